@@ -1,0 +1,5 @@
+//! The list of languages: the one place that names them all.
+
+use fgd_facts::Language;
+
+pub static ALL: &[&dyn Language] = &[&fgd_python::Python];

@@ -1,0 +1,208 @@
+//! Writing expressions. A constructor that takes a span also records a use there; a `quiet_` one does not.
+
+use super::{Builder, Origin};
+use crate::{DeclId, Expr, ExprId, ImportId, List, Meaning, Span, Use, UseKind};
+
+impl Builder<'_> {
+    #[inline]
+    pub fn expr(&mut self, expr: Expr) -> ExprId {
+        self.facts.exprs.push(expr);
+        self.origins.push(Origin::default());
+        ExprId(self.facts.exprs.len() as u32 - 1)
+    }
+
+    pub fn list(&mut self, items: &[ExprId]) -> List {
+        if items.is_empty() {
+            return List::default();
+        }
+        let list = List(self.facts.lists.len() as u32);
+        self.facts.lists.push(ExprId(items.len() as u32));
+        self.facts.lists.extend(items);
+        list
+    }
+
+    /// The name written at `span`.
+    pub fn name(&mut self, span: impl Into<Span>, meaning: Meaning) -> ExprId {
+        let span = span.into();
+        let expr = self.quiet_name(self.text(span), span.start, meaning);
+        self.record(expr, span, plain_use(meaning))
+    }
+
+    /// A name as it would be looked up at `offset`.
+    pub fn quiet_name(&mut self, name: &str, offset: u32, meaning: Meaning) -> ExprId {
+        let name = self.sym(name);
+        let expr = self.expr(Expr::Name { name, scope: self.scope, meaning });
+        self.origins[expr.index()].offset = self.lookup_offset.unwrap_or(offset);
+        expr
+    }
+
+    /// The member of `base` whose name is written at `span`.
+    pub fn member(&mut self, base: ExprId, span: impl Into<Span>, meaning: Meaning) -> ExprId {
+        let span = span.into();
+        let expr = self.quiet_member(base, self.text(span), meaning);
+        self.record(expr, span, plain_use(meaning))
+    }
+
+    pub fn quiet_member(&mut self, base: ExprId, name: &str, meaning: Meaning) -> ExprId {
+        let name = self.sym(name);
+        self.expr(Expr::Member { base, name, meaning })
+    }
+
+    /// Calls `callee`. The use that its name made becomes a call, and lambdas among `args` learn what is expected
+    /// of them. A name that was read as a value is now looked up as something to call; one read as a type stays so.
+    pub fn call(&mut self, callee: ExprId, args: &[ExprId]) -> ExprId {
+        let head = self.head(callee);
+        if let Expr::Name { meaning, .. } | Expr::Member { meaning, .. } = &mut self.facts.exprs[head.index()]
+            && meaning.contains(Meaning::VALUE)
+        {
+            *meaning = Meaning::CALL;
+        }
+        let list = self.list(args);
+        let call = self.expr(Expr::Call { callee, args: list });
+        let use_number = std::mem::take(&mut self.origins[head.index()].use_number);
+        if let Some(site) = self.facts.uses.get_mut((use_number as usize).wrapping_sub(1)) {
+            site.expr = call;
+            site.kind = if site.kind == UseKind::Macro { UseKind::Macro } else { UseKind::Call };
+            self.origins[call.index()].use_number = use_number;
+        }
+        for (index, &arg) in args.iter().enumerate().take(usize::from(u16::MAX)) {
+            let value = if let Expr::Named { value, .. } = self.facts[arg] { value } else { arg };
+            if matches!(self.facts[value], Expr::Decl(_)) {
+                let expected = self.expr(Expr::Argument { call, index: index as u16 });
+                self.expect(value, expected);
+            }
+        }
+        call
+    }
+
+    /// If `value` is a lambda or an object literal, it is expected to be like the value `expected`.
+    pub fn expect(&mut self, value: ExprId, expected: ExprId) {
+        if let Expr::Decl(decl) = self.facts[value]
+            && !self.facts[decl].expected.is_known()
+        {
+            self.decl(decl).expected = expected;
+        }
+    }
+
+    /// The result of a method that the syntax calls without naming it, such as `__iter__` in a loop.
+    pub fn invoke(&mut self, receiver: ExprId, method: &str, args: &[ExprId]) -> ExprId {
+        if !receiver.is_known() {
+            return ExprId::UNKNOWN;
+        }
+        let (callee, args) = (self.quiet_member(receiver, method, Meaning::CALL), self.list(args));
+        self.expr(Expr::Call { callee, args })
+    }
+
+    /// The prelude's type `name`, with type arguments.
+    pub fn builtin(&mut self, name: &str, args: &[ExprId]) -> ExprId {
+        let name = self.sym(name);
+        let base = self.expr(Expr::Builtin(name));
+        self.apply(base, args)
+    }
+
+    /// A value of the prelude's type `name`.
+    pub fn literal(&mut self, name: &str) -> ExprId {
+        let ty = self.builtin(name, &[]);
+        self.instance(ty)
+    }
+
+    pub fn apply(&mut self, base: ExprId, args: &[ExprId]) -> ExprId {
+        if args.is_empty() || !base.is_known() {
+            return base;
+        }
+        let args = self.list(args);
+        self.expr(Expr::Apply { base, args })
+    }
+
+    pub fn instance(&mut self, ty: ExprId) -> ExprId {
+        if ty.is_known() { self.expr(Expr::Instance(ty)) } else { ty }
+    }
+
+    pub fn type_of(&mut self, value: ExprId) -> ExprId {
+        if value.is_known() { self.expr(Expr::TypeOf(value)) } else { value }
+    }
+
+    pub fn either(&mut self, first: ExprId, second: ExprId) -> ExprId {
+        self.combine(first, second, Expr::Either)
+    }
+
+    pub fn union(&mut self, first: ExprId, second: ExprId) -> ExprId {
+        self.combine(first, second, Expr::Union)
+    }
+
+    pub fn intersection(&mut self, first: ExprId, second: ExprId) -> ExprId {
+        self.combine(first, second, Expr::Intersection)
+    }
+
+    fn combine(&mut self, first: ExprId, second: ExprId, both: fn(ExprId, ExprId) -> Expr) -> ExprId {
+        if first.is_known() && second.is_known() { self.expr(both(first, second)) } else { first.max(second) }
+    }
+
+    pub fn tuple(&mut self, items: &[ExprId]) -> ExprId {
+        let items = self.list(items);
+        self.expr(Expr::Tuple(items))
+    }
+
+    pub fn item(&mut self, tuple: ExprId, index: usize) -> ExprId {
+        match u16::try_from(index) {
+            Ok(index) if tuple.is_known() => self.expr(Expr::Item { tuple, index }),
+            _ => ExprId::UNKNOWN,
+        }
+    }
+
+    /// The receiver of the innermost type or extension.
+    pub fn this(&mut self) -> ExprId {
+        self.enclosing_type().map_or(ExprId::UNKNOWN, |ty| self.expr(Expr::This(ty)))
+    }
+
+    /// The module that the linker finds for `specifier`.
+    pub fn import(&mut self, specifier: &str) -> ExprId {
+        let specifier = self.sym(specifier);
+        let recent = self.facts.imports.iter().enumerate().rev().take(16).find(|(_, known)| **known == specifier);
+        let index = recent.map(|(index, _)| index).unwrap_or(self.facts.imports.len());
+        if index == self.facts.imports.len() {
+            self.facts.imports.push(specifier);
+        }
+        self.expr(Expr::Import(ImportId(index as u32)))
+    }
+
+    /// Records that the text at `span` uses `expr`, and returns `expr`.
+    ///
+    /// An import use of a module, or of a member of one, makes this file depend on the file that holds it.
+    pub fn record(&mut self, expr: ExprId, span: impl Into<Span>, kind: UseKind) -> ExprId {
+        let span = span.into();
+        let name = match self.facts[expr] {
+            Expr::Unknown => return expr,
+            Expr::Name { name, .. } | Expr::Member { name, .. } => name,
+            _ => self.sym(self.text(span)),
+        };
+        self.facts.uses.push(Use { kind, name, expr, owner: DeclId::MODULE, offset: span.start, line: 0 });
+        self.origins[expr.index()].use_number = self.facts.uses.len() as u32;
+        expr
+    }
+
+    /// Changes the kind of the use that `expr` made, if it made one.
+    pub fn mark(&mut self, expr: ExprId, kind: UseKind) {
+        self.attribute(expr, kind, DeclId::MODULE);
+    }
+
+    pub(super) fn attribute(&mut self, expr: ExprId, kind: UseKind, owner: DeclId) {
+        let use_number = self.origins[self.head(expr).index()].use_number;
+        if let Some(site) = self.facts.uses.get_mut((use_number as usize).wrapping_sub(1)) {
+            (site.kind, site.owner) = (kind, owner);
+        }
+    }
+
+    /// `expr` without its type arguments.
+    fn head(&self, expr: ExprId) -> ExprId {
+        if let Expr::Apply { base, .. } = self.facts[expr] { base } else { expr }
+    }
+}
+
+fn plain_use(meaning: Meaning) -> UseKind {
+    match meaning {
+        Meaning::TYPE => UseKind::Type,
+        Meaning::MACRO => UseKind::Macro,
+        _ => UseKind::Read,
+    }
+}

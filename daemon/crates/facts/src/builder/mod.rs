@@ -1,0 +1,299 @@
+//! The pen that every language writes its facts with.
+
+mod exprs;
+mod finish;
+mod locals;
+mod positions;
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, Flags, List, Name, Rules, Scope, ScopeId, ScopeKind, Span,
+    Sym, UseKind,
+};
+
+pub struct Builder<'s> {
+    source: &'s str,
+    implicit_members: bool,
+    facts: Facts,
+    syms: FxHashMap<Name, Sym>,
+    scope: ScopeId,
+    scope_spans: Vec<Span>,
+    /// For each declaration, the offsets from which a local name finds it.
+    visible: Vec<Span>,
+    /// For each expression, where its name stands and which use it made.
+    origins: Vec<Origin>,
+    comments: Vec<Span>,
+    first_error: Option<u32>,
+    lookup_offset: Option<u32>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Origin {
+    offset: u32,
+    /// One more than the index of the use; zero when there is none.
+    use_number: u32,
+}
+
+const EVERYWHERE: Span = Span { start: 0, end: u32::MAX };
+
+impl<'s> Builder<'s> {
+    pub fn new(source: &'s str, rules: &Rules) -> Builder<'s> {
+        let mut builder = Builder {
+            source,
+            implicit_members: rules.implicit_members,
+            facts: Facts::default(),
+            syms: FxHashMap::with_capacity_and_hasher((source.len() / 48).min(4096), Default::default()),
+            scope: ScopeId::FILE,
+            scope_spans: vec![EVERYWHERE],
+            visible: Vec::new(),
+            origins: Vec::with_capacity(source.len() / 16),
+            comments: Vec::new(),
+            first_error: None,
+            lookup_offset: None,
+        };
+        builder.facts.exprs.reserve(source.len() / 16);
+        builder.sym("");
+        builder.expr(Expr::Unknown);
+        builder.facts.lists.push(ExprId(0));
+        builder.facts.scopes.push(Scope { kind: ScopeKind::Module, parent: ScopeId::FILE, owner: DeclId::MODULE });
+        builder.symbol(DeclKind::Module, Span::default(), 0..source.len());
+        builder.detail(DeclId::MODULE).header = Span::default();
+        builder
+    }
+
+    pub fn source(&self) -> &'s str {
+        self.source
+    }
+
+    #[inline]
+    pub fn text(&self, span: impl Into<Span>) -> &'s str {
+        span.into().text(self.source)
+    }
+
+    /// The facts so far. Names are not yet bound, and lines not yet counted.
+    #[inline]
+    pub fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    pub fn sym(&mut self, text: &str) -> Sym {
+        let name = Name::of(text);
+        *self.syms.entry(name).or_insert_with(|| self.facts.names.push(text, name))
+    }
+
+    /// Declares, in the current scope, something that users can ask about. The comment above `whole` is its doc.
+    pub fn symbol(&mut self, kind: DeclKind, name: impl Into<Span>, whole: impl Into<Span>) -> DeclId {
+        let name = name.into();
+        let decl = self.binding(kind, self.text(name));
+        self.expose(decl, name, whole.into());
+        decl
+    }
+
+    /// Makes a symbol of a declaration, for one whose name is not spelled as in the source.
+    pub fn expose(&mut self, decl: DeclId, name: Span, whole: Span) {
+        self.facts.details.push(Detail { decl, span: whole, header: whole, name, ..Detail::default() });
+        self.facts.decls[decl.index()].detail = self.facts.details.len() as u32;
+    }
+
+    /// Declares something that is no symbol, seen throughout the current scope. With an empty name it binds nothing.
+    pub fn binding(&mut self, kind: DeclKind, name: &str) -> DeclId {
+        let name = self.sym(name);
+        self.facts.decls.push(Decl {
+            name,
+            kind,
+            meaning: kind.meaning(),
+            flags: Flags::empty(),
+            scope: self.scope,
+            body: ScopeId::FILE,
+            ty: ExprId::UNKNOWN,
+            value: ExprId::UNKNOWN,
+            expected: ExprId::UNKNOWN,
+            params: List::default(),
+            generics: List::default(),
+            bases: List::default(),
+            key: 0,
+            detail: 0,
+        });
+        self.visible.push(EVERYWHERE);
+        DeclId(self.facts.decls.len() as u32 - 1)
+    }
+
+    /// Declares a variable that is seen from the offset `from` on, where it hides earlier ones of its name.
+    pub fn local(&mut self, name: &str, from: u32, ty: ExprId, value: ExprId) -> DeclId {
+        let decl = self.binding(DeclKind::Variable, name);
+        self.visible_from(decl, from);
+        let variable = self.decl(decl);
+        (variable.ty, variable.value) = (ty, value);
+        decl
+    }
+
+    /// Within a function, code before `offset` does not see `decl`, unless it is in a nested function.
+    pub fn visible_from(&mut self, decl: DeclId, offset: u32) {
+        self.visible[decl.index()].start = offset;
+    }
+
+    /// Until it is set back to the value returned, names see the locals that are visible at `offset` rather than where
+    /// they stand. For syntax that puts an expression before the clauses that bind its names.
+    pub fn look_up_at(&mut self, offset: Option<u32>) -> Option<u32> {
+        std::mem::replace(&mut self.lookup_offset, offset)
+    }
+
+    /// Within `region`, the variable `name` is `value`, provided that anything is known about `value`.
+    pub fn narrow(&mut self, name: impl Into<Span>, value: ExprId, region: Span) {
+        if self.facts[self.scope].kind.is_local() {
+            let name = name.into();
+            let before = self.quiet_name(self.text(name), name.start, crate::Meaning::VALUE);
+            let narrowed = self.either(value, before);
+            let decl = self.local(self.text(name), region.start, ExprId::UNKNOWN, narrowed);
+            self.visible[decl.index()].end = region.end;
+        }
+    }
+
+    /// Declares `name` as another name for `target`. The name `*` imports all of its members.
+    pub fn alias(&mut self, name: &str, target: ExprId, flags: Flags) -> DeclId {
+        let decl = self.binding(DeclKind::Alias, name);
+        let alias = self.decl(decl);
+        (alias.value, alias.flags) = (target, flags);
+        decl
+    }
+
+    /// A declaration, to fill in. Setting `scope` moves it, as for a hoisted `var` or a field assigned in a method.
+    #[inline]
+    pub fn decl(&mut self, decl: DeclId) -> &mut Decl {
+        &mut self.facts.decls[decl.index()]
+    }
+
+    /// The position of a symbol, to adjust its header or doc.
+    ///
+    /// # Panics
+    /// When `symbol` is no symbol.
+    pub fn detail(&mut self, symbol: DeclId) -> &mut Detail {
+        &mut self.facts.details[self.facts.decls[symbol.index()].detail as usize - 1]
+    }
+
+    /// Ends a symbol's signature where its body starts.
+    pub fn body_starts(&mut self, decl: DeclId, offset: u32) {
+        if self.facts[decl].is_symbol() {
+            self.detail(decl).header.end = offset;
+        }
+    }
+
+    pub fn set_params(&mut self, function: DeclId, params: &[DeclId]) {
+        let params: Vec<_> = params.iter().map(|&param| self.expr(Expr::Decl(param))).collect();
+        self.decl(function).params = self.list(&params);
+    }
+
+    pub fn set_generics(&mut self, decl: DeclId, generics: &[ExprId]) {
+        self.decl(decl).generics = self.list(generics);
+    }
+
+    /// Adds supertypes or bounds. For a symbol, their uses become edges of the hierarchy.
+    pub fn add_bases(&mut self, decl: DeclId, bases: &[ExprId]) {
+        if self.facts[decl].is_symbol() {
+            bases.iter().for_each(|&base| self.attribute(base, UseKind::Extends, decl));
+        }
+        let all = [self.facts.list(self.facts[decl].bases), bases].concat();
+        self.decl(decl).bases = self.list(&all);
+    }
+
+    /// Sets the type that an extension adds to.
+    pub fn attach(&mut self, extension: DeclId, target: ExprId) {
+        self.decl(extension).ty = target;
+        if self.facts[extension].is_symbol() {
+            self.attribute(target, UseKind::Attaches, extension);
+        }
+    }
+
+    /// Notes that the enclosing function may return `value`.
+    pub fn returns(&mut self, value: ExprId) {
+        let function = self.facts[self.scope].owner;
+        let Decl { kind, value: so_far, .. } = self.facts[function];
+        if kind.is_function() && value.is_known() {
+            self.decl(function).value = if so_far.is_known() { self.expr(Expr::Union(so_far, value)) } else { value };
+        }
+    }
+
+    #[inline]
+    pub fn scope(&self) -> ScopeId {
+        self.scope
+    }
+
+    /// Makes `scope` current, and returns the one that was.
+    #[inline]
+    pub fn set_scope(&mut self, scope: ScopeId) -> ScopeId {
+        std::mem::replace(&mut self.scope, scope)
+    }
+
+    /// Opens the body of `decl` inside the current scope, and returns that scope for [`Builder::set_scope`].
+    ///
+    /// A function's type parameters and parameters go in its body. A type's type parameters go in a block
+    /// that is opened between declaring the type and opening its body.
+    pub fn open_body(&mut self, decl: DeclId, span: impl Into<Span>) -> ScopeId {
+        let kind = match self.facts[decl].kind {
+            DeclKind::Namespace => ScopeKind::Module,
+            kind if kind.is_type() || kind == DeclKind::Extension => ScopeKind::Members,
+            _ => ScopeKind::Function,
+        };
+        let outer = self.open(kind, decl, span.into());
+        self.decl(decl).body = self.scope;
+        outer
+    }
+
+    /// Opens a block inside the current scope, and returns that scope for [`Builder::set_scope`].
+    pub fn open_block(&mut self, span: impl Into<Span>) -> ScopeId {
+        self.open(ScopeKind::Block, self.facts[self.scope].owner, span.into())
+    }
+
+    fn open(&mut self, kind: ScopeKind, owner: DeclId, span: Span) -> ScopeId {
+        self.facts.scopes.push(Scope { kind, parent: self.scope, owner });
+        self.scope_spans.push(span);
+        self.set_scope(ScopeId(self.facts.scopes.len() as u32 - 1))
+    }
+
+    /// The innermost scope around the current position that `wanted` accepts.
+    pub fn enclosing(&self, wanted: impl Fn(&Scope) -> bool) -> Option<ScopeId> {
+        let parent = |&scope: &ScopeId| (scope != ScopeId::FILE).then(|| self.facts[scope].parent);
+        std::iter::successors(Some(self.scope), parent).find(|&scope| wanted(&self.facts[scope]))
+    }
+
+    /// The innermost type, object or extension around the current position.
+    pub fn enclosing_type(&self) -> Option<DeclId> {
+        self.enclosing(|scope| scope.kind == ScopeKind::Members).map(|scope| self.facts[scope].owner)
+    }
+
+    /// The innermost scope opened so far that holds `offset`.
+    pub fn scope_at(&self, offset: u32) -> ScopeId {
+        ScopeId(self.scope_spans.iter().rposition(|span| span.contains(offset)).unwrap_or(0) as u32)
+    }
+
+    /// Adds an entry to [`Facts::outline`].
+    pub fn outline(&mut self, entry: &str) {
+        let entry = self.sym(entry);
+        self.facts.outline.push(entry);
+    }
+
+    /// Adds the comments of a parsed region, which docs are taken from.
+    pub fn add_comments(&mut self, comments: &[Span]) {
+        let in_order = self.comments.last() <= comments.first() || comments.is_empty();
+        self.comments.extend(comments);
+        if !in_order {
+            self.comments.sort();
+        }
+    }
+
+    /// The comments of the regions parsed so far, in source order.
+    pub fn comments(&self) -> &[Span] {
+        &self.comments
+    }
+
+    /// The comment that ends just before `offset`, with only white space between.
+    pub fn comment_before(&self, offset: u32) -> Option<Span> {
+        let comment = self.comments[self.comments.partition_point(|comment| comment.end <= offset).checked_sub(1)?];
+        self.text(Span::new(comment.end, offset)).bytes().all(|byte| byte.is_ascii_whitespace()).then_some(comment)
+    }
+
+    pub fn syntax_error(&mut self, offset: u32) {
+        self.first_error = Some(self.first_error.map_or(offset, |first| first.min(offset)));
+    }
+}

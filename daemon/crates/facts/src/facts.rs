@@ -1,0 +1,161 @@
+use std::ops::Index;
+
+use serde::{Deserialize, Serialize};
+
+use crate::name::NameTable;
+use crate::{Decl, DeclId, DeclKind, Detail, Expr, ExprId, ImportId, List, Name, Scope, ScopeId, Sym, Use, UseId};
+
+/// Everything that is kept of one file.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Facts {
+    pub(crate) names: NameTable,
+    pub decls: Vec<Decl>,
+    /// One for each symbol, in source order. The first is the module's.
+    pub details: Vec<Detail>,
+    /// A scope comes after its parent.
+    pub scopes: Vec<Scope>,
+    /// An expression comes after its operands.
+    pub exprs: Vec<Expr>,
+    /// Each list is its length, then its items.
+    pub(crate) lists: Vec<ExprId>,
+    pub uses: Vec<Use>,
+    /// Module specifiers, in whatever form the language's linker reads.
+    pub imports: Vec<Sym>,
+    /// What the linker must know of the content to place this file and others: a package name, `mod` declarations.
+    pub outline: Vec<Sym>,
+    /// The first line that the grammar could not parse.
+    pub syntax_error: Option<u32>,
+    #[serde(skip)]
+    bindings: Bindings,
+}
+
+/// The declarations that are found by name at resolve time, grouped by scope and sorted by name.
+#[derive(Debug, Default, PartialEq)]
+struct Bindings {
+    scope_starts: Vec<u32>,
+    names: Vec<Name>,
+    decls: Vec<DeclId>,
+}
+
+impl Facts {
+    #[inline]
+    pub fn text(&self, sym: Sym) -> &str {
+        self.names.text(sym)
+    }
+
+    #[inline]
+    pub fn name(&self, sym: Sym) -> Name {
+        self.names.hash(sym)
+    }
+
+    #[inline]
+    pub fn list(&self, list: List) -> &[ExprId] {
+        &self.lists[list.index() + 1..][..self.lists[list.index()].index()]
+    }
+
+    #[inline]
+    pub fn detail(&self, decl: DeclId) -> Option<&Detail> {
+        self.details.get(self[decl].detail.checked_sub(1)? as usize)
+    }
+
+    pub fn specifier(&self, import: ImportId) -> &str {
+        self.text(self.imports[import.index()])
+    }
+
+    /// The entries of [`Facts::outline`] as text.
+    pub fn outline(&self) -> impl Iterator<Item = &str> {
+        self.outline.iter().map(|&entry| self.text(entry))
+    }
+
+    /// The parameters of a function, the receiver left out.
+    #[inline]
+    pub fn params(&self, function: DeclId) -> impl Iterator<Item = DeclId> + Clone {
+        self.list(self[function].params).iter().filter_map(|&param| match self[param] {
+            Expr::Decl(decl) => Some(decl),
+            _ => None,
+        })
+    }
+
+    /// The last name that an expression is written with, without type arguments; empty when it has none.
+    pub fn last_name(&self, expr: ExprId) -> &str {
+        match self[expr] {
+            Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Builtin(name) => self.text(name),
+            Expr::Decl(decl) => self.text(self[decl].name),
+            Expr::Apply { base, .. } => self.last_name(base),
+            _ => "",
+        }
+    }
+
+    /// The declarations of `name` in `scope`, in the order they were lowered. Of a local scope, only glob imports.
+    #[inline]
+    pub fn bound(&self, scope: ScopeId, name: Name) -> &[DeclId] {
+        let (names, decls) = self.bindings(scope);
+        let first = names.partition_point(|&bound| bound < name);
+        let count = names[first..].iter().take_while(|&&bound| bound == name).count();
+        &decls[first..first + count]
+    }
+
+    /// Every name bound in `scope`, and beside it its declaration.
+    #[inline]
+    pub fn bindings(&self, scope: ScopeId) -> (&[Name], &[DeclId]) {
+        let Bindings { scope_starts, names, decls } = &self.bindings;
+        let range = scope_starts[scope.index()] as usize..scope_starts[scope.index() + 1] as usize;
+        (&names[range.clone()], &decls[range])
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_stdvec(self).expect("facts hold nothing that postcard refuses")
+    }
+
+    /// Reads what [`Facts::to_bytes`] of the same build wrote. The store guards the bytes with a checksum.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Facts> {
+        let mut facts: Facts = postcard::from_bytes(bytes).ok()?;
+        facts.seal();
+        Some(facts)
+    }
+
+    /// Builds the tables that are not stored.
+    pub(crate) fn seal(&mut self) {
+        self.names.seal();
+        let mut entries = Vec::new();
+        for (id, decl) in self.decls.iter().enumerate() {
+            let (id, name) = (DeclId(id as u32), self.name(decl.name));
+            if decl.kind == DeclKind::Constructor {
+                entries.push((decl.scope, Name::CONSTRUCTOR, id));
+            }
+            let looked_up = !self[decl.scope].kind.is_local() || name == Name::GLOB;
+            if looked_up && !decl.meaning.is_empty() && name != Name::EMPTY {
+                entries.push((decl.scope, name, id));
+            }
+        }
+        entries.sort_unstable();
+        let mut scope_starts = Vec::with_capacity(self.scopes.len() + 1);
+        for (position, (scope, ..)) in entries.iter().enumerate() {
+            scope_starts.resize(scope.index() + 1, position as u32);
+        }
+        scope_starts.resize(self.scopes.len() + 1, entries.len() as u32);
+        let names = entries.iter().map(|entry| entry.1).collect();
+        self.bindings = Bindings { scope_starts, names, decls: entries.iter().map(|entry| entry.2).collect() };
+        self.decls.shrink_to_fit();
+        self.details.shrink_to_fit();
+        self.scopes.shrink_to_fit();
+        self.exprs.shrink_to_fit();
+        self.lists.shrink_to_fit();
+        self.uses.shrink_to_fit();
+    }
+}
+
+macro_rules! indexed_by {
+    ($($id:ty => $table:ident: $item:ty),*) => {$(
+        impl Index<$id> for Facts {
+            type Output = $item;
+
+            #[inline]
+            fn index(&self, id: $id) -> &$item {
+                &self.$table[id.index()]
+            }
+        }
+    )*};
+}
+
+indexed_by!(DeclId => decls: Decl, ScopeId => scopes: Scope, ExprId => exprs: Expr, UseId => uses: Use);

@@ -1,0 +1,40 @@
+//! What fgd knows about one file, and what a language must supply.
+//!
+//! [`Facts`] depend on a file's content and extension alone, so they can be cached by content hash.
+//! A [`Language`] writes them through a [`Builder`]; the resolver reads them and nothing else.
+
+mod builder;
+mod decl;
+mod expr;
+mod facts;
+mod language;
+mod name;
+pub mod path;
+mod span;
+
+pub use builder::Builder;
+pub use decl::{Decl, DeclId, DeclKind, Detail, Flags, Meaning, Scope, ScopeId, ScopeKind};
+pub use expr::{Expr, ExprId, ImportId, List, Use, UseId, UseKind};
+pub use facts::Facts;
+pub use language::{FileId, Language, Layout, Linker, LowerError, Module, Overloads, Placement, Rules, SourceFile};
+pub use name::{Name, Sym};
+pub use span::Span;
+
+/// Declares a `u32` index into one of the tables of [`Facts`].
+macro_rules! index_type {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(
+            Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+        )]
+        pub struct $name(pub u32);
+
+        impl $name {
+            #[inline]
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+use index_type;

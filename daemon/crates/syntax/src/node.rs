@@ -1,0 +1,144 @@
+use std::marker::PhantomData;
+
+use fgd_facts::Span;
+
+use crate::Vocabulary;
+
+/// The nodes of a parse in pre-order.
+pub struct Tree<K> {
+    pub(crate) flat: Flat,
+    pub(crate) vocabulary: PhantomData<fn() -> K>,
+}
+
+#[derive(Default)]
+pub(crate) struct Flat {
+    pub slots: Vec<Slot>,
+    pub comments: Vec<Span>,
+    pub first_error: Option<u32>,
+    /// The slots that were cut off for their depth, in source order.
+    pub cuts: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Slot {
+    pub span: Span,
+    /// The slots that it takes, itself and its descendants.
+    pub size: u32,
+    pub kind: u16,
+    pub field: u8,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Shape {
+    Token,
+    Named,
+    /// Its parent sees a childless node of no known kind.
+    Cut,
+}
+
+impl<K: Vocabulary> Tree<K> {
+    pub fn root(&self) -> Node<'_, K> {
+        self.node(0)
+    }
+
+    pub(crate) fn node(&self, index: u32) -> Node<'_, K> {
+        let from_here = &self.flat.slots[index as usize..];
+        let slot = &from_here[0];
+        Node { slots: &from_here[..slot.size as usize], kind: K::KINDS[usize::from(slot.kind)].0 }
+    }
+
+    /// Where the first syntax error starts.
+    pub fn first_error(&self) -> Option<u32> {
+        self.flat.first_error
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Node<'t, K> {
+    /// The node itself, then its descendants.
+    slots: &'t [Slot],
+    kind: K,
+}
+
+impl<'t, K: Vocabulary> Node<'t, K> {
+    #[inline]
+    pub fn kind(self) -> K {
+        self.kind
+    }
+
+    #[inline]
+    pub fn span(self) -> Span {
+        self.slots[0].span
+    }
+
+    #[inline]
+    pub fn start(self) -> u32 {
+        self.span().start
+    }
+
+    #[inline]
+    pub fn end(self) -> u32 {
+        self.span().end
+    }
+
+    /// Whether it fills `field` of its parent.
+    #[inline]
+    pub fn is_field(self, field: K::Field) -> bool {
+        self.slots[0].field == field.into()
+    }
+
+    /// The named children, and the tokens that the vocabulary keeps.
+    #[inline]
+    pub fn parts(self) -> impl Iterator<Item = Node<'t, K>> + Clone {
+        let mut rest = &self.slots[1..];
+        std::iter::from_fn(move || {
+            let slot = rest.first()?;
+            let (slots, after) = rest.split_at(slot.size as usize);
+            rest = after;
+            Some(match slot.shape {
+                Shape::Cut => Node { slots: &slots[..1], kind: K::KINDS[0].0 },
+                Shape::Token | Shape::Named => Node { slots, kind: K::KINDS[usize::from(slot.kind)].0 },
+            })
+        })
+    }
+
+    /// The named children.
+    #[inline]
+    pub fn children(self) -> impl Iterator<Item = Node<'t, K>> + Clone {
+        self.parts().filter(|part| part.slots[0].shape != Shape::Token)
+    }
+
+    #[inline]
+    pub fn first_child(self) -> Option<Node<'t, K>> {
+        self.children().next()
+    }
+
+    /// The first named child or token of this kind.
+    #[inline]
+    pub fn child(self, kind: K) -> Option<Node<'t, K>> {
+        self.parts().find(|part| part.kind == kind)
+    }
+
+    #[inline]
+    pub fn has(self, kind: K) -> bool {
+        self.child(kind).is_some()
+    }
+
+    #[inline]
+    pub fn field(self, field: K::Field) -> Option<Node<'t, K>> {
+        self.fields(field).next()
+    }
+
+    #[inline]
+    pub fn fields(self, field: K::Field) -> impl Iterator<Item = Node<'t, K>> + Clone {
+        self.parts().filter(move |part| part.is_field(field))
+    }
+}
+
+impl<K: Vocabulary> From<Node<'_, K>> for Span {
+    #[inline]
+    fn from(node: Node<'_, K>) -> Span {
+        node.span()
+    }
+}

@@ -1,0 +1,78 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use fgd_facts::{FileId, Language, Linker, path};
+
+use crate::links::Links;
+use crate::postings::Postings;
+use crate::unit::Unit;
+
+/// The languages that a graph reads.
+#[derive(Clone, Copy)]
+pub struct Languages(pub &'static [&'static dyn Language]);
+
+impl Languages {
+    /// The language of a path, with the entry of [`Language::extensions`] that matched.
+    pub fn of(self, path: &str) -> Option<(&'static dyn Language, (&'static str, &'static str))> {
+        self.find(path).map(|(index, entry)| (self.0[index], entry))
+    }
+
+    /// Whether a linker reads this file.
+    pub fn is_config(self, path: &str) -> bool {
+        self.0.iter().any(|language| language.is_config(path::file_name(path)))
+    }
+
+    pub(crate) fn find(self, path: &str) -> Option<(usize, (&'static str, &'static str))> {
+        let extension = path::extension(path);
+        self.0.iter().enumerate().find_map(|(index, language)| {
+            let entry = language.extensions().iter().find(|entry| entry.0.eq_ignore_ascii_case(extension))?;
+            Some((index, *entry))
+        })
+    }
+}
+
+/// One state of a project's code. Cloning is cheap.
+#[derive(Clone)]
+pub struct Graph {
+    pub(crate) languages: Languages,
+    /// By file id. The first ids are the languages' preludes, each loaded with its language's first file.
+    pub(crate) units: Vec<Option<Arc<Unit>>>,
+    pub(crate) links: Vec<Option<Arc<Links>>>,
+    pub(crate) ids: Arc<BTreeMap<Arc<str>, FileId>>,
+    pub(crate) configs: Arc<BTreeMap<Arc<str>, Arc<str>>>,
+    /// By language.
+    pub(crate) linkers: Vec<Option<Arc<dyn Linker>>>,
+    pub(crate) declared: Postings,
+    pub(crate) used: Postings,
+}
+
+impl Graph {
+    pub fn new(languages: Languages) -> Graph {
+        let count = languages.0.len();
+        Graph {
+            languages,
+            units: vec![None; count],
+            links: vec![None; count],
+            ids: Arc::default(),
+            configs: Arc::default(),
+            linkers: vec![None; count],
+            declared: Postings::default(),
+            used: Postings::default(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn unit(&self, file: FileId) -> Option<&Unit> {
+        self.units.get(file.index())?.as_deref()
+    }
+
+    #[inline]
+    pub(crate) fn links_of(&self, file: FileId) -> Option<&Links> {
+        self.links.get(file.index())?.as_deref()
+    }
+
+    #[inline]
+    pub(crate) fn is_prelude(&self, file: FileId) -> bool {
+        file.index() < self.languages.0.len()
+    }
+}

@@ -1,0 +1,19 @@
+//! The call graph of one project: an immutable snapshot, the one resolver that fills it, and the queries on it.
+//!
+//! It knows no language by name and does no I/O. [`Graph::update`] returns a new snapshot that shares all that did
+//! not change, and that equals a clean build of the same files.
+
+mod fingerprint;
+mod graph;
+mod links;
+mod postings;
+mod query;
+mod resolve;
+mod saved;
+mod unit;
+mod update;
+
+pub use graph::{Graph, Languages};
+pub use links::{LinkRole, Verdict};
+pub use query::{Edge, File, Import, Site, Symbol, SymbolId};
+pub use update::{Change, Work};

@@ -1,0 +1,114 @@
+use fgd_facts::{DeclId, Facts, FileId, Rules, UseId};
+
+use super::{Edge, Site, Symbol, SymbolId};
+use crate::links::{Link, Links};
+use crate::unit::Unit;
+use crate::{Graph, LinkRole, Verdict};
+
+/// A source file.
+#[derive(Clone, Copy)]
+pub struct File<'g> {
+    pub(super) graph: &'g Graph,
+    pub(super) unit: &'g Unit,
+    pub(super) links: &'g Links,
+}
+
+/// One file's dependency on another.
+#[derive(Clone, Copy)]
+pub struct Import<'g> {
+    /// The import, in the file that depends.
+    pub site: Site<'g>,
+    pub target: File<'g>,
+}
+
+impl<'g> File<'g> {
+    pub fn id(self) -> FileId {
+        self.unit.id
+    }
+
+    pub fn path(self) -> &'g str {
+        &self.unit.source.path
+    }
+
+    pub fn facts(self) -> &'g Facts {
+        self.unit.facts()
+    }
+
+    pub fn rules(self) -> &'static Rules {
+        self.unit.rules
+    }
+
+    /// The name that users know its language by.
+    pub fn language(self) -> &'static str {
+        self.graph.languages.find(self.path()).map_or("", |(_, (_, name))| name)
+    }
+
+    /// The symbol that stands for the file and owns its top-level code.
+    pub fn module(self) -> Symbol<'g> {
+        Symbol { file: self, decl: DeclId::MODULE }
+    }
+
+    /// Its symbols in source order, the module left out.
+    pub fn symbols(self) -> impl ExactSizeIterator<Item = Symbol<'g>> + DoubleEndedIterator {
+        self.facts().details[1..].iter().map(move |detail| Symbol { file: self, decl: detail.decl })
+    }
+
+    /// Every use in the file, in source order.
+    pub fn sites(self) -> impl ExactSizeIterator<Item = Site<'g>> {
+        (0..self.facts().uses.len() as u32).map(move |id| Site { file: self, id: UseId(id) })
+    }
+
+    /// The verdict of each use, in source order.
+    pub fn verdicts(self) -> &'g [Verdict] {
+        &self.links.verdicts
+    }
+
+    /// Every link from the file to a symbol, in source order.
+    pub fn edges(self) -> Vec<Edge<'g>> {
+        self.edges_where(|_| true)
+    }
+
+    /// The links from those uses that `wanted` accepts, in source order.
+    pub fn edges_where(self, wanted: impl Fn(Site<'g>) -> bool) -> Vec<Edge<'g>> {
+        let links = self.links.links.iter().filter(|link| link.role != LinkRole::Dependency);
+        let links = links.filter(|link| wanted(Site { file: self, id: link.site }));
+        let mut edges: Vec<_> = links.filter_map(|link| self.edge(link)).collect();
+        let order = |edge: &Edge<'g>| (edge.role, edge.target.file.path(), edge.target.decl);
+        edges.sort_unstable_by(|a, b| a.site.id.cmp(&b.site.id).then_with(|| order(a).cmp(&order(b))));
+        edges
+    }
+
+    /// Each symbol that the file links to, with the number of its links. In no particular order.
+    pub fn targets(self) -> impl Iterator<Item = (SymbolId, usize)> {
+        let groups = self.links.links.chunk_by(|a, b| a.target == b.target);
+        groups.map(|links| (SymbolId { file: links[0].target.file, key: links[0].target.key }, links.len()))
+    }
+
+    pub(super) fn edge(self, link: &Link) -> Option<Edge<'g>> {
+        let target = self.graph.symbol(SymbolId { file: link.target.file, key: link.target.key })?;
+        Some(Edge { site: Site { file: self, id: link.site }, target, role: link.role, misfit: link.misfit })
+    }
+
+    /// The project files that it imports, in source order. One statement can give several.
+    pub fn imports(self) -> Vec<Import<'g>> {
+        let links = self.links.links.iter().filter(|link| link.role == LinkRole::Dependency);
+        let import = |link: &Link| {
+            Some(Import { site: Site { file: self, id: link.site }, target: self.graph.file_by_id(link.target.file)? })
+        };
+        let mut imports: Vec<_> = links.filter_map(import).collect();
+        imports.sort_unstable_by_key(|import| (import.site.id, import.target.path()));
+        imports
+    }
+
+    /// The imports of this file, by path and then by line.
+    pub fn importers(self) -> Vec<Import<'g>> {
+        let edges = self.module().links_in().into_iter().filter(|edge| edge.role == LinkRole::Dependency);
+        edges.map(|edge| Import { site: edge.site, target: self }).collect()
+    }
+}
+
+impl PartialEq for File<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}

@@ -1,0 +1,76 @@
+use fgd_facts::{Expr, Use, UseId, UseKind};
+
+use super::{File, Symbol};
+use crate::{LinkRole, Verdict};
+
+/// One place where a file uses a name.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Site<'g> {
+    pub file: File<'g>,
+    pub id: UseId,
+}
+
+/// A use, and a symbol that it reaches.
+#[derive(Clone, Copy)]
+pub struct Edge<'g> {
+    pub site: Site<'g>,
+    /// For a call with the verdict [`Verdict::Value`], the variable or field that holds the function.
+    pub target: Symbol<'g>,
+    pub role: LinkRole,
+    /// The call has more or fewer arguments than the target takes.
+    pub misfit: bool,
+}
+
+impl<'g> Site<'g> {
+    pub fn data(self) -> &'g Use {
+        &self.file.facts()[self.id]
+    }
+
+    pub fn kind(self) -> UseKind {
+        self.data().kind
+    }
+
+    /// The name as written.
+    pub fn name(self) -> &'g str {
+        self.file.facts().text(self.data().name)
+    }
+
+    pub fn line(self) -> u32 {
+        self.data().line
+    }
+
+    pub fn verdict(self) -> Verdict {
+        self.file.verdicts()[self.id.index()]
+    }
+
+    /// The innermost symbol around it; code in a nameless function counts for the symbol around that.
+    pub fn owner(self) -> Symbol<'g> {
+        Symbol { file: self.file, decl: self.data().owner }
+    }
+
+    /// Whether it is written as a call, which a decorator or a macro can be too.
+    pub fn is_call(self) -> bool {
+        matches!(self.file.facts()[self.data().expr], Expr::Call { .. })
+    }
+
+    /// Whether the name follows a receiver or a path, as in `a.name`.
+    pub fn has_receiver(self) -> bool {
+        let facts = self.file.facts();
+        let mut expr = facts[self.data().expr];
+        while let Expr::Call { callee: inner, .. } | Expr::Apply { base: inner, .. } = expr {
+            expr = facts[inner];
+        }
+        matches!(expr, Expr::Member { .. })
+    }
+
+    /// Whether, for all that is known, this unresolved use could be of `symbol`, which has its name.
+    pub fn could_mean(self, symbol: Symbol<'g>) -> bool {
+        let rules = self.file.rules();
+        let is_member = symbol.declaring_type().is_some();
+        let is_local = symbol.parent().is_some_and(|parent| parent.kind().is_function());
+        rules.realm == symbol.file.rules().realm
+            && !is_local
+            && (self.has_receiver() || !is_member || rules.implicit_members)
+            && (self.kind() != UseKind::Type || !symbol.kind().is_function())
+    }
+}

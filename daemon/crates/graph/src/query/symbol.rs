@@ -1,0 +1,173 @@
+use std::hash::{Hash, Hasher};
+
+use fgd_facts::path::{self, Role};
+use fgd_facts::{Decl, DeclId, DeclKind, Detail, FileId, Flags, Name, UseKind};
+use serde::{Deserialize, Serialize};
+
+use super::{Edge, File, Site};
+use crate::links::Target;
+use crate::postings::key;
+use crate::{LinkRole, Verdict};
+
+/// A declaration that users can ask about.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Symbol<'g> {
+    pub file: File<'g>,
+    pub decl: DeclId,
+}
+
+/// Names a symbol without borrowing the graph. It survives edits that keep the symbol's qualified name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct SymbolId {
+    pub file: FileId,
+    pub key: u32,
+}
+
+impl<'g> Symbol<'g> {
+    pub fn id(self) -> SymbolId {
+        SymbolId { file: self.file.id(), key: self.data().key }
+    }
+
+    pub fn data(self) -> &'g Decl {
+        &self.file.facts()[self.decl]
+    }
+
+    /// Its lines and spans.
+    pub fn detail(self) -> &'g Detail {
+        self.file.facts().detail(self.decl).expect("a symbol has a detail")
+    }
+
+    pub fn kind(self) -> DeclKind {
+        self.data().kind
+    }
+
+    pub fn flags(self) -> Flags {
+        self.data().flags
+    }
+
+    /// A module is named after the stem of its file.
+    pub fn name(self) -> &'g str {
+        if self.decl == DeclId::MODULE {
+            path::stem(self.file.path())
+        } else {
+            self.file.facts().text(self.data().name)
+        }
+    }
+
+    pub(super) fn name_hash(self) -> Name {
+        self.file.facts().name(self.data().name)
+    }
+
+    /// The symbol that it is declared in; none at the top level.
+    pub fn parent(self) -> Option<Symbol<'g>> {
+        let parent = self.detail().parent;
+        (parent != DeclId::MODULE).then_some(Symbol { file: self.file, decl: parent })
+    }
+
+    /// The symbol, then those around it, innermost first.
+    pub fn lineage(self) -> impl Iterator<Item = Symbol<'g>> {
+        std::iter::successors(Some(self), |symbol| symbol.parent())
+    }
+
+    /// The names from the outermost symbol to this one, without package or file.
+    pub fn name_parts(self) -> Vec<&'g str> {
+        let mut parts: Vec<_> = self.lineage().map(Symbol::name).filter(|name| !name.is_empty()).collect();
+        parts.reverse();
+        parts
+    }
+
+    /// `Cart.total`, or `Cart::total` where the language writes so.
+    pub fn qualified_name(self) -> String {
+        self.name_parts().join(self.file.rules().separator)
+    }
+
+    /// Whether it is a test, or inside one, by the language's conventions.
+    pub fn is_test(self) -> bool {
+        self.lineage().any(|symbol| symbol.flags().contains(Flags::TEST))
+    }
+
+    /// The role of its file; [`Role::Test`] also for a test inside a product file.
+    pub fn role(self) -> Role {
+        if self.is_test() { Role::Test } else { path::role(self.file.path()) }
+    }
+
+    /// Whether `other` is this symbol or is declared inside it.
+    pub fn contains(self, other: Symbol<'g>) -> bool {
+        (self.decl == DeclId::MODULE && self.file == other.file) || other.lineage().any(|outer| outer == self)
+    }
+
+    /// The symbols that are declared directly inside it, in source order.
+    pub fn children(self) -> impl Iterator<Item = Symbol<'g>> {
+        let details = &self.file.facts().details;
+        let span = self.detail().span;
+        let inside = details[1..][details[1..].partition_point(|detail| detail.span.start < span.start)..].iter();
+        let inside = inside.take_while(move |detail| detail.span.start < span.end);
+        let children = inside.filter(move |detail| detail.parent == self.decl);
+        children.map(move |detail| Symbol { file: self.file, decl: detail.decl })
+    }
+
+    /// Every use that reaches it, by path and then by line.
+    pub fn incoming(self) -> Vec<Edge<'g>> {
+        let mut edges = self.links_in();
+        edges.retain(|edge| edge.role != LinkRole::Dependency);
+        edges
+    }
+
+    /// How many files use it: a cheap measure of how central it is.
+    pub fn using_files(self) -> usize {
+        self.file.graph.used.files(key::decl(self.file.id(), self.data().key)).count()
+    }
+
+    pub(super) fn links_in(self) -> Vec<Edge<'g>> {
+        let (graph, target) = (self.file.graph, Target { file: self.file.id(), key: self.data().key });
+        let mut edges = Vec::new();
+        for file in graph.files_in_order(graph.used.files(key::decl(target.file, target.key))) {
+            edges.extend(file.links.to(target).iter().map(|link| Edge {
+                site: Site { file, id: link.site },
+                target: self,
+                role: link.role,
+                misfit: link.misfit,
+            }));
+        }
+        edges
+    }
+
+    /// The unresolved uses of its name that could be of it.
+    pub fn guessed_uses(self) -> Vec<Site<'g>> {
+        let mut sites = self.file.graph.unknown_uses(self.name());
+        sites.retain(|site| site.could_mean(self));
+        sites
+    }
+
+    /// The uses written anywhere inside it, in source order.
+    pub fn sites(self) -> impl Iterator<Item = Site<'g>> {
+        let (uses, span) = (&self.file.facts().uses, self.detail().span);
+        let first = uses.partition_point(|site| site.offset < span.start);
+        self.file.sites().skip(first).take_while(move |site| site.data().offset < span.end)
+    }
+
+    /// The links from the uses written anywhere inside it, in source order.
+    pub fn outgoing(self) -> Vec<Edge<'g>> {
+        let span = self.detail().span;
+        self.file.edges_where(|site| span.contains(site.data().offset))
+    }
+
+    /// For a prototype or an overload signature, the declaration with the body. Otherwise the symbol itself.
+    pub fn implementation(self) -> Symbol<'g> {
+        if !self.flags().contains(Flags::STUB) {
+            return self;
+        }
+        let declares = |site: Site<'g>| {
+            site.kind() == UseKind::Declares && site.data().owner == self.decl && site.verdict() == Verdict::Resolved
+        };
+        self.file.edges_where(declares).first().map_or(self, |edge| edge.target)
+    }
+}
+
+impl Eq for Symbol<'_> {}
+
+impl Hash for Symbol<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.file.id(), self.decl).hash(state);
+    }
+}

@@ -1,0 +1,205 @@
+//! The value of an expression, and the type of a declaration.
+
+use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Meaning, Module, Name, ScopeId};
+
+use super::ty::{DeclRef, Env, Ty};
+use super::{Decls, Question, Resolver, Tys};
+
+/// A variable that is assigned in many places takes its type from this many of them.
+const MAX_ASSIGNMENTS: usize = 6;
+
+impl Resolver<'_> {
+    /// What an expression names: declarations, or for anything but a name its value.
+    pub(super) fn bind(&mut self, file: FileId, expr: ExprId) -> Ty {
+        self.bind_as(file, expr, Meaning::all())
+    }
+
+    /// The same for a position that admits only `wanted`, which matters for the target of an import.
+    pub(super) fn bind_as(&mut self, file: FileId, expr: ExprId, wanted: Meaning) -> Ty {
+        let facts = self.facts(file);
+        let narrowed = |meaning: Meaning| if meaning.intersects(wanted) { meaning & wanted } else { meaning };
+        match facts[expr] {
+            Expr::Name { name, scope, meaning } => self.ask(Question::Binding(file, expr, narrowed(meaning)), |this| {
+                this.lookup(file, scope, facts.name(name), narrowed(meaning))
+            }),
+            Expr::Member { base, name, meaning } => {
+                let base = self.value(file, base);
+                self.member(base, facts.name(name), narrowed(meaning))
+            }
+            Expr::Builtin(name) => self.builtin(file, facts.name(name), wanted),
+            Expr::Decl(id) => {
+                self.decl(DeclRef { file, id });
+                self.settle(Decls::from_slice(&[DeclRef { file, id }]), wanted, Env::EMPTY, false)
+            }
+            Expr::Either(first, second) => match self.bind_as(file, first, wanted) {
+                found if found.is_known() => found,
+                _ => self.bind_as(file, second, wanted),
+            },
+            _ => self.value(file, expr),
+        }
+    }
+
+    pub(super) fn value(&mut self, file: FileId, expr: ExprId) -> Ty {
+        let unit = self.unit(file);
+        match unit.facts()[expr] {
+            Expr::Unknown | Expr::Spread => Ty::Unknown,
+            Expr::Nothing => Ty::Nothing,
+            Expr::This(id) => Ty::Param(DeclRef { file, id }),
+            Expr::Super(id) => Ty::Super(DeclRef { file, id }),
+            Expr::Import(import) => self.module(unit.modules[import.index()], Name::EMPTY),
+            Expr::Module(scope) => Ty::Module(Module::Space(unit.identity(scope))),
+            _ => self.ask(Question::Value(file, expr), |this| this.evaluate(file, expr)),
+        }
+    }
+
+    fn evaluate(&mut self, file: FileId, expr: ExprId) -> Ty {
+        match self.expr(file, expr) {
+            Expr::Name { .. } | Expr::Member { .. } | Expr::Builtin(_) | Expr::Decl(_) => {
+                let found = self.bind(file, expr);
+                self.value_of(found)
+            }
+            Expr::Call { .. } => self.call_result(file, expr),
+            Expr::Guarded(call) => self.guarded(file, call),
+            Expr::Argument { call, index } => self.expected_argument(file, call, usize::from(index)),
+            Expr::Named { value, .. } => self.value(file, value),
+            Expr::Apply { base, args } => {
+                let base = self.value(file, base);
+                self.apply(base, file, args)
+            }
+            Expr::Instance(ty) => self.annotation(file, ty),
+            Expr::TypeOf(value) => {
+                let value = self.value(file, value);
+                self.type_of(value)
+            }
+            Expr::Union(first, second) => {
+                let parts = [self.value(file, first), self.value(file, second)];
+                self.union(&parts.map(external_if_unbound))
+            }
+            Expr::Intersection(first, second) => {
+                let parts = [self.value(file, first), self.value(file, second)];
+                self.intersection(&parts.map(external_if_unbound))
+            }
+            Expr::Either(first, second) => match self.value(file, first) {
+                ty if ty.is_known() && !ty.is_external() => ty,
+                ty => self.value(file, second).known().unwrap_or(ty),
+            },
+            Expr::Tuple(items) => {
+                let items: Tys = self.exprs(file, items).iter().map(|&item| self.value(file, item)).collect();
+                self.tuple(&items)
+            }
+            Expr::Item { tuple, index } => {
+                let tuple = self.value(file, tuple);
+                self.item(tuple, usize::from(index))
+            }
+            _ => self.value(file, expr),
+        }
+    }
+
+    fn item(&mut self, tuple: Ty, index: usize) -> Ty {
+        match tuple {
+            Ty::Tuple(items) => self.ty_lists.get(items).get(index).copied().unwrap_or(Ty::Unknown),
+            Ty::Union(_) => self.map_parts(tuple, |this, part| this.item(part, index)).unwrap_or(Ty::Unknown),
+            _ => Ty::Unknown,
+        }
+    }
+
+    /// A value of the type that an expression writes.
+    pub(super) fn annotation(&mut self, file: FileId, ty: ExprId) -> Ty {
+        let written = self.value(file, ty);
+        self.instance_of(written)
+    }
+
+    /// A value of the type `written`. Function types and type literals are their own instances.
+    pub(super) fn instance_of(&mut self, written: Ty) -> Ty {
+        match written {
+            Ty::Unbound(name) | Ty::Standard(name) => Ty::External(name),
+            Ty::Type(instance) => self.complete(self.only(instance)),
+            Ty::Module(Module::Space(space)) => {
+                let value = self.module_value(space, Meaning::TYPE);
+                let value = self.value_of(value);
+                self.deeper(|this| this.instance_of(value)).unwrap_or(Ty::Unknown)
+            }
+            _ => self.map_parts(written, Self::instance_of).unwrap_or(written),
+        }
+    }
+
+    /// The value of what a name found.
+    pub(super) fn value_of(&mut self, found: Ty) -> Ty {
+        let Ty::Decls { decls, env, through_type } = found else { return found };
+        let mut decls = self.decl_lists.copied(decls);
+        let first = decls[0];
+        let decl = self.decl(first);
+        // A namespace adds members to the class or function that shares its name.
+        if decls.len() > 1
+            && let Some(position) = decls.iter().position(|&decl| self.decl(decl).kind == DeclKind::Namespace)
+            && decls.iter().any(|&decl| self.decl(decl).kind != DeclKind::Namespace)
+        {
+            let namespace = self.found(&[decls[position]], env, false);
+            decls.retain(|decl| self.decl(*decl).kind != DeclKind::Namespace);
+            let rest = self.found(&decls, env, through_type);
+            let parts = [self.value_of(rest), self.value_of(namespace)];
+            return self.intersection(&parts);
+        }
+        match decl.kind {
+            DeclKind::Module | DeclKind::Namespace => {
+                Ty::Module(Module::Space(self.unit(first.file).identity(decl.body)))
+            }
+            DeclKind::Object => Ty::Instance { decl: first, env },
+            DeclKind::TypeParameter => self.type_of(Ty::Param(first)),
+            DeclKind::TypeAlias if !decl.ty.is_known() => {
+                let instance = self.associated_type(first, env);
+                self.type_of(instance)
+            }
+            DeclKind::TypeAlias => self.type_of(Ty::Instance { decl: first, env }),
+            kind if kind.is_type() => self.type_of(Ty::Instance { decl: first, env: Env::EMPTY }),
+            kind if kind.is_function() && !decl.flags.contains(Flags::GETTER) => found,
+            DeclKind::Variant if decl.body != ScopeId::FILE => found,
+            _ => {
+                let ty = self.variable_type(&decls);
+                self.substitute(ty, env)
+            }
+        }
+    }
+
+    /// The type that one of the declarations states, or else all that is assigned.
+    fn variable_type(&mut self, decls: &[DeclRef]) -> Ty {
+        if let Some(&typed) = decls.iter().find(|&&decl| self.decl(decl).ty.is_known()) {
+            return self.decl_type(typed);
+        }
+        let assigned: Tys = decls.iter().take(MAX_ASSIGNMENTS).map(|&decl| self.decl_type(decl)).collect();
+        self.union(&assigned)
+    }
+
+    /// The type of a variable, the return type of a function, or what an alias or extension stands for.
+    pub(super) fn decl_type(&mut self, decl: DeclRef) -> Ty {
+        let question = Question::DeclType(decl);
+        self.ask(question, |this| {
+            // Recursive functions are common, and asking again inside each cycle would take exponential time.
+            this.memo.insert(question, Ty::Unknown);
+            let ty = this.infer_decl_type(decl);
+            this.memo.remove(&question);
+            ty
+        })
+    }
+
+    fn infer_decl_type(&mut self, decl: DeclRef) -> Ty {
+        let found = self.decl(decl);
+        if found.ty.is_known() {
+            return match self.annotation(decl.file, found.ty) {
+                Ty::Unknown => self.value(decl.file, found.value),
+                declared => declared,
+            };
+        }
+        if found.kind == DeclKind::Parameter
+            && let Some(expected) = self.expected_parameter(decl).known()
+        {
+            return expected;
+        }
+        self.value(decl.file, found.value).known().unwrap_or(Ty::Unknown)
+    }
+}
+
+/// In a union of types, a name that nothing declares is still one of the cases.
+fn external_if_unbound(ty: Ty) -> Ty {
+    if let Ty::Unbound(name) = ty { Ty::External(name) } else { ty }
+}

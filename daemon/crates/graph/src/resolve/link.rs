@@ -1,0 +1,205 @@
+//! Gives each use of a file its verdict and its links.
+
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Meaning, Module, Overloads, Use, UseId, UseKind};
+
+use super::calls::{Call, Callee};
+use super::modules::Files;
+use super::ty::{DeclRef, Ty};
+use super::{FUEL, Resolver};
+use crate::Graph;
+use crate::links::{Link, LinkRole, Links, Target, Verdict};
+use crate::unit::Unit;
+
+pub fn link_file(graph: &Graph, unit: &Unit) -> Links {
+    let uses = &unit.facts().uses;
+    let mut linking =
+        Linking { resolver: Resolver::new(graph, unit), links: Vec::with_capacity(uses.len()), site: UseId(0) };
+    let verdicts = (0..).zip(uses).map(|(id, site)| linking.link(UseId(id), site)).collect();
+    let Linking { resolver, mut links, .. } = linking;
+    links.sort_unstable();
+    links.dedup_by_key(|link| (link.target, link.site, link.role == LinkRole::Dependency));
+    links.shrink_to_fit();
+    let mut depends_on: Vec<u32> = resolver.depends_on.into_iter().collect();
+    depends_on.sort_unstable();
+    Links { links, verdicts, depends_on }
+}
+
+struct Linking<'g> {
+    resolver: Resolver<'g>,
+    links: Vec<Link>,
+    site: UseId,
+}
+
+impl<'g> Linking<'g> {
+    fn link(&mut self, id: UseId, site: &Use) -> Verdict {
+        self.site = id;
+        self.resolver.fuel = FUEL;
+        let file = self.resolver.home.id;
+        let call = self.resolver.call(file, site.expr);
+        let mut named = call.map_or(site.expr, |call| call.callee);
+        if let Expr::Apply { base, .. } = self.resolver.expr(file, named) {
+            named = base;
+        }
+        let wanted = if call.is_some() && site.kind == UseKind::Call { Meaning::CALL } else { Meaning::all() };
+        let found = self.resolver.bind_as(file, named, wanted);
+        if site.kind.is_import() {
+            for dependency in self.dependencies(named, found).into_iter().filter(|&dependency| dependency != file) {
+                self.add(Resolver::module_decl(dependency), LinkRole::Dependency, false);
+            }
+        }
+        if site.kind == UseKind::Declares {
+            return self.link_stub(found);
+        }
+        let verdict = self.link_found(found, call, site.kind);
+        self.link_other_cases(named, found, site.kind);
+        verdict
+    }
+
+    fn link_found(&mut self, found: Ty, call: Option<Call<'g>>, kind: UseKind) -> Verdict {
+        match found {
+            Ty::Decls { .. } => self.link_decls(found, call),
+            Ty::External(_) | Ty::Standard(_) => Verdict::External,
+            Ty::Module(Module::Space(space)) => match self.resolver.module_value(space, Meaning::all()) {
+                value @ Ty::Decls { .. } => self.link_decls(value, call),
+                _ if call.is_some() => Verdict::Unknown,
+                _ if kind.is_import() => Verdict::Resolved,
+                _ => Verdict::Value,
+            },
+            Ty::Module(_) => Verdict::Resolved,
+            Ty::Unknown | Ty::Unbound(_) => Verdict::Unknown,
+            _ => Verdict::Value,
+        }
+    }
+
+    /// Through a union, each case has a member of its own.
+    fn link_other_cases(&mut self, named: ExprId, first: Ty, kind: UseKind) {
+        let home = self.resolver.home;
+        let Expr::Member { base, name, meaning } = home.facts()[named] else { return };
+        let Ty::Union(cases) = self.resolver.value(home.id, base) else { return };
+        let first_link = self.links.len();
+        for case in self.resolver.ty_lists.copied(cases) {
+            let found = self.resolver.member(case, home.facts().name(name), meaning);
+            if self.resolver.decls_of(found) != self.resolver.decls_of(first) {
+                self.link_found(found, None, kind);
+            }
+        }
+        self.links[first_link..].iter_mut().for_each(|link| link.role = LinkRole::Implied);
+    }
+
+    fn link_stub(&mut self, found: Ty) -> Verdict {
+        let Some(&stub) = self.resolver.decls_of(found).first() else { return Verdict::Value };
+        let body = self.resolver.implementation(stub);
+        if body != stub && self.add(body, LinkRole::Direct, false) { Verdict::Resolved } else { Verdict::Value }
+    }
+
+    fn link_decls(&mut self, found: Ty, call: Option<Call<'g>>) -> Verdict {
+        let decls = self.resolver.decls_of(found);
+        let first = decls[0];
+        if self.resolver.graph.is_prelude(first.file) {
+            return Verdict::External;
+        }
+        let decl = self.resolver.decl(first);
+        let runs = (decl.kind.is_function() && !decl.flags.contains(Flags::GETTER)) || decl.kind == DeclKind::Variant;
+        match call {
+            Some(call) if runs => self.link_call(found, call),
+            Some(call) if decl.kind.is_type() && decl.kind != DeclKind::Object => {
+                self.link_constructors(call);
+                self.link_target(first, false)
+            }
+            _ => {
+                // A variable that is assigned in several places is a symbol at one of them.
+                let symbol = decls.iter().copied().find(|&decl| self.resolver.decl(decl).is_symbol());
+                let verdict = symbol.map_or(Verdict::Value, |symbol| self.link_target(symbol, false));
+                if call.is_some() { Verdict::Value } else { verdict }
+            }
+        }
+    }
+
+    fn link_call(&mut self, found: Ty, call: Call<'g>) -> Verdict {
+        let fitting = self.resolver.fitting(call).known().unwrap_or(found);
+        let Ty::Decls { env, through_type, .. } = fitting else { return Verdict::Unknown };
+        let overloads = self.resolver.decls_of(fitting);
+        let decl = overloads[0];
+        if self.resolver.graph.is_prelude(decl.file) {
+            return Verdict::External;
+        }
+        if overloads.len() > 1 && self.resolver.rules.overloads == Overloads::Distinct {
+            self.add_each(&overloads, LinkRole::Candidate, false);
+            return Verdict::Ambiguous;
+        }
+        let misfit = !self.resolver.pair_arguments(Callee { decl, env, through_type }, call).fits;
+        let is_inactive = |resolver: &mut Resolver<'_>, decl: DeclRef| {
+            let found = resolver.decl(decl);
+            resolver.unit(decl.file).is_inactive(found)
+        };
+        let mut twins = self.resolver.decls_of(found);
+        twins.retain(|twin| *twin != decl && is_inactive(&mut self.resolver, *twin));
+        self.add_each(&twins, LinkRole::Implied, false);
+        self.link_target(decl, misfit)
+    }
+
+    fn link_constructors(&mut self, call: Call<'g>) {
+        let fitting = self.resolver.fitting(call);
+        let Ty::Decls { env, through_type, .. } = fitting else { return };
+        match self.resolver.decls_of(fitting)[..] {
+            [decl] => {
+                let misfit = !self.resolver.pair_arguments(Callee { decl, env, through_type }, call).fits;
+                self.add_each(&[decl], LinkRole::Implied, misfit);
+            }
+            ref several => self.add_each(several, LinkRole::Candidate, false),
+        }
+    }
+
+    fn link_target(&mut self, target: DeclRef, misfit: bool) -> Verdict {
+        let target = self.resolver.implementation(target);
+        if self.add(target, LinkRole::Direct, misfit) { Verdict::Resolved } else { Verdict::Value }
+    }
+
+    fn add_each(&mut self, targets: &[DeclRef], role: LinkRole, misfit: bool) {
+        for &target in targets {
+            let target = self.resolver.implementation(target);
+            self.add(target, role, misfit);
+        }
+    }
+
+    /// Links the current use to `target`, if that is a symbol of the project.
+    fn add(&mut self, target: DeclRef, role: LinkRole, misfit: bool) -> bool {
+        let decl = self.resolver.decl(target);
+        let is_linkable = decl.is_symbol() && !self.resolver.graph.is_prelude(target.file);
+        if is_linkable {
+            self.links.push(Link {
+                target: Target { file: target.file, key: decl.key },
+                site: self.site,
+                role,
+                misfit,
+            });
+        }
+        is_linkable
+    }
+
+    /// The files that an import draws on directly, without following re-exports.
+    fn dependencies(&mut self, named: ExprId, found: Ty) -> Files {
+        let home = self.resolver.home;
+        match (found, home.facts()[named]) {
+            (Ty::Module(Module::Space(space)), _) => self.resolver.files_of(space),
+            (Ty::Module(Module::File(file)), _) => Files::from_slice(&[file]),
+            (_, Expr::Either(first, _)) => self.dependencies(first, found),
+            (_, Expr::Member { base, name, .. }) => match self.resolver.value(home.id, base) {
+                Ty::Module(Module::Space(space)) => {
+                    let holders = self.resolver.space_decls(space, home.facts().name(name), Meaning::all());
+                    match (holders.first(), self.resolver.files_of(space)) {
+                        (Some(holder), _) => Files::from_slice(&[holder.file]),
+                        (None, files) if files.len() <= 2 => files,
+                        (None, _) => self.file_of(found),
+                    }
+                }
+                _ => self.file_of(found),
+            },
+            _ => self.file_of(found),
+        }
+    }
+
+    fn file_of(&self, found: Ty) -> Files {
+        self.resolver.decls_of(found).iter().take(1).map(|decl| decl.file).collect()
+    }
+}

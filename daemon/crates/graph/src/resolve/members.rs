@@ -1,0 +1,176 @@
+//! `base.name`: the members of values, types and modules.
+
+use fgd_facts::{DeclKind, Flags, Meaning, Module, Name, Overloads, ScopeId};
+
+use super::ty::{DeclRef, Env, Ty};
+use super::{Decls, Question, Resolver};
+
+/// The prelude types that hold the members of tuples and of functions, where a language has any.
+const TUPLE: Name = Name::of("Tuple");
+const FUNCTION: Name = Name::of("Function");
+
+/// One look for a member.
+#[derive(Clone, Copy)]
+pub(super) struct Wanted {
+    pub name: Name,
+    pub meaning: Meaning,
+    /// What `Self` is in the member's types.
+    pub receiver: Ty,
+    pub through_type: bool,
+}
+
+impl Resolver<'_> {
+    pub(super) fn member(&mut self, base: Ty, name: Name, meaning: Meaning) -> Ty {
+        if matches!(base, Ty::Unknown | Ty::Nothing) {
+            return Ty::Unknown;
+        }
+        self.ask(Question::Member(base, name, meaning), |this| {
+            this.member_of(base, Wanted { name, meaning, receiver: base, through_type: false })
+        })
+    }
+
+    pub(super) fn member_of(&mut self, base: Ty, wanted: Wanted) -> Ty {
+        self.deeper(|this| this.find_member(base, wanted)).unwrap_or(Ty::Unknown)
+    }
+
+    fn find_member(&mut self, base: Ty, wanted: Wanted) -> Ty {
+        let Wanted { name, meaning, .. } = wanted;
+        match base {
+            Ty::Unknown | Ty::Nothing | Ty::Unbound(_) => Ty::Unknown,
+            Ty::Module(Module::Space(space)) => self.space_member(space, name, meaning),
+            Ty::Module(_) => Ty::Unknown,
+            Ty::External(_) => self.extension_member(base, wanted).known().unwrap_or(Ty::External(name)),
+            Ty::Standard(own) => match self.extension_member(Ty::External(own), wanted).known() {
+                Some(added) => added,
+                None => self.standard_member(name, meaning),
+            },
+            Ty::Type(instance) => {
+                let instance = self.expand(self.only(instance));
+                self.member_of(instance, Wanted { receiver: instance, through_type: true, ..wanted })
+            }
+            Ty::Instance { .. } => self.instance_member(base, wanted),
+            Ty::Super(decl) => self.super_member(decl, wanted),
+            Ty::Param(_) | Ty::Projection { .. } => {
+                let bound = self.bound(base);
+                match self.member_of(bound, wanted).known() {
+                    Some(found) if !found.is_external() => found,
+                    found => self.blanket_member(base, wanted).known().or(found).unwrap_or(Ty::Unknown),
+                }
+            }
+            Ty::Union(parts) => {
+                self.first_known(parts, |this, part| this.member_of(part, Wanted { receiver: part, ..wanted }))
+            }
+            Ty::Intersection(parts) => self.first_known(parts, |this, part| this.member_of(part, wanted)),
+            Ty::Tuple(items) => {
+                let items = self.ty_lists.copied(items);
+                let element = self.union(&items);
+                let tuple = self.builtin_instance(TUPLE, &[element]);
+                self.member_of(tuple, wanted)
+            }
+            Ty::Decls { .. } if name == self.rules.call_member => base,
+            Ty::Decls { .. } => {
+                let function = self.builtin_instance(FUNCTION, &[]);
+                self.member_of(function, wanted)
+            }
+        }
+    }
+
+    fn instance_member(&mut self, instance: Ty, wanted: Wanted) -> Ty {
+        let ancestors = self.ancestry(instance);
+        if let Some(found) = self.inherited_member(&ancestors, wanted).known() {
+            return found;
+        }
+        for &ancestor in &ancestors {
+            if let Some(found) = self.trait_member(ancestor, wanted).known() {
+                return found;
+            }
+        }
+        if let Some(found) = self.blanket_member(instance, wanted).known() {
+            return found;
+        }
+        if let Some(deref) = self.rules.deref_member.filter(|&deref| deref != wanted.name && !wanted.through_type) {
+            let target = self.member(instance, deref, Meaning::all());
+            let target = self.value_of(target);
+            let target = self.instance_of(target);
+            if target.is_known() && target != instance {
+                return self.member(target, wanted.name, wanted.meaning);
+            }
+        }
+        let root = self.rules.root_type.map(|root| self.builtin_instance(root, &[]));
+        if let Some(found) = root.and_then(|root| self.inherited_member(&[root], wanted).known()) {
+            return found;
+        }
+        // The prelude declares only the members that calls chain through.
+        let is_outside = |ancestor: &Ty| match ancestor {
+            Ty::Instance { decl, .. } => self.graph.is_prelude(decl.file),
+            other => other.is_external(),
+        };
+        if ancestors.iter().any(is_outside) { Ty::External(wanted.name) } else { Ty::Unknown }
+    }
+
+    fn super_member(&mut self, decl: DeclRef, wanted: Wanted) -> Ty {
+        let own = self.self_instance(decl);
+        let ancestors = self.ancestry(own);
+        let above = ancestors.get(1..).unwrap_or_default();
+        // A supertype that cannot be seen into may have the member, and it would be found first.
+        let seen = above.iter().take_while(|ancestor| !ancestor.is_external()).count();
+        match self.inherited_member(&above[..seen], Wanted { receiver: Ty::Param(decl), ..wanted }) {
+            found if found.is_known() => found,
+            _ if seen < above.len() || above.is_empty() => Ty::External(wanted.name),
+            _ => Ty::Unknown,
+        }
+    }
+
+    /// The member of the nearest ancestor that has it, with the overloads of those above it.
+    pub(super) fn inherited_member(&mut self, ancestors: &[Ty], wanted: Wanted) -> Ty {
+        let (mut decls, mut env) = (Decls::new(), Env::EMPTY);
+        for &ancestor in ancestors {
+            let (own, own_env) = self.declared_member(ancestor, wanted);
+            let Some(&first) = own.first() else { continue };
+            let first = self.decl(first);
+            let is_overload = first.kind == DeclKind::Method && self.rules.overloads == Overloads::Distinct;
+            let is_data = matches!(first.kind, DeclKind::Field | DeclKind::Variable);
+            let is_untyped = is_data && own.iter().all(|&decl| !self.decl(decl).ty.is_known());
+            match decls.first().map(|&nearest| self.decl(nearest).kind.is_function()) {
+                Some(true) if !is_overload => continue,
+                // An assignment in a subclass keeps the type that a base class declares.
+                Some(false) if is_untyped => continue,
+                _ => {}
+            }
+            decls.extend(own);
+            env = self.env_merge(env, own_env);
+            if !(is_overload || is_untyped) {
+                break;
+            }
+        }
+        if decls.len() > 1 && self.rules.overloads == Overloads::Signatures {
+            let is_static = |this: &mut Self, decl: DeclRef| this.decl(decl).flags.contains(Flags::STATIC);
+            if decls.iter().any(|&decl| is_static(self, decl) == wanted.through_type) {
+                decls.retain(|decl| is_static(self, *decl) == wanted.through_type);
+            }
+        }
+        self.settle(decls, wanted.meaning, env, wanted.through_type)
+    }
+
+    /// The member as one type declares it, in its body or in an extension, and what its type parameters stand for.
+    fn declared_member(&mut self, ty: Ty, wanted: Wanted) -> (Decls, Env) {
+        if let Ty::Instance { decl, env } = ty {
+            let decls = self.body_decls(decl, wanted.name, wanted.meaning);
+            if let Some(&first) = decls.first() {
+                let owner = self.owner(first);
+                return (decls, self.env_with(env, &[(owner, wanted.receiver)]));
+            }
+        }
+        self.extension_decls(ty, wanted)
+    }
+
+    /// The declarations of `name` in the body of a type, in all of its parts.
+    pub(super) fn body_decls(&mut self, ty: DeclRef, name: Name, meaning: Meaning) -> Decls {
+        let body = self.decl(ty).body;
+        match self.unit(ty.file).space(body) {
+            _ if body == ScopeId::FILE => Decls::new(),
+            Some(space) => self.space_decls(space, name, meaning),
+            None => self.own_decls(ty.file, body, name, meaning),
+        }
+    }
+}

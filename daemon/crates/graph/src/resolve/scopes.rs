@@ -1,0 +1,139 @@
+//! Lexical lookup: from a name in a scope to the declarations that it finds.
+
+use fgd_facts::{DeclKind, FileId, Flags, Meaning, Name, ScopeId, ScopeKind};
+
+use super::ty::{DeclRef, Env, Ty};
+use super::{Decls, Question, Resolver};
+use crate::postings::key;
+
+impl Resolver<'_> {
+    pub(super) fn lookup(&mut self, file: FileId, start: ScopeId, name: Name, meaning: Meaning) -> Ty {
+        let facts = self.facts(file);
+        let implicit_members = self.unit(file).rules.implicit_members;
+        let mut scope = start;
+        loop {
+            let found = match facts[scope].kind {
+                ScopeKind::Members if implicit_members => {
+                    // A name that no supertype in sight has may still be in an outer scope.
+                    let member = self.member(Ty::Param(DeclRef { file, id: facts[scope].owner }), name, meaning);
+                    if matches!(member, Ty::External(_)) { Ty::Unknown } else { member }
+                }
+                ScopeKind::Members if scope != start => Ty::Unknown,
+                ScopeKind::Members | ScopeKind::Module => self.lookup_in_scope(file, scope, name, meaning),
+                ScopeKind::Function | ScopeKind::Block => self.lookup_in_globs(file, scope, name, meaning),
+            };
+            if found.is_known() {
+                return found;
+            }
+            if scope == ScopeId::FILE {
+                return self.lookup_outside(file, name, meaning);
+            }
+            scope = facts[scope].parent;
+        }
+    }
+
+    fn lookup_in_scope(&mut self, file: FileId, scope: ScopeId, name: Name, meaning: Meaning) -> Ty {
+        let facts = self.facts(file);
+        let mut decls = self.own_decls(file, scope, name, meaning);
+        decls.retain(|decl| !facts[decl.id].flags.contains(Flags::EXPORT_ONLY));
+        let is_private = decls.iter().any(|decl| facts[decl.id].flags.contains(Flags::FILE_LOCAL));
+        if let Some(space) = self.unit(file).space(scope).filter(|_| !is_private) {
+            let shared = self.space_decls(space, name, meaning);
+            let shared = self.visible_from(file, shared);
+            decls.extend(shared.into_iter().filter(|decl| decl.file != file));
+        }
+        if decls.is_empty() {
+            return self.lookup_in_globs(file, scope, name, meaning);
+        }
+        self.settle(decls, meaning, Env::EMPTY, false)
+    }
+
+    /// The declarations of `name` that one file makes in one scope.
+    pub(super) fn own_decls(&mut self, file: FileId, scope: ScopeId, name: Name, meaning: Meaning) -> Decls {
+        let unit = self.unit(file);
+        if self.is_foreign(file) {
+            self.depend(key::member(unit.identity(scope), name));
+        }
+        let fitting = unit
+            .facts()
+            .bound(scope, name)
+            .iter()
+            .filter(|&&id| name == Name::CONSTRUCTOR || unit.facts()[id].meaning.intersects(meaning));
+        fitting.map(|&id| DeclRef { file, id }).collect()
+    }
+
+    fn lookup_in_globs(&mut self, file: FileId, scope: ScopeId, name: Name, meaning: Meaning) -> Ty {
+        let globs = self.own_decls(file, scope, Name::GLOB, Meaning::all());
+        if globs.is_empty() {
+            return Ty::Unknown;
+        }
+        let sources = self.ask_guarded(Question::ScopeGlobs(file, scope), |this| {
+            let facts = this.facts(file);
+            let imported = globs.into_iter().filter(|glob| !facts[glob.id].flags.contains(Flags::EXPORT_ONLY));
+            this.glob_closure(imported.collect())
+        });
+        self.member_of_any(file, sources, name, meaning)
+    }
+
+    /// What a file sees without declaring or importing it.
+    fn lookup_outside(&mut self, file: FileId, name: Name, meaning: Meaning) -> Ty {
+        self.decl(Self::module_decl(file));
+        let placement = &self.unit(file).placement;
+        let may_be_module = meaning.intersects(Meaning::TYPE | Meaning::VALUE);
+        if let Some(&(_, module)) = placement.modules.iter().find(|entry| may_be_module && entry.0 == name) {
+            return self.module(module, name);
+        }
+        for &space in &placement.open_spaces {
+            if let Some(found) = self.space_member(space, name, meaning).known() {
+                return found;
+            }
+        }
+        self.builtin(file, name, meaning).known().unwrap_or(Ty::Unbound(name))
+    }
+
+    /// A top-level name of the prelude of `file`'s language.
+    pub(super) fn builtin(&mut self, file: FileId, name: Name, meaning: Meaning) -> Ty {
+        let decls = self.own_decls(self.prelude(file), ScopeId::FILE, name, meaning);
+        self.settle(decls, meaning, Env::EMPTY, false)
+    }
+
+    /// Decides between the declarations of one name: definitions, then what an import names, then variables.
+    pub(super) fn settle(&mut self, mut decls: Decls, meaning: Meaning, env: Env, through_type: bool) -> Ty {
+        let kind = |this: &Self, decl: DeclRef| this.facts(decl.file)[decl.id].kind;
+        if decls.len() > 1 {
+            decls.sort_by_key(|&decl| {
+                let unit = self.unit(decl.file);
+                let decl = &unit.facts()[decl.id];
+                let is_data = matches!(decl.kind, DeclKind::Variable | DeclKind::Field);
+                // Where a value is wanted, a field comes before a method or a type that only shares its name.
+                let is_only_value = is_data && meaning.contains(Meaning::VALUE) && decl.meaning != Meaning::all();
+                let precedence = match decl.kind {
+                    _ if is_only_value => 0,
+                    DeclKind::Alias => 2,
+                    _ if is_data => 3,
+                    _ => 1,
+                };
+                (unit.is_inactive(decl) != self.home.placement.inactive, precedence)
+            });
+        }
+        while let Some(&alias) = decls.first().filter(|&&first| kind(self, first) == DeclKind::Alias) {
+            if let Some(target) = self.alias_target(alias, meaning).known() {
+                return target;
+            }
+            decls.remove(0);
+        }
+        decls.retain(|decl| kind(self, *decl) != DeclKind::Alias);
+        self.found(&decls, env, through_type)
+    }
+
+    fn alias_target(&mut self, alias: DeclRef, meaning: Meaning) -> Ty {
+        self.ask_guarded(Question::AliasTarget(alias, meaning), |this| {
+            let target = this.decl(alias).value;
+            match this.bind_as(alias.file, target, meaning) {
+                // The whole of a dependency goes by the name that it was imported under.
+                Ty::External(Name::EMPTY) => Ty::External(this.name_of(alias)),
+                target => target,
+            }
+        })
+    }
+}

@@ -1,0 +1,157 @@
+//! What conditions prove about variables.
+
+use fgd_facts::{Expr, ExprId, Span};
+use fgd_syntax::Lowering;
+
+use super::bindings::Assigned;
+use super::{ANY, Lowerer};
+use crate::syntax::{Field, Kind, Node};
+
+/// When a condition comes out as `holds`, the variable written at `name` is `value`.
+#[derive(Clone, Copy)]
+pub(super) struct Proof {
+    holds: bool,
+    name: Span,
+    value: ExprId,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn branch(&mut self, node: Node<'_>) {
+        let (Some(condition), Some(body)) = (node.field(Field::Condition), node.child(Kind::Block)) else {
+            self.visit_children(node);
+            return;
+        };
+        let (_, proofs) = self.condition(condition);
+        let exits = body.children().last().is_some_and(|last| matches!(last.kind(), Kind::Return | Kind::Exit));
+        self.prove(&proofs, true, body.span());
+        self.prove(&proofs, false, Span::new(body.end(), if exits { self.block_end } else { node.end() }));
+        let outer = self.only_for_types;
+        self.only_for_types |= self.last_name(condition) == "TYPE_CHECKING";
+        self.visit(body);
+        self.only_for_types = outer;
+        node.fields(Field::Alternative).for_each(|alternative| _ = self.visit(alternative));
+    }
+
+    pub(super) fn assertion(&mut self, node: Node<'_>) {
+        for part in node.children() {
+            let (_, proofs) = self.condition(part);
+            self.prove(&proofs, true, Span::new(node.end(), self.block_end));
+        }
+    }
+
+    pub(super) fn prove(&mut self, proofs: &[Proof], outcome: bool, region: Span) {
+        for proof in proofs.iter().filter(|proof| proof.holds == outcome) {
+            self.b.narrow(proof.name, proof.value, region);
+        }
+    }
+
+    /// Lowers a condition, and returns its value and what it proves.
+    pub(super) fn condition(&mut self, node: Node<'_>) -> (ExprId, Vec<Proof>) {
+        match (node.kind(), node.first_child()) {
+            (Kind::Parenthesized, Some(inner)) => self.condition(inner),
+            (Kind::NotOperator, Some(inner)) => {
+                let (_, proofs) = self.condition(inner);
+                (ExprId::UNKNOWN, proofs.into_iter().map(|proof| Proof { holds: !proof.holds, ..proof }).collect())
+            }
+            (Kind::BooleanOperator, Some(left)) => {
+                let is_and = node.has(Kind::And);
+                let (left_value, mut proofs) = self.condition(left);
+                let Some(right) = node.field(Field::Right) else { return (left_value, proofs) };
+                self.prove(&proofs, is_and, right.span());
+                let (right_value, more) = self.condition(right);
+                proofs.extend(more);
+                proofs.retain(|proof| proof.holds == is_and);
+                (if is_and { right_value } else { self.b.union(left_value, right_value) }, proofs)
+            }
+            (Kind::Call, _) => {
+                let call = self.visit(node);
+                (call, Vec::from_iter(self.proof_of_call(node, call)))
+            }
+            _ => (self.visit(node), Vec::new()),
+        }
+    }
+
+    fn proof_of_call(&mut self, node: Node<'_>, call: ExprId) -> Option<Proof> {
+        let name = node.field(Field::Arguments)?.first_child().filter(|first| first.kind() == Kind::Identifier)?;
+        let Expr::Call { args, .. } = self.b.facts()[call] else { return None };
+        let classes = self.b.facts().list(args).get(1).copied();
+        let value = match (self.last_name(node.field(Field::Function)?), classes) {
+            ("isinstance", Some(classes)) => {
+                let classes = self.any_of(classes);
+                self.b.instance(classes)
+            }
+            ("issubclass", Some(classes)) => self.any_of(classes),
+            (callee, None) if callee.trim_start_matches('_').starts_with("is") => self.b.expr(Expr::Guarded(call)),
+            _ => return None,
+        };
+        Some(Proof { holds: true, name: name.span(), value })
+    }
+
+    fn any_of(&mut self, classes: ExprId) -> ExprId {
+        let Expr::Tuple(items) = self.b.facts()[classes] else { return classes };
+        let items = self.b.facts().list(items).to_vec();
+        items.into_iter().fold(ExprId::UNKNOWN, |union, class| self.b.union(union, class))
+    }
+
+    pub(super) fn match_statement(&mut self, node: Node<'_>) {
+        let subjects: Vec<_> = node.fields(Field::Subject).map(|subject| (subject, self.visit(subject))).collect();
+        let variable =
+            subjects.first().filter(|(subject, _)| subjects.len() == 1 && subject.kind() == Kind::Identifier);
+        for case in node.field(Field::Body).into_iter().flat_map(Node::children) {
+            for part in case.children() {
+                if case.kind() == Kind::CaseClause && part.kind() == Kind::CasePattern {
+                    let matched = self.pattern(part, subjects.first().map_or(ExprId::UNKNOWN, |subject| subject.1));
+                    variable.inspect(|(name, _)| self.b.narrow(*name, matched, Span::new(part.end(), case.end())));
+                } else {
+                    self.visit(part);
+                }
+            }
+        }
+    }
+
+    /// Binds the names in a pattern that is matched against `subject`, and returns what a match proves that to be.
+    fn pattern(&mut self, node: Node<'_>, subject: ExprId) -> ExprId {
+        let mut parts = node.children();
+        match (node.kind(), parts.next()) {
+            (Kind::CasePattern, Some(inner)) => self.pattern(inner, subject),
+            (Kind::DottedName, Some(name)) if node.children().count() == 1 => {
+                self.assign(name, Assigned::value(subject, name));
+                ExprId::UNKNOWN
+            }
+            (Kind::DottedName, _) => {
+                self.dotted_name(node);
+                ExprId::UNKNOWN
+            }
+            (Kind::ClassPattern, Some(class)) => {
+                let class = self.dotted_name(class);
+                let instance = self.b.instance(class);
+                for part in parts {
+                    let is_keyword = part.first_child().is_some_and(|inner| inner.kind() == Kind::KeywordPattern);
+                    self.pattern(part, if is_keyword { instance } else { ExprId::UNKNOWN });
+                }
+                instance
+            }
+            (Kind::KeywordPattern, Some(field)) => {
+                let value = self.b.member(subject, field, ANY);
+                parts.for_each(|part| _ = self.pattern(part, value));
+                ExprId::UNKNOWN
+            }
+            (Kind::AsPattern, Some(inner)) => {
+                let matched = self.pattern(inner, subject);
+                let value = self.b.either(matched, subject);
+                parts.for_each(|name| self.assign(name, Assigned::value(value, name)));
+                matched
+            }
+            _ => {
+                node.children().for_each(|part| _ = self.pattern(part, ExprId::UNKNOWN));
+                ExprId::UNKNOWN
+            }
+        }
+    }
+
+    fn dotted_name(&mut self, node: Node<'_>) -> ExprId {
+        let mut names = node.children();
+        let first = names.next().map_or(ExprId::UNKNOWN, |first| self.b.name(first, ANY));
+        names.fold(first, |base, name| self.b.member(base, name, ANY))
+    }
+}

@@ -1,0 +1,215 @@
+use fgd_facts::{Expr, ExprId, Span};
+use fgd_syntax::Lowering;
+
+use super::bindings::Assigned;
+use super::{ANY, Lowerer};
+use crate::syntax::{Field, Kind, Node};
+
+/// A display takes its element type from this many of its elements.
+const SAMPLED_ELEMENTS: usize = 3;
+/// A longer tuple is treated as a sequence.
+const MAX_TUPLE: usize = 12;
+
+impl Lowerer<'_> {
+    pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::Identifier => self.identifier(node),
+            Kind::Attribute => {
+                let base = self.visit_field(node, Field::Object);
+                node.field(Field::Attribute).map_or(ExprId::UNKNOWN, |name| self.b.member(base, name, ANY))
+            }
+            Kind::Call => self.call(node),
+            Kind::KeywordArgument => {
+                let name = self.b.sym(node.field(Field::Name).map_or("", |name| self.b.text(name)));
+                let value = self.visit_field(node, Field::Value);
+                self.b.expr(Expr::Named { name, value })
+            }
+            Kind::Splat => {
+                self.visit_children(node);
+                self.b.expr(Expr::Spread)
+            }
+            Kind::Subscript => self.subscript(node),
+            Kind::Lambda => self.lambda(node),
+            // A coroutine is given the type of its result.
+            Kind::Await | Kind::Parenthesized => self.visit_optional(node.first_child()),
+            Kind::NamedExpression => {
+                let value = self.visit_field(node, Field::Value);
+                node.fields(Field::Name).for_each(|name| self.assign(name, Assigned::value(value, node)));
+                value
+            }
+            Kind::Yield => self.yielded(node),
+            Kind::Conditional => self.conditional(node),
+            Kind::BooleanOperator | Kind::NotOperator => self.condition(node).0,
+            Kind::BinaryOperator => self.binary(node),
+            Kind::Tuple if node.children().count() <= MAX_TUPLE => {
+                let items = self.visit_each(node);
+                self.b.tuple(&items)
+            }
+            Kind::Tuple | Kind::List | Kind::Set => {
+                let items = self.visit_each(node);
+                self.container(if node.kind() == Kind::Set { "set" } else { "list" }, &[&items])
+            }
+            Kind::Dictionary => {
+                let (keys, values): (Vec<_>, Vec<_>) = node.children().map(|pair| self.pair(pair)).unzip();
+                self.container("dict", &[&keys, &values])
+            }
+            Kind::ListComprehension => self.comprehension(node, "list"),
+            Kind::SetComprehension => self.comprehension(node, "set"),
+            Kind::DictionaryComprehension => self.comprehension(node, "dict"),
+            Kind::Generator => self.comprehension(node, "Iterator"),
+            Kind::String | Kind::ConcatenatedString => {
+                let holds_code = |part: &Node<'_>| matches!(part.kind(), Kind::Interpolation | Kind::String);
+                node.children().filter(holds_code).for_each(|part| _ = self.visit(part));
+                self.b.literal("str")
+            }
+            Kind::Integer => self.b.literal("int"),
+            Kind::Boolean => self.b.literal("bool"),
+            Kind::None => self.b.expr(Expr::Nothing),
+            _ => self.visit_children(node),
+        }
+    }
+
+    fn identifier(&mut self, node: Node<'_>) -> ExprId {
+        match self.function.receiver {
+            Some(("self", class)) if self.b.text(node) == "self" => self.b.expr(Expr::This(class)),
+            _ => self.b.name(node, ANY),
+        }
+    }
+
+    fn call(&mut self, node: Node<'_>) -> ExprId {
+        let (Some(function), Some(arguments)) = (node.field(Field::Function), node.field(Field::Arguments)) else {
+            return self.visit_children(node);
+        };
+        let callee = self.visit(function);
+        let mut written = arguments.children();
+        if let ("cast", Some(ty), Some(value), None) =
+            (self.last_name(function), written.next(), written.next(), written.next())
+            && matches!(self.b.text(function), "cast" | "typing.cast" | "t.cast" | "tp.cast")
+        {
+            let ty = self.ty(ty);
+            self.visit(value);
+            self.b.call(callee, &[]);
+            return self.b.instance(ty);
+        }
+        let args =
+            if arguments.kind() == Kind::Arguments { self.visit_each(arguments) } else { vec![self.visit(arguments)] };
+        let call = self.b.call(callee, &args);
+        match (self.b.text(function), &args[..], self.function.receiver) {
+            ("super", _, Some((_, class))) => self.b.expr(Expr::Super(class)),
+            ("type", &[value], _) => self.b.type_of(value),
+            _ => call,
+        }
+    }
+
+    fn subscript(&mut self, node: Node<'_>) -> ExprId {
+        let Some(written) = node.field(Field::Value) else { return self.visit_children(node) };
+        if super::types::is_special_form(self.last_name(written)) {
+            return self.ty(node);
+        }
+        let base = self.visit(written);
+        let indexes: Vec<_> = node.fields(Field::Subscript).map(|index| self.visit(index)).collect();
+        match node.field(Field::Subscript) {
+            Some(index) if index.kind() == Kind::Slice => base,
+            // `Box[Item]` makes a type; `BOXES[item]` looks one up.
+            _ if is_class_name(self.last_name(written)) => self.b.apply(base, &indexes),
+            index => {
+                let position = index.and_then(|index| self.b.text(index).parse().ok());
+                let item = position.map_or(ExprId::UNKNOWN, |position| self.b.item(base, position));
+                let element = self.b.invoke(base, "__getitem__", &indexes);
+                self.b.either(item, element)
+            }
+        }
+    }
+
+    fn yielded(&mut self, node: Node<'_>) -> ExprId {
+        let mut value = self.visit_optional(node.first_child());
+        if node.has(Kind::From) {
+            value = self.element(value);
+        }
+        self.function.yielded = Some(self.b.union(self.function.yielded.unwrap_or_default(), value));
+        ExprId::UNKNOWN
+    }
+
+    fn conditional(&mut self, node: Node<'_>) -> ExprId {
+        let mut parts = node.children();
+        let (Some(then), Some(test), Some(otherwise)) = (parts.next(), parts.next(), parts.next()) else {
+            return self.visit_children(node);
+        };
+        let (_, proofs) = self.condition(test);
+        self.prove(&proofs, true, then.span());
+        self.prove(&proofs, false, otherwise.span());
+        let (then, otherwise) = (self.visit(then), self.visit(otherwise));
+        self.b.union(then, otherwise)
+    }
+
+    fn binary(&mut self, node: Node<'_>) -> ExprId {
+        let (Some(left_node), Some(right_node)) = (node.field(Field::Left), node.field(Field::Right)) else {
+            return self.visit_children(node);
+        };
+        let (left, right) = (self.visit(left_node), self.visit(right_node));
+        let method = match self.b.text(Span::new(left_node.end(), right_node.start())).trim() {
+            "|" if is_class_name(self.last_name(right_node)) || right_node.kind() == Kind::None => {
+                return self.b.union(left, right);
+            }
+            "+" => "__add__",
+            "-" => "__sub__",
+            "*" => "__mul__",
+            "/" => "__truediv__",
+            "%" => "__mod__",
+            "&" => "__and__",
+            "|" => "__or__",
+            _ => return ExprId::UNKNOWN,
+        };
+        self.b.invoke(left, method, &[right])
+    }
+
+    fn pair(&mut self, node: Node<'_>) -> (ExprId, ExprId) {
+        match node.kind() {
+            Kind::Pair => (self.visit_field(node, Field::Key), self.visit_field(node, Field::Value)),
+            _ => (self.visit(node), ExprId::UNKNOWN),
+        }
+    }
+
+    /// A value of a standard container, given samples for each of its type parameters.
+    fn container(&mut self, name: &str, samples: &[&[ExprId]]) -> ExprId {
+        let mut args = Vec::new();
+        for values in samples.iter().filter(|values| !values.is_empty()) {
+            let any =
+                values.iter().take(SAMPLED_ELEMENTS).fold(ExprId::UNKNOWN, |any, &value| self.b.union(any, value));
+            args.push(self.b.type_of(any));
+        }
+        let ty = self.b.builtin(name, &args);
+        self.b.instance(ty)
+    }
+
+    fn comprehension(&mut self, node: Node<'_>, container: &str) -> ExprId {
+        let Some(body) = node.field(Field::Body) else { return self.visit_children(node) };
+        let outer = self.b.open_block(node);
+        for clause in node.children().filter(|clause| !clause.is_field(Field::Body)) {
+            match (clause.kind(), clause.first_child()) {
+                (Kind::ForIn, _) => self.loop_variable(clause),
+                (Kind::IfClause, Some(test)) => {
+                    let (_, proofs) = self.condition(test);
+                    self.prove(&proofs, true, Span::new(clause.end(), u32::MAX));
+                }
+                _ => _ = self.visit(clause),
+            }
+        }
+        // The body is written before the clauses that bind its names, so it is looked up as if it stood after them.
+        let shift = self.b.look_up_at(Some(node.end()));
+        let (key, value) = self.pair(body);
+        self.b.look_up_at(shift);
+        self.b.set_scope(outer);
+        if body.kind() == Kind::Pair {
+            self.container(container, &[&[key], &[value]])
+        } else {
+            self.container(container, &[&[key]])
+        }
+    }
+}
+
+/// Whether a name is in CapWords.
+fn is_class_name(name: &str) -> bool {
+    let name = name.trim_start_matches('_');
+    name.starts_with(|first: char| first.is_ascii_uppercase()) && name.contains(|rest: char| rest.is_ascii_lowercase())
+}

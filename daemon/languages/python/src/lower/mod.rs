@@ -1,0 +1,100 @@
+//! Python syntax to facts.
+
+mod bindings;
+mod control;
+mod definitions;
+mod expressions;
+mod imports;
+mod types;
+
+use fgd_facts::{Builder, DeclId, ExprId, Facts, LowerError, Meaning, ScopeId, Sym};
+use fgd_syntax::Lowering;
+use rustc_hash::FxHashSet;
+
+use crate::RULES;
+use crate::syntax::{Field, GRAMMAR, Kind, Node};
+
+/// Python has one namespace, so any name can find any declaration.
+const ANY: Meaning = Meaning::all();
+
+pub fn lower(source: &str, is_stub_file: bool) -> Result<Facts, LowerError> {
+    let tree = GRAMMAR.parse(source)?;
+    let mut lowerer = Lowerer {
+        b: Builder::new(source, &RULES),
+        is_stub_file,
+        function: FunctionState::default(),
+        exposed: FxHashSet::default(),
+        block_end: u32::MAX,
+        only_for_types: false,
+    };
+    lowerer.docstring(DeclId::MODULE, tree.root());
+    lowerer.lower_tree(&tree);
+    Ok(lowerer.b.finish())
+}
+
+struct Lowerer<'s> {
+    b: Builder<'s>,
+    is_stub_file: bool,
+    function: FunctionState<'s>,
+    /// The variables and fields that are symbols already; later assignments to them are not.
+    exposed: FxHashSet<(ScopeId, Sym)>,
+    /// Where the current block ends, and with it what an `assert` or an early exit proves.
+    block_end: u32,
+    /// Inside `if TYPE_CHECKING:`.
+    only_for_types: bool,
+}
+
+/// What is known about the function being lowered.
+#[derive(Clone, Default)]
+struct FunctionState<'s> {
+    /// The name of `self` or `cls`, and its class.
+    receiver: Option<(&'s str, DeclId)>,
+    /// Names declared `global` or `nonlocal`.
+    outer_names: Vec<&'s str>,
+    /// Variables with an annotation, which later assignments fall back to.
+    annotated: Vec<(&'s str, ExprId)>,
+    yielded: Option<ExprId>,
+}
+
+impl<'s> Lowering<'s> for Lowerer<'s> {
+    type Kind = Kind;
+
+    fn builder(&mut self) -> &mut Builder<'s> {
+        &mut self.b
+    }
+
+    fn visit(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::Import => self.import(node),
+            Kind::ImportFrom => self.import_from(node),
+            Kind::FutureImport => {}
+            Kind::Decorated => self.decorated(node),
+            Kind::Function => self.function(node, node, &[]),
+            Kind::Class => self.class(node, node),
+            Kind::TypeAlias => self.type_alias(node),
+            Kind::Block => {
+                let outer = std::mem::replace(&mut self.block_end, node.end());
+                self.visit_children(node);
+                self.block_end = outer;
+            }
+            Kind::Return => {
+                let value = self.visit_optional(node.first_child());
+                self.b.returns(value);
+            }
+            Kind::Global => self.function.outer_names.extend(node.children().map(|name| self.b.text(name))),
+            Kind::Assert => self.assertion(node),
+            Kind::If => self.branch(node),
+            Kind::For => {
+                self.loop_variable(node);
+                self.visit_field(node, Field::Body);
+                self.visit_field(node, Field::Alternative);
+            }
+            Kind::WithItem => self.with_item(node),
+            Kind::Except => self.except(node),
+            Kind::Match => self.match_statement(node),
+            Kind::Assignment => return self.assignment(node),
+            _ => return self.expression(node),
+        }
+        ExprId::UNKNOWN
+    }
+}

@@ -190,12 +190,11 @@ impl Resolver<'_> {
 
     fn unify_open(&mut self, written: Ty, actual: Ty, env: Env, inferred: &mut Inferred) {
         match (written, actual) {
+            (Ty::Param(param), _) if inferred.iter().any(|entry| entry.0 == param) => {}
             (Ty::Param(param), _) => {
-                if inferred.iter().all(|entry| entry.0 != param) {
-                    inferred.push((param, actual));
-                    for bound in self.bases(param) {
-                        self.unify(bound, actual, env, inferred);
-                    }
+                inferred.push((param, actual));
+                for bound in self.bases(param) {
+                    self.unify(bound, actual, env, inferred);
                 }
             }
             (Ty::Type(written), Ty::Type(actual)) => self.unify(self.only(written), self.only(actual), env, inferred),

@@ -1,1 +1,41 @@
+//! Go.
 
+mod constraints;
+mod lower;
+mod packages;
+mod syntax;
+
+use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Rules};
+
+pub struct Go;
+
+static RULES: Rules = Rules { structural_interfaces: true, ..Rules::new("go") };
+
+impl Language for Go {
+    fn extensions(&self) -> &'static [(&'static str, &'static str)] {
+        &[("go", "go")]
+    }
+
+    fn rules(&self) -> &'static Rules {
+        &RULES
+    }
+
+    fn lower(&self, source: &str, _extension: &str) -> Result<Facts, LowerError> {
+        lower::lower(source)
+    }
+
+    fn prelude(&self) -> &'static str {
+        include_str!("prelude.go")
+    }
+
+    fn is_config(&self, file_name: &str) -> bool {
+        file_name == "go.mod"
+    }
+
+    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+        Box::new(packages::Packages::new(layout))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,119 @@
+use fgd_facts::{Expr, ExprId, Meaning, UseKind};
+use fgd_syntax::Lowering;
+
+use super::types::unwrapped;
+use super::{ANY, Lowerer};
+use crate::syntax::{Field, Kind, Node};
+
+impl Lowerer<'_> {
+    pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::Identifier if self.b.text(node) == "_" => ExprId::UNKNOWN,
+            Kind::Identifier => self.b.name(node, ANY),
+            Kind::Nil => self.b.expr(Expr::Nothing),
+            Kind::Selector => {
+                let base = self.visit_field(node, Field::Operand);
+                node.field(Field::Member).map_or(ExprId::UNKNOWN, |name| self.b.member(base, name, ANY))
+            }
+            Kind::Call => self.call(node),
+            Kind::VariadicArgument => {
+                self.visit_children(node);
+                self.b.expr(Expr::Spread)
+            }
+            // `name[T](x)` is read as a conversion, though it is more often a call.
+            Kind::Conversion => {
+                let (ty, operand) = (self.visit_field(node, Field::Type), self.visit_field(node, Field::Operand));
+                match node.field(Field::Type).map(Node::kind) {
+                    Some(Kind::GenericType) => self.b.call(ty, &[operand]),
+                    _ => self.b.instance(ty),
+                }
+            }
+            Kind::Assertion => {
+                self.visit_field(node, Field::Operand);
+                let ty = self.visit_field(node, Field::Type);
+                self.b.instance(ty)
+            }
+            Kind::Index => {
+                let (base, index) = (self.visit_field(node, Field::Operand), self.visit_field(node, Field::Index));
+                let is_generic =
+                    node.is_field(Field::Function) && node.field(Field::Index).is_some_and(|index| self.is_type(index));
+                if is_generic { self.b.apply(base, &[index]) } else { self.element(base) }
+            }
+            Kind::Unary if node.has(Kind::Receive) => {
+                let channel = self.visit_field(node, Field::Operand);
+                self.b.quiet_member(channel, "__key", Meaning::VALUE)
+            }
+            Kind::Transparent | Kind::Unary | Kind::Slice => self.visit_each(node).first().copied().unwrap_or_default(),
+            // Both operands have the result's type, unless one is a constant.
+            Kind::Binary => {
+                let (left, right) = (self.visit_field(node, Field::Left), self.visit_field(node, Field::Right));
+                self.b.either(left, right)
+            }
+            Kind::CompositeLiteral => {
+                let ty = self.visit_field(node, Field::Type);
+                let value = self.b.instance(ty);
+                node.fields(Field::Body).for_each(|body| self.literal_value(body, value));
+                value
+            }
+            Kind::FunctionLiteral | Kind::FunctionType => self.nameless_function(node),
+            _ => self.ty(node),
+        }
+    }
+
+    /// Tells `convert[Item]()` from `handlers[name]()`, by the conventions for naming types.
+    fn is_type(&self, index: Node<'_>) -> bool {
+        let name = self.b.text(index).rsplit(['.', '*']).next().unwrap_or("");
+        name.starts_with(char::is_uppercase) || matches!(name, "string" | "int" | "int64" | "bool" | "byte" | "any")
+    }
+
+    fn element(&mut self, container: ExprId) -> ExprId {
+        self.b.quiet_member(container, "__value", Meaning::VALUE)
+    }
+
+    fn call(&mut self, node: Node<'_>) -> ExprId {
+        let callee = self.visit_field(node, Field::Function);
+        let callee = self.with_type_arguments(callee, node);
+        let list = node.field(Field::Arguments);
+        let mut args = list.map(|list| self.visit_each(list)).unwrap_or_default();
+        // In `f(g())` the results of `g` are the arguments, however many they are.
+        if args.len() == 1 && list.and_then(Node::first_child).is_some_and(|only| only.kind() == Kind::Call) {
+            args.push(self.b.expr(Expr::Spread));
+        }
+        let call = self.b.call(callee, &args);
+        match (node.field(Field::Function).map(|function| self.b.text(function)), args.first()) {
+            (Some("make" | "new"), Some(&ty)) => self.b.instance(ty),
+            _ => call,
+        }
+    }
+
+    /// The braces of a composite literal whose value is `whole`.
+    fn literal_value(&mut self, node: Node<'_>, whole: ExprId) {
+        for mut element in node.children() {
+            if element.kind() == Kind::KeyedElement {
+                element.fields(Field::Key).for_each(|key| self.key(unwrapped(key), whole));
+                element = element.field(Field::Value).unwrap_or(element);
+            }
+            match unwrapped(element) {
+                nested if nested.kind() == Kind::LiteralValue => {
+                    let value = self.element(whole);
+                    self.literal_value(nested, value);
+                }
+                value if value.kind() != Kind::KeyedElement => _ = self.visit(value),
+                _ => {}
+            }
+        }
+    }
+
+    /// A bare key is a field of a struct, but a constant in a map or an array.
+    fn key(&mut self, key: Node<'_>, whole: ExprId) {
+        if key.kind() != Kind::Identifier {
+            self.visit(key);
+            return;
+        }
+        let field = self.b.quiet_member(whole, self.b.text(key), ANY);
+        let is_container =
+            matches!(self.b.facts()[whole], Expr::Instance(ty) if self.b.facts().last_name(ty).starts_with("__"));
+        let constant = self.b.quiet_name(self.b.text(key), key.start(), ANY);
+        self.b.record(if is_container { constant } else { field }, key, UseKind::Read);
+    }
+}

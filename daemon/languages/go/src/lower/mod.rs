@@ -1,0 +1,106 @@
+//! Go syntax to facts. Pointers are transparent: `*T`, `&x` and `*x` are `T` and `x`.
+
+mod expressions;
+mod functions;
+mod types;
+mod variables;
+
+use fgd_facts::{Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, Meaning, ScopeId, Span, UseKind};
+use fgd_syntax::Lowering;
+
+use crate::packages::{EXCLUDED, RENAMED};
+use crate::syntax::{Field, GRAMMAR, Kind, Node};
+use crate::{RULES, constraints};
+
+/// Go has one namespace, so any name can find any declaration.
+const ANY: Meaning = Meaning::all();
+
+pub fn lower(source: &str) -> Result<Facts, LowerError> {
+    let tree = GRAMMAR.parse(source)?;
+    let mut lowerer =
+        Lowerer { b: Builder::new(source, &RULES), methods: None, lone_spec: None, repeated_type: ExprId::UNKNOWN };
+    lowerer.lower_tree(&tree);
+    Ok(lowerer.b.finish())
+}
+
+struct Lowerer<'s> {
+    b: Builder<'s>,
+    /// The receiver type of the run of methods being lowered, and the extension that holds them.
+    methods: Option<(&'s str, DeclId)>,
+    /// The `type`, `var` or `const` declaration around the next spec, when it has no other.
+    lone_spec: Option<Span>,
+    /// The type of the last `const` line that had a type or a value.
+    repeated_type: ExprId,
+}
+
+impl<'s> Lowering<'s> for Lowerer<'s> {
+    type Kind = Kind;
+
+    fn builder(&mut self) -> &mut Builder<'s> {
+        &mut self.b
+    }
+
+    fn visit(&mut self, node: Node<'_>) -> ExprId {
+        if matches!(node.kind(), Kind::Function | Kind::Declaration) && self.b.scope() == ScopeId::FILE {
+            self.methods = None;
+        }
+        match node.kind() {
+            Kind::PackageClause => self.package(node),
+            Kind::ImportSpec => self.import(node),
+            Kind::Function => self.function(node),
+            Kind::Method => self.method(node),
+            Kind::Declaration => {
+                self.lone_spec = self
+                    .b
+                    .text(node)
+                    .split_whitespace()
+                    .nth(1)
+                    .filter(|word| !word.starts_with('('))
+                    .map(|_| node.span());
+                self.visit_children(node);
+            }
+            Kind::TypeSpec | Kind::TypeAlias => self.type_spec(node),
+            Kind::ValueSpec => self.value_spec(node),
+            Kind::ShortVariables if node.has(Kind::Define) => self.short_variables(node),
+            Kind::RangeClause if node.has(Kind::Define) => self.range_clause(node),
+            Kind::TypeSwitch => self.type_switch(node),
+            Kind::Scope => return self.visit_block(node),
+            _ => return self.expression(node),
+        }
+        ExprId::UNKNOWN
+    }
+}
+
+impl Lowerer<'_> {
+    fn package(&mut self, node: Node<'_>) {
+        self.b.outline(node.first_child().map_or("", |name| self.b.text(name)));
+        if constraints::header_excludes(self.b.text(Span::new(0, node.start()))) {
+            self.b.outline(EXCLUDED);
+        }
+    }
+
+    fn import(&mut self, node: Node<'_>) {
+        let Some(literal) = node.field(Field::Path) else { return };
+        let import_path = self.b.text(literal).trim_matches(['"', '`']);
+        let alias = node.field(Field::Name).map(|alias| self.b.text(alias));
+        let module = match alias {
+            Some(_) => self.b.import(&format!("{RENAMED}{import_path}")),
+            None => self.b.import(import_path),
+        };
+        self.b.record(module, Span::new(literal.start() + 1, literal.end().saturating_sub(1)), UseKind::Import);
+        if let Some(alias) = alias.filter(|&alias| alias != "_") {
+            self.b.alias(if alias == "." { "*" } else { alias }, module, Flags::FILE_LOCAL);
+        }
+    }
+
+    fn symbol(&mut self, kind: DeclKind, name: Node<'_>, whole: Span) -> DeclId {
+        let decl = self.b.symbol(kind, name, whole);
+        self.b.decl(decl).meaning = ANY;
+        decl
+    }
+
+    /// The extent of a spec: with its keyword and its doc, when it stands alone.
+    fn whole_spec(&mut self, spec: Node<'_>) -> Span {
+        self.lone_spec.take().unwrap_or(spec.span())
+    }
+}

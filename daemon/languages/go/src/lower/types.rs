@@ -1,0 +1,128 @@
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use crate::syntax::{Field, Kind, Node};
+
+impl Lowerer<'_> {
+    pub(super) fn type_spec(&mut self, node: Node<'_>) {
+        let whole = self.whole_spec(node);
+        let (Some(name), Some(written)) = (node.field(Field::Name), node.field(Field::Type)) else { return };
+        let kind = match written.kind() {
+            _ if node.kind() == Kind::TypeAlias => DeclKind::TypeAlias,
+            Kind::InterfaceType => DeclKind::Interface,
+            _ => DeclKind::Struct,
+        };
+        let decl = self.symbol(kind, name, whole);
+        let outer = self.b.scope();
+        if node.field(Field::TypeParameters).is_some() {
+            self.b.open_block(node);
+            self.type_parameters(decl, node);
+        }
+        match written.kind() {
+            _ if kind == DeclKind::TypeAlias => self.b.decl(decl).ty = self.visit(written),
+            Kind::StructType | Kind::InterfaceType => {
+                let brace = self.b.text(written).find('{').unwrap_or(0);
+                self.b.body_starts(decl, written.start() + brace as u32);
+                self.members(decl, written);
+            }
+            Kind::FunctionType => {
+                self.b.open_body(decl, written);
+                let call = self.b.binding(DeclKind::Method, "<call>");
+                self.signature_and_body(call, written);
+            }
+            // The underlying type lends its fields and elements, but is no supertype.
+            _ => {
+                let underlying = self.visit(written);
+                self.b.decl(decl).bases = self.b.list(&[underlying]);
+            }
+        }
+        self.b.set_scope(outer);
+    }
+
+    /// The fields of a struct or the methods of an interface. An embedded type is a supertype.
+    fn members(&mut self, decl: DeclId, node: Node<'_>) {
+        let outer = self.b.open_body(decl, node);
+        let list = if node.kind() == Kind::StructType { node.first_child().unwrap_or(node) } else { node };
+        for member in list.children() {
+            match (member.kind(), member.field(Field::Name), member.field(Field::Type)) {
+                (Kind::MethodElement, Some(name), _) => {
+                    let method = self.symbol(DeclKind::Method, name, member.span());
+                    self.b.decl(method).flags |= Flags::ABSTRACT | Flags::RECEIVER;
+                    self.signature_and_body(method, member);
+                }
+                (_, Some(_), written) => {
+                    let ty = self.visit_optional(written);
+                    for name in member.fields(Field::Name) {
+                        let is_named_type = self.b.facts()[decl].is_symbol();
+                        let field = self.b.binding(DeclKind::Field, self.b.text(name));
+                        self.b.decl(field).ty = ty;
+                        if is_named_type {
+                            self.b.expose(field, name.span(), member.span());
+                        }
+                    }
+                }
+                (_, None, written) => {
+                    let body = self.b.set_scope(outer);
+                    let embedded = self.visit(written.unwrap_or(member));
+                    self.b.set_scope(body);
+                    self.b.add_bases(decl, &[embedded]);
+                    let name = self.b.facts().last_name(embedded).to_string();
+                    let field = self.b.binding(DeclKind::Field, &name);
+                    self.b.decl(field).ty = embedded;
+                }
+            }
+        }
+        self.b.set_scope(outer);
+    }
+
+    pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::TypeIdentifier => self.b.name(node, Meaning::TYPE),
+            Kind::QualifiedType => {
+                let package = node.field(Field::Package).map(|package| self.b.name(package, Meaning::TYPE));
+                let name = node.field(Field::Name);
+                package.zip(name).map_or(ExprId::UNKNOWN, |(package, name)| self.b.member(package, name, Meaning::TYPE))
+            }
+            Kind::GenericType => {
+                let base = self.visit_field(node, Field::Type);
+                self.with_type_arguments(base, node)
+            }
+            Kind::Instantiation => {
+                let parts = self.visit_each(node);
+                parts.split_first().map_or(ExprId::UNKNOWN, |(&base, args)| self.b.apply(base, args))
+            }
+            Kind::TypeElement => {
+                let cases = self.visit_each(node);
+                if let [only] = cases[..] { only } else { ExprId::UNKNOWN }
+            }
+            Kind::SliceType | Kind::ChannelType => {
+                let element = self.visit_each(node).pop().unwrap_or_default();
+                self.b.builtin(if node.kind() == Kind::SliceType { "__slice" } else { "__chan" }, &[element])
+            }
+            Kind::MapType => {
+                let args = self.visit_each(node);
+                self.b.builtin("__map", &args)
+            }
+            Kind::StructType | Kind::InterfaceType => {
+                let decl = self.b.binding(DeclKind::Object, "");
+                self.members(decl, node);
+                self.b.expr(Expr::Decl(decl))
+            }
+            _ => self.visit_children(node),
+        }
+    }
+
+    pub(super) fn with_type_arguments(&mut self, base: ExprId, node: Node<'_>) -> ExprId {
+        let args = node.field(Field::TypeArguments).map(|list| self.visit_each(list)).unwrap_or_default();
+        self.b.apply(base, &args)
+    }
+}
+
+/// A type without the pointers and parentheses around it.
+pub(super) fn unwrapped(mut node: Node<'_>) -> Node<'_> {
+    while let Some(inner) = node.first_child().filter(|_| node.kind() == Kind::Transparent) {
+        node = inner;
+    }
+    node
+}

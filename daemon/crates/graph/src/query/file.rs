@@ -1,7 +1,7 @@
 use fgd_facts::{DeclId, Facts, FileId, Rules, UseId};
 
 use super::{Edge, Site, Symbol, SymbolId};
-use crate::links::{Link, Links};
+use crate::links::{Link, Links, Target};
 use crate::unit::Unit;
 use crate::{Graph, LinkRole, Verdict};
 
@@ -84,7 +84,18 @@ impl<'g> File<'g> {
         groups.map(|links| (SymbolId { file: links[0].target.file, key: links[0].target.key }, links.len()))
     }
 
-    pub(super) fn edge(self, link: &Link) -> Option<Edge<'g>> {
+    /// Its links to one symbol, in source order.
+    pub(super) fn edges_to(self, target: Symbol<'g>) -> impl Iterator<Item = Edge<'g>> + use<'g> {
+        let links = self.links.to(Target { file: target.file.id(), key: target.data().key }).iter();
+        links.map(move |link| Edge {
+            site: Site { file: self, id: link.site },
+            target,
+            role: link.role,
+            misfit: link.misfit,
+        })
+    }
+
+    fn edge(self, link: &Link) -> Option<Edge<'g>> {
         let target = self.graph.symbol(SymbolId { file: link.target.file, key: link.target.key })?;
         Some(Edge { site: Site { file: self, id: link.site }, target, role: link.role, misfit: link.misfit })
     }
@@ -102,7 +113,7 @@ impl<'g> File<'g> {
 
     /// The imports of this file, by path and then by line.
     pub fn importers(self) -> Vec<Import<'g>> {
-        let edges = self.module().links_in().into_iter().filter(|edge| edge.role == LinkRole::Dependency);
+        let edges = self.module().links_in(|_| true).into_iter().filter(|edge| edge.role == LinkRole::Dependency);
         edges.map(|edge| Import { site: edge.site, target: self }).collect()
     }
 }

@@ -1,10 +1,14 @@
-//! Supertypes, subtypes and overriding, read off the links when they are asked for.
+//! Members, supertypes and subtypes, read off the links when they are asked for.
 
-use fgd_facts::{DeclKind, Flags, Overloads, UseKind};
+use fgd_facts::{DeclKind, Flags, UseKind};
 use rustc_hash::FxHashSet;
 
 use super::Symbol;
 use crate::LinkRole;
+use crate::postings::key;
+
+/// The name and the parameter count of a method.
+pub(super) type Shape<'g> = (&'g str, usize);
 
 impl<'g> Symbol<'g> {
     /// The type that it is a member of, also when it is written in an extension.
@@ -14,37 +18,45 @@ impl<'g> Symbol<'g> {
     }
 
     /// For an extension of a project type, that type. Otherwise the symbol itself.
-    fn extended(self) -> Symbol<'g> {
+    pub(super) fn extended(self) -> Symbol<'g> {
         if self.kind() != DeclKind::Extension {
             return self;
         }
         self.named_by(UseKind::Attaches).into_iter().next().unwrap_or(self)
     }
 
-    fn named_by(self, kind: UseKind) -> Vec<Symbol<'g>> {
+    pub(super) fn named_by(self, kind: UseKind) -> Vec<Symbol<'g>> {
         let edges = self.file.edges_where(|site| site.kind() == kind && site.data().owner == self.decl);
         edges.into_iter().filter(|edge| edge.role == LinkRole::Direct).map(|edge| edge.target).collect()
     }
 
-    fn naming(self, kind: UseKind) -> impl Iterator<Item = Symbol<'g>> {
-        self.incoming().into_iter().filter(move |edge| edge.site.kind() == kind).map(|edge| edge.site.owner())
-    }
-
     /// The type's own declaration, its other parts, and its extensions.
     fn bodies(self) -> Vec<Symbol<'g>> {
+        let graph = self.file.graph;
         let mut bodies = vec![self];
         if self.flags().contains(Flags::OPEN) {
             let space = |symbol: Symbol<'g>| symbol.file.unit.space(symbol.data().body);
-            let parts = self.file.graph.symbols_named(self.name()).into_iter();
+            let parts = graph.symbols_named(self.name()).into_iter();
             bodies.extend(parts.filter(|&part| part != self && space(part) == space(self)));
         }
-        bodies.extend(bodies.clone().into_iter().flat_map(|body| body.naming(UseKind::Attaches)));
+        let parts = bodies.len();
+        for file in
+            graph.files_in_order(graph.declared.files(key::extensions(self.file.rules().realm, self.name_hash())))
+        {
+            for part in 0..parts {
+                let attached = file.edges_to(bodies[part]).filter(|edge| edge.site.kind() == UseKind::Attaches);
+                bodies.extend(attached.map(|edge| edge.site.owner()));
+            }
+        }
         bodies
     }
 
     /// The members of a type, wherever they are written. Inherited ones are left out.
     pub fn members(self) -> Vec<Symbol<'g>> {
-        let symbols = |body: Symbol<'g>| body.file.symbols().filter(move |member| member.detail().parent == body.decl);
+        let symbols = |body: Symbol<'g>| {
+            let details = body.file.facts().details[1..].iter().filter(move |detail| detail.parent == body.decl);
+            details.map(move |detail| Symbol { file: body.file, decl: detail.decl })
+        };
         self.bodies().into_iter().flat_map(symbols).collect()
     }
 
@@ -52,119 +64,99 @@ impl<'g> Symbol<'g> {
     pub fn supertypes(self) -> Vec<Symbol<'g>> {
         let mut supertypes = self.written_supertypes();
         if self.file.rules().structural_interfaces && self.kind() != DeclKind::Interface && self.kind().is_type() {
-            let methods = self.method_names();
-            let mut names: Vec<_> = methods.iter().copied().collect();
-            names.sort_unstable();
-            let declarers = distinct(names.into_iter().flat_map(|name| self.types_with_method(name)));
-            let interfaces = declarers.into_iter().filter(|declarer| declarer.kind() == DeclKind::Interface);
-            supertypes.extend(interfaces.filter(|interface| interface.method_names().is_subset(&methods)));
+            let shapes = self.shapes();
+            let declared = sorted(&shapes).into_iter().flat_map(|shape| self.methods_shaped(shape));
+            let interfaces =
+                distinct(declared.filter_map(Symbol::parent).filter(|ty| ty.kind() == DeclKind::Interface));
+            supertypes.extend(interfaces.into_iter().filter(|interface| interface.shapes().is_subset(&shapes)));
         }
         distinct(supertypes)
     }
 
+    /// The project types that it is declared to extend or implement, at any height, nearest first.
+    pub fn ancestors(self) -> Vec<Symbol<'g>> {
+        self.closure(Symbol::written_supertypes).collect()
+    }
+
     fn written_supertypes(self) -> Vec<Symbol<'g>> {
-        self.bodies().into_iter().flat_map(|body| body.named_by(UseKind::Extends)).collect()
+        let bodies = self.bodies().into_iter().filter(|body| body.has_bases());
+        bodies.flat_map(|body| body.named_by(UseKind::Extends)).collect()
+    }
+
+    pub(super) fn has_bases(self) -> bool {
+        !self.file.facts().list(self.data().bases).is_empty()
     }
 
     /// The types that directly extend or implement it. A type outside the project is shown as its extension.
     pub fn subtypes(self) -> Vec<Symbol<'g>> {
-        let extending = self.bodies().into_iter().flat_map(|body| body.naming(UseKind::Extends));
-        let mut subtypes: Vec<_> = extending.map(Symbol::extended).collect();
+        let mut subtypes = self.written_subtypes();
         if self.file.rules().structural_interfaces && self.kind() == DeclKind::Interface {
-            let required = self.method_names();
-            let mut names: Vec<_> = required.iter().copied().collect();
-            names.sort_unstable();
-            let declarers = distinct(names.into_iter().flat_map(|name| self.types_with_method(name)));
-            let concrete = declarers.into_iter().filter(|declarer| declarer.kind() != DeclKind::Interface);
-            subtypes.extend(concrete.filter(|candidate| required.is_subset(&candidate.method_names())));
+            let required = self.shapes();
+            // Every implementation has the rarest of the methods, as its own or through an embedded type.
+            let rarest = sorted(&required).into_iter().map(|shape| self.methods_shaped(shape)).min_by_key(Vec::len);
+            let owners = distinct(rarest.into_iter().flatten().filter_map(Symbol::declaring_type));
+            let concrete = owners.into_iter().filter(|owner| owner.kind() != DeclKind::Interface);
+            subtypes.extend(concrete.flat_map(|owner| owner.nearest_with(&required)));
         }
         distinct(subtypes)
     }
 
-    /// The name and the parameter count of each of its methods, inherited ones too.
-    fn method_names(self) -> FxHashSet<(&'g str, usize)> {
-        let types = std::iter::once(self).chain(self.closure(Symbol::written_supertypes));
-        let methods = types.flat_map(Symbol::members).filter(|member| member.kind() == DeclKind::Method);
-        methods.map(|method| (method.name(), method.arity())).collect()
+    pub(super) fn written_subtypes(self) -> Vec<Symbol<'g>> {
+        let parts = self.bodies().into_iter().filter(|body| body.kind() != DeclKind::Extension);
+        let extending = parts.flat_map(|part| part.links_in(|site| site.kind() == UseKind::Extends));
+        extending.filter(|edge| edge.role != LinkRole::Dependency).map(|edge| edge.site.owner().extended()).collect()
     }
 
-    fn types_with_method(self, (name, arity): (&str, usize)) -> Vec<Symbol<'g>> {
-        let methods = self.file.graph.symbols_named(name).into_iter().filter(|method| {
+    /// The type itself if it has all these methods; otherwise the types that embed it and do.
+    pub(super) fn nearest_with(self, required: &FxHashSet<Shape<'g>>) -> Vec<Symbol<'g>> {
+        let has_all = |ty: &Symbol<'g>| required.is_subset(&ty.shapes());
+        if has_all(&self) { vec![self] } else { self.closure(Symbol::written_subtypes).filter(has_all).collect() }
+    }
+
+    /// The shape of each of its methods, inherited ones too.
+    pub(super) fn shapes(self) -> FxHashSet<Shape<'g>> {
+        let types = std::iter::once(self).chain(self.ancestors());
+        types.flat_map(Symbol::members).filter(|member| member.kind() == DeclKind::Method).map(Symbol::shape).collect()
+    }
+
+    pub(super) fn shape(self) -> Shape<'g> {
+        (self.name(), self.file.facts().params(self.decl).count())
+    }
+
+    /// The methods of this shape in the symbol's realm.
+    pub(super) fn methods_shaped(self, shape: Shape<'_>) -> Vec<Symbol<'g>> {
+        let mut methods = self.file.graph.symbols_named(shape.0);
+        methods.retain(|method| {
             method.kind() == DeclKind::Method
-                && method.arity() == arity
+                && method.shape() == shape
                 && method.file.rules().realm == self.file.rules().realm
         });
-        methods.filter_map(Symbol::declaring_type).collect()
-    }
-
-    fn arity(self) -> usize {
-        self.file.facts().params(self.decl).count()
-    }
-
-    /// The methods of supertypes that this method overrides or implements, nearest first.
-    pub fn overridden(self) -> Vec<Symbol<'g>> {
-        let Some(parent) = self.parent().filter(|_| self.can_override()) else { return Vec::new() };
-        // A method in `impl Trait for Type` implements that trait alone.
-        let traits = if parent.kind() == DeclKind::Extension { parent.named_by(UseKind::Extends) } else { Vec::new() };
-        let adds_traits =
-            parent.kind() == DeclKind::Extension && !parent.file.facts().list(parent.data().bases).is_empty();
-        let above = if adds_traits { traits } else { parent.extended().closure(Symbol::supertypes) };
-        self.counterparts(above)
-    }
-
-    /// The methods of subtypes, at any depth, that override or implement this method.
-    pub fn overriders(self) -> Vec<Symbol<'g>> {
-        let Some(owner) = self.declaring_type().filter(|_| self.can_override()) else { return Vec::new() };
-        // Start from the methods of this name: there are far fewer of them than subtypes of a common base.
-        let namesakes = self.file.graph.symbols_named(self.name()).into_iter();
-        let namesakes: Vec<_> = namesakes.filter(|&other| other != self && other.can_override()).collect();
-        if namesakes.is_empty() {
-            return namesakes;
-        }
-        let below: FxHashSet<_> = owner.closure(Symbol::subtypes).into_iter().collect();
-        let owners = namesakes.into_iter().filter_map(Symbol::declaring_type).filter(|owner| below.contains(owner));
-        self.counterparts(distinct(owners))
-    }
-
-    fn can_override(self) -> bool {
-        self.kind() == DeclKind::Method && !self.flags().intersects(Flags::PRIVATE | Flags::STATIC)
-    }
-
-    /// The methods of `types` that have this one's name and, where overloads differ, its parameters.
-    fn counterparts(self, types: Vec<Symbol<'g>>) -> Vec<Symbol<'g>> {
-        let has_overloads = self.file.rules().overloads == Overloads::Distinct;
-        let counterparts = types.into_iter().flat_map(|ty| {
-            let mut methods = ty.members();
-            methods.retain(|method| method.name_hash() == self.name_hash() && method.can_override());
-            if has_overloads {
-                methods.retain(|method| method.arity() == self.arity());
-                if methods.iter().any(|method| method.parameter_types() == self.parameter_types()) {
-                    methods.retain(|method| method.parameter_types() == self.parameter_types());
-                }
-            }
-            methods
-        });
-        distinct(counterparts.map(Symbol::implementation).filter(|&method| method != self))
-    }
-
-    /// The last name of each parameter's type, as written.
-    fn parameter_types(self) -> Vec<&'g str> {
-        let facts = self.file.facts();
-        facts.params(self.decl).map(|param| facts.last_name(facts[param].ty)).collect()
+        methods
     }
 
     /// All that `step` reaches from here, nearest first, the symbol itself left out.
-    fn closure(self, step: impl Fn(Symbol<'g>) -> Vec<Symbol<'g>>) -> Vec<Symbol<'g>> {
-        let (mut reached, mut seen, mut next) = (vec![self], FxHashSet::from_iter([self]), 0);
-        while let Some(&symbol) = reached.get(next) {
-            reached.extend(step(symbol).into_iter().filter(|&found| seen.insert(found)));
-            next += 1;
-        }
-        reached.split_off(1)
+    pub(super) fn closure(self, step: impl Fn(Symbol<'g>) -> Vec<Symbol<'g>>) -> impl Iterator<Item = Symbol<'g>> {
+        let (mut reached, mut seen) = (vec![self], FxHashSet::from_iter([self]));
+        let (mut expanded, mut given) = (0, 0);
+        std::iter::from_fn(move || {
+            given += 1;
+            while given >= reached.len() {
+                let symbol = *reached.get(expanded)?;
+                reached.extend(step(symbol).into_iter().filter(|&found| seen.insert(found)));
+                expanded += 1;
+            }
+            Some(reached[given])
+        })
     }
 }
 
-fn distinct<'g>(symbols: impl IntoIterator<Item = Symbol<'g>>) -> Vec<Symbol<'g>> {
+fn sorted<'g>(shapes: &FxHashSet<Shape<'g>>) -> Vec<Shape<'g>> {
+    let mut shapes: Vec<_> = shapes.iter().copied().collect();
+    shapes.sort_unstable();
+    shapes
+}
+
+pub(super) fn distinct<'g>(symbols: impl IntoIterator<Item = Symbol<'g>>) -> Vec<Symbol<'g>> {
     let mut seen = FxHashSet::default();
     symbols.into_iter().filter(|&symbol| seen.insert(symbol)).collect()
 }

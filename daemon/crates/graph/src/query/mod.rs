@@ -2,10 +2,11 @@
 
 mod file;
 mod hierarchy;
+mod overriding;
 mod site;
 mod symbol;
 
-use fgd_facts::{DeclKind, FileId, Name};
+use fgd_facts::{DeclKind, FileId, Name, UseId};
 
 pub use self::file::{File, Import};
 pub use self::site::{Edge, Site};
@@ -58,9 +59,14 @@ impl Graph {
     pub fn unknown_uses(&self, name: &str) -> Vec<Site<'_>> {
         let name = Name::of(name);
         let files = self.files_in_order(self.used.files(key::unknown(name)));
-        let is_match =
-            |site: &Site<'_>| site.verdict() == Verdict::Unknown && site.file.facts().name(site.data().name) == name;
-        files.into_iter().flat_map(File::sites).filter(is_match).collect()
+        let mut sites = Vec::new();
+        for file in files {
+            let facts = file.facts();
+            let unknown = file.verdicts().iter().enumerate().filter(|(_, verdict)| **verdict == Verdict::Unknown);
+            let named = unknown.filter(|&(index, _)| facts.name(facts.uses[index].name) == name);
+            sites.extend(named.map(|(index, _)| Site { file, id: UseId(index as u32) }));
+        }
+        sites
     }
 
     fn files_in_order(&self, ids: impl Iterator<Item = FileId>) -> Vec<File<'_>> {

@@ -1,3 +1,5 @@
+use std::hash::{Hash, Hasher};
+
 use fgd_facts::{Expr, Use, UseId, UseKind};
 
 use super::{File, Symbol};
@@ -55,12 +57,17 @@ impl<'g> Site<'g> {
 
     /// Whether the name follows a receiver or a path, as in `a.name`.
     pub fn has_receiver(self) -> bool {
+        matches!(self.named(), Expr::Member { .. })
+    }
+
+    /// The expression that holds the name, without arguments.
+    pub(super) fn named(self) -> Expr {
         let facts = self.file.facts();
         let mut expr = facts[self.data().expr];
         while let Expr::Call { callee: inner, .. } | Expr::Apply { base: inner, .. } = expr {
             expr = facts[inner];
         }
-        matches!(expr, Expr::Member { .. })
+        expr
     }
 
     /// Whether, for all that is known, this unresolved use could be of `symbol`, which has its name.
@@ -72,5 +79,13 @@ impl<'g> Site<'g> {
             && !is_local
             && (self.has_receiver() || !is_member || rules.implicit_members)
             && (self.kind() != UseKind::Type || !symbol.kind().is_function())
+    }
+}
+
+impl Eq for Site<'_> {}
+
+impl Hash for Site<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.file.id(), self.id).hash(state);
     }
 }

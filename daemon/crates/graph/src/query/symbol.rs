@@ -1,11 +1,10 @@
 use std::hash::{Hash, Hasher};
 
 use fgd_facts::path::{self, Role};
-use fgd_facts::{Decl, DeclId, DeclKind, Detail, FileId, Flags, Name, UseKind};
+use fgd_facts::{Decl, DeclId, DeclKind, Detail, FileId, Flags, Name, UseId, UseKind};
 use serde::{Deserialize, Serialize};
 
 use super::{Edge, File, Site};
-use crate::links::Target;
 use crate::postings::key;
 use crate::{LinkRole, Verdict};
 
@@ -65,7 +64,7 @@ impl<'g> Symbol<'g> {
     }
 
     /// The symbol, then those around it, innermost first.
-    pub fn lineage(self) -> impl Iterator<Item = Symbol<'g>> {
+    pub fn lineage(self) -> impl Iterator<Item = Symbol<'g>> + Clone {
         std::iter::successors(Some(self), |symbol| symbol.parent())
     }
 
@@ -108,7 +107,7 @@ impl<'g> Symbol<'g> {
 
     /// Every use that reaches it, by path and then by line.
     pub fn incoming(self) -> Vec<Edge<'g>> {
-        let mut edges = self.links_in();
+        let mut edges = self.links_in(|_| true);
         edges.retain(|edge| edge.role != LinkRole::Dependency);
         edges
     }
@@ -118,16 +117,12 @@ impl<'g> Symbol<'g> {
         self.file.graph.used.files(key::decl(self.file.id(), self.data().key)).count()
     }
 
-    pub(super) fn links_in(self) -> Vec<Edge<'g>> {
-        let (graph, target) = (self.file.graph, Target { file: self.file.id(), key: self.data().key });
+    /// The links to it from those uses that `wanted` accepts, by path and then by line.
+    pub(super) fn links_in(self, wanted: impl Fn(Site<'g>) -> bool) -> Vec<Edge<'g>> {
+        let graph = self.file.graph;
         let mut edges = Vec::new();
-        for file in graph.files_in_order(graph.used.files(key::decl(target.file, target.key))) {
-            edges.extend(file.links.to(target).iter().map(|link| Edge {
-                site: Site { file, id: link.site },
-                target: self,
-                role: link.role,
-                misfit: link.misfit,
-            }));
+        for file in graph.files_in_order(graph.used.files(key::decl(self.file.id(), self.data().key))) {
+            edges.extend(file.edges_to(self).filter(|edge| wanted(edge.site)));
         }
         edges
     }
@@ -143,7 +138,8 @@ impl<'g> Symbol<'g> {
     pub fn sites(self) -> impl Iterator<Item = Site<'g>> {
         let (uses, span) = (&self.file.facts().uses, self.detail().span);
         let first = uses.partition_point(|site| site.offset < span.start);
-        self.file.sites().skip(first).take_while(move |site| site.data().offset < span.end)
+        let end = uses.partition_point(|site| site.offset < span.end);
+        (first as u32..end as u32).map(move |id| Site { file: self.file, id: UseId(id) })
     }
 
     /// The links from the uses written anywhere inside it, in source order.

@@ -1,0 +1,122 @@
+//! Which methods override which, and which calls can end up in an override.
+
+use fgd_facts::{DeclKind, Expr, Flags, Overloads, UseKind};
+use rustc_hash::FxHashSet;
+
+use super::hierarchy::distinct;
+use super::{Site, Symbol};
+
+impl<'g> Symbol<'g> {
+    /// The methods of supertypes that this method overrides or implements, nearest first.
+    pub fn overridden(self) -> Vec<Symbol<'g>> {
+        let Some(parent) = self.parent().filter(|_| self.can_override()) else { return Vec::new() };
+        if parent.adds_traits() {
+            // A method in `impl Trait for Type` implements that trait alone.
+            return self.counterparts(parent.named_by(UseKind::Extends));
+        }
+        let owner = parent.extended();
+        let mut overridden = self.counterparts(owner.ancestors());
+        if !overridden.is_empty() && parent != owner {
+            // Where such a block has a method of this name, the trait's method is that one's to implement.
+            let rivals = self
+                .counterparts(vec![owner])
+                .into_iter()
+                .filter(|rival| rival.parent().is_some_and(Symbol::adds_traits));
+            let taken: Vec<_> = rivals.flat_map(Symbol::overridden).collect();
+            overridden.retain(|method| !taken.contains(method));
+        }
+        if self.file.rules().structural_interfaces && owner.kind() != DeclKind::Interface {
+            let is_met =
+                |ty: Symbol<'g>| ty.kind() == DeclKind::Interface && !owner.nearest_with(&ty.shapes()).is_empty();
+            overridden
+                .extend(self.methods_shaped(self.shape()).into_iter().filter(|it| it.parent().is_some_and(is_met)));
+        }
+        distinct(overridden)
+    }
+
+    /// The methods whose calls may run this one instead.
+    pub fn dispatched_from(self) -> Vec<Symbol<'g>> {
+        let mut overridden = self.overridden();
+        overridden.retain(|method| method.dispatches());
+        overridden
+    }
+
+    /// Whether a call of this method may run an override. A method of an embedded struct is only hidden by one.
+    pub fn dispatches(self) -> bool {
+        let in_interface = || self.parent().is_some_and(|parent| parent.kind() == DeclKind::Interface);
+        self.can_override() && (!self.file.rules().structural_interfaces || in_interface())
+    }
+
+    /// The methods of subtypes, at any depth, that override or implement this method.
+    pub fn overriders(self) -> Vec<Symbol<'g>> {
+        let Some(owner) = self.declaring_type().filter(|_| self.can_override()) else { return Vec::new() };
+        let is_structural = self.file.rules().structural_interfaces && owner.kind() == DeclKind::Interface;
+        let mut below = owner.closure(Symbol::written_subtypes).peekable();
+        if !is_structural && below.peek().is_none() {
+            return Vec::new();
+        }
+        let mut namesakes = self.file.graph.symbols_named(self.name());
+        namesakes.retain(|&other| {
+            other != self && other.can_override() && other.file.rules().realm == self.file.rules().realm
+        });
+        // Looking up from a namesake costs more than looking down, unless the base has very many subtypes.
+        let nearest: FxHashSet<_> = below.take(namesakes.len()).collect();
+        if !is_structural && nearest.len() < namesakes.len() {
+            let names: FxHashSet<_> = nearest.iter().map(|ty| ty.name_hash()).collect();
+            namesakes.retain(|other| other.parent().is_some_and(|parent| names.contains(&parent.name_hash())));
+        }
+        let overriders = namesakes.into_iter().map(Symbol::implementation);
+        distinct(overriders.filter(|other| other.overridden().contains(&self.implementation())))
+    }
+
+    fn adds_traits(self) -> bool {
+        self.kind() == DeclKind::Extension && self.has_bases()
+    }
+
+    fn can_override(self) -> bool {
+        self.kind() == DeclKind::Method && !self.flags().intersects(Flags::PRIVATE | Flags::STATIC)
+    }
+
+    /// The methods of `types` that have this one's name and, where overloads differ, its parameters.
+    fn counterparts(self, types: Vec<Symbol<'g>>) -> Vec<Symbol<'g>> {
+        let has_overloads = self.file.rules().overloads == Overloads::Distinct;
+        let counterparts = types.into_iter().flat_map(|ty| {
+            let mut methods = ty.members();
+            methods.retain(|method| method.name_hash() == self.name_hash() && method.can_override());
+            if has_overloads {
+                methods.retain(|method| method.shape() == self.shape());
+                if methods.iter().any(|method| method.parameter_types() == self.parameter_types()) {
+                    methods.retain(|method| method.parameter_types() == self.parameter_types());
+                }
+            }
+            methods
+        });
+        distinct(counterparts.map(Symbol::implementation).filter(|&method| method != self))
+    }
+
+    /// The last name of each parameter's type, as written.
+    fn parameter_types(self) -> Vec<&'g str> {
+        let facts = self.file.facts();
+        facts.params(self.decl).map(|param| facts.last_name(facts[param].ty)).collect()
+    }
+}
+
+impl<'g> Site<'g> {
+    /// Whether this use of the method `base` may run an override in a type with this `lineage`: the type, then its
+    /// ancestors. It cannot through `super` or the class's own name, or on the receiver of an unrelated class.
+    pub fn can_dispatch(self, base: Symbol<'g>, lineage: &[Symbol<'g>]) -> bool {
+        let facts = self.file.facts();
+        let is_related = |ty: Option<Symbol<'g>>| ty.is_none_or(|ty| !ty.kind().is_type() || lineage.contains(&ty));
+        let Expr::Member { base: receiver, .. } = self.named() else {
+            let around = self.owner().lineage().filter_map(Symbol::declaring_type);
+            return around.clone().next().is_none() || around.map(Some).any(is_related);
+        };
+        match facts[receiver] {
+            Expr::Super(_) => false,
+            Expr::This(decl) if facts[decl].is_symbol() => {
+                is_related(Some(Symbol { file: self.file, decl }.extended()))
+            }
+            _ => base.parent().is_none_or(|ty| ty.kind() == DeclKind::Trait || facts.last_name(receiver) != ty.name()),
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Symbols and places as answers show them. Source is read only when a view asks for it.
+
+use std::fmt::{self, Display};
+
+use fgd_facts::{DeclId, FileId};
+use fgd_graph::{Site, Symbol};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::text::{QUOTE_WIDTH, line_around, one_line};
+use crate::{Context, line};
+
+/// A symbol. In text: `Cart.total  method  shop/cart.py:14-22`. In JSON: `symbol`, `qualified_name`, `kind`, `file`,
+/// `lines`, `signature`, and `name_path` when it is nested.
+#[derive(Clone, Copy)]
+pub struct Brief<'c> {
+    pub symbol: Symbol<'c>,
+    context: &'c Context<'c>,
+}
+
+/// `path#Qualified.name`, which every tool accepts as a symbol.
+pub fn anchor(symbol: Symbol<'_>) -> String {
+    format!("{}#{}", symbol.file.path(), symbol.qualified_name())
+}
+
+impl<'c> Brief<'c> {
+    pub fn new(symbol: Symbol<'c>, context: &'c Context<'c>) -> Brief<'c> {
+        Brief { symbol, context }
+    }
+
+    /// The qualified name; `(top level)` for the code outside any declaration.
+    pub fn label(&self) -> String {
+        if self.symbol.decl == DeclId::MODULE { "(top level)".to_owned() } else { self.symbol.qualified_name() }
+    }
+
+    /// `14-22`.
+    pub fn lines(&self) -> String {
+        let detail = self.symbol.detail();
+        format!("{}-{}", detail.first_line, detail.last_line)
+    }
+
+    /// `14-22`, or `14` for a symbol on one line.
+    pub fn short_lines(&self) -> impl Display + use<'c> {
+        let (first, last) = (self.symbol.detail().first_line, self.symbol.detail().last_line);
+        fmt::from_fn(move |f| if first == last { write!(f, "{first}") } else { write!(f, "{first}-{last}") })
+    }
+
+    /// The header on one line, with credentials masked.
+    pub fn signature(&self) -> String {
+        self.signature_within(QUOTE_WIDTH)
+    }
+
+    pub fn signature_within(&self, width: usize) -> String {
+        let source = self.context.text(self.symbol.file.path());
+        source.map_or_else(String::new, |source| one_line(self.symbol.detail().header.text(&source), width))
+    }
+
+    /// The start of its documentation, without the comment marks.
+    pub fn doc(&self, width: usize) -> String {
+        let span = self.symbol.detail().doc;
+        let Some(source) = (!span.is_empty()).then(|| self.context.text(self.symbol.file.path())).flatten() else {
+            return String::new();
+        };
+        let lines = span.text(&source).lines().take(width / 4).map(without_comment_marks);
+        one_line(&lines.collect::<Vec<_>>().join("\n"), width)
+    }
+
+    fn write_entries<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
+        let symbol = self.symbol;
+        map.serialize_entry("symbol", symbol.name())?;
+        map.serialize_entry("qualified_name", &symbol.qualified_name())?;
+        map.serialize_entry("kind", symbol.kind().label())?;
+        map.serialize_entry("file", symbol.file.path())?;
+        map.serialize_entry("lines", &self.lines())?;
+        map.serialize_entry("signature", &self.signature())?;
+        if symbol.parent().is_some() {
+            map.serialize_entry("name_path", &symbol.name_parts().join("/"))?;
+        }
+        Ok(())
+    }
+}
+
+fn without_comment_marks(line: &str) -> &str {
+    const OPENERS: [&str; 13] =
+        ["r\"\"\"", "\"\"\"", "'''", "/**", "/*!", "/*", "///", "//!", "//", "* ", "#:", "#", "\""];
+    let line = line.trim();
+    let line = ["\"\"\"", "'''", "*/"].iter().find_map(|mark| line.strip_suffix(mark)).unwrap_or(line);
+    let line = OPENERS.iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line);
+    if line.bytes().all(|byte| byte == b'*') { "" } else { line }
+}
+
+impl Display for Brief<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let symbol = self.symbol;
+        let (name, kind, path) = (symbol.qualified_name(), symbol.kind().label(), symbol.file.path());
+        write!(f, "{name}  {kind}  {path}:{}", self.short_lines())
+    }
+}
+
+impl Serialize for Brief<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        self.write_entries(&mut map)?;
+        map.end()
+    }
+}
+
+/// A place that uses a name. In JSON: the brief of the symbol around it, with `line` and `text`.
+#[derive(Clone, Copy)]
+pub struct Mention<'c> {
+    pub site: Site<'c>,
+    context: &'c Context<'c>,
+}
+
+impl<'c> Mention<'c> {
+    pub fn new(site: Site<'c>, context: &'c Context<'c>) -> Mention<'c> {
+        Mention { site, context }
+    }
+
+    pub fn owner(&self) -> Brief<'c> {
+        Brief::new(self.site.owner(), self.context)
+    }
+
+    /// Its source line, trimmed, with credentials masked.
+    pub fn text(&self) -> String {
+        let quote = |source: &str| line_around(source, self.site.data().offset as usize, self.site.name());
+        self.context.text(self.site.file.path()).map_or_else(String::new, |source| quote(&source))
+    }
+}
+
+impl Serialize for Mention<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        self.owner().write_entries(&mut map)?;
+        map.serialize_entry("line", &self.site.line())?;
+        map.serialize_entry("text", &self.text())?;
+        map.end()
+    }
+}
+
+/// Writes rows under the path of their file, which is said once for each run of rows:
+///
+/// ```text
+/// shop/checkout.py
+///   31 checkout  amount = cart.total()
+/// ```
+#[derive(Default)]
+pub struct Listing {
+    file: Option<FileId>,
+}
+
+impl Listing {
+    pub fn mention(&mut self, out: &mut String, mention: &Mention<'_>) {
+        self.row(out, mention.site.owner(), mention.site.line(), &mention.owner().label(), mention.text());
+    }
+
+    /// A row about `line` of the file of `symbol`.
+    pub fn row(&mut self, out: &mut String, symbol: Symbol<'_>, line: impl Display, name: &str, rest: impl Display) {
+        if self.file.replace(symbol.file.id()) != Some(symbol.file.id()) {
+            line!(out, "{}", symbol.file.path());
+        }
+        line!(out, "  {line} {name}  {rest}");
+    }
+}

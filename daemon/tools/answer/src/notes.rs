@@ -1,0 +1,71 @@
+use fgd_graph::Symbol;
+use serde::Serialize;
+
+use crate::text::clip;
+use crate::{Context, ToolError, line};
+
+const ATTACHED_SYMBOLS: usize = 3;
+const ATTACHED_NOTES: usize = 8;
+const ATTACHED_WIDTH: usize = 400;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Note {
+    pub id: i64,
+    /// In its canonical form, such as `symbol:shop/cart.py#Cart.total`.
+    pub anchor: String,
+    pub anchor_type: String,
+    pub kind: String,
+    pub body: String,
+    pub source: String,
+    /// Unix seconds.
+    pub created_at: f64,
+    /// The code of its symbol differs from when it was written.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub code_changed: bool,
+}
+
+pub trait NoteSource: Sync {
+    /// The notes on these symbols and on their files, newest first. Every graph query asks, so this must be cheap.
+    fn notes_on(&self, context: &Context<'_>, symbols: &[Symbol<'_>]) -> Result<Vec<Note>, ToolError>;
+}
+
+/// The notes that an answer carries. Flatten it into the answer.
+#[derive(Default, Serialize)]
+pub struct AttachedNotes {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<Note>,
+    /// Given when some were left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    notes_total: Option<usize>,
+    /// Why the notes could not be read. The answer stands without them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    notes_error: Option<String>,
+}
+
+impl AttachedNotes {
+    pub fn of(symbols: &[Symbol<'_>], context: &Context<'_>) -> AttachedNotes {
+        let Some(source) = context.notes.filter(|_| context.settings.memory) else { return AttachedNotes::default() };
+        let mut notes = match source.notes_on(context, &symbols[..symbols.len().min(ATTACHED_SYMBOLS)]) {
+            Ok(notes) => notes,
+            Err(error) => return AttachedNotes { notes_error: Some(error.message), ..AttachedNotes::default() },
+        };
+        let notes_total = (notes.len() > ATTACHED_NOTES).then_some(notes.len());
+        notes.truncate(ATTACHED_NOTES);
+        notes.iter_mut().for_each(|note| note.body = clip(&note.body, ATTACHED_WIDTH).into_owned());
+        AttachedNotes { notes, notes_total, notes_error: None }
+    }
+
+    pub fn write_text(&self, out: &mut String) {
+        for note in &self.notes {
+            let (changed, body) =
+                (if note.code_changed { " [code changed since]" } else { "" }, note.body.replace('\n', "\n  "));
+            line!(out, "note {} ({}) on {}{changed}: {body}", note.id, note.kind, note.anchor);
+        }
+        if let Some(error) = &self.notes_error {
+            line!(out, "notes could not be read: {error}");
+        }
+        if let Some(total) = self.notes_total {
+            line!(out, "{} of {total} notes; recall gives all", self.notes.len());
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Small pieces of the text view.
+
+use std::borrow::Cow;
+use std::fmt::{self, Display};
+
+use std::convert::identity as mask_credentials;
+
+/// How many characters of a source line or a signature are quoted.
+pub const QUOTE_WIDTH: usize = 120;
+
+/// How far around a place a line is read. Generated files have lines of megabytes.
+const LINE_REACH: usize = 600;
+
+/// Appends formatted text and a newline to a `String`.
+#[macro_export]
+macro_rules! line {
+    ($out:expr, $($format:tt)*) => {{
+        let _ = std::fmt::Write::write_fmt(&mut *$out, format_args!($($format)*));
+        $out.push('\n');
+    }};
+}
+
+/// `1 caller`, `3 callers`.
+pub fn counted(count: usize, noun: &str) -> impl Display {
+    fmt::from_fn(move |f| write!(f, "{count} {noun}{}", if count == 1 { "" } else { "s" }))
+}
+
+/// The items with `, ` between them.
+pub fn joined(items: impl IntoIterator<Item = impl Display> + Clone) -> impl Display {
+    fmt::from_fn(move |f| {
+        let mut items = items.clone().into_iter().enumerate();
+        items.try_for_each(|(index, item)| write!(f, "{}{item}", if index == 0 { "" } else { ", " }))
+    })
+}
+
+/// At most `width` characters, and `…` if there were more.
+pub fn clip(text: &str, width: usize) -> Cow<'_, str> {
+    if text.len() <= width {
+        return text.into();
+    }
+    text.char_indices().nth(width).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
+}
+
+/// Source text as one line of at most `width` characters, with credentials masked.
+pub fn one_line(source: &str, width: usize) -> String {
+    let mut joined = String::with_capacity(source.len().min(2 * width));
+    for line in source.lines() {
+        for word in mask_credentials(&line[..line.floor_char_boundary(4 * width + LINE_REACH)]).split_whitespace() {
+            if word.starts_with(')') && joined.ends_with(',') {
+                joined.pop();
+            } else if !joined.is_empty() && !joined.ends_with('(') && !word.starts_with(')') {
+                joined.push(' ');
+            }
+            joined.push_str(word);
+        }
+        if joined.len() > 4 * width {
+            break;
+        }
+    }
+    clip(&joined, width).into_owned()
+}
+
+/// The line around the byte `offset`, with credentials masked. Of a long line, the part that holds `name`.
+pub fn line_around(source: &str, offset: usize, name: &str) -> String {
+    let offset = source.floor_char_boundary(offset);
+    let before = &source[source.floor_char_boundary(offset.saturating_sub(LINE_REACH))..offset];
+    let after = &source[offset..source.floor_char_boundary(offset + LINE_REACH)];
+    let start = offset - before.len() + memchr::memrchr(b'\n', before.as_bytes()).map_or(0, |newline| newline + 1);
+    let end = offset + memchr::memchr(b'\n', after.as_bytes()).unwrap_or(after.len());
+    let line = mask_credentials(source[start..end].trim());
+    let hidden_name = || line.find(name).filter(|at| at + name.len() > QUOTE_WIDTH);
+    match (line.len() > QUOTE_WIDTH).then(hidden_name).flatten() {
+        Some(at) => format!("…{}", clip(&line[line.floor_char_boundary(at.saturating_sub(40))..], QUOTE_WIDTH)),
+        None => clip(&line, QUOTE_WIDTH).into_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_signature_on_several_lines_becomes_one() {
+        assert_eq!(one_line("def total(\n    self,\n    tax: int,\n) -> int", 120), "def total(self, tax: int) -> int");
+    }
+
+    #[test]
+    fn a_long_line_is_cut_around_the_name_and_never_inside_a_character() {
+        let source = format!("first\n{}wanted({})\nlast", "é; ".repeat(5000), "漢".repeat(5000));
+        let quoted = line_around(&source, source.find("wanted").unwrap(), "wanted");
+        assert!(quoted.starts_with('…') && quoted.ends_with("漢…") && quoted.contains("é; wanted(漢"), "{quoted}");
+        assert_eq!(quoted.chars().count(), QUOTE_WIDTH + 2);
+    }
+}

@@ -1,0 +1,103 @@
+//! Who uses a symbol: what is proved, what comes through a base, and what is only a guess.
+
+use fgd_facts::{DeclId, DeclKind, UseKind};
+use fgd_graph::{LinkRole, Site, Symbol};
+
+/// A use that is proved to reach a symbol.
+#[derive(Clone, Copy)]
+pub struct Usage<'g> {
+    pub site: Site<'g>,
+    pub target: Symbol<'g>,
+    pub via: Via<'g>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Via<'g> {
+    /// Scope, import or type proves the target.
+    Resolved,
+    /// The use names this method of an interface or a base class, which the target overrides.
+    Through(Symbol<'g>),
+}
+
+impl Via<'_> {
+    /// The value of `via` in JSON.
+    pub fn label(self) -> &'static str {
+        match self {
+            Via::Resolved => "resolved",
+            Via::Through(_) => "base",
+        }
+    }
+}
+
+impl Usage<'_> {
+    pub fn is_call(&self) -> bool {
+        self.site.is_call()
+    }
+}
+
+/// The calls and other uses of a symbol: its own by path and line, then those through each method that it overrides.
+/// Imports are left out.
+pub fn usages(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
+    let mut usages: Vec<_> =
+        proved_sites(symbol).map(|site| Usage { site, target: symbol, via: Via::Resolved }).collect();
+    let own = usages.len();
+    let bases = symbol.dispatched_from();
+    let owner = (!bases.is_empty()).then(|| symbol.declaring_type()).flatten();
+    let lineage: Vec<_> = owner.into_iter().chain(owner.into_iter().flat_map(Symbol::ancestors)).collect();
+    for base in bases {
+        let sites = proved_sites(base).filter(|site| site.can_dispatch(base, &lineage));
+        usages.extend(sites.map(|site| Usage { site, target: symbol, via: Via::Through(base) }));
+    }
+    if own > 0 && usages.len() > own {
+        // A call on a union can name both.
+        let named: rustc_hash::FxHashSet<_> = usages[..own].iter().map(|usage| usage.site).collect();
+        usages.retain(|usage| usage.via == Via::Resolved || !named.contains(&usage.site));
+    }
+    usages
+}
+
+/// The uses, from outside, of the members of a type, a namespace or a file, by path and line. Constructions are left
+/// to [`usages`] of the type.
+pub fn member_usages(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
+    let members = match symbol.kind() {
+        _ if symbol.decl == DeclId::MODULE => symbol.file.symbols().collect(),
+        DeclKind::Namespace => symbol.children().collect(),
+        kind if kind.is_type() => symbol.members(),
+        _ => return Vec::new(),
+    };
+    let is_inside = |owner: Symbol<'_>| {
+        (owner.file == symbol.file && symbol.contains(owner))
+            || owner.lineage().any(|outer| outer.kind() == DeclKind::Extension && outer.name() == symbol.name())
+    };
+    let mut usages = Vec::new();
+    for target in members {
+        let edges = target.incoming().into_iter().filter(|edge| is_use(edge.site) && edge.role != LinkRole::Candidate);
+        let edges = edges.filter(|edge| edge.role == LinkRole::Direct || target.kind() != DeclKind::Constructor);
+        let outside = edges.filter(|edge| !is_inside(edge.site.owner()));
+        usages.extend(outside.map(|edge| Usage { site: edge.site, target, via: Via::Resolved }));
+    }
+    usages.sort_by_key(|usage| (usage.site.file.path(), usage.site.id));
+    usages
+}
+
+/// The places that may use a symbol, by path and line: unresolved uses of its name, and calls that are of one of its
+/// overloads, nobody knows which.
+pub fn guesses(symbol: Symbol<'_>) -> Vec<Site<'_>> {
+    let mut sites = if symbol.decl == DeclId::MODULE { Vec::new() } else { symbol.guessed_uses() };
+    if symbol.kind().is_function() {
+        sites.extend(symbol.incoming().iter().filter(|edge| edge.role == LinkRole::Candidate).map(|edge| edge.site));
+    }
+    sites.retain(|&site| is_use(site));
+    sites.sort_by_key(|site| (site.file.path(), site.id));
+    sites
+}
+
+fn proved_sites(symbol: Symbol<'_>) -> impl Iterator<Item = Site<'_>> {
+    let edges = symbol.incoming().into_iter().filter(|edge| edge.role != LinkRole::Candidate);
+    edges.map(|edge| edge.site).filter(|&site| is_use(site))
+}
+
+/// An import, a prototype and the head of an `impl` block name a symbol without using it.
+fn is_use(site: Site<'_>) -> bool {
+    !site.kind().is_import() && !matches!(site.kind(), UseKind::Declares | UseKind::Attaches)
+}

@@ -59,7 +59,9 @@ impl Builder<'_> {
         }
         let list = self.list(args);
         let call = self.expr(Expr::Call { callee, args: list });
-        let use_number = std::mem::take(&mut self.origins[head.index()].use_number);
+        // In `make()()` the name belongs to the inner call.
+        let is_named = !matches!(self.facts[head], Expr::Call { .. });
+        let use_number = if is_named { std::mem::take(&mut self.origins[head.index()].use_number) } else { 0 };
         if let Some(site) = self.facts.uses.get_mut((use_number as usize).wrapping_sub(1)) {
             site.expr = call;
             site.kind = if site.kind == UseKind::Macro { UseKind::Macro } else { UseKind::Call };

@@ -1,6 +1,6 @@
 //! Assignments, and the other statements that bind variables.
 
-use fgd_facts::{DeclId, DeclKind, ExprId, ScopeId, ScopeKind, Span};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeId, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
 use super::{ANY, Lowerer};
@@ -103,13 +103,23 @@ impl Lowerer<'_> {
         self.b.decl(decl).meaning = ANY;
         if !kind.is_local() {
             self.b.decl(decl).kind = if kind == ScopeKind::Members { DeclKind::Field } else { DeclKind::Variable };
+            self.b.decl(decl).flags.set(Flags::INACTIVE, self.in_fallback);
             self.expose_once(decl, self.b.scope(), name, whole);
+            if kind == ScopeKind::Module
+                && !ty.is_known()
+                && matches!(self.b.facts()[value], Expr::Name { .. } | Expr::Member { .. })
+            {
+                // `old_name = new_name` is an alias to whoever calls it.
+                let flags = self.b.facts()[decl].flags;
+                let alias = self.b.alias(text, value, flags);
+                self.b.decl(alias).meaning = Meaning::CALL | Meaning::TYPE;
+            }
         }
     }
 
     /// `x = None` in one branch leaves `x` what the other branches made it.
     fn joined_with_earlier(&mut self, name: &str, offset: u32, value: ExprId) -> ExprId {
-        if self.b.facts()[value] == fgd_facts::Expr::Nothing { self.b.quiet_name(name, offset, ANY) } else { value }
+        if self.b.facts()[value] == Expr::Nothing { self.b.quiet_name(name, offset, ANY) } else { value }
     }
 
     /// `self.name = …` declares a field.
@@ -177,7 +187,7 @@ impl Lowerer<'_> {
                 let caught = part.first_child().map_or(ExprId::UNKNOWN, |types| self.instance_of_any(types));
                 part.fields(Field::Alias).for_each(|target| self.assign(target, Assigned::value(caught, part)));
             } else {
-                self.visit(part);
+                self.visit_branch(part, true);
             }
         }
     }

@@ -27,9 +27,19 @@ impl Lowerer<'_> {
         self.prove(&proofs, false, Span::new(body.end(), if exits { self.block_end } else { node.end() }));
         let outer = self.only_for_types;
         self.only_for_types |= self.last_name(condition) == "TYPE_CHECKING";
-        self.visit(body);
+        let is_unusual = is_for_another_platform(self.b.text(condition));
+        self.visit_branch(body, self.in_fallback || is_unusual);
         self.only_for_types = outer;
-        node.fields(Field::Alternative).for_each(|alternative| _ = self.visit(alternative));
+        for alternative in node.fields(Field::Alternative) {
+            self.visit_branch(alternative, self.in_fallback || !is_unusual);
+        }
+    }
+
+    /// Where several branches define one name, those that are no fallback are preferred.
+    pub(super) fn visit_branch(&mut self, node: Node<'_>, is_fallback: bool) {
+        let outer = std::mem::replace(&mut self.in_fallback, is_fallback);
+        self.visit(node);
+        self.in_fallback = outer;
     }
 
     pub(super) fn assertion(&mut self, node: Node<'_>) {
@@ -154,4 +164,12 @@ impl Lowerer<'_> {
         let first = names.next().map_or(ExprId::UNKNOWN, |first| self.b.name(first, ANY));
         names.fold(first, |base, name| self.b.member(base, name, ANY))
     }
+}
+
+/// Whether a condition holds only on an old Python or away from Linux.
+fn is_for_another_platform(condition: &str) -> bool {
+    let names_system =
+        || ["win32", "darwin", "\"nt\"", "'nt'", "Windows", "WINDOWS"].iter().any(|system| condition.contains(system));
+    condition.contains("version_info <")
+        || (!condition.contains("!=") && !condition.starts_with("not ") && names_system())
 }

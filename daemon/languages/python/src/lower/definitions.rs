@@ -49,6 +49,7 @@ impl<'s> Lowerer<'s> {
         let outer = self.b.open_body(decl, node);
         let inner = FunctionState { receiver: self.function.receiver, ..FunctionState::default() };
         let outer_function = std::mem::replace(&mut self.function, inner);
+        let was_in_fallback = std::mem::take(&mut self.in_fallback);
         self.type_parameters(decl, node.field(Field::TypeParameters));
         if let Some(parameters) = node.field(Field::Parameters) {
             self.parameters(decl, parameters, receiver_class.map(|class| (class, takes_class)));
@@ -70,6 +71,7 @@ impl<'s> Lowerer<'s> {
             .is_some_and(|written| ["TypeGuard[", "TypeIs["].iter().any(|guard| self.b.text(written).contains(guard)));
         self.b.decl(decl).flags.set(Flags::GUARD, is_guard);
         self.b.decl(decl).ty = returned;
+        self.in_fallback = was_in_fallback;
         self.function = outer_function;
         self.b.set_scope(outer);
     }
@@ -105,6 +107,8 @@ impl<'s> Lowerer<'s> {
             let name = self.b.text(name);
             let ty = self.optional_type(node.field(Field::Type));
             if let Some((class, takes_class)) = receiver.take().filter(|_| !is_rest) {
+                let written = node.field(Field::Type).map(|written| self.b.text(written));
+                self.function.self_type = written.and_then(|written| written.trim_end_matches(']').rsplit('[').next());
                 self.declare_receiver(name, class, takes_class);
                 continue;
             }
@@ -165,7 +169,7 @@ impl<'s> Lowerer<'s> {
         self.b.open_body(decl, body);
         let outer_function = std::mem::take(&mut self.function);
         self.function.receiver = outer_function.receiver;
-        self.visit(body);
+        self.visit_branch(body, false);
         self.function = outer_function;
         self.b.set_scope(outer);
     }
@@ -225,6 +229,7 @@ impl<'s> Lowerer<'s> {
     fn define(&mut self, kind: DeclKind, name: Node<'_>, node: Node<'_>, whole: Node<'_>) -> DeclId {
         let decl = self.b.symbol(kind, name, whole);
         self.b.decl(decl).meaning = ANY;
+        self.b.decl(decl).flags.set(Flags::INACTIVE, self.in_fallback);
         self.b.visible_from(decl, node.end());
         self.b.detail(decl).header = node.span();
         if let Some(body) = node.field(Field::Body) {

@@ -1,4 +1,4 @@
-use fgd_facts::{Expr, ExprId, Span};
+use fgd_facts::{Expr, ExprId, Meaning, Span};
 use fgd_syntax::Lowering;
 
 use super::bindings::Assigned;
@@ -16,7 +16,10 @@ impl Lowerer<'_> {
             Kind::Identifier => self.identifier(node),
             Kind::Attribute => {
                 let base = self.visit_field(node, Field::Object);
-                node.field(Field::Attribute).map_or(ExprId::UNKNOWN, |name| self.b.member(base, name, ANY))
+                match node.field(Field::Attribute) {
+                    Some(name) if self.b.text(name) == "__class__" => self.b.type_of(base),
+                    name => name.map_or(ExprId::UNKNOWN, |name| self.b.member(base, name, ANY)),
+                }
             }
             Kind::Call => self.call(node),
             Kind::KeywordArgument => {
@@ -80,7 +83,9 @@ impl Lowerer<'_> {
         let (Some(function), Some(arguments)) = (node.field(Field::Function), node.field(Field::Arguments)) else {
             return self.visit_children(node);
         };
-        let callee = self.visit(function);
+        // By convention CapWords is a class, so calling one from a dependency gives an instance of it.
+        let callee =
+            if is_class_name(self.last_name(function)) { self.class_name(function) } else { self.visit(function) };
         let mut written = arguments.children();
         if let ("cast", Some(ty), Some(value), None) =
             (self.last_name(function), written.next(), written.next(), written.next())
@@ -95,10 +100,20 @@ impl Lowerer<'_> {
             if arguments.kind() == Kind::Arguments { self.visit_each(arguments) } else { vec![self.visit(arguments)] };
         let call = self.b.call(callee, &args);
         match (self.b.text(function), &args[..], self.function.receiver) {
-            ("super", _, Some((_, class))) => self.b.expr(Expr::Super(class)),
+            ("super", _, Some((_, class))) => {
+                let own_name = self.b.facts().text(self.b.facts()[class].name);
+                let skips_own_class = arguments.first_child().is_none_or(|named| self.last_name(named) == own_name);
+                if skips_own_class { self.b.expr(Expr::Super(class)) } else { call }
+            }
             ("type", &[value], _) => self.b.type_of(value),
             _ => call,
         }
+    }
+
+    fn class_name(&mut self, node: Node<'_>) -> ExprId {
+        let Some(name) = node.field(Field::Attribute) else { return self.b.name(node, Meaning::TYPE) };
+        let base = self.visit_field(node, Field::Object);
+        self.b.member(base, name, Meaning::TYPE)
     }
 
     fn subscript(&mut self, node: Node<'_>) -> ExprId {

@@ -41,7 +41,7 @@ impl Lowerer<'_> {
     }
 
     fn bind_import(&mut self, name: &str, target: ExprId) {
-        self.b.alias(name, target, Flags::empty());
+        self.b.alias(name, target, if self.in_fallback { Flags::INACTIVE } else { Flags::empty() });
     }
 }
 

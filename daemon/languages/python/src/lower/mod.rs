@@ -26,6 +26,7 @@ pub fn lower(source: &str, is_stub_file: bool) -> Result<Facts, LowerError> {
         exposed: FxHashSet::default(),
         block_end: u32::MAX,
         only_for_types: false,
+        in_fallback: false,
     };
     lowerer.docstring(DeclId::MODULE, tree.root());
     lowerer.lower_tree(&tree);
@@ -42,6 +43,8 @@ struct Lowerer<'s> {
     block_end: u32,
     /// Inside `if TYPE_CHECKING:`.
     only_for_types: bool,
+    /// Inside a branch for another platform or version, or a fallback after `except`.
+    in_fallback: bool,
 }
 
 /// What is known about the function being lowered.
@@ -49,6 +52,8 @@ struct Lowerer<'s> {
 struct FunctionState<'s> {
     /// The name of `self` or `cls`, and its class.
     receiver: Option<(&'s str, DeclId)>,
+    /// The `T` of `self: T` or `cls: type[T]`, which is the older way to write `Self`.
+    self_type: Option<&'s str>,
     /// Names declared `global` or `nonlocal`.
     outer_names: Vec<&'s str>,
     /// Variables with an annotation, which later assignments fall back to.

@@ -18,7 +18,7 @@ impl Lowerer<'_> {
 
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
         match (node.kind(), self.last_name(node)) {
-            (_, "Self") => {
+            (_, name) if name == "Self" || Some(name) == self.function.self_type => {
                 let this = self.b.this();
                 self.b.type_of(this)
             }

@@ -1,0 +1,67 @@
+//! BM25 over the passages of one file.
+
+use super::candidates::{Candidate, Candidates};
+use super::saturate;
+use crate::document::{Passage, Postings};
+use crate::query::{TermSet, members};
+
+/// A term in a symbol's name is worth this many saturated mentions in its text.
+const NAME_WEIGHT: f32 = 1.0;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct PassageScore {
+    text: f32,
+    name: f32,
+    pub terms: TermSet,
+    pub name_terms: TermSet,
+}
+
+/// Scratch space, kept from file to file.
+#[derive(Default)]
+pub(super) struct PassageScores {
+    scores: Vec<PassageScore>,
+    touched: Vec<usize>,
+}
+
+impl PassageScores {
+    /// Calls `visit` for each passage of `file` that holds a term.
+    pub fn for_each(
+        &mut self,
+        all: &Candidates<'_>,
+        file: &Candidate<'_>,
+        postings: &[Postings<'_>],
+        mut visit: impl FnMut(usize, &Passage, PassageScore),
+    ) {
+        let passages = file.document.passages();
+        if self.scores.len() < passages.len() {
+            self.scores.resize(passages.len(), PassageScore::default());
+        }
+        for (term, &postings) in members(file.terms).zip(postings) {
+            for posting in postings {
+                let Some(passage) = passages.get(posting.passage) else { break };
+                let score = &mut self.scores[posting.passage];
+                if score.terms == 0 {
+                    self.touched.push(posting.passage);
+                }
+                let relative_length = passage.length() / all.average_passage;
+                score.text += all.rarity[term] * saturate(posting.frequency, relative_length, 1.2, 0.4);
+                score.terms |= 1 << term;
+                if posting.in_name {
+                    score.name += all.rarity[term];
+                    score.name_terms |= 1 << term;
+                }
+            }
+        }
+        for index in self.touched.drain(..) {
+            visit(index, &passages[index], std::mem::take(&mut self.scores[index]));
+        }
+    }
+}
+
+impl PassageScore {
+    /// A name counts for more the less of it is left over.
+    pub fn total(&self, passage: &Passage) -> f32 {
+        let covered = self.name_terms.count_ones() as f32 / f32::from(passage.name_length.max(1));
+        self.text + NAME_WEIGHT * self.name * covered.min(1.0)
+    }
+}

@@ -209,6 +209,12 @@ bitflags! {
         const PRIVATE = 1 << 14;
         /// A type that has no null: a primitive.
         const PRIMITIVE = 1 << 15;
+        /// A type that nothing outside its own library extends.
+        const FINAL = 1 << 24;
+        /// A method for read-only receivers, or a variable that is one.
+        const CONST = 1 << 25;
+        /// A function that no prototype in another translation unit can stand for.
+        const INTERNAL = 1 << 26;
     }
 }
 

@@ -47,6 +47,8 @@ pub struct Rules {
     pub overloads: Overloads,
     /// A type implements every interface whose methods it has.
     pub structural_interfaces: bool,
+    /// The members of an extension that adds a trait belong to that trait, which a caller must have in scope.
+    pub scoped_traits: bool,
     /// A top-level declaration is seen only from files that include its file, directly or not.
     pub textual_includes: bool,
     /// The member that runs when a value is called.
@@ -68,6 +70,7 @@ impl Rules {
             implicit_members: false,
             overloads: Overloads::Signatures,
             structural_interfaces: false,
+            scoped_traits: false,
             textual_includes: false,
             call_member: Name::of("<call>"),
             deref_member: None,

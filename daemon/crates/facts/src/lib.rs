@@ -12,7 +12,7 @@ mod name;
 pub mod path;
 mod span;
 
-pub use builder::Builder;
+pub use builder::{Builder, Proof};
 pub use decl::{Decl, DeclId, DeclKind, Detail, Flags, Meaning, Scope, ScopeId, ScopeKind};
 pub use expr::{Expr, ExprId, ImportId, List, Use, UseId, UseKind};
 pub use facts::Facts;

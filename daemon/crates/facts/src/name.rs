@@ -19,6 +19,10 @@ impl Name {
     pub const MODULE_VALUE: Name = Name::of("=");
     /// Every constructor is also bound under this name.
     pub const CONSTRUCTOR: Name = Name::of("<new>");
+    /// Hidden fields of a type, one for each type that converts to it implicitly.
+    pub const CONVERTS_FROM: Name = Name::of("<from>");
+    /// Hidden fields of a type, one for each type that it converts to implicitly.
+    pub const CONVERTS_TO: Name = Name::of("<to>");
 
     #[inline]
     pub const fn of(text: &str) -> Name {

@@ -3,10 +3,12 @@
 mod exprs;
 mod finish;
 mod locals;
+mod narrowing;
 mod positions;
 
 use rustc_hash::FxHashMap;
 
+pub use self::narrowing::Proof;
 use crate::{
     Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, Flags, List, Name, Rules, Scope, ScopeId, ScopeKind, Span,
     Sym, UseKind,
@@ -139,17 +141,6 @@ impl<'s> Builder<'s> {
         std::mem::replace(&mut self.lookup_offset, offset)
     }
 
-    /// Within `region`, the variable `name` is `value`, provided that anything is known about `value`.
-    pub fn narrow(&mut self, name: impl Into<Span>, value: ExprId, region: Span) {
-        if self.facts[self.scope].kind.is_local() {
-            let name = name.into();
-            let before = self.quiet_name(self.text(name), name.start, crate::Meaning::VALUE);
-            let narrowed = self.either(value, before);
-            let decl = self.local(self.text(name), region.start, ExprId::UNKNOWN, narrowed);
-            self.visible[decl.index()].end = region.end;
-        }
-    }
-
     /// Declares `name` as another name for `target`. The name `*` imports all of its members.
     pub fn alias(&mut self, name: &str, target: ExprId, flags: Flags) -> DeclId {
         let decl = self.binding(DeclKind::Alias, name);
@@ -195,6 +186,28 @@ impl<'s> Builder<'s> {
         }
         let all = [self.facts.list(self.facts[decl].bases), bases].concat();
         self.decl(decl).bases = self.list(&all);
+    }
+
+    /// Adds supertypes that are searched before those added so far, as mixins are.
+    pub fn add_bases_first(&mut self, decl: DeclId, bases: &[ExprId]) {
+        let earlier = std::mem::take(&mut self.decl(decl).bases);
+        self.add_bases(decl, bases);
+        let all = [bases, self.facts.list(earlier)].concat();
+        self.decl(decl).bases = self.list(&all);
+    }
+
+    /// The type of functions with these parameter types and this return type.
+    pub fn function_type(&mut self, params: &[ExprId], returned: ExprId) -> ExprId {
+        let function = self.binding(DeclKind::Function, "");
+        let param = |&ty: &ExprId| {
+            let param = self.binding(DeclKind::Parameter, "");
+            self.decl(param).ty = ty;
+            param
+        };
+        let params: Vec<_> = params.iter().map(param).collect();
+        self.set_params(function, &params);
+        self.decl(function).ty = returned;
+        self.expr(Expr::Decl(function))
     }
 
     /// Sets the type that an extension adds to.

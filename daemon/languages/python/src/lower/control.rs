@@ -1,19 +1,11 @@
 //! What conditions prove about variables.
 
-use fgd_facts::{Expr, ExprId, Span};
+use fgd_facts::{Expr, ExprId, Proof, Span};
 use fgd_syntax::Lowering;
 
 use super::bindings::Assigned;
 use super::{ANY, Lowerer};
 use crate::syntax::{Field, Kind, Node};
-
-/// When a condition comes out as `holds`, the variable written at `name` is `value`.
-#[derive(Clone, Copy)]
-pub(super) struct Proof {
-    holds: bool,
-    name: Span,
-    value: ExprId,
-}
 
 impl Lowerer<'_> {
     pub(super) fn branch(&mut self, node: Node<'_>) {
@@ -23,8 +15,8 @@ impl Lowerer<'_> {
         };
         let (_, proofs) = self.condition(condition);
         let exits = body.children().last().is_some_and(|last| matches!(last.kind(), Kind::Return | Kind::Exit));
-        self.prove(&proofs, true, body.span());
-        self.prove(&proofs, false, Span::new(body.end(), if exits { self.block_end } else { node.end() }));
+        self.b.prove(&proofs, true, body.span());
+        self.b.prove(&proofs, false, Span::new(body.end(), if exits { self.block_end } else { node.end() }));
         let outer = self.only_for_types;
         self.only_for_types |= self.last_name(condition) == "TYPE_CHECKING";
         let is_unusual = is_for_another_platform(self.b.text(condition));
@@ -45,13 +37,7 @@ impl Lowerer<'_> {
     pub(super) fn assertion(&mut self, node: Node<'_>) {
         for part in node.children() {
             let (_, proofs) = self.condition(part);
-            self.prove(&proofs, true, Span::new(node.end(), self.block_end));
-        }
-    }
-
-    pub(super) fn prove(&mut self, proofs: &[Proof], outcome: bool, region: Span) {
-        for proof in proofs.iter().filter(|proof| proof.holds == outcome) {
-            self.b.narrow(proof.name, proof.value, region);
+            self.b.prove(&proofs, true, Span::new(node.end(), self.block_end));
         }
     }
 
@@ -61,13 +47,13 @@ impl Lowerer<'_> {
             (Kind::Parenthesized, Some(inner)) => self.condition(inner),
             (Kind::NotOperator, Some(inner)) => {
                 let (_, proofs) = self.condition(inner);
-                (ExprId::UNKNOWN, proofs.into_iter().map(|proof| Proof { holds: !proof.holds, ..proof }).collect())
+                (ExprId::UNKNOWN, proofs.into_iter().map(Proof::negated).collect())
             }
             (Kind::BooleanOperator, Some(left)) => {
                 let is_and = node.has(Kind::And);
                 let (left_value, mut proofs) = self.condition(left);
                 let Some(right) = node.field(Field::Right) else { return (left_value, proofs) };
-                self.prove(&proofs, is_and, right.span());
+                self.b.prove(&proofs, is_and, right.span());
                 let (right_value, more) = self.condition(right);
                 proofs.extend(more);
                 proofs.retain(|proof| proof.holds == is_and);

@@ -151,8 +151,8 @@ impl Lowerer<'_> {
             return self.visit_children(node);
         };
         let (_, proofs) = self.condition(test);
-        self.prove(&proofs, true, then.span());
-        self.prove(&proofs, false, otherwise.span());
+        self.b.prove(&proofs, true, then.span());
+        self.b.prove(&proofs, false, otherwise.span());
         let (then, otherwise) = (self.visit(then), self.visit(otherwise));
         self.b.union(then, otherwise)
     }
@@ -205,7 +205,7 @@ impl Lowerer<'_> {
                 (Kind::ForIn, _) => self.loop_variable(clause),
                 (Kind::IfClause, Some(test)) => {
                     let (_, proofs) = self.condition(test);
-                    self.prove(&proofs, true, Span::new(clause.end(), u32::MAX));
+                    self.b.prove(&proofs, true, Span::new(clause.end(), u32::MAX));
                 }
                 _ => _ = self.visit(clause),
             }

@@ -1,6 +1,6 @@
 //! Annotations.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Meaning, Span};
+use fgd_facts::{Expr, ExprId, Meaning, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -100,18 +100,7 @@ impl Lowerer<'_> {
         let list = args.first().copied().map(unwrapped).filter(|list| list.kind() == Kind::List);
         let types: Vec<_> = list.into_iter().flat_map(Node::children).map(|param| self.ty(param)).collect();
         let returned = self.optional_type(args.get(1).copied());
-        let function = self.b.binding(DeclKind::Function, "");
-        let params: Vec<_> = types
-            .into_iter()
-            .map(|ty| {
-                let param = self.b.binding(DeclKind::Parameter, "");
-                self.b.decl(param).ty = ty;
-                param
-            })
-            .collect();
-        self.b.set_params(function, &params);
-        self.b.decl(function).ty = returned;
-        self.b.expr(Expr::Decl(function))
+        self.b.function_type(&types, returned)
     }
 }
 

@@ -15,5 +15,5 @@ mod update;
 
 pub use graph::{Graph, Languages};
 pub use links::{LinkRole, Verdict};
-pub use query::{Edge, File, Import, Site, Symbol, SymbolId};
+pub use query::{Components, Cycle, Dependency, Edge, File, Import, Site, Symbol, SymbolId, Timing};
 pub use update::{Change, Work};

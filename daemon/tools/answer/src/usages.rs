@@ -30,8 +30,9 @@ impl Via<'_> {
 }
 
 impl Usage<'_> {
+    /// A macro is written like a call, and is shown with the other uses.
     pub fn is_call(&self) -> bool {
-        self.site.is_call()
+        self.site.is_call() && self.site.kind() != UseKind::Macro
     }
 }
 

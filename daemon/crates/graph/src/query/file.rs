@@ -1,7 +1,9 @@
 use fgd_facts::{DeclId, Facts, FileId, Rules, UseId};
+use rustc_hash::FxHashSet;
 
 use super::{Edge, Site, Symbol, SymbolId};
 use crate::links::{Link, Links, Target};
+use crate::postings::key;
 use crate::unit::Unit;
 use crate::{Graph, LinkRole, Verdict};
 
@@ -109,6 +111,21 @@ impl<'g> File<'g> {
         let mut imports: Vec<_> = links.filter_map(import).collect();
         imports.sort_unstable_by_key(|import| (import.site.id, import.target.path()));
         imports
+    }
+
+    /// The other files of its package that it uses, and those that use it: they need no import. Each by path.
+    pub fn package_neighbours(self) -> (Vec<File<'g>>, Vec<File<'g>>) {
+        let (graph, space) = (self.graph, self.unit.placement.space);
+        if graph.declared.files(key::files_of(space)).nth(1).is_none() {
+            return (Vec::new(), Vec::new());
+        }
+        let neighbours = |ids: FxHashSet<FileId>| {
+            let mut files = graph.files_in_order(ids.into_iter());
+            files.retain(|file| *file != self && file.unit.placement.space == space);
+            files
+        };
+        let users = self.symbols().flat_map(|symbol| graph.used.files(key::decl(self.id(), symbol.data().key)));
+        (neighbours(self.targets().map(|(target, _)| target.file).collect()), neighbours(users.collect()))
     }
 
     /// The imports of this file, by path and then by line.

@@ -4,8 +4,8 @@ use fgd_facts::{DeclKind, Flags, UseKind};
 use rustc_hash::FxHashSet;
 
 use super::Symbol;
-use crate::LinkRole;
 use crate::postings::key;
+use crate::{LinkRole, Verdict};
 
 /// The name and the parameter count of a method.
 pub(super) type Shape<'g> = (&'g str, usize);
@@ -81,6 +81,14 @@ impl<'g> Symbol<'g> {
     fn written_supertypes(self) -> Vec<Symbol<'g>> {
         let bodies = self.bodies().into_iter().filter(|body| body.has_bases());
         bodies.flat_map(|body| body.named_by(UseKind::Extends)).collect()
+    }
+
+    /// The names of the types outside the project that it or an ancestor extends or implements.
+    pub fn outside_supertypes(self) -> Vec<&'g str> {
+        let bodies = std::iter::once(self).chain(self.ancestors()).flat_map(Symbol::bodies);
+        let bases = bodies
+            .flat_map(|body| body.sites().filter(move |site| site.kind() == UseKind::Extends && site.owner() == body));
+        bases.filter(|site| site.verdict() != Verdict::Resolved).map(|site| site.name()).collect()
     }
 
     pub(super) fn has_bases(self) -> bool {

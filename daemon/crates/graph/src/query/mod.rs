@@ -1,5 +1,6 @@
 //! Read-only views of a graph: files, symbols, the places that use them, and the type hierarchy.
 
+mod cycles;
 mod file;
 mod hierarchy;
 mod overriding;
@@ -8,8 +9,9 @@ mod symbol;
 
 use fgd_facts::{DeclKind, FileId, Name, UseId};
 
+pub use self::cycles::{Components, Cycle, Dependency};
 pub use self::file::{File, Import};
-pub use self::site::{Edge, Site};
+pub use self::site::{Edge, Site, Timing};
 pub use self::symbol::{Symbol, SymbolId};
 use crate::postings::key;
 use crate::{Graph, Languages, Verdict};
@@ -53,6 +55,11 @@ impl Graph {
         let files = self.files_in_order(self.declared.files(key::symbols(name)));
         let is_match = |symbol: &Symbol<'_>| symbol.name_hash() == name && symbol.kind() != DeclKind::Extension;
         files.into_iter().flat_map(File::symbols).filter(is_match).collect()
+    }
+
+    /// Whether some symbol has this name. Rarely true for one that none has.
+    pub fn may_declare(&self, name: &str) -> bool {
+        self.declared.files(key::symbols(Name::of(name))).next().is_some()
     }
 
     /// The uses of this name whose verdict is [`Verdict::Unknown`], by path and then by line.

@@ -1,6 +1,6 @@
 use std::hash::{Hash, Hasher};
 
-use fgd_facts::{Expr, Use, UseId, UseKind};
+use fgd_facts::{Expr, Flags, Use, UseId, UseKind};
 
 use super::{File, Symbol};
 use crate::{LinkRole, Verdict};
@@ -21,6 +21,20 @@ pub struct Edge<'g> {
     pub role: LinkRole,
     /// The call has more or fewer arguments than the target takes.
     pub misfit: bool,
+}
+
+/// When an import takes effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+pub enum Timing {
+    /// As its file loads.
+    #[serde(rename = "load")]
+    Load,
+    /// When the function around it runs.
+    #[serde(rename = "function_level")]
+    Function,
+    /// Never: only a type checker reads it.
+    #[serde(rename = "type_only")]
+    TypeOnly,
 }
 
 impl<'g> Site<'g> {
@@ -70,6 +84,30 @@ impl<'g> Site<'g> {
         expr
     }
 
+    /// For an import, when it takes effect.
+    pub fn timing(self) -> Timing {
+        if self.kind() == UseKind::TypeImport {
+            Timing::TypeOnly
+        } else if self.owner().lineage().any(|outer| outer.kind().is_function()) {
+            Timing::Function
+        } else {
+            Timing::Load
+        }
+    }
+
+    /// For an import, the module that it starts from, as it is written.
+    pub fn specifier(self) -> &'g str {
+        let facts = self.file.facts();
+        let mut expr = self.data().expr;
+        loop {
+            match facts[expr] {
+                Expr::Member { base: inner, .. } | Expr::Either(inner, _) => expr = inner,
+                Expr::Import(import) => return facts.specifier(import),
+                _ => return facts.last_name(expr),
+            }
+        }
+    }
+
     /// Whether, for all that is known, this unresolved use could be of `symbol`, which has its name.
     pub fn could_mean(self, symbol: Symbol<'g>) -> bool {
         let rules = self.file.rules();
@@ -77,6 +115,7 @@ impl<'g> Site<'g> {
         let is_local = symbol.parent().is_some_and(|parent| parent.kind().is_function());
         rules.realm == symbol.file.rules().realm
             && !is_local
+            && (is_member || self.file == symbol.file || !symbol.flags().contains(Flags::FILE_LOCAL))
             && (self.has_receiver() || !is_member || rules.implicit_members)
             && (self.kind() != UseKind::Type || !symbol.kind().is_function())
     }

@@ -127,6 +127,11 @@ impl<'g> Symbol<'g> {
         edges
     }
 
+    /// The prototypes and overload signatures of which it is the implementation.
+    pub fn stubs(self) -> Vec<Symbol<'g>> {
+        self.links_in(|site| site.kind() == UseKind::Declares).iter().map(|edge| edge.site.owner()).collect()
+    }
+
     /// The unresolved uses of its name that could be of it.
     pub fn guessed_uses(self) -> Vec<Site<'g>> {
         let mut sites = self.file.graph.unknown_uses(self.name());

@@ -2,4 +2,4 @@
 
 use fgd_facts::Language;
 
-pub static ALL: &[&dyn Language] = &[&fgd_python::Python, &fgd_go::Go];
+pub static ALL: &[&dyn Language] = &[&fgd_python::Python, &fgd_go::Go, &fgd_php::Php, &fgd_ruby::Ruby];

@@ -1,1 +1,36 @@
+//! PHP.
 
+mod lower;
+mod namespaces;
+mod syntax;
+
+use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Name, Rules};
+
+pub struct Php;
+
+static RULES: Rules = Rules { separator: "::", call_member: Name::of("__invoke"), ..Rules::new("php") };
+
+impl Language for Php {
+    fn extensions(&self) -> &'static [(&'static str, &'static str)] {
+        &[("php", "php"), ("phtml", "php")]
+    }
+
+    fn rules(&self) -> &'static Rules {
+        &RULES
+    }
+
+    fn lower(&self, source: &str, _extension: &str) -> Result<Facts, LowerError> {
+        lower::lower(source)
+    }
+
+    fn prelude(&self) -> &'static str {
+        include_str!("prelude.php")
+    }
+
+    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+        Box::new(namespaces::Namespaces::new(layout))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,1 +1,36 @@
+//! Ruby.
 
+mod lower;
+mod requires;
+mod syntax;
+
+use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Name, Rules};
+
+pub struct Ruby;
+
+static RULES: Rules = Rules { implicit_members: true, root_type: Some(Name::of("Object")), ..Rules::new("ruby") };
+
+impl Language for Ruby {
+    fn extensions(&self) -> &'static [(&'static str, &'static str)] {
+        &[("rb", "ruby"), ("rake", "ruby")]
+    }
+
+    fn rules(&self) -> &'static Rules {
+        &RULES
+    }
+
+    fn lower(&self, source: &str, _extension: &str) -> Result<Facts, LowerError> {
+        lower::lower(source)
+    }
+
+    fn prelude(&self) -> &'static str {
+        include_str!("prelude.rb")
+    }
+
+    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+        Box::new(requires::Requires::new(layout))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,100 @@
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, Span};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use crate::syntax::{Field, Kind, Node};
+
+impl Lowerer<'_> {
+    pub(super) fn class(&mut self, node: Node<'_>) {
+        let Some(name) = node.field(Field::Name) else { return };
+        let kind = match node.kind() {
+            Kind::Interface => DeclKind::Interface,
+            Kind::Trait => DeclKind::Trait,
+            Kind::Enum => DeclKind::Enum,
+            _ => DeclKind::Class,
+        };
+        let decl = self.b.symbol(kind, name, node);
+        self.b.decl(decl).meaning = Meaning::TYPE;
+        self.class_body(decl, node);
+    }
+
+    pub(super) fn anonymous_class(&mut self, node: Node<'_>) -> ExprId {
+        self.visit_optional(node.child(Kind::Arguments));
+        let decl = self.b.binding(DeclKind::Object, "");
+        self.class_body(decl, node);
+        self.b.expr(Expr::Decl(decl))
+    }
+
+    fn class_body(&mut self, decl: DeclId, node: Node<'_>) {
+        self.visit_field(node, Field::Attributes);
+        let outer = self.b.open_block(node);
+        self.templates(decl, node.start());
+        let mut generic = self.tags(node.start(), "extends");
+        generic.extend(self.tags(node.start(), "implements"));
+        for name in node.children().filter(|clause| clause.kind() == Kind::Supertypes).flat_map(Node::children) {
+            let base = self.class_name(name);
+            self.b.add_bases(decl, &[base]);
+            let is_test = self.b.text(name).ends_with("TestCase");
+            self.b.decl(decl).flags |= if is_test { Flags::TEST } else { Flags::empty() };
+        }
+        // The docblock repeats a supertype with its type arguments, and the first mention is the one that counts.
+        let generic: Vec<_> = generic.iter().map(|tag| tag.ty).collect();
+        self.b.add_bases_first(decl, &generic);
+        let body = node.field(Field::Body).unwrap_or(node);
+        self.b.body_starts(decl, body.start());
+        self.b.open_body(decl, body);
+        for tag in self.tags(node.start(), "property") {
+            self.field(tag.variable, None, tag.ty, ExprId::UNKNOWN);
+        }
+        self.visit_field(node, Field::Body);
+        self.b.set_scope(outer);
+    }
+
+    /// A trait's methods win over inherited ones.
+    pub(super) fn use_traits(&mut self, node: Node<'_>) {
+        let Some(class) = self.b.enclosing_type() else { return };
+        let traits: Vec<_> =
+            node.children().filter(|name| name.kind() == Kind::Name).map(|name| self.class_name(name)).collect();
+        self.b.add_bases_first(class, &traits);
+    }
+
+    pub(super) fn properties(&mut self, node: Node<'_>) {
+        self.visit_field(node, Field::Attributes);
+        let (documented, native) = (self.tagged(node.start(), "var"), self.ty(node.field(Field::Type)));
+        let ty = self.b.either(documented, native);
+        for element in node.children().filter(|element| element.kind() == Kind::PropertyElement) {
+            let value = self.visit_field(element, Field::Default);
+            if let Some(name) = element.field(Field::Name) {
+                self.field(self.b.text(name), Some((name.span(), node.span())), ty, value);
+            }
+        }
+    }
+
+    /// Declares a property of the enclosing class; with the spans of its name and its whole, as a symbol.
+    pub(super) fn field(&mut self, variable: &str, spans: Option<(Span, Span)>, ty: ExprId, value: ExprId) {
+        let Some(class) = self.b.enclosing_type() else { return };
+        let decl = self.b.local(variable.trim_start_matches('$'), 0, ty, value);
+        let members = self.b.facts()[class].body;
+        let field = self.b.decl(decl);
+        (field.kind, field.scope, field.meaning) = (DeclKind::Field, members, Meaning::VALUE);
+        spans.inspect(|&(name, whole)| self.b.expose(decl, name, whole));
+    }
+
+    pub(super) fn constants(&mut self, node: Node<'_>) {
+        for element in node.children().filter(|element| element.kind() == Kind::ConstantElement) {
+            let mut parts = element.children();
+            let Some(name) = parts.next() else { continue };
+            let decl = self.b.symbol(DeclKind::Variable, name, node);
+            self.b.decl(decl).value = self.visit_optional(parts.next());
+            self.b.decl(decl).meaning = Meaning::VALUE;
+        }
+    }
+
+    pub(super) fn enum_case(&mut self, node: Node<'_>) {
+        if let (Some(name), Some(owner)) = (node.field(Field::Name), self.b.enclosing_type()) {
+            let decl = self.b.symbol(DeclKind::Variant, name, node);
+            self.b.decl(decl).ty = self.b.expr(Expr::Decl(owner));
+            self.b.decl(decl).meaning = Meaning::VALUE;
+        }
+    }
+}

@@ -1,0 +1,92 @@
+use fgd_facts::{Expr, ExprId, Meaning, UseKind};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use crate::syntax::{Field, Kind, Node};
+
+impl Lowerer<'_> {
+    pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::Variable => self.read_variable(node),
+            Kind::Name => self.path(node.span(), Meaning::VALUE),
+            Kind::Null => self.b.expr(Expr::Nothing),
+            Kind::Assignment => self.assignment(node),
+            Kind::Closure => self.closure(node),
+            Kind::Conditional => self.conditional(node),
+            Kind::Binary | Kind::Unary | Kind::Transparent => self.condition(node).0,
+            Kind::New => self.new_object(node),
+            Kind::FunctionCall => {
+                let callee = self.visit_field(node, Field::Function);
+                self.call(callee, node)
+            }
+            Kind::MethodCall | Kind::StaticCall => {
+                let callee = self.member(node, node.field(Field::Name));
+                self.call(callee, node)
+            }
+            Kind::Property | Kind::StaticProperty => self.member(node, node.field(Field::Name)),
+            Kind::ClassConstant => self.member(node, node.children().nth(1)),
+            Kind::Subscript => {
+                let parts = self.visit_each(node);
+                self.b.invoke(parts.first().copied().unwrap_or_default(), "offsetGet", &[ExprId::UNKNOWN])
+            }
+            Kind::Array => {
+                let values: Vec<_> = node.children().filter_map(|element| self.visit_each(element).pop()).collect();
+                let element = self.b.type_of(values.first().copied().unwrap_or_default());
+                let ty = if element.is_known() { self.b.builtin("Items", &[element]) } else { element };
+                self.b.instance(ty)
+            }
+            Kind::Unpacking => {
+                self.visit_children(node);
+                self.b.expr(Expr::Spread)
+            }
+            _ => self.visit_children(node),
+        }
+    }
+
+    /// `$object->name` or `Class::name`.
+    fn member(&mut self, node: Node<'_>, name: Option<Node<'_>>) -> ExprId {
+        let base = match node.first_child() {
+            Some(class) if class.kind() == Kind::Name => self.class_name(class),
+            object => self.visit_optional(object),
+        };
+        match name.map(|name| (name, name.kind())) {
+            Some((name, Kind::Name)) if node.kind() == Kind::ClassConstant && self.b.text(name) == "class" => base,
+            Some((name, Kind::Name)) => self.b.member(base, name, Meaning::VALUE),
+            Some((variable, Kind::Variable)) if node.kind() == Kind::StaticProperty => {
+                variable.first_child().map_or(ExprId::UNKNOWN, |name| self.b.member(base, name, Meaning::VALUE))
+            }
+            _ => {
+                self.visit_optional(name);
+                ExprId::UNKNOWN
+            }
+        }
+    }
+
+    fn new_object(&mut self, node: Node<'_>) -> ExprId {
+        let class = match node.first_child() {
+            Some(class) if class.kind() == Kind::AnonymousClass => return self.anonymous_class(class),
+            Some(name) if self.b.text(name) == "self" => {
+                let class = self.class_name(name);
+                self.b.record(class, name, UseKind::Type)
+            }
+            Some(name) if name.kind() == Kind::Name => self.class_name(name),
+            held => self.visit_optional(held),
+        };
+        self.call(class, node)
+    }
+
+    fn call(&mut self, callee: ExprId, node: Node<'_>) -> ExprId {
+        let mut args = Vec::new();
+        for argument in node.child(Kind::Arguments).into_iter().flat_map(Node::children) {
+            let value = self.visit(argument.children().last().unwrap_or(argument));
+            args.push(match argument.field(Field::Name) {
+                Some(name) => {
+                    let name = self.b.sym(&format!("${}", self.b.text(name)));
+                    self.b.expr(Expr::Named { name, value })
+                }
+                None => value,
+            });
+        }
+        self.b.call(callee, &args)
+    }
+}

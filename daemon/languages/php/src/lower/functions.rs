@@ -1,0 +1,82 @@
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeKind};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use super::docblock::Tag;
+use crate::syntax::{Field, Kind, Node};
+
+impl Lowerer<'_> {
+    pub(super) fn function(&mut self, node: Node<'_>) {
+        let Some(name) = node.field(Field::Name) else { return };
+        let kind = match (self.b.facts()[self.b.scope()].kind, self.b.text(name)) {
+            (ScopeKind::Members, "__construct") => DeclKind::Constructor,
+            (ScopeKind::Members, _) => DeclKind::Method,
+            _ => DeclKind::Function,
+        };
+        let decl = self.b.symbol(kind, name, node);
+        let mut flags = Flags::empty();
+        flags.set(Flags::STATIC, node.has(Kind::Static));
+        flags.set(Flags::PRIVATE, node.child(Kind::Visibility).is_some_and(|word| self.b.text(word) == "private"));
+        flags.set(Flags::ABSTRACT, node.field(Field::Body).is_none());
+        (self.b.decl(decl).flags, self.b.decl(decl).meaning) = (flags, Meaning::CALL);
+        self.signature_and_body(decl, node);
+    }
+
+    pub(super) fn closure(&mut self, node: Node<'_>) -> ExprId {
+        let decl = self.b.binding(DeclKind::Function, "");
+        self.signature_and_body(decl, node);
+        self.b.expr(Expr::Decl(decl))
+    }
+
+    fn signature_and_body(&mut self, decl: DeclId, node: Node<'_>) {
+        let outer = self.b.open_body(decl, node);
+        self.visit_field(node, Field::Attributes);
+        self.templates(decl, node.start());
+        let tags = self.tags(node.start(), "param");
+        let written = node.field(Field::Parameters).into_iter().flat_map(Node::children);
+        let params: Vec<_> = written.filter_map(|param| self.parameter(param, &tags)).collect();
+        self.b.set_params(decl, &params);
+        let (documented, native) = (self.tagged(node.start(), "return"), self.ty(node.field(Field::ReturnType)));
+        self.b.decl(decl).ty = self.b.either(documented, native);
+        if node.field(Field::ReturnType).is_some_and(|written| matches!(self.b.text(written), "array" | "iterable")) {
+            self.inherit_return_type(decl, node);
+        }
+        if let Some(body) = node.field(Field::Body) {
+            self.b.body_starts(decl, body.start());
+            let value = self.visit(body);
+            self.b.returns(value);
+        }
+        self.b.set_scope(outer);
+    }
+
+    /// The element type of an `array` is usually documented once, on the interface.
+    fn inherit_return_type(&mut self, method: DeclId, node: Node<'_>) {
+        let (Some(class), Some(name)) = (self.b.enclosing_type(), node.field(Field::Name)) else { return };
+        let above = self.b.expr(Expr::Super(class));
+        let inherited = self.b.invoke(above, self.b.text(name), &[]);
+        let inherited = self.b.type_of(inherited);
+        self.b.decl(method).ty = self.b.either(self.b.facts()[method].ty, inherited);
+    }
+
+    fn parameter(&mut self, node: Node<'_>, tags: &[Tag<'_>]) -> Option<DeclId> {
+        let name = node.field(Field::Name)?;
+        let text = self.b.text(name).trim_start_matches('&');
+        let documented = tags.iter().rfind(|tag| tag.variable == text && tag.ty.is_known()).map(|tag| tag.ty);
+        let native = self.ty(node.field(Field::Type));
+        let ty = self.b.either(documented.unwrap_or_default(), native);
+        self.visit_field(node, Field::Attributes);
+        self.visit_field(node, Field::Default);
+        let param = self.b.local(text, 0, ty, ExprId::UNKNOWN);
+        let decl = self.b.decl(param);
+        decl.kind = DeclKind::Parameter;
+        decl.flags.set(Flags::OPTIONAL, node.field(Field::Default).is_some());
+        decl.flags.set(Flags::REST, node.kind() == Kind::VariadicParameter);
+        if node.kind() == Kind::VariadicParameter {
+            let all = self.b.builtin("Items", &[ty]);
+            self.b.local(text, node.end(), all, ExprId::UNKNOWN);
+        } else if node.kind() == Kind::PromotedParameter {
+            self.field(text, Some((name.span(), node.span())), ty, ExprId::UNKNOWN);
+        }
+        Some(param)
+    }
+}

@@ -1,0 +1,71 @@
+//! PHP syntax to facts. Classes, functions, constants and variables never share a name's meaning.
+
+mod classes;
+mod docblock;
+mod expressions;
+mod functions;
+mod names;
+mod statements;
+
+use fgd_facts::{Builder, ExprId, Facts, LowerError, UseKind};
+use fgd_syntax::Lowering;
+
+use crate::RULES;
+use crate::syntax::{Field, GRAMMAR, Kind, Node};
+
+pub fn lower(source: &str) -> Result<Facts, LowerError> {
+    let tree = GRAMMAR.parse(source)?;
+    let namespaces = tree.root().children().filter(|child| child.kind() == Kind::Namespace).count();
+    let mut lowerer =
+        Lowerer { b: Builder::new(source, &RULES), nests_namespaces: namespaces > 1, block_end: u32::MAX };
+    lowerer.lower_tree(&tree);
+    Ok(lowerer.b.finish())
+}
+
+struct Lowerer<'s> {
+    b: Builder<'s>,
+    nests_namespaces: bool,
+    /// Where the current block ends, and with it what an early exit proves.
+    block_end: u32,
+}
+
+impl<'s> Lowering<'s> for Lowerer<'s> {
+    type Kind = Kind;
+
+    fn builder(&mut self) -> &mut Builder<'s> {
+        &mut self.b
+    }
+
+    fn visit(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::Namespace => self.namespace(node),
+            Kind::Imports => self.imports(node),
+            Kind::Include => self.include(node),
+            Kind::Class | Kind::Interface | Kind::Trait | Kind::Enum => self.class(node),
+            Kind::TraitUse => self.use_traits(node),
+            Kind::Properties => self.properties(node),
+            Kind::Constants => self.constants(node),
+            Kind::EnumCase => self.enum_case(node),
+            Kind::Function => self.function(node),
+            Kind::Attribute => {
+                let class = node.first_child().map_or(ExprId::UNKNOWN, |name| self.class_name(name));
+                self.b.mark(class, UseKind::Decorator);
+                self.visit_field(node, Field::Parameters);
+            }
+            Kind::Block => {
+                let outer = std::mem::replace(&mut self.block_end, node.end());
+                self.visit_children(node);
+                self.block_end = outer;
+            }
+            Kind::If => self.branch(node),
+            Kind::Foreach => self.foreach(node),
+            Kind::Catch => self.catch(node),
+            Kind::Return => {
+                let value = self.visit_optional(node.first_child());
+                self.b.returns(value);
+            }
+            _ => return self.expression(node),
+        }
+        ExprId::UNKNOWN
+    }
+}

@@ -1,0 +1,120 @@
+//! Namespaces, imports, and the names that they give meaning to.
+
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Meaning, ScopeId, Span, UseKind};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use crate::namespaces::{BUILT_IN, INCLUDED};
+use crate::syntax::{Field, Kind, Node};
+
+impl Lowerer<'_> {
+    pub(super) fn namespace(&mut self, node: Node<'_>) {
+        let name = node.field(Field::Name).map_or("", |name| self.b.text(name));
+        self.b.outline(name);
+        self.b.set_scope(ScopeId::FILE);
+        for segment in name.split('\\').filter(|segment| self.nests_namespaces && !segment.is_empty()) {
+            let decl = self.b.binding(DeclKind::Namespace, segment);
+            self.b.open_body(decl, Span::new(node.start(), u32::MAX));
+        }
+        self.visit_field(node, Field::Body);
+    }
+
+    pub(super) fn imports(&mut self, node: Node<'_>) {
+        let prefix = node.child(Kind::NamespaceName).map_or("", |prefix| self.b.text(prefix));
+        let clauses = node.field(Field::Body).unwrap_or(node).children();
+        for clause in clauses.filter(|clause| clause.kind() == Kind::ImportClause) {
+            let Some(path) = clause.first_child() else { continue };
+            let full = format!("{prefix}\\{}", self.b.text(path));
+            let (namespace, name) = full.rsplit_once('\\').unwrap_or_default();
+            let target = self.absolute(namespace, name, Meaning::all());
+            self.b.record(target, last_segment(path.span(), name), UseKind::Import);
+            self.b.alias(
+                clause.field(Field::Alias).map_or(name, |alias| self.b.text(alias)),
+                target,
+                Flags::FILE_LOCAL,
+            );
+        }
+    }
+
+    /// `require 'a.php'` and `require __DIR__ . '/a.php'`.
+    pub(super) fn include(&mut self, node: Node<'_>) {
+        let mut operand = node.first_child();
+        while let Some(outer) = operand.filter(|outer| matches!(outer.kind(), Kind::Transparent | Kind::Binary)) {
+            operand = outer.children().last();
+        }
+        if let Some(text) = operand.filter(|literal| literal.kind() == Kind::String).and_then(Node::first_child) {
+            let file = self.b.import(&format!("{INCLUDED}{}", self.b.text(text)));
+            self.b.record(file, text, UseKind::Import);
+        }
+        self.visit_children(node);
+    }
+
+    fn absolute(&mut self, namespace: &str, name: &str, meaning: Meaning) -> ExprId {
+        let namespace = namespace.trim_start_matches('\\');
+        let module = self.b.import(namespace);
+        let declared = self.b.quiet_member(module, name, meaning);
+        if namespace.is_empty() { self.or_built_in(declared, name, meaning) } else { declared }
+    }
+
+    /// PHP has thousands of global names: one that the project does not declare is taken to be among them.
+    fn or_built_in(&mut self, declared: ExprId, name: &str, meaning: Meaning) -> ExprId {
+        let module = self.b.import(BUILT_IN);
+        let built_in = self.b.quiet_member(module, name, meaning);
+        self.b.either(declared, built_in)
+    }
+
+    /// A plain or qualified name, in code or in a docblock.
+    pub(super) fn path(&mut self, span: Span, meaning: Meaning) -> ExprId {
+        let text = self.b.text(span);
+        let Some((namespace, name)) = text.rsplit_once('\\') else { return self.b.name(span, meaning) };
+        let kind = if meaning == Meaning::TYPE { UseKind::Type } else { UseKind::Read };
+        if text.starts_with('\\') {
+            let named = self.absolute(namespace, name, meaning);
+            return self.b.record(named, last_segment(span, name), kind);
+        }
+        let mut segments = namespace.split('\\');
+        let first = segments.next().unwrap_or(namespace);
+        let (imported, own) =
+            (self.b.quiet_name(first, span.start, Meaning::TYPE), self.b.expr(Expr::Module(ScopeId::FILE)));
+        let nested = self.b.quiet_member(own, first, Meaning::TYPE);
+        let start = self.b.either(nested, imported);
+        let base = segments.fold(start, |base, segment| self.b.quiet_member(base, segment, Meaning::TYPE));
+        self.b.member(base, last_segment(span, name), meaning)
+    }
+
+    pub(super) fn class_name(&mut self, name: impl Into<Span>) -> ExprId {
+        let span = name.into();
+        match (self.b.text(span), self.b.enclosing_type()) {
+            ("self", Some(class)) if self.b.facts()[class].kind != DeclKind::Trait => self.b.expr(Expr::Decl(class)),
+            ("self" | "static" | "$this", _) => {
+                let this = self.b.this();
+                self.b.type_of(this)
+            }
+            ("parent", Some(class)) => self.b.expr(Expr::Super(class)),
+            _ => self.path(span, Meaning::TYPE),
+        }
+    }
+
+    /// A native type.
+    pub(super) fn ty(&mut self, node: Option<Node<'_>>) -> ExprId {
+        let Some(node) = node else { return ExprId::UNKNOWN };
+        match node.kind() {
+            Kind::TypeWrapper => self.ty(node.first_child()),
+            Kind::Name => self.class_name(node),
+            Kind::UnionType | Kind::IntersectionType => node.children().fold(ExprId::UNKNOWN, |so_far, part| {
+                let part = self.ty(Some(part));
+                if node.kind() == Kind::UnionType {
+                    self.b.union(so_far, part)
+                } else {
+                    self.b.intersection(so_far, part)
+                }
+            }),
+            _ if self.b.text(node) == "static" => self.class_name(node),
+            _ => ExprId::UNKNOWN,
+        }
+    }
+}
+
+fn last_segment(path: Span, name: &str) -> Span {
+    Span::new(path.end - name.len() as u32, path.end)
+}

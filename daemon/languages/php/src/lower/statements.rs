@@ -1,0 +1,132 @@
+//! Statements that bind variables or prove something about them.
+
+use fgd_facts::{Expr, ExprId, Flags, Meaning, Proof, ScopeKind, Span};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use crate::syntax::{Field, Kind, Node};
+
+impl Lowerer<'_> {
+    pub(super) fn assignment(&mut self, node: Node<'_>) -> ExprId {
+        let (documented, value) = (self.tagged(node.start(), "var"), self.visit_field(node, Field::Right));
+        let documented = self.b.instance(documented);
+        let value = self.b.either(documented, value);
+        node.fields(Field::Left).for_each(|target| self.assign(target, value, node.end()));
+        value
+    }
+
+    fn assign(&mut self, target: Node<'_>, value: ExprId, from: u32) {
+        match target.kind() {
+            Kind::Variable => {
+                // `$x = null` in one branch leaves `$x` what the other branches made it.
+                if self.b.facts()[value] != Expr::Nothing {
+                    self.variable(self.b.text(target), from, value);
+                }
+            }
+            Kind::ByReference => target.children().for_each(|inner| self.assign(inner, value, from)),
+            Kind::Destructuring => target.children().for_each(|inner| self.assign(inner, ExprId::UNKNOWN, from)),
+            _ => {
+                let name = target.field(Field::Name).filter(|name| name.kind() == Kind::Name);
+                let is_own = target.field(Field::Object).is_some_and(|object| self.b.text(object) == "$this");
+                if let Some(name) = name.filter(|_| is_own && value.is_known()) {
+                    self.field(self.b.text(name), None, ExprId::UNKNOWN, value);
+                }
+                self.visit(target);
+            }
+        }
+    }
+
+    fn variable(&mut self, name: &str, from: u32, value: ExprId) {
+        let is_global = self.b.facts()[self.b.scope()].kind == ScopeKind::Module;
+        let decl = self.b.local(name, from, ExprId::UNKNOWN, value);
+        self.b.decl(decl).flags.set(Flags::FILE_LOCAL, is_global);
+    }
+
+    pub(super) fn foreach(&mut self, node: Node<'_>) {
+        let mut parts = node.children();
+        let items = self.visit_optional(parts.next());
+        let iterator = self.b.invoke(items, "getIterator", &[]);
+        let iterator = self.b.either(iterator, items);
+        let (documented, element) = (self.tagged(node.start(), "var"), self.b.invoke(iterator, "current", &[]));
+        let documented = self.b.instance(documented);
+        let element = self.b.either(documented, element);
+        match parts.next() {
+            Some(pair) if pair.kind() == Kind::Pair => {
+                for (target, value) in pair.children().zip([ExprId::UNKNOWN, element]) {
+                    self.assign(target, value, pair.end());
+                }
+            }
+            Some(target) => self.assign(target, element, target.end()),
+            None => {}
+        }
+        parts.for_each(|body| _ = self.visit(body));
+    }
+
+    pub(super) fn catch(&mut self, node: Node<'_>) {
+        let ty = self.ty(node.field(Field::Type));
+        let caught = self.b.instance(ty);
+        node.fields(Field::Name).for_each(|name| self.assign(name, caught, name.end()));
+        self.visit_field(node, Field::Body);
+    }
+
+    pub(super) fn branch(&mut self, node: Node<'_>) {
+        let (Some(condition), Some(body)) = (node.field(Field::Condition), node.field(Field::Body)) else {
+            self.visit_children(node);
+            return;
+        };
+        let (_, proofs) = self.condition(condition);
+        let last = if body.kind() == Kind::Block { body.children().last() } else { Some(body) };
+        let exits = last.is_some_and(|last| matches!(last.kind(), Kind::Return | Kind::Exit) || last.has(Kind::Throw));
+        self.b.prove(&proofs, true, body.span());
+        self.b.prove(&proofs, false, Span::new(body.end(), if exits { self.block_end } else { node.end() }));
+        self.visit(body);
+        node.fields(Field::Alternative).for_each(|alternative| _ = self.visit(alternative));
+    }
+
+    /// Lowers an operator or a condition, and returns its value and what it proves.
+    pub(super) fn condition(&mut self, node: Node<'_>) -> (ExprId, Vec<Proof>) {
+        match (node.kind(), node.first_child(), node.field(Field::Right)) {
+            (Kind::Transparent, Some(inner), _) => self.condition(inner),
+            (Kind::Unary, Some(inner), _) if node.has(Kind::Not) => {
+                (ExprId::UNKNOWN, self.condition(inner).1.into_iter().map(Proof::negated).collect())
+            }
+            (Kind::Binary, Some(left), Some(right)) if node.has(Kind::InstanceOf) => {
+                self.visit(left);
+                let class = if right.kind() == Kind::Name { self.class_name(right) } else { self.visit(right) };
+                let proof = Proof { holds: true, name: left.span(), value: self.b.instance(class) };
+                (ExprId::UNKNOWN, Vec::from_iter((left.kind() == Kind::Variable).then_some(proof)))
+            }
+            (Kind::Binary, Some(left), Some(right)) if node.has(Kind::And) || node.has(Kind::Or) => {
+                let (is_and, mut proofs) = (node.has(Kind::And), self.condition(left).1);
+                self.b.prove(&proofs, is_and, right.span());
+                proofs.extend(self.condition(right).1);
+                proofs.retain(|proof| proof.holds == is_and);
+                (ExprId::UNKNOWN, proofs)
+            }
+            (Kind::Binary, Some(left), Some(right)) if node.has(Kind::Coalesce) => {
+                let (left, right) = (self.visit(left), self.visit(right));
+                (self.b.union(left, right), Vec::new())
+            }
+            (Kind::Binary | Kind::Unary | Kind::Transparent, ..) => (self.visit_children(node), Vec::new()),
+            _ => (self.visit(node), Vec::new()),
+        }
+    }
+
+    pub(super) fn conditional(&mut self, node: Node<'_>) -> ExprId {
+        let Some(test) = node.field(Field::Condition) else { return self.visit_children(node) };
+        let (tested, proofs) = self.condition(test);
+        let [then, otherwise] = [(Field::Body, true), (Field::Alternative, false)].map(|(field, outcome)| {
+            let Some(branch) = node.field(field) else { return tested };
+            self.b.prove(&proofs, outcome, branch.span());
+            self.visit(branch)
+        });
+        self.b.union(then, otherwise)
+    }
+
+    pub(super) fn read_variable(&mut self, node: Node<'_>) -> ExprId {
+        match self.b.text(node) {
+            "$this" => self.b.this(),
+            name => self.b.quiet_name(name, node.start(), Meaning::VALUE),
+        }
+    }
+}

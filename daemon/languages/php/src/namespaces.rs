@@ -1,0 +1,55 @@
+//! Namespaces are spaces. Classes are found by what files declare, so no autoloader setting is read.
+
+use fgd_facts::{FileId, Layout, Linker, Module, Name, Placement, SourceFile, path};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::RULES;
+
+/// Starts the specifier of a file that is included by its path.
+pub const INCLUDED: char = '<';
+/// The specifier of PHP's own classes and functions.
+pub const BUILT_IN: &str = "!";
+
+pub struct Namespaces {
+    declared: FxHashSet<Name>,
+    files: FxHashMap<Name, FileId>,
+}
+
+impl Namespaces {
+    pub fn new(layout: &Layout<'_>) -> Namespaces {
+        let declared = layout.files.iter().flat_map(|file| file.facts.outline().flat_map(lineage));
+        let files = layout.files.iter().map(|file| (Name::of(file.path), file.id));
+        Namespaces { declared: declared.chain([RULES.realm]).collect(), files: files.collect() }
+    }
+}
+
+impl Linker for Namespaces {
+    /// A file with one namespace is placed in it. One with several is at the root and nests them itself.
+    fn place(&self, file: SourceFile<'_>) -> Placement {
+        let only = file.facts.outline().next().filter(|_| file.facts.outline.len() == 1).unwrap_or("");
+        let parents = lineage(only).collect();
+        Placement { space: space(only), parents, open_spaces: vec![RULES.realm], ..Placement::default() }
+    }
+
+    fn resolve(&self, file: SourceFile<'_>, specifier: &str) -> Module {
+        if let Some(relative) = specifier.strip_prefix(INCLUDED) {
+            let mut candidates = path::ancestors(file.path).filter_map(|folder| path::join(folder, relative));
+            let found = candidates.find_map(|candidate| self.files.get(&Name::of(&candidate)));
+            return found.map_or(Module::External, |&file| Module::File(file));
+        }
+        match space(specifier) {
+            _ if specifier == BUILT_IN => Module::Standard,
+            space if self.declared.contains(&space) => Module::Space(space),
+            _ => Module::External,
+        }
+    }
+}
+
+fn space(namespace: &str) -> Name {
+    RULES.realm.descend(namespace.split('\\'))
+}
+
+/// A namespace and those around it.
+fn lineage(namespace: &str) -> impl Iterator<Item = Name> {
+    namespace.match_indices('\\').map(|(end, _)| &namespace[..end]).chain([namespace]).map(space)
+}

@@ -1,0 +1,113 @@
+use fgd_fixture::{Languages, check_calls, check_survives_damage, graph_of, outline};
+
+const PHP: Languages = Languages(&[&crate::Php]);
+
+const SHOP: &str = r#"
+//- src/Store/Basket.php
+<?php
+namespace Shop\Store;
+
+trait Logs {
+    function log() {}
+}
+class Base {
+    function log() {}
+    function __construct() {}
+    static function open(): static { return new static(); }
+}
+class Item {
+    function price() {}
+}
+class Basket extends Base {
+    use Logs;
+    const LIMIT = 3;
+    /** @var array<string, Item> */
+    private $items;
+    function __construct(private ?Item $gift = null) {
+        parent::__construct();                    // -> Base::__construct
+    }
+    function price() {
+        $this->log();                             // -> Logs::log
+        $this->gift?->price();                    // -> Item::price
+        foreach ($this->items as $name => $item) {
+            $item->price();                       // -> Item::price
+        }
+        array_map(fn ($item) => $item->price(), $this->items); // -> external; Item::price
+    }
+}
+function discount() {}
+//- src/Other/Basket.php
+<?php
+namespace Shop\Other;
+class Basket {
+    function price() {}
+}
+//- index.php
+<?php
+namespace Shop;
+use Shop\Store\{Basket, Item as Thing};
+use function Shop\Store\discount;
+use Vendor\Mailer;
+
+/** @param Thing[] $things */
+function pay($things, $anything, Mailer $mailer) {
+    $basket = new Basket();                       // -> src/Store/Basket.php Basket
+    $basket->price();                             // -> src/Store/Basket.php Basket::price
+    Basket::open()->price();                      // -> src/Store/Basket.php Base::open; src/Store/Basket.php Basket::price
+    (new Other\Basket)->price();                  // -> src/Other/Basket.php Basket; src/Other/Basket.php Basket::price
+    $things[0]->price();                          // -> src/Store/Basket.php Item::price
+    $anything->price();                           // -> ?
+    if ($anything instanceof \Shop\Other\Basket) {
+        $anything->price();                       // -> src/Other/Basket.php Basket::price
+    }
+    $mailer->price();                             // -> external
+    discount();                                   // -> src/Store/Basket.php discount
+    return Basket::LIMIT;                         // ~> src/Store/Basket.php Basket::LIMIT
+}
+"#;
+
+#[test]
+fn namespaces_traits_and_docblocks() {
+    check_calls(PHP, SHOP);
+}
+
+#[test]
+fn damaged_source_is_survived() {
+    check_survives_damage(PHP, SHOP);
+}
+
+#[test]
+fn several_namespaces_in_one_file_and_templates() {
+    check_calls(
+        PHP,
+        r#"
+//- all.php
+<?php
+namespace A { class Job { function run() {} } }
+namespace B {
+    class Job { function run() {} }
+    /** @template T */
+    class Queue { /** @return T */ function pop() {} }
+    /** @extends Queue<\A\Job> */
+    class Jobs extends Queue {}
+    interface Source { /** @return Job[] */ function all(): array; }
+    class Table implements Source { function all(): array {} }
+    function work(Table $table, Jobs $jobs, Job $job) {
+        $jobs->pop()->run();   // -> Queue::pop; Job::run:2
+        $table->all()[0]->run(); // -> Table::all; Job::run:4
+        $job->run();           // -> Job::run:4
+    }
+}
+"#,
+    );
+}
+
+#[test]
+fn imports_and_tests_are_recognised() {
+    let graph = graph_of(
+        PHP,
+        "//- lib/a.php\n<?php\n//- ATest.php\n<?php\nrequire __DIR__ . '/lib/a.php';\nclass ATest extends TestCase {\nfunction testA() {} }\n",
+    );
+    assert_eq!(outline(&graph, "ATest.php"), ["class ATest 3-4 test", "method ATest::testA 4-4 test"]);
+    assert_eq!(graph.file("ATest.php").unwrap().imports()[0].target.path(), "lib/a.php");
+}

@@ -1,0 +1,118 @@
+use fgd_facts::{Expr, ExprId, Meaning, ScopeId, Span, UseKind};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use super::rspec::EXAMPLES;
+use crate::syntax::{Field, Kind, Node};
+
+impl Lowerer<'_> {
+    pub(super) fn call(&mut self, node: Node<'_>) -> ExprId {
+        let (receiver, Some(method)) = (node.field(Field::Receiver), node.field(Field::Method)) else {
+            return self.visit_children(node);
+        };
+        let name = self.b.text(method);
+        if receiver.is_none() && self.declares(name, node) {
+            return ExprId::UNKNOWN;
+        }
+        let receiver_text = receiver.map(|receiver| self.b.text(receiver));
+        if name == "include" && receiver_text == Some("config") && self.b.enclosing_type().is_none() {
+            self.extend_examples(node);
+            return ExprId::UNKNOWN;
+        }
+        self.in_examples |= matches!(name, "describe" | "shared_examples" | "shared_context" | "shared_examples_for");
+        let base = receiver.map(|receiver| self.visit(receiver));
+        let mut args = self.arguments(node);
+        let callee = match (base, name) {
+            _ if method.kind() == Kind::Super => {
+                // With no arguments written, `super` passes on those of the method.
+                args.extend(node.field(Field::Arguments).is_none().then(|| self.b.expr(Expr::Spread)));
+                self.overridden(method)
+            }
+            (Some(base), "class") => return self.b.type_of(base),
+            // The use of the constant becomes the call, as with `new Name` elsewhere.
+            (Some(class), "new")
+                if receiver.is_some_and(|class| matches!(class.kind(), Kind::Constant | Kind::ScopeResolution)) =>
+            {
+                class
+            }
+            (_, "new") => {
+                let instance = base.unwrap_or_else(|| self.itself());
+                let instance = self.b.instance(instance);
+                let initialize = self.b.quiet_member(instance, "initialize", Meaning::CALL);
+                self.b.record(initialize, method, UseKind::Call);
+                self.b.call(initialize, &args);
+                self.visit_field(node, Field::Block);
+                return instance;
+            }
+            (Some(base), _) => self.b.member(base, method, Meaning::CALL),
+            (None, _) => self.own_method(method.span()),
+        };
+        let call = self.b.call(callee, &args);
+        self.visit_field(node, Field::Block);
+        call
+    }
+
+    /// A name that is no variable, with neither receiver nor arguments.
+    pub(super) fn bare_call(&mut self, name: Node<'_>) -> ExprId {
+        let (callee, args) = match self.b.text(name) {
+            "new" if self.frame.self_is_class => (self.itself(), Vec::new()),
+            "super" => (self.overridden(name), vec![self.b.expr(Expr::Spread)]),
+            _ => (self.own_method(name.span()), Vec::new()),
+        };
+        self.b.call(callee, &args)
+    }
+
+    /// `receiver.name = value`.
+    pub(super) fn setter_call(&mut self, target: Node<'_>, value: ExprId) {
+        let base = self.visit_field(target, Field::Receiver);
+        if let Some(name) = target.field(Field::Method) {
+            let setter = self.b.quiet_member(base, &format!("{}=", self.b.text(name)), Meaning::CALL);
+            self.b.record(setter, name, UseKind::Call);
+            self.b.call(setter, &[value]);
+        }
+    }
+
+    /// A method of `self`, or one defined at the top level. Unlike a constant it is not looked for in outer modules.
+    fn own_method(&mut self, name: Span) -> ExprId {
+        let text = self.b.text(name);
+        let (own, elsewhere) = match self.b.enclosing_type() {
+            Some(_) => {
+                let receiver = self.itself();
+                (self.b.quiet_member(receiver, text, Meaning::CALL), self.b.expr(Expr::Module(ScopeId::FILE)))
+            }
+            None if self.in_examples => {
+                let examples = self.b.quiet_name(EXAMPLES, name.start, Meaning::TYPE);
+                (self.b.quiet_name(text, name.start, Meaning::CALL), self.b.instance(examples))
+            }
+            None => (self.b.quiet_name(text, name.start, Meaning::CALL), self.b.literal("Object")),
+        };
+        let elsewhere = self.b.quiet_member(elsewhere, text, Meaning::CALL);
+        let callee = self.b.either(own, elsewhere);
+        self.b.record(callee, name, UseKind::Call)
+    }
+
+    fn overridden(&mut self, keyword: Node<'_>) -> ExprId {
+        let above = self.b.enclosing_type().map_or(ExprId::UNKNOWN, |class| self.b.expr(Expr::Super(class)));
+        let method = self.b.quiet_member(above, self.frame.method, Meaning::CALL);
+        self.b.record(method, keyword, UseKind::Call)
+    }
+
+    pub(super) fn itself(&mut self) -> ExprId {
+        let this = self.b.this();
+        if self.frame.self_is_class { self.b.type_of(this) } else { this }
+    }
+
+    /// Keywords may be keyword arguments or one hash, so from the first of them on the count is open.
+    fn arguments(&mut self, call: Node<'_>) -> Vec<ExprId> {
+        let mut args = Vec::new();
+        for argument in call.field(Field::Arguments).into_iter().flat_map(Node::children) {
+            let value = self.visit(argument);
+            match argument.kind() {
+                Kind::BlockArgument => {}
+                Kind::Pair | Kind::Splat => args.push(self.b.expr(Expr::Spread)),
+                _ => args.push(value),
+            }
+        }
+        args
+    }
+}

@@ -1,0 +1,112 @@
+//! Modules, classes and methods.
+
+use fgd_facts::{DeclId, DeclKind, ExprId, Flags, Meaning, ScopeId};
+use fgd_syntax::Lowering;
+
+use super::{Frame, Lowerer};
+use crate::syntax::{Field, Kind, Node};
+
+impl<'s> Lowerer<'s> {
+    pub(super) fn module(&mut self, node: Node<'_>) {
+        let Some(path) = node.field(Field::Name) else { return };
+        let outer = self.b.scope();
+        let superclass = node.field(Field::Superclass).and_then(Node::first_child);
+        let base = self.visit_optional(superclass);
+        let name = self.enter_prefix(path);
+        let body = node.field(Field::Body);
+        let kind = if node.kind() == Kind::Class { DeclKind::Class } else { DeclKind::Trait };
+        let decl = self.open_type(kind, name);
+        // A module that only wraps others is reopened by every file of a library, and is no definition to show.
+        let is_definition = |part: Node<'_>| matches!(part.kind(), Kind::Module | Kind::Class);
+        if superclass.is_some() || !body.is_some_and(|body| body.children().all(is_definition)) {
+            self.b.expose(decl, name.span(), node.span());
+            self.b.body_starts(decl, superclass.unwrap_or(name).end());
+        }
+        if let Some(superclass) = superclass {
+            self.b.add_bases(decl, &[base]);
+            let is_test = ["Test", "TestCase"].iter().any(|ending| self.b.text(superclass).ends_with(ending));
+            self.b.decl(decl).flags.set(Flags::TEST, is_test);
+        }
+        self.b.open_body(decl, node);
+        self.in_frame(Frame { self_is_class: true, ..Frame::default() }, body);
+        self.b.set_scope(outer);
+    }
+
+    fn open_type(&mut self, kind: DeclKind, name: Node<'_>) -> DeclId {
+        let decl = self.b.binding(kind, self.b.text(name));
+        (self.b.decl(decl).flags, self.b.decl(decl).meaning) = (Flags::OPEN, Meaning::TYPE);
+        decl
+    }
+
+    /// For `A::B::C`, reopens `A` and `B` and returns `C`.
+    fn enter_prefix<'t>(&mut self, path: Node<'t>) -> Node<'t> {
+        let Some(name) = path.field(Field::Name) else { return path };
+        match path.field(Field::Scope) {
+            Some(prefix) => {
+                let outer = self.enter_prefix(prefix);
+                let outer = self.open_type(DeclKind::Trait, outer);
+                self.b.open_body(outer, path);
+            }
+            None => _ = self.b.set_scope(ScopeId::FILE),
+        }
+        name
+    }
+
+    pub(super) fn singleton_class(&mut self, node: Node<'_>) {
+        self.in_frame(Frame { self_is_class: true, defines_static: true, ..Frame::default() }, node.field(Field::Body));
+    }
+
+    fn in_frame(&mut self, frame: Frame<'s>, body: Option<Node<'_>>) {
+        let outer = std::mem::replace(&mut self.frame, frame);
+        self.visit_optional(body);
+        self.frame = outer;
+    }
+
+    pub(super) fn method(&mut self, node: Node<'_>) {
+        let Some(name) = node.field(Field::Name) else { return };
+        let is_static = node.kind() == Kind::SingletonMethod || self.frame.defines_static;
+        let kind = match self.b.text(name) {
+            _ if self.b.scope() == ScopeId::FILE => DeclKind::Function,
+            "initialize" => DeclKind::Constructor,
+            _ => DeclKind::Method,
+        };
+        let decl = self.b.symbol(kind, name, node);
+        self.b.decl(decl).meaning = Meaning::CALL;
+        self.b.decl(decl).flags.set(Flags::STATIC, is_static);
+        self.b.body_starts(decl, node.field(Field::Parameters).unwrap_or(name).end());
+        let frame = Frame { method: self.b.text(name), self_is_class: is_static, ..Frame::default() };
+        let (outer, outer_frame) = (self.b.open_body(decl, node), std::mem::replace(&mut self.frame, frame));
+        let params = self.parameters(node);
+        self.b.set_params(decl, &params);
+        let last = self.visit_field(node, Field::Body);
+        self.b.returns(last);
+        self.frame = outer_frame;
+        self.b.set_scope(outer);
+    }
+
+    /// Declares the parameters of a method or a block, and returns those that take arguments.
+    pub(super) fn parameters(&mut self, owner: Node<'_>) -> Vec<DeclId> {
+        let mut params = Vec::new();
+        for node in owner.field(Field::Parameters).into_iter().flat_map(Node::children) {
+            let default = self.visit_field(node, Field::Value);
+            let name = node.field(Field::Name).unwrap_or(node);
+            let has_default = node.field(Field::Value).is_some();
+            if node.kind() == Kind::Targets {
+                self.assign(node, ExprId::UNKNOWN, node.span());
+            }
+            self.frame.locals.add(self.b.text(name));
+            let param = self.b.local(self.b.text(name), 0, ExprId::UNKNOWN, default);
+            let decl = self.b.decl(param);
+            (decl.kind, decl.meaning) = (DeclKind::Parameter, Meaning::VALUE);
+            decl.flags = match node.kind() {
+                Kind::KeywordParameter => Flags::KEYWORD_ONLY,
+                Kind::RestParameter => Flags::REST,
+                Kind::KeywordRestParameter => Flags::REST | Flags::KEYWORD_ONLY,
+                _ => Flags::empty(),
+            };
+            decl.flags.set(Flags::OPTIONAL, has_default);
+            params.extend((node.kind() != Kind::BlockParameter).then_some(param));
+        }
+        params
+    }
+}

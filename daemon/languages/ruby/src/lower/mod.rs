@@ -1,0 +1,85 @@
+//! Ruby syntax to facts. Constants are looked up as types, methods as calls and variables as values.
+
+mod calls;
+mod definitions;
+mod expressions;
+mod macros;
+mod rspec;
+
+use fgd_facts::{Builder, ExprId, Facts, LowerError};
+use fgd_syntax::Lowering;
+use rustc_hash::FxHashSet;
+
+use crate::RULES;
+use crate::syntax::{GRAMMAR, Kind, Node};
+
+pub fn lower(source: &str) -> Result<Facts, LowerError> {
+    let tree = GRAMMAR.parse(source)?;
+    let mut lowerer = Lowerer { b: Builder::new(source, &RULES), frame: Frame::default(), in_examples: false };
+    lowerer.lower_tree(&tree);
+    Ok(lowerer.b.finish())
+}
+
+struct Lowerer<'s> {
+    b: Builder<'s>,
+    frame: Frame<'s>,
+    /// The file has opened an RSpec example group.
+    in_examples: bool,
+}
+
+/// The method or class body being lowered.
+#[derive(Default)]
+struct Frame<'s> {
+    /// The variables assigned so far. Any other bare name is a call.
+    locals: Locals<'s>,
+    /// The method that `super` refers to.
+    method: &'s str,
+    /// `self` is the class, as in a class body or a class method.
+    self_is_class: bool,
+    /// Methods defined here belong to the class: inside `class << self`.
+    defines_static: bool,
+}
+
+/// A set of names that can forget those added by a block.
+#[derive(Default)]
+struct Locals<'s> {
+    names: FxHashSet<&'s str>,
+    in_order: Vec<&'s str>,
+}
+
+impl<'s> Locals<'s> {
+    fn contains(&self, name: &str) -> bool {
+        matches!(name, "it" | "_1" | "_2") || self.names.contains(name)
+    }
+
+    fn add(&mut self, name: &'s str) {
+        self.in_order.extend(self.names.insert(name).then_some(name));
+    }
+
+    fn len(&self) -> usize {
+        self.in_order.len()
+    }
+
+    fn truncate(&mut self, len: usize) {
+        self.in_order.drain(len..).for_each(|name| _ = self.names.remove(name));
+    }
+}
+
+impl<'s> Lowering<'s> for Lowerer<'s> {
+    type Kind = Kind;
+
+    fn builder(&mut self) -> &mut Builder<'s> {
+        &mut self.b
+    }
+
+    fn visit(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::Module | Kind::Class => self.module(node),
+            Kind::SingletonClass => self.singleton_class(node),
+            Kind::Method | Kind::SingletonMethod => self.method(node),
+            Kind::Alias => self.alias_method(node.children()),
+            _ => return self.expression(node),
+        }
+        ExprId::UNKNOWN
+    }
+}

@@ -1,0 +1,48 @@
+//! RSpec, whose blocks run as methods of classes that it makes up.
+
+use fgd_facts::{DeclKind, Flags, Meaning, ScopeId};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use super::macros::{plain_text, symbol_name};
+use crate::syntax::{Field, Kind, Node};
+
+/// The class that `self` has in every example.
+pub(super) const EXAMPLES: &str = "<examples>";
+
+impl Lowerer<'_> {
+    /// `config.include Helpers`.
+    pub(super) fn extend_examples(&mut self, call: Node<'_>) {
+        let arguments = call.field(Field::Arguments).map(|list| self.visit_each(list)).unwrap_or_default();
+        let examples = self.b.binding(DeclKind::Class, EXAMPLES);
+        (self.b.decl(examples).scope, self.b.decl(examples).flags) = (ScopeId::FILE, Flags::OPEN);
+        self.b.add_bases(examples, &arguments[..arguments.len().min(1)]);
+    }
+
+    /// `let(:name) { … }` defines a method for its group and the groups inside it.
+    pub(super) fn memoised_helper(&mut self, call: Node<'_>) -> bool {
+        let name = call.field(Field::Arguments).and_then(|list| list.child(Kind::Symbol));
+        let (Some(name), Some(block)) = (name, call.field(Field::Block)) else { return false };
+        let decl = self.b.symbol(DeclKind::Function, symbol_name(name), call);
+        self.b.decl(decl).meaning = Meaning::CALL;
+        self.b.body_starts(decl, block.start());
+        let outer = self.b.open_body(decl, block);
+        let value = self.visit_field(block, Field::Body);
+        self.b.returns(value);
+        self.b.set_scope(outer);
+        true
+    }
+
+    /// `it "does something" do … end` is a test with that name.
+    pub(super) fn example(&mut self, call: Node<'_>) -> bool {
+        let title = call.field(Field::Arguments).and_then(Node::first_child).and_then(plain_text);
+        let (Some(title), Some(block)) = (title, call.field(Field::Block)) else { return false };
+        let decl = self.b.symbol(DeclKind::Function, title, call);
+        (self.b.decl(decl).flags, self.b.decl(decl).meaning) = (Flags::TEST, Meaning::empty());
+        self.b.body_starts(decl, block.start());
+        let outer = std::mem::replace(&mut self.frame.self_is_class, false);
+        self.visit(block);
+        self.frame.self_is_class = outer;
+        true
+    }
+}

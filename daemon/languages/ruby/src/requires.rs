@@ -1,0 +1,45 @@
+//! Constants are global in Ruby, so every file adds to one space. A `require` only says what depends on what.
+
+use fgd_facts::{FileId, Layout, Linker, Module, Name, Placement, SourceFile, path};
+use rustc_hash::FxHashMap;
+
+use crate::RULES;
+
+pub struct Requires {
+    /// By path, without the extension.
+    files: FxHashMap<Name, FileId>,
+    /// By the path below a `lib`, `test` or `spec` folder, which are on the load path.
+    loadable: FxHashMap<Name, FileId>,
+}
+
+impl Requires {
+    pub fn new(layout: &Layout<'_>) -> Requires {
+        let (mut files, mut loadable) = (FxHashMap::default(), FxHashMap::default());
+        for file in layout.files {
+            let feature = file.path.strip_suffix(".rb").unwrap_or(file.path);
+            files.insert(Name::of(feature), file.id);
+            for folder in
+                path::ancestors(feature).filter(|folder| matches!(path::file_name(folder), "lib" | "test" | "spec"))
+            {
+                loadable.entry(Name::of(&feature[folder.len() + 1..])).or_insert(file.id);
+            }
+        }
+        Requires { files, loadable }
+    }
+}
+
+impl Linker for Requires {
+    fn place(&self, _file: SourceFile<'_>) -> Placement {
+        Placement { space: RULES.realm, ..Placement::default() }
+    }
+
+    fn resolve(&self, file: SourceFile<'_>, specifier: &str) -> Module {
+        let feature = specifier.strip_suffix(".rb").unwrap_or(specifier);
+        if feature.starts_with('.') {
+            let found =
+                path::join(path::parent(file.path), feature).and_then(|joined| self.files.get(&Name::of(&joined)));
+            return found.map_or(Module::Missing, |&file| Module::File(file));
+        }
+        self.loadable.get(&Name::of(feature)).map_or(Module::External, |&file| Module::File(file))
+    }
+}

@@ -1,0 +1,77 @@
+use std::sync::LazyLock;
+
+use fgd_syntax::{Grammar, vocabulary};
+
+pub type Node<'t> = fgd_syntax::Node<'t, Kind>;
+
+pub static GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| Grammar::new(tree_sitter_ruby::LANGUAGE));
+
+vocabulary! {
+    nodes {
+        Module = "module",
+        Class = "class",
+        SingletonClass = "singleton_class",
+        Method = "method",
+        SingletonMethod = "singleton_method",
+        Alias = "alias",
+        OptionalParameter = "optional_parameter",
+        KeywordParameter = "keyword_parameter",
+        RestParameter = "splat_parameter" | "forward_parameter",
+        KeywordRestParameter = "hash_splat_parameter",
+        BlockParameter = "block_parameter",
+        Block = "block" | "do_block" | "lambda",
+        Sequence = "body_statement" | "block_body" | "then" | "else" | "begin" | "parenthesized_statements",
+        Rescue = "rescue",
+        Ensure = "ensure",
+        Branch = "if" | "unless" | "elsif" | "conditional",
+        Return = "return",
+        Assignment = "assignment" | "operator_assignment",
+        Targets = "left_assignment_list" | "destructured_left_assignment" | "destructured_parameter" | "rest_assignment"
+            | "exception_variable",
+        For = "for",
+        Binary = "binary",
+        Call = "call",
+        Super = "super",
+        Identifier = "identifier",
+        Constant = "constant",
+        ScopeResolution = "scope_resolution",
+        InstanceVariable = "instance_variable" | "class_variable",
+        Itself = "self",
+        Nil = "nil",
+        Pair = "pair",
+        Splat = "splat_argument" | "hash_splat_argument" | "forward_argument",
+        BlockArgument = "block_argument",
+        Symbol = "simple_symbol",
+        String = "string",
+        StringContent = "string_content",
+        Array = "array" | "string_array" | "symbol_array",
+        Hash = "hash",
+        Integer = "integer",
+    }
+    tokens {
+        Or = "||" | "or",
+        Assign = "=" | "||=",
+    }
+    fields {
+        Alias = "alias",
+        Alternative = "alternative",
+        Arguments = "arguments",
+        Block = "block",
+        Body = "body",
+        Condition = "condition",
+        Consequence = "consequence",
+        Exceptions = "exceptions",
+        Left = "left",
+        Method = "method",
+        Name = "name",
+        Object = "object",
+        Parameters = "parameters",
+        Pattern = "pattern",
+        Receiver = "receiver",
+        Right = "right",
+        Scope = "scope",
+        Superclass = "superclass",
+        Value = "value",
+        Variable = "variable",
+    }
+}

@@ -41,6 +41,7 @@ pub struct Decl {
     /// default of a type parameter (as a type).
     pub value: ExprId,
     /// For a lambda, a value of the function type that it is expected to have. Its parameters take their types from it.
+    /// For a stub, the declaration that it is a second face of, if that is known.
     pub expected: ExprId,
     /// [`crate::Expr::Decl`] of each parameter, the receiver left out.
     pub params: List,

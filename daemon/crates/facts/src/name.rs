@@ -19,6 +19,8 @@ impl Name {
     pub const MODULE_VALUE: Name = Name::of("=");
     /// Every constructor is also bound under this name.
     pub const CONSTRUCTOR: Name = Name::of("<new>");
+    /// A keyword argument of this name goes to the last parameter, as a trailing lambda does.
+    pub const LAST_PARAMETER: Name = Name::of("<last>");
     /// Hidden fields of a type, one for each type that converts to it implicitly.
     pub const CONVERTS_FROM: Name = Name::of("<from>");
     /// Hidden fields of a type, one for each type that it converts to implicitly.

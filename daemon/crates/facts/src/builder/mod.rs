@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 
 pub use self::narrowing::Proof;
 use crate::{
-    Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, Flags, List, Name, Rules, Scope, ScopeId, ScopeKind, Span,
-    Sym, UseKind,
+    Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, Flags, List, Meaning, Name, Rules, Scope, ScopeId, ScopeKind,
+    Span, Sym, UseKind,
 };
 
 pub struct Builder<'s> {
@@ -147,6 +147,17 @@ impl<'s> Builder<'s> {
         let alias = self.decl(decl);
         (alias.value, alias.flags) = (target, flags);
         decl
+    }
+
+    /// Declares in the current scope a hidden method with the signature of `original`. Calls of it are linked to
+    /// `original`: an extension method as its receiver has it, a property as another language calls it.
+    pub fn second_face(&mut self, original: DeclId, name: &str) -> DeclId {
+        let (face, expected) = (self.binding(DeclKind::Method, name), self.expr(Expr::Decl(original)));
+        let Decl { ty, value, params, generics, .. } = self.facts[original];
+        let decl = self.decl(face);
+        *decl =
+            Decl { flags: Flags::STUB, meaning: Meaning::CALL, expected, ty, value, params, generics, ..decl.clone() };
+        face
     }
 
     /// A declaration, to fill in. Setting `scope` moves it, as for a hoisted `var` or a field assigned in a method.

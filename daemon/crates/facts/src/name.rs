@@ -49,6 +49,16 @@ impl Name {
         names.into_iter().filter(|name| !name.is_empty()).fold(self, |space, name| space.child(Name::of(name)))
     }
 
+    /// The space reached through `names`, then each space around it, ending with this one.
+    pub fn lineage<'a>(self, names: impl IntoIterator<Item = &'a str>) -> Vec<Name> {
+        let mut spaces = vec![self];
+        for name in names.into_iter().filter(|name| !name.is_empty()) {
+            spaces.push(spaces[spaces.len() - 1].child(Name::of(name)));
+        }
+        spaces.reverse();
+        spaces
+    }
+
     /// Folds a number into the hash; order matters.
     #[inline]
     pub const fn with(self, value: u64) -> Name {

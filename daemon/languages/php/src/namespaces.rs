@@ -27,7 +27,7 @@ impl Linker for Namespaces {
     /// A file with one namespace is placed in it. One with several is at the root and nests them itself.
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let only = file.facts.outline().next().filter(|_| file.facts.outline.len() == 1).unwrap_or("");
-        let parents = lineage(only).collect();
+        let parents = lineage(only);
         Placement { space: space(only), parents, open_spaces: vec![RULES.realm], ..Placement::default() }
     }
 
@@ -49,7 +49,6 @@ fn space(namespace: &str) -> Name {
     RULES.realm.descend(namespace.split('\\'))
 }
 
-/// A namespace and those around it.
-fn lineage(namespace: &str) -> impl Iterator<Item = Name> {
-    namespace.match_indices('\\').map(|(end, _)| &namespace[..end]).chain([namespace]).map(space)
+fn lineage(namespace: &str) -> Vec<Name> {
+    RULES.realm.lineage(namespace.split('\\'))
 }

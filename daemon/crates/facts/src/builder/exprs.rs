@@ -77,6 +77,21 @@ impl Builder<'_> {
         call
     }
 
+    /// An argument, by keyword if it has one.
+    pub fn argument(&mut self, keyword: Option<&str>, value: ExprId) -> ExprId {
+        let name = keyword.map(|keyword| self.sym(keyword));
+        name.map_or(value, |name| self.expr(Expr::Named { name, value }))
+    }
+
+    /// The constructors of `receiver`, as `this(…)` or `super(…)` written at `keyword` calls them.
+    pub fn constructor_of(&mut self, receiver: ExprId, keyword: impl Into<Span>) -> ExprId {
+        let (keyword, constructors) = (keyword.into(), self.quiet_member(receiver, "<new>", Meaning::CALL));
+        self.record(constructors, keyword, UseKind::Call);
+        let written = self.sym(self.text(keyword));
+        self.facts.uses.last_mut().into_iter().for_each(|site| site.name = written);
+        constructors
+    }
+
     /// If `value` is a lambda or an object literal, it is expected to be like the value `expected`.
     pub fn expect(&mut self, value: ExprId, expected: ExprId) {
         if let Expr::Decl(decl) = self.facts[value]

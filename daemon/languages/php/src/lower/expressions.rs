@@ -79,13 +79,8 @@ impl Lowerer<'_> {
         let mut args = Vec::new();
         for argument in node.child(Kind::Arguments).into_iter().flat_map(Node::children) {
             let value = self.visit(argument.children().last().unwrap_or(argument));
-            args.push(match argument.field(Field::Name) {
-                Some(name) => {
-                    let name = self.b.sym(&format!("${}", self.b.text(name)));
-                    self.b.expr(Expr::Named { name, value })
-                }
-                None => value,
-            });
+            let keyword = argument.field(Field::Name).map(|name| format!("${}", self.b.text(name)));
+            args.push(self.b.argument(keyword.as_deref(), value));
         }
         self.b.call(callee, &args)
     }

@@ -23,9 +23,8 @@ impl Lowerer<'_> {
             }
             Kind::Call => self.call(node),
             Kind::KeywordArgument => {
-                let name = self.b.sym(node.field(Field::Name).map_or("", |name| self.b.text(name)));
                 let value = self.visit_field(node, Field::Value);
-                self.b.expr(Expr::Named { name, value })
+                self.b.argument(node.field(Field::Name).map(|name| self.b.text(name)), value)
             }
             Kind::Splat => {
                 self.visit_children(node);

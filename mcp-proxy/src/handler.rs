@@ -110,12 +110,12 @@ impl ServerHandler for Handler {
     async fn call_tool(&self, call: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
         let arguments = serde_json::to_string(&call.arguments.unwrap_or_default()).unwrap_or_default();
         let request = self.request(call.name.into_owned(), arguments, &context).await;
-        let Answer { text, is_error, active_root } = self.forward(request, &context).await;
-        if !active_root.is_empty() {
-            self.scope().root = active_root;
+        let answer = self.forward(request, &context).await;
+        let result = if answer.is_error() { CallToolResult::error } else { CallToolResult::success };
+        if !answer.active_root.is_empty() {
+            self.scope().root = answer.active_root;
         }
-        let content = vec![ContentBlock::text(text)];
-        Ok(if is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }.into())
+        Ok(result(vec![ContentBlock::text(answer.text)]).into())
     }
 
     async fn list_resources(&self, _: Page, _: Context) -> Result<ListResourcesResult, ErrorData> {
@@ -134,7 +134,7 @@ impl ServerHandler for Handler {
         let mut request = self.request("project_overview".into(), String::new(), &context).await;
         request.variables.insert("FASTGRAPH_FORMAT".into(), "json".into());
         let answer = self.forward(request, &context).await;
-        if answer.is_error {
+        if answer.is_error() {
             return Err(ErrorData::internal_error(answer.text, None));
         }
         Ok(ReadResourceResult::new(vec![ResourceContents::text(answer.text, OVERVIEW_URI).with_mime_type(JSON_TYPE)])

@@ -27,7 +27,11 @@ pub mod rpc {
         }
 
         pub fn error(text: String) -> Self {
-            Self { text, is_error: true, ..Self::default() }
+            Self { text, outcome: Outcome::Failed.into(), ..Self::default() }
+        }
+
+        pub fn is_error(&self) -> bool {
+            self.outcome != i32::from(Outcome::Ok)
         }
     }
 

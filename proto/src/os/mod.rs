@@ -1,6 +1,6 @@
 //! The seam between Unix and Windows: the endpoint, the lock that makes a daemon the only one, and detaching it.
 //!
-//! Both sides have the same public items.
+//! Both sides have the same public items, but for what only Unix service managers need.
 
 #[cfg(unix)]
 mod unix;

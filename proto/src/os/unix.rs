@@ -41,8 +41,8 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
 
 pub struct Listener {
     socket: UnixListener,
-    /// The socket file, unless it is the service manager's.
-    owned: Option<PathBuf>,
+    /// The socket's file and its inode, unless it is the service manager's.
+    owned: Option<(PathBuf, u64)>,
 }
 
 impl Listener {
@@ -53,7 +53,7 @@ impl Listener {
         let _ = fs::remove_file(&path);
         let socket = UnixListener::bind(&path)?;
         fs::set_permissions(&path, Permissions::from_mode(0o600))?;
-        Ok(Self { socket, owned: Some(path) })
+        Ok(Self { socket, owned: Some((path.clone(), fs::metadata(path)?.ino())) })
     }
 
     pub fn inherit(socket: std::os::unix::net::UnixListener) -> io::Result<Self> {
@@ -64,17 +64,22 @@ impl Listener {
     pub async fn accept(&mut self) -> io::Result<UnixStream> {
         Ok(self.socket.accept().await?.0)
     }
+
+    /// False once the socket's file has been deleted or replaced, so that no new client can arrive.
+    pub fn is_reachable(&self) -> bool {
+        self.owned.as_ref().is_none_or(|(path, inode)| fs::metadata(path).is_ok_and(|file| file.ino() == *inode))
+    }
 }
 
 impl Drop for Listener {
     fn drop(&mut self) {
-        if let Some(path) = &self.owned {
+        if let Some((path, _)) = self.owned.as_ref().filter(|_| self.is_reachable()) {
             let _ = fs::remove_file(path);
         }
     }
 }
 
-pub(crate) async fn connect(endpoint: &Path) -> io::Result<UnixStream> {
+pub async fn connect(endpoint: &Path) -> io::Result<UnixStream> {
     let stream = UnixStream::connect(endpoint).await?;
     // Requests can carry keys, and anyone can create a folder in /tmp.
     if stream.peer_cred()?.uid() != user_id() {
@@ -113,9 +118,18 @@ pub fn lock_holder(home: &Home) -> Option<u32> {
 
 /// Ends process `pid` if it is still the one that holds the lock.
 pub(crate) fn kill_lock_holder(home: &Home, pid: u32) {
+    signal_lock_holder(home, pid, libc::SIGKILL);
+}
+
+/// Asks the daemon to exit without using its socket, which a service manager may have taken over.
+pub fn terminate_lock_holder(home: &Home) {
+    signal_lock_holder(home, lock_holder(home).unwrap_or(0), libc::SIGTERM);
+}
+
+fn signal_lock_holder(home: &Home, pid: u32, signal: libc::c_int) {
     if pid > 1 && lock_holder(home) == Some(pid) {
         // SAFETY: kill takes no pointers, and the kernel has just named this process as our daemon.
-        unsafe { libc::kill(pid as libc::pid_t, libc::SIGKILL) };
+        unsafe { libc::kill(pid as libc::pid_t, signal) };
     }
 }
 
@@ -148,6 +162,20 @@ pub unsafe fn close_inherited_files() {
     for descriptor in open.into_iter().filter(|descriptor| *descriptor > libc::STDERR_FILENO) {
         // SAFETY: by the caller's promise, nothing in this process owns the descriptor.
         unsafe { libc::close(descriptor) };
+    }
+}
+
+/// Makes every file that this process creates owner-only, and lets it open as many as the system allows.
+pub fn set_daemon_limits() {
+    let mut files = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the pointers are to a live rlimit, and umask cannot fail.
+    unsafe {
+        libc::umask(0o077);
+        if libc::getrlimit(libc::RLIMIT_NOFILE, &mut files) == 0 {
+            // macOS starts at 256, and refuses more than this whatever its hard limit says.
+            files.rlim_cur = files.rlim_cur.max(files.rlim_max.min(10_240));
+            libc::setrlimit(libc::RLIMIT_NOFILE, &files);
+        }
     }
 }
 

@@ -57,6 +57,11 @@ impl Listener {
         let pipe = mem::replace(&mut self.waiting, create_pipe(&self.name, false)?);
         connected.map(|()| pipe)
     }
+
+    /// Nobody can delete a pipe from under its server.
+    pub fn is_reachable(&self) -> bool {
+        true
+    }
 }
 
 /// An instance of the pipe that only this user can open.
@@ -107,7 +112,7 @@ fn user_of(pid: u32) -> io::Result<String> {
 /// The process behind the pipe when this one last connected, as the system named it.
 static LAST_SERVER: AtomicU32 = AtomicU32::new(0);
 
-pub(crate) async fn connect(endpoint: &Path) -> io::Result<NamedPipeClient> {
+pub async fn connect(endpoint: &Path) -> io::Result<NamedPipeClient> {
     let pipe = loop {
         match ClientOptions::new().open(endpoint) {
             Err(error) if error.raw_os_error() == Some(ERROR_PIPE_BUSY as i32) => {
@@ -172,6 +177,9 @@ pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
 /// # Safety
 /// None needed: the signature matches the Unix one.
 pub unsafe fn close_inherited_files() {}
+
+/// Windows has neither a creation mask nor a low limit on handles.
+pub fn set_daemon_limits() {}
 
 /// Sends standard error to `file`, closing what it was before.
 pub fn redirect_stderr(file: &File) {

@@ -13,7 +13,7 @@ const LONGEST_LINE: usize = 120;
 pub struct Excerpt {
     /// The first and the last line of the passage that are not blank.
     pub lines: (u32, u32),
-    /// The line with the most words of the query; none if no line has any.
+    /// The first of the lines with the most words of the query; none for an empty file.
     pub best: Option<Line>,
 }
 
@@ -38,11 +38,16 @@ impl Query<'_> {
         let masked = mask_credentials(path, &text[start..end]);
         let matches = (first..).zip(masked.lines()).map(|(number, line)| (self.matches(line), number, line));
         let best = matches.max_by_key(|((terms, _), number, _)| (terms.count_ones(), Reverse(*number)));
-        let best = best.and_then(|((_, words), number, line)| {
-            let text = window(line, words.first()?.0).to_owned();
-            Some(Line { number, text, words: words.iter().map(|word| word.1.to_owned()).collect() })
+        let best = best.map(|((_, words), number, line)| {
+            let text = window(line, words.first().map_or(0, |word| word.0)).to_owned();
+            Line { number, text, words: words.iter().map(|word| word.1.to_owned()).collect() }
         });
         Excerpt { lines: (first, first + masked.matches('\n').count() as u32), best }
+    }
+
+    /// Whether `text` holds any word of the query.
+    pub fn matches_any(&self, text: &str) -> bool {
+        self.matches(text).0 != 0
     }
 
     /// The query's terms on a line, and the words that hold them with their offsets.

@@ -18,7 +18,7 @@ pub use index::Index;
 pub use kinds::is_searchable;
 pub use mask::mask_credentials;
 pub use query::Query;
-pub use rank::{Hit, KINDS, Match, Place, SymbolResults, SymbolSearch};
+pub use rank::{FileHit, FileResults, FileSearch, Hit, KINDS, Match, Place, SymbolResults, SymbolSearch};
 pub use words::tokens;
 
 /// Part of the cache key of a stored [`Document`]. Raise it when the layout, the words or the stemmer change.

@@ -49,6 +49,11 @@ impl Passage {
     pub fn length(&self) -> f32 {
         f32::from(self.length) * 4.0
     }
+
+    /// Functions and types are looked for more often than fields, variables and loose text.
+    pub fn prior(&self) -> f32 {
+        if self.kind.is_type() || self.kind.is_function() { 1.0 } else { 0.75 }
+    }
 }
 
 impl Document {

@@ -1,12 +1,15 @@
 //! Ranking: symbols for `code_search`, files for a question in plain words.
 
 mod candidates;
+mod files;
 mod passages;
+mod pointers;
 mod symbols;
 
 use fgd_facts::{DeclId, Span};
 use fgd_graph::{Graph, Symbol};
 
+pub use self::files::{FileHit, FileResults, FileSearch};
 pub use self::symbols::{Hit, KINDS, Match, SymbolResults, SymbolSearch};
 use crate::Document;
 

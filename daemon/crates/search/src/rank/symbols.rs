@@ -170,5 +170,5 @@ fn prior(file: &Candidate<'_>, passage: &Passage) -> f32 {
         Role::Core | Role::Other if file.about.format == Format::Code => 1.0,
         Role::Core | Role::Other => 0.7,
     };
-    by_role * if passage.kind.is_type() || passage.kind.is_function() { 1.0 } else { 0.75 }
+    by_role * passage.prior()
 }

@@ -1,1 +1,62 @@
+//! Java.
 
+mod lower;
+mod packages;
+mod syntax;
+
+use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Name, Overloads, Rules};
+
+pub struct Java;
+
+static RULES: Rules = Rules {
+    implicit_members: true,
+    overloads: Overloads::Distinct,
+    root_type: Some(Name::of("Object")),
+    conversions: &[
+        ("$boolean", "Boolean", BOXING),
+        ("$byte", "Byte", BOXING),
+        ("$char", "Character", BOXING),
+        ("$short", "Short", BOXING),
+        ("$int", "Integer", BOXING),
+        ("$long", "Long", BOXING),
+        ("$float", "Float", BOXING),
+        ("$double", "Double", BOXING),
+        ("Boolean", "$boolean", BOXING),
+        ("Byte", "$byte", BOXING),
+        ("Character", "$char", BOXING),
+        ("Short", "$short", BOXING),
+        ("Integer", "$int", BOXING),
+        ("Long", "$long", BOXING),
+        ("Float", "$float", BOXING),
+        ("Double", "$double", BOXING),
+    ],
+    ..Rules::new("jvm")
+};
+
+/// High enough that an overload which needs no boxing always wins.
+const BOXING: u16 = 1000;
+
+impl Language for Java {
+    fn extensions(&self) -> &'static [(&'static str, &'static str)] {
+        &[("java", "java")]
+    }
+
+    fn rules(&self) -> &'static Rules {
+        &RULES
+    }
+
+    fn lower(&self, source: &str, _extension: &str) -> Result<Facts, LowerError> {
+        lower::lower(source)
+    }
+
+    fn prelude(&self) -> &'static str {
+        concat!(include_str!("primitives.java"), include_str!("prelude.java"))
+    }
+
+    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+        Box::new(packages::Packages::new(layout))
+    }
+}
+
+#[cfg(test)]
+mod tests;

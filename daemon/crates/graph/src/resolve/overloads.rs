@@ -1,15 +1,22 @@
 //! Matches arguments to parameters, and chooses between overloads.
+//!
+//! The code is taken to compile, so exactly one overload is the best. A candidate is dropped only when another is
+//! better whatever the unknown types turn out to be.
 
-use fgd_facts::{DeclKind, Expr, Flags, Name, Overloads};
+mod fit;
+
+use std::cmp::Ordering;
+
+use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Name, Overloads};
 use smallvec::SmallVec;
 
+use self::fit::Fit;
 use super::calls::{Call, Callee};
-use super::ty::{DeclRef, Env, Ty};
+use super::ty::{DeclRef, Ty};
 use super::{Decls, Resolver};
 
-const GENERIC_COST: u32 = 200;
-const ROOT_COST: u32 = 300;
-const REST_COST: u32 = 10_000;
+/// Past this many suitable overloads no choice is made, since they are compared in pairs.
+const MAX_COMPARED: usize = 64;
 
 /// The arguments of a call, by position, each with the parameter that takes it.
 pub(super) struct Pairing {
@@ -18,21 +25,13 @@ pub(super) struct Pairing {
     pub fits: bool,
 }
 
-/// How well an argument suits a parameter.
-#[derive(Clone, Copy, PartialEq)]
-enum Fit {
-    No,
-    /// One of the types is not known well enough.
-    Maybe,
-    /// The lower the cost, the better.
-    Yes(u32),
-}
-
 struct Candidate {
     decl: DeclRef,
     /// For each argument, the parameter's type and how the argument suits it.
     args: SmallVec<[(Ty, Fit); 4]>,
-    takes_rest: bool,
+    /// The type of each argument that is gathered into a last parameter, if it gathers them.
+    rest: Option<Ty>,
+    parameter_count: usize,
 }
 
 impl<'g> Resolver<'g> {
@@ -75,150 +74,143 @@ impl<'g> Resolver<'g> {
         let Ty::Decls { decls, env, through_type } = functions else { return Ty::Unknown };
         let mut decls = self.decl_lists.copied(decls);
         decls.retain(|decl| self.decl(*decl).kind.is_function() || self.decl(*decl).kind == DeclKind::Variant);
+        // A macro is expanded before any function is looked for.
+        if decls.len() > 1 && self.decl(decls[0]).kind == DeclKind::Macro {
+            decls.truncate(1);
+        }
         if decls.len() > 1 {
             let callee = |decl| Callee { decl, env, through_type };
-            let mut candidates: Vec<_> = decls.iter().filter_map(|&decl| self.candidate(callee(decl), call)).collect();
-            if candidates.iter().any(Candidate::is_viable) {
-                candidates.retain(Candidate::is_viable);
-            }
-            match self.rules.overloads {
-                _ if candidates.is_empty() => {}
-                Overloads::Signatures => decls = Decls::from_slice(&[candidates[0].decl]),
-                Overloads::Distinct => decls = self.unbeaten(&candidates),
+            let mut paired: Vec<_> =
+                decls.iter().map(|&decl| (decl, self.pair_arguments(callee(decl), call))).collect();
+            paired.retain(|(decl, pairing)| pairing.fits && self.decl(*decl).kind != DeclKind::Macro);
+            if paired.len() > 1 {
+                let candidates = paired.iter().map(|(decl, pairing)| self.candidate(callee(*decl), pairing, call));
+                let candidates = candidates.collect();
+                decls = self.best(candidates);
+            } else if let Some((only, _)) = paired.first() {
+                decls = Decls::from_slice(&[*only]);
             }
         }
         self.found(&decls, env, through_type)
     }
 
-    fn candidate(&mut self, callee: Callee, call: Call<'g>) -> Option<Candidate> {
-        let pairing = self.pair_arguments(callee, call);
-        if !pairing.fits {
-            return None;
+    fn candidate(&mut self, callee: Callee, pairing: &Pairing, call: Call<'g>) -> Candidate {
+        let mut args: SmallVec<[(Ty, Fit); 4]> = SmallVec::new();
+        for &(position, param) in &pairing.pairs {
+            let expected = self.parameter_type(param, callee);
+            let actual = self.argument(call.file, call.args[position]);
+            args.push((expected, self.fit(actual, expected)));
         }
-        let takes_rest = self.params(callee.decl).into_iter().any(|param| self.decl(param).flags.contains(Flags::REST));
-        let args = pairing.pairs.into_iter().map(|(position, param)| {
-            let written = self.decl_type(param);
-            let (expected, actual) = (self.substitute(written, callee.env), self.value(call.file, call.args[position]));
-            (expected, self.fit(actual, expected))
-        });
-        Some(Candidate { decl: callee.decl, args: args.collect(), takes_rest })
+        let params = self.params(callee.decl);
+        let gathering = params.iter().copied().find(|&param| self.decl(param).flags.contains(Flags::REST));
+        let mut rest = gathering.map(|param| self.parameter_type(param, callee));
+        // Where the gathered arguments make an array, one such array may be passed in their place.
+        if let (Some(param), Some(last), true) = (gathering, args.last_mut(), pairing.pairs.len() == params.len())
+            && let array = self.decl(param).value
+            && let Some(array) = self.value(param.file, array).known()
+        {
+            let array = self.substitute(array, callee.env);
+            let actual = self.argument(call.file, call.args[call.args.len() - 1]);
+            match self.fit(actual, array) {
+                Fit::No => {}
+                Fit::Maybe if last.1 != Fit::No => {}
+                fit => (*last, rest) = ((array, fit), None),
+            }
+        }
+        Candidate { decl: callee.decl, args, rest, parameter_count: params.len() }
     }
 
-    /// The candidates that no other is surely better than. Of two with equal parameters the first wins: it overrides
-    /// or declares the second.
-    fn unbeaten(&mut self, candidates: &[Candidate]) -> Decls {
+    fn parameter_type(&mut self, param: DeclRef, callee: Callee) -> Ty {
+        let written = self.decl_type(param);
+        self.substitute(written, callee.env)
+    }
+
+    /// The type of an argument. What is read from outside the project is of some outside type, not of one by its name.
+    fn argument(&mut self, file: FileId, arg: ExprId) -> Ty {
+        match self.value(file, arg) {
+            Ty::External(_) | Ty::Standard(_)
+                if matches!(self.expr(file, arg), Expr::Name { .. } | Expr::Member { .. })
+                    && self.bind(file, arg).is_external() =>
+            {
+                Ty::External(Name::EMPTY)
+            }
+            value => value,
+        }
+    }
+
+    fn best(&mut self, mut candidates: Vec<Candidate>) -> Decls {
+        if candidates.iter().any(Candidate::is_viable) {
+            candidates.retain(Candidate::is_viable);
+        }
+        if self.rules.overloads == Overloads::Signatures {
+            candidates.truncate(1);
+        }
         let mut unbeaten = Decls::new();
-        for (index, candidate) in candidates.iter().enumerate() {
-            let is_beaten = candidates.iter().enumerate().any(|(rival_index, rival)| {
-                if rival.has_parameters_of(candidate) { rival_index < index } else { self.beats(rival, candidate) }
-            });
-            if !is_beaten {
+        for (index, candidate) in candidates.iter().enumerate().filter(|_| candidates.len() <= MAX_COMPARED) {
+            let mut rivals = candidates.iter().enumerate().filter(|rival| rival.0 != index);
+            if !rivals.any(|(rival_index, rival)| self.beats(rival, candidate, rival_index < index)) {
                 unbeaten.push(candidate.decl);
             }
         }
         if unbeaten.is_empty() { candidates.iter().map(|candidate| candidate.decl).collect() } else { unbeaten }
     }
 
-    fn beats(&mut self, rival: &Candidate, candidate: &Candidate) -> bool {
-        let mut margin = i64::from(REST_COST) * (i64::from(candidate.takes_rest) - i64::from(rival.takes_rest));
-        for (&(rival_ty, rival_fit), &(ty, fit)) in rival.args.iter().zip(&candidate.args) {
-            match (rival_fit, fit) {
-                _ if rival_ty == ty => {}
-                (Fit::Yes(rival_cost), Fit::Yes(cost)) if rival_cost != cost => {
-                    margin += i64::from(cost) - i64::from(rival_cost);
+    /// Whether `rival` suits the call whenever `other` does, and better.
+    fn beats(&mut self, rival: &Candidate, other: &Candidate, rival_is_nearer: bool) -> bool {
+        let (mut is_better, mut is_worse, mut is_alike) = (false, false, true);
+        for (&(rival_ty, rival_fit), &(other_ty, other_fit)) in rival.args.iter().zip(&other.args) {
+            if self.is_same_parameter(rival_ty, other_ty) {
+                continue;
+            }
+            is_alike = false;
+            let order = match (rival_fit, other_fit) {
+                (Fit::Yes(rival_cost), Fit::Yes(other_cost)) => {
+                    rival_cost.cmp(&other_cost).then_with(|| self.specificity(rival_ty, other_ty))
                 }
-                // At equal cost, the more specific parameter wins.
-                (Fit::Yes(_), Fit::Yes(_)) => margin += i64::from(matches!(self.fit(rival_ty, ty), Fit::Yes(_))),
-                (Fit::Yes(0), _) => margin += 1,
+                (Fit::Yes(0), _) => Ordering::Less,
+                // Were both to apply with neither the narrower, the call would not compile.
+                (Fit::Yes(_), _) if self.fit(other_ty, rival_ty) == Fit::No => Ordering::Less,
+                (Fit::Yes(_), _) => Ordering::Greater,
                 _ => return false,
-            }
+            };
+            is_better |= order.is_lt();
+            is_worse |= order.is_gt();
         }
-        margin > 0
-    }
-
-    fn fit(&mut self, actual: Ty, expected: Ty) -> Fit {
-        self.deeper(|this| this.compare(actual, expected)).unwrap_or(Fit::Maybe)
-    }
-
-    fn compare(&mut self, actual: Ty, expected: Ty) -> Fit {
-        match (actual, expected) {
-            _ if !expected.is_known() => Fit::Maybe,
-            _ if actual == expected => Fit::Yes(0),
-            (_, Ty::Union(cases)) => {
-                let fits: Vec<Fit> =
-                    self.ty_lists.copied(cases).into_iter().map(|case| self.fit(actual, case)).collect();
-                fits.into_iter().min_by_key(|fit| fit.rank()).unwrap_or(Fit::No)
-            }
-            (_, Ty::Param(param)) if self.decl(param).kind == DeclKind::TypeParameter => {
-                let fits: Vec<Fit> = self.bases(param).into_iter().map(|bound| self.fit(actual, bound)).collect();
-                fits.into_iter().chain([Fit::Yes(GENERIC_COST)]).max_by_key(|fit| fit.rank()).unwrap_or(Fit::Maybe)
-            }
-            _ if self.rules.root_type.is_some() && self.builtin_name(expected) == self.rules.root_type => {
-                if matches!(actual, Ty::Decls { .. }) { Fit::No } else { Fit::Yes(ROOT_COST) }
-            }
-            _ if !actual.is_known() => Fit::Maybe,
-            (Ty::Nothing, Ty::Instance { decl, .. }) if self.decl(decl).flags.contains(Flags::PRIMITIVE) => Fit::No,
-            (Ty::Nothing, _) => Fit::Yes(1),
-            (Ty::Decls { decls, .. }, _) => self.function_fit(self.decl_lists.get(decls)[0], expected),
-            (_, Ty::Instance { .. } | Ty::External(_)) => self.nominal_fit(actual, expected),
-            (Ty::Instance { .. }, Ty::Decls { .. }) if self.signature(actual).is_none() => Fit::No,
-            _ => Fit::Maybe,
+        if rival.phase() != other.phase() {
+            return rival.phase() < other.phase();
         }
-    }
-
-    fn function_fit(&mut self, function: DeclRef, expected: Ty) -> Fit {
-        let Some((signature, _)) = self.signature(expected) else {
-            return if matches!(expected, Ty::Instance { .. }) { Fit::No } else { Fit::Maybe };
-        };
-        let is_lambda = self.name_of(function) == Name::EMPTY && self.rules.overloads == Overloads::Distinct;
-        if is_lambda && self.params(function).len() != self.params(signature).len() { Fit::No } else { Fit::Yes(1) }
-    }
-
-    fn nominal_fit(&mut self, actual: Ty, expected: Ty) -> Fit {
-        if let Some((seen, steps)) = self.as_ancestor(actual, expected) {
-            return self.type_arguments_fit(seen, expected, steps as u32);
+        if is_better || is_worse {
+            return !is_worse;
         }
-        if let Some((from, to)) = self.builtin_name(actual).zip(self.builtin_name(expected)) {
-            let conversion =
-                self.rules.conversions.iter().find(|rule| (Name::of(rule.0), Name::of(rule.1)) == (from, to));
-            return conversion.map_or(Fit::No, |rule| Fit::Yes(u32::from(rule.2)));
+        if let Some((rival_rest, other_rest)) = rival.rest.zip(other.rest)
+            && !self.is_same_parameter(rival_rest, other_rest)
+        {
+            return self.specificity(rival_rest, other_rest).is_lt();
         }
-        let actual = self.bound(actual);
-        let is_own = matches!(expected, Ty::Instance { decl, .. } if !self.graph.is_prelude(decl.file));
-        let is_opaque = self.ancestry(actual).iter().any(|ancestor| !matches!(ancestor, Ty::Instance { .. }));
-        let is_structural = self.rules.overloads == Overloads::Signatures
-            && matches!(expected, Ty::Instance { decl, .. } if self.decl(decl).kind != DeclKind::Class);
-        if is_structural || (is_opaque && !is_own) { Fit::Maybe } else { Fit::No }
+        if rival.parameter_count != other.parameter_count {
+            return is_alike && (rival.parameter_count < other.parameter_count) == rival.rest.is_none();
+        }
+        is_alike && rival_is_nearer && self.stands_for(rival.decl, other.decl)
     }
 
-    fn type_arguments_fit(&mut self, actual: Ty, expected: Ty, steps: u32) -> Fit {
-        let (Ty::Instance { env: actual, .. }, Ty::Instance { env: expected, .. }) = (actual, expected) else {
-            return Fit::Yes(steps);
-        };
-        let mut cost = steps;
-        for (param, expected) in self.envs.copied(if actual == Env::EMPTY { actual } else { expected }) {
-            match self.env_get(actual, param).map(|actual| self.fit(actual, expected)) {
-                Some(Fit::No) => return Fit::No,
-                Some(Fit::Yes(0)) => {}
-                _ => cost += 1,
-            }
-        }
-        Fit::Yes(cost)
+    /// `Less` when every value of the type `a` is a `b` and not the other way round.
+    fn specificity(&mut self, a: Ty, b: Ty) -> Ordering {
+        self.fit(b, a).is_direct().cmp(&self.fit(a, b).is_direct())
     }
 
-    fn builtin_name(&mut self, ty: Ty) -> Option<Name> {
-        let Ty::Instance { decl, .. } = ty else { return None };
-        self.graph.is_prelude(decl.file).then(|| self.name_of(decl))
+    /// Of two functions with like parameters, whether the nearer overrides, declares or is a twin of the other.
+    /// If not, they differ in something that types here do not record.
+    pub(super) fn stands_for(&mut self, nearer: DeclRef, other: DeclRef) -> bool {
+        let traits = Flags::STUB | Flags::INACTIVE;
+        let (a, b) = (self.decl(nearer), self.decl(other));
+        let are_neighbours = nearer.file == other.file && a.scope == b.scope && a.flags & traits == b.flags & traits;
+        !are_neighbours || self.qualifier_differences(nearer, other) == 0
     }
-}
 
-impl Fit {
-    fn rank(self) -> u32 {
-        match self {
-            Fit::Yes(cost) => cost,
-            Fit::Maybe => u32::MAX - 1,
-            Fit::No => u32::MAX,
-        }
+    /// How many of the receiver and the parameters are read-only in one function and not in the other.
+    pub(super) fn qualifier_differences(&mut self, a: DeclRef, b: DeclRef) -> usize {
+        let pairs = self.params(a).into_iter().zip(self.params(b)).chain([(a, b)]);
+        pairs.filter(|&(a, b)| (self.decl(a).flags ^ self.decl(b).flags).contains(Flags::CONST)).count()
     }
 }
 
@@ -227,7 +219,12 @@ impl Candidate {
         self.args.iter().all(|arg| arg.1 != Fit::No)
     }
 
-    fn has_parameters_of(&self, other: &Candidate) -> bool {
-        self.takes_rest == other.takes_rest && self.args.iter().map(|arg| arg.0).eq(other.args.iter().map(|arg| arg.0))
+    /// Overloads are tried without boxing or user-defined conversions, then with them, then gathering arguments.
+    /// This is the earliest round that may take this one.
+    fn phase(&self) -> u8 {
+        match self.rest {
+            Some(_) => 2,
+            None => u8::from(self.args.iter().any(|arg| arg.1.is_loose())),
+        }
     }
 }

@@ -1,0 +1,209 @@
+use fgd_facts::{DeclId, Expr, ExprId, Meaning, Span, UseKind};
+use fgd_syntax::Lowering;
+
+use super::{Lowerer, is_type_name};
+use crate::syntax::{Field, Kind, Node};
+
+/// What a name before a dot can be.
+const QUALIFIER: Meaning = Meaning::VALUE.union(Meaning::TYPE);
+
+impl Lowerer<'_> {
+    pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::Identifier => self.b.name(node, Meaning::VALUE),
+            Kind::FieldAccess => self.field_access(node, Meaning::VALUE),
+            Kind::This => self.b.this(),
+            Kind::Super => self.b.enclosing_type().map_or(ExprId::UNKNOWN, |class| self.b.expr(Expr::Super(class))),
+            Kind::Call => self.call(node),
+            Kind::New => self.construction(node),
+            Kind::Lambda => self.lambda(node),
+            Kind::MethodReference => self.method_reference(node),
+            Kind::Parenthesized | Kind::Update => self.visit_optional(node.first_child()),
+            Kind::Cast => self.cast(node),
+            Kind::InstanceOf => self.instance_of(node),
+            Kind::Binary => self.binary(node),
+            Kind::Unary => self.unary(node),
+            Kind::Assignment => {
+                let (left, right) = (self.visit_field(node, Field::Left), self.visit_field(node, Field::Right));
+                if self.is_lambda(right) {
+                    self.b.expect(right, left);
+                }
+                left
+            }
+            Kind::Ternary => {
+                self.visit_field(node, Field::Condition);
+                let cases = [Field::Consequence, Field::Alternative].map(|case| self.visit_field(node, case));
+                self.b.union(cases[0], cases[1])
+            }
+            Kind::ArrayAccess => {
+                let array = self.visit_field(node, Field::Array);
+                self.visit_field(node, Field::Index);
+                self.element_of_array(array)
+            }
+            Kind::NewArray => {
+                let element = self.optional_type(node.field(Field::Type));
+                let array = self.with_dimensions(element, node);
+                self.visit_field(node, Field::Value);
+                self.b.instance(array)
+            }
+            Kind::ClassLiteral => {
+                let ty = self.optional_type(node.first_child());
+                let class = self.b.builtin("Class", &[ty]);
+                self.b.instance(class)
+            }
+            Kind::String => self.literal("String"),
+            Kind::Character => self.literal("$char"),
+            Kind::Boolean => self.literal("$boolean"),
+            Kind::Integer => self.literal(if self.b.text(node).ends_with(['l', 'L']) { "$long" } else { "$int" }),
+            Kind::Float => self.literal(if self.b.text(node).ends_with(['f', 'F']) { "$float" } else { "$double" }),
+            Kind::Null => self.b.expr(Expr::Nothing),
+            Kind::TypeName | Kind::ScopedType | Kind::GenericType | Kind::ArrayType => self.ty(node),
+            _ => self.visit_children(node),
+        }
+    }
+
+    /// What stands before a dot: a value, a type or a package.
+    fn qualifier(&mut self, node: Node<'_>) -> ExprId {
+        let (expr, name) = match node.kind() {
+            Kind::Identifier => (self.b.name(node, QUALIFIER), Some(node)),
+            Kind::FieldAccess => (self.field_access(node, QUALIFIER), node.field(Field::Field)),
+            _ => (self.visit(node), None),
+        };
+        if name.is_some_and(|name| is_type_name(self.b.text(name))) {
+            self.b.mark(expr, UseKind::Type);
+        }
+        expr
+    }
+
+    /// The receiver of a call or a field access. In `Outer.super.name` that is the supertypes of an enclosing class,
+    /// and in `Interface.super.name` the interface.
+    fn receiver(&mut self, node: Node<'_>, object: Node<'_>) -> ExprId {
+        let through_super = node.children().any(|part| part.kind() == Kind::Super && !part.is_field(Field::Object));
+        if !through_super {
+            return self.qualifier(object);
+        }
+        self.enclosing_class(object, Expr::Super)
+    }
+
+    /// `Outer.this` or `Outer.super`; if no enclosing class has that name, a value of the type that does.
+    fn enclosing_class(&mut self, name: Node<'_>, receiver: fn(DeclId) -> Expr) -> ExprId {
+        let facts = self.b.facts();
+        let text = self.b.text(name).rsplit('.').next();
+        let is_named = |owner: DeclId| facts[owner].kind.is_type() && Some(facts.text(facts[owner].name)) == text;
+        let class = self.b.enclosing(|scope| is_named(scope.owner)).map(|scope| facts[scope].owner);
+        let ty = self.qualifier(name);
+        match class {
+            Some(class) => self.b.expr(receiver(class)),
+            None => self.b.instance(ty),
+        }
+    }
+
+    fn field_access(&mut self, node: Node<'_>, meaning: Meaning) -> ExprId {
+        let (Some(object), Some(name)) = (node.field(Field::Object), node.field(Field::Field)) else {
+            return self.visit_children(node);
+        };
+        if name.kind() == Kind::This {
+            return self.enclosing_class(object, Expr::This);
+        }
+        self.class_in_package(object, name).unwrap_or_else(|| {
+            let base = self.receiver(node, object);
+            self.b.member(base, name, meaning)
+        })
+    }
+
+    fn call(&mut self, node: Node<'_>) -> ExprId {
+        let Some(name) = node.field(Field::Name) else { return self.visit_children(node) };
+        let callee = match node.field(Field::Object) {
+            Some(object) => {
+                let base = self.receiver(node, object);
+                self.b.member(base, name, Meaning::CALL)
+            }
+            None => self.b.name(name, Meaning::CALL),
+        };
+        let callee = self.with_type_arguments(callee, node.field(Field::TypeArguments));
+        self.call_with_arguments(callee, node)
+    }
+
+    pub(super) fn call_with_arguments(&mut self, callee: ExprId, node: Node<'_>) -> ExprId {
+        let args = node.field(Field::Arguments).map(|list| self.visit_each(list)).unwrap_or_default();
+        self.b.call(callee, &args)
+    }
+
+    fn construction(&mut self, node: Node<'_>) -> ExprId {
+        let Some(written) = node.field(Field::Type) else { return self.visit_children(node) };
+        let name = written.first_child().filter(|_| written.kind() == Kind::GenericType).unwrap_or(written);
+        let outer_instance = node.first_child().filter(|_| !self.b.text(node).starts_with("new "));
+        let ty = match outer_instance.filter(|first| first.end() <= written.start() && first.kind() != Kind::Annotation)
+        {
+            Some(outer) => {
+                let outer = self.visit(outer);
+                let inner = self.b.member(outer, name, Meaning::TYPE);
+                self.with_type_arguments(inner, written.child(Kind::TypeArguments))
+            }
+            None => self.ty(written),
+        };
+        let instance = self.call_with_arguments(ty, node);
+        match node.child(Kind::ClassBody) {
+            Some(body) => self.anonymous_class(ty, name, body),
+            None => instance,
+        }
+    }
+
+    fn method_reference(&mut self, node: Node<'_>) -> ExprId {
+        let Some(first) = node.first_child() else { return ExprId::UNKNOWN };
+        let base = self.qualifier(first);
+        match node.children().skip(1).find(|part| part.kind() == Kind::Identifier) {
+            Some(name) => self.b.member(base, name, Meaning::CALL),
+            // `Type::new`: calling a type constructs it.
+            None => base,
+        }
+    }
+
+    fn cast(&mut self, node: Node<'_>) -> ExprId {
+        let ty = node.fields(Field::Type).fold(ExprId::UNKNOWN, |all, written| {
+            let ty = self.ty(written);
+            self.b.intersection(all, ty)
+        });
+        let value = self.visit_field(node, Field::Value);
+        self.expect_type(value, ty);
+        self.b.instance(ty)
+    }
+
+    pub(super) fn element_of_array(&mut self, array: ExprId) -> ExprId {
+        self.b.quiet_member(array, "$element", Meaning::VALUE)
+    }
+
+    fn unary(&mut self, node: Node<'_>) -> ExprId {
+        let operand = self.visit_field(node, Field::Operand);
+        if node.has(Kind::Comparison) { self.literal("$boolean") } else { self.arithmetic(operand, operand) }
+    }
+
+    fn binary(&mut self, node: Node<'_>) -> ExprId {
+        let (Some(first), Some(second)) = (node.field(Field::Left), node.field(Field::Right)) else {
+            return self.visit_children(node);
+        };
+        let (left, right) = (self.visit(first), self.visit(second));
+        if node.has(Kind::Shift) {
+            self.arithmetic(left, left)
+        } else if node.has(Kind::Comparison)
+            || matches!(self.b.text(Span::new(first.end(), second.start())).trim(), "<" | ">")
+        {
+            self.literal("$boolean")
+        } else {
+            self.arithmetic(left, right)
+        }
+    }
+
+    /// The result of an operator that promotes numbers and joins strings.
+    fn arithmetic(&mut self, left: ExprId, right: ExprId) -> ExprId {
+        let (string, int) = (self.literal("String"), self.literal("$int"));
+        if left == string || right == string {
+            return string;
+        }
+        if left == int && right == int {
+            return int;
+        }
+        let (callee, args) = (self.b.builtin("$arithmetic", &[]), self.b.list(&[left, right]));
+        self.b.expr(Expr::Call { callee, args })
+    }
+}

@@ -1,0 +1,51 @@
+//! Which package a file is in, and which one an import names. Folders play no part: only `package` lines do.
+//!
+//! The first entry of a file's outline is its package, with dots; an import specifier is a package too.
+
+use fgd_facts::{Layout, Linker, Module, Name, Placement, SourceFile};
+use rustc_hash::FxHashSet;
+
+use crate::RULES;
+
+/// The packages that the prelude has types of, less the leading `java.`.
+const DECLARED_PACKAGES: [&str; 7] = ["lang", "util", "io", "nio", "math", "net", "time"];
+
+pub struct Packages {
+    declared: FxHashSet<Name>,
+}
+
+impl Packages {
+    pub fn new(layout: &Layout<'_>) -> Packages {
+        Packages { declared: layout.files.iter().map(|&file| space_of(package_of(file))).collect() }
+    }
+}
+
+impl Linker for Packages {
+    fn place(&self, file: SourceFile<'_>) -> Placement {
+        let package = package_of(file);
+        Placement {
+            space: space_of(package),
+            parents: package.match_indices('.').map(|(dot, _)| space_of(&package[..dot])).collect(),
+            // A qualified name starts from the unnamed package.
+            open_spaces: vec![RULES.realm],
+            ..Placement::default()
+        }
+    }
+
+    fn resolve(&self, _file: SourceFile<'_>, package: &str) -> Module {
+        let below_java = package.strip_prefix("java.").and_then(|rest| rest.split('.').next());
+        match space_of(package) {
+            space if !package.is_empty() && self.declared.contains(&space) => Module::Space(space),
+            _ if below_java.is_some_and(|name| DECLARED_PACKAGES.contains(&name)) => Module::Standard,
+            _ => Module::External,
+        }
+    }
+}
+
+fn package_of(file: SourceFile<'_>) -> &str {
+    file.facts.outline().next().unwrap_or("")
+}
+
+fn space_of(package: &str) -> Name {
+    RULES.realm.descend(package.split('.'))
+}

@@ -2,49 +2,108 @@
 
 use std::cmp::Reverse;
 
-use fgd_facts::{DeclKind, Flags, Meaning, Name, Overloads, path};
+use fgd_facts::path::{self, Role};
+use fgd_facts::{DeclKind, Expr, Flags, Meaning, Name, Overloads};
 
 use super::ancestry::same_type;
 use super::ty::{DeclRef, Env, Ty};
 use super::{Decls, Question, Resolver};
 
+/// A use is linked to this many of the other bodies of its target.
+const MAX_TWINS: usize = 32;
+
 impl Resolver<'_> {
-    /// The implementation of a stub, or the declaration itself when there is no other.
+    /// The implementation of a stub, or the declaration itself when there is no other or no telling which.
     pub(super) fn implementation(&mut self, stub: DeclRef) -> DeclRef {
-        if !self.decl(stub).flags.contains(Flags::STUB) {
-            return stub;
-        }
-        let found = self.ask(Question::Implementation(stub), |this| {
-            let best = this.find_implementation(stub);
-            this.found(best.as_slice(), Env::EMPTY, false)
-        });
-        self.decls_of(found).first().copied().unwrap_or(stub)
+        self.implementations(stub)[0]
     }
 
-    fn find_implementation(&mut self, stub: DeclRef) -> Option<DeclRef> {
-        let mut bodies = self.namesakes(stub);
-        let kind = self.decl(stub).kind;
-        bodies.retain(|body| {
-            let body = self.decl(*body);
-            let is_alike = if kind.is_function() { body.kind.is_function() } else { body.kind == kind };
-            is_alike && body.kind != DeclKind::Macro && !body.flags.contains(Flags::STUB)
+    /// [`Resolver::implementation`], then the bodies that another build could link in its place.
+    pub(super) fn implementations(&mut self, stub: DeclRef) -> Decls {
+        let found = self.decl(stub);
+        if !found.flags.contains(Flags::STUB) {
+            return Decls::from_slice(&[stub]);
+        }
+        if let Expr::Decl(original) = self.expr(stub.file, found.expected) {
+            return Decls::from_slice(&[stub.sibling(original)]);
+        }
+        let found = self.ask(Question::Implementation(stub), |this| {
+            let ranked = this.rank_bodies(stub);
+            this.found(&ranked, Env::EMPTY, false)
         });
-        if self.rules.overloads == Overloads::Distinct {
-            let params = self.params(stub).len();
-            bodies.retain(|body| self.params(*body).len() == params);
+        Some(self.decls_of(found)).filter(|ranked| !ranked.is_empty()).unwrap_or_else(|| Decls::from_slice(&[stub]))
+    }
+
+    fn rank_bodies(&mut self, stub: DeclRef) -> Decls {
+        let mut bodies = self.namesakes(stub);
+        bodies.retain(|body| self.could_implement(*body, stub));
+        if self.rules.overloads == Overloads::Distinct
+            && bodies.iter().any(|&body| self.qualifier_differences(stub, body) == 0)
+        {
+            bodies.retain(|body| self.qualifier_differences(stub, *body) == 0);
         }
         if bodies.len() <= 1 {
-            return bodies.first().copied();
+            return bodies;
         }
-        let stub_path = &self.unit(stub.file).source.path;
-        bodies.into_iter().min_by_key(|&body| {
-            let (unit, decl) = (self.unit(body.file), self.decl(body));
-            let body_path = &unit.source.path;
-            let is_other_file = body.file != stub.file;
-            let is_other_stem = path::stem(body_path) != path::stem(stub_path);
-            let nearness = Reverse(path::shared_depth(body_path, stub_path));
-            (self.differing_parameters(stub, body), unit.is_inactive(decl), is_other_file, is_other_stem, nearness)
-        })
+        let (stub_path, home_path) = (&self.unit(stub.file).source.path, &self.home.source.path);
+        let rank = |this: &Self, body: DeclRef| {
+            let body_path = &this.unit(body.file).source.path;
+            (
+                this.is_for_another_platform(body),
+                (body.file != this.home.id, body.file != stub.file),
+                path::role(body_path) >= Role::Auxiliary && path::role(body_path) != path::role(home_path),
+                Reverse(path::shared_depth(body_path, stub_path)),
+                path::stem(body_path) != path::stem(stub_path),
+                Reverse(path::shared_depth(body_path, home_path)),
+            )
+        };
+        bodies.sort_by_cached_key(|&body| rank(self, body));
+        if !self.rules.textual_includes {
+            bodies.truncate(1);
+        } else if bodies[0].file != bodies[1].file && rank(self, bodies[0]) == rank(self, bodies[1]) {
+            bodies.insert(0, stub);
+        } else {
+            // The rest are twins only if they are for other platforms; otherwise they belong to other programs.
+            let best = bodies[0];
+            bodies.retain(|body| *body == best || self.is_for_another_platform(*body));
+        }
+        bodies.truncate(MAX_TWINS);
+        bodies
+    }
+
+    fn could_implement(&mut self, body: DeclRef, stub: DeclRef) -> bool {
+        let (found, wanted) = (self.decl(body), self.decl(stub));
+        let is_alike = if wanted.kind.is_function() { found.kind.is_function() } else { found.kind == wanted.kind };
+        if !is_alike || found.kind == DeclKind::Macro || found.flags.contains(Flags::STUB) {
+            return false;
+        }
+        let is_internal = found.flags.contains(Flags::INTERNAL)
+            || (found.kind == DeclKind::Function && found.flags.contains(Flags::STATIC));
+        if self.rules.textual_includes && is_internal && body.file != stub.file && !self.is_included(body.file) {
+            return false;
+        }
+        self.rules.overloads == Overloads::Signatures || self.has_like_parameters(stub, body)
+    }
+
+    pub(super) fn has_like_parameters(&mut self, stub: DeclRef, body: DeclRef) -> bool {
+        let (declared, defined) = (self.params(stub), self.params(body));
+        // A prototype that takes anything at all says nothing.
+        if matches!(declared[..], [only] if self.decl(only).flags.contains(Flags::REST) && !self.decl(only).ty.is_known())
+        {
+            return true;
+        }
+        declared.len() == defined.len()
+            && declared.into_iter().zip(defined).all(|(a, b)| {
+                let (a, b) = (self.decl_type(a), self.decl_type(b));
+                let is_vague = |ty: Ty| !matches!(ty, Ty::Instance { .. });
+                is_vague(a) || is_vague(b) || self.is_same_parameter(a, b) || self.are_copies(a, b)
+            })
+    }
+
+    /// Whether two types of the project have one name, as those of two platforms' headers do.
+    fn are_copies(&mut self, a: Ty, b: Ty) -> bool {
+        let (Ty::Instance { decl: a, .. }, Ty::Instance { decl: b, .. }) = (a, b) else { return false };
+        a.file != b.file && self.name_of(a) == self.name_of(b)
     }
 
     /// The declarations that share the scope and the name of `decl`, wherever they are written.
@@ -79,16 +138,10 @@ impl Resolver<'_> {
     fn extends(&mut self, extension: DeclRef, owner: DeclRef, owner_value: Ty) -> bool {
         let target = self.decl(extension).ty;
         match self.value(extension.file, target) {
-            Ty::Type(instance) => same_type(self.only(instance), Ty::Instance { decl: owner, env: Env::EMPTY }),
+            Ty::Type(instance) => {
+                same_type(self.expand(self.only(instance)), Ty::Instance { decl: owner, env: Env::EMPTY })
+            }
             target => target == owner_value,
         }
-    }
-
-    fn differing_parameters(&mut self, stub: DeclRef, body: DeclRef) -> usize {
-        if self.rules.overloads == Overloads::Signatures {
-            return 0;
-        }
-        let pairs = self.params(stub).into_iter().zip(self.params(body));
-        pairs.filter(|&(a, b)| !same_type(self.decl_type(a), self.decl_type(b))).count()
     }
 }

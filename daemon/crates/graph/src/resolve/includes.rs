@@ -1,41 +1,148 @@
-//! What a file sees where modules are included as text.
+//! What a file sees where modules are included as text, and which of several like declarations it means.
 
-use fgd_facts::FileId;
+use std::cmp::Reverse;
 
+use fgd_facts::{FileId, Flags, Meaning, Module, Name, Overloads, ScopeId, ScopeKind, path};
+
+use super::ty::{DeclRef, Env, Ty};
 use super::{Decls, Resolver};
+use crate::postings::key;
 
-/// Which files the file being resolved includes, directly or not. Worked out when first needed.
+/// One bit for each file that the file being resolved includes, directly or not. Worked out when first needed.
 #[derive(Default)]
-pub(super) struct Included(Vec<bool>);
+pub(super) struct Included(Vec<u64>);
 
 impl Resolver<'_> {
-    /// Those of `decls` that a name written in `viewer` can find.
+    /// Those of `decls`, which share a name and a space, that a name written in `viewer` means.
     ///
     /// A header is compiled as part of the file that includes it, so the view is always that of the file being
-    /// resolved. Where nothing is in view the declarations are all kept, provided that they are in one file: headers
-    /// often rely on what their includers include.
+    /// resolved. Headers often rely on what their includers include, so where nothing is in view the declarations
+    /// are kept if they can only be of one thing.
     pub(super) fn visible_from(&mut self, viewer: FileId, mut decls: Decls) -> Decls {
-        if decls.is_empty() || !self.unit(viewer).rules.textual_includes {
-            return decls;
+        if !self.unit(viewer).rules.textual_includes {
+            return self.nearest_copy_first(decls);
         }
-        if self.included.0.is_empty() {
-            self.included = self.include_closure();
+        let included = self.only_included(decls.clone());
+        if !included.is_empty() {
+            return included;
         }
-        let is_visible = |file: FileId| self.included.0[file.index()] || self.graph.is_prelude(file);
-        if decls.iter().any(|decl| is_visible(decl.file)) || decls.iter().any(|decl| decl.file != decls[0].file) {
-            decls.retain(|decl| is_visible(decl.file));
+        decls.retain(|decl| !self.facts(decl.file)[decl.id].flags.contains(Flags::INTERNAL));
+        if decls.iter().any(|&decl| !self.is_for_another_platform(decl)) {
+            decls.retain(|decl| !self.is_for_another_platform(*decl));
+        }
+        let mut definitions = decls.iter().filter(|decl| !self.facts(decl.file)[decl.id].flags.contains(Flags::STUB));
+        let first = definitions.next();
+        if definitions.all(|other| Some(other.file) == first.map(|first| first.file)) { decls } else { Decls::new() }
+    }
+
+    /// Modules that are built apart may each have a class of the same full name.
+    fn nearest_copy_first(&mut self, mut decls: Decls) -> Decls {
+        if decls.len() > 1 && self.rules.overloads == Overloads::Distinct {
+            decls.sort_by_key(|decl| {
+                let path = &self.unit(decl.file).source.path;
+                (Reverse(path::shared_depth(path, &self.home.source.path)), path.matches('/').count())
+            });
         }
         decls
     }
 
+    fn only_included(&mut self, mut decls: Decls) -> Decls {
+        // Shared headers are linked to the main platform's, which a file of another platform replaces with its own.
+        let is_own_platform =
+            |this: &Self, decl: &DeclRef| this.unit(decl.file).placement.inactive && this.shares_platform(decl.file);
+        let is_replaced = self.home.placement.inactive
+            && decls.iter().any(|decl| is_own_platform(self, decl))
+            && decls.iter().any(|decl| self.is_included(decl.file))
+            && !decls.iter().any(|decl| is_own_platform(self, decl) && self.is_included(decl.file));
+        decls.retain(|decl| if is_replaced { is_own_platform(self, decl) } else { self.is_included(decl.file) });
+        decls
+    }
+
+    /// Whether a declaration is for a platform or configuration other than that of the file being resolved.
+    pub(super) fn is_for_another_platform(&self, decl: DeclRef) -> bool {
+        let unit = self.unit(decl.file);
+        unit.facts()[decl.id].flags.contains(Flags::INACTIVE)
+            || (unit.placement.inactive && !self.shares_platform(decl.file))
+    }
+
+    /// Whether an inactive file is for the same platform as the one being resolved, going by their folders.
+    fn shares_platform(&self, file: FileId) -> bool {
+        let home = &self.home.source.path;
+        let needed = home.matches('/').count().min(2);
+        self.home.placement.inactive && path::shared_depth(home, &self.unit(file).source.path) >= needed
+    }
+
+    pub(super) fn is_included(&mut self, file: FileId) -> bool {
+        if file == self.home.id || self.graph.is_prelude(file) {
+            return true;
+        }
+        if self.included.0.is_empty() {
+            self.included = self.include_closure();
+        }
+        self.included.0[file.index() / 64] >> (file.index() % 64) & 1 == 1
+    }
+
     fn include_closure(&self) -> Included {
-        let mut included = vec![false; self.graph.units.len()];
+        let mut included = vec![0_u64; self.graph.units.len().div_ceil(64)];
         let mut queue = vec![self.home.id];
         while let Some(file) = queue.pop() {
-            if !std::mem::replace(&mut included[file.index()], true) {
-                queue.extend(self.unit(file).includes().filter(|header| !included[header.index()]));
+            for header in self.unit(file).includes() {
+                let (word, bit) = (&mut included[header.index() / 64], 1 << (header.index() % 64));
+                if *word & bit == 0 {
+                    *word |= bit;
+                    queue.push(header);
+                }
             }
         }
         Included(included)
+    }
+
+    /// What the translation unit declares in the space of one of the scopes of `file`.
+    pub(super) fn lookup_in_includes(&mut self, file: FileId, scope: ScopeId, name: Name, meaning: Meaning) -> Ty {
+        let Some(space) = self.unit(file).space(scope) else { return Ty::Unknown };
+        // A source file that is included, as in a unity build, keeps nothing to itself.
+        let sources = self.home.placement.modules.iter().filter_map(|entry| match entry.1 {
+            Module::File(source) => Some(source),
+            _ => None,
+        });
+        let mut decls = self.private_decls(file, space, name, meaning);
+        for source in sources.chain([self.home.id]).filter(|&source| source != file) {
+            decls.extend(self.private_decls(source, space, name, meaning));
+        }
+        let mut shared = self.space_decls(space, name, meaning);
+        shared.sort_by_key(|decl| decl.file != file);
+        decls.extend(self.only_included(shared));
+        if !decls.is_empty() {
+            return self.settle(decls, meaning, Env::EMPTY, false);
+        }
+        // What is left is a namespace, or a name from a `using namespace` in a header.
+        let found = self.member(Ty::Module(Module::Space(space)), name, meaning);
+        if self.decls_of(found).iter().all(|decl| self.is_included(decl.file)) { found } else { Ty::Unknown }
+    }
+
+    fn private_decls(&mut self, file: FileId, space: Name, name: Name, meaning: Meaning) -> Decls {
+        self.depend(key::member(space, name));
+        let mut decls = Decls::new();
+        for &(scope, _) in self.unit(file).spaces.iter().filter(|entry| entry.1 == space) {
+            decls.extend(self.own_decls(file, scope, name, meaning));
+        }
+        decls.retain(|decl| self.facts(file)[decl.id].flags.contains(Flags::FILE_LOCAL));
+        decls
+    }
+
+    /// What a name that nothing included declares can only mean. With no such declaration anywhere, it is a library's.
+    pub(super) fn lookup_beyond_includes(&mut self, file: FileId, start: ScopeId, name: Name, meaning: Meaning) -> Ty {
+        let unit = self.unit(file);
+        let parent = |&scope: &ScopeId| (scope != ScopeId::FILE).then(|| unit.facts()[scope].parent);
+        let modules =
+            std::iter::successors(Some(start), parent).filter(|&scope| unit.facts()[scope].kind == ScopeKind::Module);
+        for space in modules.filter_map(|scope| unit.space(scope)) {
+            let decls = self.space_decls(space, name, meaning);
+            if !decls.is_empty() {
+                let decls = self.visible_from(file, decls);
+                return self.settle(decls, meaning, Env::EMPTY, false);
+            }
+        }
+        Ty::External(name)
     }
 }

@@ -99,13 +99,16 @@ impl<'g> Linking<'g> {
             return Verdict::External;
         }
         let decl = self.resolver.decl(first);
-        let runs = (decl.kind.is_function() && !decl.flags.contains(Flags::GETTER)) || decl.kind == DeclKind::Variant;
+        let is_function = decl.kind.is_function() && !decl.flags.contains(Flags::GETTER);
+        let runs = is_function || matches!(decl.kind, DeclKind::Variant | DeclKind::Macro);
+        let has_overloads = self.resolver.rules.overloads == Overloads::Distinct;
         match call {
             Some(call) if runs => self.link_call(found, call),
             Some(call) if decl.kind.is_type() && decl.kind != DeclKind::Object => {
                 self.link_constructors(call);
                 self.link_target(first, false)
             }
+            None if is_function && has_overloads && decls.len() > 1 => self.link_function_value(&decls),
             _ => {
                 // A variable that is assigned in several places is a symbol at one of them.
                 let symbol = decls.iter().copied().find(|&decl| self.resolver.decl(decl).is_symbol());
@@ -118,24 +121,52 @@ impl<'g> Linking<'g> {
     fn link_call(&mut self, found: Ty, call: Call<'g>) -> Verdict {
         let fitting = self.resolver.fitting(call).known().unwrap_or(found);
         let Ty::Decls { env, through_type, .. } = fitting else { return Verdict::Unknown };
-        let overloads = self.resolver.decls_of(fitting);
-        let decl = overloads[0];
-        if self.resolver.graph.is_prelude(decl.file) {
+        let mut overloads = self.resolver.decls_of(fitting);
+        let mut named = self.resolver.decls_of(found);
+        // A macro that only renames a function is on the way to it.
+        if self.resolver.decl(named[0]).kind == DeclKind::Macro && named[0] != overloads[0] {
+            self.add(named[0], LinkRole::Implied, false);
+        }
+        if overloads.iter().all(|overload| self.resolver.graph.is_prelude(overload.file)) {
             return Verdict::External;
         }
-        if overloads.len() > 1 && self.resolver.rules.overloads == Overloads::Distinct {
+        let has_overloads = self.resolver.rules.overloads == Overloads::Distinct;
+        if has_overloads {
+            self.resolver.choose_by_receiver(&mut overloads, call, self.resolver.home.facts()[self.site].owner);
+        }
+        let callee = Callee { decl: overloads[0], env, through_type };
+        let is_macro = self.resolver.decl(callee.decl).kind == DeclKind::Macro;
+        let misfit = !is_macro && !self.resolver.pair_arguments(callee, call).fits;
+        if misfit && has_overloads && self.resolver.may_have_unseen_overloads(callee) {
+            return Verdict::External;
+        }
+        if overloads.len() > 1 && has_overloads {
             self.add_each(&overloads, LinkRole::Candidate, false);
             return Verdict::Ambiguous;
         }
-        let misfit = !self.resolver.pair_arguments(Callee { decl, env, through_type }, call).fits;
-        let is_inactive = |resolver: &mut Resolver<'_>, decl: DeclRef| {
-            let found = resolver.decl(decl);
-            resolver.unit(decl.file).is_inactive(found)
-        };
-        let mut twins = self.resolver.decls_of(found);
-        twins.retain(|twin| *twin != decl && is_inactive(&mut self.resolver, *twin));
-        self.add_each(&twins, LinkRole::Implied, false);
-        self.link_target(decl, misfit)
+        named.retain(|twin| *twin != callee.decl && self.is_twin(*twin, callee.decl));
+        self.add_each(&named, LinkRole::Implied, false);
+        self.link_target(callee.decl, misfit)
+    }
+
+    /// Whether `other` takes the place of `chosen` on some platform.
+    fn is_twin(&mut self, other: DeclRef, chosen: DeclRef) -> bool {
+        let found = self.resolver.decl(other);
+        let is_overload = self.resolver.rules.overloads == Overloads::Distinct
+            && found.kind == self.resolver.decl(chosen).kind
+            && found.flags.contains(Flags::INACTIVE) == self.resolver.decl(chosen).flags.contains(Flags::INACTIVE);
+        self.resolver.unit(other.file).is_inactive(found) && !is_overload
+    }
+
+    /// A function that is named and not called could be any of its overloads.
+    fn link_function_value(&mut self, functions: &[DeclRef]) -> Verdict {
+        match self.resolver.distinct_overloads(functions)[..] {
+            [only] => self.link_target(only, false),
+            ref several => {
+                self.add_each(several, LinkRole::Candidate, false);
+                Verdict::Ambiguous
+            }
+        }
     }
 
     fn link_constructors(&mut self, call: Call<'g>) {
@@ -151,8 +182,9 @@ impl<'g> Linking<'g> {
     }
 
     fn link_target(&mut self, target: DeclRef, misfit: bool) -> Verdict {
-        let target = self.resolver.implementation(target);
-        if self.add(target, LinkRole::Direct, misfit) { Verdict::Resolved } else { Verdict::Value }
+        let bodies = self.resolver.implementations(target);
+        bodies[1..].iter().for_each(|&twin| _ = self.add(twin, LinkRole::Implied, false));
+        if self.add(bodies[0], LinkRole::Direct, misfit) { Verdict::Resolved } else { Verdict::Value }
     }
 
     fn add_each(&mut self, targets: &[DeclRef], role: LinkRole, misfit: bool) {

@@ -7,7 +7,7 @@ mod fit;
 
 use std::cmp::Ordering;
 
-use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Name, Overloads};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, FileId, Flags, Meaning, Name, Overloads};
 use smallvec::SmallVec;
 
 use self::fit::Fit;
@@ -46,6 +46,9 @@ impl<'g> Resolver<'g> {
         for (position, &arg) in call.args.iter().enumerate().skip(usize::from(passes_receiver)) {
             let slot = match self.expr(call.file, arg) {
                 Expr::Spread => return pairing,
+                Expr::Named { name, .. } if self.facts(call.file).name(name) == Name::LAST_PARAMETER => {
+                    params.len().checked_sub(1)
+                }
                 Expr::Named { name, .. } => {
                     let name = self.facts(call.file).name(name);
                     params.iter().position(|&param| self.name_of(param) == name).or(named_rest)
@@ -83,6 +86,9 @@ impl<'g> Resolver<'g> {
             let mut paired: Vec<_> =
                 decls.iter().map(|&decl| (decl, self.pair_arguments(callee(decl), call))).collect();
             paired.retain(|(decl, pairing)| pairing.fits && self.decl(*decl).kind != DeclKind::Macro);
+            if paired.iter().any(|(decl, _)| self.is_accessible(*decl, call.file)) {
+                paired.retain(|(decl, _)| self.is_accessible(*decl, call.file));
+            }
             if paired.len() > 1 {
                 let candidates = paired.iter().map(|(decl, pairing)| self.candidate(callee(*decl), pairing, call));
                 let candidates = candidates.collect();
@@ -92,6 +98,74 @@ impl<'g> Resolver<'g> {
             }
         }
         self.found(&decls, env, through_type)
+    }
+
+    fn is_accessible(&mut self, function: DeclRef, from: FileId) -> bool {
+        let is_private = self.decl(function).flags.contains(Flags::PRIVATE);
+        let owner = self.owner(function);
+        // A type that is declared in parts shares its private members between their files.
+        !is_private || function.file == from || self.decl(owner).flags.contains(Flags::OPEN)
+    }
+
+    /// Whether the receiver of a method inherits from outside the project, where it may get overloads of it.
+    pub(super) fn may_have_unseen_overloads(&mut self, method: Callee) -> bool {
+        let (owner, name) = (self.owner(method.decl), self.name_of(method.decl));
+        if self.decl(method.decl).kind != DeclKind::Method || self.rules.root_type.is_none() {
+            return false;
+        }
+        let root = self.rules.root_type.map_or(Ty::Unknown, |root| self.builtin_instance(root, &[]));
+        let receiver = self.bound(self.env_get(method.env, owner).unwrap_or(Ty::Param(owner)));
+        matches!(self.member(root, name, Meaning::CALL), Ty::Decls { .. })
+            || self.ancestry(receiver).iter().any(|ancestor| ancestor.is_external())
+    }
+
+    /// Of a method and its twin for read-only receivers, keeps the one that a call inside `caller` runs.
+    pub(super) fn choose_by_receiver(&mut self, overloads: &mut Decls, call: Call<'g>, caller: DeclId) {
+        let [first, second] = overloads[..] else { return };
+        let is_const = |this: &mut Self, decl| this.decl(decl).flags.contains(Flags::CONST);
+        if is_const(self, first) != is_const(self, second)
+            && let Some(is_read_only) = self.is_read_only(call.file, call.callee, caller, true)
+        {
+            overloads.retain(|overload| is_const(self, *overload) == is_read_only);
+        }
+    }
+
+    /// Whether a variable or a path of fields is read-only; for a method's name, whether its receiver is.
+    fn is_read_only(&mut self, file: FileId, expr: ExprId, caller: DeclId, is_method: bool) -> Option<bool> {
+        let in_const_method = self.facts(file)[caller].flags.contains(Flags::CONST);
+        let receiver = match self.expr(file, expr) {
+            Expr::This(_) => return Some(in_const_method),
+            Expr::Apply { base, .. } => return self.is_read_only(file, base, caller, is_method),
+            Expr::Either(_, plain) => return self.is_read_only(file, plain, caller, false),
+            Expr::Member { base, .. } => Some(base),
+            Expr::Name { .. } | Expr::Decl(_) => None,
+            _ => return None,
+        };
+        if !is_method {
+            let found = self.bind(file, expr);
+            let variable = self.decl(*self.decls_of(found).first()?);
+            if variable.flags.contains(Flags::CONST) || variable.kind != DeclKind::Field {
+                return variable.ty.is_known().then_some(variable.flags.contains(Flags::CONST));
+            }
+        }
+        receiver.map_or(Some(in_const_method), |base| self.is_read_only(file, base, caller, false))
+    }
+
+    /// `functions` without those that an earlier one overrides, declares or is a twin of.
+    pub(super) fn distinct_overloads(&mut self, functions: &[DeclRef]) -> Decls {
+        let mut distinct = Decls::new();
+        for &function in functions.iter().take(MAX_COMPARED) {
+            let is_restated = distinct.iter().any(|&nearer| {
+                let kinds = [nearer, function].map(|decl| self.decl(decl).kind);
+                let is_inherited = kinds[0] == DeclKind::Method && self.owner(nearer) != self.owner(function);
+                kinds.contains(&DeclKind::Macro)
+                    || !kinds[1].is_function()
+                    || (is_inherited && self.params(nearer).len() == self.params(function).len())
+                    || (self.has_like_parameters(nearer, function) && self.rules.textual_includes)
+            });
+            distinct.extend((!is_restated).then_some(function));
+        }
+        distinct
     }
 
     fn candidate(&mut self, callee: Callee, pairing: &Pairing, call: Call<'g>) -> Candidate {

@@ -1,6 +1,6 @@
 //! Lexical lookup: from a name in a scope to the declarations that it finds.
 
-use fgd_facts::{DeclKind, FileId, Flags, Meaning, Name, ScopeId, ScopeKind};
+use fgd_facts::{DeclKind, FileId, Flags, Meaning, Name, Overloads, ScopeId, ScopeKind};
 
 use super::ty::{DeclRef, Env, Ty};
 use super::{Decls, Question, Resolver};
@@ -8,28 +8,84 @@ use crate::postings::key;
 
 impl Resolver<'_> {
     pub(super) fn lookup(&mut self, file: FileId, start: ScopeId, name: Name, meaning: Meaning) -> Ty {
-        let facts = self.facts(file);
-        let implicit_members = self.unit(file).rules.implicit_members;
+        let in_scopes = self.lookup_outwards(file, start, name, meaning);
+        if in_scopes.is_known() {
+            return in_scopes;
+        }
+        let rules = self.unit(file).rules;
+        let outside = self.lookup_outside(file, name, meaning);
+        if rules.textual_includes && (!outside.is_known() || meaning == Meaning::TYPE) {
+            // A type of the project that is out of view is likelier than a standard one that lacks its namespace.
+            return match self.lookup_beyond_includes(file, start, name, meaning) {
+                Ty::External(_) | Ty::Unknown if outside.is_known() => outside,
+                found => found,
+            };
+        }
+        if !outside.is_known() && rules.implicit_members && self.sees_outside_members(file, start, name, meaning) {
+            return Ty::External(name);
+        }
+        outside
+    }
+
+    fn lookup_outwards(&mut self, file: FileId, start: ScopeId, name: Name, meaning: Meaning) -> Ty {
+        let (facts, rules) = (self.facts(file), self.unit(file).rules);
         let mut scope = start;
         loop {
+            let owner = DeclRef { file, id: facts[scope].owner };
             let found = match facts[scope].kind {
-                ScopeKind::Members if implicit_members => {
+                ScopeKind::Members if rules.implicit_members => match self.member(Ty::Param(owner), name, meaning) {
                     // A name that no supertype in sight has may still be in an outer scope.
-                    let member = self.member(Ty::Param(DeclRef { file, id: facts[scope].owner }), name, meaning);
-                    if matches!(member, Ty::External(_)) { Ty::Unknown } else { member }
-                }
+                    member if member.is_known() && !matches!(member, Ty::External(_)) => member,
+                    _ if rules.textual_includes => self.lookup_around_target(owner, name, meaning),
+                    _ => Ty::Unknown,
+                },
                 ScopeKind::Members if scope != start => Ty::Unknown,
+                ScopeKind::Module if rules.textual_includes => {
+                    let found = self.lookup_in_includes(file, scope, name, meaning);
+                    found.known().unwrap_or_else(|| self.lookup_in_globs(file, scope, name, meaning))
+                }
                 ScopeKind::Members | ScopeKind::Module => self.lookup_in_scope(file, scope, name, meaning),
                 ScopeKind::Function | ScopeKind::Block => self.lookup_in_globs(file, scope, name, meaning),
             };
-            if found.is_known() {
+            if found.is_known() || scope == ScopeId::FILE {
                 return found;
-            }
-            if scope == ScopeId::FILE {
-                return self.lookup_outside(file, name, meaning);
             }
             scope = facts[scope].parent;
         }
+    }
+
+    /// A member that is defined out of line sees what it would see where it is declared.
+    fn lookup_around_target(&mut self, extension: DeclRef, name: Name, meaning: Meaning) -> Ty {
+        let found = self.decl(extension);
+        if found.kind != DeclKind::Extension {
+            return Ty::Unknown;
+        }
+        match self.value(extension.file, found.ty) {
+            namespace @ Ty::Module(_) => self.member(namespace, name, meaning),
+            Ty::Type(instance) => {
+                let Ty::Instance { decl, .. } = self.only(instance) else { return Ty::Unknown };
+                let scope = self.decl(decl).scope;
+                self.deeper(|this| this.lookup_outwards(decl.file, scope, name, meaning)).unwrap_or(Ty::Unknown)
+            }
+            _ => Ty::Unknown,
+        }
+    }
+
+    /// Whether a supertype or a glob import that is outside the project could supply a name.
+    fn sees_outside_members(&mut self, file: FileId, start: ScopeId, name: Name, meaning: Meaning) -> bool {
+        let facts = self.facts(file);
+        let mut scopes =
+            std::iter::successors(Some(start), |&scope| (scope != ScopeId::FILE).then(|| facts[scope].parent));
+        scopes.any(|scope| match facts[scope].kind {
+            ScopeKind::Members => {
+                self.member(Ty::Param(DeclRef { file, id: facts[scope].owner }), name, meaning).is_external()
+            }
+            _ => self.own_decls(file, scope, Name::GLOB, Meaning::all()).into_iter().any(|glob| {
+                let source = self.decl(glob).value;
+                let source = self.value(file, source);
+                self.member(source, name, meaning).is_external()
+            }),
+        })
     }
 
     fn lookup_in_scope(&mut self, file: FileId, scope: ScopeId, name: Name, meaning: Meaning) -> Ty {
@@ -109,12 +165,20 @@ impl Resolver<'_> {
                 let is_only_value = is_data && meaning.contains(Meaning::VALUE) && decl.meaning != Meaning::all();
                 let precedence = match decl.kind {
                     _ if is_only_value => 0,
+                    DeclKind::Macro if decl.meaning.contains(Meaning::CALL) => 0,
                     DeclKind::Alias => 2,
                     _ if is_data => 3,
                     _ => 1,
                 };
-                (unit.is_inactive(decl) != self.home.placement.inactive, precedence)
+                let is_foreign = match self.rules.textual_includes {
+                    true => decl.flags.contains(Flags::INACTIVE),
+                    false => unit.is_inactive(decl) != self.home.placement.inactive,
+                };
+                (is_foreign, precedence)
             });
+            if self.rules.overloads == Overloads::Distinct {
+                self.import_overloads(&mut decls, meaning);
+            }
         }
         while let Some(&alias) = decls.first().filter(|&&first| kind(self, first) == DeclKind::Alias) {
             if let Some(target) = self.alias_target(alias, meaning).known() {
@@ -124,6 +188,20 @@ impl Resolver<'_> {
         }
         decls.retain(|decl| kind(self, *decl) != DeclKind::Alias);
         self.found(&decls, env, through_type)
+    }
+
+    /// Replaces each alias of functions by those functions, so that they overload the rest.
+    fn import_overloads(&mut self, decls: &mut Decls, meaning: Meaning) {
+        for decl in std::mem::take(decls) {
+            let is_alias = self.facts(decl.file)[decl.id].kind == DeclKind::Alias;
+            let target = if is_alias { self.alias_target(decl, meaning) } else { Ty::Unknown };
+            match self.decls_of(target) {
+                functions if functions.first().is_some_and(|&first| self.decl(first).kind.is_function()) => {
+                    decls.extend(functions)
+                }
+                _ => decls.push(decl),
+            }
+        }
     }
 
     fn alias_target(&mut self, alias: DeclRef, meaning: Meaning) -> Ty {

@@ -32,8 +32,7 @@ impl Lowerer<'_> {
             self.b.open_block(node);
             self.type_parameters(class, node);
         }
-        let superclass = self.supertypes(class, node);
-        let outer_superclass = std::mem::replace(&mut self.superclass, superclass);
+        self.supertypes(class, node);
         self.b.open_body(class, Span::new(name.end(), node.end()));
         match node.kind() {
             Kind::Enum => self.enum_methods(class),
@@ -41,12 +40,10 @@ impl Lowerer<'_> {
             _ => {}
         }
         self.visit_children(body);
-        self.superclass = outer_superclass;
         self.b.set_scope(outer);
     }
 
-    /// Returns the superclass, if one is written.
-    fn supertypes(&mut self, class: DeclId, node: Node<'_>) -> ExprId {
+    fn supertypes(&mut self, class: DeclId, node: Node<'_>) {
         let superclass = self.optional_type(node.field(Field::Superclass).and_then(Node::first_child));
         let mut bases = Vec::from_iter(superclass.is_known().then_some(superclass));
         if node.kind() == Kind::Enum {
@@ -61,7 +58,6 @@ impl Lowerer<'_> {
         }
         self.b.add_bases(class, &bases);
         node.fields(Field::Permits).flat_map(Node::children).for_each(|list| _ = self.types(list));
-        superclass
     }
 
     /// The two methods that the compiler gives every enum.
@@ -141,7 +137,7 @@ impl Lowerer<'_> {
     }
 
     /// The type `ty` again, with a use of its own at `span`.
-    pub(super) fn restate(&mut self, ty: ExprId, span: Span) -> ExprId {
+    fn restate(&mut self, ty: ExprId, span: Span) -> ExprId {
         let copy = match self.b.facts()[ty] {
             Expr::Unknown => return ty,
             Expr::Apply { base, args } => {
@@ -157,9 +153,9 @@ impl Lowerer<'_> {
     /// `this(…)` or `super(…)`.
     pub(super) fn constructor_call(&mut self, node: Node<'_>) {
         self.visit_field(node, Field::Object);
-        let (Some(keyword), Some(class)) = (node.field(Field::Constructor), self.b.enclosing_type()) else { return };
-        let target = if keyword.kind() == Kind::Super { self.superclass } else { self.b.expr(Expr::Decl(class)) };
-        let callee = self.restate(target, keyword.span());
+        let Some(keyword) = node.field(Field::Constructor) else { return };
+        let receiver = self.visit(keyword);
+        let callee = self.b.constructor_of(receiver, keyword);
         self.call_with_arguments(callee, node);
     }
 }

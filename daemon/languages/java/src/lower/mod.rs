@@ -17,7 +17,6 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let tree = GRAMMAR.parse(source)?;
     let mut lowerer = Lowerer {
         b: Builder::new(source, &RULES),
-        superclass: ExprId::UNKNOWN,
         function: None,
         returns_a_value: false,
         switch: Switch::default(),
@@ -29,8 +28,6 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
 
 struct Lowerer<'s> {
     b: Builder<'s>,
-    /// What the innermost named class is written to extend.
-    superclass: ExprId,
     /// The method or lambda that a `return` would leave.
     function: Option<DeclId>,
     /// Whether that function has had a `return` with a value.

@@ -76,7 +76,7 @@ impl Resolver<'_> {
             (Ty::Nothing, _) if self.has_flag(expected, Flags::PRIMITIVE) => Fit::No,
             (Ty::Nothing, _) if has_overloads && self.rules.root_type.is_none() && self.is_own(expected) => Fit::Maybe,
             (Ty::Nothing, _) => Fit::Yes(1),
-            (Ty::Decls { decls, .. }, _) => self.function_fit(self.decl_lists.get(decls)[0], expected),
+            (Ty::Decls { .. }, _) => self.function_fit(actual, expected),
             (Ty::Type(_), Ty::Instance { .. }) if has_overloads && self.signature(expected).is_some() => Fit::Yes(1),
             (_, Ty::Instance { .. } | Ty::External(_)) => self.nominal_fit(actual, expected, allowed),
             (Ty::Instance { .. }, Ty::Decls { .. }) if self.signature(actual).is_none() => Fit::No,
@@ -101,17 +101,28 @@ impl Resolver<'_> {
             && self.bases(param).is_empty()
     }
 
-    fn function_fit(&mut self, function: DeclRef, expected: Ty) -> Fit {
+    fn function_fit(&mut self, functions: Ty, expected: Ty) -> Fit {
         let Some((signature, env)) = self.signature(expected) else {
             return if matches!(expected, Ty::Instance { .. }) { Fit::No } else { Fit::Maybe };
         };
-        if self.name_of(function) != Name::EMPTY || self.rules.overloads == Overloads::Signatures {
+        if self.rules.overloads == Overloads::Signatures {
+            return Fit::Yes(1);
+        }
+        // A method that is named through its type may take its receiver as a first argument.
+        let (count, may_take_receiver) =
+            (self.params(signature).len(), matches!(functions, Ty::Decls { through_type: true, .. }));
+        let functions = self.decls_of(functions);
+        let takes = |this: &mut Self, function| {
+            let is_unbound = may_take_receiver && !this.decl(function).flags.contains(Flags::STATIC);
+            // The prelude may leave parameters out.
+            this.graph.is_prelude(function.file)
+                || count.checked_sub(usize::from(is_unbound)).is_some_and(|count| this.takes(function, count))
+        };
+        let Some(function) = functions.into_iter().find(|&function| takes(self, function)) else { return Fit::No };
+        if self.name_of(function) != Name::EMPTY {
             return Fit::Yes(1);
         }
         let params = self.params(function);
-        if params.len() != self.params(signature).len() {
-            return Fit::No;
-        }
         let wanted = self.decl_type(signature);
         let wanted = self.substitute(wanted, env);
         let lambda = self.decl(function);
@@ -133,8 +144,39 @@ impl Resolver<'_> {
         }
     }
 
+    /// Whether a function can be called with this many arguments.
+    fn takes(&mut self, function: DeclRef, count: usize) -> bool {
+        let flags: Vec<Flags> = self.params(function).into_iter().map(|param| self.decl(param).flags).collect();
+        let required = flags.iter().filter(|flags| !flags.intersects(Flags::OPTIONAL | Flags::REST)).count();
+        required <= count && (count <= flags.len() || flags.iter().any(|flags| flags.contains(Flags::REST)))
+    }
+
+    /// Each language of a realm has a prelude, and their types of one name are one type.
+    fn fit_across_preludes(&mut self, actual: Ty, expected: Ty) -> Option<Fit> {
+        let (Ty::Instance { decl: wanted, .. }, Some(name)) = (expected, self.builtin_name(expected)) else {
+            return None;
+        };
+        let actual = self.bound(actual);
+        let mut fit = None;
+        for (steps, ancestor) in self.ancestry(actual).into_iter().enumerate() {
+            if matches!(ancestor, Ty::Instance { decl, .. } if self.graph.is_prelude(decl.file) && decl.file != wanted.file)
+            {
+                if self.builtin_name(ancestor) == Some(name) {
+                    return Some(Fit::Yes(steps as u32));
+                }
+                fit = Some(Fit::Maybe);
+            }
+        }
+        fit
+    }
+
     fn nominal_fit(&mut self, actual: Ty, expected: Ty, allowed: Conversions) -> Fit {
         let inherited = self.as_ancestor(actual, expected);
+        if inherited.is_none()
+            && let Some(fit) = self.fit_across_preludes(actual, expected)
+        {
+            return fit;
+        }
         let fit = inherited.map_or(Fit::No, |(seen, steps)| self.type_arguments_fit(seen, expected).plus(steps as u32));
         let fit = if fit == Fit::No { self.converted_fit(actual, expected, allowed) } else { fit };
         if fit == Fit::No && inherited.is_none() && self.may_be_unseen_subtype(actual, expected) {

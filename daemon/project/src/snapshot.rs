@@ -1,8 +1,9 @@
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use fgd_graph::{Graph, Verdict};
 use immutable_chunkmap::map::MapS;
@@ -16,10 +17,11 @@ pub struct Snapshot {
     /// Grows with each change, and is never used twice for one root.
     pub generation: u64,
     pub graph: Graph,
+    pub search: fgd_search::Index,
     pub counts: Counts,
     pub(crate) root: PathBuf,
     pub(crate) files: MapS<Arc<str>, KeptFile>,
-    pub(crate) calls: OnceLock<CallCounts>,
+    pub(crate) memos: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
 }
 
 /// A file that no rule ignores.
@@ -129,9 +131,23 @@ impl Snapshot {
         std::iter::empty()
     }
 
+    /// The one `T` of this snapshot, made on first use. No lock is held while `make` runs, so two callers may both run it.
+    pub fn memo<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
+        let find = |memos: &[Arc<dyn Any + Send + Sync>]| memos.iter().find_map(|memo| memo.clone().downcast().ok());
+        let known = find(&self.memos.lock().unwrap());
+        known.unwrap_or_else(|| {
+            let made = Arc::new(make());
+            let mut memos = self.memos.lock().unwrap();
+            find(&memos).unwrap_or_else(|| {
+                memos.push(made.clone());
+                made
+            })
+        })
+    }
+
     /// Counted on first use, in one pass over the graph.
     pub fn call_counts(&self) -> CallCounts {
-        *self.calls.get_or_init(|| {
+        *self.memo(|| {
             let mut counts = CallCounts::default();
             for site in self.graph.files().flat_map(|file| file.sites()).filter(|site| site.is_call()) {
                 counts.calls += 1;

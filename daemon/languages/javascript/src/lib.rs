@@ -1,1 +1,51 @@
+//! TypeScript and JavaScript, and the templates that hold them: Vue, Svelte and WXML.
 
+mod lower;
+mod modules;
+mod syntax;
+
+use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Rules};
+
+pub struct JavaScript;
+
+static RULES: Rules = Rules::new("javascript");
+
+/// The [`Facts::outline`] entry of a declaration file with no import or export, whose names every file sees.
+const GLOBAL_FILE: &str = "global file";
+/// The entry of a file with a `declare global` block, and the name of that block.
+const GLOBAL_BLOCK: &str = "global";
+
+impl Language for JavaScript {
+    fn extensions(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("ts", "typescript"),
+            ("mts", "typescript"),
+            ("cts", "typescript"),
+            ("tsx", "tsx"),
+            ("js", "javascript"),
+            ("mjs", "javascript"),
+            ("cjs", "javascript"),
+            ("jsx", "javascript"),
+        ]
+    }
+
+    fn rules(&self) -> &'static Rules {
+        &RULES
+    }
+
+    fn lower(&self, source: &str, extension: &str) -> Result<Facts, LowerError> {
+        lower::lower(source, extension)
+    }
+
+    fn prelude(&self) -> &'static str {
+        include_str!("prelude.d.ts")
+    }
+
+    fn is_config(&self, file_name: &str) -> bool {
+        modules::ConfigKind::of(file_name).is_some()
+    }
+
+    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+        Box::new(modules::Modules::new(layout))
+    }
+}

@@ -1,0 +1,202 @@
+//! Assignments: to variables, and those that declare a member or a CommonJS export.
+
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Name, ScopeId, ScopeKind, Span};
+use fgd_syntax::Lowering;
+
+use super::definitions::{Exposure, Holder, Site};
+use super::{Lowerer, Receiver};
+use crate::syntax::{Field, Kind, Node};
+
+/// A variable with no type of its own takes one from this many of the values that are put in it.
+const MAX_EVOLUTIONS: u8 = 4;
+
+impl<'s> Lowerer<'s> {
+    pub(super) fn assignment(&mut self, node: Node<'_>) -> ExprId {
+        let (Some(left), Some(right)) = (node.field(Field::Left), node.field(Field::Right)) else {
+            return self.visit_children(node);
+        };
+        if node.kind() == Kind::Assignment
+            && left.kind() == Kind::Member
+            && let Some(decl) = self.declaring_assignment(node, left, right)
+        {
+            return self.b.expr(Expr::Decl(decl));
+        }
+        let (target, value) = (self.visit(left), self.visit(right));
+        self.expect(value, target);
+        let is_replaced =
+            self.b.text(Span::new(left.end(), right.start())).trim_ascii_start().starts_with(['=', '|', '?']);
+        if left.kind() == Kind::Identifier && is_replaced {
+            self.evolve(left, value, Span::new(node.end(), self.block_end));
+        }
+        if node.kind() == Kind::Assignment { value } else { self.b.either(target, value) }
+    }
+
+    fn declaring_assignment(&mut self, node: Node<'_>, left: Node<'_>, right: Node<'_>) -> Option<DeclId> {
+        if self.is_exports(left) {
+            return Some(self.export_value(node.span(), left.field(Field::Property)?.span(), right, "="));
+        }
+        let (object, name) = (left.field(Field::Object)?, left.field(Field::Property)?);
+        if self.b.text(name) == "prototype" {
+            return self.replace_prototype(left, right);
+        }
+        let is_function = matches!(right.kind(), Kind::Function | Kind::Arrow | Kind::Class);
+        let site = match self.holder(object) {
+            Some(holder) => self.assigned_site(holder, node, left, right)?,
+            // No name leads to it, but users look for it and its calls need an owner.
+            None if is_function && self.function.scope == ScopeId::FILE && object.kind() != Kind::This => {
+                let target = self.visit(left);
+                let site = Site { is_bound: false, ..self.here(true).site(self.b.source(), name, node) };
+                let decl = self.define(site, ExprId::UNKNOWN, Some(right));
+                self.b.decl(decl).expected = target;
+                return Some(decl);
+            }
+            None => return None,
+        };
+        let ty = self.documented_type(node.start());
+        if site.flags.contains(Flags::EXPORT_ONLY) && !ty.is_known() && self.is_path(right) {
+            return Some(self.pass_on(site, right));
+        }
+        Some(self.define(site, ty, Some(right)))
+    }
+
+    /// Where the assignment `node` declares a member of `holder`, if it does.
+    fn assigned_site(&mut self, holder: Holder, node: Node<'_>, left: Node<'_>, right: Node<'_>) -> Option<Site<'s>> {
+        let mut site = holder.site(self.b.source(), left.field(Field::Property)?, node);
+        let written = self.b.text(right);
+        let rebinds = written.strip_prefix(self.b.text(left)).is_some_and(|rest| rest.starts_with(".bind("));
+        if rebinds || written.ends_with("void 0") || site.name == "constructor" {
+            return None;
+        }
+        site.is_constant = left.field(Field::Object)?.kind() != Kind::This;
+        if let Some(&earlier) = self.declared.get(&(site.scope, Name::of(site.name))) {
+            let earlier = &self.b.facts()[earlier];
+            let is_open = matches!(earlier.kind, DeclKind::Field | DeclKind::Variable) && !earlier.ty.is_known();
+            if !is_open {
+                return None;
+            }
+            // A later assignment adds to the type of the field, and is a use of it.
+            (site.exposure, site.is_constant) = (Exposure::Hidden, false);
+            self.visit(left);
+        }
+        Some(site)
+    }
+
+    /// In `var app = module.exports = …`, the value is defined under the first name and the others stand for it.
+    pub(super) fn define_chain(&mut self, site: Site<'s>, ty: ExprId, node: Node<'_>) -> Option<DeclId> {
+        let left = node.field(Field::Left).filter(|_| node.kind() == Kind::Assignment)?;
+        let name = match self.b.text(left) {
+            "exports" => "",
+            _ if self.is_exports(left) => "=",
+            _ if self.is_exports(left.field(Field::Object)?) => self.b.text(left.field(Field::Property)?),
+            _ => return None,
+        };
+        let decl = self.define(site, ty, node.field(Field::Right));
+        if !name.is_empty() && (site.name != name || !site.flags.contains(Flags::EXPORT_ONLY)) {
+            let target = self.b.expr(Expr::Decl(decl));
+            self.export_as(name, target);
+        }
+        Some(decl)
+    }
+
+    /// What `object.name = …` declares a member of.
+    pub(super) fn holder(&mut self, object: Node<'_>) -> Option<Holder> {
+        if self.is_exports(object) {
+            let receiver = Receiver { value: self.own_module(), class: None };
+            return Some(Holder { scope: ScopeId::FILE, flags: Flags::EXPORT_ONLY, exposure: Exposure::All, receiver });
+        }
+        match object.kind() {
+            Kind::This if !self.is_typed => {
+                let Receiver { value, class } = self.function.receiver;
+                let members = self.members_of(class?, Exposure::All);
+                Some(if matches!(self.b.facts()[value], Expr::TypeOf(_)) { self.static_side(members) } else { members })
+            }
+            Kind::Member if !self.is_typed => self.prototype_holder(object),
+            Kind::Identifier => {
+                let decl = *self.declared.get(&(self.b.scope(), Name::of(self.b.text(object))))?;
+                self.holders.get(&decl).copied().or_else(|| self.holder_of_declaration(decl))
+            }
+            _ => None,
+        }
+    }
+
+    fn holder_of_declaration(&mut self, id: DeclId) -> Option<Holder> {
+        let decl = &self.b.facts()[id];
+        let exposure = if decl.is_symbol() { Exposure::All } else { Exposure::Functions };
+        match decl.kind {
+            DeclKind::Class if !self.is_typed => {
+                let members = self.members_of(id, exposure);
+                Some(self.static_side(members))
+            }
+            DeclKind::Object if !self.is_typed => Some(self.members_of(id, exposure)),
+            DeclKind::Function if self.b.facts()[decl.scope].kind == ScopeKind::Module => {
+                Some(self.function_properties(id))
+            }
+            _ => None,
+        }
+    }
+
+    /// The properties of a function are those of a namespace that shares its name.
+    fn function_properties(&mut self, function: DeclId) -> Holder {
+        let namespace = self.b.binding(DeclKind::Namespace, "");
+        let fgd_facts::Decl { name, flags, body, .. } = self.b.facts()[function];
+        let decl = self.b.decl(namespace);
+        (decl.name, decl.flags, decl.meaning) = (name, flags & Flags::FILE_LOCAL, fgd_facts::Meaning::VALUE);
+        // Its members are named after the symbol whose scope is around theirs.
+        let outer = self.b.set_scope(body);
+        self.b.open_body(namespace, Span::default());
+        let scope = self.b.set_scope(outer);
+        let receiver = Receiver { value: self.b.expr(Expr::Module(scope)), class: None };
+        let holder = Holder { scope, flags: Flags::empty(), exposure: Exposure::All, receiver };
+        self.holders.insert(function, holder);
+        holder
+    }
+
+    /// Notes a variable that later statements say more about.
+    pub(super) fn note_initialiser(&mut self, id: DeclId, written: Option<Node<'_>>) {
+        let decl = &self.b.facts()[id];
+        if decl.kind != DeclKind::Variable || decl.ty.is_known() {
+            return;
+        }
+        match written {
+            Some(written) if written.kind() != Kind::Null && self.b.text(written) != "[]" => {
+                if (written.kind() == Kind::Member || self.is_exports(written))
+                    && let Some(holder) = self.holder(written)
+                {
+                    self.holders.insert(id, holder);
+                }
+            }
+            _ => _ = self.evolving.insert(id, 0),
+        }
+    }
+
+    fn evolve(&mut self, name: Node<'_>, value: ExprId, region: Span) {
+        let Some(decl) = self.find(self.b.text(name)).filter(|decl| self.evolving.contains_key(decl)) else { return };
+        if value.is_known() && self.b.facts()[value] != Expr::Nothing {
+            self.add_evolution(decl, value, false);
+            if !self.b.facts()[decl].is_symbol() {
+                self.b.narrow(name, value, region);
+            }
+        }
+    }
+
+    /// `items.push(item)` gives an array that was declared empty its element type.
+    pub(super) fn note_push(&mut self, callee: Node<'_>, args: &[ExprId]) {
+        if !self.evolving.is_empty()
+            && let (Some(array), &[element]) = (self.b.text(callee).strip_suffix(".push"), args)
+            && callee.field(Field::Object).is_some_and(|object| object.kind() == Kind::Identifier)
+            && let Some(decl) = self.find(array).filter(|decl| self.evolving.get(decl) == Some(&0))
+        {
+            let array = self.container("Array", element);
+            self.add_evolution(decl, array, true);
+        }
+    }
+
+    fn add_evolution(&mut self, variable: DeclId, value: ExprId, replaces: bool) {
+        let count = self.evolving.entry(variable).or_default();
+        if *count < MAX_EVOLUTIONS {
+            *count += 1;
+            let earlier = if replaces { ExprId::UNKNOWN } else { self.b.facts()[variable].value };
+            self.b.decl(variable).value = self.b.union(value, earlier);
+        }
+    }
+}

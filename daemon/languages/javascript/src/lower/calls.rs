@@ -1,0 +1,157 @@
+//! Calls, `new`, JSX tags and the calls that define tests.
+
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Meaning, ScopeId, UseKind};
+use fgd_syntax::Lowering;
+
+use super::definitions::{Exposure, Site};
+use super::{CLASS, Lowerer};
+use crate::syntax::{Field, Kind, Node, unquoted};
+
+/// The functions that define a test or a group of them in Jest, Vitest, Mocha, Jasmine, AVA, QUnit, Deno and node:test.
+const TEST_FUNCTIONS: [&str; 12] = [
+    "test",
+    "it",
+    "describe",
+    "suite",
+    "context",
+    "specify",
+    "fit",
+    "xit",
+    "fdescribe",
+    "xdescribe",
+    "Deno.test",
+    "QUnit.test",
+];
+/// What may follow them, as in `it.each(…)` or `test.describe.serial`.
+const TEST_MODIFIERS: [&str; 17] = [
+    "only",
+    "skip",
+    "each",
+    "for",
+    "todo",
+    "concurrent",
+    "sequential",
+    "serial",
+    "parallel",
+    "failing",
+    "fails",
+    "skipIf",
+    "runIf",
+    "describe",
+    "effect",
+    "scoped",
+    "live",
+];
+
+impl<'s> Lowerer<'s> {
+    pub(super) fn call(&mut self, node: Node<'_>) -> ExprId {
+        match node.field(Field::Function) {
+            Some(function) => self.required(node).unwrap_or_else(|| self.call_of(function, node)),
+            None => self.visit_children(node),
+        }
+    }
+
+    fn call_of(&mut self, function: Node<'_>, node: Node<'_>) -> ExprId {
+        // The grammar reads `await load<T>()` as a call of `await load`.
+        if let (Kind::Await | Kind::Unary, Some(operand)) = (function.kind(), function.first_child()) {
+            let result = self.call_of(operand, node);
+            return self.awaited(result);
+        }
+        let callee = match function.kind() {
+            Kind::Super => self.super_constructor(function),
+            _ => self.reference(function, Meaning::VALUE),
+        };
+        let callee = self.with_type_arguments(callee, node);
+        let args = self.arguments(node);
+        self.note_push(function, &args);
+        self.b.call(callee, &args)
+    }
+
+    /// The nearest constructor above the current class, or else the class that it extends.
+    fn super_constructor(&mut self, keyword: Node<'_>) -> ExprId {
+        let Some(class) = self.function.receiver.class else { return ExprId::UNKNOWN };
+        let above = self.b.expr(Expr::Super(class));
+        let constructor = self.b.quiet_member(above, "<new>", Meaning::all());
+        let base = self.b.facts().list(self.b.facts()[class].bases).first().copied().unwrap_or_default();
+        let base = if let Expr::Apply { base, .. } = self.b.facts()[base] { base } else { base };
+        let callee = self.b.expr(Expr::Either(constructor, base));
+        self.b.record(callee, keyword, UseKind::Read)
+    }
+
+    pub(super) fn construction(&mut self, node: Node<'_>) -> ExprId {
+        let Some(class) = node.field(Field::Constructor) else { return self.visit_children(node) };
+        let class = self.reference(class, CLASS);
+        let callee = self.with_type_arguments(class, node);
+        let args = self.arguments(node);
+        self.b.call(callee, &args)
+    }
+
+    fn arguments(&mut self, call: Node<'_>) -> Vec<ExprId> {
+        let Some(list) = call.field(Field::Arguments) else { return Vec::new() };
+        if list.kind() != Kind::Arguments {
+            self.visit(list);
+            return vec![self.b.expr(Expr::Spread)];
+        }
+        let argument = |argument: Node<'_>| match argument.kind() {
+            Kind::Object if self.function.scope != ScopeId::FILE => self.object_literal(argument, Exposure::Hidden),
+            _ => self.visit(argument),
+        };
+        list.children().map(argument).collect()
+    }
+
+    /// A component's tag is a call of it, with an object of the attributes.
+    pub(super) fn jsx_tag(&mut self, node: Node<'_>) -> ExprId {
+        let is_element = |name: &Node<'_>| {
+            name.kind() != Kind::Member && self.b.text(*name).starts_with(|first: char| first.is_ascii_lowercase())
+        };
+        let name = node.field(Field::Name).filter(|name| !is_element(name));
+        let component = name.map(|name| self.reference(name, Meaning::VALUE));
+        let mut props = None;
+        for attribute in node.fields(Field::Attribute) {
+            let mut parts = attribute.children();
+            match (attribute.kind(), parts.next(), parts.next().map(|value| value.first_child().unwrap_or(value))) {
+                (Kind::JsxAttribute, Some(name), Some(value))
+                    if component.is_some() && matches!(value.kind(), Kind::Arrow | Kind::Function) =>
+                {
+                    let (_, members) =
+                        *props.get_or_insert_with(|| self.empty_object(self.nameless(node, Exposure::Hidden)));
+                    self.function(members.site(self.b.source(), name, attribute), value);
+                }
+                _ => _ = self.visit(attribute),
+            }
+        }
+        if let Some(component) = component {
+            let callee = self.with_type_arguments(component, node);
+            let props = self.b.expr(props.map_or(Expr::Spread, |(object, _)| Expr::Decl(object)));
+            self.b.call(callee, &[props]);
+        }
+        ExprId::UNKNOWN
+    }
+
+    /// If `call` defines a test, lowers it inside a symbol that is named by its title.
+    pub(super) fn test_definition(&mut self, call: Node<'_>) -> Option<()> {
+        let mut arguments = call.field(Field::Arguments)?.children();
+        let title = arguments.next().filter(|title| matches!(title.kind(), Kind::String | Kind::Template))?;
+        let callback = arguments.find(|argument| matches!(argument.kind(), Kind::Arrow | Kind::Function))?;
+        self.is_test_function(call.field(Field::Function)?).then_some(())?;
+        let name = self.b.text(unquoted(title)).lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or("test");
+        let site =
+            Site { name, name_span: unquoted(title), flags: Flags::TEST, ..self.nameless(call, Exposure::Functions) };
+        let test = self.declare(DeclKind::Function, site);
+        self.b.body_starts(test, callback.field(Field::Body).unwrap_or(callback).start());
+        let outer = self.b.open_body(test, call);
+        self.call(call);
+        self.b.set_scope(outer);
+        Some(())
+    }
+
+    fn is_test_function(&self, callee: Node<'_>) -> bool {
+        let is_modifier = |name: Node<'_>| TEST_MODIFIERS.contains(&self.b.text(name));
+        let inner = match callee.kind() {
+            Kind::Call => callee.field(Field::Function),
+            Kind::Member if callee.field(Field::Property).is_some_and(is_modifier) => callee.field(Field::Object),
+            _ => return TEST_FUNCTIONS.contains(&self.b.text(callee)),
+        };
+        inner.is_some_and(|inner| self.is_test_function(inner))
+    }
+}

@@ -1,0 +1,239 @@
+//! Classes, interfaces, enums, type aliases and namespaces.
+
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeId, Span, UseKind};
+use fgd_syntax::Lowering;
+
+use super::definitions::{Exposure, Holder, Site};
+use super::jsdoc::Doc;
+use super::{CALLED, CLASS, INDEXED, Lowerer};
+use crate::syntax::{Field, Kind, Node};
+use crate::{GLOBAL_BLOCK, GLOBAL_FILE};
+
+impl<'s> Lowerer<'s> {
+    pub(super) fn class(&mut self, site: Site<'s>, node: Node<'_>) -> DeclId {
+        let doc = self.doc_of(site, node);
+        self.decorators(node);
+        let decl = self.declare_type(DeclKind::Class, site, node);
+        if self.is_ambient {
+            self.b.decl(decl).flags |= Flags::STUB;
+        }
+        let outer = self.b.open_block(node);
+        if node.kind() == Kind::Class {
+            self.bind_own_name(decl, node);
+        }
+        self.type_parameters(decl, node, &doc);
+        let mut bases = Vec::new();
+        for clause in node.child(Kind::Heritage).into_iter().flat_map(Node::children) {
+            match clause.kind() {
+                Kind::Supertypes => bases.extend(clause.children().map(|base| self.ty(base))),
+                Kind::Extends => {
+                    let base = clause.field(Field::Value).map(|base| self.superclass(base));
+                    bases.extend(base.map(|base| self.with_type_arguments(base, clause)));
+                }
+                _ => bases.push(self.superclass(clause)),
+            }
+        }
+        self.documented_bases(&doc, &mut bases);
+        self.b.add_bases(decl, &bases);
+        self.members(decl, node.field(Field::Body), Exposure::All);
+        self.b.set_scope(outer);
+        decl
+    }
+
+    /// The type that a class gets by extending the value at `node`.
+    pub(super) fn superclass(&mut self, node: Node<'_>) -> ExprId {
+        match (node.kind(), node.first_child()) {
+            (Kind::Parenthesized, Some(inner)) => self.superclass(inner),
+            (Kind::Identifier | Kind::Member, _) => self.reference(node, CLASS),
+            _ => {
+                let class = self.visit(node);
+                let instance = self.result_of(class);
+                self.b.expr(Expr::TypeOf(instance))
+            }
+        }
+    }
+
+    /// A type at the top level merges with others of its name: in its file, and in a declaration file beside it.
+    fn declare_type(&mut self, kind: DeclKind, site: Site<'s>, node: Node<'_>) -> DeclId {
+        let decl = self.declare(kind, Site { exposure: Exposure::All, ..site });
+        let is_open = site.is_bound && self.b.facts()[site.scope].kind == fgd_facts::ScopeKind::Module;
+        self.b.decl(decl).flags.set(Flags::OPEN, is_open);
+        node.fields(Field::Body).for_each(|body| self.b.body_starts(decl, body.start()));
+        decl
+    }
+
+    pub(super) fn interface(&mut self, site: Site<'s>, node: Node<'_>) -> DeclId {
+        let decl = self.declare_type(DeclKind::Interface, site, node);
+        let outer = self.b.open_block(node);
+        self.type_parameters(decl, node, &Doc::default());
+        let written = node.child(Kind::Supertypes).into_iter().flat_map(Node::children);
+        let bases: Vec<_> = written.map(|base| self.ty(base)).collect();
+        self.b.add_bases(decl, &bases);
+        self.members(decl, node.field(Field::Body), Exposure::All);
+        self.b.set_scope(outer);
+        decl
+    }
+
+    /// The body of a class, an interface or an object type.
+    pub(super) fn members(&mut self, owner: DeclId, body: Option<Node<'_>>, exposure: Exposure) {
+        let members = self.open_members(owner, exposure);
+        let is_class = self.b.facts()[owner].kind == DeclKind::Class;
+        let outer = self.function.receiver;
+        let mut decorated_from = None;
+        for member in body.into_iter().flat_map(Node::children) {
+            if member.kind() == Kind::Decorator {
+                self.decorator(member);
+                decorated_from.get_or_insert(member.start());
+                continue;
+            }
+            let whole = Span::new(decorated_from.take().unwrap_or(member.start()), member.end());
+            let is_static = member.has(Kind::Static);
+            let mut holder = if is_static { self.static_side(members) } else { members };
+            // In an object type, `this` is still the class or interface around it.
+            if self.b.facts()[owner].kind == DeclKind::Object {
+                holder.receiver = outer;
+            }
+            self.function.receiver = holder.receiver;
+            self.decorators(member);
+            self.type_member(holder, member, whole, is_class);
+        }
+        self.function.receiver = outer;
+    }
+
+    fn type_member(&mut self, holder: Holder, member: Node<'_>, whole: Span, is_class: bool) {
+        let unnamed = |this: &Self, name| Site {
+            name,
+            scope: holder.scope,
+            is_bound: true,
+            receiver: holder.receiver,
+            ..this.nameless(member, Exposure::Hidden)
+        };
+        match (member.kind(), member.field(Field::Name).or(member.field(Field::Property))) {
+            (Kind::Method, Some(name)) => {
+                let site = self.member_site(holder, name, whole);
+                let method = self.method(site, member);
+                if member.field(Field::Body).is_none() {
+                    let modifiers = self.b.text(Span::new(member.start(), name.start()));
+                    let is_abstract = !is_class || modifiers.contains("abstract ");
+                    self.b.decl(method).flags |= if is_abstract { Flags::ABSTRACT } else { Flags::STUB };
+                }
+            }
+            (Kind::Property, Some(name)) => {
+                let ty = match member.field(Field::Type) {
+                    Some(written) => self.ty(written),
+                    None => self.documented_type(whole.start),
+                };
+                let site = self.member_site(holder, name, whole);
+                self.define(site, ty, member.field(Field::Value));
+            }
+            (Kind::CallSignature, _) => _ = self.function(unnamed(self, CALLED), member),
+            (Kind::IndexSignature, _) => {
+                self.optional_type(member.field(Field::IndexType));
+                let ty = self.optional_type(member.field(Field::Type));
+                self.variable(unnamed(self, INDEXED), ty, ExprId::UNKNOWN);
+            }
+            _ => _ = self.visit(member),
+        }
+    }
+
+    pub(super) fn member_site(&mut self, holder: Holder, name: Node<'_>, whole: impl Into<Span>) -> Site<'s> {
+        if name.kind() == Kind::ComputedName {
+            self.visit_children(name);
+        }
+        let mut site = holder.site(self.b.source(), name, whole);
+        site.flags.set(Flags::PRIVATE, site.name.starts_with('#'));
+        site
+    }
+
+    pub(super) fn method(&mut self, site: Site<'s>, node: Node<'_>) -> DeclId {
+        let method = self.function(site, node);
+        self.b.decl(method).flags.set(Flags::GETTER, node.has(Kind::Accessor));
+        method
+    }
+
+    pub(super) fn decorators(&mut self, node: Node<'_>) {
+        node.children().take_while(|part| part.kind() == Kind::Decorator).for_each(|part| self.decorator(part));
+    }
+
+    fn decorator(&mut self, node: Node<'_>) {
+        let value = self.visit_optional(node.first_child());
+        self.b.mark(value, UseKind::Decorator);
+    }
+
+    pub(super) fn type_alias(&mut self, site: Site<'s>, node: Node<'_>) {
+        let decl = self.declare(DeclKind::TypeAlias, site);
+        let outer = self.b.open_body(decl, node);
+        self.type_parameters(decl, node, &Doc::default());
+        let target = match node.field(Field::Value) {
+            Some(body) if body.kind() == Kind::ObjectType => {
+                self.b.body_starts(decl, body.start());
+                self.object_type(body, Exposure::All)
+            }
+            written => self.optional_type(written),
+        };
+        self.finish_type_alias(decl, target);
+        self.b.set_scope(outer);
+    }
+
+    /// An alias with no target would be taken for an associated type, so it gets one that evaluates to nothing known.
+    pub(super) fn finish_type_alias(&mut self, alias: DeclId, target: ExprId) {
+        self.b.decl(alias).ty = if target.is_known() { target } else { self.b.expr(Expr::TypeOf(target)) };
+    }
+
+    pub(super) fn enumeration(&mut self, site: Site<'s>, node: Node<'_>) {
+        let decl = self.declare_type(DeclKind::Enum, site, node);
+        let members = self.open_members(decl, Exposure::All);
+        let ty = self.b.expr(Expr::Decl(decl));
+        for member in node.field(Field::Body).into_iter().flat_map(Node::children) {
+            let site = members.site(self.b.source(), member.field(Field::Name).unwrap_or(member), member);
+            let variant = self.declare(DeclKind::Variant, site);
+            self.b.decl(variant).ty = ty;
+            self.visit_field(member, Field::Value);
+        }
+    }
+
+    /// `namespace a.b { … }` is `b` inside `a`.
+    pub(super) fn namespace(&mut self, mut site: Site<'s>, body: Option<Node<'_>>) {
+        let (outer_scope, outer_variables) = (self.b.scope(), self.function.scope);
+        let is_module = self.b.text(Span::new(site.whole.start, site.name_span.start)).ends_with(['"', '\'']);
+        for name in site.name.split(|character| character == '.' && !is_module) {
+            let decl = self.declare(DeclKind::Namespace, Site { name, ..site });
+            if is_module {
+                self.b.decl(decl).meaning = Meaning::empty();
+            }
+            body.inspect(|body| self.b.body_starts(decl, body.start()));
+            self.b.open_body(decl, site.whole);
+            (site.scope, site.flags) = (self.b.scope(), Flags::empty());
+        }
+        self.function.scope = self.b.scope();
+        body.inspect(|body| _ = self.visit_children(*body));
+        self.function.scope = outer_variables;
+        self.b.set_scope(outer_scope);
+    }
+
+    pub(super) fn ambient(&mut self, node: Node<'_>, whole: Span) {
+        let outer = std::mem::replace(&mut self.is_ambient, true);
+        for part in node.children() {
+            if part.kind() == Kind::Block && self.b.scope() == ScopeId::FILE {
+                self.b.outline(GLOBAL_BLOCK);
+                let site = Site { name: GLOBAL_BLOCK, ..self.nameless(whole, Exposure::Hidden) };
+                self.namespace(site, Some(part));
+            } else {
+                self.declaration(part, whole, true);
+            }
+        }
+        self.is_ambient = outer;
+    }
+
+    /// A file of nothing but types and `declare` statements declares them for the whole project.
+    pub(super) fn note_global_file(&mut self, program: Node<'_>) {
+        let only_declares = |part: Node<'_>| match part.kind() {
+            Kind::Ambient | Kind::Interface | Kind::TypeAlias => true,
+            _ => self.b.text(part) == ";",
+        };
+        if program.first_child().is_some() && program.children().all(only_declares) {
+            self.b.outline(GLOBAL_FILE);
+            self.is_ambient = true;
+        }
+    }
+}

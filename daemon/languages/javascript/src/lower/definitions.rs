@@ -1,0 +1,277 @@
+//! Giving a name to a value, whether by a declaration, a property or an assignment.
+
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, Name, ScopeId, ScopeKind, Span};
+use fgd_syntax::Lowering;
+
+use super::{CLASS, Lowerer, Receiver};
+use crate::syntax::{Field, Kind, Node, unquoted};
+
+/// Where and under what name something is declared.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'s> {
+    pub name: &'s str,
+    pub name_span: Span,
+    pub whole: Span,
+    pub scope: ScopeId,
+    pub flags: Flags,
+    pub exposure: Exposure,
+    /// The name finds it. Otherwise the name is only what users see.
+    pub is_bound: bool,
+    /// It keeps its first value, so calling it is calling what that value names.
+    pub is_constant: bool,
+    /// `this`, if it is a function but no arrow.
+    pub receiver: Receiver,
+}
+
+/// Which declarations users can ask about.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Exposure {
+    /// None: like a callback, it is part of the function around it.
+    Hidden,
+    Functions,
+    /// Variables, fields and objects too.
+    All,
+}
+
+/// Something that members are declared in.
+#[derive(Clone, Copy)]
+pub(super) struct Holder {
+    pub scope: ScopeId,
+    pub flags: Flags,
+    pub exposure: Exposure,
+    pub receiver: Receiver,
+}
+
+/// A value without the casts and parentheses around it.
+pub(super) struct Bare<'t> {
+    pub node: Node<'t>,
+    /// The outermost type that it is cast to.
+    pub ty: ExprId,
+    /// That type, or one that it satisfies.
+    pub context: ExprId,
+}
+
+impl Holder {
+    pub fn site<'s>(self, source: &'s str, name: Node<'_>, whole: impl Into<Span>) -> Site<'s> {
+        self.site_at(source, unquoted(name), whole.into())
+    }
+
+    pub fn site_at(self, source: &str, name_span: Span, whole: Span) -> Site<'_> {
+        let Holder { scope, flags, exposure, receiver } = self;
+        let name = name_span.text(source);
+        Site { name, name_span, whole, scope, flags, exposure, is_bound: true, is_constant: false, receiver }
+    }
+}
+
+impl<'s> Lowerer<'s> {
+    /// The current scope, as a place for declarations.
+    pub(super) fn here(&self, is_exported: bool) -> Holder {
+        self.holder_of_scope(self.b.scope(), is_exported)
+    }
+
+    pub(super) fn holder_of_scope(&self, scope: ScopeId, is_exported: bool) -> Holder {
+        let is_local = self.b.facts()[scope].kind.is_local();
+        Holder {
+            scope,
+            flags: if is_exported || is_local { Flags::empty() } else { Flags::FILE_LOCAL },
+            exposure: if is_local { Exposure::Functions } else { Exposure::All },
+            receiver: Receiver::default(),
+        }
+    }
+
+    /// The site of a value that is given no name.
+    pub(super) fn nameless(&self, whole: impl Into<Span>, exposure: Exposure) -> Site<'s> {
+        let whole = whole.into();
+        Site {
+            name: "",
+            name_span: Span::new(whole.start, whole.start),
+            whole,
+            scope: self.b.scope(),
+            flags: Flags::empty(),
+            exposure,
+            is_bound: false,
+            is_constant: false,
+            receiver: Receiver::default(),
+        }
+    }
+
+    pub(super) fn declare(&mut self, kind: DeclKind, site: Site<'s>) -> DeclId {
+        let id = self.b.binding(kind, site.name);
+        let decl = self.b.decl(id);
+        (decl.scope, decl.flags) = (site.scope, site.flags);
+        if !site.is_bound {
+            decl.meaning = Meaning::empty();
+        } else {
+            let name = decl.name;
+            self.declared.insert((site.scope, self.b.facts().name(name)), id);
+        }
+        let is_data = matches!(kind, DeclKind::Variable | DeclKind::Field | DeclKind::Object);
+        if !site.name.is_empty() && site.exposure >= if is_data { Exposure::All } else { Exposure::Functions } {
+            self.b.expose(id, site.name_span, site.whole);
+        }
+        id
+    }
+
+    /// Opens the scope of a type's or an object's members without entering it.
+    pub(super) fn open_members(&mut self, owner: DeclId, exposure: Exposure) -> Holder {
+        let outer = self.b.open_body(owner, Span::default());
+        self.b.set_scope(outer);
+        self.members_of(owner, exposure)
+    }
+
+    pub(super) fn members_of(&mut self, owner: DeclId, exposure: Exposure) -> Holder {
+        let class = (self.b.facts()[owner].kind != DeclKind::Object).then_some(owner);
+        let receiver = Receiver { value: self.b.expr(Expr::This(owner)), class };
+        Holder { scope: self.b.facts()[owner].body, flags: Flags::empty(), exposure, receiver }
+    }
+
+    pub(super) fn static_side(&mut self, members: Holder) -> Holder {
+        let receiver = Receiver { value: self.b.type_of(members.receiver.value), ..members.receiver };
+        Holder { flags: Flags::STATIC, receiver, ..members }
+    }
+
+    /// The nearest declaration of `name` so far.
+    pub(super) fn find(&self, name: &str) -> Option<DeclId> {
+        let (name, mut scope) = (Name::of(name), self.b.scope());
+        loop {
+            let found = self.declared.get(&(scope, name));
+            if found.is_some() || scope == ScopeId::FILE {
+                return found.copied();
+            }
+            scope = self.b.facts()[scope].parent;
+        }
+    }
+
+    /// Declares `site` as the value written at `value`, of the type `ty` if one is written.
+    pub(super) fn define(&mut self, site: Site<'s>, ty: ExprId, value: Option<Node<'_>>) -> DeclId {
+        let Some(value) = value else { return self.variable(site, ty, ExprId::UNKNOWN) };
+        if let Some(decl) = self.define_chain(site, ty, value) {
+            return decl;
+        }
+        let bare = self.bare(value);
+        let (ty, context) = if ty.is_known() { (ty, ty) } else { (bare.ty, bare.context) };
+        let expected = self.b.instance(context);
+        let decl = match bare.node.kind() {
+            Kind::Function | Kind::Arrow => self.function(site, bare.node),
+            Kind::Class => return self.class(site, bare.node),
+            Kind::Object if !ty.is_known() => self.object(site, bare.node, expected),
+            _ => return self.define_data(site, ty, bare.node, expected),
+        };
+        if expected.is_known() {
+            self.b.decl(decl).expected = expected;
+        }
+        decl
+    }
+
+    fn define_data(&mut self, site: Site<'s>, ty: ExprId, node: Node<'_>, expected: ExprId) -> DeclId {
+        let decl = self.variable(site, ty, ExprId::UNKNOWN);
+        let outer = self.b.scope();
+        // Functions in the value are then named after the variable.
+        if self.b.facts()[decl].is_symbol()
+            && matches!(node.kind(), Kind::Object | Kind::Call | Kind::New | Kind::Array)
+        {
+            self.b.body_starts(decl, node.field(Field::Arguments).unwrap_or(node).start());
+            self.b.open_body(decl, node);
+        }
+        let value = match node.kind() {
+            Kind::Object => {
+                let object = self.object(self.nameless(node, Exposure::Functions), node, expected);
+                self.b.expr(Expr::Decl(object))
+            }
+            _ => self.visit(node),
+        };
+        self.b.set_scope(outer);
+        self.expect(value, expected);
+        self.b.decl(decl).value = value;
+        if !ty.is_known() {
+            self.forward_calls(site, value);
+        }
+        decl
+    }
+
+    /// Declares a variable or a field.
+    pub(super) fn variable(&mut self, site: Site<'s>, ty: ExprId, value: ExprId) -> DeclId {
+        let is_member = self.b.facts()[site.scope].kind == ScopeKind::Members;
+        let id = self.declare(if is_member { DeclKind::Field } else { DeclKind::Variable }, site);
+        let decl = self.b.decl(id);
+        (decl.ty, decl.value) = (ty, value);
+        id
+    }
+
+    /// After `const run = tasks.run`, a call of `run` is one of `tasks.run`, while a read is one of the constant.
+    pub(super) fn forward_calls(&mut self, site: Site<'s>, value: ExprId) {
+        if site.is_constant
+            && site.is_bound
+            && let Some(target) = self.with_meaning(value, CLASS, site.whole.end)
+        {
+            let alias = self.alias(site, target);
+            self.b.decl(alias).meaning = if self.is_typed { Meaning::CALL } else { CLASS };
+        }
+    }
+
+    /// A name or a member, looked up at `offset` with another meaning. `None` for any other expression.
+    pub(super) fn with_meaning(&mut self, value: ExprId, meaning: Meaning, offset: u32) -> Option<ExprId> {
+        match self.b.facts()[value] {
+            Expr::Member { base, name, .. } => Some(self.b.expr(Expr::Member { base, name, meaning })),
+            Expr::Name { name, .. } => {
+                let name = self.b.facts().text(name).to_owned();
+                Some(self.b.quiet_name(&name, offset, meaning))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn alias(&mut self, site: Site<'s>, target: ExprId) -> DeclId {
+        let alias = self.b.alias(site.name, target, site.flags);
+        self.b.decl(alias).scope = site.scope;
+        alias
+    }
+
+    pub(super) fn bare<'t>(&mut self, node: Node<'t>) -> Bare<'t> {
+        let mut bare = Bare { node, ty: ExprId::UNKNOWN, context: ExprId::UNKNOWN };
+        loop {
+            let (node, mut parts) = (bare.node, bare.node.children());
+            let (inner, ty) = match node.kind() {
+                Kind::Parenthesized => (parts.next(), self.documented_type(node.start())),
+                Kind::NonNull => (parts.next(), ExprId::UNKNOWN),
+                Kind::As | Kind::Satisfies => (parts.next(), self.optional_type(parts.next())),
+                Kind::Assertion => {
+                    let ty = self.optional_type(parts.next().and_then(Node::first_child));
+                    (parts.next(), ty)
+                }
+                Kind::Call if node.field(Field::Function).is_some_and(|name| self.b.text(name) == "Object.freeze") => {
+                    (node.field(Field::Arguments).and_then(Node::first_child), ExprId::UNKNOWN)
+                }
+                _ => return bare,
+            };
+            let Some(inner) = inner else { return bare };
+            bare.node = inner;
+            if !bare.ty.is_known() && node.kind() != Kind::Satisfies {
+                bare.ty = ty;
+            }
+            if ty.is_known() {
+                bare.context = ty;
+            }
+        }
+    }
+
+    /// Tells the lambdas and literals that `value` may be what they are expected to be like.
+    pub(super) fn expect(&mut self, value: ExprId, expected: ExprId) {
+        match self.b.facts()[value] {
+            _ if !expected.is_known() => {}
+            Expr::Union(first, second) | Expr::Either(first, second) => {
+                self.b.expect(first, expected);
+                self.b.expect(second, expected);
+            }
+            Expr::Tuple(items) => {
+                for (index, item) in self.b.facts().list(items).to_vec().into_iter().enumerate() {
+                    if matches!(self.b.facts()[item], Expr::Decl(_)) {
+                        let expected = self.element_at(expected, index);
+                        self.b.expect(item, expected);
+                    }
+                }
+            }
+            _ => self.b.expect(value, expected),
+        }
+    }
+}

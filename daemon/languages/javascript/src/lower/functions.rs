@@ -1,0 +1,216 @@
+//! Functions of every form, their parameters and what they return.
+
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeKind, Span};
+use fgd_syntax::Lowering;
+
+use super::definitions::{Exposure, Site};
+use super::jsdoc::Doc;
+use super::{FunctionState, INDEXED, Lowerer, Receiver};
+use crate::syntax::{Field, Kind, Node};
+
+impl<'s> Lowerer<'s> {
+    /// A function or class expression that nothing gives a name to. It may have one of its own.
+    pub(super) fn own_site(&self, node: Node<'_>, fallback: Site<'s>) -> Site<'s> {
+        let named = |name: Node<'_>| Site { name: self.b.text(name), name_span: name.span(), ..fallback };
+        node.field(Field::Name).map_or(fallback, named)
+    }
+
+    pub(super) fn lambda(&mut self, node: Node<'_>) -> ExprId {
+        let decl = self.function(self.own_site(node, self.nameless(node, Exposure::Functions)), node);
+        self.b.expr(Expr::Decl(decl))
+    }
+
+    pub(super) fn function(&mut self, site: Site<'s>, node: Node<'_>) -> DeclId {
+        let doc = self.doc_of(site, node);
+        if self.is_constructor_function(site, node, &doc) {
+            return self.constructor_function(site, node, &doc);
+        }
+        let kind = match self.b.facts()[site.scope].kind {
+            ScopeKind::Members if site.name == "constructor" && site.receiver.class.is_some() => DeclKind::Constructor,
+            ScopeKind::Members => DeclKind::Method,
+            _ => DeclKind::Function,
+        };
+        let decl = self.declare(kind, site);
+        if kind == DeclKind::Constructor {
+            self.b.decl(decl).meaning = Meaning::empty();
+        }
+        self.function_parts(decl, node, site.receiver, &doc);
+        decl
+    }
+
+    /// Lowers the signature and the body of `decl`.
+    pub(super) fn function_parts(&mut self, decl: DeclId, node: Node<'_>, receiver: Receiver, doc: &Doc<'s>) {
+        let outer_scope = self.b.open_body(decl, node);
+        let receiver =
+            if matches!(node.kind(), Kind::Arrow | Kind::FunctionType) { self.function.receiver } else { receiver };
+        let state = FunctionState { receiver, scope: self.b.scope(), ..FunctionState::default() };
+        let outer = std::mem::replace(&mut self.function, state);
+        if node.kind() == Kind::Function {
+            self.bind_own_name(decl, node);
+        }
+        self.type_parameters(decl, node, doc);
+        let mut params = self.parameters(decl, node, doc);
+        let ty = self.return_type(decl, node, doc);
+        self.b.decl(decl).ty = ty;
+        match node.field(Field::Body) {
+            Some(body) => self.function_body(decl, node, body),
+            None if node.kind() == Kind::FunctionDeclaration => self.b.decl(decl).flags |= Flags::STUB,
+            None => {}
+        }
+        if self.function.reads_arguments {
+            params.push(self.parameter("", ExprId::UNKNOWN, Flags::REST));
+        }
+        self.b.set_params(decl, &params);
+        let reads_arguments = outer.reads_arguments || (node.kind() == Kind::Arrow && self.function.reads_arguments);
+        self.function = FunctionState { reads_arguments, ..outer };
+        self.b.set_scope(outer_scope);
+    }
+
+    /// Inside a function or class expression, its own name finds it.
+    pub(super) fn bind_own_name(&mut self, decl: DeclId, node: Node<'_>) {
+        if let Some(name) = node.field(Field::Name) {
+            let is_constructor = self.b.facts()[decl].kind == DeclKind::Constructor;
+            let named = if is_constructor { self.b.facts()[self.b.facts()[decl].scope].owner } else { decl };
+            let target = self.b.expr(Expr::Decl(named));
+            self.b.alias(self.b.text(name), target, Flags::empty());
+        }
+    }
+
+    fn return_type(&mut self, function: DeclId, node: Node<'_>, doc: &Doc<'s>) -> ExprId {
+        let Some(written) = node.field(Field::ReturnType).or(node.field(Field::Type)) else {
+            return self.documented_signature(function, doc);
+        };
+        if matches!(written.kind(), Kind::Predicate | Kind::WrappedPredicate) {
+            self.b.decl(function).flags |= Flags::GUARD;
+        }
+        self.ty(written)
+    }
+
+    fn function_body(&mut self, decl: DeclId, node: Node<'_>, body: Node<'_>) {
+        self.b.body_starts(decl, body.start());
+        let (is_async, ty) = (node.has(Kind::Async), self.b.facts()[decl].ty);
+        let expected = self.b.instance(ty);
+        self.function.expected = if is_async { self.awaited(expected) } else { expected };
+        if body.kind() == Kind::Block {
+            self.statements(body);
+        } else {
+            self.returned(Some(body));
+        }
+        let returned = self.b.facts()[decl].value;
+        if node.has(Kind::Star) {
+            self.b.decl(decl).value = self.container("Generator", self.function.yielded);
+        } else if is_async {
+            let result = self.awaited(returned);
+            self.b.decl(decl).value = self.container("Promise", result);
+        }
+    }
+
+    pub(super) fn returned(&mut self, written: Option<Node<'_>>) {
+        let value = self.visit_optional(written);
+        self.expect(value, self.function.expected);
+        self.b.returns(value);
+    }
+
+    pub(super) fn yielded(&mut self, node: Node<'_>) {
+        let mut value = self.visit_optional(node.first_child());
+        if node.has(Kind::Star) {
+            value = self.element(value);
+        }
+        self.function.yielded = self.b.union(self.function.yielded, value);
+    }
+
+    fn parameters(&mut self, function: DeclId, node: Node<'_>, doc: &Doc<'s>) -> Vec<DeclId> {
+        let list = node.field(Field::Parameters).into_iter().flat_map(Node::children);
+        let mut params = Vec::new();
+        for written in list.chain(node.field(Field::Parameter)) {
+            let (pattern, default) = match written.kind() {
+                Kind::Parameter | Kind::OptionalParameter => {
+                    (written.field(Field::Pattern), written.field(Field::Value))
+                }
+                Kind::DefaultPattern => (written.field(Field::Left), written.field(Field::Right)),
+                _ => (Some(written), None),
+            };
+            let Some(pattern) = pattern else { continue };
+            self.decorators(written);
+            let is_rest = pattern.kind() == Kind::RestPattern;
+            let pattern = if is_rest { pattern.first_child().unwrap_or(pattern) } else { pattern };
+            let name = if pattern.kind() == Kind::Identifier { self.b.text(pattern) } else { "" };
+            let (ty, is_optional) = match written.field(Field::Type) {
+                None if !self.is_typed => self.documented_parameter(doc, name, params.len(), written.start()),
+                ty => (self.optional_type(ty), written.kind() == Kind::OptionalParameter),
+            };
+            if pattern.kind() == Kind::This {
+                self.function.receiver = Receiver { value: self.b.instance(ty), class: None };
+                continue;
+            }
+            if is_rest {
+                params.push(self.rest_parameter(name, ty));
+                let all = if ty.is_known() { self.b.instance(ty) } else { self.b.literal("Array") };
+                self.bind_here(pattern, all);
+                continue;
+            }
+            let flags = if is_optional || default.is_some() { Flags::OPTIONAL } else { Flags::empty() };
+            let param = self.parameter(name, ty, flags);
+            params.push(param);
+            if default.is_some() {
+                let (default, expected) = (self.visit_optional(default), self.b.instance(ty));
+                self.expect(default, expected);
+                self.b.decl(param).value = default;
+            }
+            if name.is_empty() {
+                let value = self.b.expr(Expr::Decl(param));
+                self.bind_here(pattern, value);
+            } else if written.has(Kind::Accessibility) || written.has(Kind::Readonly) {
+                self.parameter_property(function, param, pattern, written.span());
+            }
+        }
+        params
+    }
+
+    pub(super) fn parameter(&mut self, name: &'s str, ty: ExprId, flags: Flags) -> DeclId {
+        let site = Site { name, flags, is_bound: !name.is_empty(), ..self.nameless(Span::default(), Exposure::Hidden) };
+        let param = self.declare(DeclKind::Parameter, site);
+        self.b.decl(param).ty = ty;
+        param
+    }
+
+    /// `all` is the type of the array that collects the arguments.
+    pub(super) fn rest_parameter(&mut self, name: &'s str, all: ExprId) -> DeclId {
+        let each = self.type_of_member(all, INDEXED);
+        self.parameter(name, each, Flags::REST)
+    }
+
+    /// `constructor(private store: Store)` also declares a field.
+    fn parameter_property(&mut self, constructor: DeclId, param: DeclId, name: Node<'_>, whole: Span) {
+        let members = self.b.facts()[constructor].scope;
+        if self.b.facts()[members].kind == ScopeKind::Members {
+            let site = self.holder_of_scope(members, true).site(self.b.source(), name, whole);
+            let param = &self.b.facts()[param];
+            self.variable(site, param.ty, param.value);
+        }
+    }
+
+    /// Declares the type parameters of `owner` in the current scope.
+    pub(super) fn type_parameters(&mut self, owner: DeclId, node: Node<'_>, doc: &Doc<'s>) {
+        let Some(list) = node.field(Field::TypeParameters) else {
+            return self.documented_type_parameters(owner, doc.tags());
+        };
+        let mut generics = Vec::new();
+        for written in list.children() {
+            let Some(name) = written.field(Field::Name) else { continue };
+            let bound = self.optional_type(written.field(Field::Constraint));
+            let default = self.optional_type(written.field(Field::Value));
+            generics.push(self.type_parameter(self.b.text(name), bound, default));
+        }
+        self.b.set_generics(owner, &generics);
+    }
+
+    pub(super) fn type_parameter(&mut self, name: &str, bound: ExprId, default: ExprId) -> ExprId {
+        let param = self.b.binding(DeclKind::TypeParameter, name);
+        self.b.decl(param).value = default;
+        if bound.is_known() {
+            self.b.add_bases(param, &[bound]);
+        }
+        self.b.expr(Expr::Decl(param))
+    }
+}

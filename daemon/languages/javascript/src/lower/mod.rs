@@ -1,0 +1,158 @@
+//! JavaScript and TypeScript syntax to facts.
+//!
+//! A bare name never finds a member, so no code is lowered inside a scope of members: each member is lowered in the
+//! scope around its class or object, and then filed under the right one by its [`Site`].
+
+mod assignments;
+mod calls;
+mod classes;
+mod control;
+mod definitions;
+mod expressions;
+mod functions;
+mod imports;
+mod jsdoc;
+mod objects;
+mod prototypes;
+mod types;
+mod variables;
+
+use fgd_facts::{Builder, DeclId, ExprId, Facts, LowerError, Meaning, Name, ScopeId};
+use fgd_syntax::Lowering;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::control::Proof;
+use self::definitions::Holder;
+use crate::RULES;
+use crate::syntax::{Dialect, Kind, Node};
+
+/// Members that stand for syntax. The prelude declares them for the standard types.
+const CALLED: &str = "<call>";
+const INDEXED: &str = "<index>";
+const AWAITED: &str = "<awaited>";
+const ITERATED: &str = "<element>";
+
+/// How a class is named after `new`, `extends` and `instanceof`.
+const CLASS: Meaning = Meaning::CALL.union(Meaning::TYPE);
+
+pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
+    let mut lowerer = Lowerer::new(source);
+    let dialect = Dialect::of(extension, source);
+    let tree = dialect.grammar().parse(&dialect.parsable(source))?;
+    lowerer.is_typed = dialect != Dialect::JavaScript;
+    lowerer.lower_tree(&tree);
+    Ok(lowerer.b.finish())
+}
+
+struct Lowerer<'s> {
+    b: Builder<'s>,
+    /// Types are written in the code. Otherwise they are in JSDoc, and assignments declare members.
+    is_typed: bool,
+    /// Inside `declare`, where everything is exported.
+    is_ambient: bool,
+    function: FunctionState,
+    /// The declarations so far, for the statements that add to an earlier one.
+    declared: FxHashMap<(ScopeId, Name), DeclId>,
+    /// What takes the members that are assigned through a declaration, where that is not its own body.
+    holders: FxHashMap<DeclId, Holder>,
+    /// Variables that take their type from what is later put in them, with the number of values so far.
+    evolving: FxHashMap<DeclId, u8>,
+    /// The names that are written before `.prototype`.
+    constructors: FxHashSet<&'s str>,
+    /// How many comments have been searched for type definitions.
+    documented_comments: usize,
+    /// What is proved about paths such as `this.node`, and where.
+    narrowed_paths: Vec<(Proof, fgd_facts::Span)>,
+    /// Where the current block ends, and with it what an early exit proves.
+    block_end: u32,
+    /// Values of the primitive types, made once.
+    string: ExprId,
+    number: ExprId,
+    boolean: ExprId,
+}
+
+/// What is known about the function being lowered.
+#[derive(Clone, Copy, Default)]
+struct FunctionState {
+    receiver: Receiver,
+    /// Where `var` declares.
+    scope: ScopeId,
+    /// A value of the written return type.
+    expected: ExprId,
+    yielded: ExprId,
+    reads_arguments: bool,
+}
+
+/// What `this` is.
+#[derive(Clone, Copy, Default)]
+struct Receiver {
+    value: ExprId,
+    /// The class that `super` starts from, and in which `this.name = …` declares a field.
+    class: Option<DeclId>,
+}
+
+impl<'s> Lowerer<'s> {
+    fn new(source: &'s str) -> Lowerer<'s> {
+        let mut b = Builder::new(source, &RULES);
+        let [string, number, boolean] = ["String", "Number", "Boolean"].map(|name| b.literal(name));
+        Lowerer {
+            b,
+            is_typed: false,
+            is_ambient: false,
+            function: FunctionState::default(),
+            declared: FxHashMap::with_capacity_and_hasher(source.len() / 128, Default::default()),
+            holders: FxHashMap::default(),
+            evolving: FxHashMap::default(),
+            constructors: FxHashSet::default(),
+            documented_comments: 0,
+            narrowed_paths: Vec::new(),
+            block_end: u32::MAX,
+            string,
+            number,
+            boolean,
+        }
+    }
+
+    fn program(&mut self, node: Node<'_>) {
+        if self.is_typed {
+            self.note_global_file(node);
+        } else {
+            self.find_constructors();
+            self.documented_types();
+        }
+        self.visit_children(node);
+    }
+}
+
+impl<'s> Lowering<'s> for Lowerer<'s> {
+    type Kind = Kind;
+
+    fn builder(&mut self) -> &mut Builder<'s> {
+        &mut self.b
+    }
+
+    fn visit(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::Program => self.program(node),
+            Kind::Import => self.import(node),
+            Kind::Export => self.export(node),
+            Kind::Variables
+            | Kind::FunctionDeclaration
+            | Kind::ClassDeclaration
+            | Kind::Interface
+            | Kind::TypeAlias
+            | Kind::Enum
+            | Kind::Namespace
+            | Kind::Ambient
+            | Kind::ImportAlias => _ = self.declaration(node, node.span(), self.is_ambient),
+            Kind::Block | Kind::Scoped | Kind::Case => self.block(node),
+            Kind::ExpressionStatement => self.statement(node),
+            Kind::If | Kind::While => self.branch(node),
+            Kind::ForIn => self.for_in(node),
+            Kind::Catch => self.catch(node),
+            Kind::Return => self.returned(node.first_child()),
+            _ => return self.expression(node),
+        }
+        ExprId::UNKNOWN
+    }
+}

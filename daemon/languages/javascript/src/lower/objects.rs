@@ -1,0 +1,84 @@
+//! Object literals.
+
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Meaning};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use super::definitions::{Exposure, Holder, Site};
+use crate::syntax::{Field, Kind, Node};
+
+impl<'s> Lowerer<'s> {
+    pub(super) fn object_literal(&mut self, node: Node<'_>, exposure: Exposure) -> ExprId {
+        let decl = self.object(self.nameless(node, exposure), node, ExprId::UNKNOWN);
+        self.b.expr(Expr::Decl(decl))
+    }
+
+    /// `expected` is a value of the type that the literal is written to have.
+    pub(super) fn object(&mut self, site: Site<'s>, node: Node<'_>, expected: ExprId) -> DeclId {
+        let (decl, mut members) = self.empty_object(site);
+        self.b.body_starts(decl, node.start());
+        members.receiver.value = self.b.either(expected, members.receiver.value);
+        self.properties(decl, members, node);
+        decl
+    }
+
+    pub(super) fn empty_object(&mut self, site: Site<'s>) -> (DeclId, Holder) {
+        let decl = self.declare(DeclKind::Object, site);
+        self.b.decl(decl).meaning &= Meaning::TERM;
+        // The data in an object is listed one level deep.
+        let is_nested = self.b.facts()[site.scope].kind == fgd_facts::ScopeKind::Members;
+        let exposure = if site.exposure == Exposure::All && is_nested { Exposure::Functions } else { site.exposure };
+        (decl, self.open_members(decl, exposure))
+    }
+
+    /// Declares the properties of the literal `node` in `members`. What it spreads becomes a base of `owner`.
+    pub(super) fn properties(&mut self, owner: DeclId, members: Holder, node: Node<'_>) {
+        let mut bases = Vec::new();
+        for part in node.children() {
+            if part.kind() == Kind::Spread {
+                let spread = self.visit_optional(part.first_child());
+                bases.push(self.b.type_of(spread));
+            } else {
+                self.property(members, part);
+            }
+        }
+        if !bases.is_empty() {
+            bases.reverse();
+            self.b.add_bases(owner, &bases);
+        }
+    }
+
+    pub(super) fn property(&mut self, members: Holder, part: Node<'_>) -> Option<DeclId> {
+        let (name, value) = match part.kind() {
+            Kind::Method => {
+                let site = self.member_site(members, part.field(Field::Name)?, part);
+                return Some(self.method(site, part));
+            }
+            Kind::Pair => (part.field(Field::Key)?, part.field(Field::Value)?),
+            Kind::Shorthand => (part, part),
+            _ => {
+                self.visit(part);
+                return None;
+            }
+        };
+        let mut site = self.member_site(members, name, part);
+        if site.exposure != Exposure::All
+            && matches!(value.kind(), Kind::String | Kind::Number | Kind::Boolean | Kind::Null)
+        {
+            return None;
+        }
+        site.is_constant = site.exposure != Exposure::Hidden;
+        // A property that passes on a name is no definition of its own.
+        if matches!(value.kind(), Kind::Identifier | Kind::Shorthand) && site.exposure == Exposure::All {
+            return Some(self.pass_on(site, value));
+        }
+        let ty = self.documented_type(part.start());
+        Some(self.define(site, ty, Some(value)))
+    }
+
+    /// Declares `site` as another name for all that the name or path at `node` means.
+    pub(super) fn pass_on(&mut self, site: Site<'s>, node: Node<'_>) -> DeclId {
+        let target = self.reference(node, Meaning::all());
+        self.alias(site, target)
+    }
+}

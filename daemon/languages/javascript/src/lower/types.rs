@@ -1,0 +1,204 @@
+//! TypeScript's types. What cannot be said exactly is said by the types whose members a value may have.
+
+use fgd_facts::{Expr, ExprId, Meaning, UseKind};
+use fgd_syntax::Lowering;
+
+use super::definitions::Exposure;
+use super::{INDEXED, Lowerer};
+use crate::syntax::{Field, Kind, Node, unquoted};
+
+impl Lowerer<'_> {
+    pub(super) fn optional_type(&mut self, node: Option<Node<'_>>) -> ExprId {
+        node.map_or(ExprId::UNKNOWN, |node| self.ty(node))
+    }
+
+    pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::WrappedType => self.optional_type(node.first_child()),
+            Kind::WrappedPredicate => {
+                self.optional_type(node.first_child().filter(|inner| inner.kind() != Kind::Identifier))
+            }
+            Kind::Predicate | Kind::Parameter | Kind::OptionalParameter => self.optional_type(node.field(Field::Type)),
+            Kind::TypeName | Kind::Identifier => self.b.name(node, Meaning::TYPE),
+            Kind::NestedTypeName | Kind::Member => {
+                let mut parts = node.children();
+                let base = self.optional_type(parts.next());
+                parts.next().map_or(ExprId::UNKNOWN, |name| self.b.member(base, name, Meaning::TYPE))
+            }
+            Kind::Call => self.module_of_call(node, UseKind::TypeImport).unwrap_or_default(),
+            Kind::PredefinedType => self.keyword_type(self.b.text(node)).unwrap_or_default(),
+            Kind::LiteralType => {
+                let value = self.visit_optional(node.first_child());
+                self.type_of_literal(value)
+            }
+            Kind::TemplateType | Kind::KeyOf => {
+                node.children().for_each(|part| _ = self.ty(part));
+                self.type_of_literal(self.string)
+            }
+            Kind::GenericType => {
+                let name = node.field(Field::Name);
+                let (base, args) = (self.optional_type(name), self.type_arguments(node));
+                self.generic_type(name.map_or("", |name| self.b.text(name)), base, &args)
+            }
+            Kind::UnionType => node.children().fold(ExprId::UNKNOWN, |any, part| {
+                let case = self.ty(part);
+                self.b.union(any, case)
+            }),
+            Kind::IntersectionType => node.children().fold(ExprId::UNKNOWN, |all, part| {
+                let next = self.ty(part);
+                self.b.intersection(all, next)
+            }),
+            Kind::ArrayType => {
+                let element = self.optional_type(node.first_child());
+                self.b.builtin("Array", &[element])
+            }
+            Kind::TupleType => {
+                let items: Vec<_> = node.children().map(|item| self.ty(item)).collect();
+                self.b.tuple(&items)
+            }
+            Kind::RestType => {
+                let all = self.optional_type(node.first_child());
+                self.type_of_member(all, INDEXED)
+            }
+            Kind::FunctionType => self.lambda(node),
+            Kind::ObjectType => self.object_type(node, Exposure::Functions),
+            Kind::LookupType => self.lookup_type(node),
+            Kind::ConditionalType => self.conditional_type(node),
+            Kind::InferType => {
+                let mut parts = node.children();
+                let (name, bound) = (parts.next(), self.optional_type(parts.next()));
+                name.map_or(ExprId::UNKNOWN, |name| self.type_parameter(self.b.text(name), bound, ExprId::UNKNOWN))
+            }
+            Kind::TypeQuery => {
+                let value = match node.first_child() {
+                    Some(call) if call.kind() == Kind::Call => self.ty(call),
+                    value => self.visit_optional(value),
+                };
+                self.b.type_of(value)
+            }
+            Kind::ThisType | Kind::This => self.b.type_of(self.function.receiver.value),
+            _ => {
+                self.visit_children(node);
+                ExprId::UNKNOWN
+            }
+        }
+    }
+
+    /// The type that a word such as `string` stands for. `None` for an ordinary name.
+    pub(super) fn keyword_type(&mut self, word: &str) -> Option<ExprId> {
+        Some(match word {
+            "string" => self.type_of_literal(self.string),
+            "number" | "bigint" => self.type_of_literal(self.number),
+            "boolean" | "true" | "false" => self.type_of_literal(self.boolean),
+            "void" | "never" | "null" | "undefined" => self.b.expr(Expr::Nothing),
+            "any" | "unknown" | "object" | "Object" | "symbol" | "const" => ExprId::UNKNOWN,
+            "this" => self.b.type_of(self.function.receiver.value),
+            _ => return None,
+        })
+    }
+
+    pub(super) fn type_of_literal(&self, literal: ExprId) -> ExprId {
+        if let Expr::Instance(ty) = self.b.facts()[literal] { ty } else { literal }
+    }
+
+    /// `base<args>`, where `base` is written `name`. The standard types that the prelude cannot define are built here.
+    pub(super) fn generic_type(&mut self, name: &str, base: ExprId, args: &[ExprId]) -> ExprId {
+        let value = match (name, args) {
+            ("ReturnType" | "InstanceType", &[function]) => {
+                let function = self.b.instance(function);
+                self.result_of(function)
+            }
+            ("Awaited", &[promise]) => {
+                let promise = self.b.instance(promise);
+                self.awaited(promise)
+            }
+            ("Object", [_, _]) => return self.b.builtin("Record", args),
+            _ => return self.b.apply(base, args),
+        };
+        self.b.type_of(value)
+    }
+
+    fn type_arguments(&mut self, node: Node<'_>) -> Vec<ExprId> {
+        node.child(Kind::TypeArguments).into_iter().flat_map(Node::children).map(|argument| self.ty(argument)).collect()
+    }
+
+    /// `generic`, with the type arguments that are written in `node`.
+    pub(super) fn with_type_arguments(&mut self, generic: ExprId, node: Node<'_>) -> ExprId {
+        if !self.is_typed {
+            return generic;
+        }
+        let args = self.type_arguments(node);
+        self.b.apply(generic, &args)
+    }
+
+    /// `ty["name"]`.
+    pub(super) fn type_of_member(&mut self, ty: ExprId, name: &str) -> ExprId {
+        if let Expr::Apply { base, args } = self.b.facts()[ty]
+            && name == INDEXED
+            && self.b.facts().last_name(base) == "Array"
+        {
+            return self.b.facts().list(args)[0];
+        }
+        let instance = self.b.instance(ty);
+        let member = self.part(instance, name);
+        self.b.type_of(member)
+    }
+
+    fn lookup_type(&mut self, node: Node<'_>) -> ExprId {
+        let mut parts = node.children();
+        let base = self.optional_type(parts.next());
+        let Some(index) = parts.next() else { return ExprId::UNKNOWN };
+        match index.first_child().filter(|_| index.kind() == Kind::LiteralType) {
+            Some(key) if key.kind() == Kind::String => self.type_of_member(base, self.b.text(unquoted(key))),
+            position => {
+                self.ty(index);
+                let position = position.and_then(|position| self.b.text(position).parse().ok());
+                let item = position.map_or(ExprId::UNKNOWN, |position| self.b.item(base, position));
+                let element = self.type_of_member(base, INDEXED);
+                self.b.either(item, element)
+            }
+        }
+    }
+
+    /// The condition is not evaluated: a value may be of either branch.
+    fn conditional_type(&mut self, node: Node<'_>) -> ExprId {
+        let outer = self.b.open_block(node);
+        let parts = [Field::Left, Field::Right, Field::Consequence, Field::Alternative];
+        let [_, _, then, otherwise] = parts.map(|field| self.optional_type(node.field(field)));
+        self.b.set_scope(outer);
+        self.b.union(then, otherwise)
+    }
+
+    pub(super) fn object_type(&mut self, node: Node<'_>, exposure: Exposure) -> ExprId {
+        if let Some(signature) = node.child(Kind::IndexSignature)
+            && let Some(clause) = signature.child(Kind::MappedClause)
+        {
+            return self.mapped_type(signature, clause);
+        }
+        let decl = self.declare(fgd_facts::DeclKind::Object, self.nameless(node, exposure));
+        self.members(decl, Some(node), exposure);
+        self.b.expr(Expr::Decl(decl))
+    }
+
+    /// `{ [K in …]: T[K] }` has the members of `T`. Any other mapped type is a record.
+    fn mapped_type(&mut self, signature: Node<'_>, clause: Node<'_>) -> ExprId {
+        let outer = self.b.open_block(signature);
+        let key = clause.field(Field::Name).map_or("", |name| self.b.text(name));
+        self.type_parameter(key, ExprId::UNKNOWN, ExprId::UNKNOWN);
+        self.optional_type(clause.field(Field::Type));
+        self.optional_type(clause.field(Field::Alias));
+        let value = signature.field(Field::Type).and_then(Node::first_child);
+        let copies = |value: &Node<'_>| {
+            value.kind() == Kind::LookupType && value.children().last().is_some_and(|index| self.b.text(index) == key)
+        };
+        let ty = match value.filter(copies) {
+            Some(lookup) => self.optional_type(lookup.first_child()),
+            None => {
+                let value = self.optional_type(value);
+                self.b.builtin("Record", &[ExprId::UNKNOWN, value])
+            }
+        };
+        self.b.set_scope(outer);
+        ty
+    }
+}

@@ -1,0 +1,146 @@
+//! Declaration statements, and the patterns that bind variables.
+
+use fgd_facts::{DeclId, Expr, ExprId, Meaning, Span};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use super::definitions::{Holder, Site};
+use crate::syntax::{Field, Kind, Node, unquoted};
+
+/// How the names in a pattern are declared.
+#[derive(Clone, Copy)]
+pub(super) struct Binder {
+    pub holder: Holder,
+    pub whole: Span,
+    pub is_constant: bool,
+}
+
+impl<'s> Lowerer<'s> {
+    /// Lowers a declaration of any kind. `whole` takes in the `export` and the decorators before it.
+    pub(super) fn declaration(&mut self, node: Node<'_>, whole: Span, is_exported: bool) -> Option<DeclId> {
+        let holder = self.here(is_exported);
+        let site = node.field(Field::Name).map(|name| holder.site(self.b.source(), name, whole));
+        match (node.kind(), site) {
+            (Kind::FunctionDeclaration, Some(site)) => return Some(self.function(site, node)),
+            (Kind::ClassDeclaration, Some(site)) => return Some(self.class(site, node)),
+            (Kind::Interface, Some(site)) => return Some(self.interface(site, node)),
+            (Kind::TypeAlias, Some(site)) => self.type_alias(site, node),
+            (Kind::Enum, Some(site)) => self.enumeration(site, node),
+            (Kind::Namespace, Some(site)) => self.namespace(site, node.field(Field::Body)),
+            (Kind::Variables, _) => self.variables(node, whole, is_exported),
+            (Kind::Ambient, _) => self.ambient(node, whole),
+            (Kind::ImportAlias, _) => self.import_alias(node, holder),
+            _ => _ = self.visit_children(node),
+        }
+        None
+    }
+
+    fn variables(&mut self, node: Node<'_>, whole: Span, is_exported: bool) {
+        let scope = if node.has(Kind::Var) { self.function.scope } else { self.b.scope() };
+        let holder = self.holder_of_scope(scope, is_exported);
+        for (index, declarator) in node.children().enumerate() {
+            let Some(name) = declarator.field(Field::Name) else {
+                self.visit(declarator);
+                continue;
+            };
+            let whole = if index == 0 { Span::new(whole.start, declarator.end()) } else { declarator.span() };
+            let ty = match declarator.field(Field::Type) {
+                Some(written) => self.ty(written),
+                None => self.documented_type(whole.start),
+            };
+            // Code that predates `const` means the same by `var`.
+            let binder = Binder { holder, whole, is_constant: !node.has(Kind::Let) };
+            let written = declarator.field(Field::Value);
+            if !ty.is_known() && written.is_some_and(|written| self.bind_required(name, written, binder)) {
+                continue;
+            }
+            if name.kind() == Kind::Identifier {
+                let decl = self.define(self.bound_site(name, binder), ty, written);
+                self.note_initialiser(decl, written);
+            } else {
+                let (value, declared) = (self.visit_optional(written), self.b.instance(ty));
+                self.bind_pattern(name, if ty.is_known() { declared } else { value }, binder);
+            }
+        }
+    }
+
+    pub(super) fn bound_site(&self, name: Node<'_>, binder: Binder) -> Site<'s> {
+        Site { is_constant: binder.is_constant, ..binder.holder.site(self.b.source(), name, binder.whole) }
+    }
+
+    /// Declares the names in `pattern` in the current scope, for a value that is not known to stay.
+    pub(super) fn bind_here(&mut self, pattern: Node<'_>, value: ExprId) {
+        self.bind_pattern(
+            pattern,
+            value,
+            Binder { holder: self.here(false), whole: pattern.span(), is_constant: false },
+        );
+    }
+
+    pub(super) fn bind_pattern(&mut self, pattern: Node<'_>, value: ExprId, binder: Binder) {
+        match pattern.kind() {
+            Kind::Identifier | Kind::ShorthandPattern => {
+                let site = self.bound_site(pattern, binder);
+                self.variable(site, ExprId::UNKNOWN, value);
+                self.forward_calls(site, value);
+            }
+            Kind::DefaultPattern => {
+                let default = self.visit_field(pattern, Field::Right);
+                self.expect(default, value);
+                let value = self.b.expr(Expr::Either(value, default));
+                pattern.fields(Field::Left).for_each(|left| self.bind_pattern(left, value, binder));
+            }
+            Kind::ObjectPattern => pattern.children().for_each(|part| self.bind_property(part, value, binder)),
+            Kind::ArrayPattern => {
+                let (mut index, mut end) = (0, pattern.start());
+                for part in pattern.children() {
+                    // Holes have no node.
+                    index += self.b.text(Span::new(end, part.start())).matches(',').count();
+                    end = part.end();
+                    let element = if part.kind() == Kind::RestPattern { value } else { self.element_at(value, index) };
+                    self.bind_pattern(part, element, binder);
+                }
+            }
+            Kind::RestPattern => {
+                let binder = Binder { is_constant: false, ..binder };
+                pattern.children().for_each(|name| self.bind_pattern(name, value, binder));
+            }
+            _ => _ = self.visit(pattern),
+        }
+    }
+
+    fn bind_property(&mut self, part: Node<'_>, object: ExprId, binder: Binder) {
+        let (key, target) = match part.kind() {
+            Kind::PairPattern => (part.field(Field::Key), part.field(Field::Value)),
+            Kind::DefaultPattern => (part.field(Field::Left), Some(part)),
+            Kind::ShorthandPattern => (Some(part), Some(part)),
+            _ => return self.bind_pattern(part, object, binder),
+        };
+        let (Some(key), Some(target)) = (key, target) else { return };
+        let value = if key.kind() == Kind::ComputedName {
+            self.visit_children(key)
+        } else {
+            self.b.member(object, unquoted(key), Meaning::VALUE)
+        };
+        self.bind_pattern(target, value, binder);
+    }
+
+    pub(super) fn for_in(&mut self, node: Node<'_>) {
+        let iterated = self.visit_field(node, Field::Right);
+        let element = if node.has(Kind::Of) { self.element(iterated) } else { self.string };
+        let outer = self.b.open_block(node);
+        match node.field(Field::Left) {
+            Some(pattern) if node.field(Field::Keyword).is_some() => self.bind_here(pattern, element),
+            target => _ = self.visit_optional(target),
+        }
+        self.visit_field(node, Field::Body);
+        self.b.set_scope(outer);
+    }
+
+    pub(super) fn catch(&mut self, node: Node<'_>) {
+        let outer = self.b.open_block(node);
+        node.fields(Field::Parameter).for_each(|pattern| self.bind_here(pattern, ExprId::UNKNOWN));
+        self.visit_field(node, Field::Body);
+        self.b.set_scope(outer);
+    }
+}

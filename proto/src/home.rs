@@ -72,6 +72,10 @@ impl Home {
         self.run.join("fgd.log")
     }
 
+    pub fn previous_log_file(&self) -> PathBuf {
+        self.run.join("fgd.log.1")
+    }
+
     pub(crate) fn lock_file(&self) -> PathBuf {
         self.run.join("fgd.lock")
     }

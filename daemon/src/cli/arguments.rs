@@ -1,0 +1,101 @@
+//! The commands that are not tools.
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Parser, Subcommand};
+use clap_complete::Shell;
+
+const EXIT_CODES: &str = "Exit codes: 0 success, 1 not found, 2 bad arguments, 3 failure.";
+
+/// Code navigation for coding agents and people: callers, impact and search, from an index that is always fresh
+#[derive(Parser)]
+#[command(name = "fgd", version, after_help = EXIT_CODES, arg_required_else_help = true)]
+pub struct Arguments {
+    /// The project [default: FASTGRAPH_ROOT, else the repository around the working directory]
+    #[arg(long, global = true, value_name = "DIR", display_order = 100)]
+    pub root: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long, global = true, display_order = 100)]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run any tool with JSON arguments, and print what an MCP client would get
+    Call {
+        tool: String,
+        /// A JSON object, or - to read one from standard input
+        #[arg(default_value = "{}")]
+        arguments: String,
+    },
+    /// List, export or import the project's notes
+    #[command(subcommand)]
+    Notes(Notes),
+    /// List or delete the project's checkpoints
+    #[command(subcommand)]
+    Checkpoints(Checkpoints),
+    /// Write the project's graph to standard output
+    Export {
+        #[arg(long, value_parser = PossibleValuesParser::new(["calls", "dot", "mermaid", "code-review-graph"]))]
+        format: String,
+        /// For dot and mermaid: draw the calls around this symbol [default: the folder dependencies]
+        #[arg(long)]
+        symbol: Option<String>,
+        /// How many calls away from the symbol to draw
+        #[arg(long, default_value_t = 1, requires = "symbol")]
+        depth: u32,
+    },
+    /// Register a project and wait until its index is complete
+    Index { dir: Option<PathBuf> },
+    /// Show the daemon and its projects, or one project in detail
+    Status { dir: Option<PathBuf> },
+    /// Unregister a project and let go of its folder; its notes stay
+    Remove { dir: Option<PathBuf> },
+    /// Drop projects whose folder is gone, and cached data that no project uses
+    Gc,
+    /// Print the end of the daemon's log
+    Logs {
+        /// How many lines
+        #[arg(short = 'n', long, default_value_t = 50)]
+        lines: usize,
+        /// Keep printing new lines
+        #[arg(short, long)]
+        follow: bool,
+    },
+    /// Run the daemon in the foreground
+    Serve {
+        /// Take over from a daemon that is running; for service managers
+        #[arg(long)]
+        service: bool,
+        #[arg(long, hide = true, conflicts_with = "service")]
+        on_demand: bool,
+    },
+    /// Stop the daemon, and return once it has gone
+    Stop,
+    /// Print a shell's completion script
+    Completions { shell: Shell },
+}
+
+#[derive(Subcommand)]
+pub enum Notes {
+    /// Print every note, orphans included
+    List,
+    /// Print the notes as text that a team can commit and merge
+    Export,
+    /// Add the notes of an export that are not here yet
+    Import {
+        /// The export, or - for standard input
+        file: PathBuf,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Checkpoints {
+    /// Print the checkpoints
+    List,
+    /// Delete the checkpoints with this label
+    Delete { label: String },
+}

@@ -1,0 +1,89 @@
+//! A command for each tool, derived from the catalogue.
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use fgd_proto::catalogue::{self, Parameter, Tool, Type};
+use serde_json::{Map, Value};
+
+use super::output::say;
+use super::session::Session;
+
+/// A tool under the name that people type, perhaps with one parameter fixed.
+pub struct ToolCommand {
+    name: &'static str,
+    about: &'static str,
+    tool: &'static Tool,
+    preset: Option<(&'static str, &'static str)>,
+}
+
+/// Name, description and direction of the commands that are `call_graph` one way.
+const ONE_WAY: [(&str, &str, &str); 2] =
+    [("callers", "Who calls a symbol.", "in"), ("callees", "What a symbol calls.", "out")];
+
+fn all() -> impl Iterator<Item = ToolCommand> {
+    catalogue::all().filter(|tool| !tool.command.is_empty()).flat_map(|tool| {
+        let one_way = ONE_WAY.into_iter().filter(|_| tool.name == "call_graph");
+        one_way
+            .map(move |(name, about, way)| ToolCommand { name, about, tool, preset: Some(("direction", way)) })
+            .chain([ToolCommand { name: tool.command, about: tool.description, tool, preset: None }])
+    })
+}
+
+pub fn commands() -> impl Iterator<Item = Command> {
+    all().enumerate().map(|(order, command)| command.definition().display_order(order))
+}
+
+pub fn find(name: &str) -> Option<ToolCommand> {
+    all().find(|command| command.name == name)
+}
+
+impl ToolCommand {
+    /// Those that the user gives. The project is named by the global `--root`.
+    fn parameters(&self) -> impl Iterator<Item = &'static Parameter> {
+        let fixed = ["root", "project_path", self.preset.map_or("", |(name, _)| name)];
+        self.tool.parameters.iter().filter(move |parameter| !fixed.contains(&parameter.name))
+    }
+
+    fn definition(&self) -> Command {
+        Command::new(self.name).about(self.about.trim_end_matches('.')).args(self.parameters().map(argument))
+    }
+
+    pub fn run(&self, matches: &ArgMatches, session: &Session) -> anyhow::Result<()> {
+        let given = self.parameters().filter_map(|parameter| Some((parameter.name.into(), value(parameter, matches)?)));
+        let preset = self.preset.map(|(name, value)| (name.into(), value.into()));
+        let arguments = Value::Object(given.chain(preset).collect::<Map<_, _>>()).to_string();
+        say!("{}", session.call(self.tool.name, arguments)?.text.trim_end())
+    }
+}
+
+fn argument(parameter: &Parameter) -> Arg {
+    let mut help = parameter.description.to_owned();
+    if let Some(default) = parameter.default_value().filter(|default| !default.is_boolean()) {
+        help = format!("{help} [default: {}]", default.to_string().trim_matches('"')).trim_start().into();
+    }
+    let mut argument = Arg::new(parameter.name).value_name(parameter.name.to_uppercase()).required(parameter.required);
+    if !parameter.positional {
+        argument = argument.long(parameter.name.replace('_', "-"));
+    }
+    match parameter.kind {
+        // A question needs no quotes.
+        Type::Text if parameter.positional && parameter.name == "query" => argument.num_args(1..),
+        Type::Text => argument,
+        Type::Texts => argument.action(ArgAction::Append).value_name("TEXT"),
+        Type::Switch => argument.action(ArgAction::SetTrue),
+        Type::Count { .. } if parameter.positional => argument.value_parser(value_parser!(u32)),
+        Type::Count { .. } => argument.value_parser(value_parser!(u32)).value_name("N"),
+        Type::Choice { words, .. } => argument.value_parser(PossibleValuesParser::new(words)).ignore_case(true),
+    }
+    .help(help)
+}
+
+fn value(parameter: &Parameter, matches: &ArgMatches) -> Option<Value> {
+    let texts = || Some(matches.get_many::<String>(parameter.name)?.map(String::as_str).collect::<Vec<_>>());
+    match parameter.kind {
+        Type::Text | Type::Choice { .. } => texts().map(|words| words.join(" ").into()),
+        Type::Texts => texts().map(Value::from),
+        Type::Switch => Some(matches.get_flag(parameter.name).into()),
+        Type::Count { .. } => matches.get_one::<u32>(parameter.name).map(|count| (*count).into()),
+    }
+}

@@ -1,0 +1,82 @@
+//! From a request to the crate that answers it. Everything here blocks, and knows nothing of the network.
+
+mod absent;
+mod call;
+mod commands;
+mod roots;
+
+use std::path::Path;
+use std::time::Duration;
+
+use fgd_answer::{Context, ErrorKind, Format, Settings, ToolError};
+use fgd_context::ContextSearch;
+use fgd_history::History;
+use fgd_project::{Dirs, Options, Projects, Wait};
+use fgd_proto::rpc::{Answer, Outcome};
+use fgd_proto::{DaemonConfig, Home};
+use fgd_registry::Registry;
+use serde::Serialize;
+
+#[allow(unused_imports)]
+use self::absent::{fgd_context, fgd_history, fgd_navigation, fgd_registry};
+
+pub struct Engine {
+    pub projects: Projects,
+    pub history: History,
+    search: ContextSearch,
+    registry: Registry,
+}
+
+impl Engine {
+    pub fn new(home: &Home, config: &DaemonConfig) -> Engine {
+        Engine {
+            projects: Projects::open(Dirs { cache: home.cache.clone(), data: home.data.clone() }, options(config)),
+            history: History::open(&home.data),
+            search: ContextSearch::default(),
+            registry: Registry::new(&home.cache),
+        }
+    }
+
+    /// Passes the freshness barrier of the project at `folder`, and runs `work` on what comes out.
+    pub fn with_context<T>(
+        &self,
+        folder: &Path,
+        settings: &Settings,
+        wait: Wait,
+        work: impl FnOnce(Context) -> Result<T, ToolError>,
+    ) -> Result<T, ToolError> {
+        let opened = self.projects.open_project(folder)?;
+        let mut context = Context::new(&opened.project, opened.project.fresh(&wait)?, settings, wait);
+        context.subfolder = &opened.subfolder;
+        if settings.memory {
+            context.notes = fgd_history::notes(&self.history);
+        }
+        work(context)
+    }
+}
+
+fn options(config: &DaemonConfig) -> Options {
+    let default = Options::default();
+    Options {
+        memory_budget: config.memory_budget_mb.map_or(default.memory_budget, |size| u64::from(size.get()) << 20),
+        max_files: config.max_files.map_or(default.max_files, usize::from),
+        threads: config.threads.map_or(default.threads, usize::from),
+        always_sweep: config.always_sweep.unwrap_or(default.always_sweep),
+        max_watches: config.max_watches.unwrap_or(default.max_watches),
+        sweep_interval: config.sweep_interval_s.map_or(default.sweep_interval, |s| Duration::from_secs(s.get().into())),
+    }
+}
+
+pub fn failure(error: &ToolError, format: Format) -> Answer {
+    let outcome = match error.kind {
+        ErrorKind::NotFound => Outcome::NotFound,
+        ErrorKind::Invalid => Outcome::Invalid,
+        ErrorKind::Failed => Outcome::Failed,
+    };
+    Answer { text: error.render(format), outcome: outcome.into(), ..Answer::default() }
+}
+
+pub fn json_answer(value: &impl Serialize) -> Result<Answer, ToolError> {
+    let json = serde_json::to_string(value);
+    json.map(Answer::success).map_err(|error| ToolError::failed(format!("Cannot write the answer as JSON: {error}.")))
+}

@@ -1,0 +1,44 @@
+//! Which folder a request is about.
+
+use std::path::{Path, PathBuf};
+
+use fgd_answer::ToolError;
+use fgd_project::repository_around;
+use fgd_proto::rpc::Scope;
+
+const NAME_ONE: &str = "Give the absolute path of a project's folder as `root`.";
+
+/// The connection's folder: its root, else the repository around its working directory.
+pub fn of_scope(scope: &Scope) -> Result<PathBuf, ToolError> {
+    let here = Path::new(&scope.working_directory);
+    match scope.root.as_str() {
+        "" if here.is_absolute() => Ok(repository_around(here)),
+        "" => Err(ToolError::invalid(format!("No project is active. {NAME_ONE}"))),
+        root => resolve(root, || Ok(here.to_owned())),
+    }
+}
+
+/// The folder that a call names. A relative one starts from the connection's root, else its working directory.
+pub fn of_argument(root: &str, scope: &Scope) -> Result<PathBuf, ToolError> {
+    resolve(root, || if scope.root.is_empty() { Ok(scope.working_directory.clone().into()) } else { of_scope(scope) })
+}
+
+fn resolve(root: &str, base: impl FnOnce() -> Result<PathBuf, ToolError>) -> Result<PathBuf, ToolError> {
+    let path = Path::new(root);
+    let folder = match path.strip_prefix("~") {
+        _ if root.starts_with("file:") => return Ok(path.into()),
+        _ if path.is_absolute() => path.into(),
+        Ok(below) => std::env::home_dir().unwrap_or_default().join(below),
+        Err(_) => base()?.join(path),
+    };
+    let problem = if root.trim().is_empty() {
+        "is blank"
+    } else if root.contains("${") && !folder.is_dir() {
+        "holds a placeholder that the client did not expand"
+    } else if !folder.is_absolute() {
+        "is relative, and the working directory is not known"
+    } else {
+        return Ok(folder);
+    };
+    Err(ToolError::invalid(format!("The root `{root}` {problem}. {NAME_ONE}")))
+}

@@ -1,0 +1,117 @@
+//! The gRPC service: each method hands its request to the engine.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use fgd_answer::{Format, ToolError};
+use fgd_proto::VERSION;
+use fgd_proto::rpc::{
+    Answer, CallRequest, Empty, Event, ExportRequest, Identity, IndexRequest, MemoryRequest, Scope, StatusRequest,
+    daemon_server,
+};
+use serde::{Deserialize, Serialize};
+use tonic::codegen::BoxStream;
+use tonic::{Request, Response, Status};
+
+use super::job::{self, Job};
+use super::{Daemon, Mode};
+use crate::engine::{failure, json_answer};
+
+pub struct Service(pub Arc<Daemon>);
+
+type Streamed = Result<Response<BoxStream<Event>>, Status>;
+
+/// What `fgd status --json` prints.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Report {
+    pub running: bool,
+    pub pid: Option<u32>,
+    pub version: String,
+    /// Started by a service manager.
+    pub service: bool,
+    pub endpoint: PathBuf,
+    pub uptime_s: u64,
+    pub resident_bytes: Option<u64>,
+    /// Connections besides the one that asks.
+    pub clients: usize,
+    pub projects: Vec<fgd_project::Status>,
+}
+
+impl Service {
+    async fn run<R: Send + 'static>(
+        &self,
+        request: Request<R>,
+        work: impl FnOnce(&Daemon, R, &Job) -> Result<Answer, ToolError> + Send + 'static,
+    ) -> Streamed {
+        let (daemon, request) = (self.0.clone(), request.into_inner());
+        let work = move |job: &Job| work(&daemon, request, job).unwrap_or_else(|error| failure(&error, Format::Text));
+        Ok(Response::new(Box::pin(job::run(self.0.stopping.subscribe(), work).await)))
+    }
+}
+
+#[tonic::async_trait]
+impl daemon_server::Daemon for Service {
+    async fn hello(&self, _: Request<Empty>) -> Result<Response<Identity>, Status> {
+        Ok(Response::new(Identity {
+            version: VERSION.into(),
+            pid: std::process::id(),
+            program: self.0.program.clone(),
+            service: self.0.mode == Mode::Service,
+        }))
+    }
+
+    async fn call(&self, request: Request<CallRequest>) -> Streamed {
+        self.run(request, |daemon, request, job| Ok(job.waiting(|wait| daemon.engine.call(request, wait)))).await
+    }
+
+    async fn index(&self, request: Request<IndexRequest>) -> Streamed {
+        self.run(request, |daemon, request, job| {
+            job.waiting(|wait| daemon.engine.index(&request.scope.unwrap_or_default(), wait))
+        })
+        .await
+    }
+
+    async fn export(&self, request: Request<ExportRequest>) -> Streamed {
+        self.run(request, |daemon, request, job| {
+            job.waiting(|wait| job.streaming(|out| daemon.engine.export(request, wait, out)))
+        })
+        .await
+    }
+
+    async fn memory(&self, request: Request<MemoryRequest>) -> Streamed {
+        self.run(request, |daemon, request, job| {
+            job.waiting(|wait| job.streaming(|out| daemon.engine.memory(request, wait, out)))
+        })
+        .await
+    }
+
+    async fn status(&self, request: Request<StatusRequest>) -> Streamed {
+        self.run(request, |daemon, request, _| {
+            json_answer(&Report {
+                running: true,
+                pid: Some(std::process::id()),
+                version: VERSION.into(),
+                service: daemon.mode == Mode::Service,
+                endpoint: daemon.home.endpoint(),
+                uptime_s: daemon.started.elapsed().as_secs(),
+                resident_bytes: memory_stats::memory_stats().map(|memory| memory.physical_mem as u64),
+                clients: daemon.connections.count().saturating_sub(1),
+                projects: daemon.engine.statuses(request.scope.as_ref())?,
+            })
+        })
+        .await
+    }
+
+    async fn remove(&self, request: Request<Scope>) -> Streamed {
+        self.run(request, |daemon, scope, _| daemon.engine.remove(&scope)).await
+    }
+
+    async fn collect(&self, request: Request<Empty>) -> Streamed {
+        self.run(request, |daemon, _, _| json_answer(&daemon.engine.projects.gc()?)).await
+    }
+
+    async fn stop(&self, _: Request<Empty>) -> Result<Response<Empty>, Status> {
+        self.0.stop("a client asked");
+        Ok(Response::new(Empty {}))
+    }
+}

@@ -2,4 +2,16 @@
 
 use fgd_facts::Language;
 
-pub static ALL: &[&dyn Language] = &[&fgd_python::Python, &fgd_go::Go, &fgd_php::Php, &fgd_ruby::Ruby];
+pub static ALL: &[&dyn Language] = &[
+    &fgd_python::Python,
+    &fgd_javascript::JavaScript,
+    &fgd_go::Go,
+    &fgd_java::Java,
+    &fgd_kotlin::Kotlin,
+    &fgd_csharp::CSharp,
+    &fgd_php::Php,
+    &fgd_ruby::Ruby,
+];
+
+#[cfg(test)]
+mod tests;

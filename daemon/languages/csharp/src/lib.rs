@@ -1,1 +1,63 @@
+//! C#.
 
+mod lower;
+mod namespaces;
+mod syntax;
+
+use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Name, Overloads, Rules};
+
+pub struct CSharp;
+
+static RULES: Rules = Rules {
+    implicit_members: true,
+    overloads: Overloads::Distinct,
+    root_type: Some(Name::of("Object")),
+    conversions: &[
+        ("Byte", "Int16", 1),
+        ("Byte", "Int32", 2),
+        ("Byte", "Int64", 3),
+        ("Int16", "Int32", 1),
+        ("Int16", "Int64", 2),
+        ("Char", "Int32", 2),
+        ("UInt32", "Int64", 1),
+        ("UInt32", "UInt64", 2),
+        ("Int32", "Int64", 1),
+        ("Int32", "Single", 2),
+        ("Int32", "Double", 3),
+        ("Int32", "Decimal", 3),
+        ("Int64", "Single", 1),
+        ("Int64", "Double", 2),
+        ("Int64", "Decimal", 2),
+        ("Single", "Double", 1),
+        // These hold for constants only, and a program that compiles has no other.
+        ("Int32", "UInt32", 8),
+        ("Int32", "UInt64", 9),
+        ("Int32", "Byte", 10),
+    ],
+    ..Rules::new("dotnet")
+};
+
+impl Language for CSharp {
+    fn extensions(&self) -> &'static [(&'static str, &'static str)] {
+        &[("cs", "csharp")]
+    }
+
+    fn rules(&self) -> &'static Rules {
+        &RULES
+    }
+
+    fn lower(&self, source: &str, _extension: &str) -> Result<Facts, LowerError> {
+        lower::lower(source)
+    }
+
+    fn prelude(&self) -> &'static str {
+        include_str!("prelude.cs")
+    }
+
+    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+        Box::new(namespaces::Namespaces::new(layout))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,1 +1,44 @@
+//! Kotlin. It shares its packages with Java.
 
+mod lower;
+mod packages;
+mod syntax;
+
+use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Name, Overloads, Rules};
+
+pub struct Kotlin;
+
+static RULES: Rules = Rules {
+    implicit_members: true,
+    overloads: Overloads::Distinct,
+    call_member: Name::of("invoke"),
+    root_type: Some(Name::of("Any")),
+    // Only a literal converts, and a program that compiles has no other.
+    conversions: &[("Int", "Long", 2), ("Int", "Short", 3), ("Int", "Byte", 4)],
+    ..Rules::new("jvm")
+};
+
+impl Language for Kotlin {
+    fn extensions(&self) -> &'static [(&'static str, &'static str)] {
+        &[("kt", "kotlin"), ("kts", "kotlin")]
+    }
+
+    fn rules(&self) -> &'static Rules {
+        &RULES
+    }
+
+    fn lower(&self, source: &str, _extension: &str) -> Result<Facts, LowerError> {
+        lower::lower(source)
+    }
+
+    fn prelude(&self) -> &'static str {
+        include_str!("prelude.kt")
+    }
+
+    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+        Box::new(packages::Packages::new(layout))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,129 @@
+use fgd_facts::{Expr, ExprId, Meaning, Span};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use crate::syntax::{Field, Kind, Node};
+
+impl Lowerer<'_> {
+    pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::Identifier | Kind::GenericName | Kind::MemberAccess | Kind::MemberBinding => {
+                self.named(node, Meaning::VALUE | Meaning::TYPE)
+            }
+            Kind::QualifiedName | Kind::PredefinedType | Kind::ArrayType | Kind::TypeWrapper => self.ty(node),
+            Kind::This => self.b.this(),
+            Kind::Base => self.b.enclosing_type().map_or(ExprId::UNKNOWN, |class| self.b.expr(Expr::Super(class))),
+            Kind::Invocation => self.invocation(node),
+            Kind::New => {
+                let ty = self.type_field(node, Field::Type);
+                self.construct(ty, node)
+            }
+            Kind::ImplicitNew => self.construct(ExprId::UNKNOWN, node),
+            Kind::ConditionalAccess => {
+                let tested = self.operand(node);
+                let outer = std::mem::replace(&mut self.tested, tested);
+                let value = self.visit_optional(node.parts().nth(1));
+                self.tested = outer;
+                value
+            }
+            Kind::ElementAccess => {
+                let base = self.operand(node);
+                let indexer = self.b.quiet_member(base, "this[]", Meaning::CALL);
+                self.call(indexer, node.field(Field::Subscript))
+            }
+            Kind::Lambda => self.lambda(node),
+            Kind::Declaration => self.declaration(node, ExprId::UNKNOWN),
+            Kind::Assignment => self.assignment(node),
+            Kind::Cast | Kind::NewArray | Kind::As => {
+                let written = node.field(if node.kind() == Kind::As { Field::Right } else { Field::Type });
+                let others = node.parts().filter(|part| Some(part.span()) != written.map(Node::span));
+                others.for_each(|part| _ = self.visit(part));
+                let ty = written.map_or(ExprId::UNKNOWN, |written| self.ty(written));
+                self.b.instance(ty)
+            }
+            Kind::Await => {
+                let task = self.operand(node);
+                self.b.quiet_member(task, "Result", Meaning::VALUE)
+            }
+            Kind::Transparent => self.operand(node),
+            Kind::Conditional => {
+                self.visit_field(node, Field::Condition);
+                let [then, otherwise] =
+                    [Field::Consequence, Field::Alternative].map(|field| self.visit_field(node, field));
+                if self.b.facts()[then] == Expr::Nothing { otherwise } else { self.b.either(then, otherwise) }
+            }
+            Kind::Binary => self.binary(node),
+            Kind::Tuple => {
+                let items: Vec<_> = node.children().map(|item| self.visit_optional(item.parts().last())).collect();
+                self.b.tuple(&items)
+            }
+            Kind::Null => self.b.expr(Expr::Nothing),
+            Kind::Number => self.b.literal(number_type(self.b.text(node))),
+            Kind::Boolean | Kind::Is => self.typed(node, "Boolean"),
+            Kind::Character => self.typed(node, "Char"),
+            Kind::String => self.typed(node, "String"),
+            Kind::TypeOf => self.typed(node, "Type"),
+            _ => self.visit_children(node),
+        }
+    }
+
+    /// The first operand, which may be the keyword `this` or `base`.
+    fn operand(&mut self, node: Node<'_>) -> ExprId {
+        self.visit_optional(node.parts().next())
+    }
+
+    fn typed(&mut self, node: Node<'_>, ty: &str) -> ExprId {
+        self.visit_children(node);
+        self.b.literal(ty)
+    }
+
+    /// A name or a member access in a position that has this meaning.
+    pub(super) fn named(&mut self, node: Node<'_>, meaning: Meaning) -> ExprId {
+        let base = match node.kind() {
+            Kind::Identifier | Kind::GenericName => return self.simple_name(None, node, meaning),
+            Kind::MemberAccess => self.operand(node),
+            Kind::MemberBinding => self.tested,
+            _ => return self.visit(node),
+        };
+        node.field(Field::Name).map_or(ExprId::UNKNOWN, |name| self.simple_name(Some(base), name, meaning))
+    }
+
+    fn assignment(&mut self, node: Node<'_>) -> ExprId {
+        let value = self.visit_field(node, Field::Right);
+        match node.field(Field::Left) {
+            Some(left) if left.kind() == Kind::Declaration => self.declaration(left, value),
+            left => {
+                let target = self.visit_optional(left);
+                self.b.expect(value, target);
+                target
+            }
+        }
+    }
+
+    fn binary(&mut self, node: Node<'_>) -> ExprId {
+        let (Some(left_node), Some(right_node)) = (node.field(Field::Left), node.field(Field::Right)) else {
+            return self.visit_children(node);
+        };
+        let (left, right) = (self.visit(left_node), self.visit(right_node));
+        match self.b.text(Span::new(left_node.end(), right_node.start())).trim() {
+            "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => self.b.literal("Boolean"),
+            "+" if right_node.kind() == Kind::String => right,
+            _ if left_node.kind() == Kind::Number => right,
+            _ => left,
+        }
+    }
+}
+
+fn number_type(literal: &str) -> &'static str {
+    let literal = literal.to_ascii_lowercase();
+    match literal.as_bytes() {
+        [.., b'u', b'l'] | [.., b'l', b'u'] => "UInt64",
+        [.., b'l'] => "Int64",
+        [.., b'u'] => "UInt32",
+        [b'0', b'x', ..] => "Int32",
+        [.., b'f'] => "Single",
+        [.., b'm'] => "Decimal",
+        _ if literal.contains(['.', 'e', 'd']) => "Double",
+        _ => "Int32",
+    }
+}

@@ -1,0 +1,86 @@
+//! C# syntax to facts.
+
+mod calls;
+mod expressions;
+mod functions;
+mod names;
+mod types;
+mod variables;
+
+use fgd_facts::{Builder, ExprId, Facts, LowerError};
+use fgd_syntax::Lowering;
+
+use crate::RULES;
+use crate::syntax::{Field, GRAMMAR, Kind, Node};
+
+pub fn lower(source: &str) -> Result<Facts, LowerError> {
+    let tree = GRAMMAR.parse(source)?;
+    let nests_namespaces = names::count_namespaces(tree.root()) > 1;
+    let mut lowerer = Lowerer {
+        b: Builder::new(source, &RULES),
+        nests_namespaces,
+        namespace: String::new(),
+        tested: ExprId::UNKNOWN,
+    };
+    lowerer.lower_tree(&tree);
+    Ok(lowerer.b.finish())
+}
+
+struct Lowerer<'s> {
+    b: Builder<'s>,
+    nests_namespaces: bool,
+    /// The dotted name of the namespace being lowered.
+    namespace: String,
+    /// The value before the `?.` being lowered.
+    tested: ExprId,
+}
+
+impl<'s> Lowering<'s> for Lowerer<'s> {
+    type Kind = Kind;
+
+    fn builder(&mut self) -> &mut Builder<'s> {
+        &mut self.b
+    }
+
+    fn visit(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::Using => self.using(node),
+            Kind::Namespace => self.namespace(node),
+            Kind::Preprocessor => {
+                node.children().filter(|part| !part.is_field(Field::Condition)).for_each(|part| _ = self.visit(part))
+            }
+            Kind::Directive => {}
+            Kind::Class | Kind::Struct | Kind::Interface | Kind::Enum | Kind::Delegate => self.type_declaration(node),
+            Kind::EnumMember => self.enum_member(node),
+            Kind::Attribute => self.attribute(node),
+            Kind::Method => self.method(node),
+            Kind::Constructor => self.constructor(node),
+            Kind::ConstructorInitializer => self.constructor_initializer(node),
+            Kind::Operator | Kind::Conversion | Kind::Indexer => self.special_member(node),
+            Kind::Property => self.property(node),
+            Kind::Fields => self.fields(node),
+            Kind::Variables => self.variables(node, None),
+            Kind::Foreach => self.foreach(node),
+            Kind::Block | Kind::Scope => return self.visit_block(node),
+            Kind::Return => {
+                let value = self.visit_optional(node.parts().next());
+                self.b.returns(value);
+            }
+            _ => return self.expression(node),
+        }
+        ExprId::UNKNOWN
+    }
+}
+
+impl Lowerer<'_> {
+    fn has_modifier(&self, node: Node<'_>, word: &str) -> bool {
+        node.children().any(|part| part.kind() == Kind::Modifier && self.b.text(part) == word)
+    }
+
+    /// Visits the children of these kinds, and those that fill one of these fields.
+    fn visit_parts(&mut self, node: Node<'_>, kinds: &[Kind], fields: &[Field]) {
+        let is_wanted =
+            |part: &Node<'_>| kinds.contains(&part.kind()) || fields.iter().any(|&field| part.is_field(field));
+        node.children().filter(is_wanted).for_each(|part| _ = self.visit(part));
+    }
+}

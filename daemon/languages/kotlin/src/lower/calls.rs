@@ -1,0 +1,124 @@
+//! Calls, and the lambdas whose receivers and parameters they decide.
+
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, Span};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use super::types::RECEIVER;
+use crate::syntax::{Kind, Node};
+
+/// A lambda that does not yet know what is expected of it.
+pub(super) struct Lambda {
+    pub value: ExprId,
+    function: DeclId,
+    /// An extension around the body, through which bare names find the receiver's members.
+    extension: DeclId,
+    this: DeclId,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn call_expression(&mut self, node: Node<'_>) -> ExprId {
+        let trailing = node.child(Kind::TrailingLambda).and_then(|wrapper| wrapper.child(Kind::Lambda));
+        // The grammar reads `f(x) { … }` as a call of `f(x)`.
+        let is_split = |inner: &Node<'_>| inner.kind() == Kind::Call && !inner.has(Kind::TrailingLambda);
+        let head =
+            node.first_child().filter(|inner| trailing.is_some() && !node.has(Kind::Arguments) && is_split(inner));
+        let head = head.unwrap_or(node);
+        let mut callee = head.first_child().map_or(ExprId::UNKNOWN, |callee| self.named(callee, Meaning::CALL));
+        if let Some(list) = head.child(Kind::TypeArguments) {
+            callee = self.with_type_arguments(callee, list);
+        }
+        self.call(callee, head.child(Kind::Arguments), trailing)
+    }
+
+    pub(super) fn call<'t>(&mut self, callee: ExprId, list: Option<Node<'t>>, trailing: Option<Node<'t>>) -> ExprId {
+        let written = list.into_iter().flat_map(Node::children).filter_map(|argument| {
+            let name = argument.first_child().filter(|_| argument.has(Kind::Equals));
+            Some((name.map(|name| self.b.text(name)), argument.children().last()?))
+        });
+        let written = written.collect();
+        self.call_with(callee, written, trailing)
+    }
+
+    /// The grammar reads `make<Item>(1)` and `make<Item> { … }` as two comparisons.
+    pub(super) fn misread_generic_call(&mut self, left: Node<'_>, right: Node<'_>) -> Option<ExprId> {
+        let mut operands = left.children().filter(|_| left.kind() == Kind::Binary);
+        let (name, ty) = (operands.next()?, operands.next()?);
+        let is_tight = self.b.text(Span::new(name.end(), ty.start())) == "<" && self.operator(left, right) == ">";
+        let (argument, trailing) = match right.kind() {
+            _ if !is_tight => return None,
+            Kind::Lambda => (None, Some(right)),
+            Kind::Transparent => (right.first_child(), None),
+            Kind::Call => {
+                let parenthesized = right.first_child().filter(|head| head.kind() == Kind::Transparent)?;
+                (parenthesized.first_child(), Some(right.child(Kind::TrailingLambda)?.child(Kind::Lambda)?))
+            }
+            _ => return None,
+        };
+        let (callee, ty) = (self.named(name, Meaning::CALL), self.named(ty, Meaning::TYPE));
+        let callee = self.b.apply(callee, &[ty]);
+        Some(self.call_with(callee, Vec::from_iter(argument.map(|argument| (None, argument))), trailing))
+    }
+
+    fn call_with<'t>(
+        &mut self,
+        callee: ExprId,
+        mut written: Vec<(Option<&str>, Node<'t>)>,
+        trailing: Option<Node<'t>>,
+    ) -> ExprId {
+        written.extend(trailing.map(|lambda| (Some("<last>"), lambda)));
+        let (mut args, mut lambdas) = (Vec::new(), Vec::new());
+        for (name, node) in written {
+            let lambda = (node.kind() == Kind::Lambda).then(|| self.lambda(node));
+            let value = lambda.as_ref().map_or_else(|| self.visit(node), |lambda| lambda.value);
+            args.push(self.b.argument(name, value));
+            lambdas.extend(lambda);
+        }
+        let call = self.b.call(callee, &args);
+        for Lambda { function, extension, this, .. } in lambdas {
+            let receiver = self.b.quiet_member(self.b.facts()[function].expected, RECEIVER, Meaning::VALUE);
+            let receiver_type = self.b.type_of(receiver);
+            self.b.decl(extension).ty = self.b.either(receiver_type, self.b.facts()[extension].ty);
+            self.b.decl(this).value = self.b.either(receiver, self.b.facts()[this].value);
+        }
+        call
+    }
+
+    pub(super) fn lambda(&mut self, node: Node<'_>) -> Lambda {
+        let outer_this = self.this(node);
+        let extension = self.b.binding(DeclKind::Extension, "<lambda>");
+        self.b.decl(extension).ty = self.b.expr(Expr::Nothing);
+        let function = self.b.binding(DeclKind::Function, "");
+        let outer = self.b.open_body(extension, node);
+        self.b.open_body(function, node);
+        let this = self.b.local("this", 0, ExprId::UNKNOWN, outer_this);
+        let params: Vec<_> = match node.child(Kind::LambdaParameters) {
+            Some(list) => list.children().map(|param| self.lambda_parameter(param)).collect(),
+            None => {
+                let it = self.b.binding(DeclKind::Parameter, "it");
+                self.b.decl(it).flags = Flags::OPTIONAL;
+                vec![it]
+            }
+        };
+        self.b.set_params(function, &params);
+        let last = self.statements(node);
+        self.b.returns(last);
+        self.b.set_scope(outer);
+        Lambda { value: self.b.expr(Expr::Decl(function)), function, extension, this }
+    }
+
+    fn lambda_parameter(&mut self, node: Node<'_>) -> DeclId {
+        let param = self.b.binding(DeclKind::Parameter, "");
+        self.b.decl(param).ty = self.type_in(node);
+        let value = self.b.expr(Expr::Decl(param));
+        match node.child(Kind::Identifier) {
+            Some(name) => self.b.decl(param).name = self.b.sym(self.b.text(name)),
+            None => self.bind(node, node.end(), value, node),
+        }
+        param
+    }
+
+    pub(super) fn this(&mut self, node: Node<'_>) -> ExprId {
+        self.b.quiet_name("this", node.start(), Meaning::VALUE)
+    }
+}

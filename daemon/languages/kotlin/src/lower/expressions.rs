@@ -1,0 +1,135 @@
+use fgd_facts::{Expr, ExprId, Meaning, Span, UseKind};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use super::properties::getter_name;
+use crate::syntax::{Field, Kind, Node};
+
+impl<'s> Lowerer<'s> {
+    pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
+        let mut parts = node.children();
+        match (node.kind(), parts.next(), parts.next()) {
+            (Kind::Identifier, ..) if self.b.text(node) == "null" => self.b.expr(Expr::Nothing),
+            (Kind::Identifier, ..) if matches!(self.b.text(node), "true" | "false") => self.b.literal("Boolean"),
+            (Kind::Identifier | Kind::Navigation, ..) => self.named(node, Meaning::VALUE),
+            (Kind::This, None, _) => self.this(node),
+            (Kind::This, Some(label), _) => {
+                let class = self.b.quiet_name(self.b.text(label), label.start(), Meaning::TYPE);
+                self.b.instance(class)
+            }
+            (Kind::Super, ..) => self.class.map_or(ExprId::UNKNOWN, |class| self.b.expr(Expr::Super(class))),
+            (Kind::UserType | Kind::TypeWrapper | Kind::FunctionType, ..) => self.ty(node),
+            (Kind::Call, ..) => self.call_expression(node),
+            (Kind::Infix, Some(left), Some(name)) => {
+                let receiver = self.visit(left);
+                let (callee, argument) =
+                    (self.b.member(receiver, name, Meaning::CALL), self.visit_optional(parts.next()));
+                self.b.call(callee, &[argument])
+            }
+            (Kind::Index, ..) => {
+                let operands = self.visit_each(node);
+                operands.split_first().map_or(ExprId::UNKNOWN, |(&base, indexes)| self.b.invoke(base, "get", indexes))
+            }
+            (Kind::Lambda, ..) => self.lambda(node).value,
+            (Kind::AnonymousFunction, ..) => self.anonymous_function(node),
+            (Kind::ObjectLiteral, ..) => self.object_literal(node),
+            (Kind::Spread, ..) => {
+                self.visit_children(node);
+                self.b.expr(Expr::Spread)
+            }
+            (Kind::As, Some(subject), _) => {
+                self.visit(subject);
+                let ty = self.type_in(node);
+                self.b.instance(ty)
+            }
+            (Kind::Block, ..) => {
+                let outer = self.b.open_block(node);
+                let value = self.statements(node);
+                self.b.set_scope(outer);
+                value
+            }
+            (Kind::If, ..) => self.branch(node),
+            (Kind::When, ..) => self.when(node),
+            (Kind::Binary, Some(left), Some(right)) => self.binary(node, left, right),
+            (Kind::Is, ..) => {
+                self.condition(node);
+                self.b.literal("Boolean")
+            }
+            (Kind::Unary | Kind::Transparent, ..) => self.visit_each(node).pop().unwrap_or_default(),
+            (Kind::Return | Kind::Throw, ..) => {
+                self.visit_optional(node.children().last().filter(|value| !value.is_field(Field::Label)));
+                self.b.expr(Expr::Nothing)
+            }
+            (Kind::Number, ..) => self.b.literal(number_type(self.b.text(node))),
+            (Kind::Character, ..) => self.b.literal("Char"),
+            (Kind::String, ..) => {
+                self.visit_children(node);
+                self.b.literal("String")
+            }
+            _ => self.visit_children(node),
+        }
+    }
+
+    /// A name or a member access in a position that has this meaning.
+    pub(super) fn named(&mut self, node: Node<'_>, meaning: Meaning) -> ExprId {
+        match (node.kind(), node.children().last()) {
+            (Kind::Identifier, _) => self.b.name(node, meaning),
+            (Kind::Navigation, Some(name)) if name.kind() == Kind::Identifier && name.start() > node.start() => {
+                let base = self.visit_optional(node.first_child());
+                let is_reference = self.b.text(Span::new(node.start(), name.start())).ends_with("::");
+                match meaning {
+                    _ if is_reference => self.b.member(base, name, Meaning::TERM),
+                    Meaning::VALUE => self.property_read(base, name),
+                    _ => self.b.member(base, name, meaning),
+                }
+            }
+            (Kind::Navigation, _) => self.visit_children(node),
+            _ => self.visit(node),
+        }
+    }
+
+    /// `base.name` may be a Java getter.
+    fn property_read(&mut self, base: ExprId, name: Node<'_>) -> ExprId {
+        let property = self.b.quiet_member(base, self.b.text(name), Meaning::VALUE | Meaning::TYPE);
+        let getter = self.b.quiet_member(base, &getter_name(self.b.text(name)), Meaning::CALL);
+        let named = self.b.either(property, getter);
+        self.b.record(named, name, UseKind::Read);
+        let got = self.b.call(getter, &[]);
+        self.b.either(property, got)
+    }
+
+    pub(super) fn operator(&self, left: Node<'_>, right: Node<'_>) -> &'s str {
+        self.b.text(Span::new(left.end(), right.start())).trim()
+    }
+
+    fn binary(&mut self, node: Node<'_>, left: Node<'_>, right: Node<'_>) -> ExprId {
+        if let Some(call) = self.misread_generic_call(left, right) {
+            return call;
+        }
+        let method = match self.operator(left, right) {
+            "+" => "plus",
+            "-" => "minus",
+            "*" => "times",
+            "/" => "div",
+            "%" => "rem",
+            "?:" => "",
+            _ => {
+                self.condition(node);
+                return self.b.literal("Boolean");
+            }
+        };
+        let (left, right) = (self.visit(left), self.visit(right));
+        let result = if method.is_empty() { left } else { self.b.invoke(left, method, &[right]) };
+        self.b.either(result, if method.is_empty() { right } else { left })
+    }
+}
+
+fn number_type(literal: &str) -> &'static str {
+    match literal.as_bytes() {
+        [.., b'L'] => "Long",
+        [b'0', b'x' | b'X', ..] => "Int",
+        [.., b'f' | b'F'] => "Float",
+        _ if literal.contains(['.', 'e', 'E']) => "Double",
+        _ => "Int",
+    }
+}

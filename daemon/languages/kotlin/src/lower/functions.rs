@@ -1,0 +1,109 @@
+//! Functions, extensions and parameters.
+
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeId, ScopeKind};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use super::types::is_type;
+use crate::syntax::{Field, Kind, Node};
+
+impl Lowerer<'_> {
+    pub(super) fn function(&mut self, node: Node<'_>) {
+        let Some(name) = node.field(Field::Name) else { return };
+        let home = self.b.scope();
+        let (outer, generics) = (self.b.open_block(node), self.type_parameters(node));
+        let scope = self.enter_extension(node, name, &generics).unwrap_or(home);
+        let inner = self.b.set_scope(scope);
+        let kind = if self.b.facts()[scope].kind == ScopeKind::Members { DeclKind::Method } else { DeclKind::Function };
+        let decl = self.declare(kind, name, node);
+        self.b.decl(decl).meaning = Meaning::empty();
+        // A hidden declaration is kept for old binaries only, so its replacement is the one that calls find.
+        let is_hidden =
+            node.child(Kind::Modifiers).is_some_and(|list| self.b.text(list).contains("DeprecationLevel.HIDDEN"));
+        self.b.decl(decl).meaning.set(Meaning::CALL, !is_hidden);
+        self.b.decl(decl).flags.set(Flags::ABSTRACT, !node.has(Kind::FunctionBody));
+        self.b.set_generics(decl, &generics);
+        self.b.set_scope(inner);
+        self.signature_and_body(decl, node);
+        self.b.set_scope(outer);
+    }
+
+    /// If a receiver type is written before `name`, opens an extension of it and returns the scope of its members.
+    pub(super) fn enter_extension(&mut self, node: Node<'_>, name: Node<'_>, generics: &[ExprId]) -> Option<ScopeId> {
+        let receiver = node.children().find(is_type).filter(|ty| ty.start() < name.start())?;
+        let target = self.ty(receiver);
+        let facts = self.b.facts();
+        let written = facts.last_name(target).to_string();
+        let is_generic = generics.iter().any(|&generic| facts.last_name(generic) == written);
+        let extension = self.b.binding(DeclKind::Extension, if is_generic { "" } else { &written });
+        self.b.expose(extension, receiver.span(), node.span());
+        self.b.detail(extension).header = receiver.span();
+        self.b.attach(extension, target);
+        self.b.open_body(extension, node);
+        let members = self.b.scope();
+        self.b.open_block(node);
+        let this = self.b.instance(target);
+        self.b.local("this", 0, ExprId::UNKNOWN, this);
+        Some(members)
+    }
+
+    pub(super) fn anonymous_function(&mut self, node: Node<'_>) -> ExprId {
+        let decl = self.b.binding(DeclKind::Function, "");
+        self.signature_and_body(decl, node);
+        self.b.expr(Expr::Decl(decl))
+    }
+
+    fn signature_and_body(&mut self, decl: DeclId, node: Node<'_>) {
+        let outer = self.b.open_body(decl, node);
+        let list = node.child(Kind::Parameters);
+        let params = list.map(|list| self.parameters(list)).unwrap_or_default();
+        self.b.set_params(decl, &params);
+        let returned = node.children().filter(is_type).find(|ty| list.is_some_and(|list| ty.start() > list.start()));
+        let returned = returned.map_or(ExprId::UNKNOWN, |ty| self.ty(ty));
+        self.b.decl(decl).ty = returned;
+        let body = node.child(Kind::FunctionBody).and_then(Node::first_child);
+        let value = self.visit_optional(body);
+        if body.is_some_and(|body| body.kind() != Kind::Block) {
+            self.b.returns(value);
+        }
+        self.b.set_scope(outer);
+    }
+
+    /// The grammar puts a function's parameter modifiers and defaults beside the parameter, and a class's inside it.
+    pub(super) fn parameters(&mut self, list: Node<'_>) -> Vec<DeclId> {
+        let (mut params, mut is_vararg): (Vec<DeclId>, _) = (Vec::new(), false);
+        for part in list.children() {
+            match (part.kind(), params.last()) {
+                (Kind::Modifiers, _) => is_vararg = self.b.text(part).contains("vararg"),
+                (Kind::Parameter, _) => {
+                    let is_vararg = std::mem::take(&mut is_vararg) || self.has_modifier(part, "vararg");
+                    params.push(self.parameter(part, is_vararg));
+                }
+                (_, Some(&param)) => self.default_value(param, part),
+                (_, None) => {}
+            }
+        }
+        params
+    }
+
+    fn parameter(&mut self, node: Node<'_>, is_vararg: bool) -> DeclId {
+        let (name, ty) = (node.child(Kind::Identifier).map_or("", |name| self.b.text(name)), self.type_in(node));
+        let param = self.variable(name, 0, ty, ExprId::UNKNOWN, node);
+        self.b.decl(param).kind = DeclKind::Parameter;
+        node.children()
+            .last()
+            .filter(|_| node.has(Kind::Equals))
+            .inspect(|default| self.default_value(param, *default));
+        if is_vararg {
+            self.b.decl(param).flags |= Flags::REST;
+            let all = self.b.builtin("Array", &[ty]);
+            self.variable(name, node.end(), all, ExprId::UNKNOWN, node);
+        }
+        param
+    }
+
+    fn default_value(&mut self, param: DeclId, default: Node<'_>) {
+        self.b.decl(param).flags |= Flags::OPTIONAL;
+        self.visit(default);
+    }
+}

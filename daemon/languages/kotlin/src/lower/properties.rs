@@ -1,0 +1,102 @@
+//! Properties and local variables.
+
+use fgd_facts::{DeclId, DeclKind, ExprId, Meaning, ScopeKind};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use super::types::is_type;
+use crate::syntax::{Kind, Node};
+
+impl Lowerer<'_> {
+    pub(super) fn property(&mut self, node: Node<'_>) {
+        let Some(target) = node.children().find(|part| matches!(part.kind(), Kind::Variable | Kind::Variables)) else {
+            return;
+        };
+        let home = self.b.scope();
+        let Some(name) = target.child(Kind::Identifier).filter(|_| !self.b.facts()[home].kind.is_local()) else {
+            let value = self.initial_value(node, target);
+            return self.bind(target, node.end(), value, node);
+        };
+        let (outer, generics) = (self.b.open_block(node), self.type_parameters(node));
+        let scope = self.enter_extension(node, name, &generics).unwrap_or(home);
+        let inner = self.b.set_scope(scope);
+        let kind = if self.b.facts()[scope].kind == ScopeKind::Members { DeclKind::Field } else { DeclKind::Variable };
+        let decl = self.declare(kind, name, node);
+        self.b.body_starts(decl, target.end());
+        self.b.set_scope(inner);
+        let (ty, value) = (self.type_in(target), self.initial_value(node, target));
+        (self.b.decl(decl).ty, self.b.decl(decl).value) = (ty, value);
+        self.b.set_scope(scope);
+        self.finish_property(decl, node);
+        self.b.set_scope(outer);
+    }
+
+    /// Gives a property the getter that Java calls it by.
+    pub(super) fn finish_property(&mut self, property: DeclId, node: Node<'_>) {
+        self.b.decl(property).meaning = meaning_of_variable(node);
+        let facts = self.b.facts();
+        if facts[property].kind == DeclKind::Field {
+            let getter = getter_name(facts.text(facts[property].name));
+            self.b.second_face(property, &getter);
+        }
+    }
+
+    /// What the initialiser, the delegate or the getter gives.
+    fn initial_value(&mut self, node: Node<'_>, target: Node<'_>) -> ExprId {
+        node.children().filter(|part| part.start() >= target.end()).fold(ExprId::UNKNOWN, |so_far, part| {
+            let value = match part.kind() {
+                Kind::Delegate => {
+                    let delegate = self.visit_optional(part.first_child());
+                    self.b.invoke(delegate, "getValue", &[])
+                }
+                Kind::Accessor => {
+                    let outer = self.b.open_block(part);
+                    let value = self.visit_optional(part.child(Kind::FunctionBody).and_then(Node::first_child));
+                    self.b.set_scope(outer);
+                    value
+                }
+                _ => self.visit(part),
+            };
+            self.b.either(so_far, value)
+        })
+    }
+
+    /// Binds `name: Type` or `(first, second)`.
+    pub(super) fn bind(&mut self, target: Node<'_>, from: u32, value: ExprId, whole: Node<'_>) {
+        if target.kind() == Kind::Variables {
+            for (index, part) in target.children().enumerate() {
+                let component = self.b.invoke(value, &format!("component{}", index + 1), &[]);
+                self.bind(part, from, component, part);
+            }
+        } else if let Some(name) = target.child(Kind::Identifier) {
+            let ty = self.type_in(target);
+            self.variable(self.b.text(name), from, ty, value, whole);
+        }
+    }
+
+    pub(super) fn variable(&mut self, name: &str, from: u32, ty: ExprId, value: ExprId, written: Node<'_>) -> DeclId {
+        let decl = self.b.local(name, from, ty, value);
+        self.b.decl(decl).meaning = meaning_of_variable(written);
+        decl
+    }
+}
+
+/// `val job = job()` is common: a variable hides a function of its name only if it holds one.
+fn meaning_of_variable(written: Node<'_>) -> Meaning {
+    let mut ty = written.child(Kind::Variable).unwrap_or(written).children().find(is_type);
+    while let Some(wrapper) = ty.filter(|ty| ty.kind() == Kind::TypeWrapper) {
+        ty = wrapper.children().find(is_type);
+    }
+    let holds_function = ty.is_some_and(|ty| ty.kind() == Kind::FunctionType) || written.has(Kind::Lambda);
+    if holds_function { Meaning::TERM } else { Meaning::VALUE }
+}
+
+pub(super) fn getter_name(property: &str) -> String {
+    let mut letters = property.chars();
+    match letters.next() {
+        _ if property.strip_prefix("is").is_some_and(|rest| rest.starts_with(char::is_uppercase)) => {
+            property.to_string()
+        }
+        first => format!("get{}{}", first.map_or(' ', |first| first.to_ascii_uppercase()), letters.as_str()),
+    }
+}

@@ -1,0 +1,83 @@
+use fgd_facts::{DeclKind, Expr, ExprId, Meaning};
+
+use super::Lowerer;
+use crate::syntax::{Kind, Node};
+
+/// The member of a function type that has the type of its receiver.
+pub(super) const RECEIVER: &str = "<receiver>";
+
+pub(super) fn is_type(node: &Node<'_>) -> bool {
+    matches!(node.kind(), Kind::UserType | Kind::TypeWrapper | Kind::FunctionType)
+}
+
+impl Lowerer<'_> {
+    /// The first child that is a type.
+    pub(super) fn type_in(&mut self, node: Node<'_>) -> ExprId {
+        node.children().find(is_type).map_or(ExprId::UNKNOWN, |ty| self.ty(ty))
+    }
+
+    pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::UserType if self.b.text(node) == "Nothing" => self.b.expr(Expr::Nothing),
+            Kind::UserType => node.children().fold(ExprId::UNKNOWN, |so_far, part| match part.kind() {
+                Kind::Identifier if so_far.is_known() => self.b.member(so_far, part, Meaning::TYPE),
+                Kind::Identifier => self.b.name(part, Meaning::TYPE),
+                Kind::TypeArguments => self.with_type_arguments(so_far, part),
+                _ => so_far,
+            }),
+            Kind::FunctionType => self.function_type(node),
+            _ => self.type_in(node),
+        }
+    }
+
+    pub(super) fn with_type_arguments(&mut self, base: ExprId, list: Node<'_>) -> ExprId {
+        let args: Vec<_> = list.children().map(|projection| self.type_in(projection)).collect();
+        self.b.apply(base, &args)
+    }
+
+    /// `Receiver.(Parameters) -> Result` is an object that can be invoked and that names its receiver.
+    fn function_type(&mut self, node: Node<'_>) -> ExprId {
+        let Some(list) = node.child(Kind::FunctionTypeParameters) else { return ExprId::UNKNOWN };
+        let params: Vec<_> = list.children().map(|param| self.ty(param)).collect();
+        let [receiver, returned] = [true, false].map(|is_before| {
+            let written = node.children().filter(is_type).find(|ty| (ty.start() < list.start()) == is_before);
+            written.map_or(ExprId::UNKNOWN, |ty| self.ty(ty))
+        });
+        let function = self.b.function_type(&params, returned);
+        if !receiver.is_known() {
+            return function;
+        }
+        let object = self.b.binding(DeclKind::Object, "");
+        let outer = self.b.open_body(object, node);
+        for (name, ty) in [(RECEIVER, receiver), ("invoke", function)] {
+            let member = self.b.binding(DeclKind::Field, name);
+            self.b.decl(member).ty = ty;
+        }
+        self.b.set_scope(outer);
+        self.b.expr(Expr::Decl(object))
+    }
+
+    /// Declares the type parameters of `node` in the current scope.
+    pub(super) fn type_parameters(&mut self, node: Node<'_>) -> Vec<ExprId> {
+        let mut generics = Vec::new();
+        for written in node.child(Kind::TypeParameters).into_iter().flat_map(Node::children) {
+            let name = written.child(Kind::Identifier).map_or("", |name| self.b.text(name));
+            let param = self.b.binding(DeclKind::TypeParameter, name);
+            let bound = self.type_in(written);
+            self.b.add_bases(param, &[bound][..usize::from(bound.is_known())]);
+            generics.push(self.b.expr(Expr::Decl(param)));
+        }
+        generics
+    }
+
+    pub(super) fn type_alias(&mut self, node: Node<'_>) {
+        let Some(name) = node.child(Kind::Identifier) else { return };
+        let decl = self.declare(DeclKind::TypeAlias, name, node);
+        let outer = self.b.open_block(node);
+        let generics = self.type_parameters(node);
+        self.b.set_generics(decl, &generics);
+        self.b.decl(decl).ty = self.type_in(node);
+        self.b.decl(decl).meaning |= Meaning::TERM;
+        self.b.set_scope(outer);
+    }
+}

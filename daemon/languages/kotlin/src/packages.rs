@@ -1,0 +1,43 @@
+//! Packages are spaces, whichever folder and language their files are in.
+
+use fgd_facts::{Layout, Linker, Module, Name, Placement, SourceFile};
+use rustc_hash::FxHashSet;
+
+use crate::RULES;
+
+const STANDARD_ROOTS: [&str; 2] = ["kotlin", "java"];
+const OTHER_TARGETS: [&str; 8] = ["js", "native", "wasm", "wasmJs", "wasmWasi", "ios", "apple", "mingw"];
+
+pub struct Packages {
+    declared: FxHashSet<Name>,
+}
+
+impl Packages {
+    pub fn new(layout: &Layout<'_>) -> Packages {
+        Packages { declared: layout.files.iter().map(|&file| lineage(file)[0]).collect() }
+    }
+}
+
+impl Linker for Packages {
+    fn place(&self, file: SourceFile<'_>) -> Placement {
+        let parents = lineage(file);
+        let modules = STANDARD_ROOTS.map(|root| (Name::of(root), Module::Standard)).into();
+        // The JVM's `actual` declarations are preferred to their twins for other targets.
+        let is_other_target =
+            |folder: &str| OTHER_TARGETS.contains(&folder.trim_end_matches("Main").trim_end_matches("Test"));
+        let inactive = file.path.split('/').any(is_other_target);
+        Placement { space: parents[0], parents, open_spaces: vec![RULES.realm], modules, inactive }
+    }
+
+    fn resolve(&self, _file: SourceFile<'_>, package: &str) -> Module {
+        match RULES.realm.descend(package.split('.')) {
+            space if self.declared.contains(&space) => Module::Space(space),
+            _ if package.split('.').next().is_some_and(|root| STANDARD_ROOTS.contains(&root)) => Module::Standard,
+            _ => Module::External,
+        }
+    }
+}
+
+fn lineage(file: SourceFile<'_>) -> Vec<Name> {
+    RULES.realm.lineage(file.facts.outline().next().unwrap_or("").split('.'))
+}

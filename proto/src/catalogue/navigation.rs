@@ -29,7 +29,7 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "symbol_info",
         command: "symbol",
-        description: "A symbol's location, signature, doc and callees.",
+        description: "A symbol's location, signature, doc, hierarchy and callees.",
         advice: "what a symbol is",
         parameters: &[SYMBOL, OFFSET, ROOT],
         needs: Needs::FullProfile,
@@ -88,13 +88,13 @@ pub(super) const TOOLS: &[Tool] = &[
         command: "deps",
         description: "What a file imports, and what imports it.",
         advice: "before you move or split a file",
-        parameters: &[Parameter::text("path", "").required(), OFFSET, ROOT],
+        parameters: &[Parameter::text("path", "").required(), Parameter::count("limit", ""), OFFSET, ROOT],
         ..Tool::PLAIN
     },
     Tool {
         name: "module_cycles",
         command: "cycles",
-        description: "Import cycles between files, largest first.",
+        description: "Import cycles between files, and the imports that close them.",
         parameters: &[Parameter::count("max_cycles", "").or(10), OFFSET, ROOT],
         ..Tool::PLAIN
     },

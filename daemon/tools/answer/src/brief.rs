@@ -6,8 +6,10 @@ use fgd_facts::{DeclId, FileId};
 use fgd_graph::{Site, Symbol};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::text::{QUOTE_WIDTH, line_around, one_line};
+use crate::text::{QUOTE_WIDTH, joined, line_around, one_line};
 use crate::{Context, line};
+
+const TOP_LEVEL: &str = "(top level)";
 
 /// A symbol. In text: `Cart.total  method  shop/cart.py:14-22`. In JSON: `symbol`, `qualified_name`, `kind`, `file`,
 /// `lines`, `signature`, and `name_path` when it is nested.
@@ -29,7 +31,7 @@ impl<'c> Brief<'c> {
 
     /// The qualified name; `(top level)` for the code outside any declaration.
     pub fn label(&self) -> String {
-        if self.symbol.decl == DeclId::MODULE { "(top level)".to_owned() } else { self.symbol.qualified_name() }
+        if self.symbol.decl == DeclId::MODULE { TOP_LEVEL.to_owned() } else { self.symbol.qualified_name() }
     }
 
     /// `14-22`.
@@ -50,8 +52,9 @@ impl<'c> Brief<'c> {
     }
 
     pub fn signature_within(&self, width: usize) -> String {
-        let source = self.context.text(self.symbol.file.path());
-        source.map_or_else(String::new, |source| one_line(self.symbol.detail().header.text(&source), width))
+        let (path, header) = (self.symbol.file.path(), self.symbol.detail().header);
+        let source = (!header.is_empty()).then(|| self.context.text(path)).flatten();
+        source.map_or_else(String::new, |source| one_line(path, header.text(&source), width))
     }
 
     /// The start of its documentation, without the comment marks.
@@ -61,10 +64,11 @@ impl<'c> Brief<'c> {
             return String::new();
         };
         let lines = span.text(&source).lines().take(width / 4).map(without_comment_marks);
-        one_line(&lines.collect::<Vec<_>>().join("\n"), width)
+        one_line(self.symbol.file.path(), &lines.collect::<Vec<_>>().join("\n"), width)
     }
 
-    fn write_entries<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
+    /// Its JSON keys, for a row that adds others.
+    pub fn write_entries<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
         let symbol = self.symbol;
         map.serialize_entry("symbol", symbol.name())?;
         map.serialize_entry("qualified_name", &symbol.qualified_name())?;
@@ -122,8 +126,8 @@ impl<'c> Mention<'c> {
 
     /// Its source line, trimmed, with credentials masked.
     pub fn text(&self) -> String {
-        let quote = |source: &str| line_around(source, self.site.data().offset as usize, self.site.name());
-        self.context.text(self.site.file.path()).map_or_else(String::new, |source| quote(&source))
+        let (path, offset) = (self.site.file.path(), self.site.data().offset as usize);
+        self.context.text(path).map_or_else(String::new, |source| line_around(path, &source, offset, self.site.name()))
     }
 }
 
@@ -153,11 +157,33 @@ impl Listing {
         self.row(out, mention.site.owner(), mention.site.line(), &mention.owner().label(), mention.text());
     }
 
+    /// A mention with a label in brackets after its text.
+    pub fn mention_with(&mut self, out: &mut String, mention: &Mention<'_>, label: impl Display) {
+        let rest = format_args!("{}  [{label}]", mention.text());
+        self.row(out, mention.site.owner(), mention.site.line(), &mention.owner().label(), rest);
+    }
+
     /// A row about `line` of the file of `symbol`.
     pub fn row(&mut self, out: &mut String, symbol: Symbol<'_>, line: impl Display, name: &str, rest: impl Display) {
         if self.file.replace(symbol.file.id()) != Some(symbol.file.id()) {
             line!(out, "{}", symbol.file.path());
         }
         line!(out, "  {line} {name}  {rest}");
+    }
+}
+
+/// Writes one line for each run of symbols in one file: `  shop/cart.py  open_cart:3, Cart.{add:9, total:14}`.
+pub fn write_by_file<'c>(out: &mut String, symbols: impl Iterator<Item = (Symbol<'c>, u32)>) {
+    let symbols: Vec<_> = symbols.collect();
+    for in_file in symbols.chunk_by(|a, b| a.0.file == b.0.file) {
+        let runs = in_file.chunk_by(|a, b| a.0.parent() == b.0.parent()).map(|siblings| {
+            let name = |symbol: Symbol<'c>| if symbol.decl == DeclId::MODULE { TOP_LEVEL } else { symbol.name() };
+            let names = joined(siblings.iter().map(|&(symbol, line)| format!("{}:{line}", name(symbol))));
+            match siblings[0].0.parent().map(|owner| owner.qualified_name() + owner.file.rules().separator) {
+                Some(owner) if siblings.len() > 1 => format!("{owner}{{{names}}}"),
+                owner => format!("{}{names}", owner.unwrap_or_default()),
+            }
+        });
+        line!(out, "  {}  {}", in_file[0].0.file.path(), joined(&runs.collect::<Vec<_>>()));
     }
 }

@@ -124,7 +124,7 @@ pub fn ungraphed_languages(context: &Context<'_>) -> Vec<(&'static str, usize)> 
         counts.sort_by_key(|&(_, files)| Reverse(files));
         Ungraphed(counts)
     };
-    count().0
+    snapshot.memo(count).0.clone()
 }
 
 /// The programming language that a file's extension stands for. Ask the graph first whether it reads the file.

@@ -15,7 +15,7 @@ mod symbols;
 pub mod text;
 mod usages;
 
-pub use brief::{Brief, Listing, Mention, anchor};
+pub use brief::{Brief, Listing, Mention, anchor, write_by_file};
 pub use context::Context;
 pub use error::{ErrorKind, ToolError, parse_arguments};
 pub use files::{exact_file, find_file, lookup_file, missing_file, no_graph, source_language, ungraphed_languages};

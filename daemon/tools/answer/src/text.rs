@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::{self, Display};
 
-use std::convert::identity as mask_credentials;
+use fgd_search::mask_credentials;
 
 /// How many characters of a source line or a signature are quoted.
 pub const QUOTE_WIDTH: usize = 120;
@@ -41,33 +41,29 @@ pub fn clip(text: &str, width: usize) -> Cow<'_, str> {
     text.char_indices().nth(width).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
 }
 
-/// Source text as one line of at most `width` characters, with credentials masked.
-pub fn one_line(source: &str, width: usize) -> String {
-    let mut joined = String::with_capacity(source.len().min(2 * width));
-    for line in source.lines() {
-        for word in mask_credentials(&line[..line.floor_char_boundary(4 * width + LINE_REACH)]).split_whitespace() {
-            if word.starts_with(')') && joined.ends_with(',') {
-                joined.pop();
-            } else if !joined.is_empty() && !joined.ends_with('(') && !word.starts_with(')') {
-                joined.push(' ');
-            }
-            joined.push_str(word);
+/// Text from the file at `path` as one line of at most `width` characters, with credentials masked.
+pub fn one_line(path: &str, source: &str, width: usize) -> String {
+    let masked = mask_credentials(path, &source[..source.floor_char_boundary(8 * width)]);
+    let mut joined = String::with_capacity(masked.len());
+    for word in masked.split_whitespace() {
+        if word.starts_with(')') && joined.ends_with(',') {
+            joined.pop();
+        } else if !joined.is_empty() && !joined.ends_with('(') && !word.starts_with(')') {
+            joined.push(' ');
         }
-        if joined.len() > 4 * width {
-            break;
-        }
+        joined.push_str(word);
     }
     clip(&joined, width).into_owned()
 }
 
 /// The line around the byte `offset`, with credentials masked. Of a long line, the part that holds `name`.
-pub fn line_around(source: &str, offset: usize, name: &str) -> String {
+pub fn line_around(path: &str, source: &str, offset: usize, name: &str) -> String {
     let offset = source.floor_char_boundary(offset);
     let before = &source[source.floor_char_boundary(offset.saturating_sub(LINE_REACH))..offset];
     let after = &source[offset..source.floor_char_boundary(offset + LINE_REACH)];
     let start = offset - before.len() + memchr::memrchr(b'\n', before.as_bytes()).map_or(0, |newline| newline + 1);
     let end = offset + memchr::memchr(b'\n', after.as_bytes()).unwrap_or(after.len());
-    let line = mask_credentials(source[start..end].trim());
+    let line = mask_credentials(path, source[start..end].trim());
     let hidden_name = || line.find(name).filter(|at| at + name.len() > QUOTE_WIDTH);
     match (line.len() > QUOTE_WIDTH).then(hidden_name).flatten() {
         Some(at) => format!("…{}", clip(&line[line.floor_char_boundary(at.saturating_sub(40))..], QUOTE_WIDTH)),
@@ -81,13 +77,16 @@ mod tests {
 
     #[test]
     fn a_signature_on_several_lines_becomes_one() {
-        assert_eq!(one_line("def total(\n    self,\n    tax: int,\n) -> int", 120), "def total(self, tax: int) -> int");
+        assert_eq!(
+            one_line("a.py", "def total(\n    self,\n    tax: int,\n) -> int", 120),
+            "def total(self, tax: int) -> int"
+        );
     }
 
     #[test]
     fn a_long_line_is_cut_around_the_name_and_never_inside_a_character() {
         let source = format!("first\n{}wanted({})\nlast", "é; ".repeat(5000), "漢".repeat(5000));
-        let quoted = line_around(&source, source.find("wanted").unwrap(), "wanted");
+        let quoted = line_around("a.py", &source, source.find("wanted").unwrap(), "wanted");
         assert!(quoted.starts_with('…') && quoted.ends_with("漢…") && quoted.contains("é; wanted(漢"), "{quoted}");
         assert_eq!(quoted.chars().count(), QUOTE_WIDTH + 2);
     }

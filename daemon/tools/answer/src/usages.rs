@@ -19,7 +19,14 @@ pub enum Via<'g> {
     Through(Symbol<'g>),
 }
 
-impl Via<'_> {
+impl<'g> Via<'g> {
+    pub fn base(self) -> Option<Symbol<'g>> {
+        match self {
+            Via::Resolved => None,
+            Via::Through(base) => Some(base),
+        }
+    }
+
     /// The value of `via` in JSON.
     pub fn label(self) -> &'static str {
         match self {
@@ -34,6 +41,11 @@ impl Usage<'_> {
     pub fn is_call(&self) -> bool {
         self.site.is_call() && self.site.kind() != UseKind::Macro
     }
+
+    /// The word for a use that is no call.
+    pub fn other_use(&self) -> Option<&'static str> {
+        (!self.is_call()).then(|| self.site.kind().label())
+    }
 }
 
 /// The calls and other uses of a symbol: its own by path and line, then those through each method that it overrides.
@@ -43,8 +55,7 @@ pub fn usages(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
         proved_sites(symbol).map(|site| Usage { site, target: symbol, via: Via::Resolved }).collect();
     let own = usages.len();
     let bases = symbol.dispatched_from();
-    let owner = (!bases.is_empty()).then(|| symbol.declaring_type()).flatten();
-    let lineage: Vec<_> = owner.into_iter().chain(owner.into_iter().flat_map(Symbol::ancestors)).collect();
+    let lineage = if bases.is_empty() { Vec::new() } else { symbol.declaring_lineage() };
     for base in bases {
         let sites = proved_sites(base).filter(|site| site.can_dispatch(base, &lineage));
         usages.extend(sites.map(|site| Usage { site, target: symbol, via: Via::Through(base) }));
@@ -72,7 +83,7 @@ pub fn member_usages(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
     };
     let mut usages = Vec::new();
     for target in members {
-        let edges = target.incoming().into_iter().filter(|edge| is_use(edge.site) && edge.role != LinkRole::Candidate);
+        let edges = target.incoming().into_iter().filter(|edge| edge.site.is_use() && edge.role != LinkRole::Candidate);
         let edges = edges.filter(|edge| edge.role == LinkRole::Direct || target.kind() != DeclKind::Constructor);
         let outside = edges.filter(|edge| !is_inside(edge.site.owner()));
         usages.extend(outside.map(|edge| Usage { site: edge.site, target, via: Via::Resolved }));
@@ -81,24 +92,22 @@ pub fn member_usages(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
     usages
 }
 
-/// The places that may use a symbol, by path and line: unresolved uses of its name, and calls that are of one of its
-/// overloads, nobody knows which.
-pub fn guesses(symbol: Symbol<'_>) -> Vec<Site<'_>> {
-    let mut sites = if symbol.decl == DeclId::MODULE { Vec::new() } else { symbol.guessed_uses() };
-    if symbol.kind().is_function() {
+/// The places that may use one of the symbols, by path and line: unresolved uses of their names, and calls of one of
+/// several overloads, nobody knows which.
+pub fn guesses<'g>(symbols: &[Symbol<'g>]) -> Vec<Site<'g>> {
+    let mut symbols: Vec<_> = symbols.iter().copied().filter(|symbol| symbol.decl != DeclId::MODULE).collect();
+    symbols.sort_by_key(|symbol| symbol.name());
+    let mut sites: Vec<_> = symbols.chunk_by(|a, b| a.name() == b.name()).flat_map(Symbol::guessed_uses_of).collect();
+    for symbol in symbols.iter().filter(|symbol| symbol.kind().is_function()) {
         sites.extend(symbol.incoming().iter().filter(|edge| edge.role == LinkRole::Candidate).map(|edge| edge.site));
     }
-    sites.retain(|&site| is_use(site));
+    sites.retain(|site| site.is_use());
     sites.sort_by_key(|site| (site.file.path(), site.id));
+    sites.dedup_by_key(|site| (site.owner(), site.line()));
     sites
 }
 
 fn proved_sites(symbol: Symbol<'_>) -> impl Iterator<Item = Site<'_>> {
     let edges = symbol.incoming().into_iter().filter(|edge| edge.role != LinkRole::Candidate);
-    edges.map(|edge| edge.site).filter(|&site| is_use(site))
-}
-
-/// An import, a prototype and the head of an `impl` block name a symbol without using it.
-fn is_use(site: Site<'_>) -> bool {
-    !site.kind().is_import() && !matches!(site.kind(), UseKind::Declares | UseKind::Attaches)
+    edges.map(|edge| edge.site).filter(|site| site.is_use())
 }

@@ -113,6 +113,15 @@ impl<'g> File<'g> {
         imports
     }
 
+    pub fn imports_file(self, other: File<'g>) -> bool {
+        self.imports_of(other).next().is_some()
+    }
+
+    /// Its imports that draw on `other`, in source order.
+    pub fn imports_of(self, other: File<'g>) -> impl Iterator<Item = Site<'g>> {
+        self.edges_to(other.module()).filter(|edge| edge.role == LinkRole::Dependency).map(|edge| edge.site)
+    }
+
     /// The other files of its package that it uses, and those that use it: they need no import. Each by path.
     pub fn package_neighbours(self) -> (Vec<File<'g>>, Vec<File<'g>>) {
         let (graph, space) = (self.graph, self.unit.placement.space);

@@ -17,6 +17,11 @@ impl<'g> Symbol<'g> {
         (parent.kind().is_type() || parent.kind() == DeclKind::Extension).then(|| parent.extended())
     }
 
+    /// Its declaring type, then that type's ancestors.
+    pub fn declaring_lineage(self) -> Vec<Symbol<'g>> {
+        self.declaring_type().into_iter().flat_map(|ty| std::iter::once(ty).chain(ty.ancestors())).collect()
+    }
+
     /// For an extension of a project type, that type. Otherwise the symbol itself.
     pub(super) fn extended(self) -> Symbol<'g> {
         if self.kind() != DeclKind::Extension {

@@ -102,21 +102,31 @@ impl<'g> Symbol<'g> {
 }
 
 impl<'g> Site<'g> {
-    /// Whether this use of the method `base` may run an override in a type with this `lineage`: the type, then its
-    /// ancestors. It cannot through `super` or the class's own name, or on the receiver of an unrelated class.
+    /// Whether this use of `method` runs no override, being written with `super` or with the name of the class.
+    pub fn is_static_call(self, method: Symbol<'g>) -> bool {
+        let (facts, Expr::Member { base: receiver, .. }) = (self.file.facts(), self.named()) else { return false };
+        let is_class = |ty: Symbol<'g>| ty.kind() != DeclKind::Trait && facts.last_name(receiver) == ty.name();
+        match facts[receiver] {
+            Expr::Super(_) => true,
+            _ => !self.file.rules().structural_interfaces && method.parent().is_some_and(is_class),
+        }
+    }
+
+    /// Whether this use of the method `base` may run the override with this [`Symbol::declaring_lineage`]. On the
+    /// receiver of an unrelated class, it cannot.
     pub fn can_dispatch(self, base: Symbol<'g>, lineage: &[Symbol<'g>]) -> bool {
         let facts = self.file.facts();
-        let is_related = |ty: Option<Symbol<'g>>| ty.is_none_or(|ty| !ty.kind().is_type() || lineage.contains(&ty));
-        let Expr::Member { base: receiver, .. } = self.named() else {
-            let around = self.owner().lineage().filter_map(Symbol::declaring_type);
-            return around.clone().next().is_none() || around.map(Some).any(is_related);
-        };
-        match facts[receiver] {
-            Expr::Super(_) => false,
-            Expr::This(decl) if facts[decl].is_symbol() => {
-                is_related(Some(Symbol { file: self.file, decl }.extended()))
+        let is_related = |ty: Symbol<'g>| !ty.kind().is_type() || lineage.contains(&ty);
+        match self.named() {
+            _ if self.is_static_call(base) => false,
+            Expr::Member { base: receiver, .. } => match facts[receiver] {
+                Expr::This(decl) if facts[decl].is_symbol() => is_related(Symbol { file: self.file, decl }.extended()),
+                _ => true,
+            },
+            _ => {
+                let mut around = self.owner().lineage().filter_map(Symbol::declaring_type).peekable();
+                around.peek().is_none() || around.any(is_related)
             }
-            _ => base.parent().is_none_or(|ty| ty.kind() == DeclKind::Trait || facts.last_name(receiver) != ty.name()),
         }
     }
 }

@@ -1,6 +1,6 @@
 use std::hash::{Hash, Hasher};
 
-use fgd_facts::{Expr, Flags, Use, UseId, UseKind};
+use fgd_facts::{DeclKind, Expr, Flags, Use, UseId, UseKind};
 
 use super::{File, Symbol};
 use crate::{LinkRole, Verdict};
@@ -69,9 +69,28 @@ impl<'g> Site<'g> {
         matches!(self.file.facts()[self.data().expr], Expr::Call { .. })
     }
 
+    /// An import, a prototype and the head of an `impl` block name a symbol without using it.
+    pub fn is_use(self) -> bool {
+        !self.kind().is_import() && !matches!(self.kind(), UseKind::Declares | UseKind::Attaches)
+    }
+
     /// Whether the name follows a receiver or a path, as in `a.name`.
     pub fn has_receiver(self) -> bool {
         matches!(self.named(), Expr::Member { .. })
+    }
+
+    /// The name after its receiver, when that is a plain name: `cart.total`, but `.total` after a call.
+    pub fn written(self) -> String {
+        let (facts, Expr::Member { base, .. }) = (self.file.facts(), self.named()) else {
+            return self.name().to_owned();
+        };
+        let receiver = match facts[base] {
+            Expr::This(_) => "self",
+            Expr::Super(_) => "super",
+            Expr::Builtin(_) => "",
+            _ => facts.last_name(base),
+        };
+        format!("{receiver}.{}", self.name())
     }
 
     /// The expression that holds the name, without arguments.
@@ -111,7 +130,8 @@ impl<'g> Site<'g> {
     /// Whether, for all that is known, this unresolved use could be of `symbol`, which has its name.
     pub fn could_mean(self, symbol: Symbol<'g>) -> bool {
         let rules = self.file.rules();
-        let is_member = symbol.declaring_type().is_some();
+        let is_member =
+            symbol.parent().is_some_and(|parent| parent.kind().is_type() || parent.kind() == DeclKind::Extension);
         let is_local = symbol.parent().is_some_and(|parent| parent.kind().is_function());
         rules.realm == symbol.file.rules().realm
             && !is_local

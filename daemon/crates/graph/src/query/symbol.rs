@@ -134,8 +134,14 @@ impl<'g> Symbol<'g> {
 
     /// The unresolved uses of its name that could be of it.
     pub fn guessed_uses(self) -> Vec<Site<'g>> {
-        let mut sites = self.file.graph.unknown_uses(self.name());
-        sites.retain(|site| site.could_mean(self));
+        Symbol::guessed_uses_of(&[self])
+    }
+
+    /// The unresolved uses that could be of one of these symbols, which share a name.
+    pub fn guessed_uses_of(namesakes: &[Symbol<'g>]) -> Vec<Site<'g>> {
+        let Some(first) = namesakes.first() else { return Vec::new() };
+        let mut sites = first.file.graph.unknown_uses(first.name());
+        sites.retain(|site| namesakes.iter().any(|&symbol| site.could_mean(symbol)));
         sites
     }
 

@@ -1,1 +1,52 @@
+//! Rust.
 
+mod cargo;
+mod cfg;
+mod lower;
+mod macros;
+mod modules;
+mod outline;
+mod syntax;
+mod tokens;
+
+use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Name, Overloads, Rules};
+
+pub struct Rust;
+
+static RULES: Rules = Rules {
+    separator: "::",
+    // `impl From<A>` and `impl From<B>` give one type two functions called `from`.
+    overloads: Overloads::Distinct,
+    scoped_traits: true,
+    deref_member: Some(Name::of("__Target")),
+    ..Rules::new("rust")
+};
+
+impl Language for Rust {
+    fn extensions(&self) -> &'static [(&'static str, &'static str)] {
+        &[("rs", "rust")]
+    }
+
+    fn rules(&self) -> &'static Rules {
+        &RULES
+    }
+
+    fn lower(&self, source: &str, _extension: &str) -> Result<Facts, LowerError> {
+        lower::lower(source)
+    }
+
+    fn prelude(&self) -> &'static str {
+        include_str!("prelude.rsi")
+    }
+
+    fn is_config(&self, file_name: &str) -> bool {
+        file_name == "Cargo.toml"
+    }
+
+    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+        Box::new(modules::Modules::new(layout))
+    }
+}
+
+#[cfg(test)]
+mod tests;

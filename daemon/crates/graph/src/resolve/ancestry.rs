@@ -95,6 +95,16 @@ impl Resolver<'_> {
         Ty::Instance { decl, env: self.envs.intern(&own) }
     }
 
+    /// Like [`same_type`], and also for two parts of a type that is declared in several.
+    pub(super) fn is_same_type(&mut self, a: Ty, b: Ty) -> bool {
+        let mut shared_body = |ty: Ty| {
+            let Ty::Instance { decl, .. } = ty else { return None };
+            let found = self.decl(decl);
+            self.unit(decl.file).space(found.body).filter(|_| found.flags.contains(Flags::OPEN))
+        };
+        same_type(a, b) || shared_body(b).is_some_and(|body| shared_body(a) == Some(body))
+    }
+
     /// `ty` seen as the type `wanted`, and how many steps of inheritance that takes.
     pub(super) fn as_ancestor(&mut self, ty: Ty, wanted: Ty) -> Option<(Ty, usize)> {
         let seen_as = |this: &mut Self, ty| this.deeper(|this| this.as_ancestor(ty, wanted)).flatten();
@@ -106,10 +116,10 @@ impl Resolver<'_> {
             Ty::Intersection(parts) | Ty::Union(parts) => {
                 self.ty_lists.copied(parts).into_iter().find_map(|part| seen_as(self, part))
             }
-            _ if same_type(ty, wanted) => Some((ty, 0)),
+            _ if self.is_same_type(ty, wanted) => Some((ty, 0)),
             Ty::Instance { .. } | Ty::External(_) => {
                 let ancestors = self.ancestry(ty);
-                if let Some(steps) = ancestors.iter().position(|&ancestor| same_type(ancestor, wanted)) {
+                if let Some(steps) = ancestors.iter().position(|&ancestor| self.is_same_type(ancestor, wanted)) {
                     return Some((ancestors[steps], steps));
                 }
                 let added = ancestors.iter().find_map(|&ancestor| self.as_trait(ancestor, wanted))?;

@@ -1,6 +1,7 @@
-//! Members and traits that are added to a type from outside it.
+//! Members that are added to a type from outside it.
 
-use fgd_facts::{DeclKind, Name};
+use fgd_facts::{DeclKind, Expr, Meaning, Name};
+use smallvec::SmallVec;
 
 use super::ancestry::same_type;
 use super::generics::Inferred;
@@ -8,6 +9,23 @@ use super::members::Wanted;
 use super::ty::{DeclRef, Env, Ty};
 use super::{Decls, Question, Resolver};
 use crate::postings::key;
+
+/// Whether an extension applies to a type.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Applies {
+    No,
+    /// It rests on a type argument or a bound that is not known.
+    Maybe,
+    Yes,
+}
+
+/// An extension that writes the wanted member.
+struct Offer {
+    extension: DeclRef,
+    decls: Decls,
+    env: Env,
+    applies: Applies,
+}
 
 impl Resolver<'_> {
     /// The extensions whose target is written `name`, not yet checked against any type. Those that add no trait
@@ -21,7 +39,7 @@ impl Resolver<'_> {
                     extensions.extend(this.unit(file).extensions_of(name).map(|id| DeclRef { file, id }));
                 }
             }
-            extensions.sort_by_key(|&extension| this.adds_traits(extension));
+            extensions.sort_by_cached_key(|&extension| this.adds_traits(extension));
             this.found(&extensions, Env::EMPTY, false)
         });
         self.decls_of(found)
@@ -32,7 +50,7 @@ impl Resolver<'_> {
         !self.exprs(extension.file, bases).is_empty()
     }
 
-    fn extensions_for(&mut self, ty: Ty) -> Decls {
+    pub(super) fn extensions_for(&mut self, ty: Ty) -> Decls {
         let name = match ty {
             Ty::Instance { decl, .. } => self.name_of(decl),
             Ty::External(name) => name,
@@ -41,49 +59,130 @@ impl Resolver<'_> {
         if name == Name::EMPTY { Decls::new() } else { self.extensions_named(name) }
     }
 
-    /// If the extension applies to `ty`, what its type parameters and `Self` then stand for.
-    fn extension_env(&mut self, extension: DeclRef, ty: Ty, receiver: Ty) -> Option<Env> {
-        let target = self.decl_type(extension);
-        let applies = match target {
-            Ty::Param(param) => self.bases(param).into_iter().all(|bound| self.may_meet(ty, bound)),
-            _ => same_type(target, ty),
+    /// Whether the extension applies to `ty`, and what its type parameters and `Self` then stand for.
+    pub(super) fn extension_env(&mut self, extension: DeclRef, ty: Ty, receiver: Ty) -> (Applies, Env) {
+        let target = match self.decl_type(extension) {
+            Ty::Intersection(parts) => self.ty_lists.get(parts)[0],
+            target => target,
         };
-        applies.then(|| {
-            let mut inferred = Inferred::default();
+        let mut applies = match target {
+            Ty::Param(param) => self.meets_bounds(ty, param),
+            _ if self.is_same_type(target, ty) => self.matches(target, ty, self.rules.scoped_traits),
+            _ => Applies::No,
+        };
+        let mut inferred = Inferred::default();
+        if applies != Applies::No {
             self.unify(target, ty, Env::EMPTY, &mut inferred);
-            inferred.push((extension, receiver));
-            self.envs.intern(&inferred)
-        })
+        }
+        if self.rules.scoped_traits && !matches!(target, Ty::Param(_)) && self.adds_traits(extension) {
+            let mut known = inferred.iter().filter(|entry| matches!(entry.1, Ty::Instance { .. }));
+            if known.any(|&(param, actual)| self.meets_bounds(actual, param) == Applies::No) {
+                applies = Applies::No;
+            }
+        }
+        inferred.push((extension, receiver));
+        (applies, self.envs.intern(&inferred))
     }
 
-    /// Only a trait of the project can be known to be missing.
-    fn may_meet(&mut self, ty: Ty, bound: Ty) -> bool {
-        let is_own = matches!(bound, Ty::Instance { decl, .. } if !self.graph.is_prelude(decl.file));
-        !is_own || self.as_ancestor(ty, bound).is_some()
+    /// Whether `actual` is of the form `written`. Where types are `exact`, a subtype is no match.
+    fn matches(&mut self, written: Ty, actual: Ty, exact: bool) -> Applies {
+        match (written, actual) {
+            _ if written == actual || !exact => Applies::Yes,
+            (Ty::Param(_) | Ty::Unknown, _) => Applies::Yes,
+            (Ty::Instance { env: written_args, .. }, Ty::Instance { env, .. }) if same_type(written, actual) => {
+                let args = self.envs.copied(written_args).into_iter().map(|(param, written)| {
+                    let actual = self.env_get(env, param).unwrap_or(Ty::Unknown);
+                    self.deeper(|this| this.matches(written, actual, exact)).unwrap_or(Applies::Maybe)
+                });
+                args.min().unwrap_or(Applies::Yes)
+            }
+            (Ty::Instance { .. }, Ty::Instance { .. } | Ty::Tuple(_)) => Applies::No,
+            _ => Applies::Maybe,
+        }
     }
 
     /// The member as the extensions of `ty` write it.
     pub(super) fn extension_decls(&mut self, ty: Ty, wanted: Wanted) -> (Decls, Env) {
         let extensions = self.extensions_for(ty);
-        self.decls_in(&extensions, ty, wanted)
+        self.decls_in(&extensions, ty, wanted, Applies::Maybe)
     }
 
-    fn decls_in(&mut self, extensions: &[DeclRef], ty: Ty, wanted: Wanted) -> (Decls, Env) {
-        let (mut decls, mut env, mut is_inherent) = (Decls::new(), Env::EMPTY, false);
+    fn decls_in(&mut self, extensions: &[DeclRef], ty: Ty, wanted: Wanted, least: Applies) -> (Decls, Env) {
+        let mut offers: SmallVec<[Offer; 2]> = SmallVec::new();
         for &extension in extensions {
-            if is_inherent && self.adds_traits(extension) {
+            let is_trait_impl = self.rules.scoped_traits && self.adds_traits(extension);
+            if is_trait_impl && offers.first().is_some_and(|first| !self.adds_traits(first.extension)) {
                 break;
             }
-            let own = self.body_decls(extension, wanted.name, wanted.meaning);
-            if !own.is_empty()
-                && let Some(own_env) = self.extension_env(extension, ty, wanted.receiver)
+            let decls = self.body_decls(extension, wanted.name, wanted.meaning);
+            if decls.is_empty()
+                || (is_trait_impl && !self.is_project_type(ty) && !self.may_use_traits_of(extension, wanted))
             {
-                is_inherent = !self.adds_traits(extension);
-                decls.extend(own);
-                env = self.env_merge(env, own_env);
+                continue;
+            }
+            let (applies, env) = self.extension_env(extension, ty, wanted.receiver);
+            if applies >= least {
+                offers.push(Offer { extension, decls, env, applies });
             }
         }
-        (decls, env)
+        if self.rules.scoped_traits && wanted.meaning.contains(Meaning::CALL) {
+            self.narrow_offers(&mut offers, ty, wanted);
+        }
+        let env = offers.iter().fold(Env::EMPTY, |env, offer| self.env_merge(env, offer.env));
+        (offers.into_iter().flat_map(|offer| offer.decls).collect(), env)
+    }
+
+    /// Leaves offers that are twins or that the arguments can tell apart, or else none.
+    fn narrow_offers(&mut self, offers: &mut SmallVec<[Offer; 2]>, ty: Ty, wanted: Wanted) {
+        if offers.len() > 1 {
+            let best = offers.iter().map(|offer| offer.applies).max();
+            offers.retain(|offer| Some(offer.applies) == best);
+            if offers.iter().any(|offer| self.may_use_traits_of(offer.extension, wanted)) {
+                offers.retain(|offer| self.may_use_traits_of(offer.extension, wanted));
+            }
+            let is_active = |this: &mut Self, offer: &Offer| {
+                !this.unit(offer.extension.file).is_inactive(this.decl(offer.decls[0]))
+            };
+            let active: SmallVec<[&Offer; 2]> = offers.iter().filter(|offer| is_active(self, offer)).collect();
+            if active.windows(2).any(|pair| self.are_rivals(pair[0], pair[1])) {
+                drop(active);
+                return offers.clear();
+            }
+        }
+        // Beside the project's `From<Cart> for String` stand the library's own, for which the prelude has one.
+        if let Some(first) = offers.first().filter(|_| !self.is_project_type(ty))
+            && self.is_one_of_many(first.extension)
+        {
+            let mut blankets = self.blankets_offering(wanted);
+            blankets.retain(|blanket| self.graph.is_prelude(blanket.file));
+            match self.decls_in(&blankets, ty, wanted, Applies::Yes) {
+                (decls, _) if decls.is_empty() => offers.clear(),
+                (decls, env) => offers.push(Offer { extension: blankets[0], decls, env, applies: Applies::Yes }),
+            }
+        }
+    }
+
+    fn are_rivals(&mut self, a: &Offer, b: &Offer) -> bool {
+        match [a, b].map(|offer| self.bases(offer.extension).first().copied()) {
+            [Some(first), Some(second)] => {
+                !same_type(first, second) || (first != second && self.params(a.decls[0]).is_empty())
+            }
+            _ => a.applies == Applies::Maybe && !self.graph.is_prelude(a.extension.file),
+        }
+    }
+
+    /// Whether the project implements here a generic trait from outside, for one choice of its arguments.
+    fn is_one_of_many(&mut self, extension: DeclRef) -> bool {
+        let written = self.decl(extension).bases;
+        let is_generic = |&base| matches!(self.expr(extension.file, base), Expr::Apply { .. });
+        !self.graph.is_prelude(extension.file)
+            && self.exprs(extension.file, written).iter().any(is_generic)
+            && !self.bases(extension).into_iter().any(|added| self.is_project_type(added))
+    }
+
+    /// Whether the project declares the type.
+    pub(super) fn is_project_type(&self, ty: Ty) -> bool {
+        matches!(ty, Ty::Instance { decl, .. } if !self.graph.is_prelude(decl.file))
     }
 
     /// A member that is added to a type outside the project.
@@ -92,53 +191,31 @@ impl Resolver<'_> {
         written.known().unwrap_or_else(|| self.trait_member(ty, wanted))
     }
 
-    /// A member that `ty` has from a trait that an extension gives it.
-    pub(super) fn trait_member(&mut self, ty: Ty, wanted: Wanted) -> Ty {
-        let extensions = self.extensions_for(ty);
-        self.member_from_traits(&extensions, ty, wanted)
-    }
-
-    fn member_from_traits(&mut self, extensions: &[DeclRef], ty: Ty, wanted: Wanted) -> Ty {
-        for &extension in extensions {
-            for added in self.bases(extension) {
-                if !self.declares(added, wanted) {
-                    continue;
-                }
-                let Some(env) = self.extension_env(extension, ty, wanted.receiver) else { break };
-                let added = self.substitute(added, env);
-                let ancestors = self.ancestry(added);
-                return self.inherited_member(&ancestors, wanted);
-            }
-        }
-        Ty::Unknown
-    }
-
-    fn declares(&mut self, ty: Ty, wanted: Wanted) -> bool {
-        self.ancestry(ty).into_iter().any(|ancestor| {
-            matches!(ancestor, Ty::Instance { decl, .. } if !self.body_decls(decl, wanted.name, wanted.meaning).is_empty())
-        })
-    }
-
     /// A member from an extension of every type that meets some bounds.
-    pub(super) fn blanket_member(&mut self, ty: Ty, wanted: Wanted) -> Ty {
-        let extensions = self.extensions_named(Name::EMPTY);
-        let (decls, env) = self.decls_in(&extensions, ty, wanted);
+    pub(super) fn blanket_member(&mut self, ty: Ty, wanted: Wanted, least: Applies) -> Ty {
+        let extensions = self.blankets_offering(wanted);
+        let (decls, env) = self.decls_in(&extensions, ty, wanted, least);
         let written = self.settle(decls, wanted.meaning, env, wanted.through_type);
-        written.known().unwrap_or_else(|| self.member_from_traits(&extensions, ty, wanted))
+        written.known().unwrap_or_else(|| self.member_from_traits(&extensions, ty, wanted, least))
     }
 
-    /// `ty` seen as the trait `wanted`, if an extension gives it that.
-    pub(super) fn as_trait(&mut self, ty: Ty, wanted: Ty) -> Option<Ty> {
-        if let Ty::Instance { decl, .. } = wanted
-            && !matches!(self.decl(decl).kind, DeclKind::Trait | DeclKind::Interface)
-        {
-            return None;
+    fn blankets_offering(&mut self, wanted: Wanted) -> Decls {
+        let mut extensions = self.extensions_named(Name::EMPTY);
+        if extensions.is_empty() {
+            return extensions;
         }
-        self.extensions_for(ty).into_iter().find_map(|extension| {
-            let all: Vec<Ty> = self.bases(extension).into_iter().flat_map(|added| self.ancestry(added)).collect();
-            let added = all.into_iter().find(|&added| same_type(added, wanted))?;
-            let env = self.extension_env(extension, ty, ty)?;
-            Some(self.substitute(added, env))
-        })
+        let found = self.ask(Question::Blankets(wanted.name, wanted.meaning), |this| {
+            extensions.retain(|extension| {
+                let is_offered = !this.body_decls(*extension, wanted.name, wanted.meaning).is_empty()
+                    || this.bases(*extension).into_iter().any(|added| this.declares(added, wanted));
+                is_offered && this.may_use_traits_of(*extension, wanted)
+            });
+            this.found(&extensions, Env::EMPTY, false)
+        });
+        self.decls_of(found)
+    }
+
+    pub(super) fn is_trait(&mut self, ty: Ty) -> bool {
+        matches!(ty, Ty::Instance { decl, .. } if matches!(self.decl(decl).kind, DeclKind::Trait | DeclKind::Interface))
     }
 }

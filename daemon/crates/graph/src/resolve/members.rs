@@ -2,12 +2,15 @@
 
 use fgd_facts::{DeclKind, Flags, Meaning, Module, Name, Overloads, ScopeId};
 
+use super::extensions::Applies;
 use super::ty::{DeclRef, Env, Ty};
 use super::{Decls, Question, Resolver};
 
 /// The prelude types that hold the members of tuples and of functions, where a language has any.
 const TUPLE: Name = Name::of("Tuple");
 const FUNCTION: Name = Name::of("Function");
+/// The items of a tuple, as its members.
+const POSITIONS: [Name; 6] = [Name::of("0"), Name::of("1"), Name::of("2"), Name::of("3"), Name::of("4"), Name::of("5")];
 
 /// One look for a member.
 #[derive(Clone, Copy)]
@@ -39,7 +42,7 @@ impl Resolver<'_> {
             Ty::Unknown | Ty::Nothing | Ty::Unbound(_) => Ty::Unknown,
             Ty::Module(Module::Space(space)) => self.space_member(space, name, meaning),
             Ty::Module(_) => Ty::Unknown,
-            Ty::External(_) => self.extension_member(base, wanted).known().unwrap_or(Ty::External(name)),
+            Ty::External(_) => self.external_member(base, wanted),
             Ty::Standard(own) => match self.extension_member(Ty::External(own), wanted).known() {
                 Some(added) => added,
                 None => self.standard_member(name, meaning),
@@ -54,7 +57,7 @@ impl Resolver<'_> {
                 let bound = self.bound(base);
                 match self.member_of(bound, wanted).known() {
                     Some(found) if !found.is_external() => found,
-                    found => self.blanket_member(base, wanted).known().or(found).unwrap_or(Ty::Unknown),
+                    found => self.blanket_member(base, wanted, Applies::Maybe).known().or(found).unwrap_or(Ty::Unknown),
                 }
             }
             Ty::Union(parts) => {
@@ -63,6 +66,9 @@ impl Resolver<'_> {
             Ty::Intersection(parts) => self.first_known(parts, |this, part| this.member_of(part, wanted)),
             Ty::Tuple(items) => {
                 let items = self.ty_lists.copied(items);
+                if let Some(position) = POSITIONS.iter().position(|&position| position == name) {
+                    return items.get(position).copied().unwrap_or(Ty::Unknown);
+                }
                 let element = self.union(&items);
                 let tuple = self.builtin_instance(TUPLE, &[element]);
                 self.member_of(tuple, wanted)
@@ -85,16 +91,15 @@ impl Resolver<'_> {
                 return found;
             }
         }
-        if let Some(found) = self.blanket_member(instance, wanted).known() {
+        if let Some(found) = self.blanket_member(instance, wanted, Applies::Yes).known() {
             return found;
         }
-        if let Some(deref) = self.rules.deref_member.filter(|&deref| deref != wanted.name && !wanted.through_type) {
-            let target = self.member(instance, deref, Meaning::all());
-            let target = self.value_of(target);
-            let target = self.instance_of(target);
-            if target.is_known() && target != instance {
-                return self.member(target, wanted.name, wanted.meaning);
-            }
+        let behind = self.member_behind(instance, wanted);
+        if let Some(found) = behind.filter(|found| found.is_known() && !found.is_external()) {
+            return found;
+        }
+        if let Some(found) = self.blanket_member(instance, wanted, Applies::Maybe).known().or(behind) {
+            return found;
         }
         let root = self.rules.root_type.map(|root| self.builtin_instance(root, &[]));
         if let Some(found) = root.and_then(|root| self.inherited_member(&[root], wanted).known()) {
@@ -106,6 +111,26 @@ impl Resolver<'_> {
             other => other.is_external(),
         };
         if ancestors.iter().any(is_outside) { Ty::External(wanted.name) } else { Ty::Unknown }
+    }
+
+    /// The member of what `instance` dereferences to, if it does.
+    fn member_behind(&mut self, instance: Ty, wanted: Wanted) -> Option<Ty> {
+        let deref = self.rules.deref_member.filter(|&deref| deref != wanted.name && !wanted.through_type)?;
+        let declared = self.member(instance, deref, Meaning::all());
+        if !matches!(declared, Ty::Decls { .. }) {
+            return None;
+        }
+        let target = self.value_of(declared);
+        let target = self.instance_of(target);
+        (target != instance).then(|| self.member(target, wanted.name, wanted.meaning))
+    }
+
+    fn external_member(&mut self, ty: Ty, wanted: Wanted) -> Ty {
+        let mut added = self.extension_member(ty, wanted);
+        if !added.is_known() && self.rules.scoped_traits {
+            added = self.blanket_member(ty, wanted, Applies::Maybe);
+        }
+        added.known().unwrap_or(Ty::External(wanted.name))
     }
 
     fn super_member(&mut self, decl: DeclRef, wanted: Wanted) -> Ty {

@@ -15,6 +15,7 @@ mod members;
 mod modules;
 mod overloads;
 mod scopes;
+mod traits;
 mod ty;
 
 use fgd_facts::{Decl, DeclId, Expr, ExprId, Facts, FileId, List, Meaning, Name, Rules, ScopeId};
@@ -64,6 +65,9 @@ enum Question {
     Member(Ty, Name, Meaning),
     Ancestry(DeclRef),
     Extensions(Name),
+    Blankets(Name, Meaning),
+    AsTrait(Ty, Ty),
+    TraitInScope(Name),
     ScopeGlobs(FileId, ScopeId),
     SpaceGlobs(Name),
     Implementation(DeclRef),

@@ -109,7 +109,7 @@ impl Resolver<'_> {
         while let Some(glob) = queue.pop_front() {
             let target = self.decl(glob).value;
             let source = self.value(glob.file, target);
-            if source.is_known() && !source.is_external() && seen.insert(source) {
+            if source.is_known() && !matches!(source, Ty::External(_)) && seen.insert(source) {
                 sources.push(source);
                 if let Ty::Module(Module::Space(space)) = source {
                     queue.extend(self.space_decls(space, Name::GLOB, Meaning::all()));
@@ -121,15 +121,19 @@ impl Resolver<'_> {
 
     /// The first of the `sources` of glob imports that has the name.
     pub(super) fn member_of_any(&mut self, viewer: FileId, sources: Ty, name: Name, meaning: Meaning) -> Ty {
+        let mut outside = Ty::Unknown;
         for source in self.items(sources) {
             let found = match source {
                 Ty::Module(Module::Space(space)) => self.direct_member(viewer, space, name, meaning),
                 _ => self.member(source, name, meaning),
             };
-            if found.is_known() && !found.is_external() {
-                return found;
+            match source {
+                _ if found.is_known() && !found.is_external() => return found,
+                // A module of the project imports the name from outside. Any other source only may have it.
+                Ty::Module(_) if !outside.is_known() => outside = found,
+                _ => {}
             }
         }
-        Ty::Unknown
+        outside
     }
 }

@@ -1,0 +1,162 @@
+//! Attributes, which the grammar puts before an item rather than in it.
+
+use fgd_facts::{DeclId, ExprId, ScopeId, Span, UseKind};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use crate::cfg;
+use crate::outline::Entry;
+use crate::syntax::{Kind, Node};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Attributes<'s> {
+    /// Where the first one starts.
+    pub start: Option<u32>,
+    pub is_inactive: bool,
+    pub is_test: bool,
+    /// `#[cfg(test)]`.
+    pub is_for_tests: bool,
+    pub is_exported_macro: bool,
+    /// For a procedural macro, the name that it derives, or an empty one.
+    pub procedural: Option<&'s str>,
+    /// `#[pin]` on a field, or `#[pin_project]` on its struct.
+    pub is_pinned: bool,
+    pub path: &'s str,
+}
+
+impl<'s> Lowerer<'s> {
+    /// Lowers the children of `parent`, each with its attributes, and returns the value of the last.
+    pub(super) fn statements(&mut self, parent: Node<'_>) -> ExprId {
+        self.statements_where(parent, |_| true)
+    }
+
+    pub(super) fn statements_where(&mut self, parent: Node<'_>, wanted: impl Fn(Kind) -> bool) -> ExprId {
+        let (mut value, mut first_attribute) = (ExprId::UNKNOWN, None);
+        let was_inactive = self.is_inactive;
+        for child in parent.children() {
+            match child.kind() {
+                Kind::Attribute => _ = first_attribute.get_or_insert(child.start()),
+                Kind::InnerAttribute => self.inner_attribute(child),
+                kind if wanted(kind) => {
+                    self.attributes = first_attribute
+                        .take()
+                        .map(|start| self.attributes_between(start, child.start()))
+                        .unwrap_or_default();
+                    let is_inactive = self.attributes.is_inactive || self.is_in_inactive_branch(child.start());
+                    self.is_inactive = was_inactive || is_inactive;
+                    let own = self.visit(child);
+                    value = if is_inactive { value } else { own };
+                }
+                _ => first_attribute = None,
+            }
+        }
+        (self.is_inactive, self.attributes) = (was_inactive, Attributes::default());
+        value
+    }
+
+    fn is_in_inactive_branch(&self, offset: u32) -> bool {
+        let branches = &self.macros.inactive;
+        branches
+            .get(branches.partition_point(|branch| branch.end <= offset))
+            .is_some_and(|branch| branch.contains(offset))
+    }
+
+    fn inner_attribute(&mut self, node: Node<'_>) {
+        let name = self.tokens.at(node.start()) + 3;
+        if self.b.scope() == ScopeId::FILE && self.tokens.text(name) == "cfg" && !cfg::holds(self.tokens, name + 2) {
+            self.b.outline(&Entry::Inactive.encode());
+        }
+    }
+
+    fn attributes_between(&mut self, start: u32, end: u32) -> Attributes<'s> {
+        let tokens = self.tokens;
+        let mut attributes = Attributes { start: Some(start), ..Attributes::default() };
+        for open in tokens.trees(tokens.at(start)..tokens.at(end)).filter(|&index| tokens.text(index) == "[") {
+            if tokens.text(open + 1) != "cfg_attr" {
+                self.attribute(open + 1, &mut attributes);
+            } else if cfg::holds(tokens, open + 3) {
+                let applied = tokens.trees(tokens.inside(open + 2)).filter(|&index| tokens.before(index) == ",");
+                applied.for_each(|first| self.attribute(first, &mut attributes));
+            }
+        }
+        attributes
+    }
+
+    fn attribute(&mut self, first: usize, attributes: &mut Attributes<'s>) {
+        let tokens = self.tokens;
+        let path = tokens.path_from(first);
+        let (name, argument) = (tokens.before(path.end), path.end + 1);
+        match name {
+            "cfg" => {
+                attributes.is_inactive |= !cfg::holds(tokens, argument);
+                let required =
+                    if tokens.text(argument) == "all" { tokens.inside(argument + 1) } else { argument..argument + 1 };
+                attributes.is_for_tests |= tokens.trees(required).any(|index| tokens.text(index) == "test");
+            }
+            "path" => attributes.path = tokens.text(argument).trim_matches('"'),
+            "macro_export" => attributes.is_exported_macro = true,
+            "proc_macro" | "proc_macro_attribute" => attributes.procedural = Some(""),
+            "proc_macro_derive" => attributes.procedural = Some(tokens.text(argument)),
+            "pin" | "pin_project" => attributes.is_pinned = true,
+            "derive" => {
+                let starts =
+                    tokens.trees(tokens.inside(path.end)).filter(|&index| matches!(tokens.before(index), "(" | ","));
+                for start in starts.filter(|&start| tokens.is_name(start) && !is_built_in(tokens.text(start))) {
+                    self.macro_use(tokens.path_from(start), UseKind::Decorator);
+                }
+            }
+            _ => {
+                attributes.is_test |= name.ends_with("test") || matches!(name, "test_case" | "quickcheck" | "bench");
+                if tokens.is_name(first) && (path.len() > 1 || !is_built_in(name)) {
+                    self.macro_use(path, UseKind::Decorator);
+                }
+            }
+        }
+    }
+
+    /// The `//!` comments before the first token.
+    pub(super) fn module_doc(&mut self) {
+        let code = self.tokens.span(0).start;
+        let leading = self
+            .tokens
+            .comments
+            .iter()
+            .take_while(|comment| comment.start < code || code == 0 && self.tokens.all().is_empty());
+        let inner = leading.filter(|comment| matches!(self.b.text(**comment).get(..3), Some("//!" | "/*!")));
+        let doc = inner.copied().reduce(|doc, next| Span::new(doc.start, next.end));
+        self.b.detail(DeclId::MODULE).doc = doc.unwrap_or_default();
+    }
+}
+
+/// The commonest attributes and derives of the compiler, whose uses would only take up room.
+fn is_built_in(name: &str) -> bool {
+    matches!(
+        name,
+        "allow"
+            | "cold"
+            | "default"
+            | "deny"
+            | "deprecated"
+            | "doc"
+            | "expect"
+            | "ignore"
+            | "inline"
+            | "macro_use"
+            | "must_use"
+            | "non_exhaustive"
+            | "repr"
+            | "should_panic"
+            | "test"
+            | "track_caller"
+            | "warn"
+            | "Clone"
+            | "Copy"
+            | "Debug"
+            | "Default"
+            | "Eq"
+            | "Hash"
+            | "Ord"
+            | "PartialEq"
+            | "PartialOrd"
+    )
+}

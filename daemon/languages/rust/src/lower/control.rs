@@ -1,0 +1,173 @@
+//! Blocks, branches, loops and variables.
+
+use fgd_facts::{Expr, ExprId};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use crate::syntax::{Field, Kind, Node};
+
+/// A `match` takes its type from this many of its arms.
+const SAMPLED_ARMS: usize = 3;
+
+impl Lowerer<'_> {
+    pub(super) fn control(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::Block => self.block(node),
+            Kind::AsyncBlock => {
+                let value = self.visit_optional(node.first_child());
+                self.future_value(value)
+            }
+            Kind::If => {
+                let outer = self.b.open_block(node);
+                self.visit_field(node, Field::Condition);
+                let then = self.branch(node.field(Field::Consequence));
+                self.b.set_scope(outer);
+                let otherwise = self.branch(node.field(Field::Alternative));
+                self.b.either(then, otherwise)
+            }
+            Kind::While => self.visit_block(node),
+            Kind::LetCondition => {
+                let value = self.visit_field(node, Field::Value);
+                node.fields(Field::Pattern).for_each(|pattern| self.pattern(pattern, value, node.end()));
+                ExprId::UNKNOWN
+            }
+            Kind::For => {
+                let iterable = self.visit_field(node, Field::Value);
+                let (item, outer) = (self.b.invoke(iterable, "__item", &[]), self.b.open_block(node));
+                node.fields(Field::Pattern).for_each(|pattern| self.pattern(pattern, item, 0));
+                self.visit_field(node, Field::Body);
+                self.b.set_scope(outer);
+                ExprId::UNKNOWN
+            }
+            Kind::Match => self.match_expression(node),
+            _ => self.visit_children(node),
+        }
+    }
+
+    fn block(&mut self, node: Node<'_>) -> ExprId {
+        let outer = self.b.open_block(node);
+        let value = self.respelled_block(node).unwrap_or_else(|| self.statements(node));
+        self.b.set_scope(outer);
+        let is_discarded = node.children().last().is_some_and(|last| self.b.text(last).ends_with(';'));
+        if is_discarded { ExprId::UNKNOWN } else { value }
+    }
+
+    /// The value of one branch, unless it leaves open what the others say.
+    fn branch(&mut self, node: Option<Node<'_>>) -> ExprId {
+        let value = self.visit_optional(node);
+        if self.is_empty_case(value) { ExprId::UNKNOWN } else { value }
+    }
+
+    /// Whether a value is `None`, `Err(…)`, `Vec::new()` or the like, which say nothing of what their type holds.
+    fn is_empty_case(&self, value: ExprId) -> bool {
+        let facts = self.b.facts();
+        match facts[value] {
+            Expr::Instance(named) | Expr::Call { callee: named, .. } => {
+                matches!(facts.last_name(named), "None" | "Err" | "Pending")
+            }
+            _ => false,
+        }
+    }
+
+    fn match_expression(&mut self, node: Node<'_>) -> ExprId {
+        let subject = self.visit_field(node, Field::Value);
+        let (mut result, mut sampled) = (ExprId::UNKNOWN, 0);
+        for arm in node.fields(Field::Body).flat_map(Node::children) {
+            if arm.kind() != Kind::MatchArm {
+                self.visit(arm);
+                continue;
+            }
+            let outer = self.b.open_block(arm);
+            for part in arm.fields(Field::Pattern).flat_map(Node::children) {
+                if part.is_field(Field::Condition) { _ = self.visit(part) } else { self.pattern(part, subject, 0) }
+            }
+            let value = self.branch(arm.field(Field::Value));
+            self.b.set_scope(outer);
+            if value.is_known() && sampled < SAMPLED_ARMS {
+                (result, sampled) = (self.b.either(result, value), sampled + 1);
+            }
+        }
+        result
+    }
+
+    pub(super) fn let_declaration(&mut self, node: Node<'_>) {
+        let initializer = node.field(Field::Value);
+        let given = self.visit_optional(initializer);
+        let value = node.field(Field::Type).map_or(given, |written| self.annotated(written, initializer, given));
+        self.visit_field(node, Field::Alternative);
+        let Some(pattern) = node.field(Field::Pattern) else { return };
+        if pattern.kind() != Kind::Identifier {
+            return self.pattern(pattern, value, node.end());
+        }
+        let name = self.name_text(pattern);
+        let variable = self.b.local(name, node.end(), ExprId::UNKNOWN, value);
+        if self.is_inactive {
+            // Its twin, if it has one, is the one that later statements mean.
+            let twin = self.b.quiet_name(name, node.start(), fgd_facts::Meaning::VALUE);
+            self.b.decl(variable).value = self.b.either(twin, value);
+        }
+        let is_empty = |text: &str| {
+            matches!(text, "None" | "vec![]")
+                || (text.starts_with("Vec") && (text.ends_with("::new()") || text.contains("::with_capacity(")))
+                || text.ends_with("Map::new()")
+                || text.ends_with("Map::default()")
+        };
+        if node.field(Field::Type).is_none() && initializer.is_none_or(|written| is_empty(self.b.text(written))) {
+            self.untyped.insert(name, variable);
+        } else if !self.untyped.is_empty() {
+            self.untyped.remove(name);
+        }
+    }
+
+    fn annotated(&mut self, written: Node<'_>, initializer: Option<Node<'_>>, given: ExprId) -> ExprId {
+        let mut call = initializer;
+        while let Some(inner) = call.filter(|call| call.kind() == Kind::Try) {
+            call = inner.first_child();
+        }
+        let is_collected =
+            call.and_then(|call| call.field(Field::Function)).is_some_and(|method| self.last_name(method) == "collect");
+        let ty = if is_collected { self.collected_type(written, self.iterated) } else { self.ty(written) };
+        let declared = self.b.instance(ty);
+        self.b.expect(given, declared);
+        let has_hole = self.b.text(written).split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == "_");
+        if has_hole && !is_collected {
+            self.b.either(given, declared)
+        } else if declared.is_known() {
+            declared
+        } else {
+            given
+        }
+    }
+
+    pub(super) fn assignment(&mut self, node: Node<'_>) -> ExprId {
+        self.visit_field(node, Field::Left);
+        let value = self.branch(node.field(Field::Right));
+        if let Some(target) = node.field(Field::Left).filter(|_| value.is_known()) {
+            self.learn(target, |_| value);
+        }
+        ExprId::UNKNOWN
+    }
+
+    /// `items.push(item)` says what the `Vec::new()` in `items` holds.
+    pub(super) fn learn_from_insertion(&mut self, receiver: Node<'_>, method: &str, args: &[ExprId]) {
+        match (method, args) {
+            ("push", &[item]) => self.learn(receiver, |this| this.container("Vec", item)),
+            ("push_back" | "push_front", &[item]) => self.learn(receiver, |this| this.container("VecDeque", item)),
+            ("insert", &[key, value]) => self.learn(receiver, |this| {
+                let entry = [key, value].map(|part| this.b.type_of(part));
+                let map = this.b.builtin("HashMap", &entry);
+                this.b.instance(map)
+            }),
+            _ => {}
+        }
+    }
+
+    fn learn(&mut self, variable: Node<'_>, value: impl FnOnce(&mut Self) -> ExprId) {
+        if let Some(variable) =
+            (variable.kind() == Kind::Identifier).then(|| self.untyped.remove(self.b.text(variable))).flatten()
+        {
+            let (learned, initial) = (value(self), self.b.facts()[variable].value);
+            self.b.decl(variable).value = self.b.either(learned, initial);
+        }
+    }
+}

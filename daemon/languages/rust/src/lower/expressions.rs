@@ -1,0 +1,187 @@
+//! Expressions, but for control flow.
+
+use fgd_facts::{Expr, ExprId, Meaning, Span};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use crate::outline;
+use crate::syntax::{Field, Kind, Node};
+use crate::tokens::is_capitalised;
+
+impl Lowerer<'_> {
+    pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::SelfValue => self.b.quiet_name("self", node.start(), Meaning::VALUE),
+            Kind::Identifier | Kind::Path => self.named_value(node),
+            Kind::GenericFunction => self.generic(node, Field::Function, Meaning::VALUE),
+            Kind::FieldAccess => self.field_access(node),
+            Kind::Call => self.call(node),
+            Kind::MacroInvocation => self.opaque_invocation(node),
+            Kind::Closure => self.closure(node),
+            Kind::StructLiteral => self.struct_literal(node),
+            Kind::Reference => self.visit_field(node, Field::Value),
+            Kind::Statement | Kind::Transparent => self.visit_optional(node.first_child()),
+            Kind::Try => self.operator(node, "__try"),
+            Kind::Await => self.operator(node, "__await"),
+            Kind::Unary => self.unary(node),
+            Kind::Binary => self.binary(node),
+            Kind::Index => self.index(node),
+            Kind::Assignment => self.assignment(node),
+            Kind::Cast => {
+                let value = self.visit_field(node, Field::Value);
+                let value = self.dereferenced(value);
+                let ty = node.field(Field::Type).map_or(ExprId::UNKNOWN, |written| self.type_with_hole(written, value));
+                self.b.instance(ty)
+            }
+            Kind::Tuple => {
+                let items = self.operands(node);
+                self.b.tuple(&items)
+            }
+            Kind::Array => {
+                let first = self.operands(node).first().copied().unwrap_or_default();
+                self.container("Slice", first)
+            }
+            Kind::Range => {
+                let last = self.operands(node).last().copied().unwrap_or_default();
+                self.container("Range", last)
+            }
+            Kind::Text if self.b.text(node).starts_with('b') => {
+                let byte = self.b.literal("u8");
+                self.container("Slice", byte)
+            }
+            Kind::Text => self.b.literal("str"),
+            Kind::Character => self.b.literal(if self.b.text(node).starts_with('b') { "u8" } else { "char" }),
+            Kind::Boolean => self.b.literal("bool"),
+            Kind::Number => self.number(node),
+            _ => self.control(node),
+        }
+    }
+
+    pub(super) fn operands(&mut self, node: Node<'_>) -> Vec<ExprId> {
+        node.children().filter(|child| child.kind() != Kind::Attribute).map(|child| self.visit(child)).collect()
+    }
+
+    fn named_value(&mut self, node: Node<'_>) -> ExprId {
+        if self.b.text(node) == "_" {
+            return ExprId::UNKNOWN;
+        }
+        let named = self.path(node, Meaning::VALUE);
+        // The name of a unit struct is also its one value.
+        if is_capitalised(self.last_name(node)) { self.b.instance(named) } else { named }
+    }
+
+    pub(super) fn field_access(&mut self, node: Node<'_>) -> ExprId {
+        let base = self.visit_field(node, Field::Value);
+        let Some(name) = node.field(Field::Field) else { return ExprId::UNKNOWN };
+        self.iterated = base;
+        let member = self.b.quiet_member(base, self.name_text(name), Meaning::VALUE);
+        if name.kind() == Kind::Number { member } else { self.record_name(member, name.span(), Meaning::VALUE) }
+    }
+
+    fn call(&mut self, node: Node<'_>) -> ExprId {
+        let (Some(function), Some(arguments)) = (node.field(Field::Function), node.field(Field::Arguments)) else {
+            return self.visit_children(node);
+        };
+        if let Some(value) = self.respelled_call(arguments) {
+            return value;
+        }
+        let callee = match function.kind() {
+            Kind::Identifier | Kind::Path => self.path(function, Meaning::VALUE),
+            _ => self.visit(function),
+        };
+        let args = self.operands(arguments);
+        if callee == self.self_type {
+            return self.b.instance(callee);
+        }
+        let call = self.b.call(callee, &args);
+        let Expr::Member { base, .. } = self.b.facts()[callee] else { return call };
+        match (function.kind(), self.last_name(function), &args[..]) {
+            (Kind::Path, "clone", &[original]) => self.b.either(original, call),
+            // By convention these give the type that they belong to, also where a macro or a dependency declares them.
+            (Kind::Path, "new" | "default" | "with_capacity", _) if self.b.facts().last_name(base) != "Default" => {
+                let made = self.b.instance(base);
+                self.b.either(call, made)
+            }
+            (Kind::FieldAccess, method, _) => {
+                function.fields(Field::Value).for_each(|receiver| self.learn_from_insertion(receiver, method, &args));
+                call
+            }
+            _ => call,
+        }
+    }
+
+    fn struct_literal(&mut self, node: Node<'_>) -> ExprId {
+        let Some(name) = node.field(Field::Name) else { return self.visit_children(node) };
+        let named = self.path(name, Meaning::TYPE);
+        let value = if named == self.self_type { self.b.instance(named) } else { self.b.call(named, &[]) };
+        let is_variant = name.field(Field::Path).is_some_and(|prefix| is_capitalised(self.last_name(prefix)));
+        for initializer in node.fields(Field::Body).flat_map(Node::children) {
+            let (field, written) = match initializer.kind() {
+                Kind::FieldInitializer => (initializer.field(Field::Field), initializer.field(Field::Value)),
+                Kind::ShorthandInitializer => {
+                    (initializer.child(Kind::Identifier), initializer.child(Kind::Identifier))
+                }
+                _ => (None, Some(initializer)),
+            };
+            let given = self.visit_optional(written);
+            if let Some(field) = field.filter(|_| !is_variant) {
+                let member = self.b.member(value, field, Meaning::VALUE);
+                self.b.expect(given, member);
+            }
+        }
+        value
+    }
+
+    fn operator(&mut self, node: Node<'_>, method: &str) -> ExprId {
+        let operand = self.visit_optional(node.first_child());
+        self.b.invoke(operand, method, &[])
+    }
+
+    fn unary(&mut self, node: Node<'_>) -> ExprId {
+        let operand = self.visit_optional(node.first_child());
+        if self.b.text(node).starts_with('*') { self.dereferenced(operand) } else { operand }
+    }
+
+    fn dereferenced(&mut self, value: ExprId) -> ExprId {
+        let pointee = self.b.invoke(value, "__pointee", &[]);
+        self.b.either(pointee, value)
+    }
+
+    fn binary(&mut self, node: Node<'_>) -> ExprId {
+        let (Some(left_node), Some(right_node)) = (node.field(Field::Left), node.field(Field::Right)) else {
+            return self.visit_children(node);
+        };
+        let (left, right) = (self.visit(left_node), self.visit(right_node));
+        let method = match self.b.text(Span::new(left_node.end(), right_node.start())).trim() {
+            "<<" | ">>" => return left,
+            "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" if left_node.kind() == Kind::Number => return right,
+            "%" | "&" | "|" | "^" => return left,
+            "+" => "add",
+            "-" => "sub",
+            "*" => "mul",
+            "/" => "div",
+            _ => return self.b.literal("bool"),
+        };
+        let result = self.b.invoke(left, method, &[right]);
+        let same = self.b.invoke(left, "__arithmetic", &[]);
+        self.b.either(same, result)
+    }
+
+    fn index(&mut self, node: Node<'_>) -> ExprId {
+        let [base, _] = self.operands(node)[..] else { return ExprId::UNKNOWN };
+        let is_range = node.children().last().is_some_and(|index| index.kind() == Kind::Range);
+        self.b.invoke(base, if is_range { "__slice" } else { "__index" }, &[])
+    }
+
+    fn number(&mut self, node: Node<'_>) -> ExprId {
+        let text = self.b.text(node);
+        let suffix = text.rfind(['u', 'i']).or_else(|| text.rfind('f').filter(|_| !text.starts_with("0x")));
+        if let Some(start) = suffix {
+            return self.b.literal(&text[start..]);
+        }
+        // Some type of the standard library, which may fit any of its parameters.
+        let standard = self.import(outline::STANDARD, "");
+        let ty = self.b.quiet_member(standard, "number", Meaning::TYPE);
+        self.b.instance(ty)
+    }
+}

@@ -1,0 +1,105 @@
+//! `use`, `extern crate` and `mod`. A private import is shared too, because the modules below it can see it.
+
+use fgd_facts::{DeclKind, ExprId, Flags, Meaning, ScopeKind, UseKind};
+
+use super::Lowerer;
+use crate::outline::{self, Entry};
+use crate::syntax::{Field, Kind, Node};
+
+impl<'s> Lowerer<'s> {
+    pub(super) fn use_declaration(&mut self, node: Node<'_>) {
+        if let Some(tree) = node.field(Field::Argument) {
+            self.use_tree(tree, None);
+        }
+    }
+
+    /// `base` is the path before the braces around `tree`, with its last name.
+    fn use_tree(&mut self, tree: Node<'_>, base: Option<(ExprId, &'s str)>) {
+        match tree.kind() {
+            Kind::UseList => tree.children().for_each(|item| self.use_tree(item, base)),
+            Kind::ScopedUseList => {
+                let base = tree.field(Field::Path).map(|path| self.imported(path, base, Meaning::TYPE));
+                tree.fields(Field::List).for_each(|list| self.use_tree(list, base));
+            }
+            Kind::UseWildcard => {
+                let source = tree.first_child().map(|path| self.imported(path, base, Meaning::TYPE)).or(base);
+                let source = source.map_or(ExprId::UNKNOWN, |source| source.0);
+                self.b.record(source, tree, UseKind::Import);
+                self.alias("*", source, Meaning::all());
+            }
+            _ => {
+                let path = tree.field(Field::Path).filter(|_| tree.kind() == Kind::UseAs).unwrap_or(tree);
+                let (target, name) = self.imported(path, base, Meaning::all());
+                self.b.record(target, path.field(Field::Name).unwrap_or(path), UseKind::Import);
+                match tree.field(Field::Alias).map(|alias| self.name_text(alias)) {
+                    // This brings a trait into scope without its name. No trait is called, so it is never mistaken.
+                    Some("_") => self.alias(name, target, Meaning::CALL),
+                    alias if path.kind() == Kind::SelfValue => self.alias(alias.unwrap_or(name), target, Meaning::TYPE),
+                    alias => self.alias(alias.unwrap_or(name), target, Meaning::all()),
+                }
+            }
+        }
+    }
+
+    fn imported(&mut self, path: Node<'_>, base: Option<(ExprId, &'s str)>, meaning: Meaning) -> (ExprId, &'s str) {
+        let name = self.last_name(path);
+        let parent = match (path.kind(), base) {
+            (Kind::SelfValue, Some((module, name))) => return (self.b.expr(self.b.facts()[module]), name),
+            (_, None) => return (self.quiet_path(path, meaning), name),
+            (Kind::Super, Some(_)) => return (ExprId::UNKNOWN, name),
+            (_, Some(base)) => {
+                path.field(Field::Path).map_or(base, |prefix| self.imported(prefix, Some(base), Meaning::TYPE))
+            }
+        };
+        (self.b.quiet_member(parent.0, name, meaning), name)
+    }
+
+    pub(super) fn alias(&mut self, name: &str, target: ExprId, meaning: Meaning) {
+        let alias = self.b.alias(name, target, if self.is_inactive { Flags::INACTIVE } else { Flags::empty() });
+        self.b.decl(alias).meaning = meaning;
+    }
+
+    pub(super) fn extern_crate(&mut self, node: Node<'_>) {
+        let Some(name) = node.field(Field::Name) else { return };
+        let module = match self.name_text(name) {
+            "self" => self.import(outline::CRATE, ""),
+            name => self.import(outline::EXTERN, name),
+        };
+        self.b.record(module, name, UseKind::Import);
+        self.alias(self.name_text(node.field(Field::Alias).unwrap_or(name)), module, Meaning::TYPE);
+    }
+
+    pub(super) fn module(&mut self, node: Node<'_>) {
+        let Some(name) = node.field(Field::Name) else { return };
+        let Some(body) = node.field(Field::Body) else { return self.file_module(self.name_text(name)) };
+        if self.respelled_items(body) {
+            return;
+        }
+        let is_for_tests = self.attributes.is_for_tests;
+        let decl = self.declare(DeclKind::Namespace, name, node);
+        self.b.decl(decl).meaning = Meaning::TYPE;
+        self.b.decl(decl).flags.set(Flags::TEST, is_for_tests);
+        let outer = self.b.open_body(decl, body);
+        self.modules.push((self.name_text(name), self.b.scope()));
+        self.statements(body);
+        self.modules.pop();
+        self.b.set_scope(outer);
+    }
+
+    fn file_module(&mut self, name: &str) {
+        let (within, path) = (self.inline_path(), self.attributes.path);
+        let entry = Entry::Module { within: &within, name, path, is_active: !self.is_inactive }.encode();
+        self.b.outline(&entry);
+        let module = self.b.import(&entry);
+        self.alias(name, module, Meaning::TYPE);
+    }
+
+    /// The names of the inline modules around the current position, as an outline entry has them.
+    pub(super) fn inline_path(&self) -> String {
+        self.modules.iter().map(|module| module.0).collect::<Vec<_>>().join("/")
+    }
+
+    pub(super) fn scope_kind(&self) -> ScopeKind {
+        self.b.facts()[self.b.scope()].kind
+    }
+}

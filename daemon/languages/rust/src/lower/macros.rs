@@ -1,0 +1,168 @@
+//! Macro definitions and invocations, in the forms that [`crate::macros`] gave them.
+
+use std::ops::Range;
+
+use fgd_facts::{DeclKind, Expr, ExprId, Meaning, ScopeKind, Span, UseKind};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use super::token_trees::Words;
+use crate::cfg;
+use crate::macros::{Bindings, Definition, Expansion, Invocation};
+use crate::outline::{self, Entry};
+use crate::syntax::{Field, Kind, Node};
+
+/// One round of writing out a transcriber.
+pub(super) struct Expanding<'s> {
+    pub invocation: Span,
+    bindings: &'s Bindings<'s>,
+    /// The uses in function bodies stand in the macro's definition, so they are recorded once only.
+    has_bodies: bool,
+}
+
+impl<'s> Lowerer<'s> {
+    /// If `body` is the input of a macro or its definition, lowers it as that.
+    pub(super) fn respelled_items(&mut self, body: Node<'_>) -> bool {
+        if let Some(definition) = self.macros.definitions.get(&body.start()) {
+            self.macro_definition(definition, body.end());
+            return true;
+        }
+        let Some((_, name)) = self.invoked(body) else { return false };
+        let outer = (std::mem::replace(&mut self.wrapper, name), self.is_inactive);
+        self.is_inactive |= !cfg::wrapper_holds(name);
+        self.statements(body);
+        (self.wrapper, self.is_inactive) = outer;
+        true
+    }
+
+    /// If `arguments` are the input of a macro, its value.
+    pub(super) fn respelled_call(&mut self, arguments: Node<'_>) -> Option<ExprId> {
+        let (_, name) = self.invoked(arguments)?;
+        // In `width = 3` the name is the macro's own.
+        let value = |arg: &Node<'_>| arg.kind() == Kind::Assignment;
+        let args = arguments.children().map(|arg| arg.field(Field::Right).filter(|_| value(&arg)).unwrap_or(arg));
+        let values: Vec<_> = args.map(|arg| self.visit(arg)).collect();
+        if matches!(name, "pin" | "pin_mut") && self.tokens.text(self.tokens.at(arguments.end())) == ";" {
+            let is_statement =
+                matches!(self.tokens.before(self.macros.invocations[&arguments.start()].path.start), ";" | "{" | "}");
+            for (variable, &value) in
+                arguments.children().zip(&values).filter(|(arg, _)| is_statement && arg.kind() == Kind::Identifier)
+            {
+                let pinned = self.container("Pin", value);
+                self.pattern(variable, pinned, arguments.end());
+            }
+        }
+        Some(self.macro_value(name, &values))
+    }
+
+    fn macro_value(&mut self, name: &str, args: &[ExprId]) -> ExprId {
+        if matches!(name, "join" | "try_join") {
+            let mut results: Vec<_> = args.iter().map(|&future| self.b.invoke(future, "__await", &[])).collect();
+            if name == "join" {
+                return self.b.tuple(&results);
+            }
+            results.iter_mut().for_each(|result| *result = self.b.invoke(*result, "__try", &[]));
+            let all = self.b.tuple(&results);
+            return self.container("Result", all);
+        }
+        let known = self.b.builtin("__Macros", &[]);
+        self.b.invoke(known, name, &args[..args.len().min(1)])
+    }
+
+    /// If `block` is the input of a macro, its value. In `select!`, `pattern = future` starts an arm.
+    pub(super) fn respelled_block(&mut self, block: Node<'_>) -> Option<ExprId> {
+        let (_, name) = self.invoked(block)?;
+        if !name.starts_with("select") {
+            let last = self.statements(block);
+            return Some(self.macro_value(name, &[last]));
+        }
+        let (outside, mut result) = (self.b.scope(), ExprId::UNKNOWN);
+        for statement in block.children() {
+            let is_handler = self.tokens.before(self.tokens.at(statement.start())) == "=>";
+            let arm = statement.child(Kind::Assignment).filter(|_| !is_handler);
+            if let Some((arm, pattern)) = arm.zip(arm.and_then(|arm| arm.field(Field::Left))) {
+                self.b.set_scope(outside);
+                let future = self.visit_field(arm, Field::Right);
+                let output = self.b.invoke(future, "__await", &[]);
+                self.b.open_block(Span::new(arm.start(), block.end()));
+                self.pattern(pattern, output, 0);
+            } else {
+                let value = self.visit(statement);
+                result = if is_handler && !result.is_known() { value } else { result };
+            }
+        }
+        Some(result)
+    }
+
+    pub(super) fn opaque_invocation(&mut self, node: Node<'_>) -> ExprId {
+        let Some((invocation, _)) = node.child(Kind::TokenTree).and_then(|input| self.invoked(input)) else {
+            return ExprId::UNKNOWN;
+        };
+        if !self.tokens.is_quotation(invocation.path.end - 1) {
+            self.token_uses(self.tokens.inside(invocation.open()), Words::All);
+        }
+        if let Some(expansion) = &invocation.expansion {
+            self.expand(expansion, node.span());
+        }
+        ExprId::UNKNOWN
+    }
+
+    fn expand(&mut self, expansion: &'s Expansion<'s>, invocation: Span) {
+        let root = self.root;
+        let offset = expansion.transcriber;
+        let Some(body) = *self.transcribers.entry(offset).or_insert_with(|| declarations_at(root, offset)) else {
+            return;
+        };
+        for (round, bindings) in (1..).zip(&expansion.rounds) {
+            let has_bodies = expansion.is_last && round == expansion.rounds.len();
+            let outer = self.expanding.replace(Expanding { invocation, bindings, has_bodies });
+            self.statements(body);
+            self.expanding = outer;
+        }
+    }
+
+    pub(super) fn lowers_bodies(&self) -> bool {
+        self.expanding.as_ref().is_none_or(|expanding| expanding.has_bodies)
+    }
+
+    /// The tokens that a metavariable stands for.
+    pub(super) fn fragment(&self, name: &str) -> Option<Range<usize>> {
+        self.expanding.as_ref()?.bindings.iter().find(|binding| binding.0 == name).map(|binding| binding.1.clone())
+    }
+
+    /// If `input` is that of an invocation, records the use of its macro, and returns it with the macro's name.
+    fn invoked(&mut self, input: Node<'_>) -> Option<(&'s Invocation<'s>, &'s str)> {
+        let invocation = self.macros.invocations.get(&input.start())?;
+        self.macro_use(invocation.path.clone(), UseKind::Macro);
+        Some((invocation, self.tokens.before(invocation.path.end)))
+    }
+
+    /// A macro is found by its path like any item, or else by its name alone, as `#[macro_use]` has it.
+    pub(super) fn macro_use(&mut self, path: Range<usize>, kind: UseKind) {
+        let (name, span) = (self.tokens.before(path.end), self.tokens.span(path.end - 1));
+        let imported = self.token_path(path, Meaning::MACRO);
+        let home = self.import(outline::MACRO, name);
+        let by_name = self.b.quiet_member(home, name, Meaning::MACRO);
+        let found = self.b.expr(Expr::Either(imported, by_name));
+        self.b.record(found, span, kind);
+    }
+
+    fn macro_definition(&mut self, definition: &Definition, end: u32) {
+        let (start, name) = (self.tokens.span(definition.keyword).start, self.tokens.span(definition.keyword + 2));
+        let decl = self.hidden(DeclKind::Macro, self.b.text(name));
+        self.b.expose(decl, name, Span::new(self.attributes.start.unwrap_or(start), end));
+        self.b.detail(decl).header = Span::new(start, name.end);
+        if self.scope_kind() == ScopeKind::Module {
+            let is_exported = self.attributes.is_exported_macro;
+            self.b
+                .outline(&Entry::Macro { within: &self.inline_path(), name: self.b.text(name), is_exported }.encode());
+        }
+        definition.unexpanded.iter().for_each(|&open| self.token_uses(self.tokens.inside(open), Words::Items));
+    }
+}
+
+fn declarations_at(root: Node<'_>, offset: u32) -> Option<Node<'_>> {
+    let mut descent =
+        std::iter::successors(Some(root), |node| node.children().find(|child| child.span().contains(offset)));
+    descent.find(|node| node.kind() == Kind::Declarations && node.start() == offset)
+}

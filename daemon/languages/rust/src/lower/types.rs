@@ -1,0 +1,130 @@
+//! Written types.
+
+use fgd_facts::{Expr, ExprId, Meaning};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use crate::syntax::{Field, Kind, Node};
+
+impl Lowerer<'_> {
+    pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::Identifier if self.b.text(node) == "_" => self.hole,
+            Kind::Identifier | Kind::Path | Kind::GenericType => self.path(node, Meaning::TYPE),
+            Kind::Primitive => self.b.builtin(self.b.text(node), &[]),
+            Kind::WrappedType => self.field_type(node, Field::Type),
+            Kind::TraitObject => self.field_type(node, Field::Trait),
+            Kind::BracketedType => node.first_child().map_or(ExprId::UNKNOWN, |inner| self.ty(inner)),
+            Kind::QualifiedType => {
+                let (ty, seen_as) = (self.field_type(node, Field::Type), self.field_type(node, Field::Alias));
+                self.b.intersection(ty, seen_as)
+            }
+            Kind::PointerType => {
+                let pointee = self.field_type(node, Field::Type);
+                self.b.builtin("Pointer", &[pointee])
+            }
+            Kind::ArrayType => {
+                self.visit_field(node, Field::Length);
+                let element = self.field_type(node, Field::Element);
+                self.b.builtin("Slice", &[element])
+            }
+            Kind::TupleType => match node.children().map(|item| self.ty(item)).collect::<Vec<_>>()[..] {
+                [only] if !self.b.text(node).ends_with(",)") => only,
+                ref items => self.b.tuple(items),
+            },
+            Kind::BoundedType => node.children().fold(ExprId::UNKNOWN, |all, bound| {
+                let bound = self.bound(bound);
+                self.b.intersection(all, bound)
+            }),
+            Kind::FunctionType => self.function_type(node),
+            Kind::Never => self.b.expr(Expr::Nothing),
+            Kind::TypeBinding => {
+                let name = self.b.sym(node.field(Field::Name).map_or("", |name| self.b.text(name)));
+                let value = self.field_type(node, Field::Type);
+                self.b.expr(Expr::Named { name, value })
+            }
+            Kind::Block | Kind::MacroInvocation => {
+                self.visit(node);
+                ExprId::UNKNOWN
+            }
+            _ => ExprId::UNKNOWN,
+        }
+    }
+
+    pub(super) fn field_type(&mut self, node: Node<'_>, field: Field) -> ExprId {
+        node.field(field).map_or(ExprId::UNKNOWN, |written| self.ty(written))
+    }
+
+    /// A trait that brings no methods says nothing about a call.
+    pub(super) fn bound(&mut self, node: Node<'_>) -> ExprId {
+        let is_marker = matches!(self.b.text(node), "Send" | "Sync" | "Sized" | "Unpin" | "Copy" | "Self");
+        if is_marker { ExprId::UNKNOWN } else { self.ty(node) }
+    }
+
+    /// The name in `field` of `node`, with the type arguments that follow it.
+    pub(super) fn generic(&mut self, node: Node<'_>, field: Field, meaning: Meaning) -> ExprId {
+        let base = match node.field(field) {
+            Some(method) if method.kind() == Kind::FieldAccess => self.field_access(method),
+            Some(name) => self.path(name, meaning),
+            None => ExprId::UNKNOWN,
+        };
+        let written =
+            node.fields(Field::TypeArguments).flat_map(Node::children).filter(|arg| arg.kind() != Kind::Lifetime);
+        let is_collect = self.last_name(node) == "collect";
+        let args: Vec<_> = written
+            .map(|arg| if is_collect { self.collected_type(arg, self.iterated) } else { self.ty(arg) })
+            .collect();
+        self.b.apply(base, &args)
+    }
+
+    /// The type that `iterator` is collected into, where `_` stands for the type of its items.
+    pub(super) fn collected_type(&mut self, written: Node<'_>, iterator: ExprId) -> ExprId {
+        let mut item = self.b.invoke(iterator, "__item", &[]);
+        match self.last_name(written) {
+            "Result" | "Option" => item = self.b.invoke(item, "__try", &[]),
+            name if name.ends_with("Map") => item = self.b.item(item, 1),
+            _ => {}
+        }
+        self.type_with_hole(written, item)
+    }
+
+    /// A type in which `_` stands for the type of `value`.
+    pub(super) fn type_with_hole(&mut self, written: Node<'_>, value: ExprId) -> ExprId {
+        let hole = self.b.type_of(value);
+        let outer = std::mem::replace(&mut self.hole, hole);
+        let ty = self.ty(written);
+        self.hole = outer;
+        ty
+    }
+
+    /// `fn(A) -> B`, and the `Fn` traits alike.
+    fn function_type(&mut self, node: Node<'_>) -> ExprId {
+        let written = node.fields(Field::Parameters).flat_map(Node::children);
+        let written =
+            written.map(|part| part.field(Field::Type).filter(|_| part.kind() == Kind::Parameter).unwrap_or(part));
+        let types: Vec<_> = written.map(|ty| self.ty(ty)).collect();
+        let returned = self.field_type(node, Field::ReturnType);
+        self.b.function_type(&types, returned)
+    }
+
+    /// `impl Future<Output = output>`.
+    pub(super) fn future_of(&mut self, output: ExprId) -> ExprId {
+        let name = self.b.sym("Output");
+        let output = self.b.expr(Expr::Named { name, value: output });
+        self.b.builtin("Future", &[output])
+    }
+
+    /// A future that yields `value`.
+    pub(super) fn future_value(&mut self, value: ExprId) -> ExprId {
+        let output = self.b.type_of(value);
+        let future = self.future_of(output);
+        self.b.instance(future)
+    }
+
+    /// A value of the prelude's type `name`, which holds values like `element`.
+    pub(super) fn container(&mut self, name: &str, element: ExprId) -> ExprId {
+        let element = self.b.type_of(element);
+        let ty = self.b.builtin(name, &[element]);
+        self.b.instance(ty)
+    }
+}

@@ -1,0 +1,131 @@
+//! `macro_rules!`: a transcriber that declares items is parsed, once the same file is seen to invoke it.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::Expansion;
+use super::matching::match_input;
+use super::rewrite::{Context, Rewriter};
+use crate::tokens::TokenKind;
+
+/// A file may expand to this many times its size, in tokens for each byte.
+const MAX_GROWTH: usize = 8;
+/// An invocation is tried against this many rules.
+const MAX_RULES: usize = 32;
+
+pub struct Definition {
+    /// The token of `macro_rules`.
+    pub keyword: usize,
+    /// The opening tokens of the transcribers that are not parsed.
+    pub unexpanded: Vec<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Known<'s> {
+    /// The keyword of each definition, in source order.
+    definitions: Vec<usize>,
+    latest: FxHashMap<&'s str, usize>,
+    /// By the opening token of a transcriber, the key of the last invocation that uses it.
+    last_uses: FxHashMap<usize, u32>,
+    budget: usize,
+}
+
+impl Known<'_> {
+    pub fn new(source_length: usize) -> Self {
+        Known { budget: source_length * MAX_GROWTH, ..Known::default() }
+    }
+}
+
+impl<'s> Rewriter<'_, 's> {
+    /// Notes the definition that starts at `keyword`, and returns the token after it.
+    pub(super) fn definition(&mut self, keyword: usize) -> usize {
+        self.known.definitions.push(keyword);
+        self.known.latest.insert(self.tokens.text(keyword + 2), keyword);
+        self.tokens.after(keyword + 3)
+    }
+
+    /// The opening tokens of each rule's pattern and transcriber.
+    fn rules(&self, keyword: usize) -> impl Iterator<Item = (usize, usize)> {
+        let tokens = self.tokens;
+        let patterns = tokens.trees(tokens.inside(keyword + 3)).filter(|&pattern| tokens.is_group(pattern));
+        let rules = patterns.map(|pattern| (pattern, tokens.after(pattern) + 1));
+        rules.filter(|&(_, transcriber)| tokens.before(transcriber) == "=>" && tokens.is_group(transcriber))
+    }
+
+    pub(super) fn expand(&mut self, name: &str, open: usize) -> Option<Expansion<'s>> {
+        let tokens = self.tokens;
+        let keyword = *self.known.latest.get(name).filter(|_| self.known.budget > 0)?;
+        let (transcriber, matched) = self.rules(keyword).take(MAX_RULES).find_map(|(pattern, transcriber)| {
+            Some((transcriber, match_input(tokens, tokens.inside(pattern), tokens.inside(open))?))
+        })?;
+        let body = tokens.inside(transcriber);
+        if !tokens.looks_like_items(body.clone()) || self.opaque.contains(&transcriber) {
+            return None;
+        }
+        let is_repeated = tokens.text(body.start) == "$" && tokens.after(body.start + 1) + 2 >= body.end;
+        let count = if is_repeated { matched.repetitions() } else { 1 };
+        self.known.budget = self.known.budget.checked_sub(count * body.len())?;
+        self.known.last_uses.insert(transcriber, tokens.span(open).start);
+        let rounds = (0..count).map(|round| matched.bindings(round)).collect();
+        Some(Expansion { transcriber: tokens.span(transcriber).start, rounds, is_last: false })
+    }
+
+    pub(super) fn finish_definitions(&mut self) {
+        // The invocations inside a transcriber have no input of their own to match.
+        self.known.budget = 0;
+        while let Some(keyword) = self.known.definitions.pop() {
+            let (tokens, open) = (self.tokens, keyword + 3);
+            self.wrap_items(keyword..open);
+            let (mut unexpanded, mut done) = (Vec::new(), open + 1);
+            for (pattern, transcriber) in self.rules(keyword).collect::<Vec<_>>() {
+                let last_use = self.known.last_uses.get(&transcriber).copied();
+                let Some(last_use) = last_use.filter(|_| self.wrap_items(pattern..transcriber)) else {
+                    unexpanded.push(transcriber);
+                    continue;
+                };
+                if let Some(expansion) =
+                    self.macros.invocations.get_mut(&last_use).and_then(|last| last.expansion.as_mut())
+                {
+                    expansion.is_last = true;
+                }
+                self.blank(done..pattern);
+                self.transcriber(tokens.inside(pattern), tokens.inside(transcriber));
+                done = tokens.after(transcriber);
+            }
+            self.blank(done..tokens.inside(open).end);
+            self.macros.definitions.insert(tokens.span(open).start, Definition { keyword, unexpanded });
+        }
+    }
+
+    /// Each repetition is written once, and each metavariable becomes what its fragment could be.
+    fn transcriber(&mut self, pattern: Range<usize>, body: Range<usize>) {
+        let tokens = self.tokens;
+        let declared = pattern.filter(|&index| tokens.kind(index) == TokenKind::Metavariable);
+        let fragments: FxHashMap<_, _> = declared.map(|index| (tokens.text(index), tokens.text(index + 2))).collect();
+        self.walk(body.clone(), Context::Items);
+        for index in body {
+            let (text, span) = (tokens.text(index), tokens.span(index));
+            if text == "$" && tokens.text(index + 1) == "(" {
+                let after = tokens.after(index + 1);
+                let has_separator = !matches!(tokens.text(after), "*" | "+" | "?") || tokens.text(after + 1) == "*";
+                self.blank(index..index + 2);
+                self.blank(after - 1..(after + 1 + usize::from(has_separator)).min(tokens.all().end));
+            } else if tokens.kind(index) == TokenKind::Metavariable && self.text[span.start as usize] == b'$' {
+                let is_repeated_alone = tokens.before(index - 1) == "$" && tokens.text(index + 1) == ")";
+                let spelling = &mut self.text[span.start as usize..span.end as usize];
+                match fragments.get(text).copied().unwrap_or("") {
+                    _ if text == "$crate" => spelling[0] = b' ',
+                    "vis" | "item" | "stmt" => spelling.fill(b' '),
+                    "tt" if is_repeated_alone => spelling.fill(b' '),
+                    "lifetime" => spelling[0] = b'\'',
+                    "block" => {
+                        spelling.fill(b' ');
+                        spelling[..2].copy_from_slice(b"{}");
+                    }
+                    _ => spelling[0] = b'_',
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The loop: a model is shown the project's map and the local hits, runs commands for a few rounds, and answers.
+
+mod answer;
+mod commands;
+mod prompt;
+mod repair;
+mod reply;
+mod tree;
+mod workspace;
+
+use fgd_project::Progress;
+use serde_json::Value;
+
+use self::answer::Claim;
+use self::reply::{Intent, Turn};
+use self::workspace::Workspace;
+use crate::Request;
+use crate::backend::{Backend, Message, Reply};
+use crate::failure::{Code, Failure};
+use crate::options::{Limits, Options, Protocol};
+use crate::report::{Findings, FoundFile, ModelRun};
+use crate::scope::Scope;
+
+/// How many rounds without one usable command are not counted.
+const FORGIVEN_ROUNDS: usize = 2;
+
+pub(crate) struct Exploration<'a> {
+    workspace: Workspace<'a>,
+    limits: Limits,
+    max_results: usize,
+    functions: Value,
+    history: Vec<Message>,
+    /// The `rg` patterns that matched.
+    keywords: Vec<String>,
+    /// What the model read or named, in case it never answers.
+    leads: Vec<Claim>,
+    run: ModelRun,
+}
+
+impl<'a> Exploration<'a> {
+    pub fn new(scope: &'a Scope<'a>, request: &Request, options: &Options, local: &Findings) -> Exploration<'a> {
+        let (workspace, limits) = (Workspace { scope }, options.limits);
+        // A model that people run themselves has far less room than the hosted one.
+        let room = if matches!(options.protocol, Protocol::OpenAi) { 32_000 } else { 256_000 };
+        let (tree_depth, map) = tree::map(workspace, request.tree_depth, room);
+        let history = vec![
+            Message::System(prompt::instructions(limits, request.max_results)),
+            Message::User(prompt::opening(workspace, &request.query, tree_depth, &map, local)),
+        ];
+        let run = ModelRun {
+            backend: options.backend_name(),
+            tree_depth,
+            tree_bytes: map.len(),
+            max_turns: limits.turns,
+            max_commands: limits.commands,
+            timeout_ms: options.timeout.as_millis() as u64,
+            ..ModelRun::default()
+        };
+        let (functions, max_results) = (prompt::functions(limits.commands), request.max_results);
+        Exploration { workspace, limits, max_results, functions, history, keywords: Vec::new(), leads: Vec::new(), run }
+    }
+
+    pub fn into_run(self) -> ModelRun {
+        self.run
+    }
+
+    pub fn explore(&mut self, backend: &dyn Backend) -> Result<Findings, Failure> {
+        let (mut round, mut rounds) = (0, self.limits.turns);
+        loop {
+            (self.workspace.scope.context.wait.progress)(Progress { done: round, total: rounds + 1 });
+            if round == rounds {
+                self.history.push(Message::User(prompt::LAST_ROUND.into()));
+            }
+            let Turn { text, call, intent } = reply::interpret(self.ask(backend)?);
+            self.leads.extend(answer::mentions(&text));
+            let output = match intent {
+                Intent::Answer(answer) => return self.conclude(&answer),
+                Intent::Nothing => return self.salvage(),
+                Intent::Unknown => prompt::UNKNOWN_FUNCTION.to_owned(),
+                Intent::Run(commands) => {
+                    self.leads.extend(commands.iter().filter_map(|(_, command)| Claim::of_command(command)));
+                    if round == rounds {
+                        return self.salvage();
+                    }
+                    if commands.iter().all(|(_, command)| !command["type"].is_string()) {
+                        rounds = (rounds + 1).min(self.limits.turns + FORGIVEN_ROUNDS);
+                    }
+                    commands::run_all(self.workspace, &commands, self.limits, &mut self.keywords)
+                }
+            };
+            if round == rounds {
+                return self.salvage();
+            }
+            let id = call_id();
+            self.history.push(Message::Assistant { text, id: id.clone(), call });
+            self.history.push(Message::Result { id, text: output });
+            round += 1;
+        }
+    }
+
+    /// A request that is too much for the server is tried once more, with only the latest round.
+    fn ask(&mut self, backend: &dyn Backend) -> Result<Reply, Failure> {
+        let reply = backend.complete(&self.history, &self.functions);
+        let is_too_much =
+            reply.as_ref().is_err_and(|failure| matches!(failure.code, Code::PayloadTooLarge | Code::Timeout));
+        let latest = self.history.iter().rposition(|message| matches!(message, Message::Assistant { .. }));
+        let Some(latest) = latest.filter(|&latest| is_too_much && latest > 2) else { return reply };
+        self.history.drain(2..latest);
+        if let (Message::User(opening), false) = (&mut self.history[1], self.run.context_trimmed) {
+            opening.push_str(prompt::TRIMMED);
+        }
+        self.run.context_trimmed = true;
+        backend.complete(&self.history, &self.functions)
+    }
+
+    fn conclude(&mut self, text: &str) -> Result<Findings, Failure> {
+        let claims = answer::claims(text);
+        let files = answer::verify(self.workspace, &claims, self.max_results);
+        if files.is_empty() && !answer::is_empty(text) {
+            self.leads.extend(answer::mentions(text));
+            return self.salvage();
+        }
+        Ok(self.findings(files))
+    }
+
+    fn salvage(&mut self) -> Result<Findings, Failure> {
+        let files = answer::verify(self.workspace, &self.leads, self.max_results);
+        if files.is_empty() {
+            return Err(Failure::new(Code::NoAnswer, "the model named no file of this project"));
+        }
+        self.run.salvaged = true;
+        Ok(self.findings(files))
+    }
+
+    fn findings(&mut self, files: Vec<FoundFile>) -> Findings {
+        Findings { files, keywords: std::mem::take(&mut self.keywords), unmatched_words: Vec::new() }
+    }
+}
+
+/// A version 4 UUID.
+fn call_id() -> String {
+    let (a, b, c, d, e) = (
+        fastrand::u32(..),
+        fastrand::u16(..),
+        fastrand::u16(..1 << 12),
+        fastrand::u16(0x8000..0xc000),
+        fastrand::u64(..1 << 48),
+    );
+    format!("{a:08x}-{b:04x}-4{c:03x}-{d:04x}-{e:012x}")
+}

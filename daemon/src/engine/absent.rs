@@ -11,41 +11,6 @@ fn absent<T>() -> Result<T, ToolError> {
     Err(ToolError::failed("This build does not have that tool."))
 }
 
-pub mod fgd_navigation {
-    use super::*;
-    pub struct ExportOptions {
-        pub symbol: Option<String>,
-        pub depth: u32,
-    }
-    pub fn call(_: &str, _: Value, _: &Context) -> Result<String, ToolError> {
-        absent()
-    }
-    pub fn export(_: &str, _: &ExportOptions, _: &Context, _: &mut dyn Write) -> Result<(), ToolError> {
-        absent()
-    }
-    pub fn activate_project(
-        _: &fgd_project::Projects,
-        _: &str,
-        _: &Settings,
-    ) -> Result<(fgd_project::Opened, String), ToolError> {
-        absent()
-    }
-}
-
-pub mod fgd_context {
-    use super::*;
-    #[derive(Default)]
-    pub struct ContextSearch(());
-    impl ContextSearch {
-        pub fn call(&self, _: &str, _: Value, _: &Context) -> Result<String, ToolError> {
-            absent()
-        }
-    }
-    pub fn extract_windsurf_key(_: &Settings) -> Result<String, ToolError> {
-        absent()
-    }
-}
-
 pub mod fgd_registry {
     use super::*;
     pub struct Registry;

@@ -10,7 +10,7 @@ use fgd_registry::Caller;
 use serde_json::{Map, Value};
 
 #[allow(unused_imports)]
-use super::absent::{fgd_history, fgd_registry};
+use super::absent::{fgd_registry, fgd_history};
 use super::{Engine, failure, roots};
 
 impl Engine {

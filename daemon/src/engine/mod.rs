@@ -18,7 +18,7 @@ use fgd_registry::Registry;
 use serde::Serialize;
 
 #[allow(unused_imports)]
-use self::absent::{fgd_history, fgd_registry};
+use self::absent::{fgd_registry, fgd_history};
 
 pub struct Engine {
     pub projects: Projects,

@@ -57,18 +57,34 @@ pub fn one_line(path: &str, source: &str, width: usize) -> String {
 }
 
 /// The line around the byte `offset`, with credentials masked. Of a long line, the part that holds `name`.
+/// A line that ends by opening a list of arguments brings the list along.
 pub fn line_around(path: &str, source: &str, offset: usize, name: &str) -> String {
     let offset = source.floor_char_boundary(offset);
     let before = &source[source.floor_char_boundary(offset.saturating_sub(LINE_REACH))..offset];
     let after = &source[offset..source.floor_char_boundary(offset + LINE_REACH)];
     let start = offset - before.len() + memchr::memrchr(b'\n', before.as_bytes()).map_or(0, |newline| newline + 1);
     let end = offset + memchr::memchr(b'\n', after.as_bytes()).unwrap_or(after.len());
-    let line = mask_credentials(path, source[start..end].trim());
+    let line = source[start..end].trim();
+    let line = if line.ends_with('(') {
+        one_line(path, &source[start..end + arguments_length(&after[end - offset..])], LINE_REACH).into()
+    } else {
+        mask_credentials(path, line)
+    };
     let hidden_name = || line.find(name).filter(|at| at + name.len() > QUOTE_WIDTH);
     match (line.len() > QUOTE_WIDTH).then(hidden_name).flatten() {
         Some(at) => format!("…{}", clip(&line[line.floor_char_boundary(at.saturating_sub(40))..], QUOTE_WIDTH)),
         None => clip(&line, QUOTE_WIDTH).into_owned(),
     }
+}
+
+/// The length of `text` up to and with the `)` that closes a list that is already open.
+fn arguments_length(text: &str) -> usize {
+    let mut open = 1;
+    let closes = |&at: &usize| {
+        open += if text.as_bytes()[at] == b'(' { 1 } else { -1 };
+        open == 0
+    };
+    memchr::memchr2_iter(b'(', b')', text.as_bytes()).find(closes).map_or(text.len(), |at| at + 1)
 }
 
 #[cfg(test)]
@@ -81,6 +97,12 @@ mod tests {
             one_line("a.py", "def total(\n    self,\n    tax: int,\n) -> int", 120),
             "def total(self, tax: int) -> int"
         );
+    }
+
+    #[test]
+    fn a_call_brings_the_arguments_on_the_lines_below_it() {
+        let source = "x = log(\n    f(1),\n    token='abc',\n)\nnext()";
+        assert_eq!(line_around("a.py", source, 4, "log"), "x = log(f(1), token='***')");
     }
 
     #[test]

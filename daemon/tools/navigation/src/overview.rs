@@ -140,9 +140,12 @@ fn entry_points(files: &[(File<'_>, bool)], below_root: usize) -> Vec<String> {
     let product = || files.iter().filter(|(_, is_product)| *is_product).map(|(file, _)| *file);
     let depth = |file: File<'_>| {
         let folders = path::parent(&file.path()[below_root..]).split('/');
-        folders
-            .filter(|folder| !["", "src", "lib", "bin", "cmd", "packages", "crates", "apps"].contains(folder))
-            .count()
+        let is_container = |(level, folder): &(usize, &str)| match *folder {
+            "" | "src" | "lib" | "bin" | "cmd" => true,
+            "packages" | "crates" | "apps" => *level == 0,
+            _ => false,
+        };
+        folders.enumerate().filter(|folder| !is_container(folder)).count()
     };
     let has_main =
         |file: File<'_>| file.symbols().any(|it| it.kind().is_function() && it.name().eq_ignore_ascii_case("main"));

@@ -108,8 +108,7 @@ impl Config {
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         toml_edit::de::from_str(&text).map_err(|error| {
             // Not the error's own rendering, which quotes the line: that may hold a key.
-            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-            let line = before.matches('\n').count() + 1;
+            let line = line_at(&text, error.span());
             format!("{}, line {line}: {}. Correct or remove that line.", path.display(), error.message().trim_end())
         })
     }
@@ -146,4 +145,9 @@ impl Config {
         }
         given
     }
+}
+
+/// The line, counted from 1, on which a TOML error's span starts.
+pub fn line_at(text: &str, span: Option<std::ops::Range<usize>>) -> usize {
+    span.and_then(|span| text.get(..span.start)).unwrap_or_default().matches('\n').count() + 1
 }

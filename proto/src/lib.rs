@@ -11,7 +11,7 @@ pub mod os;
 mod variables;
 
 pub use client::{Client, ClientError};
-pub use config::{Config, DaemonConfig, LogLevel};
+pub use config::{Config, DaemonConfig, LogLevel, line_at};
 pub use home::Home;
 pub use launch::sibling_program;
 pub use tonic;

@@ -56,6 +56,13 @@ pub enum Command {
     Remove { dir: Option<PathBuf> },
     /// Drop projects whose folder is gone, and cached data that no project uses
     Gc,
+    /// Add fgd to the MCP clients on this machine
+    Setup(super::setup::Options),
+    /// Start the daemon at login
+    #[command(subcommand)]
+    Service(Service),
+    /// Check the installation, and say how to cure what is wrong
+    Doctor,
     /// Print the end of the daemon's log
     Logs {
         /// How many lines
@@ -72,6 +79,9 @@ pub enum Command {
         service: bool,
         #[arg(long, hide = true, conflicts_with = "service")]
         on_demand: bool,
+        /// FGD_HOME, for a Windows logon entry, which can set no variables
+        #[arg(long, hide = true, requires = "service")]
+        home: Option<PathBuf>,
     },
     /// Stop the daemon, and return once it has gone
     Stop,
@@ -98,4 +108,14 @@ pub enum Checkpoints {
     List,
     /// Delete the checkpoints with this label
     Delete { label: String },
+}
+
+#[derive(Subcommand)]
+pub enum Service {
+    /// Start the daemon now and at each login
+    Install,
+    /// Stop starting it at login; notes and indexes stay
+    Uninstall,
+    /// Say whether it is installed and running
+    Status,
 }

@@ -1,9 +1,12 @@
 //! The command line. Apart from `serve` it is a client of the daemon, like the proxy.
 
 mod arguments;
+mod doctor;
 mod logs;
 mod output;
+mod service;
 mod session;
+mod setup;
 mod status;
 mod tools;
 
@@ -17,7 +20,7 @@ use fgd_proto::Home;
 use fgd_proto::rpc::memory_request::Action;
 use fgd_proto::rpc::{Empty, ExportRequest, MemoryRequest};
 
-use self::arguments::{Arguments, Checkpoints, Command, Notes};
+use self::arguments::{Arguments, Checkpoints, Command, Notes, Service};
 use self::output::{print, say};
 use self::session::{Refusal, Session};
 use crate::server::{self, Mode};
@@ -57,13 +60,20 @@ fn dispatch(matches: &ArgMatches) -> anyhow::Result<()> {
     let session = |dir: Option<_>| Session::new(home.clone(), dir.or(root.clone()), json);
     match command {
         Command::Serve { on_demand: true, .. } => server::serve(home, Mode::OnDemand),
-        Command::Serve { service: true, .. } => server::serve(home, Mode::Service),
+        Command::Serve { service: true, home: folder, .. } => {
+            server::serve(folder.map_or(home, |folder| Home::at(&folder)), Mode::Service)
+        }
         Command::Serve { .. } => server::serve(home, Mode::Foreground),
         Command::Stop => stop(&session(None)?),
         Command::Index { dir } => status::index(&session(dir)?),
         Command::Status { dir } => status::show(dir.is_some() || root.is_some(), &session(dir)?),
         Command::Remove { dir } => remove(&session(dir)?),
         Command::Gc => status::collect(&session(None)?),
+        Command::Setup(options) => setup::run(options, &session(None)?),
+        Command::Service(Service::Install) => service::install(&home),
+        Command::Service(Service::Uninstall) => service::uninstall(&home),
+        Command::Service(Service::Status) => service::show(&session(None)?),
+        Command::Doctor => doctor::run(&session(None)?),
         Command::Logs { lines, follow } => logs::show(&home, lines, follow),
         Command::Call { tool, arguments } => {
             let arguments = if arguments == "-" { read_text(Path::new("-"))? } else { arguments };
@@ -102,6 +112,10 @@ fn remove(session: &Session) -> anyhow::Result<()> {
 fn memory(session: &Session, action: Action) -> anyhow::Result<()> {
     let request = MemoryRequest { scope: Some(session.scope()), json: session.json, action: Some(action) };
     session.request(|mut rpc| async move { rpc.memory(request).await }).map(drop)
+}
+
+fn user_folders() -> anyhow::Result<directories::BaseDirs> {
+    directories::BaseDirs::new().context("there is no home directory")
 }
 
 /// A file's text; `-` is standard input.

@@ -1,0 +1,125 @@
+//! A client's configuration, edited in place so that comments, order and layout survive.
+
+use std::path::Path;
+
+use anyhow::{Context, anyhow};
+use jsonc_parser::ParseOptions;
+use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
+use serde::Serialize;
+use serde_json::Value;
+use toml_edit::{DocumentMut, Item, Table, TableLike};
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// JSON with comments and trailing commas, which is what the editors accept.
+const JSON_WITH_COMMENTS: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+pub struct Document {
+    tree: Tree,
+    /// The content as it was parsed.
+    pub value: Value,
+    marked: bool,
+}
+
+enum Tree {
+    Json(CstRootNode),
+    Toml { document: DocumentMut, crlf: bool },
+}
+
+impl Document {
+    /// TOML or JSON, as the file's name says.
+    pub fn parse(file: &Path, whole: &str) -> anyhow::Result<Document> {
+        let text = whole.trim_start_matches(BYTE_ORDER_MARK);
+        let (tree, value) = if file.extension().is_some_and(|extension| extension == "toml") {
+            let document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
+                anyhow!("{} on line {}", error.message(), fgd_proto::line_at(text, error.span()))
+            })?;
+            (Tree::Toml { document, crlf: text.contains("\r\n") }, toml_edit::de::from_str(text)?)
+        } else {
+            let value: Option<Value> = jsonc_parser::parse_to_serde_value(text, &JSON_WITH_COMMENTS)?;
+            (Tree::Json(CstRootNode::parse(text, &JSON_WITH_COMMENTS)?), value.unwrap_or_default())
+        };
+        Ok(Document { tree, value, marked: text.len() < whole.len() })
+    }
+
+    /// What was at `path` when the document was parsed; null if nothing.
+    pub fn get(&self, path: &[&str]) -> &Value {
+        path.iter().fold(&self.value, |value, key| &value[key])
+    }
+
+    /// Sets the value at `path`, or removes it, creating the tables on the way.
+    pub fn put(&mut self, path: &[&str], value: Option<&Value>) -> anyhow::Result<()> {
+        let (key, tables) = path.split_last().context("the path is empty")?;
+        let obstacle = || format!("`{}` is not a table of settings", tables.join("."));
+        match &mut self.tree {
+            Tree::Json(root) => put_json(json_table(root, tables).with_context(obstacle)?, key, value),
+            Tree::Toml { document, .. } => {
+                let table = toml_table(document, tables).with_context(obstacle)?;
+                match value.map(|value| value.serialize(toml_edit::ser::ValueSerializer::new())).transpose()? {
+                    Some(toml_edit::Value::InlineTable(entry)) => table.insert(key, Item::Table(entry.into_table())),
+                    Some(value) => table.insert(key, Item::Value(value)),
+                    None => table.remove(key),
+                };
+            }
+        }
+        Ok(())
+    }
+
+    pub fn text(&self) -> String {
+        let text = match &self.tree {
+            Tree::Json(root) => root.to_string(),
+            // toml_edit writes line feeds whatever it read.
+            Tree::Toml { document, crlf: true } => document.to_string().replace("\r\n", "\n").replace('\n', "\r\n"),
+            Tree::Toml { document, crlf: false } => document.to_string(),
+        };
+        if self.marked { format!("{BYTE_ORDER_MARK}{text}") } else { text }
+    }
+}
+
+fn json_table(root: &CstRootNode, path: &[&str]) -> Option<CstObject> {
+    path.iter().try_fold(root.object_value_or_create()?, |table, key| table.object_value_or_create(key))
+}
+
+fn put_json(table: CstObject, key: &str, value: Option<&Value>) {
+    match (table.get(key), value.map(json_input)) {
+        (Some(property), Some(value)) => property.set_value(value),
+        (Some(property), None) => property.remove(),
+        (None, Some(value)) => drop(table.append(key, value)),
+        (None, None) => {}
+    }
+}
+
+fn json_input(value: &Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(switch) => CstInputValue::Bool(*switch),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => CstInputValue::String(text.clone()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(json_input).collect()),
+        Value::Object(map) => {
+            CstInputValue::Object(map.iter().map(|(key, item)| (key.clone(), json_input(item))).collect())
+        }
+    }
+}
+
+fn toml_table<'d>(document: &'d mut DocumentMut, path: &[&str]) -> Option<&'d mut dyn TableLike> {
+    path.iter().try_fold(document.as_table_mut() as &mut dyn TableLike, |table, key| {
+        if !table.contains_key(key) {
+            let mut headless = Table::new();
+            headless.set_implicit(true);
+            table.insert(key, Item::Table(headless));
+        }
+        table.get_mut(key)?.as_table_like_mut()
+    })
+}

@@ -66,8 +66,12 @@ pub fn role(path: &str) -> Role {
             }
             "test" | "spec" => return Role::Test,
             _ if folder.ends_with("-tests") || folder.ends_with(".Tests") => return Role::Test,
-            "examples" | "example" | "_examples" | "samples" | "docs" | "doc" | "bench" | "benches" | "benchmark"
-            | "benchmarks" | "migrations" | "demo"
+            "benches" | "benchmarks" => role = Role::Auxiliary,
+            // Numbered steps, not the code that runs them.
+            "migrations" if file_name(path).trim_start_matches('V').starts_with(|c: char| c.is_ascii_digit()) => {
+                role = Role::Auxiliary;
+            }
+            "examples" | "example" | "_examples" | "samples" | "docs" | "doc" | "bench" | "benchmark" | "demo"
                 if depth == 0 || (role != Role::Core && depth < 3) =>
             {
                 role = Role::Auxiliary;
@@ -107,5 +111,11 @@ mod tests {
         assert_eq!(role("src/main/java/com/example/App.java"), Role::Core);
         assert_eq!(role("examples/src/app.js"), Role::Auxiliary);
         assert_eq!(role("src/cart.spec.ts"), Role::Test);
+    }
+
+    #[test]
+    fn a_migration_is_auxiliary_and_the_code_that_runs_it_is_not() {
+        assert_eq!(role("src/shop/migrations/0002_prices.py"), Role::Auxiliary);
+        assert_eq!(role("orm/db/migrations/executor.py"), Role::Other);
     }
 }

@@ -69,6 +69,8 @@ vocabulary! {
         LetCondition = "let_condition",
         If = "if_expression",
         While = "while_expression",
+        Loop = "loop_expression",
+        Break = "break_expression",
         For = "for_expression",
         Match = "match_expression",
         MatchArm = "match_arm",

@@ -43,10 +43,12 @@ impl Resolver<'_> {
             Ty::Module(Module::Space(space)) => self.space_member(space, name, meaning),
             Ty::Module(_) => Ty::Unknown,
             Ty::External(_) => self.external_member(base, wanted),
-            Ty::Standard(own) => match self.extension_member(Ty::External(own), wanted).known() {
-                Some(added) => added,
-                None => self.standard_member(name, meaning),
-            },
+            Ty::Standard(own) => {
+                match self.extension_member(Ty::External(own), Wanted { through_type: true, ..wanted }).known() {
+                    Some(added) => added,
+                    None => self.standard_member(name, meaning),
+                }
+            }
             Ty::Type(instance) => {
                 let instance = self.expand(self.only(instance));
                 self.member_of(instance, Wanted { receiver: instance, through_type: true, ..wanted })
@@ -57,7 +59,11 @@ impl Resolver<'_> {
                 let bound = self.bound(base);
                 match self.member_of(bound, wanted).known() {
                     Some(found) if !found.is_external() => found,
-                    found => self.blanket_member(base, wanted, Applies::Maybe).known().or(found).unwrap_or(Ty::Unknown),
+                    found => {
+                        // A bound from outside the project is likelier to have the member than an unproved extension.
+                        let least = if found.is_some() { Applies::Yes } else { Applies::Maybe };
+                        self.blanket_member(base, wanted, least).known().or(found).unwrap_or(Ty::Unknown)
+                    }
                 }
             }
             Ty::Union(parts) => {

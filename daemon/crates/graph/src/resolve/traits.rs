@@ -75,12 +75,22 @@ impl Resolver<'_> {
     /// Whether `ty` meets the bounds of a type parameter. Only a trait of the project can be known to be missing.
     pub(super) fn meets_bounds(&mut self, ty: Ty, param: DeclRef) -> Applies {
         let verdicts = self.bases(param).into_iter().map(|bound| match bound {
-            Ty::Decls { .. } if self.is_project_type(ty) => Applies::No,
+            Ty::Decls { .. } => self.signature(ty).map_or(Applies::No, |_| Applies::Yes),
             _ if self.as_ancestor(ty, bound).is_some() => Applies::Yes,
             _ if self.is_project_type(bound) => Applies::No,
             _ => Applies::Maybe,
         });
         verdicts.min().unwrap_or(Applies::Yes)
+    }
+
+    /// Whether a method belongs to a trait that the project gives to a type from outside. Where such a method seems
+    /// to call itself, it passes the call on to the type's own method of that name.
+    pub(super) fn is_adapter(&mut self, method: DeclRef) -> bool {
+        let extension = self.owner(method);
+        self.rules.scoped_traits && self.decl(extension).kind == DeclKind::Extension && {
+            let target = self.decl_type(extension);
+            !self.is_project_type(target) && !self.bases(extension).is_empty()
+        }
     }
 
     /// Whether the file being resolved can call what an extension adds.

@@ -26,6 +26,18 @@ impl Lowerer<'_> {
                 self.b.either(then, otherwise)
             }
             Kind::While => self.visit_block(node),
+            Kind::Loop => {
+                let outer = std::mem::take(&mut self.broken);
+                self.visit_field(node, Field::Body);
+                std::mem::replace(&mut self.broken, outer)
+            }
+            Kind::Break => {
+                let value = self.branch(node.children().last());
+                if !self.broken.is_known() && !node.has(Kind::Lifetime) {
+                    self.broken = value;
+                }
+                ExprId::UNKNOWN
+            }
             Kind::LetCondition => {
                 let value = self.visit_field(node, Field::Value);
                 node.fields(Field::Pattern).for_each(|pattern| self.pattern(pattern, value, node.end()));
@@ -58,7 +70,7 @@ impl Lowerer<'_> {
         if self.is_empty_case(value) { ExprId::UNKNOWN } else { value }
     }
 
-    /// Whether a value is `None`, `Err(…)`, `Vec::new()` or the like, which say nothing of what their type holds.
+    /// Whether a value is `None`, `Err(…)` or `Pending`, which say nothing of what their type holds.
     fn is_empty_case(&self, value: ExprId) -> bool {
         let facts = self.b.facts();
         match facts[value] {

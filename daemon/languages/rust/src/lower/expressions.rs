@@ -87,6 +87,11 @@ impl Lowerer<'_> {
         }
         let callee = match function.kind() {
             Kind::Identifier | Kind::Path => self.path(function, Meaning::VALUE),
+            // `(self.run)()` calls what a field holds, not a method.
+            Kind::Transparent => {
+                let held = self.visit(function);
+                self.b.instance(held)
+            }
             _ => self.visit(function),
         };
         let args = self.operands(arguments);
@@ -168,9 +173,11 @@ impl Lowerer<'_> {
     }
 
     fn index(&mut self, node: Node<'_>) -> ExprId {
-        let [base, _] = self.operands(node)[..] else { return ExprId::UNKNOWN };
+        let [base, index] = self.operands(node)[..] else { return ExprId::UNKNOWN };
         let is_range = node.children().last().is_some_and(|index| index.kind() == Kind::Range);
-        self.b.invoke(base, if is_range { "__slice" } else { "__index" }, &[])
+        let standard = self.b.invoke(base, if is_range { "__slice" } else { "__index" }, &[]);
+        let own = self.b.invoke(base, "index", &[index]);
+        self.b.either(standard, own)
     }
 
     fn number(&mut self, node: Node<'_>) -> ExprId {

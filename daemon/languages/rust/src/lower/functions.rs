@@ -42,7 +42,7 @@ impl<'s> Lowerer<'s> {
         for node in list.children() {
             let pattern = node.field(Field::Pattern);
             match node.kind() {
-                // The attribute is likely to be a `cfg`, which callers repeat on their argument.
+                // The attribute is likely to be a `cfg`, so that calls differ in their number of arguments.
                 Kind::Attribute => flags = Flags::OPTIONAL,
                 Kind::SelfParameter => self.receiver(function, self.self_type),
                 Kind::VariadicParameter => parameters.push(self.parameter("", ExprId::UNKNOWN, Flags::REST)),
@@ -55,7 +55,7 @@ impl<'s> Lowerer<'s> {
                         self.ty(node.field(Field::Type).filter(|_| node.kind() == Kind::Parameter).unwrap_or(node));
                     let name =
                         pattern.filter(|pattern| pattern.kind() == Kind::Identifier).map(|name| self.name_text(name));
-                    let parameter = self.parameter(name.unwrap_or(""), ty, std::mem::take(&mut flags));
+                    let parameter = self.parameter(name.unwrap_or(""), ty, flags);
                     if let Some(pattern) = pattern.filter(|_| name.is_none()) {
                         let value = self.b.expr(Expr::Decl(parameter));
                         self.pattern(pattern, value, 0);

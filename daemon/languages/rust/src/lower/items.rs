@@ -125,8 +125,14 @@ impl<'s> Lowerer<'s> {
         };
         let aliases =
             facts.decls.iter().filter_map(|decl| Some(((decl.scope, decl.name), facts.last_name(stands_for(decl)?))));
-        let aliases: FxHashMap<_, _> =
+        let mut aliases: FxHashMap<_, _> =
             aliases.filter(|((_, name), target)| !target.is_empty() && facts.text(*name) != *target).collect();
+        // Of `cfg` twins, one may be a type and the other an alias.
+        facts
+            .decls
+            .iter()
+            .filter(|decl| decl.kind.is_type())
+            .for_each(|decl| _ = aliases.remove(&(decl.scope, decl.name)));
         let extensions = (0..).map(DeclId).zip(&facts.decls).filter(|(_, decl)| decl.kind == DeclKind::Extension);
         let renamed =
             extensions.filter_map(|(id, decl)| Some((id, aliases.get(&(decl.scope, decl.name))?.to_string())));

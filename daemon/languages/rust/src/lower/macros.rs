@@ -27,11 +27,21 @@ impl<'s> Lowerer<'s> {
             self.macro_definition(definition, body.end());
             return true;
         }
-        let Some((_, name)) = self.invoked(body) else { return false };
+        let Some((invocation, name)) = self.invoked(body) else { return false };
+        let scope = self.b.scope();
+        if let Some(expansion) = &invocation.expansion {
+            let first_new = self.b.facts().scopes.len();
+            self.expand(expansion, body.span());
+            // The items go into the module that the macro writes around them.
+            let home = expansion.splice.map(|offset| self.b.scope_at(offset));
+            let home = home.filter(|&home| home.index() >= first_new && self.b.facts()[home].kind == ScopeKind::Module);
+            self.b.set_scope(home.unwrap_or(scope));
+        }
         let outer = (std::mem::replace(&mut self.wrapper, name), self.is_inactive);
         self.is_inactive |= !cfg::wrapper_holds(name);
         self.statements(body);
         (self.wrapper, self.is_inactive) = outer;
+        self.b.set_scope(scope);
         true
     }
 
@@ -73,8 +83,8 @@ impl<'s> Lowerer<'s> {
     pub(super) fn respelled_block(&mut self, block: Node<'_>) -> Option<ExprId> {
         let (_, name) = self.invoked(block)?;
         if !name.starts_with("select") {
-            let last = self.statements(block);
-            return Some(self.macro_value(name, &[last]));
+            let values = self.operands(block);
+            return Some(self.macro_value(name, &values));
         }
         let (outside, mut result) = (self.b.scope(), ExprId::UNKNOWN);
         for statement in block.children() {

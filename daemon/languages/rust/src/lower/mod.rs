@@ -44,6 +44,7 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
         type_parameters: Vec::new(),
         hole: ExprId::UNKNOWN,
         iterated: ExprId::UNKNOWN,
+        broken: ExprId::UNKNOWN,
         untyped: FxHashMap::default(),
         expanding: None,
         transcribers: FxHashMap::default(),
@@ -79,6 +80,8 @@ struct Lowerer<'s> {
     hole: ExprId,
     /// The receiver of the latest `collect()`.
     iterated: ExprId,
+    /// What the innermost `loop` is left with.
+    broken: ExprId,
     /// The function's variables whose type a later statement is to give.
     untyped: FxHashMap<&'s str, DeclId>,
     expanding: Option<Expanding<'s>>,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fgd_facts::{ExprId, Meaning, UseKind};
+use fgd_facts::{Expr, ExprId, Meaning, UseKind};
 
 use super::Lowerer;
 use crate::tokens::{TokenKind, is_capitalised, is_keyword};
@@ -87,7 +87,8 @@ impl Lowerer<'_> {
     }
 
     fn token_call(&mut self, callee: ExprId) -> ExprId {
-        let any_arguments = self.b.expr(fgd_facts::Expr::Spread);
-        self.b.call(callee, &[any_arguments])
+        let any_arguments = self.b.expr(Expr::Spread);
+        // The first may be taken for the receiver.
+        self.b.call(callee, &[any_arguments; 2])
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::Expansion;
-use super::matching::match_input;
+use super::matching::{Binding, Matched, match_input};
 use super::rewrite::{Context, Rewriter};
 use crate::tokens::TokenKind;
 
@@ -13,6 +13,8 @@ use crate::tokens::TokenKind;
 const MAX_GROWTH: usize = 8;
 /// An invocation is tried against this many rules.
 const MAX_RULES: usize = 32;
+/// A rule that only invokes another is followed this many times.
+const MAX_FORWARDS: usize = 4;
 
 pub struct Definition {
     /// The token of `macro_rules`.
@@ -37,7 +39,7 @@ impl Known<'_> {
     }
 }
 
-impl<'s> Rewriter<'_, 's> {
+impl<'t, 's> Rewriter<'t, 's> {
     /// Notes the definition that starts at `keyword`, and returns the token after it.
     pub(super) fn definition(&mut self, keyword: usize) -> usize {
         self.known.definitions.push(keyword);
@@ -53,22 +55,41 @@ impl<'s> Rewriter<'_, 's> {
         rules.filter(|&(_, transcriber)| tokens.before(transcriber) == "=>" && tokens.is_group(transcriber))
     }
 
-    pub(super) fn expand(&mut self, name: &str, open: usize) -> Option<Expansion<'s>> {
+    /// The transcriber of the first rule that the input at `open` matches.
+    fn matching_rule(&self, name: &str, open: usize, outer: &[Binding<'s>]) -> Option<(usize, Matched<'t, 's>)> {
         let tokens = self.tokens;
         let keyword = *self.known.latest.get(name).filter(|_| self.known.budget > 0)?;
-        let (transcriber, matched) = self.rules(keyword).take(MAX_RULES).find_map(|(pattern, transcriber)| {
-            Some((transcriber, match_input(tokens, tokens.inside(pattern), tokens.inside(open))?))
-        })?;
+        self.rules(keyword).take(MAX_RULES).find_map(|(pattern, transcriber)| {
+            Some((transcriber, match_input(tokens, tokens.inside(pattern), tokens.inside(open), outer)?))
+        })
+    }
+
+    pub(super) fn expand(&mut self, name: &str, open: usize) -> Option<Expansion<'s>> {
+        let tokens = self.tokens;
+        let (mut transcriber, mut matched) = self.matching_rule(name, open, &[])?;
+        for _ in 0..MAX_FORWARDS {
+            let body = tokens.inside(transcriber);
+            let bang = tokens.path_from(body.start).end;
+            if tokens.text(bang) != "!" || tokens.after(bang + 1) + 1 < body.end {
+                break;
+            }
+            let Some(forwarded) = self.matching_rule(tokens.before(bang), bang + 1, &matched.bindings(0)) else {
+                break;
+            };
+            (transcriber, matched) = forwarded;
+        }
         let body = tokens.inside(transcriber);
         if !tokens.looks_like_items(body.clone()) || self.opaque.contains(&transcriber) {
             return None;
         }
         let is_repeated = tokens.text(body.start) == "$" && tokens.after(body.start + 1) + 2 >= body.end;
         let count = if is_repeated { matched.repetitions() } else { 1 };
-        self.known.budget = self.known.budget.checked_sub(count * body.len())?;
+        self.known.budget = self.known.budget.checked_sub(count * body.len() + 1)?;
         self.known.last_uses.insert(transcriber, tokens.span(open).start);
         let rounds = (0..count).map(|round| matched.bindings(round)).collect();
-        Some(Expansion { transcriber: tokens.span(transcriber).start, rounds, is_last: false })
+        let rest = matched.rest(tokens.inside(open));
+        let splice = body.clone().find(|&index| Some(tokens.text(index)) == rest).map(|index| tokens.span(index).start);
+        Some(Expansion { transcriber: tokens.span(transcriber).start, rounds, splice, is_last: false })
     }
 
     pub(super) fn finish_definitions(&mut self) {

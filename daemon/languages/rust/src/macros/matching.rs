@@ -8,21 +8,25 @@ const MAX_NESTING: usize = 16;
 /// A match that binds more fragments than this is given up.
 const MAX_FRAGMENTS: usize = 256;
 
-/// Each metavariable, with the tokens that it stands for.
-pub type Bindings<'s> = Vec<(&'s str, Range<usize>)>;
+/// A metavariable, with the tokens that it stands for.
+pub type Binding<'s> = (&'s str, Range<usize>);
+pub type Bindings<'s> = Vec<Binding<'s>>;
 
 pub(super) struct Matched<'t, 's> {
     tokens: &'t Tokens<'s>,
+    outer: Bindings<'s>,
     /// Each fragment, with its round of the outermost repetition around it.
     fragments: Vec<(&'s str, Range<usize>, Option<usize>)>,
 }
 
+/// `outer` gives the metavariables in an input that is itself written by a macro.
 pub(super) fn match_input<'t, 's>(
     tokens: &'t Tokens<'s>,
     pattern: Range<usize>,
     input: Range<usize>,
+    outer: &[Binding<'s>],
 ) -> Option<Matched<'t, 's>> {
-    let mut matched = Matched { tokens, fragments: Vec::new() };
+    let mut matched = Matched { tokens, outer: outer.to_vec(), fragments: Vec::new() };
     (matched.sequence(pattern, input.clone(), None, 0)? == input.end).then_some(matched)
 }
 
@@ -31,9 +35,20 @@ impl<'s> Matched<'_, 's> {
         self.fragments.iter().filter_map(|fragment| fragment.2).max().map_or(0, |last| last + 1)
     }
 
+    /// The metavariable that stands for the whole of `input`.
+    pub fn rest(&self, input: Range<usize>) -> Option<&'s str> {
+        self.fragments.iter().find(|fragment| fragment.1 == input).map(|fragment| fragment.0)
+    }
+
     pub fn bindings(&self, round: usize) -> Bindings<'s> {
         let current = self.fragments.iter().filter(|fragment| fragment.2.is_none_or(|own| own == round));
-        current.map(|(name, tokens, _)| (*name, tokens.clone())).collect()
+        current.map(|(name, tokens, _)| (*name, self.written(tokens.clone()))).collect()
+    }
+
+    /// What `tokens` stand for, if they are one metavariable of the macro that wrote the input.
+    fn written(&self, tokens: Range<usize>) -> Range<usize> {
+        let outer = self.outer.iter().find(|binding| tokens.len() == 1 && binding.0 == self.tokens.text(tokens.start));
+        outer.map_or(tokens, |binding| binding.1.clone())
     }
 
     /// Matches all of `pattern` at the start of `input`, and returns the token after the match.
@@ -57,12 +72,17 @@ impl<'s> Matched<'_, 's> {
             } else if tokens.text(wanted) == "$" {
                 let (body, after) = (tokens.inside(wanted + 1), tokens.after(wanted + 1));
                 let separator = Some(tokens.text(after)).filter(|text| !matches!(*text, "*" | "+" | "?"));
-                at = self.repetition(body, separator, at..input.end, round, depth + 1);
+                at = if body.len() == 3 && separator.is_none() && matches!(tokens.text(body.start + 2), "tt" | "item") {
+                    self.fragments.push((tokens.text(body.start), at..input.end, round));
+                    input.end
+                } else {
+                    self.repetition(body, separator, at..input.end, round, depth + 1)
+                };
                 wanted = after + 1 + usize::from(separator.is_some());
             } else {
                 let inner = tokens.inside(at);
                 let is_same = at < input.end
-                    && tokens.text(wanted) == tokens.text(at)
+                    && tokens.text(wanted) == tokens.text(self.written(at..at + 1).start)
                     && self.sequence(tokens.inside(wanted), inner.clone(), round, depth + 1)? == inner.end;
                 (wanted, at) = is_same.then(|| (tokens.after(wanted), tokens.after(at)))?;
             }
@@ -102,7 +122,7 @@ impl<'s> Matched<'_, 's> {
             "vis" if tokens.text(first) != "pub" => return Some(first),
             _ if input.is_empty() => return None,
             "vis" if tokens.text(first + 1) == "(" => tokens.after(first + 1),
-            "ident" if tokens.kind(first) != TokenKind::Word => return None,
+            "ident" if !tokens.is_name(first) => return None,
             "literal" if tokens.text(first) == "-" => first + 2,
             "vis" | "ident" | "literal" | "lifetime" | "tt" | "block" => tokens.after(first),
             "ty" | "path" => self.type_end(input.clone()),

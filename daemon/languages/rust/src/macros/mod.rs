@@ -53,6 +53,8 @@ pub struct Expansion<'s> {
     pub transcriber: u32,
     /// One for each time that the transcriber is written out.
     pub rounds: Vec<Bindings<'s>>,
+    /// Where the transcriber first writes out the whole input.
+    pub splice: Option<u32>,
     /// No later invocation uses this transcriber.
     pub is_last: bool,
 }

@@ -110,17 +110,21 @@ impl Rewriter<'_, '_> {
         let may_respell =
             context != Context::Types && !tokens.is_quotation(path.end - 1) && !self.opaque.contains(&open);
         let declares = may_respell && is_statement;
-        let is_items =
-            name == "cfg_if" || (tokens.looks_like_items(input.clone()) && self.ends_like_items(input.clone()));
-        let mut expansion = None;
-        if declares && is_items && self.wrap_items(head.clone()) {
+        let is_items = tokens.looks_like_items(input.clone()) && self.ends_like_items(input.clone());
+        let has_branches = name.starts_with("cfg_")
+            && !is_items
+            && tokens.trees(input.clone()).any(|index| {
+                tokens.text(index) == "{" && (name == "cfg_if" || tokens.looks_like_items(tokens.inside(index)))
+            });
+        let expansion = declares.then(|| self.expand(name, open)).flatten();
+
+        if declares && (is_items || has_branches) && self.wrap_items(head.clone()) {
             match name {
-                "cfg_if" => self.cfg_if(input),
+                _ if has_branches => self.branches(input),
                 "bitflags" => self.bitflags(input),
                 _ => self.walk(input, Context::Items),
             }
         } else {
-            expansion = declares.then(|| self.expand(name, open)).flatten();
             let takes_pattern = name.ends_with("matches") || is_capitalised(name);
             let is_code = may_respell && context == Context::Code && expansion.is_none() && !takes_pattern;
             if is_code && tokens.looks_like_expressions(input.clone()) {
@@ -171,8 +175,8 @@ impl Rewriter<'_, '_> {
         self.walk(input, Context::Code);
     }
 
-    /// Leaves the items of all branches side by side.
-    fn cfg_if(&mut self, input: Range<usize>) {
+    /// Leaves the items of all branches of a `cfg_if!` or a `cfg_select!` side by side.
+    fn branches(&mut self, input: Range<usize>) {
         let tokens = self.tokens;
         let (mut holds, mut is_decided) = (true, false);
         for index in tokens.trees(input) {
@@ -188,7 +192,11 @@ impl Rewriter<'_, '_> {
                     self.walk(tokens.inside(index), Context::Items);
                 }
                 text => {
-                    holds &= text != "[" || cfg::holds(tokens, index + 3);
+                    let is_arm = tokens.is_name(index)
+                        && text != "_"
+                        && matches!(tokens.before(index), "{" | "}" | ",")
+                        && !matches!(text, "if" | "else");
+                    holds &= (text != "[" || cfg::holds(tokens, index + 3)) && (!is_arm || cfg::holds(tokens, index));
                     self.blank(whole);
                 }
             }

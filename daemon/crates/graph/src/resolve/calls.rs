@@ -1,11 +1,12 @@
-//! What a call yields, and what it expects of the lambdas passed to it.
+//! What a call runs, and what it yields.
 
-use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Meaning, Module, Name, ScopeId};
+mod lambdas;
+
+use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Meaning, Module, Name};
 
 use super::generics::Inferred;
 use super::ty::{DeclRef, Env, Ty};
-use super::{Decls, Question, Resolver};
-use crate::postings::key;
+use super::{Question, Resolver, Tys};
 
 /// A call expression.
 #[derive(Clone, Copy)]
@@ -46,7 +47,7 @@ impl<'g> Resolver<'g> {
     fn names_a_type(&self, file: FileId, expr: ExprId) -> bool {
         match self.expr(file, expr) {
             Expr::Apply { base, .. } => self.names_a_type(file, base),
-            Expr::Name { meaning, .. } | Expr::Member { meaning, .. } => meaning == Meaning::TYPE,
+            Expr::Name { meaning, .. } | Expr::Member { meaning, .. } => meaning - Meaning::CALL == Meaning::TYPE,
             _ => false,
         }
     }
@@ -87,13 +88,32 @@ impl<'g> Resolver<'g> {
 
     /// The function whose signature gives a call its type. Of overloads that cannot be told apart, the first.
     fn chosen(&mut self, call: Call<'g>) -> Option<Callee> {
-        let Ty::Decls { decls, env, through_type } = self.fitting(call) else { return None };
+        let fitting = self.fitting(call);
+        let callee = self.first_callee(fitting)?;
+        // A function that is declared to be of some type is seen through that type.
+        let decl = self.decl(callee.decl);
+        if !(decl.is_symbol() && decl.expected.is_known() && !decl.ty.is_known()) {
+            return Some(callee);
+        }
+        let declared = self.value(callee.decl.file, decl.expected);
+        let declared = self.substitute(declared, callee.env);
+        let signatures = self.invocable(declared);
+        let fitting = self.choose_overloads(signatures, call);
+        self.first_callee(fitting).or(Some(callee))
+    }
+
+    fn first_callee(&self, functions: Ty) -> Option<Callee> {
+        let Ty::Decls { decls, env, through_type } = functions else { return None };
         Some(Callee { decl: self.decl_lists.get(decls)[0], env, through_type })
     }
 
     fn returned(&mut self, callee: Callee, call: Call<'g>) -> Ty {
         let returned = self.decl_type(callee.decl);
-        let env = if self.is_open(returned, callee.env) { self.infer(callee, call, usize::MAX) } else { callee.env };
+        if !self.is_open(returned, callee.env) {
+            return self.substitute(returned, callee.env);
+        }
+        let inferred = self.infer(callee, call, usize::MAX);
+        let env = self.with_defaults(callee.decl, inferred);
         self.substitute(returned, env)
     }
 
@@ -128,95 +148,25 @@ impl<'g> Resolver<'g> {
         self.env_with(callee.env, &inferred)
     }
 
-    /// Whether an argument is a lambda or literal that takes types from the parameter that it is passed to.
-    fn is_contextual(&mut self, file: FileId, arg: ExprId) -> bool {
-        match self.expr(file, arg) {
-            Expr::Named { value, .. } => self.is_contextual(file, value),
-            Expr::Decl(id) => {
-                let decl = self.decl(DeclRef { file, id });
-                decl.expected.is_known() && (decl.kind.is_function() || decl.kind == DeclKind::Object)
-            }
-            _ => false,
-        }
-    }
-
+    /// What the first argument of a call is if the function is a guard and has said yes.
     pub(super) fn guarded(&mut self, file: FileId, expr: ExprId) -> Ty {
-        let callee = self.call(file, expr).and_then(|call| self.chosen(call));
-        let is_guard = callee.is_some_and(|callee| self.decl(callee.decl).flags.contains(Flags::GUARD));
-        if is_guard { self.value(file, expr) } else { Ty::Unknown }
-    }
-
-    pub(super) fn expected_argument(&mut self, file: FileId, expr: ExprId, position: usize) -> Ty {
         let Some(call) = self.call(file, expr) else { return Ty::Unknown };
-        let Some(callee) = self.chosen(call) else { return Ty::Unknown };
-        let pairs = self.pair_arguments(callee, call).pairs;
-        let Some(&(_, param)) = pairs.iter().find(|pair| pair.0 == position) else { return Ty::Unknown };
-        let mut written = self.decl_type(param);
-        if matches!(written, Ty::Param(generic) if self.env_get(callee.env, generic).is_none()) {
-            written = self.bound(written);
-        }
-        let env = self.infer(callee, call, position);
-        self.substitute(written, env)
-    }
-
-    /// The type that a lambda's context gives one of its parameters.
-    pub(super) fn expected_parameter(&mut self, param: DeclRef) -> Ty {
-        let lambda = self.owner(param);
-        let expected = self.expected(lambda);
-        let Some((signature, env)) = self.signature(expected) else { return Ty::Unknown };
-        let Some(position) = self.params(lambda).iter().position(|&own| own == param) else { return Ty::Unknown };
-        let params = self.params(signature);
-        let rest = params.last().filter(|&&last| self.decl(last).flags.contains(Flags::REST));
-        let Some(&source) = params.get(position).or(rest) else { return Ty::Unknown };
-        let ty = self.decl_type(source);
-        self.substitute(ty, env)
-    }
-
-    /// What a lambda or literal is expected to be, by itself or as a member of a literal.
-    fn expected(&mut self, decl: DeclRef) -> Ty {
-        let expected = self.decl(decl).expected;
-        if expected.is_known() {
-            return self.value(decl.file, expected);
-        }
-        let owner = self.owner(decl);
-        if owner == decl || self.decl(owner).kind != DeclKind::Object {
+        if !self.chosen(call).is_some_and(|callee| self.decl(callee.decl).flags.contains(Flags::GUARD)) {
             return Ty::Unknown;
         }
-        let (literal, name) = (self.deeper(|this| this.expected(owner)).unwrap_or(Ty::Unknown), self.name_of(decl));
-        let member = self.member(literal, name, Meaning::TERM);
-        self.value_of(member)
-    }
-
-    /// The function that a value of this type is: by itself, by its call member, or by its one abstract method.
-    pub(super) fn signature(&mut self, ty: Ty) -> Option<(DeclRef, Env)> {
-        if let Ty::Decls { decls, env, .. } = self.invocable(ty) {
-            return Some((self.decl_lists.get(decls)[0], env));
+        let proved = self.value(file, expr);
+        let before = call.args.first().map_or(Ty::Unknown, |&subject| self.value(file, subject));
+        let mut cases =
+            if let Ty::Union(cases) = before { self.ty_lists.copied(cases) } else { Tys::from_slice(&[before]) };
+        cases.retain(|case| self.as_ancestor(*case, proved).is_some());
+        match proved {
+            _ if !cases.is_empty() => self.union(&cases),
+            // A shape only adds to what was known.
+            Ty::Instance { decl, .. } if self.decl(decl).kind == DeclKind::Object => {
+                self.intersection(&[before, proved])
+            }
+            _ if matches!(before, Ty::Union(_)) => proved,
+            _ => self.intersection(&[proved, before]),
         }
-        let ty = self.bound(ty);
-        self.ancestry(ty).into_iter().find_map(|ancestor| {
-            let Ty::Instance { decl, env } = ancestor else { return None };
-            self.only_abstract_method(decl).map(|method| (method, env))
-        })
-    }
-
-    fn only_abstract_method(&mut self, interface: DeclRef) -> Option<DeclRef> {
-        let found = self.decl(interface);
-        if found.kind != DeclKind::Interface || found.body == ScopeId::FILE {
-            return None;
-        }
-        let unit = self.unit(interface.file);
-        self.depend(key::every_member(unit.identity(found.body)));
-        let members = unit.facts().bindings(found.body).1.iter();
-        let abstracts = members.filter(|&&member| unit.facts()[member].flags.contains(Flags::ABSTRACT));
-        let mut methods: Decls = abstracts.map(|&member| interface.sibling(member)).collect();
-        // An interface may restate what every object has.
-        if let Some(root) = self.rules.root_type.filter(|_| methods.len() > 1) {
-            let root = self.builtin_instance(root, &[]);
-            methods.retain(|method| {
-                let name = self.name_of(*method);
-                !matches!(self.member(root, name, Meaning::CALL), Ty::Decls { .. })
-            });
-        }
-        if let [only] = methods[..] { Some(only) } else { None }
     }
 }

@@ -7,6 +7,8 @@ use super::{Decls, Question, Resolver, Tys};
 
 /// A variable that is assigned in many places takes its type from this many of them.
 const MAX_ASSIGNMENTS: usize = 6;
+/// The member that gives its type to every member that a type does not declare.
+const ANY_MEMBER: Name = Name::of("<any>");
 
 impl Resolver<'_> {
     /// What an expression names: declarations, or for anything but a name its value.
@@ -54,7 +56,11 @@ impl Resolver<'_> {
 
     fn evaluate(&mut self, file: FileId, expr: ExprId) -> Ty {
         match self.expr(file, expr) {
-            Expr::Name { .. } | Expr::Member { .. } | Expr::Builtin(_) | Expr::Decl(_) => {
+            Expr::Member { base, name, meaning } => {
+                let base = self.value(file, base);
+                self.read_member(base, self.facts(file).name(name), meaning)
+            }
+            Expr::Name { .. } | Expr::Builtin(_) | Expr::Decl(_) => {
                 let found = self.bind(file, expr);
                 self.value_of(found)
             }
@@ -93,6 +99,19 @@ impl Resolver<'_> {
             }
             _ => self.value(file, expr),
         }
+    }
+
+    /// The value of a member.
+    pub(super) fn read_member(&mut self, base: Ty, name: Name, meaning: Meaning) -> Ty {
+        let mut found = self.member(base, name, meaning);
+        if matches!(found, Ty::Unknown | Ty::External(_))
+            && !base.is_external()
+            && meaning.intersects(Meaning::TERM)
+            && let any @ Ty::Decls { .. } = self.member(base, ANY_MEMBER, Meaning::VALUE)
+        {
+            found = any;
+        }
+        self.value_of(found)
     }
 
     fn item(&mut self, tuple: Ty, index: usize) -> Ty {

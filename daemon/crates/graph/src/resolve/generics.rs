@@ -1,10 +1,13 @@
 //! Type parameters: giving them arguments, substituting them, and inferring them from values.
 
-use fgd_facts::{DeclKind, Expr, FileId, List, Meaning, Name};
+use fgd_facts::{DeclKind, Expr, FileId, Flags, List, Meaning, Module, Name};
 use smallvec::SmallVec;
 
 use super::ty::{DeclRef, Env, Ty};
 use super::{Decls, Resolver};
+use crate::postings::key;
+
+const MAX_UNIFIED_MEMBERS: usize = 24;
 
 pub(super) type Inferred = SmallVec<[(DeclRef, Ty); 4]>;
 
@@ -37,6 +40,11 @@ impl Resolver<'_> {
                     env = self.bind_arguments(function, env, file, args);
                 }
                 Ty::Decls { decls, env, through_type }
+            }
+            Ty::Module(Module::Space(space)) => {
+                let value = self.module_value(space, Meaning::all());
+                let value = self.value_of(value);
+                self.deeper(|this| this.apply(value, file, args)).unwrap_or(Ty::Unknown)
             }
             Ty::Intersection(_) => self.map_parts(base, |this, part| this.apply(part, file, args)).unwrap_or(base),
             _ => base,
@@ -75,8 +83,14 @@ impl Resolver<'_> {
 
     /// Gives type parameters that were left out their defaults, and expands an alias.
     pub(super) fn complete(&mut self, instance: Ty) -> Ty {
-        let Ty::Instance { decl, mut env } = instance else { return instance };
-        for param in self.generics(decl) {
+        let Ty::Instance { decl, env } = instance else { return instance };
+        let env = self.with_defaults(decl, env);
+        self.expand(Ty::Instance { decl, env })
+    }
+
+    /// `env`, with the defaults of those type parameters of `generic` that it leaves open.
+    pub(super) fn with_defaults(&mut self, generic: DeclRef, mut env: Env) -> Env {
+        for param in self.generics(generic) {
             let default = self.decl(param).value;
             if default.is_known() && self.env_get(env, param).is_none() {
                 let default = self.deeper(|this| this.annotation(param.file, default)).unwrap_or(Ty::Unknown);
@@ -84,7 +98,7 @@ impl Resolver<'_> {
                 env = self.env_with(env, &[(param, default)]);
             }
         }
-        self.expand(Ty::Instance { decl, env })
+        env
     }
 
     /// What an instance of a type alias really is.
@@ -212,8 +226,25 @@ impl Resolver<'_> {
             (Ty::Decls { .. }, _) | (Ty::Instance { .. }, Ty::Decls { .. }) => {
                 self.unify_functions(written, actual, env, inferred);
             }
+            (Ty::Instance { .. }, Ty::Tuple(items)) if self.as_ancestor(actual, written).is_none() => {
+                let element = self.union(&self.ty_lists.copied(items));
+                let sequence = self.builtin_instance(Name::of("Tuple"), &[element]);
+                self.unify(written, sequence, env, inferred);
+            }
+            (Ty::Instance { .. }, Ty::Instance { decl, .. })
+                if self.decl(decl).kind == DeclKind::Object && self.as_ancestor(actual, written).is_none() =>
+            {
+                self.unify_members(written, actual, decl, env, inferred);
+            }
             (Ty::Instance { env: args, .. }, _) => {
                 let seen = self.as_ancestor(actual, written);
+                // What a result is expected to be may be a supertype of what it is.
+                if seen.is_none()
+                    && matches!(actual, Ty::Instance { .. })
+                    && let Some((wider, _)) = self.as_ancestor(written, actual)
+                {
+                    return self.unify(wider, actual, env, inferred);
+                }
                 for (param, arg) in self.envs.copied(args) {
                     let actual_arg = match seen {
                         _ if self.decl(param).kind == DeclKind::TypeAlias => {
@@ -228,6 +259,19 @@ impl Resolver<'_> {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// Unifies the members of the literal `actual`, which `literal` declares, with those that `written` asks for.
+    fn unify_members(&mut self, written: Ty, actual: Ty, literal: DeclRef, env: Env, inferred: &mut Inferred) {
+        let (unit, body) = (self.unit(literal.file), self.decl(literal).body);
+        self.depend(key::every_member(unit.identity(body)));
+        for &name in unit.facts().bindings(body).0.iter().take(MAX_UNIFIED_MEMBERS) {
+            let wanted = self.read_member(written, name, Meaning::TERM);
+            if self.is_open(wanted, env) {
+                let given = self.read_member(actual, name, Meaning::TERM);
+                self.unify(wanted, given, env, inferred);
+            }
         }
     }
 
@@ -248,7 +292,8 @@ impl Resolver<'_> {
                 self.unify(expected, param, env, inferred);
             }
         }
-        if self.is_open(returned, env) {
+        let [wants_guard, is_guard] = [signature, function].map(|decl| self.decl(decl).flags.contains(Flags::GUARD));
+        if wants_guard == is_guard && self.is_open(returned, env) {
             let result = self.decl_type(function);
             let result = self.substitute(result, function_env);
             self.unify(returned, result, env, inferred);

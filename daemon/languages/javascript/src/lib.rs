@@ -14,6 +14,10 @@ static RULES: Rules = Rules::new("javascript");
 const GLOBAL_FILE: &str = "global file";
 /// The entry of a file with a `declare global` block, and the name of that block.
 const GLOBAL_BLOCK: &str = "global";
+/// The specifier of the script that has a template's path but for its extension.
+const OWN_SCRIPT: &str = "<script>";
+/// Starts the specifier of a component that a framework finds by its name, with no import.
+const COMPONENT_SCHEME: &str = "<component>";
 
 impl Language for JavaScript {
     fn extensions(&self) -> &'static [(&'static str, &'static str)] {
@@ -26,6 +30,11 @@ impl Language for JavaScript {
             ("mjs", "javascript"),
             ("cjs", "javascript"),
             ("jsx", "javascript"),
+            ("wxs", "javascript"),
+            ("vue", "vue"),
+            ("nvue", "vue"),
+            ("svelte", "svelte"),
+            ("wxml", "wxml"),
         ]
     }
 
@@ -49,3 +58,6 @@ impl Language for JavaScript {
         Box::new(modules::Modules::new(layout))
     }
 }
+
+#[cfg(test)]
+mod tests;

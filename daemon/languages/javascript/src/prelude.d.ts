@@ -151,7 +151,7 @@ declare class Object {
 declare const JSON: { stringify(...args: unknown[]): string };
 
 interface Record<K, V> {
-  "<index>": V;
+  "<any>": V;
 }
 type Partial<T> = T;
 type Required<T> = T;
@@ -184,6 +184,14 @@ declare const defineEmits: Host, defineExpose: Host, defineOptions: Host;
 declare function $state<T>(first?: T): T;
 declare function $bindable<T>(first?: T): T;
 declare const $derived: { <T>(value: T): T; by<T>(f: () => T): T };
+interface Readable<T> {
+  "<stored>": T;
+  subscribe(f: (value: T) => void): () => void;
+  update(f: (value: T) => T): void;
+}
+type Writable<T> = Readable<T>;
+declare function writable<T>(first?: T, start?: unknown): Readable<T>;
+declare function readable<T>(first?: T, start?: unknown): Readable<T>;
 interface Ref<T> {
   value: T;
 }

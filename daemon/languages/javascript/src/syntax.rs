@@ -40,29 +40,66 @@ impl Dialect {
         }
     }
 
-    /// `source` with spaces for the keywords that the grammar does not know: in `<in out T>` and `export type *`.
+    /// `source`, with what the TypeScript grammar stumbles over rewritten in place.
     pub fn parsable(self, source: &str) -> Cow<'_, str> {
         let mut edited = Cow::Borrowed(source);
         if self == Dialect::JavaScript {
             return edited;
         }
-        let mut blank =
-            |start: usize, word: &str| edited.to_mut().replace_range(start..start + word.len(), &"     "[..word.len()]);
+        let mut write = |start: usize, text: &str| edited.to_mut().replace_range(start..start + text.len(), text);
+        let starts_type_name = |text: &str| text.starts_with(|first: char| first.is_ascii_uppercase() || first == '_');
         for start in memmem::find_iter(source.as_bytes(), "export type *") {
-            blank(start + "export ".len(), "type");
+            write(start, "export      *");
         }
-        for word in ["in ", "out "] {
+        // An escaped backtick in a template literal type.
+        for start in memmem::find_iter(source.as_bytes(), "\\`").filter(|&start| !source[..start].ends_with('\\')) {
+            write(start, "__");
+        }
+        // The variance in `<in out T>`.
+        for (word, blank) in [("in ", "  "), ("out ", "   ")] {
             for start in memmem::find_iter(source.as_bytes(), word) {
-                let (before, after) = (&source[..start], &source[start + word.len()..]);
-                let (before, after) = (before.trim_end_matches("in "), after.trim_start_matches("out "));
-                if after.starts_with(|first: char| first.is_ascii_uppercase() || first == '_')
-                    && before.trim_ascii_end().ends_with(['<', ','])
+                if starts_type_name(source[start + word.len()..].trim_start_matches("out "))
+                    && code_before(source[..start].trim_end_matches("in ")).ends_with(['<', ','])
                 {
-                    blank(start, word);
+                    write(start, blank);
+                }
+            }
+        }
+        // A generic call signature on a line of its own, where no semicolon has ended the member above.
+        for start in memchr::memchr_iter(b'<', source.as_bytes()).filter(|_| self == Dialect::TypeScript) {
+            let before = source[..start].trim_end_matches([' ', '\t']);
+            if before.ends_with('\n') && before.len() < start {
+                let above = code_before(before);
+                if above.ends_with(|last| is_identifier_char(last) || ">])}\"'".contains(last))
+                    && !above.ends_with("=>")
+                {
+                    write(start - 1, ";");
                 }
             }
         }
         edited
+    }
+}
+
+/// `text` without the white space and comments at its end, as far as those can be told from behind.
+fn code_before(text: &str) -> &str {
+    const MAX_LOOKBACK: usize = 8192;
+    let mut text = &text[text.floor_char_boundary(text.len().saturating_sub(MAX_LOOKBACK))..];
+    loop {
+        let code = text.trim_ascii_end();
+        let ends_line = text[code.len()..].contains('\n');
+        let comment = match code.strip_suffix("*/") {
+            Some(inside) => memmem::rfind(inside.as_bytes(), b"/*"),
+            None if ends_line => {
+                let line = code.rfind('\n').map_or(0, |newline| newline + 1);
+                code[line..].find("// ").map(|start| line + start)
+            }
+            None => None,
+        };
+        match comment {
+            Some(start) => text = &code[..start],
+            None => return code,
+        }
     }
 }
 
@@ -74,13 +111,18 @@ pub fn unquoted(node: Node<'_>) -> Span {
     }
 }
 
+/// Where `part`, a slice of `source`, stands in it. An empty part stands nowhere.
+pub fn span_within(source: &str, part: &str) -> Span {
+    let start = (part.as_ptr() as usize).wrapping_sub(source.as_ptr() as usize);
+    if part.is_empty() || start > source.len() { Span::default() } else { Span::from(start..start + part.len()) }
+}
+
 pub fn is_identifier_char(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '$')
 }
 
 vocabulary! {
     nodes {
-        Program = "program",
         Import = "import_statement",
         ImportClause = "import_clause",
         ImportRequire = "import_require_clause",
@@ -122,8 +164,8 @@ vocabulary! {
         ExpressionStatement = "expression_statement",
         If = "if_statement",
         While = "while_statement",
-        Scoped = "for_statement" | "switch_body",
-        Case = "switch_case" | "switch_default",
+        For = "for_statement",
+        Switch = "switch_statement",
         ForIn = "for_in_statement",
         Catch = "catch_clause",
         Return = "return_statement",
@@ -212,6 +254,8 @@ vocabulary! {
         And = "&&",
         Or = "||" | "??",
         Not = "!",
+        Equals = "===" | "==",
+        Differs = "!==" | "!=",
         InstanceOf = "instanceof",
     }
     fields {

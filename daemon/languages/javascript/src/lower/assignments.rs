@@ -3,7 +3,7 @@
 use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Name, ScopeId, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
-use super::definitions::{Exposure, Holder, Site};
+use super::definitions::{Exposure, Holder, Site, declared_key};
 use super::{Lowerer, Receiver};
 use crate::syntax::{Field, Kind, Node};
 
@@ -27,6 +27,8 @@ impl<'s> Lowerer<'s> {
             self.b.text(Span::new(left.end(), right.start())).trim_ascii_start().starts_with(['=', '|', '?']);
         if left.kind() == Kind::Identifier && is_replaced {
             self.evolve(left, value, Span::new(node.end(), self.block_end));
+        } else if let (Kind::Subscript, Some(array)) = (left.kind(), left.field(Field::Object)) {
+            self.note_element(array, value);
         }
         if node.kind() == Kind::Assignment { value } else { self.b.either(target, value) }
     }
@@ -56,7 +58,11 @@ impl<'s> Lowerer<'s> {
         if site.flags.contains(Flags::EXPORT_ONLY) && !ty.is_known() && self.is_path(right) {
             return Some(self.pass_on(site, right));
         }
-        Some(self.define(site, ty, Some(right)))
+        let decl = self.define(site, ty, Some(right));
+        if !ty.is_known() && self.b.text(right) == "[]" {
+            self.evolving.insert(decl, 0);
+        }
+        Some(decl)
     }
 
     /// Where the assignment `node` declares a member of `holder`, if it does.
@@ -68,7 +74,7 @@ impl<'s> Lowerer<'s> {
             return None;
         }
         site.is_constant = left.field(Field::Object)?.kind() != Kind::This;
-        if let Some(&earlier) = self.declared.get(&(site.scope, Name::of(site.name))) {
+        if let Some(&earlier) = self.declared.get(&declared_key(site.scope, site.flags, site.name)) {
             let earlier = &self.b.facts()[earlier];
             let is_open = matches!(earlier.kind, DeclKind::Field | DeclKind::Variable) && !earlier.ty.is_known();
             if !is_open {
@@ -110,16 +116,29 @@ impl<'s> Lowerer<'s> {
                 let members = self.members_of(class?, Exposure::All);
                 Some(if matches!(self.b.facts()[value], Expr::TypeOf(_)) { self.static_side(members) } else { members })
             }
-            Kind::Member if !self.is_typed => self.prototype_holder(object),
+            Kind::Member if !self.is_typed => self.prototype_holder(object).or_else(|| {
+                let decl = self.declared_member(object)?;
+                self.holder_of_declaration(decl)
+            }),
             Kind::Identifier => {
                 let decl = *self.declared.get(&(self.b.scope(), Name::of(self.b.text(object))))?;
-                self.holders.get(&decl).copied().or_else(|| self.holder_of_declaration(decl))
+                self.holder_of_declaration(decl)
             }
             _ => None,
         }
     }
 
+    /// The declaration that an earlier assignment has made of the member at `node`.
+    fn declared_member(&mut self, node: Node<'_>) -> Option<DeclId> {
+        let holder = self.holder(node.field(Field::Object)?)?;
+        let name = self.b.text(node.field(Field::Property)?);
+        self.declared.get(&declared_key(holder.scope, holder.flags, name)).copied()
+    }
+
     fn holder_of_declaration(&mut self, id: DeclId) -> Option<Holder> {
+        if let Some(&holder) = self.holders.get(&id) {
+            return Some(holder);
+        }
         let decl = &self.b.facts()[id];
         let exposure = if decl.is_symbol() { Exposure::All } else { Exposure::Functions };
         match decl.kind {
@@ -131,8 +150,21 @@ impl<'s> Lowerer<'s> {
             DeclKind::Function if self.b.facts()[decl.scope].kind == ScopeKind::Module => {
                 Some(self.function_properties(id))
             }
+            DeclKind::Function => Some(self.local_function_properties(id)),
             _ => None,
         }
+    }
+
+    /// From here on, a local function's name read as a value is also an object that holds its properties.
+    fn local_function_properties(&mut self, function: DeclId) -> Holder {
+        let (object, holder) = self.empty_object(self.nameless(Span::default(), Exposure::Functions));
+        let [object, callable] = [object, function].map(|decl| self.b.expr(Expr::Decl(decl)));
+        let value = self.b.intersection(object, callable);
+        let both = self.b.local("", 0, ExprId::UNKNOWN, value);
+        let name = self.b.facts()[function].name;
+        (self.b.decl(both).name, self.b.decl(both).meaning) = (name, fgd_facts::Meaning::VALUE);
+        self.holders.insert(function, holder);
+        holder
     }
 
     /// The properties of a function are those of a namespace that shares its name.
@@ -140,7 +172,8 @@ impl<'s> Lowerer<'s> {
         let namespace = self.b.binding(DeclKind::Namespace, "");
         let fgd_facts::Decl { name, flags, body, .. } = self.b.facts()[function];
         let decl = self.b.decl(namespace);
-        (decl.name, decl.flags, decl.meaning) = (name, flags & Flags::FILE_LOCAL, fgd_facts::Meaning::VALUE);
+        (decl.name, decl.flags, decl.meaning) =
+            (name, flags & (Flags::FILE_LOCAL | Flags::EXPORT_ONLY), fgd_facts::Meaning::VALUE);
         // Its members are named after the symbol whose scope is around theirs.
         let outer = self.b.set_scope(body);
         self.b.open_body(namespace, Span::default());
@@ -179,13 +212,24 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    /// `items.push(item)` gives an array that was declared empty its element type.
     pub(super) fn note_push(&mut self, callee: Node<'_>, args: &[ExprId]) {
-        if !self.evolving.is_empty()
-            && let (Some(array), &[element]) = (self.b.text(callee).strip_suffix(".push"), args)
-            && callee.field(Field::Object).is_some_and(|object| object.kind() == Kind::Identifier)
-            && let Some(decl) = self.find(array).filter(|decl| self.evolving.get(decl) == Some(&0))
+        if let (true, Some(array), &[element]) =
+            (self.b.text(callee).ends_with(".push"), callee.field(Field::Object), args)
         {
+            self.note_element(array, element);
+        }
+    }
+
+    /// An array that was declared empty takes its element type from the first thing that is put in it.
+    fn note_element(&mut self, array: Node<'_>, element: ExprId) {
+        let decl = match array.kind() {
+            Kind::Identifier => self.find(self.b.text(array)),
+            _ if array.field(Field::Object).is_some_and(|object| object.kind() == Kind::This) => {
+                self.declared_member(array)
+            }
+            _ => None,
+        };
+        if let Some(decl) = decl.filter(|decl| self.evolving.get(decl) == Some(&0) && element.is_known()) {
             let array = self.container("Array", element);
             self.add_evolution(decl, array, true);
         }

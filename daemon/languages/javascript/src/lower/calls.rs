@@ -46,7 +46,10 @@ const TEST_MODIFIERS: [&str; 17] = [
 impl<'s> Lowerer<'s> {
     pub(super) fn call(&mut self, node: Node<'_>) -> ExprId {
         match node.field(Field::Function) {
-            Some(function) => self.required(node).unwrap_or_else(|| self.call_of(function, node)),
+            Some(function) => self
+                .required(node)
+                .or_else(|| self.component_options(node, false))
+                .unwrap_or_else(|| self.call_of(function, node)),
             None => self.visit_children(node),
         }
     }
@@ -64,7 +67,20 @@ impl<'s> Lowerer<'s> {
         let callee = self.with_type_arguments(callee, node);
         let args = self.arguments(node);
         self.note_push(function, &args);
-        self.b.call(callee, &args)
+        self.call_with(callee, &args)
+    }
+
+    /// Makes the call, and tells lambdas that lie deeper in an argument, as in `pipe(map(x => …))`, what it expects.
+    fn call_with(&mut self, callee: ExprId, args: &[ExprId]) -> ExprId {
+        let call = self.b.call(callee, args);
+        for (index, &arg) in (0..u16::MAX).zip(args) {
+            if matches!(self.b.facts()[arg], Expr::Union(..) | Expr::Tuple(_)) || !self.untyped_lambdas(arg).is_empty()
+            {
+                let expected = self.b.expr(Expr::Argument { call, index });
+                self.expect(arg, expected);
+            }
+        }
+        call
     }
 
     /// The nearest constructor above the current class, or else the class that it extends.
@@ -83,7 +99,7 @@ impl<'s> Lowerer<'s> {
         let class = self.reference(class, CLASS);
         let callee = self.with_type_arguments(class, node);
         let args = self.arguments(node);
-        self.b.call(callee, &args)
+        self.call_with(callee, &args)
     }
 
     fn arguments(&mut self, call: Node<'_>) -> Vec<ExprId> {

@@ -5,7 +5,7 @@ use fgd_syntax::Lowering;
 
 use super::definitions::{Exposure, Holder, Site};
 use super::jsdoc::Doc;
-use super::{CALLED, CLASS, INDEXED, Lowerer};
+use super::{ANY_MEMBER, CALLED, CLASS, Lowerer};
 use crate::syntax::{Field, Kind, Node};
 use crate::{GLOBAL_BLOCK, GLOBAL_FILE};
 
@@ -124,13 +124,18 @@ impl<'s> Lowerer<'s> {
                     None => self.documented_type(whole.start),
                 };
                 let site = self.member_site(holder, name, whole);
-                self.define(site, ty, member.field(Field::Value));
+                let is_constant = member.has(Kind::Static) || member.has(Kind::Readonly);
+                let fixed = member.field(Field::Value).filter(|_| member.has(Kind::Readonly));
+                if let Some(written) = member.field(Field::Type).and_then(Node::first_child).or(fixed) {
+                    self.declare_tags(holder.scope, site.name, self.b.text(written));
+                }
+                self.define(Site { is_constant, ..site }, ty, member.field(Field::Value));
             }
             (Kind::CallSignature, _) => _ = self.function(unnamed(self, CALLED), member),
             (Kind::IndexSignature, _) => {
                 self.optional_type(member.field(Field::IndexType));
                 let ty = self.optional_type(member.field(Field::Type));
-                self.variable(unnamed(self, INDEXED), ty, ExprId::UNKNOWN);
+                self.variable(unnamed(self, ANY_MEMBER), ty, ExprId::UNKNOWN);
             }
             _ => _ = self.visit(member),
         }
@@ -231,7 +236,10 @@ impl<'s> Lowerer<'s> {
             Kind::Ambient | Kind::Interface | Kind::TypeAlias => true,
             _ => self.b.text(part) == ";",
         };
-        if program.first_child().is_some() && program.children().all(only_declares) {
+        if self.component.framework.is_none()
+            && program.first_child().is_some()
+            && program.children().all(only_declares)
+        {
             self.b.outline(GLOBAL_FILE);
             self.is_ambient = true;
         }

@@ -21,14 +21,11 @@ pub(super) struct Proof {
 impl Lowerer<'_> {
     pub(super) fn block(&mut self, node: Node<'_>) {
         let declares = |part: Node<'_>| {
-            use Kind::{Case, ClassDeclaration, Enum, FunctionDeclaration, Interface, TypeAlias, Variables};
-            matches!(
-                part.kind(),
-                Variables | FunctionDeclaration | ClassDeclaration | Interface | TypeAlias | Enum | Case
-            )
+            use Kind::{ClassDeclaration, Enum, FunctionDeclaration, Interface, TypeAlias, Variables};
+            matches!(part.kind(), Variables | FunctionDeclaration | ClassDeclaration | Interface | TypeAlias | Enum)
         };
         let outer = self.b.scope();
-        if node.kind() != Kind::Case && node.children().any(declares) {
+        if node.children().any(declares) {
             self.b.open_block(node);
         }
         self.statements(node);
@@ -74,6 +71,22 @@ impl Lowerer<'_> {
         self.prove(&proofs, false, Span::new(body.end(), if exits { outer } else { node.end() }));
         self.visit_field(node, Field::Alternative);
         self.block_end = outer;
+    }
+
+    pub(super) fn switch(&mut self, node: Node<'_>) {
+        let subject = node.field(Field::Value).and_then(Node::first_child);
+        let (value, outer_end) = (self.visit_optional(subject), self.block_end);
+        let outer = self.b.open_block(node);
+        for case in node.field(Field::Body).into_iter().flat_map(Node::children) {
+            let label = subject.zip(case.field(Field::Value));
+            if let Some(proof) = label.and_then(|(subject, label)| self.proof_of_tag(subject, value, label)) {
+                self.prove(&[proof], true, case.span());
+            }
+            self.block_end = case.end();
+            self.visit_children(case);
+        }
+        self.block_end = outer_end;
+        self.b.set_scope(outer);
     }
 
     pub(super) fn ternary(&mut self, node: Node<'_>) -> ExprId {
@@ -153,7 +166,12 @@ impl Lowerer<'_> {
             let instance = self.b.instance(class);
             return (self.boolean, Vec::from_iter(self.proof(left, instance)));
         }
-        let joins_text = [left_value, self.visit(right)].contains(&self.string)
+        let right_value = self.visit(right);
+        if node.has(Kind::Equals) || node.has(Kind::Differs) {
+            let proof = self.proof_of_tag(left, left_value, right);
+            return (self.boolean, Vec::from_iter(proof.map(|proof| Proof { holds: node.has(Kind::Equals), ..proof })));
+        }
+        let joins_text = [left_value, right_value].contains(&self.string)
             && self.b.text(Span::new(left.end(), right.start())).trim_ascii() == "+";
         (if joins_text { self.string } else { ExprId::UNKNOWN }, Vec::new())
     }
@@ -166,7 +184,7 @@ impl Lowerer<'_> {
         self.proof(subject, guarded)
     }
 
-    fn proof(&self, subject: Node<'_>, value: ExprId) -> Option<Proof> {
+    pub(super) fn proof(&self, subject: Node<'_>, value: ExprId) -> Option<Proof> {
         let is_path = subject.kind() == Kind::Member;
         // Narrowing anything else would hide a symbol behind a local.
         let is_local = || {

@@ -102,8 +102,7 @@ impl<'s> Lowerer<'s> {
         if !site.is_bound {
             decl.meaning = Meaning::empty();
         } else {
-            let name = decl.name;
-            self.declared.insert((site.scope, self.b.facts().name(name)), id);
+            self.declared.insert(declared_key(site.scope, site.flags, site.name), id);
         }
         let is_data = matches!(kind, DeclKind::Variable | DeclKind::Field | DeclKind::Object);
         if !site.name.is_empty() && site.exposure >= if is_data { Exposure::All } else { Exposure::Functions } {
@@ -145,11 +144,11 @@ impl<'s> Lowerer<'s> {
     /// Declares `site` as the value written at `value`, of the type `ty` if one is written.
     pub(super) fn define(&mut self, site: Site<'s>, ty: ExprId, value: Option<Node<'_>>) -> DeclId {
         let Some(value) = value else { return self.variable(site, ty, ExprId::UNKNOWN) };
-        if let Some(decl) = self.define_chain(site, ty, value) {
-            return decl;
-        }
         let bare = self.bare(value);
         let (ty, context) = if ty.is_known() { (ty, ty) } else { (bare.ty, bare.context) };
+        if let Some(decl) = self.define_chain(site, ty, bare.node) {
+            return decl;
+        }
         let expected = self.b.instance(context);
         let decl = match bare.node.kind() {
             Kind::Function | Kind::Arrow => self.function(site, bare.node),
@@ -170,7 +169,7 @@ impl<'s> Lowerer<'s> {
         if self.b.facts()[decl].is_symbol()
             && matches!(node.kind(), Kind::Object | Kind::Call | Kind::New | Kind::Array)
         {
-            self.b.body_starts(decl, node.field(Field::Arguments).unwrap_or(node).start());
+            self.end_header_before(decl, node);
             self.b.open_body(decl, node);
         }
         let value = match node.kind() {
@@ -187,6 +186,15 @@ impl<'s> Lowerer<'s> {
             self.forward_calls(site, value);
         }
         decl
+    }
+
+    /// A value that runs over several lines is left out of the signature of what holds it.
+    pub(super) fn end_header_before(&mut self, decl: DeclId, value: Node<'_>) {
+        if self.b.facts()[decl].is_symbol() && self.b.text(value).contains('\n') {
+            let start = self.b.detail(decl).header.start;
+            let before = self.b.text(Span::new(start, value.field(Field::Arguments).unwrap_or(value).start()));
+            self.b.body_starts(decl, start + before.trim_end().trim_end_matches(['=', ':']).len() as u32);
+        }
     }
 
     /// Declares a variable or a field.
@@ -227,13 +235,22 @@ impl<'s> Lowerer<'s> {
         alias
     }
 
+    /// The grammar reads `a + b!` as `(a + b)!`. Lowers the `a` of it, and returns the `b`.
+    pub(super) fn last_operand<'t>(&mut self, mut node: Node<'t>) -> Node<'t> {
+        while let (Kind::Binary | Kind::Unary, Some(last)) = (node.kind(), node.children().last()) {
+            self.visit_field(node, Field::Left);
+            node = last;
+        }
+        node
+    }
+
     pub(super) fn bare<'t>(&mut self, node: Node<'t>) -> Bare<'t> {
         let mut bare = Bare { node, ty: ExprId::UNKNOWN, context: ExprId::UNKNOWN };
         loop {
             let (node, mut parts) = (bare.node, bare.node.children());
             let (inner, ty) = match node.kind() {
                 Kind::Parenthesized => (parts.next(), self.documented_type(node.start())),
-                Kind::NonNull => (parts.next(), ExprId::UNKNOWN),
+                Kind::NonNull => (parts.next().map(|inner| self.last_operand(inner)), ExprId::UNKNOWN),
                 Kind::As | Kind::Satisfies => (parts.next(), self.optional_type(parts.next())),
                 Kind::Assertion => {
                     let ty = self.optional_type(parts.next().and_then(Node::first_child));
@@ -255,6 +272,27 @@ impl<'s> Lowerer<'s> {
         }
     }
 
+    /// Tells the lambdas that are passed to `call` what its result is expected to be like.
+    fn expect_result(&mut self, call: ExprId, expected: ExprId) {
+        for (index, lambda) in self.untyped_lambdas(call) {
+            let call = self.b.expr(Expr::Either(call, expected));
+            self.b.decl(lambda).expected = self.b.expr(Expr::Argument { call, index });
+        }
+    }
+
+    /// The arguments of `call` that are lambdas with a parameter of no written type, each with its position.
+    pub(super) fn untyped_lambdas(&self, call: ExprId) -> Vec<(u16, DeclId)> {
+        let facts = self.b.facts();
+        let Expr::Call { args, .. } = facts[call] else { return Vec::new() };
+        let lambdas = (0..u16::MAX).zip(facts.list(args)).filter_map(|(index, &arg)| match facts[arg] {
+            Expr::Decl(lambda) if facts.params(lambda).any(|param| !facts[param].ty.is_known()) => {
+                Some((index, lambda))
+            }
+            _ => None,
+        });
+        lambdas.collect()
+    }
+
     /// Tells the lambdas and literals that `value` may be what they are expected to be like.
     pub(super) fn expect(&mut self, value: ExprId, expected: ExprId) {
         match self.b.facts()[value] {
@@ -271,7 +309,14 @@ impl<'s> Lowerer<'s> {
                     }
                 }
             }
+            Expr::Call { .. } => self.expect_result(value, expected),
             _ => self.b.expect(value, expected),
         }
     }
+}
+
+/// What a declaration is filed under. An export that the file itself does not see is kept apart from its variables.
+pub(super) fn declared_key(scope: ScopeId, flags: Flags, name: &str) -> (ScopeId, Name) {
+    let name = Name::of(name);
+    (scope, if flags.contains(Flags::EXPORT_ONLY) { name.with(1) } else { name })
 }

@@ -1,4 +1,4 @@
-use fgd_facts::{Expr, ExprId, List, Meaning};
+use fgd_facts::{Expr, ExprId, List, Meaning, Span};
 use fgd_syntax::Lowering;
 
 use super::definitions::Exposure;
@@ -73,7 +73,10 @@ impl Lowerer<'_> {
             (Kind::Identifier | Kind::Shorthand, _) => self.identifier(node, meaning),
             (Kind::Member, _) => self.member(node, meaning),
             (Kind::Subscript, _) => self.subscript(node, meaning),
-            (Kind::NonNull, Some(inner)) => self.reference(inner, meaning),
+            (Kind::NonNull, Some(inner)) => {
+                let inner = self.last_operand(inner);
+                self.reference(inner, meaning)
+            }
             _ => self.visit(node),
         }
     }
@@ -85,8 +88,13 @@ impl Lowerer<'_> {
                 self.b.literal("Array")
             }
             "exports" if self.is_exports(node) => self.own_module(),
-            _ => self.b.name(node, meaning),
+            _ => self.name(node.span(), meaning),
         }
+    }
+
+    pub(super) fn name(&mut self, span: Span, meaning: Meaning) -> ExprId {
+        let of_component = self.component.framework.and_then(|_| self.component_name(span, meaning));
+        of_component.unwrap_or_else(|| self.b.name(span, meaning))
     }
 
     fn member(&mut self, node: Node<'_>, meaning: Meaning) -> ExprId {
@@ -95,6 +103,10 @@ impl Lowerer<'_> {
         };
         match self.b.text(name) {
             "exports" if self.is_exports(node) => self.own_module(),
+            "constructor" if meaning == Meaning::VALUE || meaning == super::CLASS => {
+                let instance = self.visit(object);
+                self.b.type_of(instance)
+            }
             "prototype" => {
                 let class = self.visit(object);
                 self.b.instance(class)
@@ -115,6 +127,12 @@ impl Lowerer<'_> {
         self.visit(index);
         match self.b.text(index).parse() {
             Ok(position) => self.element_at(base, position),
+            // A member with a computed name is declared under that text, brackets and all.
+            Err(_) if matches!(index.kind(), Kind::Identifier | Kind::Member) => {
+                let name = self.b.text(Span::new(index.start().saturating_sub(1), index.end() + 1));
+                let [named, element] = [name, INDEXED].map(|name| self.part(base, name));
+                self.b.either(named, element)
+            }
             Err(_) => self.part(base, INDEXED),
         }
     }

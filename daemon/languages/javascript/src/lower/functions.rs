@@ -47,6 +47,10 @@ impl<'s> Lowerer<'s> {
         let outer = std::mem::replace(&mut self.function, state);
         if node.kind() == Kind::Function {
             self.bind_own_name(decl, node);
+            if !receiver.value.is_known() {
+                let from_context = self.parameter("", ExprId::UNKNOWN, Flags::empty());
+                self.function.receiver.value = self.b.expr(Expr::Decl(from_context));
+            }
         }
         self.type_parameters(decl, node, doc);
         let mut params = self.parameters(decl, node, doc);
@@ -140,7 +144,7 @@ impl<'s> Lowerer<'s> {
                 ty => (self.optional_type(ty), written.kind() == Kind::OptionalParameter),
             };
             if pattern.kind() == Kind::This {
-                self.function.receiver = Receiver { value: self.b.instance(ty), class: None };
+                self.receiver_type(function, ty);
                 continue;
             }
             if is_rest {
@@ -165,6 +169,12 @@ impl<'s> Lowerer<'s> {
             }
         }
         params
+    }
+
+    /// Gives `this` its written type, in the current function and in lambdas that are expected to be like it.
+    pub(super) fn receiver_type(&mut self, function: DeclId, ty: ExprId) {
+        self.function.receiver = Receiver { value: self.b.instance(ty), class: None };
+        self.b.decl(function).bases = self.b.list(&[ty]);
     }
 
     pub(super) fn parameter(&mut self, name: &'s str, ty: ExprId, flags: Flags) -> DeclId {

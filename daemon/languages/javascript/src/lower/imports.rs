@@ -1,6 +1,7 @@
 //! Imports and exports, of ES modules and of CommonJS.
 
 use fgd_facts::{DeclId, Expr, ExprId, Flags, Meaning, ScopeId, ScopeKind, Span, UseKind};
+use fgd_syntax::Lowering;
 
 use super::Lowerer;
 use super::definitions::{Exposure, Holder, Site};
@@ -47,7 +48,28 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn bind_import(&mut self, name: Span, target: ExprId) {
-        self.b.alias(self.b.text(name), target, Flags::FILE_LOCAL);
+        let alias = self.b.alias(self.b.text(name), target, Flags::FILE_LOCAL);
+        if self.is_typed {
+            self.erasable_imports.push(alias);
+        }
+    }
+
+    /// TypeScript erases an import whose names are never used as values.
+    pub(super) fn mark_erased_imports(&mut self) {
+        if self.erasable_imports.is_empty() {
+            return;
+        }
+        let as_value = |expr: &Expr| match *expr {
+            Expr::Name { name, meaning, .. } if meaning.intersects(Meaning::TERM) => Some(name),
+            _ => None,
+        };
+        let values: rustc_hash::FxHashSet<_> = self.b.facts().exprs.iter().filter_map(as_value).collect();
+        for alias in std::mem::take(&mut self.erasable_imports) {
+            let alias = &self.b.facts()[alias];
+            if !values.contains(&alias.name) {
+                self.b.mark(alias.value, UseKind::TypeImport);
+            }
+        }
     }
 
     /// `import Short = Some.Long.Name`.
@@ -67,7 +89,13 @@ impl<'s> Lowerer<'s> {
                 self.export_as("default", target);
             }
         } else if let (Some(keyword), Some(value)) = (keyword, node.field(Field::Value)) {
-            self.export_value(node.span(), keyword.span(), value, "default");
+            match self.component_options(value, true) {
+                // The default export of a component's file is its module.
+                Some(_) if self.component.framework.is_some() => {}
+                Some(instance) => _ = self.export_as("default", instance),
+                None if self.component.framework.is_some() => _ = self.visit(value),
+                None => _ = self.export_value(node.span(), keyword.span(), value, "default"),
+            }
         } else if node.has(Kind::ExportClause) || node.field(Field::Source).is_some() {
             self.export_names(node);
         } else if let Some(value) = node.first_child().filter(|_| !self.b.text(node).starts_with("export as ")) {

@@ -6,8 +6,10 @@
 mod assignments;
 mod calls;
 mod classes;
+mod components;
 mod control;
 mod definitions;
+mod discriminants;
 mod expressions;
 mod functions;
 mod imports;
@@ -21,6 +23,7 @@ use fgd_facts::{Builder, DeclId, ExprId, Facts, LowerError, Meaning, Name, Scope
 use fgd_syntax::Lowering;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::components::{Component, Framework};
 use self::control::Proof;
 use self::definitions::Holder;
 use crate::RULES;
@@ -29,6 +32,7 @@ use crate::syntax::{Dialect, Kind, Node};
 /// Members that stand for syntax. The prelude declares them for the standard types.
 const CALLED: &str = "<call>";
 const INDEXED: &str = "<index>";
+const ANY_MEMBER: &str = "<any>";
 const AWAITED: &str = "<awaited>";
 const ITERATED: &str = "<element>";
 
@@ -36,12 +40,12 @@ const ITERATED: &str = "<element>";
 const CLASS: Meaning = Meaning::CALL.union(Meaning::TYPE);
 
 pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
+    if let Some(framework) = Framework::of(extension) {
+        return components::lower(source, framework);
+    }
     let mut lowerer = Lowerer::new(source);
-    let dialect = Dialect::of(extension, source);
-    let tree = dialect.grammar().parse(&dialect.parsable(source))?;
-    lowerer.is_typed = dialect != Dialect::JavaScript;
-    lowerer.lower_tree(&tree);
-    Ok(lowerer.b.finish())
+    lowerer.lower_script(Dialect::of(extension, source), &[])?;
+    Ok(lowerer.finish())
 }
 
 struct Lowerer<'s> {
@@ -51,6 +55,7 @@ struct Lowerer<'s> {
     /// Inside `declare`, where everything is exported.
     is_ambient: bool,
     function: FunctionState,
+    component: Component,
     /// The declarations so far, for the statements that add to an earlier one.
     declared: FxHashMap<(ScopeId, Name), DeclId>,
     /// What takes the members that are assigned through a declaration, where that is not its own body.
@@ -59,6 +64,8 @@ struct Lowerer<'s> {
     evolving: FxHashMap<DeclId, u8>,
     /// The names that are written before `.prototype`.
     constructors: FxHashSet<&'s str>,
+    /// The names that TypeScript code has imported.
+    erasable_imports: Vec<DeclId>,
     /// How many comments have been searched for type definitions.
     documented_comments: usize,
     /// What is proved about paths such as `this.node`, and where.
@@ -100,10 +107,12 @@ impl<'s> Lowerer<'s> {
             is_typed: false,
             is_ambient: false,
             function: FunctionState::default(),
+            component: Component::default(),
             declared: FxHashMap::with_capacity_and_hasher(source.len() / 128, Default::default()),
             holders: FxHashMap::default(),
             evolving: FxHashMap::default(),
             constructors: FxHashSet::default(),
+            erasable_imports: Vec::new(),
             documented_comments: 0,
             narrowed_paths: Vec::new(),
             block_end: u32::MAX,
@@ -113,14 +122,25 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    fn program(&mut self, node: Node<'_>) {
+    fn finish(mut self) -> Facts {
+        self.mark_erased_imports();
+        self.b.finish()
+    }
+
+    /// Lowers the `regions` of the source as one script; none means all of it.
+    fn lower_script(&mut self, dialect: Dialect, regions: &[fgd_facts::Span]) -> Result<(), LowerError> {
+        let tree = dialect.grammar().parse_regions(&dialect.parsable(self.b.source()), regions)?;
+        self.is_typed = dialect != Dialect::JavaScript;
         if self.is_typed {
-            self.note_global_file(node);
+            self.note_global_file(tree.root());
         } else {
             self.find_constructors();
+        }
+        self.lower_tree(&tree);
+        if !self.is_typed {
             self.documented_types();
         }
-        self.visit_children(node);
+        Ok(())
     }
 }
 
@@ -133,7 +153,6 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
 
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::Program => self.program(node),
             Kind::Import => self.import(node),
             Kind::Export => self.export(node),
             Kind::Variables
@@ -145,7 +164,8 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             | Kind::Namespace
             | Kind::Ambient
             | Kind::ImportAlias => _ = self.declaration(node, node.span(), self.is_ambient),
-            Kind::Block | Kind::Scoped | Kind::Case => self.block(node),
+            Kind::Block | Kind::For => self.block(node),
+            Kind::Switch => self.switch(node),
             Kind::ExpressionStatement => self.statement(node),
             Kind::If | Kind::While => self.branch(node),
             Kind::ForIn => self.for_in(node),

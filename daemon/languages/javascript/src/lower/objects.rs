@@ -16,7 +16,7 @@ impl<'s> Lowerer<'s> {
     /// `expected` is a value of the type that the literal is written to have.
     pub(super) fn object(&mut self, site: Site<'s>, node: Node<'_>, expected: ExprId) -> DeclId {
         let (decl, mut members) = self.empty_object(site);
-        self.b.body_starts(decl, node.start());
+        self.end_header_before(decl, node);
         members.receiver.value = self.b.either(expected, members.receiver.value);
         self.properties(decl, members, node);
         decl

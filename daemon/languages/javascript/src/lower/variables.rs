@@ -4,7 +4,7 @@ use fgd_facts::{DeclId, Expr, ExprId, Meaning, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
-use super::definitions::{Holder, Site};
+use super::definitions::{Exposure, Holder, Site};
 use crate::syntax::{Field, Kind, Node, unquoted};
 
 /// How the names in a pattern are declared.
@@ -49,7 +49,9 @@ impl<'s> Lowerer<'s> {
                 None => self.documented_type(whole.start),
             };
             // Code that predates `const` means the same by `var`.
-            let binder = Binder { holder, whole, is_constant: !node.has(Kind::Let) };
+            let is_fixed = !node.has(Kind::Let);
+            let is_shared = holder.exposure == Exposure::All || name.kind() != Kind::Identifier;
+            let binder = Binder { holder, whole, is_constant: is_fixed && is_shared };
             let written = declarator.field(Field::Value);
             if !ty.is_known() && written.is_some_and(|written| self.bind_required(name, written, binder)) {
                 continue;

@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 use crate::{GLOBAL_FILE, RULES};
 
 /// The endings that a specifier may leave out, in the order that they are tried.
-const ENDINGS: [&str; 15] = [
+const ENDINGS: [&str; 16] = [
     ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".d.mts", ".d.cts", ".vue", ".nvue",
-    ".svelte", ".wxs",
+    ".svelte", ".wxs", ".wxml",
 ];
 const DECLARATION_ENDINGS: [&str; 3] = [".d.ts", ".d.mts", ".d.cts"];
 

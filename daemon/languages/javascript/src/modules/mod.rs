@@ -1,6 +1,7 @@
 //! Which file an import names. Each file is a space of its own, which it shares only with its declaration file.
 
 mod aliases;
+mod components;
 mod files;
 mod packages;
 
@@ -8,12 +9,13 @@ use fgd_facts::{Layout, Linker, Module, Name, Placement, SourceFile, path};
 use serde_json::Value;
 
 use self::aliases::Aliases;
+use self::components::Components;
 use self::files::Files;
 use self::packages::Packages;
-use crate::{GLOBAL_BLOCK, GLOBAL_FILE, RULES};
+use crate::{COMPONENT_SCHEME, GLOBAL_BLOCK, GLOBAL_FILE, OWN_SCRIPT, RULES};
 
 /// The libraries of which the prelude declares the functions that types flow through.
-const DECLARED_LIBRARIES: [&str; 2] = ["react", "vue"];
+const DECLARED_LIBRARIES: [&str; 3] = ["react", "vue", "svelte/store"];
 /// Every lookup of an undeclared name searches each `declare global` block, so only this many count.
 const MAX_GLOBAL_BLOCKS: usize = 32;
 
@@ -44,6 +46,7 @@ pub struct Modules {
     files: Files,
     packages: Packages,
     aliases: Aliases,
+    components: Components,
     global_spaces: Vec<Name>,
 }
 
@@ -57,7 +60,7 @@ impl Modules {
             having(GLOBAL_BLOCK).filter_map(|file| Some(files.space(file.path)?.child(Name::of(GLOBAL_BLOCK))));
         let whole_files = having(GLOBAL_FILE).next().map(|_| RULES.realm);
         let global_spaces = whole_files.into_iter().chain(blocks.take(MAX_GLOBAL_BLOCKS)).collect();
-        Modules { files, packages, aliases, global_spaces }
+        Modules { components: Components::new(layout, &files), files, packages, aliases, global_spaces }
     }
 
     /// The module at a path: a file, or a folder with an entry.
@@ -66,6 +69,12 @@ impl Modules {
     }
 
     fn find(&self, importer: &str, specifier: &str) -> Option<Name> {
+        if specifier == OWN_SCRIPT {
+            return self.files.file(&format!("{}.js", importer.rsplit_once('.')?.0));
+        }
+        if let Some(tag) = specifier.strip_prefix(COMPONENT_SCHEME) {
+            return self.components.find(importer, tag);
+        }
         if is_relative(specifier) {
             let path = path::join(path::parent(importer), specifier)?;
             let names_a_folder = matches!(path::file_name(specifier), "" | "." | "..");
@@ -92,7 +101,7 @@ impl Linker for Modules {
             return Module::Space(space);
         }
         let is_own = is_relative(specifier)
-            || ["@/", "~/", "#", "$lib/"].iter().any(|prefix| specifier.starts_with(prefix))
+            || ["@/", "~/", "#", "$lib/", "<"].iter().any(|prefix| specifier.starts_with(prefix))
             || self.packages.is_own(file.path, specifier);
         match is_own && !files::is_asset(specifier) {
             true => Module::Missing,

@@ -7,9 +7,9 @@ use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, Span, UseKind};
 
 pub(super) use self::tags::Doc;
 use self::tags::Tag;
+use super::Lowerer;
 use super::definitions::{Exposure, Site};
-use super::{Lowerer, Receiver};
-use crate::syntax::{Node, is_identifier_char};
+use crate::syntax::{Node, is_identifier_char, span_within};
 
 impl<'s> Lowerer<'s> {
     pub(super) fn follows_comment(&self, offset: u32) -> bool {
@@ -79,6 +79,7 @@ impl<'s> Lowerer<'s> {
             let (_, members) = *object.get_or_insert_with(|| self.empty_object(self.nameless(tag.span, exposure)));
             let ty = self.doc_type(tag.ty);
             let name = Span::new(tag.subject.start + skipped, tag.subject.end);
+            self.declare_tags(members.scope, self.b.text(name), self.b.text(tag.ty));
             self.variable(members.site_at(self.b.source(), name, tag.span), ty, ExprId::UNKNOWN);
         }
         object.map_or(ExprId::UNKNOWN, |(decl, _)| self.b.expr(Expr::Decl(decl)))
@@ -92,7 +93,7 @@ impl<'s> Lowerer<'s> {
                 "returns" | "return" => returned = self.doc_return_type(function, tag.ty),
                 "this" => {
                     let ty = self.doc_type(tag.ty);
-                    self.function.receiver = Receiver { value: self.b.instance(ty), class: None };
+                    self.receiver_type(function, ty);
                 }
                 "type" if self.b.facts()[function].kind == DeclKind::Function => {
                     let ty = self.doc_type(tag.ty);
@@ -212,10 +213,8 @@ impl<'s> Lowerer<'s> {
     /// `@import Default, { a as b } from "…"` or `@import * as all from "…"`. `clause` starts after the tag.
     fn documented_import(&mut self, clause: Span) -> Option<()> {
         let text = self.b.text(clause);
-        let span_of = |part: &str| {
-            let start = clause.start + (part.as_ptr() as usize - text.as_ptr() as usize) as u32;
-            Span::new(start, start + part.len() as u32)
-        };
+        let file = self.b.source();
+        let span_of = |part: &str| span_within(file, part);
         let mut quoted = text.split(['"', '\'']);
         let (names, source) = (quoted.next()?.trim_end().strip_suffix("from")?, quoted.next()?);
         let module = self.module_at(span_of(source), UseKind::TypeImport);

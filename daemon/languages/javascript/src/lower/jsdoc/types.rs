@@ -4,7 +4,7 @@ use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, Span, UseKind};
 
 use super::tags::skip_margin;
 use crate::lower::definitions::{Exposure, Holder, Site};
-use crate::lower::{CALLED, INDEXED, Lowerer};
+use crate::lower::{ANY_MEMBER, CALLED, INDEXED, Lowerer};
 use crate::syntax::is_identifier_char;
 
 const MAX_NESTING: u32 = 32;
@@ -281,9 +281,11 @@ impl<'l, 's> Reader<'l, 's> {
             let method = self.lowerer.declare(DeclKind::Method, Site { name, ..site });
             self.signature(method);
         } else {
-            let ty = if self.eat(":") { self.ty() } else { ExprId::UNKNOWN };
+            let (is_typed, from_type) = (self.eat(":"), self.rest);
+            let ty = if is_typed { self.ty() } else { ExprId::UNKNOWN };
+            self.lowerer.declare_tags(members.scope, site.name, &from_type[..from_type.len() - self.rest.len()]);
             self.lowerer.variable(
-                Site { name: if is_indexed { INDEXED } else { site.name }, ..site },
+                Site { name: if is_indexed { ANY_MEMBER } else { site.name }, ..site },
                 ty,
                 ExprId::UNKNOWN,
             );

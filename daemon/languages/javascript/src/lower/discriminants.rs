@@ -1,0 +1,48 @@
+//! Telling the cases of a union apart by a tag, as `shape.kind === "circle"` does.
+//!
+//! A type with `kind: "circle"` gets a hidden member `kind=circle` whose type is the type itself. Reading that member
+//! of a union then gives the case that has it.
+
+use fgd_facts::{DeclKind, Expr, ExprId, Meaning, ScopeId};
+
+use super::Lowerer;
+use super::control::Proof;
+use crate::syntax::{Field, Kind, Node, is_identifier_char};
+
+/// No name that is written has this meaning, so nothing else finds a hidden member.
+const HIDDEN: Meaning = Meaning::MACRO;
+/// A longer type is no list of tags.
+const MAX_TAGS_LENGTH: usize = 200;
+
+impl Lowerer<'_> {
+    /// Notes the tags of `field`, one of `members`, if `written`, its type or its fixed value, is made of any.
+    pub(super) fn declare_tags(&mut self, members: ScopeId, field: &str, written: &str) {
+        for tag in written.split('|').filter(|_| written.len() <= MAX_TAGS_LENGTH).filter_map(tag_of) {
+            let this = self.b.expr(Expr::This(self.b.facts()[members].owner));
+            let hidden = self.b.binding(DeclKind::Field, &format!("{field}={tag}"));
+            let hidden = self.b.decl(hidden);
+            (hidden.scope, hidden.meaning, hidden.value) = (members, HIDDEN, this);
+        }
+    }
+
+    /// What it proves that `field`, a member whose value is `value`, equals `label`.
+    pub(super) fn proof_of_tag(&mut self, field: Node<'_>, value: ExprId, label: Node<'_>) -> Option<Proof> {
+        let Expr::Member { base, name, .. } = self.b.facts()[value] else { return None };
+        let subject = field.field(Field::Object).filter(|_| field.kind() == Kind::Member && base.is_known())?;
+        let hidden = format!("{}={}", self.b.facts().text(name), tag_of(self.b.text(label))?);
+        let case = self.b.quiet_member(base, &hidden, HIDDEN);
+        self.proof(subject, case)
+    }
+}
+
+/// The text of a string, or the last name of an enum member or a constant.
+fn tag_of(written: &str) -> Option<&str> {
+    let written = written.trim_ascii().trim_end_matches(" as const").trim_start_matches("typeof ");
+    if let Some(quoted) = written.strip_prefix(['"', '\'']) {
+        return quoted.strip_suffix(['"', '\'']);
+    }
+    let (qualifier, name) = written.rsplit_once('.').unwrap_or(("", written));
+    let is_constant = name.len() > 1 && !name.contains(char::is_lowercase);
+    let is_member = qualifier.starts_with(char::is_uppercase) && name.starts_with(char::is_uppercase);
+    ((is_constant || is_member) && name.chars().all(is_identifier_char)).then_some(name)
+}

@@ -1,0 +1,290 @@
+use super::check;
+
+#[test]
+fn receivers_by_annotation_constructor_field_and_return() {
+    check(
+        r#"
+//- shop.ts
+export class Cart { total() {} }
+export class Invoice { total() {} }
+//- app.ts
+import { Cart, Invoice } from "./shop";
+class Till {
+  spare = new Invoice();               // -> shop.ts Invoice
+  constructor(private cart: Cart) {}
+  get open() { return this.cart; }
+  async load() { return this.spare; }
+  async ring(anything: any, maybe?: Cart | null) {
+    this.cart.total();                 // -> shop.ts Cart.total
+    this.open.total();                 // -> shop.ts Cart.total
+    (await this.load()).total();       // -> Till.load; shop.ts Invoice.total
+    maybe?.total();                    // -> shop.ts Cart.total
+    1 + maybe!.total();                // -> shop.ts Cart.total
+    (anything as Invoice).total();     // -> shop.ts Invoice.total
+    anything.total();                  // -> ?
+    anything();                        // -> value
+    console.log("");                   // -> external
+  }
+}
+"#,
+    );
+}
+
+#[test]
+fn inheritance_super_and_the_static_side() {
+    check(
+        r#"
+//- app.ts
+class Base {
+  constructor(name: string) {}
+  read() {}
+  chain(): this { return this; }
+  static make() {}
+}
+class Middle extends Base {
+  static read() {}
+}
+class Leaf extends Middle {
+  constructor() { super("leaf"); }     // -> Base.constructor
+  own() { super.read(); }              // -> Base.read
+  static build() { this.make(); }      // -> Base.make
+  #hidden() { this.#hidden(); }        // -> Leaf.#hidden
+}
+new Leaf().chain().own();              // -> Leaf; Base.chain; Leaf.own
+new Leaf().read();                     // -> Leaf; Base.read
+Leaf.read();                           // -> Middle.read
+"#,
+    );
+}
+
+#[test]
+fn containers_loops_and_destructuring() {
+    check(
+        r#"
+//- shop.ts
+export class Cart { total() {} }
+export class Invoice { total() {} }
+//- app.ts
+import { Cart, Invoice } from "./shop";
+declare const key: unique symbol;
+function each(carts: Cart[], byId: Map<string, Invoice>, named: Record<string, Cart>, held: { [key]: Invoice }) {
+  for (const cart of carts) cart.total();              // -> shop.ts Cart.total
+  for (const [, invoice] of byId) invoice.total();     // -> shop.ts Invoice.total
+  carts.find((cart) => byId)?.total();                 // -> external; shop.ts Cart.total
+  carts.map((cart) => byId.get("")).pop().total();     // -> external; external; external; shop.ts Invoice.total
+  named.first.total();                                 // -> shop.ts Cart.total
+  held[key].total();                                   // -> shop.ts Invoice.total
+  const { pair: [cart, invoice] } = { pair: [carts[0], held[key]] };
+  invoice.total();                                     // -> shop.ts Invoice.total
+  Object.values(named)[0].total();                     // -> external; shop.ts Cart.total
+}
+"#,
+    );
+}
+
+#[test]
+fn generics_overloads_and_defaults() {
+    check(
+        r#"
+//- shop.ts
+export class Cart { total() {} }
+export class Invoice { total() {} }
+//- app.ts
+import { Cart, Invoice } from "./shop";
+class Box<in out T = Cart> { constructor(public item: T) {} }
+function pick(what: string): Cart;
+function pick(what: number): Invoice;
+function pick(what: unknown) { return what; }
+declare function unwrap<T>(options: { value: T }): T;
+declare function load<T>(): Promise<T>;
+async function run(plain: Box, cart: Cart, made: ReturnType<() => Invoice>, part: Box<Invoice>["item"]) {
+  plain.item.total();                      // -> shop.ts Cart.total
+  new Box(made).item.total();              // -> Box; shop.ts Invoice.total
+  pick(1).total();                         // -> pick:5; shop.ts Invoice.total
+  unwrap({ value: cart }).total();         // -> unwrap; shop.ts Cart.total
+  (await load<Invoice>()).total();         // -> load; shop.ts Invoice.total
+  part.total();                            // -> shop.ts Invoice.total
+}
+"#,
+    );
+}
+
+#[test]
+fn lambdas_take_types_from_every_kind_of_context() {
+    check(
+        r#"
+//- shop.ts
+export class Cart { total() {} }
+export class Invoice { total() {} }
+//- app.ts
+import { Cart, Invoice } from "./shop";
+type Visit = (cart: Cart) => void;
+interface Stream<T> { pipe<U>(step: (source: Stream<T>) => Stream<U>): Stream<U>; last: T }
+declare function map<A, B>(f: (value: A) => B): (source: Stream<A>) => Stream<B>;
+declare function later(work: (this: Invoice) => void): void;
+declare function visit(f: Visit): void;
+declare const carts: Stream<Cart>, invoice: Invoice;
+const direct: Visit = (cart) => cart.total();                           // -> shop.ts Cart.total
+const curried: () => Visit = () => (cart) => cart.total();              // -> shop.ts Cart.total
+const table: Record<string, Visit> = { a: (cart) => cart.total() };     // -> shop.ts Cart.total
+const opened: () => Invoice = () => JSON.parse("");                     // -> external
+opened().total();                                                       // -> opened; shop.ts Invoice.total
+visit(invoice ? (cart) => cart.total() : direct);                       // -> visit; shop.ts Cart.total
+later(function () { this.total(); });                                   // -> later; shop.ts Invoice.total
+const mapped = carts.pipe(map((cart) => cart.total() && invoice));      // -> Stream.pipe; map; shop.ts Cart.total
+mapped.last.total();                                                    // -> shop.ts Invoice.total
+"#,
+    );
+}
+
+#[test]
+fn narrowing_by_class_guard_and_tag() {
+    check(
+        r#"
+//- shop.ts
+export class Cart { total() {} }
+export class Invoice { total() {} }
+//- app.ts
+import { Cart, Invoice } from "./shop";
+enum Kind { Paid, Due }
+type Entry = { kind: Kind.Paid; item: Cart } | { kind: Kind.Due; item: Invoice };
+interface Left { tag: "left"; run(): void }
+interface Right { tag: "right"; run(): void }
+declare function isInvoice(value: unknown): value is Invoice;
+function run(value: unknown, holder: { value: unknown }, entry: Entry, side: Left | Right) {
+  if (value instanceof Cart) value.total();                  // -> shop.ts Cart.total
+  value.total();                                             // -> ?
+  holder.value instanceof Invoice && holder.value.total();   // -> shop.ts Invoice.total
+  if (side.tag === "right") side.run();                      // -> Right.run
+  switch (entry.kind) {
+    case Kind.Due: return entry.item.total();                // -> shop.ts Invoice.total
+  }
+  if (!isInvoice(value)) return;                             // -> isInvoice
+  value.total();                                             // -> shop.ts Invoice.total
+}
+"#,
+    );
+}
+
+#[test]
+fn scopes_shadow_and_members_are_never_bare() {
+    check(
+        r#"
+//- app.ts
+function run() {}
+namespace tools.inner {
+  export function run() {}
+  export const again = () => run();    // -> tools.inner.run
+}
+class Task {
+  run() {}
+  first = run();                       // -> run
+}
+const job = { run() {}, other: run() };  // -> run
+function outer(items: Array<() => void>) {
+  for (const run of items) run();      // -> value
+  { const run = () => {}; run(); }     // -> outer.run
+  run();                               // -> run
+  hoisted();                           // -> outer.hoisted
+  function hoisted() {}
+}
+tools.inner.run();                     // -> tools.inner.run
+job.run();                             // -> job.run
+"#,
+    );
+}
+
+#[test]
+fn a_constant_that_names_a_function_stands_for_it() {
+    check(
+        r#"
+//- app.ts
+class Schema { static create = () => new Schema(); check() {} }   // -> Schema
+export const schema = Schema.create;
+let replaceable = Schema.create;
+function useCounter() {
+  function increment() {}
+  return { increment };
+}
+schema().check();        // -> Schema.create; Schema.check
+replaceable();           // -> value
+function view() {
+  const { increment } = useCounter();   // -> useCounter
+  increment();                          // -> useCounter.increment
+}
+"#,
+    );
+}
+
+#[test]
+fn syntax_that_the_grammar_lacks() {
+    check(
+        r#"
+//- types.ts
+export interface Both<
+  // Covariant.
+  out A,
+> {
+  <B>(first: B): A
+  /** The other order. */
+  <B>(first: B, second: B): A
+}
+export type Hint = `use \`this\``
+export function after() {}
+//- index.ts
+export type * from "./types"
+export { after } from "./types"
+//- app.ts
+import { after, type Both } from "./index"
+class Cart { total() {} }
+declare const both: Both<Cart>
+both(1, 2).total()     // -> value; Cart.total
+after()                // -> types.ts after
+"#,
+    );
+}
+
+#[test]
+fn jsx_tags_call_their_components() {
+    check(
+        r#"
+//- app.tsx
+import { useState } from "react";
+class Cart { total() {} }
+function Row(props: { onPick: (cart: Cart) => void }) { return <div />; }
+const parts = { Head: () => null };
+function div() {}
+export function App() {
+  const [cart] = useState(new Cart());             // -> external; Cart
+  return (
+    <div title={cart.total()}>                     {/* -> Cart.total */
+    }<parts.Head></parts.Head>                     {/* -> parts.Head */
+    }<Row onPick={(picked) => picked.total()} />   {/* -> Row; Cart.total */
+    }</div>
+  );
+}
+"#,
+    );
+}
+
+#[test]
+fn uses_that_are_no_calls() {
+    check(
+        r#"
+//- defs.ts
+export const LIMIT = 1;
+export enum Color { Red }
+export interface Shape { sides: number }
+export const sizes = { small: 1 };
+export function sealed(target: unknown) {}
+//- app.ts
+import { Color, LIMIT, sealed, sizes, type Shape } from "./defs";
+const red = Color.Red;                      // ~> defs.ts Color.Red
+const most = LIMIT + sizes.small;           // ~> defs.ts LIMIT; defs.ts sizes.small
+const sides = (shape: Shape) => shape.sides;  // ~> defs.ts Shape; defs.ts Shape.sides
+const callbacks = [sealed];                 // ~> defs.ts sealed
+@sealed                                     // ~> defs.ts sealed
+class Square implements Shape {}            // ~> defs.ts Shape
+"#,
+    );
+}

@@ -3,7 +3,7 @@
 use fgd_answer::text::{counted, joined};
 use fgd_answer::{Answer, Context, ToolError, find_file, line, render_page};
 use fgd_facts::path;
-use fgd_graph::{File, Site, Verdict};
+use fgd_graph::{File, Import, Site, Verdict};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::ser::{SerializeMap, Serializer};
 use serde::{Deserialize, Serialize};
@@ -31,6 +31,9 @@ struct Deps<'c> {
     external_imports_total: usize,
     importers: Vec<Row<'c>>,
     importers_total: usize,
+    /// The importers take its whole package, and may use none of this file.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    imported_as_package: bool,
     /// Files of its own package, which need no import.
     package_uses: &'c [&'c str],
     package_uses_total: usize,
@@ -63,6 +66,13 @@ pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolE
     let importing = file.importers();
     let mut importers: Vec<_> = importing.chunk_by(|a, b| a.site.file == b.site.file).collect();
     importers.sort_by_cached_key(|imports| product_first(imports[0].site.file.path()));
+    let is_of_package = |import: &Import<'_>| {
+        let mut targets = import.site.file.imports();
+        targets.retain(|other| other.site == import.site);
+        imported_path(&targets) != targets[0].target.path()
+    };
+    let imported_as_package =
+        importing.first().is_some_and(is_of_package) && importing.iter().all(|it| !it.site.has_receiver());
     let (uses, users) = file.package_neighbours();
     let uses: Vec<_> = uses.into_iter().filter(|&other| !file.imports_file(other)).map(File::path).collect();
     let users: Vec<_> = users.into_iter().filter(|other| !other.imports_file(file)).map(File::path).collect();
@@ -79,6 +89,7 @@ pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolE
             external_imports_total: external.len(),
             importers: statements.map(|statement| Row { statement, other_end: OtherEnd::Importer, context }).collect(),
             importers_total: importers.len(),
+            imported_as_package,
             package_uses: window.of(&uses),
             package_uses_total: uses.len(),
             package_users: window.of(&users),
@@ -92,11 +103,7 @@ pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolE
 /// One row for each module of the project that the file imports, and one for each other module.
 fn imports_of<'c>(file: File<'c>, context: &'c Context<'c>) -> (Vec<Row<'c>>, Vec<Row<'c>>) {
     let imports = file.imports();
-    let inside = imports.chunk_by(|a, b| a.site == b.site).map(|targets| {
-        let first = targets[0].target.path();
-        let is_package = targets.len() > 2 && !path::parent(first).is_empty();
-        (if is_package { path::parent(first) } else { first }, targets[0].site)
-    });
+    let inside = imports.chunk_by(|a, b| a.site == b.site).map(|targets| (imported_path(targets), targets[0].site));
     let linked: FxHashSet<_> = imports.iter().map(|import| import.site.id).collect();
     let others = file.sites().filter(|site| site.kind().is_import() && !linked.contains(&site.id));
     let others = others.filter(|site| matches!(site.verdict(), Verdict::External | Verdict::Unknown));
@@ -110,6 +117,16 @@ fn imports_of<'c>(file: File<'c>, context: &'c Context<'c>) -> (Vec<Row<'c>>, Ve
         grouped(inside).map(|(target, statement)| row(statement, OtherEnd::Imported(target))).collect(),
         grouped(others.map(|site| (site.specifier(), site))).map(|(_, statement)| other(statement)).collect(),
     )
+}
+
+/// The file that one import draws on, or the folder of a package that it takes whole.
+fn imported_path<'c>(targets: &[Import<'c>]) -> &'c str {
+    let first = targets[0].target.path();
+    match path::parent(first) {
+        _ if targets.iter().all(|import| path::stem(import.target.path()) == path::stem(first)) => first,
+        "" => ".",
+        folder => folder,
+    }
 }
 
 /// The sites of each key, in the order in which the keys first come.
@@ -167,7 +184,10 @@ impl Answer for Deps<'_> {
         match self.importers_total {
             0 if self.is_complete => line!(out, "imported by no file"),
             0 => line!(out, "importers not known yet"),
-            total => line!(out, "imported by {}{}", counted(total, "file"), shown(self.importers.len(), total)),
+            total => {
+                let package = if self.imported_as_package { "its package is " } else { "" };
+                line!(out, "{package}imported by {}{}", counted(total, "file"), shown(self.importers.len(), total));
+            }
         }
         for Row { statement, .. } in &self.importers {
             line!(out, "  {}:{}{}", statement.site().file.path(), statement.site().line(), statement.details());

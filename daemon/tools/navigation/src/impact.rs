@@ -296,8 +296,9 @@ impl<'c> Impact<'c> {
             for Reached { symbol, usage, depth, .. } in rows {
                 let mention = Mention::new(usage.site, context);
                 match usage.via.base() {
-                    _ if depth > 1 => {
-                        let reaches = format_args!("-> {}", usage.target.qualified_name());
+                    base if depth > 1 => {
+                        let through = if base.is_some() { "  [through its base]" } else { "" };
+                        let reaches = format_args!("-> {}{through}", usage.target.qualified_name());
                         listing.row(out, symbol, usage.site.line(), &mention.owner().label(), reaches);
                     }
                     Some(base) => listing.mention_with(out, &mention, format!("through {}", base.qualified_name())),

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use fgd_answer::text::{counted, joined};
 use fgd_answer::{Answer, Context, line, render, ungraphed_languages};
-use fgd_facts::{DeclId, DeclKind, path};
+use fgd_facts::{DeclKind, path};
 use fgd_graph::{File, SymbolId};
 use fgd_project::Skip;
 use rustc_hash::FxHashMap;
@@ -105,7 +105,11 @@ impl Overview {
             ),
             index_version: snapshot.generation,
             top_level: largest(top_level, TOP_LEVEL),
-            entry_points: entry_points(&files, below_root),
+            entry_points: entry_points(
+                &files,
+                below_root,
+                context.project.root().file_name().and_then(|name| name.to_str()),
+            ),
             layering: layers.map(|imports| (layer(imports.from, imports.to), imports.count.into())).collect(),
             most_used: most_used(&files, context),
             parse_errors: broken.iter().take(PROBLEMS).map(|(file, _)| file.path().to_owned()).collect(),
@@ -134,7 +138,7 @@ fn largest(counts: impl Iterator<Item = (String, usize)>, limit: usize) -> Map<S
 }
 
 /// Files with a `main`, and files near the top that are named like the start of a program or a library.
-fn entry_points(files: &[(File<'_>, bool)], below_root: usize) -> Vec<String> {
+fn entry_points(files: &[(File<'_>, bool)], below_root: usize, project: Option<&str>) -> Vec<String> {
     const PROGRAMS: [&str; 8] = ["main", "__main__", "app", "cli", "manage", "server", "wsgi", "program"];
     const LIBRARIES: [&str; 3] = ["index", "lib", "__init__"];
     let product = || files.iter().filter(|(_, is_product)| *is_product).map(|(file, _)| *file);
@@ -151,7 +155,7 @@ fn entry_points(files: &[(File<'_>, bool)], below_root: usize) -> Vec<String> {
         |file: File<'_>| file.symbols().any(|it| it.kind().is_function() && it.name().eq_ignore_ascii_case("main"));
     let ranked = product().filter_map(|file| {
         let is_named = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(path::stem(file.path())));
-        let kind = match (is_named(&PROGRAMS), is_named(&LIBRARIES)) {
+        let kind = match (is_named(&PROGRAMS), is_named(&LIBRARIES) || is_named(project.as_slice())) {
             (true, _) if depth(file) <= 1 || has_main(file) => 0,
             (_, true) if depth(file) <= 1 => 1,
             _ if has_main(file) => 2,
@@ -183,12 +187,14 @@ fn most_used(files: &[(File<'_>, bool)], context: &Context<'_>) -> Vec<Used> {
         let Some(symbol) = context.graph().symbol(id).filter(|symbol| context.in_scope(symbol.file.path())) else {
             continue;
         };
-        let is_major = symbol.kind().is_type() || matches!(symbol.kind(), DeclKind::Function | DeclKind::TypeAlias);
-        if is_major && symbol.decl != DeclId::MODULE {
+        let is_major = symbol.kind().is_type() || symbol.kind() == DeclKind::Function;
+        if is_major {
             used.push(Used { symbol: symbol.qualified_name(), file: symbol.file.path().to_owned(), files });
         }
     }
     used.sort_by(|a, b| (b.files, &a.file, &a.symbol).cmp(&(a.files, &b.file, &b.symbol)));
+    // Twins for other platforms have the same name and users.
+    used.dedup_by(|a, b| a.symbol == b.symbol);
     used.truncate(MOST_USED);
     used
 }

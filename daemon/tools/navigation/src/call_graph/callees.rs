@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use fgd_answer::text::{counted, joined};
-use fgd_answer::{Answer, Brief, Context, Listing, Mention, ToolError, Usage, Via, anchor, line};
-use fgd_facts::{DeclKind, UseKind};
+use fgd_answer::{Answer, Brief, Context, Listing, Mention, ToolError, Usage, Via, anchor, line, write_by_file};
+use fgd_facts::DeclKind;
 use fgd_graph::{LinkRole, Site, Symbol, Verdict};
 use rustc_hash::FxHashSet;
 use serde::ser::{Serialize, SerializeMap, Serializer};
@@ -261,14 +261,15 @@ impl Callees<'_> {
                 Section::Uses => line!(out, "{count} used without a call{shown}"),
                 Section::Overrides => line!(out, "{} that may run instead{shown}", counted(count, "override")),
             }
+            let Section::Level(level) = section else {
+                write_by_file(out, rows.map(|(_, usage)| (usage.target, usage.target.detail().line)));
+                continue;
+            };
             let mut listing = Listing::default();
-            for &(_, Usage { site, target, via }) in rows {
+            for &(_, Usage { site, target, .. }) in rows {
                 let (line, mention) = (site.line(), Mention::new(site, context));
-                let how = match (section, via.base()) {
-                    (_, Some(base)) => format!("for {}", base.qualified_name()),
-                    (Section::Level(1), _) => format!("at {line}: {}", mention.text()),
-                    (Section::Uses, _) if site.kind() == UseKind::Read => format!("at {line}"),
-                    (Section::Uses, _) => format!("{} at {line}", site.kind().label()),
+                let how = match level {
+                    1 => format!("at {line}: {}", mention.text()),
                     _ => format!("from {}:{line}", mention.owner().label()),
                 };
                 listing.row(out, target, target.detail().line, &target.qualified_name(), how);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fgd_answer::text::{counted, joined};
 use fgd_answer::{Answer, AttachedNotes, Context, Listing, Mention, ToolError, Usage, Via, anchor, line};
 use fgd_answer::{member_usages, usages};
-use fgd_facts::{DeclId, UseKind};
+use fgd_facts::{DeclId, DeclKind, UseKind};
 use fgd_graph::{Site, Symbol};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -263,7 +263,15 @@ fn heading(section: Section<'_>, usages: &[Usage<'_>]) -> String {
             callers if callers == count => counted(count, "caller").to_string(),
             callers => format!("{count} calls from {}", counted(callers, "caller")),
         },
-        Section::Through(base) => format!("{count} through {}, which it overrides", base.qualified_name()),
+        Section::Through(base) => {
+            let is_contract =
+                base.parent().is_some_and(|ty| matches!(ty.kind(), DeclKind::Interface | DeclKind::Trait));
+            format!(
+                "{count} through {}, which it {}",
+                base.qualified_name(),
+                if is_contract { "implements" } else { "overrides" }
+            )
+        }
         Section::Level(level) => format!("{} at level {level}", counted(count, "caller")),
         Section::Uses => format!("{} other than calls ({})", counted(count, "use"), kinds()),
         Section::MemberCalls => format!("{} of its members", counted(count, "call")),

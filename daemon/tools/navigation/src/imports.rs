@@ -45,12 +45,11 @@ impl<'c> Statement<'c> {
     /// Its source line; for a statement on several lines, with the module that another of them names.
     pub fn text(&self, context: &'c Context<'c>) -> String {
         let (line, specifier) = (Mention::new(self.site(), context).text(), self.site().specifier());
-        let last_word = specifier.rsplit(|character: char| !character.is_alphanumeric()).find(|word| !word.is_empty());
-        if line.contains(last_word.unwrap_or(specifier)) {
-            line
-        } else {
-            format!("{} from {specifier}", joined(self.names()))
-        }
+        let is_between_words = |character: char| !character.is_alphanumeric() && character != '_';
+        let module = specifier.rsplit(is_between_words).find(|word| !word.is_empty());
+        let is_whole = !self.site().has_receiver()
+            || module.is_none_or(|module| line.split(is_between_words).any(|word| word == module));
+        if is_whole { line } else { format!("{} from {specifier}", joined(self.names())) }
     }
 
     /// What follows the place in the text view: `  Cart, open_cart  [type-only]`.

@@ -66,7 +66,7 @@ fn cycles_are_kept_apart_by_the_imports_that_close_them() {
 
     session.project.replace("app/b.py", "from app.a import alpha", "");
     let text = session.text.answer("module_cycles", json!({}));
-    assert_has(&text, "no import cycles at load time");
+    assert_has(&text, "no cycles of top-level imports");
     assert_has(&text, "closed by early.py:2 -> late.py  stop  [function-level]");
 }
 

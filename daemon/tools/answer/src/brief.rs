@@ -96,7 +96,11 @@ impl Display for Brief<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let symbol = self.symbol;
         let (name, kind, path) = (symbol.qualified_name(), symbol.kind().label(), symbol.file.path());
-        write!(f, "{name}  {kind}  {path}:{}", self.short_lines())
+        f.write_str(&name)?;
+        if symbol.is_overloaded() {
+            write!(f, "({})", joined(symbol.parameter_types()))?;
+        }
+        write!(f, "  {kind}  {path}:{}", self.short_lines())
     }
 }
 

@@ -20,7 +20,7 @@ pub use context::Context;
 pub use error::{ErrorKind, ToolError, parse_arguments};
 pub use files::{exact_file, find_file, lookup_file, missing_file, no_graph, source_language, ungraphed_languages};
 pub use notes::{AttachedNotes, Note, NoteSource};
-pub use reach::{Limits, Reach, Reached};
+pub use reach::{Limits, Reach, Reached, Roles};
 pub use render::{Answer, MAX_ANSWER_BYTES, render, render_page, render_plain};
 pub use settings::{Format, Profile, Settings};
 pub use symbols::{find_symbols, lookup_symbols, missing_symbol, symbol_at};

@@ -1,8 +1,8 @@
 //! What a change can break: the code that uses some symbols, the code that uses that, and the tests among it.
 
-use fgd_facts::path::Role;
-use fgd_facts::{DeclId, Flags, UseKind};
-use fgd_graph::Symbol;
+use fgd_facts::path::{self, Role};
+use fgd_facts::{DeclId, FileId, Flags, UseKind};
+use fgd_graph::{File, Symbol};
 use rustc_hash::FxHashSet;
 
 use crate::{Context, ToolError, Usage, member_usages, usages};
@@ -40,12 +40,23 @@ pub struct Reach<'g> {
     pub stopped_at: Option<u32>,
 }
 
+/// Gives roles to a series of places, working each file's out once for each run of places in it.
+#[derive(Default)]
+pub struct Roles(Option<(FileId, Role)>);
+
+impl Roles {
+    pub fn of_file(&mut self, file: File<'_>) -> Role {
+        let known = self.0.filter(|(last, _)| *last == file.id());
+        self.0.insert(known.unwrap_or_else(|| (file.id(), path::role(file.path())))).1
+    }
+}
+
 impl<'g> Reach<'g> {
     /// Searches breadth first from `origins`. Fails only when the call is cancelled.
     pub fn of(origins: &[Symbol<'g>], limits: Limits, context: &Context<'_>) -> Result<Reach<'g>, ToolError> {
         let mut reach = Reach::default();
         let mut followed: FxHashSet<_> = origins.iter().copied().collect();
-        let mut listed = FxHashSet::default();
+        let (mut listed, mut roles) = (FxHashSet::default(), Roles::default());
         let mut frontier: Vec<_> = origins.iter().copied().enumerate().collect();
         let (mut depth, mut allowance) = (0, limits.test_search);
         while !frontier.is_empty() {
@@ -69,7 +80,7 @@ impl<'g> Reach<'g> {
             step.sort_by_key(|(_, usage)| (!usage.is_call(), usage.via != crate::Via::Resolved));
             for (origin, usage) in step {
                 let owner = usage.site.owner();
-                let is_test_code = owner.role() == Role::Test;
+                let is_test_code = roles.of_file(owner.file) == Role::Test || owner.is_test();
                 if runs(&usage) && is_followed(owner) && followed.insert(owner) {
                     frontier.push((origin, owner));
                 }

@@ -4,10 +4,11 @@ use fgd_facts::{DeclKind, path};
 use fgd_graph::Symbol;
 
 /// A name and what qualifies it, outermost first.
-#[derive(Debug, PartialEq)]
 pub struct Spelling {
     qualifiers: Vec<String>,
     pub name: String,
+    /// The last name of each type in a parameter list that follows the name.
+    pub parameters: Option<Vec<String>>,
 }
 
 /// How well a spelling fits a symbol. Lower is better.
@@ -22,8 +23,8 @@ pub enum Fit {
 }
 
 impl Spelling {
-    /// Reads `A.b`, `A::b`, `A/b`, `A#b`, `A\b`, `A->b` and `(*A).b`. Type arguments, a parameter list and an index
-    /// in brackets are dropped.
+    /// Reads `A.b`, `A::b`, `A/b`, `A#b`, `A\b`, `A->b` and `(*A).b`. Type arguments and an index in
+    /// brackets are dropped.
     pub fn parse(written: &str) -> Spelling {
         // An operator's own name is made of the characters that are dropped elsewhere.
         let operator = ["::operator", ".operator"].iter().find_map(|mark| written.rfind(mark).map(|at| (at, mark)));
@@ -42,13 +43,26 @@ impl Spelling {
         }
         let name = operator.map(str::to_owned).or_else(|| parts.pop()).unwrap_or_default();
         parts.retain(|part| !matches!(part.as_str(), "crate" | "self" | "super" | "prototype"));
-        Spelling { qualifiers: parts, name }
+        Spelling { qualifiers: parts, name, parameters: parameter_types(qualified) }
     }
 
     /// The spelling of what qualifies the name.
     pub fn owner(&self) -> Option<Spelling> {
         let (name, qualifiers) = self.qualifiers.split_last()?;
-        Some(Spelling { qualifiers: qualifiers.to_vec(), name: name.clone() })
+        Some(Spelling { qualifiers: qualifiers.to_vec(), name: name.clone(), parameters: None })
+    }
+
+    /// The spelling without a first qualifier that is the name of the project's folder, or that name less its version.
+    pub fn inside(&self, project: &str) -> Option<Spelling> {
+        let (first, rest) = self.qualifiers.split_first()?;
+        let project = project.replace('-', "_");
+        let version = project.strip_prefix(first.as_str())?.trim_start_matches(['_', '@', 'v']);
+        let is_project = version.chars().next().is_none_or(|first| first.is_ascii_digit());
+        is_project.then(|| Spelling {
+            qualifiers: rest.to_vec(),
+            name: self.name.clone(),
+            parameters: self.parameters.clone(),
+        })
     }
 
     pub fn is_qualified(&self) -> bool {
@@ -77,6 +91,16 @@ impl Spelling {
     }
 }
 
+fn parameter_types(written: &str) -> Option<Vec<String>> {
+    let list = without_brackets(written.strip_suffix(')')?.rsplit_once('(')?.1);
+    let last_name = |ty: &str| {
+        let mut names = ty.rsplit(|character: char| !character.is_alphanumeric() && character != '_');
+        names.find(|name| !name.is_empty()).map(str::to_owned)
+    };
+    // Empty brackets only say that the name is a function's.
+    Some(list.split(',').filter_map(last_name).collect()).filter(|types: &Vec<_>| !types.is_empty())
+}
+
 fn without_brackets(written: &str) -> String {
     let receiver = written.split_once(").").filter(|(before, _)| before.starts_with('(') || before.contains(".("));
     let unwrapped = receiver.map(|(before, after)| format!("{}.{after}", before.replace(['(', '*'], "")));
@@ -102,7 +126,8 @@ mod tests {
         let spellings = "Cart::total Cart/total /Cart/total[1] Cart#total Cart->total (*Cart).total Cart<T,U<V>>::total \
                          Cart.total() Cart.total(int,List<A>) crate::Cart::total Cart.prototype.total \\Cart::total";
         for written in spellings.split_whitespace() {
-            assert_eq!(Spelling::parse(written), Spelling::parse("Cart.total"), "{written}");
+            let Spelling { qualifiers, name, .. } = Spelling::parse(written);
+            assert_eq!((qualifiers.join(" "), name), ("Cart".to_owned(), "total".to_owned()), "{written}");
         }
     }
 

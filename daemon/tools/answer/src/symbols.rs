@@ -107,7 +107,8 @@ fn qualified<'c>(spelling: &Spelling, context: &'c Context<'c>) -> Vec<Symbol<'c
             found.extend(nearest.into_iter().flat_map(declared_in));
         }
     }
-    found
+    let project = context.project.root().file_name().and_then(|name| name.to_str()).filter(|_| found.is_empty());
+    project.and_then(|project| spelling.inside(project)).map_or(found, |inside| qualified(&inside, context))
 }
 
 /// The symbols that the spelling fits best. All that fit at least as well as `enough` count as equal.
@@ -115,7 +116,13 @@ fn best_fits<'c>(spelling: &Spelling, named: Vec<Symbol<'c>>, enough: Fit) -> Ve
     let fits = named.into_iter().filter_map(|symbol| Some((spelling.fit(symbol)?.max(enough), symbol)));
     let fits: Vec<_> = fits.collect();
     let best = fits.iter().map(|(fit, _)| *fit).min();
-    fits.into_iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, symbol)| symbol).collect()
+    let mut best: Vec<_> = fits.into_iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, symbol)| symbol).collect();
+    let takes_them =
+        |symbol: &Symbol<'c>| spelling.parameters.as_ref().is_some_and(|types| *types == symbol.parameter_types());
+    if best.iter().any(takes_them) {
+        best.retain(takes_them);
+    }
+    best
 }
 
 fn ranked<'c>(found: Vec<Symbol<'c>>, context: &Context<'_>) -> Vec<Symbol<'c>> {

@@ -102,7 +102,12 @@ impl<'c> Shown<'c> {
         Shown {
             files: cycle.files.iter().filter_map(|&id| context.graph().file_by_id(id)).map(File::path).collect(),
             size: cycle.files.len(),
-            closed_by: cycle.closing.iter().take(rows).filter_map(link).collect(),
+            closed_by: cycle
+                .closing
+                .iter()
+                .take(if cycle.closing.len() > ROWS && rows == ROWS { ROWS / 2 } else { rows })
+                .filter_map(link)
+                .collect(),
             closed_by_total: cycle.closing.len(),
             other_imports: others.iter().filter(|it| !cycle.closing.contains(it)).filter_map(link).collect(),
             offset,
@@ -150,10 +155,10 @@ impl Serialize for Link<'_> {
 impl Answer for Cycles<'_> {
     fn write_text(&self, out: &mut String) {
         if self.total == 0 {
-            line!(out, "no import cycles at load time{}", if self.is_complete { "" } else { " so far" });
+            line!(out, "no cycles of top-level imports{}", if self.is_complete { "" } else { " so far" });
         }
         let kinds = [
-            (&self.cycles, self.total, "at load time"),
+            (&self.cycles, self.total, "of top-level imports"),
             (&self.function_level_cycles, self.function_level_total, "through function-level imports"),
             (&self.type_only_cycles, self.type_only_total, "through type-only imports"),
         ];

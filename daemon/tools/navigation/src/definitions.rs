@@ -1,7 +1,9 @@
 //! What the graph tools share: the definitions that a name stands for, and the guesses about them.
 
 use fgd_answer::text::{counted, joined};
-use fgd_answer::{Brief, Context, Listing, Mention, ToolError, find_symbols, guesses, line, ungraphed_languages};
+use fgd_answer::{
+    Brief, Context, Listing, Mention, Roles, ToolError, find_symbols, guesses, line, ungraphed_languages,
+};
 use fgd_facts::path::{self, Role};
 use fgd_graph::{Site, Symbol};
 use rustc_hash::FxHashSet;
@@ -29,10 +31,13 @@ impl<'c> Definitions<'c> {
         Ok(Definitions { examined, total })
     }
 
-    /// Every place that may use one of them, product code first.
+    /// Every place that may use one of them: first where the number of arguments suits, and the product before tests.
     pub fn guesses(&self) -> Vec<Site<'c>> {
         let mut sites = guesses(&self.examined);
-        sites.sort_by_cached_key(|site| product_first(site.file.path()));
+        let mut roles = Roles::default();
+        sites.sort_by_cached_key(|&site| {
+            (!self.examined.iter().any(|&symbol| site.suits(symbol)), roles.of_file(site.file).max(Role::Other))
+        });
         sites
     }
 

@@ -1,9 +1,10 @@
 //! `impact_analysis`: what a change to a symbol can break, and which tests would show it.
 
 use fgd_answer::text::{counted, joined};
-use fgd_answer::{Answer, AttachedNotes, Brief, Context, Limits, Listing, Mention, Reach, Reached, ToolError};
+use fgd_answer::{Answer, AttachedNotes, Brief, Context, Limits, Listing, Mention, Reach, Reached, Roles, ToolError};
 use fgd_answer::{anchor, line, render_page, write_by_file};
 use fgd_facts::DeclId;
+use fgd_facts::path::Role;
 use fgd_graph::{File, Site, Symbol};
 use rustc_hash::FxHashSet;
 use serde::ser::{SerializeMap, Serializer};
@@ -42,7 +43,10 @@ impl<'c> Dependants<'c> {
     fn of(symbol: Symbol<'c>, limits: Limits, context: &Context<'_>) -> Result<Dependants<'c>, ToolError> {
         let Reach { mut code, mut tests, stopped_at } = Reach::of(&[symbol], limits, context)?;
         let place = |reached: &Reached<'c>| (reached.usage.site.file.path(), reached.usage.site.id);
-        code.sort_by_cached_key(|reached| (reached.depth, product_first(place(reached).0), place(reached)));
+        let mut roles = Roles::default();
+        code.sort_by_cached_key(|reached| {
+            (reached.depth, roles.of_file(reached.symbol.file).max(Role::Other), place(reached))
+        });
         // What can be run comes before the helpers and fixtures that lie among the tests.
         tests.sort_by_cached_key(|reached| (!is_runnable(reached.symbol), reached.depth, place(reached)));
         let indirect = code.split_off(code.partition_point(|reached| reached.depth == 1));

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use fgd_answer::text::{counted, joined};
 use fgd_answer::{Answer, Context, line, render, ungraphed_languages};
-use fgd_facts::{DeclKind, path};
+use fgd_facts::{DeclKind, UseKind, path};
 use fgd_graph::{File, SymbolId};
 use fgd_project::Skip;
 use rustc_hash::FxHashMap;
@@ -21,6 +21,7 @@ const LAYERS: usize = 10;
 const ENTRY_POINTS: usize = 6;
 const MOST_USED: usize = 8;
 const PROBLEMS: usize = 50;
+const SHORT_PATH: usize = 15;
 const TEXT_BYTES: usize = 1900;
 
 #[derive(Serialize)]
@@ -188,7 +189,9 @@ fn most_used(files: &[(File<'_>, bool)], context: &Context<'_>) -> Vec<Used> {
             continue;
         };
         let is_major = symbol.kind().is_type() || symbol.kind() == DeclKind::Function;
-        if is_major {
+        let is_annotation =
+            || symbol.kind().is_type() && symbol.incoming().iter().any(|edge| edge.site.kind() == UseKind::Decorator);
+        if is_major && !is_annotation() {
             used.push(Used { symbol: symbol.qualified_name(), file: symbol.file.path().to_owned(), files });
         }
     }
@@ -264,10 +267,25 @@ impl Overview {
             if is_unique { name.to_owned() } else { part.path.clone() }
         };
         line!(out, "folders (source files) -> what they import most (imports)");
-        for (index, part) in parts.iter().enumerate() {
-            let own = imports.iter().filter(|it| it.from == index && it.to < parts.len()).take(3);
-            let own: Vec<_> = own.map(|it| format!("{} {}", short(&parts[it.to]), it.count)).collect();
-            line!(out, "  {} {}{}{}", part.path, part.files, if own.is_empty() { "" } else { " -> " }, joined(&own));
+        // A long folder that holds several of them is said once.
+        let outer = |part: &'_ Part| {
+            let outer = path::parent(&part.path);
+            let is_shared = parts.iter().filter(|other| path::parent(&other.path) == outer).count() > 2;
+            if is_shared && outer.len() > SHORT_PATH { format!("{outer}/") } else { String::new() }
+        };
+        let mut rows: Vec<_> = parts.iter().enumerate().map(|(index, part)| (outer(part), index, part)).collect();
+        rows.sort_by(|a, b| b.0.cmp(&a.0));
+        for run in rows.chunk_by(|a, b| a.0 == b.0) {
+            let indent = if run[0].0.is_empty() { "" } else { "  " };
+            if !indent.is_empty() {
+                line!(out, "  {}", run[0].0);
+            }
+            for (outer, index, part) in run {
+                let own = imports.iter().filter(|it| it.from == *index && it.to < parts.len()).take(3);
+                let own: Vec<_> = own.map(|it| format!("{} {}", short(&parts[it.to]), it.count)).collect();
+                let arrow = if own.is_empty() { "" } else { " -> " };
+                line!(out, "  {indent}{} {}{arrow}{}", &part.path[outer.len()..], part.files, joined(&own));
+            }
         }
         if *parts_total > parts.len() {
             let rest = self.files - parts.iter().map(|part| part.files).sum::<usize>();

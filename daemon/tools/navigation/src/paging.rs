@@ -70,8 +70,13 @@ pub struct Rest {
 
 impl Rest {
     pub fn write_text(self, out: &mut String) {
+        self.write_with(out, "");
+    }
+
+    /// `arguments` are the others that the next page needs, each followed by a comma and a space.
+    pub fn write_with(self, out: &mut String, arguments: &str) {
         if let Some(offset) = self.next_offset {
-            line!(out, "more: offset={offset}");
+            line!(out, "more: {arguments}offset={offset}");
         }
     }
 }

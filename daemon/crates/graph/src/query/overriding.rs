@@ -5,11 +5,14 @@ use rustc_hash::FxHashSet;
 
 use super::hierarchy::distinct;
 use super::{Site, Symbol};
+use crate::postings::key;
 
 impl<'g> Symbol<'g> {
     /// The methods of supertypes that this method overrides or implements, nearest first.
     pub fn overridden(self) -> Vec<Symbol<'g>> {
-        let Some(parent) = self.parent().filter(|_| self.can_override()) else { return Vec::new() };
+        let Some(parent) = self.parent().filter(|_| self.can_override() && self.has_namesakes()) else {
+            return Vec::new();
+        };
         if parent.adds_traits() {
             // A method in `impl Trait for Type` implements that trait alone.
             return self.counterparts(parent.named_by(UseKind::Extends));
@@ -49,7 +52,9 @@ impl<'g> Symbol<'g> {
 
     /// The methods of subtypes, at any depth, that override or implement this method.
     pub fn overriders(self) -> Vec<Symbol<'g>> {
-        let Some(owner) = self.declaring_type().filter(|_| self.can_override()) else { return Vec::new() };
+        let Some(owner) = self.declaring_type().filter(|_| self.can_override() && self.has_namesakes()) else {
+            return Vec::new();
+        };
         let is_structural = self.file.rules().structural_interfaces && owner.kind() == DeclKind::Interface;
         let mut below = owner.closure(Symbol::written_subtypes).peekable();
         if !is_structural && below.peek().is_none() {
@@ -67,6 +72,27 @@ impl<'g> Symbol<'g> {
         }
         let overriders = namesakes.into_iter().map(Symbol::implementation);
         distinct(overriders.filter(|other| other.overridden().contains(&self.implementation())))
+    }
+
+    /// Whether it is one of several functions of one name in one scope, which differ in their parameters.
+    pub fn is_overloaded(self) -> bool {
+        let is_overload = |other: Symbol<'g>| {
+            other.detail().parent == self.detail().parent && other.parameter_types() != self.parameter_types()
+        };
+        self.kind().is_function()
+            && self.file.rules().overloads == Overloads::Distinct
+            && self.namesakes_in_file().any(is_overload)
+    }
+
+    fn namesakes_in_file(self) -> impl Iterator<Item = Symbol<'g>> {
+        let name = self.data().name;
+        self.file.symbols().filter(move |other| other.data().name == name && other.decl != self.decl)
+    }
+
+    /// Most methods have a name of their own, which spares them every look at the hierarchy.
+    fn has_namesakes(self) -> bool {
+        self.file.graph.declared.files(key::symbols(self.name_hash())).nth(1).is_some()
+            || self.namesakes_in_file().next().is_some()
     }
 
     fn adds_traits(self) -> bool {
@@ -95,7 +121,7 @@ impl<'g> Symbol<'g> {
     }
 
     /// The last name of each parameter's type, as written.
-    fn parameter_types(self) -> Vec<&'g str> {
+    pub fn parameter_types(self) -> Vec<&'g str> {
         let facts = self.file.facts();
         facts.params(self.decl).map(|param| facts.last_name(facts[param].ty)).collect()
     }

@@ -127,6 +127,19 @@ impl<'g> Site<'g> {
         }
     }
 
+    /// False for a call with more or fewer arguments than the function `symbol` takes.
+    pub fn suits(self, symbol: Symbol<'g>) -> bool {
+        let (facts, theirs) = (self.file.facts(), symbol.file.facts());
+        let Expr::Call { args, .. } = facts[self.data().expr] else { return true };
+        let (given, params) = (facts.list(args), theirs.params(symbol.decl).map(|param| theirs[param].flags));
+        let required = params.clone().filter(|flags| !flags.intersects(Flags::OPTIONAL | Flags::REST)).count();
+        let takes_as_many =
+            params.clone().count() >= given.len() || params.clone().any(|flags| flags.contains(Flags::REST));
+        !symbol.kind().is_function()
+            || given.iter().any(|&arg| facts[arg] == Expr::Spread)
+            || (given.len() >= required && takes_as_many)
+    }
+
     /// Whether, for all that is known, this unresolved use could be of `symbol`, which has its name.
     pub fn could_mean(self, symbol: Symbol<'g>) -> bool {
         let rules = self.file.rules();

@@ -46,7 +46,7 @@ export async function mapView(root, folder) {
       panel("Most used", "by files", mostUsed.map(({ symbol, file, files }) =>
         html("a", { class: "row spread", href: link({ symbol: `${file}#${symbol}` }), title: file }, html("b", { class: "name" }, symbol), html("span", { class: "muted" }, files)))),
       panel("Entry points", null, entryPoints.length ? entryPoints.map((file) => html("a", { class: "row path", href: fileLink(file) }, file)) : remark("None stands out.")),
-      panel("Import cycles at load time", counted(cycles.total, "cycle"), cycles.total ? html("div", { class: "scroll short" }, cycles.cycles.map(cycleRow)) : remark("There are none.")),
+      panel("Cycles of top-level imports", counted(cycles.total, "cycle"), cycles.total ? html("div", { class: "scroll short" }, cycles.cycles.map(cycleRow)) : remark("There are none.")),
     ),
   );
 }

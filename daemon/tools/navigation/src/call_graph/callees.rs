@@ -225,27 +225,17 @@ impl Serialize for Row<'_> {
 
 impl Answer for Callees<'_> {
     fn write_text(&self, out: &mut String) {
-        self.definitions.write_each(
-            out,
-            |index| !self.ranges[index].is_empty(),
-            |out, index| self.write_group(out, index),
-        );
-        self.write_rest(out);
+        self.definitions.write_each(out, |index| self.has_rows(index), |out, index| self.write_group(out, index));
+        self.write_rest(out, "");
     }
 }
 
 impl Callees<'_> {
-    /// The text view, without the heading of a lone definition.
-    pub fn write_after_callers(&self, out: &mut String) {
-        out.push('\n');
-        if self.ranges.len() > 1 {
-            return self.write_text(out);
-        }
-        self.write_group(out, 0);
-        self.write_rest(out);
+    pub fn has_rows(&self, definition: usize) -> bool {
+        !self.ranges[definition].is_empty()
     }
 
-    fn write_group(&self, out: &mut String, index: usize) {
+    pub fn write_group(&self, out: &mut String, index: usize) {
         let (group, context) = (&self.outgoing.groups[index], self.outgoing.context);
         if group.first().is_none_or(|(section, _)| *section != Section::Level(1)) {
             line!(out, "no {}callees in the project", if self.outgoing.guesses.is_empty() { "" } else { "proved " });
@@ -258,7 +248,7 @@ impl Callees<'_> {
             match section {
                 Section::Level(1) => line!(out, "{}{shown}", counted(count, "callee")),
                 Section::Level(level) => line!(out, "{} at level {level}{shown}", counted(count, "callee")),
-                Section::Uses => line!(out, "{count} used without a call{shown}"),
+                Section::Uses => line!(out, "it uses {count} without a call{shown}"),
                 Section::Overrides => line!(out, "{} that may run instead{shown}", counted(count, "override")),
             }
             let Section::Level(level) = section else {
@@ -277,7 +267,8 @@ impl Callees<'_> {
         }
     }
 
-    fn write_rest(&self, out: &mut String) {
+    /// What follows the definitions. `arguments` go with the offset of the next page.
+    pub fn write_rest(&self, out: &mut String, arguments: &str) {
         if let Some(hint) = self.hint {
             let total = self.unresolved_outgoing;
             line!(out, "unresolved_outgoing {total}{} ({hint})", shown(self.unresolved.len(), total));
@@ -289,8 +280,8 @@ impl Callees<'_> {
         if !self.outside.is_empty() {
             let more = self.outside_total - self.outside.len();
             let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-            line!(out, "also calls (libraries, variables): {}{more}", joined(self.outside));
+            line!(out, "it also calls (libraries, variables): {}{more}", joined(self.outside));
         }
-        self.rest.write_text(out);
+        self.rest.write_with(out, arguments);
     }
 }

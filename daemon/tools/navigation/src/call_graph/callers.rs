@@ -155,7 +155,7 @@ pub struct Callers<'c> {
     symbol: &'c str,
     found: bool,
     #[serde(flatten)]
-    definitions: DefinitionList<'c>,
+    pub definitions: DefinitionList<'c>,
     /// One for each line that calls.
     callers: Vec<Row<'c>>,
     count: usize,
@@ -210,17 +210,8 @@ impl<'c> Row<'c> {
 
 impl Answer for Callers<'_> {
     fn write_text(&self, out: &mut String) {
-        self.definitions.write_each(
-            out,
-            |index| !self.ranges[index].is_empty(),
-            |out, index| self.write_group(out, index),
-        );
-        self.guesses.write_text(out);
-        if !self.imported_by.is_empty() {
-            line!(out, "its file is imported by {}", joined(&self.imported_by));
-        }
-        self.rest.write_text(out);
-        self.notes.write_text(out);
+        self.definitions.write_each(out, |index| self.has_rows(index), |out, index| self.write_group(out, index));
+        self.write_rest(out, "");
     }
 
     fn rests_on_every_file(&self) -> bool {
@@ -229,7 +220,21 @@ impl Answer for Callers<'_> {
 }
 
 impl Callers<'_> {
-    fn write_group(&self, out: &mut String, index: usize) {
+    pub fn has_rows(&self, definition: usize) -> bool {
+        !self.ranges[definition].is_empty()
+    }
+
+    /// What follows the definitions. `arguments` go with the offset of the next page.
+    pub fn write_rest(&self, out: &mut String, arguments: &str) {
+        self.guesses.write_text(out);
+        if !self.imported_by.is_empty() {
+            line!(out, "its file is imported by {}", joined(&self.imported_by));
+        }
+        self.rest.write_with(out, arguments);
+        self.notes.write_text(out);
+    }
+
+    pub fn write_group(&self, out: &mut String, index: usize) {
         let (group, context) = (&self.incoming.groups[index], self.incoming.context);
         let symbol = self.incoming.definitions.examined[index];
         if group.usages.is_empty() {

@@ -37,8 +37,14 @@ struct Both<'c> {
 
 impl Answer for Both<'_> {
     fn write_text(&self, out: &mut String) {
-        self.callers.write_text(out);
-        self.callees.write_after_callers(out);
+        let Both { callers, callees, .. } = self;
+        let has_rows = |index| callers.has_rows(index) || callees.has_rows(index);
+        callers.definitions.write_each(out, has_rows, |out, index| {
+            callers.write_group(out, index);
+            callees.write_group(out, index);
+        });
+        callers.write_rest(out, "direction=in, ");
+        callees.write_rest(out, "direction=out, ");
     }
 
     fn rests_on_every_file(&self) -> bool {

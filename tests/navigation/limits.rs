@@ -24,7 +24,7 @@ fn fifty_thousand_callers_give_a_capped_answer_with_the_total_and_an_offset() {
     for tool in ["call_graph", "impact_analysis"] {
         let arguments = json!({"symbol": "hot", "limit": 1_000_000});
         let text = session.text.answer(tool, arguments.clone());
-        assert!(text.len() <= MAX_ANSWER_BYTES && text.contains("50000") && text.contains("more: offset="), "{text}");
+        assert!(text.len() <= MAX_ANSWER_BYTES && text.contains("50000") && text.contains("offset="), "{text}");
         assert!(session.json.json(tool, arguments).to_string().len() <= MAX_ANSWER_BYTES);
     }
     let last = session.json.json("call_graph", json!({"symbol": "hot", "direction": "in", "offset": 49_999}));

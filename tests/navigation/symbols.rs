@@ -125,10 +125,10 @@ fn a_parameter_list_picks_an_overload_and_the_projects_name_may_lead() {
     );
     let mut first_line =
         |symbol| session.text.answer("symbol_info", json!({"symbol": symbol})).lines().next().unwrap().to_owned();
-    assert_eq!(first_line("app.Joiner#on(char)"), "Joiner.on(char)  method  app/Joiner.java:3");
+    assert_eq!(first_line("app.Joiner#on(char)"), "Joiner.on(char c)  method  app/Joiner.java:3");
     assert_eq!(
         first_line("project.app.Joiner.on(java.util.List<String>, int)"),
-        "Joiner.on(List, int)  method  app/Joiner.java:4"
+        "Joiner.on(java.util.List<String> all, int n)  method  app/Joiner.java:4"
     );
     assert_has(&first_line("Joiner.on()"), "2 definitions");
     session.text.error("symbol_info", json!({"symbol": "library.app.Joiner.on"}));

@@ -2,11 +2,11 @@
 
 use std::fmt::{self, Display};
 
-use fgd_facts::{DeclId, FileId};
+use fgd_facts::{DeclId, FileId, Span};
 use fgd_graph::{Site, Symbol};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::text::{QUOTE_WIDTH, joined, line_around, one_line};
+use crate::text::{QUOTE_WIDTH, arguments_length, clip, joined, line_around, one_line};
 use crate::{Context, line};
 
 const TOP_LEVEL: &str = "(top level)";
@@ -57,6 +57,20 @@ impl<'c> Brief<'c> {
         source.map_or_else(String::new, |source| one_line(path, header.text(&source), width))
     }
 
+    /// What stands between the brackets after its name, on one line and without annotations.
+    pub(crate) fn parameters(&self) -> String {
+        let (path, detail) = (self.symbol.file.path(), self.symbol.detail());
+        let Some(source) = self.context.text(path) else { return String::new() };
+        let list =
+            Span::new(detail.name.end, detail.header.end).text(&source).split_once('(').map_or("", |(_, list)| list);
+        let list = one_line(
+            path,
+            &list[..list.floor_char_boundary(arguments_length(list).saturating_sub(1))],
+            8 * QUOTE_WIDTH,
+        );
+        list.split(' ').filter(|word| !word.starts_with('@')).collect::<Vec<_>>().join(" ")
+    }
+
     /// The start of its documentation, without the comment marks.
     pub fn doc(&self, width: usize) -> String {
         let span = self.symbol.detail().doc;
@@ -98,7 +112,7 @@ impl Display for Brief<'_> {
         let (name, kind, path) = (symbol.qualified_name(), symbol.kind().label(), symbol.file.path());
         f.write_str(&name)?;
         if symbol.is_overloaded() {
-            write!(f, "({})", joined(symbol.parameter_types()))?;
+            write!(f, "({})", clip(&self.parameters(), QUOTE_WIDTH))?;
         }
         write!(f, "  {kind}  {path}:{}", self.short_lines())
     }

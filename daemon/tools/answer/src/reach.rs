@@ -1,7 +1,7 @@
 //! What a change can break: the code that uses some symbols, the code that uses that, and the tests among it.
 
 use fgd_facts::path::{self, Role};
-use fgd_facts::{DeclId, FileId, Flags, UseKind};
+use fgd_facts::{DeclId, DeclKind, FileId, Flags, UseKind};
 use fgd_graph::{File, Symbol};
 use rustc_hash::FxHashSet;
 
@@ -84,7 +84,7 @@ impl<'g> Reach<'g> {
                 if runs(&usage) && is_followed(owner) && followed.insert(owner) {
                     frontier.push((origin, owner));
                 }
-                let test = || owner.lineage().find(|outer| outer.flags().contains(Flags::TEST));
+                let test = || owner.lineage().find(|&outer| is_test_case(outer));
                 let symbol = is_test_code.then(test).flatten().unwrap_or(owner);
                 let is_wanted = is_test_code || depth <= limits.depth;
                 if is_wanted && (depth == 1 || !origins.contains(&symbol)) && listed.insert(symbol) {
@@ -95,6 +95,18 @@ impl<'g> Reach<'g> {
         }
         Ok(reach)
     }
+}
+
+impl Reached<'_> {
+    /// Among tests: whether a test runner runs it, as it does no helper or fixture.
+    pub fn is_runnable(&self) -> bool {
+        self.symbol.decl == DeclId::MODULE || is_test_case(self.symbol)
+    }
+}
+
+/// For test code. A method `test…` may be a test through a base class that its own file says nothing about.
+fn is_test_case(symbol: Symbol<'_>) -> bool {
+    symbol.flags().contains(Flags::TEST) || (symbol.kind() == DeclKind::Method && symbol.name().starts_with("test"))
 }
 
 /// Whether the use makes its owner behave differently when the target does. Naming a type doesn't.

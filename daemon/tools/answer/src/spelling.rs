@@ -8,7 +8,7 @@ pub struct Spelling {
     qualifiers: Vec<String>,
     pub name: String,
     /// The last name of each type in a parameter list that follows the name.
-    pub parameters: Option<Vec<String>>,
+    parameters: Option<Vec<String>>,
 }
 
 /// How well a spelling fits a symbol. Lower is better.
@@ -65,6 +65,16 @@ impl Spelling {
         })
     }
 
+    /// Whether it has a parameter list, and each of its types is named in the parameter that `written` has there.
+    pub fn has_parameters(&self, written: impl FnOnce() -> String) -> bool {
+        self.parameters.as_ref().is_some_and(|types| {
+            let written = without_brackets(&written());
+            let mut pairs = written.split(',').zip(types);
+            written.split(',').count() == types.len()
+                && pairs.all(|(parameter, ty)| words(parameter).any(|word| word == ty))
+        })
+    }
+
     pub fn is_qualified(&self) -> bool {
         !self.qualifiers.is_empty()
     }
@@ -91,12 +101,13 @@ impl Spelling {
     }
 }
 
+fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|character: char| !character.is_alphanumeric() && character != '_').filter(|word| !word.is_empty())
+}
+
 fn parameter_types(written: &str) -> Option<Vec<String>> {
     let list = without_brackets(written.strip_suffix(')')?.rsplit_once('(')?.1);
-    let last_name = |ty: &str| {
-        let mut names = ty.rsplit(|character: char| !character.is_alphanumeric() && character != '_');
-        names.find(|name| !name.is_empty()).map(str::to_owned)
-    };
+    let last_name = |ty| words(ty).next_back().map(str::to_owned);
     // Empty brackets only say that the name is a function's.
     Some(list.split(',').filter_map(last_name).collect()).filter(|types: &Vec<_>| !types.is_empty())
 }

@@ -38,6 +38,13 @@ pub fn lookup_symbols<'c>(written: &str, context: &'c Context<'c>) -> Result<Vec
             None => qualified(&Spelling::parse(written), context),
         };
     }
+    if found.len() > 1 && written.ends_with(')') {
+        let spelling = Spelling::parse(written);
+        let has_them = |symbol: &Symbol<'c>| spelling.has_parameters(|| Brief::new(*symbol, context).parameters());
+        if found.iter().any(has_them) {
+            found.retain(has_them);
+        }
+    }
     Ok(ranked(found, context))
 }
 
@@ -116,13 +123,7 @@ fn best_fits<'c>(spelling: &Spelling, named: Vec<Symbol<'c>>, enough: Fit) -> Ve
     let fits = named.into_iter().filter_map(|symbol| Some((spelling.fit(symbol)?.max(enough), symbol)));
     let fits: Vec<_> = fits.collect();
     let best = fits.iter().map(|(fit, _)| *fit).min();
-    let mut best: Vec<_> = fits.into_iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, symbol)| symbol).collect();
-    let takes_them =
-        |symbol: &Symbol<'c>| spelling.parameters.as_ref().is_some_and(|types| *types == symbol.parameter_types());
-    if best.iter().any(takes_them) {
-        best.retain(takes_them);
-    }
-    best
+    fits.into_iter().filter(|(fit, _)| Some(*fit) == best).map(|(_, symbol)| symbol).collect()
 }
 
 fn ranked<'c>(found: Vec<Symbol<'c>>, context: &Context<'_>) -> Vec<Symbol<'c>> {

@@ -78,7 +78,7 @@ pub fn line_around(path: &str, source: &str, offset: usize, name: &str) -> Strin
 }
 
 /// The length of `text` up to and with the `)` that closes a list that is already open.
-fn arguments_length(text: &str) -> usize {
+pub(crate) fn arguments_length(text: &str) -> usize {
     let mut open = 1;
     let closes = |&at: &usize| {
         open += if text.as_bytes()[at] == b'(' { 1 } else { -1 };

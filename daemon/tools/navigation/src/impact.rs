@@ -3,7 +3,6 @@
 use fgd_answer::text::{counted, joined};
 use fgd_answer::{Answer, AttachedNotes, Brief, Context, Limits, Listing, Mention, Reach, Reached, Roles, ToolError};
 use fgd_answer::{anchor, line, render_page, write_by_file};
-use fgd_facts::DeclId;
 use fgd_facts::path::Role;
 use fgd_graph::{File, Site, Symbol};
 use rustc_hash::FxHashSet;
@@ -48,7 +47,7 @@ impl<'c> Dependants<'c> {
             (reached.depth, roles.of_file(reached.symbol.file).max(Role::Other), place(reached))
         });
         // What can be run comes before the helpers and fixtures that lie among the tests.
-        tests.sort_by_cached_key(|reached| (!is_runnable(reached.symbol), reached.depth, place(reached)));
+        tests.sort_by_cached_key(|reached| (!reached.is_runnable(), reached.depth, place(reached)));
         let indirect = code.split_off(code.partition_point(|reached| reached.depth == 1));
         let (callers, uses) = code.into_iter().partition(|reached| reached.usage.is_call());
         let mut overriders = symbol.overriders();
@@ -59,10 +58,6 @@ impl<'c> Dependants<'c> {
     fn all(&self) -> impl Iterator<Item = &Reached<'c>> {
         [&self.callers, &self.uses, &self.indirect, &self.tests].into_iter().flatten()
     }
-}
-
-fn is_runnable(symbol: Symbol<'_>) -> bool {
-    symbol.is_test() || symbol.decl == DeclId::MODULE
 }
 
 pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolError> {
@@ -335,7 +330,7 @@ impl<'c> Impact<'c> {
             return;
         }
         let files: FxHashSet<_> = all.tests.iter().map(|test| test.symbol.file.id()).collect();
-        let helpers = all.tests.iter().filter(|test| !is_runnable(test.symbol)).count();
+        let helpers = all.tests.iter().filter(|test| !test.is_runnable()).count();
         let and_helpers = if helpers > 0 { format!(" and {}", counted(helpers, "helper")) } else { String::new() };
         let (runnable, files) = (counted(total - helpers, "test"), counted(files.len(), "file"));
         line!(out, "{runnable}{and_helpers} in {files}{within}{}", shown(tests.len(), total));

@@ -121,7 +121,7 @@ impl<'g> Symbol<'g> {
     }
 
     /// The last name of each parameter's type, as written.
-    pub fn parameter_types(self) -> Vec<&'g str> {
+    fn parameter_types(self) -> Vec<&'g str> {
         let facts = self.file.facts();
         facts.params(self.decl).map(|param| facts.last_name(facts[param].ty)).collect()
     }

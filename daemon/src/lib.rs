@@ -5,6 +5,7 @@
 mod cli;
 mod engine;
 mod server;
+mod web;
 
 use std::process::ExitCode;
 

@@ -18,6 +18,8 @@ use crate::rpc::event::Kind;
 use crate::rpc::{Answer, CallRequest, Empty, Event, Identity};
 use crate::{Home, MAX_MESSAGE_BYTES, catalogue, launch, os};
 
+/// How long a ping may go unanswered before the call is given up and the connection made anew.
+const PING_TIME: Duration = Duration::from_secs(5);
 /// The daemon's network thread does no other work, so silence for this long is a hang and not load.
 const HANG_TIME: Duration = Duration::from_secs(8);
 /// How long to wait for a daemon that is starting, or saving its state on the way out.
@@ -182,7 +184,7 @@ impl Client {
             // Pings go out only during a call, and notice a daemon that has stopped responding.
             let channel = Endpoint::from_static("http://localhost")
                 .http2_keep_alive_interval(Duration::from_secs(2))
-                .keep_alive_timeout(HANG_TIME)
+                .keep_alive_timeout(PING_TIME)
                 .connect_with_connector(connector)
                 .await
                 .map_err(|error| self.classify(&error))?;

@@ -1,1 +1,12 @@
+//! The daemon as a process, and the command line that drives it.
 
+mod command_line;
+mod configuration;
+mod large_answers;
+mod life_cycle;
+#[cfg(unix)]
+mod recovery;
+#[cfg(unix)]
+pub mod scripted;
+#[cfg(target_os = "linux")]
+mod service;

@@ -1,6 +1,6 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 
 use serde_json::{Value, json};
 
@@ -87,6 +87,13 @@ impl Mcp {
         serde_json::from_str(&text).unwrap_or_else(|error| panic!("{tool} gave no JSON ({error}): {text}"))
     }
 
+    /// Asks who calls `total` in `Project::shop`, and checks the answer.
+    #[track_caller]
+    pub fn assert_knows_the_shop(&mut self) {
+        let answer = self.answer("call_graph", json!({"symbol": "total", "direction": "in"}));
+        assert!(answer.contains("checkout"), "{answer}");
+    }
+
     pub fn tools(&mut self) -> Vec<Value> {
         self.request("tools/list", json!({}))["tools"].as_array().unwrap().clone()
     }
@@ -159,6 +166,15 @@ impl Mcp {
                     );
                 }
                 None => self.unclaimed.push(message),
+            }
+        }
+    }
+
+    /// Waits until nothing holds the server's output open.
+    pub fn wait_for_end_of_output(&mut self) {
+        loop {
+            if let Err(end) = self.lines.recv_timeout(PATIENCE) {
+                return assert_eq!(end, RecvTimeoutError::Disconnected, "the server should have exited");
             }
         }
     }

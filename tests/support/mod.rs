@@ -9,6 +9,7 @@
 #![allow(dead_code)]
 
 mod fgd;
+mod listener;
 mod mcp;
 mod project;
 
@@ -17,6 +18,7 @@ use std::time::{Duration, Instant};
 #[allow(unused_imports)]
 pub use self::{
     fgd::{FGD, FGD_MCP, Fgd, Run},
+    listener::SilentRegistry,
     mcp::{Mcp, Reply},
     project::Project,
 };

@@ -28,6 +28,16 @@ impl Project {
         Project::new(&files.map(|(path, text)| (path.trim(), text)).collect::<Vec<_>>())
     }
 
+    /// A small Python project: `checkout` in app.py calls `total` in shop/cart.py, and a test calls `checkout`.
+    pub fn shop() -> Project {
+        Project::new(&[
+            ("shop/__init__.py", ""),
+            ("shop/cart.py", "def total():\n    return 1\n"),
+            ("app.py", "from shop.cart import total\n\ndef checkout():\n    return total()\n"),
+            ("tests/test_app.py", "from app import checkout\n\ndef test_checkout():\n    assert checkout()\n"),
+        ])
+    }
+
     /// Canonical.
     pub fn root(&self) -> &Path {
         &self.root

@@ -63,6 +63,16 @@ pub enum Command {
     Service(Service),
     /// Check the installation, and say how to cure what is wrong
     Doctor,
+    /// Open the page, and serve MCP over HTTP, on loopback
+    Ui {
+        dir: Option<PathBuf>,
+        /// 0 is the configured port, or any free one
+        #[arg(long, default_value_t = 0)]
+        port: u16,
+        /// Print the addresses and start no browser
+        #[arg(long)]
+        no_open: bool,
+    },
     /// Print the end of the daemon's log
     Logs {
         /// How many lines

@@ -4,11 +4,13 @@ mod arguments;
 mod doctor;
 mod logs;
 mod output;
+mod places;
 mod service;
 mod session;
 mod setup;
 mod status;
 mod tools;
+mod ui;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -68,6 +70,7 @@ fn dispatch(matches: &ArgMatches) -> anyhow::Result<()> {
         Command::Index { dir } => status::index(&session(dir)?),
         Command::Status { dir } => status::show(dir.is_some() || root.is_some(), &session(dir)?),
         Command::Remove { dir } => remove(&session(dir)?),
+        Command::Ui { dir, port, no_open } => ui::open(&session(dir)?, port, !no_open),
         Command::Gc => status::collect(&session(None)?),
         Command::Setup(options) => setup::run(options, &session(None)?),
         Command::Service(Service::Install) => service::install(&home),

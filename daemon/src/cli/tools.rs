@@ -1,12 +1,15 @@
 //! A command for each tool, derived from the catalogue.
 
+use std::path::Path;
+
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use fgd_proto::catalogue::{self, Parameter, Tool, Type};
 use serde_json::{Map, Value};
 
 use super::output::say;
-use super::session::Session;
+use super::places::Places;
+use super::session::{Refusal, Session};
 
 /// A tool under the name that people type, perhaps with one parameter fixed.
 pub struct ToolCommand {
@@ -45,15 +48,57 @@ impl ToolCommand {
     }
 
     fn definition(&self) -> Command {
-        Command::new(self.name).about(self.about.trim_end_matches('.')).args(self.parameters().map(argument))
+        let tests = Arg::new("tests").long("tests").action(ArgAction::SetTrue).help("Print only the test files to run");
+        let arguments = self.parameters().map(argument).chain(self.has_tests_switch().then_some(tests));
+        Command::new(self.name).about(self.about.trim_end_matches('.')).args(arguments)
     }
 
     pub fn run(&self, matches: &ArgMatches, session: &Session) -> anyhow::Result<()> {
         let given = self.parameters().filter_map(|parameter| Some((parameter.name.into(), value(parameter, matches)?)));
         let preset = self.preset.map(|(name, value)| (name.into(), value.into()));
-        let arguments = Value::Object(given.chain(preset).collect::<Map<_, _>>()).to_string();
-        say!("{}", session.call(self.tool.name, arguments)?.text.trim_end())
+        let arguments: Map<_, _> = given.chain(preset).collect();
+        if self.has_tests_switch() && matches.get_flag("tests") {
+            return print_tests(arguments, session);
+        }
+        let answer = session.call(self.tool.name, Value::from(arguments).to_string()).map_err(in_command_names)?;
+        let text = answer.text.trim_end();
+        // Source text and notes are printed as they are.
+        let (places, verbatim) = match self.tool.name {
+            _ if answer.root.is_empty() || text.starts_with('{') => ("", text),
+            "read_code" if !matches.get_flag("structure") => text.split_at(text.find('\n').map_or(0, |end| end + 1)),
+            "recall" | "remember" | "forget" => ("", text),
+            _ => (text, ""),
+        };
+        let here = std::env::current_dir().unwrap_or_default();
+        let places = Places { root: Path::new(&answer.root), working_directory: &here }.link(places);
+        say!("{}", format!("{places}{verbatim}").trim_end())
     }
+
+    fn has_tests_switch(&self) -> bool {
+        self.tool.name == "changes"
+    }
+}
+
+/// Prints the test files that the changes reach, one a line, for a test runner's command line.
+fn print_tests(arguments: Map<String, Value>, session: &Session) -> anyhow::Result<()> {
+    let mut variables = session.variables()?;
+    variables.insert("FASTGRAPH_FORMAT".into(), "json".into());
+    let answer: Value =
+        serde_json::from_str(&session.call_with("changes", Value::from(arguments).to_string(), variables)?.text)?;
+    answer["tests"].as_array().into_iter().flatten().filter_map(Value::as_str).try_for_each(|file| say!("{file}"))
+}
+
+/// A tool's advice names tools, and here the reader needs commands.
+fn in_command_names(mut error: anyhow::Error) -> anyhow::Error {
+    if let Some(Refusal { text, .. }) = error.downcast_mut() {
+        let command = |word: &str| {
+            let tool =
+                catalogue::find(word.trim_end()).filter(|tool| tool.name.contains('_') && !tool.command.is_empty());
+            tool.map_or(word.to_owned(), |tool| word.replace(tool.name, &format!("`fgd {}`", tool.command)))
+        };
+        *text = text.split_inclusive(char::is_whitespace).map(command).collect();
+    }
+    error
 }
 
 fn argument(parameter: &Parameter) -> Arg {

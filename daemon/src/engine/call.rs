@@ -1,5 +1,6 @@
 //! One tool call.
 
+use std::path::PathBuf;
 use std::time::Instant;
 
 use fgd_answer::{Settings, ToolError};
@@ -10,7 +11,7 @@ use fgd_registry::Caller;
 use serde_json::{Map, Value};
 
 #[allow(unused_imports)]
-use super::absent::{fgd_registry, fgd_history};
+use super::absent::{fgd_history, fgd_registry};
 use super::{Engine, failure, roots};
 
 impl Engine {
@@ -23,7 +24,8 @@ impl Engine {
         let answer = profile.tool(&request.tool).map_err(ToolError::invalid).and_then(|tool| {
             let arguments = tool.check_arguments(&request.arguments_json, profile).map_err(ToolError::invalid)?;
             let answer = self.dispatch(tool, arguments, &request.scope.unwrap_or_default(), &settings, wait);
-            log::debug!("{} took {:.2?}", tool.name, started.elapsed());
+            let ending = || if (wait.cancelled)() { "was cancelled after" } else { "took" };
+            log::debug!("{} {} {:.2?}", tool.name, ending(), started.elapsed());
             answer
         });
         answer.unwrap_or_else(|error| failure(&error, settings.format))
@@ -50,7 +52,7 @@ impl Engine {
             (_, "activate_project") => {
                 let (opened, text) =
                     fgd_navigation::activate_project(&self.projects, &folder?.to_string_lossy(), settings)?;
-                let folder = opened.project.root().join(&opened.subfolder);
+                let folder: PathBuf = opened.project.root().join(&opened.subfolder).components().collect();
                 Ok(Answer { active_root: folder.to_string_lossy().into_owned(), ..Answer::success(text) })
             }
             (family, name) => self.with_context(&folder?, settings, wait, |mut context| {

@@ -9,7 +9,7 @@ use fgd_proto::rpc::memory_request::Action;
 use fgd_proto::rpc::{Answer, ExportRequest, MemoryRequest, Scope};
 
 #[allow(unused_imports)]
-use super::absent::{fgd_registry, fgd_history};
+use super::absent::{fgd_history, fgd_registry};
 use super::{Engine, json_answer, roots};
 
 impl Engine {

@@ -18,7 +18,7 @@ use fgd_registry::Registry;
 use serde::Serialize;
 
 #[allow(unused_imports)]
-use self::absent::{fgd_registry, fgd_history};
+use self::absent::{fgd_history, fgd_registry};
 
 pub struct Engine {
     pub projects: Projects,

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use fgd_answer::{Format, ToolError};
 use fgd_proto::VERSION;
 use fgd_proto::rpc::{
-    Answer, CallRequest, Empty, Event, ExportRequest, Identity, IndexRequest, MemoryRequest, Scope, StatusRequest,
-    daemon_server,
+    Answer, CallRequest, Empty, Event, ExportRequest, Identity, IndexRequest, MemoryRequest, OpenPageRequest, Scope,
+    StatusRequest, daemon_server,
 };
 use serde::{Deserialize, Serialize};
 use tonic::codegen::BoxStream;
@@ -41,7 +41,7 @@ impl Service {
     async fn run<R: Send + 'static>(
         &self,
         request: Request<R>,
-        work: impl FnOnce(&Daemon, R, &Job) -> Result<Answer, ToolError> + Send + 'static,
+        work: impl FnOnce(&Arc<Daemon>, R, &Job) -> Result<Answer, ToolError> + Send + 'static,
     ) -> Streamed {
         let (daemon, request) = (self.0.clone(), request.into_inner());
         let work = move |job: &Job| work(&daemon, request, job).unwrap_or_else(|error| failure(&error, Format::Text));
@@ -108,6 +108,10 @@ impl daemon_server::Daemon for Service {
 
     async fn collect(&self, request: Request<Empty>) -> Streamed {
         self.run(request, |daemon, _, _| json_answer(&daemon.engine.projects.gc()?)).await
+    }
+
+    async fn open_page(&self, request: Request<OpenPageRequest>) -> Streamed {
+        self.run(request, |daemon, request, _| crate::web::open(daemon, request.port)).await
     }
 
     async fn stop(&self, _: Request<Empty>) -> Result<Response<Empty>, Status> {

@@ -30,6 +30,8 @@ pub enum ProjectError {
         cause: String,
     },
     Cancelled,
+    /// The project was removed, or the daemon is stopping.
+    Closed,
     /// A fault of fgd's own.
     Internal(String),
 }
@@ -68,6 +70,7 @@ impl fmt::Display for ProjectError {
                 path.display()
             ),
             Self::Cancelled => f.write_str("The call was cancelled."),
+            Self::Closed => f.write_str("The project was removed, or the daemon is stopping. Ask again."),
             Self::Internal(cause) => write!(f, "Indexing failed: {cause}. Try again, and see `fgd logs`."),
         }
     }

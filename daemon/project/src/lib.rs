@@ -3,27 +3,29 @@
 //! [`Projects`] opens a [`Project`]; [`Project::fresh`] passes the freshness barrier and returns a [`View`] of an
 //! immutable [`Snapshot`]. Every call blocks, and none needs an async runtime. Nothing is written inside a project.
 
+mod cache;
+mod disk;
 mod error;
+mod index;
 mod options;
+mod private;
 mod project;
 mod projects;
-mod roots;
-mod rules;
+mod recycler;
+mod registry;
 mod snapshot;
 mod status;
-mod text;
+#[cfg(test)]
+mod tests;
+mod upkeep;
 mod view;
 
+pub use disk::roots::repository_around;
+pub use disk::text::{MAX_FILE_BYTES, Text};
 pub use error::{ProjectError, ReadError};
 pub use options::{Dirs, Options};
 pub use project::{Lowered, Project};
 pub use projects::{Collected, Opened, Projects};
-pub use roots::repository_around;
 pub use snapshot::{CallCounts, ContentHash, Counts, KeptFile, Skip, Snapshot};
 pub use status::{Freshness, Problem, State, Status};
-pub use text::{MAX_FILE_BYTES, Text};
 pub use view::{Progress, Refresh, View, Wait};
-
-fn languages() -> fgd_graph::Languages {
-    fgd_graph::Languages(fgd_languages::ALL)
-}

@@ -24,6 +24,8 @@ pub struct Options {
     pub max_watches: usize,
     /// How old the last sweep of a project in use may be before another looks for changes that raised no event.
     pub sweep_interval: Duration,
+    /// A thread that spends this long on one file, deaf to the parser's own time limit, is given up.
+    pub hang_limit: Duration,
 }
 
 impl Default for Options {
@@ -38,6 +40,7 @@ impl Default for Options {
             always_sweep: number("FGD_SWEEP").is_some_and(|value| value != 0),
             max_watches: number("FGD_MAX_WATCHES").unwrap_or(u32::MAX) as usize,
             sweep_interval: Duration::from_secs(number("FGD_SWEEP_INTERVAL_S").unwrap_or(300).into()),
+            hang_limit: Duration::from_secs(60),
         }
     }
 }

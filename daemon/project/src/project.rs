@@ -1,16 +1,33 @@
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
 
 use fgd_facts::Facts;
-use fgd_graph::{Change, Graph};
 
-use crate::text::read_bytes;
-use crate::*;
+use crate::disk::stamp::since_1970;
+use crate::disk::{roots, rules};
+use crate::index::{Depth, Session, pool};
+use crate::projects::Shared;
+use crate::registry::Entry;
+use crate::{ContentHash, MAX_FILE_BYTES, ProjectError, Skip, Snapshot, Status, Text, View, Wait};
 
+/// A registered root. Its index is loaded on use, and unloaded when memory is short.
 pub struct Project {
     root: PathBuf,
-    snapshot: Mutex<Arc<Snapshot>>,
-    baseline: std::sync::OnceLock<Arc<Snapshot>>,
+    shared: Arc<Shared>,
+    slot: Mutex<Slot>,
+    /// In milliseconds since 1970.
+    last_used: AtomicU64,
+    /// It has been loaded before, so finding no saved index is worth a notice.
+    is_known: AtomicBool,
+}
+
+enum Slot {
+    Unloaded,
+    Loaded(Arc<Session>),
+    /// The project was removed, or the daemon is stopping.
+    Closed,
 }
 
 /// A file's content as the index would see it.
@@ -21,95 +38,134 @@ pub struct Lowered {
 }
 
 impl Project {
-    pub(crate) fn new(root: PathBuf) -> Arc<Project> {
-        let snapshot = Snapshot {
-            generation: 0,
-            graph: Graph::new(languages()),
-            search: Default::default(),
-            counts: Counts::default(),
-            root: root.clone(),
-            files: Default::default(),
-            memos: Default::default(),
-        };
-        Arc::new(Project { root, baseline: Default::default(), snapshot: Mutex::new(Arc::new(snapshot)) })
-    }
-
     /// Canonical.
     pub fn root(&self) -> &Path {
         &self.root
     }
 
     /// The freshness barrier: a view that holds every write finished before this call, or says that it may not.
-    pub fn fresh(&self, _wait: &Wait<'_>) -> Result<View, ProjectError> {
-        let mut current = self.snapshot.lock().unwrap();
-        let (mut files, mut changes, mut documents) = (Vec::new(), Vec::new(), Vec::new());
-        for entry in ignore::WalkBuilder::new(&self.root).require_git(false).build().flatten() {
-            let Some(path) = entry.path().strip_prefix(&self.root).ok().and_then(Path::to_str) else { continue };
-            let (path, Ok((bytes, _))) = (Arc::<str>::from(path), read_bytes(entry.path())) else { continue };
-            let file = KeptFile { size: bytes.len() as u64, hash: Some(ContentHash::of(&bytes)), skip: None };
-            if current.file(&path).is_none_or(|old| old.hash != file.hash) {
-                let Ok(Lowered { text, facts }) = self.lower(&path, bytes) else { continue };
-                if fgd_search::is_searchable(&path) {
-                    let document = fgd_search::Document::new(&path, &text.text, facts.as_deref());
-                    documents.push((path.clone(), Some(Arc::new(document))));
-                }
-                if languages().is_config(&path) {
-                    changes.push(Change::Config { path: path.clone(), text: text.text.into() });
-                }
-                changes.extend(facts.map(|facts| Change::Source { path: path.clone(), facts }));
-            }
-            files.push((path, file));
-        }
-        let files: immutable_chunkmap::map::MapS<_, _> = files.into_iter().collect();
-        for (path, _) in current.files().filter(|(path, _)| files.get(*path).is_none()) {
-            changes.push(Change::Removed { path: path.into() });
-            documents.push((path.into(), None));
-        }
-        if !changes.is_empty() || !documents.is_empty() {
-            let graph = current.graph.update(changes).0;
-            let mut counts = Counts { files: files.len(), source_files: graph.file_count(), ..Counts::default() };
-            for file in graph.files() {
-                counts.symbols += file.symbols().len();
-                *counts.languages.entry(file.language().to_owned()).or_default() += 1;
-            }
-            let (generation, search) = (current.generation + 1, current.search.update(documents));
-            let root = self.root.clone();
-            *current = Arc::new(Snapshot { generation, graph, search, counts, root, files, memos: Default::default() });
-        }
-        self.baseline.get_or_init(|| current.clone());
-        Ok(View { snapshot: current.clone(), complete: true, pending_files: 0, refresh: None, notices: Vec::new() })
+    pub fn fresh(&self, wait: &Wait<'_>) -> Result<View, ProjectError> {
+        self.view(Depth::Current, wait)
     }
 
     /// Compares every file with the disk, whatever the watcher says. With `full`, parses and links them all again.
-    pub fn reindex(&self, _full: bool, wait: &Wait<'_>) -> Result<View, ProjectError> {
-        self.fresh(wait)
+    pub fn reindex(&self, full: bool, wait: &Wait<'_>) -> Result<View, ProjectError> {
+        self.view(if full { Depth::Rebuild } else { Depth::Sweep }, wait)
     }
 
     /// Outside git, the first complete snapshot since the project was loaded: after a restart, the one that was saved.
     pub fn baseline(&self) -> Option<Arc<Snapshot>> {
-        self.baseline.get().cloned()
+        self.session()?.baseline()
     }
 
     /// Returns when the latest snapshot is on disk.
     pub fn persist(&self) -> Result<(), ProjectError> {
-        Ok(())
+        self.session().map_or(Ok(()), |session| session.save())
     }
 
     pub fn status(&self) -> Status {
-        let snapshot = self.snapshot.lock().unwrap().clone();
-        let (counts, calls) = (snapshot.counts.clone(), snapshot.call_counts());
-        Status { root: self.root.clone(), state: State::Ready, counts, calls, ..Status::default() }
+        let unloaded = || Status { root: self.root.clone(), ..Status::default() };
+        self.session().map_or_else(unloaded, |session| session.status())
     }
 
     /// Whether the rules keep a file at this root-relative path out of the index. It need not exist.
     pub fn excludes(&self, path: &str) -> bool {
-        rules::is_secret(path)
+        let is_kept = self.session().is_some_and(|session| session.snapshot().file(path).is_some());
+        !is_kept && !rules::keeps(&self.root, path, false, self.shared.cache.languages)
     }
 
     /// Content from elsewhere, such as an old version from git, as the index would see it at `path`.
     pub fn lower(&self, path: &str, bytes: Vec<u8>) -> Result<Lowered, Skip> {
-        let text = Text::decode(path, bytes)?;
-        let facts = languages().of(path).map(|(language, (extension, _))| language.lower(&text.text, extension));
-        Ok(Lowered { facts: facts.transpose().map_err(|_| Skip::TooDeep)?.map(Arc::new), text })
+        let cache = &self.shared.cache;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(Skip::TooLarge);
+        }
+        let mut facts = None;
+        if cache.languages.of(path).is_some() {
+            let key = cache.key(path, ContentHash::of(&bytes));
+            // The caller's stack may be too small for lowering.
+            let lower = || pool(1, false).map(|pool| pool.install(|| cache.load(key, path, &bytes, true).content));
+            facts = cache.find(key, path).unwrap_or_else(|| lower().unwrap_or(Err(Skip::Crashed)))?.facts;
+            cache.write_if_full();
+        }
+        Ok(Lowered { text: Text::decode(path, bytes)?, facts })
+    }
+
+    pub(crate) fn new(entry: Entry, is_known: bool, shared: &Arc<Shared>) -> Arc<Project> {
+        Arc::new(Project {
+            root: entry.root,
+            shared: shared.clone(),
+            slot: Mutex::new(Slot::Unloaded),
+            last_used: AtomicU64::new(entry.last_used_ms),
+            is_known: AtomicBool::new(is_known),
+        })
+    }
+
+    pub(crate) fn entry(&self) -> Entry {
+        Entry { root: self.root.clone(), last_used_ms: self.last_used() }
+    }
+
+    pub(crate) fn last_used(&self) -> u64 {
+        self.last_used.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn touch(&self) {
+        self.last_used.store(since_1970(Ok(SystemTime::now())).as_millis() as u64, Ordering::Relaxed);
+    }
+
+    /// Whether the folder at this relative path is part of this project: neither ignored nor in another repository.
+    pub(crate) fn covers(&self, folder: &str) -> bool {
+        let place = self.root.join(folder);
+        let is_nested = place.ancestors().take_while(|step| *step != self.root).any(roots::is_repository);
+        let is_too_large = self.session().is_some_and(|session| session.is_too_large());
+        !is_nested && !is_too_large && rules::keeps(&self.root, folder, true, self.shared.cache.languages)
+    }
+
+    pub(crate) fn session(&self) -> Option<Arc<Session>> {
+        if let Slot::Loaded(session) = &*self.slot.lock().unwrap() { Some(session.clone()) } else { None }
+    }
+
+    pub(crate) fn load(&self) -> Result<Arc<Session>, ProjectError> {
+        let mut slot = self.slot.lock().unwrap();
+        match &*slot {
+            Slot::Loaded(session) => Ok(session.clone()),
+            Slot::Closed => Err(ProjectError::Closed),
+            Slot::Unloaded => {
+                let session = Session::start(&self.root, &self.shared, self.is_known.swap(true, Ordering::Relaxed))?;
+                *slot = Slot::Loaded(session.clone());
+                Ok(session)
+            }
+        }
+    }
+
+    /// Saves the index and frees it. The next call loads it again.
+    pub(crate) fn unload(&self) {
+        // The session reports a failure to save, and the index can be made again.
+        let _ = self.persist();
+        let mut slot = self.slot.lock().unwrap();
+        if let Slot::Loaded(session) = &*slot {
+            session.stop();
+            *slot = Slot::Unloaded;
+        }
+    }
+
+    /// Stops indexing for good, and returns the session that was running.
+    pub(crate) fn close(&self) -> Option<Arc<Session>> {
+        let Slot::Loaded(session) = std::mem::replace(&mut *self.slot.lock().unwrap(), Slot::Closed) else {
+            return None;
+        };
+        session.stop();
+        Some(session)
+    }
+
+    fn view(&self, depth: Depth, wait: &Wait<'_>) -> Result<View, ProjectError> {
+        self.touch();
+        loop {
+            match self.load()?.view(depth, wait) {
+                // It was unloaded meanwhile.
+                Err(ProjectError::Closed) => {}
+                outcome => return outcome,
+            }
+        }
     }
 }

@@ -1,15 +1,33 @@
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, RwLock};
+use std::time::Instant;
 
+use fgd_graph::Languages;
 use serde::{Deserialize, Serialize};
 
+use crate::cache::Cache;
+use crate::disk::roots;
+use crate::registry::{Entry, Registry};
+use crate::upkeep::{self, MAX_LOADED_PROJECTS, Upkeep};
 use crate::{Dirs, Options, Project, ProjectError, Status};
 
 /// Every registered project. Clones share them.
 #[derive(Clone)]
-pub struct Projects {
-    all: Arc<Mutex<BTreeMap<PathBuf, Arc<Project>>>>,
+pub struct Projects(Arc<Inner>);
+
+pub(crate) struct Inner {
+    pub shared: Arc<Shared>,
+    by_root: RwLock<BTreeMap<PathBuf, Arc<Project>>>,
+    registry: Mutex<Registry>,
+}
+
+/// What all projects have in common.
+pub(crate) struct Shared {
+    pub options: Options,
+    pub cache: Cache,
+    pub upkeep: Upkeep,
 }
 
 #[derive(Clone)]
@@ -29,42 +47,161 @@ pub struct Collected {
 
 impl Projects {
     /// Never fails: trouble with either folder is reported by the call that meets it.
-    pub fn open(_dirs: Dirs, _options: Options) -> Projects {
-        Projects { all: Arc::default() }
+    pub fn open(dirs: Dirs, options: Options) -> Projects {
+        Projects::with_languages(dirs, options, Languages(fgd_languages::ALL))
+    }
+
+    pub(crate) fn with_languages(dirs: Dirs, options: Options, languages: Languages) -> Projects {
+        let shared = Arc::new(Shared { options, cache: Cache::new(&dirs.cache, languages), upkeep: Upkeep::default() });
+        let registry = Registry::open(&dirs.data);
+        let project = |entry: &Entry| (entry.root.clone(), Project::new(entry.clone(), true, &shared));
+        let by_root = RwLock::new(registry.entries().iter().map(project).collect());
+        let inner = Arc::new(Inner { shared: shared.clone(), by_root, registry: Mutex::new(registry) });
+        let projects = Arc::downgrade(&inner);
+        in_background("fgd-upkeep", move || upkeep::run(&shared, &projects));
+        Projects(inner)
     }
 
     /// The project for an absolute path or a `file:` URI, registered if it is new. Indexing starts in the background.
+    /// It is cheap for a known root, so call it for each request rather than keep the result.
     pub fn open_project(&self, folder: &Path) -> Result<Opened, ProjectError> {
-        let root = dunce::canonicalize(folder).map_err(|error| ProjectError::of_root(folder, &error))?;
-        let project = self.all.lock().unwrap().entry(root.clone()).or_insert_with(|| Project::new(root)).clone();
-        Ok(Opened { project, subfolder: String::new() })
+        let known = self.0.get(folder).filter(|project| project.session().is_some());
+        let opened = match known {
+            Some(project) => Opened { project, subfolder: String::new() },
+            None => {
+                let folder = roots::canonical(folder)?;
+                roots::check(&folder)?;
+                self.0.find(&folder).map_or_else(|| self.0.register(folder), Ok)?
+            }
+        };
+        opened.project.touch();
+        opened.project.load()?;
+        Ok(opened)
     }
 
     /// The status of the registered project that holds `folder`. Registers and loads nothing.
     pub fn status_of(&self, folder: &Path) -> Option<Status> {
-        self.list().into_iter().rfind(|status| folder.starts_with(&status.root))
+        let project = self.0.get(folder).or_else(|| Some(self.0.find(&roots::canonical(folder).ok()?)?.project));
+        project.map(|project| project.status())
     }
 
     /// In the order of their roots.
     pub fn list(&self) -> Vec<Status> {
-        self.all.lock().unwrap().values().map(|project| project.status()).collect()
+        self.0.all().iter().map(|project| project.status()).collect()
     }
 
     /// Unregisters the project with this root and lets go of its folder. False when there is none.
     pub fn remove(&self, root: &Path) -> Result<bool, ProjectError> {
-        Ok(self.all.lock().unwrap().remove(root).is_some())
+        let project = self.0.get(root).or_else(|| self.0.get(&roots::canonical(root).ok()?));
+        project.map_or(Ok(false), |project| self.0.unregister(&project).map(|()| true))
     }
 
     /// Unregisters the projects whose root has vanished, and drops from the cache what no project uses.
     pub fn gc(&self) -> Result<Collected, ProjectError> {
-        let mut all = self.all.lock().unwrap();
-        let projects = all.extract_if(.., |root, _| !root.exists()).map(|(root, _)| root).collect();
-        Ok(Collected { projects, freed_bytes: 0 })
+        let projects = self.0.unregister_vanished()?;
+        // On a full disk saving fails, and collecting is then needed all the more.
+        self.0.all().iter().for_each(|project| _ = project.persist());
+        let freed_bytes = self.0.shared.cache.collect_all(&|root| self.0.is_registered(root))?;
+        Ok(Collected { projects, freed_bytes })
     }
 
-    /// Loads and watches the registered projects in the background, most recently used first. Returns at once.
-    pub fn load_registered(&self) {}
+    /// Loads and watches the registered projects in the background, most recently used first, as far as the memory
+    /// budget goes. Returns at once.
+    pub fn load_registered(&self) {
+        let inner = self.0.clone();
+        in_background("fgd-load", move || {
+            if let Err(error) = inner.unregister_vanished() {
+                log::warn!("{error}");
+            }
+            let mut bytes = 0;
+            for project in inner.by_recency().into_iter().take(MAX_LOADED_PROJECTS) {
+                if bytes < inner.shared.options.memory_budget
+                    && let Ok(session) = roots::check(project.root()).and_then(|()| project.load())
+                {
+                    bytes += session.await_first_round().weight as u64;
+                }
+            }
+        });
+    }
 
-    /// Stops indexing and writes what is not yet on disk. Call it before the process exits.
-    pub fn flush(&self) {}
+    /// Stops indexing for good, and writes what is not yet on disk. Call it before the process exits.
+    pub fn flush(&self) {
+        let sessions: Vec<_> = self.0.all().iter().filter_map(|project| project.close()).collect();
+        let cache = &self.0.shared.cache;
+        // Each session logs its own failure.
+        sessions.iter().for_each(|session| _ = session.save());
+        let cache_written = if sessions.is_empty() { Ok(()) } else { cache.write_waiting().and(cache.tidy()) };
+        if let Err(error) = self.0.store_registry().and(cache_written) {
+            log::error!("{error}");
+        }
+    }
+}
+
+impl Inner {
+    pub fn by_recency(&self) -> Vec<Arc<Project>> {
+        let mut all = self.all();
+        all.sort_by_cached_key(|project| Reverse(project.last_used()));
+        all
+    }
+
+    pub fn is_registered(&self, root: &Path) -> bool {
+        self.get(root).is_some()
+    }
+
+    pub fn store_registry(&self) -> Result<(), ProjectError> {
+        let mut registry = self.registry.lock().unwrap();
+        registry.store(self.all().iter().map(|project| project.entry()).collect())
+    }
+
+    fn all(&self) -> Vec<Arc<Project>> {
+        self.by_root.read().unwrap().values().cloned().collect()
+    }
+
+    fn get(&self, root: &Path) -> Option<Arc<Project>> {
+        self.by_root.read().unwrap().get(root).cloned()
+    }
+
+    /// The nearest registered project that a canonical folder is part of. One that is too large has no parts.
+    fn find(&self, folder: &Path) -> Option<Opened> {
+        let project = folder.ancestors().find_map(|root| self.get(root))?;
+        let subfolder = roots::relative(project.root(), folder)?;
+        (subfolder.is_empty() || project.covers(&subfolder)).then_some(Opened { project, subfolder })
+    }
+
+    fn register(&self, root: PathBuf) -> Result<Opened, ProjectError> {
+        let new = || Project::new(Entry { root: root.clone(), last_used_ms: 0 }, false, &self.shared);
+        let project = self.by_root.write().unwrap().entry(root.clone()).or_insert_with(new).clone();
+        project.touch();
+        project.load()?;
+        // The project can be used all the same, and upkeep tries again.
+        if let Err(error) = self.store_registry() {
+            log::error!("{error}");
+        }
+        Ok(Opened { project, subfolder: String::new() })
+    }
+
+    fn unregister(&self, project: &Project) -> Result<(), ProjectError> {
+        self.by_root.write().unwrap().remove(project.root());
+        project.close();
+        self.store_registry()?;
+        self.shared.cache.remove_manifest(project.root())
+    }
+
+    fn unregister_vanished(&self) -> Result<Vec<PathBuf>, ProjectError> {
+        let vanished = self.all().into_iter().filter(|project| project.root().try_exists().is_ok_and(|exists| !exists));
+        vanished.map(|project| self.unregister(&project).map(|()| project.root().to_owned())).collect()
+    }
+}
+
+impl Drop for Inner {
+    fn drop(&mut self) {
+        self.all().iter().for_each(|project| _ = project.close());
+        self.shared.upkeep.schedule(Instant::now());
+    }
+}
+
+fn in_background(name: &str, work: impl FnOnce() + Send + 'static) {
+    if let Err(error) = std::thread::Builder::new().name(name.to_owned()).spawn(work) {
+        log::error!("the thread {name} could not be started: {error}");
+    }
 }

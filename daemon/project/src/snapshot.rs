@@ -1,36 +1,54 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::ops::Bound;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use fgd_graph::{Graph, Verdict};
 use immutable_chunkmap::map::MapS;
 use serde::{Deserialize, Serialize};
 
-use crate::text::{ReadFailure, read_bytes};
-use crate::{MAX_FILE_BYTES, ReadError, Text, rules};
+use crate::disk::stamp::Stamp;
+use crate::disk::text::{ReadFailure, read_bytes};
+use crate::disk::tree::{Dirty, below};
+use crate::disk::walk::Aside;
+use crate::disk::{roots, rules};
+use crate::{MAX_FILE_BYTES, ReadError, Text};
 
 /// One immutable state of a project. Paths are relative to the root, with `/`.
 pub struct Snapshot {
-    /// Grows with each change, and is never used twice for one root.
+    /// Grows with each change, and is never used twice while the daemon runs.
     pub generation: u64,
     pub graph: Graph,
     pub search: fgd_search::Index,
     pub counts: Counts,
-    pub(crate) root: PathBuf,
+    pub(crate) root: Arc<Path>,
     pub(crate) files: MapS<Arc<str>, KeptFile>,
+    pub(crate) asides: Arc<BTreeMap<Arc<str>, Aside>>,
+    /// An estimate of its size in memory, in bytes.
+    pub(crate) weight: usize,
     pub(crate) memos: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
+    /// Files that a reader found to differ from the index, for the next barrier to look at.
+    pub(crate) doubted: Arc<Mutex<Dirty>>,
 }
 
 /// A file that no rule ignores.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct KeptFile {
     pub size: u64,
-    /// `None` for a file that was not read: skipped, still pending, or of no use to the graph and to search.
+    /// `None` for a file that was not read: too large, unreadable, or of no use to the graph and to search.
     pub hash: Option<ContentHash>,
     pub skip: Option<Skip>,
+    /// `None` when only reading the file again can tell whether it has changed.
+    pub(crate) stamp: Option<Stamp>,
+    pub(crate) weight: u32,
+}
+
+impl KeptFile {
+    /// Whether its content is in the graph or the search index.
+    pub fn is_indexed(&self) -> bool {
+        self.hash.is_some() && self.skip.is_none()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -62,7 +80,7 @@ impl fmt::Display for Skip {
             Self::TooLarge => write!(f, "larger than {} MiB", MAX_FILE_BYTES >> 20),
             Self::Binary => f.write_str("binary"),
             Self::NotAFile => f.write_str("not a regular file"),
-            Self::Link => f.write_str("a link that leads to no file inside the project"),
+            Self::Link => f.write_str("a link that leads outside the project"),
             Self::Unreadable => f.write_str("unreadable"),
             Self::NameNotUnicode => f.write_str("its name is not valid Unicode"),
             Self::TooSlow => f.write_str("parsing took too long"),
@@ -118,7 +136,34 @@ impl Snapshot {
 
     /// The source files and folders that should be in the graph and are not, in the order of their paths.
     pub fn skipped(&self) -> impl Iterator<Item = (&str, Skip)> {
-        self.files().filter_map(|(path, file)| Some((path, file.skip?)))
+        let all = (self.counts.skipped > 0).then(|| self.all_skipped()).unwrap_or_default();
+        all.into_iter().filter(|(.., may_hold_code)| *may_hold_code).map(|(path, reason, _)| (path, reason))
+    }
+
+    /// Everything that was skipped, each with whether it may hold code.
+    fn all_skipped(&self) -> Vec<(&str, Skip, bool)> {
+        let files = self.files().filter_map(|(path, file)| Some((path, file.skip?, self.is_source(path))));
+        let asides = self.asides.iter().filter_map(|(path, aside)| match *aside {
+            Aside::Skipped { reason, may_hold_code } => Some((&**path, reason, may_hold_code)),
+            Aside::HiddenRepository => None,
+        });
+        let mut all: Vec<_> = files.chain(asides).collect();
+        all.sort_by_key(|(path, ..)| *path);
+        all
+    }
+
+    /// Paths with what is wrong with them: skipped code, then syntax errors, then other text that search lacks.
+    pub(crate) fn problems(&self) -> impl Iterator<Item = (&str, String)> {
+        let all = self.all_skipped().into_iter().filter(|&(_, reason, is_code)| is_code || reason != Skip::Binary);
+        let (code, other): (Vec<_>, Vec<_>) = all.partition(|(.., may_hold_code)| *may_hold_code);
+        let describe = |(path, reason, _): (_, Skip, _)| (path, reason.to_string());
+        let broken =
+            self.partly_parsed().map(|(path, line)| (path, format!("partly parsed: syntax error at line {line}")));
+        code.into_iter().map(describe).chain(broken).chain(other.into_iter().map(describe))
+    }
+
+    pub(crate) fn is_source(&self, path: &str) -> bool {
+        self.graph.languages().of(path).is_some()
     }
 
     /// The source files with a syntax error, each with the line of the first, in the order of their paths.
@@ -126,9 +171,21 @@ impl Snapshot {
         self.graph.files().filter_map(|file| Some((file.path(), file.facts().syntax_error?)))
     }
 
-    /// The ignored folders that are repositories, and the worktrees inside the root. None of them is indexed here.
+    /// The ignored folders that are repositories or hold some.
     pub fn hidden_repositories(&self) -> impl Iterator<Item = &str> {
-        std::iter::empty()
+        self.asides.iter().filter(|(_, aside)| **aside == Aside::HiddenRepository).map(|(path, _)| &**path)
+    }
+
+    /// A sentence that names the first few [`Snapshot::hidden_repositories`].
+    pub fn hidden_repositories_notice(&self) -> Option<String> {
+        const NAMED: usize = 5;
+        let hidden: Vec<_> = self.hidden_repositories().collect();
+        let (first, named) = (hidden.first()?, hidden[..hidden.len().min(NAMED)].join(", "));
+        let more = if hidden.len() > NAMED { format!(" and {} more", hidden.len() - NAMED) } else { String::new() };
+        Some(format!(
+            "Ignore rules hide whole repositories: {named}{more}. To index one, give it as `root` or add a line such \
+             as `!/{first}` to .fastgraphignore."
+        ))
     }
 
     /// The one `T` of this snapshot, made on first use. No lock is held while `make` runs, so two callers may both run it.
@@ -160,39 +217,52 @@ impl Snapshot {
 
     /// The text of a kept file, from the disk, by its exact path. See [`Text::changed`].
     pub fn text(&self, path: &str) -> Result<Text, ReadError> {
-        let file = self.file(path).ok_or(ReadError::NotFound)?;
-        let (bytes, _) = read_bytes(&self.root.join(path)).map_err(|failure| match failure {
-            ReadFailure::Gone => ReadError::NotFound,
-            ReadFailure::Skipped(reason) => ReadError::Skipped(reason),
-        })?;
-        let changed = file.hash.is_some_and(|hash| hash != ContentHash::of(&bytes));
+        let indexed_hash = self.file(path).ok_or(ReadError::NotFound)?.hash;
+        let bytes = self.bytes(path)?;
+        let is_as_indexed = indexed_hash == Some(ContentHash::of(&bytes));
+        // Other bytes may have come through a folder that has been replaced by a link.
+        if !is_as_indexed && self.locate(path)? != path {
+            return Err(ReadError::NotFound);
+        }
+        let changed = indexed_hash.is_some() && !is_as_indexed;
+        if changed {
+            self.doubted.lock().unwrap().insert(path.into());
+        }
         Ok(Text { changed, ..Text::decode(path, bytes).map_err(ReadError::Skipped)? })
     }
 
     /// The text of any file that the rules permit, by a path as a user gives it: relative to the root or absolute.
     pub fn read(&self, path: &str) -> Result<Text, ReadError> {
         let path = self.locate(path)?;
-        match self.file(&path) {
-            Some(_) => self.text(&path),
-            None if self.root.join(&path).is_dir() => Err(ReadError::Folder),
-            None => Err(ReadError::Ignored),
+        if self.file(&path).is_some() {
+            self.text(&path)
+        } else if self.root.join(&path).is_dir() {
+            Err(ReadError::Folder)
+        } else if rules::keeps(&self.root, &path, false, self.graph.languages()) {
+            Text::decode(&path, self.bytes(&path)?).map_err(ReadError::Skipped)
+        } else {
+            Err(ReadError::Ignored)
         }
     }
 
     /// The root-relative path of the file or folder that a user's path leads to, unless that is outside or secret.
+    /// The refusal is the same whether or not something is there.
     pub fn locate(&self, path: &str) -> Result<String, ReadError> {
-        let target = dunce::canonicalize(self.root.join(path)).map_err(|_| ReadError::NotFound)?;
-        let inside = target.strip_prefix(&self.root).map_err(|_| ReadError::Outside)?;
-        let inside = inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        if rules::is_secret(path) || rules::is_secret(&inside) { Err(ReadError::Secret) } else { Ok(inside) }
+        let given = self.root.join(path);
+        let resolve = |step: &Path| Some(dunce::canonicalize(step).ok()?.join(given.strip_prefix(step).ok()?));
+        let found = dunce::canonicalize(&given).ok();
+        let target = found.clone().or_else(|| given.ancestors().skip(1).find_map(resolve)).unwrap_or_default();
+        let inside = roots::relative(&self.root, &roots::without_dots(&target)).ok_or(ReadError::Outside)?;
+        if rules::is_secret(path) || rules::is_secret(&inside) {
+            return Err(ReadError::Secret);
+        }
+        found.map(|_| inside).ok_or(ReadError::NotFound)
     }
-}
 
-/// The range of the paths below `folder`.
-pub(crate) fn below(folder: &str) -> (Bound<Arc<str>>, Bound<Arc<str>>) {
-    if folder.is_empty() {
-        return (Bound::Unbounded, Bound::Unbounded);
+    fn bytes(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        read_bytes(&self.root.join(path)).map(|(bytes, _)| bytes).map_err(|failure| match failure {
+            ReadFailure::Gone => ReadError::NotFound,
+            ReadFailure::Skipped(reason) => ReadError::Skipped(reason),
+        })
     }
-    // `0` is the character after `/`.
-    (Bound::Included(format!("{folder}/").into()), Bound::Excluded(format!("{folder}0").into()))
 }

@@ -1,7 +1,7 @@
 //! What goes into the freshness barrier, and what comes out.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -66,4 +66,25 @@ pub struct Refresh {
     /// Source files that were skipped or only partly parsed.
     pub errors: usize,
     pub refresh_ms: u64,
+}
+
+impl Refresh {
+    pub(crate) fn add(&mut self, more: Refresh) {
+        *self = self.combine(more, usize::saturating_add);
+    }
+
+    pub(crate) fn since(self, earlier: Refresh, elapsed: Duration) -> Refresh {
+        Refresh { refresh_ms: elapsed.as_millis() as u64, ..self.combine(earlier, usize::saturating_sub) }
+    }
+
+    fn combine(self, other: Refresh, with: fn(usize, usize) -> usize) -> Refresh {
+        Refresh {
+            scanned: with(self.scanned, other.scanned),
+            parsed: with(self.parsed, other.parsed),
+            resolved: with(self.resolved, other.resolved),
+            deleted: with(self.deleted, other.deleted),
+            errors: with(self.errors, other.errors),
+            refresh_ms: 0,
+        }
+    }
 }

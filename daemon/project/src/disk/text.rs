@@ -29,6 +29,12 @@ impl Text {
     }
 }
 
+/// The text of a small file that steers indexing, such as an ignore file.
+pub(crate) fn read_text(path: &Path) -> Option<String> {
+    let (bytes, _) = read_bytes(path).ok()?;
+    Some(decode(&bytes).ok()?.0.into_owned())
+}
+
 /// The text, and whether bytes were replaced in it.
 pub(crate) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool), Skip> {
     let (text, _, replaced) = encoding_rs::UTF_8.decode(bytes);
@@ -60,17 +66,19 @@ pub(crate) fn read_bytes(path: &Path) -> Result<(Vec<u8>, Metadata), ReadFailure
         &mut options,
         0x0020_0000, /* FILE_FLAG_OPEN_REPARSE_POINT */
     );
-    let file = options.read(true).open(path)?;
+    let file = options.read(true).open(path).map_err(|error| match path.symlink_metadata() {
+        Ok(metadata) if !metadata.is_file() => ReadFailure::Skipped(Skip::NotAFile),
+        _ => error.into(),
+    })?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
         return Err(ReadFailure::Skipped(Skip::NotAFile));
     }
-    let mut bytes = Vec::new();
-    if metadata.len() <= MAX_FILE_BYTES {
-        bytes.reserve_exact(metadata.len() as usize);
-        // What is appended from now on changes the metadata, and is read next time.
-        file.take(metadata.len()).read_to_end(&mut bytes)?;
-        return Ok((bytes, metadata));
+    if metadata.len() > MAX_FILE_BYTES {
+        return Err(ReadFailure::Skipped(Skip::TooLarge));
     }
-    Err(ReadFailure::Skipped(Skip::TooLarge))
+    // What is appended from now on changes the metadata, and is read next time.
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    file.take(metadata.len()).read_to_end(&mut bytes)?;
+    Ok((bytes, metadata))
 }

@@ -1,0 +1,11 @@
+//! Keeps one loaded project's snapshot in step with its folder.
+
+mod advance;
+mod reading;
+mod saving;
+mod session;
+mod threads;
+mod writer;
+
+pub(crate) use self::session::{Depth, Session};
+pub(crate) use self::threads::pool;

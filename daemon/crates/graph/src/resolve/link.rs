@@ -108,6 +108,7 @@ impl<'g> Linking<'g> {
                 self.link_constructors(call);
                 self.link_target(first, false)
             }
+            Some(call) if decl.kind == DeclKind::TypeAlias && has_overloads => self.link_aliased_type(found, call),
             None if is_function && has_overloads && decls.len() > 1 => self.link_function_value(&decls),
             _ => {
                 // A variable that is assigned in several places is a symbol at one of them.
@@ -166,6 +167,20 @@ impl<'g> Linking<'g> {
                 self.add_each(several, LinkRole::Candidate, false);
                 Verdict::Ambiguous
             }
+        }
+    }
+
+    /// Calling an alias of a type constructs that type.
+    fn link_aliased_type(&mut self, alias: Ty, call: Call<'g>) -> Verdict {
+        self.add_each(&self.resolver.decls_of(alias)[..1], LinkRole::Implied, false);
+        let written = self.resolver.value_of(alias);
+        match self.resolver.instance_of(written) {
+            Ty::Instance { decl, .. } if !self.resolver.graph.is_prelude(decl.file) => {
+                self.link_constructors(call);
+                self.link_target(decl, false)
+            }
+            Ty::Instance { .. } | Ty::External(_) => Verdict::External,
+            _ => Verdict::Unknown,
         }
     }
 

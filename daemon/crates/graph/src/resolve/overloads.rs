@@ -81,7 +81,10 @@ impl<'g> Resolver<'g> {
         if decls.len() > 1 && self.decl(decls[0]).kind == DeclKind::Macro {
             decls.truncate(1);
         }
-        if decls.len() > 1 {
+        let is_spread = call.args.iter().any(|&arg| self.expr(call.file, arg) == Expr::Spread);
+        if decls.len() > 1 && is_spread && self.rules.textual_includes {
+            decls = self.distinct_overloads(&decls);
+        } else if decls.len() > 1 {
             let callee = |decl| Callee { decl, env, through_type };
             let mut paired: Vec<_> =
                 decls.iter().map(|&decl| (decl, self.pair_arguments(callee(decl), call))).collect();

@@ -157,9 +157,9 @@ impl Resolver<'_> {
     pub(super) fn settle(&mut self, mut decls: Decls, meaning: Meaning, env: Env, through_type: bool) -> Ty {
         let kind = |this: &Self, decl: DeclRef| this.facts(decl.file)[decl.id].kind;
         if decls.len() > 1 {
-            decls.sort_by_key(|&decl| {
-                let unit = self.unit(decl.file);
-                let decl = &unit.facts()[decl.id];
+            decls.sort_by_key(|&found| {
+                let unit = self.unit(found.file);
+                let decl = &unit.facts()[found.id];
                 let is_data = matches!(decl.kind, DeclKind::Variable | DeclKind::Field);
                 // Where a value is wanted, a field comes before a method or a type that only shares its name.
                 let is_only_value = is_data && meaning.contains(Meaning::VALUE) && decl.meaning != Meaning::all();
@@ -171,7 +171,7 @@ impl Resolver<'_> {
                     _ => 1,
                 };
                 let is_foreign = match self.rules.textual_includes {
-                    true => decl.flags.contains(Flags::INACTIVE),
+                    true => self.is_for_another_platform(found),
                     false => unit.is_inactive(decl) != self.home.placement.inactive,
                 };
                 (is_foreign, precedence)

@@ -79,9 +79,16 @@ impl Resolver<'_> {
             (Ty::Decls { .. }, _) => self.function_fit(actual, expected),
             (Ty::Type(_), Ty::Instance { .. }) if has_overloads && self.signature(expected).is_some() => Fit::Yes(1),
             (_, Ty::Instance { .. } | Ty::External(_)) => self.nominal_fit(actual, expected, allowed),
+            (Ty::Instance { .. }, Ty::Decls { .. }) if self.holds_a_function(actual) => Fit::Maybe,
             (Ty::Instance { .. }, Ty::Decls { .. }) if self.signature(actual).is_none() => Fit::No,
             _ => Fit::Maybe,
         }
+    }
+
+    /// Whether a value is the address of a function, where that is a type of its own.
+    fn holds_a_function(&mut self, pointer: Ty) -> bool {
+        self.rules.textual_includes
+            && matches!(pointer, Ty::Instance { env, .. } if self.envs.get(env).iter().all(|entry| matches!(entry.1, Ty::Decls { .. })) && !self.has_flag(pointer, Flags::PRIMITIVE))
     }
 
     fn root_fit(&mut self, actual: Ty, cost: u32) -> Fit {

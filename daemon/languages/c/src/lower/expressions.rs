@@ -1,0 +1,242 @@
+use fgd_facts::{Expr, ExprId, Meaning, Span};
+use fgd_syntax::Lowering;
+
+use super::names::without_arguments;
+use super::types::primitive;
+use super::{ARROW, Lowerer, STAR, SUBSCRIPT};
+use crate::syntax::{Field, Kind, Node};
+
+impl Lowerer<'_> {
+    pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::Identifier | Kind::Qualified | Kind::Applied => self.named(None, node, Meaning::VALUE),
+            Kind::FieldAccess => self.field_access(node),
+            Kind::Call => self.call(node),
+            Kind::Parenthesized | Kind::Update => self.visit_optional(node.first_child()),
+            Kind::Binary => self.binary(node),
+            Kind::Assignment => {
+                let left = self.visit_field(node, Field::Left);
+                self.visit_field(node, Field::Right);
+                left
+            }
+            Kind::Conditional => {
+                self.visit_field(node, Field::Condition);
+                let cases = [Field::Consequence, Field::Alternative].map(|case| self.visit_field(node, case));
+                self.b.union(cases[0], cases[1])
+            }
+            Kind::Subscript => {
+                let mut parts = node.children();
+                let base = self.visit_optional(parts.next());
+                parts.for_each(|index| _ = self.visit(index));
+                self.operator(base, SUBSCRIPT)
+            }
+            Kind::PointerExpression => self.pointer_expression(node),
+            Kind::Cast | Kind::CompoundLiteral => self.cast(node),
+            Kind::InitializerList => self.initializer_list(node, ExprId::UNKNOWN),
+            Kind::Offsetof => {
+                let ty = self.optional_type(node.field(Field::Type));
+                node.fields(Field::Member).for_each(|field| _ = self.b.member(ty, field, Meaning::VALUE));
+                ExprId::UNKNOWN
+            }
+            Kind::Sizeof => {
+                // `sizeof(name)` may be of a type.
+                let operand = node.field(Field::Value).filter(|value| value.kind() == Kind::Parenthesized);
+                match operand.and_then(Node::first_child).filter(|name| name.kind() == Kind::Identifier) {
+                    Some(name) => self.b.name(name, Meaning::VALUE | Meaning::TYPE),
+                    None => self.visit_children(node),
+                };
+                self.literal("__unsigned_long")
+            }
+            Kind::TypeName
+            | Kind::TypeDescriptor
+            | Kind::PrimitiveType
+            | Kind::Decltype
+            | Kind::Enum
+            | Kind::Class
+            | Kind::Struct => self.ty(node),
+            Kind::String => self.string(),
+            Kind::Number if !self.is_cpp => ExprId::UNKNOWN,
+            _ if self.is_cpp => self.cpp_expression(node),
+            _ => self.visit_children(node),
+        }
+    }
+
+    /// The expressions that C lacks, or whose types only overloads need.
+    fn cpp_expression(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::This => {
+                let this = self.b.this();
+                self.address_of(this)
+            }
+            Kind::New => self.allocation(node),
+            Kind::Lambda => self.lambda(node),
+            Kind::Unary => {
+                let operand = self.visit_field(node, Field::Argument);
+                if self.parsed(node).starts_with(['!', 'n']) { self.literal("__bool") } else { operand }
+            }
+            Kind::PackExpansion => {
+                self.visit_children(node);
+                self.b.expr(Expr::Spread)
+            }
+            Kind::ConcatenatedString => {
+                self.visit_children(node);
+                self.string()
+            }
+            Kind::Null => self.b.expr(Expr::Nothing),
+            Kind::Boolean => self.literal("__bool"),
+            Kind::Character => self.literal("__char"),
+            Kind::Number => self.literal(number_type(self.parsed(node))),
+            _ => self.visit_children(node),
+        }
+    }
+
+    fn literal(&mut self, name: &str) -> ExprId {
+        if self.is_cpp { self.b.literal(name) } else { ExprId::UNKNOWN }
+    }
+
+    fn string(&mut self) -> ExprId {
+        let character = self.literal("__char");
+        self.address_of(character)
+    }
+
+    fn address_of(&mut self, value: ExprId) -> ExprId {
+        if !self.is_cpp {
+            return value;
+        }
+        let ty = self.b.type_of(value);
+        let pointer = self.b.builtin("__pointer", &[ty]);
+        self.b.instance(pointer)
+    }
+
+    /// What `*` or `[]` yields.
+    fn operator(&mut self, operand: ExprId, name: &str) -> ExprId {
+        if self.is_cpp && operand.is_known() { self.b.quiet_member(operand, name, Meaning::VALUE) } else { operand }
+    }
+
+    /// What `->` reaches. A pointer that a C header declares is its element already.
+    fn arrow(&mut self, pointer: ExprId) -> ExprId {
+        let target = self.operator(pointer, ARROW);
+        if target == pointer { pointer } else { self.b.either(target, pointer) }
+    }
+
+    fn pointer_expression(&mut self, node: Node<'_>) -> ExprId {
+        let is_address = self.parsed(node).starts_with('&');
+        match node.field(Field::Argument) {
+            Some(this) if this.kind() == Kind::This => self.b.this(),
+            operand => {
+                let operand = self.visit_optional(operand);
+                if is_address { self.address_of(operand) } else { self.operator(operand, STAR) }
+            }
+        }
+    }
+
+    fn field_access(&mut self, node: Node<'_>) -> ExprId {
+        let (Some(object), Some(field)) = (node.field(Field::Argument), node.field(Field::Field)) else {
+            return self.visit_children(node);
+        };
+        let mut base = if object.kind() == Kind::This { self.b.this() } else { self.visit(object) };
+        if self.is_cpp
+            && object.kind() != Kind::This
+            && self.parsed(Span::new(object.end(), field.start())).contains("->")
+        {
+            base = self.arrow(base);
+        }
+        // In `object.Base::method()` the qualifier alone decides.
+        self.named(Some(base).filter(|_| field.kind() != Kind::Qualified), field, Meaning::VALUE)
+    }
+
+    fn call(&mut self, node: Node<'_>) -> ExprId {
+        let (Some(function), Some(list)) = (node.field(Field::Function), node.field(Field::Arguments)) else {
+            return self.visit_children(node);
+        };
+        let is_cast = function.kind() == Kind::Applied
+            && matches!(
+                self.parsed(without_arguments(function)),
+                "static_cast" | "dynamic_cast" | "const_cast" | "reinterpret_cast"
+            );
+        if is_cast || function.kind() == Kind::PrimitiveType {
+            let ty = self.visit_optional(if is_cast {
+                function.field(Field::Arguments).and_then(Node::first_child)
+            } else {
+                Some(function)
+            });
+            self.visit_children(list);
+            return self.b.instance(ty);
+        }
+        // `(name)(x)` is a cast or a call, and `(*name)(x)` calls what a variable holds.
+        let mut inner = function;
+        while matches!(inner.kind(), Kind::Parenthesized | Kind::PointerExpression)
+            && let Some(operand) = inner.first_child()
+        {
+            inner = operand;
+        }
+        if function.kind() == Kind::Parenthesized
+            && function.first_child().is_some_and(|name| name.kind() == Kind::Identifier)
+        {
+            self.b.name(inner, Meaning::all());
+            return self.visit_children(list);
+        }
+        let callee = self.visit(inner);
+        let args = self.visit_each(list);
+        if matches!(self.b.facts().last_name(callee), "make_unique" | "make_shared") {
+            self.b.call(self.first_template_argument(callee), &args);
+        }
+        self.b.call(callee, &args)
+    }
+
+    fn cast(&mut self, node: Node<'_>) -> ExprId {
+        let written = node.field(Field::Type);
+        let ty = self.optional_type(written);
+        let instance = self.b.instance(ty);
+        match node.field(Field::Value) {
+            Some(list) if list.kind() != Kind::InitializerList => self.visit(list),
+            Some(list)
+                if written.is_some_and(|ty| ty.kind() != Kind::TypeDescriptor) && !list.has(Kind::InitializerPair) =>
+            {
+                let args = self.visit_each(list);
+                self.b.call(ty, &args)
+            }
+            Some(list) => self.initializer_list(list, instance),
+            None => ExprId::UNKNOWN,
+        };
+        instance
+    }
+
+    fn allocation(&mut self, node: Node<'_>) -> ExprId {
+        self.visit_field(node, Field::Placement);
+        let ty = self.optional_type(node.field(Field::Type));
+        let args = node.field(Field::Arguments).map(|list| self.visit_each(list)).unwrap_or_default();
+        match node.field(Field::Declarator) {
+            Some(sizes) => self.visit(sizes),
+            None => self.b.call(ty, &args),
+        };
+        let pointer = self.pointer_to(ty);
+        self.b.instance(pointer)
+    }
+
+    fn binary(&mut self, node: Node<'_>) -> ExprId {
+        let (Some(first), Some(second)) = (node.field(Field::Left), node.field(Field::Right)) else {
+            return self.visit_children(node);
+        };
+        let (left, right) = (self.visit(first), self.visit(second));
+        match self.parsed(Span::new(first.end(), second.start())).trim() {
+            "+" | "-" if !self.is_cpp => left,
+            _ if !self.is_cpp => ExprId::UNKNOWN,
+            "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => self.literal("__bool"),
+            "<<" | ">>" => left,
+            _ => {
+                let (callee, args) = (self.b.builtin("__arithmetic", &[]), self.b.list(&[left, right]));
+                self.b.expr(Expr::Call { callee, args })
+            }
+        }
+    }
+}
+
+fn number_type(literal: &str) -> &'static str {
+    let literal = literal.to_ascii_lowercase();
+    if !literal.contains("0x") && literal.contains(['.', 'e']) {
+        return if literal.ends_with('f') { "__float" } else { "__double" };
+    }
+    let sign = if literal.contains('u') { "unsigned " } else { "" };
+    primitive(&[sign, &"long ".repeat(literal.matches('l').count()), "int"].concat()).unwrap_or("__int")
+}

@@ -1,0 +1,167 @@
+//! What the grammar never sees: includes, macro definitions, and the macros that were hidden from it.
+
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Meaning, Span, UseKind};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use crate::syntax::{Field, Node};
+use crate::tokens::{Shape, Token, Tokens};
+use crate::words::{self, Word};
+
+/// A macro with more parameters than this has its body left unread.
+const MAX_PARAMETERS: usize = 128;
+
+impl<'s> Lowerer<'s> {
+    pub(super) fn directives(&mut self) {
+        self.notes.includes.iter().for_each(|&rest| self.include(rest));
+        let mut tokens = Vec::new();
+        for &rest in &self.notes.defines {
+            tokens.clear();
+            tokens.extend(Tokens::within(self.b.source(), rest));
+            self.macro_definition(rest, &tokens);
+        }
+    }
+
+    fn include(&mut self, rest: Span) {
+        let text = self.b.text(rest).trim_start();
+        let Some(length) = text.strip_prefix(['"', '<']).and_then(|path| path.find(['"', '>'])) else { return };
+        let header = self.b.import(&text[..=length]);
+        let start = rest.end - text.len() as u32 + 1;
+        self.b.record(header, Span::new(start, start + length as u32), UseKind::Import);
+    }
+
+    fn macro_definition(&mut self, rest: Span, tokens: &[Token]) {
+        let [name @ Token { shape: Shape::Word, .. }, after_name @ ..] = tokens else { return };
+        let text = self.b.text(name.span);
+        let has_params =
+            after_name.first().is_some_and(|open| open.shape == Shape::Mark(b'(') && open.span.start == name.span.end);
+        let closer = after_name.iter().position(|token| token.shape == Shape::Mark(b')')).filter(|_| has_params);
+        let (params, body) = after_name.split_at(closer.map_or(0, |closer| closer + 1));
+        // `#define name name` only tells `#ifdef` that a function or constant exists.
+        if matches!(body, [only] if self.b.text(only.span) == text) {
+            return;
+        }
+        let start = self.b.text(Span::new(0, rest.start)).rfind('#').map_or(rest.start, |hash| hash as u32);
+        let whole = Span::new(start, tokens[tokens.len() - 1].span.end);
+        let decl = self.define(DeclKind::Macro, text, name.span, whole, false);
+        if has_params || self.b.text(whole).contains('\n') {
+            self.b.body_starts(decl, params.last().unwrap_or(name).span.end);
+        }
+        self.b.decl(decl).meaning = if has_params { Meaning::CALL | Meaning::MACRO } else { Meaning::all() };
+        self.b.decl(decl).flags.set(Flags::GETTER, !has_params);
+        match body {
+            [only] if !has_params && self.word(only).is_some_and(Word::is_name) => {
+                self.b.decl(decl).value = self.b.name(only.span, Meaning::all());
+            }
+            _ if params.len() <= 2 * MAX_PARAMETERS => {
+                let mut own: Vec<&str> = params.iter().map(|param| self.b.text(param.span)).collect();
+                own.push(text);
+                self.mentions(body, &own, false);
+            }
+            _ => {}
+        }
+    }
+
+    fn word(&self, token: &Token) -> Option<Word> {
+        (token.shape == Shape::Word).then(|| words::classify(self.b.text(token.span), self.is_cpp))
+    }
+
+    /// Records, in the current scope, the uses in the hidden macros that start before `offset`.
+    pub(super) fn hidden_before(&mut self, offset: u32) {
+        while let Some(&span) = self.notes.hidden.get(self.hidden_done).filter(|span| span.start < offset) {
+            self.hidden_done += 1;
+            let tokens: Vec<_> = Tokens::within(self.b.source(), span).collect();
+            let is_macro = tokens.first().and_then(|first| self.word(first)).is_some_and(Word::is_name)
+                && !tokens.get(1).is_some_and(|next| matches!(next.shape, Shape::Scope | Shape::Mark(b'*')));
+            if is_macro {
+                self.b.name(tokens[0].span, Meaning::MACRO);
+            }
+            self.mentions(&tokens[usize::from(is_macro)..], &[], true);
+        }
+    }
+
+    /// Records the calls and types among tokens that have no syntax tree. Other names could be variables of the
+    /// place where a macro is expanded, so unless `reads_all` only those in capitals count.
+    fn mentions(&mut self, tokens: &[Token], own_names: &[&str], reads_all: bool) {
+        let shape = |at: usize| tokens.get(at).map_or(Shape::End, |token| token.shape);
+        let mut qualifier = ExprId::UNKNOWN;
+        for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.shape == Shape::Word) {
+            let (text, before, after) = (self.b.text(token.span), shape(at.wrapping_sub(1)), shape(at + 1));
+            let base = std::mem::take(&mut qualifier);
+            let is_pasted = before == Shape::Mark(b'#') || (after == Shape::Mark(b'#') && shape(at + 2) == after);
+            let is_member = matches!(before, Shape::Arrow | Shape::Mark(b'.'))
+                || (before == Shape::Scope && !base.is_known() && shape(at.wrapping_sub(2)) != Shape::Mark(b'('));
+            if is_pasted
+                || is_member
+                || own_names.contains(&text)
+                || text == "__VA_ARGS__"
+                || !self.word(token).is_some_and(Word::is_name)
+            {
+                continue;
+            }
+            let previous = tokens.get(at.wrapping_sub(1)).and_then(|token| self.word(token));
+            let meaning = match after {
+                _ if previous == Some(Word::Tag) => Meaning::TYPE,
+                Shape::Scope => Meaning::TYPE,
+                // After a type it is being declared.
+                _ if previous.is_some_and(|word| word == Word::Primitive || word == Word::Plain) => continue,
+                Shape::Mark(b'(') => Meaning::CALL,
+                _ if reads_all || words::is_capitals(text) => Meaning::VALUE | Meaning::TYPE,
+                _ => continue,
+            };
+            let named =
+                self.segment(Some(base).filter(|_| before == Shape::Scope && base.is_known()), token.span, meaning);
+            if meaning == Meaning::CALL {
+                let any = self.b.expr(Expr::Spread);
+                self.b.call(named, &[any]);
+            } else if after == Shape::Scope {
+                qualifier = named;
+            }
+        }
+    }
+
+    /// Lowers a function whose head is a macro, such as `TEST_F(Fixture, Name)`.
+    pub(super) fn generated_function(&mut self, head: Span, node: Node<'_>) {
+        let tokens =
+            Tokens::within(self.b.source(), head).filter(|token| matches!(token.shape, Shape::Word | Shape::Text));
+        let words: Vec<Span> = tokens.map(|token| token.span).collect();
+        let Some((&macro_name, args)) = words.split_first() else { return };
+        let maker = self.b.text(macro_name);
+        let is_test = maker.split('_').any(|word| matches!(word, "TEST" | "SCENARIO"));
+        let name = match *args {
+            [suite, case, ..] if is_test && !self.b.text(suite).starts_with('"') && !maker.starts_with("BOOST") => {
+                format!("{}.{}", self.b.text(suite), self.b.text(case).trim_matches('"'))
+            }
+            [first, ..] if is_test => self.b.text(first).trim_matches('"').to_string(),
+            [first, ..] => format!("{maker}({})", self.b.text(first)),
+            [] => maker.to_string(),
+        };
+        self.b.name(macro_name, Meaning::MACRO);
+        let outer = self.b.scope();
+        let fixture = match maker {
+            _ if !is_test || !self.is_cpp => None,
+            "BOOST_FIXTURE_TEST_CASE" => args.get(1),
+            _ if ["_F", "_P", "_METHOD", "_FIXTURE", "TYPED_TEST"].iter().any(|end| maker.ends_with(end)) => {
+                args.first()
+            }
+            _ => None,
+        };
+        if let Some(&fixture) = fixture {
+            let (class, base) = (self.b.binding(DeclKind::Class, ""), self.b.name(fixture, Meaning::TYPE));
+            self.b.add_bases(class, &[base]);
+            self.b.open_body(class, node);
+        }
+        let function = self.define(DeclKind::Function, &name, macro_name, node.span(), false);
+        self.b.body_starts(function, head.end);
+        self.b.decl(function).meaning = Meaning::empty();
+        self.b.decl(function).flags.set(Flags::TEST, is_test);
+        self.b.open_body(function, node);
+        // The macro's other arguments probably name parameters.
+        for &arg in args.iter().skip(1).filter(|_| !is_test) {
+            let param = self.b.binding(DeclKind::Parameter, self.b.text(arg));
+            self.b.decl(param).meaning = Meaning::VALUE;
+        }
+        self.visit_field(node, Field::Body);
+        self.b.set_scope(outer);
+    }
+}

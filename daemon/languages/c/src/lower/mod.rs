@@ -1,0 +1,164 @@
+//! C and C++ syntax to facts.
+//!
+//! C++ has overloads, so its types are kept whole. In C a type matters only for its fields: a pointer or an array
+//! stands for its element, and a primitive for nothing.
+
+mod classes;
+mod declarators;
+mod expressions;
+mod functions;
+mod macros;
+mod names;
+mod namespaces;
+mod types;
+mod variables;
+
+use fgd_facts::{Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, ScopeId, ScopeKind, Span};
+use fgd_syntax::Lowering;
+
+use crate::RULES;
+use crate::prepare::{self, Notes, Prepared};
+use crate::syntax::{C_GRAMMAR, CPP_GRAMMAR, Kind, Node};
+
+/// The members that give what `->`, `*` and `[]` yield. They are read like fields.
+pub const ARROW: &str = "operator->";
+const STAR: &str = "operator*";
+const SUBSCRIPT: &str = "operator[]";
+
+pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
+    let Prepared { text, is_cpp, notes } = prepare::prepare(source, extension);
+    let tree = if is_cpp { &CPP_GRAMMAR } else { &C_GRAMMAR }.parse(&text)?;
+    let mut lowerer = Lowerer {
+        b: Builder::new(source, &RULES),
+        parsed: &text,
+        notes: &notes,
+        is_cpp,
+        is_source: crate::is_source(extension),
+        hidden_done: 0,
+        namespace: String::new(),
+        in_unnamed_namespace: false,
+        last_extension: None,
+    };
+    lowerer.directives();
+    lowerer.lower_tree(&tree);
+    lowerer.hidden_before(u32::MAX);
+    Ok(lowerer.b.finish())
+}
+
+struct Lowerer<'s> {
+    b: Builder<'s>,
+    /// The copy that was parsed, which has no macros between the words of a node.
+    parsed: &'s str,
+    notes: &'s Notes,
+    is_cpp: bool,
+    is_source: bool,
+    /// How many of the hidden macros have had their uses recorded.
+    hidden_done: usize,
+    /// The current namespace, as `::a::b`.
+    namespace: String,
+    in_unnamed_namespace: bool,
+    /// The extension of the last out-of-line member, with its qualifier as written and the count of symbols after it.
+    last_extension: Option<(DeclId, &'s str, usize)>,
+}
+
+/// A declaration with the `template <…>` lines before it.
+#[derive(Clone, Copy)]
+struct Item<'a, 't> {
+    node: Node<'t>,
+    whole: Span,
+    templates: &'a [Node<'t>],
+    is_friend: bool,
+}
+
+impl<'t> Item<'_, 't> {
+    fn plain(node: Node<'t>) -> Self {
+        Item { node, whole: node.span(), templates: &[], is_friend: false }
+    }
+}
+
+impl<'s> Lowering<'s> for Lowerer<'s> {
+    type Kind = Kind;
+
+    fn builder(&mut self) -> &mut Builder<'s> {
+        &mut self.b
+    }
+
+    fn visit(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::Function | Kind::Declaration | Kind::AliasDeclaration | Kind::Template | Kind::Friend => {
+                self.item(Item::plain(node));
+            }
+            Kind::Typedef => self.typedef(node),
+            Kind::Namespace => self.namespace(node),
+            Kind::NamespaceAlias => self.namespace_alias(node),
+            Kind::Using => self.using(node),
+            Kind::Parameter => _ = self.parameter(node),
+            Kind::Attribute | Kind::TemplateInstantiation => {}
+            Kind::Block | Kind::ScopedStatement => return self.visit_block(node),
+            Kind::Branch
+                if node
+                    .child(Kind::Condition)
+                    .is_some_and(|test| test.children().count() > 1 || test.has(Kind::Declaration)) =>
+            {
+                return self.visit_block(node);
+            }
+            Kind::RangeFor => self.range_for(node),
+            Kind::Return => self.return_statement(node),
+            _ => return self.expression(node),
+        }
+        ExprId::UNKNOWN
+    }
+}
+
+impl<'s> Lowerer<'s> {
+    fn item(&mut self, item: Item<'_, '_>) {
+        match item.node.kind() {
+            Kind::Template | Kind::Friend => {
+                let mut parts = item.node.children();
+                let is_friend = item.node.kind() == Kind::Friend;
+                let list = if is_friend { None } else { parts.next() };
+                let templates: Vec<_> = item.templates.iter().copied().chain(list).collect();
+                if let Some(node) = parts.last().filter(|node| !is_friend || node.kind() == Kind::Function) {
+                    self.item(Item { node, templates: &templates, is_friend, ..item });
+                }
+            }
+            Kind::Function => self.function_definition(item),
+            Kind::Declaration => self.declaration(item),
+            Kind::AliasDeclaration => self.alias_declaration(item),
+            Kind::Class | Kind::Struct => _ = self.class(item, None),
+            _ => _ = self.visit(item.node),
+        }
+    }
+
+    /// The text of a node as it was parsed.
+    fn parsed(&self, span: impl Into<Span>) -> &'s str {
+        span.into().text(self.parsed)
+    }
+
+    fn scope_kind(&self) -> ScopeKind {
+        self.b.facts()[self.b.scope()].kind
+    }
+
+    /// Declares a symbol under `name`, which is written at `at`. What is private to a source file stays so.
+    fn define(&mut self, kind: DeclKind, name: &str, at: Span, whole: Span, has_linkage: bool) -> DeclId {
+        let decl = self.b.binding(kind, name);
+        self.b.expose(decl, at, whole);
+        self.b.decl(decl).flags = self.visibility(at.start, has_linkage);
+        decl
+    }
+
+    fn visibility(&self, offset: u32, has_linkage: bool) -> Flags {
+        let is_private =
+            self.is_source && self.scope_kind() == ScopeKind::Module && (!has_linkage || self.in_unnamed_namespace);
+        let mut flags = Flags::empty();
+        // Inside a namespace it can be named by its path, so the namespace must hold it.
+        flags.set(if self.b.scope() == ScopeId::FILE { Flags::FILE_LOCAL } else { Flags::INTERNAL }, is_private);
+        flags.set(Flags::INACTIVE, prepare::covers(&self.notes.inactive, offset));
+        flags
+    }
+
+    /// Whether `node` has this storage class or qualifier.
+    fn has_word(&self, node: Node<'_>, word: &str) -> bool {
+        node.children().any(|part| matches!(part.kind(), Kind::Storage | Kind::Qualifier) && self.parsed(part) == word)
+    }
+}

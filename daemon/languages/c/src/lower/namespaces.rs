@@ -1,0 +1,106 @@
+//! Namespaces, `using`, and the qualifiers of what is defined out of line.
+
+use fgd_facts::{DeclKind, ExprId, Meaning, ScopeKind, Span};
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use super::names::{split_qualified, without_arguments};
+use crate::syntax::{Field, Kind, Node};
+
+/// Namespaces that are nested deeper than this are merged into the one around them.
+const MAX_PATH_BYTES: usize = 512;
+
+impl Lowerer<'_> {
+    pub(super) fn namespace(&mut self, node: Node<'_>) {
+        let Some(body) = node.field(Field::Body) else { return };
+        self.hidden_before(node.start());
+        let (outer, path_length, was_unnamed) = (self.b.scope(), self.namespace.len(), self.in_unnamed_namespace);
+        let names = node.field(Field::Name).map(segments).unwrap_or_default();
+        self.in_unnamed_namespace |= names.is_empty();
+        // The members of an inline namespace are those of the one around it.
+        let is_merged = self.parsed(node).starts_with("inline") || self.scope_kind() != ScopeKind::Module;
+        for name in names {
+            if is_merged || self.namespace.len() > MAX_PATH_BYTES {
+                break;
+            }
+            let namespace = self.b.symbol(DeclKind::Namespace, name, node);
+            // Thousands of files may open one namespace, so it is found through the outline and not by its name.
+            self.b.decl(namespace).meaning = Meaning::empty();
+            self.b.body_starts(namespace, name.end());
+            self.b.open_body(namespace, body);
+            self.namespace.extend(["::", self.b.text(name)]);
+            if !self.b.facts().outline().take(64).any(|known| known == self.namespace) {
+                self.b.outline(&self.namespace);
+            }
+        }
+        self.visit_children(body);
+        self.hidden_before(node.end());
+        self.b.set_scope(outer);
+        self.namespace.truncate(path_length);
+        self.in_unnamed_namespace = was_unnamed;
+    }
+
+    pub(super) fn namespace_alias(&mut self, node: Node<'_>) {
+        let (Some(name), Some(target)) = (node.field(Field::Name), node.children().last()) else { return };
+        let target = self.path(&segments(target));
+        let alias = self.b.alias(self.b.text(name), target, self.visibility(node.start(), false));
+        self.b.decl(alias).meaning = Meaning::TYPE;
+        self.b.visible_from(alias, node.end());
+    }
+
+    pub(super) fn using(&mut self, node: Node<'_>) {
+        let Some(path) = node.children().last() else { return };
+        let is_directive = self.parsed(Span::new(node.start(), path.start())).split_whitespace().count() > 1
+            && !self.parsed(node).contains("typename");
+        let target = self.named(None, path, if is_directive { Meaning::TYPE } else { Meaning::all() });
+        // Inherited members overload a class's own in any case.
+        if self.scope_kind() != ScopeKind::Members {
+            let name = if is_directive { "*" } else { self.b.text(split_qualified(path).1) };
+            self.b.alias(name, target, self.visibility(node.start(), false));
+        }
+    }
+
+    fn path(&mut self, segments: &[Node<'_>]) -> ExprId {
+        segments.iter().fold(None, |base, &segment| Some(self.named(base, segment, Meaning::TYPE))).unwrap_or_default()
+    }
+
+    /// Lowers with `define` what is declared under `qualifiers`, inside an extension of the class that they name.
+    /// Neighbours with the same qualifiers share one extension.
+    pub(super) fn out_of_line<T>(
+        &mut self,
+        qualifiers: &[Node<'_>],
+        whole: Span,
+        define: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let (Some(first), Some(&last)) = (qualifiers.first(), qualifiers.last()) else { return define(self) };
+        let (written, outer) = (self.parsed(Span::new(first.start(), last.end())), self.b.scope());
+        let symbols = self.b.facts().details.len();
+        let extension = match self.last_extension {
+            Some((extension, before, count))
+                if (before, count) == (written, symbols) && self.b.facts()[extension].scope == outer =>
+            {
+                self.b.detail(extension).span.end = whole.end;
+                self.b.set_scope(self.b.facts()[extension].body);
+                extension
+            }
+            _ => {
+                let names: Vec<_> = qualifiers.iter().map(|&qualifier| without_arguments(qualifier)).collect();
+                let target = self.path(&names);
+                let extension = self.b.symbol(DeclKind::Extension, without_arguments(last), whole);
+                self.b.detail(extension).header = last.span();
+                self.b.attach(extension, target);
+                self.b.open_body(extension, whole);
+                extension
+            }
+        };
+        let defined = define(self);
+        self.b.set_scope(outer);
+        self.last_extension = Some((extension, written, self.b.facts().details.len()));
+        defined
+    }
+}
+
+/// The names in `a::b::c`.
+fn segments(node: Node<'_>) -> Vec<Node<'_>> {
+    if node.kind() == Kind::NestedNamespace { node.children().flat_map(segments).collect() } else { vec![node] }
+}

@@ -1,0 +1,170 @@
+//! Declarations without a body: variables, fields and prototypes.
+
+use fgd_facts::{DeclKind, ExprId, Flags, Meaning, ScopeKind};
+use fgd_syntax::Lowering;
+
+use super::declarators::Declared;
+use super::{Item, Lowerer, STAR};
+use crate::syntax::{Field, Kind, Node};
+
+impl Lowerer<'_> {
+    pub(super) fn declaration(&mut self, item: Item<'_, '_>) {
+        let node = item.node;
+        let written = node.field(Field::Type);
+        let Some(first) = node.field(Field::Declarator) else { return self.bare_type(item, written) };
+        // The return type of a template can name its parameters, so the function lowers it.
+        if !item.templates.is_empty() && self.function(item, first, None) {
+            return;
+        }
+        let has_tagless_body =
+            written.is_some_and(|ty| ty.field(Field::Body).is_some() && ty.field(Field::Name).is_none());
+        let inner = self.b.set_scope(if has_tagless_body { self.b.scope() } else { self.scope_for_types() });
+        let base = self.optional_type(written);
+        self.b.set_scope(inner);
+        for declarator in node.fields(Field::Declarator) {
+            if self.scope_kind().is_local() || !self.function(item, declarator, Some(base)) {
+                self.variable(item, declarator, base);
+            }
+        }
+    }
+
+    /// A type with nothing declared after it. The members of one with no name belong to the type around it.
+    fn bare_type(&mut self, item: Item<'_, '_>, written: Option<Node<'_>>) {
+        let Some(written) = written else { return };
+        match (written.kind(), written.field(Field::Name), written.field(Field::Body)) {
+            (Kind::Struct, None, Some(body)) => _ = self.visit_children(body),
+            (Kind::Class | Kind::Struct, ..) => _ = self.class(Item { node: written, ..item }, None),
+            _ => _ = self.ty(written),
+        }
+    }
+
+    fn variable(&mut self, item: Item<'_, '_>, declarator: Node<'_>, base: ExprId) {
+        let (node, declared) = (item.node, Declared::of(Some(declarator)));
+        let Some(name) = declared.name else { return };
+        // Inside a function, `Cart cart(a, b);` reads as a prototype. In C it is one, and adds nothing.
+        if declared.function.is_some() && (!self.is_cpp || self.has_word(node, "extern")) {
+            return;
+        }
+        let ty = self.declared_type(base, Some(declarator), declared.function);
+        let initial = declarator.field(Field::Value).or(node.field(Field::Value)).or(node.field(Field::DefaultValue));
+        let is_object = self.is_cpp && !declared.is_pointer && !declared.is_reference;
+        let value = match (declared.function, initial) {
+            (Some(function), _) => {
+                let params = function.fields(Field::Parameters).flat_map(Node::children);
+                let args: Vec<_> = params.map(|param| self.misread_argument(param)).collect();
+                self.b.call(if is_object { base } else { ExprId::UNKNOWN }, &args)
+            }
+            (None, Some(list))
+                if is_object
+                    && base.is_known()
+                    && (list.kind() == Kind::Arguments
+                        || (list.kind() == Kind::InitializerList && !self.follows_equals(list))) =>
+            {
+                let args = self.visit_each(list);
+                self.b.call(base, &args)
+            }
+            (None, Some(list)) if list.kind() == Kind::InitializerList => {
+                let object = self.b.instance(ty);
+                self.initializer_list(list, object)
+            }
+            (None, Some(list)) if list.kind() == Kind::Arguments => self.visit_each(list).pop().unwrap_or_default(),
+            (None, initial) => self.visit_optional(initial),
+        };
+        match (self.scope_kind(), name.kind()) {
+            (_, Kind::Qualified) => _ = self.named(None, name, Meaning::VALUE),
+            (ScopeKind::Function | ScopeKind::Block, _) => self.local(node, name, name.end(), ty, value),
+            (_, Kind::StructuredBinding) => {}
+            (scope, _) => {
+                let kind = if scope == ScopeKind::Members { DeclKind::Field } else { DeclKind::Variable };
+                let is_first = node.field(Field::Declarator).is_some_and(|first| first.span() == declarator.span());
+                let follows_body = node.field(Field::Type).is_some_and(|ty| ty.field(Field::Body).is_some());
+                let whole = if is_first && !follows_body { item.whole } else { declarator.span() };
+                let (is_static, is_extern) = (self.has_word(node, "static"), self.has_word(node, "extern"));
+                let variable = self.define(kind, self.parsed(name), name.span(), whole, !is_static);
+                if let Some(initial) = initial.filter(|&initial| self.parsed(initial).contains('\n')) {
+                    self.b.body_starts(variable, initial.start());
+                }
+                let (is_const, keeps_value) = (self.is_read_only(node), self.is_cpp && !ty.is_known());
+                let decl = self.b.decl(variable);
+                (decl.ty, decl.value) = (ty, if keeps_value { value } else { ExprId::UNKNOWN });
+                decl.flags.set(Flags::STATIC, is_static);
+                decl.flags.set(Flags::STUB, is_extern && initial.is_none());
+                decl.flags.set(Flags::CONST, is_const);
+            }
+        }
+    }
+
+    fn follows_equals(&self, node: Node<'_>) -> bool {
+        self.parsed(0..node.start() as usize).trim_end().ends_with('=')
+    }
+
+    /// An argument that the grammar took for a parameter: `name`, `a::name` or `name()`.
+    fn misread_argument(&mut self, param: Node<'_>) -> ExprId {
+        let (Some(name), declarator) = (param.field(Field::Type), param.field(Field::Declarator)) else {
+            return ExprId::UNKNOWN;
+        };
+        let value = self.named(None, name, Meaning::VALUE);
+        match declarator {
+            None => value,
+            Some(call) if call.kind() == Kind::FunctionDeclarator => {
+                let params = call.fields(Field::Parameters).flat_map(Node::children);
+                let args: Vec<_> = params.map(|param| self.misread_argument(param)).collect();
+                self.b.call(value, &args)
+            }
+            Some(_) => ExprId::UNKNOWN,
+        }
+    }
+
+    /// Declares the local `name`, or the names of a structured binding.
+    fn local(&mut self, declaration: Node<'_>, name: Node<'_>, from: u32, ty: ExprId, value: ExprId) {
+        if name.kind() == Kind::StructuredBinding {
+            let is_pair = name.children().count() == 2;
+            for (name, member) in name.children().zip(["first", "second"].into_iter().cycle()) {
+                let part = if is_pair { self.b.quiet_member(value, member, Meaning::VALUE) } else { ExprId::UNKNOWN };
+                self.b.local(self.parsed(name), from, ExprId::UNKNOWN, part);
+            }
+            return;
+        }
+        let value = if self.is_cpp && !ty.is_known() { value } else { ExprId::UNKNOWN };
+        let local = self.b.local(self.parsed(name), from, ty, value);
+        let is_const = self.is_read_only(declaration);
+        self.b.decl(local).flags.set(Flags::CONST, is_const);
+    }
+
+    pub(super) fn range_for(&mut self, node: Node<'_>) {
+        let outer = self.b.open_block(node);
+        self.visit_field(node, Field::Initializer);
+        let (base, declarator) = (self.optional_type(node.field(Field::Type)), node.field(Field::Declarator));
+        let ty = self.declared_type(base, declarator, None);
+        let range = self.visit_field(node, Field::Right);
+        let iterator = self.b.invoke(range, "begin", &[]);
+        let [element, array_element] = [iterator, range].map(|base| self.b.quiet_member(base, STAR, Meaning::VALUE));
+        let element = self.b.either(element, array_element);
+        if let (Some(name), Some(body)) = (Declared::of(declarator).name, node.field(Field::Body)) {
+            self.local(node, name, body.start(), ty, element);
+        }
+        self.visit_field(node, Field::Body);
+        self.b.set_scope(outer);
+    }
+
+    /// The braces that initialise `object`. A designator is a use of its field.
+    pub(super) fn initializer_list(&mut self, list: Node<'_>, object: ExprId) -> ExprId {
+        for element in list.children() {
+            let value = element.field(Field::Value).filter(|_| element.kind() == Kind::InitializerPair);
+            let mut owner = object;
+            for designator in element.fields(Field::Designator) {
+                match designator.first_child().filter(|_| designator.kind() == Kind::FieldDesignator) {
+                    Some(name) => {
+                        owner = self.b.member(owner, name, Meaning::VALUE);
+                    }
+                    None => _ = self.visit_children(designator),
+                }
+            }
+            match value.unwrap_or(element) {
+                inner if inner.kind() == Kind::InitializerList => self.initializer_list(inner, owner),
+                inner => self.visit(inner),
+            };
+        }
+        ExprId::UNKNOWN
+    }
+}

@@ -1,0 +1,111 @@
+// What the language has built in, and the standard types that calls chain through. `namespace std` is left out.
+
+// A number of unknown width. A type that is promoted to another extends it.
+struct __number {};
+struct __int : __number {};
+struct __unsigned : __number {};
+struct __long : __number {};
+struct __unsigned_long : __number {};
+struct __long_long : __number {};
+struct __unsigned_long_long : __number {};
+struct __double : __number {};
+struct __long_double : __number {};
+struct __bool : __int {};
+struct __char : __int {};
+struct __unsigned_char : __int {};
+struct __short : __int {};
+struct __unsigned_short : __int {};
+struct __float : __double {};
+
+struct __void_pointer {};
+template <class T> struct __pointer { T operator*(); T operator[](long); T operator->(); };
+
+// The type of `a + b` and of the other arithmetic operators.
+int __arithmetic(int, int);
+__number __arithmetic(__number, __number);
+template <class T> T* __arithmetic(T*, __number);
+template <class T> long __arithmetic(T*, T*);
+template <class T> __iterator<T> __arithmetic(__iterator<T>, __number);
+string __arithmetic(string, string);
+string __arithmetic(string, char);
+
+template <class T> struct __iterator { T operator*(); T operator[](long); T* operator->(); };
+template <class T> struct __range {
+  typedef T value_type;
+  typedef __iterator<T> iterator;
+  typedef __iterator<T> const_iterator;
+  typedef __iterator<T> reverse_iterator;
+  typedef __iterator<T> const_reverse_iterator;
+  typedef size_t size_type;
+  __iterator<T> begin(); __iterator<T> cbegin(); __iterator<T> rbegin(); __iterator<T> end();
+  __iterator<T> erase(); __iterator<T> lower_bound(); __iterator<T> upper_bound();
+  T front(); T back(); T top(); T emplace_back();
+  size_t size(); size_t count(); bool empty();
+};
+template <class T> struct __sequence : __range<T> { T operator[](long); T at(); T* data(); __iterator<T> insert(); };
+template <class T> struct __set : __range<T> { __iterator<T> find(); pair<__iterator<T>, bool> insert(); };
+template <class K, class V> struct __map : __set<pair<K, V>> {
+  V operator[](K); V at();
+  pair<__iterator<pair<K, V>>, bool> emplace(); pair<__iterator<pair<K, V>>, bool> try_emplace();
+};
+template <class T> struct __owner { T operator*(); T operator[](long); T* operator->(); T* get(); T* release(); };
+
+template <class A, class B> struct pair { A first; B second; };
+template <class T> struct vector : __sequence<T> {};
+template <class T> struct array : __sequence<T> {};
+template <class T> struct deque : __sequence<T> {};
+template <class T> struct list : __sequence<T> {};
+template <class T> struct forward_list : __sequence<T> {};
+template <class T> struct span : __sequence<T> { template <class U> span(U); };
+template <class T> struct initializer_list : __range<T> {};
+template <class T> struct queue : __range<T> {};
+template <class T> struct stack : __range<T> {};
+template <class T> struct priority_queue : __range<T> {};
+template <class T> struct set : __set<T> {};
+template <class T> struct multiset : __set<T> {};
+template <class T> struct unordered_set : __set<T> {};
+template <class K, class V> struct map : __map<K, V> {};
+template <class K, class V> struct multimap : __map<K, V> {};
+template <class K, class V> struct unordered_map : __map<K, V> {};
+template <class K, class V> struct unordered_multimap : __map<K, V> {};
+template <class T> struct unique_ptr : __owner<T> {};
+template <class T> struct shared_ptr : __owner<T> { shared_ptr(unique_ptr<T>); };
+template <class T> struct weak_ptr { weak_ptr(shared_ptr<T>); shared_ptr<T> lock(); };
+template <class T> struct enable_shared_from_this { shared_ptr<T> shared_from_this(); };
+template <class T> struct optional { optional(T); T operator*(); T* operator->(); T value(); T value_or(); };
+template <class T> struct reference_wrapper { operator T(); T get(); };
+template <class T> struct atomic { operator T(); T load(); T exchange(); };
+template <class T> struct future { T get(); };
+template <class F> using function = F;
+
+struct string_view : __sequence<char> { string_view(const char*); string_view substr(); size_t length(); };
+struct string : __sequence<char> {
+  string(const char*);
+  operator string_view();
+  const char* c_str(); string substr(); string append(); size_t length(); size_t find();
+};
+
+template <class T> T move(T);
+template <class T> T forward(T);
+template <class T> T min(T, T);
+template <class T> T max(T, T);
+template <class T> T* addressof(T);
+template <class T> unique_ptr<T> make_unique();
+template <class T> shared_ptr<T> make_shared();
+template <class T> shared_ptr<T> static_pointer_cast();
+template <class T> shared_ptr<T> dynamic_pointer_cast();
+template <class A, class B> pair<A, B> make_pair(A, B);
+template <class I, class U> I find(I, I, U);
+template <class I, class U> I find_if(I, I, U);
+string to_string();
+size_t strlen();
+
+// The C library. A file that calls one of these means the library's, not a replacement that it cannot see.
+void abort(), abs(), accept(), access(), assert(), atoi(), bind(), bsearch(), calloc(), close(), connect(), exit(),
+    fclose(), fflush(), fgets(), fopen(), fprintf(), fputs(), fread(), free(), fstat(), fsync(), fwrite(), getenv(),
+    getline(), getopt(), getopt_long(), gettimeofday(), isalpha(), isdigit(), isspace(), listen(), log(), lseek(),
+    malloc(), memchr(), memcmp(), memcpy(), memmove(), memset(), mkdir(), mmap(), open(), perror(), poll(), printf(),
+    puts(), qsort(), rand(), random(), read(), realloc(), recv(), rename(), select(), send(), signal(), sleep(),
+    snprintf(), socket(), sprintf(), sscanf(), stat(), strcasecmp(), strcat(), strchr(), strcmp(), strcpy(), strdup(),
+    strerror(), strncasecmp(), strncmp(), strncpy(), strndup(), strrchr(), strstr(), strtod(), strtol(), strtoul(),
+    time(), tolower(), toupper(), unlink(), usleep(), vfprintf(), vsnprintf(), write();

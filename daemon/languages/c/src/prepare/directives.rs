@@ -1,0 +1,163 @@
+//! Takes the directives out, and decides which branches of each conditional stay.
+
+use fgd_facts::Span;
+
+use super::Copy;
+use super::conditions::Defined;
+use crate::tokens::{Shape, Token, Tokens};
+
+struct Conditional {
+    /// How many brackets were open at its `#if`.
+    depth: i64,
+    /// Whether one of its conditions has held.
+    is_decided: bool,
+    branches: Vec<Branch>,
+}
+
+struct Branch {
+    span: Span,
+    is_active: bool,
+    /// It is never compiled, or never as this language.
+    is_dead: bool,
+    /// How many brackets it opens and leaves open.
+    opened: i64,
+    /// Whether it ends where a declaration or statement does; `None` if it holds nothing but directives.
+    is_whole: Option<bool>,
+}
+
+struct Reader<'s, 'c> {
+    defined: Defined<'s>,
+    copy: &'c mut Copy,
+    open: Vec<Conditional>,
+    dropped: Vec<Span>,
+    dead: Vec<Span>,
+    depth: i64,
+    last_code: Option<Token>,
+    last_semicolon: u32,
+}
+
+/// Leaves in `tokens` and in the copy only the code that is to be parsed.
+pub(super) fn remove(source: &str, tokens: &mut Vec<Token>, is_cpp: bool, copy: &mut Copy) {
+    let defined = Defined { source, is_cpp, in_file: Default::default() };
+    let mut reader = Reader {
+        defined,
+        copy,
+        open: Vec::new(),
+        dropped: Vec::new(),
+        dead: Vec::new(),
+        depth: 0,
+        last_code: None,
+        last_semicolon: 0,
+    };
+    for &token in tokens.iter() {
+        match token.shape {
+            Shape::Directive => {
+                reader.directive(token.span);
+                continue;
+            }
+            Shape::Mark(b'{' | b'(') => reader.depth += 1,
+            Shape::Mark(b'}' | b')') => reader.depth -= 1,
+            Shape::Mark(b';') => reader.last_semicolon = token.span.end,
+            _ => {}
+        }
+        reader.last_code = Some(token);
+    }
+    let (dropped, dead) = (outermost(reader.dropped), outermost(reader.dead));
+    dropped.iter().for_each(|&span| copy.blank(span));
+    tokens.retain(|token| token.shape != Shape::Directive && !covers(&dropped, token.span.start));
+    copy.notes.includes.retain(|include| !covers(&dead, include.start));
+    copy.notes.defines.retain(|define| !covers(&dead, define.start));
+    copy.notes.inactive = outermost(std::mem::take(&mut copy.notes.inactive));
+}
+
+impl Reader<'_, '_> {
+    fn directive(&mut self, line: Span) {
+        self.copy.blank(line);
+        let source = self.defined.source;
+        let mut tokens = Tokens::within(source, Span::new(line.start + 1, line.end));
+        let Some(word) = tokens.next() else { return };
+        let rest = Span::new(word.span.end, line.end);
+        let first = tokens.next().map_or("", |token| token.span.text(source));
+        let word = word.span.text(source);
+        match word {
+            "include" | "import" | "include_next" => self.copy.notes.includes.push(rest),
+            "define" => {
+                self.copy.notes.defines.push(rest);
+                if self.open.last().and_then(|open| open.branches.last()).is_none_or(|branch| branch.is_active) {
+                    self.defined.in_file.insert(first);
+                }
+            }
+            "undef" => _ = self.defined.in_file.remove(first),
+            "endif" => self.close(line),
+            "if" | "ifdef" | "ifndef" | "elif" | "elifdef" | "elifndef" | "else" => {
+                let holds = match word.trim_start_matches("el") {
+                    "if" => self.defined.holds(rest),
+                    "ifdef" => self.defined.has(first),
+                    "ifndef" => !self.defined.has(first),
+                    _ => true,
+                };
+                if word.starts_with("if") {
+                    self.open.push(Conditional { depth: self.depth, is_decided: false, branches: Vec::new() });
+                }
+                let is_never = first == "0" && tokens.next().is_none();
+                let is_for_cpp = !self.defined.is_cpp && rest.text(source).contains("__cplusplus");
+                self.start_branch(line, holds, word != "else" && !holds && (is_never || is_for_cpp));
+            }
+            _ => {}
+        }
+    }
+
+    fn start_branch(&mut self, line: Span, holds: bool, is_dead: bool) {
+        self.end_branch(line);
+        if let Some(conditional) = self.open.last_mut() {
+            let is_active = holds && !conditional.is_decided;
+            conditional.is_decided |= holds;
+            let span = Span::new(line.end, line.end);
+            conditional.branches.push(Branch { span, is_active, is_dead, opened: 0, is_whole: None });
+        }
+    }
+
+    fn end_branch(&mut self, line: Span) {
+        let Some(conditional) = self.open.last_mut() else { return };
+        let Some(branch) = conditional.branches.last_mut() else { return };
+        branch.span.end = line.start;
+        branch.opened = std::mem::replace(&mut self.depth, conditional.depth) - conditional.depth;
+        branch.is_whole = self.last_code.filter(|last| branch.span.contains(last.span.start)).map(|last| {
+            let has_statement = self.last_semicolon > branch.span.start;
+            matches!(last.shape, Shape::Mark(b';' | b'}' | b',')) || (has_statement && last.shape != Shape::Mark(b'{'))
+        });
+    }
+
+    fn close(&mut self, line: Span) {
+        self.end_branch(line);
+        let Some(Conditional { branches, .. }) = self.open.pop() else { return };
+        let live = || branches.iter().filter(|branch| !branch.is_dead && branch.is_whole.is_some());
+        let can_all_stay = live().all(|branch| branch.opened == 0)
+            && (live().count() == 1 || live().all(|branch| branch.is_whole == Some(true)));
+        for branch in &branches {
+            if branch.is_dead {
+                self.dead.push(branch.span);
+            }
+            if !branch.is_active {
+                self.copy.notes.inactive.push(branch.span);
+            }
+            if branch.is_dead || !(branch.is_active || can_all_stay) {
+                self.dropped.push(branch.span);
+            } else {
+                self.depth += branch.opened;
+            }
+        }
+    }
+}
+
+/// Sorts spans that are nested or disjoint, and drops the nested ones.
+fn outermost(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.sort_unstable();
+    spans.dedup_by(|inner, outer| inner.start < outer.end);
+    spans
+}
+
+/// Whether one of these sorted, disjoint spans holds `offset`.
+pub fn covers(spans: &[Span], offset: u32) -> bool {
+    spans.get(spans.partition_point(|span| span.end <= offset)).is_some_and(|span| span.contains(offset))
+}

@@ -1,0 +1,88 @@
+//! Stands in for the preprocessor: makes a copy of a file, of the same length, that the grammar can parse.
+//!
+//! Directives are blanked, and so are the branches that cannot stand side by side and the macros that stand where the
+//! grammar expects none. Offsets into the copy are offsets into the file.
+
+mod conditions;
+mod declarations;
+mod directives;
+mod statements;
+
+use fgd_facts::Span;
+
+pub use self::directives::covers;
+use crate::tokens::{Shape, Token, Tokens};
+
+pub struct Prepared {
+    pub text: String,
+    pub is_cpp: bool,
+    pub notes: Notes,
+}
+
+/// What the copy no longer shows. Each list is in source order.
+#[derive(Default)]
+pub struct Notes {
+    /// What follows the word of each `#include`.
+    pub includes: Vec<Span>,
+    /// What follows the word of each `#define`.
+    pub defines: Vec<Span>,
+    /// The branches that the usual build leaves out, disjoint.
+    pub inactive: Vec<Span>,
+    /// Uses of macros that were blanked.
+    pub hidden: Vec<Span>,
+    /// Each `MACRO(…)` that heads a function's body, and was replaced by a plain head.
+    pub heads: Vec<Span>,
+}
+
+pub fn prepare(source: &str, extension: &str) -> Prepared {
+    let mut tokens = Vec::with_capacity(source.len() / 8);
+    tokens.extend(Tokens::of_file(source));
+    let is_cpp = if extension == "h" { looks_like_cpp(source, &tokens) } else { extension != "c" };
+    let mut copy = Copy { bytes: source.as_bytes().to_vec(), notes: Notes::default() };
+    directives::remove(source, &mut tokens, is_cpp, &mut copy);
+    statements::repair(source, &tokens, is_cpp, &mut copy);
+    copy.notes.hidden.sort_unstable();
+    let text = String::from_utf8(copy.bytes).expect("whole tokens are replaced, and by ASCII");
+    Prepared { text, is_cpp, notes: copy.notes }
+}
+
+struct Copy {
+    bytes: Vec<u8>,
+    notes: Notes,
+}
+
+impl Copy {
+    fn blank(&mut self, span: Span) {
+        self.bytes[span.start as usize..span.end as usize].fill(b' ');
+    }
+
+    /// Blanks a use of a macro, and puts `instead` at its start.
+    fn hide(&mut self, span: Span, instead: &str) {
+        self.replace(span, instead);
+        self.notes.hidden.push(span);
+    }
+
+    fn replace(&mut self, span: Span, instead: &str) {
+        self.blank(span);
+        let room = &mut self.bytes[span.start as usize..span.end as usize];
+        room.iter_mut().zip(instead.bytes()).for_each(|(byte, new)| *byte = new);
+    }
+}
+
+fn looks_like_cpp(source: &str, tokens: &[Token]) -> bool {
+    tokens.windows(4).any(|window| {
+        let [before, word, next, after] = [window[0], window[1], window[2], window[3]];
+        word.shape == Shape::Word
+            && match (word.span.text(source), next.shape, after.shape) {
+                (_, Shape::Scope, Shape::Word) => before.shape != Shape::Mark(b'['),
+                ("template", Shape::Mark(b'<'), _) | ("namespace", Shape::Mark(b'{'), _) => {
+                    before.span.text(source) != "struct"
+                }
+                ("class" | "namespace", Shape::Word, Shape::Word | Shape::Mark(b'{' | b':' | b';')) => {
+                    before.span.text(source) != "struct"
+                }
+                ("public" | "protected" | "virtual", Shape::Mark(b':') | Shape::Word, Shape::Word) => true,
+                _ => false,
+            }
+    }) || tokens.first().is_some_and(|first| matches!(first.span.text(source), "class" | "namespace" | "template"))
+}

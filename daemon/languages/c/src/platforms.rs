@@ -18,11 +18,7 @@ pub fn of_path(file: &str) -> Platform {
     for word in path::parent(file).split('/').chain(suffix) {
         match word {
             "x86" | "x86_64" | "amd64" | "x64" => platform = Platform::Usual,
-            "win" | "win32" | "win64" | "windows" | "msvc" | "mingw" | "darwin" | "mac" | "macos" | "osx" | "ios"
-            | "freebsd" | "netbsd" | "openbsd" | "solaris" | "sunos" | "aix" | "haiku" | "fuchsia" | "vms" | "os2"
-            | "wasm" | "arm" | "arm64" | "aarch64" | "mips" | "ppc" | "powerpc" | "riscv" | "s390" | "sparc" => {
-                return Platform::Other;
-            }
+            _ if is_other_platform(word) => return Platform::Other,
             _ if previous == "arch" && !matches!(word, "common" | "generic" | "include") => return Platform::Other,
             _ => {}
         }
@@ -31,9 +27,53 @@ pub fn of_path(file: &str) -> Platform {
     platform
 }
 
+fn is_other_platform(word: &str) -> bool {
+    matches!(
+        word,
+        "win"
+            | "win32"
+            | "win64"
+            | "windows"
+            | "msvc"
+            | "mingw"
+            | "darwin"
+            | "mac"
+            | "macos"
+            | "osx"
+            | "ios"
+            | "freebsd"
+            | "netbsd"
+            | "openbsd"
+            | "solaris"
+            | "sunos"
+            | "aix"
+            | "haiku"
+            | "fuchsia"
+            | "vms"
+            | "os2"
+            | "wasm"
+            | "arm"
+            | "arm64"
+            | "aarch64"
+            | "mips"
+            | "ppc"
+            | "powerpc"
+            | "riscv"
+            | "s390"
+            | "sparc"
+            | "kqueue"
+            | "evport"
+            | "iocp"
+            | "neon"
+    )
+}
+
 /// Whether a macro that the file itself does not define is taken to be defined.
 pub fn is_predefined(name: &str) -> bool {
-    const FEATURES: [&str; 7] = ["HAVE_", "HAS_", "CONFIG_", "USE_", "ENABLE_", "WITH_", "__cpp_"];
+    const FEATURES: [&str; 4] = ["HAVE_", "HAS_", "CONFIG_", "__cpp_"];
+    if name.to_ascii_lowercase().split('_').any(is_other_platform) {
+        return false;
+    }
     matches!(
         name.trim_matches('_'),
         "linux"

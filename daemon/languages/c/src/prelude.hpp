@@ -30,14 +30,15 @@ string __arithmetic(string, string);
 string __arithmetic(string, char);
 
 template <class T> struct __iterator { T operator*(); T operator[](long); T* operator->(); };
+template <class T> struct __reversed { T operator*(); T* operator->(); };
 template <class T> struct __range {
   typedef T value_type;
   typedef __iterator<T> iterator;
   typedef __iterator<T> const_iterator;
-  typedef __iterator<T> reverse_iterator;
-  typedef __iterator<T> const_reverse_iterator;
+  typedef __reversed<T> reverse_iterator;
+  typedef __reversed<T> const_reverse_iterator;
   typedef size_t size_type;
-  __iterator<T> begin(); __iterator<T> cbegin(); __iterator<T> rbegin(); __iterator<T> end();
+  __iterator<T> begin(); __iterator<T> cbegin(); __reversed<T> rbegin(); __iterator<T> end();
   __iterator<T> erase(); __iterator<T> lower_bound(); __iterator<T> upper_bound();
   T front(); T back(); T top(); T emplace_back();
   size_t size(); size_t count(); bool empty();
@@ -101,11 +102,21 @@ string to_string();
 size_t strlen();
 
 // The C library. A file that calls one of these means the library's, not a replacement that it cannot see.
-void abort(), abs(), accept(), access(), assert(), atoi(), bind(), bsearch(), calloc(), close(), connect(), exit(),
-    fclose(), fflush(), fgets(), fopen(), fprintf(), fputs(), fread(), free(), fstat(), fsync(), fwrite(), getenv(),
-    getline(), getopt(), getopt_long(), gettimeofday(), isalpha(), isdigit(), isspace(), listen(), log(), lseek(),
-    malloc(), memchr(), memcmp(), memcpy(), memmove(), memset(), mkdir(), mmap(), open(), perror(), poll(), printf(),
-    puts(), qsort(), rand(), random(), read(), realloc(), recv(), rename(), select(), send(), signal(), sleep(),
-    snprintf(), socket(), sprintf(), sscanf(), stat(), strcasecmp(), strcat(), strchr(), strcmp(), strcpy(), strdup(),
-    strerror(), strncasecmp(), strncmp(), strncpy(), strndup(), strrchr(), strstr(), strtod(), strtol(), strtoul(),
-    time(), tolower(), toupper(), unlink(), usleep(), vfprintf(), vsnprintf(), write();
+void abort(), abs(), accept(), access(), alloca(), asprintf(), assert(), atof(), atoi(), atol(), basename(), bind(),
+    bsearch(), calloc(), chdir(), clock_gettime(), close(), closedir(), connect(), dirname(), dlclose(), dlerror(),
+    dlopen(), dlsym(), dup(), dup2(), exit(), fclose(), fcntl(), fdopen(), fflush(), fgets(), fileno(), fopen(),
+    fork(), fprintf(), fputs(), fread(), free(), freeaddrinfo(), fseek(), fstat(), fsync(), ftell(), ftruncate(),
+    fwrite(), gai_strerror(), getaddrinfo(), getcwd(), getenv(), gethostname(), getline(), getnameinfo(), getopt(),
+    getopt_long(), getpeername(), getpid(), getsockname(), getsockopt(), gettimeofday(), gmtime_r(), htonl(), htons(),
+    inet_ntop(), inet_pton(), ioctl(), isalpha(), isatty(), isdigit(), isinf(), isnan(), isspace(), kill(), listen(),
+    localtime_r(), log(), lseek(), lstat(), malloc(), memchr(), memcmp(), memcpy(), memmem(), memmove(), memset(),
+    mkdir(), mkstemp(), mmap(), munmap(), nanosleep(), ntohl(), ntohs(), open(), opendir(), perror(), pipe(), poll(),
+    pread(), printf(), pthread_cond_broadcast(), pthread_cond_destroy(), pthread_cond_init(), pthread_cond_signal(),
+    pthread_cond_wait(), pthread_create(), pthread_join(), pthread_mutex_destroy(), pthread_mutex_init(),
+    pthread_mutex_lock(), pthread_mutex_unlock(), pthread_once(), pthread_self(), puts(), pwrite(), qsort(), rand(),
+    random(), read(), readdir(), readlink(), realloc(), realpath(), recv(), recvfrom(), rename(), rmdir(), select(),
+    send(), sendto(), setenv(), setsockopt(), shutdown(), signal(), sleep(), snprintf(), socket(), sprintf(),
+    sscanf(), stat(), strcasecmp(), strcat(), strchr(), strcmp(), strcpy(), strdup(), strerror(), strncasecmp(),
+    strncmp(), strncpy(), strndup(), strnlen(), strrchr(), strsep(), strstr(), strtod(), strtok_r(), strtol(),
+    strtoll(), strtoul(), strtoull(), time(), tolower(), toupper(), unlink(), usleep(), vasprintf(), vfprintf(),
+    vsnprintf(), waitpid(), write(), writev();

@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 
-use fgd_facts::{FileId, Flags, Meaning, Module, Name, Overloads, ScopeId, ScopeKind, path};
+use fgd_facts::{DeclKind, Expr, FileId, Flags, Meaning, Module, Name, Overloads, ScopeId, ScopeKind, path};
 
+use super::calls::Call;
 use super::ty::{DeclRef, Env, Ty};
 use super::{Decls, Resolver};
 use crate::postings::key;
@@ -12,7 +13,7 @@ use crate::postings::key;
 #[derive(Default)]
 pub(super) struct Included(Vec<u64>);
 
-impl Resolver<'_> {
+impl<'g> Resolver<'g> {
     /// Those of `decls`, which share a name and a space, that a name written in `viewer` means.
     ///
     /// A header is compiled as part of the file that includes it, so the view is always that of the file being
@@ -26,11 +27,14 @@ impl Resolver<'_> {
         if !included.is_empty() {
             return included;
         }
-        decls.retain(|decl| !self.facts(decl.file)[decl.id].flags.contains(Flags::INTERNAL));
-        if decls.iter().any(|&decl| !self.is_for_another_platform(decl)) {
-            decls.retain(|decl| !self.is_for_another_platform(*decl));
+        let flags = |decl: &DeclRef| self.facts(decl.file)[decl.id].flags;
+        decls.retain(|decl| !flags(decl).contains(Flags::INTERNAL) && !self.is_for_another_platform(*decl));
+        // A function that no header declares or defines is not meant for other files.
+        let is_function = |decl: &DeclRef| self.facts(decl.file)[decl.id].kind == DeclKind::Function;
+        if decls.iter().all(|decl| is_function(decl) && !flags(decl).intersects(Flags::STUB | Flags::STATIC)) {
+            return Decls::new();
         }
-        let mut definitions = decls.iter().filter(|decl| !self.facts(decl.file)[decl.id].flags.contains(Flags::STUB));
+        let mut definitions = decls.iter().filter(|decl| !flags(decl).contains(Flags::STUB));
         let first = definitions.next();
         if definitions.all(|other| Some(other.file) == first.map(|first| first.file)) { decls } else { Decls::new() }
     }
@@ -61,6 +65,9 @@ impl Resolver<'_> {
     /// Whether a declaration is for a platform or configuration other than that of the file being resolved.
     pub(super) fn is_for_another_platform(&self, decl: DeclRef) -> bool {
         let unit = self.unit(decl.file);
+        if !self.rules.textual_includes {
+            return unit.is_inactive(&unit.facts()[decl.id]) != self.home.placement.inactive;
+        }
         unit.facts()[decl.id].flags.contains(Flags::INACTIVE)
             || (unit.placement.inactive && !self.shares_platform(decl.file))
     }
@@ -112,12 +119,44 @@ impl Resolver<'_> {
         let mut shared = self.space_decls(space, name, meaning);
         shared.sort_by_key(|decl| decl.file != file);
         decls.extend(self.only_included(shared));
+        // A stand-in for a standard function, made for another platform, hides nothing on this one.
+        if !decls.is_empty()
+            && decls.iter().all(|&decl| self.is_for_another_platform(decl))
+            && meaning == Meaning::CALL
+            && let Some(standard) = self.builtin(file, name, meaning).known()
+        {
+            return standard;
+        }
         if !decls.is_empty() {
             return self.settle(decls, meaning, Env::EMPTY, false);
         }
         // What is left is a namespace, or a name from a `using namespace` in a header.
         let found = self.member(Ty::Module(Module::Space(space)), name, meaning);
         if self.decls_of(found).iter().all(|decl| self.is_included(decl.file)) { found } else { Ty::Unknown }
+    }
+
+    /// A function that a bare name finds in the namespace of one of the call's arguments.
+    pub(super) fn lookup_by_arguments(&mut self, call: Call<'g>) -> Ty {
+        let Expr::Name { name, .. } = self.expr(call.file, call.callee) else { return Ty::Unknown };
+        let name = self.facts(call.file).name(name);
+        for &arg in call.args {
+            let value = self.value(call.file, arg);
+            let Ty::Instance { decl, env } = self.bound(value) else { continue };
+            let inner = self
+                .envs
+                .copied(env)
+                .into_iter()
+                .filter_map(|(_, ty)| if let Ty::Instance { decl, .. } = ty { Some(decl) } else { None });
+            for ty in inner.chain([decl]) {
+                let scope = self.decl(ty).scope;
+                if scope != ScopeId::FILE
+                    && let Some(found) = self.lookup_in_includes(ty.file, scope, name, Meaning::CALL).known()
+                {
+                    return self.choose_overloads(found, call);
+                }
+            }
+        }
+        Ty::Unknown
     }
 
     fn private_decls(&mut self, file: FileId, space: Name, name: Name, meaning: Meaning) -> Decls {

@@ -41,7 +41,12 @@ impl<'g> Linking<'g> {
             named = base;
         }
         let wanted = if call.is_some() && site.kind == UseKind::Call { Meaning::CALL } else { Meaning::all() };
-        let found = self.resolver.bind_as(file, named, wanted);
+        let mut found = self.resolver.bind_as(file, named, wanted);
+        if let Some(call) =
+            call.filter(|_| self.resolver.rules.textual_includes && (found.is_external() || !found.is_known()))
+        {
+            found = self.resolver.lookup_by_arguments(call).known().unwrap_or(found);
+        }
         if site.kind.is_import() {
             for dependency in self.dependencies(named, found).into_iter().filter(|&dependency| dependency != file) {
                 self.add(Resolver::module_decl(dependency), LinkRole::Dependency, false);
@@ -139,6 +144,11 @@ impl<'g> Linking<'g> {
         let is_macro = self.resolver.decl(callee.decl).kind == DeclKind::Macro;
         let misfit = !is_macro && !self.resolver.pair_arguments(callee, call).fits;
         if misfit && has_overloads && self.resolver.may_have_unseen_overloads(callee) {
+            return Verdict::External;
+        }
+        let home = self.resolver.home;
+        let caller = DeclRef { file: home.id, id: home.facts()[self.site].owner };
+        if callee.decl == caller && self.resolver.is_adapter(caller) {
             return Verdict::External;
         }
         if overloads.len() > 1 && has_overloads {

@@ -219,6 +219,10 @@ impl<'g> Resolver<'g> {
         if candidates.iter().any(Candidate::is_viable) {
             candidates.retain(Candidate::is_viable);
         }
+        // Twins for different platforms may differ in their parameters, and are still no overloads of each other.
+        if candidates.iter().any(|candidate| !self.is_for_another_platform(candidate.decl)) {
+            candidates.retain(|candidate| !self.is_for_another_platform(candidate.decl));
+        }
         if self.rules.overloads == Overloads::Signatures {
             candidates.truncate(1);
         }

@@ -158,8 +158,7 @@ impl Resolver<'_> {
         let kind = |this: &Self, decl: DeclRef| this.facts(decl.file)[decl.id].kind;
         if decls.len() > 1 {
             decls.sort_by_key(|&found| {
-                let unit = self.unit(found.file);
-                let decl = &unit.facts()[found.id];
+                let decl = &self.facts(found.file)[found.id];
                 let is_data = matches!(decl.kind, DeclKind::Variable | DeclKind::Field);
                 // Where a value is wanted, a field comes before a method or a type that only shares its name.
                 let is_only_value = is_data && meaning.contains(Meaning::VALUE) && decl.meaning != Meaning::all();
@@ -170,11 +169,7 @@ impl Resolver<'_> {
                     _ if is_data => 3,
                     _ => 1,
                 };
-                let is_foreign = match self.rules.textual_includes {
-                    true => self.is_for_another_platform(found),
-                    false => unit.is_inactive(decl) != self.home.placement.inactive,
-                };
-                (is_foreign, precedence)
+                (self.is_for_another_platform(found), precedence)
             });
             if self.rules.overloads == Overloads::Distinct {
                 self.import_overloads(&mut decls, meaning);

@@ -57,11 +57,12 @@ impl Lowerer<'_> {
         let written = written.filter(|base| !matches!(base.kind(), Kind::AccessSpecifier | Kind::Attribute));
         let bases: Vec<_> = written.map(|base| self.ty(base)).collect();
         for &base in &bases {
-            self.b.decl(class).flags |= match self.b.facts().last_name(base) {
+            let flags = match self.b.facts().last_name(base) {
                 "Test" | "TestWithParam" => Flags::TEST,
                 "__number" | "__int" | "__double" => Flags::PRIMITIVE,
                 _ => Flags::empty(),
             };
+            self.b.decl(class).flags |= flags;
         }
         self.b.add_bases(class, &bases);
     }

@@ -71,8 +71,10 @@ impl<'s> Lowerer<'s> {
         let is_abstract = node.has(Kind::PureVirtual) || node.field(Field::DefaultValue).is_some();
         let (is_const, is_nullary) = (self.has_word(head.function, "const"), self.is_nullary(head.function));
         let returns_void = node.field(Field::Type).is_some_and(|ty| self.parsed(ty) == "void");
+        // A function that a header defines is compiled into each file that includes it, as a static one is.
+        let is_inline = !self.is_source && kind == DeclKind::Function && node.kind() == Kind::Function;
         let flags = &mut self.b.decl(decl).flags;
-        flags.set(Flags::STATIC, is_static);
+        flags.set(Flags::STATIC, is_static || is_inline);
         flags.set(Flags::CONST, is_const);
         flags.set(Flags::ABSTRACT, is_abstract);
         flags.set(Flags::STUB, node.kind() != Kind::Function && !is_abstract);

@@ -74,7 +74,9 @@ impl Resolver<'_> {
             _ if self.is_root(expected) => self.root_fit(actual, ROOT_COST),
             _ if !actual.is_known() || self.is_uninferred(actual) => Fit::Maybe,
             (Ty::Nothing, _) if self.has_flag(expected, Flags::PRIMITIVE) => Fit::No,
-            (Ty::Nothing, _) if has_overloads && self.rules.root_type.is_none() && self.is_own(expected) => Fit::Maybe,
+            (Ty::Nothing, _) if has_overloads && self.rules.root_type.is_none() && self.is_project_type(expected) => {
+                Fit::Maybe
+            }
             (Ty::Nothing, _) => Fit::Yes(1),
             (Ty::Decls { .. }, _) => self.function_fit(actual, expected),
             (Ty::Type(_), Ty::Instance { .. }) if has_overloads && self.signature(expected).is_some() => Fit::Yes(1),
@@ -199,7 +201,9 @@ impl Resolver<'_> {
         {
             return true;
         }
-        if self.is_own(expected) || (self.has_flag(expected, Flags::FINAL) && actual != Ty::External(Name::EMPTY)) {
+        if self.is_project_type(expected)
+            || (self.has_flag(expected, Flags::FINAL) && actual != Ty::External(Name::EMPTY))
+        {
             return false;
         }
         // With no root type, an outside name may well be an alias of a built-in type.
@@ -312,10 +316,6 @@ impl Resolver<'_> {
 
     fn is_root(&mut self, ty: Ty) -> bool {
         self.rules.root_type.is_some() && self.builtin_name(ty) == self.rules.root_type
-    }
-
-    fn is_own(&self, ty: Ty) -> bool {
-        matches!(ty, Ty::Instance { decl, .. } if !self.graph.is_prelude(decl.file))
     }
 
     fn has_flag(&mut self, ty: Ty, flag: Flags) -> bool {

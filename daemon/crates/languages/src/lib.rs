@@ -6,6 +6,7 @@ pub static ALL: &[&dyn Language] = &[
     &fgd_python::Python,
     &fgd_javascript::JavaScript,
     &fgd_go::Go,
+    &fgd_c::C,
     &fgd_rust::Rust,
     &fgd_java::Java,
     &fgd_kotlin::Kotlin,

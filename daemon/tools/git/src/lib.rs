@@ -1,0 +1,10 @@
+//! Read-only questions to the `git` command. Arguments stay data, no program that a repository names is run, nothing
+//! is written or fetched, and every child has a time limit.
+
+mod checkout;
+mod differences;
+mod run;
+
+pub use checkout::Checkout;
+pub use differences::{Comparison, Difference};
+pub use run::GitError;

@@ -43,7 +43,7 @@ pub(super) const TOOLS: &[Tool] = &[
         name: "search_concepts",
         command: "concepts",
         description: "Search published graphs, or one of them.",
-        parameters: &[Parameter::text("query", "").required(), Parameter::text("id", "owner/repo"), LIMIT],
+        parameters: &[Parameter::text("query", "").required(), Parameter::text("id", "owner/repo"), LIMIT, OFFSET],
         ..REMOTE
     },
 ];

@@ -1,0 +1,91 @@
+//! `list_repos`.
+
+use fgd_answer::text::counted;
+use fgd_answer::{Answer, Format, MAX_ANSWER_BYTES, ToolError, line};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::index::Entry;
+use crate::reader::{Reader, fitting, plain};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Arguments {
+    format: String,
+    tag: String,
+    status: String,
+    limit: Option<usize>,
+    offset: usize,
+}
+
+pub fn list_repos(arguments: Arguments, reader: &Reader<'_>) -> Result<String, ToolError> {
+    let Arguments { format, tag, status, limit, offset } = arguments;
+    let index = reader.index()?;
+    let is_wanted = |entry: &&Entry| {
+        (format.is_empty() || entry.text("format") == format)
+            && (status.is_empty() || entry.status() == status)
+            && (tag.is_empty() || entry.tags().contains(&tag.as_str()))
+    };
+    let wanted: Vec<_> = index.entries.iter().filter(is_wanted).collect();
+    let stale = reader.stale();
+    // The JSON view is a bare array, so what is said about the whole of it is said on its rows.
+    let to_row = |entry: &&Entry| {
+        let mut row = json!({"id": entry.id(), "format": plain(entry.text("format")), "description": plain(entry.text("description")),
+            "status": entry.status(), "tags": entry.tags(), "last_synced": null, "graph_url": null});
+        let address = if entry.status() == "revoked" { "" } else { "graph_url" };
+        entry.pick(&["last_synced", address, "renamed_to"]).into_iter().for_each(|(key, value)| row[key] = value);
+        if !stale.is_empty() {
+            row["stale"] = json!(stale);
+        }
+        row
+    };
+    let rows = fitting(
+        wanted.iter().skip(offset).take(limit.unwrap_or(usize::MAX).max(1)).map(to_row),
+        MAX_ANSWER_BYTES - 2000,
+    );
+    let next_offset = Some(offset.saturating_add(rows.len())).filter(|&next| next < wanted.len());
+    let mut listing = Listing { rows, total: wanted.len(), next_offset };
+    if reader.caller.settings.format == Format::Text {
+        return Ok(reader.render(&listing));
+    }
+    if let (Some(last), Some(next)) = (listing.rows.last_mut(), next_offset) {
+        (last["total"], last["next_offset"]) = (wanted.len().into(), next.into());
+    }
+    Some(Value::Array(listing.rows).to_string()).filter(|json| json.len() <= MAX_ANSWER_BYTES).ok_or_else(|| {
+        ToolError::failed(format!(
+            "The registry's entry at offset {offset} is too large to show. Ask for the next offset."
+        ))
+    })
+}
+
+#[derive(Serialize)]
+struct Listing {
+    rows: Vec<Value>,
+    total: usize,
+    next_offset: Option<usize>,
+}
+
+impl Answer for Listing {
+    fn write_text(&self, out: &mut String) {
+        line!(out, "{}", counted(self.total, "graph"));
+        for row in &self.rows {
+            let text = |key: &str| plain(row[key].as_str().unwrap_or(""));
+            let labelled = |label: &str, text: String| if text.is_empty() { text } else { format!("  {label}{text}") };
+            let tags: Vec<_> = row["tags"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+            let rest = [
+                ("renamed to ", text("renamed_to")),
+                ("tags ", plain(&tags.join(","))),
+                ("synced ", text("last_synced")),
+                ("", text("graph_url")),
+            ];
+            let rest: String = rest.into_iter().map(|(label, text)| labelled(label, text)).collect();
+            line!(out, "{}  {}  {}{rest}", text("id"), text("format"), text("status"));
+            if !text("description").is_empty() {
+                line!(out, "  {}", text("description"));
+            }
+        }
+        if let Some(next) = self.next_offset {
+            line!(out, "more with offset={next}");
+        }
+    }
+}

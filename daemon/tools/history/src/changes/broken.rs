@@ -1,0 +1,227 @@
+//! What the edits broke: each use that reached a symbol in the old graph is looked at again in the live one.
+
+use std::rc::Rc;
+
+use fgd_answer::{Brief, Context, Listing, Mention, ToolError, anchor, line};
+use fgd_facts::{DeclKind, FileId, Flags, UseKind};
+use fgd_graph::{Edge, File, LinkRole, Site, Symbol, Verdict};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use super::Page;
+use super::comparison::{Comparison, listed_owner, symbol_in};
+use crate::shapes::{Row, Status};
+
+/// Each list is by reason, then by path and line.
+#[derive(Default)]
+pub struct Findings<'a> {
+    /// Proved to have worked, and not to now.
+    pub broken: Vec<Finding<'a>>,
+    pub suspect: Vec<Finding<'a>>,
+    seen: FxHashSet<Site<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct Finding<'a> {
+    #[serde(flatten)]
+    pub mention: Mention<'a>,
+    /// `removed`, `renamed`, `moved`, `signature`, `import` or `arguments`.
+    pub problem: &'static str,
+    pub reason: Rc<str>,
+}
+
+impl<'a> Findings<'a> {
+    pub fn of(comparison: &Comparison<'a>, context: &'a Context<'a>) -> Result<Findings<'a>, ToolError> {
+        let mut search = Search {
+            comparison,
+            context,
+            findings: Findings::default(),
+            live: Edges::default(),
+            old: Edges::default(),
+        };
+        let rows = comparison.rows.iter().filter(|row| row.status < Status::Body);
+        let rows: Vec<_> =
+            rows.filter_map(|row| Some((row, symbol_in(&comparison.before.graph, row.before?)?))).collect();
+        for &(row, old) in &rows {
+            context.check_cancelled()?;
+            search.former_uses(row, old);
+        }
+        search.imports();
+        search.argument_counts();
+        search.leftover_names(&rows);
+        Ok(search.findings.sorted())
+    }
+
+    /// The first word on a use stands.
+    pub fn add(&mut self, is_proved: bool, mention: Mention<'a>, problem: &'static str, reason: Rc<str>) {
+        if self.seen.insert(mention.site) {
+            if is_proved { &mut self.broken } else { &mut self.suspect }.push(Finding { mention, problem, reason });
+        }
+    }
+
+    pub fn sorted(mut self) -> Findings<'a> {
+        let place = |finding: &Finding<'a>| (finding.mention.site.file.path(), finding.mention.site.id);
+        for list in [&mut self.broken, &mut self.suspect] {
+            list.sort_by(|a, b| a.reason.cmp(&b.reason).then_with(|| place(a).cmp(&place(b))));
+        }
+        self
+    }
+
+    pub fn write_text(&self, page: Page, out: &mut String) {
+        for (list, heading) in [(&self.broken, "broken"), (&self.suspect, "may be broken")] {
+            if !list.is_empty() {
+                line!(out, "{} {heading}", list.len());
+            }
+            for group in page.of(list).chunk_by(|a, b| a.reason == b.reason) {
+                line!(out, "- {}", group[0].reason);
+                let mut listing = Listing::default();
+                group.iter().for_each(|finding| listing.mention(out, &finding.mention));
+            }
+        }
+    }
+}
+
+impl Row<'_> {
+    /// What happened to a symbol that others may use.
+    pub fn reason(&self) -> Rc<str> {
+        let (was, now) = (self.before.unwrap_or(self.symbol).key(), self.symbol);
+        let now =
+            if self.before.is_some_and(|before| before.path == now.path) { now.name().to_owned() } else { now.key() };
+        match self.status {
+            Status::Removed => format!("{was} was removed"),
+            Status::Renamed | Status::Moved => format!("{was} was {} to {now}", self.status.label()),
+            _ => format!("{was} has another signature"),
+        }
+        .into()
+    }
+}
+
+/// One graph's edges by their use, read a file at a time.
+#[derive(Default)]
+struct Edges<'a>(FxHashMap<FileId, Vec<Edge<'a>>>);
+
+impl<'a> Edges<'a> {
+    fn of(&mut self, site: Site<'a>) -> &[Edge<'a>] {
+        let edges = self.0.entry(site.file.id()).or_insert_with(|| site.file.edges());
+        let rest = &edges[edges.partition_point(|edge| edge.site.id < site.id)..];
+        &rest[..rest.partition_point(|edge| edge.site.id == site.id)]
+    }
+}
+
+struct Search<'s, 'a> {
+    comparison: &'s Comparison<'a>,
+    context: &'a Context<'a>,
+    findings: Findings<'a>,
+    live: Edges<'a>,
+    old: Edges<'a>,
+}
+
+impl<'a> Search<'_, 'a> {
+    fn add(&mut self, is_proved: bool, site: Site<'a>, problem: &'static str, reason: Rc<str>) {
+        self.findings.add(is_proved, Mention::new(site, self.context), problem, reason);
+    }
+
+    fn former_uses(&mut self, row: &Row<'a>, old: Symbol<'a>) {
+        let (now, reason) = (self.comparison.later(old), row.reason());
+        let is_renamed = row.status == Status::Renamed;
+        // A module that is gone looks like a dependency, and so does a member that an outside base class might have.
+        let outside_is_wrong = is_renamed || self.comparison.live.file(old.file.path()).is_none();
+        for edge in old.incoming() {
+            let Some(site) = self.comparison.later_site(edge.site) else { continue };
+            let (is_proved, reason) = match site.verdict() {
+                Verdict::Unknown => (true, reason.clone()),
+                _ if edge.role == LinkRole::Implied || row.status == Status::Signature => continue,
+                Verdict::External => (outside_is_wrong, reason.clone()),
+                Verdict::Value if site.kind() == UseKind::Declares => (true, reason.clone()),
+                _ => {
+                    let edges = self.live.of(site);
+                    let Some(&reached) = edges.first().filter(|_| edges.iter().all(|edge| Some(edge.target) != now))
+                    else {
+                        continue;
+                    };
+                    let (target, is_callable) =
+                        (reached.target, reached.target.kind().is_function() || reached.target.kind().is_type());
+                    if target.flags().contains(Flags::STUB) && !old.flags().contains(Flags::STUB) {
+                        (true, reason.clone())
+                    } else if target.qualified_name() == old.qualified_name()
+                        && target.file.path() != old.file.path()
+                        && !reached.misfit
+                    {
+                        // It was moved and rewritten, and this use was pointed at it.
+                        continue;
+                    } else {
+                        (
+                            reached.misfit || (is_renamed && is_callable),
+                            format!("{reason}; this now reaches {}", anchor(target)).into(),
+                        )
+                    }
+                }
+            };
+            self.add(is_proved, site, row.status.label(), reason);
+        }
+    }
+
+    /// The imports of the changed files, those in them, and after a change of configuration all.
+    fn imports(&mut self) {
+        let Comparison { before, live, .. } = *self.comparison;
+        let mut former: Vec<_> = self.comparison.changed_in(&before.graph).flat_map(File::importers).collect();
+        if before.files.iter().any(|file| live.languages().is_config(&file.path)) {
+            former.extend(before.graph.files().flat_map(File::imports));
+        } else {
+            former.extend(self.comparison.changed_in(&before.graph).flat_map(File::imports));
+        }
+        let reason: Rc<str> = "imports that no longer resolve".into();
+        for import in former.into_iter().filter(|import| import.site.verdict() != Verdict::Unknown) {
+            let Some(site) = self.comparison.later_site(import.site) else { continue };
+            let has_left = site.verdict() == Verdict::External && import.site.verdict() != Verdict::External;
+            if site.verdict() == Verdict::Unknown || has_left {
+                let is_proved =
+                    !has_left || before.file(site.file.path()).is_none() || site.specifier() == import.site.specifier();
+                self.add(is_proved, site, "import", reason.clone());
+            }
+        }
+    }
+
+    fn argument_counts(&mut self) {
+        let (comparison, live) = (self.comparison, self.comparison.live);
+        let targets = comparison.rows.iter().filter(|row| !matches!(row.status, Status::Removed | Status::Body));
+        let incoming = targets.filter_map(|row| symbol_in(live, row.symbol)).flat_map(Symbol::incoming);
+        for edge in incoming.chain(comparison.changed_in(live).flat_map(File::edges)).filter(|edge| edge.misfit) {
+            let earlier = comparison.earlier_site(edge.site);
+            if !earlier.is_some_and(|earlier| self.old.of(earlier).iter().any(|edge| edge.misfit)) {
+                let signature = Brief::new(edge.target, self.context).signature();
+                let reason = format!("the arguments do not fit {}: {signature}", anchor(edge.target));
+                self.add(true, edge.site, "arguments", reason.into());
+            }
+        }
+    }
+
+    /// Unresolved uses of a name that is gone: those that the edits wrote or moved, and those that never resolved.
+    fn leftover_names(&mut self, rows: &[(&Row<'a>, Symbol<'a>)]) {
+        let (comparison, mut by_name) = (self.comparison, FxHashMap::default());
+        let is_gone =
+            |row: &Row<'_>, old: Symbol<'_>| row.status <= Status::Renamed && old.kind() != DeclKind::Constructor;
+        for &(row, old) in rows.iter().filter(|(row, old)| is_gone(row, *old)) {
+            let sites = by_name.entry(old.name()).or_insert_with(|| comparison.live.unknown_uses(old.name()));
+            let reason = row.reason();
+            let guess: Rc<str> = format!("{reason}; same name, receiver unknown").into();
+            let users: FxHashSet<_> =
+                old.incoming().iter().filter_map(|edge| comparison.later(listed_owner(edge.site))).collect();
+            for site in sites.extract_if(.., |site| site.could_mean(old)) {
+                let is_new = comparison.earlier_site(site).is_none();
+                if is_new && (!site.has_receiver() || users.contains(&listed_owner(site))) {
+                    self.add(true, site, row.status.label(), reason.clone());
+                } else if site.has_receiver() && (site.is_call() || !old.kind().is_function()) {
+                    self.add(false, site, row.status.label(), guess.clone());
+                }
+            }
+        }
+        let reason: Rc<str> = "new imports that do not resolve".into();
+        for site in comparison.changed_in(comparison.live).flat_map(File::sites) {
+            if site.kind().is_import() && site.verdict() == Verdict::Unknown && comparison.earlier_site(site).is_none()
+            {
+                self.add(false, site, "import", reason.clone());
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Notes: what they are on, how they stay with their code, and the tools that read and write them.
+
+mod anchor;
+mod exchange;
+mod fastgraph;
+mod file;
+mod home;
+mod lookup;
+mod placement;
+mod recall;
+mod shelf;
+mod trail;
+mod write;
+
+use fgd_answer::ToolError;
+use fgd_answer::text::{clip, joined};
+
+pub use self::anchor::Anchor;
+pub use self::shelf::{Notebook, Shelf};
+use self::trail::Trail;
+pub use self::trail::dotted;
+
+const KINDS: [&str; 5] = ["decision", "warning", "todo", "context", "adr"];
+const DEFAULT_KIND: &str = "context";
+const MAX_BODY_CHARS: usize = 20_000;
+const MAX_SOURCE_CHARS: usize = 2000;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Note {
+    pub id: i64,
+    /// As it was written. The trail has where the code went.
+    pub anchor: Anchor,
+    pub kind: String,
+    pub body: String,
+    pub source: String,
+    pub created_at: f64,
+    /// The hash of its symbol's text when it was written, or when an imported note was first placed.
+    pub code: Option<u64>,
+    pub trail: Trail,
+}
+
+impl Note {
+    /// A note of a user's, with no anchor or time yet.
+    fn checked(kind: &str, body: &str, source: &str) -> Result<Note, ToolError> {
+        let (body, source) = (body.trim(), source.trim());
+        if body.is_empty() {
+            return Err(ToolError::invalid("The body is empty. Write what should be remembered."));
+        }
+        for (what, text, limit) in [("body", body, MAX_BODY_CHARS), ("source", source, MAX_SOURCE_CHARS)] {
+            let length = text.chars().count();
+            if length > limit {
+                return Err(ToolError::invalid(format!(
+                    "The {what} has {length} characters, and the limit is {limit}. Shorten it."
+                )));
+            }
+        }
+        let kind = known_kind(if kind.trim().is_empty() { DEFAULT_KIND } else { kind })?;
+        Ok(Note { kind: kind.to_owned(), body: body.to_owned(), source: source.to_owned(), ..Note::default() })
+    }
+
+    /// The same for a note wherever it is imported.
+    pub fn identity(&self) -> i64 {
+        stable_hash(&format!("{}\0{}\0{}", self.anchor, self.kind, self.body))
+    }
+
+    /// Where it was written, then every place that it has followed its code to.
+    pub fn places(&self) -> impl Iterator<Item = &Anchor> {
+        std::iter::once(&self.anchor).chain(&self.trail.places)
+    }
+}
+
+fn known_kind(written: &str) -> Result<&'static str, ToolError> {
+    let unknown =
+        || ToolError::invalid(format!("There is no kind `{}`. Give one of: {}.", clip(written, 50), joined(KINDS)));
+    KINDS.into_iter().find(|kind| kind.eq_ignore_ascii_case(written.trim())).ok_or_else(unknown)
+}
+
+fn stable_hash(text: &str) -> i64 {
+    xxhash_rust::xxh3::xxh3_64(text.as_bytes()).cast_signed()
+}

@@ -1,0 +1,120 @@
+//! A pairing as a list of changed symbols.
+
+use std::fmt::{self, Display};
+
+use fgd_facts::path;
+
+use super::{Entry, Item, Pairing};
+
+/// In the order of how much they can break. A symbol has the first that applies.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Removed,
+    Renamed,
+    Moved,
+    Signature,
+    Body,
+    Added,
+}
+
+impl Status {
+    pub fn label(self) -> &'static str {
+        ["removed", "renamed", "moved", "signature", "body", "added"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    pub status: Status,
+    /// The symbol as it is now, or as it was if it is gone.
+    pub symbol: Entry<'a>,
+    /// None for a symbol that was added.
+    pub before: Option<Entry<'a>>,
+}
+
+impl<'a> Pairing<'a> {
+    /// By path and line. A member that merely went along with its renamed or moved type has no row.
+    pub fn rows(&self) -> Vec<Row<'a>> {
+        let mut rows = Vec::new();
+        for (position, (&old, partner)) in self.old.entries.iter().zip(&self.old.partners).enumerate() {
+            let Some(partner) = *partner else {
+                rows.extend(old.parent.map(|_| Row { status: Status::Removed, symbol: old, before: Some(old) }));
+                continue;
+            };
+            let new = self.new.entries[partner];
+            let (was, is) = (&old.item.shape, &new.item.shape);
+            let kept_its_place = old.parent.and_then(|parent| self.old.partners[parent]) == new.parent
+                && self.old.local_name(position) == self.new.local_name(partner)
+                && (old.path == new.path || old.item.parent != 0 || old.parent.is_none());
+            let status = match kept_its_place {
+                false if was.last_name() != is.last_name() => Status::Renamed,
+                false => Status::Moved,
+                true if was.signature != is.signature || was.kind != is.kind => Status::Signature,
+                true if was.body != is.body => Status::Body,
+                true => continue,
+            };
+            rows.push(Row { status, symbol: new, before: Some(old) });
+        }
+        let added = self
+            .new
+            .entries
+            .iter()
+            .zip(&self.new.partners)
+            .filter(|(new, partner)| partner.is_none() && new.parent.is_some());
+        rows.extend(added.map(|(&new, _)| Row { status: Status::Added, symbol: new, before: None }));
+        rows.sort_by_key(|row| (row.symbol.path, row.symbol.item.line, row.status));
+        rows
+    }
+}
+
+impl<'a> Entry<'a> {
+    /// A symbol that is part of no pairing.
+    pub fn member(path: &'a str, item: &'a Item) -> Entry<'a> {
+        Entry { path, item, parent: Some(0) }
+    }
+
+    /// A file is named after its stem.
+    pub fn name(&self) -> &'a str {
+        if self.parent.is_none() { path::stem(self.path) } else { &self.item.shape.name }
+    }
+
+    /// `path#name`.
+    pub fn key(&self) -> String {
+        format!("{}#{}", self.path, self.name())
+    }
+}
+
+impl<'a> Row<'a> {
+    /// Where a renamed or moved symbol was.
+    pub fn origin(&self) -> Option<Entry<'a>> {
+        self.before.filter(|_| matches!(self.status, Status::Renamed | Status::Moved))
+    }
+
+    pub fn signature_changed(&self) -> bool {
+        self.before.is_some_and(|before| before.item.shape.signature != self.symbol.item.shape.signature)
+    }
+
+    pub fn body_changed(&self) -> bool {
+        self.before.is_some_and(|before| before.item.shape.body != self.symbol.item.shape.body)
+    }
+}
+
+impl Display for Row<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Row { status, symbol, .. } = self;
+        let (name, kind) = (symbol.name(), &symbol.item.shape.kind);
+        match (symbol.parent, symbol.item.line) {
+            (None, _) => write!(f, "(top level)  {}", status.label())?,
+            (_, 0) => write!(f, "{name}  {kind}  {}", status.label())?,
+            (_, line) => write!(f, "{line} {name}  {kind}  {}", status.label())?,
+        }
+        if let Some(origin) = self.origin() {
+            write!(f, " from {}", if origin.path == symbol.path { origin.name().to_owned() } else { origin.key() })?;
+        }
+        let further = [(Status::Signature, self.signature_changed()), (Status::Body, self.body_changed())];
+        further
+            .iter()
+            .filter(|(other, applies)| *applies && other > status)
+            .try_for_each(|(other, _)| write!(f, ", {}", other.label()))
+    }
+}

@@ -109,6 +109,8 @@ impl<'g> Linking<'g> {
         let has_overloads = self.resolver.rules.overloads == Overloads::Distinct;
         match call {
             Some(call) if runs => self.link_call(found, call),
+            // A file that is a component runs when its tag is written.
+            Some(_) if decl.kind == DeclKind::Module => self.link_target(first, false),
             Some(call) if decl.kind.is_type() && decl.kind != DeclKind::Object => {
                 self.link_constructors(call);
                 self.link_target(first, false)

@@ -65,11 +65,6 @@ impl Index {
         Index { blocks: blocks.into() }
     }
 
-    /// Every path that has a document, in order.
-    pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.blocks.iter().flat_map(|block| block.files.iter().map(|file| &*file.0))
-    }
-
     /// Does the work that the first query would otherwise do.
     pub fn warm(&self) {
         let cold: Vec<_> = self.blocks.iter().filter(|block| block.summary.get().is_none()).collect();
@@ -145,7 +140,7 @@ impl PathSummary {
         &self.terms[..self.name_length]
     }
 
-    pub fn folder_terms(&self) -> &[Term] {
-        &self.terms[self.name_length..]
+    pub fn terms(&self) -> &[Term] {
+        &self.terms
     }
 }

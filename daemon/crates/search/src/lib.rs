@@ -22,4 +22,4 @@ pub use rank::{FileHit, FileResults, FileSearch, Hit, KINDS, Match, Place, Symbo
 pub use words::tokens;
 
 /// Part of the cache key of a stored [`Document`]. Raise it when the layout, the words or the stemmer change.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;

@@ -13,7 +13,7 @@ const LONGEST_KEYWORD: usize = 48;
 
 pub(crate) fn search(scope: &Scope<'_>, text: &str, limit: usize) -> Findings {
     let (snapshot, query) = (scope.context.snapshot(), Query::new(text));
-    let search = FileSearch { includes: &|path| scope.includes(path), limit };
+    let search = FileSearch { includes: &|path| scope.includes(path), read: &|path| scope.context.text(path), limit };
     let results = search.run(&snapshot.search, &snapshot.graph, &query);
     let (mut files, mut keywords) = (Vec::new(), Vec::new());
     for (rank, mut hit) in results.hits.into_iter().enumerate() {

@@ -1,6 +1,7 @@
 //! Cuts a file into the stretches that become its passages.
 
-use fgd_facts::{Detail, Facts, Flags};
+use fgd_facts::{DeclId, Detail, Facts, Flags};
+use rustc_hash::FxHashMap;
 
 /// Outside symbols, a passage ends at the first paragraph break after the one size, or the first line after the other.
 const SHORTEST_SECTION: usize = 800;
@@ -11,20 +12,34 @@ const LONGEST_SECTION: usize = 2400;
 pub(super) struct Run<'f> {
     pub start: usize,
     pub owner: Option<&'f Detail>,
+    /// The owner, or the implementation that it is a stub of.
+    pub counts_for: DeclId,
     pub is_test: bool,
 }
 
 /// The runs of a file in order. Some may be empty.
 pub(super) fn runs<'f>(text: &str, facts: Option<&'f Facts>) -> Vec<Run<'f>> {
-    let top_level = Run { start: 0, owner: None, is_test: false };
+    let top_level = Run { start: 0, owner: None, counts_for: DeclId::MODULE, is_test: false };
     let mut layout = Layout { text, runs: vec![top_level], open: vec![(usize::MAX, top_level)] };
     if let Some(facts) = facts {
+        let is_stub = |detail: &Detail| facts[detail.decl].flags.contains(Flags::STUB);
+        let place = |detail: &Detail| (detail.parent, facts[detail.decl].name);
+        let mut bodies = FxHashMap::default();
+        if facts.details.iter().any(is_stub) {
+            bodies.extend(facts.details.iter().filter(|body| !is_stub(body)).map(|body| (place(body), body.decl)));
+        }
         for detail in facts.details.iter().skip(1) {
             let start = if detail.doc.is_empty() { detail.span.start } else { detail.span.start.min(detail.doc.start) };
             layout.close_until(start as usize);
-            let in_test = layout.open.last().is_some_and(|(_, outer)| outer.is_test);
-            let is_test = in_test || facts[detail.decl].flags.contains(Flags::TEST);
-            let run = Run { start: start as usize, owner: Some(detail), is_test };
+            let (decl, (_, outer)) = (&facts[detail.decl], layout.open[layout.open.len() - 1]);
+            // A field that a method assigns is part of what the method does.
+            if facts[outer.counts_for].kind.is_function() && !decl.kind.is_function() && !decl.kind.is_type() {
+                continue;
+            }
+            let body = is_stub(detail).then(|| bodies.get(&place(detail))).flatten();
+            let (counts_for, is_test) =
+                (*body.unwrap_or(&detail.decl), outer.is_test || decl.flags.contains(Flags::TEST));
+            let run = Run { start: start as usize, owner: Some(detail), counts_for, is_test };
             layout.begin(run);
             layout.open.push((detail.span.end as usize, run));
         }

@@ -35,10 +35,12 @@ struct Head {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Passage {
     start: u32,
-    /// [`DeclId::MODULE`] outside every symbol.
+    /// [`DeclId::MODULE`] outside every symbol. For a stub, its implementation if that is in the same file.
     pub owner: DeclId,
     pub kind: DeclKind,
     pub is_test: bool,
+    /// The owner is a prototype, whose body is in another file.
+    is_stub: bool,
     /// How many terms the owner's name has, if it stands in this passage.
     pub name_length: u8,
     /// How many terms it has, in fours.
@@ -50,9 +52,9 @@ impl Passage {
         f32::from(self.length) * 4.0
     }
 
-    /// Functions and types are looked for more often than fields, variables and loose text.
+    /// Functions and types are looked for more often than prototypes, fields, variables and loose text.
     pub fn prior(&self) -> f32 {
-        if self.kind.is_type() || self.kind.is_function() { 1.0 } else { 0.75 }
+        if !self.is_stub && (self.kind.is_type() || self.kind.is_function()) { 1.0 } else { 0.75 }
     }
 }
 

@@ -1,6 +1,6 @@
 //! One pass over a file's words, then its entries.
 
-use fgd_facts::{DeclId, DeclKind, Detail, Facts};
+use fgd_facts::{DeclKind, Detail, Facts, Flags};
 use rustc_hash::FxHashMap;
 
 use super::layout::Run;
@@ -50,15 +50,17 @@ impl Writer {
         self.first_link = self.links.len() as u32;
         let mut passage = Passage {
             start: run.start as u32,
-            owner: DeclId::MODULE,
+            owner: run.counts_for,
             kind: DeclKind::Module,
             is_test: run.is_test,
+            is_stub: false,
             name_length: 0,
             length: 0,
         };
         let mut holds_name = false;
         if let Some((detail, facts)) = run.owner.zip(facts) {
-            (passage.owner, passage.kind) = (detail.decl, facts[detail.decl].kind);
+            let owner = &facts[run.counts_for];
+            (passage.kind, passage.is_stub) = (owner.kind, owner.flags.contains(Flags::STUB));
             holds_name = (run.start..run.start + text.len()).contains(&(detail.name.start as usize));
             if holds_name {
                 passage.name_length = self.read_name(cache, detail, facts);

@@ -6,16 +6,24 @@ use rayon::prelude::*;
 
 use crate::document::Postings;
 use crate::index::{Block, PathSummary};
-use crate::query::{TermSet, members};
+use crate::query::{QueryTerm, TermSet, members};
+use crate::words::Piece;
 use crate::{Document, Index, Query};
+
+/// Added to each term's inverse document frequency: a project's central words are common in it, and still matter.
+const BASE_WEIGHT: f32 = 1.5;
+/// The parts of an identifier count too, so the whole counts less.
+const WHOLE_WEIGHT: f32 = 0.5;
 
 /// Smaller projects are searched on the calling thread, where waking others would cost more than it saves.
 const BLOCKS_PER_TASK: usize = 128;
 
 pub(super) struct Candidates<'a> {
     groups: Vec<Group<'a>>,
-    /// The inverse document frequency of each term of the query.
-    pub rarity: Vec<f32>,
+    /// What each term of the query is worth.
+    pub weights: Vec<f32>,
+    /// The weight of the terms that any file holds.
+    pub attainable: f32,
     pub average_file: f32,
     pub average_passage: f32,
 }
@@ -51,13 +59,22 @@ impl<'a> Candidates<'a> {
         let total =
             |count: fn(&Block) -> u64| index.blocks().iter().map(|block| count(block)).sum::<u64>().max(1) as f32;
         let (files, length) = (total(|block| block.files.len() as u64), total(|block| block.summary().length));
-        let rarity = |&holders: &u32| ((files - holders as f32 + 0.5) / (holders as f32 + 0.5)).ln_1p();
+        let weight = |(term, &holders): (&QueryTerm<'_>, &u32)| {
+            let rarity = ((files - holders as f32 + 0.5) / (holders as f32 + 0.5)).ln_1p();
+            (rarity + BASE_WEIGHT) * if term.piece == Piece::Whole { WHOLE_WEIGHT } else { 1.0 }
+        };
+        let weights: Vec<_> = query.terms.iter().zip(&holders).map(weight).collect();
         Candidates {
             groups,
-            rarity: holders.iter().map(rarity).collect(),
+            attainable: weights.iter().zip(holders).filter(|term| term.1 > 0).map(|term| term.0).sum(),
+            weights,
             average_file: length / files,
             average_passage: length / total(|block| block.summary().passages),
         }
+    }
+
+    pub fn weight_of(&self, terms: TermSet) -> f32 {
+        members(terms).map(|term| self.weights[term]).sum()
     }
 
     /// Collects what `visit` pushes for each file, in path order. It gets the postings of each of [`Candidate::terms`],

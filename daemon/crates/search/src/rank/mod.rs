@@ -3,7 +3,6 @@
 mod candidates;
 mod files;
 mod passages;
-mod pointers;
 mod symbols;
 
 use fgd_facts::{DeclId, Span};
@@ -23,6 +22,10 @@ pub struct Place<'a> {
 }
 
 impl<'a> Place<'a> {
+    fn declaring(symbol: Symbol<'a>) -> Place<'a> {
+        Place { symbol: Some(symbol), span: symbol.detail().header }
+    }
+
     fn of(graph: &'a Graph, path: &str, document: &Document, passage: usize) -> Place<'a> {
         let decl = document.passages().get(passage).map_or(DeclId::MODULE, |passage| passage.owner);
         let symbol = graph.file(path).filter(|_| decl != DeclId::MODULE).map(|file| Symbol { file, decl });

@@ -6,12 +6,16 @@ use crate::document::{Passage, Postings};
 use crate::query::{TermSet, members};
 
 /// A term in a symbol's name is worth this many saturated mentions in its text.
-const NAME_WEIGHT: f32 = 1.0;
+const NAME_WEIGHT: f32 = 0.6;
+const PASSAGE_K1: f32 = 1.0;
+const PASSAGE_B: f32 = 0.3;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct PassageScore {
     text: f32,
     name: f32,
+    /// The weight of `terms`.
+    pub coverage: f32,
     pub terms: TermSet,
     pub name_terms: TermSet,
 }
@@ -44,10 +48,11 @@ impl PassageScores {
                     self.touched.push(posting.passage);
                 }
                 let relative_length = passage.length() / all.average_passage;
-                score.text += all.rarity[term] * saturate(posting.frequency, relative_length, 1.2, 0.4);
+                score.text += all.weights[term] * saturate(posting.frequency, relative_length, PASSAGE_K1, PASSAGE_B);
+                score.coverage += all.weights[term];
                 score.terms |= 1 << term;
                 if posting.in_name {
-                    score.name += all.rarity[term];
+                    score.name += all.weights[term];
                     score.name_terms |= 1 << term;
                 }
             }

@@ -128,16 +128,17 @@ impl SymbolSearch<'_> {
 
     fn by_importance<'a>(&self, mut symbols: Vec<Symbol<'a>>, matched: Match) -> Vec<Hit<'a>> {
         symbols.retain(|symbol| self.has_kind(symbol.kind()) && (self.includes)(symbol.file.path()));
+        // An overload's signature is no hit of its own beside its implementation.
+        let bodies = symbols.iter().filter(|symbol| !symbol.flags().contains(Flags::STUB));
+        let place = |symbol: &Symbol<'a>| (symbol.file.id(), symbol.detail().parent, symbol.name());
+        let bodies: FxHashSet<_> = bodies.map(place).collect();
+        symbols.retain(|symbol| !(symbol.flags().contains(Flags::STUB) && bodies.contains(&place(symbol))));
         symbols.sort_by_cached_key(|symbol| {
             let is_minor = !(symbol.kind().is_type() || symbol.kind().is_function());
             let is_stub = symbol.flags().contains(Flags::STUB);
             (symbol.role().max(Role::Other), is_stub, is_minor, Reverse(symbol.using_files()))
         });
-        let hit = |symbol: Symbol<'a>| Hit {
-            path: symbol.file.path(),
-            place: Place { symbol: Some(symbol), span: symbol.detail().header },
-            matched,
-        };
+        let hit = |symbol: Symbol<'a>| Hit { path: symbol.file.path(), place: Place::declaring(symbol), matched };
         symbols.into_iter().map(hit).collect()
     }
 

@@ -27,7 +27,9 @@ pub(super) fn callers(command: Command<'_>) -> Output {
     let symbols = definitions(command)?.into_iter().take(MOST_DEFINITIONS_FOLLOWED);
     let proved =
         symbols.clone().flat_map(usages).map(|usage| (usage.site, format!("uses {}", usage.target.qualified_name())));
-    let guessed = guesses(&symbols.collect::<Vec<_>>()).into_iter().map(|site| (site, format!("may use it: has some {}", site.name())));
+    let guessed = guesses(&symbols.collect::<Vec<_>>())
+        .into_iter()
+        .map(|site| (site, format!("may use it: has some {}", site.name())));
     let describe = |(site, verdict): (Site<'_>, String)| {
         let (path, owner) = (command.workspace.shown(site.file.path()), site.owner());
         let lines = (owner.detail().first_line, owner.detail().last_line);

@@ -9,9 +9,8 @@ use crate::words::for_each_word;
 const MOST_POINTERS: usize = 32;
 /// A name with more definitions than this points at none of them.
 const MOST_DEFINITIONS: usize = 24;
-const MEMBER_WEIGHT: f32 = 0.5;
 
-/// The definitions of the words that are written as identifiers. Each word shares a weight of about 1 among its own.
+/// The definitions of the words that are written as identifiers. Each has a weight of 1, or less if it has rivals.
 pub(super) fn definitions<'g>(graph: &'g Graph, query: &str) -> Vec<(Symbol<'g>, f32)> {
     let mut names = Vec::new();
     for_each_word(query, |offset, word| {
@@ -31,10 +30,7 @@ pub(super) fn definitions<'g>(graph: &'g Graph, query: &str) -> Vec<(Symbol<'g>,
         symbols.dedup_by_key(|symbol| symbol.file.id());
         if symbols.len() <= MOST_DEFINITIONS {
             let share = (symbols.len() as f32).sqrt().recip();
-            let is_major = |symbol: Symbol<'_>| symbol.kind() != DeclKind::Field;
-            weighted.extend(
-                symbols.iter().map(|&found| (found, share * if is_major(found) { 1.0 } else { MEMBER_WEIGHT })),
-            );
+            weighted.extend(symbols.into_iter().map(|symbol| (symbol, share)));
         }
     }
     weighted

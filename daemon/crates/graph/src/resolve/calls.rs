@@ -75,10 +75,19 @@ impl<'g> Resolver<'g> {
             let callee = this.value(call.file, call.callee);
             let functions = match this.invocable(callee) {
                 Ty::Type(instance) => this.constructors(this.only(instance)),
+                functions if functions != callee => this.with_type_arguments(functions, call),
                 functions => functions,
             };
             this.choose_overloads(functions, call)
         })
+    }
+
+    /// Type arguments that are written after a value are meant for the functions that calling it runs.
+    fn with_type_arguments(&mut self, functions: Ty, call: Call<'g>) -> Ty {
+        match self.expr(call.file, call.callee) {
+            Expr::Apply { args, .. } => self.apply(functions, call.file, args),
+            _ => functions,
+        }
     }
 
     fn constructors(&mut self, instance: Ty) -> Ty {
@@ -92,12 +101,13 @@ impl<'g> Resolver<'g> {
         let callee = self.first_callee(fitting)?;
         // A function that is declared to be of some type is seen through that type.
         let decl = self.decl(callee.decl);
-        if !(decl.is_symbol() && decl.expected.is_known() && !decl.ty.is_known()) {
+        if !(decl.is_symbol() && decl.expected.is_known()) {
             return Some(callee);
         }
         let declared = self.value(callee.decl.file, decl.expected);
         let declared = self.substitute(declared, callee.env);
         let signatures = self.invocable(declared);
+        let signatures = self.with_type_arguments(signatures, call);
         let fitting = self.choose_overloads(signatures, call);
         self.first_callee(fitting).or(Some(callee))
     }

@@ -51,6 +51,15 @@ impl Dialect {
         for start in memmem::find_iter(source.as_bytes(), "export type *") {
             write(start, "export      *");
         }
+        // `import("…")` as a type, where it or its member has type arguments or is one. It becomes one name.
+        for start in memmem::find_iter(source.as_bytes(), "import(") {
+            let Some(length) = import_type_length(&source[start..]) else { continue };
+            if source[..start].ends_with("typeof ")
+                || source[start + length..].strip_prefix('.').is_some_and(starts_type_name)
+            {
+                write(start, &"_".repeat(length));
+            }
+        }
         // An escaped backtick in a template literal type.
         for start in memmem::find_iter(source.as_bytes(), "\\`").filter(|&start| !source[..start].ends_with('\\')) {
             write(start, "__");
@@ -58,7 +67,8 @@ impl Dialect {
         // The variance in `<in out T>`.
         for (word, blank) in [("in ", "  "), ("out ", "   ")] {
             for start in memmem::find_iter(source.as_bytes(), word) {
-                if starts_type_name(source[start + word.len()..].trim_start_matches("out "))
+                let after = &source[start + word.len()..];
+                if starts_type_name(after.strip_prefix("out ").unwrap_or(after))
                     && code_before(source[..start].trim_end_matches("in ")).ends_with(['<', ','])
                 {
                     write(start, blank);
@@ -79,6 +89,20 @@ impl Dialect {
         }
         edited
     }
+}
+
+/// The length of the `import("…")` that `text` starts with.
+fn import_type_length(text: &str) -> Option<usize> {
+    let inside = text.strip_prefix("import(")?.strip_prefix(['"', '\''])?;
+    let end =
+        inside.find(['"', '\'', '\n']).filter(|&end| inside[..end].is_ascii() && inside[end + 1..].starts_with(')'))?;
+    Some(text.len() - inside.len() + end + 2)
+}
+
+/// The specifier in a name that [`Dialect::parsable`] has made of `import("…")`.
+pub fn disguised_import(source: &str, name: Span) -> Option<Span> {
+    import_type_length(name.text(source))
+        .map(|length| Span::new(name.start + "import('".len() as u32, name.start + length as u32 - 2))
 }
 
 /// `text` without the white space and comments at its end, as far as those can be told from behind.
@@ -108,6 +132,15 @@ pub fn unquoted(node: Node<'_>) -> Span {
     match node.kind() {
         Kind::String | Kind::Template => Span::new(node.start() + 1, node.end().saturating_sub(1)),
         _ => node.span(),
+    }
+}
+
+/// The name of the member that `object[index]` reads: the text of a string, or else `[index]` as a class declares it.
+pub fn key_span(index: Node<'_>) -> Span {
+    if index.kind() == Kind::String {
+        unquoted(index)
+    } else {
+        Span::new(index.start().saturating_sub(1), index.end() + 1)
     }
 }
 

@@ -5,7 +5,7 @@ use fgd_syntax::Lowering;
 
 use super::definitions::{Exposure, Holder, Site, declared_key};
 use super::{Lowerer, Receiver};
-use crate::syntax::{Field, Kind, Node};
+use crate::syntax::{Field, Kind, Node, key_span};
 
 /// A variable with no type of its own takes one from this many of the values that are put in it.
 const MAX_EVOLUTIONS: u8 = 4;
@@ -16,7 +16,7 @@ impl<'s> Lowerer<'s> {
             return self.visit_children(node);
         };
         if node.kind() == Kind::Assignment
-            && left.kind() == Kind::Member
+            && matches!(left.kind(), Kind::Member | Kind::Subscript)
             && let Some(decl) = self.declaring_assignment(node, left, right)
         {
             return self.b.expr(Expr::Decl(decl));
@@ -37,17 +37,20 @@ impl<'s> Lowerer<'s> {
         if self.is_exports(left) {
             return Some(self.export_value(node.span(), left.field(Field::Property)?.span(), right, "="));
         }
-        let (object, name) = (left.field(Field::Object)?, left.field(Field::Property)?);
+        let object = left.field(Field::Object)?;
+        let is_method = || self.b.text(object).ends_with(".prototype") && right.kind() == Kind::Function;
+        let index = left.field(Field::Index).filter(|index| index.kind() == Kind::String || is_method());
+        let name = left.field(Field::Property).map(Node::span).or(index.map(key_span))?;
         if self.b.text(name) == "prototype" {
             return self.replace_prototype(left, right);
         }
         let is_function = matches!(right.kind(), Kind::Function | Kind::Arrow | Kind::Class);
         let site = match self.holder(object) {
-            Some(holder) => self.assigned_site(holder, node, left, right)?,
+            Some(holder) => self.assigned_site(holder.site_at(self.b.source(), name, node.span()), left, right)?,
             // No name leads to it, but users look for it and its calls need an owner.
             None if is_function && self.function.scope == ScopeId::FILE && object.kind() != Kind::This => {
                 let target = self.visit(left);
-                let site = Site { is_bound: false, ..self.here(true).site(self.b.source(), name, node) };
+                let site = Site { is_bound: false, ..self.here(true).site_at(self.b.source(), name, node.span()) };
                 let decl = self.define(site, ExprId::UNKNOWN, Some(right));
                 self.b.decl(decl).expected = target;
                 return Some(decl);
@@ -65,9 +68,8 @@ impl<'s> Lowerer<'s> {
         Some(decl)
     }
 
-    /// Where the assignment `node` declares a member of `holder`, if it does.
-    fn assigned_site(&mut self, holder: Holder, node: Node<'_>, left: Node<'_>, right: Node<'_>) -> Option<Site<'s>> {
-        let mut site = holder.site(self.b.source(), left.field(Field::Property)?, node);
+    /// How the assignment `left = right` declares the member at `site`, if it does.
+    fn assigned_site(&mut self, mut site: Site<'s>, left: Node<'_>, right: Node<'_>) -> Option<Site<'s>> {
         let written = self.b.text(right);
         let rebinds = written.strip_prefix(self.b.text(left)).is_some_and(|rest| rest.starts_with(".bind("));
         if rebinds || written.ends_with("void 0") || site.name == "constructor" {
@@ -129,7 +131,7 @@ impl<'s> Lowerer<'s> {
     }
 
     /// The declaration that an earlier assignment has made of the member at `node`.
-    fn declared_member(&mut self, node: Node<'_>) -> Option<DeclId> {
+    pub(super) fn declared_member(&mut self, node: Node<'_>) -> Option<DeclId> {
         let holder = self.holder(node.field(Field::Object)?)?;
         let name = self.b.text(node.field(Field::Property)?);
         self.declared.get(&declared_key(holder.scope, holder.flags, name)).copied()
@@ -192,7 +194,7 @@ impl<'s> Lowerer<'s> {
         }
         match written {
             Some(written) if written.kind() != Kind::Null && self.b.text(written) != "[]" => {
-                if (written.kind() == Kind::Member || self.is_exports(written))
+                if (self.b.text(written).ends_with(".prototype") || self.is_exports(written))
                     && let Some(holder) = self.holder(written)
                 {
                     self.holders.insert(id, holder);

@@ -203,9 +203,7 @@ impl<'s> Lowerer<'s> {
         let is_module = self.b.text(Span::new(site.whole.start, site.name_span.start)).ends_with(['"', '\'']);
         for name in site.name.split(|character| character == '.' && !is_module) {
             let decl = self.declare(DeclKind::Namespace, Site { name, ..site });
-            if is_module {
-                self.b.decl(decl).meaning = Meaning::empty();
-            }
+            self.b.decl(decl).meaning &= if is_module { Meaning::empty() } else { Meaning::TYPE | Meaning::VALUE };
             body.inspect(|body| self.b.body_starts(decl, body.start()));
             self.b.open_body(decl, site.whole);
             (site.scope, site.flags) = (self.b.scope(), Flags::empty());

@@ -315,8 +315,8 @@ impl<'s> Lowerer<'s> {
     }
 }
 
-/// What a declaration is filed under. An export that the file itself does not see is kept apart from its variables.
+/// What a declaration is filed under. Static members, and exports that the file itself does not see, are kept apart.
 pub(super) fn declared_key(scope: ScopeId, flags: Flags, name: &str) -> (ScopeId, Name) {
     let name = Name::of(name);
-    (scope, if flags.contains(Flags::EXPORT_ONLY) { name.with(1) } else { name })
+    (scope, if flags.intersects(Flags::EXPORT_ONLY | Flags::STATIC) { name.with(1) } else { name })
 }

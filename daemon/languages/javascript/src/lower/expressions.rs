@@ -1,9 +1,9 @@
-use fgd_facts::{Expr, ExprId, List, Meaning, Span};
+use fgd_facts::{Expr, ExprId, List, Meaning, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::definitions::Exposure;
 use super::{AWAITED, INDEXED, ITERATED, Lowerer};
-use crate::syntax::{Field, Kind, Node, unquoted};
+use crate::syntax::{Field, Kind, Node, disguised_import, key_span, unquoted};
 
 /// A longer array literal is no tuple, and takes its element type from this many of its elements.
 const MAX_TUPLE: usize = 6;
@@ -28,7 +28,7 @@ impl Lowerer<'_> {
                 let class = self.class(self.own_site(node, self.nameless(node, Exposure::Functions)), node);
                 self.b.expr(Expr::Decl(class))
             }
-            Kind::Object => self.object_literal(node, Exposure::Functions),
+            Kind::Object => self.object_literal(node, self.exposure_of(node)),
             Kind::Array => self.array(node),
             Kind::Spread => {
                 self.visit_children(node);
@@ -93,7 +93,14 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn name(&mut self, span: Span, meaning: Meaning) -> ExprId {
-        let of_component = self.component.framework.and_then(|_| self.component_name(span, meaning));
+        if let Some(source) = disguised_import(self.b.source(), span) {
+            return self.module_at(source, UseKind::TypeImport);
+        }
+        let of_component = self
+            .component
+            .framework
+            .filter(|_| meaning != Meaning::TYPE)
+            .and_then(|_| self.component_name(span, meaning));
         of_component.unwrap_or_else(|| self.b.name(span, meaning))
     }
 
@@ -127,9 +134,8 @@ impl Lowerer<'_> {
         self.visit(index);
         match self.b.text(index).parse() {
             Ok(position) => self.element_at(base, position),
-            // A member with a computed name is declared under that text, brackets and all.
             Err(_) if matches!(index.kind(), Kind::Identifier | Kind::Member) => {
-                let name = self.b.text(Span::new(index.start().saturating_sub(1), index.end() + 1));
+                let name = self.b.text(key_span(index));
                 let [named, element] = [name, INDEXED].map(|name| self.part(base, name));
                 self.b.either(named, element)
             }

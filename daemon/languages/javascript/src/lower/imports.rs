@@ -87,11 +87,15 @@ impl<'s> Lowerer<'s> {
             if let (Some(decl), Some(_)) = (self.declaration(declaration, node.span(), keyword.is_none()), keyword) {
                 let target = self.b.expr(Expr::Decl(decl));
                 self.export_as("default", target);
+                if declaration.kind() == Kind::ClassDeclaration {
+                    self.component.instance = self.b.instance(target);
+                }
             }
         } else if let (Some(keyword), Some(value)) = (keyword, node.field(Field::Value)) {
             match self.component_options(value, true) {
                 // The default export of a component's file is its module.
                 Some(_) if self.component.framework.is_some() => {}
+                Some(_) if value.kind() == Kind::Call => self.export_module(),
                 Some(instance) => _ = self.export_as("default", instance),
                 None if self.component.framework.is_some() => _ = self.visit(value),
                 None => _ = self.export_value(node.span(), keyword.span(), value, "default"),
@@ -143,6 +147,12 @@ impl<'s> Lowerer<'s> {
             self.b.expr(Expr::Decl(decl))
         };
         self.export_as(name, target)
+    }
+
+    /// Makes the file's module, which users know by the file's name, its default export.
+    pub(super) fn export_module(&mut self) {
+        let module = self.b.expr(Expr::Decl(DeclId::MODULE));
+        self.export_as("default", module);
     }
 
     pub(super) fn export_as(&mut self, name: &str, target: ExprId) -> DeclId {

@@ -64,6 +64,8 @@ struct Lowerer<'s> {
     evolving: FxHashMap<DeclId, u8>,
     /// The names that are written before `.prototype`.
     constructors: FxHashSet<&'s str>,
+    /// What this file adds to the prototypes of classes that it does not declare, by the path that names each.
+    extensions: FxHashMap<(ScopeId, &'s str), DeclId>,
     /// The names that TypeScript code has imported.
     erasable_imports: Vec<DeclId>,
     /// How many comments have been searched for type definitions.
@@ -112,6 +114,7 @@ impl<'s> Lowerer<'s> {
             holders: FxHashMap::default(),
             evolving: FxHashMap::default(),
             constructors: FxHashSet::default(),
+            extensions: FxHashMap::default(),
             erasable_imports: Vec::new(),
             documented_comments: 0,
             narrowed_paths: Vec::new(),

@@ -1,6 +1,6 @@
 //! Classes that are written as a constructor function and its prototype.
 
-use fgd_facts::{DeclId, DeclKind, Flags, Meaning};
+use fgd_facts::{DeclId, DeclKind, Flags, Meaning, ScopeId};
 use fgd_syntax::Lowering;
 use memchr::memmem;
 
@@ -60,11 +60,16 @@ impl<'s> Lowerer<'s> {
     fn class_or_extension(&mut self, name: Node<'_>) -> Option<DeclId> {
         let last = if name.kind() == Kind::Identifier { name } else { name.field(Field::Property)? };
         let own = self.find(self.b.text(last)).filter(|&decl| self.b.facts()[decl].kind == DeclKind::Class);
-        own.filter(|&class| self.b.facts()[class].body != fgd_facts::ScopeId::FILE).or_else(|| {
+        let key = (self.b.scope(), self.b.text(name));
+        let own = own.filter(|&class| name.kind() == Kind::Identifier && self.b.facts()[class].body != ScopeId::FILE);
+        let own =
+            own.or_else(|| self.declared_member(name).filter(|&decl| self.b.facts()[decl].kind == DeclKind::Class));
+        own.or(self.extensions.get(&key).copied()).or_else(|| {
             let extension = self.b.binding(DeclKind::Extension, self.b.text(last));
             let target = self.reference(name, Meaning::all());
             self.b.attach(extension, target);
             self.open_members(extension, Exposure::All);
+            self.extensions.insert(key, extension);
             Some(extension)
         })
     }

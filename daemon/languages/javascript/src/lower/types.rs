@@ -19,7 +19,7 @@ impl Lowerer<'_> {
                 self.optional_type(node.first_child().filter(|inner| inner.kind() != Kind::Identifier))
             }
             Kind::Predicate | Kind::Parameter | Kind::OptionalParameter => self.optional_type(node.field(Field::Type)),
-            Kind::TypeName | Kind::Identifier => self.b.name(node, Meaning::TYPE),
+            Kind::TypeName | Kind::Identifier => self.name(node.span(), Meaning::TYPE),
             Kind::NestedTypeName | Kind::Member => {
                 let mut parts = node.children();
                 let base = self.optional_type(parts.next());

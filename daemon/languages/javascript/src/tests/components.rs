@@ -50,7 +50,7 @@ export default { methods: { track() {} } };
 <template>
   <base-box :class="style()" @submit="save">   <!-- -> Base.vue Base; Base.vue style; save -->
     {{ title }} {{ size }}                     <!-- ~> title; size -->
-    {{ cart.total() }}                         <!-- -> Cart.total -->
+    {{ cart.total() }}                         <!-- -> Cart.total ~> data.cart -->
   </base-box>
 </template>
 <script>

@@ -108,6 +108,8 @@ fn constructor_functions_and_prototypes() {
 function Shape() { this.origin = new Point(); }   // -> Point
 Shape.prototype.area = function () { this.origin.move(); };   // -> Point.move
 Shape.unit = function () { return new this(); };
+Shape.area = function () {};
+Shape.prototype[Symbol.iterator] = function () { this.area(); };   // -> Shape.area:2
 function Point() {}
 Point.prototype = { move: function () {} };
 var proto = Shape.prototype;

@@ -97,6 +97,8 @@ function pick(what: number): Invoice;
 function pick(what: unknown) { return what; }
 declare function unwrap<T>(options: { value: T }): T;
 declare function load<T>(): Promise<T>;
+const wrap: { <F>(body: F): F } = (body) => body;
+wrap<(cart: Cart) => void>((cart) => cart.total());   // -> wrap; shop.ts Cart.total
 async function run(plain: Box, cart: Cart, made: ReturnType<() => Invoice>, part: Box<Invoice>["item"]) {
   plain.item.total();                      // -> shop.ts Cart.total
   new Box(made).item.total();              // -> Box; shop.ts Invoice.total
@@ -181,6 +183,9 @@ class Task {
   first = run();                       // -> run
 }
 const job = { run() {}, other: run() };  // -> run
+declare namespace Make { type Options = {} }
+function Make() {}
+Make();                                // -> Make
 function outer(items: Array<() => void>) {
   for (const run of items) run();      // -> value
   { const run = () => {}; run(); }     // -> outer.run
@@ -235,9 +240,11 @@ export function after() {}
 export type * from "./types"
 export { after } from "./types"
 //- app.ts
-import { after, type Both } from "./index"
+import { after } from "./index"
 class Cart { total() {} }
-declare const both: Both<Cart>
+declare const both: import("./types").Both<Cart>
+declare function actual<T>(): T
+actual<typeof import("./types")>().after()   // -> actual; types.ts after
 both(1, 2).total()     // -> value; Cart.total
 after()                // -> types.ts after
 "#,

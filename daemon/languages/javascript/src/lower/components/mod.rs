@@ -6,7 +6,7 @@ mod svelte;
 mod vue;
 mod wxml;
 
-use fgd_facts::{DeclId, Expr, ExprId, Facts, LowerError, Meaning, ScopeId, Span, UseKind};
+use fgd_facts::{Expr, ExprId, Facts, LowerError, Meaning, ScopeId, Span, UseKind};
 use fgd_syntax::{Lowering, Tree};
 use rustc_hash::FxHashMap;
 
@@ -33,7 +33,9 @@ pub(super) enum Framework {
 pub(super) struct Component {
     pub framework: Option<Framework>,
     /// The value whose members the markup names without qualifying them.
-    instance: ExprId,
+    pub instance: ExprId,
+    /// Where the literal starts that the `data` option being lowered returns.
+    data: Option<u32>,
     /// The components that its options register, by their names in PascalCase.
     registered: FxHashMap<String, ExprId>,
     is_in_markup: bool,
@@ -122,10 +124,8 @@ impl<'s> Template<'s> {
         Ok(())
     }
 
-    /// Makes the file's module its default export, and starts on its markup.
     fn enter_markup(&mut self) {
-        let module = self.lowerer.b.expr(Expr::Decl(DeclId::MODULE));
-        self.lowerer.export_as("default", module);
+        self.lowerer.export_module();
         self.lowerer.component.is_in_markup = true;
         self.lowerer.b.open_block(0..self.source.len());
     }

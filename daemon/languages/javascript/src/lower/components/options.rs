@@ -1,6 +1,6 @@
 //! The options objects of Vue components and of mini-program pages, whose parts make up one `this`.
 
-use fgd_facts::{DeclId, Expr, ExprId, Meaning};
+use fgd_facts::{DeclId, Expr, ExprId, Meaning, ScopeId};
 use fgd_syntax::Lowering;
 
 use super::{Framework, INSTANCE};
@@ -8,14 +8,17 @@ use crate::lower::Lowerer;
 use crate::lower::definitions::{Exposure, Holder};
 use crate::syntax::{Field, Kind, Node, unquoted};
 
-/// The functions that take an options object in any file.
-const DEFINERS: [&str; 7] =
-    ["defineComponent", "defineNuxtComponent", "Vue.extend", "Page", "Component", "App", "Behavior"];
+/// The functions that take an options object.
+const DEFINERS: [&str; 3] = ["defineComponent", "defineNuxtComponent", "Vue.extend"];
+/// Those of mini programs, whose names are too common to count inside a function.
+const TOP_LEVEL_DEFINERS: [&str; 4] = ["Page", "Component", "App", "Behavior"];
 
 impl<'s> Lowerer<'s> {
     /// Lowers the options at `node`, if it is a call that defines a component or a literal that is one by its place.
     pub(in crate::lower) fn component_options(&mut self, node: Node<'_>, is_default_export: bool) -> Option<ExprId> {
-        let callee = node.field(Field::Function).filter(|callee| DEFINERS.contains(&self.b.text(*callee)));
+        let is_top_level = self.function.scope == ScopeId::FILE;
+        let defines = |name| DEFINERS.contains(&name) || (is_top_level && TOP_LEVEL_DEFINERS.contains(&name));
+        let callee = node.field(Field::Function).filter(|callee| defines(self.b.text(*callee)));
         let options = match callee {
             Some(_) => node.field(Field::Arguments)?.first_child()?,
             None => (is_default_export && self.is_component_literal(node)).then_some(node)?,
@@ -35,6 +38,11 @@ impl<'s> Lowerer<'s> {
             self.export_as(INSTANCE, value);
         }
         Some(value)
+    }
+
+    /// The data of a component is listed among its members, though a function returns it.
+    pub(in crate::lower) fn exposure_of(&self, literal: Node<'_>) -> Exposure {
+        if self.component.data == Some(literal.start()) { Exposure::All } else { Exposure::Functions }
     }
 
     /// In a plain script, a default export with `methods` is a mixin.
@@ -69,6 +77,7 @@ impl<'s> Lowerer<'s> {
             ("watch" | "observers" | "lifetimes" | "pageLifetimes", Kind::Object) => self.with_receiver(members, value),
             _ => {
                 let is_state = matches!(name, "data" | "setup");
+                self.component.data = value.field(Field::Body).filter(|_| name == "data").and_then(returned_literal);
                 if let Some(function) = self.property(unlisted, option).filter(|_| is_state) {
                     let state = self.b.facts()[function].value;
                     if state.is_known() {
@@ -139,4 +148,10 @@ pub fn pascal_case(name: &str) -> String {
         letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters)
     };
     name.split('-').flat_map(capitalised).collect()
+}
+
+/// Where the literal starts that a function with this body ends by returning.
+fn returned_literal(body: Node<'_>) -> Option<u32> {
+    let last = if body.kind() == Kind::Block { body.children().last()? } else { body };
+    last.child(Kind::Object).map(Node::start)
 }

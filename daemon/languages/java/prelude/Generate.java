@@ -75,7 +75,7 @@ public class Generate {
             if (TYPES.get(type) == Detail.RESULTS && results.size() == 1 && !isGeneric) {
                 if (!results.contains("$")) declared.add(results.iterator().next() + " " + overloads.get(0).getName() + "();");
             } else {
-                overloads.stream().filter(method -> method.getParameterCount() <= 4).map(Generate::signature).forEach(declared::add);
+                overloads.stream().filter(method -> method.getParameterCount() <= 5).map(Generate::signature).forEach(declared::add);
             }
         }
         return declared;

@@ -36,6 +36,7 @@ impl<'g> Resolver<'g> {
         let callee = self.value(file, call.callee);
         match self.invocable(callee) {
             Ty::Type(instance) => self.construct(self.only(instance), call),
+            Ty::Decls { .. } if !self.overloads_agree(call) => Ty::Unknown,
             Ty::Decls { .. } => self.chosen(call).map_or(Ty::Unknown, |callee| self.returned(callee, call)),
             Ty::External(name) | Ty::Standard(name) | Ty::Unbound(name) if self.names_a_type(file, call.callee) => {
                 Ty::External(name)
@@ -148,7 +149,7 @@ impl<'g> Resolver<'g> {
         pairs.sort_by_key(|&(position, _)| self.is_contextual(call.file, call.args[position]));
         for (position, param) in pairs {
             let arg = call.args[position];
-            let written = self.decl_type(param);
+            let written = self.written_type(param, callee, call);
             let is_pending = position >= first_pending && self.is_contextual(call.file, arg);
             if !is_pending && self.decl(param).ty.is_known() && self.is_open(written, callee.env) {
                 let actual = self.value(call.file, arg);

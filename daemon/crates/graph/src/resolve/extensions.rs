@@ -67,7 +67,7 @@ impl Resolver<'_> {
         };
         let mut applies = match target {
             Ty::Param(param) => self.meets_bounds(ty, param),
-            _ if self.is_same_type(target, ty) => self.matches(target, ty, self.rules.scoped_traits),
+            _ if self.is_same_type(target, ty) => self.matches(target, ty),
             _ => Applies::No,
         };
         let mut inferred = Inferred::default();
@@ -80,23 +80,29 @@ impl Resolver<'_> {
                 applies = Applies::No;
             }
         }
+        // An extension that writes no type arguments speaks of the type's own parameters.
+        if let (Ty::Instance { env: Env::EMPTY, .. }, Ty::Instance { env, .. }) = (target, ty) {
+            inferred.extend(self.envs.copied(env));
+        }
         inferred.push((extension, receiver));
         (applies, self.envs.intern(&inferred))
     }
 
-    /// Whether `actual` is of the form `written`. Where types are `exact`, a subtype is no match.
-    fn matches(&mut self, written: Ty, actual: Ty, exact: bool) -> Applies {
+    /// Whether `actual` is of the form `written`.
+    fn matches(&mut self, written: Ty, actual: Ty) -> Applies {
         match (written, actual) {
-            _ if written == actual || !exact => Applies::Yes,
+            _ if written == actual => Applies::Yes,
             (Ty::Param(_) | Ty::Unknown, _) => Applies::Yes,
             (Ty::Instance { env: written_args, .. }, Ty::Instance { env, .. }) if same_type(written, actual) => {
                 let args = self.envs.copied(written_args).into_iter().map(|(param, written)| {
                     let actual = self.env_get(env, param).unwrap_or(Ty::Unknown);
-                    self.deeper(|this| this.matches(written, actual, exact)).unwrap_or(Applies::Maybe)
+                    self.deeper(|this| this.matches(written, actual)).unwrap_or(Applies::Maybe)
                 });
                 args.min().unwrap_or(Applies::Yes)
             }
-            (Ty::Instance { .. }, Ty::Instance { .. } | Ty::Tuple(_)) => Applies::No,
+            (Ty::Instance { .. }, Ty::Instance { .. } | Ty::Tuple(_)) if self.rules.scoped_traits => Applies::No,
+            _ if self.as_ancestor(actual, written).is_some() => Applies::Yes,
+            (_, Ty::Instance { .. }) if self.is_project_type(written) && !self.rules.textual_includes => Applies::No,
             _ => Applies::Maybe,
         }
     }

@@ -55,7 +55,13 @@ impl<'g> Linking<'g> {
         if site.kind == UseKind::Declares {
             return self.link_stub(found);
         }
-        let verdict = self.link_found(found, call, site.kind);
+        let mut verdict = self.link_found(found, call, site.kind);
+        if let Some(call) = call.filter(|_| verdict == Verdict::External && self.resolver.rules.root_type.is_some())
+            && matches!(self.resolver.expr(file, named), Expr::Name { .. })
+            && let Some(constructor) = self.resolver.added_constructor(call)
+        {
+            verdict = self.link_target(constructor, false);
+        }
         self.link_other_cases(named, found, site.kind);
         verdict
     }
@@ -145,7 +151,9 @@ impl<'g> Linking<'g> {
         let callee = Callee { decl: overloads[0], env, through_type };
         let is_macro = self.resolver.decl(callee.decl).kind == DeclKind::Macro;
         let misfit = !is_macro && !self.resolver.pair_arguments(callee, call).fits;
-        if misfit && has_overloads && self.resolver.may_have_unseen_overloads(callee) {
+        if (misfit && has_overloads && self.resolver.may_have_unseen_overloads(callee))
+            || (overloads.len() == 1 && self.resolver.yields_to_unseen(callee, call))
+        {
             return Verdict::External;
         }
         let home = self.resolver.home;

@@ -155,9 +155,12 @@ impl Resolver<'_> {
     /// The member of the nearest ancestor that has it, with the overloads of those above it.
     pub(super) fn inherited_member(&mut self, ancestors: &[Ty], wanted: Wanted) -> Ty {
         let (mut decls, mut env) = (Decls::new(), Env::EMPTY);
-        for &ancestor in ancestors {
+        for (index, &ancestor) in ancestors.iter().enumerate() {
             let (own, own_env) = self.declared_member(ancestor, wanted);
             let Some(&first) = own.first() else { continue };
+            if self.is_wanted_above(&own, &ancestors[index + 1..], wanted) {
+                continue;
+            }
             let first = self.decl(first);
             let is_overload = first.kind == DeclKind::Method && self.rules.overloads == Overloads::Distinct;
             let is_data = matches!(first.kind, DeclKind::Field | DeclKind::Variable);
@@ -183,16 +186,51 @@ impl Resolver<'_> {
         self.settle(decls, wanted.meaning, env, wanted.through_type)
     }
 
+    /// A static member does not hide an inherited member of instances, nor the other way round.
+    fn is_wanted_above(&mut self, own: &[DeclRef], above: &[Ty], wanted: Wanted) -> bool {
+        let has_side = |this: &mut Self, decls: &[DeclRef]| {
+            decls.iter().any(|&decl| this.decl(decl).flags.contains(Flags::STATIC) == wanted.through_type)
+        };
+        self.rules.overloads == Overloads::Signatures
+            && !has_side(self, own)
+            && above.iter().any(|&ancestor| {
+                let (inherited, _) = self.declared_member(ancestor, wanted);
+                has_side(self, &inherited)
+            })
+    }
+
     /// The member as one type declares it, in its body or in an extension, and what its type parameters stand for.
     fn declared_member(&mut self, ty: Ty, wanted: Wanted) -> (Decls, Env) {
         if let Ty::Instance { decl, env } = ty {
             let decls = self.body_decls(decl, wanted.name, wanted.meaning);
             if let Some(&first) = decls.first() {
                 let owner = self.owner(first);
-                return (decls, self.env_with(env, &[(owner, wanted.receiver)]));
+                let env = self.env_with(env, &[(owner, wanted.receiver)]);
+                return self.with_added_overloads(decls, env, ty, wanted);
             }
         }
         self.extension_decls(ty, wanted)
+    }
+
+    /// Where a function of an extension is one more overload of those in the type's body, all of them.
+    fn with_added_overloads(&mut self, own: Decls, env: Env, ty: Ty, wanted: Wanted) -> (Decls, Env) {
+        // With textual includes, an extension only defines what the body declares.
+        if self.rules.overloads != Overloads::Distinct || self.rules.textual_includes || wanted.meaning == Meaning::TYPE
+        {
+            return (own, env);
+        }
+        let (added, added_env) = self.extension_decls(ty, wanted);
+        if added.is_empty() {
+            return (own, env);
+        }
+        // A concrete type that leaves a requirement out runs the default that an extension of the interface gives.
+        let receiver = self.bound(wanted.receiver);
+        let is_default = self.decl(own[0]).flags.contains(Flags::ABSTRACT)
+            && self.is_trait(ty)
+            && self.is_project_type(receiver)
+            && !self.is_trait(receiver);
+        let (first, second) = if is_default { (added, own) } else { (own, added) };
+        (first.into_iter().chain(second).collect(), self.env_merge(env, added_env))
     }
 
     /// The declarations of `name` in the body of a type, in all of its parts.

@@ -4,10 +4,11 @@
 //! better whatever the unknown types turn out to be.
 
 mod fit;
+mod receivers;
 
 use std::cmp::Ordering;
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, FileId, Flags, Meaning, Name, Overloads};
+use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Meaning, Name, Overloads};
 use smallvec::SmallVec;
 
 use self::fit::Fit;
@@ -47,7 +48,7 @@ impl<'g> Resolver<'g> {
             let slot = match self.expr(call.file, arg) {
                 Expr::Spread => return pairing,
                 Expr::Named { name, .. } if self.facts(call.file).name(name) == Name::LAST_PARAMETER => {
-                    params.len().checked_sub(1)
+                    params.len().checked_sub(1).filter(|&last| !is_filled[last] || flags[last].contains(Flags::REST))
                 }
                 Expr::Named { name, .. } => {
                     let name = self.facts(call.file).name(name);
@@ -103,55 +104,33 @@ impl<'g> Resolver<'g> {
         self.found(&decls, env, through_type)
     }
 
-    fn is_accessible(&mut self, function: DeclRef, from: FileId) -> bool {
-        let is_private = self.decl(function).flags.contains(Flags::PRIVATE);
-        let owner = self.owner(function);
-        // A type that is declared in parts shares its private members between their files.
-        !is_private || function.file == from || self.decl(owner).flags.contains(Flags::OPEN)
-    }
-
-    /// Whether the receiver of a method inherits from outside the project, where it may get overloads of it.
-    pub(super) fn may_have_unseen_overloads(&mut self, method: Callee) -> bool {
-        let (owner, name) = (self.owner(method.decl), self.name_of(method.decl));
-        if self.decl(method.decl).kind != DeclKind::Method || self.rules.root_type.is_none() {
+    /// Whether a function that the project adds to a type from outside does not suit a call, which then is of one of
+    /// the type's own. Such a type has many constructors, so there the arguments must be known to suit.
+    pub(super) fn yields_to_unseen(&mut self, callee: Callee, call: Call<'g>) -> bool {
+        let (extension, is_constructor) =
+            (self.owner(callee.decl), self.decl(callee.decl).kind == DeclKind::Constructor);
+        if self.rules.root_type.is_none() || self.decl(extension).kind != DeclKind::Extension {
             return false;
         }
-        let root = self.rules.root_type.map_or(Ty::Unknown, |root| self.builtin_instance(root, &[]));
-        let receiver = self.bound(self.env_get(method.env, owner).unwrap_or(Ty::Param(owner)));
-        matches!(self.member(root, name, Meaning::CALL), Ty::Decls { .. })
-            || self.ancestry(receiver).iter().any(|ancestor| ancestor.is_external())
+        let target = self.decl_type(extension);
+        if !target.is_external() && (!matches!(target, Ty::Instance { .. }) || self.is_project_type(target)) {
+            return false;
+        }
+        let pairing = self.pair_arguments(callee, call);
+        let has_keywords = call.args.iter().any(|&arg| matches!(self.expr(call.file, arg), Expr::Named { .. }));
+        let worst = if is_constructor && !has_keywords { Fit::Maybe } else { Fit::No };
+        !pairing.fits || self.candidate(callee, &pairing, call).args.iter().any(|arg| arg.1 >= worst)
     }
 
-    /// Of a method and its twin for read-only receivers, keeps the one that a call inside `caller` runs.
-    pub(super) fn choose_by_receiver(&mut self, overloads: &mut Decls, call: Call<'g>, caller: DeclId) {
-        let [first, second] = overloads[..] else { return };
-        let is_const = |this: &mut Self, decl| this.decl(decl).flags.contains(Flags::CONST);
-        if is_const(self, first) != is_const(self, second)
-            && let Some(is_read_only) = self.is_read_only(call.file, call.callee, caller, true)
-        {
-            overloads.retain(|overload| is_const(self, *overload) == is_read_only);
-        }
-    }
-
-    /// Whether a variable or a path of fields is read-only; for a method's name, whether its receiver is.
-    fn is_read_only(&mut self, file: FileId, expr: ExprId, caller: DeclId, is_method: bool) -> Option<bool> {
-        let in_const_method = self.facts(file)[caller].flags.contains(Flags::CONST);
-        let receiver = match self.expr(file, expr) {
-            Expr::This(_) => return Some(in_const_method),
-            Expr::Apply { base, .. } => return self.is_read_only(file, base, caller, is_method),
-            Expr::Either(_, plain) => return self.is_read_only(file, plain, caller, false),
-            Expr::Member { base, .. } => Some(base),
-            Expr::Name { .. } | Expr::Decl(_) => None,
-            _ => return None,
-        };
-        if !is_method {
-            let found = self.bind(file, expr);
-            let variable = self.decl(*self.decls_of(found).first()?);
-            if variable.flags.contains(Flags::CONST) || variable.kind != DeclKind::Field {
-                return variable.ty.is_known().then_some(variable.flags.contains(Flags::CONST));
-            }
-        }
-        receiver.map_or(Some(in_const_method), |base| self.is_read_only(file, base, caller, false))
+    /// The constructor that a call of a type from outside runs, if it is one that the project adds.
+    pub(super) fn added_constructor(&mut self, call: Call<'g>) -> Option<DeclRef> {
+        let ty = self.value(call.file, call.callee);
+        let instance = self.instance_of(ty);
+        let constructors = self.member(instance, Name::CONSTRUCTOR, Meaning::all());
+        let Ty::Decls { decls, env, through_type } = self.choose_overloads(constructors, call) else { return None };
+        let &[decl] = self.decl_lists.get(decls) else { return None };
+        let is_added = !self.graph.is_prelude(decl.file);
+        (is_added && !self.yields_to_unseen(Callee { decl, env, through_type }, call)).then_some(decl)
     }
 
     /// `functions` without those that an earlier one overrides, declares or is a twin of.
@@ -181,20 +160,47 @@ impl<'g> Resolver<'g> {
         let params = self.params(callee.decl);
         let gathering = params.iter().copied().find(|&param| self.decl(param).flags.contains(Flags::REST));
         let mut rest = gathering.map(|param| self.parameter_type(param, callee));
-        // Where the gathered arguments make an array, one such array may be passed in their place.
-        if let (Some(param), Some(last), true) = (gathering, args.last_mut(), pairing.pairs.len() == params.len())
-            && let array = self.decl(param).value
-            && let Some(array) = self.value(param.file, array).known()
+        if let (Some(param), Some(last)) = (gathering, args.last_mut())
+            && let Some((array, fit)) = self.array_fit(param, callee, call)
         {
-            let array = self.substitute(array, callee.env);
-            let actual = self.argument(call.file, call.args[call.args.len() - 1]);
-            match self.fit(actual, array) {
+            match fit {
                 Fit::No => {}
                 Fit::Maybe if last.1 != Fit::No => {}
                 fit => (*last, rest) = ((array, fit), None),
             }
         }
         Candidate { decl: callee.decl, args, rest, parameter_count: params.len() }
+    }
+
+    /// Where the gathered arguments make an array, one such array may be passed in their place. This is its type, and
+    /// how the last argument suits it.
+    fn array_fit(&mut self, param: DeclRef, callee: Callee, call: Call<'g>) -> Option<(Ty, Fit)> {
+        let (found, &last) = (self.decl(param), call.args.last()?);
+        if !found.flags.contains(Flags::REST) || call.args.len() != self.params(callee.decl).len() {
+            return None;
+        }
+        let array = self.value(param.file, found.value).known()?;
+        let (array, actual) = (self.substitute(array, callee.env), self.argument(call.file, last));
+        Some((array, self.fit(actual, array)))
+    }
+
+    /// The type that `param` gives its argument in this call.
+    pub(super) fn written_type(&mut self, param: DeclRef, callee: Callee, call: Call<'g>) -> Ty {
+        match self.array_fit(param, callee, call) {
+            Some((array, Fit::Yes(_))) => array,
+            _ => self.decl_type(param),
+        }
+    }
+
+    /// Whether the overloads that a call may mean all give it one type.
+    pub(super) fn overloads_agree(&mut self, call: Call<'g>) -> bool {
+        let fitting = self.fitting(call);
+        let overloads = self.decls_of(fitting);
+        self.rules.overloads == Overloads::Signatures
+            || overloads.windows(2).all(|pair| {
+                let (a, b) = (self.decl_type(pair[0]), self.decl_type(pair[1]));
+                self.is_same_parameter(a, b)
+            })
     }
 
     fn parameter_type(&mut self, param: DeclRef, callee: Callee) -> Ty {

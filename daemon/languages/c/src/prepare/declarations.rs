@@ -313,7 +313,10 @@ impl Repairer<'_, '_> {
                 || self.word(opener).is_some_and(Word::is_name))
             && self.text(opener) != "catch"
             && !self.is_declaring();
-        if is_cast {
+        // In `type (name)(…)` and `type (*name)(…)` the name is yet to come.
+        let is_wrapped = self.after_parens(run.end).is_some_and(|after| self.is(after, b'('))
+            && self.text(run.end - 1) != "operator";
+        if is_cast || is_wrapped {
             return None;
         }
         let could_be = |index: &usize| {

@@ -13,6 +13,7 @@ pub static ALL: &[&dyn Language] = &[
     &fgd_csharp::CSharp,
     &fgd_php::Php,
     &fgd_ruby::Ruby,
+    &fgd_swift::Swift,
 ];
 
 #[cfg(test)]

@@ -1,0 +1,120 @@
+//! Swift syntax to facts. Optionals are erased: `T?` is `T`.
+
+mod calls;
+mod control;
+mod declarations;
+mod expressions;
+mod functions;
+mod patterns;
+mod properties;
+mod types;
+
+use fgd_facts::{Builder, DeclId, ExprId, Facts, Flags, LowerError, Meaning, UseKind};
+use fgd_syntax::Lowering;
+
+use crate::RULES;
+use crate::syntax::{GRAMMAR, Kind, Node};
+
+/// The position of a callee that is given argument labels. Only a declared function takes those, so a variable of
+/// the same name does not hide it. Swift's macros are never looked up, which leaves their meaning free.
+const LABELLED: Meaning = Meaning::MACRO;
+
+pub fn lower(source: &str) -> Result<Facts, LowerError> {
+    let tree = GRAMMAR.parse(source)?;
+    let mut lowerer = Lowerer {
+        b: Builder::new(source, &RULES),
+        expected: ExprId::UNKNOWN,
+        body: Body::default(),
+        member_flags: Flags::empty(),
+        stored: Vec::new(),
+        else_branches: Vec::new(),
+        imports_xctest: false,
+    };
+    let standard = lowerer.b.import("Swift");
+    lowerer.b.alias("*", standard, Flags::FILE_LOCAL);
+    lowerer.lower_tree(&tree);
+    Ok(lowerer.b.finish())
+}
+
+struct Lowerer<'s> {
+    b: Builder<'s>,
+    /// A value of the type that the context wants, which is where a leading `.name` is looked up.
+    expected: ExprId,
+    body: Body,
+    /// What the members of the current extension have without saying so.
+    member_flags: Flags,
+    /// The stored properties of the current type, and whether each has a default.
+    stored: Vec<(DeclId, bool)>,
+    /// For each open `#if`, whether its first branch is over.
+    else_branches: Vec<bool>,
+    imports_xctest: bool,
+}
+
+/// What is known about the function, accessor or closure being lowered.
+#[derive(Default)]
+struct Body {
+    /// A value of its return type.
+    wanted: ExprId,
+    /// The first value that it returns.
+    returned: ExprId,
+    /// The closure, if it is one that declares no parameters, and its `$0`, `$1` so far.
+    shorthands: Option<(DeclId, Vec<DeclId>)>,
+}
+
+impl<'s> Lowering<'s> for Lowerer<'s> {
+    type Kind = Kind;
+
+    fn builder(&mut self) -> &mut Builder<'s> {
+        &mut self.b
+    }
+
+    fn visit(&mut self, node: Node<'_>) -> ExprId {
+        self.visit_expecting(node, ExprId::UNKNOWN)
+    }
+}
+
+impl Lowerer<'_> {
+    fn visit_expecting(&mut self, node: Node<'_>, expected: ExprId) -> ExprId {
+        let outer = std::mem::replace(&mut self.expected, expected);
+        let value = self.dispatch(node);
+        self.expected = outer;
+        if node.kind() == Kind::Lambda && expected.is_known() {
+            self.b.expect(value, expected);
+        }
+        value
+    }
+
+    fn dispatch(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::Import => self.import(node),
+            Kind::Directive => self.directive(node),
+            Kind::TypeDeclaration => self.type_declaration(node),
+            Kind::TypeAlias | Kind::AssociatedType => self.type_alias(node),
+            Kind::Cases => self.cases(node),
+            Kind::Function | Kind::Initializer | Kind::Deinitializer | Kind::Subscript => self.function(node),
+            Kind::Property => self.property(node),
+            Kind::Label | Kind::Modifiers => {}
+            _ => return self.expression(node),
+        }
+        ExprId::UNKNOWN
+    }
+
+    fn import(&mut self, node: Node<'_>) {
+        let Some(name) = node.child(Kind::DottedName).and_then(Node::first_child) else { return };
+        let (text, module) = (self.b.text(name), self.b.import(self.b.text(name)));
+        self.imports_xctest |= text == "XCTest";
+        self.b.record(module, name, UseKind::Import);
+        let is_exported = self.b.text(node).starts_with("@_exported");
+        self.b.alias("*", module, if is_exported { Flags::empty() } else { Flags::FILE_LOCAL });
+    }
+
+    /// Of the branches of an `#if`, the first is taken to be compiled.
+    fn directive(&mut self, node: Node<'_>) {
+        match self.b.text(node).get(..3) {
+            Some("#if") => self.else_branches.push(false),
+            Some("#el") => self.else_branches.last_mut().into_iter().for_each(|is_over| *is_over = true),
+            Some("#en") => _ = self.else_branches.pop(),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! `let` and `var`: properties, globals and locals.
+
+use fgd_facts::{DeclKind, Expr, ExprId, Flags};
+
+use super::Lowerer;
+use crate::syntax::{Field, Kind, Node};
+
+/// One of the `name: Type = value` that a declaration lists.
+struct Declarator<'t> {
+    pattern: Node<'t>,
+    annotation: Option<Node<'t>>,
+    value: Option<Node<'t>>,
+    accessors: Option<Node<'t>>,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn property(&mut self, node: Node<'_>) {
+        let mut declarators: Vec<Declarator<'_>> = Vec::new();
+        for part in node.children() {
+            match (part.kind(), declarators.last_mut()) {
+                (Kind::Pattern, _) => {
+                    declarators.push(Declarator { pattern: part, annotation: None, value: None, accessors: None })
+                }
+                (Kind::Annotation, Some(last)) => last.annotation = Some(part),
+                (Kind::Accessors, Some(last)) => last.accessors = Some(part),
+                (_, Some(last)) if part.is_field(Field::Value) => last.value = Some(part),
+                _ => {}
+            }
+        }
+        declarators.iter().for_each(|declarator| self.declarator(declarator, node));
+    }
+
+    fn declarator(&mut self, declarator: &Declarator<'_>, node: Node<'_>) {
+        let &Declarator { pattern, annotation, value, accessors } = declarator;
+        let name = pattern.child(Kind::Identifier).filter(|_| !self.scope_kind().is_local());
+        let kind = if self.b.enclosing_type().is_some() { DeclKind::Field } else { DeclKind::Variable };
+        let decl = name.map(|name| self.declare(kind, name.span(), node));
+
+        // A closure in the initializer of a property has its variables in a local scope.
+        let (outer, member_flags) = (self.b.open_block(node), std::mem::take(&mut self.member_flags));
+        let ty = annotation.map_or(ExprId::UNKNOWN, |annotation| self.type_in(annotation));
+        let declared = self.b.instance(ty);
+        let given = value.map_or(ExprId::UNKNOWN, |value| self.visit_expecting(value, declared));
+        let own = decl.map_or(declared, |decl| self.b.expr(Expr::Decl(decl)));
+        accessors.into_iter().for_each(|accessors| self.accessors(accessors, own));
+        self.member_flags = member_flags;
+        self.b.set_scope(outer);
+
+        let Some(decl) = decl else {
+            let from = accessors.or(value).or(annotation).unwrap_or(pattern).end();
+            return self.pattern(pattern, if declared.is_known() { declared } else { given }, from, true);
+        };
+        (self.b.decl(decl).ty, self.b.decl(decl).value) = (ty, given);
+        let is_computed = accessors.is_some_and(|accessors| accessors.is_field(Field::ComputedValue));
+        if !is_computed && !self.b.facts()[decl].flags.contains(Flags::STATIC) {
+            let may_be_left_out = value.is_some()
+                || node.has(Kind::Modifiers)
+                || annotation.is_some_and(|ty| self.b.text(ty).ends_with(['?', '!']));
+            self.stored.push((decl, may_be_left_out));
+        }
+    }
+}

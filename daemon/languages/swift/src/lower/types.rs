@@ -1,0 +1,131 @@
+//! Written types and type parameters.
+
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Meaning};
+
+use super::Lowerer;
+use crate::syntax::{Kind, Node};
+
+pub(super) fn is_type(node: &Node<'_>) -> bool {
+    use Kind::{ArrayType, Composition, DictionaryType, FunctionType, Metatype, TupleType, UserType, WrappedType};
+    matches!(
+        node.kind(),
+        UserType | WrappedType | ArrayType | DictionaryType | TupleType | FunctionType | Composition | Metatype
+    )
+}
+
+impl<'s> Lowerer<'s> {
+    /// The first type that is written directly in `node`.
+    pub(super) fn type_in(&mut self, node: Node<'_>) -> ExprId {
+        node.children().find(is_type).map_or(ExprId::UNKNOWN, |written| self.ty(written))
+    }
+
+    fn types_in(&mut self, node: Node<'_>) -> Vec<ExprId> {
+        node.children().filter(is_type).map(|written| self.ty(written)).collect()
+    }
+
+    pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            Kind::UserType => self.user_type(node),
+            Kind::ArrayType | Kind::DictionaryType => {
+                let arguments = self.types_in(node);
+                self.b.builtin(if node.kind() == Kind::ArrayType { "Array" } else { "Dictionary" }, &arguments)
+            }
+            Kind::TupleType => {
+                let items: Vec<_> =
+                    node.children().map(|item| (item.child(Kind::Identifier), self.type_in(item))).collect();
+                self.tuple(node, &items, true)
+            }
+            Kind::FunctionType => {
+                let mut parts = node.children().filter(is_type);
+                let parameters: Vec<_> =
+                    parts.next().into_iter().flat_map(Node::children).map(|item| self.type_in(item)).collect();
+                let returned = parts.next().map_or(ExprId::UNKNOWN, |written| self.ty(written));
+                self.b.function_type(&parameters, returned)
+            }
+            Kind::Composition => {
+                self.types_in(node).into_iter().fold(ExprId::UNKNOWN, |all, part| self.b.intersection(all, part))
+            }
+            Kind::Metatype => {
+                let ty = self.type_in(node);
+                self.b.type_of(ty)
+            }
+            _ => self.type_in(node),
+        }
+    }
+
+    fn user_type(&mut self, node: Node<'_>) -> ExprId {
+        let mut ty = None;
+        for part in node.children() {
+            ty = Some(match (part.kind(), self.b.text(part), ty) {
+                (Kind::TypeArguments, _, Some(base)) => {
+                    let arguments = self.types_in(part);
+                    if self.b.facts().last_name(base) == "Optional" {
+                        arguments.first().copied().unwrap_or_default()
+                    } else {
+                        self.b.apply(base, &arguments)
+                    }
+                }
+                (_, "Self", None) => self.own_type(),
+                (_, "Void" | "Never", None) => self.b.expr(Expr::Nothing),
+                (_, "Type", Some(base)) => self.b.type_of(base),
+                (_, _, Some(base)) => self.b.member(base, part, Meaning::TYPE),
+                (_, _, None) => self.b.name(part, Meaning::TYPE),
+            });
+        }
+        ty.unwrap_or_default()
+    }
+
+    /// A tuple of types or of values. One with labels is an object that also has a field for each position.
+    pub(super) fn tuple(&mut self, node: Node<'_>, items: &[(Option<Node<'_>>, ExprId)], are_types: bool) -> ExprId {
+        if let [(_, only)] = items {
+            return *only;
+        }
+        if items.iter().all(|item| item.0.is_none()) {
+            return self.b.tuple(&items.iter().map(|item| item.1).collect::<Vec<_>>());
+        }
+        let object = self.b.binding(DeclKind::Object, "");
+        let outer = self.b.open_body(object, node);
+        for (position, &(label, item)) in items.iter().enumerate() {
+            for name in [label.map_or("", |label| self.name_at(label)), &position.to_string()] {
+                let field = self.b.binding(DeclKind::Field, name);
+                *(if are_types { &mut self.b.decl(field).ty } else { &mut self.b.decl(field).value }) = item;
+            }
+        }
+        self.b.set_scope(outer);
+        self.b.expr(Expr::Decl(object))
+    }
+
+    /// One item of a tuple.
+    pub(super) fn position(&mut self, tuple: ExprId, position: usize) -> ExprId {
+        self.b.quiet_member(tuple, &position.to_string(), Meaning::VALUE)
+    }
+
+    /// Declares the type parameters of `node` in the current scope, and returns each with its name.
+    pub(super) fn generics(&mut self, owner: DeclId, node: Node<'_>) -> Vec<(&'s str, ExprId)> {
+        let mut declared = Vec::new();
+        let written = node.child(Kind::TypeParameters).into_iter().flat_map(Node::children);
+        for parameter in written.filter(|parameter| parameter.kind() == Kind::TypeParameter) {
+            let name = parameter.child(Kind::Identifier).map_or("", |name| self.name_at(name));
+            let decl = self.b.binding(DeclKind::TypeParameter, name);
+            self.b.decl(decl).meaning |= Meaning::TERM;
+            let bounds = self.types_in(parameter);
+            self.b.add_bases(decl, &bounds);
+            declared.push((name, decl));
+        }
+        for (subject, bound) in self.constraints(node) {
+            declared.iter().filter(|own| own.0 == subject).for_each(|own| self.b.add_bases(own.1, &[bound]));
+        }
+        let generics: Vec<_> = declared.into_iter().map(|(name, decl)| (name, self.b.expr(Expr::Decl(decl)))).collect();
+        self.b.set_generics(owner, &generics.iter().map(|generic| generic.1).collect::<Vec<_>>());
+        generics
+    }
+
+    /// Each name that the `where` clause of `node` constrains, with the type that it conforms to or equals.
+    pub(super) fn constraints(&mut self, node: Node<'_>) -> Vec<(&'s str, ExprId)> {
+        let constraints =
+            node.child(Kind::Constraints).into_iter().flat_map(Node::children).filter_map(Node::first_child);
+        constraints
+            .filter_map(|constraint| Some((self.b.text(constraint.child(Kind::DottedName)?), self.type_in(constraint))))
+            .collect()
+    }
+}

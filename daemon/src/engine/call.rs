@@ -10,8 +10,6 @@ use fgd_proto::rpc::{Answer, CallRequest, Scope};
 use fgd_registry::Caller;
 use serde_json::{Map, Value};
 
-#[allow(unused_imports)]
-use super::absent::{fgd_history, fgd_registry};
 use super::{Engine, failure, roots};
 
 impl Engine {

@@ -8,8 +8,6 @@ use fgd_project::{Status, Wait};
 use fgd_proto::rpc::memory_request::Action;
 use fgd_proto::rpc::{Answer, ExportRequest, MemoryRequest, Scope};
 
-#[allow(unused_imports)]
-use super::absent::{fgd_history, fgd_registry};
 use super::{Engine, json_answer, roots};
 
 impl Engine {

@@ -1,6 +1,5 @@
 //! From a request to the crate that answers it. Everything here blocks, and knows nothing of the network.
 
-mod absent;
 mod call;
 mod commands;
 mod roots;
@@ -16,9 +15,6 @@ use fgd_proto::rpc::{Answer, Outcome};
 use fgd_proto::{DaemonConfig, Home};
 use fgd_registry::Registry;
 use serde::Serialize;
-
-#[allow(unused_imports)]
-use self::absent::{fgd_history, fgd_registry};
 
 pub struct Engine {
     pub projects: Projects,
@@ -49,7 +45,7 @@ impl Engine {
         let mut context = Context::new(&opened.project, opened.project.fresh(&wait)?, settings, wait);
         context.subfolder = &opened.subfolder;
         if settings.memory {
-            context.notes = fgd_history::notes(&self.history);
+            context.notes = Some(&self.history);
         }
         work(context)
     }
@@ -64,6 +60,7 @@ fn options(config: &DaemonConfig) -> Options {
         always_sweep: config.always_sweep.unwrap_or(default.always_sweep),
         max_watches: config.max_watches.unwrap_or(default.max_watches),
         sweep_interval: config.sweep_interval_s.map_or(default.sweep_interval, |s| Duration::from_secs(s.get().into())),
+        ..default
     }
 }
 

@@ -73,6 +73,10 @@ impl Index {
         });
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.blocks.iter().flat_map(|block| &block.files).map(|(path, _)| &**path)
+    }
+
     pub(crate) fn blocks(&self) -> &[Arc<Block>] {
         &self.blocks
     }

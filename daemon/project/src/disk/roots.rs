@@ -144,3 +144,18 @@ pub(crate) fn without_dots(path: &Path) -> PathBuf {
     }
     plain
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn system_folders_are_refused_and_the_usual_places_of_projects_are_not() {
+        for root in ["/", "/etc", "/etc/nginx", "/usr", "/var", "/proc/1", "/tmp", "/data/.aws/config"] {
+            assert!(refusal(Path::new(root)).is_some(), "{root}");
+        }
+        for root in ["/usr/src/app", "/var/www/site", "/opt/shop", "/tmp/checkout", "/etcd"] {
+            assert_eq!(refusal(Path::new(root)), None, "{root}");
+        }
+    }
+}

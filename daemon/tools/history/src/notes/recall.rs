@@ -32,6 +32,9 @@ enum Scope {
     Gone(String, ToolError),
 }
 
+/// Judges a note by itself and its place.
+type Filter<'s> = Box<dyn Fn(&Note, Option<&Anchor>) -> bool + 's>;
+
 impl Scope {
     fn of(written: &str, context: &Context<'_>) -> Result<Scope, ToolError> {
         match (!written.is_empty()).then(|| find_anchors(written, context)) {
@@ -42,7 +45,7 @@ impl Scope {
         }
     }
 
-    fn filter<'s>(&'s self, context: &'s Context<'_>) -> Box<dyn Fn(&Note, Option<&Anchor>) -> bool + 's> {
+    fn filter<'s>(&'s self, context: &'s Context<'_>) -> Filter<'s> {
         match self {
             Scope::All => Box::new(|note, place| {
                 let path = place.unwrap_or(&note.anchor).path();

@@ -1,0 +1,99 @@
+//! What `changes` leads with.
+
+use serde_json::json;
+
+use super::{SHOP, changed_symbols, committed, rows};
+use crate::support::Mcp;
+
+fn broken(mcp: &mut Mcp) -> Vec<String> {
+    rows(&mcp.json("changes", json!({}))["broken"], &["problem", "file", "line"])
+}
+
+#[test]
+fn a_renamed_definition_leaves_its_uses_broken_until_they_follow() {
+    let (fgd, project, mut mcp) = committed(SHOP);
+    project.replace("shop/pricing.py", "def add_tax", "def with_tax");
+    let changes = mcp.json("changes", json!({}));
+    assert_eq!(changed_symbols(&changes), ["renamed shop/pricing.py with_tax"]);
+    assert_eq!(broken(&mut mcp), ["renamed shop/cart.py 1", "renamed shop/cart.py 8"]);
+    assert_eq!(rows(&changes["affected_callers"], &["qualified_name"]), ["Cart.total"]);
+    assert_eq!(rows(&changes["tests"], &["qualified_name"]), ["test_empty"]);
+    let text = fgd.mcp(project.root()).answer("changes", json!({}));
+    let lead = "2 broken\n- shop/pricing.py#add_tax was renamed to with_tax\nshop/cart.py\n";
+    assert!(text.split_once('\n').unwrap().1.starts_with(lead), "{text}");
+
+    project.replace("shop/cart.py", "import add_tax", "import with_tax");
+    assert_eq!(broken(&mut mcp), ["renamed shop/cart.py 8"]);
+    project.replace("shop/cart.py", "add_tax(net)", "with_tax(net)");
+    assert_eq!(broken(&mut mcp), [""; 0]);
+}
+
+#[test]
+fn an_alias_for_the_old_name_breaks_nothing() {
+    let (_fgd, project, mut mcp) = committed(SHOP);
+    project.replace("shop/pricing.py", "def add_tax", "def with_tax");
+    project.append("shop/pricing.py", "\nadd_tax = with_tax\n");
+    assert_eq!(broken(&mut mcp), [""; 0]);
+}
+
+#[test]
+fn a_new_use_of_a_removed_name_is_broken_and_a_guess_is_kept_apart() {
+    let (_fgd, project, mut mcp) =
+        committed(&format!("{SHOP}//- report.py\ndef report(row):\n    return row.total()\n"));
+    project.replace(
+        "shop/cart.py",
+        "def total(self):\n        net = sum(cents for _, cents in self.items)\n        return add_tax(net)",
+        "",
+    );
+    project.replace("main.py", "print(Cart().total())", "print(Cart().total())\n    print(Cart().total())");
+    assert_eq!(broken(&mut mcp), ["removed main.py 4", "removed main.py 5", "removed tests/test_cart.py 4"]);
+    assert_eq!(rows(&mcp.json("changes", json!({}))["may_be_broken"], &["file", "line"]), ["report.py 2"]);
+}
+
+#[test]
+fn only_calls_that_used_to_fit_are_broken_by_a_new_parameter() {
+    let wrong = "//- old.py\nfrom shop.pricing import add_tax\nadd_tax()\n";
+    let (_fgd, project, mut mcp) = committed(&format!("{SHOP}{wrong}"));
+    project.replace("shop/pricing.py", "add_tax(cents)", "add_tax(cents, rate=1)");
+    assert_eq!(broken(&mut mcp), [""; 0]);
+    project.replace("shop/pricing.py", "rate=1", "rate");
+    project.replace("shop/cart.py", "__init__(self)", "__init__(self, owner)");
+    assert_eq!(broken(&mut mcp), ["arguments main.py 4", "arguments tests/test_cart.py 4", "arguments shop/cart.py 8"]);
+    let signatures =
+        rows(&mcp.json("changes", json!({}))["changed_symbols"]["modified"], &["old_signature", "signature"]);
+    assert!(
+        signatures[1].starts_with("def add_tax(cents)") && signatures[1].contains("def add_tax(cents, rate)"),
+        "{signatures:?}"
+    );
+}
+
+#[test]
+fn a_deleted_file_and_a_dropped_re_export_break_their_imports() {
+    let (_fgd, project, mut mcp) = committed(
+        "//- empty.py\n# nothing\n//- lib/core.py\ndef run(): ...\n//- lib/__init__.py\nfrom .core import run\n\
+         //- app.py\nimport empty\nimport os\nfrom lib import run\n",
+    );
+    project.remove("empty.py");
+    project.write("lib/__init__.py", "");
+    assert_eq!(broken(&mut mcp), ["import app.py 1", "import app.py 3"]);
+}
+
+#[test]
+fn a_change_of_configuration_alone_can_break_an_import() {
+    let config = r#"{"compilerOptions": {"baseUrl": ".", "paths": {"@app/*": ["src/*"]}}}"#;
+    let (_fgd, project, mut mcp) = committed(&format!(
+        "//- tsconfig.json\n{config}\n//- src/a.ts\nexport function a() {{}}\n//- src/b.ts\nimport {{ a }} from '@app/a';\n"
+    ));
+    project.replace("tsconfig.json", "@app/", "@other/");
+    assert_eq!(broken(&mut mcp), ["import src/b.ts 1"]);
+}
+
+#[test]
+fn a_call_that_falls_to_the_base_class_after_a_rename_says_where_it_goes() {
+    let (_fgd, project, mut mcp) = committed(
+        "//- a.py\nclass Base:\n    def save(self): ...\nclass Model(Base):\n    def save(self):\n        return 1\nModel().save()\n",
+    );
+    project.replace("a.py", "def save(self):\n        return", "def store(self):\n        return");
+    let reasons = rows(&mcp.json("changes", json!({}))["broken"], &["line", "reason"]);
+    assert_eq!(reasons, ["6 a.py#Model.save was renamed to Model.store; this now reaches a.py#Base.save"]);
+}

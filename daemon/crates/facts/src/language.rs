@@ -49,6 +49,16 @@ pub struct Rules {
     pub structural_interfaces: bool,
     /// The members of an extension that adds a trait belong to that trait, which a caller must have in scope.
     pub scoped_traits: bool,
+    /// An extension applies only in the files that have its space in view, or that import its member by name.
+    pub scoped_extensions: bool,
+    /// Importing all of a space loads nothing: a file depends on only those of its files that it goes on to use.
+    pub lazy_globs: bool,
+    /// A type and its instances have none of each other's methods. A supertype that is written as
+    /// [`crate::Expr::TypeOf`] gives the methods of its instances to the type itself.
+    pub separate_statics: bool,
+    /// A function or type that is not found as it is spelled is looked for in lower case, under which name the
+    /// lowering binds it too.
+    pub ignores_case: bool,
     /// A top-level declaration is seen only from files that include its file, directly or not.
     pub textual_includes: bool,
     /// The member that runs when a value is called.
@@ -71,6 +81,10 @@ impl Rules {
             overloads: Overloads::Signatures,
             structural_interfaces: false,
             scoped_traits: false,
+            scoped_extensions: false,
+            lazy_globs: false,
+            separate_statics: false,
+            ignores_case: false,
             textual_includes: false,
             call_member: Name::of("<call>"),
             deref_member: None,
@@ -124,6 +138,11 @@ pub struct Placement {
     pub open_spaces: Vec<Name>,
     /// Modules that the file can name with no import, such as other crates.
     pub modules: Arc<[(Name, Module)]>,
+    /// The space of the file's namespace called [`Name::FACADE`].
+    pub facade: Name,
+    /// Sorted: the spaces of the open types that another file declares for the project. Unless this file's part adds
+    /// a supertype, other files need not find it, so a lookup costs the same however many parts there are.
+    pub reopened: Vec<Name>,
     /// The whole file is for another platform: see [`crate::Flags::INACTIVE`].
     pub inactive: bool,
 }

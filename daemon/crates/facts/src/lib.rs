@@ -10,6 +10,7 @@ mod facts;
 mod language;
 mod name;
 pub mod path;
+mod rewrite;
 mod span;
 
 pub use builder::{Builder, Proof};
@@ -18,6 +19,7 @@ pub use expr::{Expr, ExprId, ImportId, List, Use, UseId, UseKind};
 pub use facts::Facts;
 pub use language::{FileId, Language, Layout, Linker, LowerError, Module, Overloads, Placement, Rules, SourceFile};
 pub use name::{Name, Sym};
+pub use rewrite::{Branch, LaterBranches, Rewrite};
 pub use span::Span;
 
 /// Declares a `u32` index into one of the tables of [`Facts`].

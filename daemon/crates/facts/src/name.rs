@@ -21,6 +21,8 @@ impl Name {
     pub const CONSTRUCTOR: Name = Name::of("<new>");
     /// A keyword argument of this name goes to the last parameter, as a trailing lambda does.
     pub const LAST_PARAMETER: Name = Name::of("<last>");
+    /// A namespace that takes its name from the path of its file: see [`crate::Placement::facade`].
+    pub const FACADE: Name = Name::of("<facade>");
     /// Hidden fields of a type, one for each type that converts to it implicitly.
     pub const CONVERTS_FROM: Name = Name::of("<from>");
     /// Hidden fields of a type, one for each type that it converts to implicitly.

@@ -1,5 +1,6 @@
 //! C#.
 
+mod branches;
 mod lower;
 mod namespaces;
 mod syntax;
@@ -11,6 +12,8 @@ pub struct CSharp;
 static RULES: Rules = Rules {
     implicit_members: true,
     overloads: Overloads::Distinct,
+    scoped_extensions: true,
+    lazy_globs: true,
     root_type: Some(Name::of("Object")),
     conversions: &[
         ("Byte", "Int16", 1),

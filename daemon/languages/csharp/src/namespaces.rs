@@ -21,7 +21,7 @@ impl Linker for Namespaces {
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let around = lineage(own_namespace(file));
         let modules = [(Name::of("System"), Module::Standard), (Name::of("global"), Module::Space(RULES.realm))].into();
-        Placement { space: around[0], parents: around.clone(), open_spaces: around, modules, inactive: false }
+        Placement { space: around[0], parents: around.clone(), open_spaces: around, modules, ..Placement::default() }
     }
 
     fn resolve(&self, file: SourceFile<'_>, specifier: &str) -> Module {

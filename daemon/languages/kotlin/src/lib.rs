@@ -2,7 +2,9 @@
 
 mod lower;
 mod packages;
+mod prepare;
 mod syntax;
+mod tokens;
 
 use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Name, Overloads, Rules};
 
@@ -11,6 +13,8 @@ pub struct Kotlin;
 static RULES: Rules = Rules {
     implicit_members: true,
     overloads: Overloads::Distinct,
+    scoped_extensions: true,
+    lazy_globs: true,
     call_member: Name::of("invoke"),
     root_type: Some(Name::of("Any")),
     // Only a literal converts, and a program that compiles has no other.

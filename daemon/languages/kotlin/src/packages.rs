@@ -1,6 +1,6 @@
 //! Packages are spaces, whichever folder and language their files are in.
 
-use fgd_facts::{Layout, Linker, Module, Name, Placement, SourceFile};
+use fgd_facts::{Layout, Linker, Module, Name, Placement, SourceFile, path};
 use rustc_hash::FxHashSet;
 
 use crate::RULES;
@@ -20,13 +20,23 @@ impl Packages {
 
 impl Linker for Packages {
     fn place(&self, file: SourceFile<'_>) -> Placement {
-        let parents = lineage(file);
+        let mut parents = lineage(file);
+        let facade = parents[0].child(Name::of(&facade_name(file)));
+        parents.push(facade);
         let modules = STANDARD_ROOTS.map(|root| (Name::of(root), Module::Standard)).into();
         // The JVM's `actual` declarations are preferred to their twins for other targets.
         let is_other_target =
             |folder: &str| OTHER_TARGETS.contains(&folder.trim_end_matches("Main").trim_end_matches("Test"));
         let inactive = file.path.split('/').any(is_other_target);
-        Placement { space: parents[0], parents, open_spaces: vec![RULES.realm], modules, inactive }
+        Placement {
+            space: parents[0],
+            parents,
+            open_spaces: vec![RULES.realm],
+            modules,
+            facade,
+            inactive,
+            ..Placement::default()
+        }
     }
 
     fn resolve(&self, _file: SourceFile<'_>, package: &str) -> Module {
@@ -40,4 +50,14 @@ impl Linker for Packages {
 
 fn lineage(file: SourceFile<'_>) -> Vec<Name> {
     RULES.realm.lineage(file.facts.outline().next().unwrap_or("").split('.'))
+}
+
+/// The class that Java finds a file's top-level functions in: its `@file:JvmName`, or `CartKt` for `cart.kt`.
+fn facade_name(file: SourceFile<'_>) -> String {
+    file.facts.outline().nth(1).map_or_else(|| format!("{}Kt", capitalised(path::stem(file.path))), str::to_owned)
+}
+
+pub fn capitalised(name: &str) -> String {
+    let mut letters = name.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -64,6 +64,24 @@ interface Iterable<T> {
     fun toSet(): Set<T>
     fun asSequence(): Sequence<T>
     fun reversed(): List<T>
+    fun sorted(): List<T>
+    fun distinct(): List<T>
+    fun filterNotNull(): List<T>
+    fun toTypedArray(): Array<T>
+    fun take(count: Int): List<T>
+    fun drop(count: Int): List<T>
+    fun getOrNull(index: Int): T
+    fun singleOrNull(test: (T) -> Boolean = {}): T
+    fun indexOfFirst(test: (T) -> Boolean): Int
+    fun partition(test: (T) -> Boolean): Pair<List<T>, List<T>>
+    fun <K> sortedByDescending(key: (T) -> K): List<T>
+    fun <K> distinctBy(key: (T) -> K): List<T>
+    fun <K> maxByOrNull(key: (T) -> K): T
+    fun <K> minByOrNull(key: (T) -> K): T
+    fun <R> sumOf(amount: (T) -> R): R
+    fun <K, V> associate(pair: (T) -> Pair<K, V>): Map<K, V>
+    fun <V> associateWith(value: (T) -> V): Map<T, V>
+    fun joinToString(separator: String = "", prefix: String = "", postfix: String = "", transform: (T) -> Any = {}): String
 }
 interface Sequence<T> : Iterable<T>
 interface Collection<T> : Iterable<T>
@@ -73,6 +91,10 @@ interface MutableList<T> : List<T>
 interface MutableSet<T> : Set<T>
 class ArrayList<T> : MutableList<T>
 class HashSet<T> : MutableSet<T>
+class LinkedHashSet<T> : MutableSet<T>
+class LinkedList<T> : MutableList<T>
+class ArrayDeque<T> : MutableList<T>
+class CopyOnWriteArrayList<T> : MutableList<T>
 class Array<T>(size: Int, make: (Int) -> T) : Iterable<T>
 interface Map<K, V> {
     val keys: Set<K>
@@ -83,9 +105,21 @@ interface Map<K, V> {
     fun getValue(key: K): V
     fun getOrPut(key: K, make: () -> V): V
     fun remove(key: K): V
+    fun forEach(visit: (Entry<K, V>) -> Unit)
+    fun <R> map(change: (Entry<K, V>) -> R): List<R>
+    fun <R> mapValues(change: (Entry<K, V>) -> R): Map<K, R>
+    fun filter(keep: (Entry<K, V>) -> Boolean): Map<K, V>
 }
 interface MutableMap<K, V> : Map<K, V>
 class HashMap<K, V> : MutableMap<K, V>
+class LinkedHashMap<K, V> : MutableMap<K, V>
+class ConcurrentHashMap<K, V> : MutableMap<K, V>
+class WeakReference<T>(value: T) {
+    fun get(): T
+}
+class AtomicReference<T>(value: T = null) {
+    fun get(): T
+}
 
 fun <T> listOf(vararg items: T): List<T>
 fun <T> mutableListOf(vararg items: T): MutableList<T>
@@ -96,6 +130,10 @@ fun <T> arrayOf(vararg items: T): Array<T>
 fun <T> List(size: Int, make: (Int) -> T): List<T>
 fun <K, V> mapOf(vararg pairs: Pair<K, V>): Map<K, V>
 fun <K, V> mutableMapOf(vararg pairs: Pair<K, V>): MutableMap<K, V>
+fun <T> emptyList(): List<T>
+fun <T> listOfNotNull(vararg items: T): List<T>
+fun <R> run(block: () -> R): R
+fun <T> lazy(mode: Any, make: () -> T): Lazy<T>
 fun <T> lazy(make: () -> T): Lazy<T>
 fun <T> checkNotNull(value: T, message: () -> Any = {}): T
 fun <T> requireNotNull(value: T, message: () -> Any = {}): T
@@ -114,4 +152,5 @@ fun <T, R> T.run(block: T.() -> R): R
 fun <T> T.also(block: (T) -> Unit): T
 fun <T> T.apply(block: T.() -> Unit): T
 fun <T> T.takeIf(test: (T) -> Boolean): T
+fun <T> T.takeUnless(test: (T) -> Boolean): T
 fun <T, B> T.to(second: B): Pair<T, B>

@@ -5,11 +5,16 @@ use rustc_hash::FxHashMap;
 
 use crate::RULES;
 
+/// Starts the outline entry of a module that a file opens only to reach those inside it.
+pub const WRAPPER: char = '-';
+
 pub struct Requires {
     /// By path, without the extension.
     files: FxHashMap<Name, FileId>,
     /// By the path below a `lib`, `test` or `spec` folder, which are on the load path.
     loadable: FxHashMap<Name, FileId>,
+    /// For each module and class, the first file that defines something in it, or else the first that opens it.
+    homes: FxHashMap<Name, FileId>,
 }
 
 impl Requires {
@@ -24,13 +29,24 @@ impl Requires {
                 loadable.entry(Name::of(&feature[folder.len() + 1..])).or_insert(file.id);
             }
         }
-        Requires { files, loadable }
+        let mut homes = FxHashMap::default();
+        for wrappers in [false, true] {
+            for file in layout.files {
+                for module in file.facts.outline().filter(|module| module.starts_with(WRAPPER) == wrappers) {
+                    homes.entry(space_of(module)).or_insert(file.id);
+                }
+            }
+        }
+        Requires { files, loadable, homes }
     }
 }
 
 impl Linker for Requires {
-    fn place(&self, _file: SourceFile<'_>) -> Placement {
-        Placement { space: RULES.realm, ..Placement::default() }
+    fn place(&self, file: SourceFile<'_>) -> Placement {
+        let opened = file.facts.outline().map(space_of);
+        let mut reopened: Vec<_> = opened.filter(|space| self.homes.get(space) != Some(&file.id)).collect();
+        reopened.sort_unstable();
+        Placement { space: RULES.realm, reopened, ..Placement::default() }
     }
 
     fn resolve(&self, file: SourceFile<'_>, specifier: &str) -> Module {
@@ -42,4 +58,8 @@ impl Linker for Requires {
         }
         self.loadable.get(&Name::of(feature)).map_or(Module::External, |&file| Module::File(file))
     }
+}
+
+fn space_of(module: &str) -> Name {
+    RULES.realm.descend(module.trim_start_matches(WRAPPER).split("::"))
 }

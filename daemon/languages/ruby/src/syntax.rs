@@ -24,6 +24,13 @@ vocabulary! {
         Rescue = "rescue",
         Ensure = "ensure",
         Branch = "if" | "unless" | "elsif" | "conditional",
+        Case = "case" | "case_match",
+        When = "when" | "in_clause",
+        Pattern = "array_pattern" | "find_pattern" | "hash_pattern" | "as_pattern" | "alternative_pattern"
+            | "parenthesized_pattern",
+        KeywordPattern = "keyword_pattern",
+        Match = "match_pattern" | "test_pattern",
+        Yield = "yield",
         Return = "return",
         Assignment = "assignment" | "operator_assignment",
         Targets = "left_assignment_list" | "destructured_left_assignment" | "destructured_parameter" | "rest_assignment"
@@ -61,6 +68,7 @@ vocabulary! {
         Condition = "condition",
         Consequence = "consequence",
         Exceptions = "exceptions",
+        Key = "key",
         Left = "left",
         Method = "method",
         Name = "name",

@@ -2,6 +2,7 @@
 
 mod lower;
 mod modules;
+mod prepare;
 mod syntax;
 
 use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Name, Overloads, Rules};
@@ -11,6 +12,7 @@ pub struct Swift;
 static RULES: Rules = Rules {
     implicit_members: true,
     overloads: Overloads::Distinct,
+    lazy_globs: true,
     call_member: Name::of("callAsFunction"),
     root_type: Some(Name::of("Any")),
     ..Rules::new("swift")

@@ -9,7 +9,6 @@ pub static GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| Grammar::new(tree
 vocabulary! {
     nodes {
         Import = "import_declaration",
-        Directive = "directive",
         TypeDeclaration = "class_declaration" | "protocol_declaration",
         Inheritance = "inheritance_specifier",
         TypeParameters = "type_parameters",

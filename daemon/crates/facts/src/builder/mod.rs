@@ -160,6 +160,13 @@ impl<'s> Builder<'s> {
         face
     }
 
+    /// Binds `name` in the current scope to `original`, in the positions `meaning`.
+    pub fn second_name(&mut self, original: DeclId, name: &str, meaning: Meaning) {
+        let target = self.expr(Expr::Decl(original));
+        let alias = self.alias(name, target, self.facts[original].flags & (Flags::FILE_LOCAL | Flags::STATIC));
+        self.decl(alias).meaning = meaning;
+    }
+
     /// A declaration, to fill in. Setting `scope` moves it, as for a hoisted `var` or a field assigned in a method.
     #[inline]
     pub fn decl(&mut self, decl: DeclId) -> &mut Decl {

@@ -1,6 +1,6 @@
 //! Members that are added to a type from outside it.
 
-use fgd_facts::{DeclKind, Expr, Meaning, Name};
+use fgd_facts::{DeclKind, Expr, Flags, Meaning, Module, Name, ScopeId};
 use smallvec::SmallVec;
 
 use super::ancestry::same_type;
@@ -134,8 +134,84 @@ impl Resolver<'_> {
         if self.rules.scoped_traits && wanted.meaning.contains(Meaning::CALL) {
             self.narrow_offers(&mut offers, ty, wanted);
         }
+        if self.rules.scoped_extensions && offers.len() > 1 {
+            // One that is out of view here may be in view of the file whose expression is being given a type.
+            let in_view = offers.iter().map(|offer| offer.decls.iter().any(|&decl| self.is_in_view(decl)));
+            let in_view: SmallVec<[bool; 8]> = in_view.collect();
+            if in_view.contains(&true) {
+                offers = offers.into_iter().zip(in_view).filter_map(|(offer, kept)| kept.then_some(offer)).collect();
+            }
+        }
         let env = offers.iter().fold(Env::EMPTY, |env, offer| self.env_merge(env, offer.env));
         (offers.into_iter().flat_map(|offer| offer.decls).collect(), env)
+    }
+
+    /// False for the member of a scoped extension that the file being resolved cannot use.
+    pub(super) fn is_in_view(&mut self, member: DeclRef) -> bool {
+        if !self.rules.scoped_extensions || !self.is_foreign(member.file) {
+            return true;
+        }
+        let extension = self.owner(member);
+        if self.decl(extension).kind != DeclKind::Extension {
+            return true;
+        }
+        let (unit, home) = (self.unit(member.file), self.home);
+        if self.decl(member).flags.contains(Flags::PRIVATE) {
+            return false;
+        }
+        // An extension is in view with the type that it is written in, unless that is only a holder of statics.
+        let mut around = self.owner(extension);
+        let holder = self.decl(around);
+        if holder.kind.is_type() && !holder.flags.contains(Flags::STATIC) {
+            return true;
+        }
+        let holder = holder.kind.is_type().then_some(around);
+        around = holder.map_or(around, |holder| self.owner(holder));
+        let Some(space) = unit.space(self.decl(around).body) else { return false };
+        if home.placement.open_spaces.contains(&space) || home.spaces.iter().any(|own| own.1 == space) {
+            return true;
+        }
+        let name = self.name_of(member);
+        let named = home.facts().bound(ScopeId::FILE, name).iter().map(|&id| home.facts()[id].value);
+        let mut sources: SmallVec<[Ty; 8]> = SmallVec::new();
+        for imported in named {
+            if let Expr::Member { base, .. } = home.facts()[imported] {
+                sources.push(self.value(home.id, base));
+            }
+        }
+        let mut globs = self.space_decls(self.rules.realm, Name::GLOB, Meaning::all());
+        for &(scope, _) in &home.spaces {
+            globs.extend(self.own_decls(home.id, scope, Name::GLOB, Meaning::all()));
+        }
+        for glob in globs {
+            let imported = self.decl(glob).value;
+            sources.push(self.value(glob.file, imported));
+        }
+        sources.into_iter().any(|source| match source {
+            Ty::Type(instance) => matches!(self.only(instance), Ty::Instance { decl, .. } if Some(decl) == holder),
+            source => source == Ty::Module(Module::Space(space)),
+        })
+    }
+
+    /// Where [`fgd_facts::Rules::separate_statics`] holds, the methods that one ancestor has for the wanted side.
+    pub(super) fn methods_on_side(&mut self, ancestor: Ty, wanted: Wanted) -> (Decls, Env) {
+        let (holders, is_static) = match ancestor {
+            Ty::Type(mixin) if wanted.through_type => (self.ancestry(self.only(mixin)), false),
+            _ => (SmallVec::from_slice(&[ancestor]), wanted.through_type),
+        };
+        for holder in holders {
+            let Ty::Instance { decl, env } = holder else { continue };
+            let mut methods = self.body_decls(decl, wanted.name, wanted.meaning);
+            // A type is an object too, so it has what the prelude gives every object.
+            if !self.graph.is_prelude(decl.file) {
+                methods.retain(|method| self.decl(*method).flags.contains(Flags::STATIC) == is_static);
+            }
+            if let Some(&first) = methods.first() {
+                let owner = self.owner(first);
+                return (methods, self.env_with(env, &[(owner, wanted.receiver)]));
+            }
+        }
+        (Decls::new(), Env::EMPTY)
     }
 
     /// Leaves offers that are twins or that the arguments can tell apart, or else none.
@@ -194,7 +270,10 @@ impl Resolver<'_> {
     /// A member that is added to a type outside the project.
     pub(super) fn extension_member(&mut self, ty: Ty, wanted: Wanted) -> Ty {
         let written = self.inherited_member(&[ty], wanted);
-        written.known().unwrap_or_else(|| self.trait_member(ty, wanted))
+        match written.known().unwrap_or_else(|| self.trait_member(ty, wanted)) {
+            Ty::Unknown if self.rules.scoped_extensions => self.blanket_member(ty, wanted, Applies::Yes),
+            added => added,
+        }
     }
 
     /// A member from an extension of every type that meets some bounds.

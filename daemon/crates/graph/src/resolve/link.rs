@@ -1,6 +1,6 @@
 //! Gives each use of a file its verdict and its links.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Flags, Meaning, Module, Overloads, Use, UseId, UseKind};
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Meaning, Module, Name, Overloads, Use, UseId, UseKind};
 
 use super::calls::{Call, Callee};
 use super::modules::Files;
@@ -12,9 +12,10 @@ use crate::unit::Unit;
 
 pub fn link_file(graph: &Graph, unit: &Unit) -> Links {
     let uses = &unit.facts().uses;
-    let mut linking =
-        Linking { resolver: Resolver::new(graph, unit), links: Vec::with_capacity(uses.len()), site: UseId(0) };
+    let (resolver, links) = (Resolver::new(graph, unit), Vec::with_capacity(uses.len()));
+    let mut linking = Linking { resolver, links, site: UseId(0), globs: Vec::new() };
     let verdicts = (0..).zip(uses).map(|(id, site)| linking.link(UseId(id), site)).collect();
+    linking.link_globs();
     let Linking { resolver, mut links, .. } = linking;
     links.sort_unstable();
     links.dedup_by_key(|link| (link.target, link.site, link.role == LinkRole::Dependency));
@@ -28,6 +29,8 @@ struct Linking<'g> {
     resolver: Resolver<'g>,
     links: Vec<Link>,
     site: UseId,
+    /// The imports of whole spaces, whose dependencies are known once every use is linked.
+    globs: Vec<(UseId, Name)>,
 }
 
 impl<'g> Linking<'g> {
@@ -46,6 +49,9 @@ impl<'g> Linking<'g> {
             call.filter(|_| self.resolver.rules.textual_includes && (found.is_external() || !found.is_known()))
         {
             found = self.resolver.lookup_by_arguments(call).known().unwrap_or(found);
+        }
+        if self.resolver.rules.ignores_case && !matches!(found, Ty::Decls { .. }) {
+            found = self.in_lower_case(named).unwrap_or(found);
         }
         if site.kind.is_import() {
             for dependency in self.dependencies(named, found).into_iter().filter(|&dependency| dependency != file) {
@@ -66,6 +72,42 @@ impl<'g> Linking<'g> {
         verdict
     }
 
+    /// The function or type that a name spells in other letter case.
+    fn in_lower_case(&mut self, named: ExprId) -> Option<Ty> {
+        let home = self.resolver.home;
+        let (Expr::Name { name, meaning, .. } | Expr::Member { name, meaning, .. }) = home.facts()[named] else {
+            return None;
+        };
+        let meaning = Some(meaning - Meaning::VALUE).filter(|meaning| !meaning.is_empty())?;
+        let name = Name::of(&home.facts().text(name).to_ascii_lowercase());
+        let found = match home.facts()[named] {
+            Expr::Name { scope, .. } => self.resolver.lookup(home.id, scope, name, meaning),
+            Expr::Member { base, .. } => {
+                let base = self.resolver.value(home.id, base);
+                self.resolver.member(base, name, meaning)
+            }
+            _ => Ty::Unknown,
+        };
+        matches!(found, Ty::Decls { .. }).then_some(found)
+    }
+
+    fn link_globs(&mut self) {
+        if self.globs.is_empty() {
+            return;
+        }
+        let mut used: Vec<_> = self.links.iter().map(|link| link.target.file).collect();
+        used.sort_unstable();
+        used.dedup();
+        let home = self.resolver.home.id;
+        for file in used.into_iter().filter(|&file| file != home) {
+            let spaces = &self.resolver.unit(file).spaces;
+            if let Some(&(site, _)) = self.globs.iter().find(|glob| spaces.iter().any(|own| own.1 == glob.1)) {
+                self.site = site;
+                self.add(Resolver::module_decl(file), LinkRole::Dependency, false);
+            }
+        }
+    }
+
     fn link_found(&mut self, found: Ty, call: Option<Call<'g>>, kind: UseKind) -> Verdict {
         match found {
             Ty::Decls { .. } => self.link_decls(found, call),
@@ -76,6 +118,13 @@ impl<'g> Linking<'g> {
                 _ if kind.is_import() => Verdict::Resolved,
                 _ => Verdict::Value,
             },
+            // A constructor call that takes its type from the context.
+            Ty::Type(instance) => {
+                match call.filter(|call| matches!(self.resolver.expr(call.file, call.callee), Expr::TypeOf(_))) {
+                    Some(call) => self.link_constructed(self.resolver.only(instance), call),
+                    None => Verdict::Value,
+                }
+            }
             Ty::Module(_) => Verdict::Resolved,
             Ty::Unknown | Ty::Unbound(_) => Verdict::Unknown,
             _ => Verdict::Value,
@@ -106,7 +155,7 @@ impl<'g> Linking<'g> {
     fn link_decls(&mut self, found: Ty, call: Option<Call<'g>>) -> Verdict {
         let decls = self.resolver.decls_of(found);
         let first = decls[0];
-        if self.resolver.graph.is_prelude(first.file) {
+        if self.resolver.graph.is_prelude(first.file) || !decls.iter().any(|&decl| self.resolver.is_in_view(decl)) {
             return Verdict::External;
         }
         let decl = self.resolver.decl(first);
@@ -119,7 +168,9 @@ impl<'g> Linking<'g> {
             Some(_) if decl.kind == DeclKind::Module => self.link_target(first, false),
             Some(call) if decl.kind.is_type() && decl.kind != DeclKind::Object => {
                 self.link_constructors(call);
-                self.link_target(first, false)
+                // Not every part of an open type is a symbol.
+                let shown = decls.iter().copied().find(|&part| self.resolver.decl(part).is_symbol());
+                self.link_target(shown.unwrap_or(first), false)
             }
             Some(call) if decl.kind == DeclKind::TypeAlias && has_overloads => self.link_aliased_type(found, call),
             None if is_function && has_overloads && decls.len() > 1 => self.link_function_value(&decls),
@@ -141,6 +192,7 @@ impl<'g> Linking<'g> {
         if self.resolver.decl(named[0]).kind == DeclKind::Macro && named[0] != overloads[0] {
             self.add(named[0], LinkRole::Implied, false);
         }
+        overloads.retain(|overload| self.resolver.is_in_view(*overload));
         if overloads.iter().all(|overload| self.resolver.graph.is_prelude(overload.file)) {
             return Verdict::External;
         }
@@ -194,7 +246,12 @@ impl<'g> Linking<'g> {
     fn link_aliased_type(&mut self, alias: Ty, call: Call<'g>) -> Verdict {
         self.add_each(&self.resolver.decls_of(alias)[..1], LinkRole::Implied, false);
         let written = self.resolver.value_of(alias);
-        match self.resolver.instance_of(written) {
+        let instance = self.resolver.instance_of(written);
+        self.link_constructed(instance, call)
+    }
+
+    fn link_constructed(&mut self, instance: Ty, call: Call<'g>) -> Verdict {
+        match instance {
             Ty::Instance { decl, .. } if !self.resolver.graph.is_prelude(decl.file) => {
                 self.link_constructors(call);
                 self.link_target(decl, false)
@@ -248,6 +305,10 @@ impl<'g> Linking<'g> {
     fn dependencies(&mut self, named: ExprId, found: Ty) -> Files {
         let home = self.resolver.home;
         match (found, home.facts()[named]) {
+            (Ty::Module(Module::Space(space)), _) if self.resolver.rules.lazy_globs => {
+                self.globs.push((self.site, space));
+                Files::new()
+            }
             (Ty::Module(Module::Space(space)), _) => self.resolver.files_of(space),
             (Ty::Module(Module::File(file)), _) => Files::from_slice(&[file]),
             (_, Expr::Either(first, _)) => self.dependencies(first, found),

@@ -1,4 +1,4 @@
-use fgd_facts::{Expr, ExprId, Meaning};
+use fgd_facts::{Expr, ExprId, Meaning, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -16,7 +16,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn call(&mut self, callee: ExprId, list: Option<Node<'_>>) -> ExprId {
-        let (mut args, mut out_variables) = (Vec::new(), Vec::new());
+        let (mut args, mut out_variables, mut untyped) = (Vec::new(), Vec::new(), Vec::new());
         for argument in list.into_iter().flat_map(Node::children) {
             let written = argument.parts().last();
             let value = match written.and_then(untyped_variable) {
@@ -27,6 +27,10 @@ impl Lowerer<'_> {
                     ));
                     ExprId::UNKNOWN
                 }
+                None if written.is_some_and(|value| value.kind() == Kind::ImplicitNew) => {
+                    untyped.extend(written.map(|value| (value, args.len())));
+                    ExprId::UNKNOWN
+                }
                 None => self.visit_optional(written),
             };
             args.push(self.b.argument(argument.field(Field::Name).map(|name| self.b.text(name)), value));
@@ -35,7 +39,22 @@ impl Lowerer<'_> {
         for (variable, index) in out_variables {
             self.b.decl(variable).value = self.b.expr(Expr::Argument { call, index: index as u16 });
         }
+        for (value, index) in untyped {
+            let expected = self.b.expr(Expr::Argument { call, index: index as u16 });
+            let ty = self.b.type_of(expected);
+            self.value_of_type(value, ty);
+        }
         call
+    }
+
+    /// `new(…)`, whose type the context gives.
+    pub(super) fn construct_implicitly(&mut self, ty: ExprId, node: Node<'_>) -> ExprId {
+        let keyword = Span::new(node.start(), node.start() + 3);
+        // The type is named elsewhere, and that use must stay what it is.
+        let made = self.b.instance(ty);
+        let named = self.b.type_of(made);
+        self.b.record(named, keyword, UseKind::Call);
+        self.construct(named, node)
     }
 
     /// `new` of the type `ty`, with its arguments and its initialiser.
@@ -49,8 +68,8 @@ impl Lowerer<'_> {
             {
                 Some(property) => {
                     let expected = self.b.member(made, property, Meaning::VALUE);
-                    let value = self.visit_field(part, Field::Right);
-                    self.b.expect(value, expected);
+                    let ty = self.b.type_of(expected);
+                    part.fields(Field::Right).for_each(|value| _ = self.value_of_type(value, ty));
                 }
                 None => _ = self.visit(part),
             }

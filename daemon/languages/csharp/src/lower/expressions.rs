@@ -26,10 +26,28 @@ impl Lowerer<'_> {
                 self.tested = outer;
                 value
             }
-            Kind::ElementAccess => {
-                let base = self.operand(node);
+            Kind::ElementAccess | Kind::ElementBinding => {
+                let base = if node.kind() == Kind::ElementAccess { self.operand(node) } else { self.tested };
                 let indexer = self.b.quiet_member(base, "this[]", Meaning::CALL);
-                self.call(indexer, node.field(Field::Subscript))
+                self.call(indexer, node.field(Field::Subscript).or(Some(node)))
+            }
+            Kind::Switch => self.switch(node, ExprId::UNKNOWN),
+            Kind::Query => self.query(node),
+            Kind::With => {
+                let original = self.operand(node);
+                for change in node.children().filter(|part| part.kind() == Kind::WithInitializer) {
+                    change.first_child().inspect(|&property| _ = self.b.member(original, property, Meaning::VALUE));
+                    self.visit_optional(change.parts().last());
+                }
+                original
+            }
+            Kind::ImplicitArray => {
+                let items = node.child(Kind::Initializer).map(|list| self.visit_each(list)).unwrap_or_default();
+                self.sequence_of("Array`1", items.first().copied().unwrap_or_default())
+            }
+            Kind::Throw => {
+                self.visit_children(node);
+                self.b.expr(Expr::Nothing)
             }
             Kind::Lambda => self.lambda(node),
             Kind::Declaration => self.declaration(node, ExprId::UNKNOWN),
@@ -89,15 +107,17 @@ impl Lowerer<'_> {
     }
 
     fn assignment(&mut self, node: Node<'_>) -> ExprId {
-        let value = self.visit_field(node, Field::Right);
-        match node.field(Field::Left) {
-            Some(left) if left.kind() == Kind::Declaration => self.declaration(left, value),
-            left => {
-                let target = self.visit_optional(left);
-                self.b.expect(value, target);
-                target
-            }
+        let (Some(left), Some(right)) = (node.field(Field::Left), node.field(Field::Right)) else {
+            return self.visit_children(node);
+        };
+        if left.kind() == Kind::Declaration {
+            let value = self.visit(right);
+            return self.declaration(left, value);
         }
+        let target = self.visit(left);
+        let ty = self.b.type_of(target);
+        self.value_of_type(right, ty);
+        target
     }
 
     fn binary(&mut self, node: Node<'_>) -> ExprId {

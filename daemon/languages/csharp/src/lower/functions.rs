@@ -27,18 +27,36 @@ impl Lowerer<'_> {
     fn extension_method(&mut self, method: DeclId, node: Node<'_>, name: &str) {
         let params: Vec<_> = self.b.facts().params(method).collect();
         let Some((&receiver, rest)) = params.split_first() else { return };
+        let extension = self.extension(self.b.facts()[receiver].ty, method);
+        let outer = self.b.open_body(extension, node);
+        let face = self.b.second_face(method, name);
+        self.b.set_params(face, rest);
+        self.b.set_scope(outer);
+    }
+
+    /// `extension(Cart cart) { … }`.
+    pub(super) fn extension_block(&mut self, node: Node<'_>) {
+        let Some(receiver) = node.child(Kind::Receiver) else { return };
+        let (outer, generic) = (self.b.open_block(node), self.b.binding(DeclKind::Function, ""));
+        self.type_parameters(generic, node);
+        let target = self.type_field(receiver, Field::Type);
+        receiver.fields(Field::Name).for_each(|name| self.bind(name, target, ExprId::UNKNOWN));
+        let extension = self.extension(target, generic);
+        self.b.open_body(extension, node);
+        self.visit_optional(node.child(Kind::ExtensionBody));
+        self.b.set_scope(outer);
+    }
+
+    /// Declares an extension of `target`, which may be one of the type parameters of `method`.
+    fn extension(&mut self, target: ExprId, method: DeclId) -> DeclId {
         let facts = self.b.facts();
-        let target = facts[receiver].ty;
         let head = if let Expr::Apply { base, .. } = facts[target] { base } else { target };
         let written = facts.last_name(if let Expr::Either(_, plain) = facts[head] { plain } else { head });
         let written = written.trim_end_matches("`1").to_string();
         let is_generic = facts.list(facts[method].generics).iter().any(|&generic| facts.last_name(generic) == written);
         let extension = self.b.binding(DeclKind::Extension, if is_generic { "" } else { &written });
         self.b.attach(extension, target);
-        let outer = self.b.open_body(extension, node);
-        let face = self.b.second_face(method, name);
-        self.b.set_params(face, rest);
-        self.b.set_scope(outer);
+        extension
     }
 
     pub(super) fn constructor(&mut self, node: Node<'_>) {
@@ -90,10 +108,18 @@ impl Lowerer<'_> {
             [Field::Body, Field::Value, Field::Accessors].into_iter().any(|field| part.is_field(field))
                 || matches!(part.kind(), Kind::Block | Kind::ConstructorInitializer)
         };
+        let mut wanted = self.b.facts()[decl].ty;
+        if self.has_modifier(node, "async") {
+            let task = self.b.instance(wanted);
+            let result = self.b.quiet_member(task, "Result", Meaning::VALUE);
+            wanted = self.b.type_of(result);
+        }
+        let around = std::mem::replace(&mut self.returned, wanted);
         for part in node.children().filter(is_code) {
-            let value = self.visit(part);
+            let value = self.value_of_type(part, wanted);
             self.b.returns(value);
         }
+        self.returned = around;
         self.b.set_scope(outer);
     }
 

@@ -4,23 +4,26 @@ mod calls;
 mod expressions;
 mod functions;
 mod names;
+mod queries;
 mod types;
 mod variables;
 
-use fgd_facts::{Builder, ExprId, Facts, LowerError};
+use fgd_facts::{Builder, ExprId, Facts, LaterBranches, LowerError};
 use fgd_syntax::Lowering;
 
-use crate::RULES;
-use crate::syntax::{Field, GRAMMAR, Kind, Node};
+use crate::syntax::{Field, Kind, Node};
+use crate::{RULES, branches};
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
-    let tree = GRAMMAR.parse(source)?;
+    let (tree, later_branches) = branches::parse(source)?;
     let nests_namespaces = names::count_namespaces(tree.root()) > 1;
     let mut lowerer = Lowerer {
         b: Builder::new(source, &RULES),
         nests_namespaces,
         namespace: String::new(),
         tested: ExprId::UNKNOWN,
+        later_branches,
+        returned: ExprId::UNKNOWN,
     };
     lowerer.lower_tree(&tree);
     Ok(lowerer.b.finish())
@@ -33,6 +36,9 @@ struct Lowerer<'s> {
     namespace: String,
     /// The value before the `?.` being lowered.
     tested: ExprId,
+    later_branches: LaterBranches,
+    /// The type that the function or property being lowered returns.
+    returned: ExprId,
 }
 
 impl<'s> Lowering<'s> for Lowerer<'s> {
@@ -46,11 +52,9 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
         match node.kind() {
             Kind::Using => self.using(node),
             Kind::Namespace => self.namespace(node),
-            Kind::Preprocessor => {
-                node.children().filter(|part| !part.is_field(Field::Condition)).for_each(|part| _ = self.visit(part))
-            }
             Kind::Directive => {}
             Kind::Class | Kind::Struct | Kind::Interface | Kind::Enum | Kind::Delegate => self.type_declaration(node),
+            Kind::Extension => self.extension_block(node),
             Kind::EnumMember => self.enum_member(node),
             Kind::Attribute => self.attribute(node),
             Kind::Method => self.method(node),
@@ -63,7 +67,8 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::Foreach => self.foreach(node),
             Kind::Block | Kind::Scope => return self.visit_block(node),
             Kind::Return => {
-                let value = self.visit_optional(node.parts().next());
+                let value =
+                    node.parts().next().map_or(ExprId::UNKNOWN, |value| self.value_of_type(value, self.returned));
                 self.b.returns(value);
             }
             _ => return self.expression(node),

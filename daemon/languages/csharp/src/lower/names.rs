@@ -9,7 +9,7 @@ use crate::syntax::{Field, Kind, Node};
 pub(super) fn count_namespaces(node: Node<'_>) -> usize {
     let count = |child: Node<'_>| match child.kind() {
         Kind::Namespace => 1 + child.field(Field::Body).map_or(0, count_namespaces),
-        Kind::Preprocessor | Kind::PreprocessorElse | Kind::Error => count_namespaces(child),
+        Kind::Error => count_namespaces(child),
         _ => 0,
     };
     node.children().map(count).sum()

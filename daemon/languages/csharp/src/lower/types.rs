@@ -7,6 +7,9 @@ use super::Lowerer;
 use super::names::with_arity;
 use crate::syntax::{Field, Kind, Node};
 
+/// How the attributes of xUnit, NUnit and MSTest end, with those derived from them.
+const TEST_ATTRIBUTES: [&str; 6] = ["Fact", "Theory", "Test", "TestCase", "TestCaseSource", "TestMethod"];
+
 impl Lowerer<'_> {
     pub(super) fn type_declaration(&mut self, node: Node<'_>) {
         let Some(name) = node.field(Field::Name) else { return };
@@ -71,12 +74,14 @@ impl Lowerer<'_> {
             node.children().find(|part| part.kind() != Kind::Attributes).unwrap_or(node).start();
         node.field(Field::Body).inspect(|body| self.b.body_starts(decl, body.start()));
         let attributes = node.children().filter(|part| part.kind() == Kind::Attributes).flat_map(Node::children);
-        let mut names = attributes.filter_map(|attribute| attribute.field(Field::Name)).map(|name| self.b.text(name));
+        let mut names = attributes
+            .filter_map(|attribute| attribute.field(Field::Name))
+            .filter_map(|name| self.b.text(name).rsplit('.').next());
         let mut flags = Flags::empty();
-        flags
-            .set(Flags::TEST, names.any(|name| matches!(name, "Fact" | "Theory" | "Test" | "TestCase" | "TestMethod")));
+        flags.set(Flags::TEST, names.any(|name| TEST_ATTRIBUTES.iter().any(|ending| name.ends_with(ending))));
         flags.set(Flags::STATIC, self.has_modifier(node, "static"));
         flags.set(Flags::PRIVATE, self.has_modifier(node, "private"));
+        flags.set(Flags::INACTIVE, self.later_branches.contains(node.start()));
         self.b.decl(decl).flags = flags;
         self.visit_parts(node, &[Kind::Attributes], &[]);
         decl

@@ -1,6 +1,6 @@
 //! Fields, properties and local variables.
 
-use fgd_facts::{DeclKind, ExprId, Meaning};
+use fgd_facts::{DeclKind, ExprId, Flags, Meaning};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -15,8 +15,10 @@ impl Lowerer<'_> {
         self.b.body_starts(decl, name.end());
         let outer = self.b.open_body(decl, node);
         self.b.local("value", 0, ty, ExprId::UNKNOWN);
+        let returned = std::mem::replace(&mut self.returned, ty);
         self.visit_field(node, Field::Accessors);
-        node.fields(Field::Value).for_each(|value| _ = self.initialiser(value, ty));
+        node.fields(Field::Value).for_each(|value| _ = self.value_of_type(value, ty));
+        self.returned = returned;
         self.b.set_scope(outer);
     }
 
@@ -30,11 +32,12 @@ impl Lowerer<'_> {
         let ty = self.type_field(node, Field::Type);
         for declarator in node.children().filter(|part| part.kind() == Kind::Declarator) {
             let written = declarator.parts().last().filter(|_| declarator.has(Kind::Equals));
-            let value = written.map_or(ExprId::UNKNOWN, |value| self.initialiser(value, ty));
+            let value = written.map_or(ExprId::UNKNOWN, |value| self.value_of_type(value, ty));
             match (declarator.first_child(), whole) {
                 (Some(name), Some(whole)) => {
                     let field = self.b.symbol(DeclKind::Field, name, whole);
                     self.b.decl(field).ty = ty;
+                    self.b.decl(field).flags.set(Flags::INACTIVE, self.later_branches.contains(whole.start()));
                 }
                 (Some(target), None) => self.bind(target, ty, value),
                 (None, _) => {}
@@ -43,15 +46,47 @@ impl Lowerer<'_> {
     }
 
     /// A value whose type is given, which `new()` and lambdas rely on.
-    fn initialiser(&mut self, node: Node<'_>, ty: ExprId) -> ExprId {
-        if node.kind() == Kind::ImplicitNew {
-            return self.construct(ty, node);
+    pub(super) fn value_of_type(&mut self, node: Node<'_>, ty: ExprId) -> ExprId {
+        match (node.kind(), node.parts().next()) {
+            (Kind::ImplicitNew, _) => self.construct_implicitly(ty, node),
+            (Kind::Transparent, Some(inner)) => self.value_of_type(inner, ty),
+            (Kind::Switch, _) => self.switch(node, ty),
+            (Kind::Collection, _) => {
+                let made = self.b.instance(ty);
+                let element = self.element(made);
+                let element = self.b.type_of(element);
+                node.children().for_each(|item| _ = self.value_of_type(item, element));
+                made
+            }
+            (Kind::Lambda, _) => {
+                let (value, expected) = (self.visit(node), self.b.instance(ty));
+                self.b.expect(value, expected);
+                value
+            }
+            _ => self.visit(node),
         }
-        let (value, expected) = (self.visit(node), self.b.instance(ty));
-        if node.kind() == Kind::Lambda {
-            self.b.expect(value, expected);
+    }
+
+    /// A `switch` expression has the type `ty`, or else that of its arms.
+    pub(super) fn switch(&mut self, node: Node<'_>, ty: ExprId) -> ExprId {
+        let mut result = self.b.instance(ty);
+        self.visit_optional(node.parts().next());
+        for arm in node.children().filter(|part| part.kind() == Kind::Arm) {
+            let (outer, parts) = (self.b.open_block(arm), arm.parts().collect::<Vec<_>>());
+            if let Some((&last, tests)) = parts.split_last() {
+                tests.iter().for_each(|&test| _ = self.visit(test));
+                let value = self.value_of_type(last, ty);
+                result = if ty.is_known() { result } else { self.b.union(result, value) };
+            }
+            self.b.set_scope(outer);
         }
-        value
+        result
+    }
+
+    /// What iterating over `items` yields.
+    pub(super) fn element(&mut self, items: ExprId) -> ExprId {
+        let enumerator = self.b.invoke(items, "GetEnumerator", &[]);
+        if enumerator.is_known() { self.b.quiet_member(enumerator, "Current", Meaning::VALUE) } else { enumerator }
     }
 
     pub(super) fn bind(&mut self, target: Node<'_>, ty: ExprId, value: ExprId) {
@@ -82,8 +117,7 @@ impl Lowerer<'_> {
     pub(super) fn foreach(&mut self, node: Node<'_>) {
         let outer = self.b.open_block(node);
         let (ty, items) = (self.type_field(node, Field::Type), self.visit_field(node, Field::Right));
-        let enumerator = self.b.invoke(items, "GetEnumerator", &[]);
-        let element = self.b.quiet_member(enumerator, "Current", Meaning::VALUE);
+        let element = self.element(items);
         match node.field(Field::Left) {
             Some(left) if left.kind() == Kind::Declaration => _ = self.declaration(left, element),
             Some(left) => self.bind(left, ty, element),

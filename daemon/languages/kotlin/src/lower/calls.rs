@@ -1,6 +1,6 @@
 //! Calls, and the lambdas whose receivers and parameters they decide.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, Span};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -36,36 +36,7 @@ impl Lowerer<'_> {
             let name = argument.first_child().filter(|_| argument.has(Kind::Equals));
             Some((name.map(|name| self.b.text(name)), argument.children().last()?))
         });
-        let written = written.collect();
-        self.call_with(callee, written, trailing)
-    }
-
-    /// The grammar reads `make<Item>(1)` and `make<Item> { … }` as two comparisons.
-    pub(super) fn misread_generic_call(&mut self, left: Node<'_>, right: Node<'_>) -> Option<ExprId> {
-        let mut operands = left.children().filter(|_| left.kind() == Kind::Binary);
-        let (name, ty) = (operands.next()?, operands.next()?);
-        let is_tight = self.b.text(Span::new(name.end(), ty.start())) == "<" && self.operator(left, right) == ">";
-        let (argument, trailing) = match right.kind() {
-            _ if !is_tight => return None,
-            Kind::Lambda => (None, Some(right)),
-            Kind::Transparent => (right.first_child(), None),
-            Kind::Call => {
-                let parenthesized = right.first_child().filter(|head| head.kind() == Kind::Transparent)?;
-                (parenthesized.first_child(), Some(right.child(Kind::TrailingLambda)?.child(Kind::Lambda)?))
-            }
-            _ => return None,
-        };
-        let (callee, ty) = (self.named(name, Meaning::CALL), self.named(ty, Meaning::TYPE));
-        let callee = self.b.apply(callee, &[ty]);
-        Some(self.call_with(callee, Vec::from_iter(argument.map(|argument| (None, argument))), trailing))
-    }
-
-    fn call_with<'t>(
-        &mut self,
-        callee: ExprId,
-        mut written: Vec<(Option<&str>, Node<'t>)>,
-        trailing: Option<Node<'t>>,
-    ) -> ExprId {
+        let mut written: Vec<_> = written.collect();
         written.extend(trailing.map(|lambda| (Some("<last>"), lambda)));
         let (mut args, mut lambdas) = (Vec::new(), Vec::new());
         for (name, node) in written {
@@ -75,13 +46,16 @@ impl Lowerer<'_> {
             lambdas.extend(lambda);
         }
         let call = self.b.call(callee, &args);
-        for Lambda { function, extension, this, .. } in lambdas {
-            let receiver = self.b.quiet_member(self.b.facts()[function].expected, RECEIVER, Meaning::VALUE);
-            let receiver_type = self.b.type_of(receiver);
-            self.b.decl(extension).ty = self.b.either(receiver_type, self.b.facts()[extension].ty);
-            self.b.decl(this).value = self.b.either(receiver, self.b.facts()[this].value);
-        }
+        lambdas.iter().for_each(|lambda| self.give_receiver(lambda));
         call
+    }
+
+    /// Gives a lambda the receiver of the function type that is expected of it.
+    pub(super) fn give_receiver(&mut self, &Lambda { function, extension, this, .. }: &Lambda) {
+        let receiver = self.b.quiet_member(self.b.facts()[function].expected, RECEIVER, Meaning::VALUE);
+        let receiver_type = self.b.type_of(receiver);
+        self.b.decl(extension).ty = self.b.either(receiver_type, self.b.facts()[extension].ty);
+        self.b.decl(this).value = self.b.either(receiver, self.b.facts()[this].value);
     }
 
     pub(super) fn lambda(&mut self, node: Node<'_>) -> Lambda {

@@ -35,13 +35,16 @@ impl Lowerer<'_> {
         // The primary constructor's parameters are seen by the supertypes' arguments and by initialisers.
         self.b.set_scope(header);
         if let Some(list) = node.child(Kind::PrimaryConstructor).and_then(|written| written.child(Kind::Parameters)) {
-            self.primary_constructor(decl, list);
+            self.primary_constructor(decl, list, self.has_modifier(node, "data"));
         }
         self.supertypes(Some(decl), node);
         self.b.set_scope(members);
         if self.b.facts()[decl].kind == DeclKind::Object {
             let itself = self.b.expr(Expr::Decl(decl));
             self.b.local("INSTANCE", 0, ExprId::UNKNOWN, itself);
+        }
+        if self.b.facts()[decl].kind == DeclKind::Enum {
+            self.enum_members(decl);
         }
         let this = self.b.expr(Expr::This(decl));
         self.b.local("this", 0, ExprId::UNKNOWN, this);
@@ -51,12 +54,19 @@ impl Lowerer<'_> {
         self.b.set_scope(outer);
     }
 
-    fn primary_constructor(&mut self, class: DeclId, list: Node<'_>) {
+    fn primary_constructor(&mut self, class: DeclId, list: Node<'_>, is_data: bool) {
         let params = self.parameters(list);
         let members = self.b.facts()[class].body;
         let header = self.b.set_scope(members);
         let constructor = self.b.binding(DeclKind::Constructor, "");
         self.b.set_params(constructor, &params);
+        if is_data {
+            let copy = self.b.binding(DeclKind::Method, "copy");
+            let changes = self.b.binding(DeclKind::Parameter, "");
+            self.b.decl(changes).flags = Flags::REST | Flags::KEYWORD_ONLY;
+            self.b.set_params(copy, &[changes]);
+            self.b.decl(copy).value = self.b.expr(Expr::This(class));
+        }
         let written = list.children().filter(|part| part.kind() == Kind::Parameter);
         for (position, (node, param)) in written.zip(params).enumerate().filter(|(_, (node, _))| node.has(Kind::Stored))
         {
@@ -67,6 +77,18 @@ impl Lowerer<'_> {
             self.b.second_face(property, &format!("component{}", position + 1));
         }
         self.b.set_scope(header);
+    }
+
+    /// The members that the compiler gives every enum.
+    fn enum_members(&mut self, decl: DeclId) {
+        let one = self.b.expr(Expr::Decl(decl));
+        let all = self.b.builtin("List", &[one]);
+        for (kind, name, ty) in
+            [(DeclKind::Field, "entries", all), (DeclKind::Method, "values", all), (DeclKind::Method, "valueOf", one)]
+        {
+            let member = self.b.binding(kind, name);
+            self.b.decl(member).ty = ty;
+        }
     }
 
     fn supertypes(&mut self, class: Option<DeclId>, node: Node<'_>) {

@@ -19,7 +19,7 @@ impl Lowerer<'_> {
     /// `for (name in items)` and `catch (name: Type)`.
     pub(super) fn binding_statement(&mut self, node: Node<'_>) {
         let outer = self.b.open_block(node);
-        let mut parts = node.children().filter(|part| !matches!(part.kind(), Kind::Label | Kind::Annotation));
+        let mut parts = node.children().filter(|part| part.kind() != Kind::Label);
         match (node.kind(), parts.next(), parts.next()) {
             (Kind::For, Some(target), Some(items)) => {
                 let iterated = self.visit(items);

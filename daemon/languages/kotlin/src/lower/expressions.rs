@@ -2,7 +2,7 @@ use fgd_facts::{Expr, ExprId, Meaning, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
-use super::properties::getter_name;
+use super::java::getter_name;
 use crate::syntax::{Field, Kind, Node};
 
 impl<'s> Lowerer<'s> {
@@ -15,7 +15,9 @@ impl<'s> Lowerer<'s> {
             (Kind::This, None, _) => self.this(node),
             (Kind::This, Some(label), _) => {
                 let class = self.b.quiet_name(self.b.text(label), label.start(), Meaning::TYPE);
-                self.b.instance(class)
+                let labelled = self.b.quiet_name(self.b.text(node), node.start(), Meaning::VALUE);
+                let instance = self.b.instance(class);
+                self.b.either(labelled, instance)
             }
             (Kind::Super, ..) => self.class.map_or(ExprId::UNKNOWN, |class| self.b.expr(Expr::Super(class))),
             (Kind::UserType | Kind::TypeWrapper | Kind::FunctionType, ..) => self.ty(node),
@@ -25,6 +27,11 @@ impl<'s> Lowerer<'s> {
                 let (callee, argument) =
                     (self.b.member(receiver, name, Meaning::CALL), self.visit_optional(parts.next()));
                 self.b.call(callee, &[argument])
+            }
+            (Kind::Reference, Some(name), None) => self.b.name(name, Meaning::TERM),
+            (Kind::Try, ..) => {
+                let values = self.visit_each(node);
+                values.first().copied().unwrap_or_default()
             }
             (Kind::Index, ..) => {
                 let operands = self.visit_each(node);
@@ -103,9 +110,6 @@ impl<'s> Lowerer<'s> {
     }
 
     fn binary(&mut self, node: Node<'_>, left: Node<'_>, right: Node<'_>) -> ExprId {
-        if let Some(call) = self.misread_generic_call(left, right) {
-            return call;
-        }
         let method = match self.operator(left, right) {
             "+" => "plus",
             "-" => "minus",

@@ -7,6 +7,9 @@ use super::Lowerer;
 use super::types::is_type;
 use crate::syntax::{Field, Kind, Node};
 
+/// Kotlin has no macros, so only an import looks for a name in this position.
+const IMPORTED: Meaning = Meaning::MACRO;
+
 impl Lowerer<'_> {
     pub(super) fn function(&mut self, node: Node<'_>) {
         let Some(name) = node.field(Field::Name) else { return };
@@ -18,20 +21,42 @@ impl Lowerer<'_> {
         let decl = self.declare(kind, name, node);
         self.b.decl(decl).meaning = Meaning::empty();
         // A hidden declaration is kept for old binaries only, so its replacement is the one that calls find.
-        let is_hidden =
-            node.child(Kind::Modifiers).is_some_and(|list| self.b.text(list).contains("DeprecationLevel.HIDDEN"));
+        let mut annotations = self.annotations_of(node, name).iter();
+        let is_hidden = annotations.any(|annotation| self.b.text(annotation.span).contains("DeprecationLevel.HIDDEN"));
         self.b.decl(decl).meaning.set(Meaning::CALL, !is_hidden);
         self.b.decl(decl).flags.set(Flags::ABSTRACT, !node.has(Kind::FunctionBody));
         self.b.set_generics(decl, &generics);
         self.b.set_scope(inner);
         self.signature_and_body(decl, node);
         self.b.set_scope(outer);
+        if !is_hidden {
+            self.publish(decl);
+        }
+    }
+
+    /// Lets Java call a top-level declaration, and lets an import name it if it is in an extension.
+    pub(super) fn publish(&mut self, decl: DeclId) {
+        if self.b.scope() != ScopeId::FILE {
+            return;
+        }
+        let facts = self.b.facts();
+        let owner = &facts[facts[facts[decl].scope].owner];
+        let (receiver, name) =
+            ((owner.kind == DeclKind::Extension).then_some(owner.ty), facts.text(facts[decl].name).to_owned());
+        if receiver.is_some() && !facts[decl].flags.contains(Flags::PRIVATE) {
+            self.b.second_name(decl, &name, IMPORTED);
+        }
+        self.add_to_facade(decl, receiver);
     }
 
     /// If a receiver type is written before `name`, opens an extension of it and returns the scope of its members.
     pub(super) fn enter_extension(&mut self, node: Node<'_>, name: Node<'_>, generics: &[ExprId]) -> Option<ScopeId> {
         let receiver = node.children().find(is_type).filter(|ty| ty.start() < name.start())?;
-        let target = self.ty(receiver);
+        let mut target = self.ty(receiver);
+        // A companion's members are those of its class.
+        if let (Expr::Member { base, .. }, "Companion") = (self.b.facts()[target], self.b.facts().last_name(target)) {
+            target = base;
+        }
         let facts = self.b.facts();
         let written = facts.last_name(target).to_string();
         let is_generic = generics.iter().any(|&generic| facts.last_name(generic) == written);
@@ -44,6 +69,7 @@ impl Lowerer<'_> {
         self.b.open_block(node);
         let this = self.b.instance(target);
         self.b.local("this", 0, ExprId::UNKNOWN, this);
+        self.b.local(&format!("this@{}", self.b.text(name)), 0, ExprId::UNKNOWN, this);
         Some(members)
     }
 

@@ -1,10 +1,12 @@
 //! Kotlin syntax to facts.
 
+mod annotations;
 mod calls;
 mod classes;
 mod control;
 mod expressions;
 mod functions;
+mod java;
 mod properties;
 mod types;
 
@@ -12,24 +14,38 @@ use fgd_facts::{Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, Mea
 use fgd_syntax::Lowering;
 
 use crate::RULES;
+use crate::prepare::{Annotation, Prepared, prepare};
 use crate::syntax::{GRAMMAR, Kind, Node};
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
-    let tree = GRAMMAR.parse(source)?;
-    let mut lowerer =
-        Lowerer { b: Builder::new(source, &RULES), class: None, in_companion: false, block_end: u32::MAX };
+    let Prepared { code, annotations } = prepare(source);
+    let tree = GRAMMAR.parse(code.text())?;
+    let mut lowerer = Lowerer {
+        b: Builder::new(source, &RULES),
+        annotations,
+        class: None,
+        in_companion: false,
+        block_end: u32::MAX,
+        facade: None,
+    };
+    let package = tree.root().child(Kind::Package).and_then(|header| header.child(Kind::Path));
+    lowerer.b.outline(package.map_or("", |path| path.span().text(source)));
     lowerer.lower_tree(&tree);
+    lowerer.annotation_uses();
     Ok(lowerer.b.finish())
 }
 
 struct Lowerer<'s> {
     b: Builder<'s>,
+    annotations: Vec<Annotation>,
     /// The innermost class or object. Lambdas and extensions have receivers too, but no `super`.
     class: Option<DeclId>,
     /// A companion's members are lowered as static members of its class.
     in_companion: bool,
     /// Where the current block ends, and with it what an early exit proves.
     block_end: u32,
+    /// The members of the class that Java sees the file as.
+    facade: Option<ScopeId>,
 }
 
 impl<'s> Lowering<'s> for Lowerer<'s> {
@@ -41,7 +57,6 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
 
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::Package => self.b.outline(node.child(Kind::Path).map_or("", |path| self.b.text(path))),
             Kind::Import => self.import(node),
             Kind::Class | Kind::Object => self.class(node),
             Kind::Companion => self.companion(node),
@@ -50,9 +65,8 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::Function => self.function(node),
             Kind::SecondaryConstructor => self.secondary_constructor(node),
             Kind::Property => self.property(node),
-            Kind::Annotation => self.annotation(node),
             Kind::For | Kind::Catch => self.binding_statement(node),
-            Kind::Label => {}
+            Kind::Label | Kind::Package | Kind::Modifiers => {}
             _ => return self.expression(node),
         }
         ExprId::UNKNOWN
@@ -76,20 +90,11 @@ impl Lowerer<'_> {
         self.b.alias(if is_glob { "*" } else { name }, target, Flags::FILE_LOCAL);
     }
 
-    fn annotation(&mut self, node: Node<'_>) {
-        for part in node.children() {
-            let is_call = part.kind() == Kind::ConstructorInvocation;
-            let class = self.type_in(if is_call { part } else { node });
-            self.b.mark(class, UseKind::Decorator);
-            self.visit_optional(part.child(Kind::Arguments));
-        }
-    }
-
     fn has_modifier(&self, node: Node<'_>, word: &str) -> bool {
         node.child(Kind::Modifiers).is_some_and(|list| list.children().any(|modifier| self.b.text(modifier) == word))
     }
 
-    /// Declares a symbol with the flags that its modifiers give, and lowers its annotations.
+    /// Declares a symbol with the flags that its modifiers give.
     fn declare(&mut self, kind: DeclKind, name: Node<'_>, node: Node<'_>) -> DeclId {
         let decl = self.b.binding(kind, self.b.text(name).trim_matches('`'));
         self.b.expose(decl, name.span(), node.span());
@@ -98,17 +103,10 @@ impl Lowerer<'_> {
         flags.set(private, self.has_modifier(node, "private"));
         flags.set(Flags::STUB, self.has_modifier(node, "expect"));
         flags.set(Flags::STATIC, self.in_companion);
-        for annotation in node
-            .child(Kind::Modifiers)
-            .into_iter()
-            .flat_map(Node::children)
-            .filter(|part| part.kind() == Kind::Annotation)
-        {
-            let written = self.b.text(annotation).split('(').next().unwrap_or("");
-            flags |= if written.ends_with("Test") { Flags::TEST } else { Flags::empty() };
-            self.b.detail(decl).header.start = annotation.end();
-            self.annotation(annotation);
-        }
+        let annotations = self.annotations_of(node, name);
+        flags.set(Flags::TEST, annotations.iter().any(|annotation| self.b.text(annotation.name).ends_with("Test")));
+        let start = annotations.first().map_or(node.start(), |first| first.span.start.min(node.start()));
+        self.b.detail(decl).span.start = start;
         self.b.decl(decl).flags = flags;
         node.children()
             .find(|part| matches!(part.kind(), Kind::ClassBody | Kind::FunctionBody))

@@ -14,7 +14,7 @@ impl Lowerer<'_> {
         };
         let home = self.b.scope();
         let Some(name) = target.child(Kind::Identifier).filter(|_| !self.b.facts()[home].kind.is_local()) else {
-            let value = self.initial_value(node, target);
+            let value = self.initial_value(node, target, ExprId::UNKNOWN);
             return self.bind(target, node.end(), value, node);
         };
         let (outer, generics) = (self.b.open_block(node), self.type_parameters(node));
@@ -24,25 +24,25 @@ impl Lowerer<'_> {
         let decl = self.declare(kind, name, node);
         self.b.body_starts(decl, target.end());
         self.b.set_scope(inner);
-        let (ty, value) = (self.type_in(target), self.initial_value(node, target));
+        let ty = self.type_in(target);
+        let value = self.initial_value(node, target, ty);
         (self.b.decl(decl).ty, self.b.decl(decl).value) = (ty, value);
         self.b.set_scope(scope);
         self.finish_property(decl, node);
         self.b.set_scope(outer);
+        self.publish(decl);
     }
 
-    /// Gives a property the getter that Java calls it by.
+    /// Gives a property the accessors that Java calls it by.
     pub(super) fn finish_property(&mut self, property: DeclId, node: Node<'_>) {
         self.b.decl(property).meaning = meaning_of_variable(node);
-        let facts = self.b.facts();
-        if facts[property].kind == DeclKind::Field {
-            let getter = getter_name(facts.text(facts[property].name));
-            self.b.second_face(property, &getter);
+        if self.b.facts()[property].kind == DeclKind::Field {
+            self.accessors(property, node.child(Kind::Stored).is_some_and(|keyword| self.b.text(keyword) == "var"));
         }
     }
 
     /// What the initialiser, the delegate or the getter gives.
-    fn initial_value(&mut self, node: Node<'_>, target: Node<'_>) -> ExprId {
+    fn initial_value(&mut self, node: Node<'_>, target: Node<'_>, ty: ExprId) -> ExprId {
         node.children().filter(|part| part.start() >= target.end()).fold(ExprId::UNKNOWN, |so_far, part| {
             let value = match part.kind() {
                 Kind::Delegate => {
@@ -51,9 +51,17 @@ impl Lowerer<'_> {
                 }
                 Kind::Accessor => {
                     let outer = self.b.open_block(part);
+                    let assigned = part.child(Kind::Identifier).map(|name| self.b.text(name));
+                    assigned.into_iter().chain(["field"]).for_each(|name| _ = self.b.local(name, 0, ty, so_far));
                     let value = self.visit_optional(part.child(Kind::FunctionBody).and_then(Node::first_child));
                     self.b.set_scope(outer);
                     value
+                }
+                Kind::Lambda if ty.is_known() => {
+                    let (lambda, expected) = (self.lambda(part), self.b.instance(ty));
+                    self.b.expect(lambda.value, expected);
+                    self.give_receiver(&lambda);
+                    lambda.value
                 }
                 _ => self.visit(part),
             };
@@ -87,16 +95,8 @@ fn meaning_of_variable(written: Node<'_>) -> Meaning {
     while let Some(wrapper) = ty.filter(|ty| ty.kind() == Kind::TypeWrapper) {
         ty = wrapper.children().find(is_type);
     }
-    let holds_function = ty.is_some_and(|ty| ty.kind() == Kind::FunctionType) || written.has(Kind::Lambda);
+    let holds_function = ty.is_some_and(|ty| ty.kind() == Kind::FunctionType)
+        || written.has(Kind::Lambda)
+        || written.has(Kind::Reference);
     if holds_function { Meaning::TERM } else { Meaning::VALUE }
-}
-
-pub(super) fn getter_name(property: &str) -> String {
-    let mut letters = property.chars();
-    match letters.next() {
-        _ if property.strip_prefix("is").is_some_and(|rest| rest.starts_with(char::is_uppercase)) => {
-            property.to_string()
-        }
-        first => format!("get{}{}", first.map_or(' ', |first| first.to_ascii_uppercase()), letters.as_str()),
-    }
 }

@@ -1,4 +1,4 @@
-use fgd_facts::{DeclKind, Expr, ExprId, Meaning};
+use fgd_facts::{DeclKind, Expr, ExprId, Meaning, Span};
 
 use super::Lowerer;
 use crate::syntax::{Kind, Node};
@@ -31,8 +31,31 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn with_type_arguments(&mut self, base: ExprId, list: Node<'_>) -> ExprId {
-        let args: Vec<_> = list.children().map(|projection| self.type_in(projection)).collect();
+        let args: Vec<_> = list.children().map(|projection| self.type_argument(projection)).collect();
         self.b.apply(base, &args)
+    }
+
+    /// A lone name may be hidden from the grammar behind a `*`: see [`crate::prepare`].
+    fn type_argument(&mut self, projection: Node<'_>) -> ExprId {
+        let rest = self.b.text(Span::new(projection.start(), self.b.source().len() as u32));
+        match rest.find('>').filter(|_| projection.has(Kind::Star) && !rest.starts_with('*')) {
+            Some(length) => self.dotted_type(Span::new(projection.start(), projection.start() + length as u32)),
+            None => self.type_in(projection),
+        }
+    }
+
+    /// The type `a.B`, from text that the grammar has not seen.
+    pub(super) fn dotted_type(&mut self, path: Span) -> ExprId {
+        let (mut ty, mut start) = (None, path.start);
+        for name in self.b.text(path).split('.') {
+            let span = Span::new(start, start + name.trim_end().len() as u32);
+            start += name.len() as u32 + 1;
+            ty = Some(match ty {
+                Some(base) => self.b.member(base, span, Meaning::TYPE),
+                None => self.b.name(span, Meaning::TYPE),
+            });
+        }
+        ty.unwrap_or_default()
     }
 
     /// `Receiver.(Parameters) -> Result` is an object that can be invoked and that names its receiver.
@@ -63,8 +86,12 @@ impl Lowerer<'_> {
         for written in node.child(Kind::TypeParameters).into_iter().flat_map(Node::children) {
             let name = written.child(Kind::Identifier).map_or("", |name| self.b.text(name));
             let param = self.b.binding(DeclKind::TypeParameter, name);
-            let bound = self.type_in(written);
-            self.b.add_bases(param, &[bound][..usize::from(bound.is_known())]);
+            let mut bounds = vec![written];
+            let constraints = node.child(Kind::Constraints).into_iter().flat_map(Node::children);
+            bounds.extend(constraints.filter(|own| own.first_child().is_some_and(|first| self.b.text(first) == name)));
+            let bounds: Vec<_> =
+                bounds.into_iter().map(|bound| self.type_in(bound)).filter(|ty| ty.is_known()).collect();
+            self.b.add_bases(param, &bounds);
             generics.push(self.b.expr(Expr::Decl(param)));
         }
         generics

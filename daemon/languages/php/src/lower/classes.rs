@@ -15,7 +15,17 @@ impl Lowerer<'_> {
         };
         let decl = self.b.symbol(kind, name, node);
         self.b.decl(decl).meaning = Meaning::TYPE;
+        self.bind_in_lower_case(decl);
         self.class_body(decl, node);
+    }
+
+    /// PHP finds classes and functions whatever the case of their letters.
+    pub(super) fn bind_in_lower_case(&mut self, decl: DeclId) {
+        let facts = self.b.facts();
+        let (name, meaning) = (facts.text(facts[decl].name), facts[decl].meaning);
+        if name.contains(|letter: char| letter.is_ascii_uppercase()) {
+            self.b.second_name(decl, &name.to_ascii_lowercase(), meaning);
+        }
     }
 
     pub(super) fn anonymous_class(&mut self, node: Node<'_>) -> ExprId {
@@ -40,6 +50,10 @@ impl Lowerer<'_> {
         // The docblock repeats a supertype with its type arguments, and the first mention is the one that counts.
         let generic: Vec<_> = generic.iter().map(|tag| tag.ty).collect();
         self.b.add_bases_first(decl, &generic);
+        let mixins: Vec<_> = self.tags(node.start(), "mixin").iter().map(|tag| tag.ty).collect();
+        // A mixin lends its members and is no supertype, so its use stays that of a type.
+        let bases = [self.b.facts().list(self.b.facts()[decl].bases), &mixins].concat();
+        self.b.decl(decl).bases = self.b.list(&bases);
         let body = node.field(Field::Body).unwrap_or(node);
         self.b.body_starts(decl, body.start());
         self.b.open_body(decl, body);
@@ -47,6 +61,7 @@ impl Lowerer<'_> {
             self.field(tag.variable, None, tag.ty, ExprId::UNKNOWN);
         }
         self.visit_field(node, Field::Body);
+        self.documented_methods(node.start());
         self.b.set_scope(outer);
     }
 
@@ -56,12 +71,28 @@ impl Lowerer<'_> {
         let traits: Vec<_> =
             node.children().filter(|name| name.kind() == Kind::Name).map(|name| self.class_name(name)).collect();
         self.b.add_bases_first(class, &traits);
+        for rule in node.child(Kind::TraitRules).into_iter().flat_map(Node::children) {
+            let (Some(method), Some(last)) = (rule.first_child(), rule.children().last()) else { continue };
+            let original = method.children().last().unwrap_or(method);
+            let holder = match method.first_child() {
+                Some(holder) => self.class_name(holder),
+                None => traits.iter().fold(ExprId::UNKNOWN, |all, &used| self.b.intersection(all, used)),
+            };
+            if last.kind() == Kind::Name {
+                let holder = self.b.instance(holder);
+                let target = self.b.member(holder, original, Meaning::CALL);
+                let name = if rule.kind() == Kind::Renaming { last } else { original };
+                let alias = self.b.alias(self.b.text(name), target, Flags::empty());
+                self.b.decl(alias).meaning = Meaning::CALL;
+            }
+        }
     }
 
     pub(super) fn properties(&mut self, node: Node<'_>) {
         self.visit_field(node, Field::Attributes);
         let (documented, native) = (self.tagged(node.start(), "var"), self.ty(node.field(Field::Type)));
         let ty = self.b.either(documented, native);
+        node.child(Kind::Hooks).inspect(|&hooks| _ = self.visit_block(hooks));
         for element in node.children().filter(|element| element.kind() == Kind::PropertyElement) {
             let value = self.visit_field(element, Field::Default);
             if let Some(name) = element.field(Field::Name) {

@@ -1,6 +1,6 @@
 //! Types in docblocks, as PHPStan and Psalm write them.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Span};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, Span};
 
 use super::Lowerer;
 
@@ -68,6 +68,27 @@ impl<'s> Lowerer<'s> {
             Tag { ty, variable: Some(self.b.text(reader.word())).filter(|word| word.starts_with('$')).unwrap_or("") }
         };
         readers.into_iter().map(tag).collect()
+    }
+
+    /// Declares the methods of `@method static Cart open(…)`, which `__call` supplies.
+    pub(super) fn documented_methods(&mut self, offset: u32) {
+        for mut reader in self.readers(offset, "method") {
+            let line = reader.text.lines().next().unwrap_or_default();
+            let whole = Span::new(reader.offset(), reader.offset() + line.len() as u32);
+            let words = line.split('(').next().unwrap_or(line).split_whitespace().count();
+            let is_static = words > 2 && reader.eat("static ");
+            let ty = if words > 1 { self.doc_union(&mut reader, 0) } else { ExprId::UNKNOWN };
+            let name = reader.word();
+            if !name.is_empty() && reader.eat("(") {
+                let (decl, rest) =
+                    (self.b.symbol(DeclKind::Method, name, whole), self.b.binding(DeclKind::Parameter, ""));
+                self.b.decl(rest).flags = Flags::REST;
+                self.b.set_params(decl, &[rest]);
+                let method = self.b.decl(decl);
+                (method.ty, method.meaning) = (ty, Meaning::CALL);
+                method.flags.set(Flags::STATIC, is_static);
+            }
+        }
     }
 
     /// The type that the last tag of this name gives.

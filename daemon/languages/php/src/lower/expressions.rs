@@ -14,8 +14,17 @@ impl Lowerer<'_> {
             Kind::Closure => self.closure(node),
             Kind::Conditional => self.conditional(node),
             Kind::Binary | Kind::Unary | Kind::Transparent => self.condition(node).0,
+            Kind::Match => {
+                self.visit_field(node, Field::Condition);
+                let arms = node.field(Field::Body).into_iter().flat_map(Node::children);
+                arms.fold(ExprId::UNKNOWN, |any, arm| {
+                    let result = self.visit_each(arm).pop().unwrap_or_default();
+                    self.b.union(any, result)
+                })
+            }
             Kind::New => self.new_object(node),
             Kind::FunctionCall => {
+                self.pest_test(node);
                 let callee = self.visit_field(node, Field::Function);
                 self.call(callee, node)
             }
@@ -65,9 +74,12 @@ impl Lowerer<'_> {
     fn new_object(&mut self, node: Node<'_>) -> ExprId {
         let class = match node.first_child() {
             Some(class) if class.kind() == Kind::AnonymousClass => return self.anonymous_class(class),
-            Some(name) if self.b.text(name) == "self" => {
-                let class = self.class_name(name);
-                self.b.record(class, name, UseKind::Type)
+            Some(name) if matches!(self.b.text(name), "self" | "static") => {
+                let (made, class) = (self.class_name(name), self.b.enclosing_type());
+                let class = class.map_or(ExprId::UNKNOWN, |class| self.b.expr(Expr::Decl(class)));
+                self.b.record(class, name, UseKind::Type);
+                self.call(class, node);
+                return self.b.instance(made);
             }
             Some(name) if name.kind() == Kind::Name => self.class_name(name),
             held => self.visit_optional(held),

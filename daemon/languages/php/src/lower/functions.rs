@@ -18,8 +18,27 @@ impl Lowerer<'_> {
         flags.set(Flags::STATIC, node.has(Kind::Static));
         flags.set(Flags::PRIVATE, node.child(Kind::Visibility).is_some_and(|word| self.b.text(word) == "private"));
         flags.set(Flags::ABSTRACT, node.field(Field::Body).is_none());
+        let mut attributes =
+            node.field(Field::Attributes).into_iter().flat_map(Node::children).flat_map(Node::children);
+        flags.set(Flags::TEST, attributes.any(|attribute| self.b.text(attribute).rsplit('\\').next() == Some("Test")));
         (self.b.decl(decl).flags, self.b.decl(decl).meaning) = (flags, Meaning::CALL);
+        self.bind_in_lower_case(decl);
         self.signature_and_body(decl, node);
+    }
+
+    /// Pest's `it('adds up', function () { … })` is a test with that name.
+    pub(super) fn pest_test(&mut self, call: Node<'_>) {
+        let is_test = call.first_child().is_some_and(|name| matches!(self.b.text(name), "it" | "test"));
+        let mut arguments =
+            call.child(Kind::Arguments).into_iter().flat_map(Node::children).filter_map(Node::first_child);
+        let title = arguments.next().filter(|title| title.kind() == Kind::String).and_then(Node::first_child);
+        if let Some((title, body)) =
+            title.zip(arguments.next()).filter(|(_, body)| is_test && body.kind() == Kind::Closure)
+        {
+            let decl = self.b.symbol(DeclKind::Function, title, call);
+            (self.b.decl(decl).flags, self.b.decl(decl).meaning) = (Flags::TEST, Meaning::empty());
+            self.b.body_starts(decl, body.start());
+        }
     }
 
     pub(super) fn closure(&mut self, node: Node<'_>) -> ExprId {

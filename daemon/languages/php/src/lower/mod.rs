@@ -37,6 +37,10 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
     }
 
     fn visit(&mut self, node: Node<'_>) -> ExprId {
+        let is_assignment = node.kind() == Kind::Statement && node.has(Kind::Assignment);
+        if matches!(node.kind(), Kind::Statement | Kind::If | Kind::Return) && !is_assignment {
+            self.documented_variables(node);
+        }
         match node.kind() {
             Kind::Namespace => self.namespace(node),
             Kind::Imports => self.imports(node),
@@ -57,6 +61,7 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
                 self.visit_children(node);
                 self.block_end = outer;
             }
+            Kind::Statement => self.statement(node),
             Kind::If => self.branch(node),
             Kind::Foreach => self.foreach(node),
             Kind::Catch => self.catch(node),

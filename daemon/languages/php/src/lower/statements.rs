@@ -8,11 +8,44 @@ use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     pub(super) fn assignment(&mut self, node: Node<'_>) -> ExprId {
-        let (documented, value) = (self.tagged(node.start(), "var"), self.visit_field(node, Field::Right));
-        let documented = self.b.instance(documented);
+        let (documented, value) =
+            (self.documented(node, node.field(Field::Left)), self.visit_field(node, Field::Right));
         let value = self.b.either(documented, value);
         node.fields(Field::Left).for_each(|target| self.assign(target, value, node.end()));
         value
+    }
+
+    /// What an `@var` above `node` says that the target `assigned` is.
+    fn documented(&mut self, node: Node<'_>, assigned: Option<Node<'_>>) -> ExprId {
+        let name = assigned.map_or("", |target| self.b.text(target));
+        let tags = self.tags(node.start(), "var");
+        let tag = tags.iter().rfind(|tag| tag.ty.is_known() && (tag.variable.is_empty() || tag.variable == name));
+        self.b.instance(tag.map_or(ExprId::UNKNOWN, |tag| tag.ty))
+    }
+
+    /// `@var Cart $cart` above any statement gives the variable that type from there on.
+    pub(super) fn documented_variables(&mut self, statement: Node<'_>) {
+        for tag in self.tags(statement.start(), "var") {
+            if tag.ty.is_known() && !tag.variable.is_empty() {
+                let value = self.b.instance(tag.ty);
+                self.variable(tag.variable, statement.start(), value);
+            }
+        }
+    }
+
+    /// `assert($a instanceof B)` holds for the rest of the block.
+    pub(super) fn statement(&mut self, node: Node<'_>) {
+        let call = node.child(Kind::FunctionCall);
+        let is_assert =
+            |call: &Node<'_>| call.first_child().is_some_and(|name| matches!(self.b.text(name), "assert" | "\\assert"));
+        let Some(arguments) = call.filter(is_assert).and_then(|call| call.child(Kind::Arguments)) else {
+            self.visit_children(node);
+            return;
+        };
+        for argument in arguments.children().filter_map(Node::first_child) {
+            let (_, proofs) = self.condition(argument);
+            self.b.prove(&proofs, true, Span::new(node.end(), self.block_end));
+        }
     }
 
     fn assign(&mut self, target: Node<'_>, value: ExprId, from: u32) {
@@ -47,10 +80,12 @@ impl Lowerer<'_> {
         let items = self.visit_optional(parts.next());
         let iterator = self.b.invoke(items, "getIterator", &[]);
         let iterator = self.b.either(iterator, items);
-        let (documented, element) = (self.tagged(node.start(), "var"), self.b.invoke(iterator, "current", &[]));
-        let documented = self.b.instance(documented);
+        let target = parts.next();
+        let item =
+            target.and_then(|target| if target.kind() == Kind::Pair { target.children().last() } else { Some(target) });
+        let (documented, element) = (self.documented(node, item), self.b.invoke(iterator, "current", &[]));
         let element = self.b.either(documented, element);
-        match parts.next() {
+        match target {
             Some(pair) if pair.kind() == Kind::Pair => {
                 for (target, value) in pair.children().zip([ExprId::UNKNOWN, element]) {
                     self.assign(target, value, pair.end());

@@ -2,8 +2,12 @@ use fgd_facts::{Expr, ExprId, Meaning, ScopeId, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
+use super::macros::symbol_name;
 use super::rspec::EXAMPLES;
 use crate::syntax::{Field, Kind, Node};
+
+/// These call the method that their first argument names.
+const SENDERS: [&str; 4] = ["send", "public_send", "__send__", "try"];
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, node: Node<'_>) -> ExprId {
@@ -19,9 +23,19 @@ impl Lowerer<'_> {
             self.extend_examples(node);
             return ExprId::UNKNOWN;
         }
+        if self.hooks_includer(name, node) {
+            return ExprId::UNKNOWN;
+        }
         self.in_examples |= matches!(name, "describe" | "shared_examples" | "shared_context" | "shared_examples_for");
         let base = receiver.map(|receiver| self.visit(receiver));
         let mut args = self.arguments(node);
+        if name == "describe" {
+            self.describe(node, args.first().copied().unwrap_or_default());
+        }
+        let first = node.field(Field::Arguments).and_then(Node::first_child);
+        let sent = first.filter(|first| first.kind() == Kind::Symbol && SENDERS.contains(&name));
+        let method_name = sent.map_or(method.span(), symbol_name);
+        args.drain(..usize::from(sent.is_some()));
         let callee = match (base, name) {
             _ if method.kind() == Kind::Super => {
                 // With no arguments written, `super` passes on those of the method.
@@ -41,14 +55,17 @@ impl Lowerer<'_> {
                 let initialize = self.b.quiet_member(instance, "initialize", Meaning::CALL);
                 self.b.record(initialize, method, UseKind::Call);
                 self.b.call(initialize, &args);
-                self.visit_field(node, Field::Block);
+                node.fields(Field::Block).for_each(|block| self.block(block, instance, "initialize"));
                 return instance;
             }
-            (Some(base), _) => self.b.member(base, method, Meaning::CALL),
-            (None, _) => self.own_method(method.span()),
+            (Some(base), _) => self.b.member(base, method_name, Meaning::CALL),
+            (None, _) => self.own_method(method_name),
         };
         let call = self.b.call(callee, &args);
-        self.visit_field(node, Field::Block);
+        if let Some(block) = node.field(Field::Block) {
+            let receiver = base.unwrap_or_else(|| self.itself());
+            self.block(block, receiver, if name == "new" { "initialize" } else { name });
+        }
         call
     }
 
@@ -56,6 +73,14 @@ impl Lowerer<'_> {
     pub(super) fn bare_call(&mut self, name: Node<'_>) -> ExprId {
         let (callee, args) = match self.b.text(name) {
             "new" if self.frame.self_is_class => (self.itself(), Vec::new()),
+            "module_function" if self.b.enclosing_type().is_some() => {
+                self.extend_with_itself();
+                return ExprId::UNKNOWN;
+            }
+            "described_class" if self.described.is_known() => {
+                let instance = self.b.instance(self.described);
+                return self.b.type_of(instance);
+            }
             "super" => (self.overridden(name), vec![self.b.expr(Expr::Spread)]),
             _ => (self.own_method(name.span()), Vec::new()),
         };
@@ -75,24 +100,34 @@ impl Lowerer<'_> {
     /// A method of `self`, or one defined at the top level. Unlike a constant it is not looked for in outer modules.
     fn own_method(&mut self, name: Span) -> ExprId {
         let text = self.b.text(name);
-        let (own, elsewhere) = match self.b.enclosing_type() {
-            Some(_) => {
-                let receiver = self.itself();
-                (self.b.quiet_member(receiver, text, Meaning::CALL), self.b.expr(Expr::Module(ScopeId::FILE)))
-            }
-            None if self.in_examples => {
-                let examples = self.b.quiet_name(EXAMPLES, name.start, Meaning::TYPE);
-                (self.b.quiet_name(text, name.start, Meaning::CALL), self.b.instance(examples))
-            }
-            None => (self.b.quiet_name(text, name.start, Meaning::CALL), self.b.literal("Object")),
+        let mut holders = Vec::new();
+        if self.b.enclosing_type().is_some() {
+            holders.extend(self.frame.self_may_be_instance.then(|| self.b.this()));
+            holders.push(self.itself());
+        }
+        let sees_helpers = self.in_examples && self.frame.method.is_empty();
+        let mut callee = if holders.is_empty() || sees_helpers {
+            self.b.quiet_name(text, name.start, Meaning::CALL)
+        } else {
+            holders.push(self.b.expr(Expr::Module(ScopeId::FILE)));
+            ExprId::UNKNOWN
         };
-        let elsewhere = self.b.quiet_member(elsewhere, text, Meaning::CALL);
-        let callee = self.b.either(own, elsewhere);
+        if self.in_examples {
+            let examples = self.b.quiet_name(EXAMPLES, name.start, Meaning::TYPE);
+            holders.push(self.b.instance(examples));
+        } else if holders.is_empty() {
+            holders.push(self.b.literal("Object"));
+        }
+        for holder in holders {
+            let method = self.b.quiet_member(holder, text, Meaning::CALL);
+            callee = self.b.either(callee, method);
+        }
         self.b.record(callee, name, UseKind::Call)
     }
 
     fn overridden(&mut self, keyword: Node<'_>) -> ExprId {
         let above = self.b.enclosing_type().map_or(ExprId::UNKNOWN, |class| self.b.expr(Expr::Super(class)));
+        let above = if self.frame.self_is_class { self.b.type_of(above) } else { above };
         let method = self.b.quiet_member(above, self.frame.method, Meaning::CALL);
         self.b.record(method, keyword, UseKind::Call)
     }

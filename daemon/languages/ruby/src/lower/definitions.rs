@@ -1,24 +1,25 @@
 //! Modules, classes and methods.
 
-use fgd_facts::{DeclId, DeclKind, ExprId, Flags, Meaning, ScopeId};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeId};
 use fgd_syntax::Lowering;
 
 use super::{Frame, Lowerer};
+use crate::requires::WRAPPER;
 use crate::syntax::{Field, Kind, Node};
 
 impl<'s> Lowerer<'s> {
     pub(super) fn module(&mut self, node: Node<'_>) {
         let Some(path) = node.field(Field::Name) else { return };
-        let outer = self.b.scope();
         let superclass = node.field(Field::Superclass).and_then(Node::first_child);
         let base = self.visit_optional(superclass);
-        let name = self.enter_prefix(path);
-        let body = node.field(Field::Body);
-        let kind = if node.kind() == Kind::Class { DeclKind::Class } else { DeclKind::Trait };
-        let decl = self.open_type(kind, name);
+        let around = (self.b.scope(), self.nesting.clone());
+        let (name, body) = (self.enter_prefix(path), node.field(Field::Body));
         // A module that only wraps others is reopened by every file of a library, and is no definition to show.
         let is_definition = |part: Node<'_>| matches!(part.kind(), Kind::Module | Kind::Class);
-        if superclass.is_some() || !body.is_some_and(|body| body.children().all(is_definition)) {
+        let is_wrapper = superclass.is_none() && body.is_some_and(|body| body.children().all(is_definition));
+        let kind = if node.kind() == Kind::Class { DeclKind::Class } else { DeclKind::Trait };
+        let decl = self.open_type(kind, name, is_wrapper);
+        if !is_wrapper {
             self.b.expose(decl, name.span(), node.span());
             self.b.body_starts(decl, superclass.unwrap_or(name).end());
         }
@@ -27,14 +28,52 @@ impl<'s> Lowerer<'s> {
             let is_test = ["Test", "TestCase"].iter().any(|ending| self.b.text(superclass).ends_with(ending));
             self.b.decl(decl).flags.set(Flags::TEST, is_test);
         }
+        // By convention, whatever includes a module is extended with its `ClassMethods`.
+        if self.b.text(name) == "ClassMethods" {
+            let itself = self.b.expr(Expr::Decl(decl));
+            self.extend_with(itself);
+        }
         self.b.open_body(decl, node);
         self.in_frame(Frame { self_is_class: true, ..Frame::default() }, body);
-        self.b.set_scope(outer);
+        self.b.set_scope(around.0);
+        self.nesting = around.1;
     }
 
-    fn open_type(&mut self, kind: DeclKind, name: Node<'_>) -> DeclId {
+    /// `Point = Struct.new(:x, :y) do … end` and its like. False for any other assignment.
+    pub(super) fn made_class(&mut self, assignment: Node<'_>) -> bool {
+        let name = assignment.field(Field::Left).filter(|name| name.kind() == Kind::Constant);
+        let Some((name, call)) = name.zip(assignment.field(Field::Right)) else { return false };
+        let maker =
+            [Field::Receiver, Field::Method].map(|field| call.field(field).map_or("", |part| self.b.text(part)));
+        if !matches!(maker, ["Struct" | "Class", "new"] | ["Data", "define"]) {
+            return false;
+        }
+        let around = (self.b.scope(), self.nesting.clone());
+        let decl = self.open_type(DeclKind::Class, name, false);
+        self.b.expose(decl, name.span(), assignment.span());
+        self.b.body_starts(decl, call.field(Field::Block).map_or(call.end(), Node::start));
+        let arguments = call.field(Field::Arguments).into_iter().flat_map(Node::children);
+        let base = self.visit_optional(if maker[0] == "Class" { arguments.clone().next() } else { call.first_child() });
+        self.b.add_bases(decl, &[base][..usize::from(base.is_known())]);
+        self.b.open_body(decl, call);
+        for member in arguments.filter(|member| member.kind() == Kind::Symbol) {
+            self.attribute(if maker[0] == "Data" { "reader" } else { "accessor" }, member, member, false);
+        }
+        let body = call.field(Field::Block).and_then(|block| block.field(Field::Body));
+        self.in_frame(Frame { self_is_class: true, ..Frame::default() }, body);
+        self.b.set_scope(around.0);
+        self.nesting = around.1;
+        true
+    }
+
+    fn open_type(&mut self, kind: DeclKind, name: Node<'_>, is_wrapper: bool) -> DeclId {
         let decl = self.b.binding(kind, self.b.text(name));
         (self.b.decl(decl).flags, self.b.decl(decl).meaning) = (Flags::OPEN, Meaning::TYPE);
+        self.nesting.extend(["::", self.b.text(name)]);
+        // What a block or a method declares is shared with no other file.
+        if self.b.enclosing(|scope| scope.kind.is_local()).is_none() {
+            self.b.outline(&String::from_iter(is_wrapper.then_some(WRAPPER).into_iter().chain(self.nesting.chars())));
+        }
         decl
     }
 
@@ -44,10 +83,13 @@ impl<'s> Lowerer<'s> {
         match path.field(Field::Scope) {
             Some(prefix) => {
                 let outer = self.enter_prefix(prefix);
-                let outer = self.open_type(DeclKind::Trait, outer);
+                let outer = self.open_type(DeclKind::Trait, outer, true);
                 self.b.open_body(outer, path);
             }
-            None => _ = self.b.set_scope(ScopeId::FILE),
+            None => {
+                self.b.set_scope(ScopeId::FILE);
+                self.nesting.clear();
+            }
         }
         name
     }
@@ -56,7 +98,7 @@ impl<'s> Lowerer<'s> {
         self.in_frame(Frame { self_is_class: true, defines_static: true, ..Frame::default() }, node.field(Field::Body));
     }
 
-    fn in_frame(&mut self, frame: Frame<'s>, body: Option<Node<'_>>) {
+    pub(super) fn in_frame(&mut self, frame: Frame<'s>, body: Option<Node<'_>>) {
         let outer = std::mem::replace(&mut self.frame, frame);
         self.visit_optional(body);
         self.frame = outer;
@@ -78,6 +120,7 @@ impl<'s> Lowerer<'s> {
         let (outer, outer_frame) = (self.b.open_body(decl, node), std::mem::replace(&mut self.frame, frame));
         let params = self.parameters(node);
         self.b.set_params(decl, &params);
+        self.document(decl, node.start());
         let last = self.visit_field(node, Field::Body);
         self.b.returns(last);
         self.frame = outer_frame;

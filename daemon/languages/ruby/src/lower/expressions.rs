@@ -9,7 +9,8 @@ impl Lowerer<'_> {
         match node.kind() {
             Kind::Call => self.call(node),
             Kind::Identifier if self.frame.locals.contains(self.b.text(node)) => {
-                self.b.quiet_name(self.b.text(node), node.start(), Meaning::VALUE)
+                let name = self.b.text(node);
+                self.b.quiet_name(if name == "_1" { "it" } else { name }, node.start(), Meaning::VALUE)
             }
             Kind::Identifier | Kind::Super => self.bare_call(node),
             Kind::Constant => self.b.name(node, Meaning::TYPE),
@@ -26,6 +27,7 @@ impl Lowerer<'_> {
             }
             Kind::Itself => self.itself(),
             Kind::Nil => self.b.expr(Expr::Nothing),
+            Kind::Assignment if self.made_class(node) => ExprId::UNKNOWN,
             Kind::Assignment => {
                 let value = self.visit_field(node, Field::Right);
                 match node.field(Field::Left) {
@@ -56,11 +58,17 @@ impl Lowerer<'_> {
                 ExprId::UNKNOWN
             }
             Kind::Block => {
-                let (outer, known) = (self.b.open_block(node), self.frame.locals.len());
-                self.parameters(node);
-                self.visit_field(node, Field::Body);
-                self.frame.locals.truncate(known);
-                self.b.set_scope(outer);
+                self.block(node, ExprId::UNKNOWN, "");
+                ExprId::UNKNOWN
+            }
+            Kind::Yield => {
+                self.yield_values(node);
+                ExprId::UNKNOWN
+            }
+            Kind::Case => self.case(node),
+            Kind::Match => {
+                self.visit_field(node, Field::Value);
+                node.fields(Field::Pattern).for_each(|pattern| self.pattern(pattern));
                 ExprId::UNKNOWN
             }
             Kind::Rescue | Kind::For => self.binding_clause(node),
@@ -75,6 +83,53 @@ impl Lowerer<'_> {
                 })
             }
             _ => self.visit_children(node),
+        }
+    }
+
+    /// In `case shape when Circle`, the variable `shape` is a `Circle`.
+    fn case(&mut self, node: Node<'_>) -> ExprId {
+        let subject = node.field(Field::Value).filter(|subject| self.frame.locals.contains(self.b.text(*subject)));
+        let mut any = ExprId::UNKNOWN;
+        for clause in node.children() {
+            if clause.kind() != Kind::When {
+                let value = self.visit(clause);
+                any = if clause.is_field(Field::Value) { any } else { self.b.union(any, value) };
+                continue;
+            }
+            let mut classes = ExprId::UNKNOWN;
+            for part in clause.children().filter(|part| !part.is_field(Field::Body)) {
+                match part.first_child().filter(|_| part.kind() == Kind::Other && part.is_field(Field::Pattern)) {
+                    Some(tested) => {
+                        let value = self.visit(tested);
+                        let is_class = self.b.facts().last_name(value).contains(char::is_lowercase)
+                            && matches!(tested.kind(), Kind::Constant | Kind::ScopeResolution);
+                        classes = if is_class { self.b.union(classes, value) } else { classes };
+                    }
+                    None => self.pattern(part),
+                }
+            }
+            if let Some(subject) = subject.filter(|_| classes.is_known()) {
+                let proved = self.b.instance(classes);
+                self.b.narrow(subject, proved, clause.span());
+            }
+            let value = self.visit_field(clause, Field::Body);
+            any = self.b.union(any, value);
+        }
+        any
+    }
+
+    /// The names in a pattern are variables.
+    fn pattern(&mut self, node: Node<'_>) {
+        match (node.kind(), node.field(Field::Value)) {
+            (Kind::Identifier, _) => self.assign(node, ExprId::UNKNOWN, node.span()),
+            (Kind::KeywordPattern, Some(value)) => self.pattern(value),
+            (Kind::KeywordPattern, None) => {
+                node.fields(Field::Key).for_each(|key| self.frame.locals.add(self.b.text(key)))
+            }
+            (Kind::Pattern | Kind::RestParameter | Kind::KeywordRestParameter, _) => {
+                node.children().for_each(|part| self.pattern(part))
+            }
+            _ => _ = self.visit(node),
         }
     }
 

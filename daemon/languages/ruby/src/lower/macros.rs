@@ -1,30 +1,65 @@
 //! The calls that declare something: `require`, `include`, `attr_reader` and their like.
 
-use fgd_facts::{DeclKind, Flags, Meaning, ScopeKind, Span, UseKind};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeKind, Span, UseKind};
 use fgd_syntax::Lowering;
 
-use super::Lowerer;
+use super::{Frame, Lowerer};
 use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     /// Lowers a call with no receiver if it is one of these.
     pub(super) fn declares(&mut self, method: &str, call: Node<'_>) -> bool {
         let arguments = call.field(Field::Arguments).into_iter().flat_map(Node::children);
-        let in_type = self.b.facts()[self.b.scope()].kind == ScopeKind::Members;
         match method {
             "require" | "require_relative" | "autoload" => return self.require(method, arguments.last()),
-            "include" | "prepend" | "extend" if in_type => arguments.for_each(|module| self.mix_in(module)),
-            "attr_reader" | "attr_writer" | "attr_accessor" if in_type => {
-                arguments
-                    .filter(|name| name.kind() == Kind::Symbol)
-                    .for_each(|name| self.attribute(method, name, call));
-            }
-            "alias_method" if in_type => self.alias_method(arguments),
             "it" | "test" | "specify" | "scenario" => return self.example(call),
             "let" | "let!" | "subject" if self.in_examples => return self.memoised_helper(call),
-            _ => return false,
+            _ if self.b.facts()[self.b.scope()].kind != ScopeKind::Members => return false,
+            "include" | "prepend" | "extend" => {
+                arguments.for_each(|module| self.mix_in(module, method == "extend" || self.frame.defines_static))
+            }
+            "module_function" => {
+                self.extend_with_itself();
+                self.visit_field(call, Field::Arguments);
+            }
+            "attr_reader" | "attr_writer" | "attr_accessor" => {
+                symbols(call).for_each(|name| self.attribute(method, name, call, self.frame.defines_static))
+            }
+            "alias_method" => self.alias_method(arguments),
+            "def_delegators" => symbols(call).skip(1).for_each(|name| _ = self.made_method(name, call)),
+            "def_delegator" => symbols(call).last().into_iter().for_each(|name| _ = self.made_method(name, call)),
+            _ if method == "define_method" || method.starts_with("def_") => return self.defined_by_macro(method, call),
+            _ => return self.rails_macro(method, call),
         }
         true
+    }
+
+    /// By convention `def_something :name` defines the method `name`, as `define_method` does.
+    fn defined_by_macro(&mut self, method: &str, call: Node<'_>) -> bool {
+        let first = call.field(Field::Arguments).and_then(Node::first_child);
+        let Some(name) = first.filter(|first| first.kind() == Kind::Symbol) else { return false };
+        let decl = self.made_method(name, call);
+        let Some(block) = call.field(Field::Block).filter(|_| method == "define_method") else { return false };
+        let outer = self.b.open_body(decl, block);
+        let frame = Frame { self_is_class: self.frame.defines_static, ..Frame::default() };
+        self.in_frame(frame, Some(block));
+        self.b.set_scope(outer);
+        true
+    }
+
+    /// Declares the method that a symbol in `call` names. It takes any arguments.
+    pub(super) fn made_method(&mut self, symbol: Node<'_>, call: Node<'_>) -> DeclId {
+        let span = symbol_name(symbol);
+        let decl = self.b.binding(DeclKind::Method, self.b.text(span));
+        let is_alone = symbols(call).nth(1).is_none();
+        self.b.expose(decl, span, if is_alone { call.span() } else { symbol.span() });
+        self.b.body_starts(decl, call.field(Field::Block).map_or(symbol.end(), Node::start));
+        self.b.decl(decl).meaning = Meaning::CALL;
+        self.b.decl(decl).flags.set(Flags::STATIC, self.frame.defines_static);
+        let rest = self.b.binding(DeclKind::Parameter, "");
+        self.b.decl(rest).flags = Flags::REST;
+        self.b.set_params(decl, &[rest]);
+        decl
     }
 
     fn require(&mut self, method: &str, feature: Option<Node<'_>>) -> bool {
@@ -36,26 +71,58 @@ impl Lowerer<'_> {
     }
 
     /// The module that is mixed in last is searched first.
-    fn mix_in(&mut self, module: Node<'_>) {
-        if let Some(owner) = self.b.enclosing_type().filter(|_| module.kind() != Kind::Itself) {
-            let module = self.visit(module);
-            self.b.add_bases_first(owner, &[module]);
+    fn mix_in(&mut self, module: Node<'_>, into_class_itself: bool) {
+        if module.kind() == Kind::Itself {
+            return self.extend_with_itself();
+        }
+        let module = self.visit(module);
+        match self.b.enclosing_type() {
+            Some(owner) if !into_class_itself => self.b.add_bases_first(owner, &[module]),
+            _ => self.extend_with(module),
         }
     }
 
-    fn attribute(&mut self, method: &str, symbol: Node<'_>, call: Node<'_>) {
+    pub(super) fn extend_with(&mut self, module: ExprId) {
+        if let Some(owner) = self.b.enclosing_type() {
+            let for_the_class = self.b.type_of(module);
+            self.b.add_bases_first(owner, &[for_the_class]);
+        }
+    }
+
+    pub(super) fn extend_with_itself(&mut self) {
+        let itself = self.b.enclosing_type().map_or(ExprId::UNKNOWN, |owner| self.b.expr(Expr::Decl(owner)));
+        self.extend_with(itself);
+    }
+
+    /// `base.extend Helpers` in `def self.included(base)`: whatever includes this module gets them.
+    pub(super) fn hooks_includer(&mut self, method: &str, call: Node<'_>) -> bool {
+        let is_hook = self.frame.method == "included"
+            && matches!(method, "extend" | "include")
+            && call.field(Field::Receiver).is_some_and(|base| base.kind() == Kind::Identifier);
+        for module in call.field(Field::Arguments).filter(|_| is_hook).into_iter().flat_map(Node::children) {
+            self.mix_in(module, method == "extend");
+        }
+        is_hook
+    }
+
+    /// The reader and the writer of an attribute, unless `method` ends in the name of only one.
+    pub(super) fn attribute(&mut self, method: &str, symbol: Node<'_>, call: Node<'_>, is_static: bool) {
         let span = symbol_name(symbol);
         let name = self.b.text(span);
-        for (suffix, left_out_by) in [("", "attr_writer"), ("=", "attr_reader")] {
-            if method != left_out_by {
+        for (suffix, left_out_by) in [("", "writer"), ("=", "reader")] {
+            if !method.ends_with(left_out_by) {
                 let decl = self.b.binding(DeclKind::Method, &format!("{name}{suffix}"));
                 self.b.expose(decl, span, call.span());
                 let this = self.b.this();
                 self.b.decl(decl).value = self.b.quiet_member(this, &format!("@{name}"), Meaning::VALUE);
                 self.b.decl(decl).meaning = Meaning::CALL;
-                self.b.decl(decl).flags.set(Flags::STATIC, self.frame.defines_static);
+                self.b.decl(decl).flags.set(Flags::STATIC, is_static);
                 let params = Vec::from_iter((suffix == "=").then(|| self.b.binding(DeclKind::Parameter, "")));
                 self.b.set_params(decl, &params);
+                if is_static && !self.frame.defines_static {
+                    // A class attribute of Rails is one of the instances too.
+                    self.b.second_face(decl, &format!("{name}{suffix}"));
+                }
             }
         }
     }
@@ -66,11 +133,18 @@ impl Lowerer<'_> {
             || names.next().map(|name| if name.kind() == Kind::Symbol { symbol_name(name) } else { name.span() });
         if let (Some(new), Some(old)) = (next(), next()) {
             let this = self.b.this();
-            let target = self.b.member(this, old, Meaning::CALL);
+            let holder = if self.frame.defines_static { self.b.type_of(this) } else { this };
+            let target = self.b.member(holder, old, Meaning::CALL);
             let alias = self.b.alias(self.b.text(new), target, Flags::empty());
+            self.b.decl(alias).flags.set(Flags::STATIC, self.frame.defines_static);
             self.b.decl(alias).meaning = Meaning::CALL;
         }
     }
+}
+
+/// The arguments of a call that are symbols.
+pub(super) fn symbols(call: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    call.field(Field::Arguments).into_iter().flat_map(Node::children).filter(|name| name.kind() == Kind::Symbol)
 }
 
 /// The content of a string with nothing interpolated.

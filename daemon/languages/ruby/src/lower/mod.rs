@@ -1,10 +1,13 @@
 //! Ruby syntax to facts. Constants are looked up as types, methods as calls and variables as values.
 
+mod blocks;
 mod calls;
 mod definitions;
 mod expressions;
 mod macros;
+mod rails;
 mod rspec;
+mod yard;
 
 use fgd_facts::{Builder, ExprId, Facts, LowerError};
 use fgd_syntax::Lowering;
@@ -15,7 +18,13 @@ use crate::syntax::{GRAMMAR, Kind, Node};
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let tree = GRAMMAR.parse(source)?;
-    let mut lowerer = Lowerer { b: Builder::new(source, &RULES), frame: Frame::default(), in_examples: false };
+    let mut lowerer = Lowerer {
+        b: Builder::new(source, &RULES),
+        frame: Frame::default(),
+        in_examples: false,
+        described: ExprId::UNKNOWN,
+        nesting: String::new(),
+    };
     lowerer.lower_tree(&tree);
     Ok(lowerer.b.finish())
 }
@@ -25,6 +34,10 @@ struct Lowerer<'s> {
     frame: Frame<'s>,
     /// The file has opened an RSpec example group.
     in_examples: bool,
+    /// The class that the latest example group is about.
+    described: ExprId,
+    /// The full name of the module being lowered.
+    nesting: String,
 }
 
 /// The method or class body being lowered.
@@ -36,6 +49,8 @@ struct Frame<'s> {
     method: &'s str,
     /// `self` is the class, as in a class body or a class method.
     self_is_class: bool,
+    /// Inside a block of a class body, which whoever is given it may run on an instance.
+    self_may_be_instance: bool,
     /// Methods defined here belong to the class: inside `class << self`.
     defines_static: bool,
 }

@@ -1,10 +1,10 @@
 //! RSpec, whose blocks run as methods of classes that it makes up.
 
-use fgd_facts::{DeclKind, Flags, Meaning, ScopeId};
+use fgd_facts::{DeclKind, ExprId, Flags, Meaning, ScopeId};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
-use super::macros::{plain_text, symbol_name};
+use super::macros::{plain_text, symbol_name, symbols};
 use crate::syntax::{Field, Kind, Node};
 
 /// The class that `self` has in every example.
@@ -19,11 +19,19 @@ impl Lowerer<'_> {
         self.b.add_bases(examples, &arguments[..arguments.len().min(1)]);
     }
 
+    /// `describe Till` gives its examples `described_class`.
+    pub(super) fn describe(&mut self, call: Node<'_>, described: ExprId) {
+        let written = call.field(Field::Arguments).and_then(Node::first_child);
+        if written.is_some_and(|class| matches!(class.kind(), Kind::Constant | Kind::ScopeResolution)) {
+            self.described = described;
+        }
+    }
+
     /// `let(:name) { … }` defines a method for its group and the groups inside it.
     pub(super) fn memoised_helper(&mut self, call: Node<'_>) -> bool {
-        let name = call.field(Field::Arguments).and_then(|list| list.child(Kind::Symbol));
-        let (Some(name), Some(block)) = (name, call.field(Field::Block)) else { return false };
-        let decl = self.b.symbol(DeclKind::Function, symbol_name(name), call);
+        let Some((method, block)) = call.field(Field::Method).zip(call.field(Field::Block)) else { return false };
+        let name = symbols(call).next().map_or(method.span(), symbol_name);
+        let decl = self.b.symbol(DeclKind::Function, name, call);
         self.b.decl(decl).meaning = Meaning::CALL;
         self.b.body_starts(decl, block.start());
         let outer = self.b.open_body(decl, block);

@@ -101,6 +101,7 @@ impl Lowerer<'_> {
         match name {
             _ if before.ends_with('.') && !before.ends_with("..") => self.member(self.expected, node, meaning),
             "Self" => self.own_type(),
+            "()" => self.b.expr(Expr::Nothing),
             "_" => ExprId::UNKNOWN,
             _ => {
                 let named = self.b.quiet_name(name.trim_start_matches('$'), node.start(), with_types(name, meaning));

@@ -9,10 +9,11 @@ mod patterns;
 mod properties;
 mod types;
 
-use fgd_facts::{Builder, DeclId, ExprId, Facts, Flags, LowerError, Meaning, UseKind};
+use fgd_facts::{Builder, DeclId, ExprId, Facts, Flags, LaterBranches, LowerError, Meaning, UseKind};
 use fgd_syntax::Lowering;
 
 use crate::RULES;
+use crate::prepare::prepare;
 use crate::syntax::{GRAMMAR, Kind, Node};
 
 /// The position of a callee that is given argument labels. Only a declared function takes those, so a variable of
@@ -20,14 +21,15 @@ use crate::syntax::{GRAMMAR, Kind, Node};
 const LABELLED: Meaning = Meaning::MACRO;
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
-    let tree = GRAMMAR.parse(source)?;
+    let (code, later_branches) = prepare(source);
+    let tree = GRAMMAR.parse(code.text())?;
     let mut lowerer = Lowerer {
         b: Builder::new(source, &RULES),
         expected: ExprId::UNKNOWN,
         body: Body::default(),
         member_flags: Flags::empty(),
         stored: Vec::new(),
-        else_branches: Vec::new(),
+        later_branches,
         imports_xctest: false,
     };
     let standard = lowerer.b.import("Swift");
@@ -45,8 +47,7 @@ struct Lowerer<'s> {
     member_flags: Flags,
     /// The stored properties of the current type, and whether each has a default.
     stored: Vec<(DeclId, bool)>,
-    /// For each open `#if`, whether its first branch is over.
-    else_branches: Vec<bool>,
+    later_branches: LaterBranches,
     imports_xctest: bool,
 }
 
@@ -87,7 +88,6 @@ impl Lowerer<'_> {
     fn dispatch(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             Kind::Import => self.import(node),
-            Kind::Directive => self.directive(node),
             Kind::TypeDeclaration => self.type_declaration(node),
             Kind::TypeAlias | Kind::AssociatedType => self.type_alias(node),
             Kind::Cases => self.cases(node),
@@ -106,15 +106,5 @@ impl Lowerer<'_> {
         self.b.record(module, name, UseKind::Import);
         let is_exported = self.b.text(node).starts_with("@_exported");
         self.b.alias("*", module, if is_exported { Flags::empty() } else { Flags::FILE_LOCAL });
-    }
-
-    /// Of the branches of an `#if`, the first is taken to be compiled.
-    fn directive(&mut self, node: Node<'_>) {
-        match self.b.text(node).get(..3) {
-            Some("#if") => self.else_branches.push(false),
-            Some("#el") => self.else_branches.last_mut().into_iter().for_each(|is_over| *is_over = true),
-            Some("#en") => _ = self.else_branches.pop(),
-            _ => {}
-        }
     }
 }

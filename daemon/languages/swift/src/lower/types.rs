@@ -66,7 +66,7 @@ impl<'s> Lowerer<'s> {
                     }
                 }
                 (_, "Self", None) => self.own_type(),
-                (_, "Void" | "Never", None) => self.b.expr(Expr::Nothing),
+                (_, "Void" | "Never" | "()", None) => self.b.expr(Expr::Nothing),
                 (_, "Type", Some(base)) => self.b.type_of(base),
                 (_, _, Some(base)) => self.b.member(base, part, Meaning::TYPE),
                 (_, _, None) => self.b.name(part, Meaning::TYPE),

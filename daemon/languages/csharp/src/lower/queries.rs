@@ -1,0 +1,37 @@
+//! `from item in items where … select …`.
+
+use fgd_facts::ExprId;
+use fgd_syntax::Lowering;
+
+use super::Lowerer;
+use crate::syntax::{Field, Kind, Node};
+
+impl Lowerer<'_> {
+    pub(super) fn query(&mut self, node: Node<'_>) -> ExprId {
+        let (outer, mut selected) = (self.b.open_block(node), ExprId::UNKNOWN);
+        for clause in node.children() {
+            match (clause.kind(), clause.field(Field::Name)) {
+                (Kind::From | Kind::Let, Some(name)) => {
+                    let ty = self.type_field(clause, Field::Type);
+                    let mut rest =
+                        clause.parts().filter(|part| part.start() >= name.end() && part.kind() != Kind::Equals);
+                    let source = self.visit_optional(rest.next());
+                    let value = if clause.kind() == Kind::Let { source } else { self.element(source) };
+                    self.bind(name, ty, value);
+                    rest.for_each(|key| _ = self.visit(key));
+                }
+                (Kind::Select, _) => selected = self.visit_optional(clause.parts().next()),
+                _ => _ = self.visit(clause),
+            }
+        }
+        self.b.set_scope(outer);
+        self.sequence_of("IEnumerable`1", selected)
+    }
+
+    /// A value of the prelude's `collection`, whose elements are like `sample`.
+    pub(super) fn sequence_of(&mut self, collection: &str, sample: ExprId) -> ExprId {
+        let element = self.b.type_of(sample);
+        let ty = self.b.builtin(collection, &[element]);
+        self.b.instance(ty)
+    }
+}

@@ -133,7 +133,7 @@ fn outside_git_and_in_an_ignored_folder_the_first_index_is_the_baseline() {
         project.replace(&format!("{folder}shop/pricing.py"), "def add_tax", "def apply_the_tax");
         let changes = mcp.json("changes", json!({}));
         assert_eq!(changed_symbols(&changes), ["renamed shop/pricing.py apply_the_tax"], "{changes}");
-        assert_eq!(rows(&changes["broken"], &["file", "line"]), ["shop/cart.py 1", "shop/cart.py 8"]);
+        assert_eq!(rows(&changes["broken"], &["file", "line"]), ["shop/cart.py 1", "shop/cart.py 9"]);
         assert!(mcp.error("changes", json!({"base": "HEAD"})).contains("git does not track"));
     }
 }
@@ -182,4 +182,21 @@ fn no_program_that_the_repository_names_is_run_and_its_index_is_not_written() {
 
     project.git(&["-c", "core.fsmonitor=", "diff", "--stat"]);
     assert!(project.read("../ran").contains("filter.a=b.clean"), "plain git runs it");
+}
+
+#[test]
+fn fixtures_and_unresolved_calls_give_possible_tests_and_annotations_no_callers() {
+    let (_fgd, project, mut mcp) = committed(&format!(
+        "{SHOP}//- tests/conftest.py\nfrom shop.pricing import label\ndef tag():\n    return label(1)\n\
+         //- tests/test_guess.py\ndef test_guess(row):\n    row.label(2)\n\
+         //- typed.py\nfrom shop.cart import Cart\ndef show(cart: Cart): ...\n"
+    ));
+    project.replace("shop/pricing.py", "price: ", "cost: ");
+    let changes = mcp.json("changes", json!({}));
+    let possible = json!(["tests/conftest.py", "tests/test_guess.py"]);
+    assert_eq!((&changes["tests"], &changes["possible_tests"]), (&json!([]), &possible));
+
+    project.git(&["checkout", "-q", "."]);
+    project.replace("shop/cart.py", "class Cart:", "class Cart:\n    'Holds items.'");
+    assert_eq!(rows(&mcp.json("changes", json!({}))["affected_callers"], &["qualified_name"]), ["main", "test_empty"]);
 }

@@ -51,7 +51,7 @@ fn a_rename_since_a_checkpoint_gives_the_broken_call_and_the_note_that_followed(
         rows(&changes["symbols"]["renamed"], &["from", "to"]),
         ["shop/pricing.py#add_tax shop/pricing.py#with_tax"]
     );
-    assert_eq!(rows(&changes["broken"], &["file", "line"]), ["shop/cart.py 8"]);
+    assert_eq!(rows(&changes["broken"], &["file", "line"]), ["shop/cart.py 9"]);
     assert_eq!(rows(&changes["stale_notes"], &["id", "moved_to"]), ["1 symbol:shop/pricing.py#with_tax"]);
 }
 

@@ -228,3 +228,51 @@ int run(shop::Cart *cart, shop::Other other) {
 "#,
     );
 }
+
+#[test]
+fn a_method_of_a_vue_component() {
+    check_rename(
+        "Cart.vue",
+        "old_name(x) {",
+        r#"
+//- Cart.vue
+<template>
+  <b :title="old_name(1)" /> <!-- LEFT -->
+</template>
+<script>
+export default {
+  methods: {
+    old_name(x) { return x + 1; },
+    twice() { return this.old_name(2) * 2; }, // LEFT
+  },
+};
+</script>
+//- Other.vue
+<template><b @click="old_name()" /></template>
+<script setup>
+function old_name() {}
+</script>
+"#,
+    );
+}
+
+#[test]
+fn a_function_of_a_svelte_component() {
+    check_rename(
+        "Cart.svelte",
+        "function old_name",
+        r#"
+//- Cart.svelte
+<script>
+  function old_name(x) { return x + 1; }
+  old_name(1); // LEFT
+</script>
+<button on:click={() => old_name(2)} /> <!-- LEFT -->
+//- Other.svelte
+<script>
+  function old_name() {}
+</script>
+{old_name()}
+"#,
+    );
+}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fgd_answer::text::{QUOTE_WIDTH, counted, one_line};
+use fgd_answer::text::{QUOTE_WIDTH, counted, joined, one_line};
 use fgd_answer::{Answer, Brief, Context, Listing, Mention, line};
 use fgd_facts::DeclId;
 use fgd_graph::Symbol;
@@ -26,7 +26,7 @@ pub struct Changes<'s, 'a> {
 }
 
 impl<'a> Changes<'_, 'a> {
-    fn totals(&self) -> [(&'static str, usize); 6] {
+    fn totals(&self) -> [(&'static str, usize); 7] {
         [
             ("broken", self.findings.broken.len()),
             ("may_be_broken", self.findings.suspect.len()),
@@ -34,6 +34,7 @@ impl<'a> Changes<'_, 'a> {
             ("changed_symbols", self.comparison.rows.len()),
             ("affected_callers", self.callers().len()),
             ("tests", self.affected.tests.len()),
+            ("possible_tests", self.affected.possible_tests.len()),
         ]
     }
 
@@ -107,7 +108,8 @@ impl<'a> Changes<'_, 'a> {
                 Some(FileStatus { status, .. }) => line!(out, "{path}  {status}"),
                 None => line!(out, "{path}"),
             }
-            for row in rows {
+            let says_more = |row: &&Row<'a>| !row.went_with_its_file || row.signature_changed() || row.body_changed();
+            for row in rows.iter().filter(says_more) {
                 match self.signatures(row) {
                     Some((old, new)) => line!(out, "  {row}: {old} -> {new}"),
                     None => line!(out, "  {row}"),
@@ -117,7 +119,7 @@ impl<'a> Changes<'_, 'a> {
     }
 
     fn write_tests(&self, out: &mut String) {
-        let Affected { tests, stopped_at, .. } = self.affected;
+        let Affected { tests, possible_tests, stopped_at, .. } = self.affected;
         match stopped_at {
             Some(depth) => line!(
                 out,
@@ -135,6 +137,14 @@ impl<'a> Changes<'_, 'a> {
             let names =
                 tests.iter().filter(|test| test.decl != DeclId::MODULE).map(|&test| Symbol::qualified_name(test));
             line!(out, "{}", format!("{}  {}", tests[0].file.path(), names.collect::<Vec<_>>().join(", ")).trim_end());
+        }
+        if let files @ [_, ..] = self.page.of(possible_tests) {
+            let (count, paths) = (counted(possible_tests.len(), "test file"), files.iter().map(|file| file.path()));
+            line!(
+                out,
+                "{count} may depend on them through a fixture, an import or an unresolved call: {}",
+                joined(paths)
+            );
         }
     }
 }
@@ -190,6 +200,7 @@ impl Serialize for Changes<'_, '_> {
             "changed_symbols": symbols,
             "affected_callers": page.of(&self.callers()),
             "tests": page.of(&self.affected.tests).iter().map(|&test| Brief::new(test, self.context)).collect::<Vec<_>>(),
+            "possible_tests": page.of(&self.affected.possible_tests).iter().map(|file| file.path()).collect::<Vec<_>>(),
             "totals": self.totals().into_iter().map(|(list, total)| (list.to_owned(), total.into())).collect::<Map<_, _>>(),
             "truncated": self.next_offset().is_some(),
             "source": source,

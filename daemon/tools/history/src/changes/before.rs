@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use fgd_answer::text::{counted, joined};
 use fgd_answer::{Context, ToolError};
 use fgd_facts::{Facts, path};
 use fgd_git::{Checkout, Difference, GitError};
@@ -14,6 +15,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::History;
 use crate::memo::Memo;
 use crate::shapes::{Outline, Pairing, outline};
+
+const FILES_NAMED: usize = 5;
 
 /// By blob id and file name.
 pub type OldVersions = Memo<(String, String), Version>;
@@ -105,10 +108,22 @@ impl Before {
         let is_unread = |file: &&ChangedFile| live.languages().of(&file.path).is_some() && !file.is_examined();
         let unread: Vec<_> = files.iter().filter(is_unread).map(|file| file.path.as_str()).collect();
         if !unread.is_empty() {
-            let (count, some) = (unread.len(), unread[..unread.len().min(5)].join(", "));
+            let (count, some) = (unread.len(), joined(unread.iter().take(FILES_NAMED)));
             caveats.push(format!(
                 "the symbols of {count} of the files are unknown (skipped, or still being written): {some}"
             ));
+        }
+        let new_syntax_error = |file: &ChangedFile| {
+            let was_sound = file
+                .old
+                .as_ref()
+                .is_none_or(|old| old.facts.as_ref().is_some_and(|facts| facts.syntax_error.is_none()));
+            Some(format!("{}:{}", file.path, live.file(&file.path)?.facts().syntax_error.filter(|_| was_sound)?))
+        };
+        let errors: Vec<_> = files.iter().filter_map(new_syntax_error).collect();
+        if !errors.is_empty() {
+            let (count, some) = (counted(errors.len(), "file"), joined(errors.iter().take(FILES_NAMED)));
+            caveats.push(format!("new syntax errors in {count}, so symbols there may be misread: {some}"));
         }
         if has_submodules {
             caveats.push(

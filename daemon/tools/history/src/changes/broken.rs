@@ -25,7 +25,7 @@ pub struct Findings<'a> {
 pub struct Finding<'a> {
     #[serde(flatten)]
     pub mention: Mention<'a>,
-    /// `removed`, `renamed`, `moved`, `signature`, `import` or `arguments`.
+    /// `removed`, `renamed`, `moved`, `signature`, `import`, `arguments`, `unbound` or `override`.
     pub problem: &'static str,
     pub reason: Rc<str>,
 }
@@ -36,6 +36,7 @@ impl<'a> Findings<'a> {
             comparison,
             context,
             findings: Findings::default(),
+            moved_files: comparison.pairing.renamed_files().collect(),
             live: Edges::default(),
             old: Edges::default(),
         };
@@ -49,6 +50,10 @@ impl<'a> Findings<'a> {
         search.imports();
         search.argument_counts();
         search.leftover_names(&rows);
+        search.unbound_names();
+        rows.iter()
+            .filter(|(_, old)| old.kind() == DeclKind::Method)
+            .for_each(|&(row, old)| search.overrides(row, old));
         Ok(search.findings.sorted())
     }
 
@@ -63,6 +68,10 @@ impl<'a> Findings<'a> {
         let place = |finding: &Finding<'a>| (finding.mention.site.file.path(), finding.mention.site.id);
         for list in [&mut self.broken, &mut self.suspect] {
             list.sort_by(|a, b| a.reason.cmp(&b.reason).then_with(|| place(a).cmp(&place(b))));
+            list.dedup_by_key(|finding| {
+                let site = finding.mention.site;
+                (site.file.id(), site.line(), finding.reason.clone())
+            });
         }
         self
     }
@@ -112,6 +121,8 @@ struct Search<'s, 'a> {
     comparison: &'s Comparison<'a>,
     context: &'a Context<'a>,
     findings: Findings<'a>,
+    /// Each new path, by the old one.
+    moved_files: FxHashMap<&'a str, &'a str>,
     live: Edges<'a>,
     old: Edges<'a>,
 }
@@ -121,13 +132,20 @@ impl<'a> Search<'_, 'a> {
         self.findings.add(is_proved, Mention::new(site, self.context), problem, reason);
     }
 
+    fn move_of(&self, file: File<'a>) -> Option<Rc<str>> {
+        Some(format!("{} was moved to {}", file.path(), self.moved_files.get(file.path())?).into())
+    }
+
     fn former_uses(&mut self, row: &Row<'a>, old: Symbol<'a>) {
-        let (now, reason) = (self.comparison.later(old), row.reason());
+        // Mending the imports of a moved file mends the rest, so they come first, under one heading.
+        let (now, of_file) = (self.comparison.later(old), self.move_of(old.file).filter(|_| row.went_with_its_file));
+        let of_uses = of_file.as_ref().map_or_else(|| row.reason(), |moved| format!("{moved}; other uses").into());
         let is_renamed = row.status == Status::Renamed;
         // A module that is gone looks like a dependency, and so does a member that an outside base class might have.
         let outside_is_wrong = is_renamed || self.comparison.live.file(old.file.path()).is_none();
         for edge in old.incoming() {
             let Some(site) = self.comparison.later_site(edge.site) else { continue };
+            let reason = of_file.as_ref().filter(|_| !site.is_use()).unwrap_or(&of_uses);
             let (is_proved, reason) = match site.verdict() {
                 Verdict::Unknown => (true, reason.clone()),
                 _ if edge.role == LinkRole::Implied || row.status == Status::Signature => continue,
@@ -177,7 +195,7 @@ impl<'a> Search<'_, 'a> {
             if site.verdict() == Verdict::Unknown || has_left {
                 let is_proved =
                     !has_left || before.file(site.file.path()).is_none() || site.specifier() == import.site.specifier();
-                self.add(is_proved, site, "import", reason.clone());
+                self.add(is_proved, site, "import", self.move_of(import.target).unwrap_or_else(|| reason.clone()));
             }
         }
     }
@@ -221,6 +239,71 @@ impl<'a> Search<'_, 'a> {
             if site.kind().is_import() && site.verdict() == Verdict::Unknown && comparison.earlier_site(site).is_none()
             {
                 self.add(false, site, "import", reason.clone());
+            }
+        }
+    }
+
+    /// Names that mean nothing now though no symbol went away: an import or a re-export was dropped, or a call is misspelt.
+    fn unbound_names(&mut self) {
+        let Comparison { before, live, .. } = *self.comparison;
+        let is_relinked = |file: &File<'a>| {
+            let earlier = before.graph.file(file.path()).map(File::verdicts);
+            !earlier.is_some_and(|earlier| std::ptr::eq(earlier, file.verdicts()))
+        };
+        let (lost, undeclared): (Rc<str>, Rc<str>) =
+            ("names that are no longer imported or exported".into(), "new calls of names that nothing declares".into());
+        let mut novel = FxHashMap::default();
+        for file in live.files().filter(is_relinked) {
+            let imported: FxHashSet<_> = file.sites().filter(|site| site.kind().is_import()).map(Site::name).collect();
+            let is_outside = |site: &Site<'a>| match site.verdict() {
+                Verdict::Unknown => true,
+                Verdict::External => !site.has_receiver() && !imported.contains(site.name()),
+                _ => false,
+            };
+            for site in file.sites().filter(|site| site.is_use() && is_outside(site)) {
+                let (is_unknown, is_bare) = (site.verdict() == Verdict::Unknown, !site.has_receiver());
+                match self.comparison.earlier_site(site) {
+                    Some(earlier) if earlier.verdict() == site.verdict() => {}
+                    Some(earlier) => {
+                        // A member is lost too when only its receiver's type is, which breaks nothing.
+                        let target = self.old.of(earlier).first().map(|edge| edge.target);
+                        let was_top_level = target.is_some_and(|target| target.parent().is_none());
+                        if was_top_level || (is_bare && is_unknown) {
+                            self.add(was_top_level && is_unknown, site, "unbound", lost.clone());
+                        }
+                    }
+                    None if is_unknown && is_bare && site.is_call() => {
+                        let name = site.name();
+                        if *novel.entry(name).or_insert_with(|| before.graph.unknown_uses(name).is_empty()) {
+                            self.add(false, site, "unbound", undeclared.clone());
+                        }
+                    }
+                    None => {}
+                }
+            }
+        }
+    }
+
+    /// The types whose method was left out of step with the one that it overrode, or with those that override it.
+    fn overrides(&mut self, row: &Row<'a>, old: Symbol<'a>) {
+        let comparison = self.comparison;
+        let Some(now) = comparison.later(old) else { return };
+        let arity = |method: Symbol<'_>| method.file.facts().params(method.decl).count();
+        let as_base = old.overriders().into_iter().map(|overrider| (old, overrider));
+        for (old_base, old_overrider) in as_base.chain(old.overridden().first().map(|&base| (base, old))) {
+            let Some((base, overrider)) = comparison.later(old_base).zip(comparison.later(old_overrider)) else {
+                continue;
+            };
+            let in_step = base.name() == overrider.name()
+                && (arity(base) == arity(overrider) || arity(old_base) != arity(old_overrider));
+            let is_heading = |site: &Site<'a>| matches!(site.kind(), UseKind::Extends | UseKind::Attaches);
+            let heading = || overrider.parent()?.sites().find(is_heading).or_else(|| overrider.sites().next());
+            if let Some(site) = (!in_step).then(heading).flatten() {
+                let reason = match base == now {
+                    true => format!("{}; these types override it as it was", row.reason()),
+                    false => format!("{}; it no longer matches {}", row.reason(), anchor(base)),
+                };
+                self.add(false, site, "override", reason.into());
             }
         }
     }

@@ -9,6 +9,8 @@ mod comparison;
 use std::collections::BTreeSet;
 
 use fgd_answer::{Context, ToolError, parse_arguments, render_page};
+use fgd_facts::path::{self, Role};
+use fgd_graph::{File, Symbol};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -88,7 +90,11 @@ impl History {
         let before = Before::of(base.trim(), self, context)?;
         let comparison = Comparison::new(&before, context.graph());
         let affected = Affected::of(&comparison, &Findings::of(&comparison, context)?, usize::MAX, context)?;
-        let files: BTreeSet<_> = affected.tests.iter().map(|test| test.file.path()).collect();
+        let holds_tests = |file: &File<'_>| {
+            path::role(path::file_name(file.path())) == Role::Test || file.symbols().any(Symbol::is_test)
+        };
+        let possible = affected.possible_tests.iter().copied().filter(holds_tests);
+        let files: BTreeSet<_> = affected.tests.iter().map(|test| test.file).chain(possible).map(File::path).collect();
         Ok(files.into_iter().flat_map(|file| [file, "\n"]).collect())
     }
 }

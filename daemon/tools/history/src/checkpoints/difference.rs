@@ -93,11 +93,11 @@ fn by_name<'a>(
         |(path, file): (&'a str, &'a FileState)| file.outline.iter().skip(1).map(move |item| Entry::member(path, item));
     let (old, new): (Vec<_>, Vec<_>) = (old.flat_map(entries).collect(), new.flat_map(entries).collect());
     let mut rows = Vec::new();
-    for (own, other, status) in [(&old, &new, Status::Removed), (&new, &old, Status::Added)] {
+    for (own, other, row) in [(&old, &new, Row::removed as fn(Entry<'a>) -> Row<'a>), (&new, &old, Row::added)] {
         let others: FxHashSet<_> = other.iter().map(|entry| (entry.path, dotted(entry.name()))).collect();
         let own = own.iter().filter(|entry| SHARED_KINDS.contains(&&*entry.item.shape.kind));
         let own = own.filter(|entry| !others.contains(&(entry.path, dotted(entry.name()))));
-        rows.extend(own.map(|&symbol| Row { status, symbol, before: (status == Status::Removed).then_some(symbol) }));
+        rows.extend(own.copied().map(row));
     }
     rows.sort_by_key(|row| (row.symbol.path, row.symbol.item.line));
     rows

@@ -63,7 +63,7 @@ pub fn parse(text: &str) -> Result<Vec<Note>, String> {
                 anchor(heading).map(|place| blocks.push(Block { line: number, place, ..Block::default() }))
             }
             (_, Some(format), _) if format.trim() == FORMAT => Ok(()),
-            (_, Some(format), _) => Err(format!("this is format {}, and this fgd reads {FORMAT}", clip(format, 20))),
+            (_, Some(format), _) => Err(format!("this is format {:?}, and this fgd reads {FORMAT}", clip(format, 20))),
             (.., Some(block)) => block.read(text),
             (.., None) => Err("a note starts with `## ` and its anchor".to_owned()),
         };

@@ -30,6 +30,8 @@ pub struct Row<'a> {
     pub symbol: Entry<'a>,
     /// None for a symbol that was added.
     pub before: Option<Entry<'a>>,
+    /// It is where it was in a file that was moved.
+    pub went_with_its_file: bool,
 }
 
 impl<'a> Pairing<'a> {
@@ -38,22 +40,23 @@ impl<'a> Pairing<'a> {
         let mut rows = Vec::new();
         for (position, (&old, partner)) in self.old.entries.iter().zip(&self.old.partners).enumerate() {
             let Some(partner) = *partner else {
-                rows.extend(old.parent.map(|_| Row { status: Status::Removed, symbol: old, before: Some(old) }));
+                rows.extend(old.parent.map(|_| Row::removed(old)));
                 continue;
             };
             let new = self.new.entries[partner];
             let (was, is) = (&old.item.shape, &new.item.shape);
-            let kept_its_place = old.parent.and_then(|parent| self.old.partners[parent]) == new.parent
-                && self.old.local_name(position) == self.new.local_name(partner)
-                && (old.path == new.path || old.item.parent != 0 || old.parent.is_none());
-            let status = match kept_its_place {
+            let kept_its_parent = old.parent.and_then(|parent| self.old.partners[parent]) == new.parent
+                && self.old.local_name(position) == self.new.local_name(partner);
+            let went_with_its_file =
+                kept_its_parent && old.path != new.path && old.item.parent == 0 && old.parent.is_some();
+            let status = match kept_its_parent && !went_with_its_file {
                 false if was.last_name() != is.last_name() => Status::Renamed,
                 false => Status::Moved,
                 true if was.signature != is.signature || was.kind != is.kind => Status::Signature,
                 true if was.body != is.body => Status::Body,
                 true => continue,
             };
-            rows.push(Row { status, symbol: new, before: Some(old) });
+            rows.push(Row { status, symbol: new, before: Some(old), went_with_its_file });
         }
         let added = self
             .new
@@ -61,7 +64,7 @@ impl<'a> Pairing<'a> {
             .iter()
             .zip(&self.new.partners)
             .filter(|(new, partner)| partner.is_none() && new.parent.is_some());
-        rows.extend(added.map(|(&new, _)| Row { status: Status::Added, symbol: new, before: None }));
+        rows.extend(added.map(|(&new, _)| Row::added(new)));
         rows.sort_by_key(|row| (row.symbol.path, row.symbol.item.line, row.status));
         rows
     }
@@ -85,6 +88,14 @@ impl<'a> Entry<'a> {
 }
 
 impl<'a> Row<'a> {
+    pub fn added(symbol: Entry<'a>) -> Row<'a> {
+        Row { status: Status::Added, symbol, before: None, went_with_its_file: false }
+    }
+
+    pub fn removed(symbol: Entry<'a>) -> Row<'a> {
+        Row { status: Status::Removed, before: Some(symbol), ..Row::added(symbol) }
+    }
+
     /// Where a renamed or moved symbol was.
     pub fn origin(&self) -> Option<Entry<'a>> {
         self.before.filter(|_| matches!(self.status, Status::Renamed | Status::Moved))

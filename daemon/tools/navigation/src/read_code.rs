@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 
 use fgd_answer::text::{clip, counted};
-use fgd_answer::{Answer, Brief, Context, Format, MAX_ANSWER_BYTES, ToolError, line, render, render_page};
+use fgd_answer::{
+    Answer, AttachedNotes, Brief, Context, Format, MAX_ANSWER_BYTES, ToolError, line, render, render_page,
+};
 use fgd_answer::{exact_file, lookup_file, lookup_symbols, missing_file, missing_symbol, no_graph};
 use fgd_facts::{DeclId, DeclKind, path};
 use fgd_graph::Symbol;
@@ -212,6 +214,8 @@ struct Body<'c> {
     replaced_bytes: bool,
     other_matches: Vec<Brief<'c>>,
     other_matches_total: usize,
+    #[serde(flatten)]
+    notes: AttachedNotes,
 }
 
 fn read_symbol(symbols: &[Symbol<'_>], limit: usize, context: &Context<'_>) -> Result<String, ToolError> {
@@ -230,6 +234,7 @@ fn read_symbol(symbols: &[Symbol<'_>], limit: usize, context: &Context<'_>) -> R
         excerpt,
         other_matches: others.iter().take(OTHER_MATCHES).map(|&other| Brief::new(other, context)).collect(),
         other_matches_total: others.len(),
+        notes: AttachedNotes::of(&[symbol], context),
     };
     Ok(render(&body, context))
 }
@@ -244,6 +249,7 @@ impl Answer for Body<'_> {
             if self.replaced_bytes { " (bytes that are not UTF-8 are shown as \u{fffd})" } else { "" }
         );
         self.excerpt.write_text(out, symbol.file.path(), symbol.detail().last_line as usize);
+        self.notes.write_text(out);
         if self.other_matches_total > 0 {
             let (listed, total) = (self.other_matches.len(), self.other_matches_total);
             let rest = if listed < total { " (symbol_info lists all)" } else { "" };

@@ -66,7 +66,7 @@ fn find_graph_for_repo_takes_an_id_an_address_or_the_projects_remote() {
     );
     assert_eq!(mcp.json("find_graph_for_repo", json!({"id": "acme/old"}))["id"], "acme/shop");
     let unknown = mcp.json("find_graph_for_repo", json!({"id": "acme/shp"}));
-    assert_eq!((&unknown["found"], &unknown["suggestions"]), (&json!(false), &json!(["acme/shop"])));
+    assert_eq!((&unknown["found"], &unknown["suggestions"]), (&json!(false), &json!(["acme/shop", "acme/old"])));
     for (arguments, cause) in [
         (json!({"id": "acme/ship"}), "revoked"),
         (json!({"id": "shop"}), "not an id"),

@@ -135,10 +135,12 @@ fn search_graph<'e>(
         let rank = |json| {
             let node = Item::of(json);
             let (field, fit) = matcher.best(&node)?;
-            Some((Reverse(fit), node.name().map_or(usize::MAX, |name| name.len()), field, json))
+            // A member's qualified name matches whenever its type's name does, and says less.
+            let order = (field == "qualified_name", node.name().map_or(usize::MAX, |name| name.len()));
+            Some((Reverse(fit), order, field, json))
         };
         let mut ranked: Vec<_> = graph.nodes.into_iter().filter_map(rank).collect();
-        ranked.sort_by_key(|&(fit, length, ..)| (fit, length));
+        ranked.sort_by_key(|&(fit, order, ..)| (fit, order));
         let page = ranked.iter().skip(arguments.offset).take(arguments.limit.unwrap_or(20).max(1));
         Ok((fitting(page.map(|&(fit, _, field, json)| Hit::new(&Item::of(json), field, fit.0)), bytes), ranked.len()))
     };

@@ -10,6 +10,7 @@ use crate::support::{Fgd, Project};
 fn run(project: &Project, arguments: Value, variables: &[(&str, &str)], commands: &[Value]) -> Vec<String> {
     let (fgd, server) = (Fgd::new(), Server::replying(vec![Response::runs(commands), Response::answers(&[])]));
     let variables = [&server.as_openai(), &[("FC_MAX_COMMANDS", "20")][..], variables].concat();
+    fgd.run(&["index", project.root_str()]);
     assert_has(&search_with(&mut fgd.mcp_with(project.root(), &variables), arguments), " files found.");
     let texts = server.requests()[1].texts();
     assert_no_secret(&texts.concat());

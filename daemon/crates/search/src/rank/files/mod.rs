@@ -226,7 +226,8 @@ impl<'c, 'a> Ranking<'c, 'a> {
         let mut distinct: Vec<Place<'a>> = Vec::new();
         for place in places {
             let repeats = |known: &Place<'a>| {
-                known.span == place.span || (known.symbol.is_some() && known.symbol == place.symbol)
+                // The range of a type would swallow that of the member which matched better.
+                known.span == place.span || place.symbol.zip(known.symbol).is_some_and(|(new, old)| new.contains(old))
             };
             if distinct.len() < PLACES_PER_FILE && !distinct.iter().any(repeats) {
                 distinct.push(place);

@@ -192,6 +192,7 @@ impl Resolver<'_> {
             decls.iter().any(|&decl| this.decl(decl).flags.contains(Flags::STATIC) == wanted.through_type)
         };
         self.rules.overloads == Overloads::Signatures
+            && !self.rules.separate_statics
             && !has_side(self, own)
             && above.iter().any(|&ancestor| {
                 let (inherited, _) = self.declared_member(ancestor, wanted);
@@ -201,6 +202,9 @@ impl Resolver<'_> {
 
     /// The member as one type declares it, in its body or in an extension, and what its type parameters stand for.
     fn declared_member(&mut self, ty: Ty, wanted: Wanted) -> (Decls, Env) {
+        if self.rules.separate_statics && wanted.meaning == Meaning::CALL {
+            return self.methods_on_side(ty, wanted);
+        }
         if let Ty::Instance { decl, env } = ty {
             let decls = self.body_decls(decl, wanted.name, wanted.meaning);
             if let Some(&first) = decls.first() {

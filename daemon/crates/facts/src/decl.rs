@@ -216,6 +216,10 @@ bitflags! {
         const CONST = 1 << 25;
         /// A function that no prototype in another translation unit can stand for.
         const INTERNAL = 1 << 26;
+        /// A function whose result is read-only, or points to something that is.
+        const CONST_RESULT = 1 << 29;
+        /// A function whose result is a temporary, or a parameter that takes only temporaries.
+        const TEMPORARY = 1 << 30;
     }
 }
 

@@ -54,6 +54,50 @@ class Basket(val owner: Owner) {
 }
 
 #[test]
+fn java_sees_a_kotlin_file_as_a_class_and_kotlin_constructs_java_classes() {
+    check_calls(
+        Languages(ALL),
+        r#"
+//- java/Till.java
+package shop;
+
+import shop.text.PricesKt;
+import shop.text.Notes;
+
+public class Till {
+    public static Till open() { return null; }
+    public Till getTwin() { return null; }
+    void ring(Basket basket) {
+        PricesKt.format(3);       // -> kotlin/prices.kt format
+        PricesKt.shout("a", 1);   // -> kotlin/prices.kt String.shout
+        Notes.format(3, 4);       // -> kotlin/Other.kt format
+        BasketKt.empty();         // -> kotlin/Basket.kt empty
+        basket.setSize(2);        // -> kotlin/Basket.kt Basket.size
+    }
+}
+//- kotlin/prices.kt
+package shop.text
+fun format(cents: Int) {}
+fun String.shout(times: Int) {}
+//- kotlin/Other.kt
+@file:JvmName("Notes")
+package shop.text
+fun format(euros: Int, cents: Int) {}
+//- kotlin/Basket.kt
+package shop
+fun empty() {}
+class Basket(var size: Int) : Till(), Outside {
+    fun pay() {
+        Till().ring(this)         // -> java/Till.java Till; java/Till.java Till.ring
+        Till.open().ring(this)    // -> java/Till.java Till.open; java/Till.java Till.ring
+        twin.ring(this)           // -> java/Till.java Till.ring
+    }
+}
+"#,
+    );
+}
+
+#[test]
 fn a_name_in_another_language_is_never_the_target() {
     check_calls(
         Languages(ALL),

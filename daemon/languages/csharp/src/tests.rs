@@ -69,3 +69,102 @@ fn tests_are_recognised() {
     let graph = graph_of(CSHARP, "//- A.cs\nclass Sums {\n[Fact]\nvoid Adds() {}\n}\n");
     assert_eq!(outline(&graph, "A.cs"), ["class Sums 1-4", "method Sums.Adds 2-3 test"]);
 }
+
+#[test]
+fn types_that_the_context_gives() {
+    check_calls(
+        CSHARP,
+        r#"
+//- a.cs
+record Item(string Name) { public int Price() => 1; }
+class Decoy { public int Price() => 2; }
+struct Cents { public Cents(int count) {} }
+static class Totals {
+    extension(Item item) { public int Twice() => item.Price(); } // -> Item.Price
+}
+class Till {
+    Decoy one;
+    Item Make() => new("tea");                             // -> Item
+    async Task<Decoy> Load() { return new(); }             // -> Decoy
+    void Take(Item item, int count) {}
+    void Take(int count) {}
+    void Ring(Item item, List<Item> items, int code) {
+        one = new();                                       // -> Decoy
+        Take(item: new("tea"), 2);                         // -> Till.Take:11; Item
+        List<Decoy> all = [new()];                         // -> Decoy
+        (item with { Name = "" }).Twice();                 // -> Totals.Twice
+        (code switch { 0 => throw null, _ => item }).Price(); // -> Item.Price
+        foreach (var each in new[] { item }) each.Price(); // -> Item.Price
+        items?[0].Price();                                 // -> Item.Price
+        var cheap = from one in items where one.Price() < 2 select one; // -> Item.Price
+        cheap.First().Price();                             // -> external; Item.Price
+    }
+}
+"#,
+    );
+}
+
+#[test]
+fn every_branch_of_a_condition_is_read() {
+    check_calls(
+        CSHARP,
+        r#"
+//- a.cs
+class Till {
+#if WINDOWS
+    void Beep() { Open(); }  // -> Till.Open
+#elif LINUX
+    void Beep() { Open(); }  // -> Till.Open
+#else
+    void Beep() { Open(); }  // -> Till.Open
+#endif
+#if WINDOWS
+    void Open(int drawer = 0) {
+#else
+    void Open() {
+#endif
+        Beep();              // -> Till.Beep:3
+    }
+}
+"#,
+    );
+}
+
+#[test]
+fn usings_bring_extensions_into_view_and_yield_to_outer_namespaces() {
+    let fixture = r#"
+//- A.cs
+namespace A;
+static class Text { public static void Slug(this Uri link) {} public static void Hidden(this Uri link) {} }
+//- B.cs
+namespace B;
+static class Text { public static void Slug(this Uri link) {} }
+class Clock { public static void Tick() {} }
+//- Unused.cs
+namespace B;
+class Unused {}
+//- C.cs
+namespace C;
+static class Text { public static void Everywhere(this Uri link) {} }
+//- Usings.cs
+global using C;
+//- Clock.cs
+namespace Shop;
+class Clock { public static void Tick() {} }
+//- Program.cs
+using B;
+namespace Shop.App;
+class Program {
+    void Run(Uri link) {
+        link.Slug();        // -> B.cs Text.Slug
+        link.Hidden();      // -> external
+        link.Everywhere();  // -> C.cs Text.Everywhere
+        Clock.Tick();       // -> Clock.cs Clock.Tick
+    }
+}
+"#;
+    check_calls(CSHARP, fixture);
+    let graph = graph_of(CSHARP, fixture);
+    let imports = graph.file("Program.cs").unwrap().imports();
+    assert_eq!(Vec::from_iter(imports.iter().map(|import| import.target.path())), ["B.cs"]);
+}

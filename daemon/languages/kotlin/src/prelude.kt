@@ -8,7 +8,10 @@ class Boolean
 class Char
 class Byte
 class Short
-class Int
+class Int {
+    fun until(end: Int): IntRange
+}
+class IntRange : Iterable<Int>
 class Long
 class Float
 class Double
@@ -16,6 +19,8 @@ class Unit
 class String : CharSequence
 interface CharSequence
 open class Throwable
+class Class<T>
+class KClass<T>(val java: Class<T>)
 class Lazy<T> {
     fun getValue(): T
 }

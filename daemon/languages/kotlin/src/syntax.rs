@@ -66,6 +66,7 @@ vocabulary! {
         Spread = "spread_expression",
         Infix = "infix_expression",
         Index = "index_expression",
+        Range = "range_expression",
         As = "as_expression",
         Is = "is_expression",
         Binary = "binary_expression",

@@ -13,7 +13,7 @@ trait Logs {
 class Base {
     function log() {}
     function __construct() {}
-    static function open(): static { return new static(); }
+    static function open(): static { return new static(); } // -> Base
 }
 class Item {
     function price() {}
@@ -110,4 +110,62 @@ fn imports_and_tests_are_recognised() {
     );
     assert_eq!(outline(&graph, "ATest.php"), ["class ATest 3-4 test", "method ATest::testA 4-4 test"]);
     assert_eq!(graph.file("ATest.php").unwrap().imports()[0].target.path(), "lib/a.php");
+}
+
+#[test]
+fn letter_case_trait_rules_and_documented_members() {
+    check_calls(
+        PHP,
+        r#"
+//- Store.php
+<?php
+namespace Shop;
+class Store { function price() {} }
+//- Store/Item.php
+<?php
+namespace Shop\Store;
+class Item { function getPrice() {} function price() {} }
+//- app.php
+<?php
+namespace Shop;
+trait Loud { function say() {} }
+trait Quiet { function say() {} }
+/**
+ * @method static Store\Item first(int $skip = 0)
+ * @mixin Store
+ */
+class Shelf {
+    use Loud, Quiet { Quiet::say insteadof Loud; Loud::say as shout; }
+}
+/** @return mixed|Store */
+function service($name) { return new Store; }   // -> Store.php Store
+function run(Store\Item $item, Shelf $shelf, $a, $b, $c) {
+    $item->GETPRICE();                // -> Store/Item.php Item::getPrice
+    new SHELF();                      // -> Shelf
+    $shelf->say();                    // -> Quiet::say
+    $shelf->shout();                  // -> Loud::say
+    $shelf->price();                  // -> Store.php Store::price
+    Shelf::first()->price();          // -> Shelf::first; Store/Item.php Item::price
+    service('a')->price();            // -> service; ?
+    /** @var Store $a */
+    $a->price();                      // -> Store.php Store::price
+    /** @var Store $a */
+    $other = $b;
+    $other->price();                  // -> ?
+    if ($c instanceof Store\Item || $c instanceof Loud) {
+        $c->say();                    // -> Loud::say
+    }
+    assert($b instanceof Store\Item);
+    $b->price();                      // -> Store/Item.php Item::price
+    (match ($c) { 1 => $item, default => null })->price(); // -> Store/Item.php Item::price
+}
+"#,
+    );
+}
+
+#[test]
+fn attributes_and_pest_mark_tests() {
+    let source = "//- a.php\n<?php\nclass Sums {\n#[Test]\nfunction adds() {} }\nit('adds up', function () {});\n";
+    let expected = ["class Sums 2-4", "method Sums::adds 3-4 test", "function adds up 5-5 test"];
+    assert_eq!(outline(&graph_of(PHP, source), "a.php"), expected);
 }

@@ -121,3 +121,168 @@ end
 "#,
     );
 }
+
+#[test]
+fn a_class_and_its_instances_have_different_methods() {
+    check_calls(
+        RUBY,
+        r#"
+//- a.rb
+module Finders
+  def find; end
+end
+module Tracked
+  def self.included(base)
+    base.extend Finders
+  end
+  module ClassMethods
+    def track; end
+  end
+  def track; end
+end
+module Text
+  module_function
+  def slug; end
+end
+class Record
+  def self.table; end
+  def table; end
+  def find; end
+  def name; end
+end
+class Item < Record
+  include Tracked
+  track                 # -> Tracked.ClassMethods.track
+  def self.table
+    super               # -> Record.table:18
+  end
+end
+class Shelf
+  extend Finders
+end
+Item.find               # -> Finders.find
+Item.new.find           # -> Item; Record.find
+Item.new.track          # -> Item; Tracked.track
+Item.name               # -> ?
+Shelf.find              # -> Finders.find
+Shelf.new.find          # -> Shelf; ?
+Text.slug               # -> Text.slug
+"#,
+    );
+}
+
+#[test]
+fn blocks_comments_and_cases_give_types() {
+    check_calls(
+        RUBY,
+        r#"
+//- a.rb
+class Item
+  def price; end
+end
+Decoy = Struct.new(:name) do
+  def price; end
+end
+class Basket
+  def each
+    yield Item.new                     # -> Item
+  end
+
+  # @param decoy [Decoy, nil]
+  def compare(decoy, anything)
+    each { |item| item.price }         # -> Basket.each; Item.price
+    each { it.price }                  # -> Basket.each; Item.price
+    anything.each { |item| item.price } # -> ?; ?
+    decoy.tap { |same| same.name }     # -> external; Decoy.name
+    decoy.send(:price)                 # -> Decoy.price
+    case anything
+    when Item then anything.price      # -> Item.price
+    end
+    case anything
+    in [each] then each
+    end
+  end
+end
+"#,
+    );
+}
+
+#[test]
+fn macros_define_methods() {
+    check_calls(
+        RUBY,
+        r#"
+//- a.rb
+module Priced
+  extend ActiveSupport::Concern
+  class_methods do
+    def cheapest = first                  # -> external
+  end
+end
+class LineItem < ActiveRecord::Base
+  include Priced
+  belongs_to :buyer, class_name: "User"   # -> external
+  scope :paid, -> {}                      # -> external
+  def total; end
+end
+class User < ActiveRecord::Base
+  has_many :line_items                    # -> external
+  delegate :city, to: :address            # -> external
+  before_save :total                      # -> external ~> User.total
+  define_method(:greet) { city }          # -> User.city
+  def total
+    line_items.paid.each { |item| item.total } # -> User.line_items; LineItem.paid; external; LineItem.total
+    LineItem.find(1).buyer.greet          # -> external; LineItem.buyer; User.greet
+    LineItem.cheapest                     # -> Priced.cheapest
+  end
+end
+//- a_spec.rb
+describe User do                          # -> external
+  include Helpers
+  subject { described_class.new }         # -> external
+  it "totals" do
+    subject.total                         # -> subject; a.rb User.total
+    sign_in                               # -> helpers.rb Helpers.sign_in
+  end
+end
+//- helpers.rb
+module Helpers
+  def sign_in; end
+end
+"#,
+    );
+}
+
+#[test]
+fn a_module_is_found_through_one_of_its_parts_and_those_that_add_mixins() {
+    check_calls(
+        RUBY,
+        r#"
+//- a.rb
+module Shop
+  class Till
+    def ring; end
+  end
+end
+//- b.rb
+module Shop
+  def self.open; end
+end
+//- c.rb
+module Shop
+  def self.close; end
+end
+//- d.rb
+module Shop
+  extend Logs
+end
+module Logs
+  def log; end
+end
+//- e.rb
+Shop.close           # -> c.rb Shop.close ~> b.rb Shop
+Shop.log             # -> d.rb Logs.log
+Shop::Till.new.ring  # -> a.rb Till; a.rb Till.ring
+"#,
+    );
+}

@@ -38,7 +38,7 @@ protocol Sequence<Element>: Unseen {
     func makeIterator() -> Iterator<Element>
 }
 struct Iterator<Element> {
-    func next() -> Element
+    func next() -> Element {}
 }
 protocol Collection<Element>: Sequence<Element> {
     subscript(_ position: Int) -> Element { get }
@@ -46,47 +46,47 @@ protocol Collection<Element>: Sequence<Element> {
 struct Array<Element>: Collection<Element> {
     init(_ items: Sequence<Element> = [])
     init(repeating: Element, count: Int)
-    func append(_ element: Element)
-    func append(contentsOf elements: Sequence<Element>)
-    func insert(_ element: Element, at position: Int)
-    func remove(at position: Int) -> Element
-    func removeFirst() -> Element
-    func removeLast() -> Element
-    func popLast() -> Element
-    func removeAll(where test: (Element) -> Bool = nil)
-    func sort(by order: (Element, Element) -> Bool = nil)
+    func append(_ element: Element) {}
+    func append(contentsOf elements: Sequence<Element>) {}
+    func insert(_ element: Element, at position: Int) {}
+    func remove(at position: Int) -> Element {}
+    func removeFirst() -> Element {}
+    func removeLast() -> Element {}
+    func popLast() -> Element {}
+    func removeAll(where test: (Element) -> Bool = nil) {}
+    func sort(by order: (Element, Element) -> Bool = nil) {}
 }
 struct ContiguousArray<Element>: Array<Element> {}
 struct ArraySlice<Element>: Array<Element> {}
 struct Set<Element>: Collection<Element> {
     init(_ items: Sequence<Element> = [])
-    func insert(_ element: Element)
+    func insert(_ element: Element) {}
 }
 struct Dictionary<Key, Value>: Collection<(key: Key, value: Value)> {
     var keys: Array<Key> { get }
     var values: Array<Value> { get }
     subscript(_ key: Key, default fallback: Value = nil) -> Value { get }
-    func removeValue(forKey key: Key) -> Value
-    func mapValues<U>(_ transform: (Value) -> U) -> Dictionary<Key, U>
-    func compactMapValues<U>(_ transform: (Value) -> U) -> Dictionary<Key, U>
+    func removeValue(forKey key: Key) -> Value {}
+    func mapValues<U>(_ transform: (Value) -> U) -> Dictionary<Key, U> {}
+    func compactMapValues<U>(_ transform: (Value) -> U) -> Dictionary<Key, U> {}
 }
 enum Result<Success, Failure>: Unseen {
     case success(Success)
     case failure(Failure)
-    func get() -> Success
+    func get() -> Success {}
 }
 struct String: Unseen {
-    func lowercased() -> String
-    func uppercased() -> String
-    func trimmingCharacters(in set: Unseen) -> String
-    func replacingOccurrences(of: String, with: String) -> String
-    func components(separatedBy: Unseen) -> Array<String>
+    func lowercased() -> String {}
+    func uppercased() -> String {}
+    func trimmingCharacters(in set: Unseen) -> String {}
+    func replacingOccurrences(of: String, with: String) -> String {}
+    func components(separatedBy: Unseen) -> Array<String> {}
 }
 struct Int: Unseen {}
 struct Bool: Unseen {}
 
-func zip<A, B>(_ a: Sequence<A>, _ b: Sequence<B>) -> Array<(A, B)>
-func min<T>(_ values: T...) -> T
-func max<T>(_ values: T...) -> T
-func abs<T>(_ value: T) -> T
-func XCTUnwrap<T>(_ value: T) -> T
+func zip<A, B>(_ a: Sequence<A>, _ b: Sequence<B>) -> Array<(A, B)> {}
+func min<T>(_ values: T...) -> T {}
+func max<T>(_ values: T...) -> T {}
+func abs<T>(_ value: T) -> T {}
+func XCTUnwrap<T>(_ value: T) -> T {}

@@ -16,5 +16,9 @@ pub fn prepare(source: &str) -> (Rewrite<'_>, LaterBranches) {
             code.put(Span::from(at..at + 2), "Vo");
         }
     }
+    // A function called `open` is taken for the modifier.
+    for (at, _) in source.match_indices("open(") {
+        code.put(Span::from(at..at + 1), "O");
+    }
     (code, LaterBranches::new(&branches))
 }

@@ -193,6 +193,13 @@ impl<'s> Builder<'s> {
         self.decl(function).params = self.list(&params);
     }
 
+    /// A nameless parameter that takes whatever further arguments a call has.
+    pub fn any_arguments(&mut self) -> DeclId {
+        let rest = self.binding(DeclKind::Parameter, "");
+        self.decl(rest).flags = Flags::REST;
+        rest
+    }
+
     pub fn set_generics(&mut self, decl: DeclId, generics: &[ExprId]) {
         self.decl(decl).generics = self.list(generics);
     }

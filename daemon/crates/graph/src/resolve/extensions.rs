@@ -39,6 +39,12 @@ impl Resolver<'_> {
                     extensions.extend(this.unit(file).extensions_of(name).map(|id| DeclRef { file, id }));
                 }
             }
+            // Each of these holds one function, so a type has many. One dependency on each serves every look at it.
+            let is_scoped = this.rules.scoped_extensions;
+            for &extension in extensions.iter().filter(|_| is_scoped) {
+                let body = this.decl(extension).body;
+                this.depend(key::every_member(this.unit(extension.file).identity(body)));
+            }
             extensions.sort_by_cached_key(|&extension| this.adds_traits(extension));
             this.found(&extensions, Env::EMPTY, false)
         });
@@ -57,6 +63,13 @@ impl Resolver<'_> {
             _ => Name::EMPTY,
         };
         if name == Name::EMPTY { Decls::new() } else { self.extensions_named(name) }
+    }
+
+    /// Those extensions of a type that add a trait.
+    pub(super) fn trait_extensions_for(&mut self, ty: Ty) -> Decls {
+        let extensions = self.extensions_for(ty);
+        let first = extensions.partition_point(|&extension| !self.adds_traits(extension));
+        Decls::from_slice(&extensions[first..])
     }
 
     /// Whether the extension applies to `ty`, and what its type parameters and `Self` then stand for.
@@ -116,11 +129,22 @@ impl Resolver<'_> {
     fn decls_in(&mut self, extensions: &[DeclRef], ty: Ty, wanted: Wanted, least: Applies) -> (Decls, Env) {
         let mut offers: SmallVec<[Offer; 2]> = SmallVec::new();
         for &extension in extensions {
+            let facts = self.facts(extension.file);
+            if self.rules.scoped_extensions && facts.bound(facts[extension.id].body, wanted.name).is_empty() {
+                continue;
+            }
             let is_trait_impl = self.rules.scoped_traits && self.adds_traits(extension);
             if is_trait_impl && offers.first().is_some_and(|first| !self.adds_traits(first.extension)) {
                 break;
             }
-            let decls = self.body_decls(extension, wanted.name, wanted.meaning);
+            let mut decls = self.body_decls(extension, wanted.name, wanted.meaning);
+            // `value.name()` passes over a function that takes no receiver.
+            if self.rules.scoped_traits && !wanted.through_type && self.is_project_type(ty) {
+                decls.retain(|decl| {
+                    let decl = self.decl(*decl);
+                    decl.kind != DeclKind::Method || decl.flags.contains(Flags::RECEIVER)
+                });
+            }
             if decls.is_empty()
                 || (is_trait_impl && !self.is_project_type(ty) && !self.may_use_traits_of(extension, wanted))
             {

@@ -1,6 +1,6 @@
 //! Gives each use of a file its verdict and its links.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Flags, Meaning, Module, Name, Overloads, Use, UseId, UseKind};
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Meaning, Module, Name, Overloads, ScopeId, Use, UseId, UseKind};
 
 use super::calls::{Call, Callee};
 use super::modules::Files;
@@ -53,6 +53,9 @@ impl<'g> Linking<'g> {
         if self.resolver.rules.ignores_case && !matches!(found, Ty::Decls { .. }) {
             found = self.in_lower_case(named).unwrap_or(found);
         }
+        if found.is_external() && self.resolver.rules.root_type.is_some() {
+            found = self.declared_alternative(named, wanted).unwrap_or(found);
+        }
         if site.kind.is_import() {
             for dependency in self.dependencies(named, found).into_iter().filter(|&dependency| dependency != file) {
                 self.add(Resolver::module_decl(dependency), LinkRole::Dependency, false);
@@ -70,6 +73,40 @@ impl<'g> Linking<'g> {
         }
         self.link_other_cases(named, found, site.kind);
         verdict
+    }
+
+    /// That a name is from outside is a guess, which a later alternative of the project's own overrules.
+    fn declared_alternative(&mut self, named: ExprId, wanted: Meaning) -> Option<Ty> {
+        let home = self.resolver.home;
+        let Expr::Either(first, second) = home.facts()[named] else { return None };
+        let declared = |this: &mut Self| Some(this.resolver.bind_as(home.id, second, wanted));
+        self.declared_alternative(first, wanted)
+            .or_else(|| declared(self).filter(|found| matches!(found, Ty::Decls { .. })))
+    }
+
+    /// What a bare name calls when the member that it finds first does not take the arguments.
+    fn top_level_function(&mut self, call: Call<'g>) -> Option<Verdict> {
+        let home = self.resolver.home;
+        let Expr::Name { name, meaning, .. } = home.facts()[call.callee] else { return None };
+        let name = home.facts().name(name);
+        let candidates = [
+            self.resolver.lookup(home.id, ScopeId::FILE, name, meaning),
+            self.resolver.builtin(home.id, name, meaning),
+        ];
+        candidates.into_iter().find_map(|functions| {
+            let Ty::Decls { decls, env, through_type } = self.resolver.choose_overloads(functions, call) else {
+                return None;
+            };
+            let &[decl] = self.resolver.decl_lists.get(decls) else { return None };
+            let fits = self.resolver.pair_arguments(Callee { decl, env, through_type }, call).fits;
+            fits.then(|| {
+                if self.resolver.graph.is_prelude(decl.file) {
+                    Verdict::External
+                } else {
+                    self.link_target(decl, false)
+                }
+            })
+        })
     }
 
     /// The function or type that a name spells in other letter case.
@@ -203,9 +240,17 @@ impl<'g> Linking<'g> {
         let callee = Callee { decl: overloads[0], env, through_type };
         let is_macro = self.resolver.decl(callee.decl).kind == DeclKind::Macro;
         let misfit = !is_macro && !self.resolver.pair_arguments(callee, call).fits;
+        if let Some(verdict) = (misfit && has_overloads).then(|| self.top_level_function(call)).flatten() {
+            return verdict;
+        }
         if (misfit && has_overloads && self.resolver.may_have_unseen_overloads(callee))
             || (overloads.len() == 1 && self.resolver.yields_to_unseen(callee, call))
         {
+            return Verdict::External;
+        }
+        // A class does not run the initializer that its protocol asks for: this one is from a superclass out of sight.
+        let flags = self.resolver.decl(callee.decl).flags;
+        if misfit && flags.contains(Flags::ABSTRACT) && self.resolver.decl(callee.decl).kind == DeclKind::Constructor {
             return Verdict::External;
         }
         let home = self.resolver.home;

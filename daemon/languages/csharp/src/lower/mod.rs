@@ -16,15 +16,19 @@ use crate::{RULES, branches};
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let (tree, later_branches) = branches::parse(source)?;
-    let nests_namespaces = names::count_namespaces(tree.root()) > 1;
+    let mut namespaces = Vec::new();
+    names::namespaces_in(tree.root(), &mut namespaces);
     let mut lowerer = Lowerer {
         b: Builder::new(source, &RULES),
-        nests_namespaces,
+        nests_namespaces: namespaces.len() > 1,
         namespace: String::new(),
         tested: ExprId::UNKNOWN,
         later_branches,
         returned: ExprId::UNKNOWN,
     };
+    if let [only] = namespaces[..] {
+        lowerer.open_outer_namespaces(only);
+    }
     lowerer.lower_tree(&tree);
     Ok(lowerer.b.finish())
 }

@@ -6,13 +6,12 @@ use fgd_syntax::Lowering;
 use super::Lowerer;
 use crate::syntax::{Field, Kind, Node};
 
-pub(super) fn count_namespaces(node: Node<'_>) -> usize {
-    let count = |child: Node<'_>| match child.kind() {
-        Kind::Namespace => 1 + child.field(Field::Body).map_or(0, count_namespaces),
-        Kind::Error => count_namespaces(child),
-        _ => 0,
-    };
-    node.children().map(count).sum()
+/// The namespaces that are declared in `node`, at any depth.
+pub(super) fn namespaces_in<'t>(node: Node<'t>, found: &mut Vec<Node<'t>>) {
+    for child in node.children().filter(|child| matches!(child.kind(), Kind::Namespace | Kind::Error)) {
+        found.extend((child.kind() == Kind::Namespace).then_some(child));
+        namespaces_in(child.field(Field::Body).unwrap_or(child), found);
+    }
 }
 
 /// `List` and `List<T>` are different types, so a generic one is bound under its name with its arity.
@@ -35,6 +34,15 @@ impl Lowerer<'_> {
         self.b.set_scope(outer);
     }
 
+    /// The namespaces around a file's own are searched before those that it is `using`.
+    pub(super) fn open_outer_namespaces(&mut self, namespace: Node<'_>) {
+        let path = namespace.field(Field::Name).map_or("", |path| self.b.text(path));
+        for (dot, _) in path.rmatch_indices('.') {
+            let outer = self.b.import(&path[..dot]);
+            self.b.alias("*", outer, Flags::FILE_LOCAL);
+        }
+    }
+
     pub(super) fn using(&mut self, node: Node<'_>) {
         let Some(path) = node.children().last() else { return };
         let alias = node.field(Field::Name).filter(|_| node.has(Kind::Equals));
@@ -46,6 +54,10 @@ impl Lowerer<'_> {
             let namespace = self.b.import(self.b.text(path));
             self.b.record(namespace, path, UseKind::Import)
         };
+        // An alias for another configuration would hide what the name is in this one.
+        if alias.is_some() && self.later_branches.contains(node.start()) {
+            return;
+        }
         let flags = if node.has(Kind::Global) { Flags::empty() } else { Flags::FILE_LOCAL };
         self.b.alias(alias.map_or("*", |alias| self.b.text(alias)), target, flags);
     }

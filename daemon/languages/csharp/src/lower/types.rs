@@ -49,6 +49,14 @@ impl Lowerer<'_> {
             self.primary_constructor(parameters, bases.filter_map(|base| base.child(Kind::Arguments)));
         }
         self.visit_field(node, Field::Body);
+        let mut members = node.field(Field::Body).into_iter().flat_map(Node::children);
+        let takes_nothing = |member: Node<'_>| {
+            member.kind() == Kind::Constructor && member.field(Field::Parameters).and_then(Node::first_child).is_none()
+        };
+        // A struct can always be made with no arguments.
+        if kind == DeclKind::Struct && !members.any(takes_nothing) {
+            self.b.binding(DeclKind::Constructor, "");
+        }
         self.b.set_scope(outer);
     }
 

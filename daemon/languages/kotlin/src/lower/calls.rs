@@ -25,10 +25,21 @@ impl Lowerer<'_> {
             node.first_child().filter(|inner| trailing.is_some() && !node.has(Kind::Arguments) && is_split(inner));
         let head = head.unwrap_or(node);
         let mut callee = head.first_child().map_or(ExprId::UNKNOWN, |callee| self.named(callee, Meaning::CALL));
+        let is_named =
+            head.first_child().is_some_and(|name| matches!(name.kind(), Kind::Identifier | Kind::Navigation));
+        let class = match self.b.facts()[callee] {
+            Expr::Either(_, class) if is_named => class,
+            _ => match self.b.facts().last_name(callee).strip_prefix("to").and_then(converted_type) {
+                Some(converted) => self.b.builtin(converted, &[]),
+                None => ExprId::UNKNOWN,
+            },
+        };
         if let Some(list) = head.child(Kind::TypeArguments) {
             callee = self.with_type_arguments(callee, list);
         }
-        self.call(callee, head.child(Kind::Arguments), trailing)
+        // A class from outside the project is known by its name alone.
+        let (call, made) = (self.call(callee, head.child(Kind::Arguments), trailing), self.b.instance(class));
+        self.b.either(call, made)
     }
 
     pub(super) fn call<'t>(&mut self, callee: ExprId, list: Option<Node<'t>>, trailing: Option<Node<'t>>) -> ExprId {
@@ -95,4 +106,9 @@ impl Lowerer<'_> {
     pub(super) fn this(&mut self, node: Node<'_>) -> ExprId {
         self.b.quiet_name("this", node.start(), Meaning::VALUE)
     }
+}
+
+/// What `toInt()` and its like give, whatever they are called on.
+fn converted_type(name: &str) -> Option<&'static str> {
+    ["Int", "Long", "Float", "Double", "String"].into_iter().find(|ty| *ty == name)
 }

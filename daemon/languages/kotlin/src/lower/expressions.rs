@@ -68,6 +68,10 @@ impl<'s> Lowerer<'s> {
                 self.b.expr(Expr::Nothing)
             }
             (Kind::Number, ..) => self.b.literal(number_type(self.b.text(node))),
+            (Kind::Range, ..) => {
+                self.visit_children(node);
+                self.b.literal("IntRange")
+            }
             (Kind::Character, ..) => self.b.literal("Char"),
             (Kind::String, ..) => {
                 self.visit_children(node);
@@ -80,19 +84,62 @@ impl<'s> Lowerer<'s> {
     /// A name or a member access in a position that has this meaning.
     pub(super) fn named(&mut self, node: Node<'_>, meaning: Meaning) -> ExprId {
         match (node.kind(), node.children().last()) {
-            (Kind::Identifier, _) => self.b.name(node, meaning),
+            (Kind::Identifier, _) => self.simple_name(None, node, meaning),
             (Kind::Navigation, Some(name)) if name.kind() == Kind::Identifier && name.start() > node.start() => {
-                let base = self.visit_optional(node.first_child());
+                let base = node.first_child().map_or(ExprId::UNKNOWN, |base| self.receiver(base));
                 let is_reference = self.b.text(Span::new(node.start(), name.start())).ends_with("::");
                 match meaning {
+                    _ if is_reference && self.b.text(name) == "class" => {
+                        let class = self.b.builtin("KClass", &[base]);
+                        self.b.instance(class)
+                    }
                     _ if is_reference => self.b.member(base, name, Meaning::TERM),
                     Meaning::VALUE => self.property_read(base, name),
-                    _ => self.b.member(base, name, meaning),
+                    _ => self.simple_name(Some(base), name, meaning),
                 }
+            }
+            // The grammar reads `a ?: make<T>()` as a call of `a ?: make`.
+            (Kind::Binary | Kind::Infix | Kind::Unary, Some(last)) if meaning == Meaning::CALL => {
+                let first = self.visit_optional(node.first_child().filter(|first| first.end() < last.end()));
+                if let Some(function) = node.children().nth(1).filter(|_| node.kind() == Kind::Infix) {
+                    let callee = self.b.member(first, function, Meaning::CALL);
+                    self.b.call(callee, &[ExprId::UNKNOWN]);
+                }
+                self.named(last, meaning)
             }
             (Kind::Navigation, _) => self.visit_children(node),
             _ => self.visit(node),
         }
+    }
+
+    /// A name in capitals may be a Java class, which is no value and no function.
+    fn simple_name(&mut self, base: Option<ExprId>, node: Node<'_>, meaning: Meaning) -> ExprId {
+        let text = self.b.text(node).trim_matches('`');
+        let mut named = |meaning| match base {
+            Some(base) => self.b.quiet_member(base, text, meaning),
+            None => self.b.quiet_name(text, node.start(), meaning),
+        };
+        let named = match meaning {
+            _ if !text.starts_with(char::is_uppercase) => named(meaning),
+            Meaning::CALL => {
+                let (function, class) = (named(Meaning::CALL), named(Meaning::TYPE));
+                self.b.either(function, class)
+            }
+            _ => named(meaning | Meaning::TYPE),
+        };
+        self.b.record(named, node, UseKind::Read)
+    }
+
+    /// What stands before a `.`. A bare name there may be an inherited Java getter.
+    fn receiver(&mut self, node: Node<'_>) -> ExprId {
+        let (value, name) = (self.visit(node), self.b.text(node));
+        let inherits = self.class.is_some_and(|class| !self.b.facts().list(self.b.facts()[class].bases).is_empty());
+        if node.kind() != Kind::Identifier || !inherits || name.starts_with(char::is_uppercase) {
+            return value;
+        }
+        let getter = self.b.quiet_name(&getter_name(name), node.start(), Meaning::CALL);
+        let got = self.b.call(getter, &[]);
+        self.b.either(value, got)
     }
 
     /// `base.name` may be a Java getter.

@@ -80,15 +80,20 @@ impl<'s> Lowerer<'s> {
             let ty = if words > 1 { self.doc_union(&mut reader, 0) } else { ExprId::UNKNOWN };
             let name = reader.word();
             if !name.is_empty() && reader.eat("(") {
-                let (decl, rest) =
-                    (self.b.symbol(DeclKind::Method, name, whole), self.b.binding(DeclKind::Parameter, ""));
-                self.b.decl(rest).flags = Flags::REST;
+                let (decl, rest) = (self.b.symbol(DeclKind::Method, name, whole), self.b.any_arguments());
                 self.b.set_params(decl, &[rest]);
                 let method = self.b.decl(decl);
                 (method.ty, method.meaning) = (ty, Meaning::CALL);
                 method.flags.set(Flags::STATIC, is_static);
             }
         }
+    }
+
+    /// Whether the docblock above `offset` says that its function may return anything.
+    pub(super) fn returns_anything(&self, offset: u32) -> bool {
+        let types =
+            self.readers(offset, "return").into_iter().filter_map(|reader| reader.text.split_whitespace().next());
+        types.flat_map(|union| union.split('|')).any(|case| case == "mixed")
     }
 
     /// The type that the last tag of this name gives.
@@ -110,8 +115,9 @@ impl<'s> Lowerer<'s> {
 
     fn doc_union(&mut self, reader: &mut Reader<'s>, depth: usize) -> ExprId {
         let mut ty = ExprId::UNKNOWN;
-        let mut is_intersection = false;
+        let (mut is_intersection, mut is_open) = (false, false);
         while depth < MAX_NESTING {
+            is_open |= reader.eat("mixed");
             let mut part = self.doc_atom(reader, depth + 1);
             while reader.eat("[]") {
                 part = self.b.builtin("Items", &[part]);
@@ -122,7 +128,7 @@ impl<'s> Lowerer<'s> {
                 break;
             }
         }
-        ty
+        if is_open { ExprId::UNKNOWN } else { ty }
     }
 
     fn doc_atom(&mut self, reader: &mut Reader<'s>, depth: usize) -> ExprId {

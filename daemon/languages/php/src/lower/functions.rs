@@ -53,7 +53,10 @@ impl Lowerer<'_> {
         self.templates(decl, node.start());
         let tags = self.tags(node.start(), "param");
         let written = node.field(Field::Parameters).into_iter().flat_map(Node::children);
-        let params: Vec<_> = written.filter_map(|param| self.parameter(param, &tags)).collect();
+        let mut params: Vec<_> = written.filter_map(|param| self.parameter(param, &tags)).collect();
+        if node.kind() == Kind::Function && self.b.text(node).contains("func_get_arg") {
+            params.push(self.b.any_arguments());
+        }
         self.b.set_params(decl, &params);
         let (documented, native) = (self.tagged(node.start(), "return"), self.ty(node.field(Field::ReturnType)));
         self.b.decl(decl).ty = self.b.either(documented, native);
@@ -64,6 +67,12 @@ impl Lowerer<'_> {
             self.b.body_starts(decl, body.start());
             let value = self.visit(body);
             self.b.returns(value);
+        }
+        // The few results that can be worked out say little about the rest.
+        if self.returns_anything(node.start())
+            || node.field(Field::ReturnType).is_some_and(|ty| self.b.text(ty) == "mixed")
+        {
+            self.b.decl(decl).value = ExprId::UNKNOWN;
         }
         self.b.set_scope(outer);
     }

@@ -9,6 +9,7 @@ mod statements;
 
 use fgd_facts::{Builder, ExprId, Facts, LowerError, UseKind};
 use fgd_syntax::Lowering;
+use rustc_hash::FxHashMap;
 
 use crate::RULES;
 use crate::syntax::{Field, GRAMMAR, Kind, Node};
@@ -16,8 +17,13 @@ use crate::syntax::{Field, GRAMMAR, Kind, Node};
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let tree = GRAMMAR.parse(source)?;
     let namespaces = tree.root().children().filter(|child| child.kind() == Kind::Namespace).count();
-    let mut lowerer =
-        Lowerer { b: Builder::new(source, &RULES), nests_namespaces: namespaces > 1, block_end: u32::MAX };
+    let mut lowerer = Lowerer {
+        b: Builder::new(source, &RULES),
+        namespace: "",
+        imported: FxHashMap::default(),
+        nests_namespaces: namespaces > 1,
+        block_end: u32::MAX,
+    };
     lowerer.lower_tree(&tree);
     Ok(lowerer.b.finish())
 }
@@ -25,6 +31,9 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
 struct Lowerer<'s> {
     b: Builder<'s>,
     nests_namespaces: bool,
+    namespace: &'s str,
+    /// The full name of each import, which a qualified name may start with.
+    imported: FxHashMap<&'s str, String>,
     /// Where the current block ends, and with it what an early exit proves.
     block_end: u32,
 }

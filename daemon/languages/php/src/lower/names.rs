@@ -11,6 +11,8 @@ impl Lowerer<'_> {
     pub(super) fn namespace(&mut self, node: Node<'_>) {
         let name = node.field(Field::Name).map_or("", |name| self.b.text(name));
         self.b.outline(name);
+        self.namespace = name;
+        self.imported.clear();
         self.b.set_scope(ScopeId::FILE);
         for segment in name.split('\\').filter(|segment| self.nests_namespaces && !segment.is_empty()) {
             let decl = self.b.binding(DeclKind::Namespace, segment);
@@ -28,11 +30,9 @@ impl Lowerer<'_> {
             let (namespace, name) = full.rsplit_once('\\').unwrap_or_default();
             let target = self.absolute(namespace, name, Meaning::all());
             self.b.record(target, last_segment(path.span(), name), UseKind::Import);
-            self.b.alias(
-                clause.field(Field::Alias).map_or(name, |alias| self.b.text(alias)),
-                target,
-                Flags::FILE_LOCAL,
-            );
+            let alias = clause.field(Field::Alias).map_or(last_segment(path.span(), name), Node::span);
+            self.b.alias(self.b.text(alias), target, Flags::FILE_LOCAL);
+            self.imported.insert(self.b.text(alias), full);
         }
     }
 
@@ -68,18 +68,15 @@ impl Lowerer<'_> {
         let text = self.b.text(span);
         let Some((namespace, name)) = text.rsplit_once('\\') else { return self.b.name(span, meaning) };
         let kind = if meaning == Meaning::TYPE { UseKind::Type } else { UseKind::Read };
-        if text.starts_with('\\') {
-            let named = self.absolute(namespace, name, meaning);
-            return self.b.record(named, last_segment(span, name), kind);
-        }
-        let mut segments = namespace.split('\\');
-        let first = segments.next().unwrap_or(namespace);
-        let (imported, own) =
-            (self.b.quiet_name(first, span.start, Meaning::TYPE), self.b.expr(Expr::Module(ScopeId::FILE)));
-        let nested = self.b.quiet_member(own, first, Meaning::TYPE);
-        let start = self.b.either(nested, imported);
-        let base = segments.fold(start, |base, segment| self.b.quiet_member(base, segment, Meaning::TYPE));
-        self.b.member(base, last_segment(span, name), meaning)
+        let (first, rest) = namespace.split_at(namespace.find('\\').unwrap_or(namespace.len()));
+        let namespace = match (first, self.imported.get(first)) {
+            ("", _) => rest.to_owned(),
+            ("namespace", _) => [self.namespace, rest].concat(),
+            (_, Some(imported)) => [imported, rest].concat(),
+            (_, None) => [self.namespace, "\\", namespace].concat(),
+        };
+        let named = self.absolute(&namespace, name, meaning);
+        self.b.record(named, last_segment(span, name), kind)
     }
 
     pub(super) fn class_name(&mut self, name: impl Into<Span>) -> ExprId {

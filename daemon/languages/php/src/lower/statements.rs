@@ -134,8 +134,19 @@ impl Lowerer<'_> {
             (Kind::Binary, Some(left), Some(right)) if node.has(Kind::And) || node.has(Kind::Or) => {
                 let (is_and, mut proofs) = (node.has(Kind::And), self.condition(left).1);
                 self.b.prove(&proofs, is_and, right.span());
-                proofs.extend(self.condition(right).1);
+                let others = self.condition(right).1;
+                // `$a instanceof B || $a instanceof C` proves that it is one of the two.
+                let either = match (&proofs[..], &others[..]) {
+                    (&[a], &[b])
+                        if a.holds != is_and && b.holds != is_and && self.b.text(a.name) == self.b.text(b.name) =>
+                    {
+                        Some(Proof { value: self.b.union(a.value, b.value), ..a })
+                    }
+                    _ => None,
+                };
+                proofs.extend(others);
                 proofs.retain(|proof| proof.holds == is_and);
+                proofs.extend(either);
                 (ExprId::UNKNOWN, proofs)
             }
             (Kind::Binary, Some(left), Some(right)) if node.has(Kind::Coalesce) => {

@@ -114,6 +114,7 @@ impl Lowerer<'_> {
         };
         if self.in_examples {
             let examples = self.b.quiet_name(EXAMPLES, name.start, Meaning::TYPE);
+            holders.extend(Some(self.helpers).filter(|helpers| helpers.is_known()));
             holders.push(self.b.instance(examples));
         } else if holders.is_empty() {
             holders.push(self.b.literal("Object"));

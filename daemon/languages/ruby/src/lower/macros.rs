@@ -14,6 +14,9 @@ impl Lowerer<'_> {
             "require" | "require_relative" | "autoload" => return self.require(method, arguments.last()),
             "it" | "test" | "specify" | "scenario" => return self.example(call),
             "let" | "let!" | "subject" if self.in_examples => return self.memoised_helper(call),
+            "include" if self.in_examples && self.b.facts()[self.b.scope()].kind.is_local() => {
+                arguments.for_each(|module| self.include_in_examples(module))
+            }
             _ if self.b.facts()[self.b.scope()].kind != ScopeKind::Members => return false,
             "include" | "prepend" | "extend" => {
                 arguments.for_each(|module| self.mix_in(module, method == "extend" || self.frame.defines_static))
@@ -56,8 +59,7 @@ impl Lowerer<'_> {
         self.b.body_starts(decl, call.field(Field::Block).map_or(symbol.end(), Node::start));
         self.b.decl(decl).meaning = Meaning::CALL;
         self.b.decl(decl).flags.set(Flags::STATIC, self.frame.defines_static);
-        let rest = self.b.binding(DeclKind::Parameter, "");
-        self.b.decl(rest).flags = Flags::REST;
+        let rest = self.b.any_arguments();
         self.b.set_params(decl, &[rest]);
         decl
     }

@@ -23,6 +23,7 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
         frame: Frame::default(),
         in_examples: false,
         described: ExprId::UNKNOWN,
+        helpers: ExprId::UNKNOWN,
         nesting: String::new(),
     };
     lowerer.lower_tree(&tree);
@@ -36,6 +37,8 @@ struct Lowerer<'s> {
     in_examples: bool,
     /// The class that the latest example group is about.
     described: ExprId,
+    /// What example groups have included.
+    helpers: ExprId,
     /// The full name of the module being lowered.
     nesting: String,
 }

@@ -19,6 +19,13 @@ impl Lowerer<'_> {
         self.b.add_bases(examples, &arguments[..arguments.len().min(1)]);
     }
 
+    /// `include Helpers` in an example group, which is taken to hold for the rest of the file.
+    pub(super) fn include_in_examples(&mut self, module: Node<'_>) {
+        let module = self.visit(module);
+        let helpers = self.b.instance(module);
+        self.helpers = self.b.intersection(helpers, self.helpers);
+    }
+
     /// `describe Till` gives its examples `described_class`.
     pub(super) fn describe(&mut self, call: Node<'_>, described: ExprId) {
         let written = call.field(Field::Arguments).and_then(Node::first_child);

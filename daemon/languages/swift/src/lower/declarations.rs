@@ -83,6 +83,12 @@ impl<'s> Lowerer<'s> {
         if kind == DeclKind::Struct && !body.has(Kind::Initializer) {
             self.memberwise_initializer(body);
         }
+        if kind == DeclKind::Enum && node.has(Kind::Inheritance) {
+            let (initializer, raw) =
+                (self.b.binding(DeclKind::Constructor, "init"), self.labelled_parameter("rawValue", ExprId::UNKNOWN));
+            self.b.set_params(initializer, &[raw]);
+            self.b.decl(initializer).ty = self.own_type();
+        }
         (self.member_flags, self.stored) = around;
         self.b.set_scope(outer);
     }

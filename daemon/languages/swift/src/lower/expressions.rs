@@ -66,10 +66,11 @@ impl Lowerer<'_> {
     /// The grammar reads `a + b.c()` as a call of `a + b.c`, and `!a.b()` as one of `!a.b`.
     pub(super) fn named(&mut self, node: Node<'_>, meaning: Meaning) -> ExprId {
         let Some(last) = node.children().last() else {
-            return if node.kind() == Kind::Identifier {
-                self.identifier(node, meaning)
-            } else {
-                self.passed_on(Some(node))
+            return match node.kind() {
+                Kind::Identifier => self.identifier(node, meaning),
+                // Broken code can lack the operand, and visiting the node would lead back here.
+                Kind::Navigation | Kind::Prefix => ExprId::UNKNOWN,
+                _ => self.passed_on(Some(node)),
             };
         };
         match node.kind() {

@@ -3,6 +3,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 Files = dict[str, str]
 
@@ -24,6 +25,8 @@ class Language:
     # How a module names the function NAME of MODULE: the import, and the callee.
     imports: str
     imported: str
+    # Declares the variable NAME, before its value.
+    local: str
     reexport: str = ""
     alias: str = ""
     # A function that returns the inferred result of CALLEE.
@@ -31,6 +34,7 @@ class Language:
     # Wraps functions, where they cannot stand alone.
     holder: str = "BODY"
     arrow: str = "."
+    sigil: str = ""
     manifest: Callable[[Iterable[str]], Files] = field(default=lambda _: {})
 
 
@@ -39,53 +43,55 @@ LANGUAGES = {
         "MODULE.py", "IMPORTSBODY", "def NAME():\n    CALLEE()\n", "class NAME:\n    pass\nBODY",
         "class NAME(BASE):\n    pass\nBODY", "    def NAME(self):\n        self.CALLEE()\n",
         "def user(x: TYPE):\n    x.METHOD()\n", "    def step(self):\n        return self\n",
-        "from MODULE import NAME\n", "NAME", reexport="from MODULE import *\n", alias="NAME = BASE\n",
+        "from MODULE import NAME\n", "NAME", "NAME =", reexport="from MODULE import *\n", alias="NAME = BASE\n",
         relay="def NAME():\n    return CALLEE()\n"),
     "typescript": Language(
         "MODULE.ts", "IMPORTSBODY", "export function NAME() { CALLEE(); }\n", "class NAME {\nBODY}\n",
         "class NAME extends BASE {\nBODY}\n", "NAME() { this.CALLEE(); }\n", "function user(x: TYPE) { x.METHOD(); }\n",
-        "step() { return this; }\n", "import { NAME } from './MODULE';\n", "NAME", reexport="export * from './MODULE';\n",
+        "step() { return this; }\n", "import { NAME } from './MODULE';\n", "NAME", "const NAME =",
+        reexport="export * from './MODULE';\n",
         alias="type NAME = BASE;\n", relay="function NAME() { return CALLEE(); }\n"),
     "go": Language(
         "MODULE.go", "package app\nBODY", "func NAME() { CALLEE() }\n", "type NAME struct{}\nBODY",
         "type NAME struct{ *BASE }\nBODY", "func (x *TYPE) NAME() { x.CALLEE() }\n", "func user(x *TYPE) { x.METHOD() }\n",
-        "func (x *TYPE) step() *TYPE { return x }\n", "", "NAME", alias="type NAME = BASE\n",
+        "func (x *TYPE) step() *TYPE { return x }\n", "", "NAME", "NAME :=", alias="type NAME = BASE\n",
         manifest=lambda _: {"go.mod": "module example.com/app\n"}),
     "rust": Language(
         "src/MODULE.rs", "IMPORTSBODY", "pub fn NAME() { CALLEE(); }\n", "trait NAME {\nBODY}\n", "trait NAME: BASE {\nBODY}\n",
         "fn NAME(&self) { self.CALLEE(); }\n", "fn user(x: &dyn TYPE) { x.METHOD(); }\n", "fn step(&self) -> &dyn TYPE;\n",
-        "use crate::MODULE::NAME;\n", "NAME", reexport="pub use crate::MODULE::*;\n", alias="use self::BASE as NAME;\n",
+        "use crate::MODULE::NAME;\n", "NAME", "let NAME =", reexport="pub use crate::MODULE::*;\n", alias="use self::BASE as NAME;\n",
         manifest=lambda modules: {"Cargo.toml": '[package]\nname = "app"\n',
                                   "src/lib.rs": "".join(f"mod {module};\n" for module in modules)}),
     "java": Language(
         "app/MODULE.java", "package app;\nBODY", "static void NAME() { CALLEE(); }\n", "class NAME {\nBODY}\n",
         "class NAME extends BASE {\nBODY}\n", "void NAME() { CALLEE(); }\n", "class User { void user(TYPE x) { x.METHOD(); } }\n",
-        "TYPE step() { return this; }\n", "", "MODULE.NAME", holder="class MODULE {\nBODY}\n"),
+        "TYPE step() { return this; }\n", "", "MODULE.NAME", "var NAME =", holder="class MODULE {\nBODY}\n"),
     "cpp": Language(
         "MODULE.hpp", "IMPORTSBODY", "void NAME() { CALLEE(); }\n", "struct NAME {\nBODY};\n", "struct NAME : BASE {\nBODY};\n",
         "void NAME() { CALLEE(); }\n", "void user(TYPE x) { x.METHOD(); }\n", "TYPE& step() { return *this; }\n",
-        '#include "MODULE.hpp"\n', "NAME", reexport='#include "MODULE.hpp"\n', alias="using NAME = BASE;\n",
+        '#include "MODULE.hpp"\n', "NAME", "auto NAME =", reexport='#include "MODULE.hpp"\n', alias="using NAME = BASE;\n",
         relay="auto NAME() { return CALLEE(); }\n"),
     "csharp": Language(
         "MODULE.cs", "namespace App;\nBODY", "public static void NAME() { CALLEE(); }\n", "class NAME {\nBODY}\n",
         "class NAME : BASE {\nBODY}\n", "public void NAME() { CALLEE(); }\n", "class User { void user(TYPE x) { x.METHOD(); } }\n",
-        "public TYPE step() { return this; }\n", "", "MODULE.NAME", holder="class MODULE {\nBODY}\n"),
+        "public TYPE step() { return this; }\n", "", "MODULE.NAME", "var NAME =", holder="class MODULE {\nBODY}\n"),
     "kotlin": Language(
         "MODULE.kt", "package app\nBODY", "fun NAME() { CALLEE() }\n", "open class NAME {\nBODY}\n",
         "open class NAME : BASE() {\nBODY}\n", "fun NAME() { CALLEE() }\n", "fun user(x: TYPE) { x.METHOD() }\n",
-        "fun step() = this\n", "", "NAME", alias="typealias NAME = BASE\n", relay="fun NAME() = CALLEE()\n"),
+        "fun step() = this\n", "", "NAME", "val NAME =", alias="typealias NAME = BASE\n", relay="fun NAME() = CALLEE()\n"),
     "swift": Language(
         "Sources/App/MODULE.swift", "BODY", "func NAME() { CALLEE() }\n", "class NAME {\nBODY}\n", "class NAME: BASE {\nBODY}\n",
         "func NAME() { CALLEE() }\n", "func user(x: TYPE) { x.METHOD() }\n", "func step() -> TYPE { return self }\n",
-        "", "NAME", alias="typealias NAME = BASE\n"),
+        "", "NAME", "let NAME =", alias="typealias NAME = BASE\n"),
     "php": Language(
         "MODULE.php", "<?php\nnamespace App;\nBODY", "function NAME() { CALLEE(); }\n", "class NAME {\nBODY}\n",
         "class NAME extends BASE {\nBODY}\n", "function NAME() { $this->CALLEE(); }\n",
-        "function user(TYPE $x) { $x->METHOD(); }\n", "function step() { return $this; }\n", "", "NAME", arrow="->"),
+        "function user(TYPE $x) { $x->METHOD(); }\n", "function step() { return $this; }\n", "", "NAME", "NAME =",
+        arrow="->", sigil="$"),
     "ruby": Language(
         "MODULE.rb", "IMPORTSBODY", "def NAME\n  CALLEE()\nend\n", "class NAME\nBODYend\n", "class NAME < BASE\nBODYend\n",
-        "def NAME\n  CALLEE()\nend\n", "def user\n  TYPE.new.METHOD()\nend\n", "def step\n  self\nend\n",
-        "require_relative 'MODULE'\n", "NAME", alias="NAME = BASE\n", relay="def NAME\n  CALLEE()\nend\n"),
+        "def NAME\n  CALLEE()\nend\n", "def user\n  x = TYPE.new\n  x.METHOD()\nend\n", "def step\n  self\nend\n",
+        "require_relative 'MODULE'\n", "NAME", "NAME =", alias="NAME = BASE\n", relay="def NAME\n  CALLEE()\nend\n"),
 }
 
 
@@ -150,6 +156,22 @@ def fluent_chain(language: Language, size: int) -> Files:
     return one_file(language, first_type(language, fill(language.step, TYPE="T0")), "T0", f"step(){language.arrow}" * size + "f0")
 
 
+def long_function(language: Language, size: int) -> Files:
+    """All on one line, each variable made from the one before."""
+    names = [language.sigil + name for name in ("x", *(f"v{n}" for n in range(size)))]
+    steps = "".join(f"{fill(language.local, NAME=new)} {old}{language.arrow}step(); " for old, new in pairwise(names))
+    rest = f"step(); {steps}{names[-1]}{language.arrow}f0"
+    return one_file(language, first_type(language, fill(language.step, TYPE="T0")), "T0", rest)
+
+
+def namesakes(language: Language, size: int) -> Files:
+    """Each file has a type with the same method, and calls it on something unknown."""
+    def module(n: int) -> tuple[str, str]:
+        owner = fill(language.type, NAME=f"T{n}", BODY=methods(language, f"T{n}", [("f0", "f0")]))
+        return "", owner + functions(language, f"m{n}", [("user", f"unknown(){language.arrow}f0")])
+    return project(language, {f"m{n}": module(n) for n in range(size)})
+
+
 def return_chain(language: Language, size: int) -> Files:
     relays = "".join(fill(language.relay, NAME=name, CALLEE=callee) for name, callee in chain(size))
     return project(language, {"m0": ("", relays + functions(language, "m0", [("last", "user().f0")]))}) if relays else {}
@@ -195,6 +217,14 @@ def reexport_cycle(language: Language, size: int) -> Files:
     return reexports(language, {n: (n - 1) % size for n in range(size)})
 
 
+def barrel(language: Language, size: int) -> Files:
+    """One module passes on all of the others, and as many files import a name from it."""
+    modules = {f"m{n}": ("", functions(language, f"m{n}", [(f"f{n}", f"f{n}")])) for n in range(size)}
+    users = {f"u{n}": importer(language, f"u{n}", f"g{n}" if n else "user", "every", f"f{n}") for n in range(size)}
+    every = "".join(fill(language.reexport, MODULE=module) for module in modules)
+    return project(language, modules | users | {"every": (every, "")}) if every else {}
+
+
 def import_cycle(language: Language, size: int) -> Files:
     closing = importer(language, "m0", "f0", f"m{size}", "user")
     return call_chain(language, size) | {path: text for path, text in project(language, {"m0": closing}).items() if "m0" in path}
@@ -209,12 +239,15 @@ def large_folder(language: Language, size: int) -> Files:
 SHAPES: dict[str, tuple[Callable[[Language, int], Files], int]] = {
     "file": (long_file, 3000),
     "class": (large_class, 1000),
+    "function": (long_function, 1000),
     "call-chain": (call_chain, 200),
     "fluent-chain": (fluent_chain, 200),
     "return-chain": (return_chain, 200),
     "inheritance-chain": (inheritance_chain, 30),
     "subtypes": (many_subtypes, 500),
     "reexport-chain": (reexport_chain, 30),
+    "barrel": (barrel, 200),
+    "namesakes": (namesakes, 300),
     "folder": (large_folder, 1000),
     "import-cycle": (import_cycle, 200),
     "inheritance-cycle": (inheritance_cycle, 30),

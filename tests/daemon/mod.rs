@@ -1,5 +1,6 @@
 //! The daemon as a process, and the command line that drives it.
 
+mod any_arguments;
 mod command_line;
 mod configuration;
 mod large_answers;

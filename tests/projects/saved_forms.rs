@@ -41,6 +41,14 @@ fn encodings_and_line_ends_change_no_edge_and_no_line() {
 }
 
 #[test]
+fn a_line_appended_in_another_encoding_leaves_the_other_ignore_rules_in_force() {
+    let (fgd, project) = (Fgd::new(), library());
+    ["app", "private"].iter().for_each(|name| project.write(&format!("{name}.py"), caller(name)));
+    project.write(".gitignore", "private.py\nx\0\r\0\n\0");
+    assert_eq!(callers(&mut connect(&fgd, project.root())), ["app.py#app"]);
+}
+
+#[test]
 fn an_upper_case_extension_is_the_same_language() {
     let (fgd, project) = (Fgd::new(), library());
     project.write("APP.PY", caller("app"));

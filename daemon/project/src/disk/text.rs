@@ -29,10 +29,11 @@ impl Text {
     }
 }
 
-/// The text of a small file that steers indexing, such as an ignore file.
+/// The text of a small file that steers indexing, such as an ignore file. A line with a NUL, as PowerShell's `>>`
+/// leaves, must not void the others.
 pub(crate) fn read_text(path: &Path) -> Option<String> {
     let (bytes, _) = read_bytes(path).ok()?;
-    Some(decode(&bytes).ok()?.0.into_owned())
+    Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 /// The text, and whether bytes were replaced in it.

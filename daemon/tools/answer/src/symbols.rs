@@ -28,7 +28,10 @@ pub fn find_symbols<'c>(written: &str, context: &'c Context<'c>) -> Result<Vec<S
 /// implementation. Definitions inside the context's subfolder hide those outside it.
 pub fn lookup_symbols<'c>(written: &str, context: &'c Context<'c>) -> Result<Vec<Symbol<'c>>, ToolError> {
     let written = bare(written);
-    if written.is_empty() || written.len() > LONGEST_SPELLING {
+    if written.len() > LONGEST_SPELLING {
+        return Err(ToolError::invalid(format!("A symbol is at most {LONGEST_SPELLING} bytes. Give its name alone.")));
+    }
+    if written.is_empty() {
         return Err(ToolError::invalid("Give a symbol as name, Class.method or path#name."));
     }
     let mut found = context.graph().symbols_named(written);

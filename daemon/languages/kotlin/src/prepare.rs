@@ -52,8 +52,10 @@ impl<'s> Preparing<'s> {
             }
             // A guard in `when` becomes one more condition.
             "if" if self.text(at + 1) != "(" && self.text(before) != "else" => self.prepared.code.put(token, ","),
-            // A keyword to the grammar, and a plain name everywhere but in Kotlin/JS.
-            "dynamic" => self.prepared.code.put(token, "dynamik"),
+            word if self.is_name_read_as_keyword(word, at) => self.prepared.code.put(token, &word.to_uppercase()),
+            ";" if VISIBILITIES.contains(&self.text(at + 1)) && self.text(at + 2) == "set" => {
+                self.prepared.code.blank(token)
+            }
             "$" => self.prepared.code.blank(token),
             "context" if self.text(at + 1) == "(" => {
                 let after = self.after_brackets(at + 1, "(", ")")?;
@@ -65,6 +67,19 @@ impl<'s> Preparing<'s> {
             _ => {}
         }
         None
+    }
+
+    fn is_name_read_as_keyword(&self, word: &str, at: usize) -> bool {
+        let next = self.text(at + 1);
+        match word {
+            // A keyword in Kotlin/JS only.
+            "dynamic" => true,
+            "get" => next == "." || (next == "(" && self.text(at + 2) != ")"),
+            "suspend" => next == "{",
+            "open" | "final" | "internal" | "public" | "private" | "external" | "inline" | "override" | "where"
+            | "by" => matches!(next, "." | "?" | "," | ")" | "=" | "[") || (next == "(" && self.touches(at + 1)),
+            _ => false,
+        }
     }
 
     fn annotation(&mut self, at: usize) -> Option<usize> {

@@ -75,7 +75,7 @@ fn what_the_grammar_misreads_is_read() {
     let fixture = r#"
 //- a.kt
 class Item { fun price() = 1 }
-class Decoy { fun price() = 2 }
+class Decoy { fun price() = 2; var size = 0; private set }
 fun <T> make(seed: Int): T = TODO()          // -> ?
 @Preview(of = Decoy::class)                  // ~> Decoy
 @Composable
@@ -86,7 +86,8 @@ class Till
 @Inject
 internal constructor(val item: Item) {
     fun ring(dynamic: Item, any: Any, fallback: Item?) {
-        dynamic.price()                      // -> Item.price
+        val open = dynamic
+        open.price()                         // -> Item.price
         (fallback ?: make<Item>(1)).price()  // -> make; Item.price
         make<Decoy>(1).price()               // -> make; Decoy.price
         when (any) {
@@ -180,4 +181,19 @@ fun pay(outside: Outside) {
 val built = build { price() }                  // -> build:19; Item.price
 "#,
     );
+}
+
+#[test]
+fn a_value_is_called_through_its_invoke() {
+    let fixture = r#"
+//- a.kt
+class Item { fun price() = 1 }
+class Load { operator fun invoke(id: Int) = Item() }  // -> Item
+class Decoy { fun load(id: Int) = this }
+class Screen(private val load: Load) {
+    fun show() = load(1).price()                      // -> value; Item.price
+}
+"#;
+    check_calls(KOTLIN, fixture);
+    assert_eq!(graph_of(KOTLIN, fixture).symbols_named("invoke")[0].incoming().len(), 1);
 }

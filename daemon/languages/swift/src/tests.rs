@@ -57,6 +57,9 @@ func pay(priced: any Priced, outside: Outside) throws {
     basket.byName["tea"]?.price()                 // -> App/Basket.swift Item.price
     try basket.visit(from: 0) { $0.price() }      // -> App/Basket+Totals.swift Basket.visit; App/Basket.swift Item.price
     if let decoy = priced as? Decoy { decoy.price() } // -> App/Decoy.swift Decoy.price
+    if let first = try? basket.items.first {
+        first.price()                             // -> App/Basket.swift Item.price
+    }
     outside.price()                               // -> external
 }
 "#;

@@ -87,7 +87,8 @@ impl<'g> Linking<'g> {
     /// What a bare name calls when the member that it finds first does not take the arguments.
     fn top_level_function(&mut self, call: Call<'g>) -> Option<Verdict> {
         let home = self.resolver.home;
-        let Expr::Name { name, meaning, .. } = home.facts()[call.callee] else { return None };
+        let written = if let Expr::Either(first, _) = home.facts()[call.callee] { first } else { call.callee };
+        let Expr::Name { name, meaning, .. } = home.facts()[written] else { return None };
         let name = home.facts().name(name);
         let candidates = [
             self.resolver.lookup(home.id, ScopeId::FILE, name, meaning),
@@ -215,7 +216,18 @@ impl<'g> Linking<'g> {
                 // A variable that is assigned in several places is a symbol at one of them.
                 let symbol = decls.iter().copied().find(|&decl| self.resolver.decl(decl).is_symbol());
                 let verdict = symbol.map_or(Verdict::Value, |symbol| self.link_target(symbol, false));
+                call.filter(|_| self.resolver.rules.root_type.is_some()).inspect(|&call| self.link_call_operator(call));
                 if call.is_some() { Verdict::Value } else { verdict }
+            }
+        }
+    }
+
+    /// Calling a value runs the `invoke` or `callAsFunction` that its type declares.
+    fn link_call_operator(&mut self, call: Call<'g>) {
+        if matches!(self.resolver.value(call.file, call.callee), Ty::Instance { .. }) {
+            let fitting = self.resolver.fitting(call);
+            if let [operator] = self.resolver.decls_of(fitting)[..] {
+                self.add_each(&[operator], LinkRole::Implied, false);
             }
         }
     }

@@ -28,7 +28,9 @@ impl Lowerer<'_> {
         let is_named =
             head.first_child().is_some_and(|name| matches!(name.kind(), Kind::Identifier | Kind::Navigation));
         let class = match self.b.facts()[callee] {
-            Expr::Either(_, class) if is_named => class,
+            Expr::Either(_, class) if is_named && self.b.facts().last_name(class).starts_with(char::is_uppercase) => {
+                class
+            }
             _ => match self.b.facts().last_name(callee).strip_prefix("to").and_then(converted_type) {
                 Some(converted) => self.b.builtin(converted, &[]),
                 None => ExprId::UNKNOWN,

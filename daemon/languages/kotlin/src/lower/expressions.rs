@@ -120,6 +120,11 @@ impl<'s> Lowerer<'s> {
             None => self.b.quiet_name(text, node.start(), meaning),
         };
         let named = match meaning {
+            // What is called may be a value whose type has an `invoke`.
+            Meaning::CALL if base.is_none() && !text.starts_with(char::is_uppercase) => {
+                let (function, value) = (named(Meaning::CALL), named(Meaning::VALUE));
+                self.b.either(function, value)
+            }
             _ if !text.starts_with(char::is_uppercase) => named(meaning),
             Meaning::CALL => {
                 let (function, class) = (named(Meaning::CALL), named(Meaning::TYPE));

@@ -15,10 +15,7 @@ impl<'s> Lowerer<'s> {
             return self.visit_children(node);
         };
         let mut list = suffix.child(Kind::Arguments);
-        // The grammar may read `try f(x) { … }` as a call of `try f(x)`.
-        while let Some(inner) = head.children().last().filter(|_| head.kind() == Kind::Transparent) {
-            head = inner;
-        }
+        // The grammar may read `f(x) { … }` as a call of `f(x)`.
         if let Some(inner) = head.child(Kind::CallSuffix).filter(|inner| list.is_none() && !inner.has(Kind::Lambda)) {
             (head, list) = (head.first_child().unwrap_or(head), inner.child(Kind::Arguments));
         }

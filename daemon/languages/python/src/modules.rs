@@ -8,8 +8,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::RULES;
 
 /// The standard modules whose classes the prelude declares.
-const DECLARED_MODULES: [&str; 7] =
-    ["typing", "typing_extensions", "collections", "contextlib", "builtins", "asyncio", "copy"];
+const DECLARED_MODULES: [&str; 10] = [
+    "asyncio",
+    "builtins",
+    "collections",
+    "contextlib",
+    "contextvars",
+    "copy",
+    "queue",
+    "typing",
+    "typing_extensions",
+    "weakref",
+];
 
 static STANDARD_MODULES: LazyLock<FxHashSet<&str>> =
     LazyLock::new(|| include_str!("standard_modules.txt").split_ascii_whitespace().collect());

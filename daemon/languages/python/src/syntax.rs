@@ -6,6 +6,31 @@ pub type Node<'t> = fgd_syntax::Node<'t, Kind>;
 
 pub static GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE));
 
+/// `source` with the defaults of type parameters, as in `class Box[T = int]`, blanked, since the grammar refuses them.
+/// `None` when it has none.
+pub fn without_type_defaults(source: &str) -> Option<String> {
+    let opens_list = |before: &str| {
+        let keyword = before.trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
+        keyword.len() < before.len() && ["class ", "def ", "type "].iter().any(|word| keyword.ends_with(word))
+    };
+    let (mut repaired, mut depth, mut in_default) = (String::with_capacity(source.len()), 0_usize, false);
+    for (at, character) in source.char_indices() {
+        match (character, depth) {
+            ('[', 0) => depth = usize::from(opens_list(&source[..at])),
+            ('[' | '(', 1..) => depth += 1,
+            (']' | ')', 1..) => depth -= 1,
+            _ => {}
+        }
+        in_default = depth > 0 && if depth == 1 && "=,".contains(character) { character == '=' } else { in_default };
+        if in_default && character != '\n' {
+            repaired.extend(std::iter::repeat_n(' ', character.len_utf8()));
+        } else {
+            repaired.push(character);
+        }
+    }
+    (repaired != source).then_some(repaired)
+}
+
 vocabulary! {
     nodes {
         Import = "import_statement",
@@ -30,11 +55,12 @@ vocabulary! {
         Assignment = "assignment",
         NamedExpression = "named_expression",
         Return = "return_statement",
-        Exit = "raise_statement" | "continue_statement" | "break_statement",
+        Raise = "raise_statement",
+        Jump = "continue_statement" | "break_statement",
         Yield = "yield",
         Assert = "assert_statement",
         Global = "global_statement" | "nonlocal_statement",
-        If = "if_statement" | "elif_clause" | "while_statement",
+        If = "if_statement" | "while_statement",
         For = "for_statement",
         ForIn = "for_in_clause",
         IfClause = "if_clause",
@@ -59,6 +85,7 @@ vocabulary! {
         Parenthesized = "parenthesized_expression",
         Conditional = "conditional_expression",
         BooleanOperator = "boolean_operator",
+        Comparison = "comparison_operator",
         NotOperator = "not_operator",
         BinaryOperator = "binary_operator",
         Tuple = "tuple" | "expression_list" | "pattern_list" | "tuple_pattern",

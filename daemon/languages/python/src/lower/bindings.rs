@@ -62,7 +62,12 @@ impl Lowerer<'_> {
     pub(super) fn assign(&mut self, target: Node<'_>, assigned: Assigned) {
         match target.kind() {
             Kind::Identifier => self.assign_name(target, assigned),
-            Kind::Attribute if self.assign_field(target, assigned) => {}
+            Kind::Attribute => {
+                if !self.assign_field(target, assigned) {
+                    self.visit(target);
+                }
+                self.narrow_by_assignment(target, assigned);
+            }
             Kind::Tuple | Kind::List => {
                 for (index, part) in target.children().enumerate() {
                     let item = self.b.item(assigned.value, index);
@@ -98,9 +103,12 @@ impl Lowerer<'_> {
                 value = self.b.either(value, declared);
             }
             value = self.joined_with_earlier(text, whole.start, value);
+        } else if self.function.enum_member.is_known() && !ty.is_known() && !text.starts_with('_') {
+            value = self.function.enum_member;
         }
         let decl = self.b.local(text, whole.end, ty, value);
         self.b.decl(decl).meaning = ANY;
+        self.note_binding(text, whole.end, decl);
         if !kind.is_local() {
             self.b.decl(decl).kind = if kind == ScopeKind::Members { DeclKind::Field } else { DeclKind::Variable };
             self.b.decl(decl).flags.set(Flags::INACTIVE, self.in_fallback);
@@ -114,6 +122,15 @@ impl Lowerer<'_> {
                 let alias = self.b.alias(text, value, flags);
                 self.b.decl(alias).meaning = Meaning::CALL | Meaning::TYPE;
             }
+        }
+    }
+
+    /// After `self.store = Disk()`, the field is a `Disk` whatever else it can be.
+    fn narrow_by_assignment(&mut self, path: Node<'_>, Assigned { value, whole, .. }: Assigned) {
+        let region = Span::new(whole.end, self.block_end);
+        if matches!(self.b.facts()[value], Expr::Call { .. }) && !region.is_empty() {
+            let proof = self.proof(path, value);
+            self.b.prove(proof.as_slice(), true, region);
         }
     }
 

@@ -8,23 +8,37 @@ use super::{ANY, Lowerer};
 use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
+    /// An `if` with its `elif` and `else` arms, or a `while`.
     pub(super) fn branch(&mut self, node: Node<'_>) {
-        let (Some(condition), Some(body)) = (node.field(Field::Condition), node.child(Kind::Block)) else {
-            self.visit_children(node);
-            return;
-        };
-        let (_, proofs) = self.condition(condition);
-        let exits = body.children().last().is_some_and(|last| matches!(last.kind(), Kind::Return | Kind::Exit));
-        self.b.prove(&proofs, true, body.span());
-        self.b.prove(&proofs, false, Span::new(body.end(), if exits { self.block_end } else { node.end() }));
-        let outer = self.only_for_types;
-        self.only_for_types |= self.last_name(condition) == "TYPE_CHECKING";
-        let is_unusual = is_for_another_platform(self.b.text(condition));
-        self.visit_branch(body, self.in_fallback || is_unusual);
-        self.only_for_types = outer;
-        for alternative in node.fields(Field::Alternative) {
-            self.visit_branch(alternative, self.in_fallback || !is_unusual);
+        let (mut is_fallback, mut all_exit, mut outcomes) = (self.in_fallback, true, Vec::new());
+        for arm in std::iter::once(node).chain(node.fields(Field::Alternative)) {
+            let Some(body) = arm.child(Kind::Block) else {
+                arm.children().filter(|part| !part.is_field(Field::Alternative)).for_each(|part| _ = self.visit(part));
+                continue;
+            };
+            let condition = arm.field(Field::Condition);
+            let proofs = condition.map(|condition| self.condition(condition).1).unwrap_or_default();
+            self.b.prove(&proofs, true, body.span());
+            let (mark, outer) = (self.function.flow.mark(), self.only_for_types);
+            self.only_for_types |= condition.is_some_and(|condition| self.last_name(condition) == "TYPE_CHECKING");
+            let is_unusual = condition.is_some_and(|condition| is_for_another_platform(self.b.text(condition)));
+            self.visit_branch(body, is_fallback || is_unusual);
+            self.only_for_types = outer;
+            is_fallback |= !is_unusual;
+
+            let last = body.children().last().map(Node::kind);
+            let leaves = matches!(last, Some(Kind::Return | Kind::Raise));
+            let assigned = self.function.flow.assigned_since(mark);
+            if leaves || body.end() < node.end() {
+                self.undo(&assigned, node.start(), Span::new(body.start().saturating_sub(1), body.end()));
+            }
+            if !leaves {
+                outcomes.extend(assigned);
+            }
+            all_exit &= leaves || last == Some(Kind::Jump);
+            self.b.prove(&proofs, false, Span::new(body.end(), if all_exit { self.block_end } else { node.end() }));
         }
+        self.join(outcomes, node.span());
     }
 
     /// Where several branches define one name, those that are no fallback are preferred.
@@ -63,12 +77,16 @@ impl Lowerer<'_> {
                 let call = self.visit(node);
                 (call, Vec::from_iter(self.proof_of_call(node, call)))
             }
+            (Kind::Comparison, Some(left)) if left.kind() == Kind::Call => {
+                let values = self.visit_each(node);
+                (ExprId::UNKNOWN, Vec::from_iter(self.proof_of_exact_type(node, left, &values)))
+            }
             _ => (self.visit(node), Vec::new()),
         }
     }
 
     fn proof_of_call(&mut self, node: Node<'_>, call: ExprId) -> Option<Proof> {
-        let name = node.field(Field::Arguments)?.first_child().filter(|first| first.kind() == Kind::Identifier)?;
+        let name = node.field(Field::Arguments)?.first_child()?;
         let Expr::Call { args, .. } = self.b.facts()[call] else { return None };
         let classes = self.b.facts().list(args).get(1).copied();
         let value = match (self.last_name(node.field(Field::Function)?), classes) {
@@ -80,7 +98,40 @@ impl Lowerer<'_> {
             (callee, None) if callee.trim_start_matches('_').starts_with("is") => self.b.expr(Expr::Guarded(call)),
             _ => return None,
         };
-        Some(Proof { holds: true, name: name.span(), value })
+        self.proof(name, value)
+    }
+
+    /// `type(shape) is Circle`.
+    fn proof_of_exact_type(&mut self, node: Node<'_>, call: Node<'_>, values: &[ExprId]) -> Option<Proof> {
+        let (&[_, class], "type") = (values, self.b.text(call.field(Field::Function)?)) else { return None };
+        let operator = self.b.text(Span::new(call.end(), node.children().last()?.start())).trim();
+        let instance = self.b.instance(class);
+        let proof = self.proof(call.field(Field::Arguments)?.first_child()?, instance)?;
+        match operator {
+            "is" | "==" => Some(proof),
+            "is not" | "!=" => Some(proof.negated()),
+            _ => None,
+        }
+    }
+
+    /// A path such as `self.node` is narrowed as a variable whose name is the whole path.
+    pub(super) fn proof(&mut self, subject: Node<'_>, value: ExprId) -> Option<Proof> {
+        match subject.kind() {
+            Kind::Identifier => {}
+            Kind::Attribute => _ = self.function.narrowed_paths.insert(self.b.text(subject)),
+            _ => return None,
+        }
+        Some(Proof { holds: true, name: subject.span(), value })
+    }
+
+    /// The value at `node`, as far as it is narrowed if it is a path.
+    pub(super) fn narrowed(&mut self, node: Node<'_>) -> ExprId {
+        let value = self.visit(node);
+        if node.kind() != Kind::Attribute || !self.function.narrowed_paths.contains(self.b.text(node)) {
+            return value;
+        }
+        let proved = self.b.quiet_name(self.b.text(node), node.start(), ANY);
+        self.b.either(proved, value)
     }
 
     fn any_of(&mut self, classes: ExprId) -> ExprId {

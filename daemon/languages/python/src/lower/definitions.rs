@@ -37,11 +37,11 @@ impl<'s> Lowerer<'s> {
         };
         let takes_class = has(&["classmethod", "classproperty"]) || matches!(text, "__new__" | "__init_subclass__");
         let receiver_class = class.filter(|_| !has(&["staticmethod"]));
-        let is_getter = decorators.iter().any(|name| name.ends_with("property") || *name == "setter");
+        let is_read = decorators.iter().any(|name| is_getter(name));
         let decl = self.define(kind, name, node, whole);
         let flags = &mut self.b.decl(decl).flags;
         flags.set(Flags::RECEIVER, receiver_class.is_some() && !takes_class);
-        flags.set(Flags::GETTER, class.is_some() && is_getter);
+        flags.set(Flags::GETTER, class.is_some() && is_read);
         flags.set(Flags::STUB, has(&["overload"]) || self.is_stub_file);
         flags.set(Flags::ABSTRACT, has(&["abstractmethod"]));
         flags.set(Flags::TEST, kind != DeclKind::Constructor && (text.starts_with("test_") || text == "test"));
@@ -56,6 +56,7 @@ impl<'s> Lowerer<'s> {
         }
         let written = node.field(Field::ReturnType);
         let mut returned = self.optional_type(written);
+        self.function.returned = returned;
         self.visit_field(node, Field::Body);
         if let (None, Some(yielded)) = (written, self.function.yielded) {
             let element = self.b.type_of(yielded);
@@ -120,6 +121,7 @@ impl<'s> Lowerer<'s> {
             decl.flags.set(Flags::REST, is_rest);
             decl.flags.set(Flags::KEYWORD_ONLY, after_star || pattern.kind() == Kind::DictionarySplatPattern);
             params.push(param);
+            self.note_binding(name, 0, param);
             if is_rest {
                 after_star = true;
                 let collected = match pattern.kind() {
@@ -169,6 +171,11 @@ impl<'s> Lowerer<'s> {
         self.b.open_body(decl, body);
         let outer_function = std::mem::take(&mut self.function);
         self.function.receiver = outer_function.receiver;
+        if node.field(Field::Superclasses).is_some_and(|list| list.children().any(|base| is_enum(self.last_name(base))))
+        {
+            let class = self.b.expr(Expr::Decl(decl));
+            self.function.enum_member = self.b.instance(class);
+        }
         self.visit_branch(body, false);
         self.function = outer_function;
         self.b.set_scope(outer);
@@ -262,4 +269,13 @@ impl<'s> Lowerer<'s> {
             _ => "",
         }
     }
+}
+
+/// Whether a decorator of this name, by convention, makes a method read like a field.
+fn is_getter(decorator: &str) -> bool {
+    matches!(decorator, "setter" | "reify") || ["property", "_attribute"].iter().any(|end| decorator.ends_with(end))
+}
+
+fn is_enum(base: &str) -> bool {
+    matches!(base, "Enum" | "IntEnum" | "StrEnum" | "ReprEnum" | "Flag" | "IntFlag")
 }

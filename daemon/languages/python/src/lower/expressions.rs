@@ -15,7 +15,7 @@ impl Lowerer<'_> {
         match node.kind() {
             Kind::Identifier => self.identifier(node),
             Kind::Attribute => {
-                let base = self.visit_field(node, Field::Object);
+                let base = node.field(Field::Object).map_or(ExprId::UNKNOWN, |object| self.narrowed(object));
                 match node.field(Field::Attribute) {
                     Some(name) if self.b.text(name) == "__class__" => self.b.type_of(base),
                     name => name.map_or(ExprId::UNKNOWN, |name| self.b.member(base, name, ANY)),
@@ -141,7 +141,8 @@ impl Lowerer<'_> {
             value = self.element(value);
         }
         self.function.yielded = Some(self.b.union(self.function.yielded.unwrap_or_default(), value));
-        ExprId::UNKNOWN
+        let generator = self.b.instance(self.function.returned);
+        if node.has(Kind::From) { ExprId::UNKNOWN } else { self.b.invoke(generator, "__sent__", &[]) }
     }
 
     fn conditional(&mut self, node: Node<'_>) -> ExprId {

@@ -4,6 +4,7 @@ mod bindings;
 mod control;
 mod definitions;
 mod expressions;
+mod flow;
 mod imports;
 mod types;
 
@@ -11,14 +12,18 @@ use fgd_facts::{Builder, DeclId, ExprId, Facts, LowerError, Meaning, ScopeId, Sy
 use fgd_syntax::Lowering;
 use rustc_hash::FxHashSet;
 
+use self::flow::Flow;
 use crate::RULES;
-use crate::syntax::{Field, GRAMMAR, Kind, Node};
+use crate::syntax::{Field, GRAMMAR, Kind, Node, without_type_defaults};
 
 /// Python has one namespace, so any name can find any declaration.
 const ANY: Meaning = Meaning::all();
 
 pub fn lower(source: &str, is_stub_file: bool) -> Result<Facts, LowerError> {
-    let tree = GRAMMAR.parse(source)?;
+    let mut tree = GRAMMAR.parse(source)?;
+    if let Some(repaired) = tree.first_error().and_then(|_| without_type_defaults(source)) {
+        tree = GRAMMAR.parse(&repaired)?;
+    }
     let mut lowerer = Lowerer {
         b: Builder::new(source, &RULES),
         is_stub_file,
@@ -58,7 +63,14 @@ struct FunctionState<'s> {
     outer_names: Vec<&'s str>,
     /// Variables with an annotation, which later assignments fall back to.
     annotated: Vec<(&'s str, ExprId)>,
+    flow: Flow<'s>,
+    /// The paths, such as `self.node`, that something is proved about.
+    narrowed_paths: FxHashSet<&'s str>,
+    /// The written return type.
+    returned: ExprId,
     yielded: Option<ExprId>,
+    /// In the body of an enum, an instance of it.
+    enum_member: ExprId,
 }
 
 impl<'s> Lowering<'s> for Lowerer<'s> {

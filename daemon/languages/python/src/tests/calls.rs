@@ -181,3 +181,91 @@ fn symbols_have_kinds_spans_and_test_marks() {
         ["class Cart 1-4", "constructor Cart.__init__ 2-4", "field Cart.lines 3-3", "function test_cart 5-7 test"];
     assert_eq!(outline(&graph_of(PYTHON, source), "a.py"), expected);
 }
+
+const FLOW: &str = r#"
+//- pens.py
+import weakref
+from enum import Enum
+from typing import Generator
+
+class Pen:
+    def write(self): ...
+class Quill(Pen):
+    def write(self): ...
+
+class Ink(Enum):
+    RED = 1
+    def write(self): ...
+
+def arms(pen: Pen, old, other):
+    if old:
+        pen = Quill()                 # -> Quill
+        pen.write()                   # -> Quill.write
+        return
+    pen.write()                       # -> Pen.write
+    if other:
+        pen = Quill()                 # -> Quill
+    elif old:
+        pen.write()                   # -> Pen.write
+    if old:
+        spare = Quill()               # -> Quill
+    else:
+        spare = other
+    spare.write()                     # -> Quill.write
+
+def chain(thing, old):
+    if old:
+        pass
+    elif not isinstance(thing, Pen):  # -> external
+        return
+    else:
+        thing.write()                 # -> Pen.write
+    thing.write()                     # -> ?
+    if type(thing) is Quill:          # -> external
+        thing.write()                 # -> Quill.write
+
+class Desk:
+    pen: Pen
+    def use(self, drawer):
+        if isinstance(drawer.top, Quill):   # -> external
+            drawer.top.write()        # -> Quill.write
+        drawer.top.write()            # -> ?
+        self.pen.write()              # -> Pen.write
+        self.pen = Quill()            # -> Quill
+        self.pen.write()              # -> Quill.write
+
+    def trade(self) -> Generator[Pen, Quill, None]:
+        given = yield self.pen
+        given.write()                 # -> Quill.write
+        Ink.RED.write()               # -> Ink.write
+        held = weakref.ref(given)     # -> external
+        held().write()                # -> value; Quill.write
+"#;
+
+#[test]
+fn a_variable_is_what_the_arms_that_reach_it_have_made_it() {
+    check_calls(PYTHON, FLOW);
+    check_survives_damage(PYTHON, FLOW);
+}
+
+#[test]
+fn type_parameters_may_have_defaults() {
+    let fixture = r#"
+//- boxes.py
+class Lid:
+    def lift(self): ...
+class Seal:
+    def lift(self): ...
+class Box[
+    T: Lid = Lid,
+    U = dict[str, tuple[int, int]],
+]:
+    def open(self, lid: T, sizes=[1]) -> U:
+        lid.lift()            # -> Lid.lift
+
+def unpack[V = int](box: Box[Lid, Seal]):
+    box.open(None).lift()     # -> Box.open; Seal.lift
+"#;
+    check_calls(PYTHON, fixture);
+    assert_eq!(graph_of(PYTHON, fixture).file("boxes.py").unwrap().facts().syntax_error, None);
+}

@@ -1,4 +1,4 @@
-// The standard types that calls chain through. Only what carries a type is spelled out.
+// The standard types that calls chain through. Only what carries a type, or is often polyfilled, is spelled out.
 // A quoted name in angle brackets is what a piece of syntax reads: a loop, a subscript or `await`.
 
 interface Iterable<T> {
@@ -56,6 +56,10 @@ declare class Array<T> implements Iterable<T> {
   reduceRight(f: (sum: T, value: T, index: number) => T): T;
   reduceRight<U>(f: (sum: U, value: T, index: number) => U, first: U): U;
   keys(): Iterator<number>;
+  flat(depth?: number): (T["<element>"] | T)[];
+  includes(value: T, from?: number): boolean;
+  indexOf(value: T, from?: number): number;
+  lastIndexOf(value: T, from?: number): number;
   values(): Iterator<T>;
   entries(): Iterator<[number, T]>;
 }
@@ -122,6 +126,9 @@ declare class String {
   toLowerCase(): string;
   toUpperCase(): string;
   trim(): string;
+  startsWith(text: string, from?: number): boolean;
+  endsWith(text: string, end?: number): boolean;
+  includes(text: string, from?: number): boolean;
   match(pattern: unknown): string[];
 }
 declare class Number {}

@@ -1,11 +1,13 @@
 //! One vocabulary for the three grammars, and the choice between them.
 
-use std::borrow::Cow;
+mod repairs;
+
 use std::sync::LazyLock;
 
 use fgd_facts::Span;
 use fgd_syntax::{Grammar, vocabulary};
-use memchr::memmem;
+
+pub use self::repairs::disguised_import;
 
 pub type Node<'t> = fgd_syntax::Node<'t, Kind>;
 
@@ -37,92 +39,6 @@ impl Dialect {
             Dialect::JavaScript => &JAVASCRIPT,
             Dialect::TypeScript => &TYPESCRIPT,
             Dialect::Tsx => &TSX,
-        }
-    }
-
-    /// `source`, with what the TypeScript grammar stumbles over rewritten in place.
-    pub fn parsable(self, source: &str) -> Cow<'_, str> {
-        let mut edited = Cow::Borrowed(source);
-        if self == Dialect::JavaScript {
-            return edited;
-        }
-        let mut write = |start: usize, text: &str| edited.to_mut().replace_range(start..start + text.len(), text);
-        let starts_type_name = |text: &str| text.starts_with(|first: char| first.is_ascii_uppercase() || first == '_');
-        for start in memmem::find_iter(source.as_bytes(), "export type *") {
-            write(start, "export      *");
-        }
-        // `import("…")` as a type, where it or its member has type arguments or is one. It becomes one name.
-        for start in memmem::find_iter(source.as_bytes(), "import(") {
-            let Some(length) = import_type_length(&source[start..]) else { continue };
-            if source[..start].ends_with("typeof ")
-                || source[start + length..].strip_prefix('.').is_some_and(starts_type_name)
-            {
-                write(start, &"_".repeat(length));
-            }
-        }
-        // An escaped backtick in a template literal type.
-        for start in memmem::find_iter(source.as_bytes(), "\\`").filter(|&start| !source[..start].ends_with('\\')) {
-            write(start, "__");
-        }
-        // The variance in `<in out T>`.
-        for (word, blank) in [("in ", "  "), ("out ", "   ")] {
-            for start in memmem::find_iter(source.as_bytes(), word) {
-                let after = &source[start + word.len()..];
-                if starts_type_name(after.strip_prefix("out ").unwrap_or(after))
-                    && code_before(source[..start].trim_end_matches("in ")).ends_with(['<', ','])
-                {
-                    write(start, blank);
-                }
-            }
-        }
-        // A generic call signature on a line of its own, where no semicolon has ended the member above.
-        for start in memchr::memchr_iter(b'<', source.as_bytes()).filter(|_| self == Dialect::TypeScript) {
-            let before = source[..start].trim_end_matches([' ', '\t']);
-            if before.ends_with('\n') && before.len() < start {
-                let above = code_before(before);
-                if above.ends_with(|last| is_identifier_char(last) || ">])}\"'".contains(last))
-                    && !above.ends_with("=>")
-                {
-                    write(start - 1, ";");
-                }
-            }
-        }
-        edited
-    }
-}
-
-/// The length of the `import("…")` that `text` starts with.
-fn import_type_length(text: &str) -> Option<usize> {
-    let inside = text.strip_prefix("import(")?.strip_prefix(['"', '\''])?;
-    let end =
-        inside.find(['"', '\'', '\n']).filter(|&end| inside[..end].is_ascii() && inside[end + 1..].starts_with(')'))?;
-    Some(text.len() - inside.len() + end + 2)
-}
-
-/// The specifier in a name that [`Dialect::parsable`] has made of `import("…")`.
-pub fn disguised_import(source: &str, name: Span) -> Option<Span> {
-    import_type_length(name.text(source))
-        .map(|length| Span::new(name.start + "import('".len() as u32, name.start + length as u32 - 2))
-}
-
-/// `text` without the white space and comments at its end, as far as those can be told from behind.
-fn code_before(text: &str) -> &str {
-    const MAX_LOOKBACK: usize = 8192;
-    let mut text = &text[text.floor_char_boundary(text.len().saturating_sub(MAX_LOOKBACK))..];
-    loop {
-        let code = text.trim_ascii_end();
-        let ends_line = text[code.len()..].contains('\n');
-        let comment = match code.strip_suffix("*/") {
-            Some(inside) => memmem::rfind(inside.as_bytes(), b"/*"),
-            None if ends_line => {
-                let line = code.rfind('\n').map_or(0, |newline| newline + 1);
-                code[line..].find("// ").map(|start| line + start)
-            }
-            None => None,
-        };
-        match comment {
-            Some(start) => text = &code[..start],
-            None => return code,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Blocks, branches, and what conditions prove about variables.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Span};
+use fgd_facts::{DeclKind, Expr, ExprId, Meaning, Span};
 use fgd_syntax::Lowering;
 
 use super::{CLASS, Lowerer};
@@ -46,13 +46,25 @@ impl Lowerer<'_> {
         if self.test_definition(call).or_else(|| self.prototype_call(call)).is_some() {
             return;
         }
-        let callee = call.field(Field::Function).map_or("", |callee| self.b.text(callee));
-        if callee.starts_with("assert") {
-            let (_, proofs) = self.condition(call);
-            self.prove(&proofs, true, Span::new(node.end(), self.block_end));
-        } else {
-            self.visit(call);
-        }
+        let proofs = match call.field(Field::Function).map(|callee| (callee, self.b.text(callee))) {
+            Some((callee, "assert" | "assert.ok" | "invariant")) => self.asserted_condition(callee, call),
+            Some((_, name)) if name.starts_with("assert") => self.condition(call).1,
+            _ => {
+                self.visit(call);
+                return;
+            }
+        };
+        self.prove(&proofs, true, Span::new(node.end(), self.block_end));
+    }
+
+    /// Lowers `assert(condition, …)`, and returns what the condition proves.
+    fn asserted_condition(&mut self, callee: Node<'_>, call: Node<'_>) -> Vec<Proof> {
+        let callee = self.reference(callee, Meaning::VALUE);
+        let mut written = call.field(Field::Arguments).into_iter().flat_map(Node::children);
+        let (first, proofs) = written.next().map(|condition| self.condition(condition)).unzip();
+        let args: Vec<_> = first.into_iter().chain(written.map(|more| self.visit(more))).collect();
+        self.b.call(callee, &args);
+        proofs.unwrap_or_default()
     }
 
     pub(super) fn branch(&mut self, node: Node<'_>) {

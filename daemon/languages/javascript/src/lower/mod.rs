@@ -44,7 +44,10 @@ pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
         return components::lower(source, framework);
     }
     let mut lowerer = Lowerer::new(source);
-    lowerer.lower_script(Dialect::of(extension, source), &[])?;
+    // The sources of WiX installers are XML, and share their extension with the scripts of mini programs.
+    if extension != "wxs" || !source.trim_start_matches('\u{feff}').trim_ascii_start().starts_with('<') {
+        lowerer.lower_script(Dialect::of(extension, source), &[])?;
+    }
     Ok(lowerer.finish())
 }
 

@@ -192,3 +192,24 @@ api.put();          // -> api.put
 "#,
     );
 }
+
+#[test]
+fn reserved_words_name_exports_and_a_polyfill_replaces_nothing() {
+    check(
+        r#"
+//- make.js
+function declaration() {}
+function branch() {}
+export { declaration as var, branch as if };
+Array.prototype.includes = function () {};
+Array.prototype.last = function () {};
+//- main.js
+import * as make from "./make.js";
+import { if as branch } from "./make.js";
+make.var();        // -> make.js declaration
+branch();          // -> make.js branch
+[1].includes(1);   // -> external
+[1].last();        // -> make.js last
+"#,
+    );
+}

@@ -295,3 +295,26 @@ class Square implements Shape {}            // ~> defs.ts Shape
 "#,
     );
 }
+
+#[test]
+fn using_declares_a_variable_and_assert_narrows_one() {
+    check(
+        r#"
+//- files.ts
+class Lock { release() {} }
+class Lease { release() {} }
+async function run() {
+  using lock = new Lock();           // -> Lock
+  await using lease = new Lease();   // -> Lease
+  lock.release();                    // -> Lock.release
+  lease.release();                   // -> Lease.release
+  for (using each of [lock]) each.release();   // -> Lock.release
+}
+function assert(holds: unknown, why: string): asserts holds {}
+function end(held: Lock | Lease) {
+  assert(held instanceof Lease, "lost");   // -> assert
+  held.release();                    // -> Lease.release
+}
+"#,
+    );
+}

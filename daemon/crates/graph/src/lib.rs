@@ -6,6 +6,7 @@
 mod fingerprint;
 mod graph;
 mod links;
+mod lookup;
 mod postings;
 mod query;
 mod resolve;

@@ -3,6 +3,7 @@
 use fgd_facts::{Facts, FileId, UseId};
 use serde::{Deserialize, Serialize};
 
+use crate::lookup::Lookup;
 use crate::postings::{distinct, key};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +55,10 @@ pub(crate) struct Links {
     pub verdicts: Vec<Verdict>,
     /// Every key that was consulted, misses too, sorted. The file is resolved again when one of them changes.
     pub depends_on: Vec<u32>,
+    #[serde(skip)]
+    pub by_offset: Lookup,
+    #[serde(skip)]
+    pub by_owner: Lookup,
 }
 
 impl Links {

@@ -104,6 +104,11 @@ pub(crate) mod key {
         name.with(4)
     }
 
+    /// The members of this name of interfaces that a type implements without saying so.
+    pub fn requirements(name: Name) -> Name {
+        name.with(16)
+    }
+
     /// One declaration: what it says, and who links to it.
     pub fn decl(file: FileId, key: u32) -> Name {
         Name(5).with(u64::from(file.0) << 32 | u64::from(key))

@@ -5,6 +5,7 @@ use fgd_facts::{
     SourceFile,
 };
 
+use crate::lookup::Lookup;
 use crate::postings::{distinct, key};
 
 /// A file as the graph is given it.
@@ -35,6 +36,8 @@ pub(crate) struct Unit {
     /// Its extensions, sorted by the name of their target.
     extensions: Vec<(Name, DeclId)>,
     symbols_by_key: OnceLock<Vec<(u32, DeclId)>>,
+    pub symbols_by_name: Lookup,
+    pub symbols_by_parent: Lookup,
 }
 
 impl Unit {
@@ -60,7 +63,19 @@ impl Unit {
             }
         }
         extensions.sort_unstable();
-        Unit { id, source, rules, placement, modules, spaces, extensions, symbols_by_key: OnceLock::new() }
+        let (symbols_by_key, symbols_by_name, symbols_by_parent) = Default::default();
+        Unit {
+            id,
+            source,
+            rules,
+            placement,
+            modules,
+            spaces,
+            extensions,
+            symbols_by_key,
+            symbols_by_name,
+            symbols_by_parent,
+        }
     }
 
     #[inline]
@@ -117,7 +132,10 @@ impl Unit {
         });
         let symbols = facts.details[1..].iter().map(|detail| key::symbols(facts.name(facts[detail.decl].name)));
         let extensions = self.extensions.iter().map(|&(target, _)| key::extensions(self.rules.realm, target));
-        distinct(members.chain(symbols).chain(extensions).chain(self.placement_keys()))
+        let details = if self.rules.structural_interfaces { &facts.details[1..] } else { &[] };
+        let required = details.iter().filter(|detail| facts[detail.parent].kind == DeclKind::Interface);
+        let required = required.map(|detail| key::requirements(facts.name(facts[detail.decl].name)));
+        distinct(members.chain(symbols).chain(extensions).chain(required).chain(self.placement_keys()))
     }
 
     pub fn placement_keys(&self) -> impl Iterator<Item = Name> {

@@ -1,4 +1,4 @@
-use fgd_facts::{DeclId, Facts, FileId, Rules, UseId};
+use fgd_facts::{DeclId, Detail, Facts, FileId, Name, Rules, Span, UseId};
 use rustc_hash::FxHashSet;
 
 use super::{Edge, Site, Symbol, SymbolId};
@@ -55,6 +55,20 @@ impl<'g> File<'g> {
         self.facts().details[1..].iter().map(move |detail| Symbol { file: self, decl: detail.decl })
     }
 
+    /// Its symbols of one name, in source order.
+    pub(super) fn symbols_named(self, name: Name) -> impl Iterator<Item = Symbol<'g>> {
+        let facts = self.facts();
+        let name_of = |detail: &Detail| facts.name(facts[detail.decl].name);
+        let details = self.unit.symbols_by_name.find(&facts.details[1..], name_of, name..=name);
+        details.map(move |detail| Symbol { file: self, decl: detail.decl })
+    }
+
+    /// Its symbols that belong directly to `parent`, wherever they are written, in source order.
+    pub(super) fn symbols_of(self, parent: DeclId) -> impl Iterator<Item = Symbol<'g>> {
+        let details = self.unit.symbols_by_parent.find(&self.facts().details[1..], |it| it.parent, parent..=parent);
+        details.map(move |detail| Symbol { file: self, decl: detail.decl })
+    }
+
     /// Every use in the file, in source order.
     pub fn sites(self) -> impl ExactSizeIterator<Item = Site<'g>> {
         (0..self.facts().uses.len() as u32).map(move |id| Site { file: self, id: UseId(id) })
@@ -72,8 +86,24 @@ impl<'g> File<'g> {
 
     /// The links from those uses that `wanted` accepts, in source order.
     pub fn edges_where(self, wanted: impl Fn(Site<'g>) -> bool) -> Vec<Edge<'g>> {
-        let links = self.links.links.iter().filter(|link| link.role != LinkRole::Dependency);
-        let links = links.filter(|link| wanted(Site { file: self, id: link.site }));
+        self.edges_of(self.links.links.iter().filter(|link| wanted(Site { file: self, id: link.site })))
+    }
+
+    /// The links from the uses inside `span`, in source order.
+    pub(super) fn edges_in(self, span: Span) -> Vec<Edge<'g>> {
+        let offset = |link: &Link| self.facts()[link.site].offset;
+        let links = self.links.by_offset.find(&self.links.links, offset, span.start..=span.end);
+        self.edges_of(links.filter(|link| span.contains(offset(link))))
+    }
+
+    /// The links from those uses of `owner` itself that `wanted` accepts, in source order.
+    pub(super) fn edges_from(self, owner: DeclId, wanted: impl Fn(Site<'g>) -> bool) -> Vec<Edge<'g>> {
+        let links = self.links.by_owner.find(&self.links.links, |link| self.facts()[link.site].owner, owner..=owner);
+        self.edges_of(links.filter(|link| wanted(Site { file: self, id: link.site })))
+    }
+
+    fn edges_of(self, links: impl Iterator<Item = &'g Link>) -> Vec<Edge<'g>> {
+        let links = links.filter(|link| link.role != LinkRole::Dependency);
         let mut edges: Vec<_> = links.filter_map(|link| self.edge(link)).collect();
         let order = |edge: &Edge<'g>| (edge.role, edge.target.file.path(), edge.target.decl);
         edges.sort_unstable_by(|a, b| a.site.id.cmp(&b.site.id).then_with(|| order(a).cmp(&order(b))));

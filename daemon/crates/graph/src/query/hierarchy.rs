@@ -1,6 +1,6 @@
 //! Members, supertypes and subtypes, read off the links when they are asked for.
 
-use fgd_facts::{DeclKind, Flags, UseKind};
+use fgd_facts::{DeclKind, Flags, Name, UseKind};
 use rustc_hash::FxHashSet;
 
 use super::Symbol;
@@ -31,7 +31,7 @@ impl<'g> Symbol<'g> {
     }
 
     pub(super) fn named_by(self, kind: UseKind) -> Vec<Symbol<'g>> {
-        let edges = self.file.edges_where(|site| site.kind() == kind && site.data().owner == self.decl);
+        let edges = self.file.edges_from(self.decl, |site| site.kind() == kind);
         edges.into_iter().filter(|edge| edge.role == LinkRole::Direct).map(|edge| edge.target).collect()
     }
 
@@ -58,11 +58,7 @@ impl<'g> Symbol<'g> {
 
     /// The members of a type, wherever they are written. Inherited ones are left out.
     pub fn members(self) -> Vec<Symbol<'g>> {
-        let symbols = |body: Symbol<'g>| {
-            let details = body.file.facts().details[1..].iter().filter(move |detail| detail.parent == body.decl);
-            details.map(move |detail| Symbol { file: body.file, decl: detail.decl })
-        };
-        self.bodies().into_iter().flat_map(symbols).collect()
+        self.bodies().into_iter().flat_map(|body| body.file.symbols_of(body.decl)).collect()
     }
 
     /// The project types that it directly extends or implements.
@@ -70,9 +66,8 @@ impl<'g> Symbol<'g> {
         let mut supertypes = self.written_supertypes();
         if self.file.rules().structural_interfaces && self.kind() != DeclKind::Interface && self.kind().is_type() {
             let shapes = self.shapes();
-            let declared = sorted(&shapes).into_iter().flat_map(|shape| self.methods_shaped(shape));
-            let interfaces =
-                distinct(declared.filter_map(Symbol::parent).filter(|ty| ty.kind() == DeclKind::Interface));
+            let declared = sorted(&shapes).into_iter().flat_map(|shape| self.requirements_shaped(shape));
+            let interfaces = distinct(declared.filter_map(Symbol::parent));
             supertypes.extend(interfaces.into_iter().filter(|interface| interface.shapes().is_subset(&shapes)));
         }
         distinct(supertypes)
@@ -137,14 +132,23 @@ impl<'g> Symbol<'g> {
     }
 
     /// The methods of this shape in the symbol's realm.
-    pub(super) fn methods_shaped(self, shape: Shape<'_>) -> Vec<Symbol<'g>> {
-        let mut methods = self.file.graph.symbols_named(shape.0);
-        methods.retain(|method| {
-            method.kind() == DeclKind::Method
-                && method.shape() == shape
-                && method.file.rules().realm == self.file.rules().realm
-        });
+    fn methods_shaped(self, shape: Shape<'_>) -> Vec<Symbol<'g>> {
+        self.methods_under(key::symbols(Name::of(shape.0)), shape)
+    }
+
+    /// Those that an interface declares. They are few, even for a name that thousands of types have.
+    pub(super) fn requirements_shaped(self, shape: Shape<'_>) -> Vec<Symbol<'g>> {
+        let mut methods = self.methods_under(key::requirements(Name::of(shape.0)), shape);
+        methods.retain(|method| method.parent().is_some_and(|parent| parent.kind() == DeclKind::Interface));
         methods
+    }
+
+    fn methods_under(self, key: Name, shape: Shape<'_>) -> Vec<Symbol<'g>> {
+        let (graph, name) = (self.file.graph, Name::of(shape.0));
+        let files = graph.files_in_order(graph.declared.files(key)).into_iter();
+        let named =
+            files.filter(|file| file.rules().realm == self.file.rules().realm).flat_map(|it| it.symbols_named(name));
+        named.filter(|method| method.kind() == DeclKind::Method && method.shape() == shape).collect()
     }
 
     /// All that `step` reaches from here, nearest first, the symbol itself left out.

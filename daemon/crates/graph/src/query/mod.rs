@@ -53,8 +53,8 @@ impl Graph {
     pub fn symbols_named(&self, name: &str) -> Vec<Symbol<'_>> {
         let name = Name::of(name);
         let files = self.files_in_order(self.declared.files(key::symbols(name)));
-        let is_match = |symbol: &Symbol<'_>| symbol.name_hash() == name && symbol.kind() != DeclKind::Extension;
-        files.into_iter().flat_map(File::symbols).filter(is_match).collect()
+        let named = files.into_iter().flat_map(|file| file.symbols_named(name));
+        named.filter(|symbol| symbol.kind() != DeclKind::Extension).collect()
     }
 
     /// Whether some symbol has this name. Rarely true for one that none has.

@@ -29,10 +29,10 @@ impl<'g> Symbol<'g> {
             overridden.retain(|method| !taken.contains(method));
         }
         if self.file.rules().structural_interfaces && owner.kind() != DeclKind::Interface {
-            let is_met =
-                |ty: Symbol<'g>| ty.kind() == DeclKind::Interface && !owner.nearest_with(&ty.shapes()).is_empty();
-            overridden
-                .extend(self.methods_shaped(self.shape()).into_iter().filter(|it| it.parent().is_some_and(is_met)));
+            let is_met = |interface: Symbol<'g>| !owner.nearest_with(&interface.shapes()).is_empty();
+            overridden.extend(
+                self.requirements_shaped(self.shape()).into_iter().filter(|it| it.parent().is_some_and(is_met)),
+            );
         }
         distinct(overridden)
     }
@@ -70,8 +70,16 @@ impl<'g> Symbol<'g> {
             let names: FxHashSet<_> = nearest.iter().map(|ty| ty.name_hash()).collect();
             namesakes.retain(|other| other.parent().is_some_and(|parent| names.contains(&parent.name_hash())));
         }
-        let overriders = namesakes.into_iter().map(Symbol::implementation);
-        distinct(overriders.filter(|other| other.overridden().contains(&self.implementation())))
+        let base = self.implementation();
+        // A method of a type that is known to lie below is spared the walk through all its ancestors.
+        let is_below = |method: &Symbol<'g>| {
+            let ty = if self.file.rules().structural_interfaces { method.declaring_type() } else { method.parent() };
+            !is_structural && ty.is_some_and(|ty| nearest.contains(&ty))
+        };
+        let overrides = |other: &Symbol<'g>| {
+            if is_below(other) { other.counterparts(vec![owner]) } else { other.overridden() }.contains(&base)
+        };
+        distinct(namesakes.into_iter().map(Symbol::implementation).filter(overrides))
     }
 
     /// Whether it is one of several functions of one name in one scope, which differ in their parameters.
@@ -85,8 +93,7 @@ impl<'g> Symbol<'g> {
     }
 
     fn namesakes_in_file(self) -> impl Iterator<Item = Symbol<'g>> {
-        let name = self.data().name;
-        self.file.symbols().filter(move |other| other.data().name == name && other.decl != self.decl)
+        self.file.symbols_named(self.name_hash()).filter(move |other| other.decl != self.decl)
     }
 
     /// Most methods have a name of their own, which spares them every look at the hierarchy.

@@ -155,8 +155,7 @@ impl<'g> Symbol<'g> {
 
     /// The links from the uses written anywhere inside it, in source order.
     pub fn outgoing(self) -> Vec<Edge<'g>> {
-        let span = self.detail().span;
-        self.file.edges_where(|site| span.contains(site.data().offset))
+        self.file.edges_in(self.detail().span)
     }
 
     /// For a prototype or an overload signature, the declaration with the body. Otherwise the symbol itself.
@@ -164,10 +163,8 @@ impl<'g> Symbol<'g> {
         if !self.flags().contains(Flags::STUB) {
             return self;
         }
-        let declares = |site: Site<'g>| {
-            site.kind() == UseKind::Declares && site.data().owner == self.decl && site.verdict() == Verdict::Resolved
-        };
-        self.file.edges_where(declares).first().map_or(self, |edge| edge.target)
+        let declares = |site: Site<'g>| site.kind() == UseKind::Declares && site.verdict() == Verdict::Resolved;
+        self.file.edges_from(self.decl, declares).first().map_or(self, |edge| edge.target)
     }
 }
 

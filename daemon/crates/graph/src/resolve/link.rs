@@ -22,7 +22,7 @@ pub fn link_file(graph: &Graph, unit: &Unit) -> Links {
     links.shrink_to_fit();
     let mut depends_on: Vec<u32> = resolver.depends_on.into_iter().collect();
     depends_on.sort_unstable();
-    Links { links, verdicts, depends_on }
+    Links { links, verdicts, depends_on, ..Links::default() }
 }
 
 struct Linking<'g> {

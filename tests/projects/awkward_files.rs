@@ -96,13 +96,3 @@ fn files_that_vanish_during_indexing_leave_no_trace() {
     assert_eq!(callers(&mut mcp), ["app.py#app"]);
     assert!(problems(&fgd, project.root()).is_empty());
 }
-
-#[test]
-fn half_typed_code_and_conflict_markers_keep_their_calls_and_are_listed() {
-    let (fgd, project) = (Fgd::new(), library());
-    project.write("typing.py", caller("done") + "\ndef unfinished(a,\n");
-    project.write("merge.py", caller("merged") + "\n<<<<<<< HEAD\nx = 1\n=======\nx = 2\n>>>>>>> topic\n");
-    assert_eq!(callers(&mut connect(&fgd, project.root())), ["merge.py#merged", "typing.py#done"]);
-    let problems = problems(&fgd, project.root());
-    assert_eq!(problems.iter().filter(|problem| problem.contains("partly parsed")).count(), 2, "{problems:?}");
-}

@@ -4,6 +4,7 @@ mod awkward_files;
 mod confinement;
 mod first_indexing;
 mod freshness;
+mod half_done;
 mod large_shapes;
 #[cfg(target_os = "linux")]
 mod lost_events;

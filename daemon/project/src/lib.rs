@@ -7,6 +7,7 @@ mod cache;
 mod disk;
 mod error;
 mod index;
+mod mending;
 mod options;
 mod private;
 mod project;

@@ -10,7 +10,7 @@ use fgd_search::Document;
 use super::Cache;
 use super::sealed::{seal, unseal};
 use crate::disk::text::decode;
-use crate::{ContentHash, Skip};
+use crate::{ContentHash, Skip, mending};
 
 /// Names all that a [`Content`] depends on: the bytes, how the file's name has them read, and the build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -90,7 +90,8 @@ impl Cache {
 
     fn make(&self, key: Key, path: &str, bytes: &[u8]) -> Result<Content, Skip> {
         let (text, _) = decode(bytes)?;
-        let facts = self.languages.of(path).map(|(language, (extension, _))| language.lower(&text, extension));
+        let facts =
+            self.languages.of(path).map(|(language, (extension, _))| mending::lower(language, &text, extension));
         let facts = facts.transpose().map_err(|error| match error {
             LowerError::TooSlow => Skip::TooSlow,
             LowerError::TooDeep => Skip::TooDeep,

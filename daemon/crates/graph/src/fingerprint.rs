@@ -26,7 +26,7 @@ fn fingerprints(unit: &Unit) -> FxHashMap<u32, Name> {
     let exprs = expr_hashes(unit);
     let outward = |decl: DeclId| {
         let decl = &facts[decl];
-        hash((decl.key, decl.kind, decl.meaning, decl.flags, unit.placement.inactive))
+        hash((decl.key, decl.kind, decl.meaning, decl.flags, unit.placement.inactive, unit.is_shared(decl)))
     };
     for (id, decl) in facts.decls.iter().enumerate() {
         let slots = [decl.ty, decl.value, decl.expected].map(|expr| exprs[expr.index()]);

@@ -59,7 +59,11 @@ impl Unit {
                 // One that is declared inside a function is shared with nobody.
                 let private = || key::decl(FileId(0), owner.key).child(Name::of(&source.path));
                 let outer = space_of(&spaces, owner.scope).unwrap_or_else(private);
-                spaces.push((ScopeId(id as u32), outer.child(facts.name(owner.name))));
+                let name = facts.name(owner.name);
+                spaces.push((
+                    ScopeId(id as u32),
+                    if name == Name::FACADE { placement.facade } else { outer.child(name) },
+                ));
             }
         }
         extensions.sort_unstable();
@@ -97,6 +101,14 @@ impl Unit {
         self.placement.inactive || decl.flags.contains(Flags::INACTIVE)
     }
 
+    /// Whether other files find the declaration by its name.
+    pub fn is_shared(&self, decl: &Decl) -> bool {
+        let only_reopens = decl.flags.contains(Flags::OPEN)
+            && self.facts().list(decl.bases).is_empty()
+            && self.space(decl.body).is_some_and(|space| self.placement.reopened.binary_search(&space).is_ok());
+        !only_reopens && !decl.flags.contains(Flags::FILE_LOCAL)
+    }
+
     pub fn extensions(&self) -> &[(Name, DeclId)] {
         &self.extensions
     }
@@ -127,7 +139,7 @@ impl Unit {
         let facts = self.facts();
         let members = self.spaces.iter().flat_map(|&(scope, space)| {
             let (names, decls) = facts.bindings(scope);
-            let shared = names.iter().zip(decls).filter(|(_, decl)| !facts[**decl].flags.contains(Flags::FILE_LOCAL));
+            let shared = names.iter().zip(decls).filter(|(_, decl)| self.is_shared(&facts[**decl]));
             shared.map(move |(&name, _)| key::member(space, name))
         });
         let symbols = facts.details[1..].iter().map(|detail| key::symbols(facts.name(facts[detail.decl].name)));

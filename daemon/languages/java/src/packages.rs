@@ -26,8 +26,8 @@ impl Linker for Packages {
         Placement {
             space: space_of(package),
             parents: package.match_indices('.').map(|(dot, _)| space_of(&package[..dot])).collect(),
-            // A qualified name starts from the unnamed package.
-            open_spaces: vec![RULES.realm],
+            // A qualified name starts from the unnamed package. Kotlin's file classes are spaces in the file's own.
+            open_spaces: vec![RULES.realm, space_of(package)],
             ..Placement::default()
         }
     }

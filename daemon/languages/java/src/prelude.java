@@ -65,7 +65,7 @@ final class StringBuilder implements Serializable,Comparable<StringBuilder>,Char
 final class StringBuffer implements Serializable,Comparable<StringBuffer>,CharSequence { String substring(); StringBuffer append(); StringBuffer appendCodePoint(); StringBuffer delete(); StringBuffer deleteCharAt(); StringBuffer insert(); StringBuffer replace(); StringBuffer reverse(); int capacity(); int codePointAt(); int codePointBefore(); int codePointCount(); int compareTo(); int indexOf(); int lastIndexOf(); int offsetByCodePoints(); }
 final class Class<T> implements Serializable,GenericDeclaration,Type,AnnotatedElement { $[] getAnnotatedInterfaces(); $[] getRecordComponents(); <A>A getAnnotation(Class<A> a); <A>A getDeclaredAnnotation(Class<A> a); <A>A[] getAnnotationsByType(Class<A> a); <A>A[] getDeclaredAnnotationsByType(Class<A> a); <U>Class<U> asSubclass(Class<U> a); Annotation[] getAnnotations(); Annotation[] getDeclaredAnnotations(); Class<?> arrayType(); Class<?> componentType(); Class<?> forName(); Class<?> getComponentType(); Class<?> getDeclaringClass(); Class<?> getEnclosingClass(); Class<?> getNestHost(); Class<?>[] getClasses(); Class<?>[] getDeclaredClasses(); Class<?>[] getInterfaces(); Class<?>[] getNestMembers(); Class<?>[] getPermittedSubclasses(); Class<T> getSuperclass(); ClassLoader getClassLoader(); Constructor<?> getEnclosingConstructor(); Constructor<?>[] getConstructors(); Constructor<?>[] getDeclaredConstructors(); Constructor<T> getConstructor(); Constructor<T> getDeclaredConstructor(); Field getDeclaredField(); Field getField(); Field[] getDeclaredFields(); Field[] getFields(); InputStream getResourceAsStream(); Method getDeclaredMethod(); Method getEnclosingMethod(); Method getMethod(); Method[] getDeclaredMethods(); Method[] getMethods(); Object[] getSigners(); Optional<$> describeConstable(); Package getPackage(); String descriptorString(); String getCanonicalName(); String getName(); String getPackageName(); String getSimpleName(); String getTypeName(); String toGenericString(); T cast(); T newInstance(); T[] getEnumConstants(); Type getGenericSuperclass(); TypeVariable<Class<T>>[] getTypeParameters(); Type[] getGenericInterfaces(); URL getResource(); boolean desiredAssertionStatus(); boolean isAnnotation(); boolean isAnnotationPresent(); boolean isAnonymousClass(); boolean isArray(); boolean isAssignableFrom(); boolean isEnum(); boolean isHidden(); boolean isInstance(); boolean isInterface(); boolean isLocalClass(); boolean isMemberClass(); boolean isNestmateOf(); boolean isPrimitive(); boolean isRecord(); boolean isSealed(); boolean isSynthetic(); int getModifiers(); }
 final class Math { double E,PI; double IEEEremainder(); double abs(double a); double acos(); double asin(); double atan(); double atan2(); double cbrt(); double ceil(); double copySign(double a,double a); double cos(); double cosh(); double exp(); double expm1(); double floor(); double fma(double a,double a,double a); double hypot(); double log(); double log10(); double log1p(); double max(double a,double a); double min(double a,double a); double nextAfter(double a,double a); double nextDown(double a); double nextUp(double a); double pow(); double random(); double rint(); double scalb(double a,int a); double signum(double a); double sin(); double sinh(); double sqrt(); double tan(); double tanh(); double toDegrees(); double toRadians(); double ulp(double a); float abs(float a); float copySign(float a,float a); float fma(float a,float a,float a); float max(float a,float a); float min(float a,float a); float nextAfter(float a,double a); float nextDown(float a); float nextUp(float a); float scalb(float a,int a); float signum(float a); float ulp(float a); int abs(int a); int absExact(int a); int addExact(int a,int a); int decrementExact(int a); int floorDiv(int a,int a); int floorMod(int a,int a); int floorMod(long a,int a); int getExponent(); int incrementExact(int a); int max(int a,int a); int min(int a,int a); int multiplyExact(int a,int a); int negateExact(int a); int round(float a); int subtractExact(int a,int a); int toIntExact(); long abs(long a); long absExact(long a); long addExact(long a,long a); long decrementExact(long a); long floorDiv(long a,int a); long floorDiv(long a,long a); long floorMod(long a,long a); long incrementExact(long a); long max(long a,long a); long min(long a,long a); long multiplyExact(long a,int a); long multiplyExact(long a,long a); long multiplyFull(); long multiplyHigh(); long negateExact(long a); long round(double a); long subtractExact(long a,long a); }
-final class System { InputStream in; Map<String,String> getenv(); PrintStream out,err; Properties getProperties(); String clearProperty(); String getProperty(); String getenv(String a); String lineSeparator(); String mapLibraryName(); String setProperty(); int identityHashCode(); long currentTimeMillis(); long nanoTime(); }
+final class System { Channel inheritedChannel(); InputStream in; Map<String,String> getenv(); PrintStream out,err; Properties getProperties(); String clearProperty(); String getProperty(); String getenv(String a); String lineSeparator(); String mapLibraryName(); String setProperty(); int identityHashCode(); long currentTimeMillis(); long nanoTime(); }
 class Thread implements Runnable { ClassLoader getContextClassLoader(); Map<Thread,StackTraceElement[]> getAllStackTraces(); Object clone(); StackTraceElement[] getStackTrace(); String getName(); Thread currentThread(); boolean holdsLock(); boolean interrupted(); boolean isAlive(); boolean isDaemon(); boolean isInterrupted(); int MIN_PRIORITY,NORM_PRIORITY,MAX_PRIORITY; int activeCount(); int countStackFrames(); int enumerate(); int getPriority(); long getId(); }
 final class Boolean implements Serializable,Comparable<Boolean> { Boolean TRUE,FALSE; Boolean valueOf(); Class<Boolean> TYPE; Optional<$> describeConstable(); String toString(); boolean booleanValue(); boolean getBoolean(); boolean logicalAnd(); boolean logicalOr(); boolean logicalXor(); boolean parseBoolean(); int compare(); int compareTo(); int hashCode(); }
 final class Byte implements Number,Comparable<Byte> { Byte decode(); Byte valueOf(); Class<Byte> TYPE; Optional<$> describeConstable(); String toString(); byte MIN_VALUE,MAX_VALUE; byte parseByte(); int SIZE,BYTES; int compare(); int compareTo(); int compareUnsigned(); int hashCode(); int toUnsignedInt(); long toUnsignedLong(); }
@@ -209,9 +209,17 @@ class BufferedReader implements Reader { }
 class BufferedWriter implements Writer { }
 class InputStreamReader implements Reader { }
 class OutputStreamWriter implements Writer { }
+class FileReader implements InputStreamReader { }
+class FileWriter implements OutputStreamWriter { }
+class CharArrayReader implements Reader { }
+class CharArrayWriter implements Writer { }
+class RandomAccessFile implements DataOutput,DataInput,Closeable { }
 final class URL implements Serializable { }
 final class URI implements Comparable<URI>,Serializable { }
 class CharBuffer implements Buffer,Comparable<CharBuffer>,Appendable,CharSequence,Readable { }
+class FileChannel implements AbstractInterruptibleChannel,SeekableByteChannel,GatheringByteChannel,ScatteringByteChannel { }
+class GZIPInputStream implements InflaterInputStream { }
+class GZIPOutputStream implements DeflaterOutputStream { }
 final class LocalDate implements Temporal,TemporalAdjuster,ChronoLocalDate,Serializable { }
 final class LocalDateTime implements Temporal,TemporalAdjuster,ChronoLocalDateTime<LocalDate>,Serializable { }
 final class ZonedDateTime implements Temporal,ChronoZonedDateTime<LocalDate>,Serializable { }
@@ -256,6 +264,17 @@ interface DataOutput { }
 interface ObjectInput extends DataInput,AutoCloseable { }
 interface ObjectStreamConstants { }
 interface ObjectOutput extends DataOutput,AutoCloseable { }
+class AbstractInterruptibleChannel implements Channel,InterruptibleChannel { }
+interface Channel extends Closeable { }
+interface InterruptibleChannel extends Channel { }
+interface SeekableByteChannel extends ByteChannel { }
+interface ByteChannel extends ReadableByteChannel,WritableByteChannel { }
+interface ReadableByteChannel extends Channel { }
+interface WritableByteChannel extends Channel { }
+interface GatheringByteChannel extends WritableByteChannel { }
+interface ScatteringByteChannel extends ReadableByteChannel { }
+class InflaterInputStream implements FilterInputStream { }
+class DeflaterOutputStream implements FilterOutputStream { }
 interface ChronoLocalDate extends Temporal,TemporalAdjuster,Comparable<ChronoLocalDate> { }
 interface ChronoLocalDateTime<D> extends Temporal,TemporalAdjuster,Comparable<ChronoLocalDateTime<?>> { }
 interface ChronoZonedDateTime<D> extends Temporal,Comparable<ChronoZonedDateTime<?>> { }

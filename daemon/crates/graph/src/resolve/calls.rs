@@ -77,6 +77,9 @@ impl<'g> Resolver<'g> {
             let functions = match this.invocable(callee) {
                 Ty::Type(instance) => this.constructors(this.only(instance)),
                 functions if functions != callee => this.with_type_arguments(functions, call),
+                functions if this.rules.scoped_traits => {
+                    this.through_first_argument(functions, call).unwrap_or(functions)
+                }
                 functions => functions,
             };
             this.choose_overloads(functions, call)

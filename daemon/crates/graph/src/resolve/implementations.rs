@@ -37,10 +37,9 @@ impl Resolver<'_> {
     fn rank_bodies(&mut self, stub: DeclRef) -> Decls {
         let mut bodies = self.namesakes(stub);
         bodies.retain(|body| self.could_implement(*body, stub));
-        if self.rules.overloads == Overloads::Distinct
-            && bodies.iter().any(|&body| self.qualifier_differences(stub, body) == 0)
-        {
-            bodies.retain(|body| self.qualifier_differences(stub, *body) == 0);
+        if self.rules.overloads == Overloads::Distinct && bodies.len() > 1 {
+            let fewest = bodies.iter().map(|&body| self.differences(stub, body)).min();
+            bodies.retain(|body| Some(self.differences(stub, *body)) == fewest);
         }
         if bodies.len() <= 1 {
             return bodies;
@@ -71,10 +70,21 @@ impl Resolver<'_> {
         bodies
     }
 
+    /// In how many ways the heads of two functions with like parameters are not known to be the same.
+    fn differences(&mut self, stub: DeclRef, body: DeclRef) -> usize {
+        let pairs = self.params(stub).into_iter().zip(self.params(body));
+        let differing = pairs.filter(|&(a, b)| {
+            let (a, b) = (self.decl_type(a), self.decl_type(b));
+            !self.is_same_parameter(a, b) && !self.are_copies(a, b)
+        });
+        differing.count() + self.qualifier_differences(stub, body)
+    }
+
     fn could_implement(&mut self, body: DeclRef, stub: DeclRef) -> bool {
         let (found, wanted) = (self.decl(body), self.decl(stub));
         let is_alike = if wanted.kind.is_function() { found.kind.is_function() } else { found.kind == wanted.kind };
-        if !is_alike || found.kind == DeclKind::Macro || found.flags.contains(Flags::STUB) {
+        let differs_in_receiver = wanted.kind.is_function() && (found.flags ^ wanted.flags).contains(Flags::CONST);
+        if !is_alike || differs_in_receiver || found.kind == DeclKind::Macro || found.flags.contains(Flags::STUB) {
             return false;
         }
         let is_internal = found.flags.contains(Flags::INTERNAL)

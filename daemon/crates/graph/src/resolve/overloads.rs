@@ -4,6 +4,7 @@
 //! better whatever the unknown types turn out to be.
 
 mod fit;
+mod qualifiers;
 mod receivers;
 
 use std::cmp::Ordering;
@@ -55,7 +56,11 @@ impl<'g> Resolver<'g> {
                     params.iter().position(|&param| self.name_of(param) == name).or(named_rest)
                 }
                 _ => {
-                    let slot = (next..params.len()).find(|&slot| !flags[slot].contains(Flags::KEYWORD_ONLY));
+                    let slot = (next..params.len()).find(|&slot| {
+                        // In `f(to: a, b)` the name only confirms the position.
+                        let is_taken = is_filled[slot] && !flags[slot].contains(Flags::REST);
+                        !is_taken && !flags[slot].contains(Flags::KEYWORD_ONLY)
+                    });
                     next = slot.map_or(next, |slot| slot + usize::from(!flags[slot].contains(Flags::REST)));
                     slot
                 }
@@ -155,7 +160,15 @@ impl<'g> Resolver<'g> {
         for &(position, param) in &pairing.pairs {
             let expected = self.parameter_type(param, callee);
             let actual = self.argument(call.file, call.args[position]);
-            args.push((expected, self.fit(actual, expected)));
+            // A template's parameter is deduced to be one type, with no conversions.
+            let is_deduced = self.rules.textual_includes && matches!(expected, Ty::Param(_));
+            let mut earlier = args.iter().zip(&pairing.pairs).filter(|(arg, _)| is_deduced && arg.0 == expected);
+            let conflicts = earlier.any(|(_, pair)| {
+                let other = self.argument(call.file, call.args[pair.0]);
+                self.fit(actual, other) == Fit::No && self.fit(other, actual) == Fit::No
+            });
+            let is_gathered = self.decl(param).flags.contains(Flags::REST);
+            args.push((expected, if conflicts && !is_gathered { Fit::No } else { self.fit(actual, expected) }));
         }
         let params = self.params(callee.decl);
         let gathering = params.iter().copied().find(|&param| self.decl(param).flags.contains(Flags::REST));
@@ -288,9 +301,9 @@ impl<'g> Resolver<'g> {
     /// Of two functions with like parameters, whether the nearer overrides, declares or is a twin of the other.
     /// If not, they differ in something that types here do not record.
     pub(super) fn stands_for(&mut self, nearer: DeclRef, other: DeclRef) -> bool {
-        let traits = Flags::STUB | Flags::INACTIVE;
         let (a, b) = (self.decl(nearer), self.decl(other));
-        let are_neighbours = nearer.file == other.file && a.scope == b.scope && a.flags & traits == b.flags & traits;
+        let are_neighbours =
+            nearer.file == other.file && a.scope == b.scope && !(a.flags ^ b.flags).contains(Flags::INACTIVE);
         !are_neighbours || self.qualifier_differences(nearer, other) == 0
     }
 

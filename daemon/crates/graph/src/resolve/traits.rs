@@ -11,7 +11,7 @@ use super::{Decls, Question, Resolver};
 impl Resolver<'_> {
     /// A member that `ty` has from a trait that an extension gives it.
     pub(super) fn trait_member(&mut self, ty: Ty, wanted: Wanted) -> Ty {
-        let mut extensions = self.extensions_for(ty);
+        let mut extensions = self.trait_extensions_for(ty);
         extensions.retain(|extension| self.bases(*extension).into_iter().any(|added| self.declares(added, wanted)));
         let mut usable: Decls = extensions.clone();
         usable.retain(|extension| self.may_use_traits_of(*extension, wanted));
@@ -50,7 +50,7 @@ impl Resolver<'_> {
         if matches!(wanted, Ty::Instance { .. }) && !self.is_trait(wanted) {
             return None;
         }
-        let mut extensions = self.extensions_for(ty);
+        let mut extensions = self.trait_extensions_for(ty);
         let named = extensions.len();
         if self.is_project_type(wanted) {
             extensions.extend(self.extensions_named(Name::EMPTY));

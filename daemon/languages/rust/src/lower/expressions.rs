@@ -144,7 +144,16 @@ impl Lowerer<'_> {
 
     fn unary(&mut self, node: Node<'_>) -> ExprId {
         let operand = self.visit_optional(node.first_child());
-        if self.b.text(node).starts_with('*') { self.dereferenced(operand) } else { operand }
+        match self.b.text(node) {
+            // References are erased, but the second star cannot be for the one that `self` is.
+            "**self" => {
+                let target = self.b.invoke(operand, "deref", &[]);
+                let pointee = self.dereferenced(operand);
+                self.b.either(target, pointee)
+            }
+            text if text.starts_with('*') => self.dereferenced(operand),
+            _ => operand,
+        }
     }
 
     fn dereferenced(&mut self, value: ExprId) -> ExprId {

@@ -33,6 +33,9 @@ impl<'s> Lowerer<'s> {
         if self.scope_kind() == ScopeKind::Members {
             // No bare name finds a member: `type Error = Error;` names the outer one.
             self.b.visible_from(decl, u32::MAX);
+        } else if self.scope_kind().is_local() && !self.is_inactive {
+            // Of twins in a block, the one that is seen from later on wins.
+            self.b.visible_from(decl, 1);
         }
         decl
     }

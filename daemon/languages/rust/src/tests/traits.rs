@@ -134,3 +134,41 @@ fn run(guard: Guard<Arc<Cart>>, shared: Arc<Mutex<Line>>, pinned: Pin<Box<Line>>
 "#,
     );
 }
+
+#[test]
+fn a_method_named_through_its_trait_is_that_of_the_first_argument() {
+    check(
+        r#"
+//- src/lib.rs
+trait Priced { fn total(&self); }
+struct Cart;
+impl Cart { fn total(&self) {} }
+impl Priced for Cart { fn total(&self) {} }
+fn run<P: Priced>(cart: Cart, any: P) {
+    Priced::total(&cart); // -> Cart::total:4
+    Priced::total(&any);  // -> Priced::total
+}
+"#,
+    );
+}
+
+#[test]
+fn deref_is_followed_past_a_function_with_no_receiver_and_by_two_stars() {
+    check(
+        r#"
+//- src/lib.rs
+struct Text;
+impl Text { fn parse(&self) {} fn show(&self) {} }
+struct Key;
+impl std::ops::Deref for Key { type Target = Text; fn deref(&self) -> &Text {} }
+impl Key {
+    fn parse(text: &str) {}
+    fn show(&self) {
+        self.parse();    // -> Text::parse
+        Key::parse("");  // -> Key::parse
+        (**self).show(); // -> Text::show
+    }
+}
+"#,
+    );
+}

@@ -119,3 +119,22 @@ impl<T> Till<T> {
 }"#,
     );
 }
+
+#[test]
+fn twins_in_a_block_and_macros_that_unwrap() {
+    check(
+        r#"
+//- src/lib.rs
+struct Cart;
+impl Cart { fn total(&self) {} }
+fn run(found: Result<Cart, ()>) {
+    #[cfg(unix)]
+    fn open() {}
+    #[cfg(windows)]
+    fn open() {}
+    open();              // -> run::open:5
+    tri!(found).total(); // -> Cart::total
+}
+"#,
+    );
+}

@@ -79,6 +79,9 @@ impl Resolver<'_> {
             }
             (Ty::Nothing, _) => Fit::Yes(1),
             (Ty::Decls { .. }, _) => self.function_fit(actual, expected),
+            (Ty::Type(actual), Ty::Type(expected)) if has_overloads => {
+                self.fit_with(self.only(actual), self.only(expected), Conversions::None)
+            }
             (Ty::Type(_), Ty::Instance { .. }) if has_overloads && self.signature(expected).is_some() => Fit::Yes(1),
             (_, Ty::Instance { .. } | Ty::External(_)) => self.nominal_fit(actual, expected, allowed),
             (Ty::Instance { .. }, Ty::Decls { .. }) if self.holds_a_function(actual) => Fit::Maybe,
@@ -297,6 +300,13 @@ impl Resolver<'_> {
         let same = |this: &mut Self, a, b| this.deeper(|this| this.is_same_parameter(a, b)).unwrap_or(false);
         match (a, b) {
             _ if a == b => true,
+            // A function type with a receiver is written as a nameless object.
+            (Ty::Instance { decl, .. }, Ty::Instance { decl: other, .. })
+                if self.rules.overloads == Overloads::Distinct
+                    && [decl, other].iter().all(|&object| self.name_of(object) == Name::EMPTY) =>
+            {
+                true
+            }
             (Ty::Instance { decl, env: a }, Ty::Instance { decl: other, env: b }) => {
                 decl == other
                     && self
@@ -309,6 +319,7 @@ impl Resolver<'_> {
                 (Ty::Instance { decl: a, .. }, Ty::Instance { decl: b, .. }) => a == b,
                 (a, b) => (!a.is_known() || self.is_root(a)) == (!b.is_known() || self.is_root(b)),
             },
+            (Ty::Type(a), Ty::Type(b)) => same(self, self.only(a), self.only(b)),
             (Ty::Decls { .. }, Ty::Decls { .. }) => true,
             _ => false,
         }

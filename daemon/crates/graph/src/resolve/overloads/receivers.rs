@@ -1,10 +1,12 @@
 //! What the receiver and the place of a call say about which overload it means.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, FileId, Flags, Meaning};
+use fgd_facts::{DeclKind, FileId, Flags, Meaning};
 
+use crate::resolve::Resolver;
+use crate::resolve::ancestry::same_type;
 use crate::resolve::calls::{Call, Callee};
-use crate::resolve::ty::{DeclRef, Ty};
-use crate::resolve::{Decls, Resolver};
+use crate::resolve::extensions::Applies;
+use crate::resolve::ty::{DeclRef, Env, Ty};
 
 impl<'g> Resolver<'g> {
     pub(super) fn is_accessible(&mut self, function: DeclRef, from: FileId) -> bool {
@@ -26,35 +28,24 @@ impl<'g> Resolver<'g> {
             || self.ancestry(receiver).iter().any(|ancestor| ancestor.is_external())
     }
 
-    /// Of a method and its twin for read-only receivers, keeps the one that a call inside `caller` runs.
-    pub(in crate::resolve) fn choose_by_receiver(&mut self, overloads: &mut Decls, call: Call<'g>, caller: DeclId) {
-        let [first, second] = overloads[..] else { return };
-        let is_const = |this: &mut Self, decl| this.decl(decl).flags.contains(Flags::CONST);
-        if is_const(self, first) != is_const(self, second)
-            && let Some(is_read_only) = self.is_read_only(call.file, call.callee, caller, true)
-        {
-            overloads.retain(|overload| is_const(self, *overload) == is_read_only);
+    /// `Trait::method(value)` runs the method that the type of `value` has for that trait.
+    pub(in crate::resolve) fn through_first_argument(&mut self, functions: Ty, call: Call<'g>) -> Option<Ty> {
+        let Ty::Decls { decls, through_type: true, .. } = functions else { return None };
+        let &[method] = self.decl_lists.get(decls) else { return None };
+        let (owner, name) = (self.owner(method), self.name_of(method));
+        if self.decl(owner).kind != DeclKind::Trait || !self.decl(method).flags.contains(Flags::RECEIVER) {
+            return None;
         }
-    }
-
-    /// Whether a variable or a path of fields is read-only; for a method's name, whether its receiver is.
-    fn is_read_only(&mut self, file: FileId, expr: ExprId, caller: DeclId, is_method: bool) -> Option<bool> {
-        let in_const_method = self.facts(file)[caller].flags.contains(Flags::CONST);
-        let receiver = match self.expr(file, expr) {
-            Expr::This(_) => return Some(in_const_method),
-            Expr::Apply { base, .. } => return self.is_read_only(file, base, caller, is_method),
-            Expr::Either(_, plain) => return self.is_read_only(file, plain, caller, false),
-            Expr::Member { base, .. } => Some(base),
-            Expr::Name { .. } | Expr::Decl(_) => None,
-            _ => return None,
-        };
-        if !is_method {
-            let found = self.bind(file, expr);
-            let variable = self.decl(*self.decls_of(found).first()?);
-            if variable.flags.contains(Flags::CONST) || variable.kind != DeclKind::Field {
-                return variable.ty.is_known().then_some(variable.flags.contains(Flags::CONST));
-            }
-        }
-        receiver.map_or(Some(in_const_method), |base| self.is_read_only(file, base, caller, false))
+        let receiver = self.value(call.file, *call.args.first()?);
+        let (ty, named) = (self.bound(receiver), Ty::Instance { decl: owner, env: Env::EMPTY });
+        let mut extensions = self.extensions_for(ty);
+        extensions.retain(|extension| {
+            self.bases(*extension).into_iter().any(|added| same_type(added, named))
+                && self.extension_env(*extension, ty, receiver).0 != Applies::No
+        });
+        let [extension] = extensions[..] else { return None };
+        let (written, env) =
+            (self.body_decls(extension, name, Meaning::CALL), self.extension_env(extension, ty, receiver).1);
+        self.found(&written, env, true).known()
     }
 }

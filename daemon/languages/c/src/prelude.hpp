@@ -40,16 +40,20 @@ template <class T> struct __range {
   typedef size_t size_type;
   __iterator<T> begin(); __iterator<T> cbegin(); __reversed<T> rbegin(); __iterator<T> end();
   __iterator<T> erase(); __iterator<T> lower_bound(); __iterator<T> upper_bound();
-  T front(); T back(); T top(); T emplace_back();
+  T& front(); T& back(); T& top(); T& emplace_back();
   size_t size(); size_t count(); bool empty();
 };
-template <class T> struct __sequence : __range<T> { T operator[](long); T at(); T* data(); __iterator<T> insert(); };
+template <class T> struct __sequence : __range<T> { T operator[](long); T& at(); T* data(); __iterator<T> insert(); };
 template <class T> struct __set : __range<T> { __iterator<T> find(); pair<__iterator<T>, bool> insert(); };
 template <class K, class V> struct __map : __set<pair<K, V>> {
-  V operator[](K); V at();
+  V operator[](K); V& at();
   pair<__iterator<pair<K, V>>, bool> emplace(); pair<__iterator<pair<K, V>>, bool> try_emplace();
 };
-template <class T> struct __owner { T operator*(); T operator[](long); T* operator->(); T* get(); T* release(); };
+// A member that these do not declare is looked for behind `->`, so they declare the names that a pointee may share.
+template <class T> struct __owner {
+  T operator*(); T operator[](long); T* operator->(); T* get(); T* release();
+  void reset(); void swap(); long use_count(); bool unique();
+};
 
 template <class A, class B> struct pair { A first; B second; };
 template <class T> struct vector : __sequence<T> {};
@@ -73,7 +77,10 @@ template <class T> struct unique_ptr : __owner<T> {};
 template <class T> struct shared_ptr : __owner<T> { shared_ptr(unique_ptr<T>); };
 template <class T> struct weak_ptr { weak_ptr(shared_ptr<T>); shared_ptr<T> lock(); };
 template <class T> struct enable_shared_from_this { shared_ptr<T> shared_from_this(); };
-template <class T> struct optional { optional(T); T operator*(); T* operator->(); T value(); T value_or(); };
+template <class T> struct optional {
+  optional(T); T operator*(); T* operator->(); T& value(); T value_or(); T& emplace();
+  void reset(); void swap(); bool has_value();
+};
 template <class T> struct reference_wrapper { operator T(); T get(); };
 template <class T> struct atomic { operator T(); T load(); T exchange(); };
 template <class T> struct future { T get(); };
@@ -85,6 +92,19 @@ struct string : __sequence<char> {
   operator string_view();
   const char* c_str(); string substr(); string append(); size_t length(); size_t find();
 };
+
+template <class C> using basic_string = string;
+
+struct va_list {};
+struct istream {};
+struct ostream {};
+struct iostream : istream, ostream {};
+struct ifstream : istream {};
+struct ofstream : ostream {};
+struct fstream : iostream {};
+struct istringstream : istream { string str(); };
+struct ostringstream : ostream { string str(); };
+struct stringstream : iostream { string str(); };
 
 template <class T> T move(T);
 template <class T> T forward(T);
@@ -120,3 +140,11 @@ void abort(), abs(), accept(), access(), alloca(), asprintf(), assert(), atof(),
     strncmp(), strncpy(), strndup(), strnlen(), strrchr(), strsep(), strstr(), strtod(), strtok_r(), strtol(),
     strtoll(), strtoul(), strtoull(), time(), tolower(), toupper(), unlink(), usleep(), vasprintf(), vfprintf(),
     vsnprintf(), waitpid(), write(), writev();
+void accept4(), asctime_r(), chmod(), ctime_r(), daemon(), dup3(), epoll_create(), epoll_create1(), epoll_ctl(),
+    epoll_pwait(), epoll_wait(), execvp(), fchmod(), fdatasync(), ffs(), flock(), fnmatch(), fseeko(), ftello(),
+    getdelim(), getifaddrs(), getpagesize(), getuid(), glob(), inet_aton(), link(), localtime(), memrchr(), mkdtemp(),
+    mktime(), pipe2(), posix_memalign(), pthread_attr_init(), pthread_barrier_destroy(), pthread_barrier_init(),
+    pthread_barrier_wait(), pthread_cond_timedwait(), pthread_detach(), pthread_sigmask(), putenv(), readv(),
+    reallocarray(), recvmsg(), scandir(), sem_destroy(), sem_init(), sem_post(), sem_trywait(), sem_wait(), sendmsg(),
+    sigaction(), socketpair(), stpcpy(), strcasestr(), strchrnul(), strerror_r(), strftime(), strptime(), strsignal(),
+    symlink(), sysconf(), syslog(), timegm(), truncate(), unsetenv(), utimes();

@@ -39,6 +39,12 @@ impl<'t> Declared<'t> {
         }
         declared
     }
+
+    /// The `*` or `&` that is the last word on what `function`, a part of `declarator`, returns.
+    pub fn result_of(declarator: Node<'t>, function: Node<'t>) -> Option<Node<'t>> {
+        let outside = layers(Some(declarator)).take_while(|layer| layer.span() != function.span());
+        outside.filter(|layer| matches!(layer.kind(), Kind::PointerDeclarator | Kind::ReferenceDeclarator)).last()
+    }
 }
 
 /// A declarator, then each one inside it, down to the name.

@@ -1,4 +1,4 @@
-use fgd_facts::{Expr, ExprId, Meaning, Span};
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Meaning, Span};
 use fgd_syntax::Lowering;
 
 use super::names::without_arguments;
@@ -154,14 +154,19 @@ impl Lowerer<'_> {
                 self.parsed(without_arguments(function)),
                 "static_cast" | "dynamic_cast" | "const_cast" | "reinterpret_cast"
             );
-        if is_cast || function.kind() == Kind::PrimitiveType {
-            let ty = self.visit_optional(if is_cast {
-                function.field(Field::Arguments).and_then(Node::first_child)
-            } else {
-                Some(function)
-            });
+        if let name @ ("unsigned" | "long" | "short") = self.parsed(function) {
             self.visit_children(list);
-            return self.b.instance(ty);
+            return primitive(name).map_or(ExprId::UNKNOWN, |name| self.literal(name));
+        }
+        if is_cast || function.kind() == Kind::PrimitiveType {
+            let written =
+                if is_cast { function.field(Field::Arguments).and_then(Node::first_child) } else { Some(function) };
+            let ty = self.visit_optional(written);
+            self.visit_children(list);
+            return match written.filter(|written| written.field(Field::Declarator).is_some()) {
+                Some(reference) => self.view(reference, ty),
+                None => self.b.instance(ty),
+            };
         }
         // `(name)(x)` is a cast or a call, and `(*name)(x)` calls what a variable holds.
         let mut inner = function;
@@ -182,6 +187,14 @@ impl Lowerer<'_> {
             self.b.call(self.first_template_argument(callee), &args);
         }
         self.b.call(callee, &args)
+    }
+
+    /// A pointer or reference of the type `written`, as a nameless variable, since types do not say what is `const`.
+    fn view(&mut self, written: Node<'_>, ty: ExprId) -> ExprId {
+        let (variable, is_const) = (self.b.binding(DeclKind::Variable, ""), self.is_read_only(written));
+        self.b.decl(variable).ty = ty;
+        self.b.decl(variable).flags.set(Flags::CONST, is_const);
+        self.b.expr(Expr::Decl(variable))
     }
 
     fn cast(&mut self, node: Node<'_>) -> ExprId {

@@ -73,7 +73,16 @@ impl<'s> Lowerer<'s> {
         let returns_void = node.field(Field::Type).is_some_and(|ty| self.parsed(ty) == "void");
         // A function that a header defines is compiled into each file that includes it, as a static one is.
         let is_inline = !self.is_source && kind == DeclKind::Function && node.kind() == Kind::Function;
+        let result = Declared::result_of(head.declarator, head.function);
+        let returns_const = self.is_read_only(node) && result.is_some();
+        let is_temporary = result.is_none_or(|layer| self.parsed(layer).starts_with("&&"));
+        // A specialisation is never found by name: its template stands for it.
+        if item.templates.last().is_some_and(|list| list.first_child().is_none()) && head.name.kind() == Kind::Applied {
+            self.b.decl(decl).meaning = Meaning::empty();
+        }
         let flags = &mut self.b.decl(decl).flags;
+        flags.set(Flags::CONST_RESULT, returns_const);
+        flags.set(Flags::TEMPORARY, self.is_cpp && is_temporary);
         flags.set(Flags::STATIC, is_static || is_inline);
         flags.set(Flags::CONST, is_const);
         flags.set(Flags::ABSTRACT, is_abstract);
@@ -162,11 +171,13 @@ impl<'s> Lowerer<'s> {
         let default = node.field(Field::DefaultValue);
         self.visit_optional(default);
         let is_const = self.is_read_only(node);
+        let takes_temporaries = declarator.is_some_and(|declarator| self.parsed(declarator).starts_with("&&"));
         let param = self.b.binding(DeclKind::Parameter, name.map_or("", |name| self.parsed(name)));
         let decl = self.b.decl(param);
         decl.ty = ty;
         decl.flags.set(Flags::OPTIONAL, default.is_some());
         decl.flags.set(Flags::REST, matches!(node.kind(), Kind::VariadicParameter | Kind::Ellipsis));
+        decl.flags.set(Flags::TEMPORARY, takes_temporaries);
         // A `const` on a copy is no part of the signature.
         decl.flags.set(Flags::CONST, is_const && (declared.is_pointer || declared.is_reference));
         param
@@ -174,7 +185,17 @@ impl<'s> Lowerer<'s> {
 
     /// Whether what `node` declares is `const`, or points to something that is. Only overloads care.
     pub(super) fn is_read_only(&self, node: Node<'_>) -> bool {
-        self.is_cpp && (self.has_word(node, "const") || self.has_word(node, "constexpr"))
+        self.is_cpp
+            && match node.field(Field::Type).map_or("", |ty| self.parsed(ty)).split_once("_ptr<") {
+                Some((_, pointee)) => pointee.starts_with("const "),
+                None => {
+                    self.has_word(node, "const") || self.has_word(node, "constexpr") || self.is_const_iterator(node)
+                }
+            }
+    }
+
+    fn is_const_iterator(&self, node: Node<'_>) -> bool {
+        node.field(Field::Type).is_some_and(|ty| self.parsed(ty).ends_with("const_iterator"))
     }
 
     fn function_body(&mut self, node: Node<'_>) {
@@ -192,11 +213,17 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    /// `name(…)` before a constructor's body sets a field or, going by its spelling, constructs a base.
+    /// `name(…)` before a constructor's body sets a field or constructs a class, which may be known only by its spelling.
     fn field_initializer(&mut self, node: Node<'_>) {
         let (Some(name), Some(list)) = (node.first_child(), node.children().last()) else { return };
         let text = self.parsed(name);
-        if name.kind() != Kind::Identifier || (text.starts_with(char::is_uppercase) && !text.ends_with('_')) {
+        let facts = self.b.facts();
+        let is_class = self.b.enclosing_type().is_some_and(|class| {
+            facts.text(facts[class].name) == text
+                || facts.list(facts[class].bases).iter().any(|&base| facts.last_name(base) == text)
+        });
+        if is_class || name.kind() != Kind::Identifier || (text.starts_with(char::is_uppercase) && !text.ends_with('_'))
+        {
             let base = self.named(None, name, Meaning::CALL);
             let args = self.visit_each(list);
             self.b.call(base, &args);

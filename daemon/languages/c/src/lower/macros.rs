@@ -127,7 +127,7 @@ impl<'s> Lowerer<'s> {
         let words: Vec<Span> = tokens.map(|token| token.span).collect();
         let Some((&macro_name, args)) = words.split_first() else { return };
         let maker = self.b.text(macro_name);
-        let is_test = maker.split('_').any(|word| matches!(word, "TEST" | "SCENARIO"));
+        let is_test = maker.split('_').any(|word| word.ends_with("TEST") || word == "SCENARIO");
         let name = match *args {
             [suite, case, ..] if is_test && !self.b.text(suite).starts_with('"') && !maker.starts_with("BOOST") => {
                 format!("{}.{}", self.b.text(suite), self.b.text(case).trim_matches('"'))
@@ -139,11 +139,10 @@ impl<'s> Lowerer<'s> {
         self.b.name(macro_name, Meaning::MACRO);
         let outer = self.b.scope();
         let fixture = match maker {
-            _ if !is_test || !self.is_cpp => None,
+            _ if !self.is_cpp => None,
             "BOOST_FIXTURE_TEST_CASE" => args.get(1),
-            _ if ["_F", "_P", "_METHOD", "_FIXTURE", "TYPED_TEST"].iter().any(|end| maker.ends_with(end)) => {
-                args.first()
-            }
+            _ if maker.split('_').any(|word| matches!(word, "F" | "FIXTURE")) => args.first(),
+            _ if is_test && maker.split('_').any(|word| matches!(word, "P" | "METHOD" | "TYPED")) => args.first(),
             _ => None,
         };
         if let Some(&fixture) = fixture {

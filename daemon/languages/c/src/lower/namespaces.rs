@@ -23,12 +23,19 @@ impl Lowerer<'_> {
             if is_merged || self.namespace.len() > MAX_PATH_BYTES {
                 break;
             }
-            let namespace = self.b.symbol(DeclKind::Namespace, name, node);
+            let namespace = self.b.binding(DeclKind::Namespace, self.parsed(name));
+            if self.b.text(node).starts_with("namespace") {
+                self.b.expose(namespace, name.span(), node.span());
+            } else {
+                // A macro opened it. Its name is a guess, so its members can also be found without it.
+                let members = self.b.quiet_name(self.parsed(name), name.start(), Meaning::TYPE);
+                self.b.alias("*", members, self.visibility(node.start(), false));
+            }
             // Thousands of files may open one namespace, so it is found through the outline and not by its name.
             self.b.decl(namespace).meaning = Meaning::empty();
             self.b.body_starts(namespace, name.end());
             self.b.open_body(namespace, body);
-            self.namespace.extend(["::", self.b.text(name)]);
+            self.namespace.extend(["::", self.parsed(name)]);
             if !self.b.facts().outline().take(64).any(|known| known == self.namespace) {
                 self.b.outline(&self.namespace);
             }

@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 
 use fgd_facts::Span;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::platforms;
 use crate::tokens::{Shape, Token, Tokens};
@@ -14,12 +14,21 @@ const MAX_NESTING: u32 = 32;
 pub struct Defined<'s> {
     pub source: &'s str,
     pub is_cpp: bool,
-    pub in_file: FxHashSet<&'s str>,
+    /// Each with whether its value is other than zero.
+    pub in_file: FxHashMap<&'s str, bool>,
 }
 
 impl Defined<'_> {
     pub fn has(&self, name: &str) -> bool {
-        if name == "__cplusplus" { self.is_cpp } else { self.in_file.contains(name) || platforms::is_predefined(name) }
+        if name == "__cplusplus" {
+            self.is_cpp
+        } else {
+            self.in_file.contains_key(name) || platforms::is_predefined(name)
+        }
+    }
+
+    fn is_nonzero(&self, name: &str) -> bool {
+        self.in_file.get(name).copied().unwrap_or_else(|| self.has(name) || platforms::is_switched_on(name))
     }
 
     pub fn holds(&self, condition: Span) -> bool {
@@ -42,15 +51,22 @@ impl Defined<'_> {
 
     /// Values are not known, so a comparison holds if its first macro is defined, unless it asks for an old version.
     fn term(&self, tokens: &mut Peekable<Tokens<'_>>, nesting: u32) -> bool {
-        let (mut is_negated, mut value) = (false, None);
+        let (mut is_negated, mut value, mut asks_if_defined) = (false, None, false);
         let is_inside = |token: &Token| !matches!(token.shape, Shape::Mark(b'|' | b'&' | b')'));
         while let Some(token) = tokens.next_if(is_inside) {
             let text = token.span.text(self.source);
             match token.shape {
                 Shape::Mark(b'!') if value.is_none() => is_negated = !is_negated,
+                Shape::Word if matches!(text, "defined" | "IS_ENABLED") => asks_if_defined = true,
+                Shape::Mark(b'(') if asks_if_defined => {
+                    let name = tokens.next().map_or("", |name| name.span.text(self.source));
+                    tokens.next();
+                    value = value.or(Some(self.has(name)));
+                }
                 Shape::Mark(b'(') if nesting < MAX_NESTING => value = value.or(Some(self.any(tokens, nesting + 1))),
                 Shape::Mark(b'<') => value = Some(false),
-                Shape::Word if !matches!(text, "defined" | "IS_ENABLED") => value = value.or(Some(self.has(text))),
+                Shape::Word if asks_if_defined => value = value.or(Some(self.has(text))),
+                Shape::Word => value = value.or(Some(self.is_nonzero(text))),
                 Shape::Number => value = value.or(Some(text != "0")),
                 _ => {}
             }

@@ -51,11 +51,15 @@ impl Run {
 impl Repairer<'_, '_> {
     /// Reads the run of words at `start`, hides the macros in it, and returns where it ends.
     pub(super) fn declaration(&mut self, start: usize) -> usize {
-        if self.shape(start) != Shape::Word {
-            let is_linkage = self.shape(start) == Shape::Text && self.text(start.wrapping_sub(1)) == "extern";
-            self.upcoming =
-                if is_linkage && self.is(start + 1, b'{') { Some(Braces::Declarations) } else { self.upcoming };
-            return start + 1;
+        if matches!(self.inside(), Braces::Initialiser | Braces::Enumerators)
+            && let Some(end) = self.list_macro(start)
+        {
+            return end;
+        }
+        if self.is_cpp
+            && let Some(end) = self.odd_word(start)
+        {
+            return end;
         }
         // Most words are alone in an expression.
         let is_alone = matches!(self.shape(start + 1), Shape::Arrow | Shape::Mark(b'.' | b'[' | b'+' | b'-' | b'|'));
@@ -63,10 +67,26 @@ impl Repairer<'_, '_> {
             return start + 1;
         }
         let run = self.read_run(start);
+        self.unwrap_name(start, &run);
         if run.count > 0 && !self.hide_whole(start, &run) {
             self.hide_surplus(start, &run);
         }
         run.end
+    }
+
+    /// `type (name)(…)` keeps a macro of that name from expanding, and the grammars from seeing a function.
+    fn unwrap_name(&mut self, start: usize, run: &Run) {
+        let open = run.end;
+        if open > start
+            && self.after_parens(open) == Some(open + 3)
+            && self.is(open + 3, b'(')
+            && self.is_declaring()
+            && self.word(open + 1) == Some(Word::Plain)
+            && run.parts().last().is_some_and(|last| last.role == Role::Plain)
+        {
+            self.copy.blank(self.span(open, open + 1));
+            self.copy.blank(self.span(open + 2, open + 3));
+        }
     }
 
     fn read_run(&mut self, start: usize) -> Run {
@@ -82,6 +102,9 @@ impl Repairer<'_, '_> {
                     && let Some(last) = last =>
                 {
                     run.parts[last].before_star = true;
+                    if self.is(at, b'*') {
+                        self.odd_mark(at, b'*');
+                    }
                     at + 1
                 }
                 None if self.is(at, b'~')
@@ -102,7 +125,7 @@ impl Repairer<'_, '_> {
                 Some(word @ (Word::Primitive | Word::TypeOf | Word::Tag)) => {
                     let end = match word {
                         Word::Tag => self.tagged_type(at),
-                        Word::TypeOf => after_parens.unwrap_or(at + 1),
+                        Word::TypeOf => after_parens.inspect(|&end| self.last_operand(at + 1, end)).unwrap_or(at + 1),
                         _ => at + 1,
                     };
                     run.push(Role::Type, at, end);
@@ -111,19 +134,19 @@ impl Repairer<'_, '_> {
                 Some(Word::Keyword) => {
                     match self.text(at) {
                         "namespace" if at == start => self.upcoming = Some(Braces::Declarations),
-                        "operator" => {
-                            run.push(Role::Plain, at, at + 1);
-                            run.end = (at + 1..at + 4)
-                                .find(|&end| !matches!(self.shape(end), Shape::Mark(mark) if mark != b'('))
-                                .unwrap_or(at + 4);
-                            return run;
-                        }
+                        "operator" => return self.with_operator(run, at, at + 1),
                         _ => {}
                     }
                     break;
                 }
                 Some(word) => {
                     let end = self.qualified_name(at);
+                    if end > at + 1 && self.text(end - 1) == "operator" {
+                        return self.with_operator(run, at, end);
+                    }
+                    if word == Word::MacroLike && self.wraps_parameters(at, &run) {
+                        break;
+                    }
                     let (role, end) = match after_parens {
                         _ if word == Word::Plain || end > at + 1 => (Role::Plain, end),
                         Some(after) if self.is_applied(start, after, &run) => (Role::Applied, after),
@@ -136,6 +159,30 @@ impl Repairer<'_, '_> {
         }
         run.end = at;
         run
+    }
+
+    /// Ends a run with the name `first..end`, whose last word is `operator`, and the marks after it.
+    fn with_operator(&self, mut run: Run, first: usize, end: usize) -> Run {
+        run.push(Role::Plain, first, end);
+        let is_mark = |at: &usize| matches!(self.shape(*at), Shape::Mark(mark) if mark != b'(');
+        run.end = end + (end..end + 3).take_while(is_mark).count();
+        run
+    }
+
+    /// Takes the macro and its own parentheses out of `int open OF((int mode))`, if that is what stands at `at`.
+    fn wraps_parameters(&mut self, at: usize, run: &Run) -> bool {
+        let Some(end) = self.after_parens(at + 1).filter(|&end| self.after_parens(at + 2) == Some(end - 1)) else {
+            return false;
+        };
+        let follows_name =
+            run.count >= 2 && run.parts().last().is_some_and(|last| last.role == Role::Plain && !last.before_star);
+        let is_wrapper = matches!(self.text(at).trim_matches('_'), "OF" | "P" | "PARAMS" | "PROTO" | "ARGS" | "Z_ARG");
+        if is_wrapper && (follows_name || self.is(at.wrapping_sub(1), b')')) {
+            self.copy.hide(self.span(at, at + 1), "");
+            self.copy.blank(self.span(at + 1, at + 2));
+            self.copy.blank(self.span(end - 1, end));
+        }
+        is_wrapper
     }
 
     /// Reads `struct name`, hiding the macros between the two words of a definition.
@@ -161,7 +208,7 @@ impl Repairer<'_, '_> {
             self.copy.hide(self.span(first, name), "");
         }
         let own_name = (name..end).take_while(|&at| !self.is(at, b'<')).last().map_or("", |at| self.text(at));
-        self.upcoming = Some(if is_enum { Braces::List } else { Braces::Members(own_name) });
+        self.upcoming = Some(if is_enum { Braces::Enumerators } else { Braces::Members(own_name) });
         end
     }
 
@@ -228,7 +275,7 @@ impl Repairer<'_, '_> {
             || (self.is_cpp && self.is(at, b'{') && self.is(at + 1, b'}'))
     }
 
-    fn is_declaring(&self) -> bool {
+    pub(super) fn is_declaring(&self) -> bool {
         matches!(self.inside(), Braces::Declarations | Braces::Members(_)) && self.initialiser.is_none()
     }
 
@@ -249,25 +296,73 @@ impl Repairer<'_, '_> {
         if is_all_macros {
             let is_trailing = self.trails_declarator(start)
                 && matches!(next, Shape::Arrow | Shape::Word | Shape::Mark(b';' | b'{' | b'=' | b',' | b':'));
-            let starts_statement = matches!(before, Shape::End | Shape::Mark(b';' | b'{' | b'}' | b':'));
-            let ends_statement =
-                matches!(next, Shape::End | Shape::Word) || (next == Shape::Mark(b'}') && self.is_declaring());
-            let is_lone = starts_statement && ends_statement && self.inside() != Braces::List;
+            let is_lone = self.is_lone(start, run);
+            self.ends_statement |= is_lone;
             if is_trailing || is_lone {
                 run.parts().iter().for_each(|part| self.copy.hide(self.span(part.first, part.end), ""));
             }
-            return is_trailing || is_lone;
+            // `PREFIX SUFFIX` joins strings.
+            let is_value = matches!(before, Shape::Mark(b'(' | b',' | b'='))
+                && !self.is_declaring()
+                && matches!(next, Shape::Mark(b')' | b',' | b';'));
+            if let [_, second, ..] = run.parts()
+                && is_value
+            {
+                self.copy.hide(self.span(second.first, run.end), "");
+            }
+            return is_trailing || is_lone || is_value;
+        }
+        // The calling convention in `(WINAPI *name)(…)`.
+        if let [convention, name] = run.parts()
+            && (convention.role, convention.before_star, before) == (Role::MacroLike, true, Shape::Mark(b'('))
+            && next == Shape::Mark(b')')
+            && self.is(name.end + 1, b'(')
+            && self.is_declaring()
+        {
+            self.copy.hide(self.span(convention.first, convention.end), "");
+            return true;
         }
         let [part] = run.parts() else { return false };
-        let callee = self.parens.last().and_then(|open| self.word(open.wrapping_sub(1)));
+        let callee = self.parens.last().map_or("", |open| self.text(open.wrapping_sub(1)));
+        let takes_types = match self.callee() {
+            Some(Word::Plain) => callee == "va_arg" || (!self.is_cpp && callee != "offsetof"),
+            word => word == Some(Word::MacroLike),
+        };
         let is_argument = matches!(before, Shape::Mark(b'(' | b','))
             && matches!(next, Shape::Mark(b')' | b','))
             && !self.is_declaring()
-            && (callee == Some(Word::MacroLike) || (callee == Some(Word::Plain) && !self.is_cpp));
+            && takes_types;
         if is_argument && (part.role == Role::Type || part.before_star) {
             self.copy.hide(self.span(start, run.end), "0");
         }
         true
+    }
+
+    /// Whether a run of macros stands for whole statements, declarations or elements of a list.
+    fn is_lone(&self, start: usize, run: &Run) -> bool {
+        let (before, next) = (self.shape(start.wrapping_sub(1)), self.shape(run.end));
+        let starts_statement = self.starts_statement || matches!(before, Shape::Mark(b';' | b'{' | b'}' | b':'));
+        match (self.inside(), next) {
+            (Braces::Initialiser | Braces::Enumerators, _) => false,
+            (Braces::Code, Shape::Mark(b'}')) => matches!(before, Shape::Mark(b';' | b'}')),
+            (Braces::Code, Shape::Mark(b'{')) => self.starts_statement && self.starts_line(start),
+            (_, Shape::End | Shape::Word | Shape::Mark(b'}')) => starts_statement,
+            _ => false,
+        }
+    }
+
+    /// Hides a macro that stands for elements of a list, commas and all, and returns what follows it.
+    fn list_macro(&mut self, at: usize) -> Option<usize> {
+        let end = self.after_parens(at + 1).unwrap_or(at + 1);
+        let is_element =
+            matches!(self.shape(at.wrapping_sub(1)), Shape::Mark(b'{' | b',' | b')')) && !self.is_in_parens();
+        let lacks_comma = (self.shape(end) == Shape::Word || self.is(end, b'{')) && self.starts_line(end);
+        let is_applied = self.inside() == Braces::Enumerators && end > at + 1;
+        (is_element && (lacks_comma || is_applied) && self.word(at) == Some(Word::MacroLike)).then(|| {
+            let end = end + usize::from(self.is(end, b','));
+            self.copy.hide(self.span(at, end), "");
+            end
+        })
     }
 
     fn hide_surplus(&mut self, start: usize, run: &Run) {
@@ -326,7 +421,7 @@ impl Repairer<'_, '_> {
             matches!(part.role, Role::Plain | Role::MacroLike) && !part.before_star && !is_packing
         };
         let mut candidates = (sure_type.unwrap_or(0) + 1..parts.len()).filter(could_be);
-        if self.is(run.end, b'(') {
+        if self.is(run.end, b'(') || self.is(run.end + 1, b'(') && self.word(run.end) == Some(Word::MacroLike) {
             return candidates.next_back().filter(|&last| last + 1 == parts.len());
         }
         let plain = candidates.clone().rfind(|&index| parts[index].role == Role::Plain);
@@ -339,8 +434,9 @@ impl Repairer<'_, '_> {
         let last = name.end - 1;
         let is_conversion =
             self.text(last) == "operator" && self.word(run.end).is_some_and(|word| word != Word::Keyword);
-        let is_qualified_constructor =
-            self.shape(last.wrapping_sub(1)) == Shape::Scope && self.text(last.wrapping_sub(2)) == self.text(last);
+        let is_qualified_constructor = self.shape(last.wrapping_sub(1)) == Shape::Scope
+            && (name.first..last)
+                .any(|at| self.text(at) == self.text(last) && (at + 2 == last || self.is(at + 1, b'<')));
         let is_constructor = self.inside() == Braces::Members(self.text(last)) || is_qualified_constructor;
         self.is_cpp
             && (is_conversion || (self.is(run.end, b'(') && (is_constructor || self.is(last.wrapping_sub(1), b'~'))))

@@ -11,6 +11,8 @@ struct Conditional {
     depth: i64,
     /// Whether one of its conditions has held.
     is_decided: bool,
+    /// It stands after `do`, where there is room for one statement.
+    is_cramped: bool,
     branches: Vec<Branch>,
 }
 
@@ -84,7 +86,9 @@ impl Reader<'_, '_> {
             "define" => {
                 self.copy.notes.defines.push(rest);
                 if self.open.last().and_then(|open| open.branches.last()).is_none_or(|branch| branch.is_active) {
-                    self.defined.in_file.insert(first);
+                    self.defined
+                        .in_file
+                        .insert(first, tokens.next().is_none_or(|value| value.span.text(source) != "0"));
                 }
             }
             "undef" => _ = self.defined.in_file.remove(first),
@@ -97,11 +101,18 @@ impl Reader<'_, '_> {
                     _ => true,
                 };
                 if word.starts_with("if") {
-                    self.open.push(Conditional { depth: self.depth, is_decided: false, branches: Vec::new() });
+                    let is_cramped = self.last_code.is_some_and(|last| last.span.text(source) == "do");
+                    self.open.push(Conditional {
+                        depth: self.depth,
+                        is_decided: false,
+                        is_cramped,
+                        branches: Vec::new(),
+                    });
                 }
                 let is_never = first == "0" && tokens.next().is_none();
                 let is_for_cpp = !self.defined.is_cpp && rest.text(source).contains("__cplusplus");
-                self.start_branch(line, holds, word != "else" && !holds && (is_never || is_for_cpp));
+                let is_for_dialect = ["__OBJC__", "_MANAGED"].iter().any(|name| rest.text(source).contains(name));
+                self.start_branch(line, holds, word != "else" && !holds && (is_never || is_for_cpp || is_for_dialect));
             }
             _ => {}
         }
@@ -130,9 +141,10 @@ impl Reader<'_, '_> {
 
     fn close(&mut self, line: Span) {
         self.end_branch(line);
-        let Some(Conditional { branches, .. }) = self.open.pop() else { return };
+        let Some(Conditional { branches, is_cramped, .. }) = self.open.pop() else { return };
         let live = || branches.iter().filter(|branch| !branch.is_dead && branch.is_whole.is_some());
-        let can_all_stay = live().all(|branch| branch.opened == 0)
+        let can_all_stay = !is_cramped
+            && live().all(|branch| branch.opened == 0)
             && (live().count() == 1 || live().all(|branch| branch.is_whole == Some(true)));
         for branch in &branches {
             if branch.is_dead {

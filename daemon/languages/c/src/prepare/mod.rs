@@ -6,6 +6,8 @@
 mod conditions;
 mod declarations;
 mod directives;
+mod expressions;
+mod namespaces;
 mod statements;
 
 use fgd_facts::Span;
@@ -70,7 +72,7 @@ impl Copy {
 }
 
 fn looks_like_cpp(source: &str, tokens: &[Token]) -> bool {
-    tokens.windows(4).any(|window| {
+    tokens.windows(4).enumerate().any(|(at, window)| {
         let [before, word, next, after] = [window[0], window[1], window[2], window[3]];
         word.shape == Shape::Word
             && match (word.span.text(source), next.shape, after.shape) {
@@ -81,8 +83,15 @@ fn looks_like_cpp(source: &str, tokens: &[Token]) -> bool {
                 ("class" | "namespace", Shape::Word, Shape::Word | Shape::Mark(b'{' | b':' | b';')) => {
                     before.span.text(source) != "struct"
                 }
+                (_, Shape::Mark(b'&'), Shape::Word | Shape::Mark(b',' | b')')) => before.span.text(source) == "const",
+                ("const", Shape::Mark(b';' | b'{'), _) => before.shape == Shape::Mark(b')'),
+                // A default argument.
+                (_, Shape::Mark(b'='), Shape::Word | Shape::Number) => {
+                    before.shape == Shape::Word
+                        && tokens.get(at + 4).is_some_and(|last| last.shape == Shape::Mark(b')'))
+                }
                 ("public" | "protected" | "virtual", Shape::Mark(b':') | Shape::Word, Shape::Word) => true,
-                _ => false,
+                (name, ..) => word.starts_line && next.starts_line && name.contains("NAMESPACE"),
             }
     }) || tokens.first().is_some_and(|first| matches!(first.span.text(source), "class" | "namespace" | "template"))
 }

@@ -3,6 +3,7 @@
 use fgd_facts::Span;
 
 use super::Copy;
+use super::namespaces::Opening;
 use crate::tokens::{Shape, Token};
 use crate::words::{self, Word};
 
@@ -14,8 +15,8 @@ pub(super) enum Braces<'s> {
     /// The members of the type with this name.
     Members(&'s str),
     Code,
-    /// An initialiser, or the members of an enum.
-    List,
+    Initialiser,
+    Enumerators,
 }
 
 pub(super) struct Repairer<'s, 'c> {
@@ -35,6 +36,12 @@ pub(super) struct Repairer<'s, 'c> {
     pub initialiser: Option<usize>,
     /// Whether the previous token closed the body of a type.
     pub follows_type: bool,
+    /// Whether a statement may start at the words being read, and whether one may start after them.
+    pub starts_statement: bool,
+    pub ends_statement: bool,
+    /// The index of the `(` that was closed last.
+    pub last_closed: usize,
+    pub opened_by_macros: Vec<Opening>,
 }
 
 pub(super) fn repair(source: &str, tokens: &[Token], is_cpp: bool, copy: &mut Copy) {
@@ -49,17 +56,27 @@ pub(super) fn repair(source: &str, tokens: &[Token], is_cpp: bool, copy: &mut Co
         upcoming: None,
         initialiser: None,
         follows_type: false,
+        starts_statement: true,
+        ends_statement: false,
+        last_closed: 0,
+        opened_by_macros: Vec::new(),
     };
-    let (mut at, mut starts_statement) = (0, true);
+    let mut at = 0;
     while at < tokens.len() {
         if let Shape::Mark(mark) = tokens[at].shape {
-            starts_statement = repairer.punctuation(at, mark);
+            repairer.odd_mark(at, mark);
+            repairer.starts_statement = repairer.punctuation(at, mark);
             at += 1;
-        } else if let Some(next) = starts_statement.then(|| repairer.statement_macro(at)).flatten() {
+        } else if let Some(next) = repairer.starts_statement.then(|| repairer.statement_macro(at)).flatten() {
             at = next;
         } else {
-            starts_statement = matches!(repairer.text(at), "else" | "do");
-            at = repairer.declaration(at).max(at + 1);
+            repairer.ends_statement = matches!(repairer.text(at), "else" | "do");
+            at = match tokens[at].shape {
+                Shape::Word => repairer.declaration(at).max(at + 1),
+                Shape::Text => repairer.joined_strings(at),
+                _ => at + 1,
+            };
+            repairer.starts_statement = repairer.ends_statement;
             repairer.follows_type = false;
         }
     }
@@ -108,7 +125,16 @@ impl<'s> Repairer<'s, '_> {
         self.braces.last().map_or(Braces::Declarations, |braces| braces.0)
     }
 
-    fn starts_line(&self, at: usize) -> bool {
+    pub fn depth(&self) -> usize {
+        self.braces.len()
+    }
+
+    /// Whether a parenthesis has opened since the innermost brace.
+    pub fn is_in_parens(&self) -> bool {
+        self.parens.len() > self.braces.last().map_or(0, |braces| braces.1)
+    }
+
+    pub fn starts_line(&self, at: usize) -> bool {
         self.tokens.get(at).is_none_or(|token| token.starts_line)
     }
 
@@ -123,7 +149,7 @@ impl<'s> Repairer<'s, '_> {
                 self.upcoming = None;
             }
             b')' if depth > outer_depth => {
-                self.parens.pop();
+                self.last_closed = self.parens.pop().unwrap_or(0);
                 self.initialiser.take_if(|opened| *opened >= depth);
                 return in_code && depth == outer_depth + 1;
             }
@@ -136,15 +162,18 @@ impl<'s> Repairer<'s, '_> {
                 let is_code = self.is(at.wrapping_sub(1), b')')
                     || self.is(at.wrapping_sub(1), b']')
                     || self.is(at.wrapping_sub(1), b'(');
-                let is_list = !is_code && (self.is(at.wrapping_sub(1), b'=') || self.inside() == Braces::List);
-                let opened = self.upcoming.take().unwrap_or(if is_list { Braces::List } else { Braces::Code });
+                let is_list = !is_code && (self.is(at.wrapping_sub(1), b'=') || self.inside() == Braces::Initialiser);
+                let opened = self.upcoming.take().unwrap_or(if is_list { Braces::Initialiser } else { Braces::Code });
                 self.braces.push((opened, depth));
                 self.initialiser = None;
                 return true;
             }
             b'}' => {
                 self.parens.truncate(outer_depth);
-                self.follows_type = matches!(self.braces.pop(), Some((Braces::Members(_) | Braces::List, _)));
+                self.follows_type = matches!(
+                    self.braces.pop(),
+                    Some((Braces::Members(_) | Braces::Initialiser | Braces::Enumerators, _))
+                );
                 self.initialiser = None;
                 return !self.follows_type;
             }
@@ -163,23 +192,45 @@ impl<'s> Repairer<'s, '_> {
         match self.inside() {
             Braces::Code => self.macro_in_code(at),
             Braces::Members(_) => self.section_label(at).or_else(|| self.declaring_macro(at)),
-            Braces::Declarations => self.declaring_macro(at),
-            Braces::List => None,
+            Braces::Declarations => self.namespace_macro(at).or_else(|| self.declaring_macro(at)),
+            Braces::Initialiser | Braces::Enumerators => None,
         }
     }
 
     /// A macro that heads a loop, or lacks its semicolon, is given one.
     fn macro_in_code(&mut self, at: usize) -> Option<usize> {
+        if self.is_cpp && self.is(at + 1, b'<') && self.text(at) == "static_cast" && self.text(at + 2) == "void" {
+            // As a statement it would be read as a declaration.
+            self.copy.blank(self.span(at, at + 3 + usize::from(self.is(at + 3, b'>'))));
+            return Some(at + 3);
+        }
         let after = self
             .after_parens(at + 1)
             .filter(|&after| self.is(after, b'{') || self.is(after, b'}') || self.shape(after) == Shape::Word)?;
+        if self.is_cpp && self.range_loop(at, after) {
+            return None;
+        }
         let is_statement = self.word(at)?.is_name() && !matches!(self.text(after), "and" | "or" | "xor");
         // `{ f(x) }` may be a list, but on a line of its own it is a statement.
-        if is_statement && !(self.is(after, b'}') && (!self.starts_line(after) || self.is(at.wrapping_sub(1), b'{'))) {
+        let is_first = self.is(at.wrapping_sub(1), b'{');
+        let is_body = is_first && self.is(at.wrapping_sub(2), b')') && self.word(at) == Some(Word::MacroLike);
+        if is_statement && (is_body || !self.is(after, b'}') || (self.starts_line(after) && !is_first)) {
             let gap = self.copy.bytes.get_mut(self.tokens[after - 1].span.end as usize)?;
             *gap = if gap.is_ascii_whitespace() { b';' } else { *gap };
         }
         None
+    }
+
+    /// Writes `FOREACH (Item& item, items)`, which ends before `end`, as the loop that it stands for.
+    fn range_loop(&mut self, at: usize, end: usize) -> bool {
+        if !["foreach", "FOREACH"].iter().any(|word| self.text(at).ends_with(word)) {
+            return false;
+        }
+        let comma = (at + 4..end).take_while(|&inner| !self.is(inner, b'(')).filter(|&inner| self.is(inner, b','));
+        let Some(comma) = comma.last().filter(|_| !self.is(at + 3, b',')) else { return false };
+        self.copy.hide(self.span(at, at + 1), "for");
+        self.copy.replace(self.span(comma, comma + 1), ":");
+        true
     }
 
     /// `signals:` and `public slots:` are access specifiers made by macros.
@@ -198,8 +249,21 @@ impl<'s> Repairer<'s, '_> {
     /// A macro that makes a whole declaration, or the head of a function.
     fn declaring_macro(&mut self, start: usize) -> Option<usize> {
         let at = (start..).find(|&at| !matches!(self.text(at), "static" | "extern" | "const" | "inline"))?;
+        // An explicit instantiation declares nothing new.
+        if self.is_cpp && self.text(at) == "template" && !self.is(at + 1, b'<') {
+            let end = self.after_statement(at);
+            self.copy.blank(self.span(start, end));
+            return Some(end);
+        }
         let word = self.word(at).filter(|word| word.is_name())?;
-        let after = self.after_parens(at + 1)?;
+        let is_bare_head = !self.is_cpp && word == Word::MacroLike && self.is(at + 1, b'{');
+        let after = if is_bare_head { at + 1 } else { self.after_parens(at + 1)? };
+        if word == Word::MacroLike && self.wraps_a_function(at + 2, after - 1) {
+            self.copy.hide(self.span(at, at + 1), "");
+            self.copy.blank(self.span(at + 1, at + 2));
+            self.copy.blank(self.span(after - 1, after));
+            return Some(at + 2);
+        }
         // What has no type before its name is a macro, a constructor or `type (*pointer)(…)`.
         let in_class = matches!(self.inside(), Braces::Members(name) if self.is_cpp && (word == Word::Plain || name == self.text(at)));
         if in_class || self.is(at + 2, b'*') {
@@ -214,15 +278,23 @@ impl<'s> Repairer<'s, '_> {
             }
             Shape::Mark(b';') => after + 1,
             Shape::Mark(b'}') | Shape::End => after,
-            Shape::Mark(b'=') | Shape::Arrow => {
-                (after..self.tokens.len()).find(|&end| self.is(end, b';')).map_or(self.tokens.len(), |end| end + 1)
-            }
-            Shape::Word if word == Word::MacroLike && self.starts_line(after) && !self.names_a_function(after) => after,
+            Shape::Mark(b'=') | Shape::Arrow => self.after_statement(after),
+            Shape::Word if self.starts_line(after) && (word == Word::Plain || !self.names_a_function(after)) => after,
             _ => return None,
         };
         self.copy.blank(self.span(start, end));
         self.copy.notes.hidden.push(self.span(at, end));
         Some(end)
+    }
+
+    fn after_statement(&self, at: usize) -> usize {
+        (at..self.tokens.len()).find(|&end| self.is(end, b';')).map_or(self.tokens.len(), |end| end + 1)
+    }
+
+    /// Whether the tokens `first..end` are `type name(…)`, as in `EXPORT(void open(int))`.
+    fn wraps_a_function(&self, first: usize, end: usize) -> bool {
+        let head = (first..end).take_while(|&at| self.shape(at) == Shape::Word || self.is(at, b'*')).count();
+        head >= 2 && self.word(first + head - 1) == Some(Word::Plain) && self.after_parens(first + head) == Some(end)
     }
 
     /// Whether the token is the name in `RETURNS(int)`, a new line, `name(…)`.

@@ -50,6 +50,19 @@ fn chinese_an_error_message_and_a_stack_trace_are_good_queries() {
 }
 
 #[test]
+fn the_best_file_is_found_among_hundreds_that_share_its_words() {
+    let (fgd, project) = (Fgd::new(), shop());
+    for number in 0..300 {
+        project.write(&format!("a/m{number}.py"), "# coupon\n");
+    }
+    project.write("z/offers.py", "def coupon():\n    'A coupon that has expired.'\n");
+    let mut mcp = fgd.mcp(project.root());
+    for query in ["coupons", "expired coupons"] {
+        assert_eq!(hits(&project, &search(&mut mcp, query))[0], "z/offers.py (L1-2)");
+    }
+}
+
+#[test]
 fn when_nothing_fits_the_answer_says_so() {
     let (fgd, project) = (Fgd::new(), shop());
     let mut mcp = fgd.mcp(project.root());

@@ -13,19 +13,20 @@ use std::sync::Arc;
 
 use fgd_facts::path;
 use fgd_graph::{Graph, Symbol};
+use rayon::prelude::*;
 
-use self::evidence::{Evidence, terms_among};
+use self::evidence::Evidence;
 use self::quotation::Quotation;
 use self::wants::Wants;
 use super::Place;
 use super::candidates::{Candidate, Candidates};
 use super::passages::PassageScores;
 use crate::document::Postings;
-use crate::query::members;
+use crate::query::{TermSet, members};
 use crate::{Index, Query, kinds};
 
 /// For defining an identifier of the query, in the units of a term's weight.
-const DEFINITION_WEIGHT: f32 = 5.0;
+const DEFINITION_WEIGHT: f32 = 2.5;
 /// The share of a leading file's score that goes to each file that its best passage uses.
 const CALLEE_SHARE: f32 = 0.04;
 const LEADING_FILES: usize = 5;
@@ -35,6 +36,10 @@ const QUOTED_COVERAGE: f32 = 0.6;
 const QUOTATION_WEIGHT: f32 = 1.5;
 const MOST_FILES_READ: usize = 6;
 
+/// How many files have their passages scored: those with the most of the query, and any that tie with them.
+const MOST_FILES_SCORED: usize = 200;
+/// Fewer files are scored on the calling thread.
+const FILES_PER_TASK: usize = 4096;
 /// How many files the graph can still promote.
 const SHORTLIST: usize = 60;
 const PLACES_PER_FILE: usize = 3;
@@ -84,20 +89,20 @@ struct Ranked<'c, 'a> {
 impl FileSearch<'_> {
     pub fn run<'a>(&self, index: &'a Index, graph: &'a Graph, query: &Query<'a>) -> FileResults<'a> {
         let (candidates, wants, includes) = (&Candidates::gather(index, query), Wants::of(query), self.includes);
-        let files = candidates.collect(|file, postings, scores, files| {
+        let files = candidates.collect(|file, postings, (), files| {
             if !file.document.is_generated() && includes(file.path) {
-                let evidence = Evidence::of(candidates, query, file, postings, scores);
+                let evidence = Evidence::of_path(candidates, query, file);
                 let prior = wants.prior(file.about.role, file.about.format);
                 let ranked =
                     Ranked { path: file.path, text: Some((file, postings)), evidence, prior, pointed_at: Vec::new() };
-                files.extend((evidence.score > 0.0).then_some(ranked));
+                files.extend((file.terms | evidence.path_terms != 0).then_some(ranked));
             }
         });
-        let texts = files.iter().filter_map(|file| file.text);
-        let found = texts.fold(0, |found, (file, _)| found | file.terms | terms_among(query, file.about.terms()));
+        let found = files.iter().fold(0, |found, file| found | file.terms() | file.evidence.path_terms);
         let unmatched = members(query.terms_where(|_| true) & !found).map(|term| query.terms[term].text).collect();
 
         let mut ranking = Ranking { graph, query, candidates, wants, files };
+        ranking.add_texts();
         ranking.add_definitions(includes);
         ranking.add_quotations(self.read);
         ranking.add_frames();
@@ -117,6 +122,10 @@ impl Ranked<'_, '_> {
         self.evidence.score * self.prior
     }
 
+    fn terms(&self) -> TermSet {
+        self.text.map_or(0, |(file, _)| file.terms)
+    }
+
     fn order(&self, other: &Self) -> Ordering {
         other.score().total_cmp(&self.score()).then_with(|| self.path.cmp(other.path))
     }
@@ -125,6 +134,24 @@ impl Ranked<'_, '_> {
 impl<'c, 'a> Ranking<'c, 'a> {
     fn best_score(&self) -> f32 {
         self.files.iter().map(Ranked::score).fold(0.0, f32::max)
+    }
+
+    fn add_texts(&mut self) {
+        let all = self.candidates;
+        let promise = |file: &Ranked<'_, '_>| file.prior * (file.evidence.score + all.weight_of(file.terms()));
+        let mut least = 0.0;
+        if self.files.len() > MOST_FILES_SCORED {
+            let mut promises: Vec<_> = self.files.iter().map(promise).collect();
+            least = *promises.select_nth_unstable_by(MOST_FILES_SCORED, |a, b| b.total_cmp(a)).1;
+        }
+        self.files.par_chunks_mut(FILES_PER_TASK).for_each(|files| {
+            let mut scores = PassageScores::default();
+            for file in files {
+                if let Some((candidate, postings)) = file.text.filter(|_| promise(file) >= least) {
+                    file.evidence.add_text(all, candidate, postings, &mut scores);
+                }
+            }
+        });
     }
 
     fn add_definitions(&mut self, includes: impl Fn(&str) -> bool) {

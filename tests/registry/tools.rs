@@ -108,13 +108,18 @@ fn get_graph_gives_a_small_graph_whole_and_a_large_one_in_pages() {
 
 #[test]
 fn search_concepts_ranks_the_nodes_of_one_graph() {
-    let (_fgd, _project, mut mcp) = published();
+    let (_fgd, project, mut mcp) = published();
     let found = mcp.json("search_concepts", json!({"query": "parse", "id": "acme/shop"}));
     assert_eq!((&found["source"], &found["scanned"]), (&json!("graph"), &json!(1)));
     let hits = rows(&found["results"][0]["hits"], &["node_id", "matched_field", "matched_value"]);
     assert_eq!(hits, ["n3 label Parse", "n2 label parseHttpRequest", "n1 label reparse"]);
     let by_words = mcp.json("search_concepts", json!({"query": "parsing the requests", "id": "acme/shop"}));
     assert_eq!(rows(&by_words["results"][0]["hits"], &["node_id"]), ["n2"]);
+    let nodes = [("get", "a.py::SessionCookie.get"), ("SessionCookie", "a.py::SessionCookie")];
+    let nodes = nodes.map(|(name, qualified)| json!({"name": name, "qualified_name": qualified}));
+    project.write("large.json", json!({"nodes": nodes}).to_string());
+    let by_name = mcp.json("search_concepts", json!({"query": "session cookie", "id": "acme/large"}));
+    assert_eq!(rows(&by_name["results"][0]["hits"], &["name"]), ["SessionCookie", "get"]);
     assert!(mcp.error("search_concepts", json!({"query": " "})).contains("query"));
 }
 

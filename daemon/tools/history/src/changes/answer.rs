@@ -111,8 +111,9 @@ impl<'a> Changes<'_, 'a> {
             let says_more = |row: &&Row<'a>| !row.went_with_its_file || row.signature_changed() || row.body_changed();
             for row in rows.iter().filter(says_more) {
                 match self.signatures(row) {
-                    Some((old, new)) => line!(out, "  {row}: {old} -> {new}"),
-                    None => line!(out, "  {row}"),
+                    // Long signatures may differ only in the part that is cut.
+                    Some((old, new)) if old != new => line!(out, "  {row}: {old} -> {new}"),
+                    _ => line!(out, "  {row}"),
                 }
             }
         }

@@ -188,13 +188,15 @@ impl<'a> Search<'_, 'a> {
         } else {
             former.extend(self.comparison.changed_in(&before.graph).flat_map(File::imports));
         }
-        let reason: Rc<str> = "imports that no longer resolve".into();
+        let unresolved: Rc<str> = "imports that no longer resolve".into();
+        let outside: Rc<str> = "imports that were changed to a module outside the project".into();
         for import in former.into_iter().filter(|import| import.site.verdict() != Verdict::Unknown) {
             let Some(site) = self.comparison.later_site(import.site) else { continue };
             let has_left = site.verdict() == Verdict::External && import.site.verdict() != Verdict::External;
             if site.verdict() == Verdict::Unknown || has_left {
                 let is_proved =
                     !has_left || before.file(site.file.path()).is_none() || site.specifier() == import.site.specifier();
+                let reason = if is_proved { &unresolved } else { &outside };
                 self.add(is_proved, site, "import", self.move_of(import.target).unwrap_or_else(|| reason.clone()));
             }
         }

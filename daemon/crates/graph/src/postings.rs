@@ -41,7 +41,7 @@ impl Postings {
     pub fn files(&self, key: Name) -> impl Iterator<Item = FileId> {
         let first = u64::from(key.short()) << 32;
         let shard = &self.shards[shard_of(first)];
-        let from_first = &shard[shard.partition_point(|&entry| entry < first)..];
+        let from_first = &shard[count_below(shard, first)..];
         from_first.iter().take_while(move |&&entry| entry >> 32 == first >> 32).map(|&entry| FileId(entry as u32))
     }
 
@@ -64,6 +64,20 @@ impl Postings {
             *shard = added.into();
         });
     }
+}
+
+/// Keys are hashes, so a key's value says about where in its shard it is. Searching outwards from there touches two
+/// or three cache lines, where bisecting the shard touches ten.
+fn count_below(shard: &[u64], entry: u64) -> usize {
+    let guess = (((entry << SHARD_BITS >> 32) * shard.len() as u64) >> 32) as usize;
+    let (mut low, mut high, mut step) = (guess, guess, 8);
+    while low > 0 && shard[low - 1] >= entry {
+        (low, high, step) = (low.saturating_sub(step), low, step * 2);
+    }
+    while high < shard.len() && shard[high] < entry {
+        (low, high, step) = (high, shard.len().min(high + step), step * 2);
+    }
+    low + shard[low..high].partition_point(|&other| other < entry)
 }
 
 fn shard_of(entry: u64) -> usize {

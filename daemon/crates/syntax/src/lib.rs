@@ -4,6 +4,7 @@
 //! anything deeper is cut off and handed to [`Lowering::visit`] afterwards, as a tree of its own.
 
 mod grammar;
+mod heap;
 mod lowering;
 mod node;
 mod parse;
@@ -11,4 +12,4 @@ mod parse;
 pub use grammar::{Grammar, Vocabulary};
 pub use lowering::Lowering;
 pub use node::{Node, Tree};
-pub use parse::{MAX_DEPTH, use_fast_allocator};
+pub use parse::MAX_DEPTH;

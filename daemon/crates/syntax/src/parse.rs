@@ -1,14 +1,13 @@
 //! Runs tree-sitter under a time limit and flattens its tree.
 
-use std::cell::RefCell;
 use std::marker::PhantomData;
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use fgd_facts::{LowerError, Span};
-use tree_sitter::{ParseOptions, Parser, Point, Range};
+use tree_sitter::{Point, Range};
 
 use crate::grammar::{ERROR, NO_FIELD, Tables};
+use crate::heap::HeapTree;
 use crate::node::{Flat, Shape, Slot};
 use crate::{Grammar, Tree, Vocabulary};
 
@@ -19,22 +18,6 @@ const TIME_LIMIT: Duration = Duration::from_secs(10);
 const CUT_DEPTH: usize = 256;
 const SMALL_SUBTREE: u32 = 64;
 
-thread_local! {
-    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
-}
-
-/// Gives tree-sitter the allocator that Rust code uses, which it does not get otherwise.
-///
-/// # Safety
-/// Call it before anything is parsed, while the process has one thread.
-#[allow(unsafe_code)]
-pub unsafe fn use_fast_allocator() {
-    use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
-    let allocator = tree_sitter::Allocator { malloc: mi_malloc, calloc: mi_calloc, realloc: mi_realloc, free: mi_free };
-    // SAFETY: by the caller's promise, nothing that the old allocator gave out is alive and nobody races with us.
-    unsafe { tree_sitter::set_allocator(Some(allocator)) }
-}
-
 impl<K: Vocabulary> Grammar<K> {
     pub fn parse(&self, source: &str) -> Result<Tree<K>, LowerError> {
         self.parse_regions(source, &[])
@@ -43,37 +26,26 @@ impl<K: Vocabulary> Grammar<K> {
     /// Parses the sorted, disjoint `regions` of `source` as one text; none means all of it. Offsets stay those of
     /// `source`, which may be an edited copy of the file as long as nothing has moved.
     pub fn parse_regions(&self, source: &str, regions: &[Span]) -> Result<Tree<K>, LowerError> {
-        let tree = PARSER.with_borrow_mut(|parser| run(parser, &self.tables, source.as_bytes(), regions))?;
-        Ok(Tree { flat: flatten(&tree, &self.tables)?, vocabulary: PhantomData })
+        // Rows and columns are never read: lines are counted from offsets.
+        let range = |region: &Span| Range {
+            start_byte: region.start as usize,
+            end_byte: region.end as usize,
+            start_point: Point::new(0, region.start as usize),
+            end_point: Point::new(0, region.end as usize),
+        };
+        let ranges: Vec<_> = regions.iter().map(range).collect();
+        let (deadline, mut checks) = (Instant::now() + TIME_LIMIT, 0_u32);
+        let mut is_late = || {
+            checks += 1;
+            checks.is_multiple_of(16) && Instant::now() > deadline
+        };
+        let parsed = HeapTree::parse(&self.tables.language, source.as_bytes(), &ranges, &mut is_late);
+        let Some(tree) = parsed.tree() else {
+            assert!(Instant::now() > deadline, "the grammar matches tree-sitter, and regions are sorted and disjoint");
+            return Err(LowerError::TooSlow);
+        };
+        Ok(Tree { flat: flatten(tree, &self.tables)?, vocabulary: PhantomData })
     }
-}
-
-fn run(parser: &mut Parser, tables: &Tables, source: &[u8], regions: &[Span]) -> Result<tree_sitter::Tree, LowerError> {
-    parser.set_language(&tables.language).expect("the linked grammars match the linked tree-sitter");
-    // Rows and columns are never read: lines are counted from offsets.
-    let range = |region: &Span| Range {
-        start_byte: region.start as usize,
-        end_byte: region.end as usize,
-        start_point: Point::new(0, region.start as usize),
-        end_point: Point::new(0, region.end as usize),
-    };
-    let ranges: Vec<_> = regions.iter().map(range).collect();
-    parser.set_included_ranges(&ranges).expect("regions are sorted and disjoint");
-
-    let deadline = Instant::now() + TIME_LIMIT;
-    let mut checks = 0_u32;
-    let mut on_progress = |_: &_| {
-        checks += 1;
-        let late = checks.is_multiple_of(16) && Instant::now() > deadline;
-        if late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
-    let options = ParseOptions::new().progress_callback(&mut on_progress);
-    let tree = parser.parse_with_options(&mut |offset, _| source.get(offset..).unwrap_or(&[]), None, Some(options));
-    tree.ok_or_else(|| {
-        // A cancelled parser would otherwise resume on the next file.
-        parser.reset();
-        LowerError::TooSlow
-    })
 }
 
 fn flatten(tree: &tree_sitter::Tree, tables: &Tables) -> Result<Flat, LowerError> {

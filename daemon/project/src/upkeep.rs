@@ -3,6 +3,7 @@
 use std::sync::{Arc, Condvar, Mutex, Weak};
 use std::time::{Duration, Instant};
 
+use crate::index::return_free_memory;
 use crate::projects::{Inner, Shared};
 use crate::{Project, ProjectError};
 
@@ -48,6 +49,7 @@ pub(crate) fn run(shared: &Shared, projects: &Weak<Inner>) {
         if let Err(error) = look_after_storage(&projects, &all) {
             log::warn!("{error}");
         }
+        return_free_memory();
     }
 }
 
@@ -81,9 +83,11 @@ fn unload_least_used(shared: &Shared, all: &[Arc<Project>]) {
 fn look_after_storage(projects: &Inner, all: &[Arc<Project>]) -> Result<(), ProjectError> {
     projects.store_registry()?;
     let cache = &projects.shared.cache;
-    // Contents that no manifest names yet would look unused.
-    if !all.iter().filter_map(|project| project.session()).any(|session| session.is_indexing()) {
-        cache.collect_if_grown(&|root| projects.is_registered(root) && root.exists())?;
+    // Contents that no manifest names yet would look unused, so every index is built and saved first.
+    let sessions = || all.iter().filter_map(|project| project.session());
+    if cache.has_grown()? && !sessions().any(|session| session.is_indexing()) {
+        sessions().for_each(|session| _ = session.save());
+        cache.collect_older(&|root| projects.is_registered(root) && root.exists())?;
     }
     cache.tidy()
 }

@@ -53,11 +53,10 @@ pub struct Daemon {
 
 /// Runs the daemon. Returns only if it could not start, or need not.
 pub fn serve(home: Home, mode: Mode) -> anyhow::Result<()> {
-    #[allow(unsafe_code)]
-    // SAFETY: so far the process has only read its arguments: it has one thread, no open file and no parser.
-    unsafe {
-        fgd_syntax::use_fast_allocator();
-        if mode == Mode::OnDemand {
+    if mode == Mode::OnDemand {
+        #[allow(unsafe_code)]
+        // SAFETY: so far the process has only read its arguments: it has one thread and no open file.
+        unsafe {
             os::close_inherited_files();
         }
     }

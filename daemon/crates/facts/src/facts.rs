@@ -136,12 +136,12 @@ impl Facts {
         scope_starts.resize(self.scopes.len() + 1, entries.len() as u32);
         let names = entries.iter().map(|entry| entry.1).collect();
         self.bindings = Bindings { scope_starts, names, decls: entries.iter().map(|entry| entry.2).collect() };
-        self.decls.shrink_to_fit();
-        self.details.shrink_to_fit();
-        self.scopes.shrink_to_fit();
-        self.exprs.shrink_to_fit();
-        self.lists.shrink_to_fit();
-        self.uses.shrink_to_fit();
+        crate::fit(&mut self.decls);
+        crate::fit(&mut self.details);
+        crate::fit(&mut self.scopes);
+        crate::fit(&mut self.exprs);
+        crate::fit(&mut self.lists);
+        crate::fit(&mut self.uses);
     }
 }
 

@@ -40,3 +40,12 @@ macro_rules! index_type {
     };
 }
 use index_type;
+
+/// Moves a table into memory of just its size. `shrink_to_fit` lets the allocator keep up to half of it spare.
+pub fn fit<T>(table: &mut Vec<T>) {
+    if table.capacity() > table.len() {
+        let mut fitted = Vec::with_capacity(table.len());
+        fitted.append(table);
+        *table = fitted;
+    }
+}

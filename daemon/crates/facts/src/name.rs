@@ -117,8 +117,8 @@ impl NameTable {
         if self.hashes.is_empty() {
             self.hashes = (0..self.len() as u32).map(|sym| Name::of(self.text(Sym(sym)))).collect();
         }
-        self.text.shrink_to_fit();
-        self.ends.shrink_to_fit();
-        self.hashes.shrink_to_fit();
+        self.text = self.text.as_str().to_owned();
+        crate::fit(&mut self.ends);
+        crate::fit(&mut self.hashes);
     }
 }

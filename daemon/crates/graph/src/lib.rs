@@ -17,4 +17,5 @@ mod update;
 pub use graph::{Graph, Languages};
 pub use links::{LinkRole, Verdict};
 pub use query::{Components, Cycle, Dependency, Edge, File, Import, Site, Symbol, SymbolId, Timing};
+pub use saved::SavedLinks;
 pub use update::{Change, Work};

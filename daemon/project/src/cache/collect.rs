@@ -6,21 +6,24 @@ use std::sync::atomic::Ordering;
 use rusqlite::Connection;
 use rustc_hash::FxHashSet;
 
-use super::{Cache, Key};
+use super::{Cache, Key, Manifest};
 use crate::ProjectError;
 
 /// The cache is collected unasked once it is this much larger than twice what the last collection left.
 const SLACK_BYTES: i64 = 128 << 20;
-/// Such a collection spares this many of the newest unused contents, which a branch switch may bring back.
-const SPARED_CONTENTS: usize = 5000;
+/// Such a collection spares this much of the newest unused contents, which a branch switch may bring back.
+const SPARED_BYTES: i64 = 64 << 20;
 
 impl Cache {
-    pub fn collect_if_grown(&self, is_registered: &dyn Fn(&Path) -> bool) -> Result<(), ProjectError> {
-        let has_grown = |connection: &Connection| {
+    pub fn has_grown(&self) -> Result<bool, ProjectError> {
+        self.database.read(|connection| {
             let left: i64 = connection.query_row("SELECT bytes_left FROM collection", [], |row| row.get(0))?;
             Ok(used_bytes(connection)? > 2 * left + SLACK_BYTES)
-        };
-        if self.database.read(has_grown)? { self.collect(is_registered, SPARED_CONTENTS) } else { Ok(()) }
+        })
+    }
+
+    pub fn collect_older(&self, is_registered: &dyn Fn(&Path) -> bool) -> Result<(), ProjectError> {
+        self.collect(is_registered, SPARED_BYTES)
     }
 
     /// Also shrinks the file. Returns the bytes freed.
@@ -34,7 +37,7 @@ impl Cache {
         Ok(before.saturating_sub(self.database.bytes_on_disk()))
     }
 
-    fn collect(&self, is_registered: &dyn Fn(&Path) -> bool, spared: usize) -> Result<(), ProjectError> {
+    fn collect(&self, is_registered: &dyn Fn(&Path) -> bool, spared_bytes: i64) -> Result<(), ProjectError> {
         let collected = self.database.write(|connection| {
             let transaction = connection.transaction()?;
             let used = self.keys_in_use(&transaction, is_registered)?;
@@ -46,8 +49,13 @@ impl Cache {
             }
             drop(select);
             unused.sort_unstable();
-            for id in unused.iter().rev().skip(spared) {
-                transaction.prepare_cached("DELETE FROM content WHERE rowid = ?")?.execute([id])?;
+            let mut room = spared_bytes;
+            for id in unused.iter().rev() {
+                let size = "SELECT length(value) FROM content WHERE rowid = ?";
+                room -= transaction.prepare_cached(size)?.query_row([id], |row| row.get::<_, i64>(0))?;
+                if room <= 0 {
+                    transaction.prepare_cached("DELETE FROM content WHERE rowid = ?")?.execute([id])?;
+                }
             }
             transaction.execute("UPDATE collection SET bytes_left = ?", [used_bytes(&transaction)?])?;
             transaction.commit()
@@ -64,11 +72,14 @@ impl Cache {
         is_registered: &dyn Fn(&Path) -> bool,
     ) -> rusqlite::Result<FxHashSet<Key>> {
         let (mut used, mut orphans) = (FxHashSet::default(), Vec::new());
-        let mut select = connection.prepare("SELECT root, files FROM manifest")?;
-        for row in select.query_map([], |row| Ok((row.get::<_, String>(0)?, row.get::<_, Vec<u8>>(1)?)))? {
-            let (root, files) = row?;
-            match self.decode_files(&files).filter(|_| is_registered(Path::new(&root))) {
-                Some(files) => used.extend(files.iter().filter_map(|(path, file)| Some(self.key(path, file.hash?)))),
+        let mut select = connection.prepare("SELECT root, files, links FROM manifest")?;
+        for row in select.query_map([], |row| Ok((row.get::<_, String>(0)?, self.decode_manifest(row, false))))? {
+            let (root, manifest) = row?;
+            match manifest.filter(|_| is_registered(Path::new(&root))) {
+                Some(Manifest { files, links, .. }) => {
+                    used.extend(files.iter().filter_map(|(path, file)| Some(self.key(path, file.hash?))));
+                    used.extend(links.pages);
+                }
                 None => orphans.push(root),
             }
         }

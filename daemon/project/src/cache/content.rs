@@ -13,11 +13,11 @@ use crate::disk::text::decode;
 use crate::{ContentHash, Skip, mending};
 
 /// Names all that a [`Content`] depends on: the bytes, how the file's name has them read, and the build.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Key(pub(super) [u8; 16]);
 
 impl Key {
-    fn seed(self) -> u64 {
+    pub(super) fn seed(self) -> u64 {
         u128::from_le_bytes(self.0) as u64
     }
 }

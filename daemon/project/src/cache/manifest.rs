@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rusqlite::OptionalExtension;
+use fgd_graph::SavedLinks;
+use rusqlite::{OptionalExtension, Row};
 
-use super::Cache;
 use super::sealed::{seal, unseal};
+use super::{Cache, Key};
 use crate::disk::roots;
 use crate::{KeptFile, ProjectError, Snapshot};
 
@@ -14,14 +15,8 @@ pub(crate) struct Manifest {
     /// It is another worktree's.
     pub is_borrowed: bool,
     pub files: Vec<(Arc<str>, KeptFile)>,
-    sealed_links: Vec<u8>,
-    build: u64,
-}
-
-impl Manifest {
-    pub fn links(&self) -> Option<&[u8]> {
-        unseal(self.build, &self.sealed_links).map(|[links]| links)
-    }
+    /// Pages are stored like contents, under their own hash, so a save writes only those that an edit changed.
+    pub links: SavedLinks<Key>,
 }
 
 impl Cache {
@@ -30,28 +25,45 @@ impl Cache {
         const QUERY: &str = "SELECT root != ?1, files, links FROM manifest WHERE rowid =
             (SELECT rowid FROM manifest WHERE root = ?1 OR family = ?2 ORDER BY root != ?1, rowid DESC)";
         let names = (root.to_str(), roots::family(root));
-        let columns = |row: &rusqlite::Row<'_>| Ok((row.get(0)?, row.get::<_, Vec<u8>>(1)?, row.get(2)?));
-        let row = self.database.read(|connection| connection.query_row(QUERY, names.clone(), columns).optional());
-        let (is_borrowed, files, sealed_links) = row.ok()??;
-        Some(Manifest { is_borrowed, files: self.decode_files(&files)?, sealed_links, build: self.build })
+        let decode = |row: &Row<'_>| Ok(self.decode_manifest(row, row.get(0)?));
+        self.database.read(|connection| connection.query_row(QUERY, names.clone(), decode).optional()).ok()??
     }
 
-    pub(super) fn decode_files(&self, sealed: &[u8]) -> Option<Vec<(Arc<str>, KeptFile)>> {
-        let [files] = unseal(self.build, sealed)?;
-        postcard::from_bytes(files).ok()
+    /// Reads the columns `files` and `links` of a row.
+    pub(super) fn decode_manifest(&self, row: &Row<'_>, is_borrowed: bool) -> Option<Manifest> {
+        let column = |name| unseal(self.build, row.get_ref(name).ok()?.as_blob().ok()?).map(|[bytes]| bytes);
+        let files = postcard::from_bytes(column("files")?).ok()?;
+        Some(Manifest { is_borrowed, files, links: postcard::from_bytes(column("links")?).ok()? })
     }
 
-    /// Writes the waiting contents and then the manifest, on the current rayon pool.
+    /// Writes the links, the waiting contents and then the manifest, on the current rayon pool.
     pub fn save_manifest(&self, snapshot: &Snapshot) -> Result<(), ProjectError> {
-        let encode = || {
-            let files = postcard::to_stdvec(&snapshot.files().collect::<Vec<_>>()).expect("files are plain data");
-            (seal(self.build, [&files]), seal(self.build, [&snapshot.graph.save_links()]))
-        };
-        let (written, (files, links)) = rayon::join(|| self.write_waiting(), encode);
-        written?;
+        let files = || postcard::to_stdvec(&snapshot.files().collect::<Vec<_>>());
+        let links = || postcard::to_stdvec(&snapshot.graph.save_links(|page| self.store_page(&page)));
+        let (files, links) = rayon::join(files, links);
+        let [files, links] = [files, links].map(|bytes| seal(self.build, [&bytes.expect("a manifest is plain data")]));
+        self.write_waiting()?;
         let (root, family) = (snapshot.root().to_str(), roots::family(snapshot.root()));
         let insert = "INSERT OR REPLACE INTO manifest VALUES (?, ?, ?, ?)";
         self.database.write(|connection| connection.execute(insert, (root, &family, &files, &links)).map(drop))
+    }
+
+    fn store_page(&self, page: &[u8]) -> Key {
+        let key = Key(xxhash_rust::xxh3::xxh3_128_with_seed(page, self.build).to_le_bytes());
+        if !self.is_written(key) {
+            self.put(key, seal(key.seed(), [page]));
+            self.write_if_full();
+        }
+        key
+    }
+
+    /// A damaged page is deleted, or the next save would take it for written.
+    pub fn load_page(&self, key: Key) -> Option<Vec<u8>> {
+        let page = unseal(key.seed(), &self.get(key)?).map(|[page]| page.to_vec());
+        if page.is_none() {
+            let _ = self.database.write(|connection| connection.execute("DELETE FROM content WHERE key = ?", [key.0]));
+        }
+        page
     }
 
     pub fn remove_manifest(&self, root: &Path) -> Result<(), ProjectError> {

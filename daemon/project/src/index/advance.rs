@@ -71,7 +71,7 @@ impl Snapshot {
             Some(update)
         };
         let updates = manifest.files.par_iter().with_max_len(64).map(load).collect::<Option<_>>()?;
-        let link = |changes| Graph::restore(cache.languages, changes, manifest.links()?);
+        let link = |changes| Graph::restore(cache.languages, changes, &manifest.links, |&page| cache.load_page(page));
         Snapshot::empty(root, cache.languages).apply(updates, &Arc::default(), link)
     }
 

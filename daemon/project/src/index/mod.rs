@@ -8,4 +8,4 @@ mod threads;
 mod writer;
 
 pub(crate) use self::session::{Depth, Session};
-pub(crate) use self::threads::pool;
+pub(crate) use self::threads::{pool, return_free_memory};

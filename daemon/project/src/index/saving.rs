@@ -45,6 +45,8 @@ impl Session {
             let losses = cache.losses();
             if losses != saved.losses {
                 self.store_missing_contents(&snapshot)?;
+                // Pages of links may have been lost as well.
+                cache.save_manifest(&snapshot)?;
             }
             Ok(losses)
         });

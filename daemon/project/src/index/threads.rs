@@ -18,6 +18,13 @@ pub(crate) fn pool(threads: usize, yields: bool) -> Result<ThreadPool, ProjectEr
         .map_err(|error| ProjectError::Internal(format!("no threads could be started ({error})")))
 }
 
+/// The allocator gives memory back only while it is in use, so a daemon that falls idle would keep its last peak.
+#[allow(unsafe_code)]
+pub(crate) fn return_free_memory() {
+    // SAFETY: the call takes no pointer, and any thread may make it.
+    unsafe { libmimalloc_sys::mi_collect(true) };
+}
+
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 fn lower_priority() {

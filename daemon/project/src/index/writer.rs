@@ -9,7 +9,7 @@ use rayon::ThreadPool;
 use super::advance::Difference;
 use super::reading::{Reading, TICK, is_bulk};
 use super::session::{Depth, Session};
-use super::threads::pool;
+use super::threads::{pool, return_free_memory};
 use crate::disk::roots;
 use crate::disk::stamp::since_1970;
 use crate::disk::tree::{Dirty, Tree};
@@ -69,13 +69,16 @@ impl<'a> Writer<'a> {
                 board.started += 1;
                 board.request.take()
             };
-            let mut work = Refresh::default();
+            let (mut work, is_first) = (Refresh::default(), self.settled.is_none());
             let outcome = self.round_to_the_end(request, &mut work);
             if self.session.is_stopped() {
                 break;
             }
             self.end_round(outcome, work);
             last_took = began.elapsed();
+            if work.parsed + work.resolved > 0 || is_first {
+                return_free_memory();
+            }
         }
     }
 

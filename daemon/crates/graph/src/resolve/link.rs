@@ -19,7 +19,7 @@ pub fn link_file(graph: &Graph, unit: &Unit) -> Links {
     let Linking { resolver, mut links, .. } = linking;
     links.sort_unstable();
     links.dedup_by_key(|link| (link.target, link.site, link.role == LinkRole::Dependency));
-    links.shrink_to_fit();
+    fgd_facts::fit(&mut links);
     let mut depends_on: Vec<u32> = resolver.depends_on.into_iter().collect();
     depends_on.sort_unstable();
     Links { links, verdicts, depends_on, ..Links::default() }

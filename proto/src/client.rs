@@ -189,7 +189,10 @@ impl Client {
                 .await
                 .map_err(|error| self.classify(&error))?;
             let mut rpc = DaemonClient::new(channel).max_decoding_message_size(MAX_MESSAGE_BYTES);
-            let identity = rpc.hello(Empty {}).await.map_err(|_| Miss::Absent)?.into_inner();
+            let asked = Instant::now();
+            // An unanswered ping breaks the connection just as an exit does, only later.
+            let miss = |_| if asked.elapsed() >= PING_TIME { Miss::Silent } else { Miss::Absent };
+            let identity = rpc.hello(Empty {}).await.map_err(miss)?.into_inner();
             Ok((rpc, identity))
         };
         timeout(HANG_TIME, greeting).await.unwrap_or(Err(Miss::Silent))

@@ -7,6 +7,7 @@ use std::time::Duration;
 use fgd_proto::os::Listener;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
 use tokio_stream::Stream;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::transport::server::Connected;
@@ -26,13 +27,16 @@ impl Connections {
     }
 }
 
-/// The connections that arrive until the daemon stops, which is also when the endpoint goes away.
+/// The connections that arrive until the daemon stops, and the task at whose end the endpoint goes away.
 pub fn accept(
     mut listener: Listener,
     daemon: Arc<Daemon>,
-) -> impl Stream<Item = Result<impl AsyncRead + AsyncWrite + Connected + Unpin + Send + 'static, Infallible>> {
+) -> (
+    impl Stream<Item = Result<impl AsyncRead + AsyncWrite + Connected + Unpin + Send + 'static, Infallible>>,
+    JoinHandle<()>,
+) {
     let (sender, receiver) = mpsc::channel(1);
-    tokio::spawn(async move {
+    let task = tokio::spawn(async move {
         let mut checks = tokio::time::interval(CHECK_INTERVAL);
         checks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         loop {
@@ -52,7 +56,7 @@ pub fn accept(
             }
         }
     });
-    ReceiverStream::new(receiver)
+    (ReceiverStream::new(receiver), task)
 }
 
 struct Counted<S> {

@@ -134,7 +134,7 @@ fn step_aside(mode: Mode) -> anyhow::Result<()> {
 
 async fn answer_until_stopped(daemon: &Arc<Daemon>, listener: Listener) {
     let service = DaemonServer::new(rpc::Service(daemon.clone())).max_decoding_message_size(MAX_MESSAGE_BYTES);
-    let incoming = connections::accept(listener, daemon.clone());
+    let (incoming, accepting) = connections::accept(listener, daemon.clone());
     let server = Server::builder().serve_with_incoming_shutdown(service, incoming, daemon.stopped());
     let signalled = async {
         tokio::select! {
@@ -147,6 +147,8 @@ async fn answer_until_stopped(daemon: &Arc<Daemon>, listener: Listener) {
         result = server => result.unwrap_or_else(|error| log::error!("the server failed: {error}")),
         () = signalled => {}
     }
+    accepting.abort();
+    let _ = accepting.await;
 }
 
 impl Daemon {

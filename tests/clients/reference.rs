@@ -47,8 +47,8 @@ fn row(parameter: &Parameter) -> String {
         _ if parameter.required => "required".into(),
         default => default.map(|value| format!("`{value}`")).unwrap_or_default(),
     };
-    let meaning = if parameter.description.is_empty() { String::new() } else { format!("{}.", parameter.description) };
-    let meaning = sentences(&[&meaning, condition(parameter.needs)]);
+    assert!(!parameter.help.is_empty(), "`{}` has no help", parameter.name);
+    let meaning = sentences(&[&format!("{}.", parameter.help), condition(parameter.needs)]);
     format!("| `{}` | {} | {default} | {meaning} |\n", parameter.name, parameter.kind.expectation())
 }
 

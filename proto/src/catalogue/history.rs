@@ -1,4 +1,4 @@
-use super::{Needs, OFFSET, Parameter, ROOT, Tool};
+use super::{LIMIT, Needs, OFFSET, Parameter, ROOT, Tool};
 
 const NOTE_KINDS: &[&str] = &["decision", "warning", "todo", "context", "adr"];
 
@@ -9,10 +9,13 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "What the edits broke, the symbols changed, their callers and the tests to run.",
         advice: "after editing, to see what broke and which tests to run",
         parameters: &[
-            Parameter::text("base", "Git revision; default HEAD"),
+            Parameter::text("base", "Git revision; default HEAD")
+                .help("Compare with this git revision instead of HEAD"),
             Parameter::text("since", "Compare with this checkpoint").needs(Needs::Memory),
-            Parameter::text("to", "A later checkpoint").needs(Needs::Memory),
-            Parameter::count("limit", "").or(50),
+            Parameter::text("to", "A later checkpoint")
+                .help("With `since`: a later checkpoint, instead of the present")
+                .needs(Needs::Memory),
+            LIMIT.or(50),
             OFFSET,
             ROOT,
         ],
@@ -23,7 +26,11 @@ pub(super) const TOOLS: &[Tool] = &[
         command: "checkpoint",
         description: "Save the graph under a label, for changes(since).",
         advice: "before a refactoring",
-        parameters: &[Parameter::text("label", "").required(), Parameter::text("ref", "Only recorded"), ROOT],
+        parameters: &[
+            Parameter::text("label", "").help("Its name").required(),
+            Parameter::text("ref", "Only recorded").help("A git revision to record beside it"),
+            ROOT,
+        ],
         needs: Needs::Memory,
         writes: true,
         ..Tool::PLAIN
@@ -35,9 +42,9 @@ pub(super) const TOOLS: &[Tool] = &[
         advice: "a decision or trap that the code does not show",
         parameters: &[
             Parameter::text("anchor", "Symbol, path or `project`").required(),
-            Parameter::text("body", "").required(),
-            Parameter::choice("kind", "", NOTE_KINDS, Some("context")),
-            Parameter::text("source", ""),
+            Parameter::text("body", "").help("The note's text").required(),
+            Parameter::choice("kind", "", NOTE_KINDS, Some("context")).help("What sort of note it is"),
+            Parameter::text("source", "").help("Who or what it comes from"),
             ROOT,
         ],
         needs: Needs::Memory,
@@ -52,9 +59,9 @@ pub(super) const TOOLS: &[Tool] = &[
         parameters: &[
             Parameter::text("anchor", "Symbol or path; default all").positional(),
             Parameter::text("query", "Words in the body"),
-            Parameter::choice("kind", "", NOTE_KINDS, None),
-            Parameter::switch("include_orphans", ""),
-            Parameter::count("limit", "").or(50),
+            Parameter::choice("kind", "", NOTE_KINDS, None).help("Only notes of this kind"),
+            Parameter::switch("include_orphans", "").help("Also notes whose code is gone"),
+            LIMIT.or(50),
             OFFSET,
             ROOT,
         ],
@@ -65,7 +72,7 @@ pub(super) const TOOLS: &[Tool] = &[
         name: "forget",
         command: "forget",
         description: "Delete a note, and return it.",
-        parameters: &[Parameter::count("id", "").required(), ROOT],
+        parameters: &[Parameter::count("id", "").help("The note's number").required(), ROOT],
         needs: Needs::Memory,
         writes: true,
         ..Tool::PLAIN

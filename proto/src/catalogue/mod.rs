@@ -48,8 +48,9 @@ const FAMILIES: [(Family, &[Tool]); 4] = [
 ];
 
 /// The parameter that points one call at another project.
-const ROOT: Parameter = Parameter::text("root", "Other project");
-const OFFSET: Parameter = Parameter::count("offset", "");
+const ROOT: Parameter = Parameter::text("root", "Other project").help("Another project, or a subfolder");
+const LIMIT: Parameter = Parameter::count("limit", "").help("The most rows in a list");
+const OFFSET: Parameter = Parameter::count("offset", "").help("How many rows to skip");
 
 pub fn all() -> impl Iterator<Item = &'static Tool> {
     FAMILIES.iter().flat_map(|(_, tools)| *tools)

@@ -1,6 +1,7 @@
-use super::{Needs, OFFSET, Parameter, ROOT, Tool};
+use super::{LIMIT, Needs, OFFSET, Parameter, ROOT, Tool};
 
-const SYMBOL: Parameter = Parameter::text("symbol", "").required();
+const SYMBOL: Parameter =
+    Parameter::text("symbol", "").help("`name`, `Class.method`, `path#name` or `path:line`").required();
 
 pub(super) const TOOLS: &[Tool] = &[
     Tool {
@@ -17,9 +18,10 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Find definitions by words in their name, signature, comments or strings.",
         advice: "you know part of a name",
         parameters: &[
-            Parameter::text("query", "").required(),
-            Parameter::count("limit", "").or(10),
-            Parameter::text("kind", "Such as class, function, method"),
+            Parameter::text("query", "").help("Words, or part of a name").required(),
+            LIMIT.or(10),
+            Parameter::text("kind", "Such as class, function, method")
+                .help("Only this kind of symbol, such as class, function or method"),
             OFFSET,
             ROOT,
         ],
@@ -42,11 +44,11 @@ pub(super) const TOOLS: &[Tool] = &[
         advice: "read one symbol, not its whole file",
         parameters: &[
             Parameter::text("target", "Symbol or file").required(),
-            Parameter::count("start_line", ""),
-            Parameter::count("end_line", ""),
-            Parameter::switch("structure", "Outline only"),
-            Parameter::count("max_lines", "Of a body").or(200),
-            Parameter::count("limit", "Of an outline").or(200),
+            Parameter::count("start_line", "").help("The first line to read of a file"),
+            Parameter::count("end_line", "").help("The last line to read of a file"),
+            Parameter::switch("structure", "Outline only").help("List the file's symbols instead"),
+            Parameter::count("max_lines", "Of a body").help("The most lines of a body").or(200),
+            Parameter::count("limit", "Of an outline").help("The most rows of an outline").or(200),
             OFFSET,
             ROOT,
         ],
@@ -60,10 +62,11 @@ pub(super) const TOOLS: &[Tool] = &[
         advice: "who calls it, what it calls, or how it reaches another",
         parameters: &[
             SYMBOL,
-            Parameter::choice("direction", "in: callers", &["in", "out", "both"], Some("both")),
-            Parameter::count("depth", "").or(1),
+            Parameter::choice("direction", "in: callers", &["in", "out", "both"], Some("both"))
+                .help("`in` for callers, `out` for callees"),
+            Parameter::count("depth", "").help("How many calls to follow").or(1),
             Parameter::text("to", "Show the call chain to this symbol"),
-            Parameter::count("limit", ""),
+            LIMIT,
             OFFSET,
             ROOT,
         ],
@@ -76,8 +79,8 @@ pub(super) const TOOLS: &[Tool] = &[
         advice: "before you change a symbol",
         parameters: &[
             SYMBOL,
-            Parameter::count("max_depth", "").or(2),
-            Parameter::count("limit", "").or(40),
+            Parameter::count("max_depth", "").help("How many steps of callers to follow").or(2),
+            LIMIT.or(40),
             OFFSET,
             ROOT,
         ],
@@ -88,14 +91,19 @@ pub(super) const TOOLS: &[Tool] = &[
         command: "deps",
         description: "What a file imports, and what imports it.",
         advice: "before you move or split a file",
-        parameters: &[Parameter::text("path", "").required(), Parameter::count("limit", ""), OFFSET, ROOT],
+        parameters: &[
+            Parameter::text("path", "").help("A file, or the end of its path").required(),
+            LIMIT,
+            OFFSET,
+            ROOT,
+        ],
         ..Tool::PLAIN
     },
     Tool {
         name: "module_cycles",
         command: "cycles",
         description: "Import cycles between files, and the imports that close them.",
-        parameters: &[Parameter::count("max_cycles", "").or(10), OFFSET, ROOT],
+        parameters: &[Parameter::count("max_cycles", "").help("The most cycles to list").or(10), OFFSET, ROOT],
         ..Tool::PLAIN
     },
     Tool {

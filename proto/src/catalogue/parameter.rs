@@ -5,8 +5,10 @@ use super::Needs;
 #[derive(Clone, Copy)]
 pub struct Parameter {
     pub name: &'static str,
-    /// Empty when the name says it all.
+    /// For a model, which pays for each word: empty when the name says enough.
     pub description: &'static str,
+    /// For a person, on the command line and in the reference.
+    pub help: &'static str,
     pub kind: Type,
     pub required: bool,
     /// Given without a flag on the command line. Required parameters always are.
@@ -34,7 +36,7 @@ pub enum Type {
 
 impl Parameter {
     const fn new(name: &'static str, description: &'static str, kind: Type) -> Self {
-        Self { name, description, kind, required: false, positional: false, needs: Needs::Nothing }
+        Self { name, description, help: description, kind, required: false, positional: false, needs: Needs::Nothing }
     }
 
     pub(super) const fn text(name: &'static str, description: &'static str) -> Self {
@@ -79,6 +81,10 @@ impl Parameter {
 
     pub(super) const fn positional(self) -> Self {
         Self { positional: true, ..self }
+    }
+
+    pub(super) const fn help(self, help: &'static str) -> Self {
+        Self { help, ..self }
     }
 
     pub(super) const fn needs(self, needs: Needs) -> Self {

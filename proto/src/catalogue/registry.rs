@@ -1,7 +1,6 @@
-use super::{Needs, OFFSET, Parameter, Tool};
+use super::{LIMIT, Needs, OFFSET, Parameter, Tool};
 
 const REMOTE: Tool = Tool { needs: Needs::FullProfile, open_world: true, ..Tool::PLAIN };
-const LIMIT: Parameter = Parameter::count("limit", "");
 
 pub(super) const TOOLS: &[Tool] = &[
     Tool {
@@ -9,9 +8,9 @@ pub(super) const TOOLS: &[Tool] = &[
         command: "repos",
         description: "List the public registry of published code graphs.",
         parameters: &[
-            Parameter::text("format", ""),
-            Parameter::text("tag", ""),
-            Parameter::text("status", ""),
+            Parameter::text("format", "").help("Only graphs in this format"),
+            Parameter::text("tag", "").help("Only entries with this tag"),
+            Parameter::text("status", "").help("Only entries with this status"),
             LIMIT,
             OFFSET,
         ],
@@ -22,7 +21,10 @@ pub(super) const TOOLS: &[Tool] = &[
         command: "repo",
         description: "Find a repository's published graph; by default this project's.",
         advice: "a published graph of a repository that is not on disk",
-        parameters: &[Parameter::text("id", "owner/repo").positional(), Parameter::text("github_url", "")],
+        parameters: &[
+            Parameter::text("id", "owner/repo").positional(),
+            Parameter::text("github_url", "").help("The repository's address, instead of `id`"),
+        ],
         ..REMOTE
     },
     Tool {
@@ -31,9 +33,9 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "A published graph: whole if small, else a summary and a page of nodes.",
         parameters: &[
             Parameter::text("id", "owner/repo").required(),
-            Parameter::text("kind", ""),
-            Parameter::text("query", ""),
-            Parameter::text("node", "Show its edges"),
+            Parameter::text("kind", "").help("Only nodes of this kind"),
+            Parameter::text("query", "").help("Only nodes that match this text"),
+            Parameter::text("node", "Show its edges").help("Show this node's edges"),
             LIMIT,
             OFFSET,
         ],
@@ -43,7 +45,12 @@ pub(super) const TOOLS: &[Tool] = &[
         name: "search_concepts",
         command: "concepts",
         description: "Search published graphs, or one of them.",
-        parameters: &[Parameter::text("query", "").required(), Parameter::text("id", "owner/repo"), LIMIT, OFFSET],
+        parameters: &[
+            Parameter::text("query", "").help("The text to look for").required(),
+            Parameter::text("id", "owner/repo"),
+            LIMIT,
+            OFFSET,
+        ],
         ..REMOTE
     },
 ];

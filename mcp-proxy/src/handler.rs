@@ -14,6 +14,7 @@ use rmcp::model::{
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use tokio::sync::mpsc;
 
 use crate::roots::ClientRoots;
 
@@ -63,8 +64,16 @@ impl Handler {
             Ok(client) => client,
             Err(reason) => return Answer::error(format!("fgd: {reason}")),
         };
+        let (reports, mut queue) = mpsc::unbounded_channel();
+        // A report that came after the answer would name a token that the client has forgotten.
+        let relay = async {
+            while let Some(report) = queue.recv().await {
+                let _ = context.peer.notify_progress(report).await;
+            }
+        };
+        let call = async { tokio::join!(client.call(request, progress_reporter(context, reports)), relay).0 };
         // Dropping the call resets its stream, which is what stops the work in the daemon.
-        match context.ct.run_until_cancelled(client.call(request, progress_relay(context))).await {
+        match context.ct.run_until_cancelled(call).await {
             Some(Ok(answer)) => answer,
             Some(Err(error)) => Answer::error(format!("fgd: {error}")),
             None => Answer::error("The call was cancelled.".into()),
@@ -72,8 +81,11 @@ impl Handler {
     }
 }
 
-/// Passes the daemon's progress on, if the client asked for it.
-fn progress_relay(context: &Context) -> impl FnMut(Kind) + Send {
+/// Turns the daemon's progress into reports, if the client asked for them.
+fn progress_reporter(
+    context: &Context,
+    reports: mpsc::UnboundedSender<ProgressNotificationParam>,
+) -> impl FnMut(Kind) + Send {
     let mut reported = 0.0_f64;
     move |event| {
         let (Kind::Progress(Progress { done, total, message }), Some(token)) =
@@ -85,8 +97,7 @@ fn progress_relay(context: &Context) -> impl FnMut(Kind) + Send {
         reported = (done as f64).max(reported + 0.001);
         let mut report = ProgressNotificationParam::new(token, reported).with_message(message);
         report.total = (total > 0).then_some((total as f64).max(reported));
-        let peer = context.peer.clone();
-        tokio::spawn(async move { peer.notify_progress(report).await });
+        let _ = reports.send(report);
     }
 }
 

@@ -36,9 +36,14 @@ impl Site {
         }
     }
 
-    /// A GET, or with a body a POST. HTTP/1.0 has the answer end with the connection, in one piece.
+    /// A GET, or with a body a POST.
     fn send(&self, path: &str, headers: &[&str], body: Option<Value>) -> Response {
         let (method, body) = body.map_or(("GET", String::new()), |body| ("POST", body.to_string()));
+        self.exchange(method, path, headers, &body)
+    }
+
+    /// HTTP/1.0 has the answer end with the connection, in one piece.
+    fn exchange(&self, method: &str, path: &str, headers: &[&str], body: &str) -> Response {
         let mut request = format!("{method} {path} HTTP/1.0\r\nContent-Length: {}\r\n", body.len());
         let host = format!("Host: 127.0.0.1:{}", self.port);
         let has_host = headers.iter().any(|header| header.starts_with("Host:"));
@@ -127,6 +132,7 @@ fn each_mcp_session_has_its_own_root_and_settings() {
     assert!(site.call(&bare, "call_graph", json!({"symbol": "greet"})).contains("No project is active"));
     site.call(&bare, "activate_project", json!({"root": site.project.root()}));
     assert!(site.call(&bare, "symbol_info", json!({"symbol": "greet"})).starts_with("{\"found\":true"));
+    assert_eq!(site.exchange("DELETE", "/mcp", &[&site.bearer(), &bare], "").status, 204);
 }
 
 #[test]

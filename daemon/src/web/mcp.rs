@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::extract::{Query, Request};
+use axum::http::{Method, StatusCode};
 use axum::routing::any;
 use fgd_mcp_proxy::Handler;
 use fgd_proto::rpc::Scope;
@@ -45,7 +46,13 @@ pub fn routes(daemon: Arc<Daemon>) -> Router {
     sessions.session_config.keep_alive = Some(IDLE_SESSION);
     let service = StreamableHttpService::new(handler, Arc::new(sessions), StreamableHttpServerConfig::default());
     let serve = |Query(connection): Query<Connection>, request: Request| async move {
-        CONNECTION.scope(connection, service.handle(request)).await
+        let ends_session = request.method() == Method::DELETE;
+        let mut response = CONNECTION.scope(connection, service.handle(request)).await;
+        // The Python SDK takes rmcp's 202 for a failure.
+        if ends_session && response.status() == StatusCode::ACCEPTED {
+            *response.status_mut() = StatusCode::NO_CONTENT;
+        }
+        response
     };
     Router::new().route("/mcp", any(serve))
 }

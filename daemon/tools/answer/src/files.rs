@@ -73,7 +73,7 @@ pub fn missing_file(written: &str, context: &Context<'_>) -> ToolError {
         }
         Some(ReadError::NotFound) => line!(&mut message, "No file `{shown}`. Did you mean: {}", joined(&similar)),
         Some(reason) => line!(&mut message, "Cannot use `{shown}`: {reason}."),
-        None => line!(&mut message, "`{shown}` is not in the index; read_code can read it."),
+        None => line!(&mut message, "`{shown}` is not in the index."),
     }
     context.write_caveats(&mut message, false);
     let hint = message.trim_end();
@@ -97,7 +97,7 @@ fn similar_files<'c>(written: &str, context: &'c Context<'_>) -> Vec<&'c str> {
 
 /// The error for a kept file that is not in the graph.
 pub fn no_graph(file: &str, context: &Context<'_>) -> ToolError {
-    const INSTEAD: &str = "code_search and read_code work on it.";
+    const INSTEAD: &str = "Its text can still be searched.";
     let skip = context.snapshot().file(file).and_then(|kept| kept.skip);
     let message = match (skip, context.graph().languages().of(file), source_language(file)) {
         (Some(reason), ..) => format!("{file} was skipped ({reason}), so its symbols, calls and imports are unknown."),

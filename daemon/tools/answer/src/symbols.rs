@@ -185,7 +185,10 @@ pub fn missing_symbol(written: &str, context: &Context<'_>) -> ToolError {
         line!(&mut message, "Not examined, because the language has no graph: {languages}.");
     }
     context.write_caveats(&mut message, true);
-    message.push_str("code_search finds text and partial names.");
+    message.push_str(match context.settings.profile {
+        crate::Profile::Full => "code_search finds text and partial names.",
+        crate::Profile::Lean => "fast_context_search finds text and partial names.",
+    });
     let suggestions: Vec<_> = similar.into_iter().map(anchor).collect();
     ToolError::not_found(message)
         .with("symbol", clip(written, 200))

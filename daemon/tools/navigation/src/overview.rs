@@ -228,7 +228,7 @@ impl Overview {
             if self.languages.is_empty() { String::new() } else { format!(" ({})", counts(&self.languages)) };
         line!(out, "{}{languages}, {}", counted(self.files, "source file"), counted(self.symbols, "symbol"));
         if !self.languages_without_graph.is_empty() {
-            line!(out, "no graph, only search and read_code: {}", counts(&self.languages_without_graph));
+            line!(out, "no graph, only text: {}", counts(&self.languages_without_graph));
         }
         self.write_folders(out, rows);
         if !self.entry_points.is_empty() {

@@ -50,7 +50,11 @@ impl Client {
         let first_existing = |preferred: PathBuf, other: PathBuf| if preferred.exists() { preferred } else { other };
         let file = match self {
             Client::ClaudeCode => variable("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.into()).join(".claude.json"),
-            Client::ClaudeDesktop => user.config_dir().join("Claude/claude_desktop_config.json"),
+            Client::ClaudeDesktop => {
+                // The Microsoft Store's build reads a private copy of the roaming folder.
+                let packaged = user.data_local_dir().join("Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude");
+                first_existing(packaged, user.config_dir().join("Claude")).join("claude_desktop_config.json")
+            }
             Client::Cursor => home.join(".cursor/mcp.json"),
             Client::Vscode => user.config_dir().join("Code/User/mcp.json"),
             Client::Codex => variable("CODEX_HOME").unwrap_or_else(|| home.join(".codex")).join("config.toml"),

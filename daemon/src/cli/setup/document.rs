@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Context, anyhow};
-use jsonc_parser::ParseOptions;
+use jsonc_parser::common::Ranged;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
+use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -63,7 +64,10 @@ impl Document {
         let (key, tables) = path.split_last().context("the path is empty")?;
         let obstacle = || format!("`{}` is not a table of settings", tables.join("."));
         match &mut self.tree {
-            Tree::Json(root) => put_json(json_table(root, tables).with_context(obstacle)?, key, value),
+            Tree::Json(root) => match value.and_then(|value| added_on_one_line(&root.to_string(), path, value)) {
+                Some(text) => *root = CstRootNode::parse(&text, &JSON_WITH_COMMENTS)?,
+                None => put_json(json_table(root, tables).with_context(obstacle)?, key, value),
+            },
             Tree::Toml { document, .. } => {
                 let table = toml_table(document, tables).with_context(obstacle)?;
                 match value.map(|value| value.serialize(toml_edit::ser::ValueSerializer::new())).transpose()? {
@@ -85,6 +89,18 @@ impl Document {
         };
         if self.marked { format!("{BYTE_ORDER_MARK}{text}") } else { text }
     }
+}
+
+/// The text with a new key, if that goes into an object on one line, which the library would lay out afresh.
+fn added_on_one_line(text: &str, mut path: &[&str], value: &Value) -> Option<String> {
+    let root = parse_to_ast(text, &CollectOptions::default(), &JSON_WITH_COMMENTS).ok()?.value?;
+    let mut table = root.as_object()?;
+    while let Some(property) = table.get(path.first()?) {
+        (table, path) = (property.value.as_object()?, &path[1..]);
+    }
+    let end = table.properties.last().filter(|_| !table.text(text).contains('\n'))?.value.end();
+    let value = path[1..].iter().rfold(value.clone(), |inner, key| json!({*key: inner}));
+    Some(format!("{},{}:{value}{}", &text[..end], json!(path[0]), &text[end..]))
 }
 
 fn json_table(root: &CstRootNode, path: &[&str]) -> Option<CstObject> {

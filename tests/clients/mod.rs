@@ -5,3 +5,4 @@ mod protocol;
 mod reference;
 mod roots;
 mod setup;
+mod shell;

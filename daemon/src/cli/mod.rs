@@ -11,6 +11,7 @@ mod setup;
 mod status;
 mod tools;
 mod ui;
+mod wording;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -36,7 +37,7 @@ pub fn run() -> ExitCode {
     }
     let refusal = error.downcast_ref::<Refusal>();
     if refusal.is_none_or(|refusal| !refusal.text.is_empty()) {
-        output::notice(format_args!("fgd: {error:#}"));
+        output::notice(format_args!("fgd: {}", wording::in_shell_terms(&format!("{error:#}"))));
     }
     ExitCode::from(refusal.map_or(FAILURE, |refusal| refusal.code))
 }
@@ -105,11 +106,15 @@ fn dispatch(matches: &ArgMatches) -> anyhow::Result<()> {
 
 fn stop(session: &Session) -> anyhow::Result<()> {
     let stopped = session.block_on(session.client.stop())?;
+    if session.json {
+        return say!("{}", serde_json::json!({"stopped": stopped}));
+    }
     say!("{}", if stopped { "Stopped the daemon." } else { "The daemon is not running." })
 }
 
 fn remove(session: &Session) -> anyhow::Result<()> {
-    say!("{}", session.request(|mut rpc| async move { rpc.remove(session.scope()).await })?.text)
+    let answer = session.request(|mut rpc| async move { rpc.remove(session.scope()).await })?;
+    if session.json { say!("{}", serde_json::json!({"removed": true})) } else { say!("{}", answer.text) }
 }
 
 fn memory(session: &Session, action: Action) -> anyhow::Result<()> {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
+use fgd_project::repository_around;
 use fgd_proto::rpc::daemon_client::DaemonClient;
 use fgd_proto::rpc::event::Kind;
 use fgd_proto::rpc::{Answer, CallRequest, Event, Progress, Scope};
@@ -48,6 +49,11 @@ impl Session {
         Scope::here(self.root.as_deref())
     }
 
+    /// The folder that the command is about.
+    pub fn folder(&self) -> PathBuf {
+        self.root.clone().unwrap_or_else(|| repository_around(&std::env::current_dir().unwrap_or_default()))
+    }
+
     pub fn block_on<T>(&self, future: impl Future<Output = T>) -> T {
         self.runtime.block_on(future)
     }
@@ -63,10 +69,7 @@ impl Session {
     }
 
     pub fn call(&self, tool: &str, arguments_json: String) -> anyhow::Result<Answer> {
-        self.call_with(tool, arguments_json, self.variables()?)
-    }
-
-    pub fn call_with(&self, tool: &str, arguments_json: String, variables: Variables) -> anyhow::Result<Answer> {
+        let variables = self.variables()?;
         let request = CallRequest { tool: tool.into(), arguments_json, scope: Some(self.scope()), variables };
         let mut display = Display::default();
         let mut answer = self.block_on(self.client.call(request, move |event| display.show(event)));

@@ -20,9 +20,8 @@ pub fn index(session: &Session) -> anyhow::Result<()> {
     }
     let Status { root, counts, calls, notices, .. } = serde_json::from_str(&answer.text)?;
     notices.iter().for_each(notice);
-    if counts.skipped + counts.partly_parsed > 0 {
-        let (skipped, partly) = (counted(counts.skipped, "file"), counts.partly_parsed);
-        notice(format_args!("{skipped} skipped, {partly} partly parsed: `fgd status {}` lists them.", root.display()));
+    if let Some(problems) = problems(counts.skipped, counts.partly_parsed) {
+        notice(format_args!("{problems}: `fgd status {}` says why.", root.display()));
     }
     say!(
         "Indexed {} in {:.2} s: {}, {}, {}.",
@@ -125,10 +124,13 @@ fn show_project(project: &Status) -> anyhow::Result<()> {
     }
     project.error.iter().try_for_each(|error| say!("{BAD}{error}{BAD:#}"))?;
     project.notices.iter().try_for_each(|notice| say!("{WARNING}{notice}{WARNING:#}"))?;
-    if !project.problems.is_empty() {
-        say!("{} skipped, {} partly parsed", counted(counts.skipped, "file"), counts.partly_parsed)?;
-    }
+    problems(counts.skipped, counts.partly_parsed).iter().try_for_each(|problems| say!("{problems}"))?;
     project.problems.iter().try_for_each(|problem| say!("  {PLACE}{}{PLACE:#}  {}", problem.path, problem.reason))
+}
+
+fn problems(skipped: usize, partly_parsed: usize) -> Option<String> {
+    let present = [(skipped, "skipped"), (partly_parsed, "partly parsed")].into_iter().filter(|(count, _)| *count > 0);
+    present.map(|(count, what)| format!("{} {what}", counted(count, "file"))).reduce(|a, b| format!("{a}, {b}"))
 }
 
 fn state(project: &Status) -> String {

@@ -1,15 +1,15 @@
 //! A command for each tool, derived from the catalogue.
 
-use std::path::Path;
-
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use fgd_proto::catalogue::{self, Parameter, Tool, Type};
+use fgd_proto::rpc::TestsRequest;
 use serde_json::{Map, Value};
 
 use super::output::say;
-use super::places::Places;
-use super::session::{Refusal, Session};
+use super::places::{self, Places};
+use super::session::Session;
+use super::wording::in_shell_terms;
 
 /// A tool under the name that people type, perhaps with one parameter fixed.
 pub struct ToolCommand {
@@ -22,6 +22,9 @@ pub struct ToolCommand {
 /// Name, description and direction of the commands that are `call_graph` one way.
 const ONE_WAY: [(&str, &str, &str); 2] =
     [("callers", "Who calls a symbol.", "in"), ("callees", "What a symbol calls.", "out")];
+
+/// The parameters that can name a file.
+const PLACES: [&str; 4] = ["symbol", "target", "path", "anchor"];
 
 fn all() -> impl Iterator<Item = ToolCommand> {
     catalogue::all().filter(|tool| !tool.command.is_empty()).flat_map(|tool| {
@@ -49,18 +52,20 @@ impl ToolCommand {
 
     fn definition(&self) -> Command {
         let tests = Arg::new("tests").long("tests").action(ArgAction::SetTrue).help("Print only the test files to run");
+        let tests = tests.conflicts_with_all(["since", "to", "limit", "offset"]);
         let arguments = self.parameters().map(argument).chain(self.has_tests_switch().then_some(tests));
-        Command::new(self.name).about(self.about.trim_end_matches('.')).args(arguments)
+        Command::new(self.name).about(in_shell_terms(self.about).trim_end_matches('.').to_owned()).args(arguments)
     }
 
     pub fn run(&self, matches: &ArgMatches, session: &Session) -> anyhow::Result<()> {
-        let given = self.parameters().filter_map(|parameter| Some((parameter.name.into(), value(parameter, matches)?)));
+        if self.has_tests_switch() && matches.get_flag("tests") {
+            return print_tests(matches, session);
+        }
+        let value = |parameter| value(parameter, matches, session);
+        let given = self.parameters().filter_map(|parameter| Some((parameter.name.into(), value(parameter)?)));
         let preset = self.preset.map(|(name, value)| (name.into(), value.into()));
         let arguments: Map<_, _> = given.chain(preset).collect();
-        if self.has_tests_switch() && matches.get_flag("tests") {
-            return print_tests(arguments, session);
-        }
-        let answer = session.call(self.tool.name, Value::from(arguments).to_string()).map_err(in_command_names)?;
+        let answer = session.call(self.tool.name, Value::from(arguments).to_string())?;
         let text = answer.text.trim_end();
         // Source text and notes are printed as they are.
         let (places, verbatim) = match self.tool.name {
@@ -69,8 +74,7 @@ impl ToolCommand {
             "recall" | "remember" | "forget" => ("", text),
             _ => (text, ""),
         };
-        let here = std::env::current_dir().unwrap_or_default();
-        let places = Places { root: Path::new(&answer.root), working_directory: &here }.link(places);
+        let places = Places::of_project(&answer.root).link(&in_shell_terms(places));
         say!("{}", format!("{places}{verbatim}").trim_end())
     }
 
@@ -80,31 +84,22 @@ impl ToolCommand {
 }
 
 /// Prints the test files that the changes reach, one a line, for a test runner's command line.
-fn print_tests(arguments: Map<String, Value>, session: &Session) -> anyhow::Result<()> {
-    let mut variables = session.variables()?;
-    variables.insert("FASTGRAPH_FORMAT".into(), "json".into());
-    let answer: Value =
-        serde_json::from_str(&session.call_with("changes", Value::from(arguments).to_string(), variables)?.text)?;
-    answer["tests"].as_array().into_iter().flatten().filter_map(Value::as_str).try_for_each(|file| say!("{file}"))
-}
-
-/// A tool's advice names tools, and here the reader needs commands.
-fn in_command_names(mut error: anyhow::Error) -> anyhow::Error {
-    if let Some(Refusal { text, .. }) = error.downcast_mut() {
-        let command = |word: &str| {
-            let tool =
-                catalogue::find(word.trim_end()).filter(|tool| tool.name.contains('_') && !tool.command.is_empty());
-            tool.map_or(word.to_owned(), |tool| word.replace(tool.name, &format!("`fgd {}`", tool.command)))
-        };
-        *text = text.split_inclusive(char::is_whitespace).map(command).collect();
+fn print_tests(matches: &ArgMatches, session: &Session) -> anyhow::Result<()> {
+    let base = matches.get_one::<String>("base").cloned().unwrap_or_default();
+    let request = TestsRequest { scope: Some(session.scope()), base };
+    let answer = session.request(|mut rpc| async move { rpc.tests(request).await })?;
+    let places = Places::of_project(&answer.root);
+    let files = answer.text.lines().map(|path| places.shown(path).unwrap_or_else(|| path.into()));
+    if session.json {
+        return say!("{}", Value::from_iter(files));
     }
-    error
+    files.into_iter().try_for_each(|file| say!("{file}"))
 }
 
 fn argument(parameter: &Parameter) -> Arg {
-    let mut help = parameter.description.to_owned();
+    let mut help = parameter.help.to_owned();
     if let Some(default) = parameter.default_value().filter(|default| !default.is_boolean()) {
-        help = format!("{help} [default: {}]", default.to_string().trim_matches('"')).trim_start().into();
+        help += &format!(" [default: {}]", default.to_string().trim_matches('"'));
     }
     let mut argument = Arg::new(parameter.name).value_name(parameter.name.to_uppercase()).required(parameter.required);
     if !parameter.positional {
@@ -123,9 +118,12 @@ fn argument(parameter: &Parameter) -> Arg {
     .help(help)
 }
 
-fn value(parameter: &Parameter, matches: &ArgMatches) -> Option<Value> {
+fn value(parameter: &Parameter, matches: &ArgMatches, session: &Session) -> Option<Value> {
     let texts = || Some(matches.get_many::<String>(parameter.name)?.map(String::as_str).collect::<Vec<_>>());
     match parameter.kind {
+        Type::Text if PLACES.contains(&parameter.name) => {
+            Some(places::from_here(matches.get_one::<String>(parameter.name)?, &session.folder()).into())
+        }
         Type::Text | Type::Choice { .. } => texts().map(|words| words.join(" ").into()),
         Type::Texts => texts().map(Value::from),
         Type::Switch => Some(matches.get_flag(parameter.name).into()),

@@ -55,6 +55,14 @@ impl Engine {
         })
     }
 
+    /// The files with a test that the changes since `base` reach, one to a line.
+    pub fn tests(&self, scope: &Scope, base: &str, wait: Wait) -> Result<Answer, ToolError> {
+        self.with_context(&roots::of_scope(scope)?, &Settings::default(), wait, |context| {
+            let files = self.history.files_to_test(serde_json::json!({"base": base}), &context)?;
+            Ok(Answer { root: context.project.root().to_string_lossy().into_owned(), ..Answer::success(files) })
+        })
+    }
+
     /// One project with the list of its problem files, or all of them without.
     pub fn statuses(&self, scope: Option<&Scope>) -> Result<Vec<Status>, ToolError> {
         let Some(scope) = scope else {

@@ -7,7 +7,7 @@ use fgd_answer::{Format, ToolError};
 use fgd_proto::VERSION;
 use fgd_proto::rpc::{
     Answer, CallRequest, Empty, Event, ExportRequest, Identity, IndexRequest, MemoryRequest, OpenPageRequest, Scope,
-    StatusRequest, daemon_server,
+    StatusRequest, TestsRequest, daemon_server,
 };
 use serde::{Deserialize, Serialize};
 use tonic::codegen::BoxStream;
@@ -74,6 +74,13 @@ impl daemon_server::Daemon for Service {
     async fn export(&self, request: Request<ExportRequest>) -> Streamed {
         self.run(request, |daemon, request, job| {
             job.waiting(|wait| job.streaming(|out| daemon.engine.export(request, wait, out)))
+        })
+        .await
+    }
+
+    async fn tests(&self, request: Request<TestsRequest>) -> Streamed {
+        self.run(request, |daemon, TestsRequest { scope, base }, job| {
+            job.waiting(|wait| daemon.engine.tests(&scope.unwrap_or_default(), &base, wait))
         })
         .await
     }

@@ -40,8 +40,8 @@ async function draw(isNewPlace) {
   const positions = scrolled().map((element) => [element.scrollLeft, element.scrollTop]);
   view.replaceChildren(content);
   if (isNewPlace) {
-    window.scrollTo(0, 0);
     view.querySelector(".marked")?.scrollIntoView({ block: "center" });
+    window.scrollTo(0, 0);
   } else {
     scrolled().forEach((element, index) => element.scrollTo(positions[index]?.[0] ?? 0, positions[index]?.[1] ?? 0));
   }
@@ -65,7 +65,8 @@ async function poll() {
   const { root = "" } = current();
   try {
     const projects = await api.projects(root);
-    const holds = (/** @type {api.Project} */ project) => root === project.root || root.startsWith(`${project.root}/`);
+    const holds = (/** @type {api.Project} */ project) =>
+      root === project.root || ["/", "\\"].some((separator) => root.startsWith(project.root + separator));
     const project = projects.findLast(holds);
     byId("state").replaceChildren(project ? describeState(project) : "");
     const seen = JSON.stringify(root ? [project?.generation, project?.state] : projects);

@@ -39,7 +39,7 @@ export async function mapView(root, folder) {
     {},
     html("div", { class: "title" }, html("h1", {}, html("a", { href: link({}) }, baseName(top)), crumbs), html("span", { class: "muted" }, summary.filter(Boolean).join(" · "))),
     warnings(overview),
-    mapPanel(map),
+    mapPanel(map, folder),
     html(
       "div",
       { class: "cards" },
@@ -57,8 +57,11 @@ function cycleRow({ size, closed_by: [closing] }) {
     html("b", {}, `${size} files, closed by`), html("code", {}, `${closing.file}:${closing.line} → ${baseName(closing.resolves_to)}`));
 }
 
-/** @param {api.FolderMap} map */
-function mapPanel({ parts, parts_total, imports }) {
+/**
+ * @param {api.FolderMap} map
+ * @param {string} folder The one that is open.
+ */
+function mapPanel({ parts, parts_total, imports }, folder) {
   if (!parts.length) return panel("Folders", null, remark("There is no source file here yet."));
   const isKept = (/** @type {api.FolderMap["imports"][0]} */ edge) =>
     imports.length <= READABLE
@@ -69,11 +72,13 @@ function mapPanel({ parts, parts_total, imports }) {
   const nodes = parts.map((part, index) => {
     const own = imports.filter(({ from }) => from === index).map(({ to, count }) => `${count} × ${parts[to].path}`);
     const isUnique = parts.filter(({ path }) => baseName(path) === baseName(part.path)).length === 1;
+    // The files that lie in the open folder itself.
+    const isLoose = part.path === (folder || ".");
     return {
       id: String(index),
       title: part.path === "." ? "(root)" : isUnique ? baseName(part.path) : part.path,
-      subtitle: part.is_file ? "file" : counted(part.files, "file"),
-      href: part.is_file ? fileLink(part.path) : link({ folder: part.path === "." ? "" : part.path }),
+      subtitle: part.is_file ? "file" : counted(part.files, isLoose ? "loose file" : "file"),
+      href: part.is_file ? fileLink(part.path) : isLoose ? undefined : link({ folder: part.path }),
       style: cyclic.has(index) ? "cyclic" : part.product_files ? "" : "rest",
       hint: [part.path + (cyclic.has(index) ? ", in a cycle" : ""), ...own].join("\n"),
     };

@@ -58,7 +58,6 @@ export async function symbolView(root, anchor, route) {
       panel("Source", null, source(body, { links }), rest),
       html("div", {}, usesPanel(callers, route), panel("Notes", null, (info.notes ?? []).map((/** @type {api.Note} */ note) => noteRow(root, note)), noteForm(root, `symbol:${anchor}`))),
     ),
-    warnings(callers),
   );
 }
 
@@ -132,5 +131,5 @@ function usesPanel(callers, route) {
   const sections = lists.filter(([, rows]) => rows.length).map(([title, rows]) => html("div", {}, title && html("h3", {}, title), byFile(rows, draw)));
   const totals = [counted(callers.total, "call"), callers.uses_total && counted(callers.uses_total, "other use"), callers.unresolved_incoming && `${callers.unresolved_incoming} guessed`];
   const more = callers.next_offset && html("a", { class: "more", href: link({ ...route, offset: String(callers.next_offset) }) }, "Next uses");
-  return panel("Used by", totals.filter(Boolean).join(" · "), html("div", { class: "scroll uses" }, sections.length ? sections : remark("No use was found."), more || null));
+  return panel("Used by", totals.filter(Boolean).join(" · "), html("div", { class: "scroll uses" }, sections.length ? sections : remark("No use was found."), more || null), warnings(callers));
 }

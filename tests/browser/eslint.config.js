@@ -4,10 +4,9 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["**/vendor/"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
-  { files: ["tests/browser/**"], languageOptions: { globals: globals.node } },
+  { ignores: ["daemon/src/web/**"], languageOptions: { globals: globals.node } },
   {
     rules: {
       eqeqeq: "error",

@@ -11,14 +11,16 @@ const MAX_ANCESTORS: usize = 128;
 impl Resolver<'_> {
     /// `instance`, then its supertypes with their type arguments. One outside the project is [`Ty::External`].
     pub(super) fn ancestry(&mut self, instance: Ty) -> Tys {
-        let mut ancestors = Tys::from_slice(&[instance]);
-        if let Ty::Instance { decl, env } = instance {
-            let above = self.ask_guarded(Question::Ancestry(decl), |this| this.linearise(decl));
-            for ancestor in self.items(above) {
-                ancestors.push(self.substitute(ancestor, env));
+        let Ty::Instance { decl, env } = instance else { return Tys::from_slice(&[instance]) };
+        let ancestors = self.ask(Question::Ancestors(decl, env), |this| {
+            let mut ancestors = Tys::from_slice(&[instance]);
+            let above = this.ask_guarded(Question::Ancestry(decl), |this| this.linearise(decl));
+            for ancestor in this.items(above) {
+                ancestors.push(this.substitute(ancestor, env));
             }
-        }
-        ancestors
+            this.tuple(&ancestors)
+        });
+        if ancestors.is_known() { self.items(ancestors) } else { Tys::from_slice(&[instance]) }
     }
 
     /// Depth first, with a shared ancestor after all that extend it: C3's order wherever C3 has one that matters.
@@ -76,11 +78,13 @@ impl Resolver<'_> {
     /// What is known of a value whose type is a type parameter, an associated type or `Self`.
     pub(super) fn bound(&mut self, ty: Ty) -> Ty {
         let (Ty::Param(decl) | Ty::Projection { decl, .. }) = ty else { return ty };
-        if !matches!(self.decl(decl).kind, DeclKind::TypeParameter | DeclKind::TypeAlias) {
-            return self.self_instance(decl);
-        }
-        let bounds = self.bases(decl);
-        self.intersection(&bounds)
+        self.ask(Question::Bound(decl), |this| {
+            if !matches!(this.decl(decl).kind, DeclKind::TypeParameter | DeclKind::TypeAlias) {
+                return this.self_instance(decl);
+            }
+            let bounds = this.bases(decl);
+            this.intersection(&bounds)
+        })
     }
 
     /// The receiver inside a type or an extension.

@@ -23,7 +23,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 pub(crate) use self::link::link_file;
-use self::ty::{DeclRef, Pool, Ty};
+use self::ty::{DeclRef, Env, Pool, Ty};
 use crate::Graph;
 use crate::postings::key;
 use crate::unit::Unit;
@@ -32,6 +32,8 @@ use crate::unit::Unit;
 const MAX_DEPTH: u32 = 600;
 /// How many new questions one use may raise.
 const FUEL: u32 = 20_000;
+
+const RECENT: usize = 512;
 
 type Decls = SmallVec<[DeclRef; 4]>;
 type Tys = SmallVec<[Ty; 4]>;
@@ -52,6 +54,8 @@ struct Resolver<'g> {
     depth: u32,
     fuel: u32,
     depends_on: FxHashSet<u32>,
+    /// Declarations read lately. Most reads are repeats, and this spares them the set.
+    recent: [Option<DeclRef>; RECENT],
     included: includes::Included,
 }
 
@@ -64,6 +68,8 @@ enum Question {
     AliasTarget(DeclRef, Meaning),
     Member(Ty, Name, Meaning),
     Ancestry(DeclRef),
+    Ancestors(DeclRef, Env),
+    Bound(DeclRef),
     Extensions(Name),
     Blankets(Name, Meaning),
     AsTrait(Ty, Ty),
@@ -89,6 +95,7 @@ impl<'g> Resolver<'g> {
             depth: 0,
             fuel: FUEL,
             depends_on: FxHashSet::with_capacity_and_hasher(size, FxBuildHasher),
+            recent: [None; RECENT],
             included: includes::Included::default(),
         }
     }
@@ -162,7 +169,8 @@ impl<'g> Resolver<'g> {
     #[inline]
     fn decl(&mut self, decl: DeclRef) -> &'g Decl {
         let found = &self.facts(decl.file)[decl.id];
-        if self.is_foreign(decl.file) {
+        let slot = (decl.id.index() + 67 * decl.file.index()) % RECENT;
+        if self.recent[slot].replace(decl) != Some(decl) && self.is_foreign(decl.file) {
             self.depend(key::decl(decl.file, found.key));
         }
         found
@@ -181,7 +189,9 @@ impl<'g> Resolver<'g> {
 
     fn params(&mut self, function: DeclRef) -> Decls {
         self.decl(function);
-        self.facts(function.file).params(function.id).map(|param| function.sibling(param)).collect()
+        let mut params = Decls::new();
+        self.facts(function.file).params(function.id).for_each(|param| params.push(function.sibling(param)));
+        params
     }
 
     fn exprs(&self, file: FileId, list: List) -> &'g [ExprId] {

@@ -120,6 +120,10 @@ impl<'g> Symbol<'g> {
                 methods.retain(|method| method.shape() == self.shape());
                 if methods.iter().any(|method| method.parameter_types() == self.parameter_types()) {
                     methods.retain(|method| method.parameter_types() == self.parameter_types());
+                } else {
+                    // Where an overload beside this one has the very parameters, that one is the override.
+                    let beside = || self.namesakes_in_file().filter(|it| it.detail().parent == self.detail().parent);
+                    methods.retain(|method| !beside().any(|it| it.parameter_types() == method.parameter_types()));
                 }
             }
             methods

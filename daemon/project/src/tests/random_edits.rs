@@ -26,7 +26,7 @@ fn check(seed: u64, always_sweep: bool) {
     let mut projects = scratch.open("home", options.clone());
     let mut steps = Vec::new();
     let mut edges_seen = 0;
-    for round in 0..50 {
+    for round in 0..fgd_fixture::fuzz_rounds(50) {
         let restarts = random.u8(..10) == 0;
         if restarts {
             projects.flush();

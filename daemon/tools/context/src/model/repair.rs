@@ -94,7 +94,7 @@ mod tests {
             }
         }
         let mut random = fastrand::Rng::with_seed(3);
-        for _ in 0..2000 {
+        for _ in 0..fgd_fixture::fuzz_rounds(2000) {
             let original = value(&mut random, 0);
             assert_eq!(serde_json::from_str::<Value>(&repair(&format!("{original:#}"))).unwrap(), original);
         }

@@ -147,7 +147,7 @@ mod tests {
             r#"好[TOOL_CALLS]restricted_exec[ARGS]{"command1":{"type":"readfile","file":"/codebase/é.py","end_line":9},"command2":{"type":"rg","pattern":"a\\("}}"#,
             r#"[TOOL_CALLS]answer[ARGS]{"answer":"<ANSWER><file path=\"/codebase/é.py\"><range>99999999999-2</range></file></ANSWER>"}"#,
         ];
-        for round in 0..4000 {
+        for round in 0..fgd_fixture::fuzz_rounds(4000) {
             let mut text: Vec<char> = samples[round % 2].chars().collect();
             for _ in 0..random.usize(1..5) {
                 let start = random.usize(..=text.len());

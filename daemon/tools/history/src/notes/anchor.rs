@@ -108,9 +108,8 @@ pub mod tests {
         (0..random.usize(..=longest)).map(|_| pieces[random.usize(..pieces.len())]).collect()
     }
 
-    /// More with FGD_FUZZ_ROUNDS, to use a property test as a fuzzer.
     pub fn rounds() -> u64 {
-        std::env::var("FGD_FUZZ_ROUNDS").map_or(5000, |rounds| rounds.parse().unwrap())
+        fgd_fixture::fuzz_rounds(5000) as u64
     }
 
     pub fn anchor_like(random: &mut fastrand::Rng) -> String {

@@ -113,7 +113,7 @@ mod tests {
     fn text_survives_any_framing_and_damage_never_panics() {
         let mut random = fastrand::Rng::with_seed(5);
         let text = r#"Größe 车 [TOOL_CALLS]answer[ARGS]{"answer": "<ANSWER></ANSWER>"}"#;
-        for _ in 0..300 {
+        for _ in 0..fgd_fixture::fuzz_rounds(300) {
             let mut stream = stream_of(text, &mut random);
             assert_eq!(reply_text(&stream).as_deref(), Ok(text));
             assert!(reply_text(&stream[..stream.len() - random.usize(1..7)]).is_err());

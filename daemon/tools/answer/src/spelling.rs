@@ -93,6 +93,10 @@ impl Spelling {
         if unmatched.is_empty() {
             return Some(Fit::Whole);
         }
+        // A package or a namespace that the file declares need not be in its path.
+        if symbol.file.facts().outline().any(|declared| words(declared).eq(unmatched)) {
+            return Some(Fit::WithModule);
+        }
         let file = symbol.file.path();
         let mut segments = path::parent(file).split('/').chain([path::stem(file)]);
         let is_segment =

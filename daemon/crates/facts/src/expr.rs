@@ -96,6 +96,8 @@ pub enum Expr {
     Union(ExprId, ExprId),
     /// A value, or a type, that is both.
     Intersection(ExprId, ExprId),
+    /// Those cases of the first value that are no instance of the type of the second; unknown if it is no union.
+    Without(ExprId, ExprId),
     /// The first, unless nothing is known about it.
     Either(ExprId, ExprId),
     Tuple(List),
@@ -121,6 +123,7 @@ impl Expr {
             Self::TypeOf(value) => Self::TypeOf(operand(value)),
             Self::Union(a, b) => Self::Union(operand(a), operand(b)),
             Self::Intersection(a, b) => Self::Intersection(operand(a), operand(b)),
+            Self::Without(a, b) => Self::Without(operand(a), operand(b)),
             Self::Either(a, b) => Self::Either(operand(a), operand(b)),
             Self::Tuple(items) => Self::Tuple(list(items)),
             Self::Item { tuple, index } => Self::Item { tuple: operand(tuple), index },

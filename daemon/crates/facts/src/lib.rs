@@ -19,7 +19,7 @@ pub use expr::{Expr, ExprId, ImportId, List, Use, UseId, UseKind};
 pub use facts::Facts;
 pub use language::{FileId, Language, Layout, Linker, LowerError, Module, Overloads, Placement, Rules, SourceFile};
 pub use name::{Name, Sym};
-pub use rewrite::{Branch, LaterBranches, Rewrite};
+pub use rewrite::{Branch, InactiveCode, Rewrite};
 pub use span::Span;
 
 /// Declares a `u32` index into one of the tables of [`Facts`].

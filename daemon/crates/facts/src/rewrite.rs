@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashSet;
+
 use crate::Span;
 
 /// A source, copied when it is first edited.
@@ -69,17 +71,25 @@ impl Branch {
     }
 }
 
-/// The code in the branches after the first of each `#if`, which is taken not to be compiled.
-pub struct LaterBranches(Vec<Span>);
+/// The code in the branches of each `#if` that are taken not to be compiled.
+pub struct InactiveCode(Vec<Span>);
 
-impl LaterBranches {
-    pub fn new(branches: &[Branch]) -> LaterBranches {
+impl InactiveCode {
+    /// `holds` is asked about the line that opens a branch, until it has said yes to one of its `#if`.
+    pub fn new(branches: &[Branch], holds: impl Fn(Span) -> bool) -> InactiveCode {
+        let mut after_taken = FxHashSet::default();
+        let is_inactive = |branch: &&Branch| {
+            let is_too_late = after_taken.contains(&branch.opening.start);
+            let is_taken = !is_too_late && holds(branch.opening);
+            after_taken.extend((is_too_late || is_taken).then_some(branch.closing.start));
+            !is_taken
+        };
         let mut outermost: Vec<Span> = Vec::new();
-        for code in branches.iter().filter(|branch| !branch.is_first).map(Branch::code) {
+        for code in branches.iter().filter(is_inactive).map(Branch::code) {
             while outermost.pop_if(|inner| inner.start >= code.start).is_some() {}
             outermost.push(code);
         }
-        LaterBranches(outermost)
+        InactiveCode(outermost)
     }
 
     pub fn contains(&self, offset: u32) -> bool {

@@ -3,6 +3,10 @@ class Object { String ToString(); Boolean Equals(Object other); Int32 GetHashCod
 struct Boolean {} struct Char {} struct Byte {} struct SByte {} struct Int16 {} struct UInt16 {} struct Int32 {}
 struct UInt32 {} struct Int64 {} struct UInt64 {} struct Single {} struct Double {} struct Decimal {}
 struct DateTime { DateTime Now; DateTime UtcNow; } struct DateTimeOffset {} struct TimeSpan {} struct Guid {}
+static class Convert {
+    Boolean ToBoolean(params Object[] value); Int32 ToInt32(params Object[] value); Int64 ToInt64(params Object[] value);
+    Double ToDouble(params Object[] value); Decimal ToDecimal(params Object[] value); String ToString(params Object[] value);
+}
 class Type { String Name; String FullName; }
 class Exception { String Message; Exception InnerException; }
 sealed class String : IEnumerable<Char> {
@@ -21,6 +25,8 @@ delegate Boolean Predicate<T>(T value); delegate Int32 Comparison<T>(T a, T b); 
 class Task { Task<T> FromResult<T>(T value); Task<T> Run<T>(Func<T> work); }
 class Task<T> : Task { T Result; Task<T> ConfigureAwait(Boolean onContext); }
 class ValueTask<T> : Task<T> {}
+// Written `T?`. It has the members of `T`, so that a lifted call finds them.
+struct Optional<T> : T { T Value; T GetValueOrDefault(); public static implicit operator Optional<T>(T value) => null; }
 class Lazy<T> { T Value; }
 class WeakReference<T> { Boolean TryGetTarget(out T target); }
 struct KeyValuePair<K, V> { K Key; V Value; }

@@ -123,7 +123,7 @@ class Till {
 #else
     void Open() {
 #endif
-        Beep();              // -> Till.Beep:3
+        Beep();              // -> Till.Beep:7
     }
 }
 "#,
@@ -167,4 +167,61 @@ class Program {
     let graph = graph_of(CSHARP, fixture);
     let imports = graph.file("Program.cs").unwrap().imports();
     assert_eq!(Vec::from_iter(imports.iter().map(|import| import.target.path())), ["B.cs"]);
+}
+
+#[test]
+fn type_arguments_and_nullable_values_choose_overloads() {
+    check_calls(
+        CSHARP,
+        r#"
+//- a.cs
+class Json {
+    static T Read<T>(string text) => default;
+    static object Read(string text) => null;
+    static void Write(bool value) {}
+    static void Write(bool? value) {}
+    static void Write(object value) {}
+    static void Count(int? value) {}
+    static void Count(string value) {}
+    void Run(bool? maybe) {
+        Read<Json>("").Run(true);  // -> Json.Read:2; Json.Run
+        Read("");                  // -> Json.Read:3
+        Write(true);               // -> Json.Write:4
+        Write(maybe);              // -> Json.Write:5
+        Write(maybe.Value);        // -> Json.Write:4
+        Write(maybe ?? false);     // -> Json.Write:4
+        Count(1);                  // -> Json.Count:7
+    }
+}
+"#,
+    );
+}
+
+#[test]
+fn a_stand_in_for_another_platform_is_only_a_candidate() {
+    check_calls(
+        CSHARP,
+        r#"
+//- a.cs
+#if PORTABLE || (NET20 && !DEBUG)
+class Console { public static void Beep() {} }
+static class Polyfills {
+    public static void Escape(this Uri link) { Console.Beep(); } // -> Console.Beep
+}
+#endif
+#if !(PORTABLE || NET20) && NET6_0_OR_GREATER
+class Bell { public static void Ring() {} }
+#endif
+class Token { public void Value(int key) {} }
+class Text : Token { public object Value { get; } }
+class Till {
+    void Run(Uri link, Text text) {
+        Console.Beep();  // -> ambiguous
+        link.Escape();   // -> ambiguous
+        Bell.Ring();     // -> Bell.Ring
+        text.Value(1);   // -> Token.Value
+    }
+}
+"#,
+    );
 }

@@ -1,13 +1,13 @@
 //! Rewrites what the grammar misreads.
 
-use fgd_facts::{Branch, LaterBranches, Rewrite, Span};
+use fgd_facts::{Branch, InactiveCode, Rewrite, Span};
 
 /// Each with what stands in for it. After `try` the grammar takes the body of an `if` for a trailing closure, and the
 /// others are names that it reads as keywords.
 const WORDS: [(&str, &str); 6] =
     [("try ", ""), ("try? ", ""), ("try! ", ""), ("await ", ""), ("open(", "Open("), ("for type in", "for Type in")];
 
-pub fn prepare(source: &str) -> (Rewrite<'_>, LaterBranches) {
+pub fn prepare(source: &str) -> (Rewrite<'_>, InactiveCode) {
     // Each branch of an `#if` is whole in Swift, so they are parsed one after the other.
     let (branches, mut code) = (Branch::all(source), Rewrite::new(source));
     for line in branches.iter().flat_map(|branch| [branch.opening, branch.closing]) {
@@ -26,5 +26,5 @@ pub fn prepare(source: &str) -> (Rewrite<'_>, LaterBranches) {
             code.put(Span::from(at..at + 2), "Vo");
         }
     }
-    (code, LaterBranches::new(&branches))
+    (code, InactiveCode::new(&branches, |_| true))
 }

@@ -169,3 +169,23 @@ fn tests_are_recognised() {
         ["class Sums 2-4 test", "method Sums.testSum 3-3 test", "function adds 5-5 test", "function other 6-6"];
     assert_eq!(outline(&graph_of(SWIFT, source), "A.swift"), expected);
 }
+
+#[test]
+fn a_closure_chooses_an_overload_by_its_parameters() {
+    check_calls(
+        SWIFT,
+        r#"
+//- a.swift
+func on(_ body: () -> Void) {}
+func on<A, each B>(_ body: (A, repeat each B) -> Void) {}
+on {}                        // -> on:1
+on { (count: Int) in }       // -> on:2
+on { first, second in }      // -> on:2
+struct Either {
+    func get() -> Int { 1 }
+    func get() -> String { "" }
+}
+let text: String = Either().get() // -> Either; ambiguous
+"#,
+    );
+}

@@ -1,11 +1,11 @@
 //! Gives each use of a file its verdict and its links.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Flags, Meaning, Module, Name, Overloads, ScopeId, Use, UseId, UseKind};
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, List, Meaning, Module, Name, Overloads, ScopeId, Use, UseId, UseKind};
 
 use super::calls::{Call, Callee};
 use super::modules::Files;
 use super::ty::{DeclRef, Ty};
-use super::{FUEL, Resolver};
+use super::{Decls, FUEL, Resolver};
 use crate::Graph;
 use crate::links::{Link, LinkRole, Links, Target, Verdict};
 use crate::unit::Unit;
@@ -270,13 +270,39 @@ impl<'g> Linking<'g> {
         if callee.decl == caller && self.resolver.is_adapter(caller) {
             return Verdict::External;
         }
-        if overloads.len() > 1 && has_overloads {
+        let is_managed = self.resolver.rules.root_type.is_some();
+        if is_managed && has_overloads && call.args.is_empty() && overloads.len() == 1 {
+            overloads = self.overloads_by_result(&named).unwrap_or(overloads);
+        }
+        if (overloads.len() > 1 && has_overloads) || (is_managed && self.stands_in_elsewhere(callee.decl, caller)) {
             self.add_each(&overloads, LinkRole::Candidate, false);
             return Verdict::Ambiguous;
         }
         named.retain(|twin| *twin != callee.decl && self.is_twin(*twin, callee.decl));
         self.add_each(&named, LinkRole::Implied, false);
         self.link_target(callee.decl, misfit)
+    }
+
+    /// Those of `functions` that take nothing, if two differ in their result alone: what is expected of a call decides.
+    fn overloads_by_result(&mut self, functions: &[DeclRef]) -> Option<Decls> {
+        let mut plain = Decls::from_slice(functions);
+        plain.retain(|function| {
+            let found = self.resolver.decl(*function);
+            let takes_nothing = [found.params, found.generics] == [List::default(); 2];
+            takes_nothing && found.kind == DeclKind::Method && found.flags.is_empty()
+        });
+        let mut place = |function: DeclRef| (function.file, self.resolver.decl(function).scope);
+        plain.windows(2).any(|pair| place(pair[0]) == place(pair[1])).then_some(plain)
+    }
+
+    /// Whether only another platform has the function, in a type or an extension that is there to make up for what a
+    /// library lacks on it. The caller then runs the library's wherever it can.
+    fn stands_in_elsewhere(&mut self, function: DeclRef, caller: DeclRef) -> bool {
+        let (body, owner) = (self.resolver.implementation(function), self.resolver.owner(function));
+        let [body, holder, caller] = [body, owner, caller].map(|decl| self.resolver.decl(decl));
+        body.flags.contains(Flags::INACTIVE)
+            && !caller.flags.contains(Flags::INACTIVE)
+            && (holder.flags.contains(Flags::INACTIVE) || holder.kind == DeclKind::Extension)
     }
 
     /// Whether `other` takes the place of `chosen` on some platform.

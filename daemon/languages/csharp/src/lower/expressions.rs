@@ -127,6 +127,10 @@ impl Lowerer<'_> {
         let (left, right) = (self.visit(left_node), self.visit(right_node));
         match self.b.text(Span::new(left_node.end(), right_node.start())).trim() {
             "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => self.b.literal("Boolean"),
+            "??" => {
+                let present = self.b.invoke(left, "GetValueOrDefault", &[]);
+                self.b.either(present, left)
+            }
             "+" if right_node.kind() == Kind::String => right,
             _ if left_node.kind() == Kind::Number => right,
             _ => left,

@@ -83,7 +83,7 @@ impl Lowerer<'_> {
             let (to, from) =
                 (self.b.facts()[decl].ty, self.b.facts().params(decl).next().map(|param| self.b.facts()[param].ty));
             let own_name = self.b.enclosing_type().map(|class| self.b.facts().text(self.b.facts()[class].name));
-            let is_to_own = own_name == Some(self.b.facts().last_name(to));
+            let is_to_own = own_name == node.field(Field::Type).and_then(|to| self.b.text(to).split('<').next());
             let marker = self.b.binding(DeclKind::Field, if is_to_own { "<from>" } else { "<to>" });
             self.b.decl(marker).ty = if is_to_own { from.unwrap_or_default() } else { to };
         }

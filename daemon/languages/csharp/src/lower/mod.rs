@@ -8,14 +8,14 @@ mod queries;
 mod types;
 mod variables;
 
-use fgd_facts::{Builder, ExprId, Facts, LaterBranches, LowerError};
+use fgd_facts::{Builder, ExprId, Facts, InactiveCode, LowerError};
 use fgd_syntax::Lowering;
 
 use crate::syntax::{Field, Kind, Node};
 use crate::{RULES, branches};
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
-    let (tree, later_branches) = branches::parse(source)?;
+    let (tree, inactive) = branches::parse(source)?;
     let mut namespaces = Vec::new();
     names::namespaces_in(tree.root(), &mut namespaces);
     let mut lowerer = Lowerer {
@@ -23,7 +23,7 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
         nests_namespaces: namespaces.len() > 1,
         namespace: String::new(),
         tested: ExprId::UNKNOWN,
-        later_branches,
+        inactive,
         returned: ExprId::UNKNOWN,
     };
     if let [only] = namespaces[..] {
@@ -40,7 +40,7 @@ struct Lowerer<'s> {
     namespace: String,
     /// The value before the `?.` being lowered.
     tested: ExprId,
-    later_branches: LaterBranches,
+    inactive: InactiveCode,
     /// The type that the function or property being lowered returns.
     returned: ExprId,
 }

@@ -55,7 +55,7 @@ impl Lowerer<'_> {
             self.b.record(namespace, path, UseKind::Import)
         };
         // An alias for another configuration would hide what the name is in this one.
-        if alias.is_some() && self.later_branches.contains(node.start()) {
+        if alias.is_some() && self.inactive.contains(node.start()) {
             return;
         }
         let flags = if node.has(Kind::Global) { Flags::empty() } else { Flags::FILE_LOCAL };
@@ -92,6 +92,10 @@ impl Lowerer<'_> {
                 node.children().skip(1).for_each(|rank| _ = self.visit(rank));
                 self.b.builtin("Array`1", &[element])
             }
+            Kind::TypeWrapper if self.b.text(node).strip_suffix('?').is_some_and(is_standard_value_type) => {
+                let inner = self.type_field(node, Field::Type);
+                self.b.builtin("Optional`1", &[inner])
+            }
             Kind::TypeWrapper => node.first_child().map_or(ExprId::UNKNOWN, |inner| self.ty(inner)),
             Kind::TupleType => {
                 let items: Vec<_> = node.children().map(|element| self.type_field(element, Field::Type)).collect();
@@ -122,6 +126,12 @@ impl Lowerer<'_> {
         self.b.record(head, name, if meaning == Meaning::TYPE { UseKind::Type } else { UseKind::Read });
         self.b.apply(head, &args)
     }
+}
+
+/// For these `T?` is another type, which overloads tell from `T`. For a class it is the same.
+fn is_standard_value_type(name: &str) -> bool {
+    matches!(name, "DateTime" | "DateTimeOffset" | "TimeSpan" | "Guid")
+        || (standard_name(name) != name && !matches!(name, "string" | "object"))
 }
 
 fn standard_name(keyword: &str) -> &str {

@@ -89,7 +89,7 @@ impl Lowerer<'_> {
         flags.set(Flags::TEST, names.any(|name| TEST_ATTRIBUTES.iter().any(|ending| name.ends_with(ending))));
         flags.set(Flags::STATIC, self.has_modifier(node, "static"));
         flags.set(Flags::PRIVATE, self.has_modifier(node, "private"));
-        flags.set(Flags::INACTIVE, self.later_branches.contains(node.start()));
+        flags.set(Flags::INACTIVE, self.inactive.contains(node.start()));
         self.b.decl(decl).flags = flags;
         self.visit_parts(node, &[Kind::Attributes], &[]);
         decl

@@ -13,6 +13,10 @@ impl Lowerer<'_> {
         let ty = self.type_field(node, Field::Type);
         self.b.decl(decl).ty = ty;
         self.b.body_starts(decl, name.end());
+        // It holds no delegate, so a call of its name is of a method that is inherited or added.
+        if node.field(Field::Type).is_some_and(|ty| matches!(ty.kind(), Kind::PredefinedType | Kind::ArrayType)) {
+            self.b.decl(decl).meaning = Meaning::VALUE;
+        }
         let outer = self.b.open_body(decl, node);
         self.b.local("value", 0, ty, ExprId::UNKNOWN);
         let returned = std::mem::replace(&mut self.returned, ty);
@@ -37,7 +41,7 @@ impl Lowerer<'_> {
                 (Some(name), Some(whole)) => {
                     let field = self.b.symbol(DeclKind::Field, name, whole);
                     self.b.decl(field).ty = ty;
-                    self.b.decl(field).flags.set(Flags::INACTIVE, self.later_branches.contains(whole.start()));
+                    self.b.decl(field).flags.set(Flags::INACTIVE, self.inactive.contains(whole.start()));
                 }
                 (Some(target), None) => self.bind(target, ty, value),
                 (None, _) => {}

@@ -15,7 +15,7 @@ impl<'s> Lowerer<'s> {
         let body = node.field(Field::Body).or(node.child(Kind::Accessors));
         self.b.body_starts(decl, body.map_or(node.end(), Node::start));
         let mut flags = self.member_flags;
-        flags.set(Flags::INACTIVE, self.later_branches.contains(node.start()));
+        flags.set(Flags::INACTIVE, self.inactive.contains(node.start()));
         for modifier in node.child(Kind::Modifiers).into_iter().flat_map(Node::children) {
             match self.b.text(modifier) {
                 "private" | "fileprivate" => flags |= Flags::PRIVATE,

@@ -167,7 +167,10 @@ impl Lowerer<'_> {
         let only =
             node.child(Kind::Statements).map_or(ExprId::UNKNOWN, |statements| self.visit_expecting(statements, wanted));
         let Body { returned, shorthands, .. } = std::mem::replace(&mut self.body, outer_body);
-        self.b.set_params(decl, &shorthands.map_or(parameters, |(_, shorthands)| shorthands));
+        let parameters = shorthands.map_or(parameters, |(_, shorthands)| shorthands);
+        // The others may be the items of one tuple.
+        parameters.first().inspect(|&&first| self.b.decl(first).flags.remove(Flags::OPTIONAL));
+        self.b.set_params(decl, &parameters);
         (self.b.decl(decl).ty, self.b.decl(decl).value) = (ty, if returned.is_known() { returned } else { only });
         self.b.set_scope(outer);
         self.b.expr(Expr::Decl(decl))

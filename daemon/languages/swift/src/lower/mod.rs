@@ -9,7 +9,7 @@ mod patterns;
 mod properties;
 mod types;
 
-use fgd_facts::{Builder, DeclId, ExprId, Facts, Flags, LaterBranches, LowerError, Meaning, UseKind};
+use fgd_facts::{Builder, DeclId, ExprId, Facts, Flags, InactiveCode, LowerError, Meaning, UseKind};
 use fgd_syntax::Lowering;
 
 use crate::RULES;
@@ -21,7 +21,7 @@ use crate::syntax::{GRAMMAR, Kind, Node};
 const LABELLED: Meaning = Meaning::MACRO;
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
-    let (code, later_branches) = prepare(source);
+    let (code, inactive) = prepare(source);
     let tree = GRAMMAR.parse(code.text())?;
     let mut lowerer = Lowerer {
         b: Builder::new(source, &RULES),
@@ -29,7 +29,7 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
         body: Body::default(),
         member_flags: Flags::empty(),
         stored: Vec::new(),
-        later_branches,
+        inactive,
         imports_xctest: false,
     };
     let standard = lowerer.b.import("Swift");
@@ -47,7 +47,7 @@ struct Lowerer<'s> {
     member_flags: Flags,
     /// The stored properties of the current type, and whether each has a default.
     stored: Vec<(DeclId, bool)>,
-    later_branches: LaterBranches,
+    inactive: InactiveCode,
     imports_xctest: bool,
 }
 

@@ -36,9 +36,11 @@ impl<'s> Lowerer<'s> {
                 self.tuple(node, &items, true)
             }
             Kind::FunctionType => {
-                let mut parts = node.children().filter(is_type);
-                let parameters: Vec<_> =
-                    parts.next().into_iter().flat_map(Node::children).map(|item| self.type_in(item)).collect();
+                let (source, mut parts) = (self.b.source(), node.children().filter(is_type));
+                let parameters: Vec<_> = parts.next().into_iter().flat_map(Node::children).collect();
+                // A pack may stand for no parameter at all.
+                let parameters = parameters.into_iter().filter(|item| !item.span().text(source).starts_with("repeat "));
+                let parameters: Vec<_> = parameters.map(|item| self.type_in(item)).collect();
                 let returned = parts.next().map_or(ExprId::UNKNOWN, |written| self.ty(written));
                 self.b.function_type(&parameters, returned)
             }

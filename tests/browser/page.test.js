@@ -80,7 +80,7 @@ const node = (title) => page.locator(".node", { has: page.getByText(title, { exa
 
 async function openTotal() {
   await page.getByRole("searchbox").fill("total");
-  await page.locator(".results a", { hasText: "Cart.total" }).click();
+  await page.locator(".results").getByText("Cart.total", { exact: true }).click();
   await heading("Cart.total");
 }
 
@@ -99,7 +99,7 @@ test("an edit arrives without a reload", async () => {
   await openTotal();
   appendFileSync(join(root, "shop/checkout.py"), "\ndef refund(cart: Cart):\n    return -cart.total()\n");
   await node("refund").waitFor();
-  await page.getByText("return -cart.total()").waitFor();
+  await page.locator(".uses").getByText("return -cart.total()").waitFor();
 });
 
 test("markup in source and in notes stays text", async () => {

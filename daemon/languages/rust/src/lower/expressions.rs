@@ -184,6 +184,11 @@ impl Lowerer<'_> {
     fn index(&mut self, node: Node<'_>) -> ExprId {
         let [base, index] = self.operands(node)[..] else { return ExprId::UNKNOWN };
         let is_range = node.children().last().is_some_and(|index| index.kind() == Kind::Range);
+        self.element(base, index, is_range)
+    }
+
+    /// `base[index]`.
+    pub(super) fn element(&mut self, base: ExprId, index: ExprId, is_range: bool) -> ExprId {
         let standard = self.b.invoke(base, if is_range { "__slice" } else { "__index" }, &[]);
         let own = self.b.invoke(base, "index", &[index]);
         self.b.either(standard, own)

@@ -70,6 +70,10 @@ impl Lowerer<'_> {
         loop {
             (value, index) = match (tokens.text(index), tokens.text(index + 1), tokens.text(index + 2)) {
                 ("?", ..) => (self.b.invoke(value, "__try", &[]), index + 1),
+                ("[", ..) => {
+                    let is_range = tokens.trees(tokens.inside(index)).any(|part| tokens.text(part).starts_with(".."));
+                    (self.element(value, ExprId::UNKNOWN, is_range), tokens.after(index))
+                }
                 (".", "await", _) => (self.b.invoke(value, "__await", &[]), index + 2),
                 (".", _, "(") if tokens.kind(index + 1) == TokenKind::Word => {
                     let method = self.b.member(value, tokens.span(index + 1), Meaning::VALUE);

@@ -42,7 +42,8 @@ impl Tokens<'_> {
     pub(super) fn looks_like_expressions(&self, range: Range<usize>) -> bool {
         let is_foreign = |index: usize| match self.text(index) {
             "#" | "@" | "dyn" | "impl" | "fn" | "where" | "pub" | "struct" | "enum" => true,
-            "," | "=>" | ";" | ":" | "=" | "<" | ">" | "+" | "." => index == range.start,
+            "," | "=>" | ";" | ":" | "=" | ">" | "+" | "." => index == range.start,
+            "<" => index == range.start && self.text(index + 2) != "as",
             // A JSON object.
             "{" | "[" => {
                 self.trees(index + 1..index + 3).any(|key| self.text(key).starts_with('"') && self.text(key + 1) == ":")

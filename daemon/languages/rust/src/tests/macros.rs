@@ -100,3 +100,20 @@ fn after() {}
     let graph = fgd_fixture::graph_of(super::RUST, fixture);
     assert_eq!(graph.file("src/lib.rs").unwrap().facts().syntax_error, None);
 }
+
+#[test]
+fn a_chain_in_a_pattern_guard_goes_on_past_an_index() {
+    check(
+        r#"
+//- src/lib.rs
+struct Line;
+impl Line { fn is_paid(&self) -> bool {} }
+struct Cart { lines: Vec<Line> }
+impl Cart {
+    fn is_paid(&self, at: Option<usize>) -> bool {
+        matches!(at, Some(at) if self.lines[at].is_paid()) // -> Line::is_paid
+    }
+}
+"#,
+    );
+}

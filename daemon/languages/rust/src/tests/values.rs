@@ -134,7 +134,10 @@ fn run(found: Result<Cart, ()>) {
     fn open() {}
     open();              // -> run::open:5
     tri!(found).total(); // -> Cart::total
+    tri!(<Cart as Load>::load()).total(); // -> Load::load; Cart::total
 }
+trait Load { fn load() -> Result<Cart, ()> {} }
+impl Load for Cart {}
 "#,
     );
 }

@@ -125,7 +125,7 @@ impl Repairer<'_, '_> {
                 Some(word @ (Word::Primitive | Word::TypeOf | Word::Tag)) => {
                     let end = match word {
                         Word::Tag => self.tagged_type(at),
-                        Word::TypeOf => after_parens.inspect(|&end| self.last_operand(at + 1, end)).unwrap_or(at + 1),
+                        Word::TypeOf => after_parens.inspect(|&end| self.computed_type(at, end)).unwrap_or(at + 1),
                         _ => at + 1,
                     };
                     run.push(Role::Type, at, end);
@@ -203,6 +203,11 @@ impl Repairer<'_, '_> {
         let is_definition = self.is(end, b'{') || (self.is_cpp && (self.is(end, b':') || self.text(end) == "final"));
         if !is_definition {
             return if self.shape(first) == Shape::Word { self.qualified_name(first) } else { first };
+        }
+        // The grammar takes no width for an enum that has no name.
+        if is_enum && end == name && self.is(end, b':') {
+            let width = (end + 1..).take_while(|&at| matches!(self.shape(at), Shape::Word | Shape::Scope)).count();
+            self.copy.blank(self.span(end, end + 1 + width));
         }
         if name > first {
             self.copy.hide(self.span(first, name), "");
@@ -354,6 +359,15 @@ impl Repairer<'_, '_> {
     /// Hides a macro that stands for elements of a list, commas and all, and returns what follows it.
     fn list_macro(&mut self, at: usize) -> Option<usize> {
         let end = self.after_parens(at + 1).unwrap_or(at + 1);
+        // `OLD DEPRECATED("…") = 1`
+        if self.inside() == Braces::Enumerators
+            && self.word(at + 1) == Some(Word::MacroLike)
+            && !self.starts_line(at + 1)
+        {
+            let end = self.after_parens(at + 2).unwrap_or(at + 2);
+            self.copy.hide(self.span(at + 1, end), "");
+            return Some(end);
+        }
         let is_element =
             matches!(self.shape(at.wrapping_sub(1)), Shape::Mark(b'{' | b',' | b')')) && !self.is_in_parens();
         let lacks_comma = (self.shape(end) == Shape::Word || self.is(end, b'{')) && self.starts_line(end);

@@ -51,6 +51,8 @@ impl Repairer<'_, '_> {
         let before = at.wrapping_sub(1);
         match mark {
             b'(' | b',' => self.operator_as_argument(at),
+            // `case 1 ... 9:` and `[0 ... 9] =`
+            b'.' if self.is_range(at) => self.copy.replace(self.span(at, at + 3), "+"),
             b'*' if self.is_cpp => self.odd_star(at),
             // A default argument of `{}`.
             b'{' if self.is(at + 1, b'}') && self.is(before, b'=') && self.is_in_parens() => {
@@ -85,8 +87,12 @@ impl Repairer<'_, '_> {
         Some(end)
     }
 
-    /// Leaves only the last operand of `decltype(a, b)`, whose parentheses are `open..end`.
-    pub(super) fn last_operand(&mut self, open: usize, end: usize) {
+    /// Hides a `typeof(…)`, and all but the last operand of a `decltype(a, b)`. It ends before `end`.
+    pub(super) fn computed_type(&mut self, keyword: usize, end: usize) {
+        if self.text(keyword) != "decltype" {
+            return self.copy.hide(self.span(keyword, end), "T");
+        }
+        let open = keyword + 1;
         let (mut at, mut angles, mut last) = (open + 1, 0, open + 1);
         while at < end - 1 {
             match self.shape(at) {
@@ -106,6 +112,15 @@ impl Repairer<'_, '_> {
     /// The word before the innermost open parenthesis.
     pub(super) fn callee(&self) -> Option<Word> {
         self.word(self.parens.last()?.wrapping_sub(1))
+    }
+
+    fn is_range(&self, dot: usize) -> bool {
+        let is_bound = |at| matches!(self.shape(at), Shape::Word | Shape::Number | Shape::Text);
+        !self.is_cpp
+            && self.is(dot + 1, b'.')
+            && self.is(dot + 2, b'.')
+            && is_bound(dot.wrapping_sub(1))
+            && is_bound(dot + 3)
     }
 
     /// `compare(a, <=, b)`.

@@ -5,6 +5,7 @@
 use fgd_facts::Span;
 
 use super::statements::Repairer;
+use crate::tokens::Shape;
 use crate::words::Word;
 
 /// A macro that has opened a namespace, and waits for the one that closes it.
@@ -20,8 +21,15 @@ impl Repairer<'_, '_> {
     pub(super) fn namespace_macro(&mut self, at: usize) -> Option<usize> {
         let words = self.text(at).split('_').filter(|word| !word.is_empty());
         let has = |wanted: &str| words.clone().any(|word| word == wanted);
-        if !self.is_cpp || self.word(at) != Some(Word::MacroLike) || !has("NAMESPACE") || has("BEGIN") == has("END") {
+        if self.word(at) != Some(Word::MacroLike) || has("BEGIN") == has("END") {
             return None;
+        }
+        // One that opens or closes some other section would be read as one run with the macros on the next lines.
+        if !(self.is_cpp && has("NAMESPACE")) {
+            return (self.starts_line(at + 1) && self.shape(at + 1) == Shape::Word).then(|| {
+                self.copy.hide(self.span(at, at + 1), "");
+                at + 1
+            });
         }
         let end = self.after_parens(at + 1).unwrap_or(at + 1);
         let (span, depth) = (self.span(at, end), self.depth());

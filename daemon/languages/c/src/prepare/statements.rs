@@ -199,6 +199,14 @@ impl<'s> Repairer<'s, '_> {
 
     /// A macro that heads a loop, or lacks its semicolon, is given one.
     fn macro_in_code(&mut self, at: usize) -> Option<usize> {
+        // `static DEFINE_LOCK(name);`
+        if self.after_parens(at + 2).is_some_and(|after| self.is(after, b';'))
+            && self.text(at) == "static"
+            && self.word(at + 1) == Some(Word::MacroLike)
+        {
+            self.copy.blank(self.span(at, at + 1));
+            return Some(at + 1);
+        }
         if self.is_cpp && self.is(at + 1, b'<') && self.text(at) == "static_cast" && self.text(at + 2) == "void" {
             // As a statement it would be read as a declaration.
             self.copy.blank(self.span(at, at + 3 + usize::from(self.is(at + 3, b'>'))));

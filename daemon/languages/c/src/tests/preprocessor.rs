@@ -105,7 +105,7 @@ EXPORT(void grow(struct heap* heap));
 extern int shrink OF((int size));
 API heap_size (measure) (void);
 typedef int (WINAPI *hook)(int);
-enum code { CODES(AS_ENUM) LAST,
+enum code { CODES(AS_ENUM) LAST, OLD DEPRECATED(7.1, "") = 6,
   CODES(AS_MORE)
 };
 //- heap.c
@@ -137,6 +137,9 @@ void run(void) {
     COMPARE(step(), <=, 1);                   // -> external; step
     TRY(step(); step(););                     // -> external; step; step
     int at = offsetof(struct node, next);
+    static DEFINE_LIMIT(limit, 5 * step());   // -> external; step
+    typeof(at + 1) copy = step();             // -> step
+    switch (at) { case 1 ... 9: step(); }     // -> step
 }
 "#,
     );
@@ -149,6 +152,7 @@ fn valid_cpp_that_the_grammar_lacks() {
 //- main.cc
 struct Item { void show(); operator bool() const; int (Item::*hook)(); };
 struct Price { void show(); };
+enum : unsigned long long { Wide };
 template <class T, ENABLE_IF(!is_void<T>::value)> void fill(Item item = {}, const void* = 0);
 extern template struct Box<Item>;
 INLINE Item::operator bool() const { show(); } // -> Item::show

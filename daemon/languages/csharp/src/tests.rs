@@ -225,3 +225,16 @@ class Till {
 "#,
     );
 }
+
+#[test]
+fn a_call_that_lacks_an_argument_is_a_misfit_of_the_nearest_override() {
+    let fixture = r#"
+//- a.cs
+interface IPriced { int Price(int count); }
+class Item : IPriced {
+    public int Price(int count) => Price(); // -> Item.Price
+}
+"#;
+    check_calls(CSHARP, fixture);
+    assert!(graph_of(CSHARP, fixture).symbols_named("Price")[1].incoming()[0].misfit);
+}

@@ -271,6 +271,10 @@ impl<'g> Linking<'g> {
             return Verdict::External;
         }
         let is_managed = self.resolver.rules.root_type.is_some();
+        if is_managed && has_overloads && misfit {
+            // When nothing fits, a method and those that it overrides are still one function.
+            overloads = self.resolver.distinct_overloads(&overloads);
+        }
         if is_managed && has_overloads && call.args.is_empty() && overloads.len() == 1 {
             overloads = self.overloads_by_result(&named).unwrap_or(overloads);
         }

@@ -117,7 +117,7 @@ func use(jobs List[Job], tasks []Task, named Jobs, maker Maker) {
 	Zero[Job]().Run()      // -> Zero; Job.Run
 	named[0].Run()         // -> Job.Run
 	maker().Run()          // -> value; Task.Run
-	fresh().Run()          // -> value; Task.Run
+	fresh().Run()          // -> fresh; Task.Run
 	new(Task).Run()        // -> external; Task.Run
 	High.String()          // -> Level.String
 	Level(2).String()      // -> Level; Level.String

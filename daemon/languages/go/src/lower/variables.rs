@@ -1,4 +1,4 @@
-use fgd_facts::{DeclId, DeclKind, ExprId, Meaning, ScopeId, Span};
+use fgd_facts::{DeclId, DeclKind, ExprId, Meaning, ScopeId};
 use fgd_syntax::Lowering;
 
 use super::{ANY, Lowerer};
@@ -18,7 +18,8 @@ impl Lowerer<'_> {
         let mut ty = self.visit_field(node, Field::Type);
         let literal = node.field(Field::Value).and_then(|list| list.child(Kind::FunctionLiteral));
         if let (&[name], Some(literal), ScopeId::FILE) = (&names[..], literal, self.b.scope()) {
-            return self.function_variable(name, whole, ty, literal);
+            let function = self.symbol(DeclKind::Function, name, whole);
+            return self.signature_and_body(function, literal);
         }
         let values = self.values(node.field(Field::Value), names.len());
         // A constant with neither type nor value repeats the line above.
@@ -33,15 +34,6 @@ impl Lowerer<'_> {
                 self.b.expose(decl, name.span(), whole);
             }
         }
-    }
-
-    /// `var now = func() …` can be replaced, as tests do, so a call of it is one of whatever it holds.
-    fn function_variable(&mut self, name: Node<'_>, whole: Span, ty: ExprId, literal: Node<'_>) {
-        let variable = self.symbol(DeclKind::Variable, name, whole);
-        literal.fields(Field::Body).for_each(|body| self.b.body_starts(variable, body.start()));
-        let value = self.visit(literal);
-        let decl = self.b.decl(variable);
-        (decl.ty, decl.value) = (ty, value);
     }
 
     pub(super) fn short_variables(&mut self, node: Node<'_>) {

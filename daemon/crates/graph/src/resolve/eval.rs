@@ -85,6 +85,7 @@ impl Resolver<'_> {
                 let parts = [self.value(file, first), self.value(file, second)];
                 self.intersection(&parts.map(external_if_unbound))
             }
+            Expr::Without(value, excluded) => self.without(file, value, excluded),
             Expr::Either(first, second) => match self.value(file, first) {
                 ty if ty.is_known() && !ty.is_external() => ty,
                 ty => self.value(file, second).known().unwrap_or(ty),
@@ -99,6 +100,17 @@ impl Resolver<'_> {
             }
             _ => self.value(file, expr),
         }
+    }
+
+    fn without(&mut self, file: FileId, value: ExprId, excluded: ExprId) -> Ty {
+        let Ty::Union(cases) = self.value(file, value) else { return Ty::Unknown };
+        let excluded = match self.value(file, excluded) {
+            Ty::Union(any) => self.ty_lists.copied(any),
+            one => Tys::from_slice(&[one]),
+        };
+        let mut cases = self.ty_lists.copied(cases);
+        cases.retain(|case| excluded.iter().all(|&ty| self.as_ancestor(*case, ty).is_none()));
+        self.union(&cases)
     }
 
     /// The value of a member.

@@ -7,6 +7,7 @@ use fgd_facts::{DeclId, FileId, Module, Name};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use super::ancestry::same_type;
 use super::{Decls, Resolver, Tys};
 
 /// Unions keep this many alternatives.
@@ -177,7 +178,16 @@ impl Resolver<'_> {
 
     /// What is unknown or null drops out: the rest are the cases in which a member can be found.
     pub(super) fn union(&mut self, parts: &[Ty]) -> Ty {
-        let flat = self.flatten(parts, |part| if let Ty::Union(inner) = part { Some(inner) } else { None });
+        let mut flat = self.flatten(parts, |part| if let Ty::Union(inner) = part { Some(inner) } else { None });
+        // An empty list beside a list of something says nothing more, and would hide its elements.
+        for index in (0..flat.len()).rev() {
+            let case = flat[index];
+            if matches!(case, Ty::Instance { env, .. } if env == Env::EMPTY)
+                && flat.iter().any(|&other| other != case && same_type(other, case))
+            {
+                flat.remove(index);
+            }
+        }
         match flat[..] {
             [] if !parts.is_empty() && parts.iter().all(|&part| part == Ty::Nothing) => Ty::Nothing,
             [] => Ty::Unknown,

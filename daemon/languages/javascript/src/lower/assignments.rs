@@ -29,6 +29,8 @@ impl<'s> Lowerer<'s> {
             self.evolve(left, value, Span::new(node.end(), self.block_end));
         } else if let (Kind::Subscript, Some(array)) = (left.kind(), left.field(Field::Object)) {
             self.note_element(array, value);
+        } else if self.is_typed && left.kind() == Kind::Member {
+            self.note_field_value(left, value);
         }
         if node.kind() == Kind::Assignment { value } else { self.b.either(target, value) }
     }
@@ -39,7 +41,9 @@ impl<'s> Lowerer<'s> {
         }
         let object = left.field(Field::Object)?;
         let is_method = || self.b.text(object).ends_with(".prototype") && right.kind() == Kind::Function;
-        let index = left.field(Field::Index).filter(|index| index.kind() == Kind::String || is_method());
+        let is_field = |index| object.kind() == Kind::This && self.is_fixed_key(index);
+        let index =
+            left.field(Field::Index).filter(|&index| index.kind() == Kind::String || is_method() || is_field(index));
         let name = left.field(Field::Property).map(Node::span).or(index.map(key_span))?;
         if self.b.text(name) == "prototype" {
             return self.replace_prototype(left, right);
@@ -57,6 +61,7 @@ impl<'s> Lowerer<'s> {
             }
             None => return None,
         };
+        self.visit_optional(index.filter(|_| site.exposure != Exposure::Hidden));
         let ty = self.documented_type(node.start());
         if site.flags.contains(Flags::EXPORT_ONLY) && !ty.is_known() && self.is_path(right) {
             return Some(self.pass_on(site, right));
@@ -66,6 +71,12 @@ impl<'s> Lowerer<'s> {
             self.evolving.insert(decl, 0);
         }
         Some(decl)
+    }
+
+    /// Whether `index` names something of the top level, as the symbol in `this[kSocket]` is.
+    fn is_fixed_key(&self, index: Node<'_>) -> bool {
+        index.kind() == Kind::Identifier
+            && self.find(self.b.text(index)).is_none_or(|decl| self.b.facts()[decl].scope == ScopeId::FILE)
     }
 
     /// How the assignment `left = right` declares the member at `site`, if it does.
@@ -212,6 +223,15 @@ impl<'s> Lowerer<'s> {
                 self.b.narrow(name, value, region);
             }
         }
+    }
+
+    /// A field that is declared with no type and no value takes the type of what is first assigned to it.
+    fn note_field_value(&mut self, field: Node<'_>, value: ExprId) -> Option<()> {
+        field.field(Field::Object).filter(|object| object.kind() == Kind::This)?;
+        let members = self.b.facts()[self.function.receiver.class?].body;
+        let key = declared_key(members, Flags::empty(), self.b.text(field.field(Field::Property)?));
+        let decl = self.b.decl(*self.declared.get(&key)?);
+        (decl.kind == DeclKind::Field && !decl.ty.is_known() && !decl.value.is_known()).then(|| decl.value = value)
     }
 
     pub(super) fn note_push(&mut self, callee: Node<'_>, args: &[ExprId]) {

@@ -154,7 +154,7 @@ impl Lowerer<'_> {
             },
             (Kind::Call, _) => {
                 let call = self.visit(node);
-                (call, Vec::from_iter(self.proof_of_call(node, call)))
+                (call, self.proofs_of_call(node, call).unwrap_or_default())
             }
             _ => (self.visit(node), Vec::new()),
         }
@@ -176,7 +176,7 @@ impl Lowerer<'_> {
         if node.has(Kind::InstanceOf) {
             let class = self.reference(right, CLASS);
             let instance = self.b.instance(class);
-            return (self.boolean, Vec::from_iter(self.proof(left, instance)));
+            return (self.boolean, self.proofs_of_test(left, left_value, instance));
         }
         let right_value = self.visit(right);
         if node.has(Kind::Equals) || node.has(Kind::Differs) {
@@ -189,11 +189,20 @@ impl Lowerer<'_> {
     }
 
     /// A guard tests its first argument or, when it takes none, its receiver.
-    fn proof_of_call(&mut self, node: Node<'_>, call: ExprId) -> Option<Proof> {
+    fn proofs_of_call(&mut self, node: Node<'_>, call: ExprId) -> Option<Vec<Proof>> {
         let receiver = || node.field(Field::Function)?.field(Field::Object);
         let subject = node.field(Field::Arguments)?.first_child().or_else(receiver)?;
         let guarded = self.b.expr(Expr::Guarded(call));
-        self.proof(subject, guarded)
+        let Expr::Call { args, .. } = self.b.facts()[call] else { return None };
+        let before = self.b.facts().list(args).first().copied().unwrap_or_default();
+        Some(self.proofs_of_test(subject, before, guarded))
+    }
+
+    /// What it proves that `subject`, whose value is `before`, is like `tested`, and what that it is not.
+    fn proofs_of_test(&mut self, subject: Node<'_>, before: ExprId, tested: ExprId) -> Vec<Proof> {
+        let Some(proof) = self.proof(subject, tested) else { return Vec::new() };
+        let others = self.b.expr(Expr::Without(before, tested));
+        vec![proof, Proof { holds: false, value: self.b.either(others, before), ..proof }]
     }
 
     pub(super) fn proof(&self, subject: Node<'_>, value: ExprId) -> Option<Proof> {

@@ -213,3 +213,24 @@ branch();          // -> make.js branch
 "#,
     );
 }
+
+#[test]
+fn a_symbol_names_a_field() {
+    check(
+        r#"
+//- pool.js
+const kLine = Symbol("line");             // -> external
+class Line { close() {} }
+class Pool {
+  constructor(name) {
+    this[kLine] = new Line();             // -> Line
+    this[name] = new Line();              // -> Line
+  }
+  close(name) {
+    this[kLine].close();                  // -> Line.close
+    this[name].close();                   // -> ?
+  }
+}
+"#,
+    );
+}

@@ -318,3 +318,24 @@ function end(held: Lock | Lease) {
 "#,
     );
 }
+
+#[test]
+fn a_failed_test_leaves_the_other_cases() {
+    check(
+        r#"
+//- doors.ts
+class Door { open() {} }
+class Gate { open() {} }
+function isDoor(way: unknown): way is Door { return true; }
+class Wall {
+  private readonly way;
+  constructor(way: Door | Gate) { this.way = way; }
+  pass(other: Door | Gate) {
+    if (!(this.way instanceof Door)) this.way.open();   // -> Gate.open
+    if (isDoor(other)) return;       // -> isDoor
+    other.open();                    // -> Gate.open
+  }
+}
+"#,
+    );
+}

@@ -75,7 +75,7 @@ impl Lowerer<'_> {
             }
             (Kind::Call, _) => {
                 let call = self.visit(node);
-                (call, Vec::from_iter(self.proof_of_call(node, call)))
+                (call, self.proofs_of_call(node, call).map(Vec::from).unwrap_or_default())
             }
             (Kind::Comparison, Some(left)) if left.kind() == Kind::Call => {
                 let values = self.visit_each(node);
@@ -85,10 +85,12 @@ impl Lowerer<'_> {
         }
     }
 
-    fn proof_of_call(&mut self, node: Node<'_>, call: ExprId) -> Option<Proof> {
+    /// What a test of its first argument proves when it succeeds, and when it fails.
+    fn proofs_of_call(&mut self, node: Node<'_>, call: ExprId) -> Option<[Proof; 2]> {
         let name = node.field(Field::Arguments)?.first_child()?;
         let Expr::Call { args, .. } = self.b.facts()[call] else { return None };
-        let classes = self.b.facts().list(args).get(1).copied();
+        let (&subject, more) = self.b.facts().list(args).split_first()?;
+        let classes = more.first().copied();
         let value = match (self.last_name(node.field(Field::Function)?), classes) {
             ("isinstance", Some(classes)) => {
                 let classes = self.any_of(classes);
@@ -98,7 +100,9 @@ impl Lowerer<'_> {
             (callee, None) if callee.trim_start_matches('_').starts_with("is") => self.b.expr(Expr::Guarded(call)),
             _ => return None,
         };
-        self.proof(name, value)
+        let proof = self.proof(name, value)?;
+        let subject = self.narrowed(name, subject);
+        Some([proof, Proof { value: self.b.expr(Expr::Without(subject, value)), ..proof.negated() }])
     }
 
     /// `type(shape) is Circle`.
@@ -124,9 +128,8 @@ impl Lowerer<'_> {
         Some(Proof { holds: true, name: subject.span(), value })
     }
 
-    /// The value at `node`, as far as it is narrowed if it is a path.
-    pub(super) fn narrowed(&mut self, node: Node<'_>) -> ExprId {
-        let value = self.visit(node);
+    /// `value`, unless more is proved about the path at `node`.
+    pub(super) fn narrowed(&mut self, node: Node<'_>, value: ExprId) -> ExprId {
         if node.kind() != Kind::Attribute || !self.function.narrowed_paths.contains(self.b.text(node)) {
             return value;
         }

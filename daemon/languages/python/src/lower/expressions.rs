@@ -15,7 +15,8 @@ impl Lowerer<'_> {
         match node.kind() {
             Kind::Identifier => self.identifier(node),
             Kind::Attribute => {
-                let base = node.field(Field::Object).map_or(ExprId::UNKNOWN, |object| self.narrowed(object));
+                let base = self.visit_field(node, Field::Object);
+                let base = node.field(Field::Object).map_or(base, |object| self.narrowed(object, base));
                 match node.field(Field::Attribute) {
                     Some(name) if self.b.text(name) == "__class__" => self.b.type_of(base),
                     name => name.map_or(ExprId::UNKNOWN, |name| self.b.member(base, name, ANY)),

@@ -224,6 +224,14 @@ def chain(thing, old):
     if type(thing) is Quill:          # -> external
         thing.write()                 # -> Quill.write
 
+def others(tool: Ink | Pen | str, pens: list[Pen] | None):
+    if isinstance(tool, (str, Ink)):  # -> external
+        pass
+    else:
+        tool.write()                  # -> Pen.write
+    held = [] if pens is None else list(pens)   # -> external
+    held[0].write()                   # -> Pen.write
+
 class Desk:
     pen: Pen
     def use(self, drawer):

@@ -52,3 +52,11 @@ fn a_search_for_tests_that_stops_early_says_so() {
     assert_has(&text(2), "no test is proved to reach it within 2 steps");
     assert_has(&text(3), "test_app.py  test_far:2");
 }
+
+#[test]
+fn a_class_that_names_its_own_method_does_not_spread_the_impact_to_its_users() {
+    let code = "//- app.py\nclass Rows:\n    def drop(self): pass\n    drop.alters = True\ndef load(): return Rows()\n";
+    let answer = Session::of(code).json.json("impact_analysis", json!({"symbol": "Rows.drop"}));
+    assert_eq!(column(&answer["uses"], "name"), ["Rows"]);
+    assert_eq!(answer["impact"]["MEDIUM"], json!([]));
+}

@@ -81,7 +81,7 @@ impl<'g> Reach<'g> {
             for (origin, usage) in step {
                 let owner = usage.site.owner();
                 let is_test_code = roles.of_file(owner.file) == Role::Test || owner.is_test();
-                if runs(&usage) && is_followed(owner) && followed.insert(owner) {
+                if runs(&usage) && is_followed(owner, usage.target) && followed.insert(owner) {
                     frontier.push((origin, owner));
                 }
                 let test = || owner.lineage().find(|&outer| is_test_case(outer));
@@ -114,7 +114,9 @@ fn runs(usage: &Usage<'_>) -> bool {
     !matches!(usage.site.kind(), UseKind::Type | UseKind::Extends)
 }
 
-/// Nothing calls a file's top level or a test.
-fn is_followed(symbol: Symbol<'_>) -> bool {
-    symbol.decl != DeclId::MODULE && !symbol.flags().contains(Flags::TEST)
+/// Nothing calls a file's top level or a test. A class whose body names its own member passes nothing on to its users.
+fn is_followed<'g>(user: Symbol<'g>, used: Symbol<'g>) -> bool {
+    user.decl != DeclId::MODULE
+        && !user.flags().contains(Flags::TEST)
+        && !(user.kind().is_type() && user.contains(used))
 }

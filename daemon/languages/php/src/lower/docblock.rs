@@ -115,8 +115,11 @@ impl<'s> Lowerer<'s> {
 
     fn doc_union(&mut self, reader: &mut Reader<'s>, depth: usize) -> ExprId {
         let mut ty = ExprId::UNKNOWN;
+        if depth >= MAX_NESTING {
+            return ty;
+        }
         let (mut is_intersection, mut is_open) = (false, false);
-        while depth < MAX_NESTING {
+        loop {
             is_open |= reader.eat("mixed");
             let mut part = self.doc_atom(reader, depth + 1);
             while reader.eat("[]") {

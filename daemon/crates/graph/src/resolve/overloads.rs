@@ -87,6 +87,9 @@ impl<'g> Resolver<'g> {
         if decls.len() > 1 && self.decl(decls[0]).kind == DeclKind::Macro {
             decls.truncate(1);
         }
+        if decls.len() > 1 && self.rules.root_type.is_some() {
+            self.narrow_by_type_arguments(&mut decls, call);
+        }
         let is_spread = call.args.iter().any(|&arg| self.expr(call.file, arg) == Expr::Spread);
         if decls.len() > 1 && is_spread && self.rules.textual_includes {
             decls = self.distinct_overloads(&decls);
@@ -107,6 +110,18 @@ impl<'g> Resolver<'g> {
             }
         }
         self.found(&decls, env, through_type)
+    }
+
+    /// Written type arguments rule out the overloads that take another number of them. Where there are none, a plain
+    /// function comes before a generic one with like parameters.
+    fn narrow_by_type_arguments(&mut self, overloads: &mut Decls, call: Call<'g>) {
+        let Expr::Apply { args, .. } = self.expr(call.file, call.callee) else {
+            return overloads.sort_by_cached_key(|&overload| !self.generics(overload).is_empty());
+        };
+        let written = self.exprs(call.file, args).len();
+        if overloads.iter().any(|&overload| self.generics(overload).len() == written) {
+            overloads.retain(|overload| self.generics(*overload).len() == written);
+        }
     }
 
     /// Whether a function that the project adds to a type from outside does not suit a call, which then is of one of

@@ -320,7 +320,10 @@ impl Resolver<'_> {
                 (a, b) => (!a.is_known() || self.is_root(a)) == (!b.is_known() || self.is_root(b)),
             },
             (Ty::Type(a), Ty::Type(b)) => same(self, self.only(a), self.only(b)),
-            (Ty::Decls { .. }, Ty::Decls { .. }) => true,
+            (Ty::Decls { .. }, Ty::Decls { .. }) => {
+                let [a, b] = [a, b].map(|function| self.decls_of(function)[0]);
+                self.params(a).len() == self.params(b).len()
+            }
             _ => false,
         }
     }

@@ -9,6 +9,8 @@ use crate::words::Word;
 
 /// The type of a `new` expression is looked for within this many tokens.
 const MAX_TYPE_TOKENS: usize = 24;
+/// A longer macro before a string is left alone, so that nested ones are not read over and over.
+const MAX_MACRO_TOKENS: usize = 64;
 
 impl Repairer<'_, '_> {
     /// Hides the macros that are joined to the string at `at`, as in `"%" PRIu64`, and returns what follows them.
@@ -27,7 +29,8 @@ impl Repairer<'_, '_> {
         }
         let leading =
             if self.after_parens(self.last_closed) == Some(at) { self.last_closed.wrapping_sub(1) } else { before };
-        if self.word(leading).is_some_and(Word::is_name) && !self.is_hidden(leading) {
+        if self.word(leading).is_some_and(Word::is_name) && at - leading <= MAX_MACRO_TOKENS && !self.is_hidden(leading)
+        {
             self.copy.hide(self.span(leading, at), "");
         }
         let mut next = at + 1;

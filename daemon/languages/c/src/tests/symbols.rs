@@ -11,7 +11,7 @@ struct Priced { virtual int total(int tax) = 0; };
 class Cart : public Priced {
   Cart();
   int total(int tax) override;
-  int total(const char* currency, int tax);
+  int total(const char* currency);
   bool operator == (Cart);
   int size;
 };

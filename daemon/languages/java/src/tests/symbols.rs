@@ -11,7 +11,7 @@ class Cart implements Priced, java.io.Serializable {
     int size, limit;
     Cart() {}
     public int total(int tax) {}
-    public int total(String currency, int tax) {}
+    public int total(String currency) {}
 }
 enum State { OPEN }
 class Checks {

@@ -25,6 +25,8 @@ type Pointer[T any] struct{}
 func (p *Pointer[T]) Load() *T
 func (p *Pointer[T]) Swap(value *T) *T
 
+func AsType[E any](err error) (E, bool)
+func Backward[T any](values []T) Seq2[int, T]
 func Clone[T any](values T) T
 func Collect[T any](values Seq[T]) []T
 func OnceValue[T any](make func() T) func() T

@@ -165,3 +165,33 @@ fn tests_are_recognised() {
     let graph = graph_of(GO, "//- a_test.go\npackage a\nfunc TestPay(t *testing.T) {\n}\nfunc Testable() {}\n");
     assert_eq!(outline(&graph, "a_test.go"), ["function TestPay 2-3 test", "function Testable 4-4"]);
 }
+
+#[test]
+fn types_pass_through_standard_generics() {
+    check_calls(
+        GO,
+        r#"
+//- fault.go
+package fault
+
+import (
+	"errors"
+	"slices"
+)
+
+type Fault struct{}
+type Hint struct{}
+
+func (*Fault) Show() {}
+func (Hint) Show()   {}
+
+func report(err error, hints []Hint) {
+	fault, _ := errors.AsType[*Fault](err)          // -> external
+	fault.Show()                                    // -> Fault.Show
+	for _, hint := range slices.Backward(hints) {   // -> external
+		hint.Show()                                 // -> Hint.Show
+	}
+}
+"#,
+    );
+}

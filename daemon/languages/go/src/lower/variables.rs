@@ -1,4 +1,4 @@
-use fgd_facts::{DeclId, DeclKind, ExprId, Meaning, ScopeId};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Meaning, ScopeId};
 use fgd_syntax::Lowering;
 
 use super::{ANY, Lowerer};
@@ -51,7 +51,7 @@ impl Lowerer<'_> {
             single => Vec::from_iter(single),
         };
         let mut values: Vec<_> = nodes.iter().map(|&node| self.visit(node)).collect();
-        if count > 1 && matches!(nodes[..], [only] if only.kind() == Kind::Call) {
+        if count > 1 && matches!(values[..], [only] if matches!(self.b.facts()[only], Expr::Call { .. })) {
             return (0..count).map(|index| self.b.item(values[0], index)).collect();
         }
         values.resize(count, ExprId::UNKNOWN);

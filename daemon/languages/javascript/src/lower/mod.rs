@@ -135,7 +135,7 @@ impl<'s> Lowerer<'s> {
 
     /// Lowers the `regions` of the source as one script; none means all of it.
     fn lower_script(&mut self, dialect: Dialect, regions: &[fgd_facts::Span]) -> Result<(), LowerError> {
-        let tree = dialect.grammar().parse_regions(&dialect.parsable(self.b.source()), regions)?;
+        let tree = dialect.grammar().parse_regions(dialect.parsable(self.b.source()).text(), regions)?;
         self.is_typed = dialect != Dialect::JavaScript;
         if self.is_typed {
             self.note_global_file(tree.root());

@@ -1,8 +1,6 @@
 //! Valid code that the grammars refuse, rewritten for them. Every offset stays, and names are read from the source.
 
-use std::borrow::Cow;
-
-use fgd_facts::Span;
+use fgd_facts::{Rewrite, Span};
 use memchr::memmem;
 
 use super::{Dialect, is_identifier_char};
@@ -20,9 +18,9 @@ const REPLACEMENTS: [(&str, &str); 5] = [
 
 impl Dialect {
     /// `source`, with what the grammar stumbles over rewritten in place.
-    pub fn parsable(self, source: &str) -> Cow<'_, str> {
-        let mut edited = Cow::Borrowed(source);
-        let mut write = |start: usize, text: &str| edited.to_mut().replace_range(start..start + text.len(), text);
+    pub fn parsable(self, source: &str) -> Rewrite<'_> {
+        let mut edited = Rewrite::new(source);
+        let mut write = |start: usize, text: &str| edited.put(Span::from(start..start + text.len()), text);
         if self == Dialect::JavaScript {
             reserved_export_names(source).for_each(|start| write(start, "_"));
             return edited;

@@ -2,12 +2,15 @@
 
 use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsStr;
-use std::io::Read;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::rpc::Identity;
 use crate::{ClientError, Home, VERSION, os, variables};
+
+/// What a daemon that a client started writes to its standard error once it listens.
+pub const LISTENING: u8 = 0;
 
 /// One of fgd's two programs: the one beside the running program, else the bare name for a search of `PATH`.
 pub fn sibling_program(name: &str) -> PathBuf {
@@ -18,7 +21,7 @@ pub fn sibling_program(name: &str) -> PathBuf {
 
 /// Starts a daemon and returns once it listens, or has found that another was quicker.
 ///
-/// The daemon closes its standard error at that moment, so nobody polls. Text before that is its reason for failing.
+/// The daemon says so on its standard error, so nobody polls. Other text there is its reason for failing.
 pub(crate) fn start_daemon(home: &Home) -> Result<(), ClientError> {
     let program = sibling_program("fgd");
     let mut command = Command::new(&program);
@@ -37,8 +40,12 @@ pub(crate) fn start_daemon(home: &Home) -> Result<(), ClientError> {
         ))
     })?;
     let mut complaint = Vec::new();
-    if let Some(mut stderr) = child.stderr {
-        let _ = stderr.read_to_end(&mut complaint);
+    if let Some(stderr) = child.stderr {
+        // The pipe need not end then: another process may have inherited it.
+        let _ = BufReader::new(stderr).read_until(LISTENING, &mut complaint);
+    }
+    if complaint.ends_with(&[LISTENING]) {
+        return Ok(());
     }
     match String::from_utf8_lossy(&complaint).trim().trim_start_matches("fgd: ") {
         "" => Ok(()),

@@ -13,7 +13,7 @@ mod variables;
 pub use client::{Client, ClientError};
 pub use config::{Config, DaemonConfig, LogLevel, line_at};
 pub use home::Home;
-pub use launch::sibling_program;
+pub use launch::{LISTENING, sibling_program};
 pub use tonic;
 pub use variables::{Variables, variables_from_environment};
 

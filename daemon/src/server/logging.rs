@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 
-use fgd_proto::{Home, LogLevel, os};
+use fgd_proto::{Home, LISTENING, LogLevel, os};
 use log::{Level, LevelFilter, Log, Metadata, Record};
 
 use super::Mode;
@@ -19,7 +19,12 @@ struct Logger {
 
 /// From here on, a daemon that a client started no longer holds that client's pipe.
 pub fn start(home: &Home, level: LogLevel, mode: Mode) -> io::Result<()> {
-    let logger = Logger { file: Mutex::new(open(home, mode)?), home: home.clone(), mode };
+    let file = open(home)?;
+    if mode == Mode::OnDemand {
+        let _ = io::stderr().write_all(&[LISTENING]);
+        os::redirect_stderr(&file);
+    }
+    let logger = Logger { file: Mutex::new(file), home: home.clone(), mode };
     log::set_boxed_logger(Box::new(logger)).map_err(io::Error::other)?;
     log::set_max_level(match level {
         LogLevel::Error => LevelFilter::Error,
@@ -34,12 +39,8 @@ pub fn start(home: &Home, level: LogLevel, mode: Mode) -> io::Result<()> {
     Ok(())
 }
 
-fn open(home: &Home, mode: Mode) -> io::Result<File> {
-    let file = File::options().append(true).create(true).open(home.log_file())?;
-    if mode == Mode::OnDemand {
-        os::redirect_stderr(&file);
-    }
-    Ok(file)
+fn open(home: &Home) -> io::Result<File> {
+    File::options().append(true).create(true).open(home.log_file())
 }
 
 impl Logger {
@@ -47,7 +48,10 @@ impl Logger {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         if file.metadata()?.len() > MAX_LOG_BYTES {
             let _ = fs::rename(self.home.log_file(), self.home.previous_log_file());
-            *file = open(&self.home, self.mode)?;
+            *file = open(&self.home)?;
+            if self.mode == Mode::OnDemand {
+                os::redirect_stderr(&file);
+            }
         }
         file.write_all(line.as_bytes())
     }

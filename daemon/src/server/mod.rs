@@ -32,7 +32,7 @@ const TAKEOVER_TIME: Duration = Duration::from_secs(30);
 pub enum Mode {
     /// A user, in a terminal.
     Foreground,
-    /// A client, which waits for standard error to close.
+    /// A client, which waits for word on standard error.
     OnDemand,
     /// A service manager. Any other daemon gives way.
     Service,

@@ -107,7 +107,7 @@ pub fn show(session: &Session) -> anyhow::Result<()> {
         return say!("{}", serde_json::to_string(&state)?);
     }
     let (finding, cure) = state.describe();
-    say!("The service is {finding}. {cure}")?;
+    say!("{}", format!("The service is {finding}. {cure}").trim_end())?;
     match status::report(false, session)? {
         report if report.running => say!("{}", status::describe_daemon(&report)),
         _ => say!("The daemon is not running."),

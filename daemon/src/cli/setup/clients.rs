@@ -68,7 +68,7 @@ impl Client {
         };
         let folder =
             file.parent().filter(|folder| *folder != home).map_or_else(|| home.join(".claude"), Path::to_owned);
-        Location { installed: file.exists() || folder.exists(), file }
+        Location { installed: file.exists() || folder.exists(), file: file.components().collect() }
     }
 
     /// The keys that lead to fgd's entry in `config`, the client's whole file.

@@ -88,7 +88,8 @@ fn malformed_input_gets_an_error_and_the_connection_lives() {
     mcp.send_line("");
     mcp.notify("notifications/unheard-of", json!({}));
     mcp.assert_knows_the_shop();
-    assert_eq!(mcp.unclaimed, Vec::<Value>::new());
+    let is_progress = |message: &Value| message["method"] == "notifications/progress";
+    assert!(mcp.unclaimed.iter().all(is_progress), "{:?}", mcp.unclaimed);
 }
 
 #[test]

@@ -80,7 +80,7 @@ fn exit_codes_tell_missing_from_wrong_from_failed() {
     assert!(missing.code == Some(1) && missing.stdout.is_empty() && missing.stderr.contains("total"), "{missing:?}");
     assert_eq!(run(&["callers"]).code, Some(2));
     assert_eq!(run(&["call", "call_graph", "{"]).code, Some(2));
-    assert_eq!(run(&["index", "no-such-folder"]).code, Some(3));
+    assert_eq!(run(&["index", "no-such-folder"]).code, Some(2));
 }
 
 #[test]

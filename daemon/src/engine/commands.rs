@@ -15,6 +15,7 @@ impl Engine {
         self.with_context(&roots::of_scope(scope)?, &Settings::default(), wait, |context| {
             context.project.persist()?;
             let mut status = context.project.status();
+            status.notices.retain(|notice| !context.view.notices.contains(notice));
             status.notices.extend(context.view.notices);
             json_answer(&status)
         })

@@ -70,7 +70,11 @@ impl std::error::Error for ToolError {}
 
 impl From<fgd_project::ProjectError> for ToolError {
     fn from(error: fgd_project::ProjectError) -> ToolError {
-        ToolError::failed(error.to_string())
+        use fgd_project::ProjectError::{Missing, NotAFolder, Refused};
+        match error {
+            Missing(_) | NotAFolder(_) | Refused { .. } => ToolError::invalid(error.to_string()),
+            _ => ToolError::failed(error.to_string()),
+        }
     }
 }
 

@@ -8,6 +8,7 @@ mod heap;
 mod lowering;
 mod node;
 mod parse;
+mod squeeze;
 
 pub use grammar::{Grammar, Vocabulary};
 pub use lowering::Lowering;

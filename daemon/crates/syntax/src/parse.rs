@@ -9,6 +9,7 @@ use tree_sitter::{Point, Range};
 use crate::grammar::{ERROR, NO_FIELD, Tables};
 use crate::heap::HeapTree;
 use crate::node::{Flat, Shape, Slot};
+use crate::squeeze::Squeezed;
 use crate::{Grammar, Tree, Vocabulary};
 
 /// Files nested deeper than this many syntax nodes are refused.
@@ -21,6 +22,15 @@ const SMALL_SUBTREE: u32 = 64;
 impl<K: Vocabulary> Grammar<K> {
     pub fn parse(&self, source: &str) -> Result<Tree<K>, LowerError> {
         self.parse_regions(source, &[])
+    }
+
+    /// Like [`Grammar::parse`], and quicker on a copy with much blanked out. For grammars in which the amount of white
+    /// space means nothing.
+    pub fn parse_blanked(&self, source: &str) -> Result<Tree<K>, LowerError> {
+        let squeezed = Squeezed::of(source);
+        let mut tree = self.parse(&squeezed.text)?;
+        squeezed.restore_offsets(&mut tree.flat);
+        Ok(tree)
     }
 
     /// Parses the sorted, disjoint `regions` of `source` as one text; none means all of it. Offsets stay those of

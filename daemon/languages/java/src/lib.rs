@@ -1,5 +1,6 @@
 //! Java.
 
+mod comments;
 mod lower;
 mod packages;
 mod syntax;

@@ -27,7 +27,7 @@ const SUBSCRIPT: &str = "operator[]";
 
 pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
     let Prepared { text, is_cpp, notes } = prepare::prepare(source, extension);
-    let tree = if is_cpp { &CPP_GRAMMAR } else { &C_GRAMMAR }.parse(&text)?;
+    let tree = if is_cpp { &CPP_GRAMMAR } else { &C_GRAMMAR }.parse_blanked(&text)?;
     let mut lowerer = Lowerer {
         b: Builder::new(source, &RULES),
         parsed: &text,

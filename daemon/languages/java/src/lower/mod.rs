@@ -14,7 +14,8 @@ use crate::RULES;
 use crate::syntax::{GRAMMAR, Kind, Node};
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
-    let tree = GRAMMAR.parse(source)?;
+    let (text, comments) = crate::comments::blank(source);
+    let tree = GRAMMAR.parse_blanked(&text)?;
     let mut lowerer = Lowerer {
         b: Builder::new(source, &RULES),
         function: None,
@@ -22,6 +23,7 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
         switch: Switch::default(),
         literals: Vec::new(),
     };
+    lowerer.b.add_comments(&comments);
     lowerer.lower_tree(&tree);
     Ok(lowerer.b.finish())
 }

@@ -49,3 +49,11 @@ fn deep_nesting_is_lowered_without_overflow() {
         assert!(crate::Java.lower(&source, "java").is_ok(), "{open}");
     }
 }
+
+#[test]
+fn comment_marks_inside_literals_hide_no_code() {
+    let source = "class A { String a = \"/* \\\" //\"; char b = '\"'; String c = \"\"\"\n /* \" \n\"\"\"; /* \" */ int d = 4 / 2; } // '";
+    let comments = crate::comments::blank(source).1;
+    assert_eq!(comments.iter().map(|comment| comment.text(source)).collect::<Vec<_>>(), ["/* \" */", "// '"]);
+    assert!(crate::Java.lower("class A {} /* open", "java").unwrap().syntax_error.is_some());
+}

@@ -75,7 +75,7 @@ pub fn parse<'s>(tokens: &Tokens<'s>) -> Result<Parsed<'s>, LowerError> {
 /// Also returns the respelled groups that an error touches, by their opening token.
 fn attempt<'s>(tokens: &Tokens<'s>, opaque: &FxHashSet<usize>) -> Result<(Parsed<'s>, FxHashSet<usize>), LowerError> {
     let (text, macros, mut respelled) = rewrite::rewrite(tokens, opaque);
-    let tree = GRAMMAR.parse(&text)?;
+    let tree = GRAMMAR.parse_blanked(&text)?;
     let mut errors = Vec::new();
     if let Some(first) = tree.first_error() {
         errors.push(Span::new(first, first));

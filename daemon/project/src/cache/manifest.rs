@@ -50,20 +50,16 @@ impl Cache {
 
     fn store_page(&self, page: &[u8]) -> Key {
         let key = Key(xxhash_rust::xxh3::xxh3_128_with_seed(page, self.build).to_le_bytes());
-        if !self.is_written(key) {
+        // One that is there may be damaged.
+        if self.load_page(key).is_none() {
             self.put(key, seal(key.seed(), [page]));
             self.write_if_full();
         }
         key
     }
 
-    /// A damaged page is deleted, or the next save would take it for written.
     pub fn load_page(&self, key: Key) -> Option<Vec<u8>> {
-        let page = unseal(key.seed(), &self.get(key)?).map(|[page]| page.to_vec());
-        if page.is_none() {
-            let _ = self.database.write(|connection| connection.execute("DELETE FROM content WHERE key = ?", [key.0]));
-        }
-        page
+        unseal(key.seed(), &self.get(key)?).map(|[page]| page.to_vec())
     }
 
     pub fn remove_manifest(&self, root: &Path) -> Result<(), ProjectError> {

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use serde_json::json;
 
@@ -95,7 +95,7 @@ fn an_edit_that_keeps_size_and_mtime_is_seen_with_the_daemon_up_or_down() {
         let write_dated = |name, seconds| {
             project.write("app.py", caller(name));
             let file = File::options().write(true).open(project.path("app.py")).unwrap();
-            file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds)).unwrap();
+            file.set_modified(std::time::UNIX_EPOCH + Duration::from_secs(seconds)).unwrap();
         };
         let mut mcp = connect(fgd, project.root());
         for (name, seconds, is_down) in [("aaa", 900, false), ("bbb", 900, false), ("ccc", 900, true), ("ddd", 5, true)]

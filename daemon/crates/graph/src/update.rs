@@ -15,6 +15,8 @@ use crate::postings::Edits;
 use crate::unit::{Source, Unit};
 use crate::{Graph, Verdict, resolve};
 
+const FEW_FILES: usize = 1000;
+
 #[derive(Clone)]
 pub enum Change {
     /// A source file is new or differs. One in no known language is passed over.
@@ -198,7 +200,10 @@ impl Graph {
     fn stale_files(&self, before: &Graph, changed: &[FileId]) -> Vec<FileId> {
         let mut is_stale = vec![false; self.units.len()];
         changed.iter().for_each(|file| is_stale[file.index()] = true);
-        if self.ids.values().any(|file| !is_stale[file.index()]) {
+        if changed.len() > FEW_FILES.max(self.ids.len() / 2) {
+            // Finding the few files that are spared would cost more than resolving them.
+            self.ids.values().for_each(|file| is_stale[file.index()] = true);
+        } else if self.ids.values().any(|file| !is_stale[file.index()]) {
             let keys = changed.par_iter().flat_map_iter(|&file| changed_keys(before.unit(file), self.unit(file)));
             let mut keys: Vec<u32> = keys.collect();
             keys.sort_unstable();

@@ -36,7 +36,7 @@ impl Language for Rust {
     }
 
     fn prelude(&self) -> &'static str {
-        include_str!("prelude.rsi")
+        concat!(include_str!("prelude/traits.rsi"), include_str!("prelude/types.rsi"))
     }
 
     fn is_config(&self, file_name: &str) -> bool {

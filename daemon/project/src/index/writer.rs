@@ -6,7 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use rayon::ThreadPool;
 
-use super::advance::Difference;
+use super::advance::{Difference, Update};
 use super::reading::{Reading, TICK, is_bulk};
 use super::session::{Depth, Session};
 use super::threads::{pool, return_free_memory};
@@ -200,11 +200,18 @@ impl<'a> Writer<'a> {
                 drop(board);
                 let (read, left) = reading.take();
                 updates.extend(read);
+                // Its links will stand beside the final ones for a while, so an incomplete snapshot stays small.
+                let mut room = (session.shared.options.memory_budget / 4).saturating_sub(snapshot.weight as u64);
+                let fits = |update: &mut Update| {
+                    room = room.saturating_sub(update.file.as_ref().map_or(0, |file| file.weight.into()));
+                    room > 0
+                };
+                let early = updates.extract_if(.., fits).collect();
                 let linkers = pool(session.shared.options.threads, false)?;
-                snapshot = linkers.install(|| snapshot.advance(std::mem::take(&mut updates), &asides, work));
+                snapshot = linkers.install(|| snapshot.advance(early, &asides, work));
                 let mut board = session.board();
                 let outdated = session.published.swap(snapshot.clone());
-                board.pending_files = left;
+                board.pending_files = left + updates.len();
                 drop((board, outdated));
                 // However often callers ask, most of the time goes to reading.
                 next_partial = Instant::now() + 3 * began.elapsed();

@@ -36,7 +36,11 @@ impl Language for Rust {
     }
 
     fn prelude(&self) -> &'static str {
-        concat!(include_str!("prelude/traits.rsi"), include_str!("prelude/types.rsi"))
+        concat!(
+            include_str!("prelude/traits.rsi"),
+            include_str!("prelude/values.rsi"),
+            include_str!("prelude/wrappers.rsi")
+        )
     }
 
     fn is_config(&self, file_name: &str) -> bool {

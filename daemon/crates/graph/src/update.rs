@@ -16,6 +16,8 @@ use crate::unit::{Source, Unit};
 use crate::{Graph, Verdict, resolve};
 
 const FEW_FILES: usize = 1000;
+/// Edits to the postings take three times the room of their result, just when a build is at its largest.
+const EDITED_AT_ONCE: usize = 10_000;
 
 #[derive(Clone)]
 pub enum Change {
@@ -62,12 +64,14 @@ impl Graph {
         let keys = |unit: Option<&Unit>, links: Option<&Links>| {
             unit.zip(links).map(|(unit, links)| links.used_keys(unit.facts())).unwrap_or_default()
         };
-        let edits = resolved.par_iter().map(|(file, links)| {
-            let old = keys(before.unit(*file), before.links_of(*file));
-            Edits::between(*file, &old, &keys(self.unit(*file), links.as_ref()))
-        });
-        let edits = edits.collect();
-        self.used.apply(edits);
+        for batch in resolved.chunks(EDITED_AT_ONCE) {
+            let edits = batch.par_iter().map(|(file, links)| {
+                let old = keys(before.unit(*file), before.links_of(*file));
+                Edits::between(*file, &old, &keys(self.unit(*file), links.as_ref()))
+            });
+            let edits = edits.collect();
+            self.used.apply(edits);
+        }
         for (file, links) in resolved {
             self.links[file.index()] = links.map(Arc::new);
         }

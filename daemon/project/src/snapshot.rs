@@ -136,7 +136,7 @@ impl Snapshot {
 
     /// The source files and folders that should be in the graph and are not, in the order of their paths.
     pub fn skipped(&self) -> impl Iterator<Item = (&str, Skip)> {
-        let all = (self.counts.skipped > 0).then(|| self.all_skipped()).unwrap_or_default();
+        let all = if self.counts.skipped > 0 { self.all_skipped() } else { Vec::new() };
         all.into_iter().filter(|(.., may_hold_code)| *may_hold_code).map(|(path, reason, _)| (path, reason))
     }
 

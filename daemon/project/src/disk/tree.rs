@@ -151,10 +151,7 @@ impl<'a> Tree<'a> {
 
     fn replace_folders(&mut self, scopes: &[Arc<str>], listed: Vec<(Arc<str>, Rules)>) {
         let kept: FxHashSet<&str> = listed.iter().map(|(folder, _)| &**folder).collect();
-        let known = scopes
-            .iter()
-            .flat_map(|scope| at_and_below(scope))
-            .flat_map(|range| self.folders.range::<Arc<str>, _>(range));
+        let known = scopes.iter().flat_map(at_and_below).flat_map(|range| self.folders.range::<Arc<str>, _>(range));
         let gone: Vec<_> = known.map(|(folder, _)| folder.clone()).filter(|folder| !kept.contains(&**folder)).collect();
         self.watcher.forget(gone.iter());
         for folder in gone {

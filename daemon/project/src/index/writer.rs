@@ -201,7 +201,7 @@ impl<'a> Writer<'a> {
                 let (read, left) = reading.take();
                 updates.extend(read);
                 // Its links will stand beside the final ones for a while, so an incomplete snapshot stays small.
-                let mut room = (session.shared.options.memory_budget / 8).saturating_sub(snapshot.weight as u64);
+                let mut room = (session.shared.options.memory_budget / 16).saturating_sub(snapshot.weight as u64);
                 let fits = |update: &mut Update| {
                     room = room.saturating_sub(update.file.as_ref().map_or(0, |file| file.weight.into()));
                     room > 0

@@ -6,7 +6,6 @@
 //! let mut mcp = fgd.mcp(project.root());
 //! assert!(mcp.answer("symbol_info", json!({"symbol": "main"})).contains("app.py"));
 //! ```
-#![allow(dead_code)]
 
 mod fgd;
 mod listener;

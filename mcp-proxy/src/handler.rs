@@ -2,10 +2,11 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use fgd_client::Client;
 use fgd_proto::catalogue::{self, Profile};
 use fgd_proto::rpc::event::Kind;
 use fgd_proto::rpc::{Answer, CallRequest, Progress, Scope};
-use fgd_proto::{Client, VERSION, Variables};
+use fgd_proto::{VERSION, Variables};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams, GetPromptResponse,
     GetPromptResult, Implementation, ListPromptsResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,

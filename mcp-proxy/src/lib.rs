@@ -9,8 +9,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use fgd_client::{Client, Config, Home, os};
 use fgd_proto::rpc::Scope;
-use fgd_proto::{Client, Config, Home, VERSION, os, variables_from_environment};
+use fgd_proto::{VERSION, variables_from_environment};
 pub use handler::Handler;
 
 const USAGE: &str = "\

@@ -1,21 +1,10 @@
-//! What the daemon and its clients share: the gRPC contract, the local transport and the tool catalogue.
-//!
-//! Nothing here parses source code or opens a database, which keeps the proxy small.
+//! The contract between the daemon and its clients: the gRPC service and the tool catalogue.
 
 pub mod catalogue;
-mod client;
-mod config;
-mod home;
-mod launch;
-pub mod os;
 mod variables;
 
-pub use client::{Client, ClientError};
-pub use config::{Config, DaemonConfig, LogLevel, line_at};
-pub use home::Home;
-pub use launch::{LISTENING, sibling_program};
 pub use tonic;
-pub use variables::{Variables, variables_from_environment};
+pub use variables::{Variables, is_setting, variables_from_environment};
 
 /// The messages and the service of `fgd.proto`.
 pub mod rpc {

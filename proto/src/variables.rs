@@ -14,6 +14,6 @@ pub fn variables_from_environment() -> Variables {
         .collect()
 }
 
-pub(crate) fn is_setting(name: &OsStr) -> bool {
+pub fn is_setting(name: &OsStr) -> bool {
     PREFIXES.iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
 }

@@ -46,14 +46,14 @@ fn the_documented_example_is_valid() {
     let fgd = Fgd::new();
     let page = include_str!("../../docs/configuration.md");
     fgd.configure(page.split("```toml").nth(1).unwrap().split("```").next().unwrap());
-    fgd_proto::Config::load(&fgd.paths()).unwrap();
+    fgd_client::Config::load(&fgd.paths()).unwrap();
 }
 
 #[test]
 fn a_configured_key_is_not_sent_to_another_address() {
     let fgd = Fgd::new();
     fgd.configure("[search]\nbase_url = \"https://one.example/v1\"\napi_key = \"made-up-key\"\n");
-    let config = fgd_proto::Config::load(&fgd.paths()).unwrap();
+    let config = fgd_client::Config::load(&fgd.paths()).unwrap();
     assert_eq!(config.complete([].into())["FC_API_KEY"], "made-up-key");
     let elsewhere = config.complete([("FC_BASE_URL".into(), "https://two.example/v1".into())].into());
     assert!(!elsewhere.contains_key("FC_API_KEY"));

@@ -1,6 +1,6 @@
 //! Results too large for one message, or for a model.
 
-use fgd_proto::Client;
+use fgd_client::Client;
 use fgd_proto::rpc::event::Kind;
 use fgd_proto::rpc::{ExportRequest, Scope};
 use serde_json::json;

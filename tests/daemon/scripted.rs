@@ -30,7 +30,7 @@ impl Scripted {
     pub fn start(fgd: &Fgd, version: &'static str, events: Vec<Kind>) -> Scripted {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let (endpoint, requests) = (fgd.paths().endpoint(), Arc::default());
-        fgd_proto::os::create_private_folder(endpoint.parent().unwrap()).unwrap();
+        fgd_client::os::create_private_folder(endpoint.parent().unwrap()).unwrap();
         let listener = runtime.block_on(async { tokio::net::UnixListener::bind(&endpoint).unwrap() });
         let service = DaemonServer::new(Service { version, events, endpoint, requests: Arc::clone(&requests) });
         runtime.spawn(Server::builder().serve_with_incoming(service, UnixListenerStream::new(listener)));

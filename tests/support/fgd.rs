@@ -2,7 +2,8 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use fgd_proto::{Home, os, variables_from_environment};
+use fgd_client::{Home, os};
+use fgd_proto::variables_from_environment;
 use serde_json::Value;
 use tempfile::TempDir;
 

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::process::Command;
 
 use clap::ValueEnum;
+use fgd_client::{Config, sibling_program};
+use fgd_proto::VERSION;
 use fgd_proto::rpc::StatusRequest;
-use fgd_proto::{Config, VERSION, sibling_program};
 use serde::Serialize;
 
 use super::output::{BAD, GOOD, WARNING, say};

@@ -5,7 +5,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::time::Duration;
 
 use anyhow::Context;
-use fgd_proto::Home;
+use fgd_client::Home;
 
 use super::output::{notice, print};
 

@@ -19,7 +19,7 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
-use fgd_proto::Home;
+use fgd_client::Home;
 use fgd_proto::rpc::memory_request::Action;
 use fgd_proto::rpc::{Empty, ExportRequest, MemoryRequest};
 

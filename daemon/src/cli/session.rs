@@ -4,11 +4,12 @@ use std::fmt;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
+use fgd_client::{Client, ClientError, Config, Home};
 use fgd_project::repository_around;
 use fgd_proto::rpc::daemon_client::DaemonClient;
 use fgd_proto::rpc::event::Kind;
 use fgd_proto::rpc::{Answer, CallRequest, Event, Progress, Scope};
-use fgd_proto::{Client, ClientError, Config, Home, Variables, variables_from_environment};
+use fgd_proto::{Variables, variables_from_environment};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tokio::runtime::Runtime;
 use tonic::transport::Channel;

@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
+use fgd_client::{Client, ClientError, os};
 use fgd_project::{CallCounts, Collected, Freshness, State, Status};
+use fgd_proto::VERSION;
 use fgd_proto::rpc::{Empty, IndexRequest, StatusRequest};
-use fgd_proto::{Client, ClientError, VERSION, os};
 use indicatif::{HumanBytes, HumanCount, HumanDuration};
 
 use super::output::{BAD, HEADING, PLACE, WARNING, counted, notice, say, table};

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use fgd_answer::{Settings, ToolError};
 use fgd_project::Wait;
 use fgd_proto::catalogue::{Family, Profile, Tool};
 use fgd_proto::rpc::{Answer, CallRequest, Scope};
 use fgd_registry::Caller;
+use fgd_toolkit::{Settings, ToolError};
 use serde_json::{Map, Value};
 
 use super::{Engine, failure, roots};
@@ -46,10 +46,10 @@ impl Engine {
                 let caller = Caller { settings, folder: folder.as_deref().ok(), cancelled: wait.cancelled };
                 self.registry.call(name, arguments, &caller).map(Answer::success)
             }
-            (_, "extract_windsurf_key") => fgd_context::extract_windsurf_key(settings).map(Answer::success),
+            (_, "extract_windsurf_key") => fgd_find::extract_windsurf_key(settings).map(Answer::success),
             (_, "activate_project") => {
                 let (opened, text) =
-                    fgd_navigation::activate_project(&self.projects, &folder?.to_string_lossy(), settings)?;
+                    fgd_navigate::activate_project(&self.projects, &folder?.to_string_lossy(), settings)?;
                 let folder: PathBuf = opened.project.root().join(&opened.subfolder).components().collect();
                 Ok(Answer { active_root: folder.to_string_lossy().into_owned(), ..Answer::success(text) })
             }
@@ -59,7 +59,7 @@ impl Engine {
                 let text = match family {
                     Family::History => self.history.call(name, arguments, &context),
                     Family::Context => self.search.call(name, arguments, &context),
-                    _ => fgd_navigation::call(name, arguments, &context),
+                    _ => fgd_navigate::call(name, arguments, &context),
                 }?;
                 Ok(Answer { root: root.to_string_lossy().into_owned(), ..Answer::success(text) })
             }),

@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
-use fgd_answer::{Format, Settings, ToolError};
-use fgd_navigation::ExportOptions;
+use fgd_navigate::ExportOptions;
 use fgd_project::{Status, Wait};
 use fgd_proto::rpc::memory_request::Action;
 use fgd_proto::rpc::{Answer, ExportRequest, MemoryRequest, Scope};
+use fgd_toolkit::{Format, Settings, ToolError};
 
 use super::{Engine, json_answer, roots};
 
@@ -30,7 +30,7 @@ impl Engine {
             } else {
                 let options =
                     ExportOptions { symbol: Some(symbol).filter(|name| !name.is_empty()), depth: depth.max(1) };
-                fgd_navigation::export(&format, &options, &context, out)?;
+                fgd_navigate::export(&format, &options, &context, out)?;
             }
             Ok(Answer::success(notices.join("\n")))
         })

@@ -7,13 +7,13 @@ mod roots;
 use std::path::Path;
 use std::time::Duration;
 
-use fgd_answer::{Context, ErrorKind, Format, Settings, ToolError};
-use fgd_context::ContextSearch;
+use fgd_client::{DaemonConfig, Home};
+use fgd_find::ContextSearch;
 use fgd_history::History;
 use fgd_project::{Dirs, Options, Projects, Wait};
 use fgd_proto::rpc::{Answer, Outcome};
-use fgd_proto::{DaemonConfig, Home};
 use fgd_registry::Registry;
+use fgd_toolkit::{Context, ErrorKind, Format, Settings, ToolError};
 use serde::Serialize;
 
 pub struct Engine {

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use fgd_answer::ToolError;
 use fgd_project::repository_around;
 use fgd_proto::rpc::Scope;
+use fgd_toolkit::ToolError;
 
 const NAME_ONE: &str = "Give the absolute path of a project's folder as `root`.";
 

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::sync::{Mutex, PoisonError};
 
-use fgd_proto::{Home, LISTENING, LogLevel, os};
+use fgd_client::{Home, LISTENING, LogLevel, os};
 use log::{Level, LevelFilter, Log, Metadata, Record};
 
 use super::Mode;

@@ -12,9 +12,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
-use fgd_proto::os::{self, DaemonLock, Listener};
+use fgd_client::os::{self, DaemonLock, Listener};
+use fgd_client::{Config, Home};
 use fgd_proto::rpc::daemon_server::DaemonServer;
-use fgd_proto::{Config, Home, MAX_MESSAGE_BYTES, VERSION};
+use fgd_proto::{MAX_MESSAGE_BYTES, VERSION};
 use tokio::sync::watch;
 use tonic::transport::Server;
 

@@ -7,8 +7,8 @@ mod imp {
     use std::io;
     use std::time::Duration;
 
-    use fgd_proto::Home;
-    use fgd_proto::os::{self, Listener};
+    use fgd_client::Home;
+    use fgd_client::os::{self, Listener};
     use tokio::signal::unix::{SignalKind, signal};
 
     pub type Socket = std::os::unix::net::UnixListener;
@@ -52,8 +52,8 @@ mod imp {
     use std::io;
     use std::time::Duration;
 
-    use fgd_proto::os::Listener;
-    use fgd_proto::{Client, Home};
+    use fgd_client::os::Listener;
+    use fgd_client::{Client, Home};
 
     /// Windows has no socket activation.
     pub enum Socket {}

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use fgd_answer::{Format, ToolError};
 use fgd_proto::VERSION;
 use fgd_proto::rpc::{
     Answer, CallRequest, Empty, Event, ExportRequest, Identity, IndexRequest, MemoryRequest, OpenPageRequest, Scope,
     StatusRequest, TestsRequest, daemon_server,
 };
+use fgd_toolkit::{Format, ToolError};
 use serde::{Deserialize, Serialize};
 use tonic::codegen::BoxStream;
 use tonic::{Request, Response, Status};

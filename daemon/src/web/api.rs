@@ -9,10 +9,10 @@ use axum::extract::{Path, Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use fgd_answer::{Format, Settings, ToolError};
 use fgd_project::Wait;
 use fgd_proto::Variables;
 use fgd_proto::rpc::{Answer, CallRequest, Outcome};
+use fgd_toolkit::{Format, Settings, ToolError};
 use serde::Deserialize;
 
 use crate::engine::{failure, json_answer};
@@ -51,7 +51,7 @@ async fn folders(State(daemon): State<Arc<Daemon>>, Query(Place { root }): Query
         let root =
             root.filter(|root| root.is_absolute()).ok_or_else(|| ToolError::invalid("Give an absolute `root`."))?;
         daemon.engine.with_context(&root, &Settings::default(), briefly(), |context| {
-            json_answer(&fgd_navigation::folder_map(&context))
+            json_answer(&fgd_navigate::folder_map(&context))
         })
     })
     .await

@@ -12,8 +12,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use axum::routing::get;
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
-use fgd_answer::ToolError;
 use fgd_proto::rpc::Answer;
+use fgd_toolkit::ToolError;
 use serde::{Deserialize, Serialize};
 use url::form_urlencoded::byte_serialize;
 

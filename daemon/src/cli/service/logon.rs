@@ -26,7 +26,7 @@ impl Manager for Logon {
         run("reg", &["add", RUN_KEY, "/v", "fgd", "/t", "REG_SZ", "/d", &command_line(launch), "/f"])?;
         let mut daemon = Command::new(&launch.program);
         daemon.args(["serve", "--service"]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        Ok(fgd_proto::os::spawn_detached(&mut daemon).map(drop)?)
+        Ok(fgd_client::os::spawn_detached(&mut daemon).map(drop)?)
     }
 
     fn disable(&self) -> anyhow::Result<()> {

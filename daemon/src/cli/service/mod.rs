@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 use std::{fs, io};
 
 use anyhow::{Context, bail};
-use fgd_proto::Home;
+use fgd_client::Home;
 use serde::Serialize;
 
 use super::output::say;

@@ -44,7 +44,7 @@ impl Document {
         let text = whole.trim_start_matches(BYTE_ORDER_MARK);
         let (tree, value) = if file.extension().is_some_and(|extension| extension == "toml") {
             let document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
-                anyhow!("{} on line {}", error.message(), fgd_proto::line_at(text, error.span()))
+                anyhow!("{} on line {}", error.message(), fgd_client::line_at(text, error.span()))
             })?;
             (Tree::Toml { document, crlf: text.contains("\r\n") }, toml_edit::de::from_str(text)?)
         } else {

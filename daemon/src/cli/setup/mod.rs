@@ -9,8 +9,8 @@ use std::{fs, iter};
 
 use anyhow::{Context, bail, ensure};
 use clap::{Args, ValueEnum};
+use fgd_client::sibling_program;
 use fgd_proto::catalogue::Profile;
-use fgd_proto::sibling_program;
 use serde_json::Value;
 
 pub use self::clients::Client;

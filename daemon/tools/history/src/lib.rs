@@ -13,8 +13,8 @@ mod time;
 
 use std::path::Path;
 
-use fgd_answer::{Context, Note, NoteSource, ToolError, parse_arguments};
 use fgd_graph::Symbol;
+use fgd_toolkit::{Context, Note, NoteSource, ToolError, parse_arguments};
 use serde_json::Value;
 
 use crate::changes::OldVersions;

@@ -56,7 +56,7 @@ impl fmt::Display for Stale {
             age @ ..172_800 => (age / 3600, "hour"),
             age => (age / 86_400, "day"),
         };
-        let age = fgd_answer::text::counted(count as usize, unit);
+        let age = fgd_toolkit::text::counted(count as usize, unit);
         write!(f, "stale: a copy of {} from {age} ago, because it cannot be fetched now ({})", self.source, self.reason)
     }
 }

@@ -4,11 +4,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufWriter, Write};
 
-use fgd_answer::{Context, ToolError};
 use fgd_facts::path::Role;
 use fgd_facts::{DeclId, DeclKind, Flags, UseKind};
 use fgd_git::Checkout;
 use fgd_graph::{File, LinkRole, Symbol};
+use fgd_toolkit::{Context, ToolError};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use serde_json::json;

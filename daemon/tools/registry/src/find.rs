@@ -1,8 +1,8 @@
 //! `find_graph_for_repo`.
 
-use fgd_answer::text::counted;
-use fgd_answer::{Answer, ToolError, line};
 use fgd_git::Checkout;
+use fgd_toolkit::text::counted;
+use fgd_toolkit::{Answer, ToolError, line};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use fgd_answer::text::{counted, joined};
-use fgd_answer::{Answer, Format, ToolError, line};
+use fgd_toolkit::text::{counted, joined};
+use fgd_toolkit::{Answer, Format, ToolError, line};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};

@@ -1,6 +1,6 @@
 //! `registry.json` and `stats.json`. One odd entry costs that entry, never the document.
 
-use fgd_answer::ToolError;
+use fgd_toolkit::ToolError;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 

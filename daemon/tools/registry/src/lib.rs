@@ -18,7 +18,7 @@ mod source;
 
 use std::path::Path;
 
-use fgd_answer::{Settings, ToolError, parse_arguments};
+use fgd_toolkit::{Settings, ToolError, parse_arguments};
 use serde_json::Value;
 
 use crate::cache::Cache;

@@ -1,7 +1,7 @@
 //! `list_repos`.
 
-use fgd_answer::text::counted;
-use fgd_answer::{Answer, Format, MAX_ANSWER_BYTES, ToolError, line};
+use fgd_toolkit::text::counted;
+use fgd_toolkit::{Answer, Format, MAX_ANSWER_BYTES, ToolError, line};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

@@ -3,8 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use fgd_answer::text::clip;
-use fgd_answer::{Answer, ToolError, line, render_plain};
+use fgd_toolkit::text::clip;
+use fgd_toolkit::{Answer, ToolError, line, render_plain};
 use serde::Serialize;
 use serde::de::IgnoredAny;
 

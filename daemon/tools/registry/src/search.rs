@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::thread;
 
-use fgd_answer::text::{clip, counted};
-use fgd_answer::{Answer, ToolError, line};
 use fgd_search::tokens;
+use fgd_toolkit::text::{clip, counted};
+use fgd_toolkit::{Answer, ToolError, line};
 use serde::{Deserialize, Serialize};
 
 use crate::graph::{Graph, Item};

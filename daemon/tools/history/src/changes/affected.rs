@@ -1,9 +1,9 @@
 //! Who uses the changed symbols, and which tests reach them.
 
-use fgd_answer::{Context, Limits, Reach, Reached, ToolError, guesses};
 use fgd_facts::path::Role;
 use fgd_facts::{DeclId, Flags, UseKind};
 use fgd_graph::{File, Symbol};
+use fgd_toolkit::{Context, Limits, Reach, Reached, ToolError, guesses};
 use rustc_hash::FxHashSet;
 
 use super::Findings;

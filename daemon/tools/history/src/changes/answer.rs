@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use fgd_answer::text::{QUOTE_WIDTH, counted, joined, one_line};
-use fgd_answer::{Answer, Brief, Context, Listing, Mention, line};
 use fgd_facts::DeclId;
 use fgd_graph::Symbol;
+use fgd_toolkit::text::{QUOTE_WIDTH, counted, joined, one_line};
+use fgd_toolkit::{Answer, Brief, Context, Listing, Mention, line};
 use rustc_hash::FxHashSet;
 use serde::ser::{Serialize, Serializer};
 use serde_json::{Map, Value, json};

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use fgd_answer::text::{counted, joined};
-use fgd_answer::{Context, ToolError};
 use fgd_facts::{Facts, path};
 use fgd_git::{Checkout, Difference, GitError};
 use fgd_graph::{Change, File, Graph};
 use fgd_project::{ContentHash, MAX_FILE_BYTES, Snapshot};
+use fgd_toolkit::text::{counted, joined};
+use fgd_toolkit::{Context, ToolError};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use fgd_answer::{Brief, Context, Listing, Mention, ToolError, anchor, line};
 use fgd_facts::{DeclKind, FileId, Flags, UseKind};
 use fgd_graph::{Edge, File, LinkRole, Site, Symbol, Verdict};
+use fgd_toolkit::{Brief, Context, Listing, Mention, ToolError, anchor, line};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 

@@ -8,9 +8,9 @@ mod comparison;
 
 use std::collections::BTreeSet;
 
-use fgd_answer::{Context, ToolError, parse_arguments, render_page};
 use fgd_facts::path::{self, Role};
 use fgd_graph::{File, Symbol};
+use fgd_toolkit::{Context, ToolError, parse_arguments, render_page};
 use serde::Deserialize;
 use serde_json::Value;
 

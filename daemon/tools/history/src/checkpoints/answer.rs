@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use fgd_answer::text::{clip, counted, joined};
-use fgd_answer::{Answer, line};
+use fgd_toolkit::text::{clip, counted, joined};
+use fgd_toolkit::{Answer, line};
 use rustc_hash::FxHashSet;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};

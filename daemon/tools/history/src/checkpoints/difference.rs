@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fgd_answer::{Context, Mention};
+use fgd_toolkit::{Context, Mention};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::state::{Edge, FileState, State};

@@ -4,9 +4,9 @@ mod answer;
 mod difference;
 mod state;
 
-use fgd_answer::text::{clip, counted, joined};
-use fgd_answer::{Answer, Context, ToolError, line, render, render_page};
 use fgd_git::Checkout;
+use fgd_toolkit::text::{clip, counted, joined};
+use fgd_toolkit::{Answer, Context, ToolError, line, render, render_page};
 use serde::{Deserialize, Serialize};
 
 use self::answer::{Since, stale_notes};

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{Read, Write};
 
-use fgd_answer::{Context, ToolError, anchor};
 use fgd_facts::{DeclId, UseKind};
 use fgd_graph::{File, LinkRole, Site, Verdict};
 use fgd_project::ContentHash;
+use fgd_toolkit::{Context, ToolError, anchor};
 use flate2::Compression;
 use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;

@@ -1,7 +1,7 @@
 //! `fgd notes list`, `export` and `import`.
 
-use fgd_answer::text::counted;
-use fgd_answer::{Answer, Context, Format, ToolError, line, render};
+use fgd_toolkit::text::counted;
+use fgd_toolkit::{Answer, Context, Format, ToolError, line, render};
 use serde::Serialize;
 use serde_json::json;
 

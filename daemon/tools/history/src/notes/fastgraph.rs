@@ -5,8 +5,8 @@ use std::fs;
 use std::io::Read;
 use std::path::Path;
 
-use fgd_answer::ToolError;
 use fgd_facts::path;
+use fgd_toolkit::ToolError;
 use rusqlite::{Connection, Row};
 
 use super::{Anchor, Note, Notebook, stable_hash};

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use fgd_answer::line;
-use fgd_answer::text::clip;
+use fgd_toolkit::line;
+use fgd_toolkit::text::clip;
 
 use super::{Anchor, Note};
 use crate::time;

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
-use fgd_answer::Context;
 use fgd_facts::Name;
 use fgd_git::Checkout;
+use fgd_toolkit::Context;
 
 use crate::shapes::{Sketch, clear_winner};
 use crate::store::{Home, NotebookId};

@@ -1,8 +1,8 @@
 //! From an anchor as a user types it to the code that it names.
 
-use fgd_answer::text::clip;
-use fgd_answer::{Context, ToolError, lookup_file, lookup_symbols, missing_file, missing_symbol};
 use fgd_facts::path;
+use fgd_toolkit::text::clip;
+use fgd_toolkit::{Context, ToolError, lookup_file, lookup_symbols, missing_file, missing_symbol};
 use rustc_hash::FxHashSet;
 
 use super::Anchor;

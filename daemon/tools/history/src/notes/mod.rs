@@ -12,8 +12,8 @@ mod shelf;
 mod trail;
 mod write;
 
-use fgd_answer::ToolError;
-use fgd_answer::text::{clip, joined};
+use fgd_toolkit::ToolError;
+use fgd_toolkit::text::{clip, joined};
 
 pub use self::anchor::Anchor;
 pub use self::shelf::{Notebook, Shelf};

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use fgd_answer::Context;
 use fgd_project::ContentHash;
+use fgd_toolkit::Context;
 use rustc_hash::FxHashMap;
 
 use super::trail::Tracker;

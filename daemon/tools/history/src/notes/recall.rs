@@ -1,8 +1,8 @@
 //! `recall`, and the notes that other answers carry.
 
-use fgd_answer::text::{clip, counted, joined};
-use fgd_answer::{Answer, Context, ErrorKind, ToolError, line, render_page};
 use fgd_graph::Symbol;
+use fgd_toolkit::text::{clip, counted, joined};
+use fgd_toolkit::{Answer, Context, ErrorKind, ToolError, line, render_page};
 use serde::{Deserialize, Serialize};
 
 use super::lookup::find_anchors;
@@ -125,7 +125,7 @@ impl History {
         &self,
         context: &Context<'_>,
         symbols: &[Symbol<'_>],
-    ) -> Result<Vec<fgd_answer::Note>, ToolError> {
+    ) -> Result<Vec<fgd_toolkit::Note>, ToolError> {
         self.with_notebook(context, |notebook| {
             let is_on = |place: &Anchor, symbol: &Symbol<'_>| {
                 place.path() == symbol.file.path()
@@ -155,7 +155,7 @@ fn mentions(note: &Note, query: &str) -> bool {
 #[derive(Serialize)]
 pub struct Shown {
     #[serde(flatten)]
-    note: fgd_answer::Note,
+    note: fgd_toolkit::Note,
     anchor_resolved: bool,
     /// Its first anchor, when it has followed its code to another.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -167,7 +167,7 @@ impl Notebook<'_> {
         let anchor = place.unwrap_or(&note.anchor);
         let code = note.code.zip(place.and_then(|place| self.tracker.code(place)));
         Shown {
-            note: fgd_answer::Note {
+            note: fgd_toolkit::Note {
                 id: note.id,
                 anchor: anchor.to_string(),
                 anchor_type: anchor.type_name().to_owned(),
@@ -185,7 +185,7 @@ impl Notebook<'_> {
 
 impl Shown {
     pub fn write_text(&self, out: &mut String) {
-        let fgd_answer::Note { id, anchor, kind, body, source, created_at, code_changed, .. } = &self.note;
+        let fgd_toolkit::Note { id, anchor, kind, body, source, created_at, code_changed, .. } = &self.note;
         let remarks = [
             (!source.is_empty()).then(|| format!("  source {}", source.replace(['\n', '\r'], " "))),
             self.written_on.as_ref().map(|first| format!("  [followed from {first}]")),

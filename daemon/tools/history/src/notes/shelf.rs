@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::PoisonError;
 
-use fgd_answer::{Context, ToolError};
+use fgd_toolkit::{Context, ToolError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::home::{home_of, notebook_at};

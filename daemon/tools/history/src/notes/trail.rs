@@ -5,9 +5,9 @@
 
 use std::cell::OnceCell;
 
-use fgd_answer::Context;
 use fgd_facts::{DeclKind, Name, path};
 use fgd_graph::{File, Symbol};
+use fgd_toolkit::Context;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 

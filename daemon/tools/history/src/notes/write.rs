@@ -1,7 +1,7 @@
 //! `remember` and `forget`.
 
-use fgd_answer::text::{counted, joined};
-use fgd_answer::{Answer, Context, ToolError, line, render};
+use fgd_toolkit::text::{counted, joined};
+use fgd_toolkit::{Answer, Context, ToolError, line, render};
 use serde::{Deserialize, Serialize};
 
 use super::lookup::find_anchors;

@@ -8,10 +8,10 @@ mod sketch;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use fgd_answer::Context;
 use fgd_facts::path;
 use fgd_graph::File;
 use fgd_project::ContentHash;
+use fgd_toolkit::Context;
 use serde::{Deserialize, Serialize};
 
 pub use self::outline::{Item, Outline, outline};

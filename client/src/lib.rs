@@ -1,0 +1,14 @@
+//! What a program needs to reach a daemon: the user's folders and configuration, the local transport, and launching.
+//!
+//! Nothing here parses source code or opens a database, which keeps the proxy small.
+
+mod client;
+mod config;
+mod home;
+mod launch;
+pub mod os;
+
+pub use client::{Client, ClientError};
+pub use config::{Config, DaemonConfig, LogLevel, line_at};
+pub use home::Home;
+pub use launch::{LISTENING, sibling_program};

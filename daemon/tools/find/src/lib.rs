@@ -1,0 +1,94 @@
+//! `fast_context_search`: a question in plain words, answered with files and lines.
+//!
+//! The index answers alone unless the user has chosen a model backend. Only [`backend`] opens a connection or a
+//! credential file, and it is reached only through that choice.
+
+mod backend;
+mod cache;
+mod failure;
+mod local;
+mod model;
+mod options;
+mod report;
+mod scope;
+
+use fgd_toolkit::{Context, ToolError, parse_arguments, render};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::backend::Backends;
+pub use crate::backend::extract_windsurf_key;
+use crate::cache::Cache;
+use crate::failure::Code;
+use crate::model::Exploration;
+use crate::options::Options;
+use crate::report::{Findings, ModelRun, Report};
+use crate::scope::Scope;
+
+/// Holds what outlives a call: cached answers, connections and session tokens.
+#[derive(Default)]
+pub struct ContextSearch {
+    cache: Cache,
+    backends: Backends,
+}
+
+/// The catalogue has checked the bounds and filled in the defaults.
+#[derive(Debug, Deserialize)]
+struct Request {
+    query: String,
+    tree_depth: usize,
+    max_turns: Option<usize>,
+    max_results: usize,
+    #[serde(default)]
+    exclude_paths: Vec<String>,
+}
+
+impl ContextSearch {
+    /// Blocks. With a model backend it must run inside a tokio runtime's context, off its async threads.
+    pub fn call(&self, tool: &str, arguments: Value, context: &Context<'_>) -> Result<String, ToolError> {
+        if tool != "fast_context_search" {
+            return Err(ToolError::invalid(format!("There is no tool called {tool}.")));
+        }
+        let mut request: Request = parse_arguments(arguments)?;
+        request.exclude_paths.sort();
+        let scope = Scope::new(context, &request.exclude_paths)?;
+        let options = Options::read(context.settings, request.max_turns)?;
+        let local = local::search(&scope, &request.query, request.max_results);
+        let report = match options.filter(|_| !request.query.trim().is_empty()) {
+            None => Report::new(context, &request, local, None),
+            Some(options) => {
+                let (findings, run) = self.ask_model(&scope, &request, &options, local)?;
+                Report::new(context, &request, findings, Some(run))
+            }
+        };
+        Ok(render(&report, context))
+    }
+
+    fn ask_model(
+        &self,
+        scope: &Scope<'_>,
+        request: &Request,
+        options: &Options,
+        local: Findings,
+    ) -> Result<(Findings, ModelRun), ToolError> {
+        let context = scope.context;
+        let key = cache::key(context, request, options);
+        if let Some((findings, run)) = self.cache.get(&key, options.cache) {
+            return Ok((findings, ModelRun { cache_hit: true, ..run }));
+        }
+        let backend = self.backends.open(options, context.wait.cancelled)?;
+        let mut exploration = Exploration::new(scope, request, options, &local);
+        let outcome = exploration.explore(&*backend);
+        let run = exploration.into_run();
+        match outcome {
+            Ok(findings) => {
+                if context.view.complete && !run.salvaged && !findings.files.is_empty() {
+                    self.cache.put(key, (findings.clone(), run.clone()), options.cache);
+                }
+                Ok((findings, run))
+            }
+            Err(failure) if failure.code == Code::Cancelled => Err(fgd_project::ProjectError::Cancelled.into()),
+            Err(failure) => Ok((local, ModelRun { error: Some(failure), ..run })),
+        }
+    }
+}

@@ -48,7 +48,7 @@ fn row(parameter: &Parameter) -> String {
         default => default.map(|value| format!("`{value}`")).unwrap_or_default(),
     };
     assert!(!parameter.help.is_empty(), "`{}` has no help", parameter.name);
-    let meaning = sentences(&[&format!("{}.", parameter.help), condition(parameter.needs)]);
+    let namespace = sentences(&[&format!("{}.", parameter.help), condition(parameter.needs)]);
     format!("| `{}` | {} | {default} | {meaning} |\n", parameter.name, parameter.kind.expectation())
 }
 

@@ -56,7 +56,7 @@ fn an_upper_case_extension_is_the_same_language() {
 }
 
 #[test]
-fn an_edit_to_a_linkers_configuration_moves_the_edges() {
+fn an_edit_to_a_module_resolvers_configuration_moves_the_edges() {
     let (fgd, project) = (Fgd::new(), Project::new(&FILES));
     project.write("other/price.ts", FILES[6].1);
     let is_linked_to = |path| {

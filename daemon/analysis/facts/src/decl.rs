@@ -29,7 +29,7 @@ pub struct Decl {
     pub name: Sym,
     pub kind: DeclKind,
     /// The positions in which the name finds this declaration.
-    pub meaning: Meaning,
+    pub namespace: Namespace,
     pub flags: Flags,
     /// Where the name is bound.
     pub scope: ScopeId,
@@ -147,26 +147,28 @@ impl DeclKind {
         }
     }
 
-    /// The meaning that a declaration of this kind starts with.
-    pub(crate) fn meaning(self) -> Meaning {
+    /// The namespace that a declaration of this kind starts with.
+    pub(crate) fn namespace(self) -> Namespace {
         match self {
-            Self::Module | Self::Extension | Self::Constructor => Meaning::empty(),
-            Self::Alias => Meaning::all(),
-            Self::Namespace | Self::Class | Self::Struct | Self::Enum | Self::Object => Meaning::TYPE | Meaning::TERM,
-            Self::Interface | Self::Trait | Self::TypeAlias | Self::TypeParameter => Meaning::TYPE,
-            Self::Macro => Meaning::MACRO,
+            Self::Module | Self::Extension | Self::Constructor => Namespace::empty(),
+            Self::Alias => Namespace::all(),
+            Self::Namespace | Self::Class | Self::Struct | Self::Enum | Self::Object => {
+                Namespace::TYPE | Namespace::TERM
+            }
+            Self::Interface | Self::Trait | Self::TypeAlias | Self::TypeParameter => Namespace::TYPE,
+            Self::Macro => Namespace::MACRO,
             Self::Function | Self::Method | Self::Variant | Self::Variable | Self::Field | Self::Parameter => {
-                Meaning::TERM
+                Namespace::TERM
             }
         }
     }
 }
 
 bitflags! {
-    /// The positions in which a name can stand. A name finds a declaration when their meanings overlap, which keeps
+    /// The positions in which a name can stand. A name finds a declaration when their namespaces overlap, which keeps
     /// apart a type and a constant, or a field and a method, that share a name.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-    pub struct Meaning: u8 {
+    pub struct Namespace: u8 {
         const VALUE = 1;
         const CALL = 1 << 1;
         const TYPE = 1 << 2;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DeclId, Meaning, ScopeId, Sym};
+use crate::{DeclId, Namespace, ScopeId, Sym};
 
 crate::index_type! {
     /// An expression in one file. Zero is [`Expr::Unknown`], which also stands for "absent".
@@ -44,7 +44,7 @@ pub enum Expr {
     Name {
         name: Sym,
         scope: ScopeId,
-        meaning: Meaning,
+        namespace: Namespace,
     },
     /// A declaration of this file: a bound local, a lambda, a function type, an object literal.
     Decl(DeclId),
@@ -52,7 +52,7 @@ pub enum Expr {
     Member {
         base: ExprId,
         name: Sym,
-        meaning: Meaning,
+        namespace: Namespace,
     },
     /// A top-level declaration of the language's prelude.
     Builtin(Sym),
@@ -113,7 +113,7 @@ impl Expr {
     #[inline]
     pub fn map(self, mut operand: impl FnMut(ExprId) -> ExprId, list: impl FnOnce(List) -> List) -> Expr {
         match self {
-            Self::Member { base, name, meaning } => Self::Member { base: operand(base), name, meaning },
+            Self::Member { base, name, namespace } => Self::Member { base: operand(base), name, namespace },
             Self::Call { callee, args } => Self::Call { callee: operand(callee), args: list(args) },
             Self::Named { name, value } => Self::Named { name, value: operand(value) },
             Self::Argument { call, index } => Self::Argument { call: operand(call), index },

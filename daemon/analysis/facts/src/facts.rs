@@ -19,9 +19,9 @@ pub struct Facts {
     /// Each list is its length, then its items.
     pub(crate) lists: Vec<ExprId>,
     pub uses: Vec<Use>,
-    /// Module specifiers, in whatever form the language's linker reads.
+    /// Module specifiers, in whatever form the language's module resolver reads.
     pub imports: Vec<Sym>,
-    /// What the linker must know of the content to place this file and others: a package name, `mod` declarations.
+    /// What the module resolver must know of the content to place this file and others: a package name, `mod` declarations.
     pub outline: Vec<Sym>,
     /// The first line that the grammar could not parse.
     pub syntax_error: Option<u32>,
@@ -124,7 +124,7 @@ impl Facts {
                 entries.push((decl.scope, Name::CONSTRUCTOR, id));
             }
             let looked_up = !self[decl.scope].kind.is_local() || name == Name::GLOB;
-            if looked_up && !decl.meaning.is_empty() && name != Name::EMPTY {
+            if looked_up && !decl.namespace.is_empty() && name != Name::EMPTY {
                 entries.push((decl.scope, name, id));
             }
         }

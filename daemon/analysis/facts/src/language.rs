@@ -25,14 +25,14 @@ pub trait Language: Sync {
     /// from every file and through every [`Module::Standard`].
     fn prelude(&self) -> &'static str;
 
-    /// Whether the linker reads files of this name, such as `tsconfig.json` or `go.mod`.
+    /// Whether the module resolver reads files of this name, such as `tsconfig.json` or `go.mod`.
     fn is_config(&self, _file_name: &str) -> bool {
         false
     }
 
     /// Works out the project's modules. Called again when a file of the realm comes or goes, or when a configuration
     /// file or a [`Facts::outline`] changes. The result must not depend on the values of the file ids.
-    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker>;
+    fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver>;
 }
 
 /// How names are looked up. The resolver branches on these, never on a language.
@@ -103,7 +103,7 @@ pub enum Overloads {
     Distinct,
 }
 
-/// The files that a linker is built from.
+/// The files that a module resolver is built from.
 pub struct Layout<'a> {
     /// The files of the language's realm, sorted by path.
     pub files: &'a [SourceFile<'a>],
@@ -119,7 +119,7 @@ pub struct SourceFile<'a> {
 }
 
 /// A language's module rules, applied to one project.
-pub trait Linker: Send + Sync {
+pub trait ModuleResolver: Send + Sync {
     fn place(&self, file: SourceFile<'_>) -> Placement;
 
     /// The module that `specifier`, one of the file's [`Facts::imports`], names.

@@ -14,10 +14,12 @@ mod rewrite;
 mod span;
 
 pub use builder::{Builder, Proof};
-pub use decl::{Decl, DeclId, DeclKind, Detail, Flags, Meaning, Scope, ScopeId, ScopeKind};
+pub use decl::{Decl, DeclId, DeclKind, Detail, Flags, Namespace, Scope, ScopeId, ScopeKind};
 pub use expr::{Expr, ExprId, ImportId, List, Use, UseId, UseKind};
 pub use facts::Facts;
-pub use language::{FileId, Language, Layout, Linker, LowerError, Module, Overloads, Placement, Rules, SourceFile};
+pub use language::{
+    FileId, Language, Layout, LowerError, Module, ModuleResolver, Overloads, Placement, Rules, SourceFile,
+};
 pub use name::{Name, Sym};
 pub use rewrite::{Branch, InactiveCode, Rewrite};
 pub use span::Span;

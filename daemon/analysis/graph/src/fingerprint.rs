@@ -26,7 +26,7 @@ fn fingerprints(unit: &Unit) -> FxHashMap<u32, Name> {
     let exprs = expr_hashes(unit);
     let outward = |decl: DeclId| {
         let decl = &facts[decl];
-        hash((decl.key, decl.kind, decl.meaning, decl.flags, unit.placement.inactive, unit.is_shared(decl)))
+        hash((decl.key, decl.kind, decl.namespace, decl.flags, unit.placement.inactive, unit.is_shared(decl)))
     };
     for (id, decl) in facts.decls.iter().enumerate() {
         let slots = [decl.ty, decl.value, decl.expected].map(|expr| exprs[expr.index()]);
@@ -66,8 +66,8 @@ fn expr_hashes(unit: &Unit) -> Vec<u64> {
         // What is left are indexes into the file's tables, which shift with every edit.
         let name = |sym: Sym| facts.name(sym);
         let own = match bare {
-            Expr::Name { name: sym, scope, meaning } => hash((name(sym), unit.identity(scope), meaning)),
-            Expr::Member { name: sym, meaning, .. } => hash((name(sym), meaning)),
+            Expr::Name { name: sym, scope, namespace } => hash((name(sym), unit.identity(scope), namespace)),
+            Expr::Member { name: sym, namespace, .. } => hash((name(sym), namespace)),
             Expr::Builtin(sym) | Expr::Named { name: sym, .. } => hash(name(sym)),
             Expr::Decl(decl) | Expr::This(decl) | Expr::Super(decl) => hash(facts[decl].key),
             Expr::Import(import) => hash(unit.modules[import.index()]),

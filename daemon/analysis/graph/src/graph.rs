@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use fgd_facts::{FileId, Language, Linker, path};
+use fgd_facts::{FileId, Language, ModuleResolver, path};
 
 use crate::links::Links;
 use crate::postings::Postings;
@@ -17,7 +17,7 @@ impl Languages {
         self.find(path).map(|(index, entry)| (self.0[index], entry))
     }
 
-    /// Whether a linker reads this file.
+    /// Whether a module resolver reads this file.
     pub fn is_config(self, path: &str) -> bool {
         self.0.iter().any(|language| language.is_config(path::file_name(path)))
     }
@@ -41,7 +41,7 @@ pub struct Graph {
     pub(crate) ids: Arc<BTreeMap<Arc<str>, FileId>>,
     pub(crate) configs: Arc<BTreeMap<Arc<str>, Arc<str>>>,
     /// By language.
-    pub(crate) linkers: Vec<Option<Arc<dyn Linker>>>,
+    pub(crate) module_resolvers: Vec<Option<Arc<dyn ModuleResolver>>>,
     pub(crate) declared: Postings,
     pub(crate) used: Postings,
 }
@@ -55,7 +55,7 @@ impl Graph {
             links: vec![None; count],
             ids: Arc::default(),
             configs: Arc::default(),
-            linkers: vec![None; count],
+            module_resolvers: vec![None; count],
             declared: Postings::default(),
             used: Postings::default(),
         }

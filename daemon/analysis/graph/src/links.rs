@@ -44,7 +44,7 @@ pub(crate) struct Link {
     pub site: UseId,
     pub role: LinkRole,
     /// The call has more or fewer arguments than the target takes.
-    pub misfit: bool,
+    pub arity_mismatch: bool,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]

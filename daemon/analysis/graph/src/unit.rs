@@ -1,8 +1,8 @@
 use std::sync::{Arc, OnceLock};
 
 use fgd_facts::{
-    Decl, DeclId, DeclKind, Facts, FileId, Flags, ImportId, Linker, Module, Name, Placement, Rules, ScopeId, ScopeKind,
-    SourceFile,
+    Decl, DeclId, DeclKind, Facts, FileId, Flags, ImportId, Module, ModuleResolver, Name, Placement, Rules, ScopeId,
+    ScopeKind, SourceFile,
 };
 
 use crate::lookup::Lookup;
@@ -41,10 +41,13 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
-    /// Where a linker puts a file, and what it finds for the file's imports.
-    pub fn link(file: SourceFile<'_>, linker: &dyn Linker) -> (Placement, Vec<Module>) {
+    /// Where a module resolver puts a file, and what it finds for the file's imports.
+    pub fn link(file: SourceFile<'_>, module_resolver: &dyn ModuleResolver) -> (Placement, Vec<Module>) {
         let imports = (0..file.facts.imports.len() as u32).map(ImportId);
-        (linker.place(file), imports.map(|import| linker.resolve(file, file.facts.specifier(import))).collect())
+        (
+            module_resolver.place(file),
+            imports.map(|import| module_resolver.resolve(file, file.facts.specifier(import))).collect(),
+        )
     }
 
     pub fn new(id: FileId, source: Source, rules: &'static Rules, placement: Placement, modules: Vec<Module>) -> Unit {

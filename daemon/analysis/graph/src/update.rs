@@ -83,7 +83,7 @@ impl Graph {
         let (sources, relayout) = self.register(changes, reserved);
         let mut placed = self.load_preludes(&sources);
         for (language, _) in relayout.iter().enumerate().filter(|(_, is_stale)| **is_stale) {
-            self.rebuild_linker(language, &sources);
+            self.rebuild_module_resolver(language, &sources);
         }
         let mut candidates: Vec<FileId> = sources.keys().copied().collect();
         if relayout.contains(&true) {
@@ -92,7 +92,7 @@ impl Graph {
         }
         placed.par_extend(candidates.into_par_iter().filter_map(|id| {
             let Some(source) = self.source(id, &sources) else { return Some((id, None)) };
-            let (placement, modules) = Unit::link(source.view(id), self.linkers[source.language].as_deref()?);
+            let (placement, modules) = Unit::link(source.view(id), self.module_resolvers[source.language].as_deref()?);
             let same_place = self.unit(id).is_some_and(|old| old.placement == placement && old.modules == modules);
             let rules = self.languages.0[source.language].rules();
             let unit = || (id, Some(Unit::new(id, source.clone(), rules, placement, modules)));
@@ -187,7 +187,7 @@ impl Graph {
         missing.map(prelude).collect()
     }
 
-    fn rebuild_linker(&mut self, index: usize, sources: &Sources) {
+    fn rebuild_module_resolver(&mut self, index: usize, sources: &Sources) {
         let languages = self.languages.0;
         let language = languages[index];
         let all = self.ids.values().filter_map(|&id| Some((id, self.source(id, sources)?)));
@@ -197,7 +197,8 @@ impl Graph {
         let configs = self.configs.iter().map(|(path, text)| (&**path, &**text));
         let configs: Vec<_> = configs.filter(|(config, _)| language.is_config(path::file_name(config))).collect();
         let is_present = realm.iter().any(|(_, source)| source.language == index);
-        self.linkers[index] = is_present.then(|| language.linker(&Layout { files: &files, configs: &configs }).into());
+        self.module_resolvers[index] =
+            is_present.then(|| language.module_resolver(&Layout { files: &files, configs: &configs }).into());
     }
 
     /// The changed files, and those whose links rest on something that changed in them.

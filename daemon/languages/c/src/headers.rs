@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 
 use fgd_facts::path::{self, Role};
-use fgd_facts::{FileId, ImportId, Layout, Linker, Module, Name, Placement, SourceFile};
+use fgd_facts::{FileId, ImportId, Layout, Module, ModuleResolver, Name, Placement, SourceFile};
 use rustc_hash::FxHashMap;
 
 use crate::RULES;
@@ -74,7 +74,7 @@ impl Headers {
     }
 }
 
-impl Linker for Headers {
+impl ModuleResolver for Headers {
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let specifiers = (0..file.facts.imports.len() as u32).map(|import| file.facts.specifier(ImportId(import)));
         let sources = specifiers.filter(|specifier| crate::is_source(path::extension(specifier)));

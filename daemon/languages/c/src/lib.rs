@@ -8,7 +8,7 @@ mod syntax;
 mod tokens;
 mod words;
 
-use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Name, Overloads, Rules};
+use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Overloads, Rules};
 
 pub struct C;
 
@@ -73,7 +73,7 @@ impl Language for C {
         include_str!("prelude.hpp")
     }
 
-    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+    fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {
         Box::new(headers::Headers::new(layout))
     }
 }

@@ -5,7 +5,7 @@ mod lower;
 mod namespaces;
 mod syntax;
 
-use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Name, Overloads, Rules};
+use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Overloads, Rules};
 
 pub struct CSharp;
 
@@ -57,7 +57,7 @@ impl Language for CSharp {
         include_str!("prelude.cs")
     }
 
-    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+    fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {
         Box::new(namespaces::Namespaces::new(layout))
     }
 }

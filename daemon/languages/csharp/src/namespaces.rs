@@ -1,6 +1,6 @@
 //! Namespaces are spaces. Project files are not read: every source file can see every other.
 
-use fgd_facts::{Layout, Linker, Module, Name, Placement, SourceFile};
+use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile};
 use rustc_hash::FxHashSet;
 
 use crate::RULES;
@@ -16,7 +16,7 @@ impl Namespaces {
     }
 }
 
-impl Linker for Namespaces {
+impl ModuleResolver for Namespaces {
     /// A file with one namespace is placed in it. One with several is at the root and nests them itself.
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let around = lineage(own_namespace(file));

@@ -227,7 +227,7 @@ class Till {
 }
 
 #[test]
-fn a_call_that_lacks_an_argument_is_a_misfit_of_the_nearest_override() {
+fn a_call_that_lacks_an_argument_is_an_arity_mismatch_of_the_nearest_override() {
     let fixture = r#"
 //- a.cs
 interface IPriced { int Price(int count); }
@@ -236,5 +236,5 @@ class Item : IPriced {
 }
 "#;
     check_calls(CSHARP, fixture);
-    assert!(graph_of(CSHARP, fixture).symbols_named("Price")[1].incoming()[0].misfit);
+    assert!(graph_of(CSHARP, fixture).symbols_named("Price")[1].incoming()[0].arity_mismatch);
 }

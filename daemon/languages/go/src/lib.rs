@@ -5,7 +5,7 @@ mod lower;
 mod packages;
 mod syntax;
 
-use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Rules};
+use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Rules};
 
 pub struct Go;
 
@@ -32,7 +32,7 @@ impl Language for Go {
         file_name == "go.mod"
     }
 
-    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+    fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {
         Box::new(packages::Packages::new(layout))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use fgd_facts::{ImportId, Layout, Linker, Module, Name, Placement, SourceFile, path};
+use fgd_facts::{ImportId, Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
 use rustc_hash::FxHashMap;
 
 use crate::{RULES, constraints};
@@ -69,7 +69,7 @@ impl Packages {
     }
 }
 
-impl Linker for Packages {
+impl ModuleResolver for Packages {
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let specifiers = (0..file.facts.imports.len() as u32).map(|import| file.facts.specifier(ImportId(import)));
         let plain = specifiers.filter(|specifier| !specifier.starts_with(RENAMED));

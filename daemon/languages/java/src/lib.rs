@@ -5,7 +5,7 @@ mod lower;
 mod packages;
 mod syntax;
 
-use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Name, Overloads, Rules};
+use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Overloads, Rules};
 
 pub struct Java;
 
@@ -54,7 +54,7 @@ impl Language for Java {
         concat!(include_str!("primitives.java"), include_str!("prelude.java"))
     }
 
-    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+    fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {
         Box::new(packages::Packages::new(layout))
     }
 }

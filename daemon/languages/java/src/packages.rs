@@ -2,7 +2,7 @@
 //!
 //! The first entry of a file's outline is its package, with dots; an import specifier is a package too.
 
-use fgd_facts::{Layout, Linker, Module, Name, Placement, SourceFile};
+use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile};
 use rustc_hash::FxHashSet;
 
 use crate::RULES;
@@ -20,7 +20,7 @@ impl Packages {
     }
 }
 
-impl Linker for Packages {
+impl ModuleResolver for Packages {
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let package = package_of(file);
         Placement {

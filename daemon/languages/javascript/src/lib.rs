@@ -4,7 +4,7 @@ mod lower;
 mod modules;
 mod syntax;
 
-use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Rules};
+use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Rules};
 
 pub struct JavaScript;
 
@@ -54,7 +54,7 @@ impl Language for JavaScript {
         modules::ConfigKind::of(file_name).is_some()
     }
 
-    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+    fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {
         Box::new(modules::Modules::new(layout))
     }
 }

@@ -6,7 +6,7 @@ mod prepare;
 mod syntax;
 mod tokens;
 
-use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Name, Overloads, Rules};
+use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Overloads, Rules};
 
 pub struct Kotlin;
 
@@ -39,7 +39,7 @@ impl Language for Kotlin {
         include_str!("prelude.kt")
     }
 
-    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+    fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {
         Box::new(packages::Packages::new(layout))
     }
 }

@@ -1,6 +1,6 @@
 //! Packages are spaces, whichever folder and language their files are in.
 
-use fgd_facts::{Layout, Linker, Module, Name, Placement, SourceFile, path};
+use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
 use rustc_hash::FxHashSet;
 
 use crate::RULES;
@@ -18,7 +18,7 @@ impl Packages {
     }
 }
 
-impl Linker for Packages {
+impl ModuleResolver for Packages {
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let mut parents = lineage(file);
         let facade = parents[0].child(Name::of(&facade_name(file)));

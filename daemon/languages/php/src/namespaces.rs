@@ -1,6 +1,6 @@
 //! Namespaces are spaces. Classes are found by what files declare, so no autoloader setting is read.
 
-use fgd_facts::{FileId, Layout, Linker, Module, Name, Placement, SourceFile, path};
+use fgd_facts::{FileId, Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::RULES;
@@ -23,7 +23,7 @@ impl Namespaces {
     }
 }
 
-impl Linker for Namespaces {
+impl ModuleResolver for Namespaces {
     /// A file with one namespace is placed in it. One with several is at the root and nests them itself.
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let only = file.facts.outline().next().filter(|_| file.facts.outline.len() == 1).unwrap_or("");

@@ -4,7 +4,7 @@ mod lower;
 mod modules;
 mod syntax;
 
-use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Name, Rules};
+use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Rules};
 
 pub struct Python;
 
@@ -27,7 +27,7 @@ impl Language for Python {
         include_str!("prelude.pyi")
     }
 
-    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+    fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {
         Box::new(modules::Modules::new(layout))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use fgd_facts::{Layout, Linker, Module, Name, Placement, SourceFile, path};
+use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::RULES;
@@ -98,7 +98,7 @@ impl Modules {
     }
 }
 
-impl Linker for Modules {
+impl ModuleResolver for Modules {
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let parents = path::ancestors(file.path).map(space_of).filter(|space| !self.regular.contains(space)).collect();
         Placement { space: space_of_file(file.path), parents, ..Placement::default() }

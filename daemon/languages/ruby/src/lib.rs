@@ -4,7 +4,7 @@ mod lower;
 mod requires;
 mod syntax;
 
-use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Name, Rules};
+use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Rules};
 
 pub struct Ruby;
 
@@ -28,7 +28,7 @@ impl Language for Ruby {
         include_str!("prelude.rb")
     }
 
-    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+    fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {
         Box::new(requires::Requires::new(layout))
     }
 }

@@ -1,6 +1,6 @@
 //! Constants are global in Ruby, so every file adds to one space. A `require` only says what depends on what.
 
-use fgd_facts::{FileId, Layout, Linker, Module, Name, Placement, SourceFile, path};
+use fgd_facts::{FileId, Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
 use rustc_hash::FxHashMap;
 
 use crate::RULES;
@@ -41,7 +41,7 @@ impl Requires {
     }
 }
 
-impl Linker for Requires {
+impl ModuleResolver for Requires {
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let opened = file.facts.outline().map(space_of);
         let mut reopened: Vec<_> = opened.filter(|space| self.homes.get(space) != Some(&file.id)).collect();

@@ -9,7 +9,7 @@ mod outline;
 mod syntax;
 mod tokens;
 
-use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Name, Overloads, Rules};
+use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Overloads, Rules};
 
 pub struct Rust;
 
@@ -47,7 +47,7 @@ impl Language for Rust {
         file_name == "Cargo.toml"
     }
 
-    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+    fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {
         Box::new(modules::Modules::new(layout))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fgd_facts::{Layout, Linker, Module, Name, Placement, SourceFile, path};
+use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
 use rustc_hash::FxHashMap;
 
 use crate::outline::{self, Entry};
@@ -175,7 +175,7 @@ impl Modules {
     }
 }
 
-impl Linker for Modules {
+impl ModuleResolver for Modules {
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let space = space_of(file.path);
         let package = self.package(space);

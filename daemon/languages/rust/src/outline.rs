@@ -1,4 +1,4 @@
-//! What a lowering tells the linker: entries of the outline, and module specifiers.
+//! What a lowering tells the module resolver: entries of the outline, and module specifiers.
 
 /// An entry of a file's outline. `within` is the path of the inline modules around it, joined by `/`.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ mod modules;
 mod prepare;
 mod syntax;
 
-use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Name, Overloads, Rules};
+use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Overloads, Rules};
 
 pub struct Swift;
 
@@ -39,7 +39,7 @@ impl Language for Swift {
         file_name == "Package.swift"
     }
 
-    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
+    fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {
         Box::new(modules::Modules::new(layout))
     }
 }

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use fgd_facts::{Layout, Linker, Module, Name, Placement, SourceFile, path};
+use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::RULES;
@@ -54,7 +54,7 @@ impl Modules {
     }
 }
 
-impl Linker for Modules {
+impl ModuleResolver for Modules {
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let space = space_of(self.home(file.path).0);
         let open_spaces = self.groups.iter().copied().filter(|&group| group != space).collect();

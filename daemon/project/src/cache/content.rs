@@ -1,4 +1,4 @@
-//! What is made of one file's bytes: facts, a search document, the text for a linker.
+//! What is made of one file's bytes: facts, a search document, the text for a module resolver.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -26,7 +26,7 @@ impl Key {
 pub(crate) struct Content {
     pub facts: Option<Arc<Facts>>,
     pub document: Arc<Document>,
-    /// The text, if a linker reads the file.
+    /// The text, if a module resolver reads the file.
     pub config: Option<Arc<str>>,
     /// An estimate of the bytes that it takes in an index, links included.
     pub weight: u32,

@@ -207,8 +207,8 @@ impl<'a> Writer<'a> {
                     room > 0
                 };
                 let early = updates.extract_if(.., fits).collect();
-                let linkers = pool(session.shared.options.threads, false)?;
-                snapshot = linkers.install(|| snapshot.advance(early, &asides, work));
+                let module_resolvers = pool(session.shared.options.threads, false)?;
+                snapshot = module_resolvers.install(|| snapshot.advance(early, &asides, work));
                 let mut board = session.board();
                 let outdated = session.published.swap(snapshot.clone());
                 board.pending_files = left + updates.len();

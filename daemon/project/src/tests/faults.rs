@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use fgd_facts::{Facts, Language, Layout, Linker, LowerError, Rules};
+use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Rules};
 use fgd_graph::Languages;
 
 use super::{Scratch, dirs, view};
@@ -41,8 +41,8 @@ impl Language for Faulty {
         ""
     }
 
-    fn linker(&self, layout: &Layout<'_>) -> Box<dyn Linker> {
-        python().linker(layout)
+    fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {
+        python().module_resolver(layout)
     }
 }
 

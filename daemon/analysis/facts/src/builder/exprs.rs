@@ -1,7 +1,7 @@
 //! Writing expressions. A constructor that takes a span also records a use there; a `quiet_` one does not.
 
 use super::{Builder, Origin};
-use crate::{DeclId, Expr, ExprId, ImportId, List, Meaning, Span, Use, UseKind};
+use crate::{DeclId, Expr, ExprId, ImportId, List, Namespace, Span, Use, UseKind};
 
 impl Builder<'_> {
     #[inline]
@@ -22,40 +22,40 @@ impl Builder<'_> {
     }
 
     /// The name written at `span`.
-    pub fn name(&mut self, span: impl Into<Span>, meaning: Meaning) -> ExprId {
+    pub fn name(&mut self, span: impl Into<Span>, namespace: Namespace) -> ExprId {
         let span = span.into();
-        let expr = self.quiet_name(self.text(span), span.start, meaning);
-        self.record(expr, span, plain_use(meaning))
+        let expr = self.quiet_name(self.text(span), span.start, namespace);
+        self.record(expr, span, plain_use(namespace))
     }
 
     /// A name as it would be looked up at `offset`.
-    pub fn quiet_name(&mut self, name: &str, offset: u32, meaning: Meaning) -> ExprId {
+    pub fn quiet_name(&mut self, name: &str, offset: u32, namespace: Namespace) -> ExprId {
         let name = self.sym(name);
-        let expr = self.expr(Expr::Name { name, scope: self.scope, meaning });
+        let expr = self.expr(Expr::Name { name, scope: self.scope, namespace });
         self.origins[expr.index()].offset = self.lookup_offset.unwrap_or(offset);
         expr
     }
 
     /// The member of `base` whose name is written at `span`.
-    pub fn member(&mut self, base: ExprId, span: impl Into<Span>, meaning: Meaning) -> ExprId {
+    pub fn member(&mut self, base: ExprId, span: impl Into<Span>, namespace: Namespace) -> ExprId {
         let span = span.into();
-        let expr = self.quiet_member(base, self.text(span), meaning);
-        self.record(expr, span, plain_use(meaning))
+        let expr = self.quiet_member(base, self.text(span), namespace);
+        self.record(expr, span, plain_use(namespace))
     }
 
-    pub fn quiet_member(&mut self, base: ExprId, name: &str, meaning: Meaning) -> ExprId {
+    pub fn quiet_member(&mut self, base: ExprId, name: &str, namespace: Namespace) -> ExprId {
         let name = self.sym(name);
-        self.expr(Expr::Member { base, name, meaning })
+        self.expr(Expr::Member { base, name, namespace })
     }
 
     /// Calls `callee`. The use that its name made becomes a call, and lambdas among `args` learn what is expected
     /// of them. A name that was read as a value is now looked up as something to call; one read as a type stays so.
     pub fn call(&mut self, callee: ExprId, args: &[ExprId]) -> ExprId {
         let head = self.head(callee);
-        if let Expr::Name { meaning, .. } | Expr::Member { meaning, .. } = &mut self.facts.exprs[head.index()]
-            && meaning.contains(Meaning::VALUE)
+        if let Expr::Name { namespace, .. } | Expr::Member { namespace, .. } = &mut self.facts.exprs[head.index()]
+            && namespace.contains(Namespace::VALUE)
         {
-            *meaning = Meaning::CALL;
+            *namespace = Namespace::CALL;
         }
         let list = self.list(args);
         let call = self.expr(Expr::Call { callee, args: list });
@@ -85,7 +85,7 @@ impl Builder<'_> {
 
     /// The constructors of `receiver`, as `this(…)` or `super(…)` written at `keyword` calls them.
     pub fn constructor_of(&mut self, receiver: ExprId, keyword: impl Into<Span>) -> ExprId {
-        let (keyword, constructors) = (keyword.into(), self.quiet_member(receiver, "<new>", Meaning::CALL));
+        let (keyword, constructors) = (keyword.into(), self.quiet_member(receiver, "<new>", Namespace::CALL));
         self.record(constructors, keyword, UseKind::Call);
         let written = self.sym(self.text(keyword));
         self.facts.uses.last_mut().into_iter().for_each(|site| site.name = written);
@@ -106,7 +106,7 @@ impl Builder<'_> {
         if !receiver.is_known() {
             return ExprId::UNKNOWN;
         }
-        let (callee, args) = (self.quiet_member(receiver, method, Meaning::CALL), self.list(args));
+        let (callee, args) = (self.quiet_member(receiver, method, Namespace::CALL), self.list(args));
         self.expr(Expr::Call { callee, args })
     }
 
@@ -172,7 +172,7 @@ impl Builder<'_> {
         self.enclosing_type().map_or(ExprId::UNKNOWN, |ty| self.expr(Expr::This(ty)))
     }
 
-    /// The module that the linker finds for `specifier`.
+    /// The module that the module resolver finds for `specifier`.
     pub fn import(&mut self, specifier: &str) -> ExprId {
         let specifier = self.sym(specifier);
         let recent = self.facts.imports.iter().enumerate().rev().take(16).find(|(_, known)| **known == specifier);
@@ -216,10 +216,10 @@ impl Builder<'_> {
     }
 }
 
-fn plain_use(meaning: Meaning) -> UseKind {
-    match meaning {
-        Meaning::TYPE => UseKind::Type,
-        Meaning::MACRO => UseKind::Macro,
+fn plain_use(namespace: Namespace) -> UseKind {
+    match namespace {
+        Namespace::TYPE => UseKind::Type,
+        Namespace::MACRO => UseKind::Macro,
         _ => UseKind::Read,
     }
 }

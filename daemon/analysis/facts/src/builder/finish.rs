@@ -41,7 +41,7 @@ impl Builder<'_> {
         };
         for (&expr, origin) in self.facts.exprs.iter().zip(&self.origins) {
             let expr = match expr {
-                Expr::Name { name, scope, meaning } => locals.bind(name, scope, meaning, origin.offset),
+                Expr::Name { name, scope, namespace } => locals.bind(name, scope, namespace, origin.offset),
                 _ => expr,
             };
             merged.add(expr, &self.facts);

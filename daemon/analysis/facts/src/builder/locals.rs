@@ -1,7 +1,7 @@
 //! Binds names to the locals of enclosing functions, so that the resolver never needs a position.
 
 use super::Builder;
-use crate::{DeclId, Expr, Facts, Meaning, Name, ScopeId, ScopeKind, Span, Sym};
+use crate::{DeclId, Expr, Facts, Name, Namespace, ScopeId, ScopeKind, Span, Sym};
 
 /// Narrowed and differently meant bindings that one lookup steps over before it gives up on a scope.
 const MAX_SKIPPED: usize = 256;
@@ -50,8 +50,8 @@ impl<'b> Locals<'b> {
     }
 
     /// What the name written at `offset` in `start` is: a local, or a name for the resolver.
-    pub fn bind(&self, name: Sym, start: ScopeId, meaning: Meaning, offset: u32) -> Expr {
-        let unbound = |scope| Expr::Name { name, scope, meaning };
+    pub fn bind(&self, name: Sym, start: ScopeId, namespace: Namespace, offset: u32) -> Expr {
+        let unbound = |scope| Expr::Name { name, scope, namespace };
         let named = &self.entries[self.name_starts[name.index()] as usize..self.name_starts[name.index() + 1] as usize];
         let (mut scope, mut runs_later) = (start, false);
         while !named.is_empty() && self.facts[scope].kind != ScopeKind::Module {
@@ -59,15 +59,15 @@ impl<'b> Locals<'b> {
             let here = &from_scope[..from_scope.partition_point(|entry| entry.0 == scope)];
             let kind = self.facts[scope].kind;
             if kind.is_local() {
-                if let Some(decl) = self.pick(here, meaning, offset, runs_later) {
+                if let Some(decl) = self.pick(here, namespace, offset, runs_later) {
                     return Expr::Decl(decl);
                 }
-            } else if (self.implicit_members || scope == start) && self.pick(here, meaning, offset, true).is_some() {
+            } else if (self.implicit_members || scope == start) && self.pick(here, namespace, offset, true).is_some() {
                 if self.implicit_members {
                     break;
                 }
                 // `name = name` in a class body reads the outer one.
-                if self.pick(here, meaning, offset, false).is_some() {
+                if self.pick(here, namespace, offset, false).is_some() {
                     return unbound(scope);
                 }
             }
@@ -78,9 +78,15 @@ impl<'b> Locals<'b> {
     }
 
     /// The latest binding before `offset`. Code that runs later also sees the first one after it.
-    fn pick(&self, here: &[(ScopeId, u32, DeclId)], meaning: Meaning, offset: u32, runs_later: bool) -> Option<DeclId> {
+    fn pick(
+        &self,
+        here: &[(ScopeId, u32, DeclId)],
+        namespace: Namespace,
+        offset: u32,
+        runs_later: bool,
+    ) -> Option<DeclId> {
         let (before, after) = here.split_at(here.partition_point(|entry| entry.1 <= offset));
-        let fits = |decl: &DeclId| self.facts[*decl].meaning.intersects(meaning);
+        let fits = |decl: &DeclId| self.facts[*decl].namespace.intersects(namespace);
         let until = |decl: &DeclId| self.visible[decl.index()].end;
         let mut earlier = before.iter().rev().take(MAX_SKIPPED).map(|entry| entry.2);
         let mut later = after.iter().take(if runs_later { MAX_SKIPPED } else { 0 }).map(|entry| entry.2);

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 
 pub use self::narrowing::Proof;
 use crate::{
-    Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, Flags, List, Meaning, Name, Rules, Scope, ScopeId, ScopeKind,
-    Span, Sym, UseKind,
+    Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, Flags, List, Name, Namespace, Rules, Scope, ScopeId,
+    ScopeKind, Span, Sym, UseKind,
 };
 
 pub struct Builder<'s> {
@@ -104,7 +104,7 @@ impl<'s> Builder<'s> {
         self.facts.decls.push(Decl {
             name,
             kind,
-            meaning: kind.meaning(),
+            namespace: kind.namespace(),
             flags: Flags::empty(),
             scope: self.scope,
             body: ScopeId::FILE,
@@ -155,16 +155,24 @@ impl<'s> Builder<'s> {
         let (face, expected) = (self.binding(DeclKind::Method, name), self.expr(Expr::Decl(original)));
         let Decl { ty, value, params, generics, .. } = self.facts[original];
         let decl = self.decl(face);
-        *decl =
-            Decl { flags: Flags::STUB, meaning: Meaning::CALL, expected, ty, value, params, generics, ..decl.clone() };
+        *decl = Decl {
+            flags: Flags::STUB,
+            namespace: Namespace::CALL,
+            expected,
+            ty,
+            value,
+            params,
+            generics,
+            ..decl.clone()
+        };
         face
     }
 
-    /// Binds `name` in the current scope to `original`, in the positions `meaning`.
-    pub fn second_name(&mut self, original: DeclId, name: &str, meaning: Meaning) {
+    /// Binds `name` in the current scope to `original`, in the positions `namespace`.
+    pub fn second_name(&mut self, original: DeclId, name: &str, namespace: Namespace) {
         let target = self.expr(Expr::Decl(original));
         let alias = self.alias(name, target, self.facts[original].flags & (Flags::FILE_LOCAL | Flags::STATIC));
-        self.decl(alias).meaning = meaning;
+        self.decl(alias).namespace = namespace;
     }
 
     /// A declaration, to fill in. Setting `scope` moves it, as for a hoisted `var` or a field assigned in a method.

@@ -1,7 +1,7 @@
 //! What conditions prove about variables.
 
 use super::Builder;
-use crate::{ExprId, Meaning, Span};
+use crate::{ExprId, Namespace, Span};
 
 /// When a condition comes out as `holds`, the variable written at `name` is `value`.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ impl Builder<'_> {
     pub fn narrow(&mut self, name: impl Into<Span>, value: ExprId, region: Span) {
         if self.facts[self.scope].kind.is_local() {
             let name = name.into();
-            let before = self.quiet_name(self.text(name), name.start, Meaning::VALUE);
+            let before = self.quiet_name(self.text(name), name.start, Namespace::VALUE);
             let narrowed = self.either(value, before);
             let decl = self.local(self.text(name), region.start, ExprId::UNKNOWN, narrowed);
             self.visible[decl.index()].end = region.end;

@@ -123,13 +123,18 @@ impl<'g> File<'g> {
             site: Site { file: self, id: link.site },
             target,
             role: link.role,
-            misfit: link.misfit,
+            arity_mismatch: link.arity_mismatch,
         })
     }
 
     fn edge(self, link: &Link) -> Option<Edge<'g>> {
         let target = self.graph.symbol(SymbolId { file: link.target.file, key: link.target.key })?;
-        Some(Edge { site: Site { file: self, id: link.site }, target, role: link.role, misfit: link.misfit })
+        Some(Edge {
+            site: Site { file: self, id: link.site },
+            target,
+            role: link.role,
+            arity_mismatch: link.arity_mismatch,
+        })
     }
 
     /// The project files that it imports, in source order. One statement can give several.

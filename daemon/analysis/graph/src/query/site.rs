@@ -20,7 +20,7 @@ pub struct Edge<'g> {
     pub target: Symbol<'g>,
     pub role: LinkRole,
     /// The call has more or fewer arguments than the target takes.
-    pub misfit: bool,
+    pub arity_mismatch: bool,
 }
 
 /// When an import takes effect.

@@ -1,6 +1,6 @@
 //! Supertypes, in the order that members are looked for in them.
 
-use fgd_facts::{DeclKind, Flags, Meaning, Name};
+use fgd_facts::{DeclKind, Flags, Name, Namespace};
 
 use super::ty::{DeclRef, Env, Ty};
 use super::{Decls, Question, Resolver, Tys};
@@ -67,8 +67,10 @@ impl Resolver<'_> {
         if found.flags.contains(Flags::OPEN) {
             let name = self.name_of(decl);
             let named = match self.unit(decl.file).space(found.scope) {
-                Some(space) if !found.flags.contains(Flags::FILE_LOCAL) => self.space_decls(space, name, Meaning::TYPE),
-                _ => self.own_decls(decl.file, found.scope, name, Meaning::TYPE),
+                Some(space) if !found.flags.contains(Flags::FILE_LOCAL) => {
+                    self.space_decls(space, name, Namespace::TYPE)
+                }
+                _ => self.own_decls(decl.file, found.scope, name, Namespace::TYPE),
             };
             parts.extend(named.into_iter().filter(|&part| part != decl && self.decl(part).kind.is_type()));
         }

@@ -2,7 +2,7 @@
 
 mod lambdas;
 
-use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Meaning, Module, Name};
+use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Module, Name, Namespace};
 
 use super::generics::Inferred;
 use super::ty::{DeclRef, Env, Ty};
@@ -48,7 +48,9 @@ impl<'g> Resolver<'g> {
     fn names_a_type(&self, file: FileId, expr: ExprId) -> bool {
         match self.expr(file, expr) {
             Expr::Apply { base, .. } => self.names_a_type(file, base),
-            Expr::Name { meaning, .. } | Expr::Member { meaning, .. } => meaning - Meaning::CALL == Meaning::TYPE,
+            Expr::Name { namespace, .. } | Expr::Member { namespace, .. } => {
+                namespace - Namespace::CALL == Namespace::TYPE
+            }
             _ => false,
         }
     }
@@ -57,8 +59,8 @@ impl<'g> Resolver<'g> {
     fn invocable(&mut self, value: Ty) -> Ty {
         let inner = |this: &mut Self, value| this.deeper(|this| this.invocable(value)).unwrap_or(Ty::Unknown);
         let next = match value {
-            Ty::Module(Module::Space(space)) => self.module_value(space, Meaning::CALL),
-            Ty::Instance { .. } => self.member(value, self.rules.call_member, Meaning::CALL),
+            Ty::Module(Module::Space(space)) => self.module_value(space, Namespace::CALL),
+            Ty::Instance { .. } => self.member(value, self.rules.call_member, Namespace::CALL),
             Ty::Param(_) | Ty::Projection { .. } => {
                 let bound = self.bound(value);
                 return inner(self, bound);
@@ -96,7 +98,7 @@ impl<'g> Resolver<'g> {
 
     fn constructors(&mut self, instance: Ty) -> Ty {
         let instance = self.expand(instance);
-        self.member(instance, Name::CONSTRUCTOR, Meaning::all())
+        self.member(instance, Name::CONSTRUCTOR, Namespace::all())
     }
 
     /// The function whose signature gives a call its type. Of overloads that cannot be told apart, the first.

@@ -1,6 +1,6 @@
 //! The value of an expression, and the type of a declaration.
 
-use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Meaning, Module, Name, ScopeId};
+use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Module, Name, Namespace, ScopeId};
 
 use super::ty::{DeclRef, Env, Ty};
 use super::{Decls, Question, Resolver, Tys};
@@ -13,20 +13,21 @@ const ANY_MEMBER: Name = Name::of("<any>");
 impl Resolver<'_> {
     /// What an expression names: declarations, or for anything but a name its value.
     pub(super) fn bind(&mut self, file: FileId, expr: ExprId) -> Ty {
-        self.bind_as(file, expr, Meaning::all())
+        self.bind_as(file, expr, Namespace::all())
     }
 
     /// The same for a position that admits only `wanted`, which matters for the target of an import.
-    pub(super) fn bind_as(&mut self, file: FileId, expr: ExprId, wanted: Meaning) -> Ty {
+    pub(super) fn bind_as(&mut self, file: FileId, expr: ExprId, wanted: Namespace) -> Ty {
         let facts = self.facts(file);
-        let narrowed = |meaning: Meaning| if meaning.intersects(wanted) { meaning & wanted } else { meaning };
+        let narrowed = |namespace: Namespace| if namespace.intersects(wanted) { namespace & wanted } else { namespace };
         match facts[expr] {
-            Expr::Name { name, scope, meaning } => self.ask(Question::Binding(file, expr, narrowed(meaning)), |this| {
-                this.lookup(file, scope, facts.name(name), narrowed(meaning))
-            }),
-            Expr::Member { base, name, meaning } => {
+            Expr::Name { name, scope, namespace } => self
+                .ask(Question::Binding(file, expr, narrowed(namespace)), |this| {
+                    this.lookup(file, scope, facts.name(name), narrowed(namespace))
+                }),
+            Expr::Member { base, name, namespace } => {
                 let base = self.value(file, base);
-                self.member(base, facts.name(name), narrowed(meaning))
+                self.member(base, facts.name(name), narrowed(namespace))
             }
             Expr::Builtin(name) => self.builtin(file, facts.name(name), wanted),
             Expr::Decl(id) => {
@@ -56,9 +57,9 @@ impl Resolver<'_> {
 
     fn evaluate(&mut self, file: FileId, expr: ExprId) -> Ty {
         match self.expr(file, expr) {
-            Expr::Member { base, name, meaning } => {
+            Expr::Member { base, name, namespace } => {
                 let base = self.value(file, base);
-                self.read_member(base, self.facts(file).name(name), meaning)
+                self.read_member(base, self.facts(file).name(name), namespace)
             }
             Expr::Name { .. } | Expr::Builtin(_) | Expr::Decl(_) => {
                 let found = self.bind(file, expr);
@@ -114,12 +115,12 @@ impl Resolver<'_> {
     }
 
     /// The value of a member.
-    pub(super) fn read_member(&mut self, base: Ty, name: Name, meaning: Meaning) -> Ty {
-        let mut found = self.member(base, name, meaning);
+    pub(super) fn read_member(&mut self, base: Ty, name: Name, namespace: Namespace) -> Ty {
+        let mut found = self.member(base, name, namespace);
         if matches!(found, Ty::Unknown | Ty::External(_))
             && !base.is_external()
-            && meaning.intersects(Meaning::TERM)
-            && let any @ Ty::Decls { .. } = self.member(base, ANY_MEMBER, Meaning::VALUE)
+            && namespace.intersects(Namespace::TERM)
+            && let any @ Ty::Decls { .. } = self.member(base, ANY_MEMBER, Namespace::VALUE)
         {
             found = any;
         }
@@ -146,7 +147,7 @@ impl Resolver<'_> {
             Ty::Unbound(name) | Ty::Standard(name) => Ty::External(name),
             Ty::Type(instance) => self.complete(self.only(instance)),
             Ty::Module(Module::Space(space)) => {
-                let value = self.module_value(space, Meaning::TYPE);
+                let value = self.module_value(space, Namespace::TYPE);
                 let value = self.value_of(value);
                 self.deeper(|this| this.instance_of(value)).unwrap_or(Ty::Unknown)
             }
@@ -165,10 +166,10 @@ impl Resolver<'_> {
             && let Some(position) = decls.iter().position(|&decl| self.decl(decl).kind == DeclKind::Namespace)
             && decls.iter().any(|&decl| self.decl(decl).kind != DeclKind::Namespace)
         {
-            let namespace = self.found(&[decls[position]], env, false);
+            let merged = self.found(&[decls[position]], env, false);
             decls.retain(|decl| self.decl(*decl).kind != DeclKind::Namespace);
             let rest = self.found(&decls, env, through_type);
-            let parts = [self.value_of(rest), self.value_of(namespace)];
+            let parts = [self.value_of(rest), self.value_of(merged)];
             return self.intersection(&parts);
         }
         match decl.kind {

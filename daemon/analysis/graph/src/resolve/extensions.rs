@@ -1,6 +1,6 @@
 //! Members that are added to a type from outside it.
 
-use fgd_facts::{DeclKind, Expr, Flags, Meaning, Module, Name, ScopeId};
+use fgd_facts::{DeclKind, Expr, Flags, Module, Name, Namespace, ScopeId};
 use smallvec::SmallVec;
 
 use super::ancestry::same_type;
@@ -137,7 +137,7 @@ impl Resolver<'_> {
             if is_trait_impl && offers.first().is_some_and(|first| !self.adds_traits(first.extension)) {
                 break;
             }
-            let mut decls = self.body_decls(extension, wanted.name, wanted.meaning);
+            let mut decls = self.body_decls(extension, wanted.name, wanted.namespace);
             // `value.name()` passes over a function that takes no receiver.
             if self.rules.scoped_traits && !wanted.through_type && self.is_project_type(ty) {
                 decls.retain(|decl| {
@@ -155,7 +155,7 @@ impl Resolver<'_> {
                 offers.push(Offer { extension, decls, env, applies });
             }
         }
-        if self.rules.scoped_traits && wanted.meaning.contains(Meaning::CALL) {
+        if self.rules.scoped_traits && wanted.namespace.contains(Namespace::CALL) {
             self.narrow_offers(&mut offers, ty, wanted);
         }
         if self.rules.scoped_extensions && offers.len() > 1 {
@@ -203,9 +203,9 @@ impl Resolver<'_> {
                 sources.push(self.value(home.id, base));
             }
         }
-        let mut globs = self.space_decls(self.rules.realm, Name::GLOB, Meaning::all());
+        let mut globs = self.space_decls(self.rules.realm, Name::GLOB, Namespace::all());
         for &(scope, _) in &home.spaces {
-            globs.extend(self.own_decls(home.id, scope, Name::GLOB, Meaning::all()));
+            globs.extend(self.own_decls(home.id, scope, Name::GLOB, Namespace::all()));
         }
         for glob in globs {
             let imported = self.decl(glob).value;
@@ -225,7 +225,7 @@ impl Resolver<'_> {
         };
         for holder in holders {
             let Ty::Instance { decl, env } = holder else { continue };
-            let mut methods = self.body_decls(decl, wanted.name, wanted.meaning);
+            let mut methods = self.body_decls(decl, wanted.name, wanted.namespace);
             // A type is an object too, so it has what the prelude gives every object.
             if !self.graph.is_prelude(decl.file) {
                 methods.retain(|method| self.decl(*method).flags.contains(Flags::STATIC) == is_static);
@@ -304,7 +304,7 @@ impl Resolver<'_> {
     pub(super) fn blanket_member(&mut self, ty: Ty, wanted: Wanted, least: Applies) -> Ty {
         let extensions = self.blankets_offering(wanted);
         let (decls, env) = self.decls_in(&extensions, ty, wanted, least);
-        let written = self.settle(decls, wanted.meaning, env, wanted.through_type);
+        let written = self.settle(decls, wanted.namespace, env, wanted.through_type);
         written.known().unwrap_or_else(|| self.member_from_traits(&extensions, ty, wanted, least))
     }
 
@@ -313,9 +313,9 @@ impl Resolver<'_> {
         if extensions.is_empty() {
             return extensions;
         }
-        let found = self.ask(Question::Blankets(wanted.name, wanted.meaning), |this| {
+        let found = self.ask(Question::Blankets(wanted.name, wanted.namespace), |this| {
             extensions.retain(|extension| {
-                let is_offered = !this.body_decls(*extension, wanted.name, wanted.meaning).is_empty()
+                let is_offered = !this.body_decls(*extension, wanted.name, wanted.namespace).is_empty()
                     || this.bases(*extension).into_iter().any(|added| this.declares(added, wanted));
                 is_offered && this.may_use_traits_of(*extension, wanted)
             });

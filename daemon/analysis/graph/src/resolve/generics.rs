@@ -1,6 +1,6 @@
 //! Type parameters: giving them arguments, substituting them, and inferring them from values.
 
-use fgd_facts::{DeclKind, Expr, FileId, Flags, List, Meaning, Module, Name};
+use fgd_facts::{DeclKind, Expr, FileId, Flags, List, Module, Name, Namespace};
 use smallvec::SmallVec;
 
 use super::ty::{DeclRef, Env, Ty};
@@ -42,7 +42,7 @@ impl Resolver<'_> {
                 Ty::Decls { decls, env, through_type }
             }
             Ty::Module(Module::Space(space)) => {
-                let value = self.module_value(space, Meaning::all());
+                let value = self.module_value(space, Namespace::all());
                 let value = self.value_of(value);
                 self.deeper(|this| this.apply(value, file, args)).unwrap_or(Ty::Unknown)
             }
@@ -59,7 +59,7 @@ impl Resolver<'_> {
                 // `Iterator<Item = T>` names an associated type.
                 Expr::Named { name, .. } => {
                     let instance = Ty::Instance { decl: generic, env: Env::EMPTY };
-                    let found = self.member(instance, self.facts(file).name(name), Meaning::TYPE);
+                    let found = self.member(instance, self.facts(file).name(name), Namespace::TYPE);
                     self.decls_of(found).first().copied()
                 }
                 _ => params.next(),
@@ -74,7 +74,7 @@ impl Resolver<'_> {
 
     /// A value of a prelude type.
     pub(super) fn builtin_instance(&mut self, name: Name, args: &[Ty]) -> Ty {
-        let found = self.builtin(self.home.id, name, Meaning::TYPE);
+        let found = self.builtin(self.home.id, name, Namespace::TYPE);
         let Some(&decl) = self.decls_of(found).first() else { return Ty::Unknown };
         let bound: Inferred = self.generics(decl).into_iter().zip(args.iter().copied()).collect();
         let env = self.envs.intern(&bound);
@@ -160,7 +160,7 @@ impl Resolver<'_> {
                     return ty;
                 }
                 let name = self.name_of(decl);
-                let found = self.member(actual, name, Meaning::TYPE);
+                let found = self.member(actual, name, Namespace::TYPE);
                 let associated = self.value_of(found);
                 if associated.is_external() { Ty::Unknown } else { self.instance_of(associated) }
             }
@@ -267,9 +267,9 @@ impl Resolver<'_> {
         let (unit, body) = (self.unit(literal.file), self.decl(literal).body);
         self.depend(key::every_member(unit.identity(body)));
         for &name in unit.facts().bindings(body).0.iter().take(MAX_UNIFIED_MEMBERS) {
-            let wanted = self.read_member(written, name, Meaning::TERM);
+            let wanted = self.read_member(written, name, Namespace::TERM);
             if self.is_open(wanted, env) {
-                let given = self.read_member(actual, name, Meaning::TERM);
+                let given = self.read_member(actual, name, Namespace::TERM);
                 self.unify(wanted, given, env, inferred);
             }
         }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use fgd_facts::path::{self, Role};
-use fgd_facts::{DeclKind, Expr, Flags, Meaning, Name, Overloads};
+use fgd_facts::{DeclKind, Expr, Flags, Name, Namespace, Overloads};
 
 use super::ancestry::same_type;
 use super::ty::{DeclRef, Env, Ty};
@@ -120,12 +120,12 @@ impl Resolver<'_> {
     pub(super) fn namesakes(&mut self, decl: DeclRef) -> Decls {
         let found = self.decl(decl);
         let name = if found.kind == DeclKind::Constructor { Name::CONSTRUCTOR } else { self.name_of(decl) };
-        let mut namesakes = self.own_decls(decl.file, found.scope, name, Meaning::all());
+        let mut namesakes = self.own_decls(decl.file, found.scope, name, Namespace::all());
         if let Some(space) =
             self.unit(decl.file).space(found.scope).filter(|_| !found.flags.contains(Flags::FILE_LOCAL))
         {
             namesakes.extend(
-                self.space_decls(space, name, Meaning::all())
+                self.space_decls(space, name, Namespace::all())
                     .into_iter()
                     .filter(|other| other.file != decl.file || self.facts(other.file)[other.id].scope != found.scope),
             );
@@ -136,7 +136,7 @@ impl Resolver<'_> {
             let named = self.found(&[owner], Env::EMPTY, false);
             let named = self.value_of(named);
             for extension in self.extensions_named(owner_name) {
-                let written = self.body_decls(extension, name, Meaning::all());
+                let written = self.body_decls(extension, name, Namespace::all());
                 if !written.is_empty() && self.extends(extension, owner, named) {
                     namesakes.extend(written);
                 }

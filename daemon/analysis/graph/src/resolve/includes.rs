@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use fgd_facts::{DeclKind, Expr, FileId, Flags, Meaning, Module, Name, Overloads, ScopeId, ScopeKind, path};
+use fgd_facts::{DeclKind, Expr, FileId, Flags, Module, Name, Namespace, Overloads, ScopeId, ScopeKind, path};
 
 use super::calls::Call;
 use super::ty::{DeclRef, Env, Ty};
@@ -105,33 +105,33 @@ impl<'g> Resolver<'g> {
     }
 
     /// What the translation unit declares in the space of one of the scopes of `file`.
-    pub(super) fn lookup_in_includes(&mut self, file: FileId, scope: ScopeId, name: Name, meaning: Meaning) -> Ty {
+    pub(super) fn lookup_in_includes(&mut self, file: FileId, scope: ScopeId, name: Name, namespace: Namespace) -> Ty {
         let Some(space) = self.unit(file).space(scope) else { return Ty::Unknown };
         // A source file that is included, as in a unity build, keeps nothing to itself.
         let sources = self.home.placement.modules.iter().filter_map(|entry| match entry.1 {
             Module::File(source) => Some(source),
             _ => None,
         });
-        let mut decls = self.private_decls(file, space, name, meaning);
+        let mut decls = self.private_decls(file, space, name, namespace);
         for source in sources.chain([self.home.id]).filter(|&source| source != file) {
-            decls.extend(self.private_decls(source, space, name, meaning));
+            decls.extend(self.private_decls(source, space, name, namespace));
         }
-        let mut shared = self.space_decls(space, name, meaning);
+        let mut shared = self.space_decls(space, name, namespace);
         shared.sort_by_key(|decl| decl.file != file);
         decls.extend(self.only_included(shared));
         // A stand-in for a standard function, made for another platform, hides nothing on this one.
         if !decls.is_empty()
             && decls.iter().all(|&decl| self.is_for_another_platform(decl))
-            && meaning == Meaning::CALL
-            && let Some(standard) = self.builtin(file, name, meaning).known()
+            && namespace == Namespace::CALL
+            && let Some(standard) = self.builtin(file, name, namespace).known()
         {
             return standard;
         }
         if !decls.is_empty() {
-            return self.settle(decls, meaning, Env::EMPTY, false);
+            return self.settle(decls, namespace, Env::EMPTY, false);
         }
         // What is left is a namespace, or a name from a `using namespace` in a header.
-        let found = self.member(Ty::Module(Module::Space(space)), name, meaning);
+        let found = self.member(Ty::Module(Module::Space(space)), name, namespace);
         if self.decls_of(found).iter().all(|decl| self.is_included(decl.file)) { found } else { Ty::Unknown }
     }
 
@@ -150,7 +150,7 @@ impl<'g> Resolver<'g> {
             for ty in inner.chain([decl]) {
                 let scope = self.decl(ty).scope;
                 if scope != ScopeId::FILE
-                    && let Some(found) = self.lookup_in_includes(ty.file, scope, name, Meaning::CALL).known()
+                    && let Some(found) = self.lookup_in_includes(ty.file, scope, name, Namespace::CALL).known()
                 {
                     return self.choose_overloads(found, call);
                 }
@@ -159,27 +159,33 @@ impl<'g> Resolver<'g> {
         Ty::Unknown
     }
 
-    fn private_decls(&mut self, file: FileId, space: Name, name: Name, meaning: Meaning) -> Decls {
+    fn private_decls(&mut self, file: FileId, space: Name, name: Name, namespace: Namespace) -> Decls {
         self.depend(key::member(space, name));
         let mut decls = Decls::new();
         for &(scope, _) in self.unit(file).spaces.iter().filter(|entry| entry.1 == space) {
-            decls.extend(self.own_decls(file, scope, name, meaning));
+            decls.extend(self.own_decls(file, scope, name, namespace));
         }
         decls.retain(|decl| self.facts(file)[decl.id].flags.contains(Flags::FILE_LOCAL));
         decls
     }
 
     /// What a name that nothing included declares can only mean. With no such declaration anywhere, it is a library's.
-    pub(super) fn lookup_beyond_includes(&mut self, file: FileId, start: ScopeId, name: Name, meaning: Meaning) -> Ty {
+    pub(super) fn lookup_beyond_includes(
+        &mut self,
+        file: FileId,
+        start: ScopeId,
+        name: Name,
+        namespace: Namespace,
+    ) -> Ty {
         let unit = self.unit(file);
         let parent = |&scope: &ScopeId| (scope != ScopeId::FILE).then(|| unit.facts()[scope].parent);
         let modules =
             std::iter::successors(Some(start), parent).filter(|&scope| unit.facts()[scope].kind == ScopeKind::Module);
         for space in modules.filter_map(|scope| unit.space(scope)) {
-            let decls = self.space_decls(space, name, meaning);
+            let decls = self.space_decls(space, name, namespace);
             if !decls.is_empty() {
                 let decls = self.visible_from(file, decls);
-                return self.settle(decls, meaning, Env::EMPTY, false);
+                return self.settle(decls, namespace, Env::EMPTY, false);
             }
         }
         Ty::External(name)

@@ -1,6 +1,8 @@
 //! Gives each use of a file its verdict and its links.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Flags, List, Meaning, Module, Name, Overloads, ScopeId, Use, UseId, UseKind};
+use fgd_facts::{
+    DeclKind, Expr, ExprId, Flags, List, Module, Name, Namespace, Overloads, ScopeId, Use, UseId, UseKind,
+};
 
 use super::calls::{Call, Callee};
 use super::modules::Files;
@@ -43,7 +45,7 @@ impl<'g> Linking<'g> {
         if let Expr::Apply { base, .. } = self.resolver.expr(file, named) {
             named = base;
         }
-        let wanted = if call.is_some() && site.kind == UseKind::Call { Meaning::CALL } else { Meaning::all() };
+        let wanted = if call.is_some() && site.kind == UseKind::Call { Namespace::CALL } else { Namespace::all() };
         let mut found = self.resolver.bind_as(file, named, wanted);
         if let Some(call) =
             call.filter(|_| self.resolver.rules.textual_includes && (found.is_external() || !found.is_known()))
@@ -76,7 +78,7 @@ impl<'g> Linking<'g> {
     }
 
     /// That a name is from outside is a guess, which a later alternative of the project's own overrules.
-    fn declared_alternative(&mut self, named: ExprId, wanted: Meaning) -> Option<Ty> {
+    fn declared_alternative(&mut self, named: ExprId, wanted: Namespace) -> Option<Ty> {
         let home = self.resolver.home;
         let Expr::Either(first, second) = home.facts()[named] else { return None };
         let declared = |this: &mut Self| Some(this.resolver.bind_as(home.id, second, wanted));
@@ -88,11 +90,11 @@ impl<'g> Linking<'g> {
     fn top_level_function(&mut self, call: Call<'g>) -> Option<Verdict> {
         let home = self.resolver.home;
         let written = if let Expr::Either(first, _) = home.facts()[call.callee] { first } else { call.callee };
-        let Expr::Name { name, meaning, .. } = home.facts()[written] else { return None };
+        let Expr::Name { name, namespace, .. } = home.facts()[written] else { return None };
         let name = home.facts().name(name);
         let candidates = [
-            self.resolver.lookup(home.id, ScopeId::FILE, name, meaning),
-            self.resolver.builtin(home.id, name, meaning),
+            self.resolver.lookup(home.id, ScopeId::FILE, name, namespace),
+            self.resolver.builtin(home.id, name, namespace),
         ];
         candidates.into_iter().find_map(|functions| {
             let Ty::Decls { decls, env, through_type } = self.resolver.choose_overloads(functions, call) else {
@@ -113,16 +115,16 @@ impl<'g> Linking<'g> {
     /// The function or type that a name spells in other letter case.
     fn in_lower_case(&mut self, named: ExprId) -> Option<Ty> {
         let home = self.resolver.home;
-        let (Expr::Name { name, meaning, .. } | Expr::Member { name, meaning, .. }) = home.facts()[named] else {
+        let (Expr::Name { name, namespace, .. } | Expr::Member { name, namespace, .. }) = home.facts()[named] else {
             return None;
         };
-        let meaning = Some(meaning - Meaning::VALUE).filter(|meaning| !meaning.is_empty())?;
+        let namespace = Some(namespace - Namespace::VALUE).filter(|namespace| !namespace.is_empty())?;
         let name = Name::of(&home.facts().text(name).to_ascii_lowercase());
         let found = match home.facts()[named] {
-            Expr::Name { scope, .. } => self.resolver.lookup(home.id, scope, name, meaning),
+            Expr::Name { scope, .. } => self.resolver.lookup(home.id, scope, name, namespace),
             Expr::Member { base, .. } => {
                 let base = self.resolver.value(home.id, base);
-                self.resolver.member(base, name, meaning)
+                self.resolver.member(base, name, namespace)
             }
             _ => Ty::Unknown,
         };
@@ -150,7 +152,7 @@ impl<'g> Linking<'g> {
         match found {
             Ty::Decls { .. } => self.link_decls(found, call),
             Ty::External(_) | Ty::Standard(_) => Verdict::External,
-            Ty::Module(Module::Space(space)) => match self.resolver.module_value(space, Meaning::all()) {
+            Ty::Module(Module::Space(space)) => match self.resolver.module_value(space, Namespace::all()) {
                 value @ Ty::Decls { .. } => self.link_decls(value, call),
                 _ if call.is_some() => Verdict::Unknown,
                 _ if kind.is_import() => Verdict::Resolved,
@@ -172,11 +174,11 @@ impl<'g> Linking<'g> {
     /// Through a union, each case has a member of its own.
     fn link_other_cases(&mut self, named: ExprId, first: Ty, kind: UseKind) {
         let home = self.resolver.home;
-        let Expr::Member { base, name, meaning } = home.facts()[named] else { return };
+        let Expr::Member { base, name, namespace } = home.facts()[named] else { return };
         let Ty::Union(cases) = self.resolver.value(home.id, base) else { return };
         let first_link = self.links.len();
         for case in self.resolver.ty_lists.copied(cases) {
-            let found = self.resolver.member(case, home.facts().name(name), meaning);
+            let found = self.resolver.member(case, home.facts().name(name), namespace);
             if self.resolver.decls_of(found) != self.resolver.decls_of(first) {
                 self.link_found(found, None, kind);
             }
@@ -251,18 +253,21 @@ impl<'g> Linking<'g> {
         }
         let callee = Callee { decl: overloads[0], env, through_type };
         let is_macro = self.resolver.decl(callee.decl).kind == DeclKind::Macro;
-        let misfit = !is_macro && !self.resolver.pair_arguments(callee, call).fits;
-        if let Some(verdict) = (misfit && has_overloads).then(|| self.top_level_function(call)).flatten() {
+        let arity_mismatch = !is_macro && !self.resolver.pair_arguments(callee, call).fits;
+        if let Some(verdict) = (arity_mismatch && has_overloads).then(|| self.top_level_function(call)).flatten() {
             return verdict;
         }
-        if (misfit && has_overloads && self.resolver.may_have_unseen_overloads(callee))
+        if (arity_mismatch && has_overloads && self.resolver.may_have_unseen_overloads(callee))
             || (overloads.len() == 1 && self.resolver.yields_to_unseen(callee, call))
         {
             return Verdict::External;
         }
         // A class does not run the initializer that its protocol asks for: this one is from a superclass out of sight.
         let flags = self.resolver.decl(callee.decl).flags;
-        if misfit && flags.contains(Flags::ABSTRACT) && self.resolver.decl(callee.decl).kind == DeclKind::Constructor {
+        if arity_mismatch
+            && flags.contains(Flags::ABSTRACT)
+            && self.resolver.decl(callee.decl).kind == DeclKind::Constructor
+        {
             return Verdict::External;
         }
         let home = self.resolver.home;
@@ -271,7 +276,7 @@ impl<'g> Linking<'g> {
             return Verdict::External;
         }
         let is_managed = self.resolver.rules.root_type.is_some();
-        if is_managed && has_overloads && misfit {
+        if is_managed && has_overloads && arity_mismatch {
             // When nothing fits, a method and those that it overrides are still one function.
             overloads = self.resolver.distinct_overloads(&overloads);
         }
@@ -284,7 +289,7 @@ impl<'g> Linking<'g> {
         }
         named.retain(|twin| *twin != callee.decl && self.is_twin(*twin, callee.decl));
         self.add_each(&named, LinkRole::Implied, false);
-        self.link_target(callee.decl, misfit)
+        self.link_target(callee.decl, arity_mismatch)
     }
 
     /// Those of `functions` that take nothing, if two differ in their result alone: what is expected of a call decides.
@@ -353,28 +358,28 @@ impl<'g> Linking<'g> {
         let Ty::Decls { env, through_type, .. } = fitting else { return };
         match self.resolver.decls_of(fitting)[..] {
             [decl] => {
-                let misfit = !self.resolver.pair_arguments(Callee { decl, env, through_type }, call).fits;
-                self.add_each(&[decl], LinkRole::Implied, misfit);
+                let arity_mismatch = !self.resolver.pair_arguments(Callee { decl, env, through_type }, call).fits;
+                self.add_each(&[decl], LinkRole::Implied, arity_mismatch);
             }
             ref several => self.add_each(several, LinkRole::Candidate, false),
         }
     }
 
-    fn link_target(&mut self, target: DeclRef, misfit: bool) -> Verdict {
+    fn link_target(&mut self, target: DeclRef, arity_mismatch: bool) -> Verdict {
         let bodies = self.resolver.implementations(target);
         bodies[1..].iter().for_each(|&twin| _ = self.add(twin, LinkRole::Implied, false));
-        if self.add(bodies[0], LinkRole::Direct, misfit) { Verdict::Resolved } else { Verdict::Value }
+        if self.add(bodies[0], LinkRole::Direct, arity_mismatch) { Verdict::Resolved } else { Verdict::Value }
     }
 
-    fn add_each(&mut self, targets: &[DeclRef], role: LinkRole, misfit: bool) {
+    fn add_each(&mut self, targets: &[DeclRef], role: LinkRole, arity_mismatch: bool) {
         for &target in targets {
             let target = self.resolver.implementation(target);
-            self.add(target, role, misfit);
+            self.add(target, role, arity_mismatch);
         }
     }
 
     /// Links the current use to `target`, if that is a symbol of the project.
-    fn add(&mut self, target: DeclRef, role: LinkRole, misfit: bool) -> bool {
+    fn add(&mut self, target: DeclRef, role: LinkRole, arity_mismatch: bool) -> bool {
         let decl = self.resolver.decl(target);
         let is_linkable = decl.is_symbol() && !self.resolver.graph.is_prelude(target.file);
         if is_linkable {
@@ -382,7 +387,7 @@ impl<'g> Linking<'g> {
                 target: Target { file: target.file, key: decl.key },
                 site: self.site,
                 role,
-                misfit,
+                arity_mismatch,
             });
         }
         is_linkable
@@ -401,7 +406,7 @@ impl<'g> Linking<'g> {
             (_, Expr::Either(first, _)) => self.dependencies(first, found),
             (_, Expr::Member { base, name, .. }) => match self.resolver.value(home.id, base) {
                 Ty::Module(Module::Space(space)) => {
-                    let holders = self.resolver.space_decls(space, home.facts().name(name), Meaning::all());
+                    let holders = self.resolver.space_decls(space, home.facts().name(name), Namespace::all());
                     match (holders.first(), self.resolver.files_of(space)) {
                         (Some(holder), _) => Files::from_slice(&[holder.file]),
                         (None, files) if files.len() <= 2 => files,

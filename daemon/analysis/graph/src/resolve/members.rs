@@ -1,6 +1,6 @@
 //! `base.name`: the members of values, types and modules.
 
-use fgd_facts::{DeclKind, Flags, Meaning, Module, Name, Overloads, ScopeId};
+use fgd_facts::{DeclKind, Flags, Module, Name, Namespace, Overloads, ScopeId};
 
 use super::extensions::Applies;
 use super::ty::{DeclRef, Env, Ty};
@@ -16,19 +16,19 @@ const POSITIONS: [Name; 6] = [Name::of("0"), Name::of("1"), Name::of("2"), Name:
 #[derive(Clone, Copy)]
 pub(super) struct Wanted {
     pub name: Name,
-    pub meaning: Meaning,
+    pub namespace: Namespace,
     /// What `Self` is in the member's types.
     pub receiver: Ty,
     pub through_type: bool,
 }
 
 impl Resolver<'_> {
-    pub(super) fn member(&mut self, base: Ty, name: Name, meaning: Meaning) -> Ty {
+    pub(super) fn member(&mut self, base: Ty, name: Name, namespace: Namespace) -> Ty {
         if matches!(base, Ty::Unknown | Ty::Nothing) {
             return Ty::Unknown;
         }
-        self.ask(Question::Member(base, name, meaning), |this| {
-            this.member_of(base, Wanted { name, meaning, receiver: base, through_type: false })
+        self.ask(Question::Member(base, name, namespace), |this| {
+            this.member_of(base, Wanted { name, namespace, receiver: base, through_type: false })
         })
     }
 
@@ -37,16 +37,16 @@ impl Resolver<'_> {
     }
 
     fn find_member(&mut self, base: Ty, wanted: Wanted) -> Ty {
-        let Wanted { name, meaning, .. } = wanted;
+        let Wanted { name, namespace, .. } = wanted;
         match base {
             Ty::Unknown | Ty::Nothing | Ty::Unbound(_) => Ty::Unknown,
-            Ty::Module(Module::Space(space)) => self.space_member(space, name, meaning),
+            Ty::Module(Module::Space(space)) => self.space_member(space, name, namespace),
             Ty::Module(_) => Ty::Unknown,
             Ty::External(_) => self.external_member(base, wanted),
             Ty::Standard(own) => {
                 match self.extension_member(Ty::External(own), Wanted { through_type: true, ..wanted }).known() {
                     Some(added) => added,
-                    None => self.standard_member(name, meaning),
+                    None => self.standard_member(name, namespace),
                 }
             }
             Ty::Type(instance) => {
@@ -122,13 +122,13 @@ impl Resolver<'_> {
     /// The member of what `instance` dereferences to, if it does.
     fn member_behind(&mut self, instance: Ty, wanted: Wanted) -> Option<Ty> {
         let deref = self.rules.deref_member.filter(|&deref| deref != wanted.name && !wanted.through_type)?;
-        let declared = self.member(instance, deref, Meaning::all());
+        let declared = self.member(instance, deref, Namespace::all());
         if !matches!(declared, Ty::Decls { .. }) {
             return None;
         }
         let target = self.value_of(declared);
         let target = self.instance_of(target);
-        (target != instance).then(|| self.member(target, wanted.name, wanted.meaning))
+        (target != instance).then(|| self.member(target, wanted.name, wanted.namespace))
     }
 
     fn external_member(&mut self, ty: Ty, wanted: Wanted) -> Ty {
@@ -183,7 +183,7 @@ impl Resolver<'_> {
                 decls.retain(|decl| is_static(self, *decl) == wanted.through_type);
             }
         }
-        self.settle(decls, wanted.meaning, env, wanted.through_type)
+        self.settle(decls, wanted.namespace, env, wanted.through_type)
     }
 
     /// A static member does not hide an inherited member of instances, nor the other way round.
@@ -202,11 +202,11 @@ impl Resolver<'_> {
 
     /// The member as one type declares it, in its body or in an extension, and what its type parameters stand for.
     fn declared_member(&mut self, ty: Ty, wanted: Wanted) -> (Decls, Env) {
-        if self.rules.separate_statics && wanted.meaning == Meaning::CALL {
+        if self.rules.separate_statics && wanted.namespace == Namespace::CALL {
             return self.methods_on_side(ty, wanted);
         }
         if let Ty::Instance { decl, env } = ty {
-            let decls = self.body_decls(decl, wanted.name, wanted.meaning);
+            let decls = self.body_decls(decl, wanted.name, wanted.namespace);
             if let Some(&first) = decls.first() {
                 let owner = self.owner(first);
                 let env = self.env_with(env, &[(owner, wanted.receiver)]);
@@ -219,7 +219,9 @@ impl Resolver<'_> {
     /// Where a function of an extension is one more overload of those in the type's body, all of them.
     fn with_added_overloads(&mut self, own: Decls, env: Env, ty: Ty, wanted: Wanted) -> (Decls, Env) {
         // With textual includes, an extension only defines what the body declares.
-        if self.rules.overloads != Overloads::Distinct || self.rules.textual_includes || wanted.meaning == Meaning::TYPE
+        if self.rules.overloads != Overloads::Distinct
+            || self.rules.textual_includes
+            || wanted.namespace == Namespace::TYPE
         {
             return (own, env);
         }
@@ -238,12 +240,12 @@ impl Resolver<'_> {
     }
 
     /// The declarations of `name` in the body of a type, in all of its parts.
-    pub(super) fn body_decls(&mut self, ty: DeclRef, name: Name, meaning: Meaning) -> Decls {
+    pub(super) fn body_decls(&mut self, ty: DeclRef, name: Name, namespace: Namespace) -> Decls {
         let body = self.decl(ty).body;
         match self.unit(ty.file).space(body) {
             _ if body == ScopeId::FILE => Decls::new(),
-            Some(space) => self.space_decls(space, name, meaning),
-            None => self.own_decls(ty.file, body, name, meaning),
+            Some(space) => self.space_decls(space, name, namespace),
+            None => self.own_decls(ty.file, body, name, namespace),
         }
     }
 }

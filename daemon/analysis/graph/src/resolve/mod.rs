@@ -18,7 +18,7 @@ mod scopes;
 mod traits;
 mod ty;
 
-use fgd_facts::{Decl, DeclId, Expr, ExprId, Facts, FileId, List, Meaning, Name, Rules, ScopeId};
+use fgd_facts::{Decl, DeclId, Expr, ExprId, Facts, FileId, List, Name, Namespace, Rules, ScopeId};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -62,16 +62,16 @@ struct Resolver<'g> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Question {
     Value(FileId, ExprId),
-    Binding(FileId, ExprId, Meaning),
+    Binding(FileId, ExprId, Namespace),
     Overload(FileId, ExprId),
     DeclType(DeclRef),
-    AliasTarget(DeclRef, Meaning),
-    Member(Ty, Name, Meaning),
+    AliasTarget(DeclRef, Namespace),
+    Member(Ty, Name, Namespace),
     Ancestry(DeclRef),
     Ancestors(DeclRef, Env),
     Bound(DeclRef),
     Extensions(Name),
-    Blankets(Name, Meaning),
+    Blankets(Name, Namespace),
     AsTrait(Ty, Ty),
     TraitInScope(Name),
     ScopeGlobs(FileId, ScopeId),

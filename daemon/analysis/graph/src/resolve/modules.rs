@@ -1,6 +1,6 @@
 //! The members of modules: spaces, their submodules, and glob imports.
 
-use fgd_facts::{FileId, Flags, Meaning, Module, Name};
+use fgd_facts::{FileId, Flags, Module, Name, Namespace};
 use smallvec::SmallVec;
 
 use super::ty::{DeclRef, Env, Ty};
@@ -20,50 +20,50 @@ impl Resolver<'_> {
     }
 
     /// The prelude is flat, so a name is looked for there whatever path of the standard library leads to it.
-    pub(super) fn standard_member(&mut self, name: Name, meaning: Meaning) -> Ty {
-        self.builtin(self.home.id, name, meaning).known().unwrap_or(Ty::Standard(name))
+    pub(super) fn standard_member(&mut self, name: Name, namespace: Namespace) -> Ty {
+        self.builtin(self.home.id, name, namespace).known().unwrap_or(Ty::Standard(name))
     }
 
-    pub(super) fn space_member(&mut self, space: Name, name: Name, meaning: Meaning) -> Ty {
-        if let Some(found) = self.direct_member(self.home.id, space, name, meaning).known() {
+    pub(super) fn space_member(&mut self, space: Name, name: Name, namespace: Namespace) -> Ty {
+        if let Some(found) = self.direct_member(self.home.id, space, name, namespace).known() {
             return found;
         }
         if name == Name::MODULE_VALUE {
             return Ty::Unknown;
         }
-        if let Some(value) = self.module_value(space, Meaning::all()).known() {
+        if let Some(value) = self.module_value(space, Namespace::all()).known() {
             let value = self.value_of(value);
-            if let Some(found) = self.member(value, name, meaning).known() {
+            if let Some(found) = self.member(value, name, namespace).known() {
                 return found;
             }
         }
         let sources = self.ask_guarded(Question::SpaceGlobs(space), |this| {
-            let globs = this.space_decls(space, Name::GLOB, Meaning::all());
+            let globs = this.space_decls(space, Name::GLOB, Namespace::all());
             this.glob_closure(globs)
         });
-        self.member_of_any(self.home.id, sources, name, meaning)
+        self.member_of_any(self.home.id, sources, name, namespace)
     }
 
     /// What a module is when it is called or extended, if it says.
-    pub(super) fn module_value(&mut self, space: Name, meaning: Meaning) -> Ty {
-        let decls = self.space_decls(space, Name::MODULE_VALUE, meaning);
-        self.settle(decls, meaning, Env::EMPTY, false)
+    pub(super) fn module_value(&mut self, space: Name, namespace: Namespace) -> Ty {
+        let decls = self.space_decls(space, Name::MODULE_VALUE, namespace);
+        self.settle(decls, namespace, Env::EMPTY, false)
     }
 
     /// A declaration in the space, or else a submodule.
-    fn direct_member(&mut self, viewer: FileId, space: Name, name: Name, meaning: Meaning) -> Ty {
-        let decls = self.space_decls(space, name, meaning);
+    fn direct_member(&mut self, viewer: FileId, space: Name, name: Name, namespace: Namespace) -> Ty {
+        let decls = self.space_decls(space, name, namespace);
         let decls = self.visible_from(viewer, decls);
-        if let Some(found) = self.settle(decls, meaning, Env::EMPTY, false).known() {
+        if let Some(found) = self.settle(decls, namespace, Env::EMPTY, false).known() {
             return found;
         }
         let child = space.child(name);
-        let exists = meaning.intersects(Meaning::TYPE | Meaning::VALUE) && self.space_exists(child);
+        let exists = namespace.intersects(Namespace::TYPE | Namespace::VALUE) && self.space_exists(child);
         if exists { Ty::Module(Module::Space(child)) } else { Ty::Unknown }
     }
 
     /// The declarations of `name` that any file shares through `space`, in the order of their paths.
-    pub(super) fn space_decls(&mut self, space: Name, name: Name, meaning: Meaning) -> Decls {
+    pub(super) fn space_decls(&mut self, space: Name, name: Name, namespace: Namespace) -> Decls {
         let mut decls = Decls::new();
         for file in self.files_under(key::member(space, name)) {
             let unit = self.unit(file);
@@ -71,7 +71,7 @@ impl Resolver<'_> {
                 let shared = unit.facts().bound(scope, name).iter().filter(|&&id| {
                     let decl = &unit.facts()[id];
                     !decl.flags.contains(Flags::FILE_LOCAL)
-                        && (name == Name::CONSTRUCTOR || decl.meaning.intersects(meaning))
+                        && (name == Name::CONSTRUCTOR || decl.namespace.intersects(namespace))
                 });
                 decls.extend(shared.map(|&id| DeclRef { file, id }));
             }
@@ -112,7 +112,7 @@ impl Resolver<'_> {
             if source.is_known() && !matches!(source, Ty::External(_)) && seen.insert(source) {
                 sources.push(source);
                 if let Ty::Module(Module::Space(space)) = source {
-                    queue.extend(self.space_decls(space, Name::GLOB, Meaning::all()));
+                    queue.extend(self.space_decls(space, Name::GLOB, Namespace::all()));
                 }
             }
         }
@@ -120,12 +120,12 @@ impl Resolver<'_> {
     }
 
     /// The first of the `sources` of glob imports that has the name.
-    pub(super) fn member_of_any(&mut self, viewer: FileId, sources: Ty, name: Name, meaning: Meaning) -> Ty {
+    pub(super) fn member_of_any(&mut self, viewer: FileId, sources: Ty, name: Name, namespace: Namespace) -> Ty {
         let mut outside = Ty::Unknown;
         for source in self.items(sources) {
             let found = match source {
-                Ty::Module(Module::Space(space)) => self.direct_member(viewer, space, name, meaning),
-                _ => self.member(source, name, meaning),
+                Ty::Module(Module::Space(space)) => self.direct_member(viewer, space, name, namespace),
+                _ => self.member(source, name, namespace),
             };
             match source {
                 _ if found.is_known() && !found.is_external() => return found,

@@ -9,7 +9,7 @@ mod receivers;
 
 use std::cmp::Ordering;
 
-use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Meaning, Name, Overloads};
+use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Name, Namespace, Overloads};
 use smallvec::SmallVec;
 
 use self::fit::Fit;
@@ -146,7 +146,7 @@ impl<'g> Resolver<'g> {
     pub(super) fn added_constructor(&mut self, call: Call<'g>) -> Option<DeclRef> {
         let ty = self.value(call.file, call.callee);
         let instance = self.instance_of(ty);
-        let constructors = self.member(instance, Name::CONSTRUCTOR, Meaning::all());
+        let constructors = self.member(instance, Name::CONSTRUCTOR, Namespace::all());
         let Ty::Decls { decls, env, through_type } = self.choose_overloads(constructors, call) else { return None };
         let &[decl] = self.decl_lists.get(decls) else { return None };
         let is_added = !self.graph.is_prelude(decl.file);

@@ -1,6 +1,6 @@
 //! Traits that extensions give to types, and whether the file being resolved may use them.
 
-use fgd_facts::{DeclKind, Meaning, Name, ScopeId};
+use fgd_facts::{DeclKind, Name, Namespace, ScopeId};
 
 use super::ancestry::same_type;
 use super::extensions::Applies;
@@ -40,7 +40,7 @@ impl Resolver<'_> {
         let is_scoped = self.rules.scoped_traits;
         let reach = if is_scoped && self.is_project_type(added) { 1 } else { usize::MAX };
         self.ancestry(added).into_iter().take(reach).any(|ancestor| match ancestor {
-            Ty::Instance { decl, .. } if !self.body_decls(decl, wanted.name, wanted.meaning).is_empty() => true,
+            Ty::Instance { decl, .. } if !self.body_decls(decl, wanted.name, wanted.namespace).is_empty() => true,
             _ => !is_scoped && !self.extension_decls(ancestor, wanted).0.is_empty(),
         })
     }
@@ -95,7 +95,9 @@ impl Resolver<'_> {
 
     /// Whether the file being resolved can call what an extension adds.
     pub(super) fn may_use_traits_of(&mut self, extension: DeclRef, wanted: Wanted) -> bool {
-        if !self.rules.scoped_traits || wanted.meaning.contains(Meaning::TYPE) || self.graph.is_prelude(extension.file)
+        if !self.rules.scoped_traits
+            || wanted.namespace.contains(Namespace::TYPE)
+            || self.graph.is_prelude(extension.file)
         {
             return true;
         }
@@ -123,8 +125,8 @@ impl Resolver<'_> {
             let scopes = (0..facts.scopes.len() as u32).map(ScopeId);
             let mut with_globs =
                 scopes.filter(|&scope| scope == ScopeId::FILE || !facts.bound(scope, Name::GLOB).is_empty());
-            let is_found =
-                is_at_hand || with_globs.any(|scope| this.lookup(this.home.id, scope, name, Meaning::all()).is_known());
+            let is_found = is_at_hand
+                || with_globs.any(|scope| this.lookup(this.home.id, scope, name, Namespace::all()).is_known());
             if is_found { Ty::Nothing } else { Ty::Unknown }
         });
         found.is_known()

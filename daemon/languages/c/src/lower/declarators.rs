@@ -93,7 +93,7 @@ impl Lowerer<'_> {
             let ty = self.optional_type(param.field(Field::Type));
             params.push(self.declared_type(ty, param.field(Field::Declarator), None));
         }
-        params.retain(|&param| self.is_cpp && self.b.facts()[param] != Expr::Nothing);
-        if self.is_cpp || returned.is_known() { self.b.function_type(&params, returned) } else { ExprId::UNKNOWN }
+        params.retain(|&param| self.is_cpp && self.builder.facts()[param] != Expr::Nothing);
+        if self.is_cpp || returned.is_known() { self.builder.function_type(&params, returned) } else { ExprId::UNKNOWN }
     }
 }

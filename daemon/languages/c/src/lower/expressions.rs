@@ -1,4 +1,4 @@
-use fgd_facts::{DeclKind, Expr, ExprId, Flags, Meaning, Span};
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Namespace, Span};
 use fgd_syntax::Lowering;
 
 use super::names::without_arguments;
@@ -9,7 +9,7 @@ use crate::syntax::{Field, Kind, Node};
 impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::Identifier | Kind::Qualified | Kind::Applied => self.named(None, node, Meaning::VALUE),
+            Kind::Identifier | Kind::Qualified | Kind::Applied => self.named(None, node, Namespace::VALUE),
             Kind::FieldAccess => self.field_access(node),
             Kind::Call => self.call(node),
             Kind::Parenthesized | Kind::Update => self.visit_optional(node.first_child()),
@@ -22,7 +22,7 @@ impl Lowerer<'_> {
             Kind::Conditional => {
                 self.visit_field(node, Field::Condition);
                 let cases = [Field::Consequence, Field::Alternative].map(|case| self.visit_field(node, case));
-                self.b.union(cases[0], cases[1])
+                self.builder.union(cases[0], cases[1])
             }
             Kind::Subscript => {
                 let mut parts = node.children();
@@ -35,14 +35,14 @@ impl Lowerer<'_> {
             Kind::InitializerList => self.initializer_list(node, ExprId::UNKNOWN),
             Kind::Offsetof => {
                 let ty = self.optional_type(node.field(Field::Type));
-                node.fields(Field::Member).for_each(|field| _ = self.b.member(ty, field, Meaning::VALUE));
+                node.fields(Field::Member).for_each(|field| _ = self.builder.member(ty, field, Namespace::VALUE));
                 ExprId::UNKNOWN
             }
             Kind::Sizeof => {
                 // `sizeof(name)` may be of a type.
                 let operand = node.field(Field::Value).filter(|value| value.kind() == Kind::Parenthesized);
                 match operand.and_then(Node::first_child).filter(|name| name.kind() == Kind::Identifier) {
-                    Some(name) => self.b.name(name, Meaning::VALUE | Meaning::TYPE),
+                    Some(name) => self.builder.name(name, Namespace::VALUE | Namespace::TYPE),
                     None => self.visit_children(node),
                 };
                 self.literal("__unsigned_long")
@@ -65,7 +65,7 @@ impl Lowerer<'_> {
     fn cpp_expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             Kind::This => {
-                let this = self.b.this();
+                let this = self.builder.this();
                 self.address_of(this)
             }
             Kind::New => self.allocation(node),
@@ -76,13 +76,13 @@ impl Lowerer<'_> {
             }
             Kind::PackExpansion => {
                 self.visit_children(node);
-                self.b.expr(Expr::Spread)
+                self.builder.expr(Expr::Spread)
             }
             Kind::ConcatenatedString => {
                 self.visit_children(node);
                 self.string()
             }
-            Kind::Null => self.b.expr(Expr::Nothing),
+            Kind::Null => self.builder.expr(Expr::Nothing),
             Kind::Boolean => self.literal("__bool"),
             Kind::Character => self.literal("__char"),
             Kind::Number => self.literal(number_type(self.parsed(node))),
@@ -91,7 +91,7 @@ impl Lowerer<'_> {
     }
 
     fn literal(&mut self, name: &str) -> ExprId {
-        if self.is_cpp { self.b.literal(name) } else { ExprId::UNKNOWN }
+        if self.is_cpp { self.builder.literal(name) } else { ExprId::UNKNOWN }
     }
 
     fn string(&mut self) -> ExprId {
@@ -103,26 +103,30 @@ impl Lowerer<'_> {
         if !self.is_cpp {
             return value;
         }
-        let ty = self.b.type_of(value);
-        let pointer = self.b.builtin("__pointer", &[ty]);
-        self.b.instance(pointer)
+        let ty = self.builder.type_of(value);
+        let pointer = self.builder.builtin("__pointer", &[ty]);
+        self.builder.instance(pointer)
     }
 
     /// What `*` or `[]` yields.
     fn operator(&mut self, operand: ExprId, name: &str) -> ExprId {
-        if self.is_cpp && operand.is_known() { self.b.quiet_member(operand, name, Meaning::VALUE) } else { operand }
+        if self.is_cpp && operand.is_known() {
+            self.builder.quiet_member(operand, name, Namespace::VALUE)
+        } else {
+            operand
+        }
     }
 
     /// What `->` reaches. A pointer that a C header declares is its element already.
     fn arrow(&mut self, pointer: ExprId) -> ExprId {
         let target = self.operator(pointer, ARROW);
-        if target == pointer { pointer } else { self.b.either(target, pointer) }
+        if target == pointer { pointer } else { self.builder.either(target, pointer) }
     }
 
     fn pointer_expression(&mut self, node: Node<'_>) -> ExprId {
         let is_address = self.parsed(node).starts_with('&');
         match node.field(Field::Argument) {
-            Some(this) if this.kind() == Kind::This => self.b.this(),
+            Some(this) if this.kind() == Kind::This => self.builder.this(),
             operand => {
                 let operand = self.visit_optional(operand);
                 if is_address { self.address_of(operand) } else { self.operator(operand, STAR) }
@@ -134,7 +138,7 @@ impl Lowerer<'_> {
         let (Some(object), Some(field)) = (node.field(Field::Argument), node.field(Field::Field)) else {
             return self.visit_children(node);
         };
-        let mut base = if object.kind() == Kind::This { self.b.this() } else { self.visit(object) };
+        let mut base = if object.kind() == Kind::This { self.builder.this() } else { self.visit(object) };
         if self.is_cpp
             && object.kind() != Kind::This
             && self.parsed(Span::new(object.end(), field.start())).contains("->")
@@ -142,7 +146,7 @@ impl Lowerer<'_> {
             base = self.arrow(base);
         }
         // In `object.Base::method()` the qualifier alone decides.
-        self.named(Some(base).filter(|_| field.kind() != Kind::Qualified), field, Meaning::VALUE)
+        self.named(Some(base).filter(|_| field.kind() != Kind::Qualified), field, Namespace::VALUE)
     }
 
     fn call(&mut self, node: Node<'_>) -> ExprId {
@@ -165,7 +169,7 @@ impl Lowerer<'_> {
             self.visit_children(list);
             return match written.filter(|written| written.field(Field::Declarator).is_some()) {
                 Some(reference) => self.view(reference, ty),
-                None => self.b.instance(ty),
+                None => self.builder.instance(ty),
             };
         }
         // `(name)(x)` is a cast or a call, and `(*name)(x)` calls what a variable holds.
@@ -178,36 +182,36 @@ impl Lowerer<'_> {
         if function.kind() == Kind::Parenthesized
             && function.first_child().is_some_and(|name| name.kind() == Kind::Identifier)
         {
-            self.b.name(inner, Meaning::all());
+            self.builder.name(inner, Namespace::all());
             return self.visit_children(list);
         }
         let callee = self.visit(inner);
         let args = self.visit_each(list);
-        if matches!(self.b.facts().last_name(callee), "make_unique" | "make_shared") {
-            self.b.call(self.first_template_argument(callee), &args);
+        if matches!(self.builder.facts().last_name(callee), "make_unique" | "make_shared") {
+            self.builder.call(self.first_template_argument(callee), &args);
         }
-        self.b.call(callee, &args)
+        self.builder.call(callee, &args)
     }
 
     /// A pointer or reference of the type `written`, as a nameless variable, since types do not say what is `const`.
     fn view(&mut self, written: Node<'_>, ty: ExprId) -> ExprId {
-        let (variable, is_const) = (self.b.binding(DeclKind::Variable, ""), self.is_read_only(written));
-        self.b.decl(variable).ty = ty;
-        self.b.decl(variable).flags.set(Flags::CONST, is_const);
-        self.b.expr(Expr::Decl(variable))
+        let (variable, is_const) = (self.builder.binding(DeclKind::Variable, ""), self.is_read_only(written));
+        self.builder.decl(variable).ty = ty;
+        self.builder.decl(variable).flags.set(Flags::CONST, is_const);
+        self.builder.expr(Expr::Decl(variable))
     }
 
     fn cast(&mut self, node: Node<'_>) -> ExprId {
         let written = node.field(Field::Type);
         let ty = self.optional_type(written);
-        let instance = self.b.instance(ty);
+        let instance = self.builder.instance(ty);
         match node.field(Field::Value) {
             Some(list) if list.kind() != Kind::InitializerList => self.visit(list),
             Some(list)
                 if written.is_some_and(|ty| ty.kind() != Kind::TypeDescriptor) && !list.has(Kind::InitializerPair) =>
             {
                 let args = self.visit_each(list);
-                self.b.call(ty, &args)
+                self.builder.call(ty, &args)
             }
             Some(list) => self.initializer_list(list, instance),
             None => ExprId::UNKNOWN,
@@ -221,10 +225,10 @@ impl Lowerer<'_> {
         let args = node.field(Field::Arguments).map(|list| self.visit_each(list)).unwrap_or_default();
         match node.field(Field::Declarator) {
             Some(sizes) => self.visit(sizes),
-            None => self.b.call(ty, &args),
+            None => self.builder.call(ty, &args),
         };
         let pointer = self.pointer_to(ty);
-        self.b.instance(pointer)
+        self.builder.instance(pointer)
     }
 
     fn binary(&mut self, node: Node<'_>) -> ExprId {
@@ -238,8 +242,8 @@ impl Lowerer<'_> {
             "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => self.literal("__bool"),
             "<<" | ">>" => left,
             _ => {
-                let (callee, args) = (self.b.builtin("__arithmetic", &[]), self.b.list(&[left, right]));
-                self.b.expr(Expr::Call { callee, args })
+                let (callee, args) = (self.builder.builtin("__arithmetic", &[]), self.builder.list(&[left, right]));
+                self.builder.expr(Expr::Call { callee, args })
             }
         }
     }

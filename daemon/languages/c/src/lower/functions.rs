@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeKind, Span};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
 use super::declarators::Declared;
@@ -41,32 +41,32 @@ impl<'s> Lowerer<'s> {
         let head = Head { declarator, name, function };
         self.out_of_line(&qualifiers, item.whole, |this| {
             let decl = this.declare_function(item, head);
-            let outer = this.b.open_body(decl, item.whole);
+            let outer = this.builder.open_body(decl, item.whole);
             this.template_parameters(decl, item.templates);
             this.signature(decl, item, head, base);
             this.function_body(item.node);
-            this.b.set_scope(outer);
+            this.builder.set_scope(outer);
         });
         true
     }
 
     fn declare_function(&mut self, item: Item<'_, '_>, head: Head<'_>) -> DeclId {
-        let (node, inner) = (item.node, self.b.scope());
+        let (node, inner) = (item.node, self.builder.scope());
         if item.is_friend {
-            self.b.set_scope(self.b.enclosing(|scope| scope.kind == ScopeKind::Module).unwrap_or(inner));
+            self.builder.set_scope(self.builder.enclosing(|scope| scope.kind == ScopeKind::Module).unwrap_or(inner));
         }
         let name = self.function_name(head);
-        let class = self.b.enclosing_type().filter(|_| self.scope_kind() == ScopeKind::Members);
+        let class = self.builder.enclosing_type().filter(|_| self.scope_kind() == ScopeKind::Members);
         let kind = match class {
-            Some(class) if self.b.facts().text(self.b.facts()[class].name) == name => DeclKind::Constructor,
+            Some(class) if self.builder.facts().text(self.builder.facts()[class].name) == name => DeclKind::Constructor,
             Some(_) => DeclKind::Method,
             None => DeclKind::Function,
         };
         let is_static = self.has_word(node, "static");
         let decl = self.define(kind, &name, without_arguments(head.name).span(), item.whole, !is_static);
-        self.b.set_scope(inner);
+        self.builder.set_scope(inner);
         if let Some(body) = node.child(Kind::FieldInitializers).or(node.field(Field::Body)) {
-            self.b.body_starts(decl, body.start());
+            self.builder.body_starts(decl, body.start());
         }
         let is_abstract = node.has(Kind::PureVirtual) || node.field(Field::DefaultValue).is_some();
         let (is_const, is_nullary) = (self.has_word(head.function, "const"), self.is_nullary(head.function));
@@ -78,9 +78,9 @@ impl<'s> Lowerer<'s> {
         let is_temporary = result.is_none_or(|layer| self.parsed(layer).starts_with("&&"));
         // A specialisation is never found by name: its template stands for it.
         if item.templates.last().is_some_and(|list| list.first_child().is_none()) && head.name.kind() == Kind::Applied {
-            self.b.decl(decl).meaning = Meaning::empty();
+            self.builder.decl(decl).namespace = Namespace::empty();
         }
-        let flags = &mut self.b.decl(decl).flags;
+        let flags = &mut self.builder.decl(decl).flags;
         flags.set(Flags::CONST_RESULT, returns_const);
         flags.set(Flags::TEMPORARY, self.is_cpp && is_temporary);
         flags.set(Flags::STATIC, is_static || is_inline);
@@ -122,26 +122,27 @@ impl<'s> Lowerer<'s> {
         };
         let base = base.filter(|_| !is_conversion).unwrap_or_else(|| self.optional_type(typed.field(Field::Type)));
         let mut returned = self.declared_type(base, declarator, Some(head.function));
-        let params = self.parameters(decl, head.function, self.b.facts()[decl].flags.contains(Flags::STUB));
+        let params = self.parameters(decl, head.function, self.builder.facts()[decl].flags.contains(Flags::STUB));
         if let Some(trailing) = head.function.child(Kind::TrailingReturn) {
             returned = self.optional_type(trailing.first_child());
         }
         // `->` is applied again to what the operator returns. A typedef of a pointer gets that from `deref_member`.
-        if self.b.facts().text(self.b.facts()[decl].name) == ARROW && self.b.facts().last_name(returned) == "__pointer"
+        if self.builder.facts().text(self.builder.facts()[decl].name) == ARROW
+            && self.builder.facts().last_name(returned) == "__pointer"
         {
             returned = self.first_template_argument(returned);
         }
-        self.b.decl(decl).ty = returned;
+        self.builder.decl(decl).ty = returned;
         if item.node.has(Kind::Explicit) {
             return;
         }
-        let is_optional = |param: &DeclId| self.b.facts()[*param].flags.intersects(Flags::OPTIONAL | Flags::REST);
+        let is_optional = |param: &DeclId| self.builder.facts()[*param].flags.intersects(Flags::OPTIONAL | Flags::REST);
         match params[..] {
             _ if is_conversion => self.conversion(decl, "<to>", returned),
             [first, ref rest @ ..]
-                if self.b.facts()[decl].kind == DeclKind::Constructor && rest.iter().all(is_optional) =>
+                if self.builder.facts()[decl].kind == DeclKind::Constructor && rest.iter().all(is_optional) =>
             {
-                self.conversion(decl, "<from>", self.b.facts()[first].ty);
+                self.conversion(decl, "<from>", self.builder.facts()[first].ty);
             }
             _ => {}
         }
@@ -154,10 +155,10 @@ impl<'s> Lowerer<'s> {
             params.extend(list.parts().map(|param| self.parameter(param)));
         } else if is_prototype && !self.is_cpp && list.first_child().is_none() {
             // In C, empty parentheses in a prototype leave the parameters open.
-            params.push(self.b.binding(DeclKind::Parameter, ""));
-            self.b.decl(params[0]).flags = Flags::REST;
+            params.push(self.builder.binding(DeclKind::Parameter, ""));
+            self.builder.decl(params[0]).flags = Flags::REST;
         }
-        self.b.set_params(decl, &params);
+        self.builder.set_params(decl, &params);
         params
     }
 
@@ -172,8 +173,8 @@ impl<'s> Lowerer<'s> {
         self.visit_optional(default);
         let is_const = self.is_read_only(node);
         let takes_temporaries = declarator.is_some_and(|declarator| self.parsed(declarator).starts_with("&&"));
-        let param = self.b.binding(DeclKind::Parameter, name.map_or("", |name| self.parsed(name)));
-        let decl = self.b.decl(param);
+        let param = self.builder.binding(DeclKind::Parameter, name.map_or("", |name| self.parsed(name)));
+        let decl = self.builder.decl(param);
         decl.ty = ty;
         decl.flags.set(Flags::OPTIONAL, default.is_some());
         decl.flags.set(Flags::REST, matches!(node.kind(), Kind::VariadicParameter | Kind::Ellipsis));
@@ -217,52 +218,52 @@ impl<'s> Lowerer<'s> {
     fn field_initializer(&mut self, node: Node<'_>) {
         let (Some(name), Some(list)) = (node.first_child(), node.children().last()) else { return };
         let text = self.parsed(name);
-        let facts = self.b.facts();
-        let is_class = self.b.enclosing_type().is_some_and(|class| {
+        let facts = self.builder.facts();
+        let is_class = self.builder.enclosing_type().is_some_and(|class| {
             facts.text(facts[class].name) == text
                 || facts.list(facts[class].bases).iter().any(|&base| facts.last_name(base) == text)
         });
         if is_class || name.kind() != Kind::Identifier || (text.starts_with(char::is_uppercase) && !text.ends_with('_'))
         {
-            let base = self.named(None, name, Meaning::CALL);
+            let base = self.named(None, name, Namespace::CALL);
             let args = self.visit_each(list);
-            self.b.call(base, &args);
+            self.builder.call(base, &args);
         } else {
-            let this = self.b.this();
-            self.b.member(this, name, Meaning::VALUE);
+            let this = self.builder.this();
+            self.builder.member(this, name, Namespace::VALUE);
             self.visit_children(list);
         }
     }
 
     pub(super) fn lambda(&mut self, node: Node<'_>) -> ExprId {
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         for capture in node.fields(Field::Captures).flat_map(Node::children) {
             if capture.kind() == Kind::CaptureInitializer
                 && let Some(name) = capture.field(Field::Left)
             {
                 let value = self.visit_field(capture, Field::Right);
-                self.b.local(self.parsed(name), capture.end(), ExprId::UNKNOWN, value);
+                self.builder.local(self.parsed(name), capture.end(), ExprId::UNKNOWN, value);
             }
         }
-        let lambda = self.b.binding(DeclKind::Function, "");
-        self.b.open_body(lambda, node);
+        let lambda = self.builder.binding(DeclKind::Function, "");
+        self.builder.open_body(lambda, node);
         self.template_parameters(lambda, node.field(Field::TemplateParameters).as_slice());
         if let Some(function) = node.field(Field::Declarator) {
             self.parameters(lambda, function, false);
             let trailing = function.child(Kind::TrailingReturn).and_then(Node::first_child);
-            self.b.decl(lambda).ty = self.optional_type(trailing);
+            self.builder.decl(lambda).ty = self.optional_type(trailing);
         }
         self.visit_field(node, Field::Body);
-        self.b.set_scope(outer);
-        self.b.expr(Expr::Decl(lambda))
+        self.builder.set_scope(outer);
+        self.builder.expr(Expr::Decl(lambda))
     }
 
     /// Only a function with no written return type needs to know what it returns.
     pub(super) fn return_statement(&mut self, node: Node<'_>) {
         let value = self.visit_optional(node.first_child());
-        let function = self.b.facts()[self.b.scope()].owner;
-        if self.is_cpp && !self.b.facts()[function].ty.is_known() {
-            self.b.returns(value);
+        let function = self.builder.facts()[self.builder.scope()].owner;
+        if self.is_cpp && !self.builder.facts()[function].ty.is_known() {
+            self.builder.returns(value);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What the grammar never sees: includes, macro definitions, and the macros that were hidden from it.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Flags, Meaning, Span, UseKind};
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Namespace, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -17,44 +17,45 @@ impl<'s> Lowerer<'s> {
         let mut tokens = Vec::new();
         for &rest in &self.notes.defines {
             tokens.clear();
-            tokens.extend(Tokens::within(self.b.source(), rest));
+            tokens.extend(Tokens::within(self.builder.source(), rest));
             self.macro_definition(rest, &tokens);
         }
     }
 
     fn include(&mut self, rest: Span) {
-        let text = self.b.text(rest).trim_start();
+        let text = self.builder.text(rest).trim_start();
         let Some(length) = text.strip_prefix(['"', '<']).and_then(|path| path.find(['"', '>'])) else { return };
-        let header = self.b.import(&text[..=length]);
+        let header = self.builder.import(&text[..=length]);
         let start = rest.end - text.len() as u32 + 1;
-        self.b.record(header, Span::new(start, start + length as u32), UseKind::Import);
+        self.builder.record(header, Span::new(start, start + length as u32), UseKind::Import);
     }
 
     fn macro_definition(&mut self, rest: Span, tokens: &[Token]) {
         let [name @ Token { shape: Shape::Word, .. }, after_name @ ..] = tokens else { return };
-        let text = self.b.text(name.span);
+        let text = self.builder.text(name.span);
         let has_params =
             after_name.first().is_some_and(|open| open.shape == Shape::Mark(b'(') && open.span.start == name.span.end);
         let closer = after_name.iter().position(|token| token.shape == Shape::Mark(b')')).filter(|_| has_params);
         let (params, body) = after_name.split_at(closer.map_or(0, |closer| closer + 1));
         // `#define name name` only tells `#ifdef` that a function or constant exists.
-        if matches!(body, [only] if self.b.text(only.span) == text) {
+        if matches!(body, [only] if self.builder.text(only.span) == text) {
             return;
         }
-        let start = self.b.text(Span::new(0, rest.start)).rfind('#').map_or(rest.start, |hash| hash as u32);
+        let start = self.builder.text(Span::new(0, rest.start)).rfind('#').map_or(rest.start, |hash| hash as u32);
         let whole = Span::new(start, tokens[tokens.len() - 1].span.end);
         let decl = self.define(DeclKind::Macro, text, name.span, whole, false);
-        if has_params || self.b.text(whole).contains('\n') {
-            self.b.body_starts(decl, params.last().unwrap_or(name).span.end);
+        if has_params || self.builder.text(whole).contains('\n') {
+            self.builder.body_starts(decl, params.last().unwrap_or(name).span.end);
         }
-        self.b.decl(decl).meaning = if has_params { Meaning::CALL | Meaning::MACRO } else { Meaning::all() };
-        self.b.decl(decl).flags.set(Flags::GETTER, !has_params);
+        self.builder.decl(decl).namespace =
+            if has_params { Namespace::CALL | Namespace::MACRO } else { Namespace::all() };
+        self.builder.decl(decl).flags.set(Flags::GETTER, !has_params);
         match body {
             [only] if !has_params && self.word(only).is_some_and(Word::is_name) => {
-                self.b.decl(decl).value = self.b.name(only.span, Meaning::all());
+                self.builder.decl(decl).value = self.builder.name(only.span, Namespace::all());
             }
             _ if params.len() <= 2 * MAX_PARAMETERS => {
-                let mut own: Vec<&str> = params.iter().map(|param| self.b.text(param.span)).collect();
+                let mut own: Vec<&str> = params.iter().map(|param| self.builder.text(param.span)).collect();
                 own.push(text);
                 self.mentions(body, &own, false);
             }
@@ -63,18 +64,18 @@ impl<'s> Lowerer<'s> {
     }
 
     fn word(&self, token: &Token) -> Option<Word> {
-        (token.shape == Shape::Word).then(|| words::classify(self.b.text(token.span), self.is_cpp))
+        (token.shape == Shape::Word).then(|| words::classify(self.builder.text(token.span), self.is_cpp))
     }
 
     /// Records, in the current scope, the uses in the hidden macros that start before `offset`.
     pub(super) fn hidden_before(&mut self, offset: u32) {
         while let Some(&span) = self.notes.hidden.get(self.hidden_done).filter(|span| span.start < offset) {
             self.hidden_done += 1;
-            let tokens: Vec<_> = Tokens::within(self.b.source(), span).collect();
+            let tokens: Vec<_> = Tokens::within(self.builder.source(), span).collect();
             let is_macro = tokens.first().and_then(|first| self.word(first)).is_some_and(Word::is_name)
                 && !tokens.get(1).is_some_and(|next| matches!(next.shape, Shape::Scope | Shape::Mark(b'*')));
             if is_macro {
-                self.b.name(tokens[0].span, Meaning::MACRO);
+                self.builder.name(tokens[0].span, Namespace::MACRO);
             }
             self.mentions(&tokens[usize::from(is_macro)..], &[], true);
         }
@@ -86,7 +87,7 @@ impl<'s> Lowerer<'s> {
         let shape = |at: usize| tokens.get(at).map_or(Shape::End, |token| token.shape);
         let mut qualifier = ExprId::UNKNOWN;
         for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.shape == Shape::Word) {
-            let (text, before, after) = (self.b.text(token.span), shape(at.wrapping_sub(1)), shape(at + 1));
+            let (text, before, after) = (self.builder.text(token.span), shape(at.wrapping_sub(1)), shape(at + 1));
             let base = std::mem::take(&mut qualifier);
             let is_pasted = before == Shape::Mark(b'#') || (after == Shape::Mark(b'#') && shape(at + 2) == after);
             let is_member = matches!(before, Shape::Arrow | Shape::Mark(b'.'))
@@ -100,20 +101,20 @@ impl<'s> Lowerer<'s> {
                 continue;
             }
             let previous = tokens.get(at.wrapping_sub(1)).and_then(|token| self.word(token));
-            let meaning = match after {
-                _ if previous == Some(Word::Tag) => Meaning::TYPE,
-                Shape::Scope => Meaning::TYPE,
+            let namespace = match after {
+                _ if previous == Some(Word::Tag) => Namespace::TYPE,
+                Shape::Scope => Namespace::TYPE,
                 // After a type it is being declared.
                 _ if previous.is_some_and(|word| word == Word::Primitive || word == Word::Plain) => continue,
-                Shape::Mark(b'(') => Meaning::CALL,
-                _ if reads_all || words::is_capitals(text) => Meaning::VALUE | Meaning::TYPE,
+                Shape::Mark(b'(') => Namespace::CALL,
+                _ if reads_all || words::is_capitals(text) => Namespace::VALUE | Namespace::TYPE,
                 _ => continue,
             };
             let named =
-                self.segment(Some(base).filter(|_| before == Shape::Scope && base.is_known()), token.span, meaning);
-            if meaning == Meaning::CALL {
-                let any = self.b.expr(Expr::Spread);
-                self.b.call(named, &[any]);
+                self.segment(Some(base).filter(|_| before == Shape::Scope && base.is_known()), token.span, namespace);
+            if namespace == Namespace::CALL {
+                let any = self.builder.expr(Expr::Spread);
+                self.builder.call(named, &[any]);
             } else if after == Shape::Scope {
                 qualifier = named;
             }
@@ -122,22 +123,24 @@ impl<'s> Lowerer<'s> {
 
     /// Lowers a function whose head is a macro, such as `TEST_F(Fixture, Name)`.
     pub(super) fn generated_function(&mut self, head: Span, node: Node<'_>) {
-        let tokens =
-            Tokens::within(self.b.source(), head).filter(|token| matches!(token.shape, Shape::Word | Shape::Text));
+        let tokens = Tokens::within(self.builder.source(), head)
+            .filter(|token| matches!(token.shape, Shape::Word | Shape::Text));
         let words: Vec<Span> = tokens.map(|token| token.span).collect();
         let Some((&macro_name, args)) = words.split_first() else { return };
-        let maker = self.b.text(macro_name);
+        let maker = self.builder.text(macro_name);
         let is_test = maker.split('_').any(|word| word.ends_with("TEST") || word == "SCENARIO");
         let name = match *args {
-            [suite, case, ..] if is_test && !self.b.text(suite).starts_with('"') && !maker.starts_with("BOOST") => {
-                format!("{}.{}", self.b.text(suite), self.b.text(case).trim_matches('"'))
+            [suite, case, ..]
+                if is_test && !self.builder.text(suite).starts_with('"') && !maker.starts_with("BOOST") =>
+            {
+                format!("{}.{}", self.builder.text(suite), self.builder.text(case).trim_matches('"'))
             }
-            [first, ..] if is_test => self.b.text(first).trim_matches('"').to_string(),
-            [first, ..] => format!("{maker}({})", self.b.text(first)),
+            [first, ..] if is_test => self.builder.text(first).trim_matches('"').to_string(),
+            [first, ..] => format!("{maker}({})", self.builder.text(first)),
             [] => maker.to_string(),
         };
-        self.b.name(macro_name, Meaning::MACRO);
-        let outer = self.b.scope();
+        self.builder.name(macro_name, Namespace::MACRO);
+        let outer = self.builder.scope();
         let fixture = match maker {
             _ if !self.is_cpp => None,
             "BOOST_FIXTURE_TEST_CASE" => args.get(1),
@@ -146,21 +149,22 @@ impl<'s> Lowerer<'s> {
             _ => None,
         };
         if let Some(&fixture) = fixture {
-            let (class, base) = (self.b.binding(DeclKind::Class, ""), self.b.name(fixture, Meaning::TYPE));
-            self.b.add_bases(class, &[base]);
-            self.b.open_body(class, node);
+            let (class, base) =
+                (self.builder.binding(DeclKind::Class, ""), self.builder.name(fixture, Namespace::TYPE));
+            self.builder.add_bases(class, &[base]);
+            self.builder.open_body(class, node);
         }
         let function = self.define(DeclKind::Function, &name, macro_name, node.span(), false);
-        self.b.body_starts(function, head.end);
-        self.b.decl(function).meaning = Meaning::empty();
-        self.b.decl(function).flags.set(Flags::TEST, is_test);
-        self.b.open_body(function, node);
+        self.builder.body_starts(function, head.end);
+        self.builder.decl(function).namespace = Namespace::empty();
+        self.builder.decl(function).flags.set(Flags::TEST, is_test);
+        self.builder.open_body(function, node);
         // The macro's other arguments probably name parameters.
         for &arg in args.iter().skip(1).filter(|_| !is_test) {
-            let param = self.b.binding(DeclKind::Parameter, self.b.text(arg));
-            self.b.decl(param).meaning = Meaning::VALUE;
+            let param = self.builder.binding(DeclKind::Parameter, self.builder.text(arg));
+            self.builder.decl(param).namespace = Namespace::VALUE;
         }
         self.visit_field(node, Field::Body);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 }

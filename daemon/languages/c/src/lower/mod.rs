@@ -29,7 +29,7 @@ pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
     let Prepared { text, is_cpp, notes } = prepare::prepare(source, extension);
     let tree = if is_cpp { &CPP_GRAMMAR } else { &C_GRAMMAR }.parse_blanked(&text)?;
     let mut lowerer = Lowerer {
-        b: Builder::new(source, &RULES),
+        builder: Builder::new(source, &RULES),
         parsed: &text,
         notes: &notes,
         is_cpp,
@@ -42,11 +42,11 @@ pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
     lowerer.directives();
     lowerer.lower_tree(&tree);
     lowerer.hidden_before(u32::MAX);
-    Ok(lowerer.b.finish())
+    Ok(lowerer.builder.finish())
 }
 
 struct Lowerer<'s> {
-    b: Builder<'s>,
+    builder: Builder<'s>,
     /// The copy that was parsed, which has no macros between the words of a node.
     parsed: &'s str,
     notes: &'s Notes,
@@ -80,7 +80,7 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
     type Kind = Kind;
 
     fn builder(&mut self) -> &mut Builder<'s> {
-        &mut self.b
+        &mut self.builder
     }
 
     fn visit(&mut self, node: Node<'_>) -> ExprId {
@@ -136,14 +136,14 @@ impl<'s> Lowerer<'s> {
     }
 
     fn scope_kind(&self) -> ScopeKind {
-        self.b.facts()[self.b.scope()].kind
+        self.builder.facts()[self.builder.scope()].kind
     }
 
     /// Declares a symbol under `name`, which is written at `at`. What is private to a source file stays so.
     fn define(&mut self, kind: DeclKind, name: &str, at: Span, whole: Span, has_linkage: bool) -> DeclId {
-        let decl = self.b.binding(kind, name);
-        self.b.expose(decl, at, whole);
-        self.b.decl(decl).flags = self.visibility(at.start, has_linkage);
+        let decl = self.builder.binding(kind, name);
+        self.builder.expose(decl, at, whole);
+        self.builder.decl(decl).flags = self.visibility(at.start, has_linkage);
         decl
     }
 
@@ -152,7 +152,7 @@ impl<'s> Lowerer<'s> {
             self.is_source && self.scope_kind() == ScopeKind::Module && (!has_linkage || self.in_unnamed_namespace);
         let mut flags = Flags::empty();
         // Inside a namespace it can be named by its path, so the namespace must hold it.
-        flags.set(if self.b.scope() == ScopeId::FILE { Flags::FILE_LOCAL } else { Flags::INTERNAL }, is_private);
+        flags.set(if self.builder.scope() == ScopeId::FILE { Flags::FILE_LOCAL } else { Flags::INTERNAL }, is_private);
         flags.set(Flags::INACTIVE, prepare::covers(&self.notes.inactive, offset));
         flags
     }

@@ -1,6 +1,6 @@
 //! Names as they are used: plain, qualified, and with template arguments.
 
-use fgd_facts::{Expr, ExprId, Meaning, ScopeId, Span};
+use fgd_facts::{Expr, ExprId, Namespace, ScopeId, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -9,62 +9,64 @@ use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     /// What `node` names, as a member of `base` if there is one.
-    pub(super) fn named(&mut self, base: Option<ExprId>, node: Node<'_>, meaning: Meaning) -> ExprId {
+    pub(super) fn named(&mut self, base: Option<ExprId>, node: Node<'_>, namespace: Namespace) -> ExprId {
         match node.kind() {
             Kind::Qualified => {
                 let Some(name) = node.fields(Field::Name).last() else { return ExprId::UNKNOWN };
                 match node.field(Field::Scope) {
                     Some(scope) => {
-                        let base = self.named(base, scope, Meaning::TYPE);
-                        self.named(Some(base), name, meaning)
+                        let base = self.named(base, scope, Namespace::TYPE);
+                        self.named(Some(base), name, namespace)
                     }
-                    None => self.global(name, meaning),
+                    None => self.global(name, namespace),
                 }
             }
             Kind::Applied => {
-                let generic = node.field(Field::Name).map_or(ExprId::UNKNOWN, |name| self.named(base, name, meaning));
+                let generic = node.field(Field::Name).map_or(ExprId::UNKNOWN, |name| self.named(base, name, namespace));
                 let args = node.field(Field::Arguments).map(|list| self.visit_each(list)).unwrap_or_default();
-                self.b.apply(generic, &args)
+                self.builder.apply(generic, &args)
             }
-            Kind::Dependent => node.first_child().map_or(ExprId::UNKNOWN, |inner| self.named(base, inner, meaning)),
+            Kind::Dependent => node.first_child().map_or(ExprId::UNKNOWN, |inner| self.named(base, inner, namespace)),
             Kind::Identifier | Kind::TypeName | Kind::Destructor | Kind::Operator => {
-                self.segment(base, node.span(), meaning)
+                self.segment(base, node.span(), namespace)
             }
             Kind::PrimitiveType if base.is_some() => self.ty(node),
-            _ if meaning == Meaning::TYPE => self.ty(node),
+            _ if namespace == Namespace::TYPE => self.ty(node),
             _ => self.visit(node),
         }
     }
 
-    pub(super) fn segment(&mut self, base: Option<ExprId>, name: Span, meaning: Meaning) -> ExprId {
+    pub(super) fn segment(&mut self, base: Option<ExprId>, name: Span, namespace: Namespace) -> ExprId {
         match base {
             // The grammar made this one up, or it stands in for a macro.
-            _ if name.is_empty() || self.parsed(name) == "T" && self.b.text(name) != "T" => ExprId::UNKNOWN,
-            Some(base) => self.b.member(base, name, meaning),
-            None if self.is_cpp && meaning == Meaning::TYPE && self.b.text(name) == STANDARD => self.b.import(STANDARD),
-            None => self.b.name(name, meaning),
+            _ if name.is_empty() || self.parsed(name) == "T" && self.builder.text(name) != "T" => ExprId::UNKNOWN,
+            Some(base) => self.builder.member(base, name, namespace),
+            None if self.is_cpp && namespace == Namespace::TYPE && self.builder.text(name) == STANDARD => {
+                self.builder.import(STANDARD)
+            }
+            None => self.builder.name(name, namespace),
         }
     }
 
     /// `::name`: its first segment is looked up from the top level.
-    fn global(&mut self, node: Node<'_>, meaning: Meaning) -> ExprId {
+    fn global(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
         let (first, rest) = match node.kind() {
             Kind::Qualified => (node.field(Field::Scope), node.fields(Field::Name).last()),
             _ => (Some(node), None),
         };
         let Some(first) = first else { return ExprId::UNKNOWN };
-        let inner = self.b.scope();
+        let inner = self.builder.scope();
         // Template arguments belong to the place where they are written.
-        self.b.set_scope(if first.kind() == Kind::Applied { inner } else { ScopeId::FILE });
-        let found = self.named(None, first, if rest.is_some() { Meaning::TYPE } else { meaning });
-        self.b.set_scope(inner);
-        rest.map_or(found, |rest| self.named(Some(found), rest, meaning))
+        self.builder.set_scope(if first.kind() == Kind::Applied { inner } else { ScopeId::FILE });
+        let found = self.named(None, first, if rest.is_some() { Namespace::TYPE } else { namespace });
+        self.builder.set_scope(inner);
+        rest.map_or(found, |rest| self.named(Some(found), rest, namespace))
     }
 
     /// The first template argument of `name<…>`.
     pub(super) fn first_template_argument(&self, applied: ExprId) -> ExprId {
-        let Expr::Apply { args, .. } = self.b.facts()[applied] else { return ExprId::UNKNOWN };
-        self.b.facts().list(args)[0]
+        let Expr::Apply { args, .. } = self.builder.facts()[applied] else { return ExprId::UNKNOWN };
+        self.builder.facts().list(args)[0]
     }
 }
 

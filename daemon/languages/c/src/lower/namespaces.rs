@@ -1,6 +1,6 @@
 //! Namespaces, `using`, and the qualifiers of what is defined out of line.
 
-use fgd_facts::{DeclKind, ExprId, Meaning, ScopeKind, Span};
+use fgd_facts::{DeclKind, ExprId, Namespace, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -14,7 +14,7 @@ impl Lowerer<'_> {
     pub(super) fn namespace(&mut self, node: Node<'_>) {
         let Some(body) = node.field(Field::Body) else { return };
         self.hidden_before(node.start());
-        let (outer, path_length, was_unnamed) = (self.b.scope(), self.namespace.len(), self.in_unnamed_namespace);
+        let (outer, path_length, was_unnamed) = (self.builder.scope(), self.namespace.len(), self.in_unnamed_namespace);
         let names = node.field(Field::Name).map(segments).unwrap_or_default();
         self.in_unnamed_namespace |= names.is_empty();
         // The members of an inline namespace are those of the one around it.
@@ -23,26 +23,26 @@ impl Lowerer<'_> {
             if is_merged || self.namespace.len() > MAX_PATH_BYTES {
                 break;
             }
-            let namespace = self.b.binding(DeclKind::Namespace, self.parsed(name));
-            if self.b.text(node).starts_with("namespace") {
-                self.b.expose(namespace, name.span(), node.span());
+            let namespace = self.builder.binding(DeclKind::Namespace, self.parsed(name));
+            if self.builder.text(node).starts_with("namespace") {
+                self.builder.expose(namespace, name.span(), node.span());
             } else {
                 // A macro opened it. Its name is a guess, so its members can also be found without it.
-                let members = self.b.quiet_name(self.parsed(name), name.start(), Meaning::TYPE);
-                self.b.alias("*", members, self.visibility(node.start(), false));
+                let members = self.builder.quiet_name(self.parsed(name), name.start(), Namespace::TYPE);
+                self.builder.alias("*", members, self.visibility(node.start(), false));
             }
             // Thousands of files may open one namespace, so it is found through the outline and not by its name.
-            self.b.decl(namespace).meaning = Meaning::empty();
-            self.b.body_starts(namespace, name.end());
-            self.b.open_body(namespace, body);
+            self.builder.decl(namespace).namespace = Namespace::empty();
+            self.builder.body_starts(namespace, name.end());
+            self.builder.open_body(namespace, body);
             self.namespace.extend(["::", self.parsed(name)]);
-            if !self.b.facts().outline().take(64).any(|known| known == self.namespace) {
-                self.b.outline(&self.namespace);
+            if !self.builder.facts().outline().take(64).any(|known| known == self.namespace) {
+                self.builder.outline(&self.namespace);
             }
         }
         self.visit_children(body);
         self.hidden_before(node.end());
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
         self.namespace.truncate(path_length);
         self.in_unnamed_namespace = was_unnamed;
     }
@@ -50,25 +50,28 @@ impl Lowerer<'_> {
     pub(super) fn namespace_alias(&mut self, node: Node<'_>) {
         let (Some(name), Some(target)) = (node.field(Field::Name), node.children().last()) else { return };
         let target = self.path(&segments(target));
-        let alias = self.b.alias(self.b.text(name), target, self.visibility(node.start(), false));
-        self.b.decl(alias).meaning = Meaning::TYPE;
-        self.b.visible_from(alias, node.end());
+        let alias = self.builder.alias(self.builder.text(name), target, self.visibility(node.start(), false));
+        self.builder.decl(alias).namespace = Namespace::TYPE;
+        self.builder.visible_from(alias, node.end());
     }
 
     pub(super) fn using(&mut self, node: Node<'_>) {
         let Some(path) = node.children().last() else { return };
         let is_directive = self.parsed(Span::new(node.start(), path.start())).split_whitespace().count() > 1
             && !self.parsed(node).contains("typename");
-        let target = self.named(None, path, if is_directive { Meaning::TYPE } else { Meaning::all() });
+        let target = self.named(None, path, if is_directive { Namespace::TYPE } else { Namespace::all() });
         // Inherited members overload a class's own in any case.
         if self.scope_kind() != ScopeKind::Members {
-            let name = if is_directive { "*" } else { self.b.text(split_qualified(path).1) };
-            self.b.alias(name, target, self.visibility(node.start(), false));
+            let name = if is_directive { "*" } else { self.builder.text(split_qualified(path).1) };
+            self.builder.alias(name, target, self.visibility(node.start(), false));
         }
     }
 
     fn path(&mut self, segments: &[Node<'_>]) -> ExprId {
-        segments.iter().fold(None, |base, &segment| Some(self.named(base, segment, Meaning::TYPE))).unwrap_or_default()
+        segments
+            .iter()
+            .fold(None, |base, &segment| Some(self.named(base, segment, Namespace::TYPE)))
+            .unwrap_or_default()
     }
 
     /// Lowers with `define` what is declared under `qualifiers`, inside an extension of the class that they name.
@@ -80,29 +83,29 @@ impl Lowerer<'_> {
         define: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let (Some(first), Some(&last)) = (qualifiers.first(), qualifiers.last()) else { return define(self) };
-        let (written, outer) = (self.parsed(Span::new(first.start(), last.end())), self.b.scope());
-        let symbols = self.b.facts().details.len();
+        let (written, outer) = (self.parsed(Span::new(first.start(), last.end())), self.builder.scope());
+        let symbols = self.builder.facts().details.len();
         let extension = match self.last_extension {
             Some((extension, before, count))
-                if (before, count) == (written, symbols) && self.b.facts()[extension].scope == outer =>
+                if (before, count) == (written, symbols) && self.builder.facts()[extension].scope == outer =>
             {
-                self.b.detail(extension).span.end = whole.end;
-                self.b.set_scope(self.b.facts()[extension].body);
+                self.builder.detail(extension).span.end = whole.end;
+                self.builder.set_scope(self.builder.facts()[extension].body);
                 extension
             }
             _ => {
                 let names: Vec<_> = qualifiers.iter().map(|&qualifier| without_arguments(qualifier)).collect();
                 let target = self.path(&names);
-                let extension = self.b.symbol(DeclKind::Extension, without_arguments(last), whole);
-                self.b.detail(extension).header = last.span();
-                self.b.attach(extension, target);
-                self.b.open_body(extension, whole);
+                let extension = self.builder.symbol(DeclKind::Extension, without_arguments(last), whole);
+                self.builder.detail(extension).header = last.span();
+                self.builder.attach(extension, target);
+                self.builder.open_body(extension, whole);
                 extension
             }
         };
         let defined = define(self);
-        self.b.set_scope(outer);
-        self.last_extension = Some((extension, written, self.b.facts().details.len()));
+        self.builder.set_scope(outer);
+        self.last_extension = Some((extension, written, self.builder.facts().details.len()));
         defined
     }
 }

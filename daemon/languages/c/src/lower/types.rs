@@ -1,6 +1,6 @@
 //! Written types, typedefs and template parameters.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Meaning, Span};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Namespace, Span};
 use fgd_syntax::Lowering;
 
 use super::declarators::Declared;
@@ -11,12 +11,12 @@ impl Lowerer<'_> {
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             Kind::TypeName | Kind::Identifier | Kind::Qualified | Kind::Applied | Kind::Dependent => {
-                self.named(None, node, Meaning::TYPE)
+                self.named(None, node, Namespace::TYPE)
             }
             Kind::PrimitiveType if !self.is_cpp => ExprId::UNKNOWN,
             Kind::PrimitiveType => match primitive(self.parsed(node)) {
-                Some(name) => self.b.builtin(name, &[]),
-                None => self.b.expr(Expr::Nothing),
+                Some(name) => self.builder.builtin(name, &[]),
+                None => self.builder.expr(Expr::Nothing),
             },
             Kind::Class | Kind::Struct => self.class(Item::plain(node), None),
             Kind::Enum => self.enumeration(node, None),
@@ -26,7 +26,7 @@ impl Lowerer<'_> {
             }
             Kind::Decltype => {
                 let value = self.visit_optional(node.first_child());
-                self.b.type_of(value)
+                self.builder.type_of(value)
             }
             _ => self.visit_children(node),
         }
@@ -37,12 +37,12 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn pointer_to(&mut self, ty: ExprId) -> ExprId {
-        match self.b.facts()[ty] {
+        match self.builder.facts()[ty] {
             _ if !self.is_cpp => ty,
             // `auto *` takes its whole type from its value.
             Expr::Unknown => ty,
-            Expr::Nothing => self.b.builtin("__void_pointer", &[]),
-            _ => self.b.builtin("__pointer", &[ty]),
+            Expr::Nothing => self.builder.builtin("__void_pointer", &[]),
+            _ => self.builder.builtin("__pointer", &[ty]),
         }
     }
 
@@ -64,7 +64,7 @@ impl Lowerer<'_> {
             if Some(self.parsed(name)) != tag.or(adopted.map(|name| self.parsed(name))) {
                 let whole = if written.field(Field::Body).is_some() { declarator } else { node };
                 let alias = self.type_alias(name, whole.span());
-                self.b.decl(alias).ty = self.known_or_opaque(base, Some(declarator));
+                self.builder.decl(alias).ty = self.known_or_opaque(base, Some(declarator));
             }
         }
     }
@@ -72,28 +72,28 @@ impl Lowerer<'_> {
     /// An alias with no target would be an associated type, so one of something untracked gets an opaque target.
     fn known_or_opaque(&mut self, base: ExprId, declarator: Option<Node<'_>>) -> ExprId {
         let ty = self.declared_type(base, declarator, None);
-        if ty.is_known() { ty } else { self.b.builtin("__untracked", &[]) }
+        if ty.is_known() { ty } else { self.builder.builtin("__untracked", &[]) }
     }
 
     pub(super) fn alias_declaration(&mut self, item: Item<'_, '_>) {
         let Some(name) = item.node.field(Field::Name) else { return };
         let alias = self.type_alias(name, item.whole);
-        let outer = self.b.open_block(item.whole);
+        let outer = self.builder.open_block(item.whole);
         self.template_parameters(alias, item.templates);
         let target = self.optional_type(item.node.field(Field::Type));
-        self.b.decl(alias).ty = self.known_or_opaque(target, None);
-        self.b.set_scope(outer);
+        self.builder.decl(alias).ty = self.known_or_opaque(target, None);
+        self.builder.set_scope(outer);
     }
 
     fn type_alias(&mut self, name: Node<'_>, whole: Span) -> DeclId {
         let alias = self.define(DeclKind::TypeAlias, self.parsed(name), name.span(), whole, false);
-        self.b.decl(alias).meaning = self.type_meaning();
+        self.builder.decl(alias).namespace = self.type_namespace();
         alias
     }
 
     /// In C++ the name of a type can be called, while in C a function may share it.
-    pub(super) fn type_meaning(&self) -> Meaning {
-        if self.is_cpp { Meaning::TYPE | Meaning::CALL } else { Meaning::TYPE }
+    pub(super) fn type_namespace(&self) -> Namespace {
+        if self.is_cpp { Namespace::TYPE | Namespace::CALL } else { Namespace::TYPE }
     }
 
     /// Declares the parameters of each list in the current scope. Those of the last are `owner`'s own.
@@ -106,13 +106,13 @@ impl Lowerer<'_> {
                     Kind::TypeParameter => named.first_child().filter(|name| !name.is_field(Field::DefaultType)),
                     _ => Declared::of(named.field(Field::Declarator)).name,
                 };
-                let param = self.b.binding(DeclKind::TypeParameter, name.map_or("", |name| self.parsed(name)));
-                self.b.decl(param).meaning = Meaning::all();
-                self.b.decl(param).value = self.optional_type(named.field(Field::DefaultType));
+                let param = self.builder.binding(DeclKind::TypeParameter, name.map_or("", |name| self.parsed(name)));
+                self.builder.decl(param).namespace = Namespace::all();
+                self.builder.decl(param).value = self.optional_type(named.field(Field::DefaultType));
                 self.optional_type(named.field(Field::Type));
-                generics.push(self.b.expr(Expr::Decl(param)));
+                generics.push(self.builder.expr(Expr::Decl(param)));
             }
-            self.b.set_generics(owner, &generics);
+            self.builder.set_generics(owner, &generics);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Declarations without a body: variables, fields and prototypes.
 
-use fgd_facts::{DeclKind, ExprId, Flags, Meaning, ScopeKind};
+use fgd_facts::{DeclKind, ExprId, Flags, Namespace, ScopeKind};
 use fgd_syntax::Lowering;
 
 use super::declarators::Declared;
@@ -18,9 +18,10 @@ impl Lowerer<'_> {
         }
         let has_tagless_body =
             written.is_some_and(|ty| ty.field(Field::Body).is_some() && ty.field(Field::Name).is_none());
-        let inner = self.b.set_scope(if has_tagless_body { self.b.scope() } else { self.scope_for_types() });
+        let inner =
+            self.builder.set_scope(if has_tagless_body { self.builder.scope() } else { self.scope_for_types() });
         let base = self.optional_type(written);
-        self.b.set_scope(inner);
+        self.builder.set_scope(inner);
         for declarator in node.fields(Field::Declarator) {
             if self.scope_kind().is_local() || !self.function(item, declarator, Some(base)) {
                 self.variable(item, declarator, base);
@@ -52,7 +53,7 @@ impl Lowerer<'_> {
             (Some(function), _) => {
                 let params = function.fields(Field::Parameters).flat_map(Node::children);
                 let args: Vec<_> = params.map(|param| self.misread_argument(param)).collect();
-                self.b.call(if is_object { base } else { ExprId::UNKNOWN }, &args)
+                self.builder.call(if is_object { base } else { ExprId::UNKNOWN }, &args)
             }
             (None, Some(list))
                 if is_object
@@ -61,17 +62,17 @@ impl Lowerer<'_> {
                         || (list.kind() == Kind::InitializerList && !self.follows_equals(list))) =>
             {
                 let args = self.visit_each(list);
-                self.b.call(base, &args)
+                self.builder.call(base, &args)
             }
             (None, Some(list)) if list.kind() == Kind::InitializerList => {
-                let object = self.b.instance(ty);
+                let object = self.builder.instance(ty);
                 self.initializer_list(list, object)
             }
             (None, Some(list)) if list.kind() == Kind::Arguments => self.visit_each(list).pop().unwrap_or_default(),
             (None, initial) => self.visit_optional(initial),
         };
         match (self.scope_kind(), name.kind()) {
-            (_, Kind::Qualified) => _ = self.named(None, name, Meaning::VALUE),
+            (_, Kind::Qualified) => _ = self.named(None, name, Namespace::VALUE),
             (ScopeKind::Function | ScopeKind::Block, _) => self.local(node, name, name.end(), ty, value),
             (_, Kind::StructuredBinding) => {}
             (scope, _) => {
@@ -82,10 +83,10 @@ impl Lowerer<'_> {
                 let (is_static, is_extern) = (self.has_word(node, "static"), self.has_word(node, "extern"));
                 let variable = self.define(kind, self.parsed(name), name.span(), whole, !is_static);
                 if let Some(initial) = initial.filter(|&initial| self.parsed(initial).contains('\n')) {
-                    self.b.body_starts(variable, initial.start());
+                    self.builder.body_starts(variable, initial.start());
                 }
                 let (is_const, keeps_value) = (self.is_read_only(node), self.is_cpp && !ty.is_known());
-                let decl = self.b.decl(variable);
+                let decl = self.builder.decl(variable);
                 (decl.ty, decl.value) = (ty, if keeps_value { value } else { ExprId::UNKNOWN });
                 decl.flags.set(Flags::STATIC, is_static);
                 decl.flags.set(Flags::STUB, is_extern && initial.is_none());
@@ -103,13 +104,13 @@ impl Lowerer<'_> {
         let (Some(name), declarator) = (param.field(Field::Type), param.field(Field::Declarator)) else {
             return ExprId::UNKNOWN;
         };
-        let value = self.named(None, name, Meaning::VALUE);
+        let value = self.named(None, name, Namespace::VALUE);
         match declarator {
             None => value,
             Some(call) if call.kind() == Kind::FunctionDeclarator => {
                 let params = call.fields(Field::Parameters).flat_map(Node::children);
                 let args: Vec<_> = params.map(|param| self.misread_argument(param)).collect();
-                self.b.call(value, &args)
+                self.builder.call(value, &args)
             }
             Some(_) => ExprId::UNKNOWN,
         }
@@ -120,31 +121,33 @@ impl Lowerer<'_> {
         if name.kind() == Kind::StructuredBinding {
             let is_pair = name.children().count() == 2;
             for (name, member) in name.children().zip(["first", "second"].into_iter().cycle()) {
-                let part = if is_pair { self.b.quiet_member(value, member, Meaning::VALUE) } else { ExprId::UNKNOWN };
-                self.b.local(self.parsed(name), from, ExprId::UNKNOWN, part);
+                let part =
+                    if is_pair { self.builder.quiet_member(value, member, Namespace::VALUE) } else { ExprId::UNKNOWN };
+                self.builder.local(self.parsed(name), from, ExprId::UNKNOWN, part);
             }
             return;
         }
         let value = if self.is_cpp && !ty.is_known() { value } else { ExprId::UNKNOWN };
-        let local = self.b.local(self.parsed(name), from, ty, value);
+        let local = self.builder.local(self.parsed(name), from, ty, value);
         let is_const = self.is_read_only(declaration);
-        self.b.decl(local).flags.set(Flags::CONST, is_const);
+        self.builder.decl(local).flags.set(Flags::CONST, is_const);
     }
 
     pub(super) fn range_for(&mut self, node: Node<'_>) {
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         self.visit_field(node, Field::Initializer);
         let (base, declarator) = (self.optional_type(node.field(Field::Type)), node.field(Field::Declarator));
         let ty = self.declared_type(base, declarator, None);
         let range = self.visit_field(node, Field::Right);
-        let iterator = self.b.invoke(range, "begin", &[]);
-        let [element, array_element] = [iterator, range].map(|base| self.b.quiet_member(base, STAR, Meaning::VALUE));
-        let element = self.b.either(element, array_element);
+        let iterator = self.builder.invoke(range, "begin", &[]);
+        let [element, array_element] =
+            [iterator, range].map(|base| self.builder.quiet_member(base, STAR, Namespace::VALUE));
+        let element = self.builder.either(element, array_element);
         if let (Some(name), Some(body)) = (Declared::of(declarator).name, node.field(Field::Body)) {
             self.local(node, name, body.start(), ty, element);
         }
         self.visit_field(node, Field::Body);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     /// The braces that initialise `object`. A designator is a use of its field.
@@ -155,7 +158,7 @@ impl Lowerer<'_> {
             for designator in element.fields(Field::Designator) {
                 match designator.first_child().filter(|_| designator.kind() == Kind::FieldDesignator) {
                     Some(name) => {
-                        owner = self.b.member(owner, name, Meaning::VALUE);
+                        owner = self.builder.member(owner, name, Namespace::VALUE);
                     }
                     None => _ = self.visit_children(designator),
                 }

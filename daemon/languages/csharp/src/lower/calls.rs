@@ -1,4 +1,4 @@
-use fgd_facts::{Expr, ExprId, Meaning, Span, UseKind};
+use fgd_facts::{Expr, ExprId, Namespace, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -7,11 +7,11 @@ use crate::syntax::{Field, Kind, Node};
 impl Lowerer<'_> {
     pub(super) fn invocation(&mut self, node: Node<'_>) -> ExprId {
         let Some(function) = node.field(Field::Function) else { return self.visit_children(node) };
-        if self.b.text(function) == "nameof" {
+        if self.builder.text(function) == "nameof" {
             self.visit_field(node, Field::Arguments);
-            return self.b.literal("String");
+            return self.builder.literal("String");
         }
-        let callee = self.named(function, Meaning::CALL);
+        let callee = self.named(function, Namespace::CALL);
         self.call(callee, node.field(Field::Arguments))
     }
 
@@ -22,7 +22,7 @@ impl Lowerer<'_> {
             let value = match written.and_then(untyped_variable) {
                 Some(name) => {
                     out_variables.push((
-                        self.b.local(self.b.text(name), name.end(), ExprId::UNKNOWN, ExprId::UNKNOWN),
+                        self.builder.local(self.builder.text(name), name.end(), ExprId::UNKNOWN, ExprId::UNKNOWN),
                         args.len(),
                     ));
                     ExprId::UNKNOWN
@@ -33,15 +33,15 @@ impl Lowerer<'_> {
                 }
                 None => self.visit_optional(written),
             };
-            args.push(self.b.argument(argument.field(Field::Name).map(|name| self.b.text(name)), value));
+            args.push(self.builder.argument(argument.field(Field::Name).map(|name| self.builder.text(name)), value));
         }
-        let call = self.b.call(callee, &args);
+        let call = self.builder.call(callee, &args);
         for (variable, index) in out_variables {
-            self.b.decl(variable).value = self.b.expr(Expr::Argument { call, index: index as u16 });
+            self.builder.decl(variable).value = self.builder.expr(Expr::Argument { call, index: index as u16 });
         }
         for (value, index) in untyped {
-            let expected = self.b.expr(Expr::Argument { call, index: index as u16 });
-            let ty = self.b.type_of(expected);
+            let expected = self.builder.expr(Expr::Argument { call, index: index as u16 });
+            let ty = self.builder.type_of(expected);
             self.value_of_type(value, ty);
         }
         call
@@ -51,24 +51,24 @@ impl Lowerer<'_> {
     pub(super) fn construct_implicitly(&mut self, ty: ExprId, node: Node<'_>) -> ExprId {
         let keyword = Span::new(node.start(), node.start() + 3);
         // The type is named elsewhere, and that use must stay what it is.
-        let made = self.b.instance(ty);
-        let named = self.b.type_of(made);
-        self.b.record(named, keyword, UseKind::Call);
+        let made = self.builder.instance(ty);
+        let named = self.builder.type_of(made);
+        self.builder.record(named, keyword, UseKind::Call);
         self.construct(named, node)
     }
 
     /// `new` of the type `ty`, with its arguments and its initialiser.
     pub(super) fn construct(&mut self, ty: ExprId, node: Node<'_>) -> ExprId {
         self.call(ty, node.child(Kind::Arguments));
-        let made = self.b.instance(ty);
+        let made = self.builder.instance(ty);
         for part in node.child(Kind::Initializer).into_iter().flat_map(Node::children) {
             match part
                 .field(Field::Left)
                 .filter(|left| part.kind() == Kind::Assignment && left.kind() == Kind::Identifier)
             {
                 Some(property) => {
-                    let expected = self.b.member(made, property, Meaning::VALUE);
-                    let ty = self.b.type_of(expected);
+                    let expected = self.builder.member(made, property, Namespace::VALUE);
+                    let ty = self.builder.type_of(expected);
                     part.fields(Field::Right).for_each(|value| _ = self.value_of_type(value, ty));
                 }
                 None => _ = self.visit(part),

@@ -1,4 +1,4 @@
-use fgd_facts::{Expr, ExprId, Meaning, Span};
+use fgd_facts::{Expr, ExprId, Namespace, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -8,11 +8,13 @@ impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             Kind::Identifier | Kind::GenericName | Kind::MemberAccess | Kind::MemberBinding => {
-                self.named(node, Meaning::VALUE | Meaning::TYPE)
+                self.named(node, Namespace::VALUE | Namespace::TYPE)
             }
             Kind::QualifiedName | Kind::PredefinedType | Kind::ArrayType | Kind::TypeWrapper => self.ty(node),
-            Kind::This => self.b.this(),
-            Kind::Base => self.b.enclosing_type().map_or(ExprId::UNKNOWN, |class| self.b.expr(Expr::Super(class))),
+            Kind::This => self.builder.this(),
+            Kind::Base => {
+                self.builder.enclosing_type().map_or(ExprId::UNKNOWN, |class| self.builder.expr(Expr::Super(class)))
+            }
             Kind::Invocation => self.invocation(node),
             Kind::New => {
                 let ty = self.type_field(node, Field::Type);
@@ -28,7 +30,7 @@ impl Lowerer<'_> {
             }
             Kind::ElementAccess | Kind::ElementBinding => {
                 let base = if node.kind() == Kind::ElementAccess { self.operand(node) } else { self.tested };
-                let indexer = self.b.quiet_member(base, "this[]", Meaning::CALL);
+                let indexer = self.builder.quiet_member(base, "this[]", Namespace::CALL);
                 self.call(indexer, node.field(Field::Subscript).or(Some(node)))
             }
             Kind::Switch => self.switch(node, ExprId::UNKNOWN),
@@ -36,7 +38,9 @@ impl Lowerer<'_> {
             Kind::With => {
                 let original = self.operand(node);
                 for change in node.children().filter(|part| part.kind() == Kind::WithInitializer) {
-                    change.first_child().inspect(|&property| _ = self.b.member(original, property, Meaning::VALUE));
+                    change
+                        .first_child()
+                        .inspect(|&property| _ = self.builder.member(original, property, Namespace::VALUE));
                     self.visit_optional(change.parts().last());
                 }
                 original
@@ -47,7 +51,7 @@ impl Lowerer<'_> {
             }
             Kind::Throw => {
                 self.visit_children(node);
-                self.b.expr(Expr::Nothing)
+                self.builder.expr(Expr::Nothing)
             }
             Kind::Lambda => self.lambda(node),
             Kind::Declaration => self.declaration(node, ExprId::UNKNOWN),
@@ -57,26 +61,30 @@ impl Lowerer<'_> {
                 let others = node.parts().filter(|part| Some(part.span()) != written.map(Node::span));
                 others.for_each(|part| _ = self.visit(part));
                 let ty = written.map_or(ExprId::UNKNOWN, |written| self.ty(written));
-                self.b.instance(ty)
+                self.builder.instance(ty)
             }
             Kind::Await => {
                 let task = self.operand(node);
-                self.b.quiet_member(task, "Result", Meaning::VALUE)
+                self.builder.quiet_member(task, "Result", Namespace::VALUE)
             }
             Kind::Transparent => self.operand(node),
             Kind::Conditional => {
                 self.visit_field(node, Field::Condition);
                 let [then, otherwise] =
                     [Field::Consequence, Field::Alternative].map(|field| self.visit_field(node, field));
-                if self.b.facts()[then] == Expr::Nothing { otherwise } else { self.b.either(then, otherwise) }
+                if self.builder.facts()[then] == Expr::Nothing {
+                    otherwise
+                } else {
+                    self.builder.either(then, otherwise)
+                }
             }
             Kind::Binary => self.binary(node),
             Kind::Tuple => {
                 let items: Vec<_> = node.children().map(|item| self.visit_optional(item.parts().last())).collect();
-                self.b.tuple(&items)
+                self.builder.tuple(&items)
             }
-            Kind::Null => self.b.expr(Expr::Nothing),
-            Kind::Number => self.b.literal(number_type(self.b.text(node))),
+            Kind::Null => self.builder.expr(Expr::Nothing),
+            Kind::Number => self.builder.literal(number_type(self.builder.text(node))),
             Kind::Boolean | Kind::Is => self.typed(node, "Boolean"),
             Kind::Character => self.typed(node, "Char"),
             Kind::String => self.typed(node, "String"),
@@ -92,18 +100,18 @@ impl Lowerer<'_> {
 
     fn typed(&mut self, node: Node<'_>, ty: &str) -> ExprId {
         self.visit_children(node);
-        self.b.literal(ty)
+        self.builder.literal(ty)
     }
 
-    /// A name or a member access in a position that has this meaning.
-    pub(super) fn named(&mut self, node: Node<'_>, meaning: Meaning) -> ExprId {
+    /// A name or a member access in a position that has this namespace.
+    pub(super) fn named(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
         let base = match node.kind() {
-            Kind::Identifier | Kind::GenericName => return self.simple_name(None, node, meaning),
+            Kind::Identifier | Kind::GenericName => return self.simple_name(None, node, namespace),
             Kind::MemberAccess => self.operand(node),
             Kind::MemberBinding => self.tested,
             _ => return self.visit(node),
         };
-        node.field(Field::Name).map_or(ExprId::UNKNOWN, |name| self.simple_name(Some(base), name, meaning))
+        node.field(Field::Name).map_or(ExprId::UNKNOWN, |name| self.simple_name(Some(base), name, namespace))
     }
 
     fn assignment(&mut self, node: Node<'_>) -> ExprId {
@@ -115,7 +123,7 @@ impl Lowerer<'_> {
             return self.declaration(left, value);
         }
         let target = self.visit(left);
-        let ty = self.b.type_of(target);
+        let ty = self.builder.type_of(target);
         self.value_of_type(right, ty);
         target
     }
@@ -125,11 +133,11 @@ impl Lowerer<'_> {
             return self.visit_children(node);
         };
         let (left, right) = (self.visit(left_node), self.visit(right_node));
-        match self.b.text(Span::new(left_node.end(), right_node.start())).trim() {
-            "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => self.b.literal("Boolean"),
+        match self.builder.text(Span::new(left_node.end(), right_node.start())).trim() {
+            "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => self.builder.literal("Boolean"),
             "??" => {
-                let present = self.b.invoke(left, "GetValueOrDefault", &[]);
-                self.b.either(present, left)
+                let present = self.builder.invoke(left, "GetValueOrDefault", &[]);
+                self.builder.either(present, left)
             }
             "+" if right_node.kind() == Kind::String => right,
             _ if left_node.kind() == Kind::Number => right,

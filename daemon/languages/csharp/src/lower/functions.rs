@@ -1,6 +1,6 @@
 //! Methods, constructors, lambdas and their parameters.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeKind};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -9,53 +9,53 @@ use crate::syntax::{Field, Kind, Node};
 impl Lowerer<'_> {
     pub(super) fn method(&mut self, node: Node<'_>) {
         let Some(name) = node.field(Field::Name) else { return };
-        let is_member = self.b.facts()[self.b.scope()].kind == ScopeKind::Members;
+        let is_member = self.builder.facts()[self.builder.scope()].kind == ScopeKind::Members;
         let decl = self.declare(if is_member { DeclKind::Method } else { DeclKind::Function }, name, node);
-        self.b.decl(decl).flags.set(Flags::ABSTRACT, node.field(Field::Body).is_none());
+        self.builder.decl(decl).flags.set(Flags::ABSTRACT, node.field(Field::Body).is_none());
         // An explicit implementation is reached through its interface only.
         if node.has(Kind::ExplicitInterface) {
-            self.b.decl(decl).meaning = Meaning::empty();
+            self.builder.decl(decl).namespace = Namespace::empty();
         }
         self.function(decl, node);
         let first = node.field(Field::Parameters).and_then(Node::first_child);
         if first.is_some_and(|first| self.has_modifier(first, "this")) {
-            self.extension_method(decl, node, self.b.text(name));
+            self.extension_method(decl, node, self.builder.text(name));
         }
     }
 
     /// Adds a static method to the type of its first parameter.
     fn extension_method(&mut self, method: DeclId, node: Node<'_>, name: &str) {
-        let params: Vec<_> = self.b.facts().params(method).collect();
+        let params: Vec<_> = self.builder.facts().params(method).collect();
         let Some((&receiver, rest)) = params.split_first() else { return };
-        let extension = self.extension(self.b.facts()[receiver].ty, method);
-        let outer = self.b.open_body(extension, node);
-        let face = self.b.second_face(method, name);
-        self.b.set_params(face, rest);
-        self.b.set_scope(outer);
+        let extension = self.extension(self.builder.facts()[receiver].ty, method);
+        let outer = self.builder.open_body(extension, node);
+        let face = self.builder.second_face(method, name);
+        self.builder.set_params(face, rest);
+        self.builder.set_scope(outer);
     }
 
     /// `extension(Cart cart) { … }`.
     pub(super) fn extension_block(&mut self, node: Node<'_>) {
         let Some(receiver) = node.child(Kind::Receiver) else { return };
-        let (outer, generic) = (self.b.open_block(node), self.b.binding(DeclKind::Function, ""));
+        let (outer, generic) = (self.builder.open_block(node), self.builder.binding(DeclKind::Function, ""));
         self.type_parameters(generic, node);
         let target = self.type_field(receiver, Field::Type);
         receiver.fields(Field::Name).for_each(|name| self.bind(name, target, ExprId::UNKNOWN));
         let extension = self.extension(target, generic);
-        self.b.open_body(extension, node);
+        self.builder.open_body(extension, node);
         self.visit_optional(node.child(Kind::ExtensionBody));
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     /// Declares an extension of `target`, which may be one of the type parameters of `method`.
     fn extension(&mut self, target: ExprId, method: DeclId) -> DeclId {
-        let facts = self.b.facts();
+        let facts = self.builder.facts();
         let head = if let Expr::Apply { base, .. } = facts[target] { base } else { target };
         let written = facts.last_name(if let Expr::Either(_, plain) = facts[head] { plain } else { head });
         let written = written.trim_end_matches("`1").to_string();
         let is_generic = facts.list(facts[method].generics).iter().any(|&generic| facts.last_name(generic) == written);
-        let extension = self.b.binding(DeclKind::Extension, if is_generic { "" } else { &written });
-        self.b.attach(extension, target);
+        let extension = self.builder.binding(DeclKind::Extension, if is_generic { "" } else { &written });
+        self.builder.attach(extension, target);
         extension
     }
 
@@ -63,64 +63,68 @@ impl Lowerer<'_> {
         let Some(name) = node.field(Field::Name) else { return };
         let kind = if self.has_modifier(node, "static") { DeclKind::Method } else { DeclKind::Constructor };
         let decl = self.declare(kind, name, node);
-        self.b.decl(decl).meaning = Meaning::empty();
+        self.builder.decl(decl).namespace = Namespace::empty();
         self.function(decl, node);
     }
 
     /// `: base(…)` or `: this(…)`.
     pub(super) fn constructor_initializer(&mut self, node: Node<'_>) {
-        let (Some(class), Some(keyword)) = (self.b.enclosing_type(), node.parts().next()) else { return };
-        let receiver = self.b.expr(if keyword.kind() == Kind::Base { Expr::Super(class) } else { Expr::This(class) });
-        let callee = self.b.constructor_of(receiver, keyword);
+        let (Some(class), Some(keyword)) = (self.builder.enclosing_type(), node.parts().next()) else { return };
+        let receiver =
+            self.builder.expr(if keyword.kind() == Kind::Base { Expr::Super(class) } else { Expr::This(class) });
+        let callee = self.builder.constructor_of(receiver, keyword);
         self.call(callee, node.child(Kind::Arguments));
     }
 
     /// An operator, a conversion, a finaliser or an indexer: no call names these.
     pub(super) fn special_member(&mut self, node: Node<'_>) {
-        let decl = self.b.binding(DeclKind::Method, if node.kind() == Kind::Indexer { "this[]" } else { "" });
+        let decl = self.builder.binding(DeclKind::Method, if node.kind() == Kind::Indexer { "this[]" } else { "" });
         self.function(decl, node);
         if node.has(Kind::Implicit) {
-            let (to, from) =
-                (self.b.facts()[decl].ty, self.b.facts().params(decl).next().map(|param| self.b.facts()[param].ty));
-            let own_name = self.b.enclosing_type().map(|class| self.b.facts().text(self.b.facts()[class].name));
-            let is_to_own = own_name == node.field(Field::Type).and_then(|to| self.b.text(to).split('<').next());
-            let marker = self.b.binding(DeclKind::Field, if is_to_own { "<from>" } else { "<to>" });
-            self.b.decl(marker).ty = if is_to_own { from.unwrap_or_default() } else { to };
+            let (to, from) = (
+                self.builder.facts()[decl].ty,
+                self.builder.facts().params(decl).next().map(|param| self.builder.facts()[param].ty),
+            );
+            let own_name =
+                self.builder.enclosing_type().map(|class| self.builder.facts().text(self.builder.facts()[class].name));
+            let is_to_own = own_name == node.field(Field::Type).and_then(|to| self.builder.text(to).split('<').next());
+            let marker = self.builder.binding(DeclKind::Field, if is_to_own { "<from>" } else { "<to>" });
+            self.builder.decl(marker).ty = if is_to_own { from.unwrap_or_default() } else { to };
         }
     }
 
     pub(super) fn lambda(&mut self, node: Node<'_>) -> ExprId {
-        let decl = self.b.binding(DeclKind::Function, "");
+        let decl = self.builder.binding(DeclKind::Function, "");
         self.function(decl, node);
-        self.b.expr(Expr::Decl(decl))
+        self.builder.expr(Expr::Decl(decl))
     }
 
     pub(super) fn function(&mut self, decl: DeclId, node: Node<'_>) {
-        let outer = self.b.open_body(decl, node);
+        let outer = self.builder.open_body(decl, node);
         if node.kind() == Kind::Method {
             self.type_parameters(decl, node);
         }
         let params = node.field(Field::Parameters).map(|list| self.parameters(list)).unwrap_or_default();
-        self.b.set_params(decl, &params);
+        self.builder.set_params(decl, &params);
         let returned = node.field(Field::Returns).or(node.field(Field::Type));
-        self.b.decl(decl).ty = returned.map_or(ExprId::UNKNOWN, |returned| self.ty(returned));
+        self.builder.decl(decl).ty = returned.map_or(ExprId::UNKNOWN, |returned| self.ty(returned));
         let is_code = |part: &Node<'_>| {
             [Field::Body, Field::Value, Field::Accessors].into_iter().any(|field| part.is_field(field))
                 || matches!(part.kind(), Kind::Block | Kind::ConstructorInitializer)
         };
-        let mut wanted = self.b.facts()[decl].ty;
+        let mut wanted = self.builder.facts()[decl].ty;
         if self.has_modifier(node, "async") {
-            let task = self.b.instance(wanted);
-            let result = self.b.quiet_member(task, "Result", Meaning::VALUE);
-            wanted = self.b.type_of(result);
+            let task = self.builder.instance(wanted);
+            let result = self.builder.quiet_member(task, "Result", Namespace::VALUE);
+            wanted = self.builder.type_of(result);
         }
         let around = std::mem::replace(&mut self.returned, wanted);
         for part in node.children().filter(is_code) {
             let value = self.value_of_type(part, wanted);
-            self.b.returns(value);
+            self.builder.returns(value);
         }
         self.returned = around;
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     pub(super) fn parameters(&mut self, list: Node<'_>) -> Vec<DeclId> {
@@ -137,21 +141,21 @@ impl Lowerer<'_> {
         // The grammar leaves the parts of a `params` parameter in the list itself.
         if let Some(name) = list.field(Field::Name) {
             let all = self.type_field(list, Field::Type);
-            let element = match self.b.facts()[all] {
-                Expr::Apply { args, .. } => self.b.facts().list(args)[0],
+            let element = match self.builder.facts()[all] {
+                Expr::Apply { args, .. } => self.builder.facts().list(args)[0],
                 _ => ExprId::UNKNOWN,
             };
             let rest = self.parameter(name, element, Flags::REST);
-            self.b.decl(rest).value = self.b.instance(all);
+            self.builder.decl(rest).value = self.builder.instance(all);
             params.push(rest);
-            self.b.local(self.b.text(name), name.end(), all, ExprId::UNKNOWN);
+            self.builder.local(self.builder.text(name), name.end(), all, ExprId::UNKNOWN);
         }
         params
     }
 
     fn parameter(&mut self, name: Node<'_>, ty: ExprId, flags: Flags) -> DeclId {
-        let param = self.b.binding(DeclKind::Parameter, self.b.text(name));
-        (self.b.decl(param).ty, self.b.decl(param).flags) = (ty, flags);
+        let param = self.builder.binding(DeclKind::Parameter, self.builder.text(name));
+        (self.builder.decl(param).ty, self.builder.decl(param).flags) = (ty, flags);
         param
     }
 }

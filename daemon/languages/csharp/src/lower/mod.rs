@@ -19,7 +19,7 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let mut namespaces = Vec::new();
     names::namespaces_in(tree.root(), &mut namespaces);
     let mut lowerer = Lowerer {
-        b: Builder::new(source, &RULES),
+        builder: Builder::new(source, &RULES),
         nests_namespaces: namespaces.len() > 1,
         namespace: String::new(),
         tested: ExprId::UNKNOWN,
@@ -30,11 +30,11 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
         lowerer.open_outer_namespaces(only);
     }
     lowerer.lower_tree(&tree);
-    Ok(lowerer.b.finish())
+    Ok(lowerer.builder.finish())
 }
 
 struct Lowerer<'s> {
-    b: Builder<'s>,
+    builder: Builder<'s>,
     nests_namespaces: bool,
     /// The dotted name of the namespace being lowered.
     namespace: String,
@@ -49,7 +49,7 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
     type Kind = Kind;
 
     fn builder(&mut self) -> &mut Builder<'s> {
-        &mut self.b
+        &mut self.builder
     }
 
     fn visit(&mut self, node: Node<'_>) -> ExprId {
@@ -73,7 +73,7 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::Return => {
                 let value =
                     node.parts().next().map_or(ExprId::UNKNOWN, |value| self.value_of_type(value, self.returned));
-                self.b.returns(value);
+                self.builder.returns(value);
             }
             _ => return self.expression(node),
         }
@@ -83,7 +83,7 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
 
 impl Lowerer<'_> {
     fn has_modifier(&self, node: Node<'_>, word: &str) -> bool {
-        node.children().any(|part| part.kind() == Kind::Modifier && self.b.text(part) == word)
+        node.children().any(|part| part.kind() == Kind::Modifier && self.builder.text(part) == word)
     }
 
     /// Visits the children of these kinds, and those that fill one of these fields.

@@ -1,6 +1,6 @@
 //! Namespaces, `using` directives and the names of types.
 
-use fgd_facts::{DeclKind, ExprId, Flags, Meaning, UseKind};
+use fgd_facts::{DeclKind, ExprId, Flags, Namespace, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -22,24 +22,24 @@ pub(super) fn with_arity(name: &str, arity: usize) -> String {
 impl Lowerer<'_> {
     pub(super) fn namespace(&mut self, node: Node<'_>) {
         let Some(path) = node.field(Field::Name) else { return };
-        let (outer, outer_length) = (self.b.scope(), self.namespace.len());
-        self.namespace.extend([".", self.b.text(path)]);
-        self.b.outline(&self.namespace);
-        for segment in self.b.text(path).split('.').filter(|_| self.nests_namespaces) {
-            let decl = self.b.binding(DeclKind::Namespace, segment.trim());
-            self.b.open_body(decl, node);
+        let (outer, outer_length) = (self.builder.scope(), self.namespace.len());
+        self.namespace.extend([".", self.builder.text(path)]);
+        self.builder.outline(&self.namespace);
+        for segment in self.builder.text(path).split('.').filter(|_| self.nests_namespaces) {
+            let decl = self.builder.binding(DeclKind::Namespace, segment.trim());
+            self.builder.open_body(decl, node);
         }
         node.children().filter(|part| !part.is_field(Field::Name)).for_each(|part| _ = self.visit(part));
         self.namespace.truncate(outer_length);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     /// The namespaces around a file's own are searched before those that it is `using`.
     pub(super) fn open_outer_namespaces(&mut self, namespace: Node<'_>) {
-        let path = namespace.field(Field::Name).map_or("", |path| self.b.text(path));
+        let path = namespace.field(Field::Name).map_or("", |path| self.builder.text(path));
         for (dot, _) in path.rmatch_indices('.') {
-            let outer = self.b.import(&path[..dot]);
-            self.b.alias("*", outer, Flags::FILE_LOCAL);
+            let outer = self.builder.import(&path[..dot]);
+            self.builder.alias("*", outer, Flags::FILE_LOCAL);
         }
     }
 
@@ -48,28 +48,28 @@ impl Lowerer<'_> {
         let alias = node.field(Field::Name).filter(|_| node.has(Kind::Equals));
         let target = if alias.is_some() || node.has(Kind::Static) {
             let target = self.ty(path);
-            self.b.mark(target, UseKind::Import);
+            self.builder.mark(target, UseKind::Import);
             target
         } else {
-            let namespace = self.b.import(self.b.text(path));
-            self.b.record(namespace, path, UseKind::Import)
+            let namespace = self.builder.import(self.builder.text(path));
+            self.builder.record(namespace, path, UseKind::Import)
         };
         // An alias for another configuration would hide what the name is in this one.
         if alias.is_some() && self.inactive.contains(node.start()) {
             return;
         }
         let flags = if node.has(Kind::Global) { Flags::empty() } else { Flags::FILE_LOCAL };
-        self.b.alias(alias.map_or("*", |alias| self.b.text(alias)), target, flags);
+        self.builder.alias(alias.map_or("*", |alias| self.builder.text(alias)), target, flags);
     }
 
     /// `[Fact]` names `FactAttribute`.
     pub(super) fn attribute(&mut self, node: Node<'_>) {
         if let Some(name) = node.field(Field::Name).filter(|name| name.kind() == Kind::Identifier) {
-            let written = self.b.text(name);
+            let written = self.builder.text(name);
             let [long, short] = [&format!("{written}Attribute"), written]
-                .map(|text| self.b.quiet_name(text, name.start(), Meaning::TYPE));
-            let class = self.b.either(long, short);
-            self.b.record(class, name, UseKind::Decorator);
+                .map(|text| self.builder.quiet_name(text, name.start(), Namespace::TYPE));
+            let class = self.builder.either(long, short);
+            self.builder.record(class, name, UseKind::Decorator);
         }
         self.visit_optional(node.child(Kind::Arguments));
     }
@@ -80,51 +80,51 @@ impl Lowerer<'_> {
 
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::Identifier if matches!(self.b.text(node), "var" | "dynamic") => ExprId::UNKNOWN,
-            Kind::Identifier | Kind::GenericName => self.simple_name(None, node, Meaning::TYPE),
+            Kind::Identifier if matches!(self.builder.text(node), "var" | "dynamic") => ExprId::UNKNOWN,
+            Kind::Identifier | Kind::GenericName => self.simple_name(None, node, Namespace::TYPE),
             Kind::QualifiedName => {
                 let base = node.first_child().map(|qualifier| self.ty(qualifier));
-                node.field(Field::Name).map_or(ExprId::UNKNOWN, |name| self.simple_name(base, name, Meaning::TYPE))
+                node.field(Field::Name).map_or(ExprId::UNKNOWN, |name| self.simple_name(base, name, Namespace::TYPE))
             }
-            Kind::PredefinedType => self.b.builtin(standard_name(self.b.text(node)), &[]),
+            Kind::PredefinedType => self.builder.builtin(standard_name(self.builder.text(node)), &[]),
             Kind::ArrayType => {
                 let element = self.type_field(node, Field::Type);
                 node.children().skip(1).for_each(|rank| _ = self.visit(rank));
-                self.b.builtin("Array`1", &[element])
+                self.builder.builtin("Array`1", &[element])
             }
-            Kind::TypeWrapper if self.b.text(node).strip_suffix('?').is_some_and(is_standard_value_type) => {
+            Kind::TypeWrapper if self.builder.text(node).strip_suffix('?').is_some_and(is_standard_value_type) => {
                 let inner = self.type_field(node, Field::Type);
-                self.b.builtin("Optional`1", &[inner])
+                self.builder.builtin("Optional`1", &[inner])
             }
             Kind::TypeWrapper => node.first_child().map_or(ExprId::UNKNOWN, |inner| self.ty(inner)),
             Kind::TupleType => {
                 let items: Vec<_> = node.children().map(|element| self.type_field(element, Field::Type)).collect();
-                self.b.tuple(&items)
+                self.builder.tuple(&items)
             }
             _ => ExprId::UNKNOWN,
         }
     }
 
     /// `Name` or `Name<Arguments>`, by itself or as a member of `base`.
-    pub(super) fn simple_name(&mut self, base: Option<ExprId>, node: Node<'_>, meaning: Meaning) -> ExprId {
+    pub(super) fn simple_name(&mut self, base: Option<ExprId>, node: Node<'_>, namespace: Namespace) -> ExprId {
         let mut parts = node.children().filter(|_| node.kind() == Kind::GenericName);
         let name = parts.next().unwrap_or(node).span();
         let args: Vec<_> = parts.flat_map(Node::children).map(|arg| self.ty(arg)).collect();
-        let text = self.b.text(name);
-        let mut named = |text: &str, meaning| match base {
-            Some(base) => self.b.quiet_member(base, text, meaning),
-            None => self.b.quiet_name(text, name.start, meaning),
+        let text = self.builder.text(name);
+        let mut named = |text: &str, namespace| match base {
+            Some(base) => self.builder.quiet_member(base, text, namespace),
+            None => self.builder.quiet_name(text, name.start, namespace),
         };
         if let (&[inner], "Nullable") = (&args[..], text) {
             return inner;
         }
-        let mut head = named(text, meaning);
-        if !args.is_empty() && meaning != Meaning::CALL {
-            let generic = named(&with_arity(text, args.len()), Meaning::TYPE);
-            head = self.b.either(generic, head);
+        let mut head = named(text, namespace);
+        if !args.is_empty() && namespace != Namespace::CALL {
+            let generic = named(&with_arity(text, args.len()), Namespace::TYPE);
+            head = self.builder.either(generic, head);
         }
-        self.b.record(head, name, if meaning == Meaning::TYPE { UseKind::Type } else { UseKind::Read });
-        self.b.apply(head, &args)
+        self.builder.record(head, name, if namespace == Namespace::TYPE { UseKind::Type } else { UseKind::Read });
+        self.builder.apply(head, &args)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     pub(super) fn query(&mut self, node: Node<'_>) -> ExprId {
-        let (outer, mut selected) = (self.b.open_block(node), ExprId::UNKNOWN);
+        let (outer, mut selected) = (self.builder.open_block(node), ExprId::UNKNOWN);
         for clause in node.children() {
             match (clause.kind(), clause.field(Field::Name)) {
                 (Kind::From | Kind::Let, Some(name)) => {
@@ -24,14 +24,14 @@ impl Lowerer<'_> {
                 _ => _ = self.visit(clause),
             }
         }
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
         self.sequence_of("IEnumerable`1", selected)
     }
 
     /// A value of the prelude's `collection`, whose elements are like `sample`.
     pub(super) fn sequence_of(&mut self, collection: &str, sample: ExprId) -> ExprId {
-        let element = self.b.type_of(sample);
-        let ty = self.b.builtin(collection, &[element]);
-        self.b.instance(ty)
+        let element = self.builder.type_of(sample);
+        let ty = self.builder.builtin(collection, &[element]);
+        self.builder.instance(ty)
     }
 }

@@ -1,6 +1,6 @@
 //! Declarations of types.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -21,30 +21,33 @@ impl Lowerer<'_> {
         };
         let decl = self.declare(kind, name, node);
         let is_partial = self.has_modifier(node, "partial");
-        self.b.decl(decl).flags.set(Flags::OPEN, is_partial);
+        self.builder.decl(decl).flags.set(Flags::OPEN, is_partial);
         let is_value_type = matches!(kind, DeclKind::Struct | DeclKind::Enum);
         let is_final = is_value_type || self.has_modifier(node, "sealed");
-        self.b.decl(decl).flags.set(Flags::FINAL, is_final);
-        self.b.decl(decl).meaning = Meaning::TYPE;
+        self.builder.decl(decl).flags.set(Flags::FINAL, is_final);
+        self.builder.decl(decl).namespace = Namespace::TYPE;
         if let Some(parameters) = node.child(Kind::TypeParameters) {
-            let itself = self.b.expr(Expr::Decl(decl));
-            let generic =
-                self.b.alias(&with_arity(self.b.text(name), parameters.children().count()), itself, Flags::empty());
-            self.b.decl(generic).meaning = Meaning::TYPE;
-            self.b.decl(decl).meaning.set(Meaning::TYPE, is_partial);
+            let itself = self.builder.expr(Expr::Decl(decl));
+            let generic = self.builder.alias(
+                &with_arity(self.builder.text(name), parameters.children().count()),
+                itself,
+                Flags::empty(),
+            );
+            self.builder.decl(generic).namespace = Namespace::TYPE;
+            self.builder.decl(decl).namespace.set(Namespace::TYPE, is_partial);
         }
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         self.type_parameters(decl, node);
         let bases = node.child(Kind::BaseList).filter(|_| kind != DeclKind::Enum).into_iter().flat_map(Node::children);
         for base in bases.clone().filter(|base| base.kind() != Kind::Arguments) {
             let base = self.ty(base.field(Field::Type).filter(|_| base.kind() == Kind::PrimaryBase).unwrap_or(base));
-            self.b.add_bases(decl, &[base]);
+            self.builder.add_bases(decl, &[base]);
         }
-        self.b.open_body(decl, node);
+        self.builder.open_body(decl, node);
         if node.kind() == Kind::Delegate {
-            let invoke = self.b.binding(DeclKind::Method, "<call>");
+            let invoke = self.builder.binding(DeclKind::Method, "<call>");
             self.function(invoke, node);
-            self.b.second_face(invoke, "Invoke");
+            self.builder.second_face(invoke, "Invoke");
         } else if let Some(parameters) = node.child(Kind::Parameters) {
             self.primary_constructor(parameters, bases.filter_map(|base| base.child(Kind::Arguments)));
         }
@@ -55,42 +58,42 @@ impl Lowerer<'_> {
         };
         // A struct can always be made with no arguments.
         if kind == DeclKind::Struct && !members.any(takes_nothing) {
-            self.b.binding(DeclKind::Constructor, "");
+            self.builder.binding(DeclKind::Constructor, "");
         }
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     /// Its parameters are in scope throughout the type, and in a record they are properties.
     fn primary_constructor<'t>(&mut self, list: Node<'_>, base_arguments: impl Iterator<Item = Node<'t>>) {
-        let constructor = self.b.binding(DeclKind::Constructor, "");
-        let members = self.b.open_body(constructor, list);
+        let constructor = self.builder.binding(DeclKind::Constructor, "");
+        let members = self.builder.open_body(constructor, list);
         let params = self.parameters(list);
-        self.b.set_params(constructor, &params);
+        self.builder.set_params(constructor, &params);
         base_arguments.for_each(|arguments| _ = self.visit(arguments));
-        self.b.set_scope(members);
+        self.builder.set_scope(members);
         let written = list.children().filter(|part| part.kind() == Kind::Parameter);
         for (param, name) in params.into_iter().zip(written.filter_map(|param| param.field(Field::Name))) {
-            let field = self.b.symbol(DeclKind::Field, name, name);
-            self.b.decl(field).ty = self.b.facts()[param].ty;
+            let field = self.builder.symbol(DeclKind::Field, name, name);
+            self.builder.decl(field).ty = self.builder.facts()[param].ty;
         }
     }
 
     /// Declares a symbol whose header starts after its attributes, and lowers those.
     pub(super) fn declare(&mut self, kind: DeclKind, name: Node<'_>, node: Node<'_>) -> DeclId {
-        let decl = self.b.symbol(kind, name, node);
-        self.b.detail(decl).header.start =
+        let decl = self.builder.symbol(kind, name, node);
+        self.builder.detail(decl).header.start =
             node.children().find(|part| part.kind() != Kind::Attributes).unwrap_or(node).start();
-        node.field(Field::Body).inspect(|body| self.b.body_starts(decl, body.start()));
+        node.field(Field::Body).inspect(|body| self.builder.body_starts(decl, body.start()));
         let attributes = node.children().filter(|part| part.kind() == Kind::Attributes).flat_map(Node::children);
         let mut names = attributes
             .filter_map(|attribute| attribute.field(Field::Name))
-            .filter_map(|name| self.b.text(name).rsplit('.').next());
+            .filter_map(|name| self.builder.text(name).rsplit('.').next());
         let mut flags = Flags::empty();
         flags.set(Flags::TEST, names.any(|name| TEST_ATTRIBUTES.iter().any(|ending| name.ends_with(ending))));
         flags.set(Flags::STATIC, self.has_modifier(node, "static"));
         flags.set(Flags::PRIVATE, self.has_modifier(node, "private"));
         flags.set(Flags::INACTIVE, self.inactive.contains(node.start()));
-        self.b.decl(decl).flags = flags;
+        self.builder.decl(decl).flags = flags;
         self.visit_parts(node, &[Kind::Attributes], &[]);
         decl
     }
@@ -101,23 +104,26 @@ impl Lowerer<'_> {
             .into_iter()
             .flat_map(Node::children)
             .filter_map(|param| param.field(Field::Name));
-        let params: Vec<_> =
-            names.map(|name| (self.b.text(name), self.b.binding(DeclKind::TypeParameter, self.b.text(name)))).collect();
+        let params: Vec<_> = names
+            .map(|name| {
+                (self.builder.text(name), self.builder.binding(DeclKind::TypeParameter, self.builder.text(name)))
+            })
+            .collect();
         for clause in node.children().filter(|part| part.kind() == Kind::Constraints) {
-            let name = clause.first_child().map(|name| self.b.text(name));
+            let name = clause.first_child().map(|name| self.builder.text(name));
             let Some(&(_, param)) = params.iter().find(|param| Some(param.0) == name) else { continue };
             let bounds: Vec<ExprId> =
                 clause.children().filter_map(|bound| bound.field(Field::Type)).map(|bound| self.ty(bound)).collect();
-            self.b.add_bases(param, &bounds);
+            self.builder.add_bases(param, &bounds);
         }
-        let generics: Vec<_> = params.into_iter().map(|(_, param)| self.b.expr(Expr::Decl(param))).collect();
-        self.b.set_generics(owner, &generics);
+        let generics: Vec<_> = params.into_iter().map(|(_, param)| self.builder.expr(Expr::Decl(param))).collect();
+        self.builder.set_generics(owner, &generics);
     }
 
     pub(super) fn enum_member(&mut self, node: Node<'_>) {
-        if let (Some(name), Some(owner)) = (node.field(Field::Name), self.b.enclosing_type()) {
+        if let (Some(name), Some(owner)) = (node.field(Field::Name), self.builder.enclosing_type()) {
             let decl = self.declare(DeclKind::Variant, name, node);
-            self.b.decl(decl).ty = self.b.expr(Expr::Decl(owner));
+            self.builder.decl(decl).ty = self.builder.expr(Expr::Decl(owner));
             self.visit_field(node, Field::Value);
         }
     }

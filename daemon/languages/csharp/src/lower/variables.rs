@@ -1,6 +1,6 @@
 //! Fields, properties and local variables.
 
-use fgd_facts::{DeclKind, ExprId, Flags, Meaning};
+use fgd_facts::{DeclKind, ExprId, Flags, Namespace};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -11,19 +11,19 @@ impl Lowerer<'_> {
         let Some(name) = node.field(Field::Name) else { return };
         let decl = self.declare(DeclKind::Field, name, node);
         let ty = self.type_field(node, Field::Type);
-        self.b.decl(decl).ty = ty;
-        self.b.body_starts(decl, name.end());
+        self.builder.decl(decl).ty = ty;
+        self.builder.body_starts(decl, name.end());
         // It holds no delegate, so a call of its name is of a method that is inherited or added.
         if node.field(Field::Type).is_some_and(|ty| matches!(ty.kind(), Kind::PredefinedType | Kind::ArrayType)) {
-            self.b.decl(decl).meaning = Meaning::VALUE;
+            self.builder.decl(decl).namespace = Namespace::VALUE;
         }
-        let outer = self.b.open_body(decl, node);
-        self.b.local("value", 0, ty, ExprId::UNKNOWN);
+        let outer = self.builder.open_body(decl, node);
+        self.builder.local("value", 0, ty, ExprId::UNKNOWN);
         let returned = std::mem::replace(&mut self.returned, ty);
         self.visit_field(node, Field::Accessors);
         node.fields(Field::Value).for_each(|value| _ = self.value_of_type(value, ty));
         self.returned = returned;
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     pub(super) fn fields(&mut self, node: Node<'_>) {
@@ -39,9 +39,9 @@ impl Lowerer<'_> {
             let value = written.map_or(ExprId::UNKNOWN, |value| self.value_of_type(value, ty));
             match (declarator.first_child(), whole) {
                 (Some(name), Some(whole)) => {
-                    let field = self.b.symbol(DeclKind::Field, name, whole);
-                    self.b.decl(field).ty = ty;
-                    self.b.decl(field).flags.set(Flags::INACTIVE, self.inactive.contains(whole.start()));
+                    let field = self.builder.symbol(DeclKind::Field, name, whole);
+                    self.builder.decl(field).ty = ty;
+                    self.builder.decl(field).flags.set(Flags::INACTIVE, self.inactive.contains(whole.start()));
                 }
                 (Some(target), None) => self.bind(target, ty, value),
                 (None, _) => {}
@@ -56,15 +56,15 @@ impl Lowerer<'_> {
             (Kind::Transparent, Some(inner)) => self.value_of_type(inner, ty),
             (Kind::Switch, _) => self.switch(node, ty),
             (Kind::Collection, _) => {
-                let made = self.b.instance(ty);
+                let made = self.builder.instance(ty);
                 let element = self.element(made);
-                let element = self.b.type_of(element);
+                let element = self.builder.type_of(element);
                 node.children().for_each(|item| _ = self.value_of_type(item, element));
                 made
             }
             (Kind::Lambda, _) => {
-                let (value, expected) = (self.visit(node), self.b.instance(ty));
-                self.b.expect(value, expected);
+                let (value, expected) = (self.visit(node), self.builder.instance(ty));
+                self.builder.expect(value, expected);
                 value
             }
             _ => self.visit(node),
@@ -73,35 +73,39 @@ impl Lowerer<'_> {
 
     /// A `switch` expression has the type `ty`, or else that of its arms.
     pub(super) fn switch(&mut self, node: Node<'_>, ty: ExprId) -> ExprId {
-        let mut result = self.b.instance(ty);
+        let mut result = self.builder.instance(ty);
         self.visit_optional(node.parts().next());
         for arm in node.children().filter(|part| part.kind() == Kind::Arm) {
-            let (outer, parts) = (self.b.open_block(arm), arm.parts().collect::<Vec<_>>());
+            let (outer, parts) = (self.builder.open_block(arm), arm.parts().collect::<Vec<_>>());
             if let Some((&last, tests)) = parts.split_last() {
                 tests.iter().for_each(|&test| _ = self.visit(test));
                 let value = self.value_of_type(last, ty);
-                result = if ty.is_known() { result } else { self.b.union(result, value) };
+                result = if ty.is_known() { result } else { self.builder.union(result, value) };
             }
-            self.b.set_scope(outer);
+            self.builder.set_scope(outer);
         }
         result
     }
 
     /// What iterating over `items` yields.
     pub(super) fn element(&mut self, items: ExprId) -> ExprId {
-        let enumerator = self.b.invoke(items, "GetEnumerator", &[]);
-        if enumerator.is_known() { self.b.quiet_member(enumerator, "Current", Meaning::VALUE) } else { enumerator }
+        let enumerator = self.builder.invoke(items, "GetEnumerator", &[]);
+        if enumerator.is_known() {
+            self.builder.quiet_member(enumerator, "Current", Namespace::VALUE)
+        } else {
+            enumerator
+        }
     }
 
     pub(super) fn bind(&mut self, target: Node<'_>, ty: ExprId, value: ExprId) {
         if target.kind() != Kind::Designations {
-            self.b.local(self.b.text(target), target.end(), ty, value);
+            self.builder.local(self.builder.text(target), target.end(), ty, value);
             return;
         }
         for (index, part) in target.children().enumerate() {
-            let item = self.b.item(value, index);
-            let entry = self.b.quiet_member(value, if index == 0 { "Key" } else { "Value" }, Meaning::VALUE);
-            let value = self.b.either(item, entry);
+            let item = self.builder.item(value, index);
+            let entry = self.builder.quiet_member(value, if index == 0 { "Key" } else { "Value" }, Namespace::VALUE);
+            let value = self.builder.either(item, entry);
             self.bind(part, ExprId::UNKNOWN, value);
         }
     }
@@ -115,11 +119,11 @@ impl Lowerer<'_> {
                 _ => _ = self.visit(part),
             }
         }
-        self.b.instance(ty)
+        self.builder.instance(ty)
     }
 
     pub(super) fn foreach(&mut self, node: Node<'_>) {
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         let (ty, items) = (self.type_field(node, Field::Type), self.visit_field(node, Field::Right));
         let element = self.element(items);
         match node.field(Field::Left) {
@@ -128,6 +132,6 @@ impl Lowerer<'_> {
             None => {}
         }
         self.visit_field(node, Field::Body);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 }

@@ -1,4 +1,4 @@
-use fgd_facts::{Expr, ExprId, Meaning, UseKind};
+use fgd_facts::{Expr, ExprId, Namespace, UseKind};
 use fgd_syntax::Lowering;
 
 use super::types::unwrapped;
@@ -8,50 +8,50 @@ use crate::syntax::{Field, Kind, Node};
 impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::Identifier if self.b.text(node) == "_" => ExprId::UNKNOWN,
-            Kind::Identifier => self.b.name(node, ANY),
-            Kind::Nil => self.b.expr(Expr::Nothing),
+            Kind::Identifier if self.builder.text(node) == "_" => ExprId::UNKNOWN,
+            Kind::Identifier => self.builder.name(node, ANY),
+            Kind::Nil => self.builder.expr(Expr::Nothing),
             Kind::Selector => {
                 let base = self.visit_field(node, Field::Operand);
-                node.field(Field::Member).map_or(ExprId::UNKNOWN, |name| self.b.member(base, name, ANY))
+                node.field(Field::Member).map_or(ExprId::UNKNOWN, |name| self.builder.member(base, name, ANY))
             }
             Kind::Call => self.call(node),
             Kind::VariadicArgument => {
                 self.visit_children(node);
-                self.b.expr(Expr::Spread)
+                self.builder.expr(Expr::Spread)
             }
             // `name[T](x)` is read as a conversion, though it is more often a call.
             Kind::Conversion => {
                 let (ty, operand) = (self.visit_field(node, Field::Type), self.visit_field(node, Field::Operand));
                 match node.field(Field::Type).map(Node::kind) {
-                    Some(Kind::GenericType) => self.b.call(ty, &[operand]),
-                    _ => self.b.instance(ty),
+                    Some(Kind::GenericType) => self.builder.call(ty, &[operand]),
+                    _ => self.builder.instance(ty),
                 }
             }
             Kind::Assertion => {
                 self.visit_field(node, Field::Operand);
                 let ty = self.visit_field(node, Field::Type);
-                self.b.instance(ty)
+                self.builder.instance(ty)
             }
             Kind::Index => {
                 let (base, index) = (self.visit_field(node, Field::Operand), self.visit_field(node, Field::Index));
                 let is_generic =
                     node.is_field(Field::Function) && node.field(Field::Index).is_some_and(|index| self.is_type(index));
-                if is_generic { self.b.apply(base, &[index]) } else { self.element(base) }
+                if is_generic { self.builder.apply(base, &[index]) } else { self.element(base) }
             }
             Kind::Unary if node.has(Kind::Receive) => {
                 let channel = self.visit_field(node, Field::Operand);
-                self.b.quiet_member(channel, "__key", Meaning::VALUE)
+                self.builder.quiet_member(channel, "__key", Namespace::VALUE)
             }
             Kind::Transparent | Kind::Unary | Kind::Slice => self.visit_each(node).first().copied().unwrap_or_default(),
             // Both operands have the result's type, unless one is a constant.
             Kind::Binary => {
                 let (left, right) = (self.visit_field(node, Field::Left), self.visit_field(node, Field::Right));
-                self.b.either(left, right)
+                self.builder.either(left, right)
             }
             Kind::CompositeLiteral => {
                 let ty = self.visit_field(node, Field::Type);
-                let value = self.b.instance(ty);
+                let value = self.builder.instance(ty);
                 node.fields(Field::Body).for_each(|body| self.literal_value(body, value));
                 value
             }
@@ -62,12 +62,12 @@ impl Lowerer<'_> {
 
     /// Tells `convert[Item]()` from `handlers[name]()`, by the conventions for naming types.
     fn is_type(&self, index: Node<'_>) -> bool {
-        let name = self.b.text(index).rsplit(['.', '*']).next().unwrap_or("");
+        let name = self.builder.text(index).rsplit(['.', '*']).next().unwrap_or("");
         name.starts_with(char::is_uppercase) || matches!(name, "string" | "int" | "int64" | "bool" | "byte" | "any")
     }
 
     fn element(&mut self, container: ExprId) -> ExprId {
-        self.b.quiet_member(container, "__value", Meaning::VALUE)
+        self.builder.quiet_member(container, "__value", Namespace::VALUE)
     }
 
     fn call(&mut self, node: Node<'_>) -> ExprId {
@@ -77,11 +77,11 @@ impl Lowerer<'_> {
         let mut args = list.map(|list| self.visit_each(list)).unwrap_or_default();
         // In `f(g())` the results of `g` are the arguments, however many they are.
         if args.len() == 1 && list.and_then(Node::first_child).is_some_and(|only| only.kind() == Kind::Call) {
-            args.push(self.b.expr(Expr::Spread));
+            args.push(self.builder.expr(Expr::Spread));
         }
-        let call = self.b.call(callee, &args);
-        match (node.field(Field::Function).map(|function| self.b.text(function)), args.first()) {
-            (Some("make" | "new"), Some(&ty)) => self.b.instance(ty),
+        let call = self.builder.call(callee, &args);
+        match (node.field(Field::Function).map(|function| self.builder.text(function)), args.first()) {
+            (Some("make" | "new"), Some(&ty)) => self.builder.instance(ty),
             _ => call,
         }
     }
@@ -110,10 +110,9 @@ impl Lowerer<'_> {
             self.visit(key);
             return;
         }
-        let field = self.b.quiet_member(whole, self.b.text(key), ANY);
-        let is_container =
-            matches!(self.b.facts()[whole], Expr::Instance(ty) if self.b.facts().last_name(ty).starts_with("__"));
-        let constant = self.b.quiet_name(self.b.text(key), key.start(), ANY);
-        self.b.record(if is_container { constant } else { field }, key, UseKind::Read);
+        let field = self.builder.quiet_member(whole, self.builder.text(key), ANY);
+        let is_container = matches!(self.builder.facts()[whole], Expr::Instance(ty) if self.builder.facts().last_name(ty).starts_with("__"));
+        let constant = self.builder.quiet_name(self.builder.text(key), key.start(), ANY);
+        self.builder.record(if is_container { constant } else { field }, key, UseKind::Read);
     }
 }

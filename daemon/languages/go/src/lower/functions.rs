@@ -8,10 +8,10 @@ impl Lowerer<'_> {
     pub(super) fn function(&mut self, node: Node<'_>) {
         let Some(name) = node.field(Field::Name) else { return };
         let decl = self.symbol(DeclKind::Function, name, node.span());
-        let text = self.b.text(name);
-        let parameters = node.field(Field::Parameters).map_or("", |list| self.b.text(list));
+        let text = self.builder.text(name);
+        let parameters = node.field(Field::Parameters).map_or("", |list| self.builder.text(list));
         let is_test = ["Test", "Benchmark", "Fuzz"].iter().any(|prefix| text.starts_with(prefix));
-        self.b.decl(decl).flags.set(Flags::TEST, is_test && parameters.contains("*testing."));
+        self.builder.decl(decl).flags.set(Flags::TEST, is_test && parameters.contains("*testing."));
         self.signature_and_body(decl, node);
     }
 
@@ -22,85 +22,86 @@ impl Lowerer<'_> {
             self.visit_children(node);
             return;
         };
-        let outer = self.b.scope();
+        let outer = self.builder.scope();
         let extension = self.extension(written, node.span());
-        let members = self.b.facts()[extension].body;
-        self.b.set_scope(members);
+        let members = self.builder.facts()[extension].body;
+        self.builder.set_scope(members);
         let decl = self.symbol(DeclKind::Method, name, node.span());
-        self.b.decl(decl).flags |= Flags::RECEIVER;
-        self.b.open_block(node);
+        self.builder.decl(decl).flags |= Flags::RECEIVER;
+        self.builder.open_block(node);
         if let Some(variable) = receiver.and_then(|receiver| receiver.field(Field::Name)) {
-            let ty = self.b.facts()[extension].ty;
-            self.variable(self.b.text(variable), 0, ty, ExprId::UNKNOWN);
+            let ty = self.builder.facts()[extension].ty;
+            self.variable(self.builder.text(variable), 0, ty, ExprId::UNKNOWN);
         }
         self.signature_and_body(decl, node);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     /// Neighbouring methods of one type share an extension.
     fn extension(&mut self, receiver: Node<'_>, method: Span) -> DeclId {
-        if let Some((_, extension)) = self.methods.filter(|(written, _)| *written == self.b.text(receiver)) {
-            self.b.detail(extension).span.end = method.end;
+        if let Some((_, extension)) = self.methods.filter(|(written, _)| *written == self.builder.text(receiver)) {
+            self.builder.detail(extension).span.end = method.end;
             return extension;
         }
-        let extension = self.b.symbol(DeclKind::Extension, receiver.field(Field::Type).unwrap_or(receiver), method);
-        self.b.detail(extension).header = receiver.span();
+        let extension =
+            self.builder.symbol(DeclKind::Extension, receiver.field(Field::Type).unwrap_or(receiver), method);
+        self.builder.detail(extension).header = receiver.span();
         if let Some(parameters) = receiver.field(Field::TypeArguments) {
-            self.b.open_block(method);
+            self.builder.open_block(method);
             for parameter in parameters.children() {
-                let parameter = self.b.binding(DeclKind::TypeParameter, self.b.text(parameter));
-                self.b.decl(parameter).meaning = ANY;
+                let parameter = self.builder.binding(DeclKind::TypeParameter, self.builder.text(parameter));
+                self.builder.decl(parameter).namespace = ANY;
             }
         }
         let target = self.visit(receiver);
-        self.b.attach(extension, target);
-        self.b.open_body(extension, method);
-        self.methods = Some((self.b.text(receiver), extension));
+        self.builder.attach(extension, target);
+        self.builder.open_body(extension, method);
+        self.methods = Some((self.builder.text(receiver), extension));
         extension
     }
 
     /// A function literal or a function type.
     pub(super) fn nameless_function(&mut self, node: Node<'_>) -> ExprId {
-        let decl = self.b.binding(DeclKind::Function, "");
+        let decl = self.builder.binding(DeclKind::Function, "");
         self.signature_and_body(decl, node);
-        self.b.expr(Expr::Decl(decl))
+        self.builder.expr(Expr::Decl(decl))
     }
 
     pub(super) fn signature_and_body(&mut self, decl: DeclId, node: Node<'_>) {
-        let outer = self.b.open_body(decl, node);
+        let outer = self.builder.open_body(decl, node);
         self.type_parameters(decl, node);
         let params = node.field(Field::Parameters).map(|list| self.parameters(list)).unwrap_or_default();
-        self.b.set_params(decl, &params);
-        self.b.decl(decl).ty = match node.field(Field::Result) {
+        self.builder.set_params(decl, &params);
+        self.builder.decl(decl).ty = match node.field(Field::Result) {
             Some(list) if list.kind() == Kind::ParameterList => {
                 let results = self.parameters(list);
-                let types: Vec<_> = results.into_iter().map(|result| self.b.facts()[result].ty).collect();
-                if let [only] = types[..] { only } else { self.b.tuple(&types) }
+                let types: Vec<_> = results.into_iter().map(|result| self.builder.facts()[result].ty).collect();
+                if let [only] = types[..] { only } else { self.builder.tuple(&types) }
             }
             result => self.visit_optional(result),
         };
         if let Some(body) = node.field(Field::Body) {
-            self.b.body_starts(decl, body.start());
+            self.builder.body_starts(decl, body.start());
             self.visit_children(body);
         }
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     fn parameters(&mut self, list: Node<'_>) -> Vec<DeclId> {
         let mut params = Vec::new();
         for group in list.children() {
             let ty = self.visit_field(group, Field::Type);
-            let mut names: Vec<&str> = group.fields(Field::Name).map(|name| self.b.text(name)).collect();
+            let mut names: Vec<&str> = group.fields(Field::Name).map(|name| self.builder.text(name)).collect();
             if names.is_empty() {
                 names.push("");
             }
             for name in names {
                 let param = self.variable(name, list.end(), ty, ExprId::UNKNOWN);
-                self.b.decl(param).kind = DeclKind::Parameter;
+                self.builder.decl(param).kind = DeclKind::Parameter;
                 params.push(param);
                 if group.kind() == Kind::VariadicParameter {
-                    self.b.decl(param).flags |= Flags::REST;
-                    let all = self.b.builtin("__slice", &[ty]);
+                    self.builder.decl(param).flags |= Flags::REST;
+                    let all = self.builder.builtin("__slice", &[ty]);
                     self.variable(name, list.end(), all, ExprId::UNKNOWN);
                 }
             }
@@ -113,12 +114,12 @@ impl Lowerer<'_> {
         for group in node.field(Field::TypeParameters).into_iter().flat_map(Node::children) {
             let constraint = self.visit_field(group, Field::Type);
             for name in group.fields(Field::Name) {
-                let parameter = self.b.binding(DeclKind::TypeParameter, self.b.text(name));
-                self.b.decl(parameter).meaning = ANY;
-                self.b.add_bases(parameter, &[constraint]);
-                generics.push(self.b.expr(Expr::Decl(parameter)));
+                let parameter = self.builder.binding(DeclKind::TypeParameter, self.builder.text(name));
+                self.builder.decl(parameter).namespace = ANY;
+                self.builder.add_bases(parameter, &[constraint]);
+                generics.push(self.builder.expr(Expr::Decl(parameter)));
             }
         }
-        self.b.set_generics(owner, &generics);
+        self.builder.set_generics(owner, &generics);
     }
 }

@@ -5,7 +5,7 @@ mod functions;
 mod types;
 mod variables;
 
-use fgd_facts::{Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, Meaning, ScopeId, Span, UseKind};
+use fgd_facts::{Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, Namespace, ScopeId, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use crate::packages::{EXCLUDED, RENAMED};
@@ -13,18 +13,22 @@ use crate::syntax::{Field, GRAMMAR, Kind, Node};
 use crate::{RULES, constraints};
 
 /// Go has one namespace, so any name can find any declaration.
-const ANY: Meaning = Meaning::all();
+const ANY: Namespace = Namespace::all();
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let tree = GRAMMAR.parse(source)?;
-    let mut lowerer =
-        Lowerer { b: Builder::new(source, &RULES), methods: None, lone_spec: None, repeated_type: ExprId::UNKNOWN };
+    let mut lowerer = Lowerer {
+        builder: Builder::new(source, &RULES),
+        methods: None,
+        lone_spec: None,
+        repeated_type: ExprId::UNKNOWN,
+    };
     lowerer.lower_tree(&tree);
-    Ok(lowerer.b.finish())
+    Ok(lowerer.builder.finish())
 }
 
 struct Lowerer<'s> {
-    b: Builder<'s>,
+    builder: Builder<'s>,
     /// The receiver type of the run of methods being lowered, and the extension that holds them.
     methods: Option<(&'s str, DeclId)>,
     /// The `type`, `var` or `const` declaration around the next spec, when it has no other.
@@ -37,11 +41,11 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
     type Kind = Kind;
 
     fn builder(&mut self) -> &mut Builder<'s> {
-        &mut self.b
+        &mut self.builder
     }
 
     fn visit(&mut self, node: Node<'_>) -> ExprId {
-        if matches!(node.kind(), Kind::Function | Kind::Declaration) && self.b.scope() == ScopeId::FILE {
+        if matches!(node.kind(), Kind::Function | Kind::Declaration) && self.builder.scope() == ScopeId::FILE {
             self.methods = None;
         }
         match node.kind() {
@@ -51,7 +55,7 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::Method => self.method(node),
             Kind::Declaration => {
                 self.lone_spec = self
-                    .b
+                    .builder
                     .text(node)
                     .split_whitespace()
                     .nth(1)
@@ -73,29 +77,29 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
 
 impl Lowerer<'_> {
     fn package(&mut self, node: Node<'_>) {
-        self.b.outline(node.first_child().map_or("", |name| self.b.text(name)));
-        if constraints::header_excludes(self.b.text(Span::new(0, node.start()))) {
-            self.b.outline(EXCLUDED);
+        self.builder.outline(node.first_child().map_or("", |name| self.builder.text(name)));
+        if constraints::header_excludes(self.builder.text(Span::new(0, node.start()))) {
+            self.builder.outline(EXCLUDED);
         }
     }
 
     fn import(&mut self, node: Node<'_>) {
         let Some(literal) = node.field(Field::Path) else { return };
-        let import_path = self.b.text(literal).trim_matches(['"', '`']);
-        let alias = node.field(Field::Name).map(|alias| self.b.text(alias));
+        let import_path = self.builder.text(literal).trim_matches(['"', '`']);
+        let alias = node.field(Field::Name).map(|alias| self.builder.text(alias));
         let module = match alias {
-            Some(_) => self.b.import(&format!("{RENAMED}{import_path}")),
-            None => self.b.import(import_path),
+            Some(_) => self.builder.import(&format!("{RENAMED}{import_path}")),
+            None => self.builder.import(import_path),
         };
-        self.b.record(module, Span::new(literal.start() + 1, literal.end().saturating_sub(1)), UseKind::Import);
+        self.builder.record(module, Span::new(literal.start() + 1, literal.end().saturating_sub(1)), UseKind::Import);
         if let Some(alias) = alias.filter(|&alias| alias != "_") {
-            self.b.alias(if alias == "." { "*" } else { alias }, module, Flags::FILE_LOCAL);
+            self.builder.alias(if alias == "." { "*" } else { alias }, module, Flags::FILE_LOCAL);
         }
     }
 
     fn symbol(&mut self, kind: DeclKind, name: Node<'_>, whole: Span) -> DeclId {
-        let decl = self.b.symbol(kind, name, whole);
-        self.b.decl(decl).meaning = ANY;
+        let decl = self.builder.symbol(kind, name, whole);
+        self.builder.decl(decl).namespace = ANY;
         decl
     }
 

@@ -1,4 +1,4 @@
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -14,75 +14,77 @@ impl Lowerer<'_> {
             _ => DeclKind::Struct,
         };
         let decl = self.symbol(kind, name, whole);
-        let outer = self.b.scope();
+        let outer = self.builder.scope();
         if node.field(Field::TypeParameters).is_some() {
-            self.b.open_block(node);
+            self.builder.open_block(node);
             self.type_parameters(decl, node);
         }
         match written.kind() {
-            _ if kind == DeclKind::TypeAlias => self.b.decl(decl).ty = self.visit(written),
+            _ if kind == DeclKind::TypeAlias => self.builder.decl(decl).ty = self.visit(written),
             Kind::StructType | Kind::InterfaceType => {
-                let brace = self.b.text(written).find('{').unwrap_or(0);
-                self.b.body_starts(decl, written.start() + brace as u32);
+                let brace = self.builder.text(written).find('{').unwrap_or(0);
+                self.builder.body_starts(decl, written.start() + brace as u32);
                 self.members(decl, written);
             }
             Kind::FunctionType => {
-                self.b.open_body(decl, written);
-                let call = self.b.binding(DeclKind::Method, "<call>");
+                self.builder.open_body(decl, written);
+                let call = self.builder.binding(DeclKind::Method, "<call>");
                 self.signature_and_body(call, written);
             }
             // The underlying type lends its fields and elements, but is no supertype.
             _ => {
                 let underlying = self.visit(written);
-                self.b.decl(decl).bases = self.b.list(&[underlying]);
+                self.builder.decl(decl).bases = self.builder.list(&[underlying]);
             }
         }
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     /// The fields of a struct or the methods of an interface. An embedded type is a supertype.
     fn members(&mut self, decl: DeclId, node: Node<'_>) {
-        let outer = self.b.open_body(decl, node);
+        let outer = self.builder.open_body(decl, node);
         let list = if node.kind() == Kind::StructType { node.first_child().unwrap_or(node) } else { node };
         for member in list.children() {
             match (member.kind(), member.field(Field::Name), member.field(Field::Type)) {
                 (Kind::MethodElement, Some(name), _) => {
                     let method = self.symbol(DeclKind::Method, name, member.span());
-                    self.b.decl(method).flags |= Flags::ABSTRACT | Flags::RECEIVER;
+                    self.builder.decl(method).flags |= Flags::ABSTRACT | Flags::RECEIVER;
                     self.signature_and_body(method, member);
                 }
                 (_, Some(_), written) => {
                     let ty = self.visit_optional(written);
                     for name in member.fields(Field::Name) {
-                        let is_named_type = self.b.facts()[decl].is_symbol();
-                        let field = self.b.binding(DeclKind::Field, self.b.text(name));
-                        self.b.decl(field).ty = ty;
+                        let is_named_type = self.builder.facts()[decl].is_symbol();
+                        let field = self.builder.binding(DeclKind::Field, self.builder.text(name));
+                        self.builder.decl(field).ty = ty;
                         if is_named_type {
-                            self.b.expose(field, name.span(), member.span());
+                            self.builder.expose(field, name.span(), member.span());
                         }
                     }
                 }
                 (_, None, written) => {
-                    let body = self.b.set_scope(outer);
+                    let body = self.builder.set_scope(outer);
                     let embedded = self.visit(written.unwrap_or(member));
-                    self.b.set_scope(body);
-                    self.b.add_bases(decl, &[embedded]);
-                    let name = self.b.facts().last_name(embedded).to_string();
-                    let field = self.b.binding(DeclKind::Field, &name);
-                    self.b.decl(field).ty = embedded;
+                    self.builder.set_scope(body);
+                    self.builder.add_bases(decl, &[embedded]);
+                    let name = self.builder.facts().last_name(embedded).to_string();
+                    let field = self.builder.binding(DeclKind::Field, &name);
+                    self.builder.decl(field).ty = embedded;
                 }
             }
         }
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::TypeIdentifier => self.b.name(node, Meaning::TYPE),
+            Kind::TypeIdentifier => self.builder.name(node, Namespace::TYPE),
             Kind::QualifiedType => {
-                let package = node.field(Field::Package).map(|package| self.b.name(package, Meaning::TYPE));
+                let package = node.field(Field::Package).map(|package| self.builder.name(package, Namespace::TYPE));
                 let name = node.field(Field::Name);
-                package.zip(name).map_or(ExprId::UNKNOWN, |(package, name)| self.b.member(package, name, Meaning::TYPE))
+                package
+                    .zip(name)
+                    .map_or(ExprId::UNKNOWN, |(package, name)| self.builder.member(package, name, Namespace::TYPE))
             }
             Kind::GenericType => {
                 let base = self.visit_field(node, Field::Type);
@@ -90,7 +92,7 @@ impl Lowerer<'_> {
             }
             Kind::Instantiation => {
                 let parts = self.visit_each(node);
-                parts.split_first().map_or(ExprId::UNKNOWN, |(&base, args)| self.b.apply(base, args))
+                parts.split_first().map_or(ExprId::UNKNOWN, |(&base, args)| self.builder.apply(base, args))
             }
             Kind::TypeElement => {
                 let cases = self.visit_each(node);
@@ -98,16 +100,16 @@ impl Lowerer<'_> {
             }
             Kind::SliceType | Kind::ChannelType => {
                 let element = self.visit_each(node).pop().unwrap_or_default();
-                self.b.builtin(if node.kind() == Kind::SliceType { "__slice" } else { "__chan" }, &[element])
+                self.builder.builtin(if node.kind() == Kind::SliceType { "__slice" } else { "__chan" }, &[element])
             }
             Kind::MapType => {
                 let args = self.visit_each(node);
-                self.b.builtin("__map", &args)
+                self.builder.builtin("__map", &args)
             }
             Kind::StructType | Kind::InterfaceType => {
-                let decl = self.b.binding(DeclKind::Object, "");
+                let decl = self.builder.binding(DeclKind::Object, "");
                 self.members(decl, node);
-                self.b.expr(Expr::Decl(decl))
+                self.builder.expr(Expr::Decl(decl))
             }
             _ => self.visit_children(node),
         }
@@ -115,7 +117,7 @@ impl Lowerer<'_> {
 
     pub(super) fn with_type_arguments(&mut self, base: ExprId, node: Node<'_>) -> ExprId {
         let args = node.field(Field::TypeArguments).map(|list| self.visit_each(list)).unwrap_or_default();
-        self.b.apply(base, &args)
+        self.builder.apply(base, &args)
     }
 }
 

@@ -1,4 +1,4 @@
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Meaning, ScopeId};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Namespace, ScopeId};
 use fgd_syntax::Lowering;
 
 use super::{ANY, Lowerer};
@@ -6,8 +6,8 @@ use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     pub(super) fn variable(&mut self, name: &str, from: u32, ty: ExprId, value: ExprId) -> DeclId {
-        let decl = self.b.local(if name == "_" { "" } else { name }, from, ty, value);
-        self.b.decl(decl).meaning = ANY;
+        let decl = self.builder.local(if name == "_" { "" } else { name }, from, ty, value);
+        self.builder.decl(decl).namespace = ANY;
         decl
     }
 
@@ -17,7 +17,7 @@ impl Lowerer<'_> {
         let names: Vec<_> = node.children().filter(|child| child.is_field(Field::Name)).collect();
         let mut ty = self.visit_field(node, Field::Type);
         let literal = node.field(Field::Value).and_then(|list| list.child(Kind::FunctionLiteral));
-        if let (&[name], Some(literal), ScopeId::FILE) = (&names[..], literal, self.b.scope()) {
+        if let (&[name], Some(literal), ScopeId::FILE) = (&names[..], literal, self.builder.scope()) {
             let function = self.symbol(DeclKind::Function, name, whole);
             return self.signature_and_body(function, literal);
         }
@@ -29,9 +29,9 @@ impl Lowerer<'_> {
             ty = self.repeated_type;
         }
         for (name, value) in names.into_iter().zip(values) {
-            let decl = self.variable(self.b.text(name), node.end(), ty, value);
-            if self.b.scope() == ScopeId::FILE && self.b.text(name) != "_" {
-                self.b.expose(decl, name.span(), whole);
+            let decl = self.variable(self.builder.text(name), node.end(), ty, value);
+            if self.builder.scope() == ScopeId::FILE && self.builder.text(name) != "_" {
+                self.builder.expose(decl, name.span(), whole);
             }
         }
     }
@@ -40,7 +40,7 @@ impl Lowerer<'_> {
         let names: Vec<_> = node.field(Field::Left).into_iter().flat_map(Node::children).collect();
         let values = self.values(node.field(Field::Right), names.len());
         for (name, value) in names.into_iter().zip(values) {
-            self.variable(self.b.text(name), node.end(), ExprId::UNKNOWN, value);
+            self.variable(self.builder.text(name), node.end(), ExprId::UNKNOWN, value);
         }
     }
 
@@ -51,8 +51,8 @@ impl Lowerer<'_> {
             single => Vec::from_iter(single),
         };
         let mut values: Vec<_> = nodes.iter().map(|&node| self.visit(node)).collect();
-        if count > 1 && matches!(values[..], [only] if matches!(self.b.facts()[only], Expr::Call { .. })) {
-            return (0..count).map(|index| self.b.item(values[0], index)).collect();
+        if count > 1 && matches!(values[..], [only] if matches!(self.builder.facts()[only], Expr::Call { .. })) {
+            return (0..count).map(|index| self.builder.item(values[0], index)).collect();
         }
         values.resize(count, ExprId::UNKNOWN);
         values
@@ -62,32 +62,32 @@ impl Lowerer<'_> {
         let ranged = self.visit_field(node, Field::Right);
         let names = node.field(Field::Left).into_iter().flat_map(Node::children);
         for (name, part) in names.zip(["__key", "__value"]) {
-            let value = self.b.quiet_member(ranged, part, Meaning::VALUE);
-            self.variable(self.b.text(name), node.end(), ExprId::UNKNOWN, value);
+            let value = self.builder.quiet_member(ranged, part, Namespace::VALUE);
+            self.variable(self.builder.text(name), node.end(), ExprId::UNKNOWN, value);
         }
     }
 
     /// In a case that lists one type, the variable has that type.
     pub(super) fn type_switch(&mut self, node: Node<'_>) {
-        let outer = self.b.open_block(node);
-        let name = node.field(Field::Alias).map_or("", |alias| self.b.text(alias));
+        let outer = self.builder.open_block(node);
+        let name = node.field(Field::Alias).map_or("", |alias| self.builder.text(alias));
         for part in node.children().filter(|part| !part.is_field(Field::Alias)) {
             if part.is_field(Field::Value) {
                 let subject = self.visit(part);
                 self.variable(name, part.end(), ExprId::UNKNOWN, subject);
             } else if part.kind() == Kind::TypeCase {
-                let switch = self.b.open_block(part);
+                let switch = self.builder.open_block(part);
                 let (types, body): (Vec<_>, Vec<_>) = part.children().partition(|child| child.is_field(Field::Type));
                 let cases: Vec<_> = types.iter().map(|&ty| self.visit(ty)).collect();
                 if let ([only], [written]) = (&cases[..], &types[..]) {
                     self.variable(name, written.end(), *only, ExprId::UNKNOWN);
                 }
                 body.into_iter().for_each(|statement| _ = self.visit(statement));
-                self.b.set_scope(switch);
+                self.builder.set_scope(switch);
             } else {
                 self.visit(part);
             }
         }
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 }

@@ -1,19 +1,21 @@
-use fgd_facts::{DeclId, Expr, ExprId, Meaning, Span, UseKind};
+use fgd_facts::{DeclId, Expr, ExprId, Namespace, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::{Lowerer, is_type_name};
 use crate::syntax::{Field, Kind, Node};
 
 /// What a name before a dot can be.
-const QUALIFIER: Meaning = Meaning::VALUE.union(Meaning::TYPE);
+const QUALIFIER: Namespace = Namespace::VALUE.union(Namespace::TYPE);
 
 impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::Identifier => self.b.name(node, Meaning::VALUE),
-            Kind::FieldAccess => self.field_access(node, Meaning::VALUE),
-            Kind::This => self.b.this(),
-            Kind::Super => self.b.enclosing_type().map_or(ExprId::UNKNOWN, |class| self.b.expr(Expr::Super(class))),
+            Kind::Identifier => self.builder.name(node, Namespace::VALUE),
+            Kind::FieldAccess => self.field_access(node, Namespace::VALUE),
+            Kind::This => self.builder.this(),
+            Kind::Super => {
+                self.builder.enclosing_type().map_or(ExprId::UNKNOWN, |class| self.builder.expr(Expr::Super(class)))
+            }
             Kind::Call => self.call(node),
             Kind::New => self.construction(node),
             Kind::Lambda => self.lambda(node),
@@ -26,14 +28,14 @@ impl Lowerer<'_> {
             Kind::Assignment => {
                 let (left, right) = (self.visit_field(node, Field::Left), self.visit_field(node, Field::Right));
                 if self.is_lambda(right) {
-                    self.b.expect(right, left);
+                    self.builder.expect(right, left);
                 }
                 left
             }
             Kind::Ternary => {
                 self.visit_field(node, Field::Condition);
                 let cases = [Field::Consequence, Field::Alternative].map(|case| self.visit_field(node, case));
-                self.b.union(cases[0], cases[1])
+                self.builder.union(cases[0], cases[1])
             }
             Kind::ArrayAccess => {
                 let array = self.visit_field(node, Field::Array);
@@ -44,19 +46,21 @@ impl Lowerer<'_> {
                 let element = self.optional_type(node.field(Field::Type));
                 let array = self.with_dimensions(element, node);
                 self.visit_field(node, Field::Value);
-                self.b.instance(array)
+                self.builder.instance(array)
             }
             Kind::ClassLiteral => {
                 let ty = self.optional_type(node.first_child());
-                let class = self.b.builtin("Class", &[ty]);
-                self.b.instance(class)
+                let class = self.builder.builtin("Class", &[ty]);
+                self.builder.instance(class)
             }
             Kind::String => self.literal("String"),
             Kind::Character => self.literal("$char"),
             Kind::Boolean => self.literal("$boolean"),
-            Kind::Integer => self.literal(if self.b.text(node).ends_with(['l', 'L']) { "$long" } else { "$int" }),
-            Kind::Float => self.literal(if self.b.text(node).ends_with(['f', 'F']) { "$float" } else { "$double" }),
-            Kind::Null => self.b.expr(Expr::Nothing),
+            Kind::Integer => self.literal(if self.builder.text(node).ends_with(['l', 'L']) { "$long" } else { "$int" }),
+            Kind::Float => {
+                self.literal(if self.builder.text(node).ends_with(['f', 'F']) { "$float" } else { "$double" })
+            }
+            Kind::Null => self.builder.expr(Expr::Nothing),
             Kind::TypeName | Kind::ScopedType | Kind::GenericType | Kind::ArrayType => self.ty(node),
             _ => self.visit_children(node),
         }
@@ -65,12 +69,12 @@ impl Lowerer<'_> {
     /// What stands before a dot: a value, a type or a package.
     fn qualifier(&mut self, node: Node<'_>) -> ExprId {
         let (expr, name) = match node.kind() {
-            Kind::Identifier => (self.b.name(node, QUALIFIER), Some(node)),
+            Kind::Identifier => (self.builder.name(node, QUALIFIER), Some(node)),
             Kind::FieldAccess => (self.field_access(node, QUALIFIER), node.field(Field::Field)),
             _ => (self.visit(node), None),
         };
-        if name.is_some_and(|name| is_type_name(self.b.text(name))) {
-            self.b.mark(expr, UseKind::Type);
+        if name.is_some_and(|name| is_type_name(self.builder.text(name))) {
+            self.builder.mark(expr, UseKind::Type);
         }
         expr
     }
@@ -87,18 +91,18 @@ impl Lowerer<'_> {
 
     /// `Outer.this` or `Outer.super`; if no enclosing class has that name, a value of the type that does.
     fn enclosing_class(&mut self, name: Node<'_>, receiver: fn(DeclId) -> Expr) -> ExprId {
-        let facts = self.b.facts();
-        let text = self.b.text(name).rsplit('.').next();
+        let facts = self.builder.facts();
+        let text = self.builder.text(name).rsplit('.').next();
         let is_named = |owner: DeclId| facts[owner].kind.is_type() && Some(facts.text(facts[owner].name)) == text;
-        let class = self.b.enclosing(|scope| is_named(scope.owner)).map(|scope| facts[scope].owner);
+        let class = self.builder.enclosing(|scope| is_named(scope.owner)).map(|scope| facts[scope].owner);
         let ty = self.qualifier(name);
         match class {
-            Some(class) => self.b.expr(receiver(class)),
-            None => self.b.instance(ty),
+            Some(class) => self.builder.expr(receiver(class)),
+            None => self.builder.instance(ty),
         }
     }
 
-    fn field_access(&mut self, node: Node<'_>, meaning: Meaning) -> ExprId {
+    fn field_access(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
         let (Some(object), Some(name)) = (node.field(Field::Object), node.field(Field::Field)) else {
             return self.visit_children(node);
         };
@@ -107,7 +111,7 @@ impl Lowerer<'_> {
         }
         self.class_in_package(object, name).unwrap_or_else(|| {
             let base = self.receiver(node, object);
-            self.b.member(base, name, meaning)
+            self.builder.member(base, name, namespace)
         })
     }
 
@@ -116,9 +120,9 @@ impl Lowerer<'_> {
         let callee = match node.field(Field::Object) {
             Some(object) => {
                 let base = self.receiver(node, object);
-                self.b.member(base, name, Meaning::CALL)
+                self.builder.member(base, name, Namespace::CALL)
             }
-            None => self.b.name(name, Meaning::CALL),
+            None => self.builder.name(name, Namespace::CALL),
         };
         let callee = self.with_type_arguments(callee, node.field(Field::TypeArguments));
         self.call_with_arguments(callee, node)
@@ -126,18 +130,18 @@ impl Lowerer<'_> {
 
     pub(super) fn call_with_arguments(&mut self, callee: ExprId, node: Node<'_>) -> ExprId {
         let args = node.field(Field::Arguments).map(|list| self.visit_each(list)).unwrap_or_default();
-        self.b.call(callee, &args)
+        self.builder.call(callee, &args)
     }
 
     fn construction(&mut self, node: Node<'_>) -> ExprId {
         let Some(written) = node.field(Field::Type) else { return self.visit_children(node) };
         let name = written.first_child().filter(|_| written.kind() == Kind::GenericType).unwrap_or(written);
-        let outer_instance = node.first_child().filter(|_| !self.b.text(node).starts_with("new "));
+        let outer_instance = node.first_child().filter(|_| !self.builder.text(node).starts_with("new "));
         let ty = match outer_instance.filter(|first| first.end() <= written.start() && first.kind() != Kind::Annotation)
         {
             Some(outer) => {
                 let outer = self.visit(outer);
-                let inner = self.b.member(outer, name, Meaning::TYPE);
+                let inner = self.builder.member(outer, name, Namespace::TYPE);
                 self.with_type_arguments(inner, written.child(Kind::TypeArguments))
             }
             None => self.ty(written),
@@ -153,7 +157,7 @@ impl Lowerer<'_> {
         let Some(first) = node.first_child() else { return ExprId::UNKNOWN };
         let base = self.qualifier(first);
         match node.children().skip(1).find(|part| part.kind() == Kind::Identifier) {
-            Some(name) => self.b.member(base, name, Meaning::CALL),
+            Some(name) => self.builder.member(base, name, Namespace::CALL),
             // `Type::new`: calling a type constructs it.
             None => base,
         }
@@ -162,15 +166,15 @@ impl Lowerer<'_> {
     fn cast(&mut self, node: Node<'_>) -> ExprId {
         let ty = node.fields(Field::Type).fold(ExprId::UNKNOWN, |all, written| {
             let ty = self.ty(written);
-            self.b.intersection(all, ty)
+            self.builder.intersection(all, ty)
         });
         let value = self.visit_field(node, Field::Value);
         self.expect_type(value, ty);
-        self.b.instance(ty)
+        self.builder.instance(ty)
     }
 
     pub(super) fn element_of_array(&mut self, array: ExprId) -> ExprId {
-        self.b.quiet_member(array, "$element", Meaning::VALUE)
+        self.builder.quiet_member(array, "$element", Namespace::VALUE)
     }
 
     fn unary(&mut self, node: Node<'_>) -> ExprId {
@@ -186,7 +190,7 @@ impl Lowerer<'_> {
         if node.has(Kind::Shift) {
             self.arithmetic(left, left)
         } else if node.has(Kind::Comparison)
-            || matches!(self.b.text(Span::new(first.end(), second.start())).trim(), "<" | ">")
+            || matches!(self.builder.text(Span::new(first.end(), second.start())).trim(), "<" | ">")
         {
             self.literal("$boolean")
         } else {
@@ -203,7 +207,7 @@ impl Lowerer<'_> {
         if left == int && right == int {
             return int;
         }
-        let (callee, args) = (self.b.builtin("$arithmetic", &[]), self.b.list(&[left, right]));
-        self.b.expr(Expr::Call { callee, args })
+        let (callee, args) = (self.builder.builtin("$arithmetic", &[]), self.builder.list(&[left, right]));
+        self.builder.expr(Expr::Call { callee, args })
     }
 }

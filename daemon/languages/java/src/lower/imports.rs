@@ -1,6 +1,6 @@
 //! Packages, imports and qualified names.
 
-use fgd_facts::{ExprId, Flags, Meaning, UseKind};
+use fgd_facts::{ExprId, Flags, Namespace, UseKind};
 
 use super::{Lowerer, is_type_name};
 use crate::syntax::{Field, Kind, Node};
@@ -8,9 +8,9 @@ use crate::syntax::{Field, Kind, Node};
 impl Lowerer<'_> {
     pub(super) fn package(&mut self, node: Node<'_>) {
         let Some(segments) = node.children().find_map(dotted) else { return };
-        if self.b.facts().outline.is_empty() {
+        if self.builder.facts().outline.is_empty() {
             let package = self.join(&segments);
-            self.b.outline(&package);
+            self.builder.outline(&package);
         }
     }
 
@@ -20,45 +20,49 @@ impl Lowerer<'_> {
         let (is_static, is_glob) = (node.has(Kind::Static), node.has(Kind::Asterisk));
         // The package ends at the first capital, or else where the form of the import says that it must have.
         let latest = (segments.len() + usize::from(is_glob)).saturating_sub(1 + usize::from(is_static));
-        let first_type = segments.iter().position(|&segment| self.b.text(segment).starts_with(char::is_uppercase));
+        let first_type =
+            segments.iter().position(|&segment| self.builder.text(segment).starts_with(char::is_uppercase));
         let (package, names) = segments.split_at(first_type.map_or(latest, |first| first.min(latest)));
-        let mut target = self.b.import(&self.join(package));
+        let mut target = self.builder.import(&self.join(package));
         for (index, &name) in names.iter().enumerate() {
             let is_member = is_static && !is_glob && index + 1 == names.len();
-            target =
-                self.b.quiet_member(target, self.b.text(name), if is_member { Meaning::all() } else { Meaning::TYPE });
+            target = self.builder.quiet_member(
+                target,
+                self.builder.text(name),
+                if is_member { Namespace::all() } else { Namespace::TYPE },
+            );
         }
         if is_glob {
             // Importing a package on demand makes a file depend only on the classes that it goes on to name.
             if !names.is_empty() {
-                self.b.record(target, last, UseKind::Import);
+                self.builder.record(target, last, UseKind::Import);
             }
-            self.b.alias("*", target, Flags::FILE_LOCAL);
+            self.builder.alias("*", target, Flags::FILE_LOCAL);
             return;
         }
         // A package of the project may have further classes in a dependency, or in generated code.
-        let outside = self.b.import("");
-        let outside = self.b.quiet_member(outside, self.b.text(last), Meaning::all());
-        let target = if is_static { target } else { self.b.either(target, outside) };
-        self.b.record(target, last, UseKind::Import);
-        let alias = self.b.alias(self.b.text(last), target, Flags::FILE_LOCAL);
-        self.b.decl(alias).meaning = if is_static { Meaning::all() } else { Meaning::TYPE };
+        let outside = self.builder.import("");
+        let outside = self.builder.quiet_member(outside, self.builder.text(last), Namespace::all());
+        let target = if is_static { target } else { self.builder.either(target, outside) };
+        self.builder.record(target, last, UseKind::Import);
+        let alias = self.builder.alias(self.builder.text(last), target, Flags::FILE_LOCAL);
+        self.builder.decl(alias).namespace = if is_static { Namespace::all() } else { Namespace::TYPE };
     }
 
     /// The class `name`, if `qualifier` is written like a package of several segments.
     pub(super) fn class_in_package(&mut self, qualifier: Node<'_>, name: Node<'_>) -> Option<ExprId> {
-        if !is_type_name(self.b.text(name)) && qualifier.kind() != Kind::ScopedType {
+        if !is_type_name(self.builder.text(name)) && qualifier.kind() != Kind::ScopedType {
             return None;
         }
         let segments = dotted(qualifier).filter(|segments| segments.len() > 1)?;
-        segments.iter().all(|&segment| !self.b.text(segment).contains(char::is_uppercase)).then(|| {
-            let package = self.b.import(&self.join(&segments));
-            self.b.member(package, name, Meaning::TYPE)
+        segments.iter().all(|&segment| !self.builder.text(segment).contains(char::is_uppercase)).then(|| {
+            let package = self.builder.import(&self.join(&segments));
+            self.builder.member(package, name, Namespace::TYPE)
         })
     }
 
     fn join(&self, segments: &[Node<'_>]) -> String {
-        segments.iter().map(|&segment| self.b.text(segment)).collect::<Vec<_>>().join(".")
+        segments.iter().map(|&segment| self.builder.text(segment)).collect::<Vec<_>>().join(".")
     }
 }
 

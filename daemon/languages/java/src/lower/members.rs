@@ -1,6 +1,6 @@
 //! Methods, constructors, lambdas, fields and annotations.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeId, Span, UseKind};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeId, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -13,15 +13,15 @@ const TEST_ANNOTATIONS: [&str; 7] =
 impl Lowerer<'_> {
     /// Declares a symbol, with what the modifiers of `node` say about it.
     pub(super) fn define(&mut self, kind: DeclKind, name: Node<'_>, node: Node<'_>) -> DeclId {
-        let decl = self.b.symbol(kind, name, node);
+        let decl = self.builder.symbol(kind, name, node);
         let modifiers = node.child(Kind::Modifiers);
-        self.b.decl(decl).flags = self.modifiers(modifiers, kind);
+        self.builder.decl(decl).flags = self.modifiers(modifiers, kind);
         let parts = modifiers.into_iter().flat_map(Node::parts);
         if let Some(last) = parts.take_while(|part| part.kind() == Kind::Annotation).last() {
-            let rest = self.b.text(Span::new(last.end(), name.start()));
+            let rest = self.builder.text(Span::new(last.end(), name.start()));
             // A keyword that the vocabulary leaves out, such as `public`, may come before the annotations.
-            if self.b.text(node).starts_with('@') {
-                self.b.detail(decl).header.start = name.start() - rest.trim_start().len() as u32;
+            if self.builder.text(node).starts_with('@') {
+                self.builder.detail(decl).header.start = name.start() - rest.trim_start().len() as u32;
             }
         }
         decl
@@ -37,7 +37,7 @@ impl Lowerer<'_> {
                 Kind::Final if kind.is_type() => Flags::FINAL,
                 Kind::Annotation => {
                     self.annotation(modifier);
-                    let name = modifier.field(Field::Name).and_then(|name| self.b.text(name).rsplit('.').next());
+                    let name = modifier.field(Field::Name).and_then(|name| self.builder.text(name).rsplit('.').next());
                     let is_test = kind == DeclKind::Method && name.is_some_and(|name| TEST_ANNOTATIONS.contains(&name));
                     if is_test { Flags::TEST } else { Flags::empty() }
                 }
@@ -49,11 +49,11 @@ impl Lowerer<'_> {
 
     pub(super) fn annotation(&mut self, node: Node<'_>) {
         let ty = self.optional_type(node.field(Field::Name));
-        self.b.mark(ty, UseKind::Decorator);
+        self.builder.mark(ty, UseKind::Decorator);
         for argument in node.fields(Field::Arguments).flat_map(Node::children) {
             match argument.first_child().filter(|_| argument.kind() == Kind::ElementPair) {
                 Some(key) => {
-                    self.b.member(ty, key, Meaning::CALL);
+                    self.builder.member(ty, key, Namespace::CALL);
                     self.visit_field(argument, Field::Value)
                 }
                 None => self.visit(argument),
@@ -74,11 +74,12 @@ impl Lowerer<'_> {
         }
         let kind = if node.kind() == Kind::Method { DeclKind::Method } else { DeclKind::Constructor };
         let method = self.define(kind, name, node);
-        let in_interface = self.b.enclosing_type().is_some_and(|ty| self.b.facts()[ty].kind == DeclKind::Interface);
+        let in_interface =
+            self.builder.enclosing_type().is_some_and(|ty| self.builder.facts()[ty].kind == DeclKind::Interface);
         let is_default = node.child(Kind::Modifiers).is_some_and(|modifiers| modifiers.has(Kind::Default));
-        let decl = self.b.decl(method);
+        let decl = self.builder.decl(method);
         if kind == DeclKind::Method {
-            decl.meaning = Meaning::CALL;
+            decl.namespace = Namespace::CALL;
         }
         if in_interface && decl.flags.contains(Flags::STATIC) {
             decl.flags |= Flags::PRIVATE;
@@ -86,20 +87,20 @@ impl Lowerer<'_> {
             decl.flags |= Flags::ABSTRACT;
         }
 
-        let outer = self.b.open_body(method, node);
+        let outer = self.builder.open_body(method, node);
         self.type_parameters(method, node);
         let returned = self.optional_type(node.field(Field::Type));
-        self.b.decl(method).ty = self.with_dimensions(returned, node);
+        self.builder.decl(method).ty = self.with_dimensions(returned, node);
         self.parameters(method, node.field(Field::Parameters));
         if let Some(thrown) = node.child(Kind::Throws) {
             self.types(thrown);
         }
         self.visit_field(node, Field::Value);
         if let Some(body) = body {
-            self.b.body_starts(method, body.start());
+            self.builder.body_starts(method, body.start());
             self.function_body(method, body);
         }
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     /// Lowers a block, and says whether it returns a value.
@@ -111,23 +112,23 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn lambda(&mut self, node: Node<'_>) -> ExprId {
-        let lambda = self.b.binding(DeclKind::Function, "");
-        let outer = self.b.open_body(lambda, node);
+        let lambda = self.builder.binding(DeclKind::Function, "");
+        let outer = self.builder.open_body(lambda, node);
         self.parameters(lambda, node.field(Field::Parameters));
         match node.field(Field::Body) {
             Some(block) if block.kind() == Kind::Block => {
                 let only_throws = block.children().last().is_some_and(|last| last.kind() == Kind::Throw);
                 if !self.function_body(lambda, block) && !only_throws {
-                    self.b.decl(lambda).ty = self.b.expr(Expr::Nothing);
+                    self.builder.decl(lambda).ty = self.builder.expr(Expr::Nothing);
                 }
             }
             body => {
                 let value = self.visit_optional(body);
-                self.b.returns(value);
+                self.builder.returns(value);
             }
         }
-        self.b.set_scope(outer);
-        self.b.expr(Expr::Decl(lambda))
+        self.builder.set_scope(outer);
+        self.builder.expr(Expr::Decl(lambda))
     }
 
     /// Declares the parameters in `list`, and returns each with the spans of its name and of its whole.
@@ -148,24 +149,24 @@ impl Lowerer<'_> {
             let name = name.map(Node::span).unwrap_or_default();
             let ty = self.optional_type(ty);
             let ty = self.with_dimensions(ty, node);
-            let param = self.b.binding(DeclKind::Parameter, self.b.text(name));
-            (self.b.decl(param).ty, self.b.decl(param).meaning) = (ty, Meaning::VALUE);
+            let param = self.builder.binding(DeclKind::Parameter, self.builder.text(name));
+            (self.builder.decl(param).ty, self.builder.decl(param).namespace) = (ty, Namespace::VALUE);
             if node.kind() == Kind::SpreadParameter {
                 let array = self.array_of(ty);
-                self.b.decl(param).flags |= Flags::REST;
-                self.b.decl(param).value = self.b.instance(array);
+                self.builder.decl(param).flags |= Flags::REST;
+                self.builder.decl(param).value = self.builder.instance(array);
                 self.variable(name, node.end(), array, ExprId::UNKNOWN);
             }
             params.push((param, name, node.span()));
         }
-        self.b.set_params(function, &params.iter().map(|param| param.0).collect::<Vec<_>>());
+        self.builder.set_params(function, &params.iter().map(|param| param.0).collect::<Vec<_>>());
         params
     }
 
     /// The type of a parameter as the function's body sees it.
     pub(super) fn declared_type(&mut self, param: DeclId) -> ExprId {
-        let ty = self.b.facts()[param].ty;
-        if self.b.facts()[param].flags.contains(Flags::REST) { self.array_of(ty) } else { ty }
+        let ty = self.builder.facts()[param].ty;
+        if self.builder.facts()[param].flags.contains(Flags::REST) { self.array_of(ty) } else { ty }
     }
 
     pub(super) fn field(&mut self, node: Node<'_>) {
@@ -175,14 +176,14 @@ impl Lowerer<'_> {
             let Some(name) = declarator.field(Field::Name) else { continue };
             let field = match flags {
                 None => self.define(DeclKind::Field, name, node),
-                Some(_) => self.b.symbol(DeclKind::Field, name, declarator),
+                Some(_) => self.builder.symbol(DeclKind::Field, name, declarator),
             };
-            self.b.decl(field).flags = *flags.get_or_insert(self.b.facts()[field].flags);
+            self.builder.decl(field).flags = *flags.get_or_insert(self.builder.facts()[field].flags);
             let ty = self.with_dimensions(written, declarator);
-            (self.b.decl(field).ty, self.b.decl(field).meaning) = (ty, Meaning::VALUE);
+            (self.builder.decl(field).ty, self.builder.decl(field).namespace) = (ty, Namespace::VALUE);
             if let Some(value) = declarator.field(Field::Value) {
-                if self.b.text(value).contains('\n') {
-                    self.b.body_starts(field, name.end());
+                if self.builder.text(value).contains('\n') {
+                    self.builder.body_starts(field, name.end());
                 }
                 self.initialiser(field, value);
             }
@@ -195,10 +196,10 @@ impl Lowerer<'_> {
             self.visit(value);
             return;
         }
-        let outer = self.b.open_body(field, value);
-        self.b.decl(field).body = ScopeId::FILE;
+        let outer = self.builder.open_body(field, value);
+        self.builder.decl(field).body = ScopeId::FILE;
         let value = self.visit(value);
-        self.expect_type(value, self.b.facts()[field].ty);
-        self.b.set_scope(outer);
+        self.expect_type(value, self.builder.facts()[field].ty);
+        self.builder.set_scope(outer);
     }
 }

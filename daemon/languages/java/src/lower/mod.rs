@@ -17,19 +17,19 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let (text, comments) = crate::comments::blank(source);
     let tree = GRAMMAR.parse_blanked(&text)?;
     let mut lowerer = Lowerer {
-        b: Builder::new(source, &RULES),
+        builder: Builder::new(source, &RULES),
         function: None,
         returns_a_value: false,
         switch: Switch::default(),
         literals: Vec::new(),
     };
-    lowerer.b.add_comments(&comments);
+    lowerer.builder.add_comments(&comments);
     lowerer.lower_tree(&tree);
-    Ok(lowerer.b.finish())
+    Ok(lowerer.builder.finish())
 }
 
 struct Lowerer<'s> {
-    b: Builder<'s>,
+    builder: Builder<'s>,
     /// The method or lambda that a `return` would leave.
     function: Option<DeclId>,
     /// Whether that function has had a `return` with a value.
@@ -50,7 +50,7 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
     type Kind = Kind;
 
     fn builder(&mut self) -> &mut Builder<'s> {
-        &mut self.b
+        &mut self.builder
     }
 
     fn visit(&mut self, node: Node<'_>) -> ExprId {

@@ -1,6 +1,6 @@
 //! The statements and patterns that bind names or pass on values.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Meaning, Span, UseKind};
+use fgd_facts::{DeclKind, Expr, ExprId, Namespace, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::{Lowerer, Switch};
@@ -8,23 +8,23 @@ use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     pub(super) fn variable(&mut self, name: impl Into<Span>, from: u32, ty: ExprId, value: ExprId) {
-        if self.b.facts()[self.b.scope()].kind.is_local() {
+        if self.builder.facts()[self.builder.scope()].kind.is_local() {
             let value = if ty.is_known() { ExprId::UNKNOWN } else { value };
-            let variable = self.b.local(self.b.text(name), from, ty, value);
-            self.b.decl(variable).meaning = Meaning::VALUE;
+            let variable = self.builder.local(self.builder.text(name), from, ty, value);
+            self.builder.decl(variable).namespace = Namespace::VALUE;
         }
     }
 
     /// If `value` is a lambda, it is one of the type `ty`.
     pub(super) fn expect_type(&mut self, value: ExprId, ty: ExprId) {
         if self.is_lambda(value) {
-            let expected = self.b.instance(ty);
-            self.b.expect(value, expected);
+            let expected = self.builder.instance(ty);
+            self.builder.expect(value, expected);
         }
     }
 
     pub(super) fn is_lambda(&self, value: ExprId) -> bool {
-        matches!(self.b.facts()[value], Expr::Decl(decl) if self.b.facts()[decl].kind == DeclKind::Function)
+        matches!(self.builder.facts()[value], Expr::Decl(decl) if self.builder.facts()[decl].kind == DeclKind::Function)
     }
 
     pub(super) fn locals(&mut self, node: Node<'_>) {
@@ -53,26 +53,26 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn for_each(&mut self, node: Node<'_>) {
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         let written = self.optional_type(node.field(Field::Type));
         let ty = self.with_dimensions(written, node);
         let mut element = self.visit_field(node, Field::Value);
         if !ty.is_known() {
-            let iterator = self.b.invoke(element, "iterator", &[]);
-            let (next, item) = (self.b.invoke(iterator, "next", &[]), self.element_of_array(element));
-            element = self.b.either(next, item);
+            let iterator = self.builder.invoke(element, "iterator", &[]);
+            let (next, item) = (self.builder.invoke(iterator, "next", &[]), self.element_of_array(element));
+            element = self.builder.either(next, item);
         }
         if let (Some(name), Some(body)) = (node.field(Field::Name), node.field(Field::Body)) {
             self.variable(name, body.start(), ty, element);
             self.visit(body);
         }
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     pub(super) fn catch_parameter(&mut self, node: Node<'_>) {
         let types = node.child(Kind::CatchType).map(|types| self.types(types)).unwrap_or_default();
         // With several types it has their common supertype, which is at least this one.
-        let ty = if let [only] = types[..] { only } else { self.b.builtin("Exception", &[]) };
+        let ty = if let [only] = types[..] { only } else { self.builder.builtin("Exception", &[]) };
         node.fields(Field::Name).for_each(|name| self.variable(name, name.end(), ty, ExprId::UNKNOWN));
     }
 
@@ -81,8 +81,8 @@ impl Lowerer<'_> {
         let value = self.visit(written);
         self.returns_a_value = true;
         match self.function {
-            Some(lambda) if self.b.facts()[lambda].kind == DeclKind::Function => self.b.returns(value),
-            Some(method) => self.expect_type(value, self.b.facts()[method].ty),
+            Some(lambda) if self.builder.facts()[lambda].kind == DeclKind::Function => self.builder.returns(value),
+            Some(method) => self.expect_type(value, self.builder.facts()[method].ty),
             None => {}
         }
     }
@@ -90,36 +90,36 @@ impl Lowerer<'_> {
     pub(super) fn switch(&mut self, node: Node<'_>) -> ExprId {
         let selector = self.visit_field(node, Field::Condition);
         let outer = std::mem::replace(&mut self.switch, Switch { selector, result: ExprId::UNKNOWN });
-        let scope = self.b.open_block(node);
+        let scope = self.builder.open_block(node);
         for case in node.fields(Field::Body).flat_map(Node::children) {
             match case.child(Kind::ExpressionStatement).filter(|_| case.kind() == Kind::Block) {
                 Some(arrow) => {
-                    let outer = self.b.open_block(case);
+                    let outer = self.builder.open_block(case);
                     self.visit_optional(case.child(Kind::SwitchLabel));
                     self.yield_statement(arrow);
-                    self.b.set_scope(outer);
+                    self.builder.set_scope(outer);
                 }
                 None => _ = self.visit(case),
             }
         }
-        self.b.set_scope(scope);
+        self.builder.set_scope(scope);
         std::mem::replace(&mut self.switch, outer).result
     }
 
     pub(super) fn yield_statement(&mut self, node: Node<'_>) {
         let value = self.visit_optional(node.first_child());
-        self.switch.result = self.b.union(self.switch.result, value);
+        self.switch.result = self.builder.union(self.switch.result, value);
     }
 
     /// A bare name is a constant of the selector's enum, or else a constant in scope.
     pub(super) fn switch_label(&mut self, node: Node<'_>) {
         for label in node.children() {
             if label.kind() == Kind::Identifier {
-                let text = self.b.text(label);
-                let of_enum = self.b.quiet_member(self.switch.selector, text, Meaning::VALUE);
-                let in_scope = self.b.quiet_name(text, label.start(), Meaning::VALUE);
-                let constant = self.b.either(in_scope, of_enum);
-                self.b.record(constant, label, UseKind::Read);
+                let text = self.builder.text(label);
+                let of_enum = self.builder.quiet_member(self.switch.selector, text, Namespace::VALUE);
+                let in_scope = self.builder.quiet_name(text, label.start(), Namespace::VALUE);
+                let constant = self.builder.either(in_scope, of_enum);
+                self.builder.record(constant, label, UseKind::Read);
             } else {
                 self.visit(label);
             }

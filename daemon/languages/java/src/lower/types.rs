@@ -1,6 +1,6 @@
 //! Written types and type parameters.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Meaning};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Namespace};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -21,15 +21,15 @@ pub(super) const PRIMITIVES: [(&str, &str, &str); 8] = [
 impl Lowerer<'_> {
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::TypeName if self.b.text(node) == "var" => ExprId::UNKNOWN,
-            Kind::TypeName | Kind::Identifier => self.b.name(node, Meaning::TYPE),
+            Kind::TypeName if self.builder.text(node) == "var" => ExprId::UNKNOWN,
+            Kind::TypeName | Kind::Identifier => self.builder.name(node, Namespace::TYPE),
             Kind::ScopedType | Kind::ScopedIdentifier => {
                 let (Some(qualifier), Some(name)) = (node.first_child(), node.children().last()) else {
                     return ExprId::UNKNOWN;
                 };
                 self.class_in_package(qualifier, name).unwrap_or_else(|| {
                     let base = self.ty(qualifier);
-                    self.b.member(base, name, Meaning::TYPE)
+                    self.builder.member(base, name, Namespace::TYPE)
                 })
             }
             Kind::GenericType => {
@@ -41,10 +41,10 @@ impl Lowerer<'_> {
                 self.with_dimensions(element, node)
             }
             Kind::PrimitiveType => {
-                let primitive = PRIMITIVES.iter().find(|primitive| primitive.0 == self.b.text(node));
-                primitive.map_or(ExprId::UNKNOWN, |primitive| self.b.builtin(primitive.1, &[]))
+                let primitive = PRIMITIVES.iter().find(|primitive| primitive.0 == self.builder.text(node));
+                primitive.map_or(ExprId::UNKNOWN, |primitive| self.builder.builtin(primitive.1, &[]))
             }
-            Kind::Void => self.b.expr(Expr::Nothing),
+            Kind::Void => self.builder.expr(Expr::Nothing),
             // A wildcard stands for its bound, upper or lower: either is what a lambda's parameter gets.
             Kind::AnnotatedType | Kind::Wildcard => {
                 let parts = node.children().filter(|part| part.kind() != Kind::Super);
@@ -66,7 +66,7 @@ impl Lowerer<'_> {
 
     pub(super) fn with_type_arguments(&mut self, base: ExprId, list: Option<Node<'_>>) -> ExprId {
         let args = list.map(|list| self.types(list)).unwrap_or_default();
-        self.b.apply(base, &args)
+        self.builder.apply(base, &args)
     }
 
     /// `element` inside as many arrays as `node` has pairs of brackets.
@@ -74,7 +74,7 @@ impl Lowerer<'_> {
         for dimensions in node.fields(Field::Dimensions) {
             let is_sized = dimensions.kind() == Kind::SizedDimension;
             self.visit_children(dimensions);
-            for _ in 0..if is_sized { 1 } else { self.b.text(dimensions).matches('[').count() } {
+            for _ in 0..if is_sized { 1 } else { self.builder.text(dimensions).matches('[').count() } {
                 element = self.array_of(element);
             }
         }
@@ -82,10 +82,11 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn array_of(&mut self, element: ExprId) -> ExprId {
-        let name = if let Expr::Builtin(name) = self.b.facts()[element] { self.b.facts().text(name) } else { "" };
+        let name =
+            if let Expr::Builtin(name) = self.builder.facts()[element] { self.builder.facts().text(name) } else { "" };
         match PRIMITIVES.iter().find(|primitive| primitive.1 == name) {
-            Some(primitive) => self.b.builtin(primitive.2, &[]),
-            None => self.b.builtin("$Array", &[element]),
+            Some(primitive) => self.builder.builtin(primitive.2, &[]),
+            None => self.builder.builtin("$Array", &[element]),
         }
     }
 
@@ -94,18 +95,18 @@ impl Lowerer<'_> {
         let mut generics = Vec::new();
         for written in node.fields(Field::TypeParameters).flat_map(Node::children) {
             let Some(name) = written.child(Kind::TypeName) else { continue };
-            let param = self.b.binding(DeclKind::TypeParameter, self.b.text(name));
+            let param = self.builder.binding(DeclKind::TypeParameter, self.builder.text(name));
             let bounds = written.child(Kind::TypeBound).map(|bounds| self.types(bounds)).unwrap_or_default();
-            self.b.add_bases(param, &bounds);
-            generics.push(self.b.expr(Expr::Decl(param)));
+            self.builder.add_bases(param, &bounds);
+            generics.push(self.builder.expr(Expr::Decl(param)));
         }
-        self.b.set_generics(owner, &generics);
+        self.builder.set_generics(owner, &generics);
     }
 
     /// A value of a prelude type.
     pub(super) fn literal(&mut self, name: &'static str) -> ExprId {
         self.literals.iter().find(|known| known.0 == name).map(|known| known.1).unwrap_or_else(|| {
-            let value = self.b.literal(name);
+            let value = self.builder.literal(name);
             self.literals.push((name, value));
             value
         })

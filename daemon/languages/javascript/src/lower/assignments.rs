@@ -19,12 +19,12 @@ impl<'s> Lowerer<'s> {
             && matches!(left.kind(), Kind::Member | Kind::Subscript)
             && let Some(decl) = self.declaring_assignment(node, left, right)
         {
-            return self.b.expr(Expr::Decl(decl));
+            return self.builder.expr(Expr::Decl(decl));
         }
         let (target, value) = (self.visit(left), self.visit(right));
         self.expect(value, target);
         let is_replaced =
-            self.b.text(Span::new(left.end(), right.start())).trim_ascii_start().starts_with(['=', '|', '?']);
+            self.builder.text(Span::new(left.end(), right.start())).trim_ascii_start().starts_with(['=', '|', '?']);
         if left.kind() == Kind::Identifier && is_replaced {
             self.evolve(left, value, Span::new(node.end(), self.block_end));
         } else if let (Kind::Subscript, Some(array)) = (left.kind(), left.field(Field::Object)) {
@@ -32,7 +32,7 @@ impl<'s> Lowerer<'s> {
         } else if self.is_typed && left.kind() == Kind::Member {
             self.note_field_value(left, value);
         }
-        if node.kind() == Kind::Assignment { value } else { self.b.either(target, value) }
+        if node.kind() == Kind::Assignment { value } else { self.builder.either(target, value) }
     }
 
     fn declaring_assignment(&mut self, node: Node<'_>, left: Node<'_>, right: Node<'_>) -> Option<DeclId> {
@@ -40,23 +40,26 @@ impl<'s> Lowerer<'s> {
             return Some(self.export_value(node.span(), left.field(Field::Property)?.span(), right, "="));
         }
         let object = left.field(Field::Object)?;
-        let is_method = || self.b.text(object).ends_with(".prototype") && right.kind() == Kind::Function;
+        let is_method = || self.builder.text(object).ends_with(".prototype") && right.kind() == Kind::Function;
         let is_field = |index| object.kind() == Kind::This && self.is_fixed_key(index);
         let index =
             left.field(Field::Index).filter(|&index| index.kind() == Kind::String || is_method() || is_field(index));
         let name = left.field(Field::Property).map(Node::span).or(index.map(key_span))?;
-        if self.b.text(name) == "prototype" {
+        if self.builder.text(name) == "prototype" {
             return self.replace_prototype(left, right);
         }
         let is_function = matches!(right.kind(), Kind::Function | Kind::Arrow | Kind::Class);
         let site = match self.holder(object) {
-            Some(holder) => self.assigned_site(holder.site_at(self.b.source(), name, node.span()), left, right)?,
+            Some(holder) => {
+                self.assigned_site(holder.site_at(self.builder.source(), name, node.span()), left, right)?
+            }
             // No name leads to it, but users look for it and its calls need an owner.
             None if is_function && self.function.scope == ScopeId::FILE && object.kind() != Kind::This => {
                 let target = self.visit(left);
-                let site = Site { is_bound: false, ..self.here(true).site_at(self.b.source(), name, node.span()) };
+                let site =
+                    Site { is_bound: false, ..self.here(true).site_at(self.builder.source(), name, node.span()) };
                 let decl = self.define(site, ExprId::UNKNOWN, Some(right));
-                self.b.decl(decl).expected = target;
+                self.builder.decl(decl).expected = target;
                 return Some(decl);
             }
             None => return None,
@@ -67,7 +70,7 @@ impl<'s> Lowerer<'s> {
             return Some(self.pass_on(site, right));
         }
         let decl = self.define(site, ty, Some(right));
-        if !ty.is_known() && self.b.text(right) == "[]" {
+        if !ty.is_known() && self.builder.text(right) == "[]" {
             self.evolving.insert(decl, 0);
         }
         Some(decl)
@@ -76,19 +79,19 @@ impl<'s> Lowerer<'s> {
     /// Whether `index` names something of the top level, as the symbol in `this[kSocket]` is.
     fn is_fixed_key(&self, index: Node<'_>) -> bool {
         index.kind() == Kind::Identifier
-            && self.find(self.b.text(index)).is_none_or(|decl| self.b.facts()[decl].scope == ScopeId::FILE)
+            && self.find(self.builder.text(index)).is_none_or(|decl| self.builder.facts()[decl].scope == ScopeId::FILE)
     }
 
     /// How the assignment `left = right` declares the member at `site`, if it does.
     fn assigned_site(&mut self, mut site: Site<'s>, left: Node<'_>, right: Node<'_>) -> Option<Site<'s>> {
-        let written = self.b.text(right);
-        let rebinds = written.strip_prefix(self.b.text(left)).is_some_and(|rest| rest.starts_with(".bind("));
+        let written = self.builder.text(right);
+        let rebinds = written.strip_prefix(self.builder.text(left)).is_some_and(|rest| rest.starts_with(".bind("));
         if rebinds || written.ends_with("void 0") || site.name == "constructor" {
             return None;
         }
         site.is_constant = left.field(Field::Object)?.kind() != Kind::This;
         if let Some(&earlier) = self.declared.get(&declared_key(site.scope, site.flags, site.name)) {
-            let earlier = &self.b.facts()[earlier];
+            let earlier = &self.builder.facts()[earlier];
             let is_open = matches!(earlier.kind, DeclKind::Field | DeclKind::Variable) && !earlier.ty.is_known();
             if !is_open {
                 return None;
@@ -103,15 +106,15 @@ impl<'s> Lowerer<'s> {
     /// In `var app = module.exports = …`, the value is defined under the first name and the others stand for it.
     pub(super) fn define_chain(&mut self, site: Site<'s>, ty: ExprId, node: Node<'_>) -> Option<DeclId> {
         let left = node.field(Field::Left).filter(|_| node.kind() == Kind::Assignment)?;
-        let name = match self.b.text(left) {
+        let name = match self.builder.text(left) {
             "exports" => "",
             _ if self.is_exports(left) => "=",
-            _ if self.is_exports(left.field(Field::Object)?) => self.b.text(left.field(Field::Property)?),
+            _ if self.is_exports(left.field(Field::Object)?) => self.builder.text(left.field(Field::Property)?),
             _ => return None,
         };
         let decl = self.define(site, ty, node.field(Field::Right));
         if !name.is_empty() && (site.name != name || !site.flags.contains(Flags::EXPORT_ONLY)) {
-            let target = self.b.expr(Expr::Decl(decl));
+            let target = self.builder.expr(Expr::Decl(decl));
             self.export_as(name, target);
         }
         Some(decl)
@@ -127,14 +130,18 @@ impl<'s> Lowerer<'s> {
             Kind::This if !self.is_typed => {
                 let Receiver { value, class } = self.function.receiver;
                 let members = self.members_of(class?, Exposure::All);
-                Some(if matches!(self.b.facts()[value], Expr::TypeOf(_)) { self.static_side(members) } else { members })
+                Some(if matches!(self.builder.facts()[value], Expr::TypeOf(_)) {
+                    self.static_side(members)
+                } else {
+                    members
+                })
             }
             Kind::Member if !self.is_typed => self.prototype_holder(object).or_else(|| {
                 let decl = self.declared_member(object)?;
                 self.holder_of_declaration(decl)
             }),
             Kind::Identifier => {
-                let decl = *self.declared.get(&(self.b.scope(), Name::of(self.b.text(object))))?;
+                let decl = *self.declared.get(&(self.builder.scope(), Name::of(self.builder.text(object))))?;
                 self.holder_of_declaration(decl)
             }
             _ => None,
@@ -144,7 +151,7 @@ impl<'s> Lowerer<'s> {
     /// The declaration that an earlier assignment has made of the member at `node`.
     pub(super) fn declared_member(&mut self, node: Node<'_>) -> Option<DeclId> {
         let holder = self.holder(node.field(Field::Object)?)?;
-        let name = self.b.text(node.field(Field::Property)?);
+        let name = self.builder.text(node.field(Field::Property)?);
         self.declared.get(&declared_key(holder.scope, holder.flags, name)).copied()
     }
 
@@ -152,7 +159,7 @@ impl<'s> Lowerer<'s> {
         if let Some(&holder) = self.holders.get(&id) {
             return Some(holder);
         }
-        let decl = &self.b.facts()[id];
+        let decl = &self.builder.facts()[id];
         let exposure = if decl.is_symbol() { Exposure::All } else { Exposure::Functions };
         match decl.kind {
             DeclKind::Class if !self.is_typed => {
@@ -160,7 +167,7 @@ impl<'s> Lowerer<'s> {
                 Some(self.static_side(members))
             }
             DeclKind::Object if !self.is_typed => Some(self.members_of(id, exposure)),
-            DeclKind::Function if self.b.facts()[decl.scope].kind == ScopeKind::Module => {
+            DeclKind::Function if self.builder.facts()[decl.scope].kind == ScopeKind::Module => {
                 Some(self.function_properties(id))
             }
             DeclKind::Function => Some(self.local_function_properties(id)),
@@ -171,27 +178,27 @@ impl<'s> Lowerer<'s> {
     /// From here on, a local function's name read as a value is also an object that holds its properties.
     fn local_function_properties(&mut self, function: DeclId) -> Holder {
         let (object, holder) = self.empty_object(self.nameless(Span::default(), Exposure::Functions));
-        let [object, callable] = [object, function].map(|decl| self.b.expr(Expr::Decl(decl)));
-        let value = self.b.intersection(object, callable);
-        let both = self.b.local("", 0, ExprId::UNKNOWN, value);
-        let name = self.b.facts()[function].name;
-        (self.b.decl(both).name, self.b.decl(both).meaning) = (name, fgd_facts::Meaning::VALUE);
+        let [object, callable] = [object, function].map(|decl| self.builder.expr(Expr::Decl(decl)));
+        let value = self.builder.intersection(object, callable);
+        let both = self.builder.local("", 0, ExprId::UNKNOWN, value);
+        let name = self.builder.facts()[function].name;
+        (self.builder.decl(both).name, self.builder.decl(both).namespace) = (name, fgd_facts::Namespace::VALUE);
         self.holders.insert(function, holder);
         holder
     }
 
     /// The properties of a function are those of a namespace that shares its name.
     fn function_properties(&mut self, function: DeclId) -> Holder {
-        let namespace = self.b.binding(DeclKind::Namespace, "");
-        let fgd_facts::Decl { name, flags, body, .. } = self.b.facts()[function];
-        let decl = self.b.decl(namespace);
-        (decl.name, decl.flags, decl.meaning) =
-            (name, flags & (Flags::FILE_LOCAL | Flags::EXPORT_ONLY), fgd_facts::Meaning::VALUE);
+        let namespace = self.builder.binding(DeclKind::Namespace, "");
+        let fgd_facts::Decl { name, flags, body, .. } = self.builder.facts()[function];
+        let decl = self.builder.decl(namespace);
+        (decl.name, decl.flags, decl.namespace) =
+            (name, flags & (Flags::FILE_LOCAL | Flags::EXPORT_ONLY), fgd_facts::Namespace::VALUE);
         // Its members are named after the symbol whose scope is around theirs.
-        let outer = self.b.set_scope(body);
-        self.b.open_body(namespace, Span::default());
-        let scope = self.b.set_scope(outer);
-        let receiver = Receiver { value: self.b.expr(Expr::Module(scope)), class: None };
+        let outer = self.builder.set_scope(body);
+        self.builder.open_body(namespace, Span::default());
+        let scope = self.builder.set_scope(outer);
+        let receiver = Receiver { value: self.builder.expr(Expr::Module(scope)), class: None };
         let holder = Holder { scope, flags: Flags::empty(), exposure: Exposure::All, receiver };
         self.holders.insert(function, holder);
         holder
@@ -199,13 +206,13 @@ impl<'s> Lowerer<'s> {
 
     /// Notes a variable that later statements say more about.
     pub(super) fn note_initialiser(&mut self, id: DeclId, written: Option<Node<'_>>) {
-        let decl = &self.b.facts()[id];
+        let decl = &self.builder.facts()[id];
         if decl.kind != DeclKind::Variable || decl.ty.is_known() {
             return;
         }
         match written {
-            Some(written) if written.kind() != Kind::Null && self.b.text(written) != "[]" => {
-                if (self.b.text(written).ends_with(".prototype") || self.is_exports(written))
+            Some(written) if written.kind() != Kind::Null && self.builder.text(written) != "[]" => {
+                if (self.builder.text(written).ends_with(".prototype") || self.is_exports(written))
                     && let Some(holder) = self.holder(written)
                 {
                     self.holders.insert(id, holder);
@@ -216,11 +223,13 @@ impl<'s> Lowerer<'s> {
     }
 
     fn evolve(&mut self, name: Node<'_>, value: ExprId, region: Span) {
-        let Some(decl) = self.find(self.b.text(name)).filter(|decl| self.evolving.contains_key(decl)) else { return };
-        if value.is_known() && self.b.facts()[value] != Expr::Nothing {
+        let Some(decl) = self.find(self.builder.text(name)).filter(|decl| self.evolving.contains_key(decl)) else {
+            return;
+        };
+        if value.is_known() && self.builder.facts()[value] != Expr::Nothing {
             self.add_evolution(decl, value, false);
-            if !self.b.facts()[decl].is_symbol() {
-                self.b.narrow(name, value, region);
+            if !self.builder.facts()[decl].is_symbol() {
+                self.builder.narrow(name, value, region);
             }
         }
     }
@@ -228,15 +237,15 @@ impl<'s> Lowerer<'s> {
     /// A field that is declared with no type and no value takes the type of what is first assigned to it.
     fn note_field_value(&mut self, field: Node<'_>, value: ExprId) -> Option<()> {
         field.field(Field::Object).filter(|object| object.kind() == Kind::This)?;
-        let members = self.b.facts()[self.function.receiver.class?].body;
-        let key = declared_key(members, Flags::empty(), self.b.text(field.field(Field::Property)?));
-        let decl = self.b.decl(*self.declared.get(&key)?);
+        let members = self.builder.facts()[self.function.receiver.class?].body;
+        let key = declared_key(members, Flags::empty(), self.builder.text(field.field(Field::Property)?));
+        let decl = self.builder.decl(*self.declared.get(&key)?);
         (decl.kind == DeclKind::Field && !decl.ty.is_known() && !decl.value.is_known()).then(|| decl.value = value)
     }
 
     pub(super) fn note_push(&mut self, callee: Node<'_>, args: &[ExprId]) {
         if let (true, Some(array), &[element]) =
-            (self.b.text(callee).ends_with(".push"), callee.field(Field::Object), args)
+            (self.builder.text(callee).ends_with(".push"), callee.field(Field::Object), args)
         {
             self.note_element(array, element);
         }
@@ -245,7 +254,7 @@ impl<'s> Lowerer<'s> {
     /// An array that was declared empty takes its element type from the first thing that is put in it.
     fn note_element(&mut self, array: Node<'_>, element: ExprId) {
         let decl = match array.kind() {
-            Kind::Identifier => self.find(self.b.text(array)),
+            Kind::Identifier => self.find(self.builder.text(array)),
             _ if array.field(Field::Object).is_some_and(|object| object.kind() == Kind::This) => {
                 self.declared_member(array)
             }
@@ -261,8 +270,8 @@ impl<'s> Lowerer<'s> {
         let count = self.evolving.entry(variable).or_default();
         if *count < MAX_EVOLUTIONS {
             *count += 1;
-            let earlier = if replaces { ExprId::UNKNOWN } else { self.b.facts()[variable].value };
-            self.b.decl(variable).value = self.b.union(value, earlier);
+            let earlier = if replaces { ExprId::UNKNOWN } else { self.builder.facts()[variable].value };
+            self.builder.decl(variable).value = self.builder.union(value, earlier);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Calls, `new`, JSX tags and the calls that define tests.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Flags, Meaning, ScopeId, UseKind};
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Namespace, ScopeId, UseKind};
 use fgd_syntax::Lowering;
 
 use super::definitions::{Exposure, Site};
@@ -62,7 +62,7 @@ impl<'s> Lowerer<'s> {
         }
         let callee = match function.kind() {
             Kind::Super => self.super_constructor(function),
-            _ => self.reference(function, Meaning::VALUE),
+            _ => self.reference(function, Namespace::VALUE),
         };
         let callee = self.with_type_arguments(callee, node);
         let args = self.arguments(node);
@@ -72,11 +72,12 @@ impl<'s> Lowerer<'s> {
 
     /// Makes the call, and tells lambdas that lie deeper in an argument, as in `pipe(map(x => …))`, what it expects.
     fn call_with(&mut self, callee: ExprId, args: &[ExprId]) -> ExprId {
-        let call = self.b.call(callee, args);
+        let call = self.builder.call(callee, args);
         for (index, &arg) in (0..u16::MAX).zip(args) {
-            if matches!(self.b.facts()[arg], Expr::Union(..) | Expr::Tuple(_)) || !self.untyped_lambdas(arg).is_empty()
+            if matches!(self.builder.facts()[arg], Expr::Union(..) | Expr::Tuple(_))
+                || !self.untyped_lambdas(arg).is_empty()
             {
-                let expected = self.b.expr(Expr::Argument { call, index });
+                let expected = self.builder.expr(Expr::Argument { call, index });
                 self.expect(arg, expected);
             }
         }
@@ -86,12 +87,12 @@ impl<'s> Lowerer<'s> {
     /// The nearest constructor above the current class, or else the class that it extends.
     fn super_constructor(&mut self, keyword: Node<'_>) -> ExprId {
         let Some(class) = self.function.receiver.class else { return ExprId::UNKNOWN };
-        let above = self.b.expr(Expr::Super(class));
-        let constructor = self.b.quiet_member(above, "<new>", Meaning::all());
-        let base = self.b.facts().list(self.b.facts()[class].bases).first().copied().unwrap_or_default();
-        let base = if let Expr::Apply { base, .. } = self.b.facts()[base] { base } else { base };
-        let callee = self.b.expr(Expr::Either(constructor, base));
-        self.b.record(callee, keyword, UseKind::Read)
+        let above = self.builder.expr(Expr::Super(class));
+        let constructor = self.builder.quiet_member(above, "<new>", Namespace::all());
+        let base = self.builder.facts().list(self.builder.facts()[class].bases).first().copied().unwrap_or_default();
+        let base = if let Expr::Apply { base, .. } = self.builder.facts()[base] { base } else { base };
+        let callee = self.builder.expr(Expr::Either(constructor, base));
+        self.builder.record(callee, keyword, UseKind::Read)
     }
 
     pub(super) fn construction(&mut self, node: Node<'_>) -> ExprId {
@@ -106,7 +107,7 @@ impl<'s> Lowerer<'s> {
         let Some(list) = call.field(Field::Arguments) else { return Vec::new() };
         if list.kind() != Kind::Arguments {
             self.visit(list);
-            return vec![self.b.expr(Expr::Spread)];
+            return vec![self.builder.expr(Expr::Spread)];
         }
         let argument = |argument: Node<'_>| match argument.kind() {
             Kind::Object if self.function.scope != ScopeId::FILE => self.object_literal(argument, Exposure::Hidden),
@@ -118,10 +119,11 @@ impl<'s> Lowerer<'s> {
     /// A component's tag is a call of it, with an object of the attributes.
     pub(super) fn jsx_tag(&mut self, node: Node<'_>) -> ExprId {
         let is_element = |name: &Node<'_>| {
-            name.kind() != Kind::Member && self.b.text(*name).starts_with(|first: char| first.is_ascii_lowercase())
+            name.kind() != Kind::Member
+                && self.builder.text(*name).starts_with(|first: char| first.is_ascii_lowercase())
         };
         let name = node.field(Field::Name).filter(|name| !is_element(name));
-        let component = name.map(|name| self.reference(name, Meaning::VALUE));
+        let component = name.map(|name| self.reference(name, Namespace::VALUE));
         let mut props = None;
         for attribute in node.fields(Field::Attribute) {
             let mut parts = attribute.children();
@@ -131,15 +133,15 @@ impl<'s> Lowerer<'s> {
                 {
                     let (_, members) =
                         *props.get_or_insert_with(|| self.empty_object(self.nameless(node, Exposure::Hidden)));
-                    self.function(members.site(self.b.source(), name, attribute), value);
+                    self.function(members.site(self.builder.source(), name, attribute), value);
                 }
                 _ => _ = self.visit(attribute),
             }
         }
         if let Some(component) = component {
             let callee = self.with_type_arguments(component, node);
-            let props = self.b.expr(props.map_or(Expr::Spread, |(object, _)| Expr::Decl(object)));
-            self.b.call(callee, &[props]);
+            let props = self.builder.expr(props.map_or(Expr::Spread, |(object, _)| Expr::Decl(object)));
+            self.builder.call(callee, &[props]);
         }
         ExprId::UNKNOWN
     }
@@ -150,23 +152,24 @@ impl<'s> Lowerer<'s> {
         let title = arguments.next().filter(|title| matches!(title.kind(), Kind::String | Kind::Template))?;
         let callback = arguments.find(|argument| matches!(argument.kind(), Kind::Arrow | Kind::Function))?;
         self.is_test_function(call.field(Field::Function)?).then_some(())?;
-        let name = self.b.text(unquoted(title)).lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or("test");
+        let name =
+            self.builder.text(unquoted(title)).lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or("test");
         let site =
             Site { name, name_span: unquoted(title), flags: Flags::TEST, ..self.nameless(call, Exposure::Functions) };
         let test = self.declare(DeclKind::Function, site);
-        self.b.body_starts(test, callback.field(Field::Body).unwrap_or(callback).start());
-        let outer = self.b.open_body(test, call);
+        self.builder.body_starts(test, callback.field(Field::Body).unwrap_or(callback).start());
+        let outer = self.builder.open_body(test, call);
         self.call(call);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
         Some(())
     }
 
     fn is_test_function(&self, callee: Node<'_>) -> bool {
-        let is_modifier = |name: Node<'_>| TEST_MODIFIERS.contains(&self.b.text(name));
+        let is_modifier = |name: Node<'_>| TEST_MODIFIERS.contains(&self.builder.text(name));
         let inner = match callee.kind() {
             Kind::Call => callee.field(Field::Function),
             Kind::Member if callee.field(Field::Property).is_some_and(is_modifier) => callee.field(Field::Object),
-            _ => return TEST_FUNCTIONS.contains(&self.b.text(callee)),
+            _ => return TEST_FUNCTIONS.contains(&self.builder.text(callee)),
         };
         inner.is_some_and(|inner| self.is_test_function(inner))
     }

@@ -1,6 +1,6 @@
 //! Classes, interfaces, enums, type aliases and namespaces.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeId, Span, UseKind};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeId, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::definitions::{Exposure, Holder, Site};
@@ -15,9 +15,9 @@ impl<'s> Lowerer<'s> {
         self.decorators(node);
         let decl = self.declare_type(DeclKind::Class, site, node);
         if self.is_ambient {
-            self.b.decl(decl).flags |= Flags::STUB;
+            self.builder.decl(decl).flags |= Flags::STUB;
         }
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         if node.kind() == Kind::Class {
             self.bind_own_name(decl, node);
         }
@@ -34,9 +34,9 @@ impl<'s> Lowerer<'s> {
             }
         }
         self.documented_bases(&doc, &mut bases);
-        self.b.add_bases(decl, &bases);
+        self.builder.add_bases(decl, &bases);
         self.members(decl, node.field(Field::Body), Exposure::All);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
         decl
     }
 
@@ -48,7 +48,7 @@ impl<'s> Lowerer<'s> {
             _ => {
                 let class = self.visit(node);
                 let instance = self.result_of(class);
-                self.b.expr(Expr::TypeOf(instance))
+                self.builder.expr(Expr::TypeOf(instance))
             }
         }
     }
@@ -56,28 +56,28 @@ impl<'s> Lowerer<'s> {
     /// A type at the top level merges with others of its name: in its file, and in a declaration file beside it.
     fn declare_type(&mut self, kind: DeclKind, site: Site<'s>, node: Node<'_>) -> DeclId {
         let decl = self.declare(kind, Site { exposure: Exposure::All, ..site });
-        let is_open = site.is_bound && self.b.facts()[site.scope].kind == fgd_facts::ScopeKind::Module;
-        self.b.decl(decl).flags.set(Flags::OPEN, is_open);
-        node.fields(Field::Body).for_each(|body| self.b.body_starts(decl, body.start()));
+        let is_open = site.is_bound && self.builder.facts()[site.scope].kind == fgd_facts::ScopeKind::Module;
+        self.builder.decl(decl).flags.set(Flags::OPEN, is_open);
+        node.fields(Field::Body).for_each(|body| self.builder.body_starts(decl, body.start()));
         decl
     }
 
     pub(super) fn interface(&mut self, site: Site<'s>, node: Node<'_>) -> DeclId {
         let decl = self.declare_type(DeclKind::Interface, site, node);
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         self.type_parameters(decl, node, &Doc::default());
         let written = node.child(Kind::Supertypes).into_iter().flat_map(Node::children);
         let bases: Vec<_> = written.map(|base| self.ty(base)).collect();
-        self.b.add_bases(decl, &bases);
+        self.builder.add_bases(decl, &bases);
         self.members(decl, node.field(Field::Body), Exposure::All);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
         decl
     }
 
     /// The body of a class, an interface or an object type.
     pub(super) fn members(&mut self, owner: DeclId, body: Option<Node<'_>>, exposure: Exposure) {
         let members = self.open_members(owner, exposure);
-        let is_class = self.b.facts()[owner].kind == DeclKind::Class;
+        let is_class = self.builder.facts()[owner].kind == DeclKind::Class;
         let outer = self.function.receiver;
         let mut decorated_from = None;
         for member in body.into_iter().flat_map(Node::children) {
@@ -90,7 +90,7 @@ impl<'s> Lowerer<'s> {
             let is_static = member.has(Kind::Static);
             let mut holder = if is_static { self.static_side(members) } else { members };
             // In an object type, `this` is still the class or interface around it.
-            if self.b.facts()[owner].kind == DeclKind::Object {
+            if self.builder.facts()[owner].kind == DeclKind::Object {
                 holder.receiver = outer;
             }
             self.function.receiver = holder.receiver;
@@ -113,9 +113,9 @@ impl<'s> Lowerer<'s> {
                 let site = self.member_site(holder, name, whole);
                 let method = self.method(site, member);
                 if member.field(Field::Body).is_none() {
-                    let modifiers = self.b.text(Span::new(member.start(), name.start()));
+                    let modifiers = self.builder.text(Span::new(member.start(), name.start()));
                     let is_abstract = !is_class || modifiers.contains("abstract ");
-                    self.b.decl(method).flags |= if is_abstract { Flags::ABSTRACT } else { Flags::STUB };
+                    self.builder.decl(method).flags |= if is_abstract { Flags::ABSTRACT } else { Flags::STUB };
                 }
             }
             (Kind::Property, Some(name)) => {
@@ -127,7 +127,7 @@ impl<'s> Lowerer<'s> {
                 let is_constant = member.has(Kind::Static) || member.has(Kind::Readonly);
                 let fixed = member.field(Field::Value).filter(|_| member.has(Kind::Readonly));
                 if let Some(written) = member.field(Field::Type).and_then(Node::first_child).or(fixed) {
-                    self.declare_tags(holder.scope, site.name, self.b.text(written));
+                    self.declare_tags(holder.scope, site.name, self.builder.text(written));
                 }
                 self.define(Site { is_constant, ..site }, ty, member.field(Field::Value));
             }
@@ -145,14 +145,14 @@ impl<'s> Lowerer<'s> {
         if name.kind() == Kind::ComputedName {
             self.visit_children(name);
         }
-        let mut site = holder.site(self.b.source(), name, whole);
+        let mut site = holder.site(self.builder.source(), name, whole);
         site.flags.set(Flags::PRIVATE, site.name.starts_with('#'));
         site
     }
 
     pub(super) fn method(&mut self, site: Site<'s>, node: Node<'_>) -> DeclId {
         let method = self.function(site, node);
-        self.b.decl(method).flags.set(Flags::GETTER, node.has(Kind::Accessor));
+        self.builder.decl(method).flags.set(Flags::GETTER, node.has(Kind::Accessor));
         method
     }
 
@@ -162,63 +162,64 @@ impl<'s> Lowerer<'s> {
 
     fn decorator(&mut self, node: Node<'_>) {
         let value = self.visit_optional(node.first_child());
-        self.b.mark(value, UseKind::Decorator);
+        self.builder.mark(value, UseKind::Decorator);
     }
 
     pub(super) fn type_alias(&mut self, site: Site<'s>, node: Node<'_>) {
         let decl = self.declare(DeclKind::TypeAlias, site);
-        let outer = self.b.open_body(decl, node);
+        let outer = self.builder.open_body(decl, node);
         self.type_parameters(decl, node, &Doc::default());
         let target = match node.field(Field::Value) {
             Some(body) if body.kind() == Kind::ObjectType => {
-                self.b.body_starts(decl, body.start());
+                self.builder.body_starts(decl, body.start());
                 self.object_type(body, Exposure::All)
             }
             written => self.optional_type(written),
         };
         self.finish_type_alias(decl, target);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     /// An alias with no target would be taken for an associated type, so it gets one that evaluates to nothing known.
     pub(super) fn finish_type_alias(&mut self, alias: DeclId, target: ExprId) {
-        self.b.decl(alias).ty = if target.is_known() { target } else { self.b.expr(Expr::TypeOf(target)) };
+        self.builder.decl(alias).ty = if target.is_known() { target } else { self.builder.expr(Expr::TypeOf(target)) };
     }
 
     pub(super) fn enumeration(&mut self, site: Site<'s>, node: Node<'_>) {
         let decl = self.declare_type(DeclKind::Enum, site, node);
         let members = self.open_members(decl, Exposure::All);
-        let ty = self.b.expr(Expr::Decl(decl));
+        let ty = self.builder.expr(Expr::Decl(decl));
         for member in node.field(Field::Body).into_iter().flat_map(Node::children) {
-            let site = members.site(self.b.source(), member.field(Field::Name).unwrap_or(member), member);
+            let site = members.site(self.builder.source(), member.field(Field::Name).unwrap_or(member), member);
             let variant = self.declare(DeclKind::Variant, site);
-            self.b.decl(variant).ty = ty;
+            self.builder.decl(variant).ty = ty;
             self.visit_field(member, Field::Value);
         }
     }
 
     /// `namespace a.b { … }` is `b` inside `a`.
     pub(super) fn namespace(&mut self, mut site: Site<'s>, body: Option<Node<'_>>) {
-        let (outer_scope, outer_variables) = (self.b.scope(), self.function.scope);
-        let is_module = self.b.text(Span::new(site.whole.start, site.name_span.start)).ends_with(['"', '\'']);
+        let (outer_scope, outer_variables) = (self.builder.scope(), self.function.scope);
+        let is_module = self.builder.text(Span::new(site.whole.start, site.name_span.start)).ends_with(['"', '\'']);
         for name in site.name.split(|character| character == '.' && !is_module) {
             let decl = self.declare(DeclKind::Namespace, Site { name, ..site });
-            self.b.decl(decl).meaning &= if is_module { Meaning::empty() } else { Meaning::TYPE | Meaning::VALUE };
-            body.inspect(|body| self.b.body_starts(decl, body.start()));
-            self.b.open_body(decl, site.whole);
-            (site.scope, site.flags) = (self.b.scope(), Flags::empty());
+            self.builder.decl(decl).namespace &=
+                if is_module { Namespace::empty() } else { Namespace::TYPE | Namespace::VALUE };
+            body.inspect(|body| self.builder.body_starts(decl, body.start()));
+            self.builder.open_body(decl, site.whole);
+            (site.scope, site.flags) = (self.builder.scope(), Flags::empty());
         }
-        self.function.scope = self.b.scope();
+        self.function.scope = self.builder.scope();
         body.inspect(|body| _ = self.visit_children(*body));
         self.function.scope = outer_variables;
-        self.b.set_scope(outer_scope);
+        self.builder.set_scope(outer_scope);
     }
 
     pub(super) fn ambient(&mut self, node: Node<'_>, whole: Span) {
         let outer = std::mem::replace(&mut self.is_ambient, true);
         for part in node.children() {
-            if part.kind() == Kind::Block && self.b.scope() == ScopeId::FILE {
-                self.b.outline(GLOBAL_BLOCK);
+            if part.kind() == Kind::Block && self.builder.scope() == ScopeId::FILE {
+                self.builder.outline(GLOBAL_BLOCK);
                 let site = Site { name: GLOBAL_BLOCK, ..self.nameless(whole, Exposure::Hidden) };
                 self.namespace(site, Some(part));
             } else {
@@ -232,13 +233,13 @@ impl<'s> Lowerer<'s> {
     pub(super) fn note_global_file(&mut self, program: Node<'_>) {
         let only_declares = |part: Node<'_>| match part.kind() {
             Kind::Ambient | Kind::Interface | Kind::TypeAlias => true,
-            _ => self.b.text(part) == ";",
+            _ => self.builder.text(part) == ";",
         };
         if self.component.framework.is_none()
             && program.first_child().is_some()
             && program.children().all(only_declares)
         {
-            self.b.outline(GLOBAL_FILE);
+            self.builder.outline(GLOBAL_FILE);
             self.is_ambient = true;
         }
     }

@@ -1,6 +1,6 @@
 //! Blocks, branches, and what conditions prove about variables.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Meaning, Span};
+use fgd_facts::{DeclKind, Expr, ExprId, Namespace, Span};
 use fgd_syntax::Lowering;
 
 use super::{CLASS, Lowerer};
@@ -24,12 +24,12 @@ impl Lowerer<'_> {
             use Kind::{ClassDeclaration, Enum, FunctionDeclaration, Interface, TypeAlias, Variables};
             matches!(part.kind(), Variables | FunctionDeclaration | ClassDeclaration | Interface | TypeAlias | Enum)
         };
-        let outer = self.b.scope();
+        let outer = self.builder.scope();
         if node.children().any(declares) {
-            self.b.open_block(node);
+            self.builder.open_block(node);
         }
         self.statements(node);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     pub(super) fn statements(&mut self, block: Node<'_>) {
@@ -46,7 +46,7 @@ impl Lowerer<'_> {
         if self.test_definition(call).or_else(|| self.prototype_call(call)).is_some() {
             return;
         }
-        let proofs = match call.field(Field::Function).map(|callee| (callee, self.b.text(callee))) {
+        let proofs = match call.field(Field::Function).map(|callee| (callee, self.builder.text(callee))) {
             Some((callee, "assert" | "assert.ok" | "invariant")) => self.asserted_condition(callee, call),
             Some((_, name)) if name.starts_with("assert") => self.condition(call).1,
             _ => {
@@ -59,11 +59,11 @@ impl Lowerer<'_> {
 
     /// Lowers `assert(condition, …)`, and returns what the condition proves.
     fn asserted_condition(&mut self, callee: Node<'_>, call: Node<'_>) -> Vec<Proof> {
-        let callee = self.reference(callee, Meaning::VALUE);
+        let callee = self.reference(callee, Namespace::VALUE);
         let mut written = call.field(Field::Arguments).into_iter().flat_map(Node::children);
         let (first, proofs) = written.next().map(|condition| self.condition(condition)).unzip();
         let args: Vec<_> = first.into_iter().chain(written.map(|more| self.visit(more))).collect();
-        self.b.call(callee, &args);
+        self.builder.call(callee, &args);
         proofs.unwrap_or_default()
     }
 
@@ -88,7 +88,7 @@ impl Lowerer<'_> {
     pub(super) fn switch(&mut self, node: Node<'_>) {
         let subject = node.field(Field::Value).and_then(Node::first_child);
         let (value, outer_end) = (self.visit_optional(subject), self.block_end);
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         for case in node.field(Field::Body).into_iter().flat_map(Node::children) {
             let label = subject.zip(case.field(Field::Value));
             if let Some(proof) = label.and_then(|(subject, label)| self.proof_of_tag(subject, value, label)) {
@@ -98,7 +98,7 @@ impl Lowerer<'_> {
             self.visit_children(case);
         }
         self.block_end = outer_end;
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     pub(super) fn ternary(&mut self, node: Node<'_>) -> ExprId {
@@ -107,7 +107,7 @@ impl Lowerer<'_> {
             node.fields(field).for_each(|branch| self.prove(&proofs, outcome, branch.span()));
             self.visit_field(node, field)
         });
-        self.b.union(then, otherwise)
+        self.builder.union(then, otherwise)
     }
 
     pub(super) fn prove(&mut self, proofs: &[Proof], outcome: bool, region: Span) {
@@ -117,7 +117,7 @@ impl Lowerer<'_> {
                 self.narrowed_paths.drain(..self.narrowed_paths.len().saturating_sub(MAX_NARROWED_PATHS));
                 self.narrowed_paths.push((proof, region));
             } else {
-                self.b.narrow(proof.subject, proof.value, region);
+                self.builder.narrow(proof.subject, proof.value, region);
             }
         }
     }
@@ -125,10 +125,10 @@ impl Lowerer<'_> {
     /// `value`, unless more is proved about the path at `node`.
     pub(super) fn narrowed_path(&mut self, node: Node<'_>, value: ExprId) -> ExprId {
         let applies = |(proof, region): &&(Proof, Span)| {
-            region.contains(node.start()) && self.b.text(proof.subject) == self.b.text(node)
+            region.contains(node.start()) && self.builder.text(proof.subject) == self.builder.text(node)
         };
         match self.narrowed_paths.iter().rfind(applies) {
-            Some(&(proof, _)) => self.b.either(proof.value, value),
+            Some(&(proof, _)) => self.builder.either(proof.value, value),
             None => value,
         }
     }
@@ -170,12 +170,12 @@ impl Lowerer<'_> {
             proofs.retain(|proof| proof.holds == is_and);
             // A long chain would otherwise prove every earlier link again at each one.
             proofs.drain(..proofs.len().saturating_sub(MAX_NARROWED_PATHS));
-            return (if is_and { right_value } else { self.b.union(left_value, right_value) }, proofs);
+            return (if is_and { right_value } else { self.builder.union(left_value, right_value) }, proofs);
         }
         let left_value = self.visit(left);
         if node.has(Kind::InstanceOf) {
             let class = self.reference(right, CLASS);
-            let instance = self.b.instance(class);
+            let instance = self.builder.instance(class);
             return (self.boolean, self.proofs_of_test(left, left_value, instance));
         }
         let right_value = self.visit(right);
@@ -184,7 +184,7 @@ impl Lowerer<'_> {
             return (self.boolean, Vec::from_iter(proof.map(|proof| Proof { holds: node.has(Kind::Equals), ..proof })));
         }
         let joins_text = [left_value, right_value].contains(&self.string)
-            && self.b.text(Span::new(left.end(), right.start())).trim_ascii() == "+";
+            && self.builder.text(Span::new(left.end(), right.start())).trim_ascii() == "+";
         (if joins_text { self.string } else { ExprId::UNKNOWN }, Vec::new())
     }
 
@@ -192,24 +192,24 @@ impl Lowerer<'_> {
     fn proofs_of_call(&mut self, node: Node<'_>, call: ExprId) -> Option<Vec<Proof>> {
         let receiver = || node.field(Field::Function)?.field(Field::Object);
         let subject = node.field(Field::Arguments)?.first_child().or_else(receiver)?;
-        let guarded = self.b.expr(Expr::Guarded(call));
-        let Expr::Call { args, .. } = self.b.facts()[call] else { return None };
-        let before = self.b.facts().list(args).first().copied().unwrap_or_default();
+        let guarded = self.builder.expr(Expr::Guarded(call));
+        let Expr::Call { args, .. } = self.builder.facts()[call] else { return None };
+        let before = self.builder.facts().list(args).first().copied().unwrap_or_default();
         Some(self.proofs_of_test(subject, before, guarded))
     }
 
     /// What it proves that `subject`, whose value is `before`, is like `tested`, and what that it is not.
     fn proofs_of_test(&mut self, subject: Node<'_>, before: ExprId, tested: ExprId) -> Vec<Proof> {
         let Some(proof) = self.proof(subject, tested) else { return Vec::new() };
-        let others = self.b.expr(Expr::Without(before, tested));
-        vec![proof, Proof { holds: false, value: self.b.either(others, before), ..proof }]
+        let others = self.builder.expr(Expr::Without(before, tested));
+        vec![proof, Proof { holds: false, value: self.builder.either(others, before), ..proof }]
     }
 
     pub(super) fn proof(&self, subject: Node<'_>, value: ExprId) -> Option<Proof> {
         let is_path = subject.kind() == Kind::Member;
         // Narrowing anything else would hide a symbol behind a local.
         let is_local = || {
-            let decl = &self.b.facts()[self.find(self.b.text(subject))?];
+            let decl = &self.builder.facts()[self.find(self.builder.text(subject))?];
             Some(matches!(decl.kind, DeclKind::Variable | DeclKind::Parameter) && !decl.is_symbol())
         };
         let can_narrow = is_path || (subject.kind() == Kind::Identifier && is_local()?);

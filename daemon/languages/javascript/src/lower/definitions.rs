@@ -1,6 +1,6 @@
 //! Giving a name to a value, whether by a declaration, a property or an assignment.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, Name, ScopeId, ScopeKind, Span};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Name, Namespace, ScopeId, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
 use super::{CLASS, Lowerer, Receiver};
@@ -66,11 +66,11 @@ impl Holder {
 impl<'s> Lowerer<'s> {
     /// The current scope, as a place for declarations.
     pub(super) fn here(&self, is_exported: bool) -> Holder {
-        self.holder_of_scope(self.b.scope(), is_exported)
+        self.holder_of_scope(self.builder.scope(), is_exported)
     }
 
     pub(super) fn holder_of_scope(&self, scope: ScopeId, is_exported: bool) -> Holder {
-        let is_local = self.b.facts()[scope].kind.is_local();
+        let is_local = self.builder.facts()[scope].kind.is_local();
         Holder {
             scope,
             flags: if is_exported || is_local { Flags::empty() } else { Flags::FILE_LOCAL },
@@ -86,7 +86,7 @@ impl<'s> Lowerer<'s> {
             name: "",
             name_span: Span::new(whole.start, whole.start),
             whole,
-            scope: self.b.scope(),
+            scope: self.builder.scope(),
             flags: Flags::empty(),
             exposure,
             is_bound: false,
@@ -96,48 +96,48 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn declare(&mut self, kind: DeclKind, site: Site<'s>) -> DeclId {
-        let id = self.b.binding(kind, site.name);
-        let decl = self.b.decl(id);
+        let id = self.builder.binding(kind, site.name);
+        let decl = self.builder.decl(id);
         (decl.scope, decl.flags) = (site.scope, site.flags);
         if !site.is_bound {
-            decl.meaning = Meaning::empty();
+            decl.namespace = Namespace::empty();
         } else {
             self.declared.insert(declared_key(site.scope, site.flags, site.name), id);
         }
         let is_data = matches!(kind, DeclKind::Variable | DeclKind::Field | DeclKind::Object);
         if !site.name.is_empty() && site.exposure >= if is_data { Exposure::All } else { Exposure::Functions } {
-            self.b.expose(id, site.name_span, site.whole);
+            self.builder.expose(id, site.name_span, site.whole);
         }
         id
     }
 
     /// Opens the scope of a type's or an object's members without entering it.
     pub(super) fn open_members(&mut self, owner: DeclId, exposure: Exposure) -> Holder {
-        let outer = self.b.open_body(owner, Span::default());
-        self.b.set_scope(outer);
+        let outer = self.builder.open_body(owner, Span::default());
+        self.builder.set_scope(outer);
         self.members_of(owner, exposure)
     }
 
     pub(super) fn members_of(&mut self, owner: DeclId, exposure: Exposure) -> Holder {
-        let class = (self.b.facts()[owner].kind != DeclKind::Object).then_some(owner);
-        let receiver = Receiver { value: self.b.expr(Expr::This(owner)), class };
-        Holder { scope: self.b.facts()[owner].body, flags: Flags::empty(), exposure, receiver }
+        let class = (self.builder.facts()[owner].kind != DeclKind::Object).then_some(owner);
+        let receiver = Receiver { value: self.builder.expr(Expr::This(owner)), class };
+        Holder { scope: self.builder.facts()[owner].body, flags: Flags::empty(), exposure, receiver }
     }
 
     pub(super) fn static_side(&mut self, members: Holder) -> Holder {
-        let receiver = Receiver { value: self.b.type_of(members.receiver.value), ..members.receiver };
+        let receiver = Receiver { value: self.builder.type_of(members.receiver.value), ..members.receiver };
         Holder { flags: Flags::STATIC, receiver, ..members }
     }
 
     /// The nearest declaration of `name` so far.
     pub(super) fn find(&self, name: &str) -> Option<DeclId> {
-        let (name, mut scope) = (Name::of(name), self.b.scope());
+        let (name, mut scope) = (Name::of(name), self.builder.scope());
         loop {
             let found = self.declared.get(&(scope, name));
             if found.is_some() || scope == ScopeId::FILE {
                 return found.copied();
             }
-            scope = self.b.facts()[scope].parent;
+            scope = self.builder.facts()[scope].parent;
         }
     }
 
@@ -149,7 +149,7 @@ impl<'s> Lowerer<'s> {
         if let Some(decl) = self.define_chain(site, ty, bare.node) {
             return decl;
         }
-        let expected = self.b.instance(context);
+        let expected = self.builder.instance(context);
         let decl = match bare.node.kind() {
             Kind::Function | Kind::Arrow => self.function(site, bare.node),
             Kind::Class => return self.class(site, bare.node),
@@ -157,31 +157,31 @@ impl<'s> Lowerer<'s> {
             _ => return self.define_data(site, ty, bare.node, expected),
         };
         if expected.is_known() {
-            self.b.decl(decl).expected = expected;
+            self.builder.decl(decl).expected = expected;
         }
         decl
     }
 
     fn define_data(&mut self, site: Site<'s>, ty: ExprId, node: Node<'_>, expected: ExprId) -> DeclId {
         let decl = self.variable(site, ty, ExprId::UNKNOWN);
-        let outer = self.b.scope();
+        let outer = self.builder.scope();
         // Functions in the value are then named after the variable.
-        if self.b.facts()[decl].is_symbol()
+        if self.builder.facts()[decl].is_symbol()
             && matches!(node.kind(), Kind::Object | Kind::Call | Kind::New | Kind::Array)
         {
             self.end_header_before(decl, node);
-            self.b.open_body(decl, node);
+            self.builder.open_body(decl, node);
         }
         let value = match node.kind() {
             Kind::Object => {
                 let object = self.object(self.nameless(node, Exposure::Functions), node, expected);
-                self.b.expr(Expr::Decl(object))
+                self.builder.expr(Expr::Decl(object))
             }
             _ => self.visit(node),
         };
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
         self.expect(value, expected);
-        self.b.decl(decl).value = value;
+        self.builder.decl(decl).value = value;
         if !ty.is_known() {
             self.forward_calls(site, value);
         }
@@ -190,18 +190,18 @@ impl<'s> Lowerer<'s> {
 
     /// A value that runs over several lines is left out of the signature of what holds it.
     pub(super) fn end_header_before(&mut self, decl: DeclId, value: Node<'_>) {
-        if self.b.facts()[decl].is_symbol() && self.b.text(value).contains('\n') {
-            let start = self.b.detail(decl).header.start;
-            let before = self.b.text(Span::new(start, value.field(Field::Arguments).unwrap_or(value).start()));
-            self.b.body_starts(decl, start + before.trim_end().trim_end_matches(['=', ':']).len() as u32);
+        if self.builder.facts()[decl].is_symbol() && self.builder.text(value).contains('\n') {
+            let start = self.builder.detail(decl).header.start;
+            let before = self.builder.text(Span::new(start, value.field(Field::Arguments).unwrap_or(value).start()));
+            self.builder.body_starts(decl, start + before.trim_end().trim_end_matches(['=', ':']).len() as u32);
         }
     }
 
     /// Declares a variable or a field.
     pub(super) fn variable(&mut self, site: Site<'s>, ty: ExprId, value: ExprId) -> DeclId {
-        let is_member = self.b.facts()[site.scope].kind == ScopeKind::Members;
+        let is_member = self.builder.facts()[site.scope].kind == ScopeKind::Members;
         let id = self.declare(if is_member { DeclKind::Field } else { DeclKind::Variable }, site);
-        let decl = self.b.decl(id);
+        let decl = self.builder.decl(id);
         (decl.ty, decl.value) = (ty, value);
         id
     }
@@ -210,28 +210,28 @@ impl<'s> Lowerer<'s> {
     pub(super) fn forward_calls(&mut self, site: Site<'s>, value: ExprId) {
         if site.is_constant
             && site.is_bound
-            && let Some(target) = self.with_meaning(value, CLASS, site.whole.end)
+            && let Some(target) = self.with_namespace(value, CLASS, site.whole.end)
         {
             let alias = self.alias(site, target);
-            self.b.decl(alias).meaning = if self.is_typed { Meaning::CALL } else { CLASS };
+            self.builder.decl(alias).namespace = if self.is_typed { Namespace::CALL } else { CLASS };
         }
     }
 
-    /// A name or a member, looked up at `offset` with another meaning. `None` for any other expression.
-    pub(super) fn with_meaning(&mut self, value: ExprId, meaning: Meaning, offset: u32) -> Option<ExprId> {
-        match self.b.facts()[value] {
-            Expr::Member { base, name, .. } => Some(self.b.expr(Expr::Member { base, name, meaning })),
+    /// A name or a member, looked up at `offset` with another namespace. `None` for any other expression.
+    pub(super) fn with_namespace(&mut self, value: ExprId, namespace: Namespace, offset: u32) -> Option<ExprId> {
+        match self.builder.facts()[value] {
+            Expr::Member { base, name, .. } => Some(self.builder.expr(Expr::Member { base, name, namespace })),
             Expr::Name { name, .. } => {
-                let name = self.b.facts().text(name).to_owned();
-                Some(self.b.quiet_name(&name, offset, meaning))
+                let name = self.builder.facts().text(name).to_owned();
+                Some(self.builder.quiet_name(&name, offset, namespace))
             }
             _ => None,
         }
     }
 
     pub(super) fn alias(&mut self, site: Site<'s>, target: ExprId) -> DeclId {
-        let alias = self.b.alias(site.name, target, site.flags);
-        self.b.decl(alias).scope = site.scope;
+        let alias = self.builder.alias(site.name, target, site.flags);
+        self.builder.decl(alias).scope = site.scope;
         alias
     }
 
@@ -256,7 +256,9 @@ impl<'s> Lowerer<'s> {
                     let ty = self.optional_type(parts.next().and_then(Node::first_child));
                     (parts.next(), ty)
                 }
-                Kind::Call if node.field(Field::Function).is_some_and(|name| self.b.text(name) == "Object.freeze") => {
+                Kind::Call
+                    if node.field(Field::Function).is_some_and(|name| self.builder.text(name) == "Object.freeze") =>
+                {
                     (node.field(Field::Arguments).and_then(Node::first_child), ExprId::UNKNOWN)
                 }
                 _ => return bare,
@@ -275,14 +277,14 @@ impl<'s> Lowerer<'s> {
     /// Tells the lambdas that are passed to `call` what its result is expected to be like.
     fn expect_result(&mut self, call: ExprId, expected: ExprId) {
         for (index, lambda) in self.untyped_lambdas(call) {
-            let call = self.b.expr(Expr::Either(call, expected));
-            self.b.decl(lambda).expected = self.b.expr(Expr::Argument { call, index });
+            let call = self.builder.expr(Expr::Either(call, expected));
+            self.builder.decl(lambda).expected = self.builder.expr(Expr::Argument { call, index });
         }
     }
 
     /// The arguments of `call` that are lambdas with a parameter of no written type, each with its position.
     pub(super) fn untyped_lambdas(&self, call: ExprId) -> Vec<(u16, DeclId)> {
-        let facts = self.b.facts();
+        let facts = self.builder.facts();
         let Expr::Call { args, .. } = facts[call] else { return Vec::new() };
         let lambdas = (0..u16::MAX).zip(facts.list(args)).filter_map(|(index, &arg)| match facts[arg] {
             Expr::Decl(lambda) if facts.params(lambda).any(|param| !facts[param].ty.is_known()) => {
@@ -295,22 +297,22 @@ impl<'s> Lowerer<'s> {
 
     /// Tells the lambdas and literals that `value` may be what they are expected to be like.
     pub(super) fn expect(&mut self, value: ExprId, expected: ExprId) {
-        match self.b.facts()[value] {
+        match self.builder.facts()[value] {
             _ if !expected.is_known() => {}
             Expr::Union(first, second) | Expr::Either(first, second) => {
-                self.b.expect(first, expected);
-                self.b.expect(second, expected);
+                self.builder.expect(first, expected);
+                self.builder.expect(second, expected);
             }
             Expr::Tuple(items) => {
-                for (index, item) in self.b.facts().list(items).to_vec().into_iter().enumerate() {
-                    if matches!(self.b.facts()[item], Expr::Decl(_)) {
+                for (index, item) in self.builder.facts().list(items).to_vec().into_iter().enumerate() {
+                    if matches!(self.builder.facts()[item], Expr::Decl(_)) {
                         let expected = self.element_at(expected, index);
-                        self.b.expect(item, expected);
+                        self.builder.expect(item, expected);
                     }
                 }
             }
             Expr::Call { .. } => self.expect_result(value, expected),
-            _ => self.b.expect(value, expected),
+            _ => self.builder.expect(value, expected),
         }
     }
 }

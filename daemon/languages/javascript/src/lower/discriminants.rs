@@ -3,14 +3,14 @@
 //! A type with `kind: "circle"` gets a hidden member `kind=circle` whose type is the type itself. Reading that member
 //! of a union then gives the case that has it.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Meaning, ScopeId};
+use fgd_facts::{DeclKind, Expr, ExprId, Namespace, ScopeId};
 
 use super::Lowerer;
 use super::control::Proof;
 use crate::syntax::{Field, Kind, Node, is_identifier_char};
 
-/// No name that is written has this meaning, so nothing else finds a hidden member.
-const HIDDEN: Meaning = Meaning::MACRO;
+/// No name that is written has this namespace, so nothing else finds a hidden member.
+const HIDDEN: Namespace = Namespace::MACRO;
 /// A longer type is no list of tags.
 const MAX_TAGS_LENGTH: usize = 200;
 
@@ -18,19 +18,19 @@ impl Lowerer<'_> {
     /// Notes the tags of `field`, one of `members`, if `written`, its type or its fixed value, is made of any.
     pub(super) fn declare_tags(&mut self, members: ScopeId, field: &str, written: &str) {
         for tag in written.split('|').filter(|_| written.len() <= MAX_TAGS_LENGTH).filter_map(tag_of) {
-            let this = self.b.expr(Expr::This(self.b.facts()[members].owner));
-            let hidden = self.b.binding(DeclKind::Field, &format!("{field}={tag}"));
-            let hidden = self.b.decl(hidden);
-            (hidden.scope, hidden.meaning, hidden.value) = (members, HIDDEN, this);
+            let this = self.builder.expr(Expr::This(self.builder.facts()[members].owner));
+            let hidden = self.builder.binding(DeclKind::Field, &format!("{field}={tag}"));
+            let hidden = self.builder.decl(hidden);
+            (hidden.scope, hidden.namespace, hidden.value) = (members, HIDDEN, this);
         }
     }
 
     /// What it proves that `field`, a member whose value is `value`, equals `label`.
     pub(super) fn proof_of_tag(&mut self, field: Node<'_>, value: ExprId, label: Node<'_>) -> Option<Proof> {
-        let Expr::Member { base, name, .. } = self.b.facts()[value] else { return None };
+        let Expr::Member { base, name, .. } = self.builder.facts()[value] else { return None };
         let subject = field.field(Field::Object).filter(|_| field.kind() == Kind::Member && base.is_known())?;
-        let hidden = format!("{}={}", self.b.facts().text(name), tag_of(self.b.text(label))?);
-        let case = self.b.quiet_member(base, &hidden, HIDDEN);
+        let hidden = format!("{}={}", self.builder.facts().text(name), tag_of(self.builder.text(label))?);
+        let case = self.builder.quiet_member(base, &hidden, HIDDEN);
         self.proof(subject, case)
     }
 }

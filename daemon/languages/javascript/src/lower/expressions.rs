@@ -1,4 +1,4 @@
-use fgd_facts::{Expr, ExprId, List, Meaning, Span, UseKind};
+use fgd_facts::{Expr, ExprId, List, Namespace, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::definitions::Exposure;
@@ -11,28 +11,28 @@ const MAX_TUPLE: usize = 6;
 impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::Identifier | Kind::Shorthand | Kind::ShorthandPattern => self.identifier(node, Meaning::VALUE),
+            Kind::Identifier | Kind::Shorthand | Kind::ShorthandPattern => self.identifier(node, Namespace::VALUE),
             Kind::Member => {
-                let value = self.member(node, Meaning::VALUE);
+                let value = self.member(node, Namespace::VALUE);
                 self.narrowed_path(node, value)
             }
             Kind::This => self.function.receiver.value,
             Kind::Super => {
-                self.function.receiver.class.map_or(ExprId::UNKNOWN, |class| self.b.expr(Expr::Super(class)))
+                self.function.receiver.class.map_or(ExprId::UNKNOWN, |class| self.builder.expr(Expr::Super(class)))
             }
             Kind::Call => self.call(node),
             Kind::New => self.construction(node),
-            Kind::Subscript => self.subscript(node, Meaning::VALUE),
+            Kind::Subscript => self.subscript(node, Namespace::VALUE),
             Kind::Function | Kind::Arrow => self.lambda(node),
             Kind::Class => {
                 let class = self.class(self.own_site(node, self.nameless(node, Exposure::Functions)), node);
-                self.b.expr(Expr::Decl(class))
+                self.builder.expr(Expr::Decl(class))
             }
             Kind::Object => self.object_literal(node, self.exposure_of(node)),
             Kind::Array => self.array(node),
             Kind::Spread => {
                 self.visit_children(node);
-                self.b.expr(Expr::Spread)
+                self.builder.expr(Expr::Spread)
             }
             Kind::Assignment | Kind::AugmentedAssignment => self.assignment(node),
             Kind::Binary | Kind::Unary => self.condition(node).0,
@@ -58,8 +58,8 @@ impl Lowerer<'_> {
             }
             Kind::Number => self.number,
             Kind::Boolean => self.boolean,
-            Kind::Regex => self.b.literal("RegExp"),
-            Kind::Null => self.b.expr(Expr::Nothing),
+            Kind::Regex => self.builder.literal("RegExp"),
+            Kind::Null => self.builder.expr(Expr::Nothing),
             Kind::JsxTag => self.jsx_tag(node),
             Kind::JsxClosingTag => ExprId::UNKNOWN,
             Kind::TypeName | Kind::NestedTypeName | Kind::FunctionType | Kind::ObjectType => self.ty(node),
@@ -67,77 +67,77 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Lowers an expression whose last name, if it ends in one, has this meaning.
-    pub(super) fn reference(&mut self, node: Node<'_>, meaning: Meaning) -> ExprId {
+    /// Lowers an expression whose last name, if it ends in one, has this namespace.
+    pub(super) fn reference(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
         match (node.kind(), node.first_child()) {
-            (Kind::Identifier | Kind::Shorthand, _) => self.identifier(node, meaning),
-            (Kind::Member, _) => self.member(node, meaning),
-            (Kind::Subscript, _) => self.subscript(node, meaning),
+            (Kind::Identifier | Kind::Shorthand, _) => self.identifier(node, namespace),
+            (Kind::Member, _) => self.member(node, namespace),
+            (Kind::Subscript, _) => self.subscript(node, namespace),
             (Kind::NonNull, Some(inner)) => {
                 let inner = self.last_operand(inner);
-                self.reference(inner, meaning)
+                self.reference(inner, namespace)
             }
             _ => self.visit(node),
         }
     }
 
-    fn identifier(&mut self, node: Node<'_>, meaning: Meaning) -> ExprId {
-        match self.b.text(node) {
+    fn identifier(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
+        match self.builder.text(node) {
             "arguments" => {
                 self.function.reads_arguments = true;
-                self.b.literal("Array")
+                self.builder.literal("Array")
             }
             "exports" if self.is_exports(node) => self.own_module(),
-            _ => self.name(node.span(), meaning),
+            _ => self.name(node.span(), namespace),
         }
     }
 
-    pub(super) fn name(&mut self, span: Span, meaning: Meaning) -> ExprId {
-        if let Some(source) = disguised_import(self.b.source(), span) {
+    pub(super) fn name(&mut self, span: Span, namespace: Namespace) -> ExprId {
+        if let Some(source) = disguised_import(self.builder.source(), span) {
             return self.module_at(source, UseKind::TypeImport);
         }
         let of_component = self
             .component
             .framework
-            .filter(|_| meaning != Meaning::TYPE)
-            .and_then(|_| self.component_name(span, meaning));
-        of_component.unwrap_or_else(|| self.b.name(span, meaning))
+            .filter(|_| namespace != Namespace::TYPE)
+            .and_then(|_| self.component_name(span, namespace));
+        of_component.unwrap_or_else(|| self.builder.name(span, namespace))
     }
 
-    fn member(&mut self, node: Node<'_>, meaning: Meaning) -> ExprId {
+    fn member(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
         let (Some(object), Some(name)) = (node.field(Field::Object), node.field(Field::Property)) else {
             return self.visit_children(node);
         };
-        match self.b.text(name) {
+        match self.builder.text(name) {
             "exports" if self.is_exports(node) => self.own_module(),
-            "constructor" if meaning == Meaning::VALUE || meaning == super::CLASS => {
+            "constructor" if namespace == Namespace::VALUE || namespace == super::CLASS => {
                 let instance = self.visit(object);
-                self.b.type_of(instance)
+                self.builder.type_of(instance)
             }
             "prototype" => {
                 let class = self.visit(object);
-                self.b.instance(class)
+                self.builder.instance(class)
             }
             _ => {
                 let base = self.visit(object);
-                self.b.member(base, name, meaning)
+                self.builder.member(base, name, namespace)
             }
         }
     }
 
-    fn subscript(&mut self, node: Node<'_>, meaning: Meaning) -> ExprId {
+    fn subscript(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
         let base = self.visit_field(node, Field::Object);
         let Some(index) = node.field(Field::Index) else { return ExprId::UNKNOWN };
         if index.kind() == Kind::String {
-            return self.b.member(base, unquoted(index), meaning);
+            return self.builder.member(base, unquoted(index), namespace);
         }
         self.visit(index);
-        match self.b.text(index).parse() {
+        match self.builder.text(index).parse() {
             Ok(position) => self.element_at(base, position),
             Err(_) if matches!(index.kind(), Kind::Identifier | Kind::Member) => {
-                let name = self.b.text(key_span(index));
+                let name = self.builder.text(key_span(index));
                 let [named, element] = [name, INDEXED].map(|name| self.part(base, name));
-                self.b.either(named, element)
+                self.builder.either(named, element)
             }
             Err(_) => self.part(base, INDEXED),
         }
@@ -146,9 +146,9 @@ impl Lowerer<'_> {
     fn cast(&mut self, node: Node<'_>) -> ExprId {
         let bare = self.bare(node);
         let value = if bare.node.span() == node.span() { self.visit_children(node) } else { self.visit(bare.node) };
-        let expected = self.b.instance(bare.context);
+        let expected = self.builder.instance(bare.context);
         self.expect(value, expected);
-        if bare.ty.is_known() { self.b.instance(bare.ty) } else { value }
+        if bare.ty.is_known() { self.builder.instance(bare.ty) } else { value }
     }
 
     fn array(&mut self, node: Node<'_>) -> ExprId {
@@ -168,42 +168,42 @@ impl Lowerer<'_> {
             }
         }
         if is_tuple && !items.is_empty() {
-            return self.b.tuple(&items);
+            return self.builder.tuple(&items);
         }
-        let element = items.into_iter().fold(ExprId::UNKNOWN, |any, item| self.b.union(any, item));
+        let element = items.into_iter().fold(ExprId::UNKNOWN, |any, item| self.builder.union(any, item));
         self.container("Array", element)
     }
 
     /// A value of a prelude type that holds values like `element`.
     pub(super) fn container(&mut self, name: &str, element: ExprId) -> ExprId {
-        let element = self.b.type_of(element);
-        let ty = self.b.builtin(name, &[element]);
-        self.b.instance(ty)
+        let element = self.builder.type_of(element);
+        let ty = self.builder.builtin(name, &[element]);
+        self.builder.instance(ty)
     }
 
     /// A member that the syntax reads without naming it.
     pub(super) fn part(&mut self, base: ExprId, name: &str) -> ExprId {
-        if base.is_known() { self.b.quiet_member(base, name, Meaning::VALUE) } else { base }
+        if base.is_known() { self.builder.quiet_member(base, name, Namespace::VALUE) } else { base }
     }
 
     /// What calling or constructing `callee` gives, whatever the arguments.
     pub(super) fn result_of(&mut self, callee: ExprId) -> ExprId {
-        if callee.is_known() { self.b.expr(Expr::Call { callee, args: List::default() }) } else { callee }
+        if callee.is_known() { self.builder.expr(Expr::Call { callee, args: List::default() }) } else { callee }
     }
 
     pub(super) fn awaited(&mut self, value: ExprId) -> ExprId {
         let result = self.part(value, AWAITED);
-        self.b.either(result, value)
+        self.builder.either(result, value)
     }
 
     pub(super) fn element(&mut self, iterable: ExprId) -> ExprId {
-        let iterator = self.b.invoke(iterable, "[Symbol.iterator]", &[]);
+        let iterator = self.builder.invoke(iterable, "[Symbol.iterator]", &[]);
         let [standard, own] = [iterable, iterator].map(|source| self.part(source, ITERATED));
-        self.b.either(standard, own)
+        self.builder.either(standard, own)
     }
 
     pub(super) fn element_at(&mut self, array: ExprId, position: usize) -> ExprId {
-        let (item, element) = (self.b.item(array, position), self.part(array, ITERATED));
-        self.b.either(item, element)
+        let (item, element) = (self.builder.item(array, position), self.part(array, ITERATED));
+        self.builder.either(item, element)
     }
 }

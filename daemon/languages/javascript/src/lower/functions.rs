@@ -1,6 +1,6 @@
 //! Functions of every form, their parameters and what they return.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeKind, Span};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
 use super::definitions::{Exposure, Site};
@@ -11,13 +11,13 @@ use crate::syntax::{Field, Kind, Node};
 impl<'s> Lowerer<'s> {
     /// A function or class expression that nothing gives a name to. It may have one of its own.
     pub(super) fn own_site(&self, node: Node<'_>, fallback: Site<'s>) -> Site<'s> {
-        let named = |name: Node<'_>| Site { name: self.b.text(name), name_span: name.span(), ..fallback };
+        let named = |name: Node<'_>| Site { name: self.builder.text(name), name_span: name.span(), ..fallback };
         node.field(Field::Name).map_or(fallback, named)
     }
 
     pub(super) fn lambda(&mut self, node: Node<'_>) -> ExprId {
         let decl = self.function(self.own_site(node, self.nameless(node, Exposure::Functions)), node);
-        self.b.expr(Expr::Decl(decl))
+        self.builder.expr(Expr::Decl(decl))
     }
 
     pub(super) fn function(&mut self, site: Site<'s>, node: Node<'_>) -> DeclId {
@@ -25,14 +25,14 @@ impl<'s> Lowerer<'s> {
         if self.is_constructor_function(site, node, &doc) {
             return self.constructor_function(site, node, &doc);
         }
-        let kind = match self.b.facts()[site.scope].kind {
+        let kind = match self.builder.facts()[site.scope].kind {
             ScopeKind::Members if site.name == "constructor" && site.receiver.class.is_some() => DeclKind::Constructor,
             ScopeKind::Members => DeclKind::Method,
             _ => DeclKind::Function,
         };
         let decl = self.declare(kind, site);
         if kind == DeclKind::Constructor {
-            self.b.decl(decl).meaning = Meaning::empty();
+            self.builder.decl(decl).namespace = Namespace::empty();
         }
         self.function_parts(decl, node, site.receiver, &doc);
         decl
@@ -40,43 +40,44 @@ impl<'s> Lowerer<'s> {
 
     /// Lowers the signature and the body of `decl`.
     pub(super) fn function_parts(&mut self, decl: DeclId, node: Node<'_>, receiver: Receiver, doc: &Doc<'s>) {
-        let outer_scope = self.b.open_body(decl, node);
+        let outer_scope = self.builder.open_body(decl, node);
         let receiver =
             if matches!(node.kind(), Kind::Arrow | Kind::FunctionType) { self.function.receiver } else { receiver };
-        let state = FunctionState { receiver, scope: self.b.scope(), ..FunctionState::default() };
+        let state = FunctionState { receiver, scope: self.builder.scope(), ..FunctionState::default() };
         let outer = std::mem::replace(&mut self.function, state);
         if node.kind() == Kind::Function {
             self.bind_own_name(decl, node);
             if !receiver.value.is_known() {
                 let from_context = self.parameter("", ExprId::UNKNOWN, Flags::empty());
-                self.function.receiver.value = self.b.expr(Expr::Decl(from_context));
+                self.function.receiver.value = self.builder.expr(Expr::Decl(from_context));
             }
         }
         self.type_parameters(decl, node, doc);
         let mut params = self.parameters(decl, node, doc);
         let ty = self.return_type(decl, node, doc);
-        self.b.decl(decl).ty = ty;
+        self.builder.decl(decl).ty = ty;
         match node.field(Field::Body) {
             Some(body) => self.function_body(decl, node, body),
-            None if node.kind() == Kind::FunctionDeclaration => self.b.decl(decl).flags |= Flags::STUB,
+            None if node.kind() == Kind::FunctionDeclaration => self.builder.decl(decl).flags |= Flags::STUB,
             None => {}
         }
         if self.function.reads_arguments {
             params.push(self.parameter("", ExprId::UNKNOWN, Flags::REST));
         }
-        self.b.set_params(decl, &params);
+        self.builder.set_params(decl, &params);
         let reads_arguments = outer.reads_arguments || (node.kind() == Kind::Arrow && self.function.reads_arguments);
         self.function = FunctionState { reads_arguments, ..outer };
-        self.b.set_scope(outer_scope);
+        self.builder.set_scope(outer_scope);
     }
 
     /// Inside a function or class expression, its own name finds it.
     pub(super) fn bind_own_name(&mut self, decl: DeclId, node: Node<'_>) {
         if let Some(name) = node.field(Field::Name) {
-            let is_constructor = self.b.facts()[decl].kind == DeclKind::Constructor;
-            let named = if is_constructor { self.b.facts()[self.b.facts()[decl].scope].owner } else { decl };
-            let target = self.b.expr(Expr::Decl(named));
-            self.b.alias(self.b.text(name), target, Flags::empty());
+            let is_constructor = self.builder.facts()[decl].kind == DeclKind::Constructor;
+            let named =
+                if is_constructor { self.builder.facts()[self.builder.facts()[decl].scope].owner } else { decl };
+            let target = self.builder.expr(Expr::Decl(named));
+            self.builder.alias(self.builder.text(name), target, Flags::empty());
         }
     }
 
@@ -85,34 +86,34 @@ impl<'s> Lowerer<'s> {
             return self.documented_signature(function, doc);
         };
         if matches!(written.kind(), Kind::Predicate | Kind::WrappedPredicate) {
-            self.b.decl(function).flags |= Flags::GUARD;
+            self.builder.decl(function).flags |= Flags::GUARD;
         }
         self.ty(written)
     }
 
     fn function_body(&mut self, decl: DeclId, node: Node<'_>, body: Node<'_>) {
-        self.b.body_starts(decl, body.start());
-        let (is_async, ty) = (node.has(Kind::Async), self.b.facts()[decl].ty);
-        let expected = self.b.instance(ty);
+        self.builder.body_starts(decl, body.start());
+        let (is_async, ty) = (node.has(Kind::Async), self.builder.facts()[decl].ty);
+        let expected = self.builder.instance(ty);
         self.function.expected = if is_async { self.awaited(expected) } else { expected };
         if body.kind() == Kind::Block {
             self.statements(body);
         } else {
             self.returned(Some(body));
         }
-        let returned = self.b.facts()[decl].value;
+        let returned = self.builder.facts()[decl].value;
         if node.has(Kind::Star) {
-            self.b.decl(decl).value = self.container("Generator", self.function.yielded);
+            self.builder.decl(decl).value = self.container("Generator", self.function.yielded);
         } else if is_async {
             let result = self.awaited(returned);
-            self.b.decl(decl).value = self.container("Promise", result);
+            self.builder.decl(decl).value = self.container("Promise", result);
         }
     }
 
     pub(super) fn returned(&mut self, written: Option<Node<'_>>) {
         let value = self.visit_optional(written);
         self.expect(value, self.function.expected);
-        self.b.returns(value);
+        self.builder.returns(value);
     }
 
     pub(super) fn yielded(&mut self, node: Node<'_>) {
@@ -120,7 +121,7 @@ impl<'s> Lowerer<'s> {
         if node.has(Kind::Star) {
             value = self.element(value);
         }
-        self.function.yielded = self.b.union(self.function.yielded, value);
+        self.function.yielded = self.builder.union(self.function.yielded, value);
     }
 
     fn parameters(&mut self, function: DeclId, node: Node<'_>, doc: &Doc<'s>) -> Vec<DeclId> {
@@ -138,7 +139,7 @@ impl<'s> Lowerer<'s> {
             self.decorators(written);
             let is_rest = pattern.kind() == Kind::RestPattern;
             let pattern = if is_rest { pattern.first_child().unwrap_or(pattern) } else { pattern };
-            let name = if pattern.kind() == Kind::Identifier { self.b.text(pattern) } else { "" };
+            let name = if pattern.kind() == Kind::Identifier { self.builder.text(pattern) } else { "" };
             let (ty, is_optional) = match written.field(Field::Type) {
                 None if !self.is_typed => self.documented_parameter(doc, name, params.len(), written.start()),
                 ty => (self.optional_type(ty), written.kind() == Kind::OptionalParameter),
@@ -149,7 +150,7 @@ impl<'s> Lowerer<'s> {
             }
             if is_rest {
                 params.push(self.rest_parameter(name, ty));
-                let all = if ty.is_known() { self.b.instance(ty) } else { self.b.literal("Array") };
+                let all = if ty.is_known() { self.builder.instance(ty) } else { self.builder.literal("Array") };
                 self.bind_here(pattern, all);
                 continue;
             }
@@ -157,12 +158,12 @@ impl<'s> Lowerer<'s> {
             let param = self.parameter(name, ty, flags);
             params.push(param);
             if default.is_some() {
-                let (default, expected) = (self.visit_optional(default), self.b.instance(ty));
+                let (default, expected) = (self.visit_optional(default), self.builder.instance(ty));
                 self.expect(default, expected);
-                self.b.decl(param).value = default;
+                self.builder.decl(param).value = default;
             }
             if name.is_empty() {
-                let value = self.b.expr(Expr::Decl(param));
+                let value = self.builder.expr(Expr::Decl(param));
                 self.bind_here(pattern, value);
             } else if written.has(Kind::Accessibility) || written.has(Kind::Readonly) {
                 self.parameter_property(function, param, pattern, written.span());
@@ -173,14 +174,14 @@ impl<'s> Lowerer<'s> {
 
     /// Gives `this` its written type, in the current function and in lambdas that are expected to be like it.
     pub(super) fn receiver_type(&mut self, function: DeclId, ty: ExprId) {
-        self.function.receiver = Receiver { value: self.b.instance(ty), class: None };
-        self.b.decl(function).bases = self.b.list(&[ty]);
+        self.function.receiver = Receiver { value: self.builder.instance(ty), class: None };
+        self.builder.decl(function).bases = self.builder.list(&[ty]);
     }
 
     pub(super) fn parameter(&mut self, name: &'s str, ty: ExprId, flags: Flags) -> DeclId {
         let site = Site { name, flags, is_bound: !name.is_empty(), ..self.nameless(Span::default(), Exposure::Hidden) };
         let param = self.declare(DeclKind::Parameter, site);
-        self.b.decl(param).ty = ty;
+        self.builder.decl(param).ty = ty;
         param
     }
 
@@ -192,10 +193,10 @@ impl<'s> Lowerer<'s> {
 
     /// `constructor(private store: Store)` also declares a field.
     fn parameter_property(&mut self, constructor: DeclId, param: DeclId, name: Node<'_>, whole: Span) {
-        let members = self.b.facts()[constructor].scope;
-        if self.b.facts()[members].kind == ScopeKind::Members {
-            let site = self.holder_of_scope(members, true).site(self.b.source(), name, whole);
-            let param = &self.b.facts()[param];
+        let members = self.builder.facts()[constructor].scope;
+        if self.builder.facts()[members].kind == ScopeKind::Members {
+            let site = self.holder_of_scope(members, true).site(self.builder.source(), name, whole);
+            let param = &self.builder.facts()[param];
             self.variable(site, param.ty, param.value);
         }
     }
@@ -210,17 +211,17 @@ impl<'s> Lowerer<'s> {
             let Some(name) = written.field(Field::Name) else { continue };
             let bound = self.optional_type(written.field(Field::Constraint));
             let default = self.optional_type(written.field(Field::Value));
-            generics.push(self.type_parameter(self.b.text(name), bound, default));
+            generics.push(self.type_parameter(self.builder.text(name), bound, default));
         }
-        self.b.set_generics(owner, &generics);
+        self.builder.set_generics(owner, &generics);
     }
 
     pub(super) fn type_parameter(&mut self, name: &str, bound: ExprId, default: ExprId) -> ExprId {
-        let param = self.b.binding(DeclKind::TypeParameter, name);
-        self.b.decl(param).value = default;
+        let param = self.builder.binding(DeclKind::TypeParameter, name);
+        self.builder.decl(param).value = default;
         if bound.is_known() {
-            self.b.add_bases(param, &[bound]);
+            self.builder.add_bases(param, &[bound]);
         }
-        self.b.expr(Expr::Decl(param))
+        self.builder.expr(Expr::Decl(param))
     }
 }

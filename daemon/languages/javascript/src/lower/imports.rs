@@ -1,6 +1,6 @@
 //! Imports and exports, of ES modules and of CommonJS.
 
-use fgd_facts::{DeclId, Expr, ExprId, Flags, Meaning, ScopeId, ScopeKind, Span, UseKind};
+use fgd_facts::{DeclId, Expr, ExprId, Flags, Namespace, ScopeId, ScopeKind, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -13,7 +13,7 @@ impl<'s> Lowerer<'s> {
         let required = node.child(Kind::ImportRequire);
         let Some(source) = required.unwrap_or(node).field(Field::Source) else { return };
         let kind = import_kind(node, UseKind::Import);
-        let module = self.b.import(self.b.text(unquoted(source)));
+        let module = self.builder.import(self.builder.text(unquoted(source)));
         let clause = required.or(node.child(Kind::ImportClause));
         let mut names_a_member = false;
         for part in clause.into_iter().flat_map(Node::children) {
@@ -27,7 +27,7 @@ impl<'s> Lowerer<'s> {
                 (Kind::NamespaceImport, Some(name)) => self.bind_import(name.span(), module),
                 (Kind::NamedImports, _) => {
                     for (item, name, alias) in part.children().filter_map(specifier) {
-                        let member = self.imported(module, self.b.text(name), name, import_kind(item, kind));
+                        let member = self.imported(module, self.builder.text(name), name, import_kind(item, kind));
                         self.bind_import(alias, member);
                         names_a_member = true;
                     }
@@ -36,19 +36,19 @@ impl<'s> Lowerer<'s> {
             }
         }
         if !names_a_member {
-            self.b.record(module, unquoted(source), kind);
+            self.builder.record(module, unquoted(source), kind);
         }
     }
 
     /// The export `name` of `module`, used at `span`. The default of a CommonJS module is the module itself.
     pub(super) fn imported(&mut self, module: ExprId, name: &str, span: Span, kind: UseKind) -> ExprId {
-        let member = self.b.quiet_member(module, name, Meaning::all());
-        let imported = if name == "default" { self.b.either(member, module) } else { member };
-        self.b.record(imported, span, kind)
+        let member = self.builder.quiet_member(module, name, Namespace::all());
+        let imported = if name == "default" { self.builder.either(member, module) } else { member };
+        self.builder.record(imported, span, kind)
     }
 
     pub(super) fn bind_import(&mut self, name: Span, target: ExprId) {
-        let alias = self.b.alias(self.b.text(name), target, Flags::FILE_LOCAL);
+        let alias = self.builder.alias(self.builder.text(name), target, Flags::FILE_LOCAL);
         if self.is_typed {
             self.erasable_imports.push(alias);
         }
@@ -60,14 +60,14 @@ impl<'s> Lowerer<'s> {
             return;
         }
         let as_value = |expr: &Expr| match *expr {
-            Expr::Name { name, meaning, .. } if meaning.intersects(Meaning::TERM) => Some(name),
+            Expr::Name { name, namespace, .. } if namespace.intersects(Namespace::TERM) => Some(name),
             _ => None,
         };
-        let values: rustc_hash::FxHashSet<_> = self.b.facts().exprs.iter().filter_map(as_value).collect();
+        let values: rustc_hash::FxHashSet<_> = self.builder.facts().exprs.iter().filter_map(as_value).collect();
         for alias in std::mem::take(&mut self.erasable_imports) {
-            let alias = &self.b.facts()[alias];
+            let alias = &self.builder.facts()[alias];
             if !values.contains(&alias.name) {
-                self.b.mark(alias.value, UseKind::TypeImport);
+                self.builder.mark(alias.value, UseKind::TypeImport);
             }
         }
     }
@@ -76,7 +76,7 @@ impl<'s> Lowerer<'s> {
     pub(super) fn import_alias(&mut self, node: Node<'_>, holder: Holder) {
         let mut parts = node.children();
         if let (Some(name), Some(target)) = (parts.next(), parts.next()) {
-            self.pass_on(holder.site(self.b.source(), name, node), target);
+            self.pass_on(holder.site(self.builder.source(), name, node), target);
         }
     }
 
@@ -85,10 +85,10 @@ impl<'s> Lowerer<'s> {
         let keyword = node.child(Kind::Default);
         if let Some(declaration) = node.field(Field::Declaration) {
             if let (Some(decl), Some(_)) = (self.declaration(declaration, node.span(), keyword.is_none()), keyword) {
-                let target = self.b.expr(Expr::Decl(decl));
+                let target = self.builder.expr(Expr::Decl(decl));
                 self.export_as("default", target);
                 if declaration.kind() == Kind::ClassDeclaration {
-                    self.component.instance = self.b.instance(target);
+                    self.component.instance = self.builder.instance(target);
                 }
             }
         } else if let (Some(keyword), Some(value)) = (keyword, node.field(Field::Value)) {
@@ -102,31 +102,32 @@ impl<'s> Lowerer<'s> {
             }
         } else if node.has(Kind::ExportClause) || node.field(Field::Source).is_some() {
             self.export_names(node);
-        } else if let Some(value) = node.first_child().filter(|_| !self.b.text(node).starts_with("export as ")) {
+        } else if let Some(value) = node.first_child().filter(|_| !self.builder.text(node).starts_with("export as ")) {
             self.export_value(node.span(), Span::new(node.start(), node.start() + "export".len() as u32), value, "=");
         }
     }
 
     fn export_names(&mut self, node: Node<'_>) {
-        let is_type = self.b.text(node).starts_with("export type");
+        let is_type = self.builder.text(node).starts_with("export type");
         let kind = if is_type { UseKind::TypeImport } else { UseKind::Import };
         let source = node.field(Field::Source).map(unquoted);
-        let module = source.map(|source| self.b.import(self.b.text(source)));
+        let module = source.map(|source| self.builder.import(self.builder.text(source)));
         match (node.child(Kind::ExportClause), module.zip(source)) {
             (Some(clause), _) => {
                 for (item, name, alias) in clause.children().filter_map(specifier) {
                     let target = match module {
-                        Some(module) => self.imported(module, self.b.text(name), name, import_kind(item, kind)),
-                        None => self.b.name(name, Meaning::all()),
+                        Some(module) => self.imported(module, self.builder.text(name), name, import_kind(item, kind)),
+                        None => self.builder.name(name, Namespace::all()),
                     };
-                    self.export_as(self.b.text(alias), target);
+                    self.export_as(self.builder.text(alias), target);
                 }
             }
             (None, Some((module, source))) => {
-                self.b.record(module, source, kind);
+                self.builder.record(module, source, kind);
                 let namespace = node.child(Kind::NamespaceExport);
-                let name = namespace
-                    .map(|namespace| namespace.first_child().map_or("default", |name| self.b.text(unquoted(name))));
+                let name = namespace.map(|namespace| {
+                    namespace.first_child().map_or("default", |name| self.builder.text(unquoted(name)))
+                });
                 self.export_as(name.unwrap_or("*"), module);
             }
             (None, None) => {}
@@ -137,21 +138,21 @@ impl<'s> Lowerer<'s> {
     /// users know it by the word at `keyword`.
     pub(super) fn export_value(&mut self, whole: Span, keyword: Span, value: Node<'_>, name: &'s str) -> DeclId {
         let target = if self.is_path(value) {
-            self.reference(value, Meaning::all())
+            self.reference(value, Namespace::all())
         } else {
             // The members of `module.exports = { … }` are the module's own.
-            let shown = if name == "=" && value.kind() == Kind::Object { "" } else { self.b.text(keyword) };
+            let shown = if name == "=" && value.kind() == Kind::Object { "" } else { self.builder.text(keyword) };
             let site = Site { name: shown, name_span: keyword, ..self.nameless(whole, Exposure::All) };
             let ty = self.documented_type(whole.start);
             let decl = self.define(self.own_site(value, site), ty, Some(value));
-            self.b.expr(Expr::Decl(decl))
+            self.builder.expr(Expr::Decl(decl))
         };
         self.export_as(name, target)
     }
 
     /// Makes the file's module, which users know by the file's name, its default export.
     pub(super) fn export_module(&mut self) {
-        let module = self.b.expr(Expr::Decl(DeclId::MODULE));
+        let module = self.builder.expr(Expr::Decl(DeclId::MODULE));
         self.export_as("default", module);
     }
 
@@ -159,27 +160,27 @@ impl<'s> Lowerer<'s> {
         if name == "=" {
             self.export_as("default", target);
         }
-        let module = self.b.enclosing(|scope| scope.kind == ScopeKind::Module);
-        let alias = self.b.alias(name, target, Flags::EXPORT_ONLY);
-        self.b.decl(alias).scope = module.unwrap_or(ScopeId::FILE);
+        let module = self.builder.enclosing(|scope| scope.kind == ScopeKind::Module);
+        let alias = self.builder.alias(name, target, Flags::EXPORT_ONLY);
+        self.builder.decl(alias).scope = module.unwrap_or(ScopeId::FILE);
         alias
     }
 
     /// Whether `node` is `module.exports`, or the `exports` that stands for it.
     pub(super) fn is_exports(&self, node: Node<'_>) -> bool {
-        let root = match self.b.text(node) {
+        let root = match self.builder.text(node) {
             "module.exports" => "module",
             "exports" => "exports",
             _ => return false,
         };
         // A wrapper may pass them in as parameters.
         self.find(root)
-            .map(|decl| &self.b.facts()[decl])
+            .map(|decl| &self.builder.facts()[decl])
             .is_none_or(|decl| !self.is_typed && decl.kind == fgd_facts::DeclKind::Parameter && !decl.ty.is_known())
     }
 
     pub(super) fn own_module(&mut self) -> ExprId {
-        self.b.expr(Expr::Module(ScopeId::FILE))
+        self.builder.expr(Expr::Module(ScopeId::FILE))
     }
 
     /// Whether `node` is a name, `require(…)`, or a chain of members of one.
@@ -190,7 +191,8 @@ impl<'s> Lowerer<'s> {
 
     /// The specifier of `require("…")` or `import("…")`.
     fn required_source(&self, call: Node<'_>) -> Option<Span> {
-        let callee = call.field(Field::Function).filter(|callee| matches!(self.b.text(*callee), "require" | "import"));
+        let callee =
+            call.field(Field::Function).filter(|callee| matches!(self.builder.text(*callee), "require" | "import"));
         let source = callee.and(call.field(Field::Arguments))?.first_child()?;
         let is_fixed =
             source.kind() == Kind::String || (source.kind() == Kind::Template && !source.has(Kind::Substitution));
@@ -210,9 +212,9 @@ impl<'s> Lowerer<'s> {
 
     /// The module whose specifier is written at `source`. Its use stays an import even if the module is then called.
     pub(super) fn module_at(&mut self, source: Span, kind: UseKind) -> ExprId {
-        let module = self.b.import(self.b.text(source));
-        self.b.record(module, source, kind);
-        self.b.import(self.b.text(source))
+        let module = self.builder.import(self.builder.text(source));
+        self.builder.record(module, source, kind);
+        self.builder.import(self.builder.text(source))
     }
 
     /// Lowers `const pattern = require("…").path` as the import that it is.
@@ -227,13 +229,13 @@ impl<'s> Lowerer<'s> {
         if root.has(Kind::ImportKeyword) || self.required_source(root).is_none() || !is_simple {
             return false;
         }
-        let module = self.reference(value, Meaning::all());
+        let module = self.reference(value, Namespace::all());
         if pattern.kind() == Kind::Identifier {
             self.alias(self.bound_site(pattern, binder), module);
         }
         for part in pattern.children() {
             let key = unquoted(part.field(Field::Key).unwrap_or(part));
-            let member = self.imported(module, self.b.text(key), key, UseKind::Import);
+            let member = self.imported(module, self.builder.text(key), key, UseKind::Import);
             self.alias(self.bound_site(part.field(Field::Value).unwrap_or(part), binder), member);
         }
         true

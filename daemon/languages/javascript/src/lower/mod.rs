@@ -19,7 +19,7 @@ mod prototypes;
 mod types;
 mod variables;
 
-use fgd_facts::{Builder, DeclId, ExprId, Facts, LowerError, Meaning, Name, ScopeId};
+use fgd_facts::{Builder, DeclId, ExprId, Facts, LowerError, Name, Namespace, ScopeId};
 use fgd_syntax::Lowering;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -37,7 +37,7 @@ const AWAITED: &str = "<awaited>";
 const ITERATED: &str = "<element>";
 
 /// How a class is named after `new`, `extends` and `instanceof`.
-const CLASS: Meaning = Meaning::CALL.union(Meaning::TYPE);
+const CLASS: Namespace = Namespace::CALL.union(Namespace::TYPE);
 
 pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
     if let Some(framework) = Framework::of(extension) {
@@ -52,7 +52,7 @@ pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
 }
 
 struct Lowerer<'s> {
-    b: Builder<'s>,
+    builder: Builder<'s>,
     /// Types are written in the code. Otherwise they are in JSDoc, and assignments declare members.
     is_typed: bool,
     /// Inside `declare`, where everything is exported.
@@ -130,12 +130,12 @@ impl<'s> Lowerer<'s> {
 
     fn finish(mut self) -> Facts {
         self.mark_erased_imports();
-        self.b.finish()
+        self.builder.finish()
     }
 
     /// Lowers the `regions` of the source as one script; none means all of it.
     fn lower_script(&mut self, dialect: Dialect, regions: &[fgd_facts::Span]) -> Result<(), LowerError> {
-        let tree = dialect.grammar().parse_regions(dialect.parsable(self.b.source()).text(), regions)?;
+        let tree = dialect.grammar().parse_regions(dialect.parsable(self.builder.source()).text(), regions)?;
         self.is_typed = dialect != Dialect::JavaScript;
         if self.is_typed {
             self.note_global_file(tree.root());
@@ -154,7 +154,7 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
     type Kind = Kind;
 
     fn builder(&mut self) -> &mut Builder<'s> {
-        &mut self.b
+        &mut self.builder
     }
 
     fn visit(&mut self, node: Node<'_>) -> ExprId {

@@ -1,6 +1,6 @@
 //! Object literals.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Meaning};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Namespace};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -10,23 +10,23 @@ use crate::syntax::{Field, Kind, Node};
 impl<'s> Lowerer<'s> {
     pub(super) fn object_literal(&mut self, node: Node<'_>, exposure: Exposure) -> ExprId {
         let decl = self.object(self.nameless(node, exposure), node, ExprId::UNKNOWN);
-        self.b.expr(Expr::Decl(decl))
+        self.builder.expr(Expr::Decl(decl))
     }
 
     /// `expected` is a value of the type that the literal is written to have.
     pub(super) fn object(&mut self, site: Site<'s>, node: Node<'_>, expected: ExprId) -> DeclId {
         let (decl, mut members) = self.empty_object(site);
         self.end_header_before(decl, node);
-        members.receiver.value = self.b.either(expected, members.receiver.value);
+        members.receiver.value = self.builder.either(expected, members.receiver.value);
         self.properties(decl, members, node);
         decl
     }
 
     pub(super) fn empty_object(&mut self, site: Site<'s>) -> (DeclId, Holder) {
         let decl = self.declare(DeclKind::Object, site);
-        self.b.decl(decl).meaning &= Meaning::TERM;
+        self.builder.decl(decl).namespace &= Namespace::TERM;
         // The data in an object is listed one level deep.
-        let is_nested = self.b.facts()[site.scope].kind == fgd_facts::ScopeKind::Members;
+        let is_nested = self.builder.facts()[site.scope].kind == fgd_facts::ScopeKind::Members;
         let exposure = if site.exposure == Exposure::All && is_nested { Exposure::Functions } else { site.exposure };
         (decl, self.open_members(decl, exposure))
     }
@@ -37,14 +37,14 @@ impl<'s> Lowerer<'s> {
         for part in node.children() {
             if part.kind() == Kind::Spread {
                 let spread = self.visit_optional(part.first_child());
-                bases.push(self.b.type_of(spread));
+                bases.push(self.builder.type_of(spread));
             } else {
                 self.property(members, part);
             }
         }
         if !bases.is_empty() {
             bases.reverse();
-            self.b.add_bases(owner, &bases);
+            self.builder.add_bases(owner, &bases);
         }
     }
 
@@ -78,7 +78,7 @@ impl<'s> Lowerer<'s> {
 
     /// Declares `site` as another name for all that the name or path at `node` means.
     pub(super) fn pass_on(&mut self, site: Site<'s>, node: Node<'_>) -> DeclId {
-        let target = self.reference(node, Meaning::all());
+        let target = self.reference(node, Namespace::all());
         self.alias(site, target)
     }
 }

@@ -1,6 +1,6 @@
 //! Classes that are written as a constructor function and its prototype.
 
-use fgd_facts::{DeclId, DeclKind, Flags, Meaning, ScopeId};
+use fgd_facts::{DeclId, DeclKind, Flags, Namespace, ScopeId};
 use fgd_syntax::Lowering;
 use memchr::memmem;
 
@@ -11,7 +11,7 @@ use crate::syntax::{Field, Kind, Node, is_identifier_char};
 
 impl<'s> Lowerer<'s> {
     pub(super) fn find_constructors(&mut self) {
-        let source = self.b.source();
+        let source = self.builder.source();
         for end in memmem::find_iter(source.as_bytes(), ".prototype") {
             self.constructors.insert(&source[source[..end].trim_end_matches(is_identifier_char).len()..end]);
         }
@@ -23,7 +23,7 @@ impl<'s> Lowerer<'s> {
         }
         let assigns_field = |statement: Node<'_>| {
             let assignment = statement.first_child().filter(|inner| inner.kind() == Kind::Assignment);
-            assignment.is_some_and(|assignment| self.b.text(assignment).starts_with("this."))
+            assignment.is_some_and(|assignment| self.builder.text(assignment).starts_with("this."))
         };
         self.constructors.contains(site.name)
             || doc.has("constructor")
@@ -35,7 +35,7 @@ impl<'s> Lowerer<'s> {
 
     pub(super) fn constructor_function(&mut self, site: Site<'s>, node: Node<'_>, doc: &Doc<'s>) -> DeclId {
         let class = self.declare(DeclKind::Class, site);
-        node.fields(Field::Body).for_each(|body| self.b.body_starts(class, body.start()));
+        node.fields(Field::Body).for_each(|body| self.builder.body_starts(class, body.start()));
         let members = self.open_members(class, Exposure::All);
         let site = Site { name: "constructor", scope: members.scope, flags: Flags::empty(), is_bound: false, ..site };
         let constructor = self.declare(DeclKind::Constructor, site);
@@ -46,7 +46,7 @@ impl<'s> Lowerer<'s> {
     /// The `Cart` of `Cart.prototype`.
     fn prototype_owner<'t>(&self, node: Node<'t>) -> Option<Node<'t>> {
         node.field(Field::Object)
-            .filter(|_| node.field(Field::Property).is_some_and(|name| self.b.text(name) == "prototype"))
+            .filter(|_| node.field(Field::Property).is_some_and(|name| self.builder.text(name) == "prototype"))
     }
 
     /// What takes the members of the prototype at `node`.
@@ -59,15 +59,16 @@ impl<'s> Lowerer<'s> {
     /// The class named at `name` if this file has declared it by now, or else a new extension of it.
     fn class_or_extension(&mut self, name: Node<'_>) -> Option<DeclId> {
         let last = if name.kind() == Kind::Identifier { name } else { name.field(Field::Property)? };
-        let own = self.find(self.b.text(last)).filter(|&decl| self.b.facts()[decl].kind == DeclKind::Class);
-        let key = (self.b.scope(), self.b.text(name));
-        let own = own.filter(|&class| name.kind() == Kind::Identifier && self.b.facts()[class].body != ScopeId::FILE);
+        let own = self.find(self.builder.text(last)).filter(|&decl| self.builder.facts()[decl].kind == DeclKind::Class);
+        let key = (self.builder.scope(), self.builder.text(name));
         let own =
-            own.or_else(|| self.declared_member(name).filter(|&decl| self.b.facts()[decl].kind == DeclKind::Class));
+            own.filter(|&class| name.kind() == Kind::Identifier && self.builder.facts()[class].body != ScopeId::FILE);
+        let own = own
+            .or_else(|| self.declared_member(name).filter(|&decl| self.builder.facts()[decl].kind == DeclKind::Class));
         own.or(self.extensions.get(&key).copied()).or_else(|| {
-            let extension = self.b.binding(DeclKind::Extension, self.b.text(last));
-            let target = self.reference(name, Meaning::all());
-            self.b.attach(extension, target);
+            let extension = self.builder.binding(DeclKind::Extension, self.builder.text(last));
+            let target = self.reference(name, Namespace::all());
+            self.builder.attach(extension, target);
             self.open_members(extension, Exposure::All);
             self.extensions.insert(key, extension);
             Some(extension)
@@ -80,7 +81,7 @@ impl<'s> Lowerer<'s> {
             _ if self.is_typed => return None,
             Kind::Object => None,
             Kind::New => Some(value.field(Field::Constructor)?),
-            _ if self.b.text(value).starts_with("Object.create(") => {
+            _ if self.builder.text(value).starts_with("Object.create(") => {
                 Some(self.prototype_owner(value.field(Field::Arguments)?.first_child()?)?)
             }
             _ => return None,
@@ -105,7 +106,7 @@ impl<'s> Lowerer<'s> {
         let mut arguments = call.field(Field::Arguments).filter(|_| !self.is_typed)?.children();
         let (first, second, None) = (arguments.next()?, arguments.next()?, arguments.next()) else { return None };
         let callee = call.field(Field::Function)?;
-        let (class, base) = match self.b.text(callee) {
+        let (class, base) = match self.builder.text(callee) {
             "inherits" | "util.inherits" | "utils.inherits" => (first, second),
             "Object.setPrototypeOf" => (self.prototype_owner(first)?, self.prototype_owner(second)?),
             "Object.assign" if second.kind() == Kind::Object => {
@@ -118,13 +119,13 @@ impl<'s> Lowerer<'s> {
         let class = self.class_or_extension(class)?;
         self.inherit(class, base);
         let callee = self.visit(callee);
-        let arguments = self.b.expr(fgd_facts::Expr::Spread);
-        self.b.call(callee, &[arguments]);
+        let arguments = self.builder.expr(fgd_facts::Expr::Spread);
+        self.builder.call(callee, &[arguments]);
         Some(())
     }
 
     fn inherit(&mut self, class: DeclId, base: Node<'_>) {
         let base = self.reference(base, CLASS);
-        self.b.add_bases(class, &[base]);
+        self.builder.add_bases(class, &[base]);
     }
 }

@@ -1,6 +1,6 @@
 //! TypeScript's types. What cannot be said exactly is said by the types whose members a value may have.
 
-use fgd_facts::{Expr, ExprId, Meaning, UseKind};
+use fgd_facts::{Expr, ExprId, Namespace, UseKind};
 use fgd_syntax::Lowering;
 
 use super::definitions::Exposure;
@@ -19,14 +19,14 @@ impl Lowerer<'_> {
                 self.optional_type(node.first_child().filter(|inner| inner.kind() != Kind::Identifier))
             }
             Kind::Predicate | Kind::Parameter | Kind::OptionalParameter => self.optional_type(node.field(Field::Type)),
-            Kind::TypeName | Kind::Identifier => self.name(node.span(), Meaning::TYPE),
+            Kind::TypeName | Kind::Identifier => self.name(node.span(), Namespace::TYPE),
             Kind::NestedTypeName | Kind::Member => {
                 let mut parts = node.children();
                 let base = self.optional_type(parts.next());
-                parts.next().map_or(ExprId::UNKNOWN, |name| self.b.member(base, name, Meaning::TYPE))
+                parts.next().map_or(ExprId::UNKNOWN, |name| self.builder.member(base, name, Namespace::TYPE))
             }
             Kind::Call => self.module_of_call(node, UseKind::TypeImport).unwrap_or_default(),
-            Kind::PredefinedType => self.keyword_type(self.b.text(node)).unwrap_or_default(),
+            Kind::PredefinedType => self.keyword_type(self.builder.text(node)).unwrap_or_default(),
             Kind::LiteralType => {
                 let value = self.visit_optional(node.first_child());
                 self.type_of_literal(value)
@@ -38,23 +38,23 @@ impl Lowerer<'_> {
             Kind::GenericType => {
                 let name = node.field(Field::Name);
                 let (base, args) = (self.optional_type(name), self.type_arguments(node));
-                self.generic_type(name.map_or("", |name| self.b.text(name)), base, &args)
+                self.generic_type(name.map_or("", |name| self.builder.text(name)), base, &args)
             }
             Kind::UnionType => node.children().fold(ExprId::UNKNOWN, |any, part| {
                 let case = self.ty(part);
-                self.b.union(any, case)
+                self.builder.union(any, case)
             }),
             Kind::IntersectionType => node.children().fold(ExprId::UNKNOWN, |all, part| {
                 let next = self.ty(part);
-                self.b.intersection(all, next)
+                self.builder.intersection(all, next)
             }),
             Kind::ArrayType => {
                 let element = self.optional_type(node.first_child());
-                self.b.builtin("Array", &[element])
+                self.builder.builtin("Array", &[element])
             }
             Kind::TupleType => {
                 let items: Vec<_> = node.children().map(|item| self.ty(item)).collect();
-                self.b.tuple(&items)
+                self.builder.tuple(&items)
             }
             Kind::RestType => {
                 let all = self.optional_type(node.first_child());
@@ -67,16 +67,18 @@ impl Lowerer<'_> {
             Kind::InferType => {
                 let mut parts = node.children();
                 let (name, bound) = (parts.next(), self.optional_type(parts.next()));
-                name.map_or(ExprId::UNKNOWN, |name| self.type_parameter(self.b.text(name), bound, ExprId::UNKNOWN))
+                name.map_or(ExprId::UNKNOWN, |name| {
+                    self.type_parameter(self.builder.text(name), bound, ExprId::UNKNOWN)
+                })
             }
             Kind::TypeQuery => {
                 let value = match node.first_child() {
                     Some(call) if call.kind() == Kind::Call => self.ty(call),
                     value => self.visit_optional(value),
                 };
-                self.b.type_of(value)
+                self.builder.type_of(value)
             }
-            Kind::ThisType | Kind::This => self.b.type_of(self.function.receiver.value),
+            Kind::ThisType | Kind::This => self.builder.type_of(self.function.receiver.value),
             _ => {
                 self.visit_children(node);
                 ExprId::UNKNOWN
@@ -90,32 +92,32 @@ impl Lowerer<'_> {
             "string" => self.type_of_literal(self.string),
             "number" | "bigint" => self.type_of_literal(self.number),
             "boolean" | "true" | "false" => self.type_of_literal(self.boolean),
-            "void" | "never" | "null" | "undefined" => self.b.expr(Expr::Nothing),
+            "void" | "never" | "null" | "undefined" => self.builder.expr(Expr::Nothing),
             "any" | "unknown" | "object" | "Object" | "symbol" | "const" => ExprId::UNKNOWN,
-            "this" => self.b.type_of(self.function.receiver.value),
+            "this" => self.builder.type_of(self.function.receiver.value),
             _ => return None,
         })
     }
 
     pub(super) fn type_of_literal(&self, literal: ExprId) -> ExprId {
-        if let Expr::Instance(ty) = self.b.facts()[literal] { ty } else { literal }
+        if let Expr::Instance(ty) = self.builder.facts()[literal] { ty } else { literal }
     }
 
     /// `base<args>`, where `base` is written `name`. The standard types that the prelude cannot define are built here.
     pub(super) fn generic_type(&mut self, name: &str, base: ExprId, args: &[ExprId]) -> ExprId {
         let value = match (name, args) {
             ("ReturnType" | "InstanceType", &[function]) => {
-                let function = self.b.instance(function);
+                let function = self.builder.instance(function);
                 self.result_of(function)
             }
             ("Awaited", &[promise]) => {
-                let promise = self.b.instance(promise);
+                let promise = self.builder.instance(promise);
                 self.awaited(promise)
             }
-            ("Object", [_, _]) => return self.b.builtin("Record", args),
-            _ => return self.b.apply(base, args),
+            ("Object", [_, _]) => return self.builder.builtin("Record", args),
+            _ => return self.builder.apply(base, args),
         };
-        self.b.type_of(value)
+        self.builder.type_of(value)
     }
 
     fn type_arguments(&mut self, node: Node<'_>) -> Vec<ExprId> {
@@ -128,20 +130,20 @@ impl Lowerer<'_> {
             return generic;
         }
         let args = self.type_arguments(node);
-        self.b.apply(generic, &args)
+        self.builder.apply(generic, &args)
     }
 
     /// `ty["name"]`.
     pub(super) fn type_of_member(&mut self, ty: ExprId, name: &str) -> ExprId {
-        if let Expr::Apply { base, args } = self.b.facts()[ty]
+        if let Expr::Apply { base, args } = self.builder.facts()[ty]
             && name == INDEXED
-            && self.b.facts().last_name(base) == "Array"
+            && self.builder.facts().last_name(base) == "Array"
         {
-            return self.b.facts().list(args)[0];
+            return self.builder.facts().list(args)[0];
         }
-        let instance = self.b.instance(ty);
+        let instance = self.builder.instance(ty);
         let member = self.part(instance, name);
-        self.b.type_of(member)
+        self.builder.type_of(member)
     }
 
     fn lookup_type(&mut self, node: Node<'_>) -> ExprId {
@@ -149,24 +151,24 @@ impl Lowerer<'_> {
         let base = self.optional_type(parts.next());
         let Some(index) = parts.next() else { return ExprId::UNKNOWN };
         match index.first_child().filter(|_| index.kind() == Kind::LiteralType) {
-            Some(key) if key.kind() == Kind::String => self.type_of_member(base, self.b.text(unquoted(key))),
+            Some(key) if key.kind() == Kind::String => self.type_of_member(base, self.builder.text(unquoted(key))),
             position => {
                 self.ty(index);
-                let position = position.and_then(|position| self.b.text(position).parse().ok());
-                let item = position.map_or(ExprId::UNKNOWN, |position| self.b.item(base, position));
+                let position = position.and_then(|position| self.builder.text(position).parse().ok());
+                let item = position.map_or(ExprId::UNKNOWN, |position| self.builder.item(base, position));
                 let element = self.type_of_member(base, INDEXED);
-                self.b.either(item, element)
+                self.builder.either(item, element)
             }
         }
     }
 
     /// The condition is not evaluated: a value may be of either branch.
     fn conditional_type(&mut self, node: Node<'_>) -> ExprId {
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         let parts = [Field::Left, Field::Right, Field::Consequence, Field::Alternative];
         let [_, _, then, otherwise] = parts.map(|field| self.optional_type(node.field(field)));
-        self.b.set_scope(outer);
-        self.b.union(then, otherwise)
+        self.builder.set_scope(outer);
+        self.builder.union(then, otherwise)
     }
 
     pub(super) fn object_type(&mut self, node: Node<'_>, exposure: Exposure) -> ExprId {
@@ -177,28 +179,29 @@ impl Lowerer<'_> {
         }
         let decl = self.declare(fgd_facts::DeclKind::Object, self.nameless(node, exposure));
         self.members(decl, Some(node), exposure);
-        self.b.expr(Expr::Decl(decl))
+        self.builder.expr(Expr::Decl(decl))
     }
 
     /// `{ [K in …]: T[K] }` has the members of `T`. Any other mapped type is a record.
     fn mapped_type(&mut self, signature: Node<'_>, clause: Node<'_>) -> ExprId {
-        let outer = self.b.open_block(signature);
-        let key = clause.field(Field::Name).map_or("", |name| self.b.text(name));
+        let outer = self.builder.open_block(signature);
+        let key = clause.field(Field::Name).map_or("", |name| self.builder.text(name));
         self.type_parameter(key, ExprId::UNKNOWN, ExprId::UNKNOWN);
         self.optional_type(clause.field(Field::Type));
         self.optional_type(clause.field(Field::Alias));
         let value = signature.field(Field::Type).and_then(Node::first_child);
         let copies = |value: &Node<'_>| {
-            value.kind() == Kind::LookupType && value.children().last().is_some_and(|index| self.b.text(index) == key)
+            value.kind() == Kind::LookupType
+                && value.children().last().is_some_and(|index| self.builder.text(index) == key)
         };
         let ty = match value.filter(copies) {
             Some(lookup) => self.optional_type(lookup.first_child()),
             None => {
                 let value = self.optional_type(value);
-                self.b.builtin("Record", &[ExprId::UNKNOWN, value])
+                self.builder.builtin("Record", &[ExprId::UNKNOWN, value])
             }
         };
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
         ty
     }
 }

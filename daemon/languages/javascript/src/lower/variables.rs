@@ -1,6 +1,6 @@
 //! Declaration statements, and the patterns that bind variables.
 
-use fgd_facts::{DeclId, Expr, ExprId, Meaning, Span};
+use fgd_facts::{DeclId, Expr, ExprId, Namespace, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -19,7 +19,7 @@ impl<'s> Lowerer<'s> {
     /// Lowers a declaration of any kind. `whole` takes in the `export` and the decorators before it.
     pub(super) fn declaration(&mut self, node: Node<'_>, whole: Span, is_exported: bool) -> Option<DeclId> {
         let holder = self.here(is_exported);
-        let site = node.field(Field::Name).map(|name| holder.site(self.b.source(), name, whole));
+        let site = node.field(Field::Name).map(|name| holder.site(self.builder.source(), name, whole));
         match (node.kind(), site) {
             (Kind::FunctionDeclaration, Some(site)) => return Some(self.function(site, node)),
             (Kind::ClassDeclaration, Some(site)) => return Some(self.class(site, node)),
@@ -36,7 +36,7 @@ impl<'s> Lowerer<'s> {
     }
 
     fn variables(&mut self, node: Node<'_>, whole: Span, is_exported: bool) {
-        let scope = if node.has(Kind::Var) { self.function.scope } else { self.b.scope() };
+        let scope = if node.has(Kind::Var) { self.function.scope } else { self.builder.scope() };
         let holder = self.holder_of_scope(scope, is_exported);
         for (index, declarator) in node.children().enumerate() {
             let Some(name) = declarator.field(Field::Name) else {
@@ -60,14 +60,14 @@ impl<'s> Lowerer<'s> {
                 let decl = self.define(self.bound_site(name, binder), ty, written);
                 self.note_initialiser(decl, written);
             } else {
-                let (value, declared) = (self.visit_optional(written), self.b.instance(ty));
+                let (value, declared) = (self.visit_optional(written), self.builder.instance(ty));
                 self.bind_pattern(name, if ty.is_known() { declared } else { value }, binder);
             }
         }
     }
 
     pub(super) fn bound_site(&self, name: Node<'_>, binder: Binder) -> Site<'s> {
-        Site { is_constant: binder.is_constant, ..binder.holder.site(self.b.source(), name, binder.whole) }
+        Site { is_constant: binder.is_constant, ..binder.holder.site(self.builder.source(), name, binder.whole) }
     }
 
     /// Declares the names in `pattern` in the current scope, for a value that is not known to stay.
@@ -89,7 +89,7 @@ impl<'s> Lowerer<'s> {
             Kind::DefaultPattern => {
                 let default = self.visit_field(pattern, Field::Right);
                 self.expect(default, value);
-                let value = self.b.expr(Expr::Either(value, default));
+                let value = self.builder.expr(Expr::Either(value, default));
                 pattern.fields(Field::Left).for_each(|left| self.bind_pattern(left, value, binder));
             }
             Kind::ObjectPattern => pattern.children().for_each(|part| self.bind_property(part, value, binder)),
@@ -97,7 +97,7 @@ impl<'s> Lowerer<'s> {
                 let (mut index, mut end) = (0, pattern.start());
                 for part in pattern.children() {
                     // Holes have no node.
-                    index += self.b.text(Span::new(end, part.start())).matches(',').count();
+                    index += self.builder.text(Span::new(end, part.start())).matches(',').count();
                     end = part.end();
                     let element = if part.kind() == Kind::RestPattern { value } else { self.element_at(value, index) };
                     self.bind_pattern(part, element, binder);
@@ -122,7 +122,7 @@ impl<'s> Lowerer<'s> {
         let value = if key.kind() == Kind::ComputedName {
             self.visit_children(key)
         } else {
-            self.b.member(object, unquoted(key), Meaning::VALUE)
+            self.builder.member(object, unquoted(key), Namespace::VALUE)
         };
         self.bind_pattern(target, value, binder);
     }
@@ -130,19 +130,19 @@ impl<'s> Lowerer<'s> {
     pub(super) fn for_in(&mut self, node: Node<'_>) {
         let iterated = self.visit_field(node, Field::Right);
         let element = if node.has(Kind::Of) { self.element(iterated) } else { self.string };
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         match node.field(Field::Left) {
             Some(pattern) if node.field(Field::Keyword).is_some() => self.bind_here(pattern, element),
             target => _ = self.visit_optional(target),
         }
         self.visit_field(node, Field::Body);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     pub(super) fn catch(&mut self, node: Node<'_>) {
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         node.fields(Field::Parameter).for_each(|pattern| self.bind_here(pattern, ExprId::UNKNOWN));
         self.visit_field(node, Field::Body);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 }

@@ -5,7 +5,7 @@ mod components;
 mod files;
 mod packages;
 
-use fgd_facts::{Layout, Linker, Module, Name, Placement, SourceFile, path};
+use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
 use serde_json::Value;
 
 use self::aliases::Aliases;
@@ -86,7 +86,7 @@ impl Modules {
     }
 }
 
-impl Linker for Modules {
+impl ModuleResolver for Modules {
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let space = self.files.space(file.path).unwrap_or(RULES.realm);
         Placement { space, open_spaces: self.global_spaces.clone(), ..Placement::default() }

@@ -1,6 +1,6 @@
 //! Annotations, which are read from the text: see [`crate::prepare`].
 
-use fgd_facts::{Meaning, ScopeId, Span, UseKind};
+use fgd_facts::{Namespace, ScopeId, Span, UseKind};
 
 use super::Lowerer;
 use crate::prepare::Annotation;
@@ -12,23 +12,23 @@ impl Lowerer<'_> {
         let before_name = &self.annotations[..self.annotations.partition_point(|own| own.span.end <= name.start())];
         let mut start = declaration.start();
         let own = before_name.iter().rev().take_while(|annotation| {
-            let end = self.b.comment_before(start).map_or(start, |comment| comment.start);
-            let is_own = self.b.text(Span::new(annotation.span.end, end)).trim_start().is_empty();
+            let end = self.builder.comment_before(start).map_or(start, |comment| comment.start);
+            let is_own = self.builder.text(Span::new(annotation.span.end, end)).trim_start().is_empty();
             start = start.min(annotation.span.start);
-            is_own && !self.b.text(annotation.span).starts_with("@file:")
+            is_own && !self.builder.text(annotation.span).starts_with("@file:")
         });
         &before_name[before_name.len() - own.count()..]
     }
 
     /// Records what each annotation names, as seen from the top of the file.
     pub(super) fn annotation_uses(&mut self) {
-        self.b.set_scope(ScopeId::FILE);
+        self.builder.set_scope(ScopeId::FILE);
         for Annotation { span, name, mentions } in std::mem::take(&mut self.annotations) {
             let class = self.dotted_type(name);
-            self.b.mark(class, UseKind::Decorator);
-            mentions.into_iter().for_each(|mention| _ = self.b.name(mention, Meaning::VALUE | Meaning::TYPE));
-            if self.b.text(span).starts_with("@file:") && self.b.text(name).ends_with("JvmName") {
-                self.b.outline(self.b.text(span).split('"').nth(1).unwrap_or_default());
+            self.builder.mark(class, UseKind::Decorator);
+            mentions.into_iter().for_each(|mention| _ = self.builder.name(mention, Namespace::VALUE | Namespace::TYPE));
+            if self.builder.text(span).starts_with("@file:") && self.builder.text(name).ends_with("JvmName") {
+                self.builder.outline(self.builder.text(span).split('"').nth(1).unwrap_or_default());
             }
         }
     }

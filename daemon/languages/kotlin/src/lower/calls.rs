@@ -1,6 +1,6 @@
 //! Calls, and the lambdas whose receivers and parameters they decide.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -24,15 +24,17 @@ impl Lowerer<'_> {
         let head =
             node.first_child().filter(|inner| trailing.is_some() && !node.has(Kind::Arguments) && is_split(inner));
         let head = head.unwrap_or(node);
-        let mut callee = head.first_child().map_or(ExprId::UNKNOWN, |callee| self.named(callee, Meaning::CALL));
+        let mut callee = head.first_child().map_or(ExprId::UNKNOWN, |callee| self.named(callee, Namespace::CALL));
         let is_named =
             head.first_child().is_some_and(|name| matches!(name.kind(), Kind::Identifier | Kind::Navigation));
-        let class = match self.b.facts()[callee] {
-            Expr::Either(_, class) if is_named && self.b.facts().last_name(class).starts_with(char::is_uppercase) => {
+        let class = match self.builder.facts()[callee] {
+            Expr::Either(_, class)
+                if is_named && self.builder.facts().last_name(class).starts_with(char::is_uppercase) =>
+            {
                 class
             }
-            _ => match self.b.facts().last_name(callee).strip_prefix("to").and_then(converted_type) {
-                Some(converted) => self.b.builtin(converted, &[]),
+            _ => match self.builder.facts().last_name(callee).strip_prefix("to").and_then(converted_type) {
+                Some(converted) => self.builder.builtin(converted, &[]),
                 None => ExprId::UNKNOWN,
             },
         };
@@ -40,14 +42,14 @@ impl Lowerer<'_> {
             callee = self.with_type_arguments(callee, list);
         }
         // A class from outside the project is known by its name alone.
-        let (call, made) = (self.call(callee, head.child(Kind::Arguments), trailing), self.b.instance(class));
-        self.b.either(call, made)
+        let (call, made) = (self.call(callee, head.child(Kind::Arguments), trailing), self.builder.instance(class));
+        self.builder.either(call, made)
     }
 
     pub(super) fn call<'t>(&mut self, callee: ExprId, list: Option<Node<'t>>, trailing: Option<Node<'t>>) -> ExprId {
         let written = list.into_iter().flat_map(Node::children).filter_map(|argument| {
             let name = argument.first_child().filter(|_| argument.has(Kind::Equals));
-            Some((name.map(|name| self.b.text(name)), argument.children().last()?))
+            Some((name.map(|name| self.builder.text(name)), argument.children().last()?))
         });
         let mut written: Vec<_> = written.collect();
         written.extend(trailing.map(|lambda| (Some("<last>"), lambda)));
@@ -55,58 +57,58 @@ impl Lowerer<'_> {
         for (name, node) in written {
             let lambda = (node.kind() == Kind::Lambda).then(|| self.lambda(node));
             let value = lambda.as_ref().map_or_else(|| self.visit(node), |lambda| lambda.value);
-            args.push(self.b.argument(name, value));
+            args.push(self.builder.argument(name, value));
             lambdas.extend(lambda);
         }
-        let call = self.b.call(callee, &args);
+        let call = self.builder.call(callee, &args);
         lambdas.iter().for_each(|lambda| self.give_receiver(lambda));
         call
     }
 
     /// Gives a lambda the receiver of the function type that is expected of it.
     pub(super) fn give_receiver(&mut self, &Lambda { function, extension, this, .. }: &Lambda) {
-        let receiver = self.b.quiet_member(self.b.facts()[function].expected, RECEIVER, Meaning::VALUE);
-        let receiver_type = self.b.type_of(receiver);
-        self.b.decl(extension).ty = self.b.either(receiver_type, self.b.facts()[extension].ty);
-        self.b.decl(this).value = self.b.either(receiver, self.b.facts()[this].value);
+        let receiver = self.builder.quiet_member(self.builder.facts()[function].expected, RECEIVER, Namespace::VALUE);
+        let receiver_type = self.builder.type_of(receiver);
+        self.builder.decl(extension).ty = self.builder.either(receiver_type, self.builder.facts()[extension].ty);
+        self.builder.decl(this).value = self.builder.either(receiver, self.builder.facts()[this].value);
     }
 
     pub(super) fn lambda(&mut self, node: Node<'_>) -> Lambda {
         let outer_this = self.this(node);
-        let extension = self.b.binding(DeclKind::Extension, "<lambda>");
-        self.b.decl(extension).ty = self.b.expr(Expr::Nothing);
-        let function = self.b.binding(DeclKind::Function, "");
-        let outer = self.b.open_body(extension, node);
-        self.b.open_body(function, node);
-        let this = self.b.local("this", 0, ExprId::UNKNOWN, outer_this);
+        let extension = self.builder.binding(DeclKind::Extension, "<lambda>");
+        self.builder.decl(extension).ty = self.builder.expr(Expr::Nothing);
+        let function = self.builder.binding(DeclKind::Function, "");
+        let outer = self.builder.open_body(extension, node);
+        self.builder.open_body(function, node);
+        let this = self.builder.local("this", 0, ExprId::UNKNOWN, outer_this);
         let params: Vec<_> = match node.child(Kind::LambdaParameters) {
             Some(list) => list.children().map(|param| self.lambda_parameter(param)).collect(),
             None => {
-                let it = self.b.binding(DeclKind::Parameter, "it");
-                self.b.decl(it).flags = Flags::OPTIONAL;
+                let it = self.builder.binding(DeclKind::Parameter, "it");
+                self.builder.decl(it).flags = Flags::OPTIONAL;
                 vec![it]
             }
         };
-        self.b.set_params(function, &params);
+        self.builder.set_params(function, &params);
         let last = self.statements(node);
-        self.b.returns(last);
-        self.b.set_scope(outer);
-        Lambda { value: self.b.expr(Expr::Decl(function)), function, extension, this }
+        self.builder.returns(last);
+        self.builder.set_scope(outer);
+        Lambda { value: self.builder.expr(Expr::Decl(function)), function, extension, this }
     }
 
     fn lambda_parameter(&mut self, node: Node<'_>) -> DeclId {
-        let param = self.b.binding(DeclKind::Parameter, "");
-        self.b.decl(param).ty = self.type_in(node);
-        let value = self.b.expr(Expr::Decl(param));
+        let param = self.builder.binding(DeclKind::Parameter, "");
+        self.builder.decl(param).ty = self.type_in(node);
+        let value = self.builder.expr(Expr::Decl(param));
         match node.child(Kind::Identifier) {
-            Some(name) => self.b.decl(param).name = self.b.sym(self.b.text(name)),
+            Some(name) => self.builder.decl(param).name = self.builder.sym(self.builder.text(name)),
             None => self.bind(node, node.end(), value, node),
         }
         param
     }
 
     pub(super) fn this(&mut self, node: Node<'_>) -> ExprId {
-        self.b.quiet_name("this", node.start(), Meaning::VALUE)
+        self.builder.quiet_name("this", node.start(), Namespace::VALUE)
     }
 }
 

@@ -18,19 +18,19 @@ impl Lowerer<'_> {
 
     /// `for (name in items)` and `catch (name: Type)`.
     pub(super) fn binding_statement(&mut self, node: Node<'_>) {
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         let mut parts = node.children().filter(|part| part.kind() != Kind::Label);
         match (node.kind(), parts.next(), parts.next()) {
             (Kind::For, Some(target), Some(items)) => {
                 let iterated = self.visit(items);
-                let iterator = self.b.invoke(iterated, "iterator", &[]);
-                let element = self.b.invoke(iterator, "next", &[]);
+                let iterator = self.builder.invoke(iterated, "iterator", &[]);
+                let element = self.builder.invoke(iterator, "next", &[]);
                 self.bind(target, items.end(), element, target);
             }
             _ => self.bind(node, node.start(), ExprId::UNKNOWN, node),
         }
         parts.for_each(|body| _ = self.visit(body));
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     pub(super) fn branch(&mut self, node: Node<'_>) -> ExprId {
@@ -39,10 +39,10 @@ impl Lowerer<'_> {
         let proofs = self.condition(condition);
         let last = if then.kind() == Kind::Block { then.children().last() } else { Some(then) };
         let exits = last.is_some_and(|last| matches!(last.kind(), Kind::Return | Kind::Throw));
-        self.b.prove(&proofs, true, then.span());
-        self.b.prove(&proofs, false, Span::new(then.end(), if exits { self.block_end } else { node.end() }));
+        self.builder.prove(&proofs, true, then.span());
+        self.builder.prove(&proofs, false, Span::new(then.end(), if exits { self.block_end } else { node.end() }));
         let (then, otherwise) = (self.visit(then), self.visit_optional(parts.next()));
-        self.b.union(then, otherwise)
+        self.builder.union(then, otherwise)
     }
 
     /// Lowers a condition, and returns what it proves.
@@ -59,7 +59,7 @@ impl Lowerer<'_> {
             }
             (Kind::Binary, Some(left), Some(right)) if matches!(self.operator(left, right), "&&" | "||") => {
                 let (is_and, mut proofs) = (self.operator(left, right) == "&&", self.condition(left));
-                self.b.prove(&proofs, is_and, right.span());
+                self.builder.prove(&proofs, is_and, right.span());
                 proofs.extend(self.condition(right));
                 proofs.retain(|proof| proof.holds == is_and);
                 proofs
@@ -77,12 +77,12 @@ impl Lowerer<'_> {
 
     fn type_test(&mut self, subject: Node<'_>, test: Node<'_>) -> Option<Proof> {
         let ty = self.type_in(test);
-        let proof = Proof { holds: !test.has(Kind::Not), name: subject.span(), value: self.b.instance(ty) };
+        let proof = Proof { holds: !test.has(Kind::Not), name: subject.span(), value: self.builder.instance(ty) };
         matches!(subject.kind(), Kind::Identifier | Kind::This).then_some(proof)
     }
 
     pub(super) fn when(&mut self, node: Node<'_>) -> ExprId {
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         let header = node.child(Kind::WhenSubject);
         let (declared, mut subject) = (
             header.and_then(|header| header.child(Kind::Variable)),
@@ -104,12 +104,12 @@ impl Lowerer<'_> {
                 }
             }
             for body in entry.children().filter(|part| !part.is_field(Field::Condition)) {
-                self.b.prove(if conditions.len() == 1 { &proofs } else { &[] }, true, body.span());
+                self.builder.prove(if conditions.len() == 1 { &proofs } else { &[] }, true, body.span());
                 let result = self.visit(body);
-                value = self.b.union(value, result);
+                value = self.builder.union(value, result);
             }
         }
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
         value
     }
 }

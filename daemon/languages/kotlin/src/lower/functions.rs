@@ -1,6 +1,6 @@
 //! Functions, extensions and parameters.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeId, ScopeKind};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeId, ScopeKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -8,27 +8,29 @@ use super::types::is_type;
 use crate::syntax::{Field, Kind, Node};
 
 /// Kotlin has no macros, so only an import looks for a name in this position.
-const IMPORTED: Meaning = Meaning::MACRO;
+const IMPORTED: Namespace = Namespace::MACRO;
 
 impl Lowerer<'_> {
     pub(super) fn function(&mut self, node: Node<'_>) {
         let Some(name) = node.field(Field::Name) else { return };
-        let home = self.b.scope();
-        let (outer, generics) = (self.b.open_block(node), self.type_parameters(node));
+        let home = self.builder.scope();
+        let (outer, generics) = (self.builder.open_block(node), self.type_parameters(node));
         let scope = self.enter_extension(node, name, &generics).unwrap_or(home);
-        let inner = self.b.set_scope(scope);
-        let kind = if self.b.facts()[scope].kind == ScopeKind::Members { DeclKind::Method } else { DeclKind::Function };
+        let inner = self.builder.set_scope(scope);
+        let kind =
+            if self.builder.facts()[scope].kind == ScopeKind::Members { DeclKind::Method } else { DeclKind::Function };
         let decl = self.declare(kind, name, node);
-        self.b.decl(decl).meaning = Meaning::empty();
+        self.builder.decl(decl).namespace = Namespace::empty();
         // A hidden declaration is kept for old binaries only, so its replacement is the one that calls find.
         let mut annotations = self.annotations_of(node, name).iter();
-        let is_hidden = annotations.any(|annotation| self.b.text(annotation.span).contains("DeprecationLevel.HIDDEN"));
-        self.b.decl(decl).meaning.set(Meaning::CALL, !is_hidden);
-        self.b.decl(decl).flags.set(Flags::ABSTRACT, !node.has(Kind::FunctionBody));
-        self.b.set_generics(decl, &generics);
-        self.b.set_scope(inner);
+        let is_hidden =
+            annotations.any(|annotation| self.builder.text(annotation.span).contains("DeprecationLevel.HIDDEN"));
+        self.builder.decl(decl).namespace.set(Namespace::CALL, !is_hidden);
+        self.builder.decl(decl).flags.set(Flags::ABSTRACT, !node.has(Kind::FunctionBody));
+        self.builder.set_generics(decl, &generics);
+        self.builder.set_scope(inner);
         self.signature_and_body(decl, node);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
         if !is_hidden {
             self.publish(decl);
         }
@@ -36,15 +38,15 @@ impl Lowerer<'_> {
 
     /// Lets Java call a top-level declaration, and lets an import name it if it is in an extension.
     pub(super) fn publish(&mut self, decl: DeclId) {
-        if self.b.scope() != ScopeId::FILE {
+        if self.builder.scope() != ScopeId::FILE {
             return;
         }
-        let facts = self.b.facts();
+        let facts = self.builder.facts();
         let owner = &facts[facts[facts[decl].scope].owner];
         let (receiver, name) =
             ((owner.kind == DeclKind::Extension).then_some(owner.ty), facts.text(facts[decl].name).to_owned());
         if receiver.is_some() && !facts[decl].flags.contains(Flags::PRIVATE) {
-            self.b.second_name(decl, &name, IMPORTED);
+            self.builder.second_name(decl, &name, IMPORTED);
         }
         self.add_to_facade(decl, receiver);
     }
@@ -54,45 +56,47 @@ impl Lowerer<'_> {
         let receiver = node.children().find(is_type).filter(|ty| ty.start() < name.start())?;
         let mut target = self.ty(receiver);
         // A companion's members are those of its class.
-        if let (Expr::Member { base, .. }, "Companion") = (self.b.facts()[target], self.b.facts().last_name(target)) {
+        if let (Expr::Member { base, .. }, "Companion") =
+            (self.builder.facts()[target], self.builder.facts().last_name(target))
+        {
             target = base;
         }
-        let facts = self.b.facts();
+        let facts = self.builder.facts();
         let written = facts.last_name(target).to_string();
         let is_generic = generics.iter().any(|&generic| facts.last_name(generic) == written);
-        let extension = self.b.binding(DeclKind::Extension, if is_generic { "" } else { &written });
-        self.b.expose(extension, receiver.span(), node.span());
-        self.b.detail(extension).header = receiver.span();
-        self.b.attach(extension, target);
-        self.b.open_body(extension, node);
-        let members = self.b.scope();
-        self.b.open_block(node);
-        let this = self.b.instance(target);
-        self.b.local("this", 0, ExprId::UNKNOWN, this);
-        self.b.local(&format!("this@{}", self.b.text(name)), 0, ExprId::UNKNOWN, this);
+        let extension = self.builder.binding(DeclKind::Extension, if is_generic { "" } else { &written });
+        self.builder.expose(extension, receiver.span(), node.span());
+        self.builder.detail(extension).header = receiver.span();
+        self.builder.attach(extension, target);
+        self.builder.open_body(extension, node);
+        let members = self.builder.scope();
+        self.builder.open_block(node);
+        let this = self.builder.instance(target);
+        self.builder.local("this", 0, ExprId::UNKNOWN, this);
+        self.builder.local(&format!("this@{}", self.builder.text(name)), 0, ExprId::UNKNOWN, this);
         Some(members)
     }
 
     pub(super) fn anonymous_function(&mut self, node: Node<'_>) -> ExprId {
-        let decl = self.b.binding(DeclKind::Function, "");
+        let decl = self.builder.binding(DeclKind::Function, "");
         self.signature_and_body(decl, node);
-        self.b.expr(Expr::Decl(decl))
+        self.builder.expr(Expr::Decl(decl))
     }
 
     fn signature_and_body(&mut self, decl: DeclId, node: Node<'_>) {
-        let outer = self.b.open_body(decl, node);
+        let outer = self.builder.open_body(decl, node);
         let list = node.child(Kind::Parameters);
         let params = list.map(|list| self.parameters(list)).unwrap_or_default();
-        self.b.set_params(decl, &params);
+        self.builder.set_params(decl, &params);
         let returned = node.children().filter(is_type).find(|ty| list.is_some_and(|list| ty.start() > list.start()));
         let returned = returned.map_or(ExprId::UNKNOWN, |ty| self.ty(ty));
-        self.b.decl(decl).ty = returned;
+        self.builder.decl(decl).ty = returned;
         let body = node.child(Kind::FunctionBody).and_then(Node::first_child);
         let value = self.visit_optional(body);
         if body.is_some_and(|body| body.kind() != Kind::Block) {
-            self.b.returns(value);
+            self.builder.returns(value);
         }
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     /// The grammar puts a function's parameter modifiers and defaults beside the parameter, and a class's inside it.
@@ -100,7 +104,7 @@ impl Lowerer<'_> {
         let (mut params, mut is_vararg): (Vec<DeclId>, _) = (Vec::new(), false);
         for part in list.children() {
             match (part.kind(), params.last()) {
-                (Kind::Modifiers, _) => is_vararg = self.b.text(part).contains("vararg"),
+                (Kind::Modifiers, _) => is_vararg = self.builder.text(part).contains("vararg"),
                 (Kind::Parameter, _) => {
                     let is_vararg = std::mem::take(&mut is_vararg) || self.has_modifier(part, "vararg");
                     params.push(self.parameter(part, is_vararg));
@@ -113,23 +117,23 @@ impl Lowerer<'_> {
     }
 
     fn parameter(&mut self, node: Node<'_>, is_vararg: bool) -> DeclId {
-        let (name, ty) = (node.child(Kind::Identifier).map_or("", |name| self.b.text(name)), self.type_in(node));
+        let (name, ty) = (node.child(Kind::Identifier).map_or("", |name| self.builder.text(name)), self.type_in(node));
         let param = self.variable(name, 0, ty, ExprId::UNKNOWN, node);
-        self.b.decl(param).kind = DeclKind::Parameter;
+        self.builder.decl(param).kind = DeclKind::Parameter;
         node.children()
             .last()
             .filter(|_| node.has(Kind::Equals))
             .inspect(|default| self.default_value(param, *default));
         if is_vararg {
-            self.b.decl(param).flags |= Flags::REST;
-            let all = self.b.builtin("Array", &[ty]);
+            self.builder.decl(param).flags |= Flags::REST;
+            let all = self.builder.builtin("Array", &[ty]);
             self.variable(name, node.end(), all, ExprId::UNKNOWN, node);
         }
         param
     }
 
     fn default_value(&mut self, param: DeclId, default: Node<'_>) {
-        self.b.decl(param).flags |= Flags::OPTIONAL;
+        self.builder.decl(param).flags |= Flags::OPTIONAL;
         self.visit(default);
     }
 }

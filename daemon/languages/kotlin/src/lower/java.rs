@@ -1,6 +1,6 @@
 //! What Java sees of Kotlin: accessors for properties, and a class for the top level of each file.
 
-use fgd_facts::{DeclId, DeclKind, ExprId, Flags, Meaning, ScopeId, Span};
+use fgd_facts::{DeclId, DeclKind, ExprId, Flags, Namespace, ScopeId, Span};
 
 use super::Lowerer;
 use crate::packages::capitalised;
@@ -8,42 +8,42 @@ use crate::packages::capitalised;
 impl Lowerer<'_> {
     /// Declares the accessors of a property in the current scope.
     pub(super) fn accessors(&mut self, property: DeclId, is_mutable: bool) -> DeclId {
-        let name = self.b.facts().text(self.b.facts()[property].name).to_owned();
+        let name = self.builder.facts().text(self.builder.facts()[property].name).to_owned();
         if is_mutable {
             let setter =
-                self.b.second_face(property, &format!("set{}", capitalised(flag_name(&name).unwrap_or(&name))));
-            let value = self.b.binding(DeclKind::Parameter, "");
-            self.b.set_params(setter, &[value]);
+                self.builder.second_face(property, &format!("set{}", capitalised(flag_name(&name).unwrap_or(&name))));
+            let value = self.builder.binding(DeclKind::Parameter, "");
+            self.builder.set_params(setter, &[value]);
         }
-        self.b.second_face(property, &getter_name(&name))
+        self.builder.second_face(property, &getter_name(&name))
     }
 
     /// Adds a top-level function or property to the file's class. The receiver of an extension is passed first.
     pub(super) fn add_to_facade(&mut self, decl: DeclId, receiver: Option<ExprId>) {
-        if self.b.facts()[decl].flags.intersects(Flags::PRIVATE | Flags::FILE_LOCAL | Flags::STUB) {
+        if self.builder.facts()[decl].flags.intersects(Flags::PRIVATE | Flags::FILE_LOCAL | Flags::STUB) {
             return;
         }
-        let outer = self.b.set_scope(self.facade.unwrap_or(ScopeId::FILE));
+        let outer = self.builder.set_scope(self.facade.unwrap_or(ScopeId::FILE));
         if self.facade.is_none() {
-            let facade = self.b.binding(DeclKind::Namespace, "<facade>");
-            self.b.decl(facade).meaning = Meaning::empty();
-            self.b.open_body(facade, Span::default());
-            self.facade = Some(self.b.scope());
+            let facade = self.builder.binding(DeclKind::Namespace, "<facade>");
+            self.builder.decl(facade).namespace = Namespace::empty();
+            self.builder.open_body(facade, Span::default());
+            self.facade = Some(self.builder.scope());
         }
-        let name = self.b.facts().text(self.b.facts()[decl].name).to_owned();
-        let face = if self.b.facts()[decl].kind.is_function() {
-            self.b.second_face(decl, &name)
+        let name = self.builder.facts().text(self.builder.facts()[decl].name).to_owned();
+        let face = if self.builder.facts()[decl].kind.is_function() {
+            self.builder.second_face(decl, &name)
         } else {
-            self.b.second_name(decl, &name, Meaning::VALUE);
+            self.builder.second_name(decl, &name, Namespace::VALUE);
             self.accessors(decl, false)
         };
         if let Some(receiver) = receiver {
-            let first = self.b.binding(DeclKind::Parameter, "");
-            self.b.decl(first).ty = receiver;
-            let params: Vec<_> = [first].into_iter().chain(self.b.facts().params(face)).collect();
-            self.b.set_params(face, &params);
+            let first = self.builder.binding(DeclKind::Parameter, "");
+            self.builder.decl(first).ty = receiver;
+            let params: Vec<_> = [first].into_iter().chain(self.builder.facts().params(face)).collect();
+            self.builder.set_params(face, &params);
         }
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 }
 

@@ -10,7 +10,7 @@ mod java;
 mod properties;
 mod types;
 
-use fgd_facts::{Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, Meaning, ScopeId, UseKind};
+use fgd_facts::{Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, Namespace, ScopeId, UseKind};
 use fgd_syntax::Lowering;
 
 use crate::RULES;
@@ -21,7 +21,7 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let Prepared { code, annotations } = prepare(source);
     let tree = GRAMMAR.parse(code.text())?;
     let mut lowerer = Lowerer {
-        b: Builder::new(source, &RULES),
+        builder: Builder::new(source, &RULES),
         annotations,
         class: None,
         in_companion: false,
@@ -29,14 +29,14 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
         facade: None,
     };
     let package = tree.root().child(Kind::Package).and_then(|header| header.child(Kind::Path));
-    lowerer.b.outline(package.map_or("", |path| path.span().text(source)));
+    lowerer.builder.outline(package.map_or("", |path| path.span().text(source)));
     lowerer.lower_tree(&tree);
     lowerer.annotation_uses();
-    Ok(lowerer.b.finish())
+    Ok(lowerer.builder.finish())
 }
 
 struct Lowerer<'s> {
-    b: Builder<'s>,
+    builder: Builder<'s>,
     annotations: Vec<Annotation>,
     /// The innermost class or object. Lambdas and extensions have receivers too, but no `super`.
     class: Option<DeclId>,
@@ -52,7 +52,7 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
     type Kind = Kind;
 
     fn builder(&mut self) -> &mut Builder<'s> {
-        &mut self.b
+        &mut self.builder
     }
 
     fn visit(&mut self, node: Node<'_>) -> ExprId {
@@ -78,39 +78,44 @@ impl Lowerer<'_> {
     fn import(&mut self, node: Node<'_>) {
         let Some(path) = node.child(Kind::Path) else { return };
         let (names, is_glob): (Vec<_>, _) = (path.children().collect(), node.has(Kind::Star));
-        let first_type = names.iter().position(|&name| self.b.text(name).starts_with(char::is_uppercase));
+        let first_type = names.iter().position(|&name| self.builder.text(name).starts_with(char::is_uppercase));
         let (package, members) =
             names.split_at(first_type.unwrap_or(names.len().saturating_sub(usize::from(!is_glob))));
-        let package: Vec<_> = package.iter().map(|&name| self.b.text(name)).collect();
-        let package = self.b.import(&package.join("."));
-        let target =
-            members.iter().fold(package, |base, &name| self.b.quiet_member(base, self.b.text(name), Meaning::all()));
-        self.b.record(target, members.last().copied().unwrap_or(path), UseKind::Import);
-        let name = node.child(Kind::Identifier).or(names.last().copied()).map_or("", |name| self.b.text(name));
-        self.b.alias(if is_glob { "*" } else { name }, target, Flags::FILE_LOCAL);
+        let package: Vec<_> = package.iter().map(|&name| self.builder.text(name)).collect();
+        let package = self.builder.import(&package.join("."));
+        let target = members
+            .iter()
+            .fold(package, |base, &name| self.builder.quiet_member(base, self.builder.text(name), Namespace::all()));
+        self.builder.record(target, members.last().copied().unwrap_or(path), UseKind::Import);
+        let name = node.child(Kind::Identifier).or(names.last().copied()).map_or("", |name| self.builder.text(name));
+        self.builder.alias(if is_glob { "*" } else { name }, target, Flags::FILE_LOCAL);
     }
 
     fn has_modifier(&self, node: Node<'_>, word: &str) -> bool {
-        node.child(Kind::Modifiers).is_some_and(|list| list.children().any(|modifier| self.b.text(modifier) == word))
+        node.child(Kind::Modifiers)
+            .is_some_and(|list| list.children().any(|modifier| self.builder.text(modifier) == word))
     }
 
     /// Declares a symbol with the flags that its modifiers give.
     fn declare(&mut self, kind: DeclKind, name: Node<'_>, node: Node<'_>) -> DeclId {
-        let decl = self.b.binding(kind, self.b.text(name).trim_matches('`'));
-        self.b.expose(decl, name.span(), node.span());
+        let decl = self.builder.binding(kind, self.builder.text(name).trim_matches('`'));
+        self.builder.expose(decl, name.span(), node.span());
         let mut flags = Flags::empty();
-        let private = if self.b.scope() == ScopeId::FILE { Flags::FILE_LOCAL } else { Flags::PRIVATE };
+        let private = if self.builder.scope() == ScopeId::FILE { Flags::FILE_LOCAL } else { Flags::PRIVATE };
         flags.set(private, self.has_modifier(node, "private"));
         flags.set(Flags::STUB, self.has_modifier(node, "expect"));
         flags.set(Flags::STATIC, self.in_companion);
         let annotations = self.annotations_of(node, name);
-        flags.set(Flags::TEST, annotations.iter().any(|annotation| self.b.text(annotation.name).ends_with("Test")));
+        flags.set(
+            Flags::TEST,
+            annotations.iter().any(|annotation| self.builder.text(annotation.name).ends_with("Test")),
+        );
         let start = annotations.first().map_or(node.start(), |first| first.span.start.min(node.start()));
-        self.b.detail(decl).span.start = start;
-        self.b.decl(decl).flags = flags;
+        self.builder.detail(decl).span.start = start;
+        self.builder.decl(decl).flags = flags;
         node.children()
             .find(|part| matches!(part.kind(), Kind::ClassBody | Kind::FunctionBody))
-            .inspect(|body| self.b.body_starts(decl, body.start()));
+            .inspect(|body| self.builder.body_starts(decl, body.start()));
         decl
     }
 }

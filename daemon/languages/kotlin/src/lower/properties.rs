@@ -1,6 +1,6 @@
 //! Properties and local variables.
 
-use fgd_facts::{DeclId, DeclKind, ExprId, Meaning, ScopeKind};
+use fgd_facts::{DeclId, DeclKind, ExprId, Namespace, ScopeKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -12,32 +12,36 @@ impl Lowerer<'_> {
         let Some(target) = node.children().find(|part| matches!(part.kind(), Kind::Variable | Kind::Variables)) else {
             return;
         };
-        let home = self.b.scope();
-        let Some(name) = target.child(Kind::Identifier).filter(|_| !self.b.facts()[home].kind.is_local()) else {
+        let home = self.builder.scope();
+        let Some(name) = target.child(Kind::Identifier).filter(|_| !self.builder.facts()[home].kind.is_local()) else {
             let value = self.initial_value(node, target, ExprId::UNKNOWN);
             return self.bind(target, node.end(), value, node);
         };
-        let (outer, generics) = (self.b.open_block(node), self.type_parameters(node));
+        let (outer, generics) = (self.builder.open_block(node), self.type_parameters(node));
         let scope = self.enter_extension(node, name, &generics).unwrap_or(home);
-        let inner = self.b.set_scope(scope);
-        let kind = if self.b.facts()[scope].kind == ScopeKind::Members { DeclKind::Field } else { DeclKind::Variable };
+        let inner = self.builder.set_scope(scope);
+        let kind =
+            if self.builder.facts()[scope].kind == ScopeKind::Members { DeclKind::Field } else { DeclKind::Variable };
         let decl = self.declare(kind, name, node);
-        self.b.body_starts(decl, target.end());
-        self.b.set_scope(inner);
+        self.builder.body_starts(decl, target.end());
+        self.builder.set_scope(inner);
         let ty = self.type_in(target);
         let value = self.initial_value(node, target, ty);
-        (self.b.decl(decl).ty, self.b.decl(decl).value) = (ty, value);
-        self.b.set_scope(scope);
+        (self.builder.decl(decl).ty, self.builder.decl(decl).value) = (ty, value);
+        self.builder.set_scope(scope);
         self.finish_property(decl, node);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
         self.publish(decl);
     }
 
     /// Gives a property the accessors that Java calls it by.
     pub(super) fn finish_property(&mut self, property: DeclId, node: Node<'_>) {
-        self.b.decl(property).meaning = meaning_of_variable(node);
-        if self.b.facts()[property].kind == DeclKind::Field {
-            self.accessors(property, node.child(Kind::Stored).is_some_and(|keyword| self.b.text(keyword) == "var"));
+        self.builder.decl(property).namespace = namespace_of_variable(node);
+        if self.builder.facts()[property].kind == DeclKind::Field {
+            self.accessors(
+                property,
+                node.child(Kind::Stored).is_some_and(|keyword| self.builder.text(keyword) == "var"),
+            );
         }
     }
 
@@ -47,25 +51,25 @@ impl Lowerer<'_> {
             let value = match part.kind() {
                 Kind::Delegate => {
                     let delegate = self.visit_optional(part.first_child());
-                    self.b.invoke(delegate, "getValue", &[])
+                    self.builder.invoke(delegate, "getValue", &[])
                 }
                 Kind::Accessor => {
-                    let outer = self.b.open_block(part);
-                    let assigned = part.child(Kind::Identifier).map(|name| self.b.text(name));
-                    assigned.into_iter().chain(["field"]).for_each(|name| _ = self.b.local(name, 0, ty, so_far));
+                    let outer = self.builder.open_block(part);
+                    let assigned = part.child(Kind::Identifier).map(|name| self.builder.text(name));
+                    assigned.into_iter().chain(["field"]).for_each(|name| _ = self.builder.local(name, 0, ty, so_far));
                     let value = self.visit_optional(part.child(Kind::FunctionBody).and_then(Node::first_child));
-                    self.b.set_scope(outer);
+                    self.builder.set_scope(outer);
                     value
                 }
                 Kind::Lambda if ty.is_known() => {
-                    let (lambda, expected) = (self.lambda(part), self.b.instance(ty));
-                    self.b.expect(lambda.value, expected);
+                    let (lambda, expected) = (self.lambda(part), self.builder.instance(ty));
+                    self.builder.expect(lambda.value, expected);
                     self.give_receiver(&lambda);
                     lambda.value
                 }
                 _ => self.visit(part),
             };
-            self.b.either(so_far, value)
+            self.builder.either(so_far, value)
         })
     }
 
@@ -73,24 +77,24 @@ impl Lowerer<'_> {
     pub(super) fn bind(&mut self, target: Node<'_>, from: u32, value: ExprId, whole: Node<'_>) {
         if target.kind() == Kind::Variables {
             for (index, part) in target.children().enumerate() {
-                let component = self.b.invoke(value, &format!("component{}", index + 1), &[]);
+                let component = self.builder.invoke(value, &format!("component{}", index + 1), &[]);
                 self.bind(part, from, component, part);
             }
         } else if let Some(name) = target.child(Kind::Identifier) {
             let ty = self.type_in(target);
-            self.variable(self.b.text(name), from, ty, value, whole);
+            self.variable(self.builder.text(name), from, ty, value, whole);
         }
     }
 
     pub(super) fn variable(&mut self, name: &str, from: u32, ty: ExprId, value: ExprId, written: Node<'_>) -> DeclId {
-        let decl = self.b.local(name, from, ty, value);
-        self.b.decl(decl).meaning = meaning_of_variable(written);
+        let decl = self.builder.local(name, from, ty, value);
+        self.builder.decl(decl).namespace = namespace_of_variable(written);
         decl
     }
 }
 
 /// `val job = job()` is common: a variable hides a function of its name only if it holds one.
-fn meaning_of_variable(written: Node<'_>) -> Meaning {
+fn namespace_of_variable(written: Node<'_>) -> Namespace {
     let mut ty = written.child(Kind::Variable).unwrap_or(written).children().find(is_type);
     while let Some(wrapper) = ty.filter(|ty| ty.kind() == Kind::TypeWrapper) {
         ty = wrapper.children().find(is_type);
@@ -98,5 +102,5 @@ fn meaning_of_variable(written: Node<'_>) -> Meaning {
     let holds_function = ty.is_some_and(|ty| ty.kind() == Kind::FunctionType)
         || written.has(Kind::Lambda)
         || written.has(Kind::Reference);
-    if holds_function { Meaning::TERM } else { Meaning::VALUE }
+    if holds_function { Namespace::TERM } else { Namespace::VALUE }
 }

@@ -1,4 +1,4 @@
-use fgd_facts::{DeclKind, Expr, ExprId, Meaning, Span};
+use fgd_facts::{DeclKind, Expr, ExprId, Namespace, Span};
 
 use super::Lowerer;
 use crate::syntax::{Kind, Node};
@@ -18,10 +18,10 @@ impl Lowerer<'_> {
 
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::UserType if self.b.text(node) == "Nothing" => self.b.expr(Expr::Nothing),
+            Kind::UserType if self.builder.text(node) == "Nothing" => self.builder.expr(Expr::Nothing),
             Kind::UserType => node.children().fold(ExprId::UNKNOWN, |so_far, part| match part.kind() {
-                Kind::Identifier if so_far.is_known() => self.b.member(so_far, part, Meaning::TYPE),
-                Kind::Identifier => self.b.name(part, Meaning::TYPE),
+                Kind::Identifier if so_far.is_known() => self.builder.member(so_far, part, Namespace::TYPE),
+                Kind::Identifier => self.builder.name(part, Namespace::TYPE),
                 Kind::TypeArguments => self.with_type_arguments(so_far, part),
                 _ => so_far,
             }),
@@ -32,12 +32,12 @@ impl Lowerer<'_> {
 
     pub(super) fn with_type_arguments(&mut self, base: ExprId, list: Node<'_>) -> ExprId {
         let args: Vec<_> = list.children().map(|projection| self.type_argument(projection)).collect();
-        self.b.apply(base, &args)
+        self.builder.apply(base, &args)
     }
 
     /// A lone name may be hidden from the grammar behind a `*`: see [`crate::prepare`].
     fn type_argument(&mut self, projection: Node<'_>) -> ExprId {
-        let rest = self.b.text(Span::new(projection.start(), self.b.source().len() as u32));
+        let rest = self.builder.text(Span::new(projection.start(), self.builder.source().len() as u32));
         match rest.find('>').filter(|_| projection.has(Kind::Star) && !rest.starts_with('*')) {
             Some(length) => self.dotted_type(Span::new(projection.start(), projection.start() + length as u32)),
             None => self.type_in(projection),
@@ -47,12 +47,12 @@ impl Lowerer<'_> {
     /// The type `a.B`, from text that the grammar has not seen.
     pub(super) fn dotted_type(&mut self, path: Span) -> ExprId {
         let (mut ty, mut start) = (None, path.start);
-        for name in self.b.text(path).split('.') {
+        for name in self.builder.text(path).split('.') {
             let span = Span::new(start, start + name.trim_end().len() as u32);
             start += name.len() as u32 + 1;
             ty = Some(match ty {
-                Some(base) => self.b.member(base, span, Meaning::TYPE),
-                None => self.b.name(span, Meaning::TYPE),
+                Some(base) => self.builder.member(base, span, Namespace::TYPE),
+                None => self.builder.name(span, Namespace::TYPE),
             });
         }
         ty.unwrap_or_default()
@@ -66,33 +66,35 @@ impl Lowerer<'_> {
             let written = node.children().filter(is_type).find(|ty| (ty.start() < list.start()) == is_before);
             written.map_or(ExprId::UNKNOWN, |ty| self.ty(ty))
         });
-        let function = self.b.function_type(&params, returned);
+        let function = self.builder.function_type(&params, returned);
         if !receiver.is_known() {
             return function;
         }
-        let object = self.b.binding(DeclKind::Object, "");
-        let outer = self.b.open_body(object, node);
+        let object = self.builder.binding(DeclKind::Object, "");
+        let outer = self.builder.open_body(object, node);
         for (name, ty) in [(RECEIVER, receiver), ("invoke", function)] {
-            let member = self.b.binding(DeclKind::Field, name);
-            self.b.decl(member).ty = ty;
+            let member = self.builder.binding(DeclKind::Field, name);
+            self.builder.decl(member).ty = ty;
         }
-        self.b.set_scope(outer);
-        self.b.expr(Expr::Decl(object))
+        self.builder.set_scope(outer);
+        self.builder.expr(Expr::Decl(object))
     }
 
     /// Declares the type parameters of `node` in the current scope.
     pub(super) fn type_parameters(&mut self, node: Node<'_>) -> Vec<ExprId> {
         let mut generics = Vec::new();
         for written in node.child(Kind::TypeParameters).into_iter().flat_map(Node::children) {
-            let name = written.child(Kind::Identifier).map_or("", |name| self.b.text(name));
-            let param = self.b.binding(DeclKind::TypeParameter, name);
+            let name = written.child(Kind::Identifier).map_or("", |name| self.builder.text(name));
+            let param = self.builder.binding(DeclKind::TypeParameter, name);
             let mut bounds = vec![written];
             let constraints = node.child(Kind::Constraints).into_iter().flat_map(Node::children);
-            bounds.extend(constraints.filter(|own| own.first_child().is_some_and(|first| self.b.text(first) == name)));
+            bounds.extend(
+                constraints.filter(|own| own.first_child().is_some_and(|first| self.builder.text(first) == name)),
+            );
             let bounds: Vec<_> =
                 bounds.into_iter().map(|bound| self.type_in(bound)).filter(|ty| ty.is_known()).collect();
-            self.b.add_bases(param, &bounds);
-            generics.push(self.b.expr(Expr::Decl(param)));
+            self.builder.add_bases(param, &bounds);
+            generics.push(self.builder.expr(Expr::Decl(param)));
         }
         generics
     }
@@ -100,11 +102,11 @@ impl Lowerer<'_> {
     pub(super) fn type_alias(&mut self, node: Node<'_>) {
         let Some(name) = node.child(Kind::Identifier) else { return };
         let decl = self.declare(DeclKind::TypeAlias, name, node);
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         let generics = self.type_parameters(node);
-        self.b.set_generics(decl, &generics);
-        self.b.decl(decl).ty = self.type_in(node);
-        self.b.decl(decl).meaning |= Meaning::TERM;
-        self.b.set_scope(outer);
+        self.builder.set_generics(decl, &generics);
+        self.builder.decl(decl).ty = self.type_in(node);
+        self.builder.decl(decl).namespace |= Namespace::TERM;
+        self.builder.set_scope(outer);
     }
 }

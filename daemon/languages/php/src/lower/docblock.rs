@@ -1,6 +1,6 @@
 //! Types in docblocks, as PHPStan and Psalm write them.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, Span};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, Span};
 
 use super::Lowerer;
 
@@ -49,8 +49,8 @@ pub(super) struct Tag<'s> {
 impl<'s> Lowerer<'s> {
     /// A reader for the text after each `@name`, with or without a tool's prefix, in the docblock above `offset`.
     fn readers(&self, offset: u32, name: &str) -> Vec<Reader<'s>> {
-        let Some(comment) = self.b.comment_before(offset) else { return Vec::new() };
-        let text = self.b.text(comment);
+        let Some(comment) = self.builder.comment_before(offset) else { return Vec::new() };
+        let text = self.builder.text(comment);
         let tags = text.match_indices('@').filter_map(|(at, _)| {
             let tag = text[at + 1..].trim_start_matches("phpstan-").trim_start_matches("psalm-");
             let rest = tag.strip_prefix(name)?.trim_start_matches("-read").trim_start_matches("-covariant");
@@ -65,7 +65,10 @@ impl<'s> Lowerer<'s> {
             let ty = self.doc_union(&mut reader, 0);
             reader.eat("&");
             reader.eat("...");
-            Tag { ty, variable: Some(self.b.text(reader.word())).filter(|word| word.starts_with('$')).unwrap_or("") }
+            Tag {
+                ty,
+                variable: Some(self.builder.text(reader.word())).filter(|word| word.starts_with('$')).unwrap_or(""),
+            }
         };
         readers.into_iter().map(tag).collect()
     }
@@ -80,10 +83,10 @@ impl<'s> Lowerer<'s> {
             let ty = if words > 1 { self.doc_union(&mut reader, 0) } else { ExprId::UNKNOWN };
             let name = reader.word();
             if !name.is_empty() && reader.eat("(") {
-                let (decl, rest) = (self.b.symbol(DeclKind::Method, name, whole), self.b.any_arguments());
-                self.b.set_params(decl, &[rest]);
-                let method = self.b.decl(decl);
-                (method.ty, method.meaning) = (ty, Meaning::CALL);
+                let (decl, rest) = (self.builder.symbol(DeclKind::Method, name, whole), self.builder.any_arguments());
+                self.builder.set_params(decl, &[rest]);
+                let method = self.builder.decl(decl);
+                (method.ty, method.namespace) = (ty, Namespace::CALL);
                 method.flags.set(Flags::STATIC, is_static);
             }
         }
@@ -105,12 +108,12 @@ impl<'s> Lowerer<'s> {
     pub(super) fn templates(&mut self, owner: DeclId, offset: u32) {
         let mut generics = Vec::new();
         for mut reader in self.readers(offset, "template") {
-            let parameter = self.b.binding(DeclKind::TypeParameter, self.b.text(reader.word()));
+            let parameter = self.builder.binding(DeclKind::TypeParameter, self.builder.text(reader.word()));
             let bound = reader.eat("of ").then(|| self.doc_union(&mut reader, 0));
-            self.b.add_bases(parameter, bound.as_slice());
-            generics.push(self.b.expr(Expr::Decl(parameter)));
+            self.builder.add_bases(parameter, bound.as_slice());
+            generics.push(self.builder.expr(Expr::Decl(parameter)));
         }
-        self.b.set_generics(owner, &generics);
+        self.builder.set_generics(owner, &generics);
     }
 
     fn doc_union(&mut self, reader: &mut Reader<'s>, depth: usize) -> ExprId {
@@ -123,9 +126,9 @@ impl<'s> Lowerer<'s> {
             is_open |= reader.eat("mixed");
             let mut part = self.doc_atom(reader, depth + 1);
             while reader.eat("[]") {
-                part = self.b.builtin("Items", &[part]);
+                part = self.builder.builtin("Items", &[part]);
             }
-            ty = if is_intersection { self.b.intersection(ty, part) } else { self.b.union(ty, part) };
+            ty = if is_intersection { self.builder.intersection(ty, part) } else { self.builder.union(ty, part) };
             is_intersection = reader.text.starts_with('&') && reader.eat("&");
             if !is_intersection && !reader.eat("|") {
                 break;
@@ -140,11 +143,11 @@ impl<'s> Lowerer<'s> {
             return self.doc_list(reader, ")", depth).first().copied().unwrap_or_default();
         }
         let word = reader.word();
-        let name = self.b.text(word);
+        let name = self.builder.text(word);
         if reader.text.starts_with('(') && reader.eat("(") {
             let params = self.doc_list(reader, ")", depth);
             let returned = if reader.eat(":") { self.doc_union(reader, depth) } else { ExprId::UNKNOWN };
-            return self.b.function_type(&params, returned);
+            return self.builder.function_type(&params, returned);
         }
         if reader.text.starts_with('{') && reader.eat("{") {
             reader.skip_shape();
@@ -152,14 +155,15 @@ impl<'s> Lowerer<'s> {
         }
         let args = if reader.eat("<") { self.doc_list(reader, ">", depth) } else { Vec::new() };
         match name.trim_start_matches("non-empty-").trim_start_matches('\\') {
-            "array" | "list" | "iterable" | "Traversable" | "Iterator" | "Generator" | "ArrayIterator" => {
-                args.get(1).or(args.first()).map_or(ExprId::UNKNOWN, |&element| self.b.builtin("Items", &[element]))
-            }
-            "class-string" => self.b.type_of(args.first().copied().unwrap_or_default()),
+            "array" | "list" | "iterable" | "Traversable" | "Iterator" | "Generator" | "ArrayIterator" => args
+                .get(1)
+                .or(args.first())
+                .map_or(ExprId::UNKNOWN, |&element| self.builder.builtin("Items", &[element])),
+            "class-string" => self.builder.type_of(args.first().copied().unwrap_or_default()),
             "self" | "static" | "$this" => self.class_name(word),
             class if class.starts_with(char::is_uppercase) => {
                 let class = self.class_name(word);
-                self.b.apply(class, &args)
+                self.builder.apply(class, &args)
             }
             _ => ExprId::UNKNOWN,
         }

@@ -1,4 +1,4 @@
-use fgd_facts::{Expr, ExprId, Meaning, UseKind};
+use fgd_facts::{Expr, ExprId, Namespace, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -8,8 +8,8 @@ impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             Kind::Variable => self.read_variable(node),
-            Kind::Name => self.path(node.span(), Meaning::VALUE),
-            Kind::Null => self.b.expr(Expr::Nothing),
+            Kind::Name => self.path(node.span(), Namespace::VALUE),
+            Kind::Null => self.builder.expr(Expr::Nothing),
             Kind::Assignment => self.assignment(node),
             Kind::Closure => self.closure(node),
             Kind::Conditional => self.conditional(node),
@@ -19,7 +19,7 @@ impl Lowerer<'_> {
                 let arms = node.field(Field::Body).into_iter().flat_map(Node::children);
                 arms.fold(ExprId::UNKNOWN, |any, arm| {
                     let result = self.visit_each(arm).pop().unwrap_or_default();
-                    self.b.union(any, result)
+                    self.builder.union(any, result)
                 })
             }
             Kind::New => self.new_object(node),
@@ -36,17 +36,17 @@ impl Lowerer<'_> {
             Kind::ClassConstant => self.member(node, node.children().nth(1)),
             Kind::Subscript => {
                 let parts = self.visit_each(node);
-                self.b.invoke(parts.first().copied().unwrap_or_default(), "offsetGet", &[ExprId::UNKNOWN])
+                self.builder.invoke(parts.first().copied().unwrap_or_default(), "offsetGet", &[ExprId::UNKNOWN])
             }
             Kind::Array => {
                 let values: Vec<_> = node.children().filter_map(|element| self.visit_each(element).pop()).collect();
-                let element = self.b.type_of(values.first().copied().unwrap_or_default());
-                let ty = if element.is_known() { self.b.builtin("Items", &[element]) } else { element };
-                self.b.instance(ty)
+                let element = self.builder.type_of(values.first().copied().unwrap_or_default());
+                let ty = if element.is_known() { self.builder.builtin("Items", &[element]) } else { element };
+                self.builder.instance(ty)
             }
             Kind::Unpacking => {
                 self.visit_children(node);
-                self.b.expr(Expr::Spread)
+                self.builder.expr(Expr::Spread)
             }
             _ => self.visit_children(node),
         }
@@ -59,10 +59,12 @@ impl Lowerer<'_> {
             object => self.visit_optional(object),
         };
         match name.map(|name| (name, name.kind())) {
-            Some((name, Kind::Name)) if node.kind() == Kind::ClassConstant && self.b.text(name) == "class" => base,
-            Some((name, Kind::Name)) => self.b.member(base, name, Meaning::VALUE),
+            Some((name, Kind::Name)) if node.kind() == Kind::ClassConstant && self.builder.text(name) == "class" => {
+                base
+            }
+            Some((name, Kind::Name)) => self.builder.member(base, name, Namespace::VALUE),
             Some((variable, Kind::Variable)) if node.kind() == Kind::StaticProperty => {
-                variable.first_child().map_or(ExprId::UNKNOWN, |name| self.b.member(base, name, Meaning::VALUE))
+                variable.first_child().map_or(ExprId::UNKNOWN, |name| self.builder.member(base, name, Namespace::VALUE))
             }
             _ => {
                 self.visit_optional(name);
@@ -74,12 +76,12 @@ impl Lowerer<'_> {
     fn new_object(&mut self, node: Node<'_>) -> ExprId {
         let class = match node.first_child() {
             Some(class) if class.kind() == Kind::AnonymousClass => return self.anonymous_class(class),
-            Some(name) if matches!(self.b.text(name), "self" | "static") => {
-                let (made, class) = (self.class_name(name), self.b.enclosing_type());
-                let class = class.map_or(ExprId::UNKNOWN, |class| self.b.expr(Expr::Decl(class)));
-                self.b.record(class, name, UseKind::Type);
+            Some(name) if matches!(self.builder.text(name), "self" | "static") => {
+                let (made, class) = (self.class_name(name), self.builder.enclosing_type());
+                let class = class.map_or(ExprId::UNKNOWN, |class| self.builder.expr(Expr::Decl(class)));
+                self.builder.record(class, name, UseKind::Type);
                 self.call(class, node);
-                return self.b.instance(made);
+                return self.builder.instance(made);
             }
             Some(name) if name.kind() == Kind::Name => self.class_name(name),
             held => self.visit_optional(held),
@@ -91,9 +93,9 @@ impl Lowerer<'_> {
         let mut args = Vec::new();
         for argument in node.child(Kind::Arguments).into_iter().flat_map(Node::children) {
             let value = self.visit(argument.children().last().unwrap_or(argument));
-            let keyword = argument.field(Field::Name).map(|name| format!("${}", self.b.text(name)));
-            args.push(self.b.argument(keyword.as_deref(), value));
+            let keyword = argument.field(Field::Name).map(|name| format!("${}", self.builder.text(name)));
+            args.push(self.builder.argument(keyword.as_deref(), value));
         }
-        self.b.call(callee, &args)
+        self.builder.call(callee, &args)
     }
 }

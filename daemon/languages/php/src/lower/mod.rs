@@ -1,4 +1,4 @@
-//! PHP syntax to facts. Classes, functions, constants and variables never share a name's meaning.
+//! PHP syntax to facts. Classes, functions, constants and variables never share a namespace.
 
 mod classes;
 mod docblock;
@@ -18,18 +18,18 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let tree = GRAMMAR.parse(source)?;
     let namespaces = tree.root().children().filter(|child| child.kind() == Kind::Namespace).count();
     let mut lowerer = Lowerer {
-        b: Builder::new(source, &RULES),
+        builder: Builder::new(source, &RULES),
         namespace: "",
         imported: FxHashMap::default(),
         nests_namespaces: namespaces > 1,
         block_end: u32::MAX,
     };
     lowerer.lower_tree(&tree);
-    Ok(lowerer.b.finish())
+    Ok(lowerer.builder.finish())
 }
 
 struct Lowerer<'s> {
-    b: Builder<'s>,
+    builder: Builder<'s>,
     nests_namespaces: bool,
     namespace: &'s str,
     /// The full name of each import, which a qualified name may start with.
@@ -42,7 +42,7 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
     type Kind = Kind;
 
     fn builder(&mut self) -> &mut Builder<'s> {
-        &mut self.b
+        &mut self.builder
     }
 
     fn visit(&mut self, node: Node<'_>) -> ExprId {
@@ -62,7 +62,7 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::Function => self.function(node),
             Kind::Attribute => {
                 let class = node.first_child().map_or(ExprId::UNKNOWN, |name| self.class_name(name));
-                self.b.mark(class, UseKind::Decorator);
+                self.builder.mark(class, UseKind::Decorator);
                 self.visit_field(node, Field::Parameters);
             }
             Kind::Block => {
@@ -76,7 +76,7 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::Catch => self.catch(node),
             Kind::Return => {
                 let value = self.visit_optional(node.first_child());
-                self.b.returns(value);
+                self.builder.returns(value);
             }
             _ => return self.expression(node),
         }

@@ -1,6 +1,6 @@
 //! Namespaces, imports, and the names that they give meaning to.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Flags, Meaning, ScopeId, Span, UseKind};
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Namespace, ScopeId, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -9,30 +9,30 @@ use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     pub(super) fn namespace(&mut self, node: Node<'_>) {
-        let name = node.field(Field::Name).map_or("", |name| self.b.text(name));
-        self.b.outline(name);
+        let name = node.field(Field::Name).map_or("", |name| self.builder.text(name));
+        self.builder.outline(name);
         self.namespace = name;
         self.imported.clear();
-        self.b.set_scope(ScopeId::FILE);
+        self.builder.set_scope(ScopeId::FILE);
         for segment in name.split('\\').filter(|segment| self.nests_namespaces && !segment.is_empty()) {
-            let decl = self.b.binding(DeclKind::Namespace, segment);
-            self.b.open_body(decl, Span::new(node.start(), u32::MAX));
+            let decl = self.builder.binding(DeclKind::Namespace, segment);
+            self.builder.open_body(decl, Span::new(node.start(), u32::MAX));
         }
         self.visit_field(node, Field::Body);
     }
 
     pub(super) fn imports(&mut self, node: Node<'_>) {
-        let prefix = node.child(Kind::NamespaceName).map_or("", |prefix| self.b.text(prefix));
+        let prefix = node.child(Kind::NamespaceName).map_or("", |prefix| self.builder.text(prefix));
         let clauses = node.field(Field::Body).unwrap_or(node).children();
         for clause in clauses.filter(|clause| clause.kind() == Kind::ImportClause) {
             let Some(path) = clause.first_child() else { continue };
-            let full = format!("{prefix}\\{}", self.b.text(path));
+            let full = format!("{prefix}\\{}", self.builder.text(path));
             let (namespace, name) = full.rsplit_once('\\').unwrap_or_default();
-            let target = self.absolute(namespace, name, Meaning::all());
-            self.b.record(target, last_segment(path.span(), name), UseKind::Import);
+            let target = self.absolute(namespace, name, Namespace::all());
+            self.builder.record(target, last_segment(path.span(), name), UseKind::Import);
             let alias = clause.field(Field::Alias).map_or(last_segment(path.span(), name), Node::span);
-            self.b.alias(self.b.text(alias), target, Flags::FILE_LOCAL);
-            self.imported.insert(self.b.text(alias), full);
+            self.builder.alias(self.builder.text(alias), target, Flags::FILE_LOCAL);
+            self.imported.insert(self.builder.text(alias), full);
         }
     }
 
@@ -43,31 +43,31 @@ impl Lowerer<'_> {
             operand = outer.children().last();
         }
         if let Some(text) = operand.filter(|literal| literal.kind() == Kind::String).and_then(Node::first_child) {
-            let file = self.b.import(&format!("{INCLUDED}{}", self.b.text(text)));
-            self.b.record(file, text, UseKind::Import);
+            let file = self.builder.import(&format!("{INCLUDED}{}", self.builder.text(text)));
+            self.builder.record(file, text, UseKind::Import);
         }
         self.visit_children(node);
     }
 
-    fn absolute(&mut self, namespace: &str, name: &str, meaning: Meaning) -> ExprId {
+    fn absolute(&mut self, namespace: &str, name: &str, namespace: Namespace) -> ExprId {
         let namespace = namespace.trim_start_matches('\\');
-        let module = self.b.import(namespace);
-        let declared = self.b.quiet_member(module, name, meaning);
-        if namespace.is_empty() { self.or_built_in(declared, name, meaning) } else { declared }
+        let module = self.builder.import(namespace);
+        let declared = self.builder.quiet_member(module, name, namespace);
+        if namespace.is_empty() { self.or_built_in(declared, name, namespace) } else { declared }
     }
 
     /// PHP has thousands of global names: one that the project does not declare is taken to be among them.
-    fn or_built_in(&mut self, declared: ExprId, name: &str, meaning: Meaning) -> ExprId {
-        let module = self.b.import(BUILT_IN);
-        let built_in = self.b.quiet_member(module, name, meaning);
-        self.b.either(declared, built_in)
+    fn or_built_in(&mut self, declared: ExprId, name: &str, namespace: Namespace) -> ExprId {
+        let module = self.builder.import(BUILT_IN);
+        let built_in = self.builder.quiet_member(module, name, namespace);
+        self.builder.either(declared, built_in)
     }
 
     /// A plain or qualified name, in code or in a docblock.
-    pub(super) fn path(&mut self, span: Span, meaning: Meaning) -> ExprId {
-        let text = self.b.text(span);
-        let Some((namespace, name)) = text.rsplit_once('\\') else { return self.b.name(span, meaning) };
-        let kind = if meaning == Meaning::TYPE { UseKind::Type } else { UseKind::Read };
+    pub(super) fn path(&mut self, span: Span, namespace: Namespace) -> ExprId {
+        let text = self.builder.text(span);
+        let Some((namespace, name)) = text.rsplit_once('\\') else { return self.builder.name(span, namespace) };
+        let kind = if namespace == Namespace::TYPE { UseKind::Type } else { UseKind::Read };
         let (first, rest) = namespace.split_at(namespace.find('\\').unwrap_or(namespace.len()));
         let namespace = match (first, self.imported.get(first)) {
             ("", _) => rest.to_owned(),
@@ -75,20 +75,22 @@ impl Lowerer<'_> {
             (_, Some(imported)) => [imported, rest].concat(),
             (_, None) => [self.namespace, "\\", namespace].concat(),
         };
-        let named = self.absolute(&namespace, name, meaning);
-        self.b.record(named, last_segment(span, name), kind)
+        let named = self.absolute(&namespace, name, namespace);
+        self.builder.record(named, last_segment(span, name), kind)
     }
 
     pub(super) fn class_name(&mut self, name: impl Into<Span>) -> ExprId {
         let span = name.into();
-        match (self.b.text(span), self.b.enclosing_type()) {
-            ("self", Some(class)) if self.b.facts()[class].kind != DeclKind::Trait => self.b.expr(Expr::Decl(class)),
-            ("self" | "static" | "$this", _) => {
-                let this = self.b.this();
-                self.b.type_of(this)
+        match (self.builder.text(span), self.builder.enclosing_type()) {
+            ("self", Some(class)) if self.builder.facts()[class].kind != DeclKind::Trait => {
+                self.builder.expr(Expr::Decl(class))
             }
-            ("parent", Some(class)) => self.b.expr(Expr::Super(class)),
-            _ => self.path(span, Meaning::TYPE),
+            ("self" | "static" | "$this", _) => {
+                let this = self.builder.this();
+                self.builder.type_of(this)
+            }
+            ("parent", Some(class)) => self.builder.expr(Expr::Super(class)),
+            _ => self.path(span, Namespace::TYPE),
         }
     }
 
@@ -101,12 +103,12 @@ impl Lowerer<'_> {
             Kind::UnionType | Kind::IntersectionType => node.children().fold(ExprId::UNKNOWN, |so_far, part| {
                 let part = self.ty(Some(part));
                 if node.kind() == Kind::UnionType {
-                    self.b.union(so_far, part)
+                    self.builder.union(so_far, part)
                 } else {
-                    self.b.intersection(so_far, part)
+                    self.builder.intersection(so_far, part)
                 }
             }),
-            _ if self.b.text(node) == "static" => self.class_name(node),
+            _ if self.builder.text(node) == "static" => self.class_name(node),
             _ => ExprId::UNKNOWN,
         }
     }

@@ -1,6 +1,6 @@
 //! Assignments, and the other statements that bind variables.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeId, ScopeKind, Span};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeId, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
 use super::{ANY, Lowerer};
@@ -31,7 +31,7 @@ impl Lowerer<'_> {
         }
         let written = node.field(Field::Type);
         let (ty, value) = match written {
-            Some(written) if self.b.text(written).ends_with("TypeAlias") => {
+            Some(written) if self.builder.text(written).ends_with("TypeAlias") => {
                 (ExprId::UNKNOWN, self.optional_type(right))
             }
             _ => (self.optional_type(written), self.visit_optional(right)),
@@ -48,14 +48,14 @@ impl Lowerer<'_> {
         if callee.is_none_or(|callee| self.last_name(callee) != "TypeVar") {
             return false;
         }
-        let decl = self.b.binding(DeclKind::TypeParameter, self.b.text(name));
-        self.b.decl(decl).meaning = ANY;
+        let decl = self.builder.binding(DeclKind::TypeParameter, self.builder.text(name));
+        self.builder.decl(decl).namespace = ANY;
         let arguments = value.field(Field::Arguments).into_iter().flat_map(Node::children);
-        let mut bounds =
-            arguments.filter(|argument| argument.field(Field::Name).is_some_and(|name| self.b.text(name) == "bound"));
+        let mut bounds = arguments
+            .filter(|argument| argument.field(Field::Name).is_some_and(|name| self.builder.text(name) == "bound"));
         let bound = bounds.next().and_then(|bound| bound.field(Field::Value));
         let bounds = Vec::from_iter(bound.map(|bound| self.ty(bound)));
-        self.b.add_bases(decl, &bounds);
+        self.builder.add_bases(decl, &bounds);
         true
     }
 
@@ -70,9 +70,9 @@ impl Lowerer<'_> {
             }
             Kind::Tuple | Kind::List => {
                 for (index, part) in target.children().enumerate() {
-                    let item = self.b.item(assigned.value, index);
-                    let element = self.b.invoke(assigned.value, "__getitem__", &[]);
-                    let value = self.b.either(item, element);
+                    let item = self.builder.item(assigned.value, index);
+                    let element = self.builder.invoke(assigned.value, "__getitem__", &[]);
+                    let value = self.builder.either(item, element);
                     self.assign(part, Assigned::value(value, assigned.whole));
                 }
             }
@@ -88,10 +88,10 @@ impl Lowerer<'_> {
     }
 
     fn assign_name(&mut self, name: Node<'_>, Assigned { ty, mut value, whole }: Assigned) {
-        let text = self.b.text(name);
-        let kind = self.b.facts()[self.b.scope()].kind;
+        let text = self.builder.text(name);
+        let kind = self.builder.facts()[self.builder.scope()].kind;
         if self.function.outer_names.contains(&text) {
-            self.b.name(name, ANY);
+            self.builder.name(name, ANY);
             return;
         }
         if kind.is_local() {
@@ -99,28 +99,29 @@ impl Lowerer<'_> {
             if ty.is_known() {
                 self.function.annotated.push((text, ty));
             } else if let Some(&(_, declared)) = self.function.annotated.iter().rev().find(|entry| entry.0 == text) {
-                let declared = self.b.instance(declared);
-                value = self.b.either(value, declared);
+                let declared = self.builder.instance(declared);
+                value = self.builder.either(value, declared);
             }
             value = self.joined_with_earlier(text, whole.start, value);
         } else if self.function.enum_member.is_known() && !ty.is_known() && !text.starts_with('_') {
             value = self.function.enum_member;
         }
-        let decl = self.b.local(text, whole.end, ty, value);
-        self.b.decl(decl).meaning = ANY;
+        let decl = self.builder.local(text, whole.end, ty, value);
+        self.builder.decl(decl).namespace = ANY;
         self.note_binding(text, whole.end, decl);
         if !kind.is_local() {
-            self.b.decl(decl).kind = if kind == ScopeKind::Members { DeclKind::Field } else { DeclKind::Variable };
-            self.b.decl(decl).flags.set(Flags::INACTIVE, self.in_fallback);
-            self.expose_once(decl, self.b.scope(), name, whole);
+            self.builder.decl(decl).kind =
+                if kind == ScopeKind::Members { DeclKind::Field } else { DeclKind::Variable };
+            self.builder.decl(decl).flags.set(Flags::INACTIVE, self.in_fallback);
+            self.expose_once(decl, self.builder.scope(), name, whole);
             if kind == ScopeKind::Module
                 && !ty.is_known()
-                && matches!(self.b.facts()[value], Expr::Name { .. } | Expr::Member { .. })
+                && matches!(self.builder.facts()[value], Expr::Name { .. } | Expr::Member { .. })
             {
                 // `old_name = new_name` is an alias to whoever calls it.
-                let flags = self.b.facts()[decl].flags;
-                let alias = self.b.alias(text, value, flags);
-                self.b.decl(alias).meaning = Meaning::CALL | Meaning::TYPE;
+                let flags = self.builder.facts()[decl].flags;
+                let alias = self.builder.alias(text, value, flags);
+                self.builder.decl(alias).namespace = Namespace::CALL | Namespace::TYPE;
             }
         }
     }
@@ -128,15 +129,15 @@ impl Lowerer<'_> {
     /// After `self.store = Disk()`, the field is a `Disk` whatever else it can be.
     fn narrow_by_assignment(&mut self, path: Node<'_>, Assigned { value, whole, .. }: Assigned) {
         let region = Span::new(whole.end, self.block_end);
-        if matches!(self.b.facts()[value], Expr::Call { .. }) && !region.is_empty() {
+        if matches!(self.builder.facts()[value], Expr::Call { .. }) && !region.is_empty() {
             let proof = self.proof(path, value);
-            self.b.prove(proof.as_slice(), true, region);
+            self.builder.prove(proof.as_slice(), true, region);
         }
     }
 
     /// `x = None` in one branch leaves `x` what the other branches made it.
     fn joined_with_earlier(&mut self, name: &str, offset: u32, value: ExprId) -> ExprId {
-        if self.b.facts()[value] == Expr::Nothing { self.b.quiet_name(name, offset, ANY) } else { value }
+        if self.builder.facts()[value] == Expr::Nothing { self.builder.quiet_name(name, offset, ANY) } else { value }
     }
 
     /// `self.name = …` declares a field.
@@ -144,13 +145,14 @@ impl Lowerer<'_> {
         let (Some(object), Some(name)) = (target.field(Field::Object), target.field(Field::Attribute)) else {
             return false;
         };
-        let Some((_, class)) = self.function.receiver.filter(|(receiver, _)| *receiver == self.b.text(object)) else {
+        let Some((_, class)) = self.function.receiver.filter(|(receiver, _)| *receiver == self.builder.text(object))
+        else {
             return false;
         };
-        let members = self.b.facts()[class].body;
-        let decl = self.b.local(self.b.text(name), u32::MAX, assigned.ty, assigned.value);
-        let field = self.b.decl(decl);
-        (field.kind, field.scope, field.meaning) = (DeclKind::Field, members, ANY);
+        let members = self.builder.facts()[class].body;
+        let decl = self.builder.local(self.builder.text(name), u32::MAX, assigned.ty, assigned.value);
+        let field = self.builder.decl(decl);
+        (field.kind, field.scope, field.namespace) = (DeclKind::Field, members, ANY);
         if !self.expose_once(decl, members, name, assigned.whole) {
             self.visit(target);
         }
@@ -158,9 +160,9 @@ impl Lowerer<'_> {
     }
 
     fn expose_once(&mut self, decl: DeclId, scope: ScopeId, name: Node<'_>, whole: Span) -> bool {
-        let is_first = self.exposed.insert((scope, self.b.facts()[decl].name));
+        let is_first = self.exposed.insert((scope, self.builder.facts()[decl].name));
         if is_first {
-            self.b.expose(decl, name.span(), whole);
+            self.builder.expose(decl, name.span(), whole);
         }
         is_first
     }
@@ -177,10 +179,10 @@ impl Lowerer<'_> {
 
     pub(super) fn element(&mut self, iterable: ExprId) -> ExprId {
         let [plain, awaited] = [("__iter__", "__next__"), ("__aiter__", "__anext__")].map(|(start, next)| {
-            let iterator = self.b.invoke(iterable, start, &[]);
-            self.b.invoke(iterator, next, &[])
+            let iterator = self.builder.invoke(iterable, start, &[]);
+            self.builder.invoke(iterator, next, &[])
         });
-        self.b.either(plain, awaited)
+        self.builder.either(plain, awaited)
     }
 
     pub(super) fn with_item(&mut self, node: Node<'_>) {
@@ -193,8 +195,8 @@ impl Lowerer<'_> {
             return;
         };
         let manager = self.visit_optional(pattern.first_child());
-        let [plain, awaited] = ["__enter__", "__aenter__"].map(|enter| self.b.invoke(manager, enter, &[]));
-        let entered = self.b.either(plain, awaited);
+        let [plain, awaited] = ["__enter__", "__aenter__"].map(|enter| self.builder.invoke(manager, enter, &[]));
+        let entered = self.builder.either(plain, awaited);
         pattern.fields(Field::Alias).for_each(|target| self.assign(target, Assigned::value(entered, node)));
     }
 
@@ -212,6 +214,6 @@ impl Lowerer<'_> {
     /// An instance of a class, or of one in a tuple of classes.
     pub(super) fn instance_of_any(&mut self, classes: Node<'_>) -> ExprId {
         let written = if classes.kind() == Kind::Tuple { self.union_of(classes.children()) } else { self.ty(classes) };
-        self.b.instance(written)
+        self.builder.instance(written)
     }
 }

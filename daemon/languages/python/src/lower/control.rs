@@ -18,10 +18,10 @@ impl Lowerer<'_> {
             };
             let condition = arm.field(Field::Condition);
             let proofs = condition.map(|condition| self.condition(condition).1).unwrap_or_default();
-            self.b.prove(&proofs, true, body.span());
+            self.builder.prove(&proofs, true, body.span());
             let (mark, outer) = (self.function.flow.mark(), self.only_for_types);
             self.only_for_types |= condition.is_some_and(|condition| self.last_name(condition) == "TYPE_CHECKING");
-            let is_unusual = condition.is_some_and(|condition| is_for_another_platform(self.b.text(condition)));
+            let is_unusual = condition.is_some_and(|condition| is_for_another_platform(self.builder.text(condition)));
             self.visit_branch(body, is_fallback || is_unusual);
             self.only_for_types = outer;
             is_fallback |= !is_unusual;
@@ -36,7 +36,11 @@ impl Lowerer<'_> {
                 outcomes.extend(assigned);
             }
             all_exit &= leaves || last == Some(Kind::Jump);
-            self.b.prove(&proofs, false, Span::new(body.end(), if all_exit { self.block_end } else { node.end() }));
+            self.builder.prove(
+                &proofs,
+                false,
+                Span::new(body.end(), if all_exit { self.block_end } else { node.end() }),
+            );
         }
         self.join(outcomes, node.span());
     }
@@ -51,7 +55,7 @@ impl Lowerer<'_> {
     pub(super) fn assertion(&mut self, node: Node<'_>) {
         for part in node.children() {
             let (_, proofs) = self.condition(part);
-            self.b.prove(&proofs, true, Span::new(node.end(), self.block_end));
+            self.builder.prove(&proofs, true, Span::new(node.end(), self.block_end));
         }
     }
 
@@ -67,11 +71,11 @@ impl Lowerer<'_> {
                 let is_and = node.has(Kind::And);
                 let (left_value, mut proofs) = self.condition(left);
                 let Some(right) = node.field(Field::Right) else { return (left_value, proofs) };
-                self.b.prove(&proofs, is_and, right.span());
+                self.builder.prove(&proofs, is_and, right.span());
                 let (right_value, more) = self.condition(right);
                 proofs.extend(more);
                 proofs.retain(|proof| proof.holds == is_and);
-                (if is_and { right_value } else { self.b.union(left_value, right_value) }, proofs)
+                (if is_and { right_value } else { self.builder.union(left_value, right_value) }, proofs)
             }
             (Kind::Call, _) => {
                 let call = self.visit(node);
@@ -88,28 +92,30 @@ impl Lowerer<'_> {
     /// What a test of its first argument proves when it succeeds, and when it fails.
     fn proofs_of_call(&mut self, node: Node<'_>, call: ExprId) -> Option<[Proof; 2]> {
         let name = node.field(Field::Arguments)?.first_child()?;
-        let Expr::Call { args, .. } = self.b.facts()[call] else { return None };
-        let (&subject, more) = self.b.facts().list(args).split_first()?;
+        let Expr::Call { args, .. } = self.builder.facts()[call] else { return None };
+        let (&subject, more) = self.builder.facts().list(args).split_first()?;
         let classes = more.first().copied();
         let value = match (self.last_name(node.field(Field::Function)?), classes) {
             ("isinstance", Some(classes)) => {
                 let classes = self.any_of(classes);
-                self.b.instance(classes)
+                self.builder.instance(classes)
             }
             ("issubclass", Some(classes)) => self.any_of(classes),
-            (callee, None) if callee.trim_start_matches('_').starts_with("is") => self.b.expr(Expr::Guarded(call)),
+            (callee, None) if callee.trim_start_matches('_').starts_with("is") => {
+                self.builder.expr(Expr::Guarded(call))
+            }
             _ => return None,
         };
         let proof = self.proof(name, value)?;
         let subject = self.narrowed(name, subject);
-        Some([proof, Proof { value: self.b.expr(Expr::Without(subject, value)), ..proof.negated() }])
+        Some([proof, Proof { value: self.builder.expr(Expr::Without(subject, value)), ..proof.negated() }])
     }
 
     /// `type(shape) is Circle`.
     fn proof_of_exact_type(&mut self, node: Node<'_>, call: Node<'_>, values: &[ExprId]) -> Option<Proof> {
-        let (&[_, class], "type") = (values, self.b.text(call.field(Field::Function)?)) else { return None };
-        let operator = self.b.text(Span::new(call.end(), node.children().last()?.start())).trim();
-        let instance = self.b.instance(class);
+        let (&[_, class], "type") = (values, self.builder.text(call.field(Field::Function)?)) else { return None };
+        let operator = self.builder.text(Span::new(call.end(), node.children().last()?.start())).trim();
+        let instance = self.builder.instance(class);
         let proof = self.proof(call.field(Field::Arguments)?.first_child()?, instance)?;
         match operator {
             "is" | "==" => Some(proof),
@@ -122,7 +128,7 @@ impl Lowerer<'_> {
     pub(super) fn proof(&mut self, subject: Node<'_>, value: ExprId) -> Option<Proof> {
         match subject.kind() {
             Kind::Identifier => {}
-            Kind::Attribute => _ = self.function.narrowed_paths.insert(self.b.text(subject)),
+            Kind::Attribute => _ = self.function.narrowed_paths.insert(self.builder.text(subject)),
             _ => return None,
         }
         Some(Proof { holds: true, name: subject.span(), value })
@@ -130,17 +136,17 @@ impl Lowerer<'_> {
 
     /// `value`, unless more is proved about the path at `node`.
     pub(super) fn narrowed(&mut self, node: Node<'_>, value: ExprId) -> ExprId {
-        if node.kind() != Kind::Attribute || !self.function.narrowed_paths.contains(self.b.text(node)) {
+        if node.kind() != Kind::Attribute || !self.function.narrowed_paths.contains(self.builder.text(node)) {
             return value;
         }
-        let proved = self.b.quiet_name(self.b.text(node), node.start(), ANY);
-        self.b.either(proved, value)
+        let proved = self.builder.quiet_name(self.builder.text(node), node.start(), ANY);
+        self.builder.either(proved, value)
     }
 
     fn any_of(&mut self, classes: ExprId) -> ExprId {
-        let Expr::Tuple(items) = self.b.facts()[classes] else { return classes };
-        let items = self.b.facts().list(items).to_vec();
-        items.into_iter().fold(ExprId::UNKNOWN, |union, class| self.b.union(union, class))
+        let Expr::Tuple(items) = self.builder.facts()[classes] else { return classes };
+        let items = self.builder.facts().list(items).to_vec();
+        items.into_iter().fold(ExprId::UNKNOWN, |union, class| self.builder.union(union, class))
     }
 
     pub(super) fn match_statement(&mut self, node: Node<'_>) {
@@ -151,7 +157,8 @@ impl Lowerer<'_> {
             for part in case.children() {
                 if case.kind() == Kind::CaseClause && part.kind() == Kind::CasePattern {
                     let matched = self.pattern(part, subjects.first().map_or(ExprId::UNKNOWN, |subject| subject.1));
-                    variable.inspect(|(name, _)| self.b.narrow(*name, matched, Span::new(part.end(), case.end())));
+                    variable
+                        .inspect(|(name, _)| self.builder.narrow(*name, matched, Span::new(part.end(), case.end())));
                 } else {
                     self.visit(part);
                 }
@@ -174,7 +181,7 @@ impl Lowerer<'_> {
             }
             (Kind::ClassPattern, Some(class)) => {
                 let class = self.dotted_name(class);
-                let instance = self.b.instance(class);
+                let instance = self.builder.instance(class);
                 for part in parts {
                     let is_keyword = part.first_child().is_some_and(|inner| inner.kind() == Kind::KeywordPattern);
                     self.pattern(part, if is_keyword { instance } else { ExprId::UNKNOWN });
@@ -182,13 +189,13 @@ impl Lowerer<'_> {
                 instance
             }
             (Kind::KeywordPattern, Some(field)) => {
-                let value = self.b.member(subject, field, ANY);
+                let value = self.builder.member(subject, field, ANY);
                 parts.for_each(|part| _ = self.pattern(part, value));
                 ExprId::UNKNOWN
             }
             (Kind::AsPattern, Some(inner)) => {
                 let matched = self.pattern(inner, subject);
-                let value = self.b.either(matched, subject);
+                let value = self.builder.either(matched, subject);
                 parts.for_each(|name| self.assign(name, Assigned::value(value, name)));
                 matched
             }
@@ -201,8 +208,8 @@ impl Lowerer<'_> {
 
     fn dotted_name(&mut self, node: Node<'_>) -> ExprId {
         let mut names = node.children();
-        let first = names.next().map_or(ExprId::UNKNOWN, |first| self.b.name(first, ANY));
-        names.fold(first, |base, name| self.b.member(base, name, ANY))
+        let first = names.next().map_or(ExprId::UNKNOWN, |first| self.builder.name(first, ANY));
+        names.fold(first, |base, name| self.builder.member(base, name, ANY))
     }
 }
 

@@ -12,7 +12,7 @@ impl<'s> Lowerer<'s> {
         for decorator in node.children().filter(|child| child.kind() == Kind::Decorator) {
             let Some(written) = decorator.first_child() else { continue };
             let value = self.visit(written);
-            self.b.mark(value, UseKind::Decorator);
+            self.builder.mark(value, UseKind::Decorator);
             names.push(self.last_name(written.field(Field::Function).unwrap_or(written)));
         }
         match node.field(Field::Definition) {
@@ -29,7 +29,7 @@ impl<'s> Lowerer<'s> {
         };
         let has = |names: &[&str]| decorators.iter().any(|decorator| names.contains(decorator));
         let class = self.current_class();
-        let text = self.b.text(name);
+        let text = self.builder.text(name);
         let kind = match class {
             Some(_) if text == "__init__" => DeclKind::Constructor,
             Some(_) => DeclKind::Method,
@@ -39,14 +39,14 @@ impl<'s> Lowerer<'s> {
         let receiver_class = class.filter(|_| !has(&["staticmethod"]));
         let is_read = decorators.iter().any(|name| is_getter(name));
         let decl = self.define(kind, name, node, whole);
-        let flags = &mut self.b.decl(decl).flags;
+        let flags = &mut self.builder.decl(decl).flags;
         flags.set(Flags::RECEIVER, receiver_class.is_some() && !takes_class);
         flags.set(Flags::GETTER, class.is_some() && is_read);
         flags.set(Flags::STUB, has(&["overload"]) || self.is_stub_file);
         flags.set(Flags::ABSTRACT, has(&["abstractmethod"]));
         flags.set(Flags::TEST, kind != DeclKind::Constructor && (text.starts_with("test_") || text == "test"));
 
-        let outer = self.b.open_body(decl, node);
+        let outer = self.builder.open_body(decl, node);
         let inner = FunctionState { receiver: self.function.receiver, ..FunctionState::default() };
         let outer_function = std::mem::replace(&mut self.function, inner);
         let was_in_fallback = std::mem::take(&mut self.in_fallback);
@@ -59,34 +59,35 @@ impl<'s> Lowerer<'s> {
         self.function.returned = returned;
         self.visit_field(node, Field::Body);
         if let (None, Some(yielded)) = (written, self.function.yielded) {
-            let element = self.b.type_of(yielded);
-            returned = self.b.builtin("Iterator", &[element]);
+            let element = self.builder.type_of(yielded);
+            returned = self.builder.builtin("Iterator", &[element]);
         }
         if has(&["contextmanager", "asynccontextmanager"]) {
-            let iterator = self.b.instance(returned);
-            let entered = self.b.invoke(iterator, "__next__", &[]);
-            let entered = self.b.type_of(entered);
-            returned = self.b.builtin("ContextManager", &[entered]);
+            let iterator = self.builder.instance(returned);
+            let entered = self.builder.invoke(iterator, "__next__", &[]);
+            let entered = self.builder.type_of(entered);
+            returned = self.builder.builtin("ContextManager", &[entered]);
         }
-        let is_guard = written
-            .is_some_and(|written| ["TypeGuard[", "TypeIs["].iter().any(|guard| self.b.text(written).contains(guard)));
-        self.b.decl(decl).flags.set(Flags::GUARD, is_guard);
-        self.b.decl(decl).ty = returned;
+        let is_guard = written.is_some_and(|written| {
+            ["TypeGuard[", "TypeIs["].iter().any(|guard| self.builder.text(written).contains(guard))
+        });
+        self.builder.decl(decl).flags.set(Flags::GUARD, is_guard);
+        self.builder.decl(decl).ty = returned;
         self.in_fallback = was_in_fallback;
         self.function = outer_function;
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     pub(super) fn lambda(&mut self, node: Node<'_>) -> ExprId {
-        let decl = self.b.binding(DeclKind::Function, "");
-        let outer = self.b.open_body(decl, node);
+        let decl = self.builder.binding(DeclKind::Function, "");
+        let outer = self.builder.open_body(decl, node);
         if let Some(parameters) = node.field(Field::Parameters) {
             self.parameters(decl, parameters, None);
         }
         let value = self.visit_field(node, Field::Body);
-        self.b.returns(value);
-        self.b.set_scope(outer);
-        self.b.expr(Expr::Decl(decl))
+        self.builder.returns(value);
+        self.builder.set_scope(outer);
+        self.builder.expr(Expr::Decl(decl))
     }
 
     /// `receiver` is the class of a method, and whether the method takes the class rather than an instance.
@@ -105,18 +106,18 @@ impl<'s> Lowerer<'s> {
                 after_star |= node.kind() == Kind::KeywordSeparator;
                 continue;
             }
-            let name = self.b.text(name);
+            let name = self.builder.text(name);
             let ty = self.optional_type(node.field(Field::Type));
             if let Some((class, takes_class)) = receiver.take().filter(|_| !is_rest) {
-                let written = node.field(Field::Type).map(|written| self.b.text(written));
+                let written = node.field(Field::Type).map(|written| self.builder.text(written));
                 self.function.self_type = written.and_then(|written| written.trim_end_matches(']').rsplit('[').next());
                 self.declare_receiver(name, class, takes_class);
                 continue;
             }
             let default = node.field(Field::Value).map(|default| self.default_value(function, default));
-            let param = self.b.binding(DeclKind::Parameter, name);
-            let decl = self.b.decl(param);
-            (decl.ty, decl.value, decl.meaning) = (ty, default.unwrap_or_default(), ANY);
+            let param = self.builder.binding(DeclKind::Parameter, name);
+            let decl = self.builder.decl(param);
+            (decl.ty, decl.value, decl.namespace) = (ty, default.unwrap_or_default(), ANY);
             decl.flags.set(Flags::OPTIONAL, default.is_some());
             decl.flags.set(Flags::REST, is_rest);
             decl.flags.set(Flags::KEYWORD_ONLY, after_star || pattern.kind() == Kind::DictionarySplatPattern);
@@ -125,32 +126,32 @@ impl<'s> Lowerer<'s> {
             if is_rest {
                 after_star = true;
                 let collected = match pattern.kind() {
-                    Kind::ListSplatPattern => self.b.builtin("Sequence", &[ty]),
-                    _ => self.b.builtin("dict", &[ExprId::UNKNOWN, ty]),
+                    Kind::ListSplatPattern => self.builder.builtin("Sequence", &[ty]),
+                    _ => self.builder.builtin("dict", &[ExprId::UNKNOWN, ty]),
                 };
-                self.b.local(name, list.end(), collected, ExprId::UNKNOWN);
+                self.builder.local(name, list.end(), collected, ExprId::UNKNOWN);
             } else if ty.is_known() {
                 self.function.annotated.push((name, ty));
             }
         }
-        self.b.set_params(function, &params);
+        self.builder.set_params(function, &params);
     }
 
     /// A default is evaluated outside the function.
     fn default_value(&mut self, function: DeclId, default: Node<'_>) -> ExprId {
-        let outside = self.b.facts()[function].scope;
-        let inside = self.b.set_scope(outside);
+        let outside = self.builder.facts()[function].scope;
+        let inside = self.builder.set_scope(outside);
         let value = self.visit(default);
-        self.b.set_scope(inside);
+        self.builder.set_scope(inside);
         value
     }
 
     fn declare_receiver(&mut self, name: &'s str, class: DeclId, takes_class: bool) {
         self.function.receiver = Some((name, class));
         if takes_class || name != "self" {
-            let this = self.b.expr(Expr::This(class));
-            let value = if takes_class { self.b.type_of(this) } else { this };
-            self.b.local(name, 0, ExprId::UNKNOWN, value);
+            let this = self.builder.expr(Expr::This(class));
+            let value = if takes_class { self.builder.type_of(this) } else { this };
+            self.builder.local(name, 0, ExprId::UNKNOWN, value);
         }
     }
 
@@ -160,25 +161,25 @@ impl<'s> Lowerer<'s> {
             return;
         };
         let decl = self.define(DeclKind::Class, name, node, whole);
-        let outer = self.b.scope();
+        let outer = self.builder.scope();
         if let Some(parameters) = node.field(Field::TypeParameters) {
-            self.b.open_block(node);
+            self.builder.open_block(node);
             self.type_parameters(decl, Some(parameters));
         }
         if let Some(list) = node.field(Field::Superclasses) {
             self.superclasses(decl, list);
         }
-        self.b.open_body(decl, body);
+        self.builder.open_body(decl, body);
         let outer_function = std::mem::take(&mut self.function);
         self.function.receiver = outer_function.receiver;
         if node.field(Field::Superclasses).is_some_and(|list| list.children().any(|base| is_enum(self.last_name(base))))
         {
-            let class = self.b.expr(Expr::Decl(decl));
-            self.function.enum_member = self.b.instance(class);
+            let class = self.builder.expr(Expr::Decl(decl));
+            self.function.enum_member = self.builder.instance(class);
         }
         self.visit_branch(body, false);
         self.function = outer_function;
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     /// Without `Generic[…]`, a class's type parameters are those that its bases mention.
@@ -190,59 +191,60 @@ impl<'s> Lowerer<'s> {
                 continue;
             }
             let head = self.last_name(base.field(Field::Value).unwrap_or(base));
-            self.b.decl(class).flags |= if head.ends_with("TestCase") { Flags::TEST } else { Flags::empty() };
+            self.builder.decl(class).flags |= if head.ends_with("TestCase") { Flags::TEST } else { Flags::empty() };
             if matches!(head, "Generic" | "Protocol" | "object" | "ABC") {
                 listed = Some(base.fields(Field::Subscript).map(|param| self.ty(param)).collect::<Vec<_>>());
                 continue;
             }
             let written = self.ty(base);
-            if let Expr::Apply { args, .. } = self.b.facts()[written] {
-                mentioned.extend_from_slice(self.b.facts().list(args));
+            if let Expr::Apply { args, .. } = self.builder.facts()[written] {
+                mentioned.extend_from_slice(self.builder.facts().list(args));
             }
             bases.push(written);
         }
         let generics = listed.filter(|listed| !listed.is_empty()).unwrap_or(mentioned);
-        if self.b.facts().list(self.b.facts()[class].generics).is_empty() {
-            self.b.set_generics(class, &generics);
+        if self.builder.facts().list(self.builder.facts()[class].generics).is_empty() {
+            self.builder.set_generics(class, &generics);
         }
-        self.b.add_bases(class, &bases);
+        self.builder.add_bases(class, &bases);
     }
 
     pub(super) fn type_alias(&mut self, node: Node<'_>) {
         let Some(left) = node.field(Field::Left).and_then(Node::first_child) else { return };
         let name = left.first_child().filter(|_| left.kind() == Kind::GenericType).unwrap_or(left);
-        let decl = self.b.symbol(DeclKind::TypeAlias, name, node);
-        let outer = self.b.open_block(node);
+        let decl = self.builder.symbol(DeclKind::TypeAlias, name, node);
+        let outer = self.builder.open_block(node);
         self.type_parameters(decl, left.child(Kind::TypeParameters));
         let target = self.optional_type(node.field(Field::Right));
-        self.b.set_scope(outer);
-        (self.b.decl(decl).ty, self.b.decl(decl).meaning) = (target, ANY);
+        self.builder.set_scope(outer);
+        (self.builder.decl(decl).ty, self.builder.decl(decl).namespace) = (target, ANY);
     }
 
     fn type_parameters(&mut self, owner: DeclId, list: Option<Node<'_>>) {
         let mut generics = Vec::new();
         for written in list.into_iter().flat_map(Node::children).filter_map(Node::first_child) {
             let mut parts = written.children().filter(|_| written.kind() == Kind::ConstrainedType);
-            let param = self.b.binding(DeclKind::TypeParameter, self.b.text(parts.next().unwrap_or(written)));
-            self.b.decl(param).meaning = ANY;
+            let param =
+                self.builder.binding(DeclKind::TypeParameter, self.builder.text(parts.next().unwrap_or(written)));
+            self.builder.decl(param).namespace = ANY;
             let bounds: Vec<_> = parts.map(|bound| self.ty(bound)).collect();
-            self.b.add_bases(param, &bounds);
-            generics.push(self.b.expr(Expr::Decl(param)));
+            self.builder.add_bases(param, &bounds);
+            generics.push(self.builder.expr(Expr::Decl(param)));
         }
-        self.b.set_generics(owner, &generics);
+        self.builder.set_generics(owner, &generics);
     }
 
     /// Declares a function or class, with its header and docstring.
     fn define(&mut self, kind: DeclKind, name: Node<'_>, node: Node<'_>, whole: Node<'_>) -> DeclId {
-        let decl = self.b.symbol(kind, name, whole);
-        self.b.decl(decl).meaning = ANY;
-        self.b.decl(decl).flags.set(Flags::INACTIVE, self.in_fallback);
-        self.b.visible_from(decl, node.end());
-        self.b.detail(decl).header = node.span();
+        let decl = self.builder.symbol(kind, name, whole);
+        self.builder.decl(decl).namespace = ANY;
+        self.builder.decl(decl).flags.set(Flags::INACTIVE, self.in_fallback);
+        self.builder.visible_from(decl, node.end());
+        self.builder.detail(decl).header = node.span();
         if let Some(body) = node.field(Field::Body) {
             let header_end =
                 node.children().take_while(|part| !part.is_field(Field::Body)).last().unwrap_or(name).end();
-            self.b.body_starts(decl, header_end);
+            self.builder.body_starts(decl, header_end);
             self.docstring(decl, body);
         }
         decl
@@ -251,21 +253,21 @@ impl<'s> Lowerer<'s> {
     pub(super) fn docstring(&mut self, decl: DeclId, body: Node<'_>) {
         let first = body.first_child().filter(|first| first.kind() == Kind::ExpressionStatement);
         if let Some(text) = first.and_then(|statement| statement.child(Kind::String)?.child(Kind::StringContent)) {
-            self.b.detail(decl).doc = text.span();
+            self.builder.detail(decl).doc = text.span();
         }
     }
 
     /// The class whose body is the current scope.
     pub(super) fn current_class(&self) -> Option<DeclId> {
-        let scope = self.b.facts()[self.b.scope()];
+        let scope = self.builder.facts()[self.builder.scope()];
         (scope.kind == ScopeKind::Members).then_some(scope.owner)
     }
 
     /// `name` of `name` or of `a.b.name`.
     pub(super) fn last_name(&self, node: Node<'_>) -> &'s str {
         match node.kind() {
-            Kind::Attribute | Kind::MemberType => node.children().last().map_or("", |name| self.b.text(name)),
-            Kind::Identifier => self.b.text(node),
+            Kind::Attribute | Kind::MemberType => node.children().last().map_or("", |name| self.builder.text(name)),
+            Kind::Identifier => self.builder.text(node),
             _ => "",
         }
     }

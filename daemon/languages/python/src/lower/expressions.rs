@@ -1,4 +1,4 @@
-use fgd_facts::{Expr, ExprId, Meaning, Span};
+use fgd_facts::{Expr, ExprId, Namespace, Span};
 use fgd_syntax::Lowering;
 
 use super::bindings::Assigned;
@@ -18,18 +18,18 @@ impl Lowerer<'_> {
                 let base = self.visit_field(node, Field::Object);
                 let base = node.field(Field::Object).map_or(base, |object| self.narrowed(object, base));
                 match node.field(Field::Attribute) {
-                    Some(name) if self.b.text(name) == "__class__" => self.b.type_of(base),
-                    name => name.map_or(ExprId::UNKNOWN, |name| self.b.member(base, name, ANY)),
+                    Some(name) if self.builder.text(name) == "__class__" => self.builder.type_of(base),
+                    name => name.map_or(ExprId::UNKNOWN, |name| self.builder.member(base, name, ANY)),
                 }
             }
             Kind::Call => self.call(node),
             Kind::KeywordArgument => {
                 let value = self.visit_field(node, Field::Value);
-                self.b.argument(node.field(Field::Name).map(|name| self.b.text(name)), value)
+                self.builder.argument(node.field(Field::Name).map(|name| self.builder.text(name)), value)
             }
             Kind::Splat => {
                 self.visit_children(node);
-                self.b.expr(Expr::Spread)
+                self.builder.expr(Expr::Spread)
             }
             Kind::Subscript => self.subscript(node),
             Kind::Lambda => self.lambda(node),
@@ -46,7 +46,7 @@ impl Lowerer<'_> {
             Kind::BinaryOperator => self.binary(node),
             Kind::Tuple if node.children().count() <= MAX_TUPLE => {
                 let items = self.visit_each(node);
-                self.b.tuple(&items)
+                self.builder.tuple(&items)
             }
             Kind::Tuple | Kind::List | Kind::Set => {
                 let items = self.visit_each(node);
@@ -63,19 +63,19 @@ impl Lowerer<'_> {
             Kind::String | Kind::ConcatenatedString => {
                 let holds_code = |part: &Node<'_>| matches!(part.kind(), Kind::Interpolation | Kind::String);
                 node.children().filter(holds_code).for_each(|part| _ = self.visit(part));
-                self.b.literal("str")
+                self.builder.literal("str")
             }
-            Kind::Integer => self.b.literal("int"),
-            Kind::Boolean => self.b.literal("bool"),
-            Kind::None => self.b.expr(Expr::Nothing),
+            Kind::Integer => self.builder.literal("int"),
+            Kind::Boolean => self.builder.literal("bool"),
+            Kind::None => self.builder.expr(Expr::Nothing),
             _ => self.visit_children(node),
         }
     }
 
     fn identifier(&mut self, node: Node<'_>) -> ExprId {
         match self.function.receiver {
-            Some(("self", class)) if self.b.text(node) == "self" => self.b.expr(Expr::This(class)),
-            _ => self.b.name(node, ANY),
+            Some(("self", class)) if self.builder.text(node) == "self" => self.builder.expr(Expr::This(class)),
+            _ => self.builder.name(node, ANY),
         }
     }
 
@@ -89,31 +89,31 @@ impl Lowerer<'_> {
         let mut written = arguments.children();
         if let ("cast", Some(ty), Some(value), None) =
             (self.last_name(function), written.next(), written.next(), written.next())
-            && matches!(self.b.text(function), "cast" | "typing.cast" | "t.cast" | "tp.cast")
+            && matches!(self.builder.text(function), "cast" | "typing.cast" | "t.cast" | "tp.cast")
         {
             let ty = self.ty(ty);
             self.visit(value);
-            self.b.call(callee, &[]);
-            return self.b.instance(ty);
+            self.builder.call(callee, &[]);
+            return self.builder.instance(ty);
         }
         let args =
             if arguments.kind() == Kind::Arguments { self.visit_each(arguments) } else { vec![self.visit(arguments)] };
-        let call = self.b.call(callee, &args);
-        match (self.b.text(function), &args[..], self.function.receiver) {
+        let call = self.builder.call(callee, &args);
+        match (self.builder.text(function), &args[..], self.function.receiver) {
             ("super", _, Some((_, class))) => {
-                let own_name = self.b.facts().text(self.b.facts()[class].name);
+                let own_name = self.builder.facts().text(self.builder.facts()[class].name);
                 let skips_own_class = arguments.first_child().is_none_or(|named| self.last_name(named) == own_name);
-                if skips_own_class { self.b.expr(Expr::Super(class)) } else { call }
+                if skips_own_class { self.builder.expr(Expr::Super(class)) } else { call }
             }
-            ("type", &[value], _) => self.b.type_of(value),
+            ("type", &[value], _) => self.builder.type_of(value),
             _ => call,
         }
     }
 
     fn class_name(&mut self, node: Node<'_>) -> ExprId {
-        let Some(name) = node.field(Field::Attribute) else { return self.b.name(node, Meaning::TYPE) };
+        let Some(name) = node.field(Field::Attribute) else { return self.builder.name(node, Namespace::TYPE) };
         let base = self.visit_field(node, Field::Object);
-        self.b.member(base, name, Meaning::TYPE)
+        self.builder.member(base, name, Namespace::TYPE)
     }
 
     fn subscript(&mut self, node: Node<'_>) -> ExprId {
@@ -126,12 +126,12 @@ impl Lowerer<'_> {
         match node.field(Field::Subscript) {
             Some(index) if index.kind() == Kind::Slice => base,
             // `Box[Item]` makes a type; `BOXES[item]` looks one up.
-            _ if is_class_name(self.last_name(written)) => self.b.apply(base, &indexes),
+            _ if is_class_name(self.last_name(written)) => self.builder.apply(base, &indexes),
             index => {
-                let position = index.and_then(|index| self.b.text(index).parse().ok());
-                let item = position.map_or(ExprId::UNKNOWN, |position| self.b.item(base, position));
-                let element = self.b.invoke(base, "__getitem__", &indexes);
-                self.b.either(item, element)
+                let position = index.and_then(|index| self.builder.text(index).parse().ok());
+                let item = position.map_or(ExprId::UNKNOWN, |position| self.builder.item(base, position));
+                let element = self.builder.invoke(base, "__getitem__", &indexes);
+                self.builder.either(item, element)
             }
         }
     }
@@ -141,9 +141,9 @@ impl Lowerer<'_> {
         if node.has(Kind::From) {
             value = self.element(value);
         }
-        self.function.yielded = Some(self.b.union(self.function.yielded.unwrap_or_default(), value));
-        let generator = self.b.instance(self.function.returned);
-        if node.has(Kind::From) { ExprId::UNKNOWN } else { self.b.invoke(generator, "__sent__", &[]) }
+        self.function.yielded = Some(self.builder.union(self.function.yielded.unwrap_or_default(), value));
+        let generator = self.builder.instance(self.function.returned);
+        if node.has(Kind::From) { ExprId::UNKNOWN } else { self.builder.invoke(generator, "__sent__", &[]) }
     }
 
     fn conditional(&mut self, node: Node<'_>) -> ExprId {
@@ -152,10 +152,10 @@ impl Lowerer<'_> {
             return self.visit_children(node);
         };
         let (_, proofs) = self.condition(test);
-        self.b.prove(&proofs, true, then.span());
-        self.b.prove(&proofs, false, otherwise.span());
+        self.builder.prove(&proofs, true, then.span());
+        self.builder.prove(&proofs, false, otherwise.span());
         let (then, otherwise) = (self.visit(then), self.visit(otherwise));
-        self.b.union(then, otherwise)
+        self.builder.union(then, otherwise)
     }
 
     fn binary(&mut self, node: Node<'_>) -> ExprId {
@@ -163,9 +163,9 @@ impl Lowerer<'_> {
             return self.visit_children(node);
         };
         let (left, right) = (self.visit(left_node), self.visit(right_node));
-        let method = match self.b.text(Span::new(left_node.end(), right_node.start())).trim() {
+        let method = match self.builder.text(Span::new(left_node.end(), right_node.start())).trim() {
             "|" if is_class_name(self.last_name(right_node)) || right_node.kind() == Kind::None => {
-                return self.b.union(left, right);
+                return self.builder.union(left, right);
             }
             "+" => "__add__",
             "-" => "__sub__",
@@ -176,7 +176,7 @@ impl Lowerer<'_> {
             "|" => "__or__",
             _ => return ExprId::UNKNOWN,
         };
-        self.b.invoke(left, method, &[right])
+        self.builder.invoke(left, method, &[right])
     }
 
     fn pair(&mut self, node: Node<'_>) -> (ExprId, ExprId) {
@@ -190,32 +190,34 @@ impl Lowerer<'_> {
     fn container(&mut self, name: &str, samples: &[&[ExprId]]) -> ExprId {
         let mut args = Vec::new();
         for values in samples.iter().filter(|values| !values.is_empty()) {
-            let any =
-                values.iter().take(SAMPLED_ELEMENTS).fold(ExprId::UNKNOWN, |any, &value| self.b.union(any, value));
-            args.push(self.b.type_of(any));
+            let any = values
+                .iter()
+                .take(SAMPLED_ELEMENTS)
+                .fold(ExprId::UNKNOWN, |any, &value| self.builder.union(any, value));
+            args.push(self.builder.type_of(any));
         }
-        let ty = self.b.builtin(name, &args);
-        self.b.instance(ty)
+        let ty = self.builder.builtin(name, &args);
+        self.builder.instance(ty)
     }
 
     fn comprehension(&mut self, node: Node<'_>, container: &str) -> ExprId {
         let Some(body) = node.field(Field::Body) else { return self.visit_children(node) };
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         for clause in node.children().filter(|clause| !clause.is_field(Field::Body)) {
             match (clause.kind(), clause.first_child()) {
                 (Kind::ForIn, _) => self.loop_variable(clause),
                 (Kind::IfClause, Some(test)) => {
                     let (_, proofs) = self.condition(test);
-                    self.b.prove(&proofs, true, Span::new(clause.end(), u32::MAX));
+                    self.builder.prove(&proofs, true, Span::new(clause.end(), u32::MAX));
                 }
                 _ => _ = self.visit(clause),
             }
         }
         // The body is written before the clauses that bind its names, so it is looked up as if it stood after them.
-        let shift = self.b.look_up_at(Some(node.end()));
+        let shift = self.builder.look_up_at(Some(node.end()));
         let (key, value) = self.pair(body);
-        self.b.look_up_at(shift);
-        self.b.set_scope(outer);
+        self.builder.look_up_at(shift);
+        self.builder.set_scope(outer);
         if body.kind() == Kind::Pair {
             self.container(container, &[&[key], &[value]])
         } else {

@@ -39,7 +39,7 @@ impl<'s> Flow<'s> {
 
 impl<'s> Lowerer<'s> {
     pub(super) fn note_binding(&mut self, name: &'s str, offset: u32, decl: DeclId) {
-        if self.b.facts()[self.b.scope()].kind == ScopeKind::Function {
+        if self.builder.facts()[self.builder.scope()].kind == ScopeKind::Function {
             self.function.flow.variables.entry(name).or_insert((offset, decl)).1 = decl;
             self.function.flow.assigned.push(name);
         }
@@ -49,7 +49,7 @@ impl<'s> Lowerer<'s> {
     pub(super) fn undo(&mut self, assigned: &Outcomes<'s>, start: u32, arm: Span) {
         for &(name, _) in assigned {
             if self.function.flow.is_bound_before(name, start) {
-                let before = self.b.quiet_name(name, arm.start, ANY);
+                let before = self.builder.quiet_name(name, arm.start, ANY);
                 self.rebind(name, arm.end, before);
             }
         }
@@ -65,18 +65,18 @@ impl<'s> Lowerer<'s> {
                 continue;
             }
             let any = same_name.iter().fold(ExprId::UNKNOWN, |any, &(_, binding)| {
-                let value = self.b.expr(Expr::Decl(binding));
-                self.b.union(any, value)
+                let value = self.builder.expr(Expr::Decl(binding));
+                self.builder.union(any, value)
             });
-            let before = if was_bound { self.b.quiet_name(name, statement.start, ANY) } else { ExprId::UNKNOWN };
-            let value = self.b.either(any, before);
+            let before = if was_bound { self.builder.quiet_name(name, statement.start, ANY) } else { ExprId::UNKNOWN };
+            let value = self.builder.either(any, before);
             self.rebind(name, statement.end, value);
         }
     }
 
     fn rebind(&mut self, name: &'s str, offset: u32, value: ExprId) {
-        let decl = self.b.local(name, offset, ExprId::UNKNOWN, value);
-        self.b.decl(decl).meaning = ANY;
+        let decl = self.builder.local(name, offset, ExprId::UNKNOWN, value);
+        self.builder.decl(decl).namespace = ANY;
         self.note_binding(name, offset, decl);
     }
 }

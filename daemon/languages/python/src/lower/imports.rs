@@ -8,13 +8,13 @@ impl Lowerer<'_> {
     pub(super) fn import(&mut self, node: Node<'_>) {
         for item in node.fields(Field::Name) {
             let (path, alias) = name_and_alias(item);
-            let module = self.b.import(self.b.text(path));
+            let module = self.builder.import(self.builder.text(path));
             self.record_import(module, path.span());
             match (alias, path.first_child()) {
-                (Some(alias), _) => self.bind_import(self.b.text(alias), module),
+                (Some(alias), _) => self.bind_import(self.builder.text(alias), module),
                 (None, Some(first)) => {
-                    let top_level = self.b.import(self.b.text(first));
-                    self.bind_import(self.b.text(first), top_level);
+                    let top_level = self.builder.import(self.builder.text(first));
+                    self.bind_import(self.builder.text(first), top_level);
                 }
                 (None, None) => {}
             }
@@ -23,25 +23,25 @@ impl Lowerer<'_> {
 
     pub(super) fn import_from(&mut self, node: Node<'_>) {
         let Some(path) = node.field(Field::ModuleName) else { return };
-        let module = self.b.import(self.b.text(path));
+        let module = self.builder.import(self.builder.text(path));
         if node.has(Kind::WildcardImport) {
             self.record_import(module, path.span());
             self.bind_import("*", module);
         }
         for item in node.fields(Field::Name) {
             let (name, alias) = name_and_alias(item);
-            let member = self.b.quiet_member(module, self.b.text(name), ANY);
+            let member = self.builder.quiet_member(module, self.builder.text(name), ANY);
             self.record_import(member, name.span());
-            self.bind_import(self.b.text(alias.unwrap_or(name)), member);
+            self.bind_import(self.builder.text(alias.unwrap_or(name)), member);
         }
     }
 
     fn record_import(&mut self, imported: ExprId, span: Span) {
-        self.b.record(imported, span, if self.only_for_types { UseKind::TypeImport } else { UseKind::Import });
+        self.builder.record(imported, span, if self.only_for_types { UseKind::TypeImport } else { UseKind::Import });
     }
 
     fn bind_import(&mut self, name: &str, target: ExprId) {
-        self.b.alias(name, target, if self.in_fallback { Flags::INACTIVE } else { Flags::empty() });
+        self.builder.alias(name, target, if self.in_fallback { Flags::INACTIVE } else { Flags::empty() });
     }
 }
 

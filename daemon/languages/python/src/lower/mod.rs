@@ -8,7 +8,7 @@ mod flow;
 mod imports;
 mod types;
 
-use fgd_facts::{Builder, DeclId, ExprId, Facts, LowerError, Meaning, ScopeId, Sym};
+use fgd_facts::{Builder, DeclId, ExprId, Facts, LowerError, Namespace, ScopeId, Sym};
 use fgd_syntax::Lowering;
 use rustc_hash::FxHashSet;
 
@@ -17,7 +17,7 @@ use crate::RULES;
 use crate::syntax::{Field, GRAMMAR, Kind, Node, without_type_defaults};
 
 /// Python has one namespace, so any name can find any declaration.
-const ANY: Meaning = Meaning::all();
+const ANY: Namespace = Namespace::all();
 
 pub fn lower(source: &str, is_stub_file: bool) -> Result<Facts, LowerError> {
     let mut tree = GRAMMAR.parse(source)?;
@@ -25,7 +25,7 @@ pub fn lower(source: &str, is_stub_file: bool) -> Result<Facts, LowerError> {
         tree = GRAMMAR.parse(&repaired)?;
     }
     let mut lowerer = Lowerer {
-        b: Builder::new(source, &RULES),
+        builder: Builder::new(source, &RULES),
         is_stub_file,
         function: FunctionState::default(),
         exposed: FxHashSet::default(),
@@ -35,11 +35,11 @@ pub fn lower(source: &str, is_stub_file: bool) -> Result<Facts, LowerError> {
     };
     lowerer.docstring(DeclId::MODULE, tree.root());
     lowerer.lower_tree(&tree);
-    Ok(lowerer.b.finish())
+    Ok(lowerer.builder.finish())
 }
 
 struct Lowerer<'s> {
-    b: Builder<'s>,
+    builder: Builder<'s>,
     is_stub_file: bool,
     function: FunctionState<'s>,
     /// The variables and fields that are symbols already; later assignments to them are not.
@@ -77,7 +77,7 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
     type Kind = Kind;
 
     fn builder(&mut self) -> &mut Builder<'s> {
-        &mut self.b
+        &mut self.builder
     }
 
     fn visit(&mut self, node: Node<'_>) -> ExprId {
@@ -96,9 +96,9 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             }
             Kind::Return => {
                 let value = self.visit_optional(node.first_child());
-                self.b.returns(value);
+                self.builder.returns(value);
             }
-            Kind::Global => self.function.outer_names.extend(node.children().map(|name| self.b.text(name))),
+            Kind::Global => self.function.outer_names.extend(node.children().map(|name| self.builder.text(name))),
             Kind::Assert => self.assertion(node),
             Kind::If => self.branch(node),
             Kind::For => {

@@ -1,6 +1,6 @@
 //! Annotations.
 
-use fgd_facts::{Expr, ExprId, Meaning, Span};
+use fgd_facts::{Expr, ExprId, Namespace, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -19,18 +19,18 @@ impl Lowerer<'_> {
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
         match (node.kind(), self.last_name(node)) {
             (_, name) if name == "Self" || Some(name) == self.function.self_type => {
-                let this = self.b.this();
-                self.b.type_of(this)
+                let this = self.builder.this();
+                self.builder.type_of(this)
             }
-            (_, "NoReturn" | "Never") => self.b.expr(Expr::Nothing),
+            (_, "NoReturn" | "Never") => self.builder.expr(Expr::Nothing),
             // Known to say nothing, which is not the same as having no annotation.
-            (_, "Any") => self.b.expr(Expr::TypeOf(ExprId::UNKNOWN)),
+            (_, "Any") => self.builder.expr(Expr::TypeOf(ExprId::UNKNOWN)),
             (_, "Final" | "ClassVar") => ExprId::UNKNOWN,
             (Kind::Type | Kind::Parenthesized | Kind::ExpressionStatement, _) => self.optional_type(node.first_child()),
-            (Kind::Identifier, _) => self.b.name(node, Meaning::TYPE),
+            (Kind::Identifier, _) => self.builder.name(node, Namespace::TYPE),
             (Kind::Attribute | Kind::MemberType, _) => {
                 let base = self.optional_type(node.first_child());
-                node.children().last().map_or(base, |name| self.b.member(base, name, Meaning::TYPE))
+                node.children().last().map_or(base, |name| self.builder.member(base, name, Namespace::TYPE))
             }
             (Kind::UnionType, _) => self.union_of(node.children()),
             (Kind::BinaryOperator, _) if node.has(Kind::Bar) => self.union_of(node.children()),
@@ -49,16 +49,17 @@ impl Lowerer<'_> {
     pub(super) fn union_of<'t>(&mut self, cases: impl Iterator<Item = Node<'t>>) -> ExprId {
         cases.fold(ExprId::UNKNOWN, |union, case| {
             let case = self.ty(case);
-            self.b.union(union, case)
+            self.builder.union(union, case)
         })
     }
 
     /// A forward reference.
     fn quoted(&mut self, text: Span) -> ExprId {
-        if self.b.text(text).bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
-            return self.b.name(text, Meaning::TYPE);
+        if self.builder.text(text).bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+            return self.builder.name(text, Namespace::TYPE);
         }
-        let tree = GRAMMAR.parse_regions(self.b.source(), &[text]).ok().filter(|tree| tree.first_error().is_none());
+        let tree =
+            GRAMMAR.parse_regions(self.builder.source(), &[text]).ok().filter(|tree| tree.first_error().is_none());
         tree.map_or(ExprId::UNKNOWN, |tree| self.optional_type(tree.root().first_child()))
     }
 
@@ -74,24 +75,24 @@ impl Lowerer<'_> {
             "Coroutine" => self.optional_type(args.last().copied()),
             "Literal" => {
                 let value = self.visit_optional(first.map(unwrapped));
-                self.b.type_of(value)
+                self.builder.type_of(value)
             }
             "Type" | "type" => {
                 let instance = self.optional_type(first);
-                self.b.type_of(instance)
+                self.builder.type_of(instance)
             }
             "Callable" => self.callable(&args),
-            "Tuple" | "tuple" if args.last().is_some_and(|&last| self.b.text(last) == "...") => {
+            "Tuple" | "tuple" if args.last().is_some_and(|&last| self.builder.text(last) == "...") => {
                 let element = self.optional_type(first);
-                self.b.builtin("Sequence", &[element])
+                self.builder.builtin("Sequence", &[element])
             }
             name => {
                 let args: Vec<_> = args.into_iter().map(|arg| self.ty(arg)).collect();
                 if matches!(name, "Tuple" | "tuple") {
-                    return self.b.tuple(&args);
+                    return self.builder.tuple(&args);
                 }
                 let base = self.ty(head);
-                self.b.apply(base, &args)
+                self.builder.apply(base, &args)
             }
         }
     }
@@ -100,7 +101,7 @@ impl Lowerer<'_> {
         let list = args.first().copied().map(unwrapped).filter(|list| list.kind() == Kind::List);
         let types: Vec<_> = list.into_iter().flat_map(Node::children).map(|param| self.ty(param)).collect();
         let returned = self.optional_type(args.get(1).copied());
-        self.b.function_type(&types, returned)
+        self.builder.function_type(&types, returned)
     }
 }
 

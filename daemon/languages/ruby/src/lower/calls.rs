@@ -1,4 +1,4 @@
-use fgd_facts::{Expr, ExprId, Meaning, ScopeId, Span, UseKind};
+use fgd_facts::{Expr, ExprId, Namespace, ScopeId, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -14,12 +14,12 @@ impl Lowerer<'_> {
         let (receiver, Some(method)) = (node.field(Field::Receiver), node.field(Field::Method)) else {
             return self.visit_children(node);
         };
-        let name = self.b.text(method);
+        let name = self.builder.text(method);
         if receiver.is_none() && self.declares(name, node) {
             return ExprId::UNKNOWN;
         }
-        let receiver_text = receiver.map(|receiver| self.b.text(receiver));
-        if name == "include" && receiver_text == Some("config") && self.b.enclosing_type().is_none() {
+        let receiver_text = receiver.map(|receiver| self.builder.text(receiver));
+        if name == "include" && receiver_text == Some("config") && self.builder.enclosing_type().is_none() {
             self.extend_examples(node);
             return ExprId::UNKNOWN;
         }
@@ -39,10 +39,10 @@ impl Lowerer<'_> {
         let callee = match (base, name) {
             _ if method.kind() == Kind::Super => {
                 // With no arguments written, `super` passes on those of the method.
-                args.extend(node.field(Field::Arguments).is_none().then(|| self.b.expr(Expr::Spread)));
+                args.extend(node.field(Field::Arguments).is_none().then(|| self.builder.expr(Expr::Spread)));
                 self.overridden(method)
             }
-            (Some(base), "class") => return self.b.type_of(base),
+            (Some(base), "class") => return self.builder.type_of(base),
             // The use of the constant becomes the call, as with `new Name` elsewhere.
             (Some(class), "new")
                 if receiver.is_some_and(|class| matches!(class.kind(), Kind::Constant | Kind::ScopeResolution)) =>
@@ -51,17 +51,17 @@ impl Lowerer<'_> {
             }
             (_, "new") => {
                 let instance = base.unwrap_or_else(|| self.itself());
-                let instance = self.b.instance(instance);
-                let initialize = self.b.quiet_member(instance, "initialize", Meaning::CALL);
-                self.b.record(initialize, method, UseKind::Call);
-                self.b.call(initialize, &args);
+                let instance = self.builder.instance(instance);
+                let initialize = self.builder.quiet_member(instance, "initialize", Namespace::CALL);
+                self.builder.record(initialize, method, UseKind::Call);
+                self.builder.call(initialize, &args);
                 node.fields(Field::Block).for_each(|block| self.block(block, instance, "initialize"));
                 return instance;
             }
-            (Some(base), _) => self.b.member(base, method_name, Meaning::CALL),
+            (Some(base), _) => self.builder.member(base, method_name, Namespace::CALL),
             (None, _) => self.own_method(method_name),
         };
-        let call = self.b.call(callee, &args);
+        let call = self.builder.call(callee, &args);
         if let Some(block) = node.field(Field::Block) {
             let receiver = base.unwrap_or_else(|| self.itself());
             self.block(block, receiver, if name == "new" { "initialize" } else { name });
@@ -71,71 +71,72 @@ impl Lowerer<'_> {
 
     /// A name that is no variable, with neither receiver nor arguments.
     pub(super) fn bare_call(&mut self, name: Node<'_>) -> ExprId {
-        let (callee, args) = match self.b.text(name) {
+        let (callee, args) = match self.builder.text(name) {
             "new" if self.frame.self_is_class => (self.itself(), Vec::new()),
-            "module_function" if self.b.enclosing_type().is_some() => {
+            "module_function" if self.builder.enclosing_type().is_some() => {
                 self.extend_with_itself();
                 return ExprId::UNKNOWN;
             }
             "described_class" if self.described.is_known() => {
-                let instance = self.b.instance(self.described);
-                return self.b.type_of(instance);
+                let instance = self.builder.instance(self.described);
+                return self.builder.type_of(instance);
             }
-            "super" => (self.overridden(name), vec![self.b.expr(Expr::Spread)]),
+            "super" => (self.overridden(name), vec![self.builder.expr(Expr::Spread)]),
             _ => (self.own_method(name.span()), Vec::new()),
         };
-        self.b.call(callee, &args)
+        self.builder.call(callee, &args)
     }
 
     /// `receiver.name = value`.
     pub(super) fn setter_call(&mut self, target: Node<'_>, value: ExprId) {
         let base = self.visit_field(target, Field::Receiver);
         if let Some(name) = target.field(Field::Method) {
-            let setter = self.b.quiet_member(base, &format!("{}=", self.b.text(name)), Meaning::CALL);
-            self.b.record(setter, name, UseKind::Call);
-            self.b.call(setter, &[value]);
+            let setter = self.builder.quiet_member(base, &format!("{}=", self.builder.text(name)), Namespace::CALL);
+            self.builder.record(setter, name, UseKind::Call);
+            self.builder.call(setter, &[value]);
         }
     }
 
     /// A method of `self`, or one defined at the top level. Unlike a constant it is not looked for in outer modules.
     fn own_method(&mut self, name: Span) -> ExprId {
-        let text = self.b.text(name);
+        let text = self.builder.text(name);
         let mut holders = Vec::new();
-        if self.b.enclosing_type().is_some() {
-            holders.extend(self.frame.self_may_be_instance.then(|| self.b.this()));
+        if self.builder.enclosing_type().is_some() {
+            holders.extend(self.frame.self_may_be_instance.then(|| self.builder.this()));
             holders.push(self.itself());
         }
         let sees_helpers = self.in_examples && self.frame.method.is_empty();
         let mut callee = if holders.is_empty() || sees_helpers {
-            self.b.quiet_name(text, name.start, Meaning::CALL)
+            self.builder.quiet_name(text, name.start, Namespace::CALL)
         } else {
-            holders.push(self.b.expr(Expr::Module(ScopeId::FILE)));
+            holders.push(self.builder.expr(Expr::Module(ScopeId::FILE)));
             ExprId::UNKNOWN
         };
         if self.in_examples {
-            let examples = self.b.quiet_name(EXAMPLES, name.start, Meaning::TYPE);
+            let examples = self.builder.quiet_name(EXAMPLES, name.start, Namespace::TYPE);
             holders.extend(Some(self.helpers).filter(|helpers| helpers.is_known()));
-            holders.push(self.b.instance(examples));
+            holders.push(self.builder.instance(examples));
         } else if holders.is_empty() {
-            holders.push(self.b.literal("Object"));
+            holders.push(self.builder.literal("Object"));
         }
         for holder in holders {
-            let method = self.b.quiet_member(holder, text, Meaning::CALL);
-            callee = self.b.either(callee, method);
+            let method = self.builder.quiet_member(holder, text, Namespace::CALL);
+            callee = self.builder.either(callee, method);
         }
-        self.b.record(callee, name, UseKind::Call)
+        self.builder.record(callee, name, UseKind::Call)
     }
 
     fn overridden(&mut self, keyword: Node<'_>) -> ExprId {
-        let above = self.b.enclosing_type().map_or(ExprId::UNKNOWN, |class| self.b.expr(Expr::Super(class)));
-        let above = if self.frame.self_is_class { self.b.type_of(above) } else { above };
-        let method = self.b.quiet_member(above, self.frame.method, Meaning::CALL);
-        self.b.record(method, keyword, UseKind::Call)
+        let above =
+            self.builder.enclosing_type().map_or(ExprId::UNKNOWN, |class| self.builder.expr(Expr::Super(class)));
+        let above = if self.frame.self_is_class { self.builder.type_of(above) } else { above };
+        let method = self.builder.quiet_member(above, self.frame.method, Namespace::CALL);
+        self.builder.record(method, keyword, UseKind::Call)
     }
 
     pub(super) fn itself(&mut self) -> ExprId {
-        let this = self.b.this();
-        if self.frame.self_is_class { self.b.type_of(this) } else { this }
+        let this = self.builder.this();
+        if self.frame.self_is_class { self.builder.type_of(this) } else { this }
     }
 
     /// Keywords may be keyword arguments or one hash, so from the first of them on the count is open.
@@ -145,7 +146,7 @@ impl Lowerer<'_> {
             let value = self.visit(argument);
             match argument.kind() {
                 Kind::BlockArgument => {}
-                Kind::Pair | Kind::Splat => args.push(self.b.expr(Expr::Spread)),
+                Kind::Pair | Kind::Splat => args.push(self.builder.expr(Expr::Spread)),
                 _ => args.push(value),
             }
         }

@@ -1,6 +1,6 @@
 //! Modules, classes and methods.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeId};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeId};
 use fgd_syntax::Lowering;
 
 use super::{Frame, Lowerer};
@@ -12,7 +12,7 @@ impl<'s> Lowerer<'s> {
         let Some(path) = node.field(Field::Name) else { return };
         let superclass = node.field(Field::Superclass).and_then(Node::first_child);
         let base = self.visit_optional(superclass);
-        let around = (self.b.scope(), self.nesting.clone());
+        let around = (self.builder.scope(), self.nesting.clone());
         let (name, body) = (self.enter_prefix(path), node.field(Field::Body));
         // A module that only wraps others is reopened by every file of a library, and is no definition to show.
         let is_definition = |part: Node<'_>| matches!(part.kind(), Kind::Module | Kind::Class);
@@ -20,22 +20,22 @@ impl<'s> Lowerer<'s> {
         let kind = if node.kind() == Kind::Class { DeclKind::Class } else { DeclKind::Trait };
         let decl = self.open_type(kind, name, is_wrapper);
         if !is_wrapper {
-            self.b.expose(decl, name.span(), node.span());
-            self.b.body_starts(decl, superclass.unwrap_or(name).end());
+            self.builder.expose(decl, name.span(), node.span());
+            self.builder.body_starts(decl, superclass.unwrap_or(name).end());
         }
         if let Some(superclass) = superclass {
-            self.b.add_bases(decl, &[base]);
-            let is_test = ["Test", "TestCase"].iter().any(|ending| self.b.text(superclass).ends_with(ending));
-            self.b.decl(decl).flags.set(Flags::TEST, is_test);
+            self.builder.add_bases(decl, &[base]);
+            let is_test = ["Test", "TestCase"].iter().any(|ending| self.builder.text(superclass).ends_with(ending));
+            self.builder.decl(decl).flags.set(Flags::TEST, is_test);
         }
         // By convention, whatever includes a module is extended with its `ClassMethods`.
-        if self.b.text(name) == "ClassMethods" {
-            let itself = self.b.expr(Expr::Decl(decl));
+        if self.builder.text(name) == "ClassMethods" {
+            let itself = self.builder.expr(Expr::Decl(decl));
             self.extend_with(itself);
         }
-        self.b.open_body(decl, node);
+        self.builder.open_body(decl, node);
         self.in_frame(Frame { self_is_class: true, ..Frame::default() }, body);
-        self.b.set_scope(around.0);
+        self.builder.set_scope(around.0);
         self.nesting = around.1;
     }
 
@@ -44,35 +44,36 @@ impl<'s> Lowerer<'s> {
         let name = assignment.field(Field::Left).filter(|name| name.kind() == Kind::Constant);
         let Some((name, call)) = name.zip(assignment.field(Field::Right)) else { return false };
         let maker =
-            [Field::Receiver, Field::Method].map(|field| call.field(field).map_or("", |part| self.b.text(part)));
+            [Field::Receiver, Field::Method].map(|field| call.field(field).map_or("", |part| self.builder.text(part)));
         if !matches!(maker, ["Struct" | "Class", "new"] | ["Data", "define"]) {
             return false;
         }
-        let around = (self.b.scope(), self.nesting.clone());
+        let around = (self.builder.scope(), self.nesting.clone());
         let decl = self.open_type(DeclKind::Class, name, false);
-        self.b.expose(decl, name.span(), assignment.span());
-        self.b.body_starts(decl, call.field(Field::Block).map_or(call.end(), Node::start));
+        self.builder.expose(decl, name.span(), assignment.span());
+        self.builder.body_starts(decl, call.field(Field::Block).map_or(call.end(), Node::start));
         let arguments = call.field(Field::Arguments).into_iter().flat_map(Node::children);
         let base = self.visit_optional(if maker[0] == "Class" { arguments.clone().next() } else { call.first_child() });
-        self.b.add_bases(decl, &[base][..usize::from(base.is_known())]);
-        self.b.open_body(decl, call);
+        self.builder.add_bases(decl, &[base][..usize::from(base.is_known())]);
+        self.builder.open_body(decl, call);
         for member in arguments.filter(|member| member.kind() == Kind::Symbol) {
             self.attribute(if maker[0] == "Data" { "reader" } else { "accessor" }, member, member, false);
         }
         let body = call.field(Field::Block).and_then(|block| block.field(Field::Body));
         self.in_frame(Frame { self_is_class: true, ..Frame::default() }, body);
-        self.b.set_scope(around.0);
+        self.builder.set_scope(around.0);
         self.nesting = around.1;
         true
     }
 
     fn open_type(&mut self, kind: DeclKind, name: Node<'_>, is_wrapper: bool) -> DeclId {
-        let decl = self.b.binding(kind, self.b.text(name));
-        (self.b.decl(decl).flags, self.b.decl(decl).meaning) = (Flags::OPEN, Meaning::TYPE);
-        self.nesting.extend(["::", self.b.text(name)]);
+        let decl = self.builder.binding(kind, self.builder.text(name));
+        (self.builder.decl(decl).flags, self.builder.decl(decl).namespace) = (Flags::OPEN, Namespace::TYPE);
+        self.nesting.extend(["::", self.builder.text(name)]);
         // What a block or a method declares is shared with no other file.
-        if self.b.enclosing(|scope| scope.kind.is_local()).is_none() {
-            self.b.outline(&String::from_iter(is_wrapper.then_some(WRAPPER).into_iter().chain(self.nesting.chars())));
+        if self.builder.enclosing(|scope| scope.kind.is_local()).is_none() {
+            self.builder
+                .outline(&String::from_iter(is_wrapper.then_some(WRAPPER).into_iter().chain(self.nesting.chars())));
         }
         decl
     }
@@ -84,10 +85,10 @@ impl<'s> Lowerer<'s> {
             Some(prefix) => {
                 let outer = self.enter_prefix(prefix);
                 let outer = self.open_type(DeclKind::Trait, outer, true);
-                self.b.open_body(outer, path);
+                self.builder.open_body(outer, path);
             }
             None => {
-                self.b.set_scope(ScopeId::FILE);
+                self.builder.set_scope(ScopeId::FILE);
                 self.nesting.clear();
             }
         }
@@ -107,24 +108,24 @@ impl<'s> Lowerer<'s> {
     pub(super) fn method(&mut self, node: Node<'_>) {
         let Some(name) = node.field(Field::Name) else { return };
         let is_static = node.kind() == Kind::SingletonMethod || self.frame.defines_static;
-        let kind = match self.b.text(name) {
-            _ if self.b.scope() == ScopeId::FILE => DeclKind::Function,
+        let kind = match self.builder.text(name) {
+            _ if self.builder.scope() == ScopeId::FILE => DeclKind::Function,
             "initialize" => DeclKind::Constructor,
             _ => DeclKind::Method,
         };
-        let decl = self.b.symbol(kind, name, node);
-        self.b.decl(decl).meaning = Meaning::CALL;
-        self.b.decl(decl).flags.set(Flags::STATIC, is_static);
-        self.b.body_starts(decl, node.field(Field::Parameters).unwrap_or(name).end());
-        let frame = Frame { method: self.b.text(name), self_is_class: is_static, ..Frame::default() };
-        let (outer, outer_frame) = (self.b.open_body(decl, node), std::mem::replace(&mut self.frame, frame));
+        let decl = self.builder.symbol(kind, name, node);
+        self.builder.decl(decl).namespace = Namespace::CALL;
+        self.builder.decl(decl).flags.set(Flags::STATIC, is_static);
+        self.builder.body_starts(decl, node.field(Field::Parameters).unwrap_or(name).end());
+        let frame = Frame { method: self.builder.text(name), self_is_class: is_static, ..Frame::default() };
+        let (outer, outer_frame) = (self.builder.open_body(decl, node), std::mem::replace(&mut self.frame, frame));
         let params = self.parameters(node);
-        self.b.set_params(decl, &params);
+        self.builder.set_params(decl, &params);
         self.document(decl, node.start());
         let last = self.visit_field(node, Field::Body);
-        self.b.returns(last);
+        self.builder.returns(last);
         self.frame = outer_frame;
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     /// Declares the parameters of a method or a block, and returns those that take arguments.
@@ -137,10 +138,10 @@ impl<'s> Lowerer<'s> {
             if node.kind() == Kind::Targets {
                 self.assign(node, ExprId::UNKNOWN, node.span());
             }
-            self.frame.locals.add(self.b.text(name));
-            let param = self.b.local(self.b.text(name), 0, ExprId::UNKNOWN, default);
-            let decl = self.b.decl(param);
-            (decl.kind, decl.meaning) = (DeclKind::Parameter, Meaning::VALUE);
+            self.frame.locals.add(self.builder.text(name));
+            let param = self.builder.local(self.builder.text(name), 0, ExprId::UNKNOWN, default);
+            let decl = self.builder.decl(param);
+            (decl.kind, decl.namespace) = (DeclKind::Parameter, Namespace::VALUE);
             decl.flags = match node.kind() {
                 Kind::KeywordParameter => Flags::KEYWORD_ONLY,
                 Kind::RestParameter => Flags::REST,

@@ -1,4 +1,4 @@
-use fgd_facts::{DeclKind, Expr, ExprId, Flags, Meaning, ScopeId, Span};
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Namespace, ScopeId, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -8,25 +8,25 @@ impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             Kind::Call => self.call(node),
-            Kind::Identifier if self.frame.locals.contains(self.b.text(node)) => {
-                let name = self.b.text(node);
-                self.b.quiet_name(if name == "_1" { "it" } else { name }, node.start(), Meaning::VALUE)
+            Kind::Identifier if self.frame.locals.contains(self.builder.text(node)) => {
+                let name = self.builder.text(node);
+                self.builder.quiet_name(if name == "_1" { "it" } else { name }, node.start(), Namespace::VALUE)
             }
             Kind::Identifier | Kind::Super => self.bare_call(node),
-            Kind::Constant => self.b.name(node, Meaning::TYPE),
+            Kind::Constant => self.builder.name(node, Namespace::TYPE),
             Kind::ScopeResolution => {
                 let base = match node.field(Field::Scope) {
                     Some(scope) => self.visit(scope),
-                    None => self.b.expr(Expr::Module(ScopeId::FILE)),
+                    None => self.builder.expr(Expr::Module(ScopeId::FILE)),
                 };
-                node.field(Field::Name).map_or(base, |name| self.b.member(base, name, Meaning::TYPE))
+                node.field(Field::Name).map_or(base, |name| self.builder.member(base, name, Namespace::TYPE))
             }
             Kind::InstanceVariable => {
-                let this = self.b.this();
-                self.b.quiet_member(this, self.b.text(node), Meaning::VALUE)
+                let this = self.builder.this();
+                self.builder.quiet_member(this, self.builder.text(node), Namespace::VALUE)
             }
             Kind::Itself => self.itself(),
-            Kind::Nil => self.b.expr(Expr::Nothing),
+            Kind::Nil => self.builder.expr(Expr::Nothing),
             Kind::Assignment if self.made_class(node) => ExprId::UNKNOWN,
             Kind::Assignment => {
                 let value = self.visit_field(node, Field::Right);
@@ -44,16 +44,16 @@ impl Lowerer<'_> {
                 self.visit_field(node, Field::Condition);
                 let [then, otherwise] =
                     [Field::Consequence, Field::Alternative].map(|field| self.visit_field(node, field));
-                self.b.union(then, otherwise)
+                self.builder.union(then, otherwise)
             }
             Kind::Binary if node.has(Kind::Or) => {
                 let [left, right] = [Field::Left, Field::Right].map(|field| self.visit_field(node, field));
-                self.b.union(left, right)
+                self.builder.union(left, right)
             }
             Kind::Return => {
                 let values = node.first_child().map(|list| self.visit_each(list)).unwrap_or_default();
                 if let [value] = values[..] {
-                    self.b.returns(value);
+                    self.builder.returns(value);
                 }
                 ExprId::UNKNOWN
             }
@@ -74,7 +74,7 @@ impl Lowerer<'_> {
             Kind::Rescue | Kind::For => self.binding_clause(node),
             Kind::String | Kind::Symbol | Kind::Array | Kind::Hash | Kind::Integer => {
                 self.visit_children(node);
-                self.b.literal(match node.kind() {
+                self.builder.literal(match node.kind() {
                     Kind::String => "String",
                     Kind::Symbol => "Symbol",
                     Kind::Array => "Array",
@@ -88,12 +88,13 @@ impl Lowerer<'_> {
 
     /// In `case shape when Circle`, the variable `shape` is a `Circle`.
     fn case(&mut self, node: Node<'_>) -> ExprId {
-        let subject = node.field(Field::Value).filter(|subject| self.frame.locals.contains(self.b.text(*subject)));
+        let subject =
+            node.field(Field::Value).filter(|subject| self.frame.locals.contains(self.builder.text(*subject)));
         let mut any = ExprId::UNKNOWN;
         for clause in node.children() {
             if clause.kind() != Kind::When {
                 let value = self.visit(clause);
-                any = if clause.is_field(Field::Value) { any } else { self.b.union(any, value) };
+                any = if clause.is_field(Field::Value) { any } else { self.builder.union(any, value) };
                 continue;
             }
             let mut classes = ExprId::UNKNOWN;
@@ -101,19 +102,19 @@ impl Lowerer<'_> {
                 match part.first_child().filter(|_| part.kind() == Kind::Other && part.is_field(Field::Pattern)) {
                     Some(tested) => {
                         let value = self.visit(tested);
-                        let is_class = self.b.facts().last_name(value).contains(char::is_lowercase)
+                        let is_class = self.builder.facts().last_name(value).contains(char::is_lowercase)
                             && matches!(tested.kind(), Kind::Constant | Kind::ScopeResolution);
-                        classes = if is_class { self.b.union(classes, value) } else { classes };
+                        classes = if is_class { self.builder.union(classes, value) } else { classes };
                     }
                     None => self.pattern(part),
                 }
             }
             if let Some(subject) = subject.filter(|_| classes.is_known()) {
-                let proved = self.b.instance(classes);
-                self.b.narrow(subject, proved, clause.span());
+                let proved = self.builder.instance(classes);
+                self.builder.narrow(subject, proved, clause.span());
             }
             let value = self.visit_field(clause, Field::Body);
-            any = self.b.union(any, value);
+            any = self.builder.union(any, value);
         }
         any
     }
@@ -124,7 +125,7 @@ impl Lowerer<'_> {
             (Kind::Identifier, _) => self.assign(node, ExprId::UNKNOWN, node.span()),
             (Kind::KeywordPattern, Some(value)) => self.pattern(value),
             (Kind::KeywordPattern, None) => {
-                node.fields(Field::Key).for_each(|key| self.frame.locals.add(self.b.text(key)))
+                node.fields(Field::Key).for_each(|key| self.frame.locals.add(self.builder.text(key)))
             }
             (Kind::Pattern | Kind::RestParameter | Kind::KeywordRestParameter, _) => {
                 node.children().for_each(|part| self.pattern(part))
@@ -138,9 +139,11 @@ impl Lowerer<'_> {
         let mut caught = ExprId::UNKNOWN;
         for part in node.children() {
             if part.is_field(Field::Exceptions) {
-                let classes =
-                    self.visit_each(part).into_iter().fold(ExprId::UNKNOWN, |any, class| self.b.union(any, class));
-                caught = self.b.instance(classes);
+                let classes = self
+                    .visit_each(part)
+                    .into_iter()
+                    .fold(ExprId::UNKNOWN, |any, class| self.builder.union(any, class));
+                caught = self.builder.instance(classes);
             } else if part.is_field(Field::Variable) || part.is_field(Field::Pattern) {
                 self.assign(
                     part.first_child().filter(|_| node.kind() == Kind::Rescue).unwrap_or(part),
@@ -155,11 +158,11 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn assign(&mut self, target: Node<'_>, value: ExprId, whole: Span) {
-        let name = self.b.text(target);
-        let (kind, meaning) = match target.kind() {
-            Kind::Identifier => (DeclKind::Variable, Meaning::VALUE),
-            Kind::InstanceVariable => (DeclKind::Field, Meaning::VALUE),
-            Kind::Constant => (DeclKind::Variable, Meaning::TYPE),
+        let name = self.builder.text(target);
+        let (kind, namespace) = match target.kind() {
+            Kind::Identifier => (DeclKind::Variable, Namespace::VALUE),
+            Kind::InstanceVariable => (DeclKind::Field, Namespace::VALUE),
+            Kind::Constant => (DeclKind::Variable, Namespace::TYPE),
             Kind::Targets => return target.children().for_each(|part| self.assign(part, ExprId::UNKNOWN, whole)),
             Kind::Call => return self.setter_call(target, value),
             _ => {
@@ -167,13 +170,13 @@ impl Lowerer<'_> {
                 return;
             }
         };
-        let decl = self.b.local(name, whole.end, ExprId::UNKNOWN, value);
-        (self.b.decl(decl).kind, self.b.decl(decl).meaning) = (kind, meaning);
-        match (target.kind(), self.b.enclosing_type()) {
-            (Kind::Constant, _) => self.b.expose(decl, target.span(), whole),
-            (Kind::InstanceVariable, Some(class)) => self.b.decl(decl).scope = self.b.facts()[class].body,
+        let decl = self.builder.local(name, whole.end, ExprId::UNKNOWN, value);
+        (self.builder.decl(decl).kind, self.builder.decl(decl).namespace) = (kind, namespace);
+        match (target.kind(), self.builder.enclosing_type()) {
+            (Kind::Constant, _) => self.builder.expose(decl, target.span(), whole),
+            (Kind::InstanceVariable, Some(class)) => self.builder.decl(decl).scope = self.builder.facts()[class].body,
             _ => {
-                self.b.decl(decl).flags = Flags::FILE_LOCAL;
+                self.builder.decl(decl).flags = Flags::FILE_LOCAL;
                 self.frame.locals.add(name);
             }
         }

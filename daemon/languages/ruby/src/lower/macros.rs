@@ -1,6 +1,6 @@
 //! The calls that declare something: `require`, `include`, `attr_reader` and their like.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeKind, Span, UseKind};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::{Frame, Lowerer};
@@ -14,10 +14,10 @@ impl Lowerer<'_> {
             "require" | "require_relative" | "autoload" => return self.require(method, arguments.last()),
             "it" | "test" | "specify" | "scenario" => return self.example(call),
             "let" | "let!" | "subject" if self.in_examples => return self.memoised_helper(call),
-            "include" if self.in_examples && self.b.facts()[self.b.scope()].kind.is_local() => {
+            "include" if self.in_examples && self.builder.facts()[self.builder.scope()].kind.is_local() => {
                 arguments.for_each(|module| self.include_in_examples(module))
             }
-            _ if self.b.facts()[self.b.scope()].kind != ScopeKind::Members => return false,
+            _ if self.builder.facts()[self.builder.scope()].kind != ScopeKind::Members => return false,
             "include" | "prepend" | "extend" => {
                 arguments.for_each(|module| self.mix_in(module, method == "extend" || self.frame.defines_static))
             }
@@ -43,32 +43,32 @@ impl Lowerer<'_> {
         let Some(name) = first.filter(|first| first.kind() == Kind::Symbol) else { return false };
         let decl = self.made_method(name, call);
         let Some(block) = call.field(Field::Block).filter(|_| method == "define_method") else { return false };
-        let outer = self.b.open_body(decl, block);
+        let outer = self.builder.open_body(decl, block);
         let frame = Frame { self_is_class: self.frame.defines_static, ..Frame::default() };
         self.in_frame(frame, Some(block));
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
         true
     }
 
     /// Declares the method that a symbol in `call` names. It takes any arguments.
     pub(super) fn made_method(&mut self, symbol: Node<'_>, call: Node<'_>) -> DeclId {
         let span = symbol_name(symbol);
-        let decl = self.b.binding(DeclKind::Method, self.b.text(span));
+        let decl = self.builder.binding(DeclKind::Method, self.builder.text(span));
         let is_alone = symbols(call).nth(1).is_none();
-        self.b.expose(decl, span, if is_alone { call.span() } else { symbol.span() });
-        self.b.body_starts(decl, call.field(Field::Block).map_or(symbol.end(), Node::start));
-        self.b.decl(decl).meaning = Meaning::CALL;
-        self.b.decl(decl).flags.set(Flags::STATIC, self.frame.defines_static);
-        let rest = self.b.any_arguments();
-        self.b.set_params(decl, &[rest]);
+        self.builder.expose(decl, span, if is_alone { call.span() } else { symbol.span() });
+        self.builder.body_starts(decl, call.field(Field::Block).map_or(symbol.end(), Node::start));
+        self.builder.decl(decl).namespace = Namespace::CALL;
+        self.builder.decl(decl).flags.set(Flags::STATIC, self.frame.defines_static);
+        let rest = self.builder.any_arguments();
+        self.builder.set_params(decl, &[rest]);
         decl
     }
 
     fn require(&mut self, method: &str, feature: Option<Node<'_>>) -> bool {
         let Some(text) = feature.and_then(plain_text) else { return false };
         let prefix = if method == "require_relative" { "./" } else { "" };
-        let file = self.b.import(&format!("{prefix}{}", self.b.text(text)));
-        self.b.record(file, text, UseKind::Import);
+        let file = self.builder.import(&format!("{prefix}{}", self.builder.text(text)));
+        self.builder.record(file, text, UseKind::Import);
         true
     }
 
@@ -78,21 +78,22 @@ impl Lowerer<'_> {
             return self.extend_with_itself();
         }
         let module = self.visit(module);
-        match self.b.enclosing_type() {
-            Some(owner) if !into_class_itself => self.b.add_bases_first(owner, &[module]),
+        match self.builder.enclosing_type() {
+            Some(owner) if !into_class_itself => self.builder.add_bases_first(owner, &[module]),
             _ => self.extend_with(module),
         }
     }
 
     pub(super) fn extend_with(&mut self, module: ExprId) {
-        if let Some(owner) = self.b.enclosing_type() {
-            let for_the_class = self.b.type_of(module);
-            self.b.add_bases_first(owner, &[for_the_class]);
+        if let Some(owner) = self.builder.enclosing_type() {
+            let for_the_class = self.builder.type_of(module);
+            self.builder.add_bases_first(owner, &[for_the_class]);
         }
     }
 
     pub(super) fn extend_with_itself(&mut self) {
-        let itself = self.b.enclosing_type().map_or(ExprId::UNKNOWN, |owner| self.b.expr(Expr::Decl(owner)));
+        let itself =
+            self.builder.enclosing_type().map_or(ExprId::UNKNOWN, |owner| self.builder.expr(Expr::Decl(owner)));
         self.extend_with(itself);
     }
 
@@ -110,20 +111,20 @@ impl Lowerer<'_> {
     /// The reader and the writer of an attribute, unless `method` ends in the name of only one.
     pub(super) fn attribute(&mut self, method: &str, symbol: Node<'_>, call: Node<'_>, is_static: bool) {
         let span = symbol_name(symbol);
-        let name = self.b.text(span);
+        let name = self.builder.text(span);
         for (suffix, left_out_by) in [("", "writer"), ("=", "reader")] {
             if !method.ends_with(left_out_by) {
-                let decl = self.b.binding(DeclKind::Method, &format!("{name}{suffix}"));
-                self.b.expose(decl, span, call.span());
-                let this = self.b.this();
-                self.b.decl(decl).value = self.b.quiet_member(this, &format!("@{name}"), Meaning::VALUE);
-                self.b.decl(decl).meaning = Meaning::CALL;
-                self.b.decl(decl).flags.set(Flags::STATIC, is_static);
-                let params = Vec::from_iter((suffix == "=").then(|| self.b.binding(DeclKind::Parameter, "")));
-                self.b.set_params(decl, &params);
+                let decl = self.builder.binding(DeclKind::Method, &format!("{name}{suffix}"));
+                self.builder.expose(decl, span, call.span());
+                let this = self.builder.this();
+                self.builder.decl(decl).value = self.builder.quiet_member(this, &format!("@{name}"), Namespace::VALUE);
+                self.builder.decl(decl).namespace = Namespace::CALL;
+                self.builder.decl(decl).flags.set(Flags::STATIC, is_static);
+                let params = Vec::from_iter((suffix == "=").then(|| self.builder.binding(DeclKind::Parameter, "")));
+                self.builder.set_params(decl, &params);
                 if is_static && !self.frame.defines_static {
                     // A class attribute of Rails is one of the instances too.
-                    self.b.second_face(decl, &format!("{name}{suffix}"));
+                    self.builder.second_face(decl, &format!("{name}{suffix}"));
                 }
             }
         }
@@ -134,12 +135,12 @@ impl Lowerer<'_> {
         let mut next =
             || names.next().map(|name| if name.kind() == Kind::Symbol { symbol_name(name) } else { name.span() });
         if let (Some(new), Some(old)) = (next(), next()) {
-            let this = self.b.this();
-            let holder = if self.frame.defines_static { self.b.type_of(this) } else { this };
-            let target = self.b.member(holder, old, Meaning::CALL);
-            let alias = self.b.alias(self.b.text(new), target, Flags::empty());
-            self.b.decl(alias).flags.set(Flags::STATIC, self.frame.defines_static);
-            self.b.decl(alias).meaning = Meaning::CALL;
+            let this = self.builder.this();
+            let holder = if self.frame.defines_static { self.builder.type_of(this) } else { this };
+            let target = self.builder.member(holder, old, Namespace::CALL);
+            let alias = self.builder.alias(self.builder.text(new), target, Flags::empty());
+            self.builder.decl(alias).flags.set(Flags::STATIC, self.frame.defines_static);
+            self.builder.decl(alias).namespace = Namespace::CALL;
         }
     }
 }

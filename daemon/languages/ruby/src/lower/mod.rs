@@ -19,7 +19,7 @@ use crate::syntax::{GRAMMAR, Kind, Node};
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let tree = GRAMMAR.parse(source)?;
     let mut lowerer = Lowerer {
-        b: Builder::new(source, &RULES),
+        builder: Builder::new(source, &RULES),
         frame: Frame::default(),
         in_examples: false,
         described: ExprId::UNKNOWN,
@@ -27,11 +27,11 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
         nesting: String::new(),
     };
     lowerer.lower_tree(&tree);
-    Ok(lowerer.b.finish())
+    Ok(lowerer.builder.finish())
 }
 
 struct Lowerer<'s> {
-    b: Builder<'s>,
+    builder: Builder<'s>,
     frame: Frame<'s>,
     /// The file has opened an RSpec example group.
     in_examples: bool,
@@ -87,7 +87,7 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
     type Kind = Kind;
 
     fn builder(&mut self) -> &mut Builder<'s> {
-        &mut self.b
+        &mut self.builder
     }
 
     fn visit(&mut self, node: Node<'_>) -> ExprId {

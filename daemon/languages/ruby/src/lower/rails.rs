@@ -1,6 +1,6 @@
 //! The macros of Rails that define methods or name them.
 
-use fgd_facts::{ExprId, Flags, Meaning};
+use fgd_facts::{ExprId, Flags, Namespace};
 
 use super::macros::{plain_text, symbol_name, symbols};
 use super::{Frame, Lowerer};
@@ -20,13 +20,13 @@ impl Lowerer<'_> {
             }
             ("scope", Some(name), _) => {
                 let scope = self.made_method(name, call);
-                self.b.decl(scope).flags |= Flags::STATIC;
-                self.b.decl(scope).value = self.itself();
+                self.builder.decl(scope).flags |= Flags::STATIC;
+                self.builder.decl(scope).value = self.itself();
             }
             ("belongs_to" | "has_one" | "has_many" | "has_and_belongs_to_many", Some(name), _) => {
                 let (association, is_many) = (self.made_method(name, call), method.ends_with("many"));
                 let model = self.model(name, call, is_many);
-                self.b.decl(association).value = if is_many { model } else { self.b.instance(model) };
+                self.builder.decl(association).value = if is_many { model } else { self.builder.instance(model) };
             }
             _ if method == "class_attribute" || method.starts_with("mattr_") || method.starts_with("cattr_") => {
                 symbols(call).for_each(|name| self.attribute(method, name, name, true))
@@ -34,8 +34,8 @@ impl Lowerer<'_> {
             _ if matches!(method.split('_').next(), Some("before" | "after" | "around" | "validate")) => {
                 let conditions = ["if", "unless"].map(|key| self.option(call, key)).into_iter().flatten();
                 for callback in symbols(call).chain(conditions.filter(|value| value.kind() == Kind::Symbol)) {
-                    let this = self.b.this();
-                    self.b.member(this, symbol_name(callback), Meaning::CALL);
+                    let this = self.builder.this();
+                    self.builder.member(this, symbol_name(callback), Namespace::CALL);
                 }
             }
             _ => {}
@@ -45,7 +45,8 @@ impl Lowerer<'_> {
 
     /// The value of the keyword argument `key`.
     fn option<'t>(&self, call: Node<'t>, key: &str) -> Option<Node<'t>> {
-        let is_wanted = |pair: &Node<'_>| pair.field(Field::Key).is_some_and(|written| self.b.text(written) == key);
+        let is_wanted =
+            |pair: &Node<'_>| pair.field(Field::Key).is_some_and(|written| self.builder.text(written) == key);
         call.field(Field::Arguments)?.children().find(is_wanted)?.field(Field::Value)
     }
 
@@ -53,9 +54,9 @@ impl Lowerer<'_> {
     fn model(&mut self, name: Node<'_>, call: Node<'_>, is_plural: bool) -> ExprId {
         if let Some(written) = self.option(call, "class_name") {
             return plain_text(written)
-                .map_or(ExprId::UNKNOWN, |path| self.constant_path(self.b.text(path), path.start));
+                .map_or(ExprId::UNKNOWN, |path| self.constant_path(self.builder.text(path), path.start));
         }
-        let mut words = self.b.text(symbol_name(name)).to_owned();
+        let mut words = self.builder.text(symbol_name(name)).to_owned();
         if is_plural {
             words =
                 words.strip_suffix("ies").map_or_else(|| words.trim_end_matches('s').into(), |stem| format!("{stem}y"));

@@ -1,6 +1,6 @@
 //! RSpec, whose blocks run as methods of classes that it makes up.
 
-use fgd_facts::{DeclKind, ExprId, Flags, Meaning, ScopeId};
+use fgd_facts::{DeclKind, ExprId, Flags, Namespace, ScopeId};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -14,16 +14,16 @@ impl Lowerer<'_> {
     /// `config.include Helpers`.
     pub(super) fn extend_examples(&mut self, call: Node<'_>) {
         let arguments = call.field(Field::Arguments).map(|list| self.visit_each(list)).unwrap_or_default();
-        let examples = self.b.binding(DeclKind::Class, EXAMPLES);
-        (self.b.decl(examples).scope, self.b.decl(examples).flags) = (ScopeId::FILE, Flags::OPEN);
-        self.b.add_bases(examples, &arguments[..arguments.len().min(1)]);
+        let examples = self.builder.binding(DeclKind::Class, EXAMPLES);
+        (self.builder.decl(examples).scope, self.builder.decl(examples).flags) = (ScopeId::FILE, Flags::OPEN);
+        self.builder.add_bases(examples, &arguments[..arguments.len().min(1)]);
     }
 
     /// `include Helpers` in an example group, which is taken to hold for the rest of the file.
     pub(super) fn include_in_examples(&mut self, module: Node<'_>) {
         let module = self.visit(module);
-        let helpers = self.b.instance(module);
-        self.helpers = self.b.intersection(helpers, self.helpers);
+        let helpers = self.builder.instance(module);
+        self.helpers = self.builder.intersection(helpers, self.helpers);
     }
 
     /// `describe Till` gives its examples `described_class`.
@@ -38,13 +38,13 @@ impl Lowerer<'_> {
     pub(super) fn memoised_helper(&mut self, call: Node<'_>) -> bool {
         let Some((method, block)) = call.field(Field::Method).zip(call.field(Field::Block)) else { return false };
         let name = symbols(call).next().map_or(method.span(), symbol_name);
-        let decl = self.b.symbol(DeclKind::Function, name, call);
-        self.b.decl(decl).meaning = Meaning::CALL;
-        self.b.body_starts(decl, block.start());
-        let outer = self.b.open_body(decl, block);
+        let decl = self.builder.symbol(DeclKind::Function, name, call);
+        self.builder.decl(decl).namespace = Namespace::CALL;
+        self.builder.body_starts(decl, block.start());
+        let outer = self.builder.open_body(decl, block);
         let value = self.visit_field(block, Field::Body);
-        self.b.returns(value);
-        self.b.set_scope(outer);
+        self.builder.returns(value);
+        self.builder.set_scope(outer);
         true
     }
 
@@ -52,9 +52,9 @@ impl Lowerer<'_> {
     pub(super) fn example(&mut self, call: Node<'_>) -> bool {
         let title = call.field(Field::Arguments).and_then(Node::first_child).and_then(plain_text);
         let (Some(title), Some(block)) = (title, call.field(Field::Block)) else { return false };
-        let decl = self.b.symbol(DeclKind::Function, title, call);
-        (self.b.decl(decl).flags, self.b.decl(decl).meaning) = (Flags::TEST, Meaning::empty());
-        self.b.body_starts(decl, block.start());
+        let decl = self.builder.symbol(DeclKind::Function, title, call);
+        (self.builder.decl(decl).flags, self.builder.decl(decl).namespace) = (Flags::TEST, Namespace::empty());
+        self.builder.body_starts(decl, block.start());
         let outer = std::mem::replace(&mut self.frame.self_is_class, false);
         self.visit(block);
         self.frame.self_is_class = outer;

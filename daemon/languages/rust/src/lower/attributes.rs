@@ -63,8 +63,11 @@ impl<'s> Lowerer<'s> {
 
     fn inner_attribute(&mut self, node: Node<'_>) {
         let name = self.tokens.at(node.start()) + 3;
-        if self.b.scope() == ScopeId::FILE && self.tokens.text(name) == "cfg" && !cfg::holds(self.tokens, name + 2) {
-            self.b.outline(&Entry::Inactive.encode());
+        if self.builder.scope() == ScopeId::FILE
+            && self.tokens.text(name) == "cfg"
+            && !cfg::holds(self.tokens, name + 2)
+        {
+            self.builder.outline(&Entry::Inactive.encode());
         }
     }
 
@@ -122,9 +125,9 @@ impl<'s> Lowerer<'s> {
             .comments
             .iter()
             .take_while(|comment| comment.start < code || code == 0 && self.tokens.all().is_empty());
-        let inner = leading.filter(|comment| matches!(self.b.text(**comment).get(..3), Some("//!" | "/*!")));
+        let inner = leading.filter(|comment| matches!(self.builder.text(**comment).get(..3), Some("//!" | "/*!")));
         let doc = inner.copied().reduce(|doc, next| Span::new(doc.start, next.end));
-        self.b.detail(DeclId::MODULE).doc = doc.unwrap_or_default();
+        self.builder.detail(DeclId::MODULE).doc = doc.unwrap_or_default();
     }
 }
 

@@ -18,12 +18,12 @@ impl Lowerer<'_> {
                 self.future_value(value)
             }
             Kind::If => {
-                let outer = self.b.open_block(node);
+                let outer = self.builder.open_block(node);
                 self.visit_field(node, Field::Condition);
                 let then = self.branch(node.field(Field::Consequence));
-                self.b.set_scope(outer);
+                self.builder.set_scope(outer);
                 let otherwise = self.branch(node.field(Field::Alternative));
-                self.b.either(then, otherwise)
+                self.builder.either(then, otherwise)
             }
             Kind::While => self.visit_block(node),
             Kind::Loop => {
@@ -45,10 +45,10 @@ impl Lowerer<'_> {
             }
             Kind::For => {
                 let iterable = self.visit_field(node, Field::Value);
-                let (item, outer) = (self.b.invoke(iterable, "__item", &[]), self.b.open_block(node));
+                let (item, outer) = (self.builder.invoke(iterable, "__item", &[]), self.builder.open_block(node));
                 node.fields(Field::Pattern).for_each(|pattern| self.pattern(pattern, item, 0));
                 self.visit_field(node, Field::Body);
-                self.b.set_scope(outer);
+                self.builder.set_scope(outer);
                 ExprId::UNKNOWN
             }
             Kind::Match => self.match_expression(node),
@@ -57,10 +57,10 @@ impl Lowerer<'_> {
     }
 
     fn block(&mut self, node: Node<'_>) -> ExprId {
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         let value = self.respelled_block(node).unwrap_or_else(|| self.statements(node));
-        self.b.set_scope(outer);
-        let is_discarded = node.children().last().is_some_and(|last| self.b.text(last).ends_with(';'));
+        self.builder.set_scope(outer);
+        let is_discarded = node.children().last().is_some_and(|last| self.builder.text(last).ends_with(';'));
         if is_discarded { ExprId::UNKNOWN } else { value }
     }
 
@@ -72,7 +72,7 @@ impl Lowerer<'_> {
 
     /// Whether a value is `None`, `Err(…)` or `Pending`, which say nothing of what their type holds.
     fn is_empty_case(&self, value: ExprId) -> bool {
-        let facts = self.b.facts();
+        let facts = self.builder.facts();
         match facts[value] {
             Expr::Instance(named) | Expr::Call { callee: named, .. } => {
                 matches!(facts.last_name(named), "None" | "Err" | "Pending")
@@ -89,14 +89,14 @@ impl Lowerer<'_> {
                 self.visit(arm);
                 continue;
             }
-            let outer = self.b.open_block(arm);
+            let outer = self.builder.open_block(arm);
             for part in arm.fields(Field::Pattern).flat_map(Node::children) {
                 if part.is_field(Field::Condition) { _ = self.visit(part) } else { self.pattern(part, subject, 0) }
             }
             let value = self.branch(arm.field(Field::Value));
-            self.b.set_scope(outer);
+            self.builder.set_scope(outer);
             if value.is_known() && sampled < SAMPLED_ARMS {
-                (result, sampled) = (self.b.either(result, value), sampled + 1);
+                (result, sampled) = (self.builder.either(result, value), sampled + 1);
             }
         }
         result
@@ -112,11 +112,11 @@ impl Lowerer<'_> {
             return self.pattern(pattern, value, node.end());
         }
         let name = self.name_text(pattern);
-        let variable = self.b.local(name, node.end(), ExprId::UNKNOWN, value);
+        let variable = self.builder.local(name, node.end(), ExprId::UNKNOWN, value);
         if self.is_inactive {
             // Its twin, if it has one, is the one that later statements mean.
-            let twin = self.b.quiet_name(name, node.start(), fgd_facts::Meaning::VALUE);
-            self.b.decl(variable).value = self.b.either(twin, value);
+            let twin = self.builder.quiet_name(name, node.start(), fgd_facts::Namespace::VALUE);
+            self.builder.decl(variable).value = self.builder.either(twin, value);
         }
         let is_empty = |text: &str| {
             matches!(text, "None" | "vec![]")
@@ -124,7 +124,7 @@ impl Lowerer<'_> {
                 || text.ends_with("Map::new()")
                 || text.ends_with("Map::default()")
         };
-        if node.field(Field::Type).is_none() && initializer.is_none_or(|written| is_empty(self.b.text(written))) {
+        if node.field(Field::Type).is_none() && initializer.is_none_or(|written| is_empty(self.builder.text(written))) {
             self.untyped.insert(name, variable);
         } else if !self.untyped.is_empty() {
             self.untyped.remove(name);
@@ -139,11 +139,12 @@ impl Lowerer<'_> {
         let is_collected =
             call.and_then(|call| call.field(Field::Function)).is_some_and(|method| self.last_name(method) == "collect");
         let ty = if is_collected { self.collected_type(written, self.iterated) } else { self.ty(written) };
-        let declared = self.b.instance(ty);
-        self.b.expect(given, declared);
-        let has_hole = self.b.text(written).split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == "_");
+        let declared = self.builder.instance(ty);
+        self.builder.expect(given, declared);
+        let has_hole =
+            self.builder.text(written).split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == "_");
         if has_hole && !is_collected {
-            self.b.either(given, declared)
+            self.builder.either(given, declared)
         } else if declared.is_known() {
             declared
         } else {
@@ -166,9 +167,9 @@ impl Lowerer<'_> {
             ("push", &[item]) => self.learn(receiver, |this| this.container("Vec", item)),
             ("push_back" | "push_front", &[item]) => self.learn(receiver, |this| this.container("VecDeque", item)),
             ("insert", &[key, value]) => self.learn(receiver, |this| {
-                let entry = [key, value].map(|part| this.b.type_of(part));
-                let map = this.b.builtin("HashMap", &entry);
-                this.b.instance(map)
+                let entry = [key, value].map(|part| this.builder.type_of(part));
+                let map = this.builder.builtin("HashMap", &entry);
+                this.builder.instance(map)
             }),
             _ => {}
         }
@@ -176,10 +177,10 @@ impl Lowerer<'_> {
 
     fn learn(&mut self, variable: Node<'_>, value: impl FnOnce(&mut Self) -> ExprId) {
         if let Some(variable) =
-            (variable.kind() == Kind::Identifier).then(|| self.untyped.remove(self.b.text(variable))).flatten()
+            (variable.kind() == Kind::Identifier).then(|| self.untyped.remove(self.builder.text(variable))).flatten()
         {
-            let (learned, initial) = (value(self), self.b.facts()[variable].value);
-            self.b.decl(variable).value = self.b.either(learned, initial);
+            let (learned, initial) = (value(self), self.builder.facts()[variable].value);
+            self.builder.decl(variable).value = self.builder.either(learned, initial);
         }
     }
 }

@@ -3,7 +3,7 @@
 //! The payload of a variant is held by hidden fields of its enum, named like `Some.0`, so that a pattern reads it
 //! as a member and the enum's type arguments apply.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -13,19 +13,19 @@ impl<'s> Lowerer<'s> {
     pub(super) fn structure(&mut self, node: Node<'_>) {
         let is_projected = self.attributes.is_pinned || self.wrapper == "pin_project";
         let body = node.field(Field::Body);
-        let meaning = if body.is_some_and(|body| body.kind() == Kind::NamedFields) {
-            Meaning::TYPE
+        let namespace = if body.is_some_and(|body| body.kind() == Kind::NamedFields) {
+            Namespace::TYPE
         } else {
-            Meaning::TYPE | Meaning::TERM
+            Namespace::TYPE | Namespace::TERM
         };
-        self.data_type(DeclKind::Struct, node, meaning, |this| match body {
+        self.data_type(DeclKind::Struct, node, namespace, |this| match body {
             Some(body) if body.kind() == Kind::OrderedFields => {
                 let fields = this.ordered_fields(body, "");
                 let constructor = this.hidden(DeclKind::Constructor, "");
                 this.positional_parameters(constructor, body, &fields);
             }
             Some(body) => {
-                let first = this.b.facts().decls.len();
+                let first = this.builder.facts().decls.len();
                 this.statements(body);
                 if is_projected {
                     this.projection(body, first);
@@ -36,19 +36,19 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn enumeration(&mut self, node: Node<'_>) {
-        self.data_type(DeclKind::Enum, node, Meaning::TYPE, |this| {
+        self.data_type(DeclKind::Enum, node, Namespace::TYPE, |this| {
             node.fields(Field::Body).for_each(|body| _ = this.statements(body))
         });
     }
 
-    fn data_type(&mut self, kind: DeclKind, node: Node<'_>, meaning: Meaning, members: impl FnOnce(&mut Self)) {
+    fn data_type(&mut self, kind: DeclKind, node: Node<'_>, namespace: Namespace, members: impl FnOnce(&mut Self)) {
         let Some(name) = node.field(Field::Name) else { return };
         let decl = self.declare(kind, name, node);
-        self.b.decl(decl).meaning = meaning;
+        self.builder.decl(decl).namespace = namespace;
         self.with_generics(decl, node, |this| {
-            let generics = this.b.facts().list(this.b.facts()[decl].generics).to_vec();
-            let named = this.b.expr(Expr::Decl(decl));
-            let self_type = this.b.apply(named, &generics);
+            let generics = this.builder.facts().list(this.builder.facts()[decl].generics).to_vec();
+            let named = this.builder.expr(Expr::Decl(decl));
+            let self_type = this.builder.apply(named, &generics);
             this.with_members(decl, node, self_type, members);
         });
     }
@@ -57,34 +57,34 @@ impl<'s> Lowerer<'s> {
         let Some(name) = node.field(Field::Name) else { return };
         let (decl, is_pinned) = (self.declare(DeclKind::Field, name, node), self.attributes.is_pinned);
         let ty = self.field_type(node, Field::Type);
-        (self.b.decl(decl).ty, self.b.decl(decl).meaning) = (ty, Meaning::VALUE);
+        (self.builder.decl(decl).ty, self.builder.decl(decl).namespace) = (ty, Namespace::VALUE);
         if is_pinned {
-            self.b.decl(decl).value = self.b.builtin("Pin", &[ty]);
+            self.builder.decl(decl).value = self.builder.builtin("Pin", &[ty]);
         }
     }
 
     /// The methods that `pin_project` adds: they give the struct again, but with its `#[pin]` fields in a `Pin`.
     fn projection(&mut self, body: Node<'_>, first_field: usize) {
-        let facts = self.b.facts();
+        let facts = self.builder.facts();
         let pinned =
             facts.decls[first_field..].iter().filter(|decl| decl.kind == DeclKind::Field && decl.value.is_known());
         let pinned: Vec<_> = pinned.map(|field| (facts.text(field.name).to_owned(), field.value)).collect();
         let projected = self.hidden(DeclKind::Object, "");
-        let outer = self.b.open_body(projected, body);
+        let outer = self.builder.open_body(projected, body);
         pinned.iter().for_each(|(name, ty)| self.hidden_field(name, *ty));
         let target = self.hidden(DeclKind::TypeAlias, "__Target");
-        self.b.decl(target).ty = self.self_type;
-        self.b.set_scope(outer);
+        self.builder.decl(target).ty = self.self_type;
+        self.builder.set_scope(outer);
         for name in ["project", "project_ref"] {
             let method = self.hidden(DeclKind::Method, name);
-            self.b.decl(method).ty = self.b.expr(Expr::Decl(projected));
+            self.builder.decl(method).ty = self.builder.expr(Expr::Decl(projected));
         }
     }
 
     pub(super) fn variant(&mut self, node: Node<'_>) {
         let Some(name) = node.field(Field::Name) else { return };
         let (decl, prefix) = (self.declare(DeclKind::Variant, name, node), format!("{}.", self.name_text(name)));
-        self.b.decl(decl).ty = self.self_type;
+        self.builder.decl(decl).ty = self.self_type;
         match node.field(Field::Body) {
             Some(body) if body.kind() == Kind::OrderedFields => {
                 let fields = self.ordered_fields(body, &prefix);
@@ -98,7 +98,7 @@ impl<'s> Lowerer<'s> {
                         ty,
                     );
                 }
-                self.b.decl(decl).meaning = Meaning::TYPE;
+                self.builder.decl(decl).namespace = Namespace::TYPE;
                 self.positional_parameters(decl, body, &[]);
             }
             None => _ = self.visit_field(node, Field::Value),
@@ -113,15 +113,15 @@ impl<'s> Lowerer<'s> {
 
     fn hidden_field(&mut self, name: &str, ty: ExprId) {
         let field = self.hidden(DeclKind::Field, name);
-        (self.b.decl(field).ty, self.b.decl(field).meaning) = (ty, Meaning::VALUE);
+        (self.builder.decl(field).ty, self.builder.decl(field).namespace) = (ty, Namespace::VALUE);
     }
 
     /// Gives `function` a body that holds a nameless parameter for each of `types`.
     pub(super) fn positional_parameters(&mut self, function: DeclId, node: Node<'_>, types: &[ExprId]) -> Vec<DeclId> {
-        let outer = self.b.open_body(function, node);
+        let outer = self.builder.open_body(function, node);
         let parameters: Vec<_> = types.iter().map(|&ty| self.parameter("", ty, Flags::empty())).collect();
-        self.b.set_params(function, &parameters);
-        self.b.set_scope(outer);
+        self.builder.set_params(function, &parameters);
+        self.builder.set_scope(outer);
         parameters
     }
 }

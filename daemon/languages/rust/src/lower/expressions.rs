@@ -1,6 +1,6 @@
 //! Expressions, but for control flow.
 
-use fgd_facts::{Expr, ExprId, Meaning, Span};
+use fgd_facts::{Expr, ExprId, Namespace, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -11,9 +11,9 @@ use crate::tokens::is_capitalised;
 impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::SelfValue => self.b.quiet_name("self", node.start(), Meaning::VALUE),
+            Kind::SelfValue => self.builder.quiet_name("self", node.start(), Namespace::VALUE),
             Kind::Identifier | Kind::Path => self.named_value(node),
-            Kind::GenericFunction => self.generic(node, Field::Function, Meaning::VALUE),
+            Kind::GenericFunction => self.generic(node, Field::Function, Namespace::VALUE),
             Kind::FieldAccess => self.field_access(node),
             Kind::Call => self.call(node),
             Kind::MacroInvocation => self.opaque_invocation(node),
@@ -31,11 +31,11 @@ impl Lowerer<'_> {
                 let value = self.visit_field(node, Field::Value);
                 let value = self.dereferenced(value);
                 let ty = node.field(Field::Type).map_or(ExprId::UNKNOWN, |written| self.type_with_hole(written, value));
-                self.b.instance(ty)
+                self.builder.instance(ty)
             }
             Kind::Tuple => {
                 let items = self.operands(node);
-                self.b.tuple(&items)
+                self.builder.tuple(&items)
             }
             Kind::Array => {
                 let first = self.operands(node).first().copied().unwrap_or_default();
@@ -45,13 +45,15 @@ impl Lowerer<'_> {
                 let last = self.operands(node).last().copied().unwrap_or_default();
                 self.container("Range", last)
             }
-            Kind::Text if self.b.text(node).starts_with('b') => {
-                let byte = self.b.literal("u8");
+            Kind::Text if self.builder.text(node).starts_with('b') => {
+                let byte = self.builder.literal("u8");
                 self.container("Slice", byte)
             }
-            Kind::Text => self.b.literal("str"),
-            Kind::Character => self.b.literal(if self.b.text(node).starts_with('b') { "u8" } else { "char" }),
-            Kind::Boolean => self.b.literal("bool"),
+            Kind::Text => self.builder.literal("str"),
+            Kind::Character => {
+                self.builder.literal(if self.builder.text(node).starts_with('b') { "u8" } else { "char" })
+            }
+            Kind::Boolean => self.builder.literal("bool"),
             Kind::Number => self.number(node),
             _ => self.control(node),
         }
@@ -62,20 +64,20 @@ impl Lowerer<'_> {
     }
 
     fn named_value(&mut self, node: Node<'_>) -> ExprId {
-        if self.b.text(node) == "_" {
+        if self.builder.text(node) == "_" {
             return ExprId::UNKNOWN;
         }
-        let named = self.path(node, Meaning::VALUE);
+        let named = self.path(node, Namespace::VALUE);
         // The name of a unit struct is also its one value.
-        if is_capitalised(self.last_name(node)) { self.b.instance(named) } else { named }
+        if is_capitalised(self.last_name(node)) { self.builder.instance(named) } else { named }
     }
 
     pub(super) fn field_access(&mut self, node: Node<'_>) -> ExprId {
         let base = self.visit_field(node, Field::Value);
         let Some(name) = node.field(Field::Field) else { return ExprId::UNKNOWN };
         self.iterated = base;
-        let member = self.b.quiet_member(base, self.name_text(name), Meaning::VALUE);
-        if name.kind() == Kind::Number { member } else { self.record_name(member, name.span(), Meaning::VALUE) }
+        let member = self.builder.quiet_member(base, self.name_text(name), Namespace::VALUE);
+        if name.kind() == Kind::Number { member } else { self.record_name(member, name.span(), Namespace::VALUE) }
     }
 
     fn call(&mut self, node: Node<'_>) -> ExprId {
@@ -86,26 +88,28 @@ impl Lowerer<'_> {
             return value;
         }
         let callee = match function.kind() {
-            Kind::Identifier | Kind::Path => self.path(function, Meaning::VALUE),
+            Kind::Identifier | Kind::Path => self.path(function, Namespace::VALUE),
             // `(self.run)()` calls what a field holds, not a method.
             Kind::Transparent => {
                 let held = self.visit(function);
-                self.b.instance(held)
+                self.builder.instance(held)
             }
             _ => self.visit(function),
         };
         let args = self.operands(arguments);
         if callee == self.self_type {
-            return self.b.instance(callee);
+            return self.builder.instance(callee);
         }
-        let call = self.b.call(callee, &args);
-        let Expr::Member { base, .. } = self.b.facts()[callee] else { return call };
+        let call = self.builder.call(callee, &args);
+        let Expr::Member { base, .. } = self.builder.facts()[callee] else { return call };
         match (function.kind(), self.last_name(function), &args[..]) {
-            (Kind::Path, "clone", &[original]) => self.b.either(original, call),
+            (Kind::Path, "clone", &[original]) => self.builder.either(original, call),
             // By convention these give the type that they belong to, also where a macro or a dependency declares them.
-            (Kind::Path, "new" | "default" | "with_capacity", _) if self.b.facts().last_name(base) != "Default" => {
-                let made = self.b.instance(base);
-                self.b.either(call, made)
+            (Kind::Path, "new" | "default" | "with_capacity", _)
+                if self.builder.facts().last_name(base) != "Default" =>
+            {
+                let made = self.builder.instance(base);
+                self.builder.either(call, made)
             }
             (Kind::FieldAccess, method, _) => {
                 function.fields(Field::Value).for_each(|receiver| self.learn_from_insertion(receiver, method, &args));
@@ -117,8 +121,8 @@ impl Lowerer<'_> {
 
     fn struct_literal(&mut self, node: Node<'_>) -> ExprId {
         let Some(name) = node.field(Field::Name) else { return self.visit_children(node) };
-        let named = self.path(name, Meaning::TYPE);
-        let value = if named == self.self_type { self.b.instance(named) } else { self.b.call(named, &[]) };
+        let named = self.path(name, Namespace::TYPE);
+        let value = if named == self.self_type { self.builder.instance(named) } else { self.builder.call(named, &[]) };
         let is_variant = name.field(Field::Path).is_some_and(|prefix| is_capitalised(self.last_name(prefix)));
         for initializer in node.fields(Field::Body).flat_map(Node::children) {
             let (field, written) = match initializer.kind() {
@@ -130,8 +134,8 @@ impl Lowerer<'_> {
             };
             let given = self.visit_optional(written);
             if let Some(field) = field.filter(|_| !is_variant) {
-                let member = self.b.member(value, field, Meaning::VALUE);
-                self.b.expect(given, member);
+                let member = self.builder.member(value, field, Namespace::VALUE);
+                self.builder.expect(given, member);
             }
         }
         value
@@ -139,17 +143,17 @@ impl Lowerer<'_> {
 
     fn operator(&mut self, node: Node<'_>, method: &str) -> ExprId {
         let operand = self.visit_optional(node.first_child());
-        self.b.invoke(operand, method, &[])
+        self.builder.invoke(operand, method, &[])
     }
 
     fn unary(&mut self, node: Node<'_>) -> ExprId {
         let operand = self.visit_optional(node.first_child());
-        match self.b.text(node) {
+        match self.builder.text(node) {
             // References are erased, but the second star cannot be for the one that `self` is.
             "**self" => {
-                let target = self.b.invoke(operand, "deref", &[]);
+                let target = self.builder.invoke(operand, "deref", &[]);
                 let pointee = self.dereferenced(operand);
-                self.b.either(target, pointee)
+                self.builder.either(target, pointee)
             }
             text if text.starts_with('*') => self.dereferenced(operand),
             _ => operand,
@@ -157,8 +161,8 @@ impl Lowerer<'_> {
     }
 
     fn dereferenced(&mut self, value: ExprId) -> ExprId {
-        let pointee = self.b.invoke(value, "__pointee", &[]);
-        self.b.either(pointee, value)
+        let pointee = self.builder.invoke(value, "__pointee", &[]);
+        self.builder.either(pointee, value)
     }
 
     fn binary(&mut self, node: Node<'_>) -> ExprId {
@@ -166,7 +170,7 @@ impl Lowerer<'_> {
             return self.visit_children(node);
         };
         let (left, right) = (self.visit(left_node), self.visit(right_node));
-        let method = match self.b.text(Span::new(left_node.end(), right_node.start())).trim() {
+        let method = match self.builder.text(Span::new(left_node.end(), right_node.start())).trim() {
             "<<" | ">>" => return left,
             "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" if left_node.kind() == Kind::Number => return right,
             "%" | "&" | "|" | "^" => return left,
@@ -174,11 +178,11 @@ impl Lowerer<'_> {
             "-" => "sub",
             "*" => "mul",
             "/" => "div",
-            _ => return self.b.literal("bool"),
+            _ => return self.builder.literal("bool"),
         };
-        let result = self.b.invoke(left, method, &[right]);
-        let same = self.b.invoke(left, "__arithmetic", &[]);
-        self.b.either(same, result)
+        let result = self.builder.invoke(left, method, &[right]);
+        let same = self.builder.invoke(left, "__arithmetic", &[]);
+        self.builder.either(same, result)
     }
 
     fn index(&mut self, node: Node<'_>) -> ExprId {
@@ -189,20 +193,20 @@ impl Lowerer<'_> {
 
     /// `base[index]`.
     pub(super) fn element(&mut self, base: ExprId, index: ExprId, is_range: bool) -> ExprId {
-        let standard = self.b.invoke(base, if is_range { "__slice" } else { "__index" }, &[]);
-        let own = self.b.invoke(base, "index", &[index]);
-        self.b.either(standard, own)
+        let standard = self.builder.invoke(base, if is_range { "__slice" } else { "__index" }, &[]);
+        let own = self.builder.invoke(base, "index", &[index]);
+        self.builder.either(standard, own)
     }
 
     fn number(&mut self, node: Node<'_>) -> ExprId {
-        let text = self.b.text(node);
+        let text = self.builder.text(node);
         let suffix = text.rfind(['u', 'i']).or_else(|| text.rfind('f').filter(|_| !text.starts_with("0x")));
         if let Some(start) = suffix {
-            return self.b.literal(&text[start..]);
+            return self.builder.literal(&text[start..]);
         }
         // Some type of the standard library, which may fit any of its parameters.
         let standard = self.import(outline::STANDARD, "");
-        let ty = self.b.quiet_member(standard, "number", Meaning::TYPE);
-        self.b.instance(ty)
+        let ty = self.builder.quiet_member(standard, "number", Namespace::TYPE);
+        self.builder.instance(ty)
     }
 }

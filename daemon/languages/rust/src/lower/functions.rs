@@ -1,6 +1,6 @@
 //! Functions, closures and type parameters.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -14,27 +14,27 @@ impl<'s> Lowerer<'s> {
         let Some(name) = node.field(Field::Name) else { return };
         let (attributes, owner, body) = (self.attributes, self.owner_kind(), node.field(Field::Body));
         let decl = self.declare(if owner.is_some() { DeclKind::Method } else { DeclKind::Function }, name, node);
-        self.b.decl(decl).flags.set(Flags::TEST, attributes.is_test);
-        self.b.decl(decl).flags.set(Flags::ABSTRACT, owner == Some(DeclKind::Trait) && body.is_none());
+        self.builder.decl(decl).flags.set(Flags::TEST, attributes.is_test);
+        self.builder.decl(decl).flags.set(Flags::ABSTRACT, owner == Some(DeclKind::Trait) && body.is_none());
         if let Some(derived) = attributes.procedural {
-            self.b.decl(decl).meaning |= Meaning::MACRO;
-            let function = self.b.expr(Expr::Decl(decl));
-            self.alias(derived, function, Meaning::MACRO);
+            self.builder.decl(decl).namespace |= Namespace::MACRO;
+            let function = self.builder.expr(Expr::Decl(decl));
+            self.alias(derived, function, Namespace::MACRO);
         }
 
-        let (outer, known) = (self.b.open_body(decl, node), self.type_parameters.len());
+        let (outer, known) = (self.builder.open_body(decl, node), self.type_parameters.len());
         let (wrapper, untyped) = (std::mem::take(&mut self.wrapper), std::mem::take(&mut self.untyped));
         self.generics(decl, node);
         node.fields(Field::Parameters).for_each(|list| self.parameters(decl, list));
         let returned = self.field_type(node, Field::ReturnType);
         let is_async = node.child(Kind::Modifiers).is_some_and(|modifiers| modifiers.has(Kind::Async));
-        self.b.decl(decl).ty = if is_async { self.future_of(returned) } else { returned };
+        self.builder.decl(decl).ty = if is_async { self.future_of(returned) } else { returned };
         if self.lowers_bodies() {
             self.visit_optional(body);
         }
         (self.wrapper, self.untyped) = (wrapper, untyped);
         self.type_parameters.truncate(known);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     fn parameters(&mut self, function: DeclId, list: Node<'_>) {
@@ -46,7 +46,7 @@ impl<'s> Lowerer<'s> {
                 Kind::Attribute => flags = Flags::OPTIONAL,
                 Kind::SelfParameter => self.receiver(function, self.self_type),
                 Kind::VariadicParameter => parameters.push(self.parameter("", ExprId::UNKNOWN, Flags::REST)),
-                Kind::Parameter if pattern.is_some_and(|pattern| self.b.text(pattern) == "self") => {
+                Kind::Parameter if pattern.is_some_and(|pattern| self.builder.text(pattern) == "self") => {
                     let ty = self.field_type(node, Field::Type);
                     self.receiver(function, ty);
                 }
@@ -57,34 +57,34 @@ impl<'s> Lowerer<'s> {
                         pattern.filter(|pattern| pattern.kind() == Kind::Identifier).map(|name| self.name_text(name));
                     let parameter = self.parameter(name.unwrap_or(""), ty, flags);
                     if let Some(pattern) = pattern.filter(|_| name.is_none()) {
-                        let value = self.b.expr(Expr::Decl(parameter));
+                        let value = self.builder.expr(Expr::Decl(parameter));
                         self.pattern(pattern, value, 0);
                     }
                     parameters.push(parameter);
                 }
             }
         }
-        self.b.set_params(function, &parameters);
+        self.builder.set_params(function, &parameters);
     }
 
     pub(super) fn parameter(&mut self, name: &str, ty: ExprId, flags: Flags) -> DeclId {
-        let parameter = self.b.binding(DeclKind::Parameter, name);
-        (self.b.decl(parameter).ty, self.b.decl(parameter).flags) = (ty, flags);
+        let parameter = self.builder.binding(DeclKind::Parameter, name);
+        (self.builder.decl(parameter).ty, self.builder.decl(parameter).flags) = (ty, flags);
         parameter
     }
 
     fn receiver(&mut self, method: DeclId, ty: ExprId) {
-        self.b.local("self", 0, ty, ExprId::UNKNOWN);
-        self.b.decl(method).flags |= Flags::RECEIVER;
+        self.builder.local("self", 0, ty, ExprId::UNKNOWN);
+        self.builder.decl(method).flags |= Flags::RECEIVER;
         // In `impl Future for Pin<P>`, `poll` takes a pinned pin. On a plain `Pin`, a call means the pointee's.
-        if ty != self.self_type && [ty, self.self_type].iter().all(|&ty| self.b.facts().last_name(ty) == "Pin") {
-            self.b.decl(method).meaning = Meaning::empty();
+        if ty != self.self_type && [ty, self.self_type].iter().all(|&ty| self.builder.facts().last_name(ty) == "Pin") {
+            self.builder.decl(method).namespace = Namespace::empty();
         }
     }
 
     /// The body is a block beside the closure, not in it: unlike a nested function, it sees no later variables.
     pub(super) fn closure(&mut self, node: Node<'_>) -> ExprId {
-        let decl = self.b.binding(DeclKind::Function, "");
+        let decl = self.builder.binding(DeclKind::Function, "");
         let written: Vec<_> = node.fields(Field::Parameters).flat_map(Node::parts).collect();
         let annotation = |parameter: &Node<'_>| parameter.kind() == Kind::Parameter;
         let types: Vec<_> = written
@@ -92,16 +92,16 @@ impl<'s> Lowerer<'s> {
             .map(|part| if annotation(part) { self.field_type(*part, Field::Type) } else { ExprId::UNKNOWN })
             .collect();
         let parameters = self.positional_parameters(decl, node, &types);
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         for (part, parameter) in written.iter().zip(parameters) {
-            let value = self.b.expr(Expr::Decl(parameter));
+            let value = self.builder.expr(Expr::Decl(parameter));
             self.pattern(part.field(Field::Pattern).filter(|_| annotation(part)).unwrap_or(*part), value, 0);
         }
-        self.b.decl(decl).ty = self.field_type(node, Field::ReturnType);
+        self.builder.decl(decl).ty = self.field_type(node, Field::ReturnType);
         let value = self.visit_field(node, Field::Body);
-        self.b.decl(decl).value = if node.has(Kind::Async) { self.future_value(value) } else { value };
-        self.b.set_scope(outer);
-        self.b.expr(Expr::Decl(decl))
+        self.builder.decl(decl).value = if node.has(Kind::Async) { self.future_value(value) } else { value };
+        self.builder.set_scope(outer);
+        self.builder.expr(Expr::Decl(decl))
     }
 
     /// Declares the type parameters of `node` in the current scope, with their bounds.
@@ -110,20 +110,20 @@ impl<'s> Lowerer<'s> {
         let written = node.fields(Field::TypeParameters).flat_map(Node::children);
         for written in written.filter(|written| matches!(written.kind(), Kind::TypeParameter | Kind::ConstParameter)) {
             let name = written.field(Field::Name).map_or("", |name| self.name_text(name));
-            let parameter = self.b.binding(DeclKind::TypeParameter, name);
+            let parameter = self.builder.binding(DeclKind::TypeParameter, name);
             self.type_parameters.push((name, parameter));
             if written.kind() == Kind::ConstParameter {
-                self.b.decl(parameter).meaning |= Meaning::VALUE;
+                self.builder.decl(parameter).namespace |= Namespace::VALUE;
             }
             self.bounds(parameter, written);
-            self.b.decl(parameter).value = self.field_type(written, Field::DefaultType);
-            generics.push(self.b.expr(Expr::Decl(parameter)));
+            self.builder.decl(parameter).value = self.field_type(written, Field::DefaultType);
+            generics.push(self.builder.expr(Expr::Decl(parameter)));
         }
-        self.b.set_generics(owner, &generics);
+        self.builder.set_generics(owner, &generics);
         for predicate in node.child(Kind::Where).into_iter().flat_map(Node::children) {
             let Some(left) = predicate.field(Field::Left) else { continue };
             let mut in_scope = self.type_parameters.iter().rev().take(MAX_TYPE_PARAMETERS);
-            match in_scope.find(|parameter| parameter.0 == self.b.text(left)) {
+            match in_scope.find(|parameter| parameter.0 == self.builder.text(left)) {
                 Some(&(_, parameter)) => self.bounds(parameter, predicate),
                 None => _ = (self.ty(left), self.bound_types(predicate)),
             }
@@ -133,7 +133,7 @@ impl<'s> Lowerer<'s> {
     pub(super) fn bounds(&mut self, decl: DeclId, node: Node<'_>) {
         let bounds = self.bound_types(node);
         if !bounds.is_empty() {
-            self.b.add_bases(decl, &bounds);
+            self.builder.add_bases(decl, &bounds);
         }
     }
 

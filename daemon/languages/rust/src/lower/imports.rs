@@ -1,6 +1,6 @@
 //! `use`, `extern crate` and `mod`. A private import is shared too, because the modules below it can see it.
 
-use fgd_facts::{DeclKind, ExprId, Flags, Meaning, ScopeKind, UseKind};
+use fgd_facts::{DeclKind, ExprId, Flags, Namespace, ScopeKind, UseKind};
 
 use super::Lowerer;
 use crate::outline::{self, Entry};
@@ -18,45 +18,47 @@ impl<'s> Lowerer<'s> {
         match tree.kind() {
             Kind::UseList => tree.children().for_each(|item| self.use_tree(item, base)),
             Kind::ScopedUseList => {
-                let base = tree.field(Field::Path).map(|path| self.imported(path, base, Meaning::TYPE));
+                let base = tree.field(Field::Path).map(|path| self.imported(path, base, Namespace::TYPE));
                 tree.fields(Field::List).for_each(|list| self.use_tree(list, base));
             }
             Kind::UseWildcard => {
-                let source = tree.first_child().map(|path| self.imported(path, base, Meaning::TYPE)).or(base);
+                let source = tree.first_child().map(|path| self.imported(path, base, Namespace::TYPE)).or(base);
                 let source = source.map_or(ExprId::UNKNOWN, |source| source.0);
-                self.b.record(source, tree, UseKind::Import);
-                self.alias("*", source, Meaning::all());
+                self.builder.record(source, tree, UseKind::Import);
+                self.alias("*", source, Namespace::all());
             }
             _ => {
                 let path = tree.field(Field::Path).filter(|_| tree.kind() == Kind::UseAs).unwrap_or(tree);
-                let (target, name) = self.imported(path, base, Meaning::all());
-                self.b.record(target, path.field(Field::Name).unwrap_or(path), UseKind::Import);
+                let (target, name) = self.imported(path, base, Namespace::all());
+                self.builder.record(target, path.field(Field::Name).unwrap_or(path), UseKind::Import);
                 match tree.field(Field::Alias).map(|alias| self.name_text(alias)) {
                     // This brings a trait into scope without its name. No trait is called, so it is never mistaken.
-                    Some("_") => self.alias(name, target, Meaning::CALL),
-                    alias if path.kind() == Kind::SelfValue => self.alias(alias.unwrap_or(name), target, Meaning::TYPE),
-                    alias => self.alias(alias.unwrap_or(name), target, Meaning::all()),
+                    Some("_") => self.alias(name, target, Namespace::CALL),
+                    alias if path.kind() == Kind::SelfValue => {
+                        self.alias(alias.unwrap_or(name), target, Namespace::TYPE)
+                    }
+                    alias => self.alias(alias.unwrap_or(name), target, Namespace::all()),
                 }
             }
         }
     }
 
-    fn imported(&mut self, path: Node<'_>, base: Option<(ExprId, &'s str)>, meaning: Meaning) -> (ExprId, &'s str) {
+    fn imported(&mut self, path: Node<'_>, base: Option<(ExprId, &'s str)>, namespace: Namespace) -> (ExprId, &'s str) {
         let name = self.last_name(path);
         let parent = match (path.kind(), base) {
-            (Kind::SelfValue, Some((module, name))) => return (self.b.expr(self.b.facts()[module]), name),
-            (_, None) => return (self.quiet_path(path, meaning), name),
+            (Kind::SelfValue, Some((module, name))) => return (self.builder.expr(self.builder.facts()[module]), name),
+            (_, None) => return (self.quiet_path(path, namespace), name),
             (Kind::Super, Some(_)) => return (ExprId::UNKNOWN, name),
             (_, Some(base)) => {
-                path.field(Field::Path).map_or(base, |prefix| self.imported(prefix, Some(base), Meaning::TYPE))
+                path.field(Field::Path).map_or(base, |prefix| self.imported(prefix, Some(base), Namespace::TYPE))
             }
         };
-        (self.b.quiet_member(parent.0, name, meaning), name)
+        (self.builder.quiet_member(parent.0, name, namespace), name)
     }
 
-    pub(super) fn alias(&mut self, name: &str, target: ExprId, meaning: Meaning) {
-        let alias = self.b.alias(name, target, if self.is_inactive { Flags::INACTIVE } else { Flags::empty() });
-        self.b.decl(alias).meaning = meaning;
+    pub(super) fn alias(&mut self, name: &str, target: ExprId, namespace: Namespace) {
+        let alias = self.builder.alias(name, target, if self.is_inactive { Flags::INACTIVE } else { Flags::empty() });
+        self.builder.decl(alias).namespace = namespace;
     }
 
     pub(super) fn extern_crate(&mut self, node: Node<'_>) {
@@ -65,8 +67,8 @@ impl<'s> Lowerer<'s> {
             "self" => self.import(outline::CRATE, ""),
             name => self.import(outline::EXTERN, name),
         };
-        self.b.record(module, name, UseKind::Import);
-        self.alias(self.name_text(node.field(Field::Alias).unwrap_or(name)), module, Meaning::TYPE);
+        self.builder.record(module, name, UseKind::Import);
+        self.alias(self.name_text(node.field(Field::Alias).unwrap_or(name)), module, Namespace::TYPE);
     }
 
     pub(super) fn module(&mut self, node: Node<'_>) {
@@ -77,21 +79,21 @@ impl<'s> Lowerer<'s> {
         }
         let is_for_tests = self.attributes.is_for_tests;
         let decl = self.declare(DeclKind::Namespace, name, node);
-        self.b.decl(decl).meaning = Meaning::TYPE;
-        self.b.decl(decl).flags.set(Flags::TEST, is_for_tests);
-        let outer = self.b.open_body(decl, body);
-        self.modules.push((self.name_text(name), self.b.scope()));
+        self.builder.decl(decl).namespace = Namespace::TYPE;
+        self.builder.decl(decl).flags.set(Flags::TEST, is_for_tests);
+        let outer = self.builder.open_body(decl, body);
+        self.modules.push((self.name_text(name), self.builder.scope()));
         self.statements(body);
         self.modules.pop();
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     fn file_module(&mut self, name: &str) {
         let (within, path) = (self.inline_path(), self.attributes.path);
         let entry = Entry::Module { within: &within, name, path, is_active: !self.is_inactive }.encode();
-        self.b.outline(&entry);
-        let module = self.b.import(&entry);
-        self.alias(name, module, Meaning::TYPE);
+        self.builder.outline(&entry);
+        let module = self.builder.import(&entry);
+        self.alias(name, module, Namespace::TYPE);
     }
 
     /// The names of the inline modules around the current position, as an outline entry has them.
@@ -100,6 +102,6 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn scope_kind(&self) -> ScopeKind {
-        self.b.facts()[self.b.scope()].kind
+        self.builder.facts()[self.builder.scope()].kind
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fgd_facts::{DeclKind, Expr, ExprId, Meaning, ScopeKind, Span, UseKind};
+use fgd_facts::{DeclKind, Expr, ExprId, Namespace, ScopeKind, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -28,20 +28,21 @@ impl<'s> Lowerer<'s> {
             return true;
         }
         let Some((invocation, name)) = self.invoked(body) else { return false };
-        let scope = self.b.scope();
+        let scope = self.builder.scope();
         if let Some(expansion) = &invocation.expansion {
-            let first_new = self.b.facts().scopes.len();
+            let first_new = self.builder.facts().scopes.len();
             self.expand(expansion, body.span());
             // The items go into the module that the macro writes around them.
-            let home = expansion.splice.map(|offset| self.b.scope_at(offset));
-            let home = home.filter(|&home| home.index() >= first_new && self.b.facts()[home].kind == ScopeKind::Module);
-            self.b.set_scope(home.unwrap_or(scope));
+            let home = expansion.splice.map(|offset| self.builder.scope_at(offset));
+            let home =
+                home.filter(|&home| home.index() >= first_new && self.builder.facts()[home].kind == ScopeKind::Module);
+            self.builder.set_scope(home.unwrap_or(scope));
         }
         let outer = (std::mem::replace(&mut self.wrapper, name), self.is_inactive);
         self.is_inactive |= !cfg::wrapper_holds(name);
         self.statements(body);
         (self.wrapper, self.is_inactive) = outer;
-        self.b.set_scope(scope);
+        self.builder.set_scope(scope);
         true
     }
 
@@ -67,16 +68,16 @@ impl<'s> Lowerer<'s> {
 
     fn macro_value(&mut self, name: &str, args: &[ExprId]) -> ExprId {
         if matches!(name, "join" | "try_join") {
-            let mut results: Vec<_> = args.iter().map(|&future| self.b.invoke(future, "__await", &[])).collect();
+            let mut results: Vec<_> = args.iter().map(|&future| self.builder.invoke(future, "__await", &[])).collect();
             if name == "join" {
-                return self.b.tuple(&results);
+                return self.builder.tuple(&results);
             }
-            results.iter_mut().for_each(|result| *result = self.b.invoke(*result, "__try", &[]));
-            let all = self.b.tuple(&results);
+            results.iter_mut().for_each(|result| *result = self.builder.invoke(*result, "__try", &[]));
+            let all = self.builder.tuple(&results);
             return self.container("Result", all);
         }
-        let known = self.b.builtin("__Macros", &[]);
-        self.b.invoke(known, name, &args[..args.len().min(1)])
+        let known = self.builder.builtin("__Macros", &[]);
+        self.builder.invoke(known, name, &args[..args.len().min(1)])
     }
 
     /// If `block` is the input of a macro, its value. In `select!`, `pattern = future` starts an arm.
@@ -86,15 +87,15 @@ impl<'s> Lowerer<'s> {
             let values = self.operands(block);
             return Some(self.macro_value(name, &values));
         }
-        let (outside, mut result) = (self.b.scope(), ExprId::UNKNOWN);
+        let (outside, mut result) = (self.builder.scope(), ExprId::UNKNOWN);
         for statement in block.children() {
             let is_handler = self.tokens.before(self.tokens.at(statement.start())) == "=>";
             let arm = statement.child(Kind::Assignment).filter(|_| !is_handler);
             if let Some((arm, pattern)) = arm.zip(arm.and_then(|arm| arm.field(Field::Left))) {
-                self.b.set_scope(outside);
+                self.builder.set_scope(outside);
                 let future = self.visit_field(arm, Field::Right);
-                let output = self.b.invoke(future, "__await", &[]);
-                self.b.open_block(Span::new(arm.start(), block.end()));
+                let output = self.builder.invoke(future, "__await", &[]);
+                self.builder.open_block(Span::new(arm.start(), block.end()));
                 self.pattern(pattern, output, 0);
             } else {
                 let value = self.visit(statement);
@@ -150,22 +151,23 @@ impl<'s> Lowerer<'s> {
     /// A macro is found by its path like any item, or else by its name alone, as `#[macro_use]` has it.
     pub(super) fn macro_use(&mut self, path: Range<usize>, kind: UseKind) {
         let (name, span) = (self.tokens.before(path.end), self.tokens.span(path.end - 1));
-        let imported = self.token_path(path, Meaning::MACRO);
+        let imported = self.token_path(path, Namespace::MACRO);
         let home = self.import(outline::MACRO, name);
-        let by_name = self.b.quiet_member(home, name, Meaning::MACRO);
-        let found = self.b.expr(Expr::Either(imported, by_name));
-        self.b.record(found, span, kind);
+        let by_name = self.builder.quiet_member(home, name, Namespace::MACRO);
+        let found = self.builder.expr(Expr::Either(imported, by_name));
+        self.builder.record(found, span, kind);
     }
 
     fn macro_definition(&mut self, definition: &Definition, end: u32) {
         let (start, name) = (self.tokens.span(definition.keyword).start, self.tokens.span(definition.keyword + 2));
-        let decl = self.hidden(DeclKind::Macro, self.b.text(name));
-        self.b.expose(decl, name, Span::new(self.attributes.start.unwrap_or(start), end));
-        self.b.detail(decl).header = Span::new(start, name.end);
+        let decl = self.hidden(DeclKind::Macro, self.builder.text(name));
+        self.builder.expose(decl, name, Span::new(self.attributes.start.unwrap_or(start), end));
+        self.builder.detail(decl).header = Span::new(start, name.end);
         if self.scope_kind() == ScopeKind::Module {
             let is_exported = self.attributes.is_exported_macro;
-            self.b
-                .outline(&Entry::Macro { within: &self.inline_path(), name: self.b.text(name), is_exported }.encode());
+            self.builder.outline(
+                &Entry::Macro { within: &self.inline_path(), name: self.builder.text(name), is_exported }.encode(),
+            );
         }
         definition.unexpanded.iter().for_each(|&open| self.token_uses(self.tokens.inside(open), Words::Items));
     }

@@ -31,7 +31,7 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let tokens = Tokens::new(source);
     let Parsed { tree, macros, error } = crate::macros::parse(&tokens)?;
     let mut lowerer = Lowerer {
-        b: Builder::new(source, &RULES),
+        builder: Builder::new(source, &RULES),
         tokens: &tokens,
         macros: &macros,
         root: tree.root(),
@@ -50,16 +50,16 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
         transcribers: FxHashMap::default(),
         specifiers: FxHashMap::default(),
     };
-    lowerer.b.add_comments(&tokens.comments);
-    error.into_iter().for_each(|offset| lowerer.b.syntax_error(offset));
+    lowerer.builder.add_comments(&tokens.comments);
+    error.into_iter().for_each(|offset| lowerer.builder.syntax_error(offset));
     lowerer.module_doc();
     lowerer.lower_fragment(&tree);
     lowerer.rename_extensions_of_aliases();
-    Ok(lowerer.b.finish())
+    Ok(lowerer.builder.finish())
 }
 
 struct Lowerer<'s> {
-    b: Builder<'s>,
+    builder: Builder<'s>,
     tokens: &'s Tokens<'s>,
     macros: &'s Macros<'s>,
     root: Node<'s>,
@@ -94,7 +94,7 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
     type Kind = Kind;
 
     fn builder(&mut self) -> &mut Builder<'s> {
-        &mut self.b
+        &mut self.builder
     }
 
     fn visit(&mut self, node: Node<'_>) -> ExprId {

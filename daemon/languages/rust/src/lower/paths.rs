@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fgd_facts::{Expr, ExprId, Meaning, ScopeId, Span, UseKind};
+use fgd_facts::{Expr, ExprId, Namespace, ScopeId, Span, UseKind};
 
 use super::Lowerer;
 use crate::outline;
@@ -10,40 +10,40 @@ use crate::syntax::{Field, Kind, Node};
 use crate::tokens::is_capitalised;
 
 impl<'s> Lowerer<'s> {
-    /// A name or a path, whose last name is looked up with `meaning` and recorded as a use.
-    pub(super) fn path(&mut self, node: Node<'_>, meaning: Meaning) -> ExprId {
+    /// A name or a path, whose last name is looked up with `namespace` and recorded as a use.
+    pub(super) fn path(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
         match node.kind() {
             Kind::Identifier | Kind::Path => {
-                let named = self.quiet_path(node, meaning);
-                self.record_name(named, node.field(Field::Name).unwrap_or(node).span(), meaning)
+                let named = self.quiet_path(node, namespace);
+                self.record_name(named, node.field(Field::Name).unwrap_or(node).span(), namespace)
             }
-            Kind::GenericType => self.generic(node, Field::Type, meaning),
+            Kind::GenericType => self.generic(node, Field::Type, namespace),
             _ => self.prefix(node),
         }
     }
 
-    pub(super) fn record_name(&mut self, named: ExprId, span: Span, meaning: Meaning) -> ExprId {
+    pub(super) fn record_name(&mut self, named: ExprId, span: Span, namespace: Namespace) -> ExprId {
         if named == self.self_type {
             return named;
         }
-        self.b.record(named, span, if meaning == Meaning::TYPE { UseKind::Type } else { UseKind::Read })
+        self.builder.record(named, span, if namespace == Namespace::TYPE { UseKind::Type } else { UseKind::Read })
     }
 
-    pub(super) fn quiet_path(&mut self, node: Node<'_>, meaning: Meaning) -> ExprId {
-        let Some(name) = node.field(Field::Name) else { return self.first_segment(node.span(), meaning) };
+    pub(super) fn quiet_path(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
+        let Some(name) = node.field(Field::Name) else { return self.first_segment(node.span(), namespace) };
         let text = self.name_text(name);
         let Some(prefix) = node.field(Field::Path) else {
             let (dependency, root) = (self.import(outline::EXTERN, text), self.import(outline::CRATE, ""));
-            let in_root = self.b.quiet_member(root, text, meaning);
-            return self.b.either(dependency, in_root);
+            let in_root = self.builder.quiet_member(root, text, namespace);
+            return self.builder.either(dependency, in_root);
         };
-        let own = self.associated_types.iter().find(|own| own.0 == text && self.b.text(prefix) == "Self");
+        let own = self.associated_types.iter().find(|own| own.0 == text && self.builder.text(prefix) == "Self");
         match own {
-            Some(&(_, alias)) if meaning.contains(Meaning::TYPE) => self.b.expr(Expr::Decl(alias)),
-            _ if name.kind() == Kind::Super => self.ancestor(self.b.text(node).matches("super").count()),
+            Some(&(_, alias)) if namespace.contains(Namespace::TYPE) => self.builder.expr(Expr::Decl(alias)),
+            _ if name.kind() == Kind::Super => self.ancestor(self.builder.text(node).matches("super").count()),
             _ => {
                 let base = self.prefix(prefix);
-                self.b.quiet_member(base, text, meaning)
+                self.builder.quiet_member(base, text, namespace)
             }
         }
     }
@@ -51,50 +51,50 @@ impl<'s> Lowerer<'s> {
     /// What stands before a `::`. A type there is a use; a module is not.
     pub(super) fn prefix(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::Identifier | Kind::Path if is_capitalised(self.last_name(node)) => self.path(node, Meaning::TYPE),
+            Kind::Identifier | Kind::Path if is_capitalised(self.last_name(node)) => self.path(node, Namespace::TYPE),
             Kind::Identifier | Kind::Path | Kind::SelfValue | Kind::Super | Kind::Crate => {
-                self.quiet_path(node, Meaning::TYPE)
+                self.quiet_path(node, Namespace::TYPE)
             }
             _ => self.ty(node),
         }
     }
 
-    fn first_segment(&mut self, span: Span, meaning: Meaning) -> ExprId {
-        let may_be_module = meaning.contains(Meaning::TYPE);
-        match self.b.text(span) {
+    fn first_segment(&mut self, span: Span, namespace: Namespace) -> ExprId {
+        let may_be_module = namespace.contains(Namespace::TYPE);
+        match self.builder.text(span) {
             "Self" => self.self_type,
             "crate" | "$crate" => self.import(outline::CRATE, ""),
             "super" => self.ancestor(1),
             "self" if may_be_module => self.ancestor(0),
             "std" if may_be_module => self.import(outline::STANDARD, ""),
             name if name.starts_with('$') => {
-                self.fragment(name).map_or(ExprId::UNKNOWN, |tokens| self.token_type(tokens, meaning))
+                self.fragment(name).map_or(ExprId::UNKNOWN, |tokens| self.token_type(tokens, namespace))
             }
-            name => self.b.quiet_name(plain(name), span.start, meaning),
+            name => self.builder.quiet_name(plain(name), span.start, namespace),
         }
     }
 
     /// The path that these tokens spell. Types before its last name are recorded as uses.
-    pub(super) fn token_path(&mut self, path: Range<usize>, meaning: Meaning) -> ExprId {
+    pub(super) fn token_path(&mut self, path: Range<usize>, namespace: Namespace) -> ExprId {
         let tokens = self.tokens;
         let mut named = ExprId::UNKNOWN;
         for index in path.clone().step_by(2) {
             let (text, is_last) = (tokens.text(index), index + 1 == path.end);
-            let meaning = if is_last { meaning } else { Meaning::TYPE };
+            let namespace = if is_last { namespace } else { Namespace::TYPE };
             named = match text {
                 "super" => self.ancestor((index - path.start) / 2 + 1),
-                _ if index == path.start => self.first_segment(tokens.span(index), meaning),
-                _ => self.b.quiet_member(named, plain(text), meaning),
+                _ if index == path.start => self.first_segment(tokens.span(index), namespace),
+                _ => self.builder.quiet_member(named, plain(text), namespace),
             };
             if !is_last && is_capitalised(text) {
-                self.record_name(named, tokens.span(index), meaning);
+                self.record_name(named, tokens.span(index), namespace);
             }
         }
         named
     }
 
     /// The type that a macro's input spells, without its arguments.
-    fn token_type(&mut self, written: Range<usize>, meaning: Meaning) -> ExprId {
+    fn token_type(&mut self, written: Range<usize>, namespace: Namespace) -> ExprId {
         let tokens = self.tokens;
         let first = written
             .clone()
@@ -104,7 +104,7 @@ impl<'s> Lowerer<'s> {
             return ExprId::UNKNOWN;
         };
         let expanding = self.expanding.take();
-        let named = self.token_path(path, meaning);
+        let named = self.token_path(path, namespace);
         self.expanding = expanding;
         named
     }
@@ -112,25 +112,26 @@ impl<'s> Lowerer<'s> {
     /// The module `steps` above the current one.
     fn ancestor(&mut self, steps: usize) -> ExprId {
         match self.modules.len().checked_sub(steps) {
-            Some(0) => self.b.expr(Expr::Module(ScopeId::FILE)),
-            Some(depth) => self.b.expr(Expr::Module(self.modules[depth - 1].1)),
-            None => self.b.import(&[outline::SUPER, &"^".repeat(steps - self.modules.len() - 1)].concat()),
+            Some(0) => self.builder.expr(Expr::Module(ScopeId::FILE)),
+            Some(depth) => self.builder.expr(Expr::Module(self.modules[depth - 1].1)),
+            None => self.builder.import(&[outline::SUPER, &"^".repeat(steps - self.modules.len() - 1)].concat()),
         }
     }
 
     pub(super) fn import(&mut self, kind: &'static str, name: &'s str) -> ExprId {
-        let module = *self.specifiers.entry((kind, name)).or_insert_with(|| self.b.import(&[kind, name].concat()));
+        let module =
+            *self.specifiers.entry((kind, name)).or_insert_with(|| self.builder.import(&[kind, name].concat()));
         // A copy, since a use is tied to the expression that it was recorded with.
-        self.b.expr(self.b.facts()[module])
+        self.builder.expr(self.builder.facts()[module])
     }
 
     /// Where a name is written. For a metavariable, that is in the input of the macro.
     pub(super) fn name_span(&self, name: Node<'_>) -> Span {
-        self.fragment(self.b.text(name)).map_or(name.span(), |tokens| self.tokens.span_of(tokens))
+        self.fragment(self.builder.text(name)).map_or(name.span(), |tokens| self.tokens.span_of(tokens))
     }
 
     pub(super) fn name_text(&self, name: Node<'_>) -> &'s str {
-        plain(self.b.text(self.name_span(name)))
+        plain(self.builder.text(self.name_span(name)))
     }
 
     /// The last name of a path, without its type arguments.
@@ -140,7 +141,7 @@ impl<'s> Lowerer<'s> {
             Kind::Path => node.field(Field::Name),
             Kind::GenericType => node.field(Field::Type),
             Kind::GenericFunction => node.field(Field::Function),
-            Kind::FieldAccess => return node.field(Field::Field).map_or("", |name| self.b.text(name)),
+            Kind::FieldAccess => return node.field(Field::Field).map_or("", |name| self.builder.text(name)),
             _ => None,
         };
         inner.map_or("", |inner| self.last_name(inner))

@@ -1,6 +1,6 @@
 //! Patterns. Those of `select!` are parsed as expressions, so calls count as patterns too.
 
-use fgd_facts::{Expr, ExprId, Meaning};
+use fgd_facts::{Expr, ExprId, Namespace};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -22,23 +22,23 @@ impl<'s> Lowerer<'s> {
         match node.kind() {
             Kind::Identifier if !is_capitalised(self.name_text(node)) => {
                 let name = self.name_text(node);
-                self.b.local(name, from, ExprId::UNKNOWN, value);
+                self.builder.local(name, from, ExprId::UNKNOWN, value);
                 if !self.untyped.is_empty() {
                     self.untyped.remove(name);
                 }
             }
-            Kind::Identifier | Kind::Path => _ = self.path(node, Meaning::VALUE),
-            Kind::Tuple => self.positional(node.parts(), from, |this, index| this.b.item(value, index)),
+            Kind::Identifier | Kind::Path => _ = self.path(node, Namespace::VALUE),
+            Kind::Tuple => self.positional(node.parts(), from, |this, index| this.builder.item(value, index)),
             Kind::TupleStructPattern | Kind::Call => {
                 let Some(path) = node.field(Field::Type).or(node.field(Field::Function)) else { return };
-                let shape = self.shape(path, value, Meaning::VALUE);
+                let shape = self.shape(path, value, Namespace::VALUE);
                 let parts =
                     node.field(Field::Arguments).unwrap_or(node).parts().filter(|part| !part.is_field(Field::Type));
                 self.positional(parts, from, |this, index| this.part(shape, &index.to_string(), None));
             }
             Kind::StructPattern => self.struct_pattern(node, value, from),
             Kind::SlicePattern => {
-                let element = self.b.invoke(value, "__index", &[]);
+                let element = self.builder.invoke(value, "__index", &[]);
                 for part in node.children() {
                     let is_rest = part.kind() == Kind::CapturedPattern && part.has(Kind::RestPattern);
                     self.pattern(part, if is_rest { value } else { element }, from);
@@ -66,7 +66,7 @@ impl<'s> Lowerer<'s> {
 
     fn struct_pattern(&mut self, node: Node<'_>, value: ExprId, from: u32) {
         let Some(path) = node.field(Field::Type) else { return };
-        let shape = self.shape(path, value, Meaning::TYPE);
+        let shape = self.shape(path, value, Namespace::TYPE);
         let is_variant = path.field(Field::Path).is_some_and(|prefix| is_capitalised(self.last_name(prefix)));
         for field in node.children().filter(|field| field.kind() == Kind::FieldPattern) {
             let Some(name) = field.field(Field::Name) else { continue };
@@ -75,13 +75,13 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    fn shape(&mut self, path: Node<'_>, value: ExprId, meaning: Meaning) -> Shape<'s> {
-        let (name, constructor) = (self.last_name(path), self.path(path, meaning));
+    fn shape(&mut self, path: Node<'_>, value: ExprId, namespace: Namespace) -> Shape<'s> {
+        let (name, constructor) = (self.last_name(path), self.path(path, namespace));
         let is_standard = matches!(name, "Some" | "Ok" | "Err");
         let named = if is_standard {
             ExprId::UNKNOWN
         } else {
-            self.b.expr(Expr::Call { callee: constructor, args: Default::default() })
+            self.builder.expr(Expr::Call { callee: constructor, args: Default::default() })
         };
         Shape { name, value, named }
     }
@@ -91,14 +91,14 @@ impl<'s> Lowerer<'s> {
         let payload = format!("{}.{field}", shape.name);
         let mut part = ExprId::UNKNOWN;
         for whole in [shape.value, shape.named].into_iter().filter(|whole| whole.is_known()) {
-            let of_variant = self.b.quiet_member(whole, &payload, Meaning::VALUE);
-            part = self.b.either(part, of_variant);
+            let of_variant = self.builder.quiet_member(whole, &payload, Namespace::VALUE);
+            part = self.builder.either(part, of_variant);
             if shape.named.is_known() {
-                let of_struct = self.b.quiet_member(whole, field, Meaning::VALUE);
+                let of_struct = self.builder.quiet_member(whole, field, Namespace::VALUE);
                 if let Some(written) = written.filter(|_| whole == shape.named) {
-                    self.record_name(of_struct, written.span(), Meaning::VALUE);
+                    self.record_name(of_struct, written.span(), Namespace::VALUE);
                 }
-                part = self.b.either(part, of_struct);
+                part = self.builder.either(part, of_struct);
             }
         }
         part

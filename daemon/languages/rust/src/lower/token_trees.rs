@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fgd_facts::{Expr, ExprId, Meaning, UseKind};
+use fgd_facts::{Expr, ExprId, Namespace, UseKind};
 
 use super::Lowerer;
 use crate::tokens::{TokenKind, is_capitalised, is_keyword};
@@ -57,10 +57,11 @@ impl Lowerer<'_> {
             self.token_postfix(ExprId::UNKNOWN, next);
             return next;
         }
-        let meaning = if is_capitalised(tokens.text(last)) { Meaning::TYPE | Meaning::VALUE } else { Meaning::VALUE };
-        let named = self.token_path(path, meaning);
-        self.record_name(named, tokens.span(last), meaning);
-        let value = if is_called { self.token_call(named) } else { self.b.instance(named) };
+        let namespace =
+            if is_capitalised(tokens.text(last)) { Namespace::TYPE | Namespace::VALUE } else { Namespace::VALUE };
+        let named = self.token_path(path, namespace);
+        self.record_name(named, tokens.span(last), namespace);
+        let value = if is_called { self.token_call(named) } else { self.builder.instance(named) };
         self.token_postfix(value, if tokens.text(next) == "(" { tokens.after(next) } else { next });
         next
     }
@@ -69,21 +70,21 @@ impl Lowerer<'_> {
         let tokens = self.tokens;
         loop {
             (value, index) = match (tokens.text(index), tokens.text(index + 1), tokens.text(index + 2)) {
-                ("?", ..) => (self.b.invoke(value, "__try", &[]), index + 1),
+                ("?", ..) => (self.builder.invoke(value, "__try", &[]), index + 1),
                 ("[", ..) => {
                     let is_range = tokens.trees(tokens.inside(index)).any(|part| tokens.text(part).starts_with(".."));
                     (self.element(value, ExprId::UNKNOWN, is_range), tokens.after(index))
                 }
-                (".", "await", _) => (self.b.invoke(value, "__await", &[]), index + 2),
+                (".", "await", _) => (self.builder.invoke(value, "__await", &[]), index + 2),
                 (".", _, "(") if tokens.kind(index + 1) == TokenKind::Word => {
-                    let method = self.b.member(value, tokens.span(index + 1), Meaning::VALUE);
+                    let method = self.builder.member(value, tokens.span(index + 1), Namespace::VALUE);
                     (self.token_call(method), tokens.after(index + 2))
                 }
                 (".", ..) if tokens.kind(index + 1) == TokenKind::Word => {
-                    (self.b.member(value, tokens.span(index + 1), Meaning::VALUE), index + 2)
+                    (self.builder.member(value, tokens.span(index + 1), Namespace::VALUE), index + 2)
                 }
                 (".", position, _) if tokens.kind(index + 1) == TokenKind::Literal => {
-                    (self.b.quiet_member(value, position, Meaning::VALUE), index + 2)
+                    (self.builder.quiet_member(value, position, Namespace::VALUE), index + 2)
                 }
                 _ => return,
             };
@@ -91,8 +92,8 @@ impl Lowerer<'_> {
     }
 
     fn token_call(&mut self, callee: ExprId) -> ExprId {
-        let any_arguments = self.b.expr(Expr::Spread);
+        let any_arguments = self.builder.expr(Expr::Spread);
         // The first may be taken for the receiver.
-        self.b.call(callee, &[any_arguments; 2])
+        self.builder.call(callee, &[any_arguments; 2])
     }
 }

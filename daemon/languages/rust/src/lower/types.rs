@@ -1,6 +1,6 @@
 //! Written types.
 
-use fgd_facts::{Expr, ExprId, Meaning};
+use fgd_facts::{Expr, ExprId, Namespace};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -9,39 +9,39 @@ use crate::syntax::{Field, Kind, Node};
 impl Lowerer<'_> {
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::Identifier if self.b.text(node) == "_" => self.hole,
-            Kind::Identifier | Kind::Path | Kind::GenericType => self.path(node, Meaning::TYPE),
-            Kind::Primitive => self.b.builtin(self.b.text(node), &[]),
+            Kind::Identifier if self.builder.text(node) == "_" => self.hole,
+            Kind::Identifier | Kind::Path | Kind::GenericType => self.path(node, Namespace::TYPE),
+            Kind::Primitive => self.builder.builtin(self.builder.text(node), &[]),
             Kind::WrappedType => self.field_type(node, Field::Type),
             Kind::TraitObject => self.field_type(node, Field::Trait),
             Kind::BracketedType => node.first_child().map_or(ExprId::UNKNOWN, |inner| self.ty(inner)),
             Kind::QualifiedType => {
                 let (ty, seen_as) = (self.field_type(node, Field::Type), self.field_type(node, Field::Alias));
-                self.b.intersection(ty, seen_as)
+                self.builder.intersection(ty, seen_as)
             }
             Kind::PointerType => {
                 let pointee = self.field_type(node, Field::Type);
-                self.b.builtin("Pointer", &[pointee])
+                self.builder.builtin("Pointer", &[pointee])
             }
             Kind::ArrayType => {
                 self.visit_field(node, Field::Length);
                 let element = self.field_type(node, Field::Element);
-                self.b.builtin("Slice", &[element])
+                self.builder.builtin("Slice", &[element])
             }
             Kind::TupleType => match node.children().map(|item| self.ty(item)).collect::<Vec<_>>()[..] {
-                [only] if !self.b.text(node).ends_with(",)") => only,
-                ref items => self.b.tuple(items),
+                [only] if !self.builder.text(node).ends_with(",)") => only,
+                ref items => self.builder.tuple(items),
             },
             Kind::BoundedType => node.children().fold(ExprId::UNKNOWN, |all, bound| {
                 let bound = self.bound(bound);
-                self.b.intersection(all, bound)
+                self.builder.intersection(all, bound)
             }),
             Kind::FunctionType => self.function_type(node),
-            Kind::Never => self.b.expr(Expr::Nothing),
+            Kind::Never => self.builder.expr(Expr::Nothing),
             Kind::TypeBinding => {
-                let name = self.b.sym(node.field(Field::Name).map_or("", |name| self.b.text(name)));
+                let name = self.builder.sym(node.field(Field::Name).map_or("", |name| self.builder.text(name)));
                 let value = self.field_type(node, Field::Type);
-                self.b.expr(Expr::Named { name, value })
+                self.builder.expr(Expr::Named { name, value })
             }
             Kind::Block | Kind::MacroInvocation => {
                 self.visit(node);
@@ -57,15 +57,15 @@ impl Lowerer<'_> {
 
     /// A trait that brings no methods says nothing about a call.
     pub(super) fn bound(&mut self, node: Node<'_>) -> ExprId {
-        let is_marker = matches!(self.b.text(node), "Send" | "Sync" | "Sized" | "Unpin" | "Copy" | "Self");
+        let is_marker = matches!(self.builder.text(node), "Send" | "Sync" | "Sized" | "Unpin" | "Copy" | "Self");
         if is_marker { ExprId::UNKNOWN } else { self.ty(node) }
     }
 
     /// The name in `field` of `node`, with the type arguments that follow it.
-    pub(super) fn generic(&mut self, node: Node<'_>, field: Field, meaning: Meaning) -> ExprId {
+    pub(super) fn generic(&mut self, node: Node<'_>, field: Field, namespace: Namespace) -> ExprId {
         let base = match node.field(field) {
             Some(method) if method.kind() == Kind::FieldAccess => self.field_access(method),
-            Some(name) => self.path(name, meaning),
+            Some(name) => self.path(name, namespace),
             None => ExprId::UNKNOWN,
         };
         let written =
@@ -74,15 +74,15 @@ impl Lowerer<'_> {
         let args: Vec<_> = written
             .map(|arg| if is_collect { self.collected_type(arg, self.iterated) } else { self.ty(arg) })
             .collect();
-        self.b.apply(base, &args)
+        self.builder.apply(base, &args)
     }
 
     /// The type that `iterator` is collected into, where `_` stands for the type of its items.
     pub(super) fn collected_type(&mut self, written: Node<'_>, iterator: ExprId) -> ExprId {
-        let mut item = self.b.invoke(iterator, "__item", &[]);
+        let mut item = self.builder.invoke(iterator, "__item", &[]);
         match self.last_name(written) {
-            "Result" | "Option" => item = self.b.invoke(item, "__try", &[]),
-            name if name.ends_with("Map") => item = self.b.item(item, 1),
+            "Result" | "Option" => item = self.builder.invoke(item, "__try", &[]),
+            name if name.ends_with("Map") => item = self.builder.item(item, 1),
             _ => {}
         }
         self.type_with_hole(written, item)
@@ -90,7 +90,7 @@ impl Lowerer<'_> {
 
     /// A type in which `_` stands for the type of `value`.
     pub(super) fn type_with_hole(&mut self, written: Node<'_>, value: ExprId) -> ExprId {
-        let hole = self.b.type_of(value);
+        let hole = self.builder.type_of(value);
         let outer = std::mem::replace(&mut self.hole, hole);
         let ty = self.ty(written);
         self.hole = outer;
@@ -104,27 +104,27 @@ impl Lowerer<'_> {
             written.map(|part| part.field(Field::Type).filter(|_| part.kind() == Kind::Parameter).unwrap_or(part));
         let types: Vec<_> = written.map(|ty| self.ty(ty)).collect();
         let returned = self.field_type(node, Field::ReturnType);
-        self.b.function_type(&types, returned)
+        self.builder.function_type(&types, returned)
     }
 
     /// `impl Future<Output = output>`.
     pub(super) fn future_of(&mut self, output: ExprId) -> ExprId {
-        let name = self.b.sym("Output");
-        let output = self.b.expr(Expr::Named { name, value: output });
-        self.b.builtin("Future", &[output])
+        let name = self.builder.sym("Output");
+        let output = self.builder.expr(Expr::Named { name, value: output });
+        self.builder.builtin("Future", &[output])
     }
 
     /// A future that yields `value`.
     pub(super) fn future_value(&mut self, value: ExprId) -> ExprId {
-        let output = self.b.type_of(value);
+        let output = self.builder.type_of(value);
         let future = self.future_of(output);
-        self.b.instance(future)
+        self.builder.instance(future)
     }
 
     /// A value of the prelude's type `name`, which holds values like `element`.
     pub(super) fn container(&mut self, name: &str, element: ExprId) -> ExprId {
-        let element = self.b.type_of(element);
-        let ty = self.b.builtin(name, &[element]);
-        self.b.instance(ty)
+        let element = self.builder.type_of(element);
+        let ty = self.builder.builtin(name, &[element]);
+        self.builder.instance(ty)
     }
 }

@@ -1,6 +1,6 @@
 //! Calls and subscripts, which share their syntax.
 
-use fgd_facts::{Expr, ExprId, Meaning};
+use fgd_facts::{Expr, ExprId, Namespace};
 use fgd_syntax::Lowering;
 
 use super::{LABELLED, Lowerer};
@@ -19,7 +19,7 @@ impl<'s> Lowerer<'s> {
         if let Some(inner) = head.child(Kind::CallSuffix).filter(|inner| list.is_none() && !inner.has(Kind::Lambda)) {
             (head, list) = (head.first_child().unwrap_or(head), inner.child(Kind::Arguments));
         }
-        if self.b.text(head) == "defer" {
+        if self.builder.text(head) == "defer" {
             return self.visit_optional(suffix.child(Kind::Lambda).and_then(|block| block.child(Kind::Statements)));
         }
         // `total(of:)` names a function without calling it.
@@ -27,12 +27,12 @@ impl<'s> Lowerer<'s> {
             return self.named(head, LABELLED);
         }
         let arguments = self.arguments(list, suffix);
-        if list.is_some_and(|list| self.b.text(list).starts_with('[')) {
-            let base = self.named(head, Meaning::VALUE);
+        if list.is_some_and(|list| self.builder.text(list).starts_with('[')) {
+            let base = self.named(head, Namespace::VALUE);
             let is_slice = arguments
                 .first()
-                .is_some_and(|(_, index)| ["...", "..<"].iter().any(|range| self.b.text(*index).contains(range)));
-            let callee = self.b.quiet_member(base, "subscript", Meaning::CALL);
+                .is_some_and(|(_, index)| ["...", "..<"].iter().any(|range| self.builder.text(*index).contains(range)));
+            let callee = self.builder.quiet_member(base, "subscript", Namespace::CALL);
             let element = self.apply_arguments(callee, &arguments);
             return if is_slice { base } else { element };
         }
@@ -41,12 +41,12 @@ impl<'s> Lowerer<'s> {
             // `[Cart]()` and `[String: Cart]()`.
             Kind::Array | Kind::Dictionary => {
                 let types = self.visit_each(head);
-                self.b.builtin(if head.kind() == Kind::Array { "Array" } else { "Dictionary" }, &types)
+                self.builder.builtin(if head.kind() == Kind::Array { "Array" } else { "Dictionary" }, &types)
             }
-            _ => self.named(head, if has_labels { LABELLED } else { Meaning::CALL }),
+            _ => self.named(head, if has_labels { LABELLED } else { Namespace::CALL }),
         };
         let call = self.apply_arguments(callee, &arguments);
-        match (self.b.facts().last_name(callee), self.b.facts()[callee]) {
+        match (self.builder.facts().last_name(callee), self.builder.facts()[callee]) {
             ("type", _)
                 if arguments
                     .first()
@@ -54,11 +54,11 @@ impl<'s> Lowerer<'s> {
             {
                 self.own_type()
             }
-            ("<new>", Expr::Member { base, .. }) => self.b.instance(base),
+            ("<new>", Expr::Member { base, .. }) => self.builder.instance(base),
             // A type from outside the project is known by its name alone.
             (name, _) if name.starts_with(char::is_uppercase) => {
-                let made = self.b.instance(callee);
-                self.b.either(call, made)
+                let made = self.builder.instance(callee);
+                self.builder.either(call, made)
             }
             _ => call,
         }
@@ -87,7 +87,7 @@ impl<'s> Lowerer<'s> {
     /// An argument like `.name` takes its type from the parameter, so it is lowered after the call is made.
     fn apply_arguments(&mut self, callee: ExprId, arguments: &[Argument<'s, '_>]) -> ExprId {
         let needs_context = |this: &Self, node: Node<'_>| {
-            let text = this.b.text(node).trim_start_matches(['[', '(']).trim_start();
+            let text = this.builder.text(node).trim_start_matches(['[', '(']).trim_start();
             text.starts_with(['.', ']', ':']) || (node.kind() == Kind::Ternary && text.contains(" ."))
         };
         let mut values = Vec::with_capacity(arguments.len());
@@ -95,12 +95,12 @@ impl<'s> Lowerer<'s> {
             let value = if needs_context(self, node) { ExprId::UNKNOWN } else { self.visit(node) };
             // Which parameter the first of several trailing closures goes to is not written.
             let is_loose = label == Some("<last>") && position + 1 < arguments.len();
-            values.push(if is_loose { self.b.expr(Expr::Spread) } else { self.b.argument(label, value) });
+            values.push(if is_loose { self.builder.expr(Expr::Spread) } else { self.builder.argument(label, value) });
         }
-        let call = self.b.call(callee, &values);
+        let call = self.builder.call(callee, &values);
         for (index, &(_, node)) in (0..u16::MAX).zip(arguments) {
             if needs_context(self, node) {
-                let expected = self.b.expr(Expr::Argument { call, index });
+                let expected = self.builder.expr(Expr::Argument { call, index });
                 self.visit_expecting(node, expected);
             }
         }

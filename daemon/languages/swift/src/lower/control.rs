@@ -10,14 +10,14 @@ impl Lowerer<'_> {
     pub(super) fn control(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             Kind::Statements => {
-                let outer = self.b.open_block(node);
+                let outer = self.builder.open_block(node);
                 // A lone expression is the value of its block.
                 let value = if node.children().nth(1).is_none() {
                     self.passed_on(node.first_child())
                 } else {
                     self.visit_children(node)
                 };
-                self.b.set_scope(outer);
+                self.builder.set_scope(outer);
                 value
             }
             Kind::If => self.conditional(node),
@@ -29,13 +29,13 @@ impl Lowerer<'_> {
             Kind::For => self.for_loop(node),
             Kind::Switch => self.switch(node),
             Kind::Catch => {
-                let outer = self.b.open_block(node);
-                self.b.local("error", 0, ExprId::UNKNOWN, ExprId::UNKNOWN);
+                let outer = self.builder.open_block(node);
+                self.builder.local("error", 0, ExprId::UNKNOWN, ExprId::UNKNOWN);
                 self.with_patterns(node, Field::Error, ExprId::UNKNOWN);
-                self.b.set_scope(outer);
+                self.builder.set_scope(outer);
                 ExprId::UNKNOWN
             }
-            Kind::Jump if self.b.text(node).starts_with("return") => {
+            Kind::Jump if self.builder.text(node).starts_with("return") => {
                 let value =
                     node.first_child().map_or(ExprId::UNKNOWN, |value| self.visit_expecting(value, self.body.wanted));
                 if !self.body.returned.is_known() && !node.has(Kind::Nil) {
@@ -43,23 +43,23 @@ impl Lowerer<'_> {
                 }
                 ExprId::UNKNOWN
             }
-            Kind::Jump if !self.b.text(node).starts_with("throw") => ExprId::UNKNOWN,
+            Kind::Jump if !self.builder.text(node).starts_with("throw") => ExprId::UNKNOWN,
             _ => self.visit_children(node),
         }
     }
 
     fn conditional(&mut self, node: Node<'_>) -> ExprId {
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         self.conditions(node);
         let mut value = ExprId::UNKNOWN;
         for part in node.children() {
             match part.kind() {
-                Kind::Else => _ = self.b.set_scope(outer),
+                Kind::Else => _ = self.builder.set_scope(outer),
                 Kind::Statements | Kind::If => value = value.max(self.passed_on(Some(part))),
                 _ => {}
             }
         }
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
         value
     }
 
@@ -88,10 +88,10 @@ impl Lowerer<'_> {
     fn for_loop(&mut self, node: Node<'_>) -> ExprId {
         let sequence = self.visit_field(node, Field::Collection);
         let declared = node.child(Kind::Annotation).map_or(ExprId::UNKNOWN, |annotation| self.type_in(annotation));
-        let element = if declared.is_known() { self.b.instance(declared) } else { self.element(sequence) };
-        let outer = self.b.open_block(node);
+        let element = if declared.is_known() { self.builder.instance(declared) } else { self.element(sequence) };
+        let outer = self.builder.open_block(node);
         self.with_patterns(node, Field::Item, element);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
         ExprId::UNKNOWN
     }
 
@@ -110,7 +110,7 @@ impl Lowerer<'_> {
                 self.visit(entry);
                 continue;
             }
-            let outer = self.b.open_block(entry);
+            let outer = self.builder.open_block(entry);
             for part in entry.children() {
                 match (part.kind(), part.first_child()) {
                     (Kind::SwitchPattern, Some(pattern)) => self.pattern(pattern, subject, 0, false),
@@ -118,7 +118,7 @@ impl Lowerer<'_> {
                     _ => _ = self.passed_on(Some(part)),
                 }
             }
-            self.b.set_scope(outer);
+            self.builder.set_scope(outer);
         }
         result
     }

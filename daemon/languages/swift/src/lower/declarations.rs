@@ -1,6 +1,6 @@
 //! Types, extensions, aliases and enum cases.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeKind, Span, UseKind};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::types::is_type;
@@ -10,14 +10,14 @@ use crate::syntax::{Field, Kind, Node};
 impl<'s> Lowerer<'s> {
     /// Declares a symbol, with what its modifiers and attributes say.
     pub(super) fn declare(&mut self, kind: DeclKind, name: Span, node: Node<'_>) -> DeclId {
-        let decl = self.b.binding(kind, self.name_at(name));
-        self.b.expose(decl, name, node.span());
+        let decl = self.builder.binding(kind, self.name_at(name));
+        self.builder.expose(decl, name, node.span());
         let body = node.field(Field::Body).or(node.child(Kind::Accessors));
-        self.b.body_starts(decl, body.map_or(node.end(), Node::start));
+        self.builder.body_starts(decl, body.map_or(node.end(), Node::start));
         let mut flags = self.member_flags;
         flags.set(Flags::INACTIVE, self.inactive.contains(node.start()));
         for modifier in node.child(Kind::Modifiers).into_iter().flat_map(Node::children) {
-            match self.b.text(modifier) {
+            match self.builder.text(modifier) {
                 "private" | "fileprivate" => flags |= Flags::PRIVATE,
                 "static" => flags |= Flags::STATIC,
                 _ if modifier.kind() == Kind::Attribute => flags |= self.attribute(modifier),
@@ -25,26 +25,27 @@ impl<'s> Lowerer<'s> {
             }
         }
         flags.set(Flags::FILE_LOCAL, flags.contains(Flags::PRIVATE) && self.scope_kind() == ScopeKind::Module);
-        self.b.decl(decl).flags = flags;
+        self.builder.decl(decl).flags = flags;
         decl
     }
 
     /// An attribute in capitals names a type: a property wrapper, a result builder, an actor.
     fn attribute(&mut self, node: Node<'_>) -> Flags {
-        let Some(name) = node.first_child().filter(|name| self.b.text(*name).starts_with(char::is_uppercase)) else {
+        let Some(name) = node.first_child().filter(|name| self.builder.text(*name).starts_with(char::is_uppercase))
+        else {
             return Flags::empty();
         };
         let wrapper = self.ty(name);
-        self.b.mark(wrapper, UseKind::Decorator);
-        if matches!(self.b.text(name), "Test" | "Suite") { Flags::TEST } else { Flags::empty() }
+        self.builder.mark(wrapper, UseKind::Decorator);
+        if matches!(self.builder.text(name), "Test" | "Suite") { Flags::TEST } else { Flags::empty() }
     }
 
     pub(super) fn name_at(&self, name: impl Into<Span>) -> &'s str {
-        self.b.text(name).trim_matches('`')
+        self.builder.text(name).trim_matches('`')
     }
 
     pub(super) fn scope_kind(&self) -> ScopeKind {
-        self.b.facts()[self.b.scope()].kind
+        self.builder.facts()[self.builder.scope()].kind
     }
 
     pub(super) fn type_declaration(&mut self, node: Node<'_>) {
@@ -61,7 +62,7 @@ impl<'s> Lowerer<'s> {
             return;
         };
         let decl = self.declare(kind, name.span(), node);
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         let generics = if kind == DeclKind::Extension {
             self.extend(decl, name, node);
             Vec::new()
@@ -70,104 +71,109 @@ impl<'s> Lowerer<'s> {
         };
         self.supertypes(decl, node);
 
-        self.b.open_body(decl, body);
-        let inherited =
-            if kind == DeclKind::Extension { self.b.facts()[decl].flags & Flags::PRIVATE } else { Flags::empty() };
+        self.builder.open_body(decl, body);
+        let inherited = if kind == DeclKind::Extension {
+            self.builder.facts()[decl].flags & Flags::PRIVATE
+        } else {
+            Flags::empty()
+        };
         let around = (std::mem::replace(&mut self.member_flags, inherited), std::mem::take(&mut self.stored));
         // Extensions name the type's parameters as if they were members.
         for (name, ty) in generics {
-            let alias = self.b.binding(DeclKind::TypeAlias, name);
-            self.b.decl(alias).ty = ty;
+            let alias = self.builder.binding(DeclKind::TypeAlias, name);
+            self.builder.decl(alias).ty = ty;
         }
         self.visit_children(body);
         if kind == DeclKind::Struct && !body.has(Kind::Initializer) {
             self.memberwise_initializer(body);
         }
         if kind == DeclKind::Enum && node.has(Kind::Inheritance) {
-            let (initializer, raw) =
-                (self.b.binding(DeclKind::Constructor, "init"), self.labelled_parameter("rawValue", ExprId::UNKNOWN));
-            self.b.set_params(initializer, &[raw]);
-            self.b.decl(initializer).ty = self.own_type();
+            let (initializer, raw) = (
+                self.builder.binding(DeclKind::Constructor, "init"),
+                self.labelled_parameter("rawValue", ExprId::UNKNOWN),
+            );
+            self.builder.set_params(initializer, &[raw]);
+            self.builder.decl(initializer).ty = self.own_type();
         }
         (self.member_flags, self.stored) = around;
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     /// Attaches an extension to its type, narrowed by what its `where` clause says of `Self` and `Element`.
     fn extend(&mut self, decl: DeclId, written: Node<'_>, node: Node<'_>) {
         let mut target = self.ty(written);
-        self.b.attach(decl, target);
-        let name = self.b.facts().last_name(target).to_owned();
-        self.b.decl(decl).name = self.b.sym(&name);
-        self.b.decl(decl).flags.remove(Flags::FILE_LOCAL);
+        self.builder.attach(decl, target);
+        let name = self.builder.facts().last_name(target).to_owned();
+        self.builder.decl(decl).name = self.builder.sym(&name);
+        self.builder.decl(decl).flags.remove(Flags::FILE_LOCAL);
         let mut narrowed = Vec::new();
         for (subject, bound) in self.constraints(node) {
             match subject {
-                "Self" => target = self.b.intersection(target, bound),
+                "Self" => target = self.builder.intersection(target, bound),
                 "Element" if matches!(name.as_str(), "Array" | "Set" | "Sequence" | "Collection") => {
-                    target = self.b.apply(target, &[bound])
+                    target = self.builder.apply(target, &[bound])
                 }
                 _ => narrowed.push((subject, bound)),
             }
         }
-        self.b.decl(decl).ty = target;
+        self.builder.decl(decl).ty = target;
         // These hold inside the extension only, so they go in the block around it.
         for (name, bound) in narrowed {
-            let alias = self.b.binding(DeclKind::TypeAlias, name);
-            self.b.decl(alias).ty = bound;
+            let alias = self.builder.binding(DeclKind::TypeAlias, name);
+            self.builder.decl(alias).ty = bound;
         }
     }
 
     fn supertypes(&mut self, decl: DeclId, node: Node<'_>) {
         for written in node.children().filter(|child| child.kind() == Kind::Inheritance).filter_map(Node::first_child) {
-            let text = self.b.text(written);
-            let is_raw_type = matches!(text, "String" | "Int") && self.b.facts()[decl].kind == DeclKind::Enum;
+            let text = self.builder.text(written);
+            let is_raw_type = matches!(text, "String" | "Int") && self.builder.facts()[decl].kind == DeclKind::Enum;
             if is_type(&written) && !is_raw_type && !matches!(text, "AnyObject" | "Sendable") {
                 let base = self.ty(written);
-                self.b.add_bases(decl, &[base]);
-                self.b.decl(decl).flags |= if text.ends_with("TestCase") { Flags::TEST } else { Flags::empty() };
+                self.builder.add_bases(decl, &[base]);
+                self.builder.decl(decl).flags |= if text.ends_with("TestCase") { Flags::TEST } else { Flags::empty() };
             }
         }
     }
 
     fn memberwise_initializer(&mut self, body: Node<'_>) {
-        let decl = self.b.binding(DeclKind::Constructor, "init");
-        self.b.decl(decl).ty = self.own_type();
-        let outer = self.b.open_body(decl, Span::new(body.end(), body.end()));
+        let decl = self.builder.binding(DeclKind::Constructor, "init");
+        self.builder.decl(decl).ty = self.own_type();
+        let outer = self.builder.open_body(decl, Span::new(body.end(), body.end()));
         let mut parameters = Vec::new();
         for (property, has_default) in std::mem::take(&mut self.stored) {
-            let parameter = self.b.binding(DeclKind::Parameter, "");
-            let (name, ty) = (self.b.facts()[property].name, self.b.facts()[property].ty);
-            let value = self.b.expr(Expr::Decl(property));
-            let found = self.b.decl(parameter);
+            let parameter = self.builder.binding(DeclKind::Parameter, "");
+            let (name, ty) = (self.builder.facts()[property].name, self.builder.facts()[property].ty);
+            let value = self.builder.expr(Expr::Decl(property));
+            let found = self.builder.decl(parameter);
             (found.name, found.ty, found.value, found.flags) = (name, ty, value, Flags::KEYWORD_ONLY);
             found.flags.set(Flags::OPTIONAL, has_default);
             parameters.push(parameter);
         }
-        self.b.set_params(decl, &parameters);
-        self.b.set_scope(outer);
+        self.builder.set_params(decl, &parameters);
+        self.builder.set_scope(outer);
     }
 
     /// `Self`.
     pub(super) fn own_type(&mut self) -> ExprId {
-        let this = self.b.this();
-        self.b.type_of(this)
+        let this = self.builder.this();
+        self.builder.type_of(this)
     }
 
     pub(super) fn type_alias(&mut self, node: Node<'_>) {
         let Some(name) = node.child(Kind::Identifier) else { return };
         let decl = self.declare(DeclKind::TypeAlias, name.span(), node);
-        let outer = self.b.open_block(node);
+        let outer = self.builder.open_block(node);
         self.generics(decl, node);
         let written = self.type_in(node);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
         match node.kind() {
             Kind::AssociatedType => {
-                self.b.decl(decl).bases = self.b.list(&[written][..usize::from(written.is_known())])
+                self.builder.decl(decl).bases = self.builder.list(&[written][..usize::from(written.is_known())])
             }
-            _ => self.b.decl(decl).ty = written,
+            _ => self.builder.decl(decl).ty = written,
         }
-        self.b.decl(decl).meaning |= Meaning::TERM;
+        self.builder.decl(decl).namespace |= Namespace::TERM;
     }
 
     /// A pattern reads the payload of `case open(Cart)` from a hidden field of the enum called `open.0`.
@@ -177,7 +183,7 @@ impl<'s> Lowerer<'s> {
             match (part.kind(), current) {
                 (Kind::Identifier, _) if part.is_field(Field::Name) => {
                     let decl = self.declare(DeclKind::Variant, part.span(), node);
-                    (self.b.decl(decl).ty, current) = (self.own_type(), Some((decl, self.name_at(part))));
+                    (self.builder.decl(decl).ty, current) = (self.own_type(), Some((decl, self.name_at(part))));
                 }
                 (Kind::Payload, Some((decl, name))) => self.payload(decl, name, part),
                 _ => _ = self.visit(part),
@@ -186,30 +192,30 @@ impl<'s> Lowerer<'s> {
     }
 
     fn payload(&mut self, case: DeclId, name: &str, list: Node<'_>) {
-        self.b.decl(case).meaning |= LABELLED;
-        let members = self.b.open_body(case, list);
+        self.builder.decl(case).namespace |= LABELLED;
+        let members = self.builder.open_body(case, list);
         let (mut parameters, mut label, mut is_default): (Vec<DeclId>, _, _) = (Vec::new(), "", false);
         for part in list.parts() {
             match part.kind() {
                 Kind::Comma => (label, is_default) = ("", false),
                 Kind::Equals => {
-                    parameters.last().into_iter().for_each(|&last| self.b.decl(last).flags |= Flags::OPTIONAL);
+                    parameters.last().into_iter().for_each(|&last| self.builder.decl(last).flags |= Flags::OPTIONAL);
                     is_default = true;
                 }
                 _ if is_default => _ = self.visit(part),
-                Kind::Identifier if self.b.text(Span::new(0, part.start())).trim_end().ends_with(['(', ',']) => {
+                Kind::Identifier if self.builder.text(Span::new(0, part.start())).trim_end().ends_with(['(', ',']) => {
                     label = self.name_at(part)
                 }
                 _ if is_type(&part) => {
                     let ty = self.ty(part);
-                    let field = self.b.binding(DeclKind::Field, &format!("{name}.{}", parameters.len()));
-                    (self.b.decl(field).ty, self.b.decl(field).scope) = (ty, members);
+                    let field = self.builder.binding(DeclKind::Field, &format!("{name}.{}", parameters.len()));
+                    (self.builder.decl(field).ty, self.builder.decl(field).scope) = (ty, members);
                     parameters.push(self.labelled_parameter(label, ty));
                 }
                 _ => {}
             }
         }
-        self.b.set_params(case, &parameters);
-        self.b.set_scope(members);
+        self.builder.set_params(case, &parameters);
+        self.builder.set_scope(members);
     }
 }

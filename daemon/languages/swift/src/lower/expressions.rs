@@ -1,6 +1,6 @@
 //! Expressions, but for calls.
 
-use fgd_facts::{Expr, ExprId, Meaning, Span, UseKind};
+use fgd_facts::{Expr, ExprId, Namespace, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -10,25 +10,29 @@ use crate::syntax::{Field, Kind, Node};
 impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::Identifier | Kind::Navigation | Kind::Prefix => self.named(node, Meaning::VALUE),
-            Kind::SelfValue => self.b.this(),
-            Kind::Super => self.b.enclosing_type().map_or(ExprId::UNKNOWN, |ty| self.b.expr(Expr::Super(ty))),
+            Kind::Identifier | Kind::Navigation | Kind::Prefix => self.named(node, Namespace::VALUE),
+            Kind::SelfValue => self.builder.this(),
+            Kind::Super => {
+                self.builder.enclosing_type().map_or(ExprId::UNKNOWN, |ty| self.builder.expr(Expr::Super(ty)))
+            }
             Kind::Call => self.call(node),
             Kind::Macro => self.visit_optional(node.child(Kind::CallSuffix)),
             Kind::Lambda => self.closure(node),
-            Kind::Postfix => node.first_child().map_or(ExprId::UNKNOWN, |operand| self.named(operand, Meaning::VALUE)),
+            Kind::Postfix => {
+                node.first_child().map_or(ExprId::UNKNOWN, |operand| self.named(operand, Namespace::VALUE))
+            }
             Kind::Transparent => self.passed_on(node.children().last()),
             Kind::Arithmetic | Kind::Coalescing | Kind::Condition | Kind::Assignment => self.binary(node),
             Kind::Ternary => {
                 let mut parts = node.children();
                 self.visit_optional(parts.next());
                 let (then, otherwise) = (self.passed_on(parts.next()), self.passed_on(parts.next()));
-                self.b.union(then, otherwise)
+                self.builder.union(then, otherwise)
             }
             Kind::Cast => {
                 self.visit_optional(node.first_child());
                 let ty = self.type_in(node);
-                self.b.instance(ty)
+                self.builder.instance(ty)
             }
             Kind::Tuple => self.tuple_value(node),
             Kind::Array => {
@@ -37,7 +41,7 @@ impl Lowerer<'_> {
                 self.collection("Array", &items[..items.len().min(1)])
             }
             Kind::Dictionary => {
-                let value = self.b.invoke(self.expected, "subscript", &[ExprId::UNKNOWN]);
+                let value = self.builder.invoke(self.expected, "subscript", &[ExprId::UNKNOWN]);
                 let parts = node.children().map(|part| {
                     self.visit_expecting(part, if part.is_field(Field::Value) { value } else { ExprId::UNKNOWN })
                 });
@@ -46,10 +50,10 @@ impl Lowerer<'_> {
             }
             Kind::Text => {
                 self.visit_children(node);
-                self.b.literal("String")
+                self.builder.literal("String")
             }
-            Kind::Boolean => self.b.literal("Bool"),
-            Kind::Nil => self.b.expr(Expr::Nothing),
+            Kind::Boolean => self.builder.literal("Bool"),
+            Kind::Nil => self.builder.expr(Expr::Nothing),
             Kind::KeyPath => self.key_path(node),
             _ if is_type(&node) => self.ty(node),
             _ => self.control(node),
@@ -61,13 +65,13 @@ impl Lowerer<'_> {
         node.map_or(ExprId::UNKNOWN, |node| self.visit_expecting(node, self.expected))
     }
 
-    /// What a call or a `.` applies to, with its last name looked up by `meaning`.
+    /// What a call or a `.` applies to, with its last name looked up by `namespace`.
     ///
     /// The grammar reads `a + b.c()` as a call of `a + b.c`, and `!a.b()` as one of `!a.b`.
-    pub(super) fn named(&mut self, node: Node<'_>, meaning: Meaning) -> ExprId {
+    pub(super) fn named(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
         let Some(last) = node.children().last() else {
             return match node.kind() {
-                Kind::Identifier => self.identifier(node, meaning),
+                Kind::Identifier => self.identifier(node, namespace),
                 // Broken code can lack the operand, and visiting the node would lead back here.
                 Kind::Navigation | Kind::Prefix => ExprId::UNKNOWN,
                 _ => self.passed_on(Some(node)),
@@ -75,17 +79,17 @@ impl Lowerer<'_> {
         };
         match node.kind() {
             Kind::Navigation => {
-                let base = node.first_child().map_or(ExprId::UNKNOWN, |base| self.named(base, Meaning::VALUE));
-                last.field(Field::Suffix).map_or(base, |name| self.member(base, name, meaning))
+                let base = node.first_child().map_or(ExprId::UNKNOWN, |base| self.named(base, Namespace::VALUE));
+                last.field(Field::Suffix).map_or(base, |name| self.member(base, name, namespace))
             }
-            Kind::Prefix | Kind::Transparent => self.named(last, meaning),
+            Kind::Prefix | Kind::Transparent => self.named(last, namespace),
             Kind::Arithmetic | Kind::Coalescing | Kind::Condition | Kind::OtherOperator | Kind::Ternary => {
                 let mut others = node.children().filter(|operand| operand.end() < last.end());
                 let first = self.visit_optional(others.next());
                 others.for_each(|operand| _ = self.passed_on(Some(operand)));
                 let expected = if node.kind() == Kind::Ternary { self.expected } else { first };
                 let outer = std::mem::replace(&mut self.expected, expected);
-                let value = self.named(last, meaning);
+                let value = self.named(last, namespace);
                 self.expected = outer;
                 value
             }
@@ -93,31 +97,32 @@ impl Lowerer<'_> {
         }
     }
 
-    fn identifier(&mut self, node: Node<'_>, meaning: Meaning) -> ExprId {
+    fn identifier(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
         let name = self.name_at(node);
         if let Some(position) = name.strip_prefix('$').and_then(|number| number.parse().ok()) {
             return self.shorthand(position);
         }
-        let before = self.b.text(Span::new(0, node.start()));
+        let before = self.builder.text(Span::new(0, node.start()));
         match name {
-            _ if before.ends_with('.') && !before.ends_with("..") => self.member(self.expected, node, meaning),
+            _ if before.ends_with('.') && !before.ends_with("..") => self.member(self.expected, node, namespace),
             "Self" => self.own_type(),
-            "()" => self.b.expr(Expr::Nothing),
+            "()" => self.builder.expr(Expr::Nothing),
             "_" => ExprId::UNKNOWN,
             _ => {
-                let named = self.b.quiet_name(name.trim_start_matches('$'), node.start(), with_types(name, meaning));
-                self.b.record(named, node, UseKind::Read)
+                let named =
+                    self.builder.quiet_name(name.trim_start_matches('$'), node.start(), with_types(name, namespace));
+                self.builder.record(named, node, UseKind::Read)
             }
         }
     }
 
-    pub(super) fn member(&mut self, base: ExprId, name: Node<'_>, meaning: Meaning) -> ExprId {
+    pub(super) fn member(&mut self, base: ExprId, name: Node<'_>, namespace: Namespace) -> ExprId {
         match self.name_at(name) {
             "self" => base,
-            "init" if meaning != Meaning::VALUE => self.b.constructor_of(base, name),
+            "init" if namespace != Namespace::VALUE => self.builder.constructor_of(base, name),
             text => {
-                let member = self.b.quiet_member(base, text, with_types(text, meaning));
-                if name.kind() == Kind::Identifier { self.b.record(member, name, UseKind::Read) } else { member }
+                let member = self.builder.quiet_member(base, text, with_types(text, namespace));
+                if name.kind() == Kind::Identifier { self.builder.record(member, name, UseKind::Read) } else { member }
             }
         }
     }
@@ -128,14 +133,16 @@ impl Lowerer<'_> {
         let (Some(left), Some(right)) = (operands.next(), operands.last()) else { return self.visit_children(node) };
         // The grammar reads `Box<Item>.make()` as two comparisons.
         let is_type_argument =
-            self.b.text(Span::new(left.end(), right.start())) == ">" && self.b.text(right).starts_with('.');
+            self.builder.text(Span::new(left.end(), right.start())) == ">" && self.builder.text(right).starts_with('.');
         let first = if node.kind() == Kind::Condition { self.visit(left) } else { self.passed_on(Some(left)) };
         let second = self.visit_expecting(right, if is_type_argument { self.expected } else { first });
         match node.kind() {
-            Kind::Coalescing => self.b.either(first, second),
+            Kind::Coalescing => self.builder.either(first, second),
             Kind::Arithmetic => first,
-            Kind::Condition if is_type_argument || self.b.text(Span::new(left.end(), right.start())) == "<" => second,
-            Kind::Condition => self.b.literal("Bool"),
+            Kind::Condition if is_type_argument || self.builder.text(Span::new(left.end(), right.start())) == "<" => {
+                second
+            }
+            Kind::Condition => self.builder.literal("Bool"),
             _ => ExprId::UNKNOWN,
         }
     }
@@ -156,27 +163,28 @@ impl Lowerer<'_> {
 
     /// The root of `\Cart.total`. That of `\.total` is not known.
     fn key_path(&mut self, node: Node<'_>) -> ExprId {
-        let root = node.child(Kind::Identifier).map_or(ExprId::UNKNOWN, |root| self.b.name(root, Meaning::TYPE));
-        self.b.instance(root)
+        let root =
+            node.child(Kind::Identifier).map_or(ExprId::UNKNOWN, |root| self.builder.name(root, Namespace::TYPE));
+        self.builder.instance(root)
     }
 
     fn collection(&mut self, name: &str, samples: &[ExprId]) -> ExprId {
         if samples.is_empty() {
             return self.expected;
         }
-        let arguments: Vec<_> = samples.iter().map(|&sample| self.b.type_of(sample)).collect();
-        let ty = self.b.builtin(name, &arguments);
-        self.b.instance(ty)
+        let arguments: Vec<_> = samples.iter().map(|&sample| self.builder.type_of(sample)).collect();
+        let ty = self.builder.builtin(name, &arguments);
+        self.builder.instance(ty)
     }
 
     /// What iterating over `sequence` yields.
     pub(super) fn element(&mut self, sequence: ExprId) -> ExprId {
-        let iterator = self.b.invoke(sequence, "makeIterator", &[]);
-        self.b.invoke(iterator, "next", &[])
+        let iterator = self.builder.invoke(sequence, "makeIterator", &[]);
+        self.builder.invoke(iterator, "next", &[])
     }
 }
 
 /// A name in capitals may be a type wherever it stands.
-fn with_types(name: &str, meaning: Meaning) -> Meaning {
-    if name.trim_start_matches('_').starts_with(char::is_uppercase) { meaning | Meaning::TYPE } else { meaning }
+fn with_types(name: &str, namespace: Namespace) -> Namespace {
+    if name.trim_start_matches('_').starts_with(char::is_uppercase) { namespace | Namespace::TYPE } else { namespace }
 }

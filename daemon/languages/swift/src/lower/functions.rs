@@ -1,6 +1,6 @@
 //! Functions, initializers, subscripts and closures.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, ScopeKind, Span};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
 use super::types::is_type;
@@ -21,15 +21,15 @@ impl Lowerer<'_> {
         let (decl, body) = (self.declare(kind, name, node), node.field(Field::Body).or(node.child(Kind::Accessors)));
         let is_test = self.imports_xctest
             && kind == DeclKind::Method
-            && self.b.text(name).starts_with("test")
+            && self.builder.text(name).starts_with("test")
             && !node.has(Kind::Parameter);
-        let declared = self.b.decl(decl);
+        let declared = self.builder.decl(decl);
         declared.flags |=
             if is_test && !declared.flags.contains(Flags::PRIVATE) { Flags::TEST } else { Flags::empty() };
         declared.flags.set(Flags::ABSTRACT, body.is_none());
-        declared.meaning.set(LABELLED, kind != DeclKind::Constructor);
+        declared.namespace.set(LABELLED, kind != DeclKind::Constructor);
 
-        let (outer, member_flags) = (self.b.open_body(decl, node), std::mem::take(&mut self.member_flags));
+        let (outer, member_flags) = (self.builder.open_body(decl, node), std::mem::take(&mut self.member_flags));
         self.generics(decl, node);
         // Operators and subscripts have labels only where they give two names.
         let has_labels = node.kind() != Kind::Subscript
@@ -38,13 +38,13 @@ impl Lowerer<'_> {
         let ty = match node.children().find(is_type) {
             Some(written) => self.ty(written),
             None if kind == DeclKind::Constructor => self.own_type(),
-            None => self.b.expr(Expr::Nothing),
+            None => self.builder.expr(Expr::Nothing),
         };
-        self.b.decl(decl).ty = ty;
-        let wanted = self.b.instance(ty);
+        self.builder.decl(decl).ty = ty;
+        let wanted = self.builder.instance(ty);
         body.into_iter().for_each(|body| self.accessors(body, wanted));
         self.member_flags = member_flags;
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     /// The name of an operator is a token that the tree leaves out.
@@ -57,7 +57,7 @@ impl Lowerer<'_> {
             return Some(name.span());
         }
         let end = node.child(Kind::TypeParameters).or(node.child(Kind::Open))?.start();
-        let written = self.b.text(Span::new(keyword.end(), end));
+        let written = self.builder.text(Span::new(keyword.end(), end));
         let start = end - written.trim_start().len() as u32;
         Some(Span::new(start, start + written.trim().len() as u32))
     }
@@ -67,8 +67,8 @@ impl Lowerer<'_> {
         let mut parameters: Vec<DeclId> = Vec::new();
         for part in node.children() {
             if let Some(&last) = parameters.last().filter(|_| part.is_field(Field::DefaultValue)) {
-                self.b.decl(last).flags |= Flags::OPTIONAL;
-                let wanted = self.b.expr(Expr::Decl(last));
+                self.builder.decl(last).flags |= Flags::OPTIONAL;
+                let wanted = self.builder.expr(Expr::Decl(last));
                 self.visit_expecting(part, wanted);
             } else if part.kind() == Kind::Parameter {
                 let name = part
@@ -89,32 +89,33 @@ impl Lowerer<'_> {
                         .iter()
                         .rev()
                         .zip(flags.iter().rev())
-                        .for_each(|(&parameter, &flag)| self.b.decl(parameter).flags |= flag);
-                    ty = self.b.builtin("Array", &[ty]);
+                        .for_each(|(&parameter, &flag)| self.builder.decl(parameter).flags |= flag);
+                    ty = self.builder.builtin("Array", &[ty]);
                 }
-                self.b.local(name, part.end(), ty, ExprId::UNKNOWN);
+                self.builder.local(name, part.end(), ty, ExprId::UNKNOWN);
             }
         }
-        self.b.set_params(function, &parameters);
+        self.builder.set_params(function, &parameters);
     }
 
     pub(super) fn labelled_parameter(&mut self, label: &str, ty: ExprId) -> DeclId {
         let label = if label == "_" { "" } else { label };
-        let parameter = self.b.binding(DeclKind::Parameter, label);
-        let declared = self.b.decl(parameter);
-        (declared.ty, declared.meaning) = (ty, Meaning::empty());
+        let parameter = self.builder.binding(DeclKind::Parameter, label);
+        let declared = self.builder.decl(parameter);
+        (declared.ty, declared.namespace) = (ty, Namespace::empty());
         declared.flags.set(Flags::KEYWORD_ONLY, !label.is_empty());
         parameter
     }
 
     /// The body of a function, or the accessors of a property, whose value is like `wanted`.
     pub(super) fn accessors(&mut self, node: Node<'_>, wanted: ExprId) {
-        let outer = (self.b.open_block(node), std::mem::replace(&mut self.body, Body { wanted, ..Body::default() }));
+        let outer =
+            (self.builder.open_block(node), std::mem::replace(&mut self.body, Body { wanted, ..Body::default() }));
         for part in node.children() {
             if part.kind() == Kind::Accessor {
                 let names = part.child(Kind::Identifier).map(|name| self.name_at(name));
                 for name in names.into_iter().chain(["newValue", "oldValue"]) {
-                    self.b.local(name, part.start(), ExprId::UNKNOWN, wanted);
+                    self.builder.local(name, part.start(), ExprId::UNKNOWN, wanted);
                 }
             }
             self.visit_expecting(
@@ -122,20 +123,20 @@ impl Lowerer<'_> {
                 wanted,
             );
         }
-        self.b.set_scope(outer.0);
+        self.builder.set_scope(outer.0);
         self.body = outer.1;
     }
 
     /// The statements go in a block beside the closure, so that they see no variable that is declared after it.
     pub(super) fn closure(&mut self, node: Node<'_>) -> ExprId {
-        let decl = self.b.binding(DeclKind::Function, "");
-        let outer = self.b.open_body(decl, node);
-        self.b.set_scope(outer);
-        self.b.open_block(node);
+        let decl = self.builder.binding(DeclKind::Function, "");
+        let outer = self.builder.open_body(decl, node);
+        self.builder.set_scope(outer);
+        self.builder.open_block(node);
         for capture in node.fields(Field::Captures).flat_map(Node::children) {
             if let Some((name, value)) = capture.field(Field::Name).zip(capture.field(Field::Value)) {
                 let value = self.visit(value);
-                self.b.local(self.name_at(name), capture.end(), ExprId::UNKNOWN, value);
+                self.builder.local(self.name_at(name), capture.end(), ExprId::UNKNOWN, value);
             }
         }
         let signature = node.field(Field::Type);
@@ -151,34 +152,35 @@ impl Lowerer<'_> {
         }
         for (position, parameter) in written.iter().enumerate() {
             let name = parameter.children().filter(|name| name.kind() == Kind::Identifier).last();
-            let mut value = self.b.expr(Expr::Decl(parameters[position]));
+            let mut value = self.builder.expr(Expr::Decl(parameters[position]));
             if written.len() > 1 {
                 // `{ key, value in … }` also takes one tuple apart.
-                let whole = self.b.expr(Expr::Decl(parameters[0]));
+                let whole = self.builder.expr(Expr::Decl(parameters[0]));
                 let item = self.position(whole, position);
-                value = if position == 0 { self.b.either(item, value) } else { self.b.either(value, item) };
+                value = if position == 0 { self.builder.either(item, value) } else { self.builder.either(value, item) };
             }
-            self.b.local(name.map_or("", |name| self.name_at(name)), 0, ExprId::UNKNOWN, value);
+            self.builder.local(name.map_or("", |name| self.name_at(name)), 0, ExprId::UNKNOWN, value);
         }
         let ty = signature.map_or(ExprId::UNKNOWN, |signature| self.type_in(signature));
         let shorthands = signature.is_none().then(|| (decl, Vec::new()));
-        let inner = Body { wanted: self.b.instance(ty), returned: ExprId::UNKNOWN, shorthands };
+        let inner = Body { wanted: self.builder.instance(ty), returned: ExprId::UNKNOWN, shorthands };
         let (wanted, outer_body) = (inner.wanted, std::mem::replace(&mut self.body, inner));
         let only =
             node.child(Kind::Statements).map_or(ExprId::UNKNOWN, |statements| self.visit_expecting(statements, wanted));
         let Body { returned, shorthands, .. } = std::mem::replace(&mut self.body, outer_body);
         let parameters = shorthands.map_or(parameters, |(_, shorthands)| shorthands);
         // The others may be the items of one tuple.
-        parameters.first().inspect(|&&first| self.b.decl(first).flags.remove(Flags::OPTIONAL));
-        self.b.set_params(decl, &parameters);
-        (self.b.decl(decl).ty, self.b.decl(decl).value) = (ty, if returned.is_known() { returned } else { only });
-        self.b.set_scope(outer);
-        self.b.expr(Expr::Decl(decl))
+        parameters.first().inspect(|&&first| self.builder.decl(first).flags.remove(Flags::OPTIONAL));
+        self.builder.set_params(decl, &parameters);
+        (self.builder.decl(decl).ty, self.builder.decl(decl).value) =
+            (ty, if returned.is_known() { returned } else { only });
+        self.builder.set_scope(outer);
+        self.builder.expr(Expr::Decl(decl))
     }
 
     fn closure_parameter(&mut self, closure: DeclId, ty: ExprId) -> DeclId {
-        let (parameter, scope) = (self.labelled_parameter("", ty), self.b.facts()[closure].body);
-        (self.b.decl(parameter).scope, self.b.decl(parameter).flags) = (scope, Flags::OPTIONAL);
+        let (parameter, scope) = (self.labelled_parameter("", ty), self.builder.facts()[closure].body);
+        (self.builder.decl(parameter).scope, self.builder.decl(parameter).flags) = (scope, Flags::OPTIONAL);
         parameter
     }
 
@@ -190,7 +192,7 @@ impl Lowerer<'_> {
         while known.len() <= position {
             known.push(self.closure_parameter(closure, ExprId::UNKNOWN));
         }
-        let value = self.b.expr(Expr::Decl(known[position]));
+        let value = self.builder.expr(Expr::Decl(known[position]));
         self.body.shorthands = Some((closure, known));
         value
     }

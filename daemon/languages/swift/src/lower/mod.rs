@@ -9,7 +9,7 @@ mod patterns;
 mod properties;
 mod types;
 
-use fgd_facts::{Builder, DeclId, ExprId, Facts, Flags, InactiveCode, LowerError, Meaning, UseKind};
+use fgd_facts::{Builder, DeclId, ExprId, Facts, Flags, InactiveCode, LowerError, Namespace, UseKind};
 use fgd_syntax::Lowering;
 
 use crate::RULES;
@@ -17,14 +17,14 @@ use crate::prepare::prepare;
 use crate::syntax::{GRAMMAR, Kind, Node};
 
 /// The position of a callee that is given argument labels. Only a declared function takes those, so a variable of
-/// the same name does not hide it. Swift's macros are never looked up, which leaves their meaning free.
-const LABELLED: Meaning = Meaning::MACRO;
+/// the same name does not hide it. Swift's macros are never looked up, which leaves their namespace free.
+const LABELLED: Namespace = Namespace::MACRO;
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let (code, inactive) = prepare(source);
     let tree = GRAMMAR.parse(code.text())?;
     let mut lowerer = Lowerer {
-        b: Builder::new(source, &RULES),
+        builder: Builder::new(source, &RULES),
         expected: ExprId::UNKNOWN,
         body: Body::default(),
         member_flags: Flags::empty(),
@@ -32,14 +32,14 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
         inactive,
         imports_xctest: false,
     };
-    let standard = lowerer.b.import("Swift");
-    lowerer.b.alias("*", standard, Flags::FILE_LOCAL);
+    let standard = lowerer.builder.import("Swift");
+    lowerer.builder.alias("*", standard, Flags::FILE_LOCAL);
     lowerer.lower_tree(&tree);
-    Ok(lowerer.b.finish())
+    Ok(lowerer.builder.finish())
 }
 
 struct Lowerer<'s> {
-    b: Builder<'s>,
+    builder: Builder<'s>,
     /// A value of the type that the context wants, which is where a leading `.name` is looked up.
     expected: ExprId,
     body: Body,
@@ -66,7 +66,7 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
     type Kind = Kind;
 
     fn builder(&mut self) -> &mut Builder<'s> {
-        &mut self.b
+        &mut self.builder
     }
 
     fn visit(&mut self, node: Node<'_>) -> ExprId {
@@ -80,7 +80,7 @@ impl Lowerer<'_> {
         let value = self.dispatch(node);
         self.expected = outer;
         if node.kind() == Kind::Lambda && expected.is_known() {
-            self.b.expect(value, expected);
+            self.builder.expect(value, expected);
         }
         value
     }
@@ -101,10 +101,10 @@ impl Lowerer<'_> {
 
     fn import(&mut self, node: Node<'_>) {
         let Some(name) = node.child(Kind::DottedName).and_then(Node::first_child) else { return };
-        let (text, module) = (self.b.text(name), self.b.import(self.b.text(name)));
+        let (text, module) = (self.builder.text(name), self.builder.import(self.builder.text(name)));
         self.imports_xctest |= text == "XCTest";
-        self.b.record(module, name, UseKind::Import);
-        let is_exported = self.b.text(node).starts_with("@_exported");
-        self.b.alias("*", module, if is_exported { Flags::empty() } else { Flags::FILE_LOCAL });
+        self.builder.record(module, name, UseKind::Import);
+        let is_exported = self.builder.text(node).starts_with("@_exported");
+        self.builder.alias("*", module, if is_exported { Flags::empty() } else { Flags::FILE_LOCAL });
     }
 }

@@ -1,6 +1,6 @@
 //! Patterns, which the grammar gives as a flat run of parts.
 
-use fgd_facts::{ExprId, Meaning};
+use fgd_facts::{ExprId, Namespace};
 
 use super::Lowerer;
 use super::types::is_type;
@@ -19,14 +19,14 @@ impl Lowerer<'_> {
         if let Some(dot) = parts.iter().rposition(|part| part.kind() == Kind::Dot) {
             let Some(&case) = parts.get(dot + 1) else { return };
             let named = parts[..dot].iter().find(|part| is_type(part)).map(|&written| self.ty(written));
-            let whole = named.map_or(value, |ty| self.b.instance(ty));
-            self.member(whole, case, Meaning::VALUE);
-            let (name, whole) = (self.name_at(case), self.b.either(value, whole));
+            let whole = named.map_or(value, |ty| self.builder.instance(ty));
+            self.member(whole, case, Namespace::VALUE);
+            let (name, whole) = (self.name_at(case), self.builder.either(value, whole));
             for (position, &part) in inner.enumerate() {
                 let payload = if name == "some" {
                     value
                 } else {
-                    self.b.quiet_member(whole, &format!("{name}.{position}"), Meaning::VALUE)
+                    self.builder.quiet_member(whole, &format!("{name}.{position}"), Namespace::VALUE)
                 };
                 self.pattern(part, payload, from, binds);
             }
@@ -34,7 +34,7 @@ impl Lowerer<'_> {
         }
         if let Some(&written) = parts.iter().find(|part| is_type(part) || part.kind() == Kind::Annotation) {
             let ty = self.ty(written);
-            value = self.b.instance(ty);
+            value = self.builder.instance(ty);
         }
         let is_tuple = parts.iter().any(|part| part.kind() == Kind::Comma);
         for (position, &part) in inner.clone().enumerate() {
@@ -43,7 +43,7 @@ impl Lowerer<'_> {
         }
         for &part in parts.iter().filter(|_| inner.clone().next().is_none()) {
             if part.kind() == Kind::Identifier && (binds || part.is_field(Field::BoundIdentifier)) {
-                self.b.local(self.name_at(part), from, ExprId::UNKNOWN, value);
+                self.builder.local(self.name_at(part), from, ExprId::UNKNOWN, value);
             } else if !is_type(&part) && part.kind() != Kind::Annotation {
                 self.visit_expecting(part, value);
             }

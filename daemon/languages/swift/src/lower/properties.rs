@@ -33,29 +33,29 @@ impl Lowerer<'_> {
     fn declarator(&mut self, declarator: &Declarator<'_>, node: Node<'_>) {
         let &Declarator { pattern, annotation, value, accessors } = declarator;
         let name = pattern.child(Kind::Identifier).filter(|_| !self.scope_kind().is_local());
-        let kind = if self.b.enclosing_type().is_some() { DeclKind::Field } else { DeclKind::Variable };
+        let kind = if self.builder.enclosing_type().is_some() { DeclKind::Field } else { DeclKind::Variable };
         let decl = name.map(|name| self.declare(kind, name.span(), node));
 
         // A closure in the initializer of a property has its variables in a local scope.
-        let (outer, member_flags) = (self.b.open_block(node), std::mem::take(&mut self.member_flags));
+        let (outer, member_flags) = (self.builder.open_block(node), std::mem::take(&mut self.member_flags));
         let ty = annotation.map_or(ExprId::UNKNOWN, |annotation| self.type_in(annotation));
-        let declared = self.b.instance(ty);
+        let declared = self.builder.instance(ty);
         let given = value.map_or(ExprId::UNKNOWN, |value| self.visit_expecting(value, declared));
-        let own = decl.map_or(declared, |decl| self.b.expr(Expr::Decl(decl)));
+        let own = decl.map_or(declared, |decl| self.builder.expr(Expr::Decl(decl)));
         accessors.into_iter().for_each(|accessors| self.accessors(accessors, own));
         self.member_flags = member_flags;
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
 
         let Some(decl) = decl else {
             let from = accessors.or(value).or(annotation).unwrap_or(pattern).end();
             return self.pattern(pattern, if declared.is_known() { declared } else { given }, from, true);
         };
-        (self.b.decl(decl).ty, self.b.decl(decl).value) = (ty, given);
+        (self.builder.decl(decl).ty, self.builder.decl(decl).value) = (ty, given);
         let is_computed = accessors.is_some_and(|accessors| accessors.is_field(Field::ComputedValue));
-        if !is_computed && !self.b.facts()[decl].flags.contains(Flags::STATIC) {
+        if !is_computed && !self.builder.facts()[decl].flags.contains(Flags::STATIC) {
             let may_be_left_out = value.is_some()
                 || node.has(Kind::Modifiers)
-                || annotation.is_some_and(|ty| self.b.text(ty).ends_with(['?', '!']));
+                || annotation.is_some_and(|ty| self.builder.text(ty).ends_with(['?', '!']));
             self.stored.push((decl, may_be_left_out));
         }
     }

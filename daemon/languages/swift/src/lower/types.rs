@@ -1,6 +1,6 @@
 //! Written types and type parameters.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Meaning};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Namespace};
 
 use super::Lowerer;
 use crate::syntax::{Kind, Node};
@@ -28,7 +28,7 @@ impl<'s> Lowerer<'s> {
             Kind::UserType => self.user_type(node),
             Kind::ArrayType | Kind::DictionaryType => {
                 let arguments = self.types_in(node);
-                self.b.builtin(if node.kind() == Kind::ArrayType { "Array" } else { "Dictionary" }, &arguments)
+                self.builder.builtin(if node.kind() == Kind::ArrayType { "Array" } else { "Dictionary" }, &arguments)
             }
             Kind::TupleType => {
                 let items: Vec<_> =
@@ -36,20 +36,20 @@ impl<'s> Lowerer<'s> {
                 self.tuple(node, &items, true)
             }
             Kind::FunctionType => {
-                let (source, mut parts) = (self.b.source(), node.children().filter(is_type));
+                let (source, mut parts) = (self.builder.source(), node.children().filter(is_type));
                 let parameters: Vec<_> = parts.next().into_iter().flat_map(Node::children).collect();
                 // A pack may stand for no parameter at all.
                 let parameters = parameters.into_iter().filter(|item| !item.span().text(source).starts_with("repeat "));
                 let parameters: Vec<_> = parameters.map(|item| self.type_in(item)).collect();
                 let returned = parts.next().map_or(ExprId::UNKNOWN, |written| self.ty(written));
-                self.b.function_type(&parameters, returned)
+                self.builder.function_type(&parameters, returned)
             }
             Kind::Composition => {
-                self.types_in(node).into_iter().fold(ExprId::UNKNOWN, |all, part| self.b.intersection(all, part))
+                self.types_in(node).into_iter().fold(ExprId::UNKNOWN, |all, part| self.builder.intersection(all, part))
             }
             Kind::Metatype => {
                 let ty = self.type_in(node);
-                self.b.type_of(ty)
+                self.builder.type_of(ty)
             }
             _ => self.type_in(node),
         }
@@ -58,20 +58,20 @@ impl<'s> Lowerer<'s> {
     fn user_type(&mut self, node: Node<'_>) -> ExprId {
         let mut ty = None;
         for part in node.children() {
-            ty = Some(match (part.kind(), self.b.text(part), ty) {
+            ty = Some(match (part.kind(), self.builder.text(part), ty) {
                 (Kind::TypeArguments, _, Some(base)) => {
                     let arguments = self.types_in(part);
-                    if self.b.facts().last_name(base) == "Optional" {
+                    if self.builder.facts().last_name(base) == "Optional" {
                         arguments.first().copied().unwrap_or_default()
                     } else {
-                        self.b.apply(base, &arguments)
+                        self.builder.apply(base, &arguments)
                     }
                 }
                 (_, "Self", None) => self.own_type(),
-                (_, "Void" | "Never" | "()", None) => self.b.expr(Expr::Nothing),
-                (_, "Type", Some(base)) => self.b.type_of(base),
-                (_, _, Some(base)) => self.b.member(base, part, Meaning::TYPE),
-                (_, _, None) => self.b.name(part, Meaning::TYPE),
+                (_, "Void" | "Never" | "()", None) => self.builder.expr(Expr::Nothing),
+                (_, "Type", Some(base)) => self.builder.type_of(base),
+                (_, _, Some(base)) => self.builder.member(base, part, Namespace::TYPE),
+                (_, _, None) => self.builder.name(part, Namespace::TYPE),
             });
         }
         ty.unwrap_or_default()
@@ -83,23 +83,24 @@ impl<'s> Lowerer<'s> {
             return *only;
         }
         if items.iter().all(|item| item.0.is_none()) {
-            return self.b.tuple(&items.iter().map(|item| item.1).collect::<Vec<_>>());
+            return self.builder.tuple(&items.iter().map(|item| item.1).collect::<Vec<_>>());
         }
-        let object = self.b.binding(DeclKind::Object, "");
-        let outer = self.b.open_body(object, node);
+        let object = self.builder.binding(DeclKind::Object, "");
+        let outer = self.builder.open_body(object, node);
         for (position, &(label, item)) in items.iter().enumerate() {
             for name in [label.map_or("", |label| self.name_at(label)), &position.to_string()] {
-                let field = self.b.binding(DeclKind::Field, name);
-                *(if are_types { &mut self.b.decl(field).ty } else { &mut self.b.decl(field).value }) = item;
+                let field = self.builder.binding(DeclKind::Field, name);
+                *(if are_types { &mut self.builder.decl(field).ty } else { &mut self.builder.decl(field).value }) =
+                    item;
             }
         }
-        self.b.set_scope(outer);
-        self.b.expr(Expr::Decl(object))
+        self.builder.set_scope(outer);
+        self.builder.expr(Expr::Decl(object))
     }
 
     /// One item of a tuple.
     pub(super) fn position(&mut self, tuple: ExprId, position: usize) -> ExprId {
-        self.b.quiet_member(tuple, &position.to_string(), Meaning::VALUE)
+        self.builder.quiet_member(tuple, &position.to_string(), Namespace::VALUE)
     }
 
     /// Declares the type parameters of `node` in the current scope, and returns each with its name.
@@ -108,17 +109,18 @@ impl<'s> Lowerer<'s> {
         let written = node.child(Kind::TypeParameters).into_iter().flat_map(Node::children);
         for parameter in written.filter(|parameter| parameter.kind() == Kind::TypeParameter) {
             let name = parameter.child(Kind::Identifier).map_or("", |name| self.name_at(name));
-            let decl = self.b.binding(DeclKind::TypeParameter, name);
-            self.b.decl(decl).meaning |= Meaning::TERM;
+            let decl = self.builder.binding(DeclKind::TypeParameter, name);
+            self.builder.decl(decl).namespace |= Namespace::TERM;
             let bounds = self.types_in(parameter);
-            self.b.add_bases(decl, &bounds);
+            self.builder.add_bases(decl, &bounds);
             declared.push((name, decl));
         }
         for (subject, bound) in self.constraints(node) {
-            declared.iter().filter(|own| own.0 == subject).for_each(|own| self.b.add_bases(own.1, &[bound]));
+            declared.iter().filter(|own| own.0 == subject).for_each(|own| self.builder.add_bases(own.1, &[bound]));
         }
-        let generics: Vec<_> = declared.into_iter().map(|(name, decl)| (name, self.b.expr(Expr::Decl(decl)))).collect();
-        self.b.set_generics(owner, &generics.iter().map(|generic| generic.1).collect::<Vec<_>>());
+        let generics: Vec<_> =
+            declared.into_iter().map(|(name, decl)| (name, self.builder.expr(Expr::Decl(decl)))).collect();
+        self.builder.set_generics(owner, &generics.iter().map(|generic| generic.1).collect::<Vec<_>>());
         generics
     }
 
@@ -127,7 +129,9 @@ impl<'s> Lowerer<'s> {
         let constraints =
             node.child(Kind::Constraints).into_iter().flat_map(Node::children).filter_map(Node::first_child);
         constraints
-            .filter_map(|constraint| Some((self.b.text(constraint.child(Kind::DottedName)?), self.type_in(constraint))))
+            .filter_map(|constraint| {
+                Some((self.builder.text(constraint.child(Kind::DottedName)?), self.type_in(constraint)))
+            })
             .collect()
     }
 }

@@ -163,13 +163,13 @@ impl<'a> Search<'_, 'a> {
                         (true, reason.clone())
                     } else if target.qualified_name() == old.qualified_name()
                         && target.file.path() != old.file.path()
-                        && !reached.misfit
+                        && !reached.arity_mismatch
                     {
                         // It was moved and rewritten, and this use was pointed at it.
                         continue;
                     } else {
                         (
-                            reached.misfit || (is_renamed && is_callable),
+                            reached.arity_mismatch || (is_renamed && is_callable),
                             format!("{reason}; this now reaches {}", anchor(target)).into(),
                         )
                     }
@@ -206,9 +206,10 @@ impl<'a> Search<'_, 'a> {
         let (comparison, live) = (self.comparison, self.comparison.live);
         let targets = comparison.rows.iter().filter(|row| !matches!(row.status, Status::Removed | Status::Body));
         let incoming = targets.filter_map(|row| symbol_in(live, row.symbol)).flat_map(Symbol::incoming);
-        for edge in incoming.chain(comparison.changed_in(live).flat_map(File::edges)).filter(|edge| edge.misfit) {
+        for edge in incoming.chain(comparison.changed_in(live).flat_map(File::edges)).filter(|edge| edge.arity_mismatch)
+        {
             let earlier = comparison.earlier_site(edge.site);
-            if !earlier.is_some_and(|earlier| self.old.of(earlier).iter().any(|edge| edge.misfit)) {
+            if !earlier.is_some_and(|earlier| self.old.of(earlier).iter().any(|edge| edge.arity_mismatch)) {
                 let signature = Brief::new(edge.target, self.context).signature();
                 let reason = format!("the arguments do not fit {}: {signature}", anchor(edge.target));
                 self.add(true, edge.site, "arguments", reason.into());

@@ -1,6 +1,6 @@
 //! What its context expects of a lambda or a literal, which gives the lambda's parameters their types.
 
-use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Meaning, ScopeId};
+use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Namespace, ScopeId};
 
 use super::super::generics::Inferred;
 use super::super::ty::{DeclRef, Env, Ty};
@@ -100,7 +100,7 @@ impl<'g> Resolver<'g> {
         let context = self.deeper(|this| this.expected(owner)).unwrap_or(Ty::Unknown);
         if is_member {
             let name = self.name_of(decl);
-            return self.read_member(context, name, Meaning::TERM);
+            return self.read_member(context, name, Namespace::TERM);
         }
         let Some((signature, env)) = self.signature(context) else { return Ty::Unknown };
         let returned = self.decl_type(signature);
@@ -143,7 +143,7 @@ impl<'g> Resolver<'g> {
             let root = self.builtin_instance(root, &[]);
             methods.retain(|method| {
                 let name = self.name_of(*method);
-                !matches!(self.member(root, name, Meaning::CALL), Ty::Decls { .. })
+                !matches!(self.member(root, name, Namespace::CALL), Ty::Decls { .. })
             });
         }
         if let [only] = methods[..] { Some(only) } else { None }

@@ -1,6 +1,6 @@
 //! How well a value suits a parameter.
 
-use fgd_facts::{DeclKind, Expr, Flags, Meaning, Name, Overloads};
+use fgd_facts::{DeclKind, Expr, Flags, Name, Namespace, Overloads};
 
 use crate::resolve::Resolver;
 use crate::resolve::ty::{DeclRef, Env, Ty};
@@ -287,7 +287,7 @@ impl Resolver<'_> {
     /// The types that the hidden fields `direction` of `ty` name.
     fn conversions(&mut self, ty: Ty, direction: Name) -> Vec<Ty> {
         let Ty::Instance { decl, env } = ty else { return Vec::new() };
-        let fields = self.body_decls(decl, direction, Meaning::all()).into_iter();
+        let fields = self.body_decls(decl, direction, Namespace::all()).into_iter();
         let other = |field| {
             let other = self.decl_type(field);
             self.substitute(other, env)

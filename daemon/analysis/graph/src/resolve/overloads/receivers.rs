@@ -1,6 +1,6 @@
 //! What the receiver and the place of a call say about which overload it means.
 
-use fgd_facts::{DeclKind, FileId, Flags, Meaning};
+use fgd_facts::{DeclKind, FileId, Flags, Namespace};
 
 use crate::resolve::Resolver;
 use crate::resolve::ancestry::same_type;
@@ -24,7 +24,7 @@ impl<'g> Resolver<'g> {
         }
         let root = self.rules.root_type.map_or(Ty::Unknown, |root| self.builtin_instance(root, &[]));
         let receiver = self.bound(self.env_get(method.env, owner).unwrap_or(Ty::Param(owner)));
-        matches!(self.member(root, name, Meaning::CALL), Ty::Decls { .. })
+        matches!(self.member(root, name, Namespace::CALL), Ty::Decls { .. })
             || self.ancestry(receiver).iter().any(|ancestor| ancestor.is_external())
     }
 
@@ -45,7 +45,7 @@ impl<'g> Resolver<'g> {
         });
         let [extension] = extensions[..] else { return None };
         let (written, env) =
-            (self.body_decls(extension, name, Meaning::CALL), self.extension_env(extension, ty, receiver).1);
+            (self.body_decls(extension, name, Namespace::CALL), self.extension_env(extension, ty, receiver).1);
         self.found(&written, env, true).known()
     }
 }

@@ -6,7 +6,7 @@ mod svelte;
 mod vue;
 mod wxml;
 
-use fgd_facts::{Expr, ExprId, Facts, LowerError, Meaning, ScopeId, Span, UseKind};
+use fgd_facts::{Expr, ExprId, Facts, LowerError, Namespace, ScopeId, Span, UseKind};
 use fgd_syntax::{Lowering, Tree};
 use rustc_hash::FxHashMap;
 
@@ -81,27 +81,28 @@ pub(super) fn lower(source: &str, framework: Framework) -> Result<Facts, LowerEr
 
 impl<'s> Lowerer<'s> {
     /// A name in markup that is the component's rather than a variable's; `None` for any other.
-    pub(super) fn component_name(&mut self, name: Span, meaning: Meaning) -> Option<ExprId> {
-        let text = self.b.text(name);
+    pub(super) fn component_name(&mut self, name: Span, namespace: Namespace) -> Option<ExprId> {
+        let text = self.builder.text(name);
         if self.component.framework == Some(Framework::Svelte) {
             // `$cart` reads the store `cart`.
             self.find(text).is_none().then_some(())?;
             let store =
-                text.strip_prefix('$').filter(|_| meaning == Meaning::VALUE && !svelte::RUNES.contains(&text))?;
-            let store = self.b.quiet_name(store, name.start, meaning);
-            let store = self.b.record(store, name, UseKind::Read);
+                text.strip_prefix('$').filter(|_| namespace == Namespace::VALUE && !svelte::RUNES.contains(&text))?;
+            let store = self.builder.quiet_name(store, name.start, namespace);
+            let store = self.builder.record(store, name, UseKind::Read);
             return Some(self.part(store, "<stored>"));
         }
         let Component { instance, is_in_markup, .. } = self.component;
-        let is_variable =
-            || self.find(text).is_some_and(|decl| self.b.facts()[self.b.facts()[decl].scope].kind.is_local());
+        let is_variable = || {
+            self.find(text).is_some_and(|decl| self.builder.facts()[self.builder.facts()[decl].scope].kind.is_local())
+        };
         if !is_in_markup || !instance.is_known() || is_variable() {
             return None;
         }
-        let member = self.b.quiet_member(instance, text, Meaning::TERM);
-        let outside = self.b.quiet_name(text, name.start, Meaning::TERM);
-        let either = self.b.either(member, outside);
-        Some(self.b.record(either, name, UseKind::Read))
+        let member = self.builder.quiet_member(instance, text, Namespace::TERM);
+        let outside = self.builder.quiet_name(text, name.start, Namespace::TERM);
+        let either = self.builder.either(member, outside);
+        Some(self.builder.record(either, name, UseKind::Read))
     }
 }
 
@@ -127,19 +128,19 @@ impl<'s> Template<'s> {
     fn enter_markup(&mut self) {
         self.lowerer.export_module();
         self.lowerer.component.is_in_markup = true;
-        self.lowerer.b.open_block(0..self.source.len());
+        self.lowerer.builder.open_block(0..self.source.len());
     }
 
     fn enter(&mut self, name: &'s str) {
         if self.open.len() < MAX_OPEN_ELEMENTS {
-            self.open.push((name, self.lowerer.b.scope()));
+            self.open.push((name, self.lowerer.builder.scope()));
         }
     }
 
     /// Closes the innermost open element or block of this name, and any that were left open inside it.
     fn leave(&mut self, name: &str) {
         if let Some(depth) = self.open.iter().rposition(|open| open.0 == name) {
-            self.lowerer.b.set_scope(self.open[depth].1);
+            self.lowerer.builder.set_scope(self.open[depth].1);
             self.open.truncate(depth);
         }
     }
@@ -172,11 +173,11 @@ impl<'s> Template<'s> {
         let Some(tree) = self.parse(patterns.trim(), CLOSER.len() as u32) else { return };
         let list = only_expression(&tree).and_then(|function| function.field(Field::Parameters));
         if self.open.len() < MAX_OPEN_ELEMENTS {
-            self.lowerer.b.open_block(Span::default());
+            self.lowerer.builder.open_block(Span::default());
         }
         for (index, written) in list.into_iter().flat_map(Node::children).enumerate() {
             let ty = self.lowerer.optional_type(written.field(Field::Type));
-            let value = if index == 0 && !ty.is_known() { value } else { self.lowerer.b.instance(ty) };
+            let value = if index == 0 && !ty.is_known() { value } else { self.lowerer.builder.instance(ty) };
             self.lowerer.bind_here(written.field(Field::Pattern).unwrap_or(written), value);
         }
     }
@@ -185,16 +186,16 @@ impl<'s> Template<'s> {
     fn call_path(&mut self, path: &str) {
         let mut names = path.split('.');
         let first = self.span_of(names.next().unwrap_or(path));
-        let mut callee = self.lowerer.name(first, Meaning::VALUE);
+        let mut callee = self.lowerer.name(first, Namespace::VALUE);
         for name in names {
-            callee = self.lowerer.b.member(callee, span_within(self.source, name), Meaning::VALUE);
+            callee = self.lowerer.builder.member(callee, span_within(self.source, name), Namespace::VALUE);
         }
         self.call(callee);
     }
 
     fn call(&mut self, callee: ExprId) {
-        let arguments = self.lowerer.b.expr(Expr::Spread);
-        self.lowerer.b.call(callee, &[arguments]);
+        let arguments = self.lowerer.builder.expr(Expr::Spread);
+        self.lowerer.builder.call(callee, &[arguments]);
     }
 
     /// An event handler: a function to call, or code to run.

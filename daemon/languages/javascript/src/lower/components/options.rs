@@ -1,6 +1,6 @@
 //! The options objects of Vue components and of mini-program pages, whose parts make up one `this`.
 
-use fgd_facts::{DeclId, Expr, ExprId, Meaning, ScopeId};
+use fgd_facts::{DeclId, Expr, ExprId, Namespace, ScopeId};
 use fgd_syntax::Lowering;
 
 use super::{Framework, INSTANCE};
@@ -18,7 +18,7 @@ impl<'s> Lowerer<'s> {
     pub(in crate::lower) fn component_options(&mut self, node: Node<'_>, is_default_export: bool) -> Option<ExprId> {
         let is_top_level = self.function.scope == ScopeId::FILE;
         let defines = |name| DEFINERS.contains(&name) || (is_top_level && TOP_LEVEL_DEFINERS.contains(&name));
-        let callee = node.field(Field::Function).filter(|callee| defines(self.b.text(*callee)));
+        let callee = node.field(Field::Function).filter(|callee| defines(self.builder.text(*callee)));
         let options = match callee {
             Some(_) => node.field(Field::Arguments)?.first_child()?,
             None => (is_default_export && self.is_component_literal(node)).then_some(node)?,
@@ -27,12 +27,12 @@ impl<'s> Lowerer<'s> {
         let (instance, members) = self.empty_object(self.nameless(options, Exposure::All));
         let mut bases = Vec::new();
         options.children().for_each(|option| self.option(option, members, &mut bases));
-        self.b.decl(instance).bases = self.b.list(&bases);
+        self.builder.decl(instance).bases = self.builder.list(&bases);
         if callee.is_some() {
-            let (callee, arguments) = (self.visit_optional(callee), self.b.expr(Expr::Spread));
-            self.b.call(callee, &[arguments]);
+            let (callee, arguments) = (self.visit_optional(callee), self.builder.expr(Expr::Spread));
+            self.builder.call(callee, &[arguments]);
         }
-        let value = self.b.expr(Expr::Decl(instance));
+        let value = self.builder.expr(Expr::Decl(instance));
         if !self.component.instance.is_known() {
             self.component.instance = value;
             self.export_as(INSTANCE, value);
@@ -55,7 +55,7 @@ impl<'s> Lowerer<'s> {
     }
 
     fn option_name(&self, option: Node<'_>) -> &'s str {
-        self.b.text(unquoted(option.field(Field::Key).or(option.field(Field::Name)).unwrap_or(option)))
+        self.builder.text(unquoted(option.field(Field::Key).or(option.field(Field::Name)).unwrap_or(option)))
     }
 
     fn option(&mut self, option: Node<'_>, members: Holder, bases: &mut Vec<ExprId>) {
@@ -79,9 +79,9 @@ impl<'s> Lowerer<'s> {
                 let is_state = matches!(name, "data" | "setup");
                 self.component.data = value.field(Field::Body).filter(|_| name == "data").and_then(returned_literal);
                 if let Some(function) = self.property(unlisted, option).filter(|_| is_state) {
-                    let state = self.b.facts()[function].value;
+                    let state = self.builder.facts()[function].value;
                     if state.is_known() {
-                        bases.insert(0, self.b.type_of(state));
+                        bases.insert(0, self.builder.type_of(state));
                     }
                 }
             }
@@ -107,7 +107,7 @@ impl<'s> Lowerer<'s> {
             }
             _ => {
                 if let Some(getter) = self.property(members, part) {
-                    self.b.decl(getter).flags |= fgd_facts::Flags::GETTER;
+                    self.builder.decl(getter).flags |= fgd_facts::Flags::GETTER;
                 }
             }
         }
@@ -124,11 +124,11 @@ impl<'s> Lowerer<'s> {
     }
 
     fn field(&mut self, members: Holder, name: Node<'_>, whole: Node<'_>) -> DeclId {
-        self.variable(members.site(self.b.source(), name, whole), ExprId::UNKNOWN, ExprId::UNKNOWN)
+        self.variable(members.site(self.builder.source(), name, whole), ExprId::UNKNOWN, ExprId::UNKNOWN)
     }
 
     fn register(&mut self, part: Node<'_>) {
-        let component = self.reference(part.field(Field::Value).unwrap_or(part), Meaning::TERM);
+        let component = self.reference(part.field(Field::Value).unwrap_or(part), Namespace::TERM);
         self.component.registered.insert(pascal_case(self.option_name(part)), component);
     }
 
@@ -136,8 +136,8 @@ impl<'s> Lowerer<'s> {
     fn mixin(&mut self, node: Node<'_>) -> ExprId {
         let component = self.visit(node);
         let of_file = self.part(component, INSTANCE);
-        let instance = self.b.either(of_file, component);
-        self.b.type_of(instance)
+        let instance = self.builder.either(of_file, component);
+        self.builder.type_of(instance)
     }
 }
 

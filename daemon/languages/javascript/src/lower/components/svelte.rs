@@ -149,14 +149,14 @@ impl<'s> Template<'s> {
         site.is_bound = !is_property;
         let snippet = self.lowerer.declare(DeclKind::Function, site);
         self.enter("snippet");
-        self.lowerer.b.open_body(snippet, fgd_facts::Span::default());
+        self.lowerer.builder.open_body(snippet, fgd_facts::Span::default());
         let any = self.lowerer.parameter("", ExprId::UNKNOWN, Flags::REST);
-        self.lowerer.b.set_params(snippet, &[any]);
+        self.lowerer.builder.set_params(snippet, &[any]);
         self.bind(parameters.trim_end().strip_suffix(')').unwrap_or(parameters), ExprId::UNKNOWN);
     }
 
     fn close_block(&mut self, block: &str, end: u32) {
-        let b = &mut self.lowerer.b;
+        let b = &mut self.lowerer.builder;
         let function = b.facts()[b.scope()].owner;
         if block == "snippet" && b.facts()[function].kind.is_function() && b.facts()[function].is_symbol() {
             b.detail(function).span.end = end;

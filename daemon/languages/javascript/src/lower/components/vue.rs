@@ -1,6 +1,6 @@
 //! Vue's single-file components.
 
-use fgd_facts::{ExprId, LowerError, Meaning, UseKind};
+use fgd_facts::{ExprId, LowerError, Namespace, UseKind};
 
 use super::markup::{Attribute, Tag, Token};
 use super::options::pascal_case;
@@ -87,10 +87,10 @@ impl Template<'_> {
         if registered.is_none() && (is_element || BUILT_IN.contains(&&*name)) {
             return;
         }
-        let b = &mut self.lowerer.b;
-        let in_scope = registered.unwrap_or_else(|| b.quiet_name(&name, tag.name.start, Meaning::CALL));
+        let b = &mut self.lowerer.builder;
+        let in_scope = registered.unwrap_or_else(|| b.quiet_name(&name, tag.name.start, Namespace::CALL));
         let by_folder = b.import(&format!("{COMPONENT_SCHEME}{name}"));
-        let by_folder = b.quiet_member(by_folder, "default", Meaning::CALL);
+        let by_folder = b.quiet_member(by_folder, "default", Namespace::CALL);
         let component = b.expr(fgd_facts::Expr::Either(in_scope, by_folder));
         b.record(component, tag.name, UseKind::Read);
         self.call(component);

@@ -1,6 +1,6 @@
 //! The templates of WeChat mini programs, whose names are members of the page in the script beside them.
 
-use fgd_facts::{DeclKind, Expr, Flags, LowerError, Meaning, ScopeId, Span, UseKind};
+use fgd_facts::{DeclKind, Expr, Flags, LowerError, Namespace, ScopeId, Span, UseKind};
 
 use super::markup::{Attribute, Braces, Scanner, Tag, Token};
 use super::{INSTANCE, Template};
@@ -8,12 +8,12 @@ use crate::OWN_SCRIPT;
 use crate::syntax::is_identifier_char;
 
 /// Templates have a namespace of their own.
-const TEMPLATE: Meaning = Meaning::CALL;
+const TEMPLATE: Namespace = Namespace::CALL;
 
 impl Template<'_> {
     pub(super) fn wxml(&mut self, tokens: &[Token]) -> Result<(), LowerError> {
-        let script = self.lowerer.b.import(OWN_SCRIPT);
-        self.lowerer.b.record(script, Span::default(), UseKind::Import);
+        let script = self.lowerer.builder.import(OWN_SCRIPT);
+        self.lowerer.builder.record(script, Span::default(), UseKind::Import);
         self.lowerer.component.instance = self.lowerer.part(script, INSTANCE);
         self.enter_markup();
         // For each open `<template>`, the symbol that it defines.
@@ -37,7 +37,7 @@ impl Template<'_> {
                 }
                 Token::Close(name) => {
                     if let Some(Some(template)) = templates.pop_if(|_| self.text(*name) == "template") {
-                        self.lowerer.b.detail(template).span.end = name.end;
+                        self.lowerer.builder.detail(template).span.end = name.end;
                     }
                     self.leave(self.text(*name));
                 }
@@ -50,7 +50,7 @@ impl Template<'_> {
     fn define_template(&mut self, name: Span) -> fgd_facts::DeclId {
         let site = self.lowerer.holder_of_scope(ScopeId::FILE, true).site_at(self.source, name, name);
         let template = self.lowerer.declare(DeclKind::Function, site);
-        self.lowerer.b.decl(template).meaning = TEMPLATE;
+        self.lowerer.builder.decl(template).namespace = TEMPLATE;
         template
     }
 
@@ -61,7 +61,7 @@ impl Template<'_> {
         match self.text(tag.name) {
             element @ ("import" | "include" | "wxs") if let Some(source) = source => {
                 let path = self.text(source);
-                let b = &mut self.lowerer.b;
+                let b = &mut self.lowerer.builder;
                 let module =
                     b.import(&if path.starts_with(['/', '.']) { path.to_string() } else { format!("./{path}") });
                 b.record(module, source, UseKind::Import);
@@ -72,16 +72,16 @@ impl Template<'_> {
                 name.inspect(|&name| self.lowerer.bind_import(name, module));
             }
             "wxs" if let Some(name) = name => {
-                let markup = self.lowerer.b.set_scope(ScopeId::FILE);
+                let markup = self.lowerer.builder.set_scope(ScopeId::FILE);
                 let instance = std::mem::take(&mut self.lowerer.component.instance);
                 self.script(tag)?;
                 self.lowerer.component.instance = instance;
-                self.lowerer.b.set_scope(markup);
-                let module = self.lowerer.b.expr(Expr::Module(ScopeId::FILE));
+                self.lowerer.builder.set_scope(markup);
+                let module = self.lowerer.builder.expr(Expr::Module(ScopeId::FILE));
                 self.lowerer.bind_import(name, module);
             }
             "template" if let Some(template) = template => {
-                let template = self.lowerer.b.name(template, TEMPLATE);
+                let template = self.lowerer.builder.name(template, TEMPLATE);
                 self.call(template);
             }
             _ => {}
@@ -95,13 +95,13 @@ impl Template<'_> {
         if let Some(list) = tag.attribute(source, "wx:for") {
             let list = codes(list).next().map(|code| self.expression(code)).unwrap_or_default();
             let element = self.lowerer.element(list);
-            self.lowerer.b.open_block(Span::default());
+            self.lowerer.builder.open_block(Span::default());
             for (attribute, default, value) in
                 [("wx:for-item", "item", element), ("wx:for-index", "index", self.lowerer.number)]
             {
                 let name = tag.attribute(source, attribute).map_or(default, |name| name.text(source));
                 let variable = self.lowerer.parameter(name, Default::default(), Flags::empty());
-                self.lowerer.b.decl(variable).value = value;
+                self.lowerer.builder.decl(variable).value = value;
             }
         }
         for &Attribute { name, value } in

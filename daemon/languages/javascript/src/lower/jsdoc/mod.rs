@@ -3,7 +3,7 @@
 mod tags;
 mod types;
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, Span, UseKind};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, Span, UseKind};
 
 pub(super) use self::tags::Doc;
 use self::tags::Tag;
@@ -13,12 +13,12 @@ use crate::syntax::{Node, is_identifier_char, span_within};
 
 impl<'s> Lowerer<'s> {
     pub(super) fn follows_comment(&self, offset: u32) -> bool {
-        !self.is_typed && self.b.text(Span::new(0, offset)).trim_ascii_end().ends_with("*/")
+        !self.is_typed && self.builder.text(Span::new(0, offset)).trim_ascii_end().ends_with("*/")
     }
 
     fn doc_before(&self, offset: u32) -> Doc<'s> {
-        let comment = self.follows_comment(offset).then(|| self.b.comment_before(offset)).flatten();
-        let doc = comment.map(|comment| Doc::parse(self.b.source(), comment));
+        let comment = self.follows_comment(offset).then(|| self.builder.comment_before(offset)).flatten();
+        let doc = comment.map(|comment| Doc::parse(self.builder.source(), comment));
         doc.filter(|doc| !doc.tags().iter().any(Tag::defines_type)).unwrap_or_default()
     }
 
@@ -40,7 +40,7 @@ impl<'s> Lowerer<'s> {
         position: usize,
         offset: u32,
     ) -> (ExprId, bool) {
-        let source = self.b.source();
+        let source = self.builder.source();
         let is_whole = |tag: &&Tag<'_>| tag.is_parameter() && !tag.subject.text(source).contains('.');
         let mut tags = doc.tags().iter().filter(is_whole);
         match if name.is_empty() { tags.nth(position) } else { tags.find(|tag| tag.subject.text(source) == name) } {
@@ -50,12 +50,12 @@ impl<'s> Lowerer<'s> {
     }
 
     fn is_optional(&self, tag: &Tag<'s>) -> bool {
-        tag.is_bracketed || tag.ty.is_empty() || self.b.text(tag.ty).ends_with('=')
+        tag.is_bracketed || tag.ty.is_empty() || self.builder.text(tag.ty).ends_with('=')
     }
 
     /// `@param {object} options` has the members that `@param {…} options.name` gives.
     fn parameter_type(&mut self, tag: &Tag<'s>, tags: &[Tag<'s>]) -> ExprId {
-        let (ty, source) = (self.doc_type(tag.ty), self.b.source());
+        let (ty, source) = (self.doc_type(tag.ty), self.builder.source());
         if ty.is_known() {
             return ty;
         }
@@ -79,10 +79,10 @@ impl<'s> Lowerer<'s> {
             let (_, members) = *object.get_or_insert_with(|| self.empty_object(self.nameless(tag.span, exposure)));
             let ty = self.doc_type(tag.ty);
             let name = Span::new(tag.subject.start + skipped, tag.subject.end);
-            self.declare_tags(members.scope, self.b.text(name), self.b.text(tag.ty));
-            self.variable(members.site_at(self.b.source(), name, tag.span), ty, ExprId::UNKNOWN);
+            self.declare_tags(members.scope, self.builder.text(name), self.builder.text(tag.ty));
+            self.variable(members.site_at(self.builder.source(), name, tag.span), ty, ExprId::UNKNOWN);
         }
-        object.map_or(ExprId::UNKNOWN, |(decl, _)| self.b.expr(Expr::Decl(decl)))
+        object.map_or(ExprId::UNKNOWN, |(decl, _)| self.builder.expr(Expr::Decl(decl)))
     }
 
     /// Applies `@this` and `@type` to the current function, and returns its `@returns`.
@@ -95,11 +95,13 @@ impl<'s> Lowerer<'s> {
                     let ty = self.doc_type(tag.ty);
                     self.receiver_type(function, ty);
                 }
-                "type" if self.b.facts()[function].kind == DeclKind::Function => {
+                "type" if self.builder.facts()[function].kind == DeclKind::Function => {
                     let ty = self.doc_type(tag.ty);
-                    self.b.decl(function).expected = self.b.instance(ty);
+                    self.builder.decl(function).expected = self.builder.instance(ty);
                 }
-                "type" if self.b.facts()[function].flags.contains(Flags::GETTER) => returned = self.doc_type(tag.ty),
+                "type" if self.builder.facts()[function].flags.contains(Flags::GETTER) => {
+                    returned = self.doc_type(tag.ty)
+                }
                 _ => {}
             }
         }
@@ -111,19 +113,19 @@ impl<'s> Lowerer<'s> {
         let mut generics = Vec::new();
         for tag in tags.iter().filter(|tag| tag.name == "template") {
             let bound = self.doc_type(tag.ty);
-            let line = self.b.source()[tag.subject.end as usize..].lines().next().unwrap_or("");
+            let line = self.builder.source()[tag.subject.end as usize..].lines().next().unwrap_or("");
             let default = match line.strip_prefix('=').and_then(|default| default.rfind(']')) {
                 Some(length) => self.doc_type(Span::new(tag.subject.end + 1, tag.subject.end + 1 + length as u32)),
                 None => ExprId::UNKNOWN,
             };
-            generics.push(self.type_parameter(self.b.text(tag.subject), bound, default));
+            generics.push(self.type_parameter(self.builder.text(tag.subject), bound, default));
             for more in line.strip_prefix(',').into_iter().flat_map(|more| more.split(',')) {
                 let name = more.trim_start().split(|character| !is_identifier_char(character)).next().unwrap_or("");
                 generics.push(self.type_parameter(name, ExprId::UNKNOWN, ExprId::UNKNOWN));
             }
         }
         if !generics.is_empty() {
-            self.b.set_generics(owner, &generics);
+            self.builder.set_generics(owner, &generics);
         }
     }
 
@@ -131,10 +133,10 @@ impl<'s> Lowerer<'s> {
     pub(super) fn documented_bases(&mut self, doc: &Doc<'s>, bases: &mut Vec<ExprId>) {
         for tag in doc.tags().iter().filter(|tag| matches!(tag.name, "extends" | "augments" | "implements")) {
             let ty = self.doc_type(tag.ty);
-            match (self.b.facts()[ty], bases.first_mut()) {
+            match (self.builder.facts()[ty], bases.first_mut()) {
                 (Expr::Unknown, _) => {}
                 (Expr::Apply { args, .. }, Some(base)) if tag.name != "implements" => {
-                    *base = self.b.expr(Expr::Apply { base: *base, args });
+                    *base = self.builder.expr(Expr::Apply { base: *base, args });
                 }
                 (_, Some(_)) if tag.name != "implements" => {}
                 _ => bases.push(ty),
@@ -145,13 +147,13 @@ impl<'s> Lowerer<'s> {
     /// Declares, at the top level, the types that the comments of a script define or import.
     pub(super) fn documented_types(&mut self) {
         let finders = ["@typedef", "@callback", "@import"].map(memchr::memmem::Finder::new);
-        let comments = self.b.comments()[self.documented_comments..].to_vec();
+        let comments = self.builder.comments()[self.documented_comments..].to_vec();
         self.documented_comments += comments.len();
         for comment in comments {
-            if finders.iter().all(|finder| finder.find(self.b.text(comment).as_bytes()).is_none()) {
+            if finders.iter().all(|finder| finder.find(self.builder.text(comment).as_bytes()).is_none()) {
                 continue;
             }
-            let doc = Doc::parse(self.b.source(), comment);
+            let doc = Doc::parse(self.builder.source(), comment);
             for definition in doc.tags().chunk_by(|_, next| !next.defines_type()) {
                 if definition[0].defines_type() && !definition[0].subject.is_empty() {
                     self.documented_definition(definition, doc.tags());
@@ -165,55 +167,56 @@ impl<'s> Lowerer<'s> {
 
     fn documented_definition(&mut self, definition: &[Tag<'s>], comment: &[Tag<'s>]) {
         let (head, last) = (definition[0], definition[definition.len() - 1]);
-        let site = self.here(true).site_at(self.b.source(), head.subject, Span::new(head.span.start, last.span.end));
-        let written = self.b.text(head.ty);
+        let site =
+            self.here(true).site_at(self.builder.source(), head.subject, Span::new(head.span.start, last.span.end));
+        let written = self.builder.text(head.ty);
         if written.starts_with("import(") && !written.contains(['<', '[', '|', '&']) {
             let target = self.doc_type(head.ty);
             let alias = self.alias(site, target);
-            self.b.decl(alias).meaning = Meaning::TYPE;
+            self.builder.decl(alias).namespace = Namespace::TYPE;
             return;
         }
         let decl = self.declare(DeclKind::TypeAlias, site);
-        self.b.body_starts(decl, head.span.end);
-        let outer = self.b.open_body(decl, Span::default());
+        self.builder.body_starts(decl, head.span.end);
+        let outer = self.builder.open_body(decl, Span::default());
         self.documented_type_parameters(decl, comment);
         let target = if head.name == "callback" {
             self.documented_callback(definition)
         } else {
             let properties = definition.iter().filter(|tag| matches!(tag.name, "property" | "prop"));
             let (object, named) = (self.documented_object(properties, 0, Exposure::All), self.doc_type(head.ty));
-            self.b.intersection(object, named)
+            self.builder.intersection(object, named)
         };
         self.finish_type_alias(decl, target);
-        self.b.set_scope(outer);
+        self.builder.set_scope(outer);
     }
 
     fn documented_callback(&mut self, tags: &[Tag<'s>]) -> ExprId {
-        let function = self.b.binding(DeclKind::Function, "");
-        let outer = self.b.open_body(function, Span::default());
+        let function = self.builder.binding(DeclKind::Function, "");
+        let outer = self.builder.open_body(function, Span::default());
         let mut params = Vec::new();
         for tag in tags {
-            if tag.is_parameter() && !self.b.text(tag.subject).contains('.') {
+            if tag.is_parameter() && !self.builder.text(tag.subject).contains('.') {
                 let ty = self.parameter_type(tag, tags);
-                params.push(match self.b.text(tag.ty).starts_with("...") {
+                params.push(match self.builder.text(tag.ty).starts_with("...") {
                     true => self.rest_parameter("", ty),
                     false => {
                         self.parameter("", ty, if self.is_optional(tag) { Flags::OPTIONAL } else { Flags::empty() })
                     }
                 });
             } else if matches!(tag.name, "returns" | "return") {
-                self.b.decl(function).ty = self.doc_return_type(function, tag.ty);
+                self.builder.decl(function).ty = self.doc_return_type(function, tag.ty);
             }
         }
-        self.b.set_params(function, &params);
-        self.b.set_scope(outer);
-        self.b.expr(Expr::Decl(function))
+        self.builder.set_params(function, &params);
+        self.builder.set_scope(outer);
+        self.builder.expr(Expr::Decl(function))
     }
 
     /// `@import Default, { a as b } from "…"` or `@import * as all from "…"`. `clause` starts after the tag.
     fn documented_import(&mut self, clause: Span) -> Option<()> {
-        let text = self.b.text(clause);
-        let file = self.b.source();
+        let text = self.builder.text(clause);
+        let file = self.builder.source();
         let span_of = |part: &str| span_within(file, part);
         let mut quoted = text.split(['"', '\'']);
         let (names, source) = (quoted.next()?.trim_end().strip_suffix("from")?, quoted.next()?);

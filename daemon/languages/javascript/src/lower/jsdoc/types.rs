@@ -1,6 +1,6 @@
 //! Reads the type between a JSDoc tag's braces, in TypeScript's syntax or Closure's. It stops at what it cannot read.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Meaning, Span, UseKind};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, Span, UseKind};
 
 use super::tags::skip_margin;
 use crate::lower::definitions::{Exposure, Holder, Site};
@@ -29,7 +29,7 @@ impl<'s> Lowerer<'s> {
 
 impl<'l, 's> Reader<'l, 's> {
     fn new(lowerer: &'l mut Lowerer<'s>, written: Span) -> Reader<'l, 's> {
-        Reader { rest: skip_margin(lowerer.b.text(written)), lowerer, end: written.end, depth: 0 }
+        Reader { rest: skip_margin(lowerer.builder.text(written)), lowerer, end: written.end, depth: 0 }
     }
 
     fn advance(&mut self, length: usize) -> Span {
@@ -81,11 +81,11 @@ impl<'l, 's> Reader<'l, 's> {
         self.depth += 1;
         let mut ty = self.union();
         if self.eat_word("extends") {
-            let outer = self.lowerer.b.open_block(Span::default());
+            let outer = self.lowerer.builder.open_block(Span::default());
             self.union();
             let [then, otherwise] = ["?", ":"].map(|sign| if self.eat(sign) { self.ty() } else { ExprId::UNKNOWN });
-            self.lowerer.b.set_scope(outer);
-            ty = self.lowerer.b.union(then, otherwise);
+            self.lowerer.builder.set_scope(outer);
+            ty = self.lowerer.builder.union(then, otherwise);
         }
         self.depth -= 1;
         ty
@@ -98,9 +98,9 @@ impl<'l, 's> Reader<'l, 's> {
             let mut all = self.postfixed();
             while self.eat("&") {
                 let next = self.postfixed();
-                all = self.lowerer.b.intersection(all, next);
+                all = self.lowerer.builder.intersection(all, next);
             }
-            any = self.lowerer.b.union(any, all);
+            any = self.lowerer.builder.union(any, all);
             if !self.eat("|") {
                 return any;
             }
@@ -114,9 +114,9 @@ impl<'l, 's> Reader<'l, 's> {
         let mut ty = self.primary();
         while self.eat("[") {
             ty = if self.rest.starts_with(']') {
-                self.lowerer.b.builtin("Array", &[ty])
+                self.lowerer.builder.builtin("Array", &[ty])
             } else if let Some(key) = self.string() {
-                self.lowerer.type_of_member(ty, self.lowerer.b.text(key))
+                self.lowerer.type_of_member(ty, self.lowerer.builder.text(key))
             } else {
                 self.ty();
                 self.lowerer.type_of_member(ty, INDEXED)
@@ -125,7 +125,7 @@ impl<'l, 's> Reader<'l, 's> {
         }
         _ = self.eat("!") || (!self.rest.starts_with("=>") && self.eat("="));
         match (is_rest, is_key) {
-            (true, _) => self.lowerer.b.builtin("Array", &[ty]),
+            (true, _) => self.lowerer.builder.builtin("Array", &[ty]),
             (_, true) => self.lowerer.type_of_literal(self.lowerer.string),
             _ => ty,
         }
@@ -148,32 +148,32 @@ impl<'l, 's> Reader<'l, 's> {
                 this.eat("?");
                 item
             });
-            return self.lowerer.b.tuple(&items);
+            return self.lowerer.builder.tuple(&items);
         }
         if self.eat("{") {
             let (object, members) = self.lowerer.empty_object(self.lowerer.nameless(Span::default(), Exposure::Hidden));
             self.list("}", |this| this.member(members));
-            return self.lowerer.b.expr(Expr::Decl(object));
+            return self.lowerer.builder.expr(Expr::Decl(object));
         }
         if self.eat_word("typeof") {
-            let value = self.named(Meaning::VALUE);
-            return self.lowerer.b.type_of(value);
+            let value = self.named(Namespace::VALUE);
+            return self.lowerer.builder.type_of(value);
         }
         if self.eat_word("infer") {
             let name = self.word();
-            return self.lowerer.type_parameter(self.lowerer.b.text(name), ExprId::UNKNOWN, ExprId::UNKNOWN);
+            return self.lowerer.type_parameter(self.lowerer.builder.text(name), ExprId::UNKNOWN, ExprId::UNKNOWN);
         }
         if self.eat("*") {
             return ExprId::UNKNOWN;
         }
         self.eat("-");
-        self.named(Meaning::TYPE)
+        self.named(Namespace::TYPE)
     }
 
     /// A keyword, a number, or a dotted name with its type arguments.
-    fn named(&mut self, meaning: Meaning) -> ExprId {
+    fn named(&mut self, namespace: Namespace) -> ExprId {
         let first = self.word();
-        let name = self.lowerer.b.text(first);
+        let name = self.lowerer.builder.text(first);
         let mut ty = match name {
             "" => return ExprId::UNKNOWN,
             "import" if self.eat("(") => {
@@ -184,11 +184,11 @@ impl<'l, 's> Reader<'l, 's> {
             _ if name.starts_with(|first: char| first.is_ascii_digit()) => {
                 self.lowerer.type_of_literal(self.lowerer.number)
             }
-            _ => self.lowerer.keyword_type(name).unwrap_or_else(|| self.lowerer.b.name(first, meaning)),
+            _ => self.lowerer.keyword_type(name).unwrap_or_else(|| self.lowerer.builder.name(first, namespace)),
         };
         while self.eat(".") && !self.peek_word().is_empty() {
             let member = self.word();
-            ty = self.lowerer.b.member(ty, member, meaning);
+            ty = self.lowerer.builder.member(ty, member, namespace);
         }
         if !self.eat("<") {
             return ty;
@@ -218,31 +218,31 @@ impl<'l, 's> Reader<'l, 's> {
     }
 
     fn function(&mut self) -> ExprId {
-        let function = self.lowerer.b.binding(DeclKind::Function, "");
+        let function = self.lowerer.builder.binding(DeclKind::Function, "");
         self.signature(function);
-        self.lowerer.b.expr(Expr::Decl(function))
+        self.lowerer.builder.expr(Expr::Decl(function))
     }
 
     fn signature(&mut self, function: DeclId) {
-        let outer = self.lowerer.b.open_body(function, Span::default());
+        let outer = self.lowerer.builder.open_body(function, Span::default());
         if self.eat("<") {
             let generics = self.list(">", |this| {
                 let name = this.word();
                 let bound = if this.eat_word("extends") { this.ty() } else { ExprId::UNKNOWN };
-                this.lowerer.type_parameter(this.lowerer.b.text(name), bound, ExprId::UNKNOWN)
+                this.lowerer.type_parameter(this.lowerer.builder.text(name), bound, ExprId::UNKNOWN)
             });
-            self.lowerer.b.set_generics(function, &generics);
+            self.lowerer.builder.set_generics(function, &generics);
         }
         let params = if self.eat("(") {
             self.list(")", Self::parameter)
         } else {
             vec![Some(self.lowerer.rest_parameter("", ExprId::UNKNOWN))]
         };
-        self.lowerer.b.set_params(function, &Vec::from_iter(params.into_iter().flatten()));
+        self.lowerer.builder.set_params(function, &Vec::from_iter(params.into_iter().flatten()));
         if self.eat("=>") || self.eat(":") {
-            self.lowerer.b.decl(function).ty = self.return_type(function);
+            self.lowerer.builder.decl(function).ty = self.return_type(function);
         }
-        self.lowerer.b.set_scope(outer);
+        self.lowerer.builder.set_scope(outer);
     }
 
     fn parameter(&mut self) -> Option<DeclId> {
@@ -262,7 +262,7 @@ impl<'l, 's> Reader<'l, 's> {
         if skip_margin(&self.rest[self.peek_word().len()..]).starts_with("is ") {
             self.word();
             self.word();
-            self.lowerer.b.decl(function).flags |= Flags::GUARD;
+            self.lowerer.builder.decl(function).flags |= Flags::GUARD;
         }
         self.ty()
     }
@@ -274,7 +274,7 @@ impl<'l, 's> Reader<'l, 's> {
             self.advance(self.rest.find(']').map_or(0, |end| end + 1));
         }
         let name = self.string().unwrap_or_else(|| self.word());
-        let site = members.site_at(self.lowerer.b.source(), name, name);
+        let site = members.site_at(self.lowerer.builder.source(), name, name);
         _ = self.eat("?") || self.eat("-?");
         if self.rest.starts_with(['(', '<']) {
             let name = if matches!(site.name, "" | "new") { CALLED } else { site.name };

@@ -1,4 +1,5 @@
-//! A connection to the daemon that outlives the daemon: it starts one when none runs, and replaces one that hangs.
+//! A connection to the daemon that outlives the daemon: it starts one when none runs, and replaces
+//! one that hangs.
 
 use std::error::Error;
 use std::io::{self, ErrorKind};
@@ -56,23 +57,37 @@ enum Miss {
 impl Client {
     /// A client that starts the daemon when it is absent. It connects on first use.
     pub fn new(home: Home) -> Self {
-        Self { home, starts_daemon: true, connection: Mutex::default(), fruitless_starts: AtomicU32::default() }
+        Self {
+            home,
+            starts_daemon: true,
+            connection: Mutex::default(),
+            fruitless_starts: AtomicU32::default(),
+        }
     }
 
     /// A client that only talks to a daemon that runs already.
     pub fn attach(home: Home) -> Self {
-        Self { starts_daemon: false, ..Self::new(home) }
+        Self {
+            starts_daemon: false,
+            ..Self::new(home)
+        }
     }
 
-    /// Runs a tool. If the daemon dies meanwhile, a read is tried once more; a write is never sent twice.
-    pub async fn call(&self, request: CallRequest, mut on_event: impl FnMut(Kind)) -> Result<Answer, ClientError> {
+    /// Runs a tool. If the daemon dies meanwhile, a read is tried once more; a write is never sent
+    /// twice.
+    pub async fn call(
+        &self,
+        request: CallRequest,
+        mut on_event: impl FnMut(Kind),
+    ) -> Result<Answer, ClientError> {
         let writes = catalogue::find(&request.tool).is_some_and(|tool| tool.writes);
         let send = |mut rpc: Rpc| {
             let request = request.clone();
             async move { rpc.call(request).await }
         };
         if writes {
-            // A daemon that died earlier must be noticed before the write leaves, while trying again is still safe.
+            // A daemon that died earlier must be noticed before the write leaves, while trying
+            // again is still safe.
             let mut rpc = self.connection().await?;
             if rpc.hello(Empty {}).await.is_err() {
                 self.connection.lock().await.take();
@@ -97,7 +112,10 @@ impl Client {
                 Ok(answer)
             }
             Err(status) if matches!(status.code(), Code::OutOfRange | Code::Unimplemented) => {
-                Err(ClientError::Unavailable(format!("the daemon refused the request: {}", status.message())))
+                Err(ClientError::Unavailable(format!(
+                    "the daemon refused the request: {}",
+                    status.message()
+                )))
             }
             Err(_) => {
                 self.connection.lock().await.take();
@@ -108,10 +126,14 @@ impl Client {
 
     /// Who is listening, if anyone. Starts and replaces nothing.
     pub async fn identity(&self) -> Result<Identity, ClientError> {
-        self.greet().await.map(|(_, identity)| identity).map_err(ClientError::from)
+        self.greet()
+            .await
+            .map(|(_, identity)| identity)
+            .map_err(ClientError::from)
     }
 
-    /// Stops the daemon, by force if it hangs, and returns once it has gone. False if none was running.
+    /// Stops the daemon, by force if it hangs, and returns once it has gone. False if none was
+    /// running.
     pub async fn stop(&self) -> Result<bool, ClientError> {
         let mut pause = Pause::new();
         while let Some(holder) = os::lock_holder(&self.home) {
@@ -130,7 +152,11 @@ impl Client {
         if let Some(rpc) = &*slot {
             return Ok(rpc.clone());
         }
-        let rpc = if self.starts_daemon { self.reach().await? } else { self.greet().await?.0 };
+        let rpc = if self.starts_daemon {
+            self.reach().await?
+        } else {
+            self.greet().await?.0
+        };
         Ok(slot.insert(rpc).clone())
     }
 
@@ -154,7 +180,8 @@ impl Client {
                 (Err(Miss::Absent), Some(_)) if pause.wait().await => {}
                 (Err(Miss::Absent), _) => {
                     return Err(ClientError::Unavailable(format!(
-                        "no daemon came to listen on {}. Run `fgd logs` for the cause, and `fgd stop` to start afresh.",
+                        "no daemon came to listen on {}. Run `fgd logs` for the cause, and \
+                         `fgd stop` to start afresh.",
                         self.home.endpoint().display()
                     )));
                 }
@@ -169,8 +196,14 @@ impl Client {
             sleep(Duration::from_millis(25 << earlier.min(6))).await;
         }
         let home = self.home.clone();
-        let started = timeout(TURNOVER_TIME, spawn_blocking(move || launch::start_daemon(&home))).await;
-        started.map_err(|_| Miss::Silent)?.map_err(|_| ClientError::Interrupted)??;
+        let started = timeout(
+            TURNOVER_TIME,
+            spawn_blocking(move || launch::start_daemon(&home)),
+        )
+        .await;
+        started
+            .map_err(|_| Miss::Silent)?
+            .map_err(|_| ClientError::Interrupted)??;
         self.fruitless_starts.fetch_add(1, Ordering::Relaxed);
         Ok(())
     }
@@ -192,20 +225,33 @@ impl Client {
             let mut rpc = DaemonClient::new(channel).max_decoding_message_size(MAX_MESSAGE_BYTES);
             let asked = Instant::now();
             // An unanswered ping breaks the connection just as an exit does, only later.
-            let miss = |_| if asked.elapsed() >= PING_TIME { Miss::Silent } else { Miss::Absent };
+            let miss = |_| {
+                if asked.elapsed() >= PING_TIME {
+                    Miss::Silent
+                } else {
+                    Miss::Absent
+                }
+            };
             let identity = rpc.hello(Empty {}).await.map_err(miss)?.into_inner();
             Ok((rpc, identity))
         };
-        timeout(HANG_TIME, greeting).await.unwrap_or(Err(Miss::Silent))
+        timeout(HANG_TIME, greeting)
+            .await
+            .unwrap_or(Err(Miss::Silent))
     }
 
     fn classify(&self, error: &(dyn Error + 'static)) -> Miss {
         let mut causes = iter::successors(Some(error), |&error| error.source());
         match causes.find_map(|cause| cause.downcast_ref::<io::Error>()) {
-            Some(cause) if matches!(cause.kind(), ErrorKind::PermissionDenied | ErrorKind::Unsupported) => {
+            Some(cause)
+                if matches!(
+                    cause.kind(),
+                    ErrorKind::PermissionDenied | ErrorKind::Unsupported
+                ) =>
+            {
                 Miss::Refused(ClientError::Unavailable(format!(
-                    "cannot connect to the daemon at {}: {cause}. Allow that socket, or move it by setting FGD_HOME to \
-                     a folder that this process may use.",
+                    "cannot connect to the daemon at {}: {cause}. Allow that socket, or move \
+                     it by setting FGD_HOME to a folder that this process may use.",
                     self.home.endpoint().display()
                 )))
             }
@@ -217,12 +263,20 @@ impl Client {
         let holder = os::lock_holder(&self.home).unwrap_or(pid);
         // The daemon may exit before its reply is out.
         let _ = timeout(HANG_TIME, rpc.stop(Empty {})).await;
-        if self.wait_until_gone(holder).await { Ok(()) } else { self.kill(holder).await }
+        if self.wait_until_gone(holder).await {
+            Ok(())
+        } else {
+            self.kill(holder).await
+        }
     }
 
     async fn kill(&self, pid: u32) -> Result<(), ClientError> {
         os::kill_lock_holder(&self.home, pid);
-        if self.wait_until_gone(pid).await { Ok(()) } else { Err(Miss::Silent.into()) }
+        if self.wait_until_gone(pid).await {
+            Ok(())
+        } else {
+            Err(Miss::Silent.into())
+        }
     }
 
     async fn wait_until_gone(&self, pid: u32) -> bool {
@@ -267,7 +321,8 @@ impl Pause {
 
     /// False when patience has run out.
     async fn wait(&mut self) -> bool {
-        sleep((self.0.elapsed() / 10).clamp(Duration::from_millis(1), Duration::from_millis(100))).await;
+        sleep((self.0.elapsed() / 10).clamp(Duration::from_millis(1), Duration::from_millis(100)))
+            .await;
         !self.is_over()
     }
 }
@@ -276,7 +331,9 @@ impl From<Miss> for ClientError {
     fn from(miss: Miss) -> Self {
         match miss {
             Miss::Absent => Self::NotRunning,
-            Miss::Silent => Self::Unavailable("the daemon does not respond. `fgd stop` ends it.".into()),
+            Miss::Silent => {
+                Self::Unavailable("the daemon does not respond. `fgd stop` ends it.".into())
+            }
             Miss::Refused(error) => error,
         }
     }
@@ -285,11 +342,13 @@ impl From<Miss> for ClientError {
 impl fmt::Display for ClientError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(match self {
-            Self::NotRunning => "the daemon is not running. `fgd index` or any tool call starts it.",
+            Self::NotRunning => {
+                "the daemon is not running. `fgd index` or any tool call starts it."
+            }
             Self::Unavailable(reason) => reason,
             Self::Interrupted => {
-                "the daemon stopped before it answered, so a write may or may not have been stored. Check, then try \
-                 again; `fgd logs` may show the cause."
+                "the daemon stopped before it answered, so a write may or may not have been \
+                 stored. Check, then try again; `fgd logs` may show the cause."
             }
         })
     }

@@ -1,7 +1,7 @@
 //! The optional configuration file.
 //!
-//! `[daemon]` is read when the daemon starts. The other tables are defaults for a connection's variables, so each
-//! client reads them when it starts, and its own environment wins.
+//! `[daemon]` is read when the daemon starts. The other tables are defaults for a connection's
+//! variables, so each client reads them when it starts, and its own environment wins.
 
 use std::io::ErrorKind;
 use std::num::{NonZeroU32, NonZeroUsize};
@@ -103,22 +103,42 @@ impl Config {
         let path = home.config_file();
         let bytes = match std::fs::read(&path) {
             Ok(bytes) => bytes,
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Vec::new(),
-            Err(error) => return Err(format!("cannot read {}: {error}. Check it, or FGD_HOME.", path.display())),
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                Vec::new()
+            }
+            Err(error) => {
+                return Err(format!(
+                    "cannot read {}: {error}. Check it, or FGD_HOME.",
+                    path.display()
+                ));
+            }
         };
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         toml_edit::de::from_str(&text).map_err(|error| {
             // Not the error's own rendering, which quotes the line: that may hold a key.
             let line = line_at(&text, error.span());
-            format!("{}, line {line}: {}. Correct or remove that line.", path.display(), error.message().trim_end())
+            format!(
+                "{}, line {line}: {}. Correct or remove that line.",
+                path.display(),
+                error.message().trim_end()
+            )
         })
     }
 
     /// Fills in the variables that `given` lacks.
     pub fn complete(&self, mut given: Variables) -> Variables {
-        let Config { tools, search, registry, .. } = self;
+        let Config {
+            tools,
+            search,
+            registry,
+            ..
+        } = self;
         // A key belongs to its address.
-        let same_address = given.get("FC_BASE_URL").is_none_or(|url| Some(url) == search.base_url.as_ref());
+        let same_address = given
+            .get("FC_BASE_URL")
+            .is_none_or(|url| Some(url) == search.base_url.as_ref());
         let defaults = [
             ("FASTGRAPH_PROFILE", json!(tools.profile)),
             ("FASTGRAPH_FORMAT", json!(tools.format)),
@@ -128,7 +148,10 @@ impl Config {
             ("FC_BACKEND", json!(search.backend)),
             ("FC_BASE_URL", json!(search.base_url)),
             ("FC_MODEL", json!(search.model)),
-            ("FC_API_KEY", json!(search.api_key.as_ref().filter(|_| same_address))),
+            (
+                "FC_API_KEY",
+                json!(search.api_key.as_ref().filter(|_| same_address)),
+            ),
             ("FC_CA_FILE", json!(search.ca_file)),
             ("FC_MAX_TURNS", json!(search.max_turns)),
             ("FC_MAX_COMMANDS", json!(search.max_commands)),
@@ -150,5 +173,9 @@ impl Config {
 
 /// The line, counted from 1, on which a TOML error's span starts.
 pub fn line_at(text: &str, span: Option<std::ops::Range<usize>>) -> usize {
-    span.and_then(|span| text.get(..span.start)).unwrap_or_default().matches('\n').count() + 1
+    span.and_then(|span| text.get(..span.start))
+        .unwrap_or_default()
+        .matches('\n')
+        .count()
+        + 1
 }

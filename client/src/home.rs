@@ -26,7 +26,10 @@ impl Home {
         match std::env::var_os("FGD_HOME").filter(|folder| !folder.is_empty()) {
             Some(folder) => Ok(Self::at(&std::path::absolute(folder)?)),
             None => Self::of_platform().ok_or_else(|| {
-                io::Error::other("there is no home directory. Set FGD_HOME to a folder where fgd may keep its state.")
+                io::Error::other(
+                    "there is no home directory. Set FGD_HOME to a folder where \
+                     fgd may keep its state.",
+                )
             }),
         }
     }
@@ -82,6 +85,9 @@ impl Home {
 
     /// Names this home where its path cannot be used.
     pub(crate) fn fingerprint(&self) -> String {
-        format!("{:016x}", xxhash_rust::xxh3::xxh3_64(self.run.as_os_str().as_encoded_bytes()))
+        format!(
+            "{:016x}",
+            xxhash_rust::xxh3::xxh3_64(self.run.as_os_str().as_encoded_bytes())
+        )
     }
 }

@@ -14,20 +14,29 @@ use crate::{ClientError, Home, os};
 /// What a daemon that a client started writes to its standard error once it listens.
 pub const LISTENING: u8 = 0;
 
-/// One of fgd's two programs: the one beside the running program, else the bare name for a search of `PATH`.
+/// One of fgd's two programs: the one beside the running program, else the bare name for a search
+/// of `PATH`.
 pub fn sibling_program(name: &str) -> PathBuf {
     let name = format!("{name}{EXE_SUFFIX}");
     let beside = std::env::current_exe().map(|program| program.with_file_name(&name));
-    beside.ok().filter(|program| program.is_file()).unwrap_or_else(|| name.into())
+    beside
+        .ok()
+        .filter(|program| program.is_file())
+        .unwrap_or_else(|| name.into())
 }
 
 /// Starts a daemon and returns once it listens, or has found that another was quicker.
 ///
-/// The daemon says so on its standard error, so nobody polls. Other text there is its reason for failing.
+/// The daemon says so on its standard error, so nobody polls. Other text there is its reason for
+/// failing.
 pub(crate) fn start_daemon(home: &Home) -> Result<(), ClientError> {
     let program = sibling_program("fgd");
     let mut command = Command::new(&program);
-    command.args(["serve", "--on-demand"]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+    command
+        .args(["serve", "--on-demand"])
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped());
     for (name, _) in std::env::vars_os().filter(|(name, _)| belongs_to_client(name)) {
         command.env_remove(name);
     }
@@ -36,8 +45,9 @@ pub(crate) fn start_daemon(home: &Home) -> Result<(), ClientError> {
     }
     let child = os::spawn_detached(&mut command).map_err(|error| {
         ClientError::Unavailable(format!(
-            "cannot start the daemon, {}: {error}. Install fgd beside fgd-mcp. If a sandbox forbids starting programs, \
-             run `fgd serve` outside it, with FGD_HOME set to a folder that both sides can reach.",
+            "cannot start the daemon, {}: {error}. Install fgd beside fgd-mcp. If a sandbox \
+             forbids starting programs, run `fgd serve` outside it, with FGD_HOME set to a \
+             folder that both sides can reach.",
             program.display()
         ))
     })?;
@@ -49,30 +59,53 @@ pub(crate) fn start_daemon(home: &Home) -> Result<(), ClientError> {
     if complaint.ends_with(&[LISTENING]) {
         return Ok(());
     }
-    match String::from_utf8_lossy(&complaint).trim().trim_start_matches("fgd: ") {
+    match String::from_utf8_lossy(&complaint)
+        .trim()
+        .trim_start_matches("fgd: ")
+    {
         "" => Ok(()),
-        reason => Err(ClientError::Unavailable(format!("the daemon did not start: {reason}"))),
+        reason => Err(ClientError::Unavailable(format!(
+            "the daemon did not start: {reason}"
+        ))),
     }
 }
 
 /// Settings, the repository of a git hook, and what a service manager told the client.
 fn belongs_to_client(name: &OsStr) -> bool {
     let prefixes = ["GIT_", "LISTEN_", "NOTIFY_SOCKET"];
-    is_setting(name) || prefixes.iter().any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
+    is_setting(name)
+        || prefixes
+            .iter()
+            .any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
 }
 
-/// Whether stopping this daemon would bring up a newer one. Only ever moving forward rules out restart loops.
+/// Whether stopping this daemon would bring up a newer one. Only ever moving forward rules out
+/// restart loops.
 pub(crate) fn is_superseded(daemon: &Identity) -> bool {
     let running = version_numbers(&daemon.version);
-    let successor = || if daemon.service { PathBuf::from(&daemon.program) } else { sibling_program("fgd") };
+    let successor = || {
+        if daemon.service {
+            PathBuf::from(&daemon.program)
+        } else {
+            sibling_program("fgd")
+        }
+    };
     version_numbers(VERSION) > running && installed_version(&successor()) > running
 }
 
 fn installed_version(program: &Path) -> Vec<u64> {
-    let output = Command::new(program).arg("--version").stdin(Stdio::null()).output();
-    output.map(|output| version_numbers(&String::from_utf8_lossy(&output.stdout))).unwrap_or_default()
+    let output = Command::new(program)
+        .arg("--version")
+        .stdin(Stdio::null())
+        .output();
+    output
+        .map(|output| version_numbers(&String::from_utf8_lossy(&output.stdout)))
+        .unwrap_or_default()
 }
 
 fn version_numbers(text: &str) -> Vec<u64> {
-    text.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok()).take(3).collect()
+    text.split(|c: char| !c.is_ascii_digit())
+        .filter_map(|number| number.parse().ok())
+        .take(3)
+        .collect()
 }

@@ -1,4 +1,5 @@
-//! What a program needs to reach a daemon: the user's folders and configuration, the local transport, and launching.
+//! What a program needs to reach a daemon: the user's folders and configuration, the local
+//! transport, and launching.
 //!
 //! Nothing here parses source code or opens a database, which keeps the proxy small.
 

@@ -1,6 +1,7 @@
 //! `fgd`: the daemon, and the command line that talks to it.
 //!
-//! `server` speaks gRPC and owns the process; `engine` turns a request into work on a project; `cli` is a client.
+//! `server` speaks gRPC and owns the process; `engine` turns a request into work on a project;
+//! `cli` is a client.
 
 mod cli;
 mod engine;

@@ -8,10 +8,11 @@ use fgd_proto::rpc::event::Kind;
 use fgd_proto::rpc::{Answer, CallRequest, Progress, Scope};
 use fgd_proto::{VERSION, Variables};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams, GetPromptResponse,
-    GetPromptResult, Implementation, ListPromptsResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
-    ProgressNotificationParam, Prompt, PromptMessage, ReadResourceRequestParams, ReadResourceResponse,
-    ReadResourceResult, Resource, ResourceContents, Role, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
+    GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult, ListResourcesResult,
+    ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, Prompt, PromptMessage,
+    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource,
+    ResourceContents, Role, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -31,7 +32,8 @@ pub struct Handler {
     client: Result<Arc<Client>, String>,
     variables: Variables,
     profile: Profile,
-    /// Its root is the activated one, else the one given at the start. It lives here, so it survives the daemon.
+    /// Its root is the activated one, else the one given at the start. It lives here, so it
+    /// survives the daemon.
     scope: Mutex<Scope>,
     roots: ClientRoots,
 }
@@ -39,25 +41,46 @@ pub struct Handler {
 impl Handler {
     /// A connection that starts in `scope`, with `variables` as its settings.
     pub fn new(client: Arc<Client>, scope: Scope, variables: Variables) -> Self {
-        Self { client: Ok(client), scope: Mutex::new(scope), ..Self::broken(String::new(), variables) }
+        Self {
+            client: Ok(client),
+            scope: Mutex::new(scope),
+            ..Self::broken(String::new(), variables)
+        }
     }
 
-    /// A connection that lists its tools and answers each call with `reason`, which is where a user will see it.
+    /// A connection that lists its tools and answers each call with `reason`, which is where a user
+    /// will see it.
     pub(crate) fn broken(reason: String, variables: Variables) -> Self {
         let profile = Profile::from_variables(&variables);
-        Self { client: Err(reason), variables, profile, scope: Mutex::default(), roots: ClientRoots::default() }
+        Self {
+            client: Err(reason),
+            variables,
+            profile,
+            scope: Mutex::default(),
+            roots: ClientRoots::default(),
+        }
     }
 
     fn scope(&self) -> MutexGuard<'_, Scope> {
         self.scope.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    async fn request(&self, tool: String, arguments_json: String, context: &Context) -> CallRequest {
+    async fn request(
+        &self,
+        tool: String,
+        arguments_json: String,
+        context: &Context,
+    ) -> CallRequest {
         let mut scope = self.scope().clone();
         if scope.root.is_empty() {
             scope.root = self.roots.choose(context, &scope.working_directory).await;
         }
-        CallRequest { tool, arguments_json, scope: Some(scope), variables: self.variables.clone() }
+        CallRequest {
+            tool,
+            arguments_json,
+            scope: Some(scope),
+            variables: self.variables.clone(),
+        }
     }
 
     async fn forward(&self, request: CallRequest, context: &Context) -> Answer {
@@ -72,7 +95,13 @@ impl Handler {
                 let _ = context.peer.notify_progress(report).await;
             }
         };
-        let call = async { tokio::join!(client.call(request, progress_reporter(context, reports)), relay).0 };
+        let call = async {
+            tokio::join!(
+                client.call(request, progress_reporter(context, reports)),
+                relay
+            )
+            .0
+        };
         // Dropping the call resets its stream, which is what stops the work in the daemon.
         match context.ct.run_until_cancelled(call).await {
             Some(Ok(answer)) => answer,
@@ -89,8 +118,14 @@ fn progress_reporter(
 ) -> impl FnMut(Kind) + Send {
     let mut reported = 0.0_f64;
     move |event| {
-        let (Kind::Progress(Progress { done, total, message }), Some(token)) =
-            (event, context.meta.get_progress_token())
+        let (
+            Kind::Progress(Progress {
+                done,
+                total,
+                message,
+            }),
+            Some(token),
+        ) = (event, context.meta.get_progress_token())
         else {
             return;
         };
@@ -103,27 +138,51 @@ fn progress_reporter(
 }
 
 fn describe(tool: &catalogue::Tool, profile: Profile) -> Tool {
-    let hints = ToolAnnotations::new().read_only(!tool.writes).idempotent(!tool.writes);
+    let hints = ToolAnnotations::new()
+        .read_only(!tool.writes)
+        .idempotent(!tool.writes);
     Tool::new(tool.name, tool.description, tool.schema(profile))
         .with_annotations(hints.destructive(false).open_world(tool.open_world))
 }
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_resources().enable_prompts().build())
-            .with_server_info(Implementation::new("fgd", VERSION))
-            .with_instructions(self.profile.instructions())
+        ServerConfig::new(
+            ServerCapabilities::builder()
+                .enable_tools()
+                .enable_resources()
+                .enable_prompts()
+                .build(),
+        )
+        .with_server_info(Implementation::new("fgd", VERSION))
+        .with_instructions(self.profile.instructions())
     }
 
     async fn list_tools(&self, _: Page, _: Context) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.profile.tools().map(|tool| describe(tool, self.profile)).collect()))
+        Ok(ListToolsResult::with_all_items(
+            self.profile
+                .tools()
+                .map(|tool| describe(tool, self.profile))
+                .collect(),
+        ))
     }
 
-    async fn call_tool(&self, call: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
-        let arguments = serde_json::to_string(&call.arguments.unwrap_or_default()).unwrap_or_default();
-        let request = self.request(call.name.into_owned(), arguments, &context).await;
+    async fn call_tool(
+        &self,
+        call: CallToolRequestParams,
+        context: Context,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let arguments =
+            serde_json::to_string(&call.arguments.unwrap_or_default()).unwrap_or_default();
+        let request = self
+            .request(call.name.into_owned(), arguments, &context)
+            .await;
         let answer = self.forward(request, &context).await;
-        let result = if answer.is_error() { CallToolResult::error } else { CallToolResult::success };
+        let result = if answer.is_error() {
+            CallToolResult::error
+        } else {
+            CallToolResult::success
+        };
         if !answer.active_root.is_empty() {
             self.scope().root = answer.active_root;
         }
@@ -131,8 +190,11 @@ impl ServerHandler for Handler {
     }
 
     async fn list_resources(&self, _: Page, _: Context) -> Result<ListResourcesResult, ErrorData> {
-        let overview = Resource::new(OVERVIEW_URI, "overview").with_description("The layout of the active project");
-        Ok(ListResourcesResult::with_all_items(vec![overview.with_mime_type(JSON_TYPE)]))
+        let overview = Resource::new(OVERVIEW_URI, "overview")
+            .with_description("The layout of the active project");
+        Ok(ListResourcesResult::with_all_items(vec![
+            overview.with_mime_type(JSON_TYPE),
+        ]))
     }
 
     async fn read_resource(
@@ -141,27 +203,51 @@ impl ServerHandler for Handler {
         context: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
         if wanted.uri != OVERVIEW_URI {
-            return Err(ErrorData::resource_not_found(format!("The only resource is {OVERVIEW_URI}."), None));
+            return Err(ErrorData::resource_not_found(
+                format!("The only resource is {OVERVIEW_URI}."),
+                None,
+            ));
         }
-        let mut request = self.request("project_overview".into(), String::new(), &context).await;
-        request.variables.insert("FASTGRAPH_FORMAT".into(), "json".into());
+        let mut request = self
+            .request("project_overview".into(), String::new(), &context)
+            .await;
+        request
+            .variables
+            .insert("FASTGRAPH_FORMAT".into(), "json".into());
         let answer = self.forward(request, &context).await;
         if answer.is_error() {
             return Err(ErrorData::internal_error(answer.text, None));
         }
-        Ok(ReadResourceResult::new(vec![ResourceContents::text(answer.text, OVERVIEW_URI).with_mime_type(JSON_TYPE)])
-            .into())
+        Ok(ReadResourceResult::new(vec![
+            ResourceContents::text(answer.text, OVERVIEW_URI).with_mime_type(JSON_TYPE),
+        ])
+        .into())
     }
 
     async fn list_prompts(&self, _: Page, _: Context) -> Result<ListPromptsResult, ErrorData> {
-        Ok(ListPromptsResult::with_all_items(vec![Prompt::new(WORKFLOW_PROMPT, Some("When to use which tool"), None)]))
+        Ok(ListPromptsResult::with_all_items(vec![Prompt::new(
+            WORKFLOW_PROMPT,
+            Some("When to use which tool"),
+            None,
+        )]))
     }
 
-    async fn get_prompt(&self, wanted: GetPromptRequestParams, _: Context) -> Result<GetPromptResponse, ErrorData> {
+    async fn get_prompt(
+        &self,
+        wanted: GetPromptRequestParams,
+        _: Context,
+    ) -> Result<GetPromptResponse, ErrorData> {
         if wanted.name != WORKFLOW_PROMPT {
-            return Err(ErrorData::invalid_params(format!("The only prompt is {WORKFLOW_PROMPT}."), None));
+            return Err(ErrorData::invalid_params(
+                format!("The only prompt is {WORKFLOW_PROMPT}."),
+                None,
+            ));
         }
-        Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, self.profile.instructions())]).into())
+        Ok(GetPromptResult::new(vec![PromptMessage::new_text(
+            Role::User,
+            self.profile.instructions(),
+        )])
+        .into())
     }
 
     async fn on_roots_list_changed(&self, _: NotificationContext<RoleServer>) {

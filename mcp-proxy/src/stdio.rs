@@ -1,6 +1,7 @@
 //! JSON-RPC lines on standard input and output.
 //!
-//! rmcp's own transport passes over a line that is not JSON in silence, and cannot be used again after a bad opening.
+//! rmcp's own transport passes over a line that is not JSON in silence, and cannot be used again
+//! after a bad opening.
 
 use std::io;
 use std::sync::Arc;
@@ -25,9 +26,17 @@ type Writer = Box<dyn AsyncWrite + Send + Unpin>;
 pub(crate) async fn serve(handler: Handler) {
     let handler = Arc::new(handler);
     let (reader, writer) = standard_streams();
-    let input = Input { reader: BufReader::new(reader), line: Vec::new(), overlong: false };
+    let input = Input {
+        reader: BufReader::new(reader),
+        line: Vec::new(),
+        overlong: false,
+    };
     let (ended, mut ending) = watch::channel(false);
-    let lines = Lines { input: Arc::new(Mutex::new(input)), output: Arc::new(Mutex::new(writer)), ended };
+    let lines = Lines {
+        input: Arc::new(Mutex::new(input)),
+        output: Arc::new(Mutex::new(writer)),
+        ended,
+    };
     let session = async {
         while !*lines.ended.borrow() {
             if let Ok(running) = handler.clone().serve(lines.clone()).await {
@@ -49,7 +58,8 @@ pub(crate) async fn serve(handler: Handler) {
     }
 }
 
-/// Streams that the runtime polls itself, where the system allows. The others cost two thread hops a message.
+/// Streams that the runtime polls itself, where the system allows. The others cost two thread hops
+/// a message.
 fn standard_streams() -> (Reader, Writer) {
     #[cfg(unix)]
     if let (Some(input), Some(output)) = (as_socket(io::stdin()), as_socket(io::stdout())) {
@@ -87,12 +97,20 @@ impl Input {
     async fn next(&mut self) -> Option<Result<ClientJsonRpcMessage, Option<Value>>> {
         loop {
             let room = (MAX_LINE_BYTES - self.line.len()) as u64;
-            (&mut self.reader).take(room).read_until(b'\n', &mut self.line).await.ok()?;
+            (&mut self.reader)
+                .take(room)
+                .read_until(b'\n', &mut self.line)
+                .await
+                .ok()?;
             let line = std::mem::take(&mut self.line);
             if line.len() == MAX_LINE_BYTES && !line.ends_with(b"\n") {
                 self.overlong = true;
             } else if std::mem::take(&mut self.overlong) {
-                return Some(Err(Some(error_reply(&Value::Null, -32600, "The message is longer than 16 MiB."))));
+                return Some(Err(Some(error_reply(
+                    &Value::Null,
+                    -32600,
+                    "The message is longer than 16 MiB.",
+                ))));
             } else if line.is_empty() {
                 return None;
             } else if !line.trim_ascii().is_empty() {
@@ -106,9 +124,17 @@ impl Input {
 /// The reply to a line that is no MCP message. A notification gets none.
 fn diagnose(line: &[u8]) -> Option<Value> {
     match serde_json::from_slice::<Value>(line) {
-        Err(error) => Some(error_reply(&Value::Null, -32700, &format!("The line is not JSON: {error}."))),
+        Err(error) => Some(error_reply(
+            &Value::Null,
+            -32700,
+            &format!("The line is not JSON: {error}."),
+        )),
         Ok(message) if message["method"].is_string() && message.get("id").is_none() => None,
-        Ok(message) => Some(error_reply(&message["id"], -32600, "The line is not a JSON-RPC 2.0 request of MCP.")),
+        Ok(message) => Some(error_reply(
+            &message["id"],
+            -32600,
+            "The line is not a JSON-RPC 2.0 request of MCP.",
+        )),
     }
 }
 
@@ -117,7 +143,10 @@ fn error_reply(id: &Value, code: i32, message: &str) -> Value {
 }
 
 impl Lines {
-    fn write(&self, line: serde_json::Result<Vec<u8>>) -> impl Future<Output = io::Result<()>> + Send + use<> {
+    fn write(
+        &self,
+        line: serde_json::Result<Vec<u8>>,
+    ) -> impl Future<Output = io::Result<()>> + Send + use<> {
         let output = self.output.clone();
         async move {
             let mut line = line?;
@@ -132,7 +161,10 @@ impl Lines {
 impl Transport<RoleServer> for Lines {
     type Error = io::Error;
 
-    fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
+    fn send(
+        &mut self,
+        message: ServerJsonRpcMessage,
+    ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         self.write(serde_json::to_vec(&message))
     }
 

@@ -12,11 +12,18 @@ pub mod rpc {
 
     impl Answer {
         pub fn success(text: String) -> Self {
-            Self { text, ..Self::default() }
+            Self {
+                text,
+                ..Self::default()
+            }
         }
 
         pub fn error(text: String) -> Self {
-            Self { text, outcome: Outcome::Failed.into(), ..Self::default() }
+            Self {
+                text,
+                outcome: Outcome::Failed.into(),
+                ..Self::default()
+            }
         }
 
         pub fn is_error(&self) -> bool {
@@ -25,12 +32,16 @@ pub mod rpc {
     }
 
     impl Scope {
-        /// The scope of this process: `root` if there is one, else the repository around the working directory.
+        /// The scope of this process: `root` if there is one, else the repository around the
+        /// working directory.
         pub fn here(root: Option<&std::path::Path>) -> Self {
             let text = |path: &std::path::Path| path.to_string_lossy().into_owned();
             Self {
                 root: root.map(text).unwrap_or_default(),
-                working_directory: std::env::current_dir().as_deref().map(text).unwrap_or_default(),
+                working_directory: std::env::current_dir()
+                    .as_deref()
+                    .map(text)
+                    .unwrap_or_default(),
             }
         }
     }

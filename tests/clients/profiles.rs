@@ -8,13 +8,29 @@ const NO_MEMORY: (&str, &str) = ("FASTGRAPH_MEMORY", "No");
 #[test]
 fn clients_with_different_profiles_share_one_daemon() {
     let (fgd, shop) = (Fgd::new(), Project::shop());
-    let (mut lean, mut full) = (fgd.mcp_with(shop.root(), &[LEAN, NO_MEMORY]), fgd.mcp(shop.root()));
+    let (mut lean, mut full) = (
+        fgd.mcp_with(shop.root(), &[LEAN, NO_MEMORY]),
+        fgd.mcp(shop.root()),
+    );
     assert_eq!((lean.tools().len(), full.tools().len()), (9, 20));
-    assert!(lean.error("read_code", json!({"target": "total"})).contains("FASTGRAPH_PROFILE=lean"));
-    assert!(lean.error("changes", json!({"since": "start"})).contains("FASTGRAPH_MEMORY"));
+    assert!(
+        lean.error("read_code", json!({"target": "total"}))
+            .contains("FASTGRAPH_PROFILE=lean")
+    );
+    assert!(
+        lean.error("changes", json!({"since": "start"}))
+            .contains("FASTGRAPH_MEMORY")
+    );
     full.answer("remember", json!({"anchor": "total", "body": "in cents"}));
-    assert!(full.answer("impact_analysis", json!({"symbol": "total"})).contains("in cents"));
-    assert!(!lean.answer("impact_analysis", json!({"symbol": "total"})).contains("in cents"));
+    assert!(
+        full.answer("impact_analysis", json!({"symbol": "total"}))
+            .contains("in cents")
+    );
+    assert!(
+        !lean
+            .answer("impact_analysis", json!({"symbol": "total"}))
+            .contains("in cents")
+    );
     assert_eq!(fgd.log().matches("listens on").count(), 1);
 }
 
@@ -40,8 +56,13 @@ fn no_text_names_a_tool_that_the_profile_lacks() {
         ] {
             text += &format!(" {}", mcp.call(tool, arguments).text);
         }
-        for tool in fgd_proto::catalogue::all().filter(|tool| !offered.contains(&tool.name.into())) {
-            assert!(!text.contains(tool.name), "{variables:?} is told of {}: {text}", tool.name);
+        for tool in fgd_proto::catalogue::all().filter(|tool| !offered.contains(&tool.name.into()))
+        {
+            assert!(
+                !text.contains(tool.name),
+                "{variables:?} is told of {}: {text}",
+                tool.name
+            );
         }
     }
 }
@@ -49,7 +70,11 @@ fn no_text_names_a_tool_that_the_profile_lacks() {
 #[test]
 fn the_key_tool_is_listed_only_with_its_backend() {
     let (fgd, shop) = (Fgd::new(), Project::shop());
-    let listed = |variables| fgd.mcp_with(shop.root(), variables).tool_names().contains(&"extract_windsurf_key".into());
+    let listed = |variables| {
+        fgd.mcp_with(shop.root(), variables)
+            .tool_names()
+            .contains(&"extract_windsurf_key".into())
+    };
     assert!(!listed(&[]) && listed(&[("FC_BACKEND", "windsurf")]));
     fgd.configure("[search]\nbackend = \"windsurf\"\n");
     assert!(listed(&[]) && !listed(&[("FC_HIDE_EXTRACT_WINDSURF_KEY_TOOL", "yes")]));
@@ -61,7 +86,9 @@ fn debug_adds_the_refresh_to_one_connections_answers() {
     fgd.run(&["index", shop.root_str()]);
     let refresh = |debug| {
         let variables = [("FASTGRAPH_FORMAT", "json"), ("FASTGRAPH_DEBUG", debug)];
-        fgd.mcp_with(shop.root(), &variables).json("module_cycles", json!({}))["refresh"].is_object()
+        fgd.mcp_with(shop.root(), &variables)
+            .json("module_cycles", json!({}))["refresh"]
+            .is_object()
     };
     assert!(refresh("1") && !refresh("0"));
 }

@@ -1,4 +1,5 @@
-//! Generates docs/tools.md from the catalogue. `FGD_UPDATE_DOCS=1 cargo test reference` rewrites the page.
+//! Generates docs/tools.md from the catalogue. `FGD_UPDATE_DOCS=1 cargo test reference` rewrites
+//! the page.
 
 use fgd_proto::catalogue::{self, Needs, Parameter, Tool};
 
@@ -23,18 +24,37 @@ fn the_tool_reference_is_current() {
         std::fs::write(path, &page).unwrap();
     }
     let committed = std::fs::read_to_string(path).unwrap();
-    assert!(committed.lines().eq(page.lines()), "docs/tools.md is stale: run `FGD_UPDATE_DOCS=1 cargo test reference`");
+    assert!(
+        committed.lines().eq(page.lines()),
+        "docs/tools.md is stale: run `FGD_UPDATE_DOCS=1 cargo test reference`"
+    );
 }
 
 fn section(tool: &Tool) -> String {
     let command = format!("Command: `fgd {}`.", tool.command);
     let facts = [
-        if tool.command.is_empty() { "" } else { &command },
+        if tool.command.is_empty() {
+            ""
+        } else {
+            &command
+        },
         condition(tool.needs),
-        if tool.writes { "Writes to your notes or checkpoints." } else { "" },
-        if tool.open_world { "Uses the network." } else { "" },
+        if tool.writes {
+            "Writes to your notes or checkpoints."
+        } else {
+            ""
+        },
+        if tool.open_world {
+            "Uses the network."
+        } else {
+            ""
+        },
     ];
-    let mut text = format!("\n## {}\n\n{}\n", tool.name, sentences(&[tool.description, &sentences(&facts)]));
+    let mut text = format!(
+        "\n## {}\n\n{}\n",
+        tool.name,
+        sentences(&[tool.description, &sentences(&facts)])
+    );
     if !tool.parameters.is_empty() {
         text += "\n| Parameter | Takes | Default | Meaning |\n|---|---|---|---|\n";
         text.extend(tool.parameters.iter().map(row));
@@ -45,11 +65,21 @@ fn section(tool: &Tool) -> String {
 fn row(parameter: &Parameter) -> String {
     let default = match parameter.default_value() {
         _ if parameter.required => "required".into(),
-        default => default.map(|value| format!("`{value}`")).unwrap_or_default(),
+        default => default
+            .map(|value| format!("`{value}`"))
+            .unwrap_or_default(),
     };
-    assert!(!parameter.help.is_empty(), "`{}` has no help", parameter.name);
-    let namespace = sentences(&[&format!("{}.", parameter.help), condition(parameter.needs)]);
-    format!("| `{}` | {} | {default} | {meaning} |\n", parameter.name, parameter.kind.expectation())
+    assert!(
+        !parameter.help.is_empty(),
+        "`{}` has no help",
+        parameter.name
+    );
+    let meaning = sentences(&[&format!("{}.", parameter.help), condition(parameter.needs)]);
+    format!(
+        "| `{}` | {} | {default} | {meaning} |\n",
+        parameter.name,
+        parameter.kind.expectation()
+    )
 }
 
 fn condition(needs: Needs) -> &'static str {
@@ -62,5 +92,10 @@ fn condition(needs: Needs) -> &'static str {
 }
 
 fn sentences(parts: &[&str]) -> String {
-    parts.iter().copied().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    parts
+        .iter()
+        .copied()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }

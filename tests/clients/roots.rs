@@ -20,7 +20,13 @@ fn with_roots(command: &mut Command, roots: Option<&[&str]>) -> Mcp {
 }
 
 fn uri(folder: &str) -> String {
-    format!("file:///{}", folder.replace('\\', "/").trim_start_matches('/').replace(' ', "%20"))
+    format!(
+        "file:///{}",
+        folder
+            .replace('\\', "/")
+            .trim_start_matches('/')
+            .replace(' ', "%20")
+    )
 }
 
 fn root_of(mcp: &mut Mcp, arguments: Value) -> Value {
@@ -28,29 +34,53 @@ fn root_of(mcp: &mut Mcp, arguments: Value) -> Value {
 }
 
 #[test]
-fn the_root_is_the_argument_then_the_activated_one_the_flag_the_variable_the_clients_and_the_repository() {
+fn the_root_is_the_argument_then_the_activated_one_the_flag_the_variable_the_clients_and_the_repository()
+ {
     let fgd = Fgd::new();
-    let [argument, activated, flag, variable, clients, around] = std::array::from_fn(|_| Project::shop());
+    let [argument, activated, flag, variable, clients, around] =
+        std::array::from_fn(|_| Project::shop());
     around.commit("start");
     let mut command = proxy(&fgd);
     command.current_dir(around.path("shop"));
-    assert_eq!(root_of(&mut Mcp::connect(&mut command), json!({})), around.root_str());
+    assert_eq!(
+        root_of(&mut Mcp::connect(&mut command), json!({})),
+        around.root_str()
+    );
     let connect = |command: &mut Command| with_roots(command, Some(&[clients.root_str()]));
-    assert_eq!(root_of(&mut connect(&mut command), json!({})), clients.root_str());
-    assert_eq!(root_of(&mut connect(command.env("FASTGRAPH_ROOT", variable.root())), json!({})), variable.root_str());
+    assert_eq!(
+        root_of(&mut connect(&mut command), json!({})),
+        clients.root_str()
+    );
+    assert_eq!(
+        root_of(
+            &mut connect(command.env("FASTGRAPH_ROOT", variable.root())),
+            json!({})
+        ),
+        variable.root_str()
+    );
 
     let mut mcp = connect(command.args(["--root", flag.root_str()]));
     assert_eq!(root_of(&mut mcp, json!({})), flag.root_str());
     mcp.answer("activate_project", json!({"root": activated.root()}));
-    assert_eq!(root_of(&mut mcp, json!({"root": argument.root()})), argument.root_str());
-    mcp.error("activate_project", json!({"root": activated.path("nowhere")}));
+    assert_eq!(
+        root_of(&mut mcp, json!({"root": argument.root()})),
+        argument.root_str()
+    );
+    mcp.error(
+        "activate_project",
+        json!({"root": activated.path("nowhere")}),
+    );
     mcp.error("activate_project", json!({"root": ""}));
     assert_eq!(root_of(&mut mcp, json!({})), activated.root_str());
 }
 
 #[test]
 fn a_change_of_the_clients_roots_is_followed() {
-    let (fgd, first, second) = (Fgd::new(), Project::shop(), Project::new(&[("a folder/a.py", "")]));
+    let (fgd, first, second) = (
+        Fgd::new(),
+        Project::shop(),
+        Project::new(&[("a folder/a.py", "")]),
+    );
     let mut mcp = with_roots(&mut proxy(&fgd), Some(&[first.root_str()]));
     assert_eq!(root_of(&mut mcp, json!({})), first.root_str());
     mcp.roots = Some(vec![uri(second.path("a folder").to_str().unwrap())]);
@@ -64,7 +94,13 @@ fn a_client_that_never_lists_its_roots_is_asked_once_and_answered() {
     let mut mcp = with_roots(proxy(&fgd).current_dir(shop.root()), None);
     mcp.assert_knows_the_shop();
     mcp.assert_knows_the_shop();
-    assert_eq!(mcp.unclaimed.iter().filter(|message| message["method"] == "roots/list").count(), 1);
+    assert_eq!(
+        mcp.unclaimed
+            .iter()
+            .filter(|message| message["method"] == "roots/list")
+            .count(),
+        1
+    );
 }
 
 #[test]
@@ -81,7 +117,13 @@ fn the_home_directory_or_a_placeholder_indexes_nothing_and_says_how_to_name_a_pr
         assert_eq!(mcp.tools().len(), 20);
         let error = mcp.error("project_overview", json!({}));
         assert!(error.contains("`root`"), "{error}");
-        assert!(fgd.status()["projects"].as_array().unwrap().iter().all(|project| project["root"] == shop.root_str()));
+        assert!(
+            fgd.status()["projects"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .all(|project| project["root"] == shop.root_str())
+        );
         mcp.answer("activate_project", json!({"root": shop.root()}));
         mcp.assert_knows_the_shop();
     }
@@ -90,26 +132,54 @@ fn the_home_directory_or_a_placeholder_indexes_nothing_and_says_how_to_name_a_pr
 #[test]
 fn a_root_flag_that_is_no_folder_ends_the_proxy_with_the_reason() {
     let run = Run::of(Fgd::new().command(FGD_MCP).args(["--root", "nowhere"]));
-    assert!(run.code == Some(1) && run.stdout.is_empty() && run.stderr.contains("nowhere"), "{run:?}");
+    assert!(
+        run.code == Some(1) && run.stdout.is_empty() && run.stderr.contains("nowhere"),
+        "{run:?}"
+    );
 }
 
 #[test]
 fn each_connection_has_its_own_root_and_an_answer_about_another_names_it() {
-    let (fgd, shop, other) = (Fgd::new(), Project::shop(), Project::new(&[("other.py", "def total(): ...\n")]));
+    let (fgd, shop, other) = (
+        Fgd::new(),
+        Project::shop(),
+        Project::new(&[("other.py", "def total(): ...\n")]),
+    );
     let (mut staying, mut moving) = (fgd.mcp(shop.root()), fgd.mcp(shop.root()));
     moving.answer("activate_project", json!({"root": other.root()}));
-    assert!(moving.answer("symbol_info", json!({"symbol": "total"})).contains("other.py"));
+    assert!(
+        moving
+            .answer("symbol_info", json!({"symbol": "total"}))
+            .contains("other.py")
+    );
     staying.assert_knows_the_shop();
-    assert!(staying.answer("symbol_info", json!({"symbol": "total", "root": other.root()})).contains(other.root_str()));
-    assert!(!staying.answer("symbol_info", json!({"symbol": "total"})).contains(shop.root_str()));
+    assert!(
+        staying
+            .answer(
+                "symbol_info",
+                json!({"symbol": "total", "root": other.root()})
+            )
+            .contains(other.root_str())
+    );
+    assert!(
+        !staying
+            .answer("symbol_info", json!({"symbol": "total"}))
+            .contains(shop.root_str())
+    );
 }
 
 #[test]
 fn a_subfolder_narrows_its_project_and_is_no_new_index() {
     let (fgd, shop) = (Fgd::new(), Project::shop());
     let mut mcp = fgd.mcp(shop.root());
-    assert!(mcp.answer("code_search", json!({"query": "checkout"})).contains("\napp.py"));
+    assert!(
+        mcp.answer("code_search", json!({"query": "checkout"}))
+            .contains("\napp.py")
+    );
     let narrowed = mcp.answer("code_search", json!({"query": "checkout", "root": "tests"}));
-    assert!(narrowed.contains("test_app.py") && !narrowed.contains("\napp.py"), "{narrowed}");
+    assert!(
+        narrowed.contains("test_app.py") && !narrowed.contains("\napp.py"),
+        "{narrowed}"
+    );
     assert_eq!(fgd.status()["projects"].as_array().unwrap().len(), 1);
 }

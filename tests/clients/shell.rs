@@ -1,9 +1,14 @@
-//! What a person at a shell reads and types: places that lead somewhere, and advice in commands and flags.
+//! What a person at a shell reads and types: places that lead somewhere, and advice in commands and
+//! flags.
 
 use crate::support::{Fgd, Project};
 
 fn run_in(fgd: &Fgd, project: &Project, folder: &str, command: &str) -> String {
-    fgd.run_in(&project.path(folder), &command.split(' ').collect::<Vec<_>>()).replace('\\', "/")
+    fgd.run_in(
+        &project.path(folder),
+        &command.split(' ').collect::<Vec<_>>(),
+    )
+    .replace('\\', "/")
 }
 
 #[test]
@@ -29,28 +34,46 @@ fn an_import_is_placed_in_the_file_that_holds_it() {
     project.commit("start");
     let fgd = Fgd::new();
     let imports = run_in(&fgd, &project, "pkg", "deps a.py");
-    assert!(imports.contains("  a.py:1 b.py") && imports.contains("  a.py:2 c.py"), "{imports}");
+    assert!(
+        imports.contains("  a.py:1 b.py") && imports.contains("  a.py:2 c.py"),
+        "{imports}"
+    );
     let cycle = run_in(&fgd, &project, "", "cycles");
-    assert!(cycle.contains("pkg/a.py:1 -> pkg/b.py") || cycle.contains("pkg/b.py:1 -> pkg/a.py"), "{cycle}");
+    assert!(
+        cycle.contains("pkg/a.py:1 -> pkg/b.py") || cycle.contains("pkg/b.py:1 -> pkg/a.py"),
+        "{cycle}"
+    );
 }
 
 #[test]
 fn the_files_to_test_are_all_listed_from_where_the_user_stands() {
     let (fgd, shop) = (Fgd::new(), Project::shop());
     for number in 0..60 {
-        shop.write(&format!("tests/test_{number}.py"), "from shop.cart import total\ndef test_it():\n    total()\n");
+        shop.write(
+            &format!("tests/test_{number}.py"),
+            "from shop.cart import total\ndef test_it():\n    total()\n",
+        );
     }
     shop.commit("start");
     shop.replace("shop/cart.py", "1", "2");
     let files = run_in(&fgd, &shop, "tests", "changes --tests");
-    assert!(files.lines().count() == 61 && files.lines().any(|file| file == "test_app.py"), "{files}");
-    assert_eq!(fgd.try_run_in(shop.root(), &["changes", "--tests", "--since", "a"]).code, Some(2));
+    assert!(
+        files.lines().count() == 61 && files.lines().any(|file| file == "test_app.py"),
+        "{files}"
+    );
+    assert_eq!(
+        fgd.try_run_in(shop.root(), &["changes", "--tests", "--since", "a"])
+            .code,
+        Some(2)
+    );
 }
 
 #[test]
 fn advice_is_given_in_commands_and_flags() {
     let (fgd, shop) = (Fgd::new(), Project::shop());
     assert!(run_in(&fgd, &shop, "", "find checkout --limit 1").contains("--offset 1"));
-    assert!(run_in(&fgd, &shop, "", "checkpoint before").contains("fgd changes --since \"before\""));
+    assert!(
+        run_in(&fgd, &shop, "", "checkpoint before").contains("fgd changes --since \"before\"")
+    );
     assert!(fgd.try_run(&["overview"]).stderr.contains("--root"));
 }

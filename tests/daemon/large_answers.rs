@@ -9,18 +9,34 @@ use crate::support::{FGD, Fgd, Project};
 
 #[test]
 fn fifty_thousand_callers_are_capped_for_a_model_and_streamed_to_a_program() {
-    let (fgd, project) = (Fgd::new(), Project::new(&[("core.py", "def everybodys_helper(): ...\n")]));
-    let callers: String = (0..1000).map(|n| format!("def caller_{n}(): everybodys_helper()\n")).collect();
-    (0..50)
-        .for_each(|n| project.write(&format!("user_{n}.py"), format!("from core import everybodys_helper\n{callers}")));
+    let (fgd, project) = (
+        Fgd::new(),
+        Project::new(&[("core.py", "def everybodys_helper(): ...\n")]),
+    );
+    let callers: String = (0..1000)
+        .map(|n| format!("def caller_{n}(): everybodys_helper()\n"))
+        .collect();
+    (0..50).for_each(|n| {
+        project.write(
+            &format!("user_{n}.py"),
+            format!("from core import everybodys_helper\n{callers}"),
+        )
+    });
     fgd.run(&["index", project.root_str()]);
 
     let arguments = json!({"symbol": "everybodys_helper", "direction": "in", "limit": 1_000_000});
     let answer = fgd.mcp(project.root()).answer("call_graph", arguments);
-    assert!(answer.len() < 60_000 && answer.contains("50000") && answer.contains("offset"), "{}", answer.len());
+    assert!(
+        answer.len() < 60_000 && answer.contains("50000") && answer.contains("offset"),
+        "{}",
+        answer.len()
+    );
 
-    let request =
-        ExportRequest { scope: Some(Scope::here(Some(project.root()))), format: "calls".into(), ..Default::default() };
+    let request = ExportRequest {
+        scope: Some(Scope::here(Some(project.root()))),
+        format: "calls".into(),
+        ..Default::default()
+    };
     let (client, mut chunks) = (Client::attach(fgd.paths()), Vec::new());
     let export = client.request(
         |rpc| async move { rpc.max_decoding_message_size(4 << 20).export(request).await },
@@ -30,7 +46,13 @@ fn fifty_thousand_callers_are_capped_for_a_model_and_streamed_to_a_program() {
             }
         },
     );
-    assert!(!tokio::runtime::Runtime::new().unwrap().block_on(export).unwrap().is_error());
+    assert!(
+        !tokio::runtime::Runtime::new()
+            .unwrap()
+            .block_on(export)
+            .unwrap()
+            .is_error()
+    );
     assert!(chunks.len() > 4 << 20);
     assert_eq!(String::from_utf8(chunks).unwrap().lines().count(), 50_000);
 

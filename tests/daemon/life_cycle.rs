@@ -13,14 +13,21 @@ pub fn lone_proxy(fgd: &Fgd, project: &Project) -> (TempDir, Mcp) {
     let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let proxy = folder.path().join(Path::new(FGD_MCP).file_name().unwrap());
     fs::hard_link(FGD_MCP, &proxy).unwrap();
-    let mcp = Mcp::connect(fgd.command(proxy).env("PATH", folder.path()).current_dir(project.root()));
+    let mcp = Mcp::connect(
+        fgd.command(proxy)
+            .env("PATH", folder.path())
+            .current_dir(project.root()),
+    );
     (folder, mcp)
 }
 
 #[test]
 fn status_and_stop_start_no_daemon() {
     let fgd = Fgd::new();
-    assert_eq!((&fgd.status()["pid"], &fgd.status()["projects"]), (&json!(null), &json!([])));
+    assert_eq!(
+        (&fgd.status()["pid"], &fgd.status()["projects"]),
+        (&json!(null), &json!([]))
+    );
     assert!(fgd.run(&["stop"]).contains("not running"));
     assert!(!fgd.home().exists());
 }
@@ -72,7 +79,10 @@ fn a_second_daemon_says_that_one_is_running() {
     let (fgd, shop) = (Fgd::new(), Project::shop());
     fgd.run(&["index", shop.root_str()]);
     let (pid, second) = (fgd.pid(), fgd.try_run(&["serve"]));
-    assert!(second.code == Some(3) && second.stderr.contains("running already"), "{second:?}");
+    assert!(
+        second.code == Some(3) && second.stderr.contains("running already"),
+        "{second:?}"
+    );
     assert_eq!(fgd.pid(), pid);
 }
 
@@ -82,8 +92,14 @@ fn an_unusable_home_fails_each_call_with_the_cure_and_still_lists_the_tools() {
     fs::write(fgd.home(), "a file where the folder should be").unwrap();
     let mut mcp = fgd.mcp(shop.root());
     assert_eq!(mcp.tools().len(), 20);
-    let error = mcp.error("remember", json!({"anchor": "project", "body": "never stored"}));
-    assert!(error.contains("FGD_HOME") && error.contains(fgd.home().to_str().unwrap()), "{error}");
+    let error = mcp.error(
+        "remember",
+        json!({"anchor": "project", "body": "never stored"}),
+    );
+    assert!(
+        error.contains("FGD_HOME") && error.contains(fgd.home().to_str().unwrap()),
+        "{error}"
+    );
     fs::remove_file(fgd.home()).unwrap();
     mcp.assert_knows_the_shop();
 }
@@ -94,7 +110,10 @@ fn a_daemon_that_cannot_be_started_fails_each_call_with_the_cure_and_still_lists
     let (_folder, mut mcp) = lone_proxy(&fgd, &shop);
     assert_eq!(mcp.tools(), fgd.mcp(shop.root()).tools());
     let error = mcp.error("project_overview", json!({}));
-    assert!(error.contains("cannot start the daemon") && error.contains("FGD_HOME"), "{error}");
+    assert!(
+        error.contains("cannot start the daemon") && error.contains("FGD_HOME"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -116,9 +135,13 @@ fn the_log_is_rotated_and_holds_no_arguments() {
     fgd.configure("[daemon]\nlog_level = \"debug\"\n");
     fs::create_dir_all(fgd.paths().run).unwrap();
     fs::write(fgd.paths().log_file(), "an old line\n".repeat(300_000)).unwrap();
-    fgd.mcp_with(shop.root(), &[("FC_API_KEY", "made-up-key")]).call("code_search", json!({"query": "made-up-query"}));
+    fgd.mcp_with(shop.root(), &[("FC_API_KEY", "made-up-key")])
+        .call("code_search", json!({"query": "made-up-query"}));
     let log = fgd.log();
-    assert!(log.contains("code_search") && !log.contains("an old line") && !log.contains("made-up"), "{log}");
+    assert!(
+        log.contains("code_search") && !log.contains("an old line") && !log.contains("made-up"),
+        "{log}"
+    );
     assert!(fgd.run(&["logs", "-n", "40"]).starts_with("an old line\n"));
     assert_eq!(fgd.run(&["logs", "-n", "1"]).lines().count(), 1);
 }
@@ -133,7 +156,11 @@ mod unix {
     #[test]
     fn the_proxy_exits_when_its_client_is_killed_though_the_pipe_stays_open() {
         let fgd = Fgd::new();
-        let mut mcp = Mcp::connect(fgd.command("sh").args(["-c", r#"exec 3<&0; "$0" <&3 & wait"#, FGD_MCP]));
+        let mut mcp =
+            Mcp::connect(
+                fgd.command("sh")
+                    .args(["-c", r#"exec 3<&0; "$0" <&3 & wait"#, FGD_MCP]),
+            );
         mcp.process.kill().unwrap();
         mcp.wait_for_end_of_output();
     }
@@ -145,21 +172,39 @@ mod unix {
         bystander.assert_knows_the_shop();
         fgd.kill();
         assert!(fgd.paths().endpoint().exists());
-        fs::write(fgd.paths().run.join("fgd.lock"), bystander.process.id().to_string()).unwrap();
+        fs::write(
+            fgd.paths().run.join("fgd.lock"),
+            bystander.process.id().to_string(),
+        )
+        .unwrap();
         assert!(fgd.run(&["stop"]).contains("not running"));
         bystander.assert_knows_the_shop();
     }
 
     #[test]
     fn clients_with_different_environments_find_one_short_private_endpoint() {
-        let (fgd, shop) = (Fgd::new().with_home_below(&"a long näme ".repeat(12)), Project::shop());
-        fgd.mcp_with(shop.root(), &[("TMPDIR", shop.root_str())]).assert_knows_the_shop();
-        fgd.mcp_with(shop.root(), &[("XDG_RUNTIME_DIR", shop.root_str())]).assert_knows_the_shop();
+        let (fgd, shop) = (
+            Fgd::new().with_home_below(&"a long näme ".repeat(12)),
+            Project::shop(),
+        );
+        fgd.mcp_with(shop.root(), &[("TMPDIR", shop.root_str())])
+            .assert_knows_the_shop();
+        fgd.mcp_with(shop.root(), &[("XDG_RUNTIME_DIR", shop.root_str())])
+            .assert_knows_the_shop();
         assert_eq!(fgd.log().matches("listens on").count(), 1);
         let endpoint = fgd.paths().endpoint();
         assert!(endpoint.as_os_str().len() <= 100);
-        for path in [&endpoint, endpoint.parent().unwrap(), &fgd.paths().log_file()] {
-            assert_eq!(fs::metadata(path).unwrap().permissions().mode() & 0o077, 0, "{}", path.display());
+        for path in [
+            &endpoint,
+            endpoint.parent().unwrap(),
+            &fgd.paths().log_file(),
+        ] {
+            assert_eq!(
+                fs::metadata(path).unwrap().permissions().mode() & 0o077,
+                0,
+                "{}",
+                path.display()
+            );
         }
         fgd.stop();
         assert!(!endpoint.exists());
@@ -178,7 +223,9 @@ mod unix {
         let (fgd, shop) = (Fgd::new(), Project::shop());
         fgd.run(&["index", shop.root_str()]);
         Fgd::signal(fgd.pid().unwrap(), "TERM");
-        eventually("the daemon has stopped", || fgd.log().ends_with("stopped\n"));
+        eventually("the daemon has stopped", || {
+            fgd.log().ends_with("stopped\n")
+        });
         assert!(!fgd.paths().endpoint().exists());
     }
 
@@ -187,18 +234,30 @@ mod unix {
     fn the_daemon_keeps_nothing_of_the_client_that_started_it() {
         let (fgd, shop) = (Fgd::new(), Project::shop());
         let mut client = fgd.command("sh");
-        client.args(["-c", r#"exec "$0" 7>>../client.lock"#, FGD_MCP]).current_dir(shop.root());
-        let mut mcp = Mcp::connect(client.env("FASTGRAPH_FORMAT", "json").env("FC_API_KEY", "made-up"));
+        client
+            .args(["-c", r#"exec "$0" 7>>../client.lock"#, FGD_MCP])
+            .current_dir(shop.root());
+        let mut mcp = Mcp::connect(
+            client
+                .env("FASTGRAPH_FORMAT", "json")
+                .env("FC_API_KEY", "made-up"),
+        );
         mcp.json("project_overview", json!({}));
 
         let process = Path::new("/proc").join(fgd.pid().unwrap().to_string());
         assert_eq!(fs::read_link(process.join("cwd")).unwrap(), Path::new("/"));
-        let environment = String::from_utf8_lossy(&fs::read(process.join("environ")).unwrap()).into_owned();
+        let environment =
+            String::from_utf8_lossy(&fs::read(process.join("environ")).unwrap()).into_owned();
         assert!(!environment.contains("FASTGRAPH_") && !environment.contains("made-up"));
-        let mut files =
-            fs::read_dir(process.join("fd")).unwrap().filter_map(|file| fs::read_link(file.ok()?.path()).ok());
+        let mut files = fs::read_dir(process.join("fd"))
+            .unwrap()
+            .filter_map(|file| fs::read_link(file.ok()?.path()).ok());
         assert!(!files.any(|file| file.ends_with("client.lock")));
-        assert!(!fgd.mcp(shop.root()).answer("project_overview", json!({})).starts_with('{'));
+        assert!(
+            !fgd.mcp(shop.root())
+                .answer("project_overview", json!({}))
+                .starts_with('{')
+        );
         mcp.close_input();
         mcp.wait_for_end_of_output();
     }

@@ -37,12 +37,20 @@ fn a_write_after_the_daemon_died_goes_to_the_next_one() {
 #[test]
 fn a_read_is_answered_though_the_daemon_dies_during_it() {
     let (fgd, shop, registry) = (Fgd::new(), Project::shop(), SilentRegistry::new());
-    let mut mcp = fgd.mcp_with(shop.root(), &[("UNDERSTAND_QUICKLY_REGISTRY", &registry.url())]);
+    let mut mcp = fgd.mcp_with(
+        shop.root(),
+        &[("UNDERSTAND_QUICKLY_REGISTRY", &registry.url())],
+    );
     let call = mcp.start_call("list_repos", json!({}));
     let _first = registry.next_request();
     fgd.kill();
     let body = r#"{"schema_version":1,"entries":[]}"#;
-    write!(registry.next_request(), "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    write!(
+        registry.next_request(),
+        "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{body}",
+        body.len()
+    )
+    .unwrap();
     let reply = mcp.finish_call(call);
     assert!(!reply.is_error, "{reply:?}");
 }
@@ -83,7 +91,10 @@ fn an_older_daemon_is_replaced_once() {
 fn a_newer_daemon_is_used_and_left_running() {
     let (fgd, shop) = (Fgd::new(), Project::shop());
     let new = Scripted::start(&fgd, "999.0.0", saying("from the new daemon"));
-    assert_eq!(fgd.mcp(shop.root()).answer("project_overview", json!({})), "from the new daemon");
+    assert_eq!(
+        fgd.mcp(shop.root()).answer("project_overview", json!({})),
+        "from the new daemon"
+    );
     assert_eq!(new.requests(), ["project_overview"]);
 }
 
@@ -92,6 +103,9 @@ fn an_older_daemon_stays_when_no_newer_one_is_installed() {
     let (fgd, shop) = (Fgd::new(), Project::shop());
     let old = Scripted::start(&fgd, "0.0.1", saying("from the old daemon"));
     let (_folder, mut mcp) = super::life_cycle::lone_proxy(&fgd, &shop);
-    assert_eq!(mcp.answer("project_overview", json!({})), "from the old daemon");
+    assert_eq!(
+        mcp.answer("project_overview", json!({})),
+        "from the old daemon"
+    );
     assert_eq!(old.requests(), ["project_overview"]);
 }

@@ -28,13 +28,28 @@ struct Service {
 impl Scripted {
     /// Claims to be `version`, and answers every call with `events`.
     pub fn start(fgd: &Fgd, version: &'static str, events: Vec<Kind>) -> Scripted {
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(1)
+            .enable_all()
+            .build()
+            .unwrap();
         let (endpoint, requests) = (fgd.paths().endpoint(), Arc::default());
         fgd_client::os::create_private_folder(endpoint.parent().unwrap()).unwrap();
-        let listener = runtime.block_on(async { tokio::net::UnixListener::bind(&endpoint).unwrap() });
-        let service = DaemonServer::new(Service { version, events, endpoint, requests: Arc::clone(&requests) });
-        runtime.spawn(Server::builder().serve_with_incoming(service, UnixListenerStream::new(listener)));
-        Scripted { requests, _runtime: runtime }
+        let listener =
+            runtime.block_on(async { tokio::net::UnixListener::bind(&endpoint).unwrap() });
+        let service = DaemonServer::new(Service {
+            version,
+            events,
+            endpoint,
+            requests: Arc::clone(&requests),
+        });
+        runtime.spawn(
+            Server::builder().serve_with_incoming(service, UnixListenerStream::new(listener)),
+        );
+        Scripted {
+            requests,
+            _runtime: runtime,
+        }
     }
 
     /// The tools that were called, and `stop`, in order.
@@ -46,12 +61,25 @@ impl Scripted {
 #[tonic::async_trait]
 impl Daemon for Service {
     async fn hello(&self, _: Request<Empty>) -> Result<Response<Identity>, Status> {
-        Ok(Response::new(Identity { version: self.version.into(), ..Identity::default() }))
+        Ok(Response::new(Identity {
+            version: self.version.into(),
+            ..Identity::default()
+        }))
     }
 
-    async fn call(&self, request: Request<CallRequest>) -> Result<Response<BoxStream<Event>>, Status> {
-        self.requests.lock().unwrap().push(request.into_inner().tool);
-        let events = self.events.clone().into_iter().map(|kind| Ok(Event { kind: Some(kind) }));
+    async fn call(
+        &self,
+        request: Request<CallRequest>,
+    ) -> Result<Response<BoxStream<Event>>, Status> {
+        self.requests
+            .lock()
+            .unwrap()
+            .push(request.into_inner().tool);
+        let events = self
+            .events
+            .clone()
+            .into_iter()
+            .map(|kind| Ok(Event { kind: Some(kind) }));
         Ok(Response::new(Box::pin(tokio_stream::iter(events))))
     }
 

@@ -10,7 +10,10 @@ use crate::support::{FGD, Fgd, PATIENCE, Project, eventually};
 /// An fgd whose only `systemctl` is a script that records its arguments.
 fn with_systemctl() -> Fgd {
     let fgd = Fgd::new().with_home_below("100% mine");
-    let (folder, script) = (fgd.user_home().to_owned(), fgd.user_home().join("systemctl"));
+    let (folder, script) = (
+        fgd.user_home().to_owned(),
+        fgd.user_home().join("systemctl"),
+    );
     fs::write(&script, "#!/bin/sh\necho \"$*\" >> \"$HOME/calls\"\n").unwrap();
     fs::set_permissions(&script, fs::Permissions::from_mode(0o755)).unwrap();
     fgd.with_env("PATH", folder)
@@ -23,17 +26,41 @@ fn install_fills_in_the_units_and_enables_the_service_and_uninstall_undoes_it() 
     fgd.run(&["service", "install"]);
     let home = fgd.home().to_str().unwrap().replace('%', "%%");
     let service = read(".config/systemd/user/fgd.service").unwrap();
-    assert!(service.contains(&format!("\nExecStart=\"{FGD}\" serve --service\n")), "{service}");
-    assert!(service.contains(&format!("\nEnvironment=\"FGD_HOME={home}\"\n")), "{service}");
     assert!(
-        read(".config/systemd/user/fgd.socket").unwrap().contains(&format!("\nListenStream={home}/run/fgd.sock\n"))
+        service.contains(&format!("\nExecStart=\"{FGD}\" serve --service\n")),
+        "{service}"
     );
-    assert!(read("calls").unwrap().contains("--user enable --now fgd.socket fgd.service"));
-    assert!(fgd.run(&["service", "status"]).contains("enabled in systemd"));
+    assert!(
+        service.contains(&format!("\nEnvironment=\"FGD_HOME={home}\"\n")),
+        "{service}"
+    );
+    assert!(
+        read(".config/systemd/user/fgd.socket")
+            .unwrap()
+            .contains(&format!("\nListenStream={home}/run/fgd.sock\n"))
+    );
+    assert!(
+        read("calls")
+            .unwrap()
+            .contains("--user enable --now fgd.socket fgd.service")
+    );
+    assert!(
+        fgd.run(&["service", "status"])
+            .contains("enabled in systemd")
+    );
 
     fgd.run(&["service", "uninstall"]);
-    assert!(read("calls").unwrap().contains("--user disable --now fgd.service fgd.socket"));
-    assert_eq!(fs::read_dir(fgd.user_home().join(".config/systemd/user")).unwrap().count(), 0);
+    assert!(
+        read("calls")
+            .unwrap()
+            .contains("--user disable --now fgd.service fgd.socket")
+    );
+    assert_eq!(
+        fs::read_dir(fgd.user_home().join(".config/systemd/user"))
+            .unwrap()
+            .count(),
+        0
+    );
 }
 
 #[test]
@@ -41,10 +68,15 @@ fn with_no_service_manager_install_says_so() {
     let fgd = Fgd::new().with_env("PATH", "/nonexistent");
     let run = fgd.try_run(&["service", "install"]);
     assert!(
-        run.code == Some(3) && run.stderr.contains("no service manager") && run.stderr.contains("first client starts"),
+        run.code == Some(3)
+            && run.stderr.contains("no service manager")
+            && run.stderr.contains("first client starts"),
         "{run:?}"
     );
-    assert!(fgd.run(&["service", "status"]).contains("no service manager"));
+    assert!(
+        fgd.run(&["service", "status"])
+            .contains("no service manager")
+    );
 }
 
 #[test]
@@ -59,15 +91,23 @@ fn an_activated_service_takes_over_reports_ready_and_loads_the_registered_projec
     manager.set_read_timeout(Some(PATIENCE)).unwrap();
     fs::remove_file(&endpoint).unwrap();
     let socket = OwnedFd::from(UnixListener::bind(&endpoint).unwrap());
-    let activate = r#"LISTEN_FDS=1 LISTEN_PID=$$ exec "$0" serve --service 3<&0 </dev/null 2>/dev/null"#;
-    let mut service =
-        fgd.command("sh").args(["-c", activate, FGD]).env("NOTIFY_SOCKET", &notices).stdin(socket).spawn().unwrap();
+    let activate =
+        r#"LISTEN_FDS=1 LISTEN_PID=$$ exec "$0" serve --service 3<&0 </dev/null 2>/dev/null"#;
+    let mut service = fgd
+        .command("sh")
+        .args(["-c", activate, FGD])
+        .env("NOTIFY_SOCKET", &notices)
+        .stdin(socket)
+        .spawn()
+        .unwrap();
 
     let mut notice = [0; 64];
     manager.recv(&mut notice).unwrap();
     assert!(notice.starts_with(b"READY=1"));
     assert_eq!(fgd.pid(), Some(service.id()));
-    eventually("the project is loaded unasked", || fgd.status()["projects"][0]["state"] == "ready");
+    eventually("the project is loaded unasked", || {
+        fgd.status()["projects"][0]["state"] == "ready"
+    });
     mcp.assert_knows_the_shop();
     fgd.stop();
     assert!(service.wait().unwrap().success());

@@ -18,7 +18,10 @@ fn no_acknowledged_note_is_lost_or_doubled_when_the_daemon_is_killed_during_writ
     for round in 0..kills {
         let mut mcp = fgd.mcp_json(project.root());
         let mut write = |number: usize| {
-            mcp.start_call("remember", json!({"anchor": "add_tax", "body": format!("{round}-{number}")}))
+            mcp.start_call(
+                "remember",
+                json!({"anchor": "add_tax", "body": format!("{round}-{number}")}),
+            )
         };
         let calls: Vec<_> = (0..20).map(&mut write).collect();
         // From the first reply on, the daemon is up and the other writes are under way.
@@ -26,22 +29,39 @@ fn no_acknowledged_note_is_lost_or_doubled_when_the_daemon_is_killed_during_writ
         mcp.unclaimed.push(first);
         std::thread::sleep(Duration::from_micros(random.u64(..20_000)));
         fgd.kill();
-        let replies: Vec<_> = calls.into_iter().map(|call| mcp.finish_call(call)).collect();
+        let replies: Vec<_> = calls
+            .into_iter()
+            .map(|call| mcp.finish_call(call))
+            .collect();
         interrupted += usize::from(replies.iter().any(|reply| reply.is_error));
-        for (number, reply) in replies.iter().enumerate().filter(|(_, reply)| !reply.is_error) {
-            acknowledged
-                .insert(format!("{} {round}-{number}", serde_json::from_str::<Value>(&reply.text).unwrap()["id"]));
+        for (number, reply) in replies
+            .iter()
+            .enumerate()
+            .filter(|(_, reply)| !reply.is_error)
+        {
+            acknowledged.insert(format!(
+                "{} {round}-{number}",
+                serde_json::from_str::<Value>(&reply.text).unwrap()["id"]
+            ));
         }
     }
-    let listed: Value = serde_json::from_str(&fgd.run_in(project.root(), &["notes", "list", "--json"])).unwrap();
+    let listed: Value =
+        serde_json::from_str(&fgd.run_in(project.root(), &["notes", "list", "--json"])).unwrap();
     let stored = BTreeSet::from_iter(rows(&listed["notes"], &["id", "body"]));
     println!(
         "{kills} kills, {interrupted} with failed calls; {} acknowledged, {} stored",
         acknowledged.len(),
         stored.len()
     );
-    assert!(acknowledged.len() >= kills && stored.is_superset(&acknowledged), "{:?}", acknowledged.difference(&stored));
-    assert_eq!(BTreeSet::from_iter(rows(&listed["notes"], &["body"])).len(), stored.len());
+    assert!(
+        acknowledged.len() >= kills && stored.is_superset(&acknowledged),
+        "{:?}",
+        acknowledged.difference(&stored)
+    );
+    assert_eq!(
+        BTreeSet::from_iter(rows(&listed["notes"], &["body"])).len(),
+        stored.len()
+    );
 }
 
 #[test]
@@ -55,7 +75,10 @@ fn notes_outlive_a_reindex_unregistering_and_the_loss_of_the_cache() {
     fgd.stop();
     fs::remove_dir_all(fgd.home().join("cache")).unwrap();
     assert_eq!(recall(&mut mcp, json!({"anchor": "add_tax"})), ["rounds"]);
-    assert_eq!(mcp.json("changes", json!({"since": "kept"}))["symbols"]["total"], 0);
+    assert_eq!(
+        mcp.json("changes", json!({"since": "kept"}))["symbols"]["total"],
+        0
+    );
     assert_eq!(project.git(&["status", "--porcelain", "--ignored"]), "");
 }
 
@@ -67,11 +90,25 @@ fn a_damaged_notes_file_is_reported_and_kept_and_a_restored_one_is_used() {
     let sound = fs::read(&path).unwrap();
     let mut scribbled = sound.clone();
     scribbled[4096..].fill(0xab);
-    for damaged in [sound[..sound.len() / 2].to_vec(), Vec::new(), b"not a database".repeat(500), scribbled] {
+    for damaged in [
+        sound[..sound.len() / 2].to_vec(),
+        Vec::new(),
+        b"not a database".repeat(500),
+        scribbled,
+    ] {
         fs::write(&path, &damaged).unwrap();
-        assert!(mcp.error("recall", json!({})).contains("notes.sqlite is damaged"));
-        assert!(mcp.error("remember", json!({"anchor": "label", "body": "x"})).contains("is damaged"));
-        assert!(mcp.answer("symbol_info", json!({"symbol": "add_tax"})).contains("is damaged"));
+        assert!(
+            mcp.error("recall", json!({}))
+                .contains("notes.sqlite is damaged")
+        );
+        assert!(
+            mcp.error("remember", json!({"anchor": "label", "body": "x"}))
+                .contains("is damaged")
+        );
+        assert!(
+            mcp.answer("symbol_info", json!({"symbol": "add_tax"}))
+                .contains("is damaged")
+        );
         assert_eq!(fs::read(&path).unwrap(), damaged);
     }
     fs::write(&path, sound).unwrap();

@@ -7,8 +7,11 @@ use crate::support::{Fgd, Mcp, Project};
 
 /// Where the newest note is, whether it resolves, and whether its code has changed.
 fn place(mcp: &mut Mcp) -> String {
-    rows(&mcp.json("recall", json!({"include_orphans": true}))["notes"], &["anchor", "anchor_resolved", "code_changed"])
-        .remove(0)
+    rows(
+        &mcp.json("recall", json!({"include_orphans": true}))["notes"],
+        &["anchor", "anchor_resolved", "code_changed"],
+    )
+    .remove(0)
 }
 
 #[test]
@@ -17,7 +20,11 @@ fn a_note_follows_a_rename_a_move_and_an_edit_and_says_when_the_code_changed() {
     remember(&mut mcp, "add_tax", "rounds");
     project.replace("shop/pricing.py", "def add_tax", "\n\ndef with_tax");
     assert_eq!(place(&mut mcp), "symbol:shop/pricing.py#with_tax true null");
-    assert_eq!(recall(&mut mcp, json!({"anchor": "add_tax"})), ["rounds"], "the old name still finds it");
+    assert_eq!(
+        recall(&mut mcp, json!({"anchor": "add_tax"})),
+        ["rounds"],
+        "the old name still finds it"
+    );
 
     fgd.stop();
     project.rename("shop/pricing.py", "money/tax.py");
@@ -34,7 +41,8 @@ fn a_note_follows_a_rename_a_move_and_an_edit_and_says_when_the_code_changed() {
 
 #[test]
 fn notes_on_a_file_and_a_method_follow_a_class_that_is_renamed_with_its_file() {
-    let class = "class Cart { Cart() {} int total(int[] items) { int sum = 0; for (int item : items) sum += item; return sum; } }";
+    let class = "class Cart { Cart() {} int total(int[] items) { int sum = 0; for (int item : \
+         items) sum += item; return sum; } }";
     let (_fgd, project, mut mcp) = committed(&format!("//- Cart.java\n{class}\n"));
     for anchor in ["Cart.total", "Cart", "Cart.java"] {
         remember(&mut mcp, anchor, "note");
@@ -42,23 +50,46 @@ fn notes_on_a_file_and_a_method_follow_a_class_that_is_renamed_with_its_file() {
     project.remove("Cart.java");
     project.write("Basket.java", class.replace("Cart", "Basket"));
     let anchors = rows(&mcp.json("recall", json!({}))["notes"], &["anchor"]);
-    assert_eq!(anchors, ["file:Basket.java", "symbol:Basket.java#Basket", "symbol:Basket.java#Basket.total"]);
+    assert_eq!(
+        anchors,
+        [
+            "file:Basket.java",
+            "symbol:Basket.java#Basket",
+            "symbol:Basket.java#Basket.total"
+        ]
+    );
 }
 
 #[test]
 fn a_note_never_passes_to_an_old_twin_or_to_one_of_two_new_ones() {
-    let function =
-        |name: &str| format!("def {name}(items):\n    return [item.price * 2 for item in items if item.price > 0]\n");
-    let (_fgd, project, mut mcp) =
-        committed(&format!("//- a.py\n{}{}//- b.py\n{}", function("noted"), function("twin"), function("noted")));
+    let function = |name: &str| {
+        format!(
+            "def {name}(items):\n    return [item.price * 2 for item in items if item.price > 0]\n"
+        )
+    };
+    let (_fgd, project, mut mcp) = committed(&format!(
+        "//- a.py\n{}{}//- b.py\n{}",
+        function("noted"),
+        function("twin"),
+        function("noted")
+    ));
     remember(&mut mcp, "a.py#noted", "mine");
     for names in [&["twin"][..], &["twin", "left", "right"]] {
-        project.write("a.py", names.iter().map(|name| function(name)).collect::<String>());
+        project.write(
+            "a.py",
+            names.iter().map(|name| function(name)).collect::<String>(),
+        );
         assert_eq!(place(&mut mcp), "symbol:a.py#noted false null");
     }
     let recalled = mcp.json("recall", json!({"anchor": "a.py"}));
-    assert_eq!((&recalled["count"], &recalled["orphans_hidden"]), (&json!(0), &json!(1)));
-    assert_eq!(recall(&mut mcp, json!({"anchor": "symbol:a.py#noted"})), ["mine"]);
+    assert_eq!(
+        (&recalled["count"], &recalled["orphans_hidden"]),
+        (&json!(0), &json!(1))
+    );
+    assert_eq!(
+        recall(&mut mcp, json!({"anchor": "symbol:a.py#noted"})),
+        ["mine"]
+    );
 }
 
 #[test]
@@ -69,7 +100,10 @@ fn a_note_goes_with_each_branch_and_waits_on_one_that_lacks_its_symbol() {
     project.replace("shop/pricing.py", "def add_tax", "def with_tax");
     project.commit("rename");
     project.git(&["checkout", "-qb", "without"]);
-    project.write("shop/pricing.py", "def unrelated(text):\n    return text.upper()\n");
+    project.write(
+        "shop/pricing.py",
+        "def unrelated(text):\n    return text.upper()\n",
+    );
     project.commit("remove");
     for (branch, expected) in [
         ("without", "add_tax false"),
@@ -78,7 +112,11 @@ fn a_note_goes_with_each_branch_and_waits_on_one_that_lacks_its_symbol() {
         ("renamed", "with_tax true"),
     ] {
         project.git(&["checkout", "-q", branch]);
-        assert_eq!(place(&mut mcp), format!("symbol:shop/pricing.py#{expected} null"), "{branch}");
+        assert_eq!(
+            place(&mut mcp),
+            format!("symbol:shop/pricing.py#{expected} null"),
+            "{branch}"
+        );
     }
 }
 
@@ -91,9 +129,15 @@ fn worktrees_share_notes_and_a_second_clone_does_not() {
     let mut second = fgd.mcp_json(&project.path("../second"));
     remember(&mut second, "add_tax", "from the worktree");
     remember(&mut mcp, "label", "from the main one");
-    assert_eq!(recall(&mut mcp, json!({})), ["from the main one", "from the worktree"]);
+    assert_eq!(
+        recall(&mut mcp, json!({})),
+        ["from the main one", "from the worktree"]
+    );
     assert_eq!(recall(&mut second, json!({})), recall(&mut mcp, json!({})));
-    assert_eq!(recall(&mut fgd.mcp_json(&project.path("../clone")), json!({})), [""; 0]);
+    assert_eq!(
+        recall(&mut fgd.mcp_json(&project.path("../clone")), json!({})),
+        [""; 0]
+    );
 }
 
 #[test]
@@ -104,9 +148,18 @@ fn a_project_that_was_renamed_or_copied_and_deleted_finds_its_notes() {
     std::fs::rename(project.root(), &moved).unwrap();
     assert_eq!(recall(&mut fgd.mcp_json(&moved), json!({})), ["rounds"]);
 
-    let (copy, unrelated) = (Project::from_fixture(SHOP), Project::new(&[("main.py", "def main(): ...\n")]));
+    let (copy, unrelated) = (
+        Project::from_fixture(SHOP),
+        Project::new(&[("main.py", "def main(): ...\n")]),
+    );
     copy.append("main.py", "# edited after the move\n");
     drop(project);
-    assert_eq!(recall(&mut fgd.mcp_json(unrelated.root()), json!({})), [""; 0]);
-    assert_eq!(recall(&mut fgd.mcp_json(copy.root()), json!({})), ["rounds"]);
+    assert_eq!(
+        recall(&mut fgd.mcp_json(unrelated.root()), json!({})),
+        [""; 0]
+    );
+    assert_eq!(
+        recall(&mut fgd.mcp_json(copy.root()), json!({})),
+        ["rounds"]
+    );
 }

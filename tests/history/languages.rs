@@ -1,7 +1,7 @@
 //! In each language, renaming a definition alone lists every use left behind, and nothing else.
 //!
-//! `old_name` is renamed where it follows the fixture's `definition`. Each line that must be listed ends in `LEFT`, and
-//! each fixture has a namesake whose callers must not be.
+//! `old_name` is renamed where it follows the fixture's `definition`. Each line that must be listed
+//! ends in `LEFT`, and each fixture has a namesake whose callers must not be.
 
 use serde_json::json;
 
@@ -10,10 +10,22 @@ use super::{committed, rows};
 #[track_caller]
 fn check_rename(file: &str, definition: &str, fixture: &str) {
     let (_fgd, project, mut mcp) = committed(fixture);
-    project.replace(file, definition, &definition.replace("old_name", "new_name").replace("OldName", "NewName"));
+    project.replace(
+        file,
+        definition,
+        &definition
+            .replace("old_name", "new_name")
+            .replace("OldName", "NewName"),
+    );
     let mut expected = Vec::new();
-    for (path, text) in fixture.split("//- ").filter_map(|file| file.split_once('\n')) {
-        let marked = text.lines().zip(1..).filter(|(line, _)| line.contains("LEFT"));
+    for (path, text) in fixture
+        .split("//- ")
+        .filter_map(|file| file.split_once('\n'))
+    {
+        let marked = text
+            .lines()
+            .zip(1..)
+            .filter(|(line, _)| line.contains("LEFT"));
         expected.extend(marked.map(|(_, number)| format!("renamed {path} {number}")));
     }
     let changes = mcp.json("changes", json!({}));

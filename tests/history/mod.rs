@@ -61,15 +61,30 @@ fn committed(fixture: &str) -> (Fgd, Project, Mcp) {
 
 /// For each row of a list, the values of these keys, joined by spaces.
 pub fn rows(list: &Value, keys: &[&str]) -> Vec<String> {
-    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let row = |row: &Value| keys.iter().map(|key| text(&row[key])).collect::<Vec<_>>().join(" ");
-    list.as_array().unwrap_or_else(|| panic!("not a list: {list}")).iter().map(row).collect()
+    let text = |value: &Value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned)
+    };
+    let row = |row: &Value| {
+        keys.iter()
+            .map(|key| text(&row[key]))
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    list.as_array()
+        .unwrap_or_else(|| panic!("not a list: {list}"))
+        .iter()
+        .map(row)
+        .collect()
 }
 
 /// Each changed symbol as `change file name`, sorted.
 fn changed_symbols(changes: &Value) -> Vec<String> {
     let lists = changes["changed_symbols"].as_object().unwrap().values();
-    let mut symbols: Vec<_> = lists.flat_map(|list| rows(list, &["change", "file", "qualified_name"])).collect();
+    let mut symbols: Vec<_> = lists
+        .flat_map(|list| rows(list, &["change", "file", "qualified_name"]))
+        .collect();
     symbols.sort();
     symbols
 }

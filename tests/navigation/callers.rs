@@ -25,29 +25,55 @@ shop/checkout.py
 unresolved_incoming 1 (guesses: same name, target not proved)
 shop/report.py
   7 export  return row.total()";
-    assert_eq!(session.text.answer("call_graph", arguments.clone()), expected);
+    assert_eq!(
+        session.text.answer("call_graph", arguments.clone()),
+        expected
+    );
 
     let answer = session.json.json("call_graph", arguments);
-    assert_eq!(column(&answer["callers"], "via"), ["resolved", "resolved", "base", "base"]);
+    assert_eq!(
+        column(&answer["callers"], "via"),
+        ["resolved", "resolved", "base", "base"]
+    );
     assert_eq!(answer["callers"][2]["name_path"], "Priced/describe");
-    assert_eq!(answer["callers"][0]["signature"], "def checkout(cart: Cart)");
-    assert_eq!([&answer["count"], &answer["unresolved_incoming"], &answer["uses_total"]], [4, 1, 1]);
+    assert_eq!(
+        answer["callers"][0]["signature"],
+        "def checkout(cart: Cart)"
+    );
+    assert_eq!(
+        [
+            &answer["count"],
+            &answer["unresolved_incoming"],
+            &answer["uses_total"]
+        ],
+        [4, 1, 1]
+    );
     assert_eq!(answer["root"], session.project.root_str());
 }
 
 #[test]
 fn both_sides_have_levels_and_callees_name_their_overrides() {
     let mut session = Session::of(SHOP);
-    let answer = session.json.json("call_graph", json!({"symbol": "checkout", "depth": 2}));
-    assert_eq!(column(&answer["in"]["callers"], "symbol"), ["pay", "test_pay"]);
+    let answer = session
+        .json
+        .json("call_graph", json!({"symbol": "checkout", "depth": 2}));
+    assert_eq!(
+        column(&answer["in"]["callers"], "symbol"),
+        ["pay", "test_pay"]
+    );
     assert_eq!(column(&answer["in"]["callers"], "level"), ["1", "2"]);
-    assert_eq!(column(&answer["out"]["callees"], "qualified_name"), ["Cart.total", "tax_on", "Priced.total"]);
+    assert_eq!(
+        column(&answer["out"]["callees"], "qualified_name"),
+        ["Cart.total", "tax_on", "Priced.total"]
+    );
     assert_eq!(column(&answer["out"]["callees"], "level"), ["1", "2", "2"]);
     assert_eq!(answer["out"]["callees"][0]["evidence"], "imported");
 
     let overrides = |session: &mut Session, symbol| {
         column(
-            &session.json.json("call_graph", json!({"symbol": symbol, "direction": "out"}))["overrides"],
+            &session
+                .json
+                .json("call_graph", json!({"symbol": symbol, "direction": "out"}))["overrides"],
             "qualified_name",
         )
     };
@@ -58,22 +84,40 @@ fn both_sides_have_levels_and_callees_name_their_overrides() {
 #[test]
 fn definitions_of_one_name_are_kept_apart() {
     let mut session = Session::of(SHOP);
-    let answer = session.json.json("call_graph", json!({"symbol": "total", "direction": "in"}));
+    let answer = session
+        .json
+        .json("call_graph", json!({"symbol": "total", "direction": "in"}));
     let definitions = column(&answer["definitions"], "qualified_name");
     let callers_of = |name: &str| {
-        let rows = answer["callers"].as_array().unwrap().iter().filter(|row| row["via"] == "resolved");
-        let own = rows.filter(|row| definitions[row["definition"].as_u64().unwrap() as usize] == name);
+        let rows = answer["callers"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|row| row["via"] == "resolved");
+        let own =
+            rows.filter(|row| definitions[row["definition"].as_u64().unwrap() as usize] == name);
         column(&own.cloned().collect(), "qualified_name")
     };
     assert_eq!(callers_of("Cart.total"), ["checkout", "test_empty"]);
-    assert_eq!(callers_of("Priced.total"), ["Priced.describe", "Cart.total", "summarise", "Voucher.show"]);
+    assert_eq!(
+        callers_of("Priced.total"),
+        ["Priced.describe", "Cart.total", "summarise", "Voucher.show"]
+    );
 }
 
 #[test]
 fn a_class_stands_for_its_members() {
-    let text = Session::of(SHOP).text.answer("call_graph", json!({"symbol": "Cart", "direction": "in"}));
-    assert_has(&text, "2 callers\nshop/checkout.py\n  8 pay  return checkout(Cart())");
-    assert_has(&text, "2 calls of its members\nshop/checkout.py\n  4 checkout");
+    let text = Session::of(SHOP)
+        .text
+        .answer("call_graph", json!({"symbol": "Cart", "direction": "in"}));
+    assert_has(
+        &text,
+        "2 callers\nshop/checkout.py\n  8 pay  return checkout(Cart())",
+    );
+    assert_has(
+        &text,
+        "2 calls of its members\nshop/checkout.py\n  4 checkout",
+    );
 }
 
 #[test]
@@ -92,15 +136,28 @@ def register(): return [start]
 ",
     );
     let mut paths = |from, to, offset| {
-        let answer = session.json.json("call_graph", json!({"symbol": from, "to": to, "offset": offset}));
-        answer["paths"].as_array().unwrap().iter().map(|path| column(path, "symbol").join(" ")).collect::<Vec<_>>()
+        let answer = session.json.json(
+            "call_graph",
+            json!({"symbol": from, "to": to, "offset": offset}),
+        );
+        answer["paths"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|path| column(path, "symbol").join(" "))
+            .collect::<Vec<_>>()
     };
     assert_eq!(paths("start", "goal", 0), ["start left", "start right"]);
     assert_eq!(paths("start", "goal", 1), ["start right"]);
     assert_eq!(paths("start", "start", 0), ["start detour"]);
     assert_eq!(paths("goal", "goal", 0), ["goal"]);
     assert!(paths("goal", "start", 0).is_empty());
-    assert_has(&session.text.answer("call_graph", json!({"symbol": "register", "to": "left"})), "[value, no call]");
+    assert_has(
+        &session
+            .text
+            .answer("call_graph", json!({"symbol": "register", "to": "left"})),
+        "[value, no call]",
+    );
 }
 
 #[test]
@@ -119,8 +176,16 @@ func viaInterface(c Closer) { c.Close() }
 func viaBase(b Base) { b.Close() }
 ",
     );
-    let answer = session.json.json("call_graph", json!({"symbol": "(*File).Close", "direction": "in"}));
+    let answer = session.json.json(
+        "call_graph",
+        json!({"symbol": "(*File).Close", "direction": "in"}),
+    );
     assert_eq!(column(&answer["callers"], "symbol"), ["viaInterface"]);
-    let info = session.json.json("symbol_info", json!({"symbol": "Closer.Close"}));
-    assert_eq!(column(&info["matches"][0]["overridden_by"], "qualified_name"), ["Base.Close", "File.Close"]);
+    let info = session
+        .json
+        .json("symbol_info", json!({"symbol": "Closer.Close"}));
+    assert_eq!(
+        column(&info["matches"][0]["overridden_by"], "qualified_name"),
+        ["Base.Close", "File.Close"]
+    );
 }

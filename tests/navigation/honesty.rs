@@ -27,13 +27,28 @@ def test_fake():
     FakeStore().get('mock')
 ",
     );
-    let open = session.json.json("impact_analysis", json!({"symbol": "open"}));
-    assert_eq!((&open["total_affected"], open.get("unresolved")), (&json!(0), None));
-    let get = session.json.json("impact_analysis", json!({"symbol": "Store.get"}));
+    let open = session
+        .json
+        .json("impact_analysis", json!({"symbol": "open"}));
+    assert_eq!(
+        (&open["total_affected"], open.get("unresolved")),
+        (&json!(0), None)
+    );
+    let get = session
+        .json
+        .json("impact_analysis", json!({"symbol": "Store.get"}));
     assert_eq!(get["total_affected"], 0);
-    assert_eq!(column(&get["unresolved"], "text"), ["anything.get('unknown')"]);
+    assert_eq!(
+        column(&get["unresolved"], "text"),
+        ["anything.get('unknown')"]
+    );
     assert_eq!(column(&get["unresolved"], "via"), ["text"]);
-    assert_has(&session.text.answer("call_graph", json!({"symbol": "Store.get"})), "no proved callers");
+    assert_has(
+        &session
+            .text
+            .answer("call_graph", json!({"symbol": "Store.get"})),
+        "no proved callers",
+    );
 }
 
 #[test]
@@ -49,9 +64,21 @@ class Mailer:
     def send(self): ...
 ",
     );
-    let own = session.json.json("call_graph", json!({"symbol": "Notifier.send"}));
-    assert_eq!([&own["in"]["count"], &own["out"]["count"], &own["out"]["unresolved_outgoing"]], [0, 0, 1]);
-    let other = session.json.json("call_graph", json!({"symbol": "Mailer.send", "direction": "in"}));
+    let own = session
+        .json
+        .json("call_graph", json!({"symbol": "Notifier.send"}));
+    assert_eq!(
+        [
+            &own["in"]["count"],
+            &own["out"]["count"],
+            &own["out"]["unresolved_outgoing"]
+        ],
+        [0, 0, 1]
+    );
+    let other = session.json.json(
+        "call_graph",
+        json!({"symbol": "Mailer.send", "direction": "in"}),
+    );
     assert_eq!(column(&other["unresolved"], "text"), ["self.mailer.send()"]);
 }
 
@@ -59,42 +86,79 @@ class Mailer:
 fn skipped_and_broken_files_are_counted_on_every_answer() {
     let mut session = Session::of(SHOP);
     session.project.write("shop/broken.py", "def oops(:\n");
-    session.project.write("shop/huge.py", "x = 1\n".repeat(400_000));
+    session
+        .project
+        .write("shop/huge.py", "x = 1\n".repeat(400_000));
     for tool in ["call_graph", "impact_analysis", "call_graph"] {
-        assert_has(&session.text.answer(tool, json!({"symbol": "tax_on"})), "1 file skipped, 1 file partly parsed");
+        assert_has(
+            &session.text.answer(tool, json!({"symbol": "tax_on"})),
+            "1 file skipped, 1 file partly parsed",
+        );
         let answer = session.json.json(tool, json!({"symbol": "tax_on"}));
-        assert_eq!([&answer["skipped_files"], &answer["partly_parsed_files"]], [1, 1]);
+        assert_eq!(
+            [&answer["skipped_files"], &answer["partly_parsed_files"]],
+            [1, 1]
+        );
     }
     let overview = session.text.answer("project_overview", json!({}));
     assert_has(&overview, "shop/huge.py (larger than");
     assert_has(&overview, "partly parsed 1: shop/broken.py");
-    assert_has(&session.text.error("file_deps", json!({"path": "shop/huge.py"})), "was skipped");
+    assert_has(
+        &session
+            .text
+            .error("file_deps", json!({"path": "shop/huge.py"})),
+        "was skipped",
+    );
     assert_eq!(session.json.json("reindex", json!({}))["errors"], 2);
 }
 
 #[test]
 fn a_language_without_a_graph_is_searched_and_read_and_never_has_no_callers() {
-    let mut session = Session::of("//- app.py\ndef run(): ...\n//- mod/greet.lua\nfunction greet_all() end\n");
+    let mut session =
+        Session::of("//- app.py\ndef run(): ...\n//- mod/greet.lua\nfunction greet_all() end\n");
     for (tool, arguments) in [
         ("call_graph", json!({"symbol": "greet_all"})),
-        ("impact_analysis", json!({"symbol": "mod/greet.lua#greet_all"})),
+        (
+            "impact_analysis",
+            json!({"symbol": "mod/greet.lua#greet_all"}),
+        ),
         ("file_deps", json!({"path": "greet.lua"})),
     ] {
         let error = session.text.error(tool, arguments);
         assert_has(&error, "language has no graph");
         assert_has(&error, "lua");
     }
-    assert_has(&session.text.answer("call_graph", json!({"symbol": "run"})), "no graph for lua");
-    assert_has(&session.text.answer("code_search", json!({"query": "greet_all"})), "mod/greet.lua");
-    assert_has(&session.text.answer("read_code", json!({"target": "greet.lua"})), "function greet_all()");
-    assert_eq!(session.json.json("project_overview", json!({}))["languages_without_graph"], json!({"lua": 1}));
+    assert_has(
+        &session.text.answer("call_graph", json!({"symbol": "run"})),
+        "no graph for lua",
+    );
+    assert_has(
+        &session
+            .text
+            .answer("code_search", json!({"query": "greet_all"})),
+        "mod/greet.lua",
+    );
+    assert_has(
+        &session
+            .text
+            .answer("read_code", json!({"target": "greet.lua"})),
+        "function greet_all()",
+    );
+    assert_eq!(
+        session.json.json("project_overview", json!({}))["languages_without_graph"],
+        json!({"lua": 1})
+    );
 }
 
 #[test]
 fn the_old_name_of_a_renamed_function_shows_where_it_is_still_used() {
     let mut session = Session::of(SHOP);
-    session.project.replace("shop/tax.py", "def tax_on", "def levy_on");
-    let error = session.text.error("call_graph", json!({"symbol": "tax_on"}));
+    session
+        .project
+        .replace("shop/tax.py", "def tax_on", "def levy_on");
+    let error = session
+        .text
+        .error("call_graph", json!({"symbol": "tax_on"}));
     assert_has(&error, "6 Cart.total  return tax_on(super().total())");
 }
 
@@ -109,8 +173,18 @@ class Page(unknown_web.View):
     def render_it(self): ...
 ",
     );
-    assert_has(&session.text.answer("call_graph", json!({"symbol": "index"})), "its decorator route may register it");
-    assert_has(&session.text.answer("call_graph", json!({"symbol": "render_it"})), "may call it through View");
+    assert_has(
+        &session
+            .text
+            .answer("call_graph", json!({"symbol": "index"})),
+        "its decorator route may register it",
+    );
+    assert_has(
+        &session
+            .text
+            .answer("call_graph", json!({"symbol": "render_it"})),
+        "may call it through View",
+    );
 }
 
 #[test]
@@ -137,9 +211,18 @@ def main():
         ("read_code", json!({"target": "db.py", "structure": true})),
     ];
     for (tool, arguments) in calls {
-        for answer in [session.text.answer(tool, arguments.clone()), session.json.answer(tool, arguments)] {
-            assert!(answer.contains("***") && !answer.contains("hunter2"), "{tool}: {answer}");
+        for answer in [
+            session.text.answer(tool, arguments.clone()),
+            session.json.answer(tool, arguments),
+        ] {
+            assert!(
+                answer.contains("***") && !answer.contains("hunter2"),
+                "{tool}: {answer}"
+            );
         }
     }
-    assert_has(&session.text.answer("read_code", json!({"target": "db.py"})), "API_TOKEN = 'hunter2'");
+    assert_has(
+        &session.text.answer("read_code", json!({"target": "db.py"})),
+        "API_TOKEN = 'hunter2'",
+    );
 }

@@ -9,8 +9,13 @@ const MAX_ANSWER_BYTES: usize = 48_000;
 fn project_with_callers(files: usize, each: usize) -> Project {
     let project = Project::new(&[("core.py", "def hot(): ...\n")]);
     for file in 0..files {
-        let callers: String = (0..each).map(|caller| format!("def use_{file}_{caller}(): hot()\n")).collect();
-        project.write(&format!("users/m{file}.py"), format!("from core import hot\n{callers}"));
+        let callers: String = (0..each)
+            .map(|caller| format!("def use_{file}_{caller}(): hot()\n"))
+            .collect();
+        project.write(
+            &format!("users/m{file}.py"),
+            format!("from core import hot\n{callers}"),
+        );
     }
     project
 }
@@ -18,28 +23,69 @@ fn project_with_callers(files: usize, each: usize) -> Project {
 #[test]
 fn fifty_thousand_callers_give_a_capped_answer_with_the_total_and_an_offset() {
     let mut session = Session::on(project_with_callers(50, 1000));
-    let first = session.text.answer("call_graph", json!({"symbol": "hot", "direction": "in"}));
+    let first = session
+        .text
+        .answer("call_graph", json!({"symbol": "hot", "direction": "in"}));
     assert_has(&first, "50000 callers, 30 shown");
     assert_has(&first, "more: offset=30");
     for tool in ["call_graph", "impact_analysis"] {
         let arguments = json!({"symbol": "hot", "limit": 1_000_000});
         let text = session.text.answer(tool, arguments.clone());
-        assert!(text.len() <= MAX_ANSWER_BYTES && text.contains("50000") && text.contains("offset="), "{text}");
+        assert!(
+            text.len() <= MAX_ANSWER_BYTES && text.contains("50000") && text.contains("offset="),
+            "{text}"
+        );
         assert!(session.json.json(tool, arguments).to_string().len() <= MAX_ANSWER_BYTES);
     }
-    let last = session.json.json("call_graph", json!({"symbol": "hot", "direction": "in", "offset": 49_999}));
-    assert_eq!((&last["count"], &last["truncated"]), (&json!(1), &json!(false)));
+    let last = session.json.json(
+        "call_graph",
+        json!({"symbol": "hot", "direction": "in", "offset": 49_999}),
+    );
+    assert_eq!(
+        (&last["count"], &last["truncated"]),
+        (&json!(1), &json!(false))
+    );
 }
 
 #[test]
 fn following_the_offsets_gives_every_row_once_also_when_bytes_cut_the_pages() {
     let mut session = Session::on(project_with_callers(70, 10));
     let lists = [
-        ("call_graph", json!({"symbol": "hot", "direction": "in", "limit": 5000}), "/callers", "symbol", 700),
-        ("impact_analysis", json!({"symbol": "hot", "limit": 5000}), "/impact/HIGH", "name", 700),
-        ("file_deps", json!({"path": "core.py"}), "/importers", "file", 70),
-        ("read_code", json!({"target": "users/m1.py", "structure": true, "limit": 3}), "/symbols", "symbol", 10),
-        ("code_search", json!({"query": "use", "kind": "function", "limit": 5000}), "/results", "symbol", 700),
+        (
+            "call_graph",
+            json!({"symbol": "hot", "direction": "in", "limit": 5000}),
+            "/callers",
+            "symbol",
+            700,
+        ),
+        (
+            "impact_analysis",
+            json!({"symbol": "hot", "limit": 5000}),
+            "/impact/HIGH",
+            "name",
+            700,
+        ),
+        (
+            "file_deps",
+            json!({"path": "core.py"}),
+            "/importers",
+            "file",
+            70,
+        ),
+        (
+            "read_code",
+            json!({"target": "users/m1.py", "structure": true, "limit": 3}),
+            "/symbols",
+            "symbol",
+            10,
+        ),
+        (
+            "code_search",
+            json!({"query": "use", "kind": "function", "limit": 5000}),
+            "/results",
+            "symbol",
+            700,
+        ),
     ];
     for (tool, mut arguments, list, key, total) in lists {
         let (mut rows, mut pages) = (Vec::new(), 0);
@@ -51,23 +97,44 @@ fn following_the_offsets_gives_every_row_once_also_when_bytes_cut_the_pages() {
         let given = rows.len();
         rows.sort();
         rows.dedup();
-        assert!(pages > 1 && given == total && rows.len() == total, "{tool}: {pages} pages, {given} rows");
+        assert!(
+            pages > 1 && given == total && rows.len() == total,
+            "{tool}: {pages} pages, {given} rows"
+        );
     }
 }
 
 #[test]
 fn long_lines_and_long_files_stay_within_the_cap() {
     let line = format!("def wide(): return hot(), '{}'\n", "\\\"漢".repeat(100_000));
-    let project =
-        Project::new(&[("wide.py", &format!("def hot(): ...\n{line}")), ("long.txt", &"row\n".repeat(300_000))]);
+    let project = Project::new(&[
+        ("wide.py", &format!("def hot(): ...\n{line}")),
+        ("long.txt", &"row\n".repeat(300_000)),
+    ]);
     let mut session = Session::on(project);
-    assert!(session.text.answer("call_graph", json!({"symbol": "hot"})).len() < 600);
-    assert_has(&session.text.answer("read_code", json!({"target": "wide"})), "(line 2 is cut after");
-    assert_has(&session.text.answer("read_code", json!({"target": "long.txt"})), "the rest is long.txt:401-300000");
+    assert!(
+        session
+            .text
+            .answer("call_graph", json!({"symbol": "hot"}))
+            .len()
+            < 600
+    );
+    assert_has(
+        &session.text.answer("read_code", json!({"target": "wide"})),
+        "(line 2 is cut after",
+    );
+    assert_has(
+        &session
+            .text
+            .answer("read_code", json!({"target": "long.txt"})),
+        "the rest is long.txt:401-300000",
+    );
     for target in ["wide", "long.txt:1-300000"] {
         let answer = session.json.json("read_code", json!({"target": target}));
         assert!(
-            answer["truncated"] == true && answer.get("cut").is_none() && answer.to_string().len() <= MAX_ANSWER_BYTES
+            answer["truncated"] == true
+                && answer.get("cut").is_none()
+                && answer.to_string().len() <= MAX_ANSWER_BYTES
         );
     }
 }

@@ -89,7 +89,12 @@ impl Session {
     fn on(project: Project) -> Session {
         let fgd = Fgd::new();
         fgd.run(&["index", project.root_str()]);
-        Session { text: fgd.mcp(project.root()), json: fgd.mcp_json(project.root()), fgd, project }
+        Session {
+            text: fgd.mcp(project.root()),
+            json: fgd.mcp_json(project.root()),
+            fgd,
+            project,
+        }
     }
 }
 
@@ -97,7 +102,13 @@ impl Session {
 #[track_caller]
 fn column(rows: &Value, key: &str) -> Vec<String> {
     let rows = rows.as_array().unwrap_or_else(|| panic!("no list: {rows}"));
-    rows.iter().map(|row| row[key].as_str().map_or_else(|| row[key].to_string(), str::to_owned)).collect()
+    rows.iter()
+        .map(|row| {
+            row[key]
+                .as_str()
+                .map_or_else(|| row[key].to_string(), str::to_owned)
+        })
+        .collect()
 }
 
 #[track_caller]

@@ -10,7 +10,10 @@ fn a_call_nested_5000_deep_is_found_and_a_file_nested_100000_deep_is_reported() 
         project.write(path, caller("app").replace("target()", &nested));
     }
     assert_eq!(callers(&mut connect(&fgd, project.root())), ["deep.py#app"]);
-    assert_eq!(problems(&fgd, project.root()), ["deeper.py: nested too deeply"]);
+    assert_eq!(
+        problems(&fgd, project.root()),
+        ["deeper.py: nested too deeply"]
+    );
 }
 
 #[test]
@@ -18,21 +21,41 @@ fn huge_and_binary_files_are_skipped_with_a_reason_and_never_read() {
     let (fgd, project) = (Fgd::new(), library());
     project.write("one_line.js", "f();".repeat(5 << 20));
     project.write("video.ts", b"\x47\x40\x00\x10\x00\x00\xb0\x0d".repeat(1000));
-    std::fs::File::create(project.path("asset.json")).unwrap().set_len(200 << 20).unwrap();
-    project.write("app.ts", "import data from './asset.json';\nexport function start() { return data; }\n");
+    std::fs::File::create(project.path("asset.json"))
+        .unwrap()
+        .set_len(200 << 20)
+        .unwrap();
+    project.write(
+        "app.ts",
+        "import data from './asset.json';\nexport function start() { return data; }\n",
+    );
     let mut mcp = connect(&fgd, project.root());
     assert!(knows(&mut mcp, "start"));
-    let expected = ["one_line.js: larger than 2 MiB", "video.ts: binary", "asset.json: larger than 2 MiB"];
+    let expected = [
+        "one_line.js: larger than 2 MiB",
+        "video.ts: binary",
+        "asset.json: larger than 2 MiB",
+    ];
     assert_eq!(problems(&fgd, project.root()), expected);
     for (path, reason) in expected.map(|problem| problem.split_once(": ").unwrap()) {
-        assert!(mcp.error("read_code", json!({"target": path})).contains(reason), "{path}");
+        assert!(
+            mcp.error("read_code", json!({"target": path}))
+                .contains(reason),
+            "{path}"
+        );
     }
 }
 
 #[test]
-fn a_file_at_the_size_limit_is_indexed_and_one_byte_more_is_counted_on_each_answer_until_it_shrinks() {
+fn a_file_at_the_size_limit_is_indexed_and_one_byte_more_is_counted_on_each_answer_until_it_shrinks()
+ {
     let (fgd, project) = (Fgd::new(), library());
-    let write = |size: usize| project.write("app.py", caller("app") + &"#".repeat(size - caller("app").len()));
+    let write = |size: usize| {
+        project.write(
+            "app.py",
+            caller("app") + &"#".repeat(size - caller("app").len()),
+        )
+    };
     let mut mcp = connect(&fgd, project.root());
     write((2 << 20) + 1);
     for _ in 0..2 {
@@ -51,16 +74,39 @@ fn pipes_sockets_and_loops_of_links_block_nothing_and_index_nothing_twice() {
     let (fgd, project) = (Fgd::new(), library());
     project.write("src/app.py", caller("app"));
     let pipes = ["pipe.py", "src/.gitignore", ".fastgraphignore"].map(|path| project.path(path));
-    assert!(fgd.command("mkfifo").args(pipes).status().unwrap().success());
+    assert!(
+        fgd.command("mkfifo")
+            .args(pipes)
+            .status()
+            .unwrap()
+            .success()
+    );
     let _socket = std::os::unix::net::UnixListener::bind(project.path("socket.py")).unwrap();
-    for (target, link) in [("..", "src/up"), ("b.py", "a.py"), ("a.py", "b.py"), ("src/app.py", "alias.py")] {
+    for (target, link) in [
+        ("..", "src/up"),
+        ("b.py", "a.py"),
+        ("a.py", "b.py"),
+        ("src/app.py", "alias.py"),
+    ] {
         symlink(target, project.path(link)).unwrap();
     }
     let mut mcp = connect(&fgd, project.root());
     assert_eq!(callers(&mut mcp), ["src/app.py#app"]);
-    assert_eq!(problems(&fgd, project.root())[..2], ["pipe.py: not a regular file", "socket.py: not a regular file"]);
-    assert!(mcp.error("read_code", json!({"target": "pipe.py"})).contains("not a regular file"));
-    assert!(mcp.answer("read_code", json!({"target": "alias.py"})).contains("def app"));
+    assert_eq!(
+        problems(&fgd, project.root())[..2],
+        [
+            "pipe.py: not a regular file",
+            "socket.py: not a regular file"
+        ]
+    );
+    assert!(
+        mcp.error("read_code", json!({"target": "pipe.py"}))
+            .contains("not a regular file")
+    );
+    assert!(
+        mcp.answer("read_code", json!({"target": "alias.py"}))
+            .contains("def app")
+    );
 }
 
 #[test]
@@ -69,7 +115,9 @@ fn an_unreadable_file_or_folder_is_listed_until_it_can_be_read() {
     use std::os::unix::fs::PermissionsExt;
     let (fgd, project) = (Fgd::new(), library());
     let paths = ["app.py", "src/app.py"];
-    paths.iter().for_each(|path| project.write(path, caller("app")));
+    paths
+        .iter()
+        .for_each(|path| project.write(path, caller("app")));
     let set_mode = |mode| {
         for path in ["app.py", "src"] {
             std::fs::set_permissions(project.path(path), PermissionsExt::from_mode(mode)).unwrap();
@@ -78,9 +126,15 @@ fn an_unreadable_file_or_folder_is_listed_until_it_can_be_read() {
     let mut mcp = connect(&fgd, project.root());
     set_mode(0);
     // The superuser reads everything.
-    let unreadable = paths.iter().filter(|path| std::fs::read(project.path(path)).is_err()).count();
+    let unreadable = paths
+        .iter()
+        .filter(|path| std::fs::read(project.path(path)).is_err())
+        .count();
     assert_eq!(callers(&mut mcp).len(), 2 - unreadable);
-    assert_eq!(problems(&fgd, project.root()), ["app.py: unreadable", "src: unreadable"][..unreadable]);
+    assert_eq!(
+        problems(&fgd, project.root()),
+        ["app.py: unreadable", "src: unreadable"][..unreadable]
+    );
     set_mode(0o700);
     assert_eq!(callers(&mut mcp).len(), 2);
 }

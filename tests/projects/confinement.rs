@@ -7,7 +7,11 @@ const MARKER: &str = "zebrafish";
 /// Neither a search, a look-up nor the daemon's files know the marker.
 fn assert_nothing_leaked(fgd: &Fgd, mcp: &mut Mcp) {
     let hidden = format!("{MARKER}_hidden");
-    for (tool, key) in [("code_search", "query"), ("fast_context_search", "query"), ("symbol_info", "symbol")] {
+    for (tool, key) in [
+        ("code_search", "query"),
+        ("fast_context_search", "query"),
+        ("symbol_info", "symbol"),
+    ] {
         let reply = mcp.call(tool, json!({key: MARKER}));
         assert!(!reply.text.contains(&hidden), "{tool}: {}", reply.text);
     }
@@ -36,7 +40,13 @@ fn paths_and_links_that_leave_the_root_are_neither_read_nor_indexed() {
 
     let mut mcp = connect(&fgd, project.root());
     let absolute = project.root().with_file_name("outside/code.py");
-    let paths = ["../outside/code.py", "linked.py", "folder/code.py", "swapped/code.py", "folder/absent.py"];
+    let paths = [
+        "../outside/code.py",
+        "linked.py",
+        "folder/code.py",
+        "swapped/code.py",
+        "folder/absent.py",
+    ];
     for path in paths.into_iter().chain(absolute.to_str()) {
         let error = mcp.error("read_code", json!({"target": path}));
         assert!(error.contains("outside the project"), "{path}: {error}");
@@ -48,9 +58,18 @@ fn paths_and_links_that_leave_the_root_are_neither_read_nor_indexed() {
 #[test]
 fn secrets_are_never_indexed_or_read_whatever_the_rules_include() {
     let (fgd, project) = (Fgd::new(), library());
-    let mut secrets =
-        vec![".env", "deploy/prod.env", ".env.py", "tls/server.key", "id_rsa", "client_secret.json", ".aws/tool.py"];
-    secrets.iter().for_each(|path| project.write(path, hidden_source()));
+    let mut secrets = vec![
+        ".env",
+        "deploy/prod.env",
+        ".env.py",
+        "tls/server.key",
+        "id_rsa",
+        "client_secret.json",
+        ".aws/tool.py",
+    ];
+    secrets
+        .iter()
+        .for_each(|path| project.write(path, hidden_source()));
     project.write(".fastgraphignore", "!*\n");
     #[cfg(unix)]
     for (target, link) in [(".env", "settings.py"), ("lib.py", "other.pem")] {
@@ -72,8 +91,12 @@ fn the_home_directory_its_parent_and_a_credential_folder_are_no_roots_under_any_
     let home = fgd.user_home();
     std::fs::create_dir_all(home.join(".ssh/keys")).unwrap();
     let mut mcp = connect(&fgd, scratch.root());
-    let refused =
-        [("", "the home directory"), ("..", "above the home"), (".ssh", "credentials"), (".ssh/keys", "credentials")];
+    let refused = [
+        ("", "the home directory"),
+        ("..", "above the home"),
+        (".ssh", "credentials"),
+        (".ssh/keys", "credentials"),
+    ];
     for (number, (folder, cause)) in refused.into_iter().enumerate() {
         let link = scratch.path(&format!("link{number}"));
         std::os::unix::fs::symlink(home.join(folder), &link).unwrap();
@@ -95,7 +118,10 @@ fn a_repository_of_dotfiles_at_home_is_no_root_and_ignores_nothing_below() {
     std::fs::write(folder.join("lib.py"), LIBRARY).unwrap();
     fgd.run_in(&folder, &["index"]);
     let status = &fgd.status()["projects"][0];
-    assert_eq!([&status["root"], &status["source_files"]], [&json!(folder), &json!(1)]);
+    assert_eq!(
+        [&status["root"], &status["source_files"]],
+        [&json!(folder), &json!(1)]
+    );
 }
 
 #[test]
@@ -105,7 +131,16 @@ fn the_cache_and_the_list_of_projects_are_for_their_owner_alone() {
     let (fgd, project) = (Fgd::new(), library());
     index(&fgd, project.root());
     let (cache, data) = (fgd.paths().cache, fgd.paths().data);
-    for path in [cache.join("index.sqlite"), data.join("projects.json"), cache, data] {
-        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0, "{path:?}");
+    for path in [
+        cache.join("index.sqlite"),
+        data.join("projects.json"),
+        cache,
+        data,
+    ] {
+        assert_eq!(
+            path.metadata().unwrap().permissions().mode() & 0o077,
+            0,
+            "{path:?}"
+        );
     }
 }

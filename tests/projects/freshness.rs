@@ -45,7 +45,9 @@ fn every_way_of_saving_gives_the_new_symbols_and_no_others() {
 
         let mut still_open = File::create(project.path("app.py")).unwrap();
         assert!(callers(&mut mcp).is_empty());
-        still_open.write_all(caller("truncated").as_bytes()).unwrap();
+        still_open
+            .write_all(caller("truncated").as_bytes())
+            .unwrap();
         assert_eq!(callers(&mut mcp), ["app.py#truncated"]);
         drop(still_open);
 
@@ -94,12 +96,20 @@ fn an_edit_that_keeps_size_and_mtime_is_seen_with_the_daemon_up_or_down() {
         let project = library();
         let write_dated = |name, seconds| {
             project.write("app.py", caller(name));
-            let file = File::options().write(true).open(project.path("app.py")).unwrap();
-            file.set_modified(std::time::UNIX_EPOCH + Duration::from_secs(seconds)).unwrap();
+            let file = File::options()
+                .write(true)
+                .open(project.path("app.py"))
+                .unwrap();
+            file.set_modified(std::time::UNIX_EPOCH + Duration::from_secs(seconds))
+                .unwrap();
         };
         let mut mcp = connect(fgd, project.root());
-        for (name, seconds, is_down) in [("aaa", 900, false), ("bbb", 900, false), ("ccc", 900, true), ("ddd", 5, true)]
-        {
+        for (name, seconds, is_down) in [
+            ("aaa", 900, false),
+            ("bbb", 900, false),
+            ("ccc", 900, true),
+            ("ddd", 5, true),
+        ] {
             if is_down {
                 fgd.stop();
             }
@@ -139,7 +149,10 @@ fn a_branch_switch_of_500_files_equals_a_clean_build_and_parses_nothing_twice() 
 
 #[test]
 fn a_change_to_the_callee_alone_or_a_new_rival_moves_the_edges() {
-    let (fgd, project) = (Fgd::new(), Project::new(&[("lib.py", ""), ("app.py", &caller("app"))]));
+    let (fgd, project) = (
+        Fgd::new(),
+        Project::new(&[("lib.py", ""), ("app.py", &caller("app"))]),
+    );
     let mut mcp = connect(&fgd, project.root());
     assert!(!knows(&mut mcp, "lib.py#target"));
     project.write("lib.py", LIBRARY);
@@ -162,7 +175,10 @@ fn a_body_edit_parses_and_links_one_file() {
     project.rename("../saved.py", "lib.py");
     let refresh = ask_for_callers(&mut mcp)["refresh"].take();
     // The writer may have got there before the query did.
-    assert!(refresh.is_null() || [&refresh["parsed"], &refresh["resolved"]] == [1, 1], "{refresh}");
+    assert!(
+        refresh.is_null() || [&refresh["parsed"], &refresh["resolved"]] == [1, 1],
+        "{refresh}"
+    );
     assert_eq!(status(&fgd, project.root())["parsed_files"], 22);
 }
 
@@ -180,7 +196,10 @@ fn a_missing_root_is_an_error_and_a_new_one_is_watched_again() {
         assert_eq!(callers(&mut mcp), ["src/app.py#first"]);
 
         fs::remove_dir_all(root).unwrap();
-        assert!(mcp.error("project_overview", json!({})).contains("does not exist"));
+        assert!(
+            mcp.error("project_overview", json!({}))
+                .contains("does not exist")
+        );
         recreate("second");
         assert_eq!(callers(&mut mcp), ["src/app.py#second"]);
 
@@ -203,9 +222,13 @@ fn an_edit_to_any_ignore_file_applies_by_the_next_query() {
         project.write("src/gen/app.py", caller("app"));
         project.git(&["init", "-q"]);
         let mut mcp = connect(fgd, project.root());
-        for file in
-            [".gitignore", "src/.ignore", ".fastgraphignore", ".fastgraph/.fastgraphignore", ".git/info/exclude"]
-        {
+        for file in [
+            ".gitignore",
+            "src/.ignore",
+            ".fastgraphignore",
+            ".fastgraph/.fastgraphignore",
+            ".git/info/exclude",
+        ] {
             assert_eq!(callers(&mut mcp), ["src/gen/app.py#app"], "before {file}");
             project.write(file, "gen/\n");
             assert!(callers(&mut mcp).is_empty(), "with {file}");
@@ -225,5 +248,11 @@ fn nothing_is_written_inside_a_project() {
     mcp.assert_knows_the_shop();
     mcp.answer("reindex", json!({"full": true}));
     fgd.stop();
-    assert_eq!((project.git(&["status", "--porcelain", "--ignored"]), modified()), (String::new(), before));
+    assert_eq!(
+        (
+            project.git(&["status", "--porcelain", "--ignored"]),
+            modified()
+        ),
+        (String::new(), before)
+    );
 }

@@ -9,12 +9,17 @@ fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
 #[test]
 fn a_long_file_gives_every_step_of_a_call_chain_and_every_override() {
     let chain = numbered(2000, |n| format!("def f{}():\n    f{n}()\n", n + 1));
-    let classes = numbered(400, |n| format!("class T{}(T{n}):\n    def run(self): pass\n", n + 1));
+    let classes = numbered(400, |n| {
+        format!("class T{}(T{n}):\n    def run(self): pass\n", n + 1)
+    });
     let text = format!("def f0(): pass\n{chain}class T0:\n    def run(self): pass\n{classes}");
     let (fgd, project) = (Fgd::new(), Project::new(&[("long.py", &text)]));
     let mut mcp = connect(&fgd, project.root());
     for (symbol, direction) in [("f2000", "out"), ("f0", "in")] {
-        let answer = mcp.json("call_graph", json!({"symbol": symbol, "direction": direction, "depth": 5000}));
+        let answer = mcp.json(
+            "call_graph",
+            json!({"symbol": symbol, "direction": direction, "depth": 5000}),
+        );
         assert_eq!(answer["total"], 2000, "{direction}");
     }
     let overrides = mcp.json("impact_analysis", json!({"symbol": "T100.run"}));
@@ -71,14 +76,26 @@ void use(Q q, B b) { real(); q.absent(); b.absent(); }
     let fgd = Fgd::new();
     let calls = exported_calls(&fgd, project.root());
     assert_eq!(
-        calls.lines().filter(|call| call.contains("\"real\"") && call.contains("resolved")).count(),
+        calls
+            .lines()
+            .filter(|call| call.contains("\"real\"") && call.contains("resolved"))
+            .count(),
         5,
         "{calls}"
     );
     assert!(!calls.contains("absent"), "{calls}");
     let mut mcp = connect(&fgd, project.root());
     for tool in ["symbol_info", "impact_analysis", "call_graph"] {
-        assert_eq!(mcp.json(tool, json!({"symbol": "A"}))["root"], project.root_str());
+        assert_eq!(
+            mcp.json(tool, json!({"symbol": "A"}))["root"],
+            project.root_str()
+        );
     }
-    assert_eq!(mcp.json("module_cycles", json!({}))["cycles"].as_array().unwrap().len(), 3);
+    assert_eq!(
+        mcp.json("module_cycles", json!({}))["cycles"]
+            .as_array()
+            .unwrap()
+            .len(),
+        3
+    );
 }

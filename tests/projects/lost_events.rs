@@ -11,13 +11,18 @@ fn after_each_overflow_the_answer_is_current_and_status_counts_it() {
     project.write("src/app.py", caller("before"));
     let mut mcp = connect(&fgd, project.root());
     assert_eq!(callers(&mut mcp), ["src/app.py#before"]);
-    let capacity: usize = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap().trim().parse().unwrap();
+    let capacity: usize = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events")
+        .unwrap()
+        .trim()
+        .parse()
+        .unwrap();
     let pid = fgd.pid().unwrap();
     let mut noise = ["a.log", "b.log"].map(|name| fs::File::create(project.path(name)).unwrap());
     for overflows in 1..=2 {
         Fgd::signal(pid, "STOP");
         // Equal events in a row are merged, so two files take turns.
-        (0..2 * capacity).for_each(|event| std::io::Write::write_all(&mut noise[event % 2], b".").unwrap());
+        (0..2 * capacity)
+            .for_each(|event| std::io::Write::write_all(&mut noise[event % 2], b".").unwrap());
         project.write("src/app.py", caller(&format!("after_{overflows}")));
         Fgd::signal(pid, "CONT");
         assert_eq!(callers(&mut mcp), [format!("src/app.py#after_{overflows}")]);
@@ -27,7 +32,11 @@ fn after_each_overflow_the_answer_is_current_and_status_counts_it() {
 
 #[test]
 fn a_root_that_runs_out_of_watches_is_swept_and_says_why_and_others_stay_watched() {
-    let (fgd, large, small) = (Fgd::new().with_env("FGD_MAX_WATCHES", "3"), library(), library());
+    let (fgd, large, small) = (
+        Fgd::new().with_env("FGD_MAX_WATCHES", "3"),
+        library(),
+        library(),
+    );
     let mut mcp = connect(&fgd, large.root());
     index(&fgd, small.root());
     assert!(callers(&mut mcp).is_empty());
@@ -37,7 +46,13 @@ fn a_root_that_runs_out_of_watches_is_swept_and_says_why_and_others_stay_watched
     }
     let swept = status(&fgd, large.root());
     assert_eq!(swept["freshness"], "swept");
-    assert!(swept["sweep_reason"].as_str().unwrap().contains("max_watches"), "{swept}");
+    assert!(
+        swept["sweep_reason"]
+            .as_str()
+            .unwrap()
+            .contains("max_watches"),
+        "{swept}"
+    );
     assert_eq!(status(&fgd, small.root())["freshness"], "watched");
     assert_eq!(resources::watch_count(&fgd), 1);
 }
@@ -50,7 +65,9 @@ fn a_write_through_an_outside_hard_link_is_found_by_the_periodic_sweep() {
     let mut mcp = connect(&fgd, project.root());
     assert!(callers(&mut mcp).is_empty());
     project.write("../link.py", caller("unseen"));
-    eventually("the sweep finds it", || callers(&mut mcp) == ["app.py#unseen"]);
+    eventually("the sweep finds it", || {
+        callers(&mut mcp) == ["app.py#unseen"]
+    });
 }
 
 #[test]

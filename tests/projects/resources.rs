@@ -11,12 +11,24 @@ fn process_folder(fgd: &Fgd) -> PathBuf {
 }
 
 fn read_each(folder: PathBuf, file: &str) -> impl Iterator<Item = String> {
-    let path = move |entry: fs::DirEntry| if file.is_empty() { entry.path() } else { entry.path().join(file) };
-    folder.read_dir().unwrap().flatten().filter_map(move |entry| fs::read_to_string(path(entry)).ok())
+    let path = move |entry: fs::DirEntry| {
+        if file.is_empty() {
+            entry.path()
+        } else {
+            entry.path().join(file)
+        }
+    };
+    folder
+        .read_dir()
+        .unwrap()
+        .flatten()
+        .filter_map(move |entry| fs::read_to_string(path(entry)).ok())
 }
 
 pub fn watch_count(fgd: &Fgd) -> usize {
-    read_each(process_folder(fgd).join("fdinfo"), "").map(|info| info.matches("inotify wd:").count()).sum()
+    read_each(process_folder(fgd).join("fdinfo"), "")
+        .map(|info| info.matches("inotify wd:").count())
+        .sum()
 }
 
 #[test]
@@ -24,7 +36,8 @@ fn an_ignored_folder_costs_no_watch_and_a_removed_project_gives_back_its_own() {
     let (fgd, project) = (Fgd::new(), library());
     project.write(".gitignore", "/cache\n");
     project.write("src/app.py", "");
-    (0..1000).for_each(|folder| fs::create_dir_all(project.path(&format!("cache/{folder}"))).unwrap());
+    (0..1000)
+        .for_each(|folder| fs::create_dir_all(project.path(&format!("cache/{folder}"))).unwrap());
     index(&fgd, project.root());
     assert_eq!(watch_count(&fgd), 2);
     for (rules, watches) in [("", 1003), ("/cache\n", 2)] {
@@ -42,8 +55,14 @@ fn edits_over_twenty_roots_leave_threads_and_descriptors_level_and_then_the_daem
     let mut mcp = connect(&fgd, projects[0].root());
     let mut edit_each = |round| {
         for project in &projects {
-            project.write(&format!("folder{round}/app.py"), caller(&format!("round_{round}")));
-            mcp.answer("symbol_info", json!({"symbol": format!("round_{round}"), "root": project.root_str()}));
+            project.write(
+                &format!("folder{round}/app.py"),
+                caller(&format!("round_{round}")),
+            );
+            mcp.answer(
+                "symbol_info",
+                json!({"symbol": format!("round_{round}"), "root": project.root_str()}),
+            );
             project.remove(&format!("folder{round}"));
         }
     };
@@ -58,8 +77,15 @@ fn edits_over_twenty_roots_leave_threads_and_descriptors_level_and_then_the_daem
 
     // Each line of this kind counts how often one thread has been woken.
     let wakings = || {
-        let counts = |status: String| status.lines().filter(|line| line.contains("ctxt_switches")).collect::<String>();
-        read_each(process.join("task"), "status").map(counts).collect::<Vec<_>>()
+        let counts = |status: String| {
+            status
+                .lines()
+                .filter(|line| line.contains("ctxt_switches"))
+                .collect::<String>()
+        };
+        read_each(process.join("task"), "status")
+            .map(counts)
+            .collect::<Vec<_>>()
     };
     eventually("no thread wakes for a second", || {
         let before = wakings();

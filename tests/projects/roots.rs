@@ -16,7 +16,10 @@ fn a_worktree_has_its_own_index_and_parses_only_what_differs() {
         project.write(&format!("{place}/extra.py"), caller("extra") + "# " + place);
         project.remove(&format!("{place}/crowd/part0"));
         let mut worktree = connect(&fgd, &project.path(place));
-        assert_eq!(callers(&mut worktree), [&shared[1], &shared[2], "extra.py#extra"]);
+        assert_eq!(
+            callers(&mut worktree),
+            [&shared[1], &shared[2], "extra.py#extra"]
+        );
         assert_eq!(status(&fgd, &project.path(place))["parsed_files"], 1);
         assert_eq!(callers(&mut main), shared);
     }
@@ -25,14 +28,41 @@ fn a_worktree_has_its_own_index_and_parses_only_what_differs() {
 
 #[test]
 fn a_submodule_is_indexed_with_its_parent_and_its_worktree_is_not() {
-    let (fgd, project, module) = (Fgd::new(), library(), Project::new(&[("use.py", &caller("in_module"))]));
+    let (fgd, project, module) = (
+        Fgd::new(),
+        library(),
+        Project::new(&[("use.py", &caller("in_module"))]),
+    );
     module.commit("all");
     project.commit("all");
-    project.git(&["-c", "protocol.file.allow=always", "submodule", "add", "-q", module.root_str(), "module"]);
-    project.git(&["-C", "module", "worktree", "add", "-q", "--detach", "../module-tree"]);
-    assert_eq!(callers(&mut connect(&fgd, project.root())), ["module/use.py#in_module"]);
+    project.git(&[
+        "-c",
+        "protocol.file.allow=always",
+        "submodule",
+        "add",
+        "-q",
+        module.root_str(),
+        "module",
+    ]);
+    project.git(&[
+        "-C",
+        "module",
+        "worktree",
+        "add",
+        "-q",
+        "--detach",
+        "../module-tree",
+    ]);
+    assert_eq!(
+        callers(&mut connect(&fgd, project.root())),
+        ["module/use.py#in_module"]
+    );
     index(&fgd, &project.path("module"));
-    assert_eq!(project_count(&fgd), 2, "a repository of its own is a project of its own when it is named");
+    assert_eq!(
+        project_count(&fgd),
+        2,
+        "a repository of its own is a project of its own when it is named"
+    );
 }
 
 #[test]
@@ -45,7 +75,11 @@ fn ignored_clones_are_named_and_an_include_rule_brings_one_back() {
     }
     let mut mcp = connect(&fgd, project.root());
     assert!(warnings(&ask_for_callers(&mut mcp)).contains("hide whole repositories: clones"));
-    assert!(status(&fgd, project.root())["notices"].to_string().contains("clones"));
+    assert!(
+        status(&fgd, project.root())["notices"]
+            .to_string()
+            .contains("clones")
+    );
     assert!(callers(&mut mcp).is_empty());
     project.write(".fastgraphignore", "!/clones/one\n");
     assert_eq!(callers(&mut mcp), ["clones/one/use.py#one"]);
@@ -59,14 +93,20 @@ fn an_ignored_subfolder_is_a_project_of_its_own_and_a_kept_one_is_not() {
     index(&fgd, project.root());
     index(&fgd, &project.path("src"));
     assert_eq!(project_count(&fgd), 1);
-    assert!(knows(&mut connect(&fgd, &project.path("node_modules/dep")), "inner"));
+    assert!(knows(
+        &mut connect(&fgd, &project.path("node_modules/dep")),
+        "inner"
+    ));
     assert_eq!(project_count(&fgd), 2);
 }
 
 #[test]
 #[cfg(unix)]
 fn every_spelling_of_a_root_is_one_index() {
-    let (fgd, scratch) = (Fgd::new(), Project::new(&[("my project/lib.py", LIBRARY), ("my project/src/a.py", "")]));
+    let (fgd, scratch) = (
+        Fgd::new(),
+        Project::new(&[("my project/lib.py", LIBRARY), ("my project/src/a.py", "")]),
+    );
     std::os::unix::fs::symlink(scratch.path("my project"), scratch.path("link")).unwrap();
     let base = scratch.root_str();
     let mut mcp = connect(&fgd, &scratch.path("link"));
@@ -86,15 +126,29 @@ fn every_spelling_of_a_root_is_one_index() {
 fn every_path_in_an_answer_works_as_an_argument() {
     let (fgd, project) = (Fgd::new().with_home_below("状态 é%20#"), library());
     let long = format!("{}app.py", "a-rather-long-folder-name/".repeat(12));
-    let paths = ["模块/购物车.py", "with space/my file.py", "cafe\u{301}/re\u{301}sume\u{301}.py", "[id]/$x.py", &long];
-    paths.iter().for_each(|path| project.write(path, caller("app")));
+    let paths = [
+        "模块/购物车.py",
+        "with space/my file.py",
+        "cafe\u{301}/re\u{301}sume\u{301}.py",
+        "[id]/$x.py",
+        &long,
+    ];
+    paths
+        .iter()
+        .for_each(|path| project.write(path, caller("app")));
     index(&fgd, project.root());
     let mut mcp = connect(&fgd, project.root());
     let found = callers(&mut mcp);
     assert_eq!(found.len(), paths.len());
     for symbol in found {
         assert!(knows(&mut mcp, &symbol), "{symbol}");
-        assert!(mcp.answer("read_code", json!({"target": symbol.trim_end_matches("#app")})).contains("target()"));
+        assert!(
+            mcp.answer(
+                "read_code",
+                json!({"target": symbol.trim_end_matches("#app")})
+            )
+            .contains("target()")
+        );
     }
 }
 
@@ -104,10 +158,15 @@ fn a_name_that_is_not_unicode_is_listed_as_skipped() {
     use std::os::unix::ffi::OsStrExt;
     let (fgd, project) = (Fgd::new(), library());
     index(&fgd, project.root());
-    let path = project.root().join(std::ffi::OsStr::from_bytes(b"caf\xe9.py"));
+    let path = project
+        .root()
+        .join(std::ffi::OsStr::from_bytes(b"caf\xe9.py"));
     std::fs::write(&path, caller("app")).unwrap();
     index(&fgd, project.root());
-    assert_eq!(problems(&fgd, project.root()), ["caf\u{fffd}.py: its name is not valid Unicode"]);
+    assert_eq!(
+        problems(&fgd, project.root()),
+        ["caf\u{fffd}.py: its name is not valid Unicode"]
+    );
     std::fs::remove_file(path).unwrap();
     index(&fgd, project.root());
     assert!(problems(&fgd, project.root()).is_empty());
@@ -120,7 +179,9 @@ fn projects_stay_registered_and_are_loaded_after_a_restart_until_they_are_remove
     fgd.kill();
     kept.write("app.py", caller("app"));
     index(&fgd, other.root());
-    eventually("it has caught up unasked", || status(&fgd, kept.root())["source_files"] == 2);
+    eventually("it has caught up unasked", || {
+        status(&fgd, kept.root())["source_files"] == 2
+    });
     fgd.run(&["remove", kept.root_str()]);
     fgd.stop();
     index(&fgd, other.root());
@@ -137,6 +198,9 @@ fn a_damaged_list_of_projects_is_kept_aside_and_a_newer_one_is_not_rewritten() {
         std::fs::write(&list, text).unwrap();
         index(&fgd, project.root());
         fgd.stop();
-        assert_eq!(std::fs::read_to_string(list.with_extension(kept_as)).unwrap(), text);
+        assert_eq!(
+            std::fs::read_to_string(list.with_extension(kept_as)).unwrap(),
+            text
+        );
     }
 }

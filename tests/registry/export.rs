@@ -13,8 +13,10 @@ const EXPORT: [&str; 3] = ["export", "--format", "code-review-graph"];
 #[test]
 fn an_export_has_the_registrys_shape_and_is_found_by_search_concepts() {
     let project = Project::from_fixture(
-        "//- cart.py\nclass Priced: ...\nclass Cart(Priced):\n    def total(self):\n        return 'source text'\n\
-         def twice(): ...\ndef twice(): ...\n//- test_cart.py\nfrom cart import Cart\ndef test_total(cart: Cart):\n    cart.total()\n",
+        "//- cart.py\nclass Priced: ...\n\
+         class Cart(Priced):\n    def total(self):\n        return 'source text'\n\
+         def twice(): ...\ndef twice(): ...\n//- test_cart.py\nfrom cart import Cart\n\
+         def test_total(cart: Cart):\n    cart.total()\n",
     );
     project.commit("first");
     let fgd = Fgd::new();
@@ -37,7 +39,10 @@ fn an_export_has_the_registrys_shape_and_is_found_by_search_concepts() {
         "7 File test_cart.py",
         "8 Test test_cart.py::test_total",
     ];
-    assert_eq!(rows(&graph["nodes"], &["id", "kind", "qualified_name"]), nodes);
+    assert_eq!(
+        rows(&graph["nodes"], &["id", "kind", "qualified_name"]),
+        nodes
+    );
     let edges = BTreeSet::from_iter(rows(&graph["edges"], &["source", "kind", "target"]));
     for edge in [
         "cart.py::Cart INHERITS cart.py::Priced",
@@ -59,8 +64,17 @@ fn an_export_has_the_registrys_shape_and_is_found_by_search_concepts() {
     );
 
     project.write("graph.json", &run.stdout);
-    project.write("registry.json", registry(&[entry("me/shop", "code-review-graph@1", "graph.json", json!({}))]));
-    let found = connect(&fgd, &project, project.root_str(), "json").json("search_concepts", json!({"query": "total"}));
+    project.write(
+        "registry.json",
+        registry(&[entry(
+            "me/shop",
+            "code-review-graph@1",
+            "graph.json",
+            json!({}),
+        )]),
+    );
+    let found = connect(&fgd, &project, project.root_str(), "json")
+        .json("search_concepts", json!({"query": "total"}));
     assert_eq!(
         rows(&found["results"][0]["hits"], &["name", "file", "line"]),
         ["total cart.py 3", "test_total test_cart.py 2"]
@@ -69,10 +83,15 @@ fn an_export_has_the_registrys_shape_and_is_found_by_search_concepts() {
 
 #[test]
 fn a_graph_past_a_limit_is_refused_before_a_byte_is_written() {
-    let (fgd, project) = (Fgd::new(), Project::new(&[("a.py", &format!("def {}(): ...\n", "n".repeat(5000)))]));
+    let (fgd, project) = (
+        Fgd::new(),
+        Project::new(&[("a.py", &format!("def {}(): ...\n", "n".repeat(5000)))]),
+    );
     let run = fgd.try_run_in(project.root(), &EXPORT);
     assert!(
-        run.code != Some(0) && run.stdout.is_empty() && run.stderr.contains("the registry takes at most 4096"),
+        run.code != Some(0)
+            && run.stdout.is_empty()
+            && run.stderr.contains("the registry takes at most 4096"),
         "{run:?}"
     );
 }

@@ -1,4 +1,5 @@
-//! The cache, and where a registry may send us. Every address here is a server or a file of the test's own.
+//! The cache, and where a registry may send us. Every address here is a server or a file of the
+//! test's own.
 
 use std::fs;
 use std::time::{Duration, SystemTime};
@@ -15,7 +16,12 @@ fn hosted() -> (Fgd, Project, Host) {
     let host = Host::start();
     host.serve(
         "/registry.json",
-        &registry(&[entry("acme/shop", "generic@1", &format!("{}/graph.json", host.url()), json!({}))]),
+        &registry(&[entry(
+            "acme/shop",
+            "generic@1",
+            &format!("{}/graph.json", host.url()),
+            json!({}),
+        )]),
     );
     host.serve("/graph.json", GRAPH);
     (Fgd::new(), Project::new(&[]), host)
@@ -24,8 +30,12 @@ fn hosted() -> (Fgd, Project, Host) {
 /// Makes every copy three hours old.
 fn age_copies(fgd: &Fgd) {
     for copy in fs::read_dir(fgd.home().join("cache/registry")).unwrap() {
-        let file = fs::File::options().write(true).open(copy.unwrap().path()).unwrap();
-        file.set_modified(SystemTime::now() - Duration::from_secs(3 * 3600)).unwrap();
+        let file = fs::File::options()
+            .write(true)
+            .open(copy.unwrap().path())
+            .unwrap();
+        file.set_modified(SystemTime::now() - Duration::from_secs(3 * 3600))
+            .unwrap();
     }
 }
 
@@ -34,7 +44,11 @@ fn clients_share_one_download_and_an_old_copy_is_revalidated() {
     let (fgd, project, host) = hosted();
     let mut mcp = connect(&fgd, &project, &host.url(), "text");
     mcp.answer("project_overview", json!({}));
-    assert_eq!(host.take_log(), [""; 0], "only a registry tool touches the network");
+    assert_eq!(
+        host.take_log(),
+        [""; 0],
+        "only a registry tool touches the network"
+    );
     mcp.answer("list_repos", json!({}));
     connect(&fgd, &project, &host.url(), "text").answer("list_repos", json!({}));
     assert_eq!(host.take_log(), ["/registry.json 200"]);
@@ -56,9 +70,14 @@ fn offline_all_four_tools_answer_from_the_last_good_copy_and_give_its_age() {
         ("list_repos", json!({})),
         ("find_graph_for_repo", shop.clone()),
         ("get_graph", shop),
-        ("search_concepts", json!({"query": "cart", "id": "acme/shop"})),
+        (
+            "search_concepts",
+            json!({"query": "cart", "id": "acme/shop"}),
+        ),
     ];
-    let online = calls.clone().map(|(tool, arguments)| mcp.answer(tool, arguments));
+    let online = calls
+        .clone()
+        .map(|(tool, arguments)| mcp.answer(tool, arguments));
     fgd.stop();
     age_copies(&fgd);
     host.go_down();
@@ -66,12 +85,21 @@ fn offline_all_four_tools_answer_from_the_last_good_copy_and_give_its_age() {
     for ((tool, arguments), online) in calls.into_iter().zip(online) {
         let offline = mcp.answer(tool, arguments.clone());
         assert!(
-            offline.starts_with("stale: ") && offline.contains("from 3 hours ago") && offline.ends_with(&online),
+            offline.starts_with("stale: ")
+                && offline.contains("from 3 hours ago")
+                && offline.ends_with(&online),
             "{offline}"
         );
-        assert!(connect(&fgd, &project, &host.url(), "json").answer(tool, arguments).contains("\"age_s\":1"));
+        assert!(
+            connect(&fgd, &project, &host.url(), "json")
+                .answer(tool, arguments)
+                .contains("\"age_s\":1")
+        );
     }
-    assert!(host.take_log().len() < 12, "a server that failed is left to rest");
+    assert!(
+        host.take_log().len() < 12,
+        "a server that failed is left to rest"
+    );
 }
 
 #[test]
@@ -82,7 +110,10 @@ fn a_bad_download_never_replaces_a_good_copy() {
     age_copies(&fgd);
     host.serve("/registry.json", "<html>Sign in to this network</html>");
     let answer = mcp.answer("list_repos", json!({}));
-    assert!(answer.contains("not the JSON") && answer.contains("acme/shop"), "{answer}");
+    assert!(
+        answer.contains("not the JSON") && answer.contains("acme/shop"),
+        "{answer}"
+    );
 }
 
 #[test]
@@ -94,15 +125,32 @@ fn a_server_error_is_retried_and_a_missing_or_oversized_graph_is_not() {
     for (head, body, cause, requests) in [
         ("503 Service Unavailable", "", "answered 503", 3),
         ("404 Not Found", "", "answered 404", 1),
-        ("200 OK\r\ncontent-length: 9000000000", "", "larger than 50 MiB", 1),
+        (
+            "200 OK\r\ncontent-length: 9000000000",
+            "",
+            "larger than 50 MiB",
+            1,
+        ),
         ("200 OK", &endless, "larger than 50 MiB", 1),
-        ("302 Found\r\nlocation: /graph.json", "", "redirects more than 5 times", 6),
+        (
+            "302 Found\r\nlocation: /graph.json",
+            "",
+            "redirects more than 5 times",
+            6,
+        ),
     ] {
         host.take_log();
         host.reply("/graph.json", head, body);
-        assert!(mcp.error("get_graph", json!({"id": "acme/shop"})).contains(cause), "{head}");
+        assert!(
+            mcp.error("get_graph", json!({"id": "acme/shop"}))
+                .contains(cause),
+            "{head}"
+        );
         assert_eq!(
-            host.take_log().iter().filter(|request| request.starts_with("/graph.json")).count(),
+            host.take_log()
+                .iter()
+                .filter(|request| request.starts_with("/graph.json"))
+                .count(),
             requests,
             "{head}"
         );
@@ -119,13 +167,20 @@ fn a_registry_on_loopback_cannot_lead_to_another_server() {
         ("a/secure", &elsewhere.replace("http", "https")),
         ("a/redirected", "/away"),
     ];
-    host.serve("/registry.json", &registry(&urls.map(|(id, url)| entry(id, "generic@1", url, json!({})))));
+    host.serve(
+        "/registry.json",
+        &registry(&urls.map(|(id, url)| entry(id, "generic@1", url, json!({})))),
+    );
     host.reply("/own", "301 Moved\r\nlocation: /graph.json", "");
     host.reply("/away", &format!("302 Found\r\nlocation: {elsewhere}"), "");
     let mut mcp = connect(&fgd, &project, &host.url(), "text");
     assert_eq!(mcp.answer("get_graph", json!({"id": "a/own"})), GRAPH);
     for (id, _) in &urls[1..] {
-        assert!(mcp.error("get_graph", json!({"id": id})).contains("refused, because"), "{id}");
+        assert!(
+            mcp.error("get_graph", json!({"id": id}))
+                .contains("refused, because"),
+            "{id}"
+        );
     }
     assert_eq!(other.take_log(), [""; 0]);
 }
@@ -133,10 +188,20 @@ fn a_registry_on_loopback_cannot_lead_to_another_server() {
 #[cfg(unix)]
 #[test]
 fn a_registry_in_a_file_may_name_files_in_its_own_folder_only() {
-    let (fgd, project) = (Fgd::new(), Project::new(&[("registry/graphs/a b.json", GRAPH), ("private.json", GRAPH)]));
-    std::os::unix::fs::symlink(project.path("private.json"), project.path("registry/link.json")).unwrap();
+    let (fgd, project) = (
+        Fgd::new(),
+        Project::new(&[("registry/graphs/a b.json", GRAPH), ("private.json", GRAPH)]),
+    );
+    std::os::unix::fs::symlink(
+        project.path("private.json"),
+        project.path("registry/link.json"),
+    )
+    .unwrap();
     let root = project.root_str();
-    let inside = ["graphs/a b.json".to_owned(), format!("file://{root}/registry/graphs/a%20b.json")];
+    let inside = [
+        "graphs/a b.json".to_owned(),
+        format!("file://{root}/registry/graphs/a%20b.json"),
+    ];
     let outside = [
         "../private.json".to_owned(),
         "link.json".to_owned(),
@@ -145,7 +210,10 @@ fn a_registry_in_a_file_may_name_files_in_its_own_folder_only() {
     ];
     let mut mcp = connect(&fgd, &project, &format!("file://{root}/registry"), "text");
     for url in inside.iter().chain(&outside) {
-        project.write("registry/registry.json", registry(&[entry("a/b", "generic@1", url, json!({}))]));
+        project.write(
+            "registry/registry.json",
+            registry(&[entry("a/b", "generic@1", url, json!({}))]),
+        );
         let reply = mcp.call("get_graph", json!({"id": "a/b"}));
         assert!(
             if inside.contains(url) {

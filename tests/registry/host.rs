@@ -22,10 +22,17 @@ struct State {
 impl Host {
     pub fn start() -> Host {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let host = Host { address: listener.local_addr().unwrap(), state: Arc::default() };
+        let host = Host {
+            address: listener.local_addr().unwrap(),
+            state: Arc::default(),
+        };
         let state = host.state.clone();
         std::thread::spawn(move || {
-            for stream in listener.incoming().flatten().take_while(|_| !state.lock().unwrap().is_finished) {
+            for stream in listener
+                .incoming()
+                .flatten()
+                .take_while(|_| !state.lock().unwrap().is_finished)
+            {
                 state.lock().unwrap().reply(stream);
             }
         });
@@ -38,15 +45,24 @@ impl Host {
 
     /// Serves the body with its length as its entity tag.
     pub fn serve(&self, path: &str, body: &str) {
-        self.reply(path, &format!("200 OK\r\netag: \"{0}\"\r\ncontent-length: {0}", body.len()), body);
+        self.reply(
+            path,
+            &format!("200 OK\r\netag: \"{0}\"\r\ncontent-length: {0}", body.len()),
+            body,
+        );
     }
 
     /// `head` is the status and the headers.
     pub fn reply(&self, path: &str, head: &str, body: &str) {
-        self.state.lock().unwrap().replies.insert(path.to_owned(), format!("{head}\r\n\r\n{body}"));
+        self.state
+            .lock()
+            .unwrap()
+            .replies
+            .insert(path.to_owned(), format!("{head}\r\n\r\n{body}"));
     }
 
-    /// From now on it hangs up on every request. It keeps its port, so that no other server can take it.
+    /// From now on it hangs up on every request. It keeps its port, so that no other server can
+    /// take it.
     pub fn go_down(&self) {
         self.state.lock().unwrap().is_down = true;
     }
@@ -58,17 +74,31 @@ impl Host {
 
 impl State {
     fn reply(&mut self, mut stream: TcpStream) {
-        let request: Vec<_> =
-            BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-        let path = request.first().and_then(|line| line.split(' ').nth(1)).unwrap_or("");
-        let reply = self.replies.get(path).map_or("404 Not Found\r\n\r\n", String::as_str);
-        let known = request.iter().find_map(|line| line.strip_prefix("if-none-match: "));
+        let request: Vec<_> = BufReader::new(&stream)
+            .lines()
+            .map_while(Result::ok)
+            .take_while(|line| !line.is_empty())
+            .collect();
+        let path = request
+            .first()
+            .and_then(|line| line.split(' ').nth(1))
+            .unwrap_or("");
+        let reply = self
+            .replies
+            .get(path)
+            .map_or("404 Not Found\r\n\r\n", String::as_str);
+        let known = request
+            .iter()
+            .find_map(|line| line.strip_prefix("if-none-match: "));
         let reply = if known.is_some_and(|tag| reply.contains(&format!("etag: {tag}"))) {
             "304 Not Modified\r\n\r\n"
         } else {
             reply
         };
-        self.log.push(format!("{path} {}", if self.is_down { "down" } else { &reply[..3] }));
+        self.log.push(format!(
+            "{path} {}",
+            if self.is_down { "down" } else { &reply[..3] }
+        ));
         if !self.is_down {
             let _ = write!(stream, "HTTP/1.0 {reply}");
         }

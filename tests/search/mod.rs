@@ -1,4 +1,5 @@
-//! `fast_context_search`. Every model backend here is a scripted server on this machine, and every key is made up.
+//! `fast_context_search`. Every model backend here is a scripted server on this machine, and every
+//! key is made up.
 
 mod commands;
 mod local;
@@ -74,9 +75,15 @@ fn search_with(mcp: &mut Mcp, arguments: Value) -> String {
 
 /// Each hit as `path (ranges)`, relative to the project.
 fn hits(project: &Project, answer: &str) -> Vec<String> {
-    let hits = answer.lines().filter_map(|line| line.strip_prefix("  [")?.split_once("] "));
-    hits.map(|(_, hit)| hit.strip_prefix(project.root_str()).expect("an absolute path")[1..].replace('\\', "/"))
-        .collect()
+    let hits = answer
+        .lines()
+        .filter_map(|line| line.strip_prefix("  [")?.split_once("] "));
+    hits.map(|(_, hit)| {
+        hit.strip_prefix(project.root_str())
+            .expect("an absolute path")[1..]
+            .replace('\\', "/")
+    })
+    .collect()
 }
 
 #[track_caller]
@@ -87,5 +94,8 @@ fn assert_has(text: &str, wanted: &str) {
 /// Every secret and every ignored word of the shop starts so.
 #[track_caller]
 fn assert_no_secret(text: &str) {
-    assert!(!text.contains("made-up") && !text.contains("made_up"), "{text}");
+    assert!(
+        !text.contains("made-up") && !text.contains("made_up"),
+        "{text}"
+    );
 }

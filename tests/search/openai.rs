@@ -17,27 +17,52 @@ fn names_cart() -> Response {
 
 #[test]
 fn a_model_named_in_the_users_configuration_explores_and_answers() {
-    let (fgd, project, server) = (Fgd::new(), shop(), Server::replying(vec![greps(), names_cart()]));
+    let (fgd, project, server) = (
+        Fgd::new(),
+        shop(),
+        Server::replying(vec![greps(), names_cart()]),
+    );
     let address = format!("base_url = \"{}/v1/\"", server.url);
-    fgd.configure(format!("[search]\nbackend = \"openai\"\nmodel = \"tiny\"\napi_key = \"made-up-key\"\n{address}\n"));
+    fgd.configure(format!(
+        "[search]\nbackend = \"openai\"\nmodel = \"tiny\"\napi_key = \"made-up-key\"\n{address}\n"
+    ));
     let answer = search(&mut fgd.mcp(project.root()), "where is tax applied");
     assert_eq!(hits(&project, &answer), ["shop/cart.py (L6-9)"]);
     assert_has(
         &answer,
-        "6 Cart.total  def total(self):\n\ngrep keywords: def total\n\n[config] tree_depth=3, tree_size=0.",
+        "6 Cart.total  def total(self):\n\ngrep keywords: def total\n\n\
+         [config] tree_depth=3, tree_size=0.",
     );
     assert_has(&answer, "max_turns=3, max_results=10, timeout_ms=30000");
 
-    let [first, second] = &server.requests()[..] else { panic!("two requests") };
-    assert_eq!((&*first.path, &*first.headers["authorization"]), ("/v1/chat/completions", "Bearer made-up-key"));
+    let [first, second] = &server.requests()[..] else {
+        panic!("two requests")
+    };
+    assert_eq!(
+        (&*first.path, &*first.headers["authorization"]),
+        ("/v1/chat/completions", "Bearer made-up-key")
+    );
     let (body, opening) = (second.json(), &first.texts()[1]);
-    assert!(opening.starts_with("Problem Statement: where is tax applied\n\nRepo Map (tree -L 3 /codebase):"));
+    assert!(
+        opening.starts_with(
+            "Problem Statement: where is tax applied\n\nRepo Map (tree -L 3 /codebase):"
+        )
+    );
     assert_has(opening, "├── shop\n│   ├── cart.py\n");
     assert_has(opening, "/codebase/shop/pricing.py (L3-6)");
-    assert!(!opening.contains(project.root_str()) && !opening.contains("scratch"), "{opening}");
-    assert_eq!((&body["model"], &body["tools"][1]["function"]["name"]), (&json!("tiny"), &json!("answer")));
+    assert!(
+        !opening.contains(project.root_str()) && !opening.contains("scratch"),
+        "{opening}"
+    );
+    assert_eq!(
+        (&body["model"], &body["tools"][1]["function"]["name"]),
+        (&json!("tiny"), &json!("answer"))
+    );
     let (call, result) = (&body["messages"][2]["tool_calls"][0], &body["messages"][3]);
-    assert_eq!((&result["role"], &result["tool_call_id"]), (&json!("tool"), &call["id"]));
+    assert_eq!(
+        (&result["role"], &result["tool_call_id"]),
+        (&json!("tool"), &call["id"])
+    );
     assert_has(call["function"]["arguments"].as_str().unwrap(), "def total");
     assert_has(
         &second.texts()[3],
@@ -57,11 +82,21 @@ fn every_file_and_range_of_an_answer_is_verified() {
         ("/codebase/shop/gateway.py", "700-800"),
         ("/codebase/shop/cart.py", "1-1"),
     ];
-    let (fgd, project, server) = (Fgd::new(), shop(), Server::replying(vec![Response::answers(&claims)]));
+    let (fgd, project, server) = (
+        Fgd::new(),
+        shop(),
+        Server::replying(vec![Response::answers(&claims)]),
+    );
     project.write("../outside.py", "x = 1\n");
     let arguments = json!({"query": "tax", "max_results": 2, "exclude_paths": ["docs"]});
-    let answer = search_with(&mut fgd.mcp_with(project.root(), &server.as_openai()), arguments);
-    assert_eq!(hits(&project, &answer), ["shop/pricing.py (L3-6)", "shop/gateway.py ()"]);
+    let answer = search_with(
+        &mut fgd.mcp_with(project.root(), &server.as_openai()),
+        arguments,
+    );
+    assert_eq!(
+        hits(&project, &answer),
+        ["shop/pricing.py (L3-6)", "shop/gateway.py ()"]
+    );
 }
 
 #[test]
@@ -70,11 +105,15 @@ fn the_last_round_demands_an_answer_and_what_was_read_is_salvaged() {
     let wasted = Response::calls("restricted_exec", r#"{"command1": {}}"#);
     let server = Server::replying(vec![wasted, Response::calls("restricted_exec", reads)]);
     let (fgd, project) = (Fgd::new(), shop());
-    let answer =
-        search_with(&mut fgd.mcp_with(project.root(), &server.as_openai()), json!({"query": "tax", "max_turns": 1}));
+    let answer = search_with(
+        &mut fgd.mcp_with(project.root(), &server.as_openai()),
+        json!({"query": "tax", "max_turns": 1}),
+    );
     assert_has(&answer, "salvaged");
     assert_eq!(hits(&project, &answer), ["shop/cart.py (L6-9)"]);
-    let [_, second, last] = &server.requests()[..] else { panic!("the wasted round is not counted") };
+    let [_, second, last] = &server.requests()[..] else {
+        panic!("the wasted round is not counted")
+    };
     assert_eq!(second.texts().len(), 4);
     assert_has(&last.texts()[5], "6:    def total(self):");
     assert_has(&last.texts()[6], "Call `answer` now");
@@ -85,25 +124,51 @@ fn each_failure_gives_the_local_results_with_a_code_and_a_hint_and_no_key() {
     let (fgd, project) = (Fgd::new(), shop());
     let echo = r#"{"error": {"message": "bad key made-up-key"}}"#;
     for (response, code, attempts) in [
-        (Response::status(401, echo), "AUTH_ERROR: HTTP 401 bad key ***", 1),
+        (
+            Response::status(401, echo),
+            "AUTH_ERROR: HTTP 401 bad key ***",
+            1,
+        ),
         (Response::status(403, echo), "AUTH_ERROR", 1),
         (Response::status(413, ""), "PAYLOAD_TOO_LARGE", 1),
-        (Response::status(400, "the request exceeds the available context size"), "PAYLOAD_TOO_LARGE", 1),
+        (
+            Response::status(400, "the request exceeds the available context size"),
+            "PAYLOAD_TOO_LARGE",
+            1,
+        ),
         (Response::status(429, ""), "RATE_LIMITED", 1),
         (Response::status(503, echo), "SERVER_ERROR", 3),
-        (Response::status(200, b"\xff<html>".to_vec()), "NETWORK_ERROR", 1),
-        (Response::says("I like /codebase/turtles.py"), "NO_ANSWER", 1),
+        (
+            Response::status(200, b"\xff<html>".to_vec()),
+            "NETWORK_ERROR",
+            1,
+        ),
+        (
+            Response::says("I like /codebase/turtles.py"),
+            "NO_ANSWER",
+            1,
+        ),
         (Response::Silence, "TIMEOUT", 1),
     ] {
-        let timeout = if matches!(response, Response::Silence) { "1000" } else { "60000" };
+        let timeout = if matches!(response, Response::Silence) {
+            "1000"
+        } else {
+            "60000"
+        };
         let server = Server::replying(vec![response]);
-        let variables = [server.as_openai(), vec![("FC_API_KEY", "made-up-key"), ("FC_TIMEOUT_MS", timeout)]].concat();
+        let variables = [
+            server.as_openai(),
+            vec![("FC_API_KEY", "made-up-key"), ("FC_TIMEOUT_MS", timeout)],
+        ]
+        .concat();
         let answer = search(&mut fgd.mcp_with(project.root(), &variables), "tax rounded");
         assert_has(&answer, &format!("these are the local results. {code}"));
         assert_has(&answer, "\n[hint] ");
         assert_no_secret(&answer);
         assert_eq!(hits(&project, &answer)[0], "shop/pricing.py (L3-6)");
-        eventually("each attempt is recorded", || server.requests().len() == attempts);
+        eventually("each attempt is recorded", || {
+            server.requests().len() == attempts
+        });
     }
     assert_no_secret(&fgd.log());
 }
@@ -112,11 +177,26 @@ fn each_failure_gives_the_local_results_with_a_code_and_a_hint_and_no_key() {
 fn a_history_that_is_too_large_is_trimmed_and_a_map_that_is_too_large_is_lowered() {
     let (fgd, project) = (Fgd::new(), shop());
     (0..200).for_each(|number| project.write(&format!("data/rows/{number:0>180}.txt"), ""));
-    let server = Server::replying(vec![greps(), greps(), Response::status(413, ""), names_cart()]);
-    let answer = search(&mut fgd.mcp_with(project.root(), &server.as_openai()), "tax");
+    let server = Server::replying(vec![
+        greps(),
+        greps(),
+        Response::status(413, ""),
+        names_cart(),
+    ]);
+    let answer = search(
+        &mut fgd.mcp_with(project.root(), &server.as_openai()),
+        "tax",
+    );
     assert_eq!(hits(&project, &answer), ["shop/cart.py (L6-9)"]);
     assert_has(&answer, "tree_depth=2 (lowered from 3 to fit)");
-    assert_eq!(server.requests().iter().map(|request| request.texts().len()).collect::<Vec<_>>(), [2, 4, 6, 4]);
+    assert_eq!(
+        server
+            .requests()
+            .iter()
+            .map(|request| request.texts().len())
+            .collect::<Vec<_>>(),
+        [2, 4, 6, 4]
+    );
 }
 
 #[test]
@@ -124,11 +204,17 @@ fn an_answer_is_cached_until_the_project_changes() {
     let (fgd, project, server) = (Fgd::new(), shop(), Server::replying(vec![names_cart()]));
     let mut mcp = fgd.mcp_with(project.root(), &server.as_openai());
     let mut is_cached = |query| search(&mut mcp, query).contains("cache_hit=true");
-    assert_eq!([is_cached("tax"), is_cached("tax"), is_cached("cart")], [false, true, false]);
+    assert_eq!(
+        [is_cached("tax"), is_cached("tax"), is_cached("cart")],
+        [false, true, false]
+    );
     project.append("docs/pricing.md", "More.\n");
     assert_eq!([is_cached("tax"), is_cached("tax")], [false, true]);
     search(
-        &mut fgd.mcp_with(project.root(), &[server.as_openai(), vec![("FC_CACHE_DISABLED", "Yes")]].concat()),
+        &mut fgd.mcp_with(
+            project.root(),
+            &[server.as_openai(), vec![("FC_CACHE_DISABLED", "Yes")]].concat(),
+        ),
         "tax",
     );
     assert_eq!(server.requests().len(), 4);
@@ -139,24 +225,34 @@ fn a_search_reports_progress_and_hangs_up_when_cancelled() {
     let (fgd, project) = (Fgd::new(), shop());
     fgd.run(&["index", project.root_str()]);
     let server = Server::replying(vec![greps(), Response::Silence, names_cart()]);
-    let mut mcp = fgd.mcp_with(project.root(), &[server.as_openai(), vec![("FC_TIMEOUT_MS", "300000")]].concat());
+    let mut mcp = fgd.mcp_with(
+        project.root(),
+        &[server.as_openai(), vec![("FC_TIMEOUT_MS", "300000")]].concat(),
+    );
     let call = mcp.start_call("fast_context_search", json!({"query": "tax"}));
     mcp.wait_for(|message| message["method"] == "notifications/progress");
     eventually("the model is asked again", || server.requests().len() == 2);
     mcp.cancel(call);
     // The server takes no other request until the silent one is dropped.
-    assert_eq!(hits(&project, &search(&mut mcp, "cart")), ["shop/cart.py (L6-9)"]);
+    assert_eq!(
+        hits(&project, &search(&mut mcp, "cart")),
+        ["shop/cart.py (L6-9)"]
+    );
 }
 
 #[test]
 fn settings_that_make_no_sense_are_named() {
     let (fgd, project) = (Fgd::new(), shop());
     for (variables, cause) in [
-        (&[("FC_BACKEND", "oracle")][..], "Use local, openai or windsurf"),
+        (
+            &[("FC_BACKEND", "oracle")][..],
+            "Use local, openai or windsurf",
+        ),
         (&[("FC_BACKEND", "openai")], "needs FC_BASE_URL"),
     ] {
         assert_has(
-            &fgd.mcp_with(project.root(), variables).error("fast_context_search", json!({"query": "tax"})),
+            &fgd.mcp_with(project.root(), variables)
+                .error("fast_context_search", json!({"query": "tax"})),
             cause,
         );
     }

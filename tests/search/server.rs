@@ -34,18 +34,24 @@ impl Server {
     /// `script` gets each request and how many came before it.
     pub fn start(script: impl Fn(&Request, usize) -> Response + Send + 'static) -> Server {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let server = Server { url: format!("http://{}", listener.local_addr().unwrap()), requests: Arc::default() };
+        let server = Server {
+            url: format!("http://{}", listener.local_addr().unwrap()),
+            requests: Arc::default(),
+        };
         let requests = server.requests.clone();
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
-                let Some(request) = read_request(&stream) else { continue };
+                let Some(request) = read_request(&stream) else {
+                    continue;
+                };
                 let response = script(&request, requests.lock().unwrap().len());
                 requests.lock().unwrap().push(request);
                 let _ = match response {
                     Response::Silence => stream.read(&mut [0]).map(drop),
                     Response::Complete { status, body } => {
                         let head = format!(
-                            "HTTP/1.1 {status} X\r\nContent-Length: {}\r\nConnection: close\r\n\r\n",
+                            "HTTP/1.1 {status} X\r\nContent-Length: {}\r\nConnection: close\r\n\
+                             \r\n",
                             body.len()
                         );
                         stream.write_all(&[head.as_bytes(), &body].concat())
@@ -67,19 +73,39 @@ impl Server {
 
     /// The variables that make this server the `openai` backend.
     pub fn as_openai(&self) -> Vec<(&str, &str)> {
-        vec![("FC_BACKEND", "openai"), ("FC_BASE_URL", &self.url), ("FC_MODEL", "tiny")]
+        vec![
+            ("FC_BACKEND", "openai"),
+            ("FC_BASE_URL", &self.url),
+            ("FC_MODEL", "tiny"),
+        ]
     }
 }
 
 fn read_request(stream: &TcpStream) -> Option<Request> {
     let mut reader = BufReader::new(stream);
-    let mut lines = reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty());
-    let path = lines.next()?.strip_prefix("POST ")?.split(' ').next()?.to_owned();
-    let header = |line: String| line.split_once(": ").map(|(name, value)| (name.to_lowercase(), value.to_owned()));
+    let mut lines = reader
+        .by_ref()
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty());
+    let path = lines
+        .next()?
+        .strip_prefix("POST ")?
+        .split(' ')
+        .next()?
+        .to_owned();
+    let header = |line: String| {
+        line.split_once(": ")
+            .map(|(name, value)| (name.to_lowercase(), value.to_owned()))
+    };
     let headers: BTreeMap<_, _> = lines.filter_map(header).collect();
     let mut body = vec![0; headers.get("content-length")?.parse().ok()?];
     reader.read_exact(&mut body).ok()?;
-    Some(Request { path, headers, body })
+    Some(Request {
+        path,
+        headers,
+        body,
+    })
 }
 
 impl Request {
@@ -90,13 +116,21 @@ impl Request {
     /// The text of each message of a chat request.
     pub fn texts(&self) -> Vec<String> {
         let text = |message: &Value| message["content"].as_str().unwrap().to_owned();
-        self.json()["messages"].as_array().unwrap().iter().map(text).collect()
+        self.json()["messages"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(text)
+            .collect()
     }
 }
 
 impl Response {
     pub fn status(status: u16, body: impl Into<Vec<u8>>) -> Response {
-        Response::Complete { status, body: body.into() }
+        Response::Complete {
+            status,
+            body: body.into(),
+        }
     }
 
     pub fn says(text: &str) -> Response {
@@ -109,18 +143,32 @@ impl Response {
     }
 
     pub fn runs(commands: &[Value]) -> Response {
-        let slots = commands.iter().zip(1..).map(|(command, slot)| (format!("command{slot}"), command.clone()));
-        Response::calls("restricted_exec", &Value::Object(slots.collect()).to_string())
+        let slots = commands
+            .iter()
+            .zip(1..)
+            .map(|(command, slot)| (format!("command{slot}"), command.clone()));
+        Response::calls(
+            "restricted_exec",
+            &Value::Object(slots.collect()).to_string(),
+        )
     }
 
     /// From pairs of path and range.
     pub fn answers(files: &[(&str, &str)]) -> Response {
-        let file = |(path, range): &(&str, &str)| format!("<file path=\"{path}\"><range>{range}</range></file>");
+        let file = |(path, range): &(&str, &str)| {
+            format!("<file path=\"{path}\"><range>{range}</range></file>")
+        };
         let files: String = files.iter().map(file).collect();
-        Response::calls("answer", &json!({"answer": format!("<ANSWER>{files}</ANSWER>")}).to_string())
+        Response::calls(
+            "answer",
+            &json!({"answer": format!("<ANSWER>{files}</ANSWER>")}).to_string(),
+        )
     }
 
     fn chat(message: Value) -> Response {
-        Response::status(200, json!({"choices": [{"index": 0, "message": message}]}).to_string())
+        Response::status(
+            200,
+            json!({"choices": [{"index": 0, "message": message}]}).to_string(),
+        )
     }
 }

@@ -33,10 +33,16 @@ impl Fgd {
         let (folder, path) = scratch_folder();
         let (home, user_home) = (path.join("fgd"), path.join("user"));
         std::fs::create_dir(&user_home).unwrap();
-        Fgd { _folder: folder, home, user_home, environment: Vec::new() }
+        Fgd {
+            _folder: folder,
+            home,
+            user_home,
+            environment: Vec::new(),
+        }
     }
 
-    /// Sets a variable for every program started from now on, and so for a daemon that one of them starts.
+    /// Sets a variable for every program started from now on, and so for a daemon that one of them
+    /// starts.
     pub fn with_env(mut self, name: &str, value: impl AsRef<OsStr>) -> Fgd {
         self.environment.push((name.into(), value.as_ref().into()));
         self
@@ -71,16 +77,43 @@ impl Fgd {
     /// A program in this fgd's environment: none of the user's settings, and no registry to reach.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        let folders = ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR"];
-        let session = ["XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS", "CLICOLOR_FORCE", "NO_COLOR"];
-        for name in variables_from_environment().keys().map(String::as_str).chain(folders).chain(session) {
+        let folders = [
+            "XDG_CONFIG_HOME",
+            "XDG_DATA_HOME",
+            "XDG_CACHE_HOME",
+            "CODEX_HOME",
+            "CLAUDE_CONFIG_DIR",
+        ];
+        let session = [
+            "XDG_RUNTIME_DIR",
+            "DBUS_SESSION_BUS_ADDRESS",
+            "CLICOLOR_FORCE",
+            "NO_COLOR",
+        ];
+        for name in variables_from_environment()
+            .keys()
+            .map(String::as_str)
+            .chain(folders)
+            .chain(session)
+        {
             command.env_remove(name);
         }
-        command.env("FGD_HOME", &self.home).envs(["HOME", "USERPROFILE"].map(|name| (name, &self.user_home)));
+        command
+            .env("FGD_HOME", &self.home)
+            .envs(["HOME", "USERPROFILE"].map(|name| (name, &self.user_home)));
         command.env("APPDATA", self.user_home.join("AppData/Roaming"));
-        command.env("UNDERSTAND_QUICKLY_REGISTRY", self.user_home.join("no-registry.json"));
-        command.env("UNDERSTAND_QUICKLY_STATS", self.user_home.join("no-stats.json"));
-        command.envs(self.environment.iter().cloned()).current_dir(&self.user_home).stdin(Stdio::null());
+        command.env(
+            "UNDERSTAND_QUICKLY_REGISTRY",
+            self.user_home.join("no-registry.json"),
+        );
+        command.env(
+            "UNDERSTAND_QUICKLY_STATS",
+            self.user_home.join("no-stats.json"),
+        );
+        command
+            .envs(self.environment.iter().cloned())
+            .current_dir(&self.user_home)
+            .stdin(Stdio::null());
         command
     }
 
@@ -112,7 +145,12 @@ impl Fgd {
     }
 
     pub fn mcp_with(&self, root: &Path, variables: &[(&str, &str)]) -> Mcp {
-        Mcp::connect(self.command(FGD_MCP).arg("--root").arg(root).envs(variables.iter().copied()))
+        Mcp::connect(
+            self.command(FGD_MCP)
+                .arg("--root")
+                .arg(root)
+                .envs(variables.iter().copied()),
+        )
     }
 
     /// A connection whose answers are JSON, for [`Mcp::json`].
@@ -138,18 +176,28 @@ impl Fgd {
     pub fn kill(&self) {
         let holder = os::lock_holder(&self.paths());
         // Windows names the daemon only to a process that has connected to it.
-        let Some(pid) = holder.filter(|pid| *pid != 0).or_else(|| self.pid()) else { return };
+        let Some(pid) = holder.filter(|pid| *pid != 0).or_else(|| self.pid()) else {
+            return;
+        };
         if cfg!(windows) {
-            Command::new("taskkill").args(["/F", "/PID", &pid.to_string()]).output().unwrap();
+            Command::new("taskkill")
+                .args(["/F", "/PID", &pid.to_string()])
+                .output()
+                .unwrap();
         } else {
             Fgd::signal(pid, "KILL");
         }
-        eventually("the daemon has gone", || os::lock_holder(&self.paths()) != holder);
+        eventually("the daemon has gone", || {
+            os::lock_holder(&self.paths()) != holder
+        });
     }
 
     /// Sends a Unix signal, such as `STOP`, to a process that the test started.
     pub fn signal(pid: u32, signal: &str) {
-        Command::new("sh").args(["-c", &format!("kill -{signal} {pid}")]).output().unwrap();
+        Command::new("sh")
+            .args(["-c", &format!("kill -{signal} {pid}")])
+            .output()
+            .unwrap();
     }
 
     pub fn log(&self) -> String {
@@ -159,7 +207,11 @@ impl Fgd {
 
 impl Drop for Fgd {
     fn drop(&mut self) {
-        let _ = self.command(FGD).current_dir(std::env::temp_dir()).arg("stop").output();
+        let _ = self
+            .command(FGD)
+            .current_dir(std::env::temp_dir())
+            .arg("stop")
+            .output();
         if std::thread::panicking() {
             let log = self.log();
             eprintln!(
@@ -172,8 +224,16 @@ impl Drop for Fgd {
 
 impl Run {
     pub fn of(command: &mut Command) -> Run {
-        let Output { status, stdout, stderr } = command.output().unwrap();
+        let Output {
+            status,
+            stdout,
+            stderr,
+        } = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).expect("output is UTF-8");
-        Run { code: status.code(), stdout: text(stdout), stderr: text(stderr) }
+        Run {
+            code: status.code(),
+            stdout: text(stdout),
+            stderr: text(stderr),
+        }
     }
 }

@@ -3,7 +3,8 @@ use std::net::{TcpListener, TcpStream};
 
 use super::{PATIENCE, eventually};
 
-/// A loopback HTTP address that answers only when the test does. As a registry, it holds a call in flight.
+/// A loopback HTTP address that answers only when the test does. As a registry, it holds a call in
+/// flight.
 pub struct SilentRegistry(TcpListener);
 
 impl SilentRegistry {
@@ -27,7 +28,11 @@ impl SilentRegistry {
         let (stream, _) = accepted.unwrap();
         stream.set_nonblocking(false).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        BufReader::new(&stream).lines().map(Result::unwrap).find(String::is_empty).unwrap();
+        BufReader::new(&stream)
+            .lines()
+            .map(Result::unwrap)
+            .find(String::is_empty)
+            .unwrap();
         stream
     }
 }

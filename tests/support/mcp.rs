@@ -37,10 +37,19 @@ impl Mcp {
 
     /// Starts the server and says nothing yet.
     pub fn spawn(command: &mut Command) -> Mcp {
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut process = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let output = BufReader::new(process.stdout.take().unwrap());
         let (sender, lines) = channel();
-        std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        std::thread::spawn(move || {
+            output
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
+        });
         Mcp {
             input: process.stdin.take(),
             process,
@@ -76,7 +85,11 @@ impl Mcp {
     #[track_caller]
     pub fn error(&mut self, tool: &str, arguments: Value) -> String {
         let reply = self.call(tool, arguments.clone());
-        assert!(reply.is_error, "{tool} {arguments} succeeded: {}", reply.text);
+        assert!(
+            reply.is_error,
+            "{tool} {arguments} succeeded: {}",
+            reply.text
+        );
         reply.text
     }
 
@@ -84,7 +97,8 @@ impl Mcp {
     #[track_caller]
     pub fn json(&mut self, tool: &str, arguments: Value) -> Value {
         let text = self.answer(tool, arguments);
-        serde_json::from_str(&text).unwrap_or_else(|error| panic!("{tool} gave no JSON ({error}): {text}"))
+        serde_json::from_str(&text)
+            .unwrap_or_else(|error| panic!("{tool} gave no JSON ({error}): {text}"))
     }
 
     /// Asks who calls `total` in `Project::shop`, and checks the answer.
@@ -95,23 +109,37 @@ impl Mcp {
     }
 
     pub fn tools(&mut self) -> Vec<Value> {
-        self.request("tools/list", json!({}))["tools"].as_array().unwrap().clone()
+        self.request("tools/list", json!({}))["tools"]
+            .as_array()
+            .unwrap()
+            .clone()
     }
 
     pub fn tool_names(&mut self) -> Vec<String> {
-        self.tools().iter().map(|tool| tool["name"].as_str().unwrap().to_owned()).collect()
+        self.tools()
+            .iter()
+            .map(|tool| tool["name"].as_str().unwrap().to_owned())
+            .collect()
     }
 
     /// Sends a call without waiting. It asks for progress, with its id as the token.
     pub fn start_call(&mut self, tool: &str, arguments: Value) -> u64 {
         let meta = json!({"progressToken": self.last_id + 1});
-        self.start("tools/call", json!({"name": tool, "arguments": arguments, "_meta": meta}))
+        self.start(
+            "tools/call",
+            json!({"name": tool, "arguments": arguments, "_meta": meta}),
+        )
     }
 
     pub fn finish_call(&mut self, id: u64) -> Reply {
         let reply = self.reply_to(id);
-        let text = reply["result"]["content"][0]["text"].as_str().unwrap_or_else(|| panic!("no text in {reply}"));
-        Reply { text: text.to_owned(), is_error: reply["result"]["isError"] == true }
+        let text = reply["result"]["content"][0]["text"]
+            .as_str()
+            .unwrap_or_else(|| panic!("no text in {reply}"));
+        Reply {
+            text: text.to_owned(),
+            is_error: reply["result"]["isError"] == true,
+        }
     }
 
     pub fn cancel(&mut self, id: u64) {
@@ -129,7 +157,10 @@ impl Mcp {
 
     pub fn start(&mut self, method: &str, params: Value) -> u64 {
         self.last_id += 1;
-        self.send_line(json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}).to_string());
+        self.send_line(
+            json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params})
+                .to_string(),
+        );
         self.last_id
     }
 
@@ -138,7 +169,11 @@ impl Mcp {
     }
 
     pub fn send_line(&mut self, line: impl AsRef<[u8]>) {
-        self.input.as_mut().unwrap().write_all(&[line.as_ref(), b"\n"].concat()).unwrap();
+        self.input
+            .as_mut()
+            .unwrap()
+            .write_all(&[line.as_ref(), b"\n"].concat())
+            .unwrap();
     }
 
     /// The whole response to a request.
@@ -152,17 +187,26 @@ impl Mcp {
             return self.unclaimed.remove(index);
         }
         loop {
-            let line = self.lines.recv_timeout(PATIENCE).expect("the server should have said more");
-            let message: Value = serde_json::from_str(&line).unwrap_or_else(|_| panic!("not JSON: {line}"));
+            let line = self
+                .lines
+                .recv_timeout(PATIENCE)
+                .expect("the server should have said more");
+            let message: Value =
+                serde_json::from_str(&line).unwrap_or_else(|_| panic!("not JSON: {line}"));
             assert_eq!(message["jsonrpc"], "2.0", "{line}");
             if wanted(&message) {
                 return message;
             }
-            match self.roots.as_ref().filter(|_| message["method"] == "roots/list") {
+            match self
+                .roots
+                .as_ref()
+                .filter(|_| message["method"] == "roots/list")
+            {
                 Some(roots) => {
                     let roots: Vec<_> = roots.iter().map(|uri| json!({"uri": uri})).collect();
                     self.send_line(
-                        json!({"jsonrpc": "2.0", "id": message["id"], "result": {"roots": roots}}).to_string(),
+                        json!({"jsonrpc": "2.0", "id": message["id"], "result": {"roots": roots}})
+                            .to_string(),
                     );
                 }
                 None => self.unclaimed.push(message),
@@ -174,7 +218,11 @@ impl Mcp {
     pub fn wait_for_end_of_output(&mut self) {
         loop {
             if let Err(end) = self.lines.recv_timeout(PATIENCE) {
-                return assert_eq!(end, RecvTimeoutError::Disconnected, "the server should have exited");
+                return assert_eq!(
+                    end,
+                    RecvTimeoutError::Disconnected,
+                    "the server should have exited"
+                );
             }
         }
     }

@@ -1,4 +1,5 @@
-//! What every end-to-end test uses: an fgd with a home of its own, a scratch project, and an MCP client.
+//! What every end-to-end test uses: an fgd with a home of its own, a scratch project, and an MCP
+//! client.
 //!
 //! ```ignore
 //! let fgd = Fgd::new();
@@ -39,6 +40,10 @@ pub fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
 fn scratch_folder() -> (tempfile::TempDir, std::path::PathBuf) {
     let folder = tempfile::Builder::new().prefix("fgd-").tempdir().unwrap();
     // On Windows the canonical form has a prefix that few programs accept.
-    let path = if cfg!(windows) { folder.path().into() } else { folder.path().canonicalize().unwrap() };
+    let path = if cfg!(windows) {
+        folder.path().into()
+    } else {
+        folder.path().canonicalize().unwrap()
+    };
     (folder, path)
 }

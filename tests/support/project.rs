@@ -16,25 +16,44 @@ impl Project {
     /// From pairs of path and content.
     pub fn new(files: &[(&str, &str)]) -> Project {
         let (folder, path) = scratch_folder();
-        let project = Project { _folder: folder, root: path.join("project") };
+        let project = Project {
+            _folder: folder,
+            root: path.join("project"),
+        };
         fs::create_dir(&project.root).unwrap();
-        files.iter().for_each(|(path, text)| project.write(path, text));
+        files
+            .iter()
+            .for_each(|(path, text)| project.write(path, text));
         project
     }
 
     /// From one text in which a line `//- path` starts each file.
     pub fn from_fixture(fixture: &str) -> Project {
-        let files = fixture.split("//- ").skip(1).map(|file| file.split_once('\n').unwrap_or((file, "")));
-        Project::new(&files.map(|(path, text)| (path.trim(), text)).collect::<Vec<_>>())
+        let files = fixture
+            .split("//- ")
+            .skip(1)
+            .map(|file| file.split_once('\n').unwrap_or((file, "")));
+        Project::new(
+            &files
+                .map(|(path, text)| (path.trim(), text))
+                .collect::<Vec<_>>(),
+        )
     }
 
-    /// A small Python project: `checkout` in app.py calls `total` in shop/cart.py, and a test calls `checkout`.
+    /// A small Python project: `checkout` in app.py calls `total` in shop/cart.py, and a test calls
+    /// `checkout`.
     pub fn shop() -> Project {
         Project::new(&[
             ("shop/__init__.py", ""),
             ("shop/cart.py", "def total():\n    return 1\n"),
-            ("app.py", "from shop.cart import total\n\ndef checkout():\n    return total()\n"),
-            ("tests/test_app.py", "from app import checkout\n\ndef test_checkout():\n    assert checkout()\n"),
+            (
+                "app.py",
+                "from shop.cart import total\n\ndef checkout():\n    return total()\n",
+            ),
+            (
+                "tests/test_app.py",
+                "from app import checkout\n\ndef test_checkout():\n    assert checkout()\n",
+            ),
         ])
     }
 
@@ -80,7 +99,12 @@ impl Project {
     /// Removes a file or a whole folder.
     pub fn remove(&self, path: &str) {
         let path = self.path(path);
-        if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.unwrap();
+        if path.is_dir() {
+            fs::remove_dir_all(path)
+        } else {
+            fs::remove_file(path)
+        }
+        .unwrap();
     }
 
     /// Runs git in the root, untouched by the user's configuration. It must succeed.
@@ -88,11 +112,21 @@ impl Project {
     pub fn git(&self, arguments: &[&str]) -> String {
         let mut git = Command::new("git");
         git.current_dir(&self.root).env("GIT_CONFIG_NOSYSTEM", "1");
-        git.env("GIT_CONFIG_GLOBAL", self.root.with_file_name("no-gitconfig"));
+        git.env(
+            "GIT_CONFIG_GLOBAL",
+            self.root.with_file_name("no-gitconfig"),
+        );
         for name in ["GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"] {
             git.env_remove(name);
         }
-        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "init.defaultBranch=main"]);
+        git.args([
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.com",
+            "-c",
+            "init.defaultBranch=main",
+        ]);
         let run = Run::of(git.args(arguments));
         assert_eq!(run.code, Some(0), "git {arguments:?}: {run:?}");
         run.stdout

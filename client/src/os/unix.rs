@@ -32,9 +32,15 @@ pub fn user_id() -> u32 {
 
 /// Creates a folder that only this user can enter, and refuses one that belongs to someone else.
 pub fn create_private_folder(folder: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(folder)?;
     if fs::symlink_metadata(folder)?.uid() != user_id() {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it belongs to another user"));
+        return Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "it belongs to another user",
+        ));
     }
     fs::set_permissions(folder, Permissions::from_mode(0o700))
 }
@@ -46,19 +52,26 @@ pub struct Listener {
 }
 
 impl Listener {
-    /// Listens on the endpoint. The caller holds the lock, so a socket file that is there already is a leftover.
+    /// Listens on the endpoint. The caller holds the lock, so a socket file that is there already
+    /// is a leftover.
     pub fn bind(home: &Home) -> io::Result<Self> {
         let path = home.endpoint();
         path.parent().map_or(Ok(()), create_private_folder)?;
         let _ = fs::remove_file(&path);
         let socket = UnixListener::bind(&path)?;
         fs::set_permissions(&path, Permissions::from_mode(0o600))?;
-        Ok(Self { socket, owned: Some((path.clone(), fs::metadata(path)?.ino())) })
+        Ok(Self {
+            socket,
+            owned: Some((path.clone(), fs::metadata(path)?.ino())),
+        })
     }
 
     pub fn inherit(socket: std::os::unix::net::UnixListener) -> io::Result<Self> {
         socket.set_nonblocking(true)?;
-        Ok(Self { socket: UnixListener::from_std(socket)?, owned: None })
+        Ok(Self {
+            socket: UnixListener::from_std(socket)?,
+            owned: None,
+        })
     }
 
     pub async fn accept(&mut self) -> io::Result<UnixStream> {
@@ -67,7 +80,9 @@ impl Listener {
 
     /// False once the socket's file has been deleted or replaced, so that no new client can arrive.
     pub fn is_reachable(&self) -> bool {
-        self.owned.as_ref().is_none_or(|(path, inode)| fs::metadata(path).is_ok_and(|file| file.ino() == *inode))
+        self.owned
+            .as_ref()
+            .is_none_or(|(path, inode)| fs::metadata(path).is_ok_and(|file| file.ino() == *inode))
     }
 }
 
@@ -83,7 +98,10 @@ pub async fn connect(endpoint: &Path) -> io::Result<UnixStream> {
     let stream = UnixStream::connect(endpoint).await?;
     // Requests can carry keys, and anyone can create a folder in /tmp.
     if stream.peer_cred()?.uid() != user_id() {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "another user is listening there"));
+        return Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "another user is listening there",
+        ));
     }
     Ok(stream)
 }
@@ -103,7 +121,9 @@ fn whole_file_lock(file: &File, command: libc::c_int) -> io::Result<libc::flock>
 pub(super) fn try_lock(file: &File) -> io::Result<bool> {
     match whole_file_lock(file, libc::F_SETLK) {
         Ok(_) => Ok(true),
-        Err(error) if matches!(error.raw_os_error(), Some(libc::EAGAIN | libc::EACCES)) => Ok(false),
+        Err(error) if matches!(error.raw_os_error(), Some(libc::EAGAIN | libc::EACCES)) => {
+            Ok(false)
+        }
         Err(error) => Err(error),
     }
 }
@@ -133,7 +153,8 @@ fn signal_lock_holder(home: &Home, pid: u32, signal: libc::c_int) {
     }
 }
 
-/// Starts a program in a session of its own and as nobody's child, so that it outlives a client whose tree is killed.
+/// Starts a program in a session of its own and as nobody's child, so that it outlives a client
+/// whose tree is killed.
 pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
     // SAFETY: between fork and exec only async-signal-safe functions are called.
     unsafe {
@@ -158,16 +179,25 @@ pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
 /// Call it before this process opens anything.
 pub unsafe fn close_inherited_files() {
     let entries = fs::read_dir("/dev/fd").into_iter().flatten().flatten();
-    let open: Vec<RawFd> = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
-    for descriptor in open.into_iter().filter(|descriptor| *descriptor > libc::STDERR_FILENO) {
+    let open: Vec<RawFd> = entries
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect();
+    for descriptor in open
+        .into_iter()
+        .filter(|descriptor| *descriptor > libc::STDERR_FILENO)
+    {
         // SAFETY: by the caller's promise, nothing in this process owns the descriptor.
         unsafe { libc::close(descriptor) };
     }
 }
 
-/// Makes every file that this process creates owner-only, and lets it open as many as the system allows.
+/// Makes every file that this process creates owner-only, and lets it open as many as the system
+/// allows.
 pub fn set_daemon_limits() {
-    let mut files = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    let mut files = libc::rlimit {
+        rlim_cur: 0,
+        rlim_max: 0,
+    };
     // SAFETY: the pointers are to a live rlimit, and umask cannot fail.
     unsafe {
         libc::umask(0o077);

@@ -9,14 +9,19 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 use std::{io, mem, ptr};
 
-use tokio::net::windows::named_pipe::{ClientOptions, NamedPipeClient, NamedPipeServer, ServerOptions};
+use tokio::net::windows::named_pipe::{
+    ClientOptions, NamedPipeClient, NamedPipeServer, ServerOptions,
+};
 use windows_sys::Win32::Foundation::{
-    CloseHandle, ERROR_PIPE_BUSY, HANDLE, HANDLE_FLAG_INHERIT, INVALID_HANDLE_VALUE, LocalFree, SetHandleInformation,
+    CloseHandle, ERROR_PIPE_BUSY, HANDLE, HANDLE_FLAG_INHERIT, INVALID_HANDLE_VALUE, LocalFree,
+    SetHandleInformation,
 };
 use windows_sys::Win32::Security::Authorization::{
     ConvertSidToStringSidW, ConvertStringSecurityDescriptorToSecurityDescriptorW, SDDL_REVISION_1,
 };
-use windows_sys::Win32::Security::{GetTokenInformation, SECURITY_ATTRIBUTES, TOKEN_QUERY, TOKEN_USER, TokenUser};
+use windows_sys::Win32::Security::{
+    GetTokenInformation, SECURITY_ATTRIBUTES, TOKEN_QUERY, TOKEN_USER, TokenUser,
+};
 use windows_sys::Win32::System::Console::{
     GetStdHandle, STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle,
 };
@@ -25,8 +30,9 @@ use windows_sys::Win32::System::Diagnostics::ToolHelp::{
 };
 use windows_sys::Win32::System::Pipes::GetNamedPipeServerProcessId;
 use windows_sys::Win32::System::Threading::{
-    CREATE_BREAKAWAY_FROM_JOB, CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, INFINITE, OpenProcess, OpenProcessToken,
-    PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE, PROCESS_TERMINATE, TerminateProcess, WaitForSingleObject,
+    CREATE_BREAKAWAY_FROM_JOB, CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, INFINITE, OpenProcess,
+    OpenProcessToken, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE, PROCESS_TERMINATE,
+    TerminateProcess, WaitForSingleObject,
 };
 
 use crate::Home;
@@ -42,14 +48,18 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
 
 pub struct Listener {
     name: PathBuf,
-    /// The instance that the next client will get. One always exists, so the name is never free for others.
+    /// The instance that the next client will get. One always exists, so the name is never free for
+    /// others.
     waiting: NamedPipeServer,
 }
 
 impl Listener {
     pub fn bind(home: &Home) -> io::Result<Self> {
         let name = home.endpoint();
-        Ok(Self { waiting: create_pipe(&name, true)?, name })
+        Ok(Self {
+            waiting: create_pipe(&name, true)?,
+            name,
+        })
     }
 
     pub async fn accept(&mut self) -> io::Result<NamedPipeServer> {
@@ -69,7 +79,8 @@ fn create_pipe(name: &Path, first: bool) -> io::Result<NamedPipeServer> {
     let rules = format!("D:P(A;;GA;;;{})\0", user_of(std::process::id())?);
     let rules: Vec<u16> = rules.encode_utf16().collect();
     let mut descriptor = ptr::null_mut();
-    // SAFETY: the rules end in a NUL, and the descriptor is freed only after the pipe has copied it.
+    // SAFETY: the rules end in a NUL, and the descriptor is freed only after the pipe has copied
+    // it.
     unsafe {
         check(ConvertStringSecurityDescriptorToSecurityDescriptorW(
             rules.as_ptr(),
@@ -95,15 +106,31 @@ fn user_of(pid: u32) -> io::Result<String> {
     let process = open_process(pid, PROCESS_QUERY_LIMITED_INFORMATION)?;
     let (mut token, mut text, mut length) = (ptr::null_mut(), ptr::null_mut(), 0);
     let mut user = [0u64; 32];
-    // SAFETY: the buffer is aligned for a TOKEN_USER and larger than one with the longest identifier. The text ends
-    // in a NUL and is freed after it has been copied.
+    // SAFETY: the buffer is aligned for a TOKEN_USER and larger than one with the longest
+    // identifier. The text ends in a NUL and is freed after it has been copied.
     unsafe {
-        check(OpenProcessToken(process.as_raw_handle(), TOKEN_QUERY, &mut token))?;
+        check(OpenProcessToken(
+            process.as_raw_handle(),
+            TOKEN_QUERY,
+            &mut token,
+        ))?;
         let token = own(token)?;
         let size = size_of_val(&user) as u32;
-        check(GetTokenInformation(token.as_raw_handle(), TokenUser, user.as_mut_ptr().cast(), size, &mut length))?;
-        check(ConvertSidToStringSidW((*user.as_ptr().cast::<TOKEN_USER>()).User.Sid, &mut text))?;
-        let units: Vec<u16> = (0..).map(|index| *text.add(index)).take_while(|unit| *unit != 0).collect();
+        check(GetTokenInformation(
+            token.as_raw_handle(),
+            TokenUser,
+            user.as_mut_ptr().cast(),
+            size,
+            &mut length,
+        ))?;
+        check(ConvertSidToStringSidW(
+            (*user.as_ptr().cast::<TOKEN_USER>()).User.Sid,
+            &mut text,
+        ))?;
+        let units: Vec<u16> = (0..)
+            .map(|index| *text.add(index))
+            .take_while(|unit| *unit != 0)
+            .collect();
         LocalFree(text.cast());
         Ok(String::from_utf16_lossy(&units))
     }
@@ -126,7 +153,10 @@ pub async fn connect(endpoint: &Path) -> io::Result<NamedPipeClient> {
     check(unsafe { GetNamedPipeServerProcessId(pipe.as_raw_handle(), &mut server) })?;
     // Requests can carry keys, and anyone can create a pipe of this name while no daemon runs.
     if user_of(server)? != user_of(std::process::id())? {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "another user is listening there"));
+        return Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "another user is listening there",
+        ));
     }
     LAST_SERVER.store(server, Ordering::Relaxed);
     Ok(pipe)
@@ -160,7 +190,8 @@ pub(crate) fn kill_lock_holder(home: &Home, pid: u32) {
     }
 }
 
-/// Starts a program with no window and none of this process's pipes, outside the client's job if that is allowed.
+/// Starts a program with no window and none of this process's pipes, outside the client's job if
+/// that is allowed.
 ///
 /// Its console is hidden, not absent, so that the programs that it starts open no window either.
 pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
@@ -169,7 +200,10 @@ pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
         unsafe { SetHandleInformation(GetStdHandle(stream), HANDLE_FLAG_INHERIT, 0) };
     }
     let flags = CREATE_NO_WINDOW | CREATE_NEW_PROCESS_GROUP;
-    command.creation_flags(flags | CREATE_BREAKAWAY_FROM_JOB).spawn().or_else(|_| command.creation_flags(flags).spawn())
+    command
+        .creation_flags(flags | CREATE_BREAKAWAY_FROM_JOB)
+        .spawn()
+        .or_else(|_| command.creation_flags(flags).spawn())
 }
 
 /// Windows offers no list of inherited handles; `spawn_detached` holds back the client's pipes.
@@ -184,7 +218,8 @@ pub fn set_daemon_limits() {}
 /// Sends standard error to `file`, closing what it was before.
 pub fn redirect_stderr(file: &File) {
     let Ok(file) = file.try_clone() else { return };
-    // SAFETY: the standard library looks the handle up on each write, so nothing refers to the old one.
+    // SAFETY: the standard library looks the handle up on each write, so nothing refers to the old
+    // one.
     unsafe {
         let old = GetStdHandle(STD_ERROR_HANDLE);
         SetStdHandle(STD_ERROR_HANDLE, file.into_raw_handle());
@@ -202,7 +237,10 @@ pub fn parent_watch() -> Option<impl FnOnce() + Send> {
 }
 
 fn parent_id() -> Option<u32> {
-    let mut entry = PROCESSENTRY32W { dwSize: size_of::<PROCESSENTRY32W>() as u32, ..Default::default() };
+    let mut entry = PROCESSENTRY32W {
+        dwSize: size_of::<PROCESSENTRY32W>() as u32,
+        ..Default::default()
+    };
     // SAFETY: the snapshot is open while it is read, and the entry states its own size.
     unsafe {
         let processes = own(CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0)).ok()?;
@@ -230,5 +268,9 @@ unsafe fn own(handle: HANDLE) -> io::Result<OwnedHandle> {
 }
 
 fn check(succeeded: i32) -> io::Result<()> {
-    if succeeded == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+    if succeeded == 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(())
+    }
 }

@@ -3,7 +3,8 @@ use std::{fmt, io};
 
 use crate::Skip;
 
-/// Why a project cannot be opened or answered about. Each message names the cause and the next step.
+/// Why a project cannot be opened or answered about. Each message names the cause and the next
+/// step.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ProjectError {
     /// The root does not exist, or no longer does.
@@ -41,7 +42,10 @@ impl ProjectError {
         match error.kind() {
             io::ErrorKind::NotFound => Self::Missing(root.into()),
             io::ErrorKind::NotADirectory => Self::NotAFolder(root.into()),
-            _ => Self::Unreadable { root: root.into(), cause: error.to_string() },
+            _ => Self::Unreadable {
+                root: root.into(),
+                cause: error.to_string(),
+            },
         }
     }
 }
@@ -50,28 +54,55 @@ impl fmt::Display for ProjectError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const NAME_ONE: &str = "Give the absolute path of a project's folder as `root`.";
         match self {
-            Self::Missing(root) => write!(f, "The project root {} does not exist. {NAME_ONE}", root.display()),
-            Self::NotAFolder(root) => write!(f, "The project root {} is not a folder. {NAME_ONE}", root.display()),
+            Self::Missing(root) => write!(
+                f,
+                "The project root {} does not exist. {NAME_ONE}",
+                root.display()
+            ),
+            Self::NotAFolder(root) => write!(
+                f,
+                "The project root {} is not a folder. {NAME_ONE}",
+                root.display()
+            ),
             Self::Unreadable { root, cause } => {
-                write!(f, "The project root {} cannot be read: {cause}. Check its permissions.", root.display())
+                write!(
+                    f,
+                    "The project root {} cannot be read: {cause}. Check its permissions.",
+                    root.display()
+                )
             }
             Self::Refused { root, what } => {
-                write!(f, "{} is not indexed, because it is {what}. {NAME_ONE}", root.display())
+                write!(
+                    f,
+                    "{} is not indexed, because it is {what}. {NAME_ONE}",
+                    root.display()
+                )
             }
-            Self::TooManyFiles { root, limit, largest } => write!(
+            Self::TooManyFiles {
+                root,
+                limit,
+                largest,
+            } => write!(
                 f,
-                "{} holds more than {limit} files and folders, most of them under {largest}. Name a smaller folder as \
-                 `root`, list what is not source in .fastgraphignore, or raise `max_files` in fgd's configuration.",
+                "{} holds more than {limit} files and folders, most of them under {largest}. \
+                 Name a smaller folder as `root`, list what is not source in .fastgraphignore, \
+                 or raise `max_files` in fgd's configuration.",
                 root.display()
             ),
             Self::Storage { path, cause } => write!(
                 f,
-                "Cannot write {}: {cause}. Free space or fix the permissions there, or set FGD_HOME to another folder.",
+                "Cannot write {}: {cause}. Free space or fix the permissions there, or set \
+                 FGD_HOME to another folder.",
                 path.display()
             ),
             Self::Cancelled => f.write_str("The call was cancelled."),
-            Self::Closed => f.write_str("The project was removed, or the daemon is stopping. Ask again."),
-            Self::Internal(cause) => write!(f, "Indexing failed: {cause}. Try again, and see `fgd logs`."),
+            Self::Closed => {
+                f.write_str("The project was removed, or the daemon is stopping. Ask again.")
+            }
+            Self::Internal(cause) => write!(
+                f,
+                "Indexing failed: {cause}. Try again, and see `fgd logs`."
+            ),
         }
     }
 }
@@ -95,8 +126,12 @@ impl fmt::Display for ReadError {
             Self::NotFound => f.write_str("there is no such file"),
             Self::Folder => f.write_str("it is a folder"),
             Self::Outside => f.write_str("it is outside the project root"),
-            Self::Secret => f.write_str("its name marks it as a secret, and secrets are never read"),
-            Self::Ignored => f.write_str("it is ignored; a `!` rule in .fastgraphignore brings it back"),
+            Self::Secret => {
+                f.write_str("its name marks it as a secret, and secrets are never read")
+            }
+            Self::Ignored => {
+                f.write_str("it is ignored; a `!` rule in .fastgraphignore brings it back")
+            }
             Self::Skipped(reason) => reason.fmt(f),
         }
     }

@@ -1,7 +1,9 @@
-//! Everything between the disk and a published snapshot: roots, what is indexed, freshness and the cache.
+//! Everything between the disk and a published snapshot: roots, what is indexed, freshness and the
+//! cache.
 //!
-//! [`Projects`] opens a [`Project`]; [`Project::fresh`] passes the freshness barrier and returns a [`View`] of an
-//! immutable [`Snapshot`]. Every call blocks, and none needs an async runtime. Nothing is written inside a project.
+//! [`Projects`] opens a [`Project`]; [`Project::fresh`] passes the freshness barrier and returns a
+//! [`View`] of an immutable [`Snapshot`]. Every call blocks, and none needs an async runtime.
+//! Nothing is written inside a project.
 
 mod cache;
 mod disk;

@@ -12,7 +12,8 @@ pub struct Dirs {
 
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// Past this estimate of the loaded indexes' size in bytes, the least recently used are unloaded.
+    /// Past this estimate of the loaded indexes' size in bytes, the least recently used are
+    /// unloaded.
     pub memory_budget: u64,
     /// A project with more files and folders than this, ignored ones apart, is refused.
     pub max_files: usize,
@@ -22,15 +23,17 @@ pub struct Options {
     pub always_sweep: bool,
     /// The most folders that one project watches. One with more is swept instead.
     pub max_watches: usize,
-    /// How old the last sweep of a project in use may be before another looks for changes that raised no event.
+    /// How old the last sweep of a project in use may be before another looks for changes that
+    /// raised no event.
     pub sweep_interval: Duration,
-    /// A thread that spends this long on one file, deaf to the parser's own time limit, is given up.
+    /// A thread that spends this long on one file, deaf to the parser's own time limit, is given
+    /// up.
     pub hang_limit: Duration,
 }
 
 impl Default for Options {
-    /// The defaults, as amended by `FGD_SWEEP`, `FGD_SWEEP_INTERVAL_S`, `FGD_MAX_WATCHES`, `FGD_MAX_FILES` and
-    /// `FGD_MEMORY_BUDGET_MB` in the daemon's environment.
+    /// The defaults, as amended by `FGD_SWEEP`, `FGD_SWEEP_INTERVAL_S`, `FGD_MAX_WATCHES`,
+    /// `FGD_MAX_FILES` and `FGD_MEMORY_BUDGET_MB` in the daemon's environment.
     fn default() -> Options {
         let number = |name| std::env::var(name).ok()?.trim().parse::<u32>().ok();
         Options {
@@ -39,7 +42,9 @@ impl Default for Options {
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             always_sweep: number("FGD_SWEEP").is_some_and(|value| value != 0),
             max_watches: number("FGD_MAX_WATCHES").unwrap_or(u32::MAX) as usize,
-            sweep_interval: Duration::from_secs(number("FGD_SWEEP_INTERVAL_S").unwrap_or(300).into()),
+            sweep_interval: Duration::from_secs(
+                number("FGD_SWEEP_INTERVAL_S").unwrap_or(300).into(),
+            ),
             hang_limit: Duration::from_secs(60),
         }
     }

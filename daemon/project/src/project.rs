@@ -43,17 +43,20 @@ impl Project {
         &self.root
     }
 
-    /// The freshness barrier: a view that holds every write finished before this call, or says that it may not.
+    /// The freshness barrier: a view that holds every write finished before this call, or says that
+    /// it may not.
     pub fn fresh(&self, wait: &Wait<'_>) -> Result<View, ProjectError> {
         self.view(Depth::Current, wait)
     }
 
-    /// Compares every file with the disk, whatever the watcher says. With `full`, parses and links them all again.
+    /// Compares every file with the disk, whatever the watcher says. With `full`, parses and links
+    /// them all again.
     pub fn reindex(&self, full: bool, wait: &Wait<'_>) -> Result<View, ProjectError> {
         self.view(if full { Depth::Rebuild } else { Depth::Sweep }, wait)
     }
 
-    /// Outside git, the first complete snapshot since the project was loaded: after a restart, the one that was saved.
+    /// Outside git, the first complete snapshot since the project was loaded: after a restart, the
+    /// one that was saved.
     pub fn baseline(&self) -> Option<Arc<Snapshot>> {
         self.session()?.baseline()
     }
@@ -64,17 +67,25 @@ impl Project {
     }
 
     pub fn status(&self) -> Status {
-        let unloaded = || Status { root: self.root.clone(), ..Status::default() };
-        self.session().map_or_else(unloaded, |session| session.status())
+        let unloaded = || Status {
+            root: self.root.clone(),
+            ..Status::default()
+        };
+        self.session()
+            .map_or_else(unloaded, |session| session.status())
     }
 
-    /// Whether the rules keep a file at this root-relative path out of the index. It need not exist.
+    /// Whether the rules keep a file at this root-relative path out of the index. It need not
+    /// exist.
     pub fn excludes(&self, path: &str) -> bool {
-        let is_kept = self.session().is_some_and(|session| session.snapshot().file(path).is_some());
+        let is_kept = self
+            .session()
+            .is_some_and(|session| session.snapshot().file(path).is_some());
         !is_kept && !rules::keeps(&self.root, path, false, self.shared.cache.languages)
     }
 
-    /// Content from elsewhere, such as an old version from git, as the index would see it at `path`.
+    /// Content from elsewhere, such as an old version from git, as the index would see it at
+    /// `path`.
     pub fn lower(&self, path: &str, bytes: Vec<u8>) -> Result<Lowered, Skip> {
         let cache = &self.shared.cache;
         if bytes.len() as u64 > MAX_FILE_BYTES {
@@ -84,11 +95,20 @@ impl Project {
         if cache.languages.of(path).is_some() {
             let key = cache.key(path, ContentHash::of(&bytes));
             // The caller's stack may be too small for lowering.
-            let lower = || pool(1, false).map(|pool| pool.install(|| cache.load(key, path, &bytes, true).content));
-            facts = cache.find(key, path).unwrap_or_else(|| lower().unwrap_or(Err(Skip::Crashed)))?.facts;
+            let lower = || {
+                pool(1, false)
+                    .map(|pool| pool.install(|| cache.load(key, path, &bytes, true).content))
+            };
+            facts = cache
+                .find(key, path)
+                .unwrap_or_else(|| lower().unwrap_or(Err(Skip::Crashed)))?
+                .facts;
             cache.write_if_full();
         }
-        Ok(Lowered { text: Text::decode(path, bytes)?, facts })
+        Ok(Lowered {
+            text: Text::decode(path, bytes)?,
+            facts,
+        })
     }
 
     pub(crate) fn new(entry: Entry, is_known: bool, shared: &Arc<Shared>) -> Arc<Project> {
@@ -102,7 +122,10 @@ impl Project {
     }
 
     pub(crate) fn entry(&self) -> Entry {
-        Entry { root: self.root.clone(), last_used_ms: self.last_used() }
+        Entry {
+            root: self.root.clone(),
+            last_used_ms: self.last_used(),
+        }
     }
 
     pub(crate) fn last_used(&self) -> u64 {
@@ -110,19 +133,32 @@ impl Project {
     }
 
     pub(crate) fn touch(&self) {
-        self.last_used.store(since_1970(Ok(SystemTime::now())).as_millis() as u64, Ordering::Relaxed);
+        self.last_used.store(
+            since_1970(Ok(SystemTime::now())).as_millis() as u64,
+            Ordering::Relaxed,
+        );
     }
 
-    /// Whether the folder at this relative path is part of this project: neither ignored nor in another repository.
+    /// Whether the folder at this relative path is part of this project: neither ignored nor in
+    /// another repository.
     pub(crate) fn covers(&self, folder: &str) -> bool {
         let place = self.root.join(folder);
-        let is_nested = place.ancestors().take_while(|step| *step != self.root).any(roots::is_repository);
+        let is_nested = place
+            .ancestors()
+            .take_while(|step| *step != self.root)
+            .any(roots::is_repository);
         let is_too_large = self.session().is_some_and(|session| session.is_too_large());
-        !is_nested && !is_too_large && rules::keeps(&self.root, folder, true, self.shared.cache.languages)
+        !is_nested
+            && !is_too_large
+            && rules::keeps(&self.root, folder, true, self.shared.cache.languages)
     }
 
     pub(crate) fn session(&self) -> Option<Arc<Session>> {
-        if let Slot::Loaded(session) = &*self.slot.lock().unwrap() { Some(session.clone()) } else { None }
+        if let Slot::Loaded(session) = &*self.slot.lock().unwrap() {
+            Some(session.clone())
+        } else {
+            None
+        }
     }
 
     pub(crate) fn load(&self) -> Result<Arc<Session>, ProjectError> {
@@ -131,7 +167,11 @@ impl Project {
             Slot::Loaded(session) => Ok(session.clone()),
             Slot::Closed => Err(ProjectError::Closed),
             Slot::Unloaded => {
-                let session = Session::start(&self.root, &self.shared, self.is_known.swap(true, Ordering::Relaxed))?;
+                let session = Session::start(
+                    &self.root,
+                    &self.shared,
+                    self.is_known.swap(true, Ordering::Relaxed),
+                )?;
                 *slot = Slot::Loaded(session.clone());
                 Ok(session)
             }
@@ -151,7 +191,9 @@ impl Project {
 
     /// Stops indexing for good, and returns the session that was running.
     pub(crate) fn close(&self) -> Option<Arc<Session>> {
-        let Slot::Loaded(session) = std::mem::replace(&mut *self.slot.lock().unwrap(), Slot::Closed) else {
+        let Slot::Loaded(session) =
+            std::mem::replace(&mut *self.slot.lock().unwrap(), Slot::Closed)
+        else {
             return None;
         };
         session.stop();

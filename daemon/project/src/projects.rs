@@ -33,7 +33,8 @@ pub(crate) struct Shared {
 #[derive(Clone)]
 pub struct Opened {
     pub project: Arc<Project>,
-    /// The folder that was asked for, relative to the project's root: empty for the root, and no trailing slash.
+    /// The folder that was asked for, relative to the project's root: empty for the root, and no
+    /// trailing slash.
     pub subfolder: String,
 }
 
@@ -52,26 +53,48 @@ impl Projects {
     }
 
     pub(crate) fn with_languages(dirs: Dirs, options: Options, languages: Languages) -> Projects {
-        let shared = Arc::new(Shared { options, cache: Cache::new(&dirs.cache, languages), upkeep: Upkeep::default() });
+        let shared = Arc::new(Shared {
+            options,
+            cache: Cache::new(&dirs.cache, languages),
+            upkeep: Upkeep::default(),
+        });
         let registry = Registry::open(&dirs.data);
-        let project = |entry: &Entry| (entry.root.clone(), Project::new(entry.clone(), true, &shared));
+        let project = |entry: &Entry| {
+            (
+                entry.root.clone(),
+                Project::new(entry.clone(), true, &shared),
+            )
+        };
         let by_root = RwLock::new(registry.entries().iter().map(project).collect());
-        let inner = Arc::new(Inner { shared: shared.clone(), by_root, registry: Mutex::new(registry) });
+        let inner = Arc::new(Inner {
+            shared: shared.clone(),
+            by_root,
+            registry: Mutex::new(registry),
+        });
         let projects = Arc::downgrade(&inner);
         in_background("fgd-upkeep", move || upkeep::run(&shared, &projects));
         Projects(inner)
     }
 
-    /// The project for an absolute path or a `file:` URI, registered if it is new. Indexing starts in the background.
-    /// It is cheap for a known root, so call it for each request rather than keep the result.
+    /// The project for an absolute path or a `file:` URI, registered if it is new. Indexing starts
+    /// in the background. It is cheap for a known root, so call it for each request rather than
+    /// keep the result.
     pub fn open_project(&self, folder: &Path) -> Result<Opened, ProjectError> {
-        let known = self.0.get(folder).filter(|project| project.session().is_some());
+        let known = self
+            .0
+            .get(folder)
+            .filter(|project| project.session().is_some());
         let opened = match known {
-            Some(project) => Opened { project, subfolder: String::new() },
+            Some(project) => Opened {
+                project,
+                subfolder: String::new(),
+            },
             None => {
                 let folder = roots::canonical(folder)?;
                 roots::check(&folder)?;
-                self.0.find(&folder).map_or_else(|| self.0.register(folder), Ok)?
+                self.0
+                    .find(&folder)
+                    .map_or_else(|| self.0.register(folder), Ok)?
             }
         };
         opened.project.touch();
@@ -81,32 +104,55 @@ impl Projects {
 
     /// The status of the registered project that holds `folder`. Registers and loads nothing.
     pub fn status_of(&self, folder: &Path) -> Option<Status> {
-        let project = self.0.get(folder).or_else(|| Some(self.0.find(&roots::canonical(folder).ok()?)?.project));
+        let project = self
+            .0
+            .get(folder)
+            .or_else(|| Some(self.0.find(&roots::canonical(folder).ok()?)?.project));
         project.map(|project| project.status())
     }
 
     /// In the order of their roots.
     pub fn list(&self) -> Vec<Status> {
-        self.0.all().iter().map(|project| project.status()).collect()
+        self.0
+            .all()
+            .iter()
+            .map(|project| project.status())
+            .collect()
     }
 
     /// Unregisters the project with this root and lets go of its folder. False when there is none.
     pub fn remove(&self, root: &Path) -> Result<bool, ProjectError> {
-        let project = self.0.get(root).or_else(|| self.0.get(&roots::canonical(root).ok()?));
-        project.map_or(Ok(false), |project| self.0.unregister(&project).map(|()| true))
+        let project = self
+            .0
+            .get(root)
+            .or_else(|| self.0.get(&roots::canonical(root).ok()?));
+        project.map_or(Ok(false), |project| {
+            self.0.unregister(&project).map(|()| true)
+        })
     }
 
-    /// Unregisters the projects whose root has vanished, and drops from the cache what no project uses.
+    /// Unregisters the projects whose root has vanished, and drops from the cache what no project
+    /// uses.
     pub fn gc(&self) -> Result<Collected, ProjectError> {
         let projects = self.0.unregister_vanished()?;
         // On a full disk saving fails, and collecting is then needed all the more.
-        self.0.all().iter().for_each(|project| _ = project.persist());
-        let freed_bytes = self.0.shared.cache.collect_all(&|root| self.0.is_registered(root))?;
-        Ok(Collected { projects, freed_bytes })
+        self.0
+            .all()
+            .iter()
+            .for_each(|project| _ = project.persist());
+        let freed_bytes = self
+            .0
+            .shared
+            .cache
+            .collect_all(&|root| self.0.is_registered(root))?;
+        Ok(Collected {
+            projects,
+            freed_bytes,
+        })
     }
 
-    /// Loads and watches the registered projects in the background, most recently used first, as far as the memory
-    /// budget goes. Returns at once.
+    /// Loads and watches the registered projects in the background, most recently used first, as
+    /// far as the memory budget goes. Returns at once.
     pub fn load_registered(&self) {
         let inner = self.0.clone();
         in_background("fgd-load", move || {
@@ -124,13 +170,23 @@ impl Projects {
         });
     }
 
-    /// Stops indexing for good, and writes what is not yet on disk. Call it before the process exits.
+    /// Stops indexing for good, and writes what is not yet on disk. Call it before the process
+    /// exits.
     pub fn flush(&self) {
-        let sessions: Vec<_> = self.0.all().iter().filter_map(|project| project.close()).collect();
+        let sessions: Vec<_> = self
+            .0
+            .all()
+            .iter()
+            .filter_map(|project| project.close())
+            .collect();
         let cache = &self.0.shared.cache;
         // Each session logs its own failure.
         sessions.iter().for_each(|session| _ = session.save());
-        let cache_written = if sessions.is_empty() { Ok(()) } else { cache.write_waiting().and(cache.tidy()) };
+        let cache_written = if sessions.is_empty() {
+            Ok(())
+        } else {
+            cache.write_waiting().and(cache.tidy())
+        };
         if let Err(error) = self.0.store_registry().and(cache_written) {
             log::error!("{error}");
         }
@@ -161,23 +217,43 @@ impl Inner {
         self.by_root.read().unwrap().get(root).cloned()
     }
 
-    /// The nearest registered project that a canonical folder is part of. One that is too large has no parts.
+    /// The nearest registered project that a canonical folder is part of. One that is too large has
+    /// no parts.
     fn find(&self, folder: &Path) -> Option<Opened> {
         let project = folder.ancestors().find_map(|root| self.get(root))?;
         let subfolder = roots::relative(project.root(), folder)?;
-        (subfolder.is_empty() || project.covers(&subfolder)).then_some(Opened { project, subfolder })
+        (subfolder.is_empty() || project.covers(&subfolder))
+            .then_some(Opened { project, subfolder })
     }
 
     fn register(&self, root: PathBuf) -> Result<Opened, ProjectError> {
-        let new = || Project::new(Entry { root: root.clone(), last_used_ms: 0 }, false, &self.shared);
-        let project = self.by_root.write().unwrap().entry(root.clone()).or_insert_with(new).clone();
+        let new = || {
+            Project::new(
+                Entry {
+                    root: root.clone(),
+                    last_used_ms: 0,
+                },
+                false,
+                &self.shared,
+            )
+        };
+        let project = self
+            .by_root
+            .write()
+            .unwrap()
+            .entry(root.clone())
+            .or_insert_with(new)
+            .clone();
         project.touch();
         project.load()?;
         // The project can be used all the same, and upkeep tries again.
         if let Err(error) = self.store_registry() {
             log::error!("{error}");
         }
-        Ok(Opened { project, subfolder: String::new() })
+        Ok(Opened {
+            project,
+            subfolder: String::new(),
+        })
     }
 
     fn unregister(&self, project: &Project) -> Result<(), ProjectError> {
@@ -188,8 +264,16 @@ impl Inner {
     }
 
     fn unregister_vanished(&self) -> Result<Vec<PathBuf>, ProjectError> {
-        let vanished = self.all().into_iter().filter(|project| project.root().try_exists().is_ok_and(|exists| !exists));
-        vanished.map(|project| self.unregister(&project).map(|()| project.root().to_owned())).collect()
+        let vanished = self
+            .all()
+            .into_iter()
+            .filter(|project| project.root().try_exists().is_ok_and(|exists| !exists));
+        vanished
+            .map(|project| {
+                self.unregister(&project)
+                    .map(|()| project.root().to_owned())
+            })
+            .collect()
     }
 }
 
@@ -201,7 +285,10 @@ impl Drop for Inner {
 }
 
 fn in_background(name: &str, work: impl FnOnce() + Send + 'static) {
-    if let Err(error) = std::thread::Builder::new().name(name.to_owned()).spawn(work) {
+    if let Err(error) = std::thread::Builder::new()
+        .name(name.to_owned())
+        .spawn(work)
+    {
         log::error!("the thread {name} could not be started: {error}");
     }
 }

@@ -34,13 +34,22 @@ impl Registry {
     pub fn open(data: &Path) -> Registry {
         let path = data.join("projects.json");
         let (is_foreign, stored) = match std::fs::read(&path) {
-            Ok(bytes) => parse(&path, &bytes).map_or((true, Vec::new()), |entries| (false, entries)),
+            Ok(bytes) => {
+                parse(&path, &bytes).map_or((true, Vec::new()), |entries| (false, entries))
+            }
             Err(error) => (error.kind() != io::ErrorKind::NotFound, Vec::new()),
         };
         if is_foreign {
-            log::warn!("{} is unreadable or from a newer fgd; new projects are not recorded in it", path.display());
+            log::warn!(
+                "{} is unreadable or from a newer fgd; new projects are not recorded in it",
+                path.display()
+            );
         }
-        Registry { path, is_foreign, stored }
+        Registry {
+            path,
+            is_foreign,
+            stored,
+        }
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -56,16 +65,23 @@ impl Registry {
             let draft = self.path.with_extension("json.new");
             create_private_folder(self.path.parent().unwrap_or(Path::new("")))?;
             let mut file = private_file().write(true).truncate(true).open(&draft)?;
-            file.write_all(&serde_json::to_vec_pretty(&Stored { version: VERSION, projects: &entries })?)?;
+            file.write_all(&serde_json::to_vec_pretty(&Stored {
+                version: VERSION,
+                projects: &entries,
+            })?)?;
             std::fs::rename(draft, &self.path)
         };
-        write().map_err(|error| ProjectError::Storage { path: self.path.clone(), cause: error.to_string() })?;
+        write().map_err(|error| ProjectError::Storage {
+            path: self.path.clone(),
+            cause: error.to_string(),
+        })?;
         self.stored = entries;
         Ok(())
     }
 }
 
-/// `None` for a newer version. A damaged file is put aside: projects register again when they are next used.
+/// `None` for a newer version. A damaged file is put aside: projects register again when they are
+/// next used.
 fn parse(path: &Path, bytes: &[u8]) -> Option<Vec<Entry>> {
     #[derive(Deserialize)]
     struct Versioned {
@@ -75,7 +91,10 @@ fn parse(path: &Path, bytes: &[u8]) -> Option<Vec<Entry>> {
         return None;
     }
     let parsed = serde_json::from_slice::<Stored<Vec<Entry>>>(bytes).inspect_err(|error| {
-        log::warn!("{} is damaged ({error}) and is kept as projects.json.damaged", path.display());
+        log::warn!(
+            "{} is damaged ({error}) and is kept as projects.json.damaged",
+            path.display()
+        );
         let _ = std::fs::rename(path, path.with_extension("json.damaged"));
     });
     Some(parsed.map(|stored| stored.projects).unwrap_or_default())

@@ -36,7 +36,8 @@ pub struct Snapshot {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct KeptFile {
     pub size: u64,
-    /// `None` for a file that was not read: too large, unreadable, or of no use to the graph and to search.
+    /// `None` for a file that was not read: too large, unreadable, or of no use to the graph and to
+    /// search.
     pub hash: Option<ContentHash>,
     pub skip: Option<Skip>,
     /// `None` when only reading the file again can tell whether it has changed.
@@ -125,26 +126,44 @@ impl Snapshot {
         self.files_in("")
     }
 
-    /// The kept files at any depth below `folder`, which is empty for the root and has no trailing slash.
-    pub fn files_in<'s>(&'s self, folder: &str) -> impl Iterator<Item = (&'s str, &'s KeptFile)> + use<'s> {
-        self.files.range::<Arc<str>, _>(below(folder)).map(|(path, file)| (&**path, file))
+    /// The kept files at any depth below `folder`, which is empty for the root and has no trailing
+    /// slash.
+    pub fn files_in<'s>(
+        &'s self,
+        folder: &str,
+    ) -> impl Iterator<Item = (&'s str, &'s KeptFile)> + use<'s> {
+        self.files
+            .range::<Arc<str>, _>(below(folder))
+            .map(|(path, file)| (&**path, file))
     }
 
     pub fn file(&self, path: &str) -> Option<&KeptFile> {
         self.files.get(path)
     }
 
-    /// The source files and folders that should be in the graph and are not, in the order of their paths.
+    /// The source files and folders that should be in the graph and are not, in the order of their
+    /// paths.
     pub fn skipped(&self) -> impl Iterator<Item = (&str, Skip)> {
-        let all = if self.counts.skipped > 0 { self.all_skipped() } else { Vec::new() };
-        all.into_iter().filter(|(.., may_hold_code)| *may_hold_code).map(|(path, reason, _)| (path, reason))
+        let all = if self.counts.skipped > 0 {
+            self.all_skipped()
+        } else {
+            Vec::new()
+        };
+        all.into_iter()
+            .filter(|(.., may_hold_code)| *may_hold_code)
+            .map(|(path, reason, _)| (path, reason))
     }
 
     /// Everything that was skipped, each with whether it may hold code.
     fn all_skipped(&self) -> Vec<(&str, Skip, bool)> {
-        let files = self.files().filter_map(|(path, file)| Some((path, file.skip?, self.is_source(path))));
+        let files = self
+            .files()
+            .filter_map(|(path, file)| Some((path, file.skip?, self.is_source(path))));
         let asides = self.asides.iter().filter_map(|(path, aside)| match *aside {
-            Aside::Skipped { reason, may_hold_code } => Some((&**path, reason, may_hold_code)),
+            Aside::Skipped {
+                reason,
+                may_hold_code,
+            } => Some((&**path, reason, may_hold_code)),
             Aside::HiddenRepository => None,
         });
         let mut all: Vec<_> = files.chain(asides).collect();
@@ -152,45 +171,69 @@ impl Snapshot {
         all
     }
 
-    /// Paths with what is wrong with them: skipped code, then syntax errors, then other text that search lacks.
+    /// Paths with what is wrong with them: skipped code, then syntax errors, then other text that
+    /// search lacks.
     pub(crate) fn problems(&self) -> impl Iterator<Item = (&str, String)> {
-        let all = self.all_skipped().into_iter().filter(|&(_, reason, is_code)| is_code || reason != Skip::Binary);
+        let all = self
+            .all_skipped()
+            .into_iter()
+            .filter(|&(_, reason, is_code)| is_code || reason != Skip::Binary);
         let (code, other): (Vec<_>, Vec<_>) = all.partition(|(.., may_hold_code)| *may_hold_code);
         let describe = |(path, reason, _): (_, Skip, _)| (path, reason.to_string());
-        let broken =
-            self.partly_parsed().map(|(path, line)| (path, format!("partly parsed: syntax error at line {line}")));
-        code.into_iter().map(describe).chain(broken).chain(other.into_iter().map(describe))
+        let broken = self
+            .partly_parsed()
+            .map(|(path, line)| (path, format!("partly parsed: syntax error at line {line}")));
+        code.into_iter()
+            .map(describe)
+            .chain(broken)
+            .chain(other.into_iter().map(describe))
     }
 
     pub(crate) fn is_source(&self, path: &str) -> bool {
         self.graph.languages().of(path).is_some()
     }
 
-    /// The source files with a syntax error, each with the line of the first, in the order of their paths.
+    /// The source files with a syntax error, each with the line of the first, in the order of their
+    /// paths.
     pub fn partly_parsed(&self) -> impl Iterator<Item = (&str, u32)> {
-        self.graph.files().filter_map(|file| Some((file.path(), file.facts().syntax_error?)))
+        self.graph
+            .files()
+            .filter_map(|file| Some((file.path(), file.facts().syntax_error?)))
     }
 
     /// The ignored folders that are repositories or hold some.
     pub fn hidden_repositories(&self) -> impl Iterator<Item = &str> {
-        self.asides.iter().filter(|(_, aside)| **aside == Aside::HiddenRepository).map(|(path, _)| &**path)
+        self.asides
+            .iter()
+            .filter(|(_, aside)| **aside == Aside::HiddenRepository)
+            .map(|(path, _)| &**path)
     }
 
     /// A sentence that names the first few [`Snapshot::hidden_repositories`].
     pub fn hidden_repositories_notice(&self) -> Option<String> {
         const NAMED: usize = 5;
         let hidden: Vec<_> = self.hidden_repositories().collect();
-        let (first, named) = (hidden.first()?, hidden[..hidden.len().min(NAMED)].join(", "));
-        let more = if hidden.len() > NAMED { format!(" and {} more", hidden.len() - NAMED) } else { String::new() };
+        let (first, named) = (
+            hidden.first()?,
+            hidden[..hidden.len().min(NAMED)].join(", "),
+        );
+        let more = if hidden.len() > NAMED {
+            format!(" and {} more", hidden.len() - NAMED)
+        } else {
+            String::new()
+        };
         Some(format!(
-            "Ignore rules hide whole repositories: {named}{more}. To index one, give it as `root` or add a line such \
-             as `!/{first}` to .fastgraphignore."
+            "Ignore rules hide whole repositories: {named}{more}. To index one, give it as \
+             `root` or add a line such as `!/{first}` to .fastgraphignore."
         ))
     }
 
-    /// The one `T` of this snapshot, made on first use. No lock is held while `make` runs, so two callers may both run it.
+    /// The one `T` of this snapshot, made on first use. No lock is held while `make` runs, so two
+    /// callers may both run it.
     pub fn memo<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
-        let find = |memos: &[Arc<dyn Any + Send + Sync>]| memos.iter().find_map(|memo| memo.clone().downcast().ok());
+        let find = |memos: &[Arc<dyn Any + Send + Sync>]| {
+            memos.iter().find_map(|memo| memo.clone().downcast().ok())
+        };
         let known = find(&self.memos.lock().unwrap());
         known.unwrap_or_else(|| {
             let made = Arc::new(make());
@@ -206,7 +249,12 @@ impl Snapshot {
     pub fn call_counts(&self) -> CallCounts {
         *self.memo(|| {
             let mut counts = CallCounts::default();
-            for site in self.graph.files().flat_map(|file| file.sites()).filter(|site| site.is_call()) {
+            for site in self
+                .graph
+                .files()
+                .flat_map(|file| file.sites())
+                .filter(|site| site.is_call())
+            {
                 counts.calls += 1;
                 counts.resolved_calls += usize::from(site.verdict() == Verdict::Resolved);
                 counts.unknown_calls += usize::from(site.verdict() == Verdict::Unknown);
@@ -228,10 +276,14 @@ impl Snapshot {
         if changed {
             self.doubted.lock().unwrap().insert(path.into());
         }
-        Ok(Text { changed, ..Text::decode(path, bytes).map_err(ReadError::Skipped)? })
+        Ok(Text {
+            changed,
+            ..Text::decode(path, bytes).map_err(ReadError::Skipped)?
+        })
     }
 
-    /// The text of any file that the rules permit, by a path as a user gives it: relative to the root or absolute.
+    /// The text of any file that the rules permit, by a path as a user gives it: relative to the
+    /// root or absolute.
     pub fn read(&self, path: &str) -> Result<Text, ReadError> {
         let path = self.locate(path)?;
         if self.file(&path).is_some() {
@@ -245,14 +297,24 @@ impl Snapshot {
         }
     }
 
-    /// The root-relative path of the file or folder that a user's path leads to, unless that is outside or secret.
-    /// The refusal is the same whether or not something is there.
+    /// The root-relative path of the file or folder that a user's path leads to, unless that is
+    /// outside or secret. The refusal is the same whether or not something is there.
     pub fn locate(&self, path: &str) -> Result<String, ReadError> {
         let given = self.root.join(path);
-        let resolve = |step: &Path| Some(dunce::canonicalize(step).ok()?.join(given.strip_prefix(step).ok()?));
+        let resolve = |step: &Path| {
+            Some(
+                dunce::canonicalize(step)
+                    .ok()?
+                    .join(given.strip_prefix(step).ok()?),
+            )
+        };
         let found = dunce::canonicalize(&given).ok();
-        let target = found.clone().or_else(|| given.ancestors().skip(1).find_map(resolve)).unwrap_or_default();
-        let inside = roots::relative(&self.root, &roots::without_dots(&target)).ok_or(ReadError::Outside)?;
+        let target = found
+            .clone()
+            .or_else(|| given.ancestors().skip(1).find_map(resolve))
+            .unwrap_or_default();
+        let inside =
+            roots::relative(&self.root, &roots::without_dots(&target)).ok_or(ReadError::Outside)?;
         if rules::is_secret(path) || rules::is_secret(&inside) {
             return Err(ReadError::Secret);
         }
@@ -260,9 +322,11 @@ impl Snapshot {
     }
 
     fn bytes(&self, path: &str) -> Result<Vec<u8>, ReadError> {
-        read_bytes(&self.root.join(path)).map(|(bytes, _)| bytes).map_err(|failure| match failure {
-            ReadFailure::Gone => ReadError::NotFound,
-            ReadFailure::Skipped(reason) => ReadError::Skipped(reason),
-        })
+        read_bytes(&self.root.join(path))
+            .map(|(bytes, _)| bytes)
+            .map_err(|failure| match failure {
+                ReadFailure::Gone => ReadError::NotFound,
+                ReadFailure::Skipped(reason) => ReadError::Skipped(reason),
+            })
     }
 }

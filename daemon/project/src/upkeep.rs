@@ -1,4 +1,5 @@
-//! The one background thread for what can wait: saving, unloading and collecting. It sleeps unless work is due.
+//! The one background thread for what can wait: saving, unloading and collecting. It sleeps unless
+//! work is due.
 
 use std::sync::{Arc, Condvar, Mutex, Weak};
 use std::time::{Duration, Instant};
@@ -29,7 +30,9 @@ impl Upkeep {
     fn wait(&self) {
         let mut due = self.due.lock().unwrap();
         loop {
-            let left = due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
+            let left = due.map_or(Duration::MAX, |due| {
+                due.saturating_duration_since(Instant::now())
+            });
             if left.is_zero() {
                 return *due = None;
             }
@@ -42,7 +45,9 @@ impl Upkeep {
 pub(crate) fn run(shared: &Shared, projects: &Weak<Inner>) {
     loop {
         shared.upkeep.wait();
-        let Some(projects) = projects.upgrade() else { return };
+        let Some(projects) = projects.upgrade() else {
+            return;
+        };
         let all = projects.by_recency();
         save_those_due(shared, &all);
         unload_least_used(shared, &all);
@@ -58,7 +63,8 @@ fn save_those_due(shared: &Shared, all: &[Arc<Project>]) {
         match session.save_due() {
             Some(due) if due > Instant::now() => shared.upkeep.schedule(due),
             Some(_) => {
-                // The session reports a failure with its next answer, and tries again after its next change.
+                // The session reports a failure with its next answer, and tries again after its
+                // next change.
                 let _ = session.save();
                 session.warm_up();
             }
@@ -70,11 +76,19 @@ fn save_those_due(shared: &Shared, all: &[Arc<Project>]) {
 /// The project used last stays, however large it is, and so does any that is at work.
 fn unload_least_used(shared: &Shared, all: &[Arc<Project>]) {
     let mut bytes = 0;
-    let loaded = all.iter().filter_map(|project| Some((project, project.session()?)));
+    let loaded = all
+        .iter()
+        .filter_map(|project| Some((project, project.session()?)));
     for (rank, (project, session)) in loaded.enumerate() {
         bytes += session.snapshot().weight as u64;
-        if rank > 0 && (bytes > shared.options.memory_budget || rank >= MAX_LOADED_PROJECTS) && !session.is_busy() {
-            log::info!("{}: unloaded to stay within the memory budget", project.root().display());
+        if rank > 0
+            && (bytes > shared.options.memory_budget || rank >= MAX_LOADED_PROJECTS)
+            && !session.is_busy()
+        {
+            log::info!(
+                "{}: unloaded to stay within the memory budget",
+                project.root().display()
+            );
             project.unload();
         }
     }
@@ -83,7 +97,8 @@ fn unload_least_used(shared: &Shared, all: &[Arc<Project>]) {
 fn look_after_storage(projects: &Inner, all: &[Arc<Project>]) -> Result<(), ProjectError> {
     projects.store_registry()?;
     let cache = &projects.shared.cache;
-    // Contents that no manifest names yet would look unused, so every index is built and saved first.
+    // Contents that no manifest names yet would look unused, so every index is built and saved
+    // first.
     let sessions = || all.iter().filter_map(|project| project.session());
     if cache.has_grown()? && !sessions().any(|session| session.is_indexing()) {
         sessions().for_each(|session| _ = session.save());

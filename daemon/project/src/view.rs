@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Snapshot;
 
-/// How long a caller waits. The callbacks run on the caller's thread, a few times a second, and only while it waits.
+/// How long a caller waits. The callbacks run on the caller's thread, a few times a second, and
+/// only while it waits.
 #[derive(Clone, Copy)]
 pub struct Wait<'a> {
     pub deadline: Option<Instant>,
@@ -16,10 +17,15 @@ pub struct Wait<'a> {
 }
 
 impl Wait<'static> {
-    pub const FOREVER: Wait<'static> = Wait { deadline: None, progress: &|_| {}, cancelled: &|| false };
+    pub const FOREVER: Wait<'static> = Wait {
+        deadline: None,
+        progress: &|_| {},
+        cancelled: &|| false,
+    };
 }
 
-/// Files read of those to read. `total` is 0 while the tree is being listed; `done` equals it while calls are linked.
+/// Files read of those to read. `total` is 0 while the tree is being listed; `done` equals it while
+/// calls are linked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Progress {
     pub done: usize,
@@ -49,7 +55,10 @@ impl View {
             1 => "1 file is still being indexed".to_owned(),
             pending => format!("{pending} files are still being indexed"),
         };
-        Some(format!("incomplete: {cause}, so what is missing here is unknown, not absent. Ask again shortly."))
+        Some(format!(
+            "incomplete: {cause}, so what is missing here is unknown, not absent. Ask again \
+             shortly."
+        ))
     }
 }
 
@@ -74,7 +83,10 @@ impl Refresh {
     }
 
     pub(crate) fn since(self, earlier: Refresh, elapsed: Duration) -> Refresh {
-        Refresh { refresh_ms: elapsed.as_millis() as u64, ..self.combine(earlier, usize::saturating_sub) }
+        Refresh {
+            refresh_ms: elapsed.as_millis() as u64,
+            ..self.combine(earlier, usize::saturating_sub)
+        }
     }
 
     fn combine(self, other: Refresh, with: fn(usize, usize) -> usize) -> Refresh {

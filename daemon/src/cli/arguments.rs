@@ -8,7 +8,8 @@ use clap_complete::Shell;
 
 const EXIT_CODES: &str = "Exit codes: 0 success, 1 not found, 2 bad arguments, 3 failure.";
 
-/// Code navigation for coding agents and people: callers, impact and search, from an index that is always fresh
+/// Code navigation for coding agents and people: callers, impact and search, from an index that is
+/// always fresh
 #[derive(Parser)]
 #[command(name = "fgd", version, after_help = EXIT_CODES, arg_required_else_help = true)]
 pub struct Arguments {
@@ -41,7 +42,8 @@ pub enum Command {
     Export {
         #[arg(long, value_parser = PossibleValuesParser::new(["calls", "dot", "mermaid", "code-review-graph"]))]
         format: String,
-        /// For dot and mermaid: draw the calls around this symbol [default: the folder dependencies]
+        /// For dot and mermaid: draw the calls around this symbol [default: the folder
+        /// dependencies]
         #[arg(long)]
         symbol: Option<String>,
         /// How many calls away from the symbol to draw

@@ -36,8 +36,18 @@ enum Level {
 }
 
 impl Level {
-    fn found(self, topic: &'static str, finding: impl Into<String>, cure: impl Into<String>) -> Finding {
-        Finding { level: self, topic, finding: finding.into(), cure: cure.into() }
+    fn found(
+        self,
+        topic: &'static str,
+        finding: impl Into<String>,
+        cure: impl Into<String>,
+    ) -> Finding {
+        Finding {
+            level: self,
+            topic,
+            finding: finding.into(),
+            cure: cure.into(),
+        }
     }
 }
 
@@ -53,33 +63,56 @@ pub fn run(session: &Session) -> anyhow::Result<()> {
         findings.iter().try_for_each(show)?;
     }
     if findings.iter().any(|finding| finding.level == Level::Fail) {
-        return Err(Refusal { text: String::new(), code: FAILURE }.into());
+        return Err(Refusal {
+            text: String::new(),
+            code: FAILURE,
+        }
+        .into());
     }
     Ok(())
 }
 
-fn show(Finding { level, topic, finding, cure }: &Finding) -> anyhow::Result<()> {
+fn show(
+    Finding {
+        level,
+        topic,
+        finding,
+        cure,
+    }: &Finding,
+) -> anyhow::Result<()> {
     let (style, word) = match level {
         Level::Ok => (GOOD, "ok"),
         Level::Note => (WARNING, "note"),
         Level::Fail => (BAD, "FAIL"),
     };
     say!("{style}{word:4}{style:#}  {topic:14}  {finding}")?;
-    if cure.is_empty() { Ok(()) } else { say!("{:22}{cure}", "") }
+    if cure.is_empty() {
+        Ok(())
+    } else {
+        say!("{:22}{cure}", "")
+    }
 }
 
 fn configuration(session: &Session) -> Finding {
     let file = session.home.config_file();
     match Config::load(&session.home) {
         Ok(_) if file.exists() => Level::Ok.found("configuration", file.to_string_lossy(), ""),
-        Ok(_) => Level::Ok.found("configuration", format!("the defaults; there is no {}", file.display()), ""),
+        Ok(_) => Level::Ok.found(
+            "configuration",
+            format!("the defaults; there is no {}", file.display()),
+            "",
+        ),
         Err(error) => Level::Fail.found("configuration", error, ""),
     }
 }
 
 /// What a program prints for `--version`.
 fn version_of(program: &Path) -> Option<String> {
-    let output = Command::new(program).arg("--version").output().ok().filter(|output| output.status.success())?;
+    let output = Command::new(program)
+        .arg("--version")
+        .output()
+        .ok()
+        .filter(|output| output.status.success())?;
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
@@ -90,16 +123,19 @@ fn proxy() -> Finding {
         Some(version) if version == format!("fgd-mcp {VERSION}") => {
             Level::Ok.found("proxy", program.to_string_lossy(), "")
         }
-        Some(version) => {
-            Level::Fail.found("proxy", format!("{} is {version}; fgd is {VERSION}", program.display()), cure)
-        }
+        Some(version) => Level::Fail.found(
+            "proxy",
+            format!("{} is {version}; fgd is {VERSION}", program.display()),
+            cure,
+        ),
         None => Level::Fail.found("proxy", format!("{} does not run", program.display()), cure),
     }
 }
 
 /// Does what a client does, starting the daemon if need be.
 fn daemon(session: &Session) -> Vec<Finding> {
-    let answer = session.request(|mut rpc| async move { rpc.status(StatusRequest::default()).await });
+    let answer =
+        session.request(|mut rpc| async move { rpc.status(StatusRequest::default()).await });
     let report: Report = match answer.and_then(|answer| Ok(serde_json::from_str(&answer.text)?)) {
         Ok(report) => report,
         Err(error) => return vec![Level::Fail.found("daemon", format!("{error:#}"), "")],
@@ -109,13 +145,25 @@ fn daemon(session: &Session) -> Vec<Finding> {
         Level::Ok.found("daemon", status::describe_daemon(&report), "")
     } else {
         let finding = format!("the daemon is {}; this fgd is {VERSION}", report.version);
-        Level::Note.found("daemon", finding, "Keep one installation of fgd, then run `fgd stop`.")
+        Level::Note.found(
+            "daemon",
+            finding,
+            "Keep one installation of fgd, then run `fgd stop`.",
+        )
     });
     for project in &report.projects {
         let root = project.root.display();
         if let Some(error) = &project.error {
-            findings.push(Level::Fail.found("project", error, format!("If it is not wanted: `fgd remove {root}`.")));
-        } else if let Some(reason) = project.sweep_reason.as_ref().filter(|_| cfg!(target_os = "linux")) {
+            findings.push(Level::Fail.found(
+                "project",
+                error,
+                format!("If it is not wanted: `fgd remove {root}`."),
+            ));
+        } else if let Some(reason) = project
+            .sweep_reason
+            .as_ref()
+            .filter(|_| cfg!(target_os = "linux"))
+        {
             let finding = format!("{root} is swept before each answer, which is slower: {reason}");
             findings.push(Level::Note.found("project", finding, ""));
         }
@@ -124,25 +172,42 @@ fn daemon(session: &Session) -> Vec<Finding> {
 }
 
 fn watch_limit() -> Option<Finding> {
-    let limit: u64 = std::fs::read_to_string("/proc/sys/fs/inotify/max_user_watches").ok()?.trim().parse().ok()?;
+    let limit: u64 = std::fs::read_to_string("/proc/sys/fs/inotify/max_user_watches")
+        .ok()?
+        .trim()
+        .parse()
+        .ok()?;
     let finding = format!("up to {limit} folders");
     Some(if limit >= AMPLE_WATCHES {
         Level::Ok.found("watches", finding, "")
     } else {
-        Level::Note.found("watches", finding, "For large projects: `sudo sysctl fs.inotify.max_user_watches=524288`.")
+        Level::Note.found(
+            "watches",
+            finding,
+            "For large projects: `sudo sysctl fs.inotify.max_user_watches=524288`.",
+        )
     })
 }
 
 fn git() -> Finding {
     match version_of(Path::new("git")) {
         Some(version) => Level::Ok.found("git", version, ""),
-        None => Level::Note.found("git", "not found", "Install git, so that `changes` can compare with a commit."),
+        None => Level::Note.found(
+            "git",
+            "not found",
+            "Install git, so that `changes` can compare with a commit.",
+        ),
     }
 }
 
 fn service(session: &Session) -> anyhow::Result<Finding> {
     let (finding, cure) = service::state(&session.home)?.describe();
-    Ok(if cure.is_empty() { Level::Ok } else { Level::Note }.found("service", finding, cure))
+    Ok(if cure.is_empty() {
+        Level::Ok
+    } else {
+        Level::Note
+    }
+    .found("service", finding, cure))
 }
 
 fn client(client: Client) -> Finding {
@@ -151,15 +216,33 @@ fn client(client: Client) -> Finding {
     let cure = format!("Run `fgd setup {}`.", name.get_name());
     let configuration = match Configuration::read(client) {
         Ok(configuration) => configuration,
-        Err(error) => return Level::Fail.found(topic, format!("{error:#}"), format!("Correct the file. {cure}")),
+        Err(error) => {
+            return Level::Fail.found(
+                topic,
+                format!("{error:#}"),
+                format!("Correct the file. {cure}"),
+            );
+        }
     };
     let file = configuration.file.display();
     match configuration.program().map(Path::new) {
-        None => Level::Note.found(topic, format!("{file} has no entry that runs fgd-mcp"), cure),
-        Some(program) if program == sibling_program("fgd-mcp") => Level::Ok.found(topic, file.to_string(), ""),
-        Some(program) if program.is_absolute() && !program.exists() => {
-            Level::Fail.found(topic, format!("{file} runs {}, which is not there", program.display()), cure)
+        None => Level::Note.found(
+            topic,
+            format!("{file} has no entry that runs fgd-mcp"),
+            cure,
+        ),
+        Some(program) if program == sibling_program("fgd-mcp") => {
+            Level::Ok.found(topic, file.to_string(), "")
         }
-        Some(program) => Level::Note.found(topic, format!("{file} runs another copy, {}", program.display()), cure),
+        Some(program) if program.is_absolute() && !program.exists() => Level::Fail.found(
+            topic,
+            format!("{file} runs {}, which is not there", program.display()),
+            cure,
+        ),
+        Some(program) => Level::Note.found(
+            topic,
+            format!("{file} runs another copy, {}", program.display()),
+            cure,
+        ),
     }
 }

@@ -12,12 +12,25 @@ use super::output::{notice, print};
 pub fn show(home: &Home, lines: usize, follow: bool) -> anyhow::Result<()> {
     let path = home.log_file();
     if !path.exists() && !follow {
-        notice(format_args!("No daemon has written {} yet.", path.display()));
+        notice(format_args!(
+            "No daemon has written {} yet.",
+            path.display()
+        ));
         return Ok(());
     }
-    let current = if path.exists() { fs::read(&path) } else { Ok(Vec::new()) };
+    let current = if path.exists() {
+        fs::read(&path)
+    } else {
+        Ok(Vec::new())
+    };
     let current = current.with_context(|| format!("cannot read {}", path.display()))?;
-    let both = [fs::read(home.previous_log_file()).unwrap_or_default().as_slice(), &current].concat();
+    let both = [
+        fs::read(home.previous_log_file())
+            .unwrap_or_default()
+            .as_slice(),
+        &current,
+    ]
+    .concat();
     let all: Vec<&[u8]> = both.split_inclusive(|byte| *byte == b'\n').collect();
     print(&all[all.len().saturating_sub(lines)..].concat())?;
     if !follow {
@@ -26,7 +39,9 @@ pub fn show(home: &Home, lines: usize, follow: bool) -> anyhow::Result<()> {
     let mut position = current.len() as u64;
     loop {
         std::thread::sleep(Duration::from_millis(200));
-        let Ok(mut file) = File::open(&path) else { continue };
+        let Ok(mut file) = File::open(&path) else {
+            continue;
+        };
         if file.metadata()?.len() < position {
             // The log was rotated.
             position = 0;

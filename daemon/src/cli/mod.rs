@@ -31,13 +31,21 @@ use crate::server::{self, Mode};
 const FAILURE: u8 = 3;
 
 pub fn run() -> ExitCode {
-    let Err(error) = dispatch(&command().get_matches()) else { return ExitCode::SUCCESS };
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+    let Err(error) = dispatch(&command().get_matches()) else {
+        return ExitCode::SUCCESS;
+    };
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
         return ExitCode::SUCCESS;
     }
     let refusal = error.downcast_ref::<Refusal>();
     if refusal.is_none_or(|refusal| !refusal.text.is_empty()) {
-        output::notice(format_args!("fgd: {}", wording::in_shell_terms(&format!("{error:#}"))));
+        output::notice(format_args!(
+            "fgd: {}",
+            wording::in_shell_terms(&format!("{error:#}"))
+        ));
     }
     ExitCode::from(refusal.map_or(FAILURE, |refusal| refusal.code))
 }
@@ -57,15 +65,29 @@ fn dispatch(matches: &ArgMatches) -> anyhow::Result<()> {
         && let Some(tool) = tools::find(name)
     {
         let root = matches.get_one::<PathBuf>("root");
-        return tool.run(matches, &Session::new(home, root.cloned(), matches.get_flag("json"))?);
+        return tool.run(
+            matches,
+            &Session::new(home, root.cloned(), matches.get_flag("json"))?,
+        );
     }
-    let Arguments { root, json, command } = Arguments::from_arg_matches(matches)?;
+    let Arguments {
+        root,
+        json,
+        command,
+    } = Arguments::from_arg_matches(matches)?;
     let session = |dir: Option<_>| Session::new(home.clone(), dir.or(root.clone()), json);
     match command {
-        Command::Serve { on_demand: true, .. } => server::serve(home, Mode::OnDemand),
-        Command::Serve { service: true, home: folder, .. } => {
-            server::serve(folder.map_or(home, |folder| Home::at(&folder)), Mode::Service)
-        }
+        Command::Serve {
+            on_demand: true, ..
+        } => server::serve(home, Mode::OnDemand),
+        Command::Serve {
+            service: true,
+            home: folder,
+            ..
+        } => server::serve(
+            folder.map_or(home, |folder| Home::at(&folder)),
+            Mode::Service,
+        ),
         Command::Serve { .. } => server::serve(home, Mode::Foreground),
         Command::Stop => stop(&session(None)?),
         Command::Index { dir } => status::index(&session(dir)?),
@@ -80,22 +102,40 @@ fn dispatch(matches: &ArgMatches) -> anyhow::Result<()> {
         Command::Doctor => doctor::run(&session(None)?),
         Command::Logs { lines, follow } => logs::show(&home, lines, follow),
         Command::Call { tool, arguments } => {
-            let arguments = if arguments == "-" { read_text(Path::new("-"))? } else { arguments };
+            let arguments = if arguments == "-" {
+                read_text(Path::new("-"))?
+            } else {
+                arguments
+            };
             say!("{}", session(None)?.call(&tool, arguments)?.text.trim_end())
         }
-        Command::Export { format, symbol, depth } => {
+        Command::Export {
+            format,
+            symbol,
+            depth,
+        } => {
             let session = session(None)?;
-            let request =
-                ExportRequest { scope: Some(session.scope()), format, symbol: symbol.unwrap_or_default(), depth };
+            let request = ExportRequest {
+                scope: Some(session.scope()),
+                format,
+                symbol: symbol.unwrap_or_default(),
+                depth,
+            };
             let answer = session.request(|mut rpc| async move { rpc.export(request).await })?;
             answer.text.lines().for_each(output::notice);
             Ok(())
         }
         Command::Notes(Notes::List) => memory(&session(None)?, Action::ListNotes(Empty {})),
         Command::Notes(Notes::Export) => memory(&session(None)?, Action::ExportNotes(Empty {})),
-        Command::Notes(Notes::Import { file }) => memory(&session(None)?, Action::ImportNotes(read_text(&file)?)),
-        Command::Checkpoints(Checkpoints::List) => memory(&session(None)?, Action::ListCheckpoints(Empty {})),
-        Command::Checkpoints(Checkpoints::Delete { label }) => memory(&session(None)?, Action::DeleteCheckpoint(label)),
+        Command::Notes(Notes::Import { file }) => {
+            memory(&session(None)?, Action::ImportNotes(read_text(&file)?))
+        }
+        Command::Checkpoints(Checkpoints::List) => {
+            memory(&session(None)?, Action::ListCheckpoints(Empty {}))
+        }
+        Command::Checkpoints(Checkpoints::Delete { label }) => {
+            memory(&session(None)?, Action::DeleteCheckpoint(label))
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut self::command(), "fgd", &mut script);
@@ -109,17 +149,34 @@ fn stop(session: &Session) -> anyhow::Result<()> {
     if session.json {
         return say!("{}", serde_json::json!({"stopped": stopped}));
     }
-    say!("{}", if stopped { "Stopped the daemon." } else { "The daemon is not running." })
+    say!(
+        "{}",
+        if stopped {
+            "Stopped the daemon."
+        } else {
+            "The daemon is not running."
+        }
+    )
 }
 
 fn remove(session: &Session) -> anyhow::Result<()> {
     let answer = session.request(|mut rpc| async move { rpc.remove(session.scope()).await })?;
-    if session.json { say!("{}", serde_json::json!({"removed": true})) } else { say!("{}", answer.text) }
+    if session.json {
+        say!("{}", serde_json::json!({"removed": true}))
+    } else {
+        say!("{}", answer.text)
+    }
 }
 
 fn memory(session: &Session, action: Action) -> anyhow::Result<()> {
-    let request = MemoryRequest { scope: Some(session.scope()), json: session.json, action: Some(action) };
-    session.request(|mut rpc| async move { rpc.memory(request).await }).map(drop)
+    let request = MemoryRequest {
+        scope: Some(session.scope()),
+        json: session.json,
+        action: Some(action),
+    };
+    session
+        .request(|mut rpc| async move { rpc.memory(request).await })
+        .map(drop)
 }
 
 fn user_folders() -> anyhow::Result<directories::BaseDirs> {
@@ -129,11 +186,19 @@ fn user_folders() -> anyhow::Result<directories::BaseDirs> {
 /// A file's text; `-` is standard input.
 fn read_text(path: &Path) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
-    let source: io::Result<Box<dyn Read>> =
-        if path == "-" { Ok(Box::new(io::stdin())) } else { std::fs::File::open(path).map(|file| Box::new(file) as _) };
+    let source: io::Result<Box<dyn Read>> = if path == "-" {
+        Ok(Box::new(io::stdin()))
+    } else {
+        std::fs::File::open(path).map(|file| Box::new(file) as _)
+    };
     let limit = fgd_proto::MAX_MESSAGE_BYTES;
     let read = source.and_then(|source| source.take(limit as u64).read_to_end(&mut bytes));
     let size = read.with_context(|| format!("cannot read {}", path.display()))?;
-    anyhow::ensure!(size < limit, "{} is over the limit of {} MiB. Split it.", path.display(), limit >> 20);
+    anyhow::ensure!(
+        size < limit,
+        "{} is over the limit of {} MiB. Split it.",
+        path.display(),
+        limit >> 20
+    );
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

@@ -1,4 +1,5 @@
-//! Writing to a terminal or a pipe. Styles are written always and dropped where they are not wanted.
+//! Writing to a terminal or a pipe. Styles are written always and dropped where they are not
+//! wanted.
 
 use std::fmt::{Arguments, Display};
 use std::io::{self, Write};
@@ -35,19 +36,42 @@ pub fn notice(text: impl Display) {
 
 /// `1,234 files`, or `1 file`.
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", indicatif::HumanCount(count as u64), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        indicatif::HumanCount(count as u64),
+        if count == 1 { "" } else { "s" }
+    )
 }
 
 /// Prints rows under a bold first row. A column is right-aligned if `numeric` holds its index.
-pub fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]], numeric: &[usize]) -> anyhow::Result<()> {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+pub fn table<const COLUMNS: usize>(
+    rows: &[[String; COLUMNS]],
+    numeric: &[usize],
+) -> anyhow::Result<()> {
+    let width = |column: usize| {
+        rows.iter()
+            .map(|row| row[column].chars().count())
+            .max()
+            .unwrap_or(0)
+    };
     let widths: [usize; COLUMNS] = std::array::from_fn(width);
     for (index, row) in rows.iter().enumerate() {
-        let cells = row.iter().zip(widths).enumerate().map(|(column, (cell, width))| {
-            if numeric.contains(&column) { format!("{cell:>width$}") } else { format!("{cell:width$}") }
-        });
+        let cells = row
+            .iter()
+            .zip(widths)
+            .enumerate()
+            .map(|(column, (cell, width))| {
+                if numeric.contains(&column) {
+                    format!("{cell:>width$}")
+                } else {
+                    format!("{cell:width$}")
+                }
+            });
         let style = if index == 0 { HEADING } else { Style::new() };
-        say!("{style}{}{style:#}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
+        say!(
+            "{style}{}{style:#}",
+            cells.collect::<Vec<_>>().join("  ").trim_end()
+        )?;
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Turns the places in an answer into `path:line`, which terminals and editors can open.
 //!
-//! A tool names a file once, relative to the root, and lists numbered rows under it, because a model pays for each
-//! word. A person wants the path on each row, and relative to where they stand.
+//! A tool names a file once, relative to the root, and lists numbered rows under it, because a
+//! model pays for each word. A person wants the path on each row, and relative to where they stand.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,10 @@ pub struct Places {
 
 impl Places {
     pub fn of_project(root: &str) -> Places {
-        Places { root: root.into(), working_directory: std::env::current_dir().unwrap_or_default() }
+        Places {
+            root: root.into(),
+            working_directory: std::env::current_dir().unwrap_or_default(),
+        }
     }
 
     pub fn link(&self, answer: &str) -> String {
@@ -26,15 +29,27 @@ impl Places {
         let mut folder = "";
         let mut lines = answer.lines().peekable();
         while let Some(line) = lines.next() {
-            if let (Some(path), Some((indent, number, rest))) = (file.as_ref().or(subject.as_ref()), numbered_row(line))
+            if let (Some(path), Some((indent, number, rest))) =
+                (file.as_ref().or(subject.as_ref()), numbered_row(line))
             {
                 // Under a subject, a row is an import, and starts with the imported file.
-                let (head, tail) = rest.split_at(if file.is_some() { 0 } else { first_column(rest) });
-                let _ = writeln!(out, "{indent}{PLACE}{path}:{number}{PLACE:#} {}{tail}", self.words(head, "").0);
+                let (head, tail) = rest.split_at(if file.is_some() {
+                    0
+                } else {
+                    first_column(rest)
+                });
+                let _ = writeln!(
+                    out,
+                    "{indent}{PLACE}{path}:{number}{PLACE:#} {}{tail}",
+                    self.words(head, "").0
+                );
                 continue;
             }
             if let Some(path) = self.shown(line) {
-                if lines.peek().is_some_and(|next| numbered_row(next).is_some()) {
+                if lines
+                    .peek()
+                    .is_some_and(|next| numbered_row(next).is_some())
+                {
                     file = Some(path);
                 } else {
                     let _ = writeln!(out, "{PLACE}{path}{PLACE:#}");
@@ -46,7 +61,8 @@ impl Places {
             if is_heading {
                 folder = shared_folder(line);
             }
-            // A heading may end in a place. On a row only the first column holds places: source text comes last.
+            // A heading may end in a place. On a row only the first column holds places: source
+            // text comes last.
             let end = if !is_heading {
                 first_column(line)
             } else if folder.is_empty() {
@@ -69,7 +85,12 @@ impl Places {
             let path = without_lines(place);
             match self.shown(&format!("{folder}{path}")) {
                 Some(shown) => {
-                    let _ = write!(out, "{PLACE}{shown}{}{PLACE:#}{}", &place[path.len()..], &word[place.len()..]);
+                    let _ = write!(
+                        out,
+                        "{PLACE}{shown}{}{PLACE:#}{}",
+                        &place[path.len()..],
+                        &word[place.len()..]
+                    );
                     named = named.or((path == place).then_some(shown));
                 }
                 None => out.push_str(word),
@@ -80,34 +101,64 @@ impl Places {
 
     /// How to write `path` here, if it is a file of the project.
     pub fn shown(&self, path: &str) -> Option<String> {
-        let file = path.contains(['.', '/']).then(|| self.root.join(path)).filter(|file| file.is_file())?;
-        let shared =
-            self.working_directory.ancestors().enumerate().take_while(|(_, folder)| folder.starts_with(&self.root));
-        let mut relative = shared
-            .filter_map(|(up, folder)| Some(PathBuf::from("../".repeat(up)).join(file.strip_prefix(folder).ok()?)));
-        Some(relative.next().unwrap_or_else(|| file.clone()).display().to_string())
+        let file = path
+            .contains(['.', '/'])
+            .then(|| self.root.join(path))
+            .filter(|file| file.is_file())?;
+        let shared = self
+            .working_directory
+            .ancestors()
+            .enumerate()
+            .take_while(|(_, folder)| folder.starts_with(&self.root));
+        let mut relative = shared.filter_map(|(up, folder)| {
+            Some(PathBuf::from("../".repeat(up)).join(file.strip_prefix(folder).ok()?))
+        });
+        Some(
+            relative
+                .next()
+                .unwrap_or_else(|| file.clone())
+                .display()
+                .to_string(),
+        )
     }
 }
 
-/// An argument as the daemon must see it. A path is taken from where the user stands, if it leads into `project` from
-/// there, so that a printed place can be pasted back.
+/// An argument as the daemon must see it. A path is taken from where the user stands, if it leads
+/// into `project` from there, so that a printed place can be pasted back.
 pub fn from_here(argument: &str, project: &Path) -> String {
     let path = without_lines(argument.split_once('#').map_or(argument, |(path, _)| path));
-    let is_inside = |found: &PathBuf| dunce::canonicalize(project).is_ok_and(|project| found.starts_with(project));
+    let is_inside = |found: &PathBuf| {
+        dunce::canonicalize(project).is_ok_and(|project| found.starts_with(project))
+    };
     // A bare word is a symbol's name, even beside a folder of that name.
-    let found = path.contains(['.', '/', '\\']).then(|| dunce::canonicalize(path).ok()).flatten().filter(is_inside);
-    found.map_or_else(|| argument.into(), |found| format!("{}{}", found.display(), &argument[path.len()..]))
+    let found = path
+        .contains(['.', '/', '\\'])
+        .then(|| dunce::canonicalize(path).ok())
+        .flatten()
+        .filter(is_inside);
+    found.map_or_else(
+        || argument.into(),
+        |found| format!("{}{}", found.display(), &argument[path.len()..]),
+    )
 }
 
 /// `a.py`, of `a.py:3` or `a.py:3-9`.
 fn without_lines(place: &str) -> &str {
-    place.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-').strip_suffix(':').unwrap_or(place)
+    place
+        .trim_end_matches(|c: char| c.is_ascii_digit() || c == '-')
+        .strip_suffix(':')
+        .unwrap_or(place)
 }
 
 /// `shop/`, of `2 files in shop/: a.py, b.py`.
 fn shared_folder(heading: &str) -> &str {
-    let folder = heading.split_once(" files in ").and_then(|(_, rest)| rest.split_once(": "));
-    folder.map(|(folder, _)| folder).filter(|folder| folder.ends_with('/')).unwrap_or_default()
+    let folder = heading
+        .split_once(" files in ")
+        .and_then(|(_, rest)| rest.split_once(": "));
+    folder
+        .map(|(folder, _)| folder)
+        .filter(|folder| folder.ends_with('/'))
+        .unwrap_or_default()
 }
 
 /// The indent, the line or range of lines, and the rest. A bare number at the margin is a count.
@@ -122,5 +173,7 @@ fn numbered_row(line: &str) -> Option<(&str, &str, &str)> {
 /// Where a row's first column ends: at two spaces after its indent.
 fn first_column(row: &str) -> usize {
     let indent = row.len() - row.trim_start().len();
-    row[indent..].find("  ").map_or(row.len(), |column| indent + column)
+    row[indent..]
+        .find("  ")
+        .map_or(row.len(), |column| indent + column)
 }

@@ -42,7 +42,9 @@ impl Session {
             home,
             json,
             root: root.or_else(|| std::env::var_os("FASTGRAPH_ROOT").map(PathBuf::from)),
-            runtime: tokio::runtime::Builder::new_current_thread().enable_all().build()?,
+            runtime: tokio::runtime::Builder::new_current_thread()
+                .enable_all()
+                .build()?,
         })
     }
 
@@ -52,7 +54,9 @@ impl Session {
 
     /// The folder that the command is about.
     pub fn folder(&self) -> PathBuf {
-        self.root.clone().unwrap_or_else(|| repository_around(&std::env::current_dir().unwrap_or_default()))
+        self.root
+            .clone()
+            .unwrap_or_else(|| repository_around(&std::env::current_dir().unwrap_or_default()))
     }
 
     pub fn block_on<T>(&self, future: impl Future<Output = T>) -> T {
@@ -62,20 +66,34 @@ impl Session {
     /// The settings of this command's tool calls.
     pub fn variables(&self) -> anyhow::Result<Variables> {
         let mut variables = variables_from_environment();
-        variables.entry("FASTGRAPH_INDEX_BUDGET_S".into()).or_insert(BUDGET_S.into());
+        variables
+            .entry("FASTGRAPH_INDEX_BUDGET_S".into())
+            .or_insert(BUDGET_S.into());
         if self.json {
             variables.insert("FASTGRAPH_FORMAT".into(), "json".into());
         }
-        Ok(Config::load(&self.home).map_err(anyhow::Error::msg)?.complete(variables))
+        Ok(Config::load(&self.home)
+            .map_err(anyhow::Error::msg)?
+            .complete(variables))
     }
 
     pub fn call(&self, tool: &str, arguments_json: String) -> anyhow::Result<Answer> {
         let variables = self.variables()?;
-        let request = CallRequest { tool: tool.into(), arguments_json, scope: Some(self.scope()), variables };
+        let request = CallRequest {
+            tool: tool.into(),
+            arguments_json,
+            scope: Some(self.scope()),
+            variables,
+        };
         let mut display = Display::default();
         let mut answer = self.block_on(self.client.call(request, move |event| display.show(event)));
-        // With --json a failure is a JSON object too, and belongs where the reader of the output looks.
-        if let Some(failure) = answer.as_mut().ok().filter(|answer| self.json && answer.is_error()) {
+        // With --json a failure is a JSON object too, and belongs where the reader of the output
+        // looks.
+        if let Some(failure) = answer
+            .as_mut()
+            .ok()
+            .filter(|answer| self.json && answer.is_error())
+        {
             say!("{}", std::mem::take(&mut failure.text))?;
         }
         succeeded(answer)
@@ -93,7 +111,11 @@ impl Session {
 
 pub fn succeeded(answer: Result<Answer, ClientError>) -> anyhow::Result<Answer> {
     match answer? {
-        answer if answer.is_error() => Err(Refusal { code: answer.outcome as u8, text: answer.text }.into()),
+        answer if answer.is_error() => Err(Refusal {
+            code: answer.outcome as u8,
+            text: answer.text,
+        }
+        .into()),
         answer => Ok(answer),
     }
 }
@@ -112,7 +134,9 @@ impl Display {
                 // Leaving is how the daemon learns that the rest is not wanted.
                 match output::print(&bytes) {
                     Ok(()) => {}
-                    Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
+                    Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                        std::process::exit(0)
+                    }
                     Err(error) => {
                         output::notice(format_args!("fgd: cannot write the output: {error}"));
                         std::process::exit(super::FAILURE.into());
@@ -123,10 +147,21 @@ impl Display {
         }
     }
 
-    fn draw(&mut self, Progress { done, total, message }: Progress) {
+    fn draw(
+        &mut self,
+        Progress {
+            done,
+            total,
+            message,
+        }: Progress,
+    ) {
         let bar = self.bar.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("{spinner} {msg:13} {bar:30} {human_pos}/{human_len} {elapsed}");
-            ProgressBar::new(0).with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear)
+            let style = ProgressStyle::with_template(
+                "{spinner} {msg:13} {bar:30} {human_pos}/{human_len} {elapsed}",
+            );
+            ProgressBar::new(0)
+                .with_style(style.expect("the template is valid"))
+                .with_finish(ProgressFinish::AndClear)
         });
         bar.set_length(total);
         bar.set_position(done);

@@ -14,15 +14,26 @@ use crate::server::Report;
 
 pub fn index(session: &Session) -> anyhow::Result<()> {
     let started = Instant::now();
-    let request = IndexRequest { scope: Some(session.scope()) };
+    let request = IndexRequest {
+        scope: Some(session.scope()),
+    };
     let answer = session.request(|mut rpc| async move { rpc.index(request).await })?;
     if session.json {
         return say!("{}", answer.text);
     }
-    let Status { root, counts, calls, notices, .. } = serde_json::from_str(&answer.text)?;
+    let Status {
+        root,
+        counts,
+        calls,
+        notices,
+        ..
+    } = serde_json::from_str(&answer.text)?;
     notices.iter().for_each(notice);
     if let Some(problems) = problems(counts.skipped, counts.partly_parsed) {
-        notice(format_args!("{problems}: `fgd status {}` says why.", root.display()));
+        notice(format_args!(
+            "{problems}: `fgd status {}` says why.",
+            root.display()
+        ));
     }
     say!(
         "Indexed {} in {:.2} s: {}, {}, {}.",
@@ -39,21 +50,33 @@ pub fn collect(session: &Session) -> anyhow::Result<()> {
     if session.json {
         return say!("{}", answer.text);
     }
-    let Collected { projects, freed_bytes } = serde_json::from_str(&answer.text)?;
-    projects.iter().try_for_each(|root| say!("Removed {}, which is gone.", root.display()))?;
+    let Collected {
+        projects,
+        freed_bytes,
+    } = serde_json::from_str(&answer.text)?;
+    projects
+        .iter()
+        .try_for_each(|root| say!("Removed {}, which is gone.", root.display()))?;
     say!("Freed {} of cache.", HumanBytes(freed_bytes))
 }
 
 /// The daemon's report, on one project or on all. Starts no daemon.
 pub fn report(one_project: bool, session: &Session) -> anyhow::Result<Report> {
-    let absent = || Report { version: VERSION.into(), endpoint: session.home.endpoint(), ..Report::default() };
+    let absent = || Report {
+        version: VERSION.into(),
+        endpoint: session.home.endpoint(),
+        ..Report::default()
+    };
     // Merely connecting would start the daemon if systemd holds the socket.
     if os::lock_holder(&session.home).is_none() {
         return Ok(absent());
     }
-    let request = StatusRequest { scope: one_project.then(|| session.scope()) };
+    let request = StatusRequest {
+        scope: one_project.then(|| session.scope()),
+    };
     let client = Client::attach(session.home.clone());
-    match session.block_on(client.request(|mut rpc| async move { rpc.status(request).await }, drop)) {
+    match session.block_on(client.request(|mut rpc| async move { rpc.status(request).await }, drop))
+    {
         Err(ClientError::NotRunning) => Ok(absent()),
         answer => Ok(serde_json::from_str(&succeeded(answer)?.text)?),
     }
@@ -74,14 +97,30 @@ pub fn show(one_project: bool, session: &Session) -> anyhow::Result<()> {
     if report.projects.is_empty() {
         return say!("No projects yet. `fgd index DIR` or any tool call registers one.");
     }
-    let heading = ["PROJECT", "STATE", "FILES", "SYMBOLS", "EDGES", "RESOLVED", "FRESHNESS", "UPDATED", "SKIPPED"];
-    let rows: Vec<_> = [heading.map(String::from)].into_iter().chain(report.projects.iter().map(row)).collect();
+    let heading = [
+        "PROJECT",
+        "STATE",
+        "FILES",
+        "SYMBOLS",
+        "EDGES",
+        "RESOLVED",
+        "FRESHNESS",
+        "UPDATED",
+        "SKIPPED",
+    ];
+    let rows: Vec<_> = [heading.map(String::from)]
+        .into_iter()
+        .chain(report.projects.iter().map(row))
+        .collect();
     say!("")?;
     table(&rows, &[2, 3, 4, 5, 8])
 }
 
 pub fn describe_daemon(report: &Report) -> String {
-    let memory = report.resident_bytes.map(|bytes| format!(", {} resident", HumanBytes(bytes))).unwrap_or_default();
+    let memory = report
+        .resident_bytes
+        .map(|bytes| format!(", {} resident", HumanBytes(bytes)))
+        .unwrap_or_default();
     format!(
         "fgd {}{}, pid {}, up {}{memory}, {}",
         report.version,
@@ -93,7 +132,13 @@ pub fn describe_daemon(report: &Report) -> String {
 }
 
 fn row(project: &Status) -> [String; 9] {
-    let if_loaded = |text: String| if project.state == State::Unloaded { "-".into() } else { text };
+    let if_loaded = |text: String| {
+        if project.state == State::Unloaded {
+            "-".into()
+        } else {
+            text
+        }
+    };
     let number = |count: usize| if_loaded(HumanCount(count as u64).to_string());
     [
         project.root.display().to_string(),
@@ -110,28 +155,59 @@ fn row(project: &Status) -> [String; 9] {
 
 fn show_project(project: &Status) -> anyhow::Result<()> {
     let Status { counts, calls, .. } = project;
-    let languages: Vec<_> = counts.languages.iter().map(|(name, files)| format!("{name} {files}")).collect();
-    let reason = project.sweep_reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+    let languages: Vec<_> = counts
+        .languages
+        .iter()
+        .map(|(name, files)| format!("{name} {files}"))
+        .collect();
+    let reason = project
+        .sweep_reason
+        .as_ref()
+        .map(|reason| format!(": {reason}"))
+        .unwrap_or_default();
     say!("{HEADING}{}{HEADING:#}", project.root.display())?;
     say!("  state      {}, updated {}", state(project), age(project))?;
     if project.state != State::Unloaded {
-        say!("  files      {} kept, {} in the graph ({})", counts.files, counts.source_files, languages.join(", "))?;
+        say!(
+            "  files      {} kept, {} in the graph ({})",
+            counts.files,
+            counts.source_files,
+            languages.join(", ")
+        )?;
         say!("  symbols    {}", counts.symbols)?;
         let (all, linked, share) = (calls.calls, calls.resolved_calls, share_resolved(*calls));
-        say!("  calls      {all}, {share} resolved: {linked} to the project, {} unknown", calls.unknown_calls)?;
+        say!(
+            "  calls      {all}, {share} resolved: {linked} to the project, {} unknown",
+            calls.unknown_calls
+        )?;
         say!("  freshness  {}{reason}", freshness(project))?;
         say!("  overflows  {}", project.overflows)?;
         say!("  memory     about {}", HumanBytes(project.memory_bytes))?;
     }
-    project.error.iter().try_for_each(|error| say!("{BAD}{error}{BAD:#}"))?;
-    project.notices.iter().try_for_each(|notice| say!("{WARNING}{notice}{WARNING:#}"))?;
-    problems(counts.skipped, counts.partly_parsed).iter().try_for_each(|problems| say!("{problems}"))?;
-    project.problems.iter().try_for_each(|problem| say!("  {PLACE}{}{PLACE:#}  {}", problem.path, problem.reason))
+    project
+        .error
+        .iter()
+        .try_for_each(|error| say!("{BAD}{error}{BAD:#}"))?;
+    project
+        .notices
+        .iter()
+        .try_for_each(|notice| say!("{WARNING}{notice}{WARNING:#}"))?;
+    problems(counts.skipped, counts.partly_parsed)
+        .iter()
+        .try_for_each(|problems| say!("{problems}"))?;
+    project
+        .problems
+        .iter()
+        .try_for_each(|problem| say!("  {PLACE}{}{PLACE:#}  {}", problem.path, problem.reason))
 }
 
 fn problems(skipped: usize, partly_parsed: usize) -> Option<String> {
-    let present = [(skipped, "skipped"), (partly_parsed, "partly parsed")].into_iter().filter(|(count, _)| *count > 0);
-    present.map(|(count, what)| format!("{} {what}", counted(count, "file"))).reduce(|a, b| format!("{a}, {b}"))
+    let present = [(skipped, "skipped"), (partly_parsed, "partly parsed")]
+        .into_iter()
+        .filter(|(count, _)| *count > 0);
+    present
+        .map(|(count, what)| format!("{} {what}", counted(count, "file")))
+        .reduce(|a, b| format!("{a}, {b}"))
 }
 
 fn state(project: &Status) -> String {
@@ -147,15 +223,34 @@ fn state(project: &Status) -> String {
 }
 
 fn freshness(project: &Status) -> &'static str {
-    if project.freshness == Freshness::Watched { "watched" } else { "swept" }
+    if project.freshness == Freshness::Watched {
+        "watched"
+    } else {
+        "swept"
+    }
 }
 
 /// The calls whose target is known, in the project or outside it.
-fn share_resolved(CallCounts { calls, unknown_calls, .. }: CallCounts) -> String {
-    (100 * calls.saturating_sub(unknown_calls)).checked_div(calls).map_or("-".into(), |share| format!("{share}%"))
+fn share_resolved(
+    CallCounts {
+        calls,
+        unknown_calls,
+        ..
+    }: CallCounts,
+) -> String {
+    (100 * calls.saturating_sub(unknown_calls))
+        .checked_div(calls)
+        .map_or("-".into(), |share| format!("{share}%"))
 }
 
 fn age(project: &Status) -> String {
-    let updated = project.updated_at.map(|seconds| SystemTime::UNIX_EPOCH + Duration::from_secs(seconds));
-    updated.map_or("-".into(), |time| format!("{:#} ago", HumanDuration(time.elapsed().unwrap_or_default())))
+    let updated = project
+        .updated_at
+        .map(|seconds| SystemTime::UNIX_EPOCH + Duration::from_secs(seconds));
+    updated.map_or("-".into(), |time| {
+        format!(
+            "{:#} ago",
+            HumanDuration(time.elapsed().unwrap_or_default())
+        )
+    })
 }

@@ -13,32 +13,54 @@ use crate::web::Address;
 pub fn open(session: &Session, port: u16, in_browser: bool) -> anyhow::Result<()> {
     let root = project(session)?;
     let request = OpenPageRequest { port: port.into() };
-    let mut address: Address =
-        serde_json::from_str(&session.request(|mut rpc| async move { rpc.open_page(request).await })?.text)?;
+    let mut address: Address = serde_json::from_str(
+        &session
+            .request(|mut rpc| async move { rpc.open_page(request).await })?
+            .text,
+    )?;
     if let Some(root) = root {
         address.start_in(&root);
     }
     if session.json {
         return say!("{}", serde_json::to_string(&address)?);
     }
-    say!("Page   {}\nMCP    {}\nToken  {}", address.page_url, address.mcp_url, address.token)?;
+    say!(
+        "Page   {}\nMCP    {}\nToken  {}",
+        address.page_url,
+        address.mcp_url,
+        address.token
+    )?;
     if in_browser
         && std::io::stdout().is_terminal()
         && let Err(error) = open::that_detached(&address.page_url)
     {
-        output::notice(format_args!("No browser could be started ({error}). Open the page's address in one."));
+        output::notice(format_args!(
+            "No browser could be started ({error}). Open the page's address in one."
+        ));
     }
     Ok(())
 }
 
-/// The folder that was named, or the repository around the working directory. Elsewhere the page lists the projects.
+/// The folder that was named, or the repository around the working directory. Elsewhere the page
+/// lists the projects.
 fn project(session: &Session) -> anyhow::Result<Option<PathBuf>> {
     let scope = session.scope();
     let folder = match scope.root.as_str() {
-        "" => Some(repository_around(Path::new(&scope.working_directory))).filter(|root| root.join(".git").exists()),
+        "" => Some(repository_around(Path::new(&scope.working_directory)))
+            .filter(|root| root.join(".git").exists()),
         named => Some(named.into()),
     };
-    let Some(folder) = folder else { return Ok(None) };
+    let Some(folder) = folder else {
+        return Ok(None);
+    };
     let arguments = serde_json::json!({"root": folder.to_string_lossy()});
-    Ok(Some(Path::new(&session.call("activate_project", arguments.to_string())?.active_root).components().collect()))
+    Ok(Some(
+        Path::new(
+            &session
+                .call("activate_project", arguments.to_string())?
+                .active_root,
+        )
+        .components()
+        .collect(),
+    ))
 }

@@ -1,4 +1,5 @@
-//! From a request to the crate that answers it. Everything here blocks, and knows nothing of the network.
+//! From a request to the crate that answers it. Everything here blocks, and knows nothing of the
+//! network.
 
 mod call;
 mod commands;
@@ -26,7 +27,13 @@ pub struct Engine {
 impl Engine {
     pub fn new(home: &Home, config: &DaemonConfig) -> Engine {
         Engine {
-            projects: Projects::open(Dirs { cache: home.cache.clone(), data: home.data.clone() }, options(config)),
+            projects: Projects::open(
+                Dirs {
+                    cache: home.cache.clone(),
+                    data: home.data.clone(),
+                },
+                options(config),
+            ),
             history: History::open(&home.data),
             search: ContextSearch::default(),
             registry: Registry::new(&home.cache),
@@ -42,7 +49,12 @@ impl Engine {
         work: impl FnOnce(Context) -> Result<T, ToolError>,
     ) -> Result<T, ToolError> {
         let opened = self.projects.open_project(folder)?;
-        let mut context = Context::new(&opened.project, opened.project.fresh(&wait)?, settings, wait);
+        let mut context = Context::new(
+            &opened.project,
+            opened.project.fresh(&wait)?,
+            settings,
+            wait,
+        );
         context.subfolder = &opened.subfolder;
         if settings.memory {
             context.notes = Some(&self.history);
@@ -54,12 +66,16 @@ impl Engine {
 fn options(config: &DaemonConfig) -> Options {
     let default = Options::default();
     Options {
-        memory_budget: config.memory_budget_mb.map_or(default.memory_budget, |size| u64::from(size.get()) << 20),
+        memory_budget: config
+            .memory_budget_mb
+            .map_or(default.memory_budget, |size| u64::from(size.get()) << 20),
         max_files: config.max_files.map_or(default.max_files, usize::from),
         threads: config.threads.map_or(default.threads, usize::from),
         always_sweep: config.always_sweep.unwrap_or(default.always_sweep),
         max_watches: config.max_watches.unwrap_or(default.max_watches),
-        sweep_interval: config.sweep_interval_s.map_or(default.sweep_interval, |s| Duration::from_secs(s.get().into())),
+        sweep_interval: config.sweep_interval_s.map_or(default.sweep_interval, |s| {
+            Duration::from_secs(s.get().into())
+        }),
         ..default
     }
 }
@@ -70,10 +86,15 @@ pub fn failure(error: &ToolError, format: Format) -> Answer {
         ErrorKind::Invalid => Outcome::Invalid,
         ErrorKind::Failed => Outcome::Failed,
     };
-    Answer { text: error.render(format), outcome: outcome.into(), ..Answer::default() }
+    Answer {
+        text: error.render(format),
+        outcome: outcome.into(),
+        ..Answer::default()
+    }
 }
 
 pub fn json_answer(value: &impl Serialize) -> Result<Answer, ToolError> {
     let json = serde_json::to_string(value);
-    json.map(Answer::success).map_err(|error| ToolError::failed(format!("Cannot write the answer as JSON: {error}.")))
+    json.map(Answer::success)
+        .map_err(|error| ToolError::failed(format!("Cannot write the answer as JSON: {error}.")))
 }

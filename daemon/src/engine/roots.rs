@@ -13,17 +13,29 @@ pub fn of_scope(scope: &Scope) -> Result<PathBuf, ToolError> {
     let here = Path::new(&scope.working_directory);
     match scope.root.as_str() {
         "" if here.is_absolute() => Ok(repository_around(here)),
-        "" => Err(ToolError::invalid(format!("No project is active. {NAME_ONE}"))),
+        "" => Err(ToolError::invalid(format!(
+            "No project is active. {NAME_ONE}"
+        ))),
         root => resolve(root, || Ok(here.to_owned())),
     }
 }
 
-/// The folder that a call names. A relative one starts from the connection's root, else its working directory.
+/// The folder that a call names. A relative one starts from the connection's root, else its working
+/// directory.
 pub fn of_argument(root: &str, scope: &Scope) -> Result<PathBuf, ToolError> {
-    resolve(root, || if scope.root.is_empty() { Ok(scope.working_directory.clone().into()) } else { of_scope(scope) })
+    resolve(root, || {
+        if scope.root.is_empty() {
+            Ok(scope.working_directory.clone().into())
+        } else {
+            of_scope(scope)
+        }
+    })
 }
 
-fn resolve(root: &str, base: impl FnOnce() -> Result<PathBuf, ToolError>) -> Result<PathBuf, ToolError> {
+fn resolve(
+    root: &str,
+    base: impl FnOnce() -> Result<PathBuf, ToolError>,
+) -> Result<PathBuf, ToolError> {
     let path = Path::new(root);
     let folder = match path.strip_prefix("~") {
         _ if root.starts_with("file:") => return Ok(path.into()),
@@ -40,5 +52,7 @@ fn resolve(root: &str, base: impl FnOnce() -> Result<PathBuf, ToolError>) -> Res
     } else {
         return Ok(folder);
     };
-    Err(ToolError::invalid(format!("The root `{root}` {problem}. {NAME_ONE}")))
+    Err(ToolError::invalid(format!(
+        "The root `{root}` {problem}. {NAME_ONE}"
+    )))
 }

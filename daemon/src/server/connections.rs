@@ -27,12 +27,15 @@ impl Connections {
     }
 }
 
-/// The connections that arrive until the daemon stops, and the task at whose end the endpoint goes away.
+/// The connections that arrive until the daemon stops, and the task at whose end the endpoint goes
+/// away.
 pub fn accept(
     mut listener: Listener,
     daemon: Arc<Daemon>,
 ) -> (
-    impl Stream<Item = Result<impl AsyncRead + AsyncWrite + Connected + Unpin + Send + 'static, Infallible>>,
+    impl Stream<
+        Item = Result<impl AsyncRead + AsyncWrite + Connected + Unpin + Send + 'static, Infallible>,
+    >,
     JoinHandle<()>,
 ) {
     let (sender, receiver) = mpsc::channel(1);
@@ -48,7 +51,8 @@ pub fn accept(
                 accepted = listener.accept() => match accepted {
                     Ok(stream) => drop(sender.send(Ok(Counted { stream, _count: daemon.connections.clone() })).await),
                     Err(error) => {
-                        // Most likely out of descriptors, which trying again at once would not cure.
+                        // Most likely out of descriptors, which trying again at once would not
+                        // cure.
                         log::warn!("cannot accept a client: {error}");
                         tokio::time::sleep(Duration::from_millis(100)).await;
                     }
@@ -80,14 +84,22 @@ mod forwarding {
     use super::Counted;
 
     impl<S: AsyncRead + Unpin> AsyncRead for Counted<S> {
-        fn poll_read(mut self: Pin<&mut Self>, task: &mut Context, into: &mut ReadBuf) -> Poll<io::Result<()>> {
+        fn poll_read(
+            mut self: Pin<&mut Self>,
+            task: &mut Context,
+            into: &mut ReadBuf,
+        ) -> Poll<io::Result<()>> {
             Pin::new(&mut self.stream).poll_read(task, into)
         }
     }
 
     /// Not vectored, so that HTTP/2 gathers a small reply's frames into one write.
     impl<S: AsyncWrite + Unpin> AsyncWrite for Counted<S> {
-        fn poll_write(mut self: Pin<&mut Self>, task: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        fn poll_write(
+            mut self: Pin<&mut Self>,
+            task: &mut Context,
+            bytes: &[u8],
+        ) -> Poll<io::Result<usize>> {
             Pin::new(&mut self.stream).poll_write(task, bytes)
         }
 

@@ -14,8 +14,8 @@ use tonic::Status;
 
 /// Well under the 4 MB that gRPC libraries accept by default.
 const CHUNK_BYTES: usize = 256 << 10;
-const PANICKED: &str = "fgd failed on this request through a fault of its own; other requests are unaffected. \
-    `fgd logs` shows where, which is worth a bug report.";
+const PANICKED: &str = "fgd failed on this request through a fault of its own; other requests \
+     are unaffected. `fgd logs` shows where, which is worth a bug report.";
 
 /// A running request's line to its client. Writing to it sends chunks.
 pub struct Job {
@@ -23,24 +23,39 @@ pub struct Job {
     stopping: watch::Receiver<bool>,
 }
 
-/// Starts `work` and returns when it has something to say, so that a quick answer leaves in a single write.
-pub async fn run(stopping: watch::Receiver<bool>, work: impl FnOnce(&Job) -> Answer + Send + 'static) -> Events {
+/// Starts `work` and returns when it has something to say, so that a quick answer leaves in a
+/// single write.
+pub async fn run(
+    stopping: watch::Receiver<bool>,
+    work: impl FnOnce(&Job) -> Answer + Send + 'static,
+) -> Events {
     let (events, mut rest) = mpsc::channel(4);
     tokio::task::spawn_blocking(move || {
         let job = Job { events, stopping };
-        let answer = catch_unwind(AssertUnwindSafe(|| work(&job))).unwrap_or_else(|_| Answer::error(PANICKED.into()));
-        // Work that the daemon's own exit cut short gets no answer, so that the client asks the next daemon.
+        let answer = catch_unwind(AssertUnwindSafe(|| work(&job)))
+            .unwrap_or_else(|_| Answer::error(PANICKED.into()));
+        // Work that the daemon's own exit cut short gets no answer, so that the client asks the
+        // next daemon.
         if !(answer.is_error() && job.is_cancelled()) {
             let _ = job.events.blocking_send(Kind::Answer(answer));
         }
     });
-    Events { first: rest.recv().await, rest, ended: false }
+    Events {
+        first: rest.recv().await,
+        rest,
+        ended: false,
+    }
 }
 
 impl Job {
-    /// Runs `work` with a wait that reports progress to the client and ends when the client loses interest.
+    /// Runs `work` with a wait that reports progress to the client and ends when the client loses
+    /// interest.
     pub fn waiting<T>(&self, work: impl FnOnce(Wait) -> T) -> T {
-        work(Wait { deadline: None, progress: &|progress| self.report(progress), cancelled: &|| self.is_cancelled() })
+        work(Wait {
+            deadline: None,
+            progress: &|progress| self.report(progress),
+            cancelled: &|| self.is_cancelled(),
+        })
     }
 
     /// Runs `work` with a writer whose bytes reach the client as chunks.
@@ -71,7 +86,9 @@ impl Job {
 impl io::Write for &Job {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let chunk = &bytes[..bytes.len().min(CHUNK_BYTES)];
-        self.events.blocking_send(Kind::Chunk(chunk.to_vec())).map_err(|_| io::ErrorKind::BrokenPipe)?;
+        self.events
+            .blocking_send(Kind::Chunk(chunk.to_vec()))
+            .map_err(|_| io::ErrorKind::BrokenPipe)?;
         Ok(chunk.len())
     }
 
@@ -100,7 +117,9 @@ impl Stream for Events {
         };
         self.ended = matches!(kind, None | Some(Kind::Answer(_)));
         let event = kind.is_some().then_some(Event { kind });
-        Poll::Ready(Some(event.ok_or_else(|| Status::unavailable("the daemon is stopping"))))
+        Poll::Ready(Some(
+            event.ok_or_else(|| Status::unavailable("the daemon is stopping")),
+        ))
     }
 }
 
@@ -111,12 +130,19 @@ mod tests {
     use super::*;
 
     async fn kinds(work: impl FnOnce(&Job) -> Answer + Send + 'static) -> Vec<Kind> {
-        run(watch::channel(false).1, work).await.map(|event| event.unwrap().kind.unwrap()).collect().await
+        run(watch::channel(false).1, work)
+            .await
+            .map(|event| event.unwrap().kind.unwrap())
+            .collect()
+            .await
     }
 
     #[tokio::test]
     async fn a_panic_costs_one_answer() {
-        assert_eq!(kinds(|_| panic!("a fault")).await, [Kind::Answer(Answer::error(PANICKED.into()))]);
+        assert_eq!(
+            kinds(|_| panic!("a fault")).await,
+            [Kind::Answer(Answer::error(PANICKED.into()))]
+        );
         let answer = || Answer::success("fine".into());
         assert_eq!(kinds(move |_| answer()).await, [Kind::Answer(answer())]);
     }

@@ -24,7 +24,11 @@ pub fn start(home: &Home, level: LogLevel, mode: Mode) -> io::Result<()> {
         let _ = io::stderr().write_all(&[LISTENING]);
         os::redirect_stderr(&file);
     }
-    let logger = Logger { file: Mutex::new(file), home: home.clone(), mode };
+    let logger = Logger {
+        file: Mutex::new(file),
+        home: home.clone(),
+        mode,
+    };
     log::set_boxed_logger(Box::new(logger)).map_err(io::Error::other)?;
     log::set_max_level(match level {
         LogLevel::Error => LevelFilter::Error,
@@ -34,13 +38,22 @@ pub fn start(home: &Home, level: LogLevel, mode: Mode) -> io::Result<()> {
     });
     // Only the place: a panic's message can quote the source text that it stumbled over.
     std::panic::set_hook(Box::new(|panic| {
-        log::error!("panic at {}", panic.location().map(ToString::to_string).unwrap_or_default());
+        log::error!(
+            "panic at {}",
+            panic
+                .location()
+                .map(ToString::to_string)
+                .unwrap_or_default()
+        );
     }));
     Ok(())
 }
 
 fn open(home: &Home) -> io::Result<File> {
-    File::options().append(true).create(true).open(home.log_file())
+    File::options()
+        .append(true)
+        .create(true)
+        .open(home.log_file())
 }
 
 impl Logger {
@@ -67,7 +80,12 @@ impl Log for Logger {
         if !self.enabled(record.metadata()) {
             return;
         }
-        let line = format!("{:.3} {:<5} {}\n", jiff::Timestamp::now(), record.level(), record.args());
+        let line = format!(
+            "{:.3} {:<5} {}\n",
+            jiff::Timestamp::now(),
+            record.level(),
+            record.args()
+        );
         // A full disk costs log lines and nothing else.
         let _ = self.append(&line);
         if self.mode != Mode::OnDemand {

@@ -56,7 +56,8 @@ pub struct Daemon {
 pub fn serve(home: Home, mode: Mode) -> anyhow::Result<()> {
     if mode == Mode::OnDemand {
         #[allow(unsafe_code)]
-        // SAFETY: so far the process has only read its arguments: it has one thread and no open file.
+        // SAFETY: so far the process has only read its arguments: it has one thread and no open
+        // file.
         unsafe {
             os::close_inherited_files();
         }
@@ -75,21 +76,38 @@ pub fn serve(home: Home, mode: Mode) -> anyhow::Result<()> {
     runtime.block_on(run(home, config, mode, inherited))
 }
 
-async fn run(home: Home, config: Config, mode: Mode, inherited: Option<platform::Socket>) -> anyhow::Result<()> {
+async fn run(
+    home: Home,
+    config: Config,
+    mode: Mode,
+    inherited: Option<platform::Socket>,
+) -> anyhow::Result<()> {
     let refused = |what: &str, path: &std::path::Path| {
-        format!("cannot {what} {} (set FGD_HOME to a folder that fgd may use)", path.display())
+        format!(
+            "cannot {what} {} (set FGD_HOME to a folder that fgd may use)",
+            path.display()
+        )
     };
-    let Some(_lock) = become_the_daemon(&home, mode).await.with_context(|| refused("write in", &home.run))? else {
+    let Some(_lock) = become_the_daemon(&home, mode)
+        .await
+        .with_context(|| refused("write in", &home.run))?
+    else {
         return step_aside(mode);
     };
     let listener = match inherited {
         Some(socket) => platform::listen_on(socket)?,
-        // Someone listens without the lock: a service manager, which will start the daemon for the client.
+        // Someone listens without the lock: a service manager, which will start the daemon for the
+        // client.
         None if os::connect(&home.endpoint()).await.is_ok() => return step_aside(mode),
         None => Listener::bind(&home).with_context(|| refused("listen on", &home.endpoint()))?,
     };
-    logging::start(&home, config.daemon.log_level, mode).with_context(|| refused("write", &home.log_file()))?;
-    log::info!("fgd {VERSION} (pid {}) listens on {}", std::process::id(), home.endpoint().display());
+    logging::start(&home, config.daemon.log_level, mode)
+        .with_context(|| refused("write", &home.log_file()))?;
+    log::info!(
+        "fgd {VERSION} (pid {}) listens on {}",
+        std::process::id(),
+        home.endpoint().display()
+    );
 
     let daemon = Arc::new(Daemon {
         engine: Engine::new(&home, &config.daemon),
@@ -97,7 +115,10 @@ async fn run(home: Home, config: Config, mode: Mode, inherited: Option<platform:
         config,
         page: Default::default(),
         mode,
-        program: std::env::current_exe().unwrap_or_default().to_string_lossy().into_owned(),
+        program: std::env::current_exe()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned(),
         started: Instant::now(),
         connections: Connections::default(),
         stopping: watch::Sender::new(false),
@@ -134,9 +155,11 @@ fn step_aside(mode: Mode) -> anyhow::Result<()> {
 }
 
 async fn answer_until_stopped(daemon: &Arc<Daemon>, listener: Listener) {
-    let service = DaemonServer::new(rpc::Service(daemon.clone())).max_decoding_message_size(MAX_MESSAGE_BYTES);
+    let service = DaemonServer::new(rpc::Service(daemon.clone()))
+        .max_decoding_message_size(MAX_MESSAGE_BYTES);
     let (incoming, accepting) = connections::accept(listener, daemon.clone());
-    let server = Server::builder().serve_with_incoming_shutdown(service, incoming, daemon.stopped());
+    let server =
+        Server::builder().serve_with_incoming_shutdown(service, incoming, daemon.stopped());
     let signalled = async {
         tokio::select! {
             () = platform::termination() => daemon.stop("a signal arrived"),
@@ -161,6 +184,10 @@ impl Daemon {
 
     /// Completes when the daemon has been asked to stop.
     pub async fn stopped(&self) {
-        let _ = self.stopping.subscribe().wait_for(|stopping| *stopping).await;
+        let _ = self
+            .stopping
+            .subscribe()
+            .wait_for(|stopping| *stopping)
+            .await;
     }
 }

@@ -13,7 +13,8 @@ mod imp {
 
     pub type Socket = std::os::unix::net::UnixListener;
 
-    /// The socket of systemd's socket activation. This edits the environment, so it comes before any thread.
+    /// The socket of systemd's socket activation. This edits the environment, so it comes before
+    /// any thread.
     pub fn take_inherited_socket() -> io::Result<Option<Socket>> {
         listenfd::ListenFd::from_env().take_unix_listener(0)
     }
@@ -33,7 +34,8 @@ mod imp {
         tokio::time::sleep(Duration::from_millis(5)).await;
     }
 
-    /// Completes on SIGTERM, SIGINT or SIGHUP. Where a sandbox allows no handlers, they end the daemon outright.
+    /// Completes on SIGTERM, SIGINT or SIGHUP. Where a sandbox allows no handlers, they end the
+    /// daemon outright.
     pub async fn termination() {
         let arrival = async |kind| match signal(kind) {
             Ok(mut signals) => signals.recv().await,

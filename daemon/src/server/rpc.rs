@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use fgd_proto::VERSION;
 use fgd_proto::rpc::{
-    Answer, CallRequest, Empty, Event, ExportRequest, Identity, IndexRequest, MemoryRequest, OpenPageRequest, Scope,
-    StatusRequest, TestsRequest, daemon_server,
+    Answer, CallRequest, Empty, Event, ExportRequest, Identity, IndexRequest, MemoryRequest,
+    OpenPageRequest, Scope, StatusRequest, TestsRequest, daemon_server,
 };
 use fgd_toolkit::{Format, ToolError};
 use serde::{Deserialize, Serialize};
@@ -44,8 +44,12 @@ impl Service {
         work: impl FnOnce(&Arc<Daemon>, R, &Job) -> Result<Answer, ToolError> + Send + 'static,
     ) -> Streamed {
         let (daemon, request) = (self.0.clone(), request.into_inner());
-        let work = move |job: &Job| work(&daemon, request, job).unwrap_or_else(|error| failure(&error, Format::Text));
-        Ok(Response::new(Box::pin(job::run(self.0.stopping.subscribe(), work).await)))
+        let work = move |job: &Job| {
+            work(&daemon, request, job).unwrap_or_else(|error| failure(&error, Format::Text))
+        };
+        Ok(Response::new(Box::pin(
+            job::run(self.0.stopping.subscribe(), work).await,
+        )))
     }
 }
 
@@ -61,12 +65,19 @@ impl daemon_server::Daemon for Service {
     }
 
     async fn call(&self, request: Request<CallRequest>) -> Streamed {
-        self.run(request, |daemon, request, job| Ok(job.waiting(|wait| daemon.engine.call(request, wait)))).await
+        self.run(request, |daemon, request, job| {
+            Ok(job.waiting(|wait| daemon.engine.call(request, wait)))
+        })
+        .await
     }
 
     async fn index(&self, request: Request<IndexRequest>) -> Streamed {
         self.run(request, |daemon, request, job| {
-            job.waiting(|wait| daemon.engine.index(&request.scope.unwrap_or_default(), wait))
+            job.waiting(|wait| {
+                daemon
+                    .engine
+                    .index(&request.scope.unwrap_or_default(), wait)
+            })
         })
         .await
     }
@@ -101,7 +112,8 @@ impl daemon_server::Daemon for Service {
                 service: daemon.mode == Mode::Service,
                 endpoint: daemon.home.endpoint(),
                 uptime_s: daemon.started.elapsed().as_secs(),
-                resident_bytes: memory_stats::memory_stats().map(|memory| memory.physical_mem as u64),
+                resident_bytes: memory_stats::memory_stats()
+                    .map(|memory| memory.physical_mem as u64),
                 clients: daemon.connections.count().saturating_sub(1),
                 projects: daemon.engine.statuses(request.scope.as_ref())?,
             })
@@ -110,15 +122,22 @@ impl daemon_server::Daemon for Service {
     }
 
     async fn remove(&self, request: Request<Scope>) -> Streamed {
-        self.run(request, |daemon, scope, _| daemon.engine.remove(&scope)).await
+        self.run(request, |daemon, scope, _| daemon.engine.remove(&scope))
+            .await
     }
 
     async fn collect(&self, request: Request<Empty>) -> Streamed {
-        self.run(request, |daemon, _, _| json_answer(&daemon.engine.projects.gc()?)).await
+        self.run(request, |daemon, _, _| {
+            json_answer(&daemon.engine.projects.gc()?)
+        })
+        .await
     }
 
     async fn open_page(&self, request: Request<OpenPageRequest>) -> Streamed {
-        self.run(request, |daemon, request, _| crate::web::open(daemon, request.port)).await
+        self.run(request, |daemon, request, _| {
+            crate::web::open(daemon, request.port)
+        })
+        .await
     }
 
     async fn stop(&self, _: Request<Empty>) -> Result<Response<Empty>, Status> {

@@ -34,47 +34,90 @@ pub fn routes(daemon: Arc<Daemon>) -> Router {
         .with_state(daemon)
 }
 
-/// Every project's state. The one at `root` is brought up to date first: a swept project learns of edits no other way.
-async fn projects(State(daemon): State<Arc<Daemon>>, Query(Place { root }): Query<Place>) -> Response {
+/// Every project's state. The one at `root` is brought up to date first: a swept project learns of
+/// edits no other way.
+async fn projects(
+    State(daemon): State<Arc<Daemon>>,
+    Query(Place { root }): Query<Place>,
+) -> Response {
     respond(move || {
         if let Some(root) = root.filter(|root| daemon.engine.projects.status_of(root).is_some()) {
             // A failure shows in the project's own state.
-            let _ = daemon.engine.with_context(&root, &Settings::default(), briefly(), |_| Ok(()));
+            let _ = daemon
+                .engine
+                .with_context(&root, &Settings::default(), briefly(), |_| Ok(()));
         }
         json_answer(&daemon.engine.statuses(None)?)
     })
     .await
 }
 
-async fn folders(State(daemon): State<Arc<Daemon>>, Query(Place { root }): Query<Place>) -> Response {
+async fn folders(
+    State(daemon): State<Arc<Daemon>>,
+    Query(Place { root }): Query<Place>,
+) -> Response {
     respond(move || {
-        let root =
-            root.filter(|root| root.is_absolute()).ok_or_else(|| ToolError::invalid("Give an absolute `root`."))?;
-        daemon.engine.with_context(&root, &Settings::default(), briefly(), |context| {
-            json_answer(&fgd_navigate::folder_map(&context))
-        })
+        let root = root
+            .filter(|root| root.is_absolute())
+            .ok_or_else(|| ToolError::invalid("Give an absolute `root`."))?;
+        daemon
+            .engine
+            .with_context(&root, &Settings::default(), briefly(), |context| {
+                json_answer(&fgd_navigate::folder_map(&context))
+            })
     })
     .await
 }
 
 /// The body is the tool's arguments, `root` among them.
-async fn tool(State(daemon): State<Arc<Daemon>>, Path(tool): Path<String>, arguments_json: String) -> Response {
-    let given = [("FASTGRAPH_FORMAT", "json".to_owned()), ("FASTGRAPH_INDEX_BUDGET_S", PATIENCE.as_secs().to_string())];
-    let variables = daemon.config.complete(Variables::from_iter(given.map(|(name, value)| (name.to_owned(), value))));
+async fn tool(
+    State(daemon): State<Arc<Daemon>>,
+    Path(tool): Path<String>,
+    arguments_json: String,
+) -> Response {
+    let given = [
+        ("FASTGRAPH_FORMAT", "json".to_owned()),
+        ("FASTGRAPH_INDEX_BUDGET_S", PATIENCE.as_secs().to_string()),
+    ];
+    let variables = daemon.config.complete(Variables::from_iter(
+        given.map(|(name, value)| (name.to_owned(), value)),
+    ));
     // A lean profile spares a model's tokens; the page needs every tool.
-    let variables = variables.into_iter().filter(|(name, _)| name != "FASTGRAPH_PROFILE").collect();
-    respond(move || Ok(daemon.engine.call(CallRequest { tool, arguments_json, scope: None, variables }, Wait::FOREVER)))
-        .await
+    let variables = variables
+        .into_iter()
+        .filter(|(name, _)| name != "FASTGRAPH_PROFILE")
+        .collect();
+    respond(move || {
+        Ok(daemon.engine.call(
+            CallRequest {
+                tool,
+                arguments_json,
+                scope: None,
+                variables,
+            },
+            Wait::FOREVER,
+        ))
+    })
+    .await
 }
 
 fn briefly() -> Wait<'static> {
-    Wait { deadline: Some(Instant::now() + PATIENCE), ..Wait::FOREVER }
+    Wait {
+        deadline: Some(Instant::now() + PATIENCE),
+        ..Wait::FOREVER
+    }
 }
 
 /// Runs `work` off the network thread.
 async fn respond(work: impl FnOnce() -> Result<Answer, ToolError> + Send + 'static) -> Response {
-    let panicked = |_| Err(ToolError::failed("fgd failed on this request. `fgd logs` shows where."));
-    let answer = tokio::task::spawn_blocking(work).await.unwrap_or_else(panicked);
+    let panicked = |_| {
+        Err(ToolError::failed(
+            "fgd failed on this request. `fgd logs` shows where.",
+        ))
+    };
+    let answer = tokio::task::spawn_blocking(work)
+        .await
+        .unwrap_or_else(panicked);
     let answer = answer.unwrap_or_else(|error| failure(&error, Format::Json));
     let status = match answer.outcome() {
         Outcome::Ok => StatusCode::OK,
@@ -82,5 +125,10 @@ async fn respond(work: impl FnOnce() -> Result<Answer, ToolError> + Send + 'stat
         Outcome::Invalid => StatusCode::BAD_REQUEST,
         Outcome::Failed => StatusCode::INTERNAL_SERVER_ERROR,
     };
-    (status, [(header::CONTENT_TYPE, "application/json")], answer.text).into_response()
+    (
+        status,
+        [(header::CONTENT_TYPE, "application/json")],
+        answer.text,
+    )
+        .into_response()
 }

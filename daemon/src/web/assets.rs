@@ -35,7 +35,11 @@ pub async fn page() -> Html<&'static str> {
 /// These hold nothing of the user's, so they need no token.
 pub async fn file(uri: Uri) -> Response {
     let Some((name, content)) = FILES.iter().find(|(name, _)| *name == uri.path()) else {
-        return (StatusCode::NOT_FOUND, "There is nothing here. `fgd ui` prints the page's address.\n").into_response();
+        return (
+            StatusCode::NOT_FOUND,
+            "There is nothing here. `fgd ui` prints the page's address.\n",
+        )
+            .into_response();
     };
     let media_type = match name.rsplit('.').next() {
         Some("js") => "text/javascript; charset=utf-8",

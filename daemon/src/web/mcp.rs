@@ -1,4 +1,5 @@
-//! MCP over Streamable HTTP. It is the proxy's own handler, and reaches the daemon as the proxy does.
+//! MCP over Streamable HTTP. It is the proxy's own handler, and reaches the daemon as the proxy
+//! does.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -37,15 +38,38 @@ tokio::task_local! {
 pub fn routes(daemon: Arc<Daemon>) -> Router {
     let client = Arc::new(Client::attach(daemon.home.clone()));
     let handler = move || {
-        let Connection { root, format, profile, memory } = CONNECTION.try_with(Connection::clone).unwrap_or_default();
-        let given = [("FASTGRAPH_FORMAT", format), ("FASTGRAPH_PROFILE", profile), ("FASTGRAPH_MEMORY", memory)];
-        let given: Variables = given.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect();
-        let scope = Scope { root: root.unwrap_or_default(), ..Scope::default() };
-        Ok(Handler::new(client.clone(), scope, daemon.config.complete(given)))
+        let Connection {
+            root,
+            format,
+            profile,
+            memory,
+        } = CONNECTION.try_with(Connection::clone).unwrap_or_default();
+        let given = [
+            ("FASTGRAPH_FORMAT", format),
+            ("FASTGRAPH_PROFILE", profile),
+            ("FASTGRAPH_MEMORY", memory),
+        ];
+        let given: Variables = given
+            .into_iter()
+            .filter_map(|(name, value)| Some((name.to_owned(), value?)))
+            .collect();
+        let scope = Scope {
+            root: root.unwrap_or_default(),
+            ..Scope::default()
+        };
+        Ok(Handler::new(
+            client.clone(),
+            scope,
+            daemon.config.complete(given),
+        ))
     };
     let mut sessions = LocalSessionManager::default();
     sessions.session_config.keep_alive = Some(IDLE_SESSION);
-    let service = StreamableHttpService::new(handler, Arc::new(sessions), StreamableHttpServerConfig::default());
+    let service = StreamableHttpService::new(
+        handler,
+        Arc::new(sessions),
+        StreamableHttpServerConfig::default(),
+    );
     let serve = |Query(connection): Query<Connection>, request: Request| async move {
         let ends_session = request.method() == Method::DELETE;
         let mut response = CONNECTION.scope(connection, service.handle(request)).await;

@@ -8,28 +8,52 @@ use super::{Parameter, Profile, Tool, Type};
 pub const MAX_ARGUMENT_BYTES: usize = 1 << 20;
 
 impl Tool {
-    /// The arguments with nulls dropped, defaults filled in and every value in its declared type; or what is wrong.
-    pub fn check_arguments(&self, json: &str, profile: Profile) -> Result<Map<String, Value>, String> {
+    /// The arguments with nulls dropped, defaults filled in and every value in its declared type;
+    /// or what is wrong.
+    pub fn check_arguments(
+        &self,
+        json: &str,
+        profile: Profile,
+    ) -> Result<Map<String, Value>, String> {
         let name = self.name;
         if json.len() > MAX_ARGUMENT_BYTES {
-            return Err(format!("The arguments of {name} take {} bytes; the limit is 1 MiB. Send less.", json.len()));
+            return Err(format!(
+                "The arguments of {name} take {} bytes; the limit is 1 MiB. Send less.",
+                json.len()
+            ));
         }
-        let given: Map<String, Value> = serde_json::from_str(if json.is_empty() { "{}" } else { json })
-            .map_err(|error| format!("The arguments of {name} must be a JSON object: {error}."))?;
+        let given: Map<String, Value> =
+            serde_json::from_str(if json.is_empty() { "{}" } else { json }).map_err(|error| {
+                format!("The arguments of {name} must be a JSON object: {error}.")
+            })?;
         let mut checked = Map::new();
         for (key, value) in given.into_iter().filter(|(_, value)| !value.is_null()) {
-            let Some(parameter) = self.parameters.iter().find(|parameter| parameter.name == key) else {
-                return Err(format!("{name} has no parameter `{}`. {}", excerpt(&key), self.usage(profile)));
+            let Some(parameter) = self
+                .parameters
+                .iter()
+                .find(|parameter| parameter.name == key)
+            else {
+                return Err(format!(
+                    "{name} has no parameter `{}`. {}",
+                    excerpt(&key),
+                    self.usage(profile)
+                ));
             };
             if is_left_blank(parameter, &value) {
                 continue;
             }
             if !profile.meets(parameter.needs) {
-                return Err(format!("`{key}` cannot be used here: {}.", parameter.needs.obstacle()));
+                return Err(format!(
+                    "`{key}` cannot be used here: {}.",
+                    parameter.needs.obstacle()
+                ));
             }
             let value = convert(parameter.kind, value).map_err(|value| {
                 let (expected, value) = (parameter.kind.expectation(), value.to_string());
-                format!("`{key}` of {name} takes {expected}, not {}.", excerpt(&value))
+                format!(
+                    "`{key}` of {name} takes {expected}, not {}.",
+                    excerpt(&value)
+                )
             })?;
             checked.insert(key, value);
         }
@@ -38,16 +62,31 @@ impl Tool {
                 continue;
             }
             if parameter.required {
-                return Err(format!("{name} needs `{}`. {}", parameter.name, self.usage(profile)));
+                return Err(format!(
+                    "{name} needs `{}`. {}",
+                    parameter.name,
+                    self.usage(profile)
+                ));
             }
-            checked.extend(parameter.default_value().map(|default| (parameter.name.to_owned(), default)));
+            checked.extend(
+                parameter
+                    .default_value()
+                    .map(|default| (parameter.name.to_owned(), default)),
+            );
         }
         Ok(checked)
     }
 
     fn usage(&self, profile: Profile) -> String {
-        let names: Vec<_> = self.offered(profile).map(|parameter| parameter.name).collect();
-        if names.is_empty() { "It takes none.".into() } else { format!("It takes: {}.", names.join(", ")) }
+        let names: Vec<_> = self
+            .offered(profile)
+            .map(|parameter| parameter.name)
+            .collect();
+        if names.is_empty() {
+            "It takes none.".into()
+        } else {
+            format!("It takes: {}.", names.join(", "))
+        }
     }
 }
 
@@ -60,17 +99,27 @@ fn is_left_blank(parameter: &Parameter, value: &Value) -> bool {
 fn convert(kind: Type, value: Value) -> Result<Value, Value> {
     let converted = match (kind, &value) {
         (Type::Text, Value::String(_)) | (Type::Switch, Value::Bool(_)) => return Ok(value),
-        (Type::Texts, Value::Array(items)) if items.iter().all(Value::is_string) => return Ok(value),
-        (Type::Choice { words, .. }, Value::String(text)) => {
-            words.iter().find(|word| word.eq_ignore_ascii_case(text.trim())).map(|word| Value::from(*word))
+        (Type::Texts, Value::Array(items)) if items.iter().all(Value::is_string) => {
+            return Ok(value);
         }
+        (Type::Choice { words, .. }, Value::String(text)) => words
+            .iter()
+            .find(|word| word.eq_ignore_ascii_case(text.trim()))
+            .map(|word| Value::from(*word)),
         (Type::Count { bounds, .. }, Value::Number(number)) => {
             let (least, most) = bounds.unwrap_or((0, u32::MAX));
-            let whole = number.as_f64().filter(|number| number.fract() == 0.0 && *number >= 0.0);
-            whole.map(|number| number as u32).filter(|count| (least..=most).contains(count)).map(Value::from)
+            let whole = number
+                .as_f64()
+                .filter(|number| number.fract() == 0.0 && *number >= 0.0);
+            whole
+                .map(|number| number as u32)
+                .filter(|count| (least..=most).contains(count))
+                .map(Value::from)
         }
         (Type::Texts | Type::Switch | Type::Count { .. }, Value::String(text)) => {
-            serde_json::from_str(text).ok().and_then(|spelled| convert(kind, spelled).ok())
+            serde_json::from_str(text)
+                .ok()
+                .and_then(|spelled| convert(kind, spelled).ok())
         }
         _ => None,
     };

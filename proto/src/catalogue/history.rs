@@ -6,7 +6,8 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "changes",
         command: "changes",
-        description: "What the edits broke, the symbols changed, their callers and the tests to run.",
+        description: "What the edits broke, the symbols changed, their callers and the tests to \
+             run.",
         advice: "after editing, to see what broke and which tests to run",
         parameters: &[
             Parameter::text("base", "Git revision; default HEAD")
@@ -42,8 +43,11 @@ pub(super) const TOOLS: &[Tool] = &[
         advice: "a decision or trap that the code does not show",
         parameters: &[
             Parameter::text("anchor", "Symbol, path or `project`").required(),
-            Parameter::text("body", "").help("The note's text").required(),
-            Parameter::choice("kind", "", NOTE_KINDS, Some("context")).help("What sort of note it is"),
+            Parameter::text("body", "")
+                .help("The note's text")
+                .required(),
+            Parameter::choice("kind", "", NOTE_KINDS, Some("context"))
+                .help("What sort of note it is"),
             Parameter::text("source", "").help("Who or what it comes from"),
             ROOT,
         ],
@@ -72,7 +76,12 @@ pub(super) const TOOLS: &[Tool] = &[
         name: "forget",
         command: "forget",
         description: "Delete a note, and return it.",
-        parameters: &[Parameter::count("id", "").help("The note's number").required(), ROOT],
+        parameters: &[
+            Parameter::count("id", "")
+                .help("The note's number")
+                .required(),
+            ROOT,
+        ],
         needs: Needs::Memory,
         writes: true,
         ..Tool::PLAIN

@@ -1,7 +1,8 @@
-//! The one definition of each tool. Its MCP schema, its command and its reference page derive from it.
+//! The one definition of each tool. Its MCP schema, its command and its reference page derive from
+//! it.
 //!
-//! Every client pays for these words in each conversation, so they are few. A description names no tool that a
-//! profile could lack.
+//! Every client pays for these words in each conversation, so they are few. A description names no
+//! tool that a profile could lack.
 
 mod arguments;
 mod context;
@@ -48,7 +49,8 @@ const FAMILIES: [(Family, &[Tool]); 4] = [
 ];
 
 /// The parameter that points one call at another project.
-const ROOT: Parameter = Parameter::text("root", "Other project").help("Another project, or a subfolder");
+const ROOT: Parameter =
+    Parameter::text("root", "Other project").help("Another project, or a subfolder");
 const LIMIT: Parameter = Parameter::count("limit", "").help("The most rows in a list");
 const OFFSET: Parameter = Parameter::count("offset", "").help("How many rows to skip");
 
@@ -75,16 +77,26 @@ impl Tool {
 
     pub fn family(&self) -> Family {
         let holds_it = |tools: &[Tool]| tools.iter().any(|tool| tool.name == self.name);
-        FAMILIES.iter().find(|(_, tools)| holds_it(tools)).map_or(Family::Navigation, |(family, _)| *family)
+        FAMILIES
+            .iter()
+            .find(|(_, tools)| holds_it(tools))
+            .map_or(Family::Navigation, |(family, _)| *family)
     }
 
-    /// A flat JSON Schema with one type for each property, which is all that the strictest clients accept.
+    /// A flat JSON Schema with one type for each property, which is all that the strictest clients
+    /// accept.
     pub fn schema(&self, profile: Profile) -> Map<String, Value> {
-        let properties = self.offered(profile).map(|parameter| (parameter.name.to_owned(), parameter.schema()));
+        let properties = self
+            .offered(profile)
+            .map(|parameter| (parameter.name.to_owned(), parameter.schema()));
         let mut schema = Map::new();
         schema.insert("type".into(), "object".into());
         schema.insert("properties".into(), Value::Object(properties.collect()));
-        let required: Vec<_> = self.offered(profile).filter(|it| it.required).map(|it| it.name).collect();
+        let required: Vec<_> = self
+            .offered(profile)
+            .filter(|it| it.required)
+            .map(|it| it.name)
+            .collect();
         if !required.is_empty() {
             schema.insert("required".into(), required.into());
         }
@@ -92,6 +104,8 @@ impl Tool {
     }
 
     fn offered(&self, profile: Profile) -> impl Iterator<Item = &'static Parameter> {
-        self.parameters.iter().filter(move |parameter| profile.meets(parameter.needs))
+        self.parameters
+            .iter()
+            .filter(move |parameter| profile.meets(parameter.needs))
     }
 }

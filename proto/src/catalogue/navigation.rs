@@ -1,13 +1,15 @@
 use super::{LIMIT, Needs, OFFSET, Parameter, ROOT, Tool};
 
-const SYMBOL: Parameter =
-    Parameter::text("symbol", "").help("`name`, `Class.method`, `path#name` or `path:line`").required();
+const SYMBOL: Parameter = Parameter::text("symbol", "")
+    .help("`name`, `Class.method`, `path#name` or `path:line`")
+    .required();
 
 pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "project_overview",
         command: "overview",
-        description: "Main folders, how they depend on each other, entry points and most used symbols.",
+        description: "Main folders, how they depend on each other, entry points and most used \
+             symbols.",
         advice: "first, in a project that is new to you",
         parameters: &[ROOT],
         ..Tool::PLAIN
@@ -18,7 +20,9 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "Find definitions by words in their name, signature, comments or strings.",
         advice: "you know part of a name",
         parameters: &[
-            Parameter::text("query", "").help("Words, or part of a name").required(),
+            Parameter::text("query", "")
+                .help("Words, or part of a name")
+                .required(),
             LIMIT.or(10),
             Parameter::text("kind", "Such as class, function, method")
                 .help("Only this kind of symbol, such as class, function or method"),
@@ -47,8 +51,12 @@ pub(super) const TOOLS: &[Tool] = &[
             Parameter::count("start_line", "").help("The first line to read of a file"),
             Parameter::count("end_line", "").help("The last line to read of a file"),
             Parameter::switch("structure", "Outline only").help("List the file's symbols instead"),
-            Parameter::count("max_lines", "Of a body").help("The most lines of a body").or(200),
-            Parameter::count("limit", "Of an outline").help("The most rows of an outline").or(200),
+            Parameter::count("max_lines", "Of a body")
+                .help("The most lines of a body")
+                .or(200),
+            Parameter::count("limit", "Of an outline")
+                .help("The most rows of an outline")
+                .or(200),
             OFFSET,
             ROOT,
         ],
@@ -58,13 +66,21 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "call_graph",
         command: "calls",
-        description: "Callers and callees of a symbol, resolved by type, with each call's line and text.",
+        description: "Callers and callees of a symbol, resolved by type, with each call's line \
+             and text.",
         advice: "who calls it, what it calls, or how it reaches another",
         parameters: &[
             SYMBOL,
-            Parameter::choice("direction", "in: callers", &["in", "out", "both"], Some("both"))
-                .help("`in` for callers, `out` for callees"),
-            Parameter::count("depth", "").help("How many calls to follow").or(1),
+            Parameter::choice(
+                "direction",
+                "in: callers",
+                &["in", "out", "both"],
+                Some("both"),
+            )
+            .help("`in` for callers, `out` for callees"),
+            Parameter::count("depth", "")
+                .help("How many calls to follow")
+                .or(1),
             Parameter::text("to", "Show the call chain to this symbol"),
             LIMIT,
             OFFSET,
@@ -75,11 +91,14 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "impact_analysis",
         command: "impact",
-        description: "What changing a symbol affects: direct and indirect callers, tests, importers.",
+        description: "What changing a symbol affects: direct and indirect callers, tests, \
+             importers.",
         advice: "before you change a symbol",
         parameters: &[
             SYMBOL,
-            Parameter::count("max_depth", "").help("How many steps of callers to follow").or(2),
+            Parameter::count("max_depth", "")
+                .help("How many steps of callers to follow")
+                .or(2),
             LIMIT.or(40),
             OFFSET,
             ROOT,
@@ -92,7 +111,9 @@ pub(super) const TOOLS: &[Tool] = &[
         description: "What a file imports, and what imports it.",
         advice: "before you move or split a file",
         parameters: &[
-            Parameter::text("path", "").help("A file, or the end of its path").required(),
+            Parameter::text("path", "")
+                .help("A file, or the end of its path")
+                .required(),
             LIMIT,
             OFFSET,
             ROOT,
@@ -103,7 +124,13 @@ pub(super) const TOOLS: &[Tool] = &[
         name: "module_cycles",
         command: "cycles",
         description: "Import cycles between files, and the imports that close them.",
-        parameters: &[Parameter::count("max_cycles", "").help("The most cycles to list").or(10), OFFSET, ROOT],
+        parameters: &[
+            Parameter::count("max_cycles", "")
+                .help("The most cycles to list")
+                .or(10),
+            OFFSET,
+            ROOT,
+        ],
         ..Tool::PLAIN
     },
     Tool {

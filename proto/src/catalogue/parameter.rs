@@ -36,7 +36,15 @@ pub enum Type {
 
 impl Parameter {
     const fn new(name: &'static str, description: &'static str, kind: Type) -> Self {
-        Self { name, description, help: description, kind, required: false, positional: false, needs: Needs::Nothing }
+        Self {
+            name,
+            description,
+            help: description,
+            kind,
+            required: false,
+            positional: false,
+            needs: Needs::Nothing,
+        }
     }
 
     pub(super) const fn text(name: &'static str, description: &'static str) -> Self {
@@ -52,7 +60,14 @@ impl Parameter {
     }
 
     pub(super) const fn count(name: &'static str, description: &'static str) -> Self {
-        Self::new(name, description, Type::Count { default: None, bounds: None })
+        Self::new(
+            name,
+            description,
+            Type::Count {
+                default: None,
+                bounds: None,
+            },
+        )
     }
 
     pub(super) const fn choice(
@@ -66,21 +81,43 @@ impl Parameter {
 
     /// Gives a count its default.
     pub(super) const fn or(self, default: u32) -> Self {
-        let Type::Count { bounds, .. } = self.kind else { panic!("only a count takes a number as its default") };
-        Self { kind: Type::Count { default: Some(default), bounds }, ..self }
+        let Type::Count { bounds, .. } = self.kind else {
+            panic!("only a count takes a number as its default")
+        };
+        Self {
+            kind: Type::Count {
+                default: Some(default),
+                bounds,
+            },
+            ..self
+        }
     }
 
     pub(super) const fn between(self, least: u32, most: u32) -> Self {
-        let Type::Count { default, .. } = self.kind else { panic!("only a count has bounds") };
-        Self { kind: Type::Count { default, bounds: Some((least, most)) }, ..self }
+        let Type::Count { default, .. } = self.kind else {
+            panic!("only a count has bounds")
+        };
+        Self {
+            kind: Type::Count {
+                default,
+                bounds: Some((least, most)),
+            },
+            ..self
+        }
     }
 
     pub(super) const fn required(self) -> Self {
-        Self { required: true, ..self.positional() }
+        Self {
+            required: true,
+            ..self.positional()
+        }
     }
 
     pub(super) const fn positional(self) -> Self {
-        Self { positional: true, ..self }
+        Self {
+            positional: true,
+            ..self
+        }
     }
 
     pub(super) const fn help(self, help: &'static str) -> Self {
@@ -106,7 +143,10 @@ impl Parameter {
             Type::Texts => json!({"type": "array", "items": {"type": "string"}}),
             Type::Switch => json!({"type": "boolean"}),
             Type::Count { bounds: None, .. } => json!({"type": "integer"}),
-            Type::Count { bounds: Some((least, most)), .. } => {
+            Type::Count {
+                bounds: Some((least, most)),
+                ..
+            } => {
                 json!({"type": "integer", "minimum": least, "maximum": most})
             }
             Type::Choice { words, .. } => json!({"type": "string", "enum": words}),
@@ -129,7 +169,10 @@ impl Type {
             Type::Texts => "a list of strings".into(),
             Type::Switch => "true or false".into(),
             Type::Count { bounds: None, .. } => "a whole number, 0 or more".into(),
-            Type::Count { bounds: Some((least, most)), .. } => format!("a whole number from {least} to {most}"),
+            Type::Count {
+                bounds: Some((least, most)),
+                ..
+            } => format!("a whole number from {least} to {most}"),
             Type::Choice { words, .. } => format!("one of {}", words.join(", ")),
         }
     }

@@ -20,23 +20,35 @@ pub enum Needs {
     WindsurfBackend,
 }
 
-const INTRODUCTION: &str = "fgd answers from an index of the project that includes every edit already saved. \
-    Use it before grepping or reading whole files.";
-const CONVENTIONS: &str = "A symbol is `name`, `Class.method` or `path#name`. A cut list gives its total: go on with \
-    `offset`. Calls marked text or unresolved match by name only. If an answer says incomplete, missing means unknown.";
+const INTRODUCTION: &str = "fgd answers from an index of the project that includes every edit \
+     already saved. Use it before grepping or reading whole files.";
+const CONVENTIONS: &str = "A symbol is `name`, `Class.method` or `path#name`. A cut list gives \
+     its total: go on with `offset`. Calls marked text or unresolved match by name only. If an \
+     answer says incomplete, missing means unknown.";
 
 impl Profile {
-    pub const EVERYTHING: Profile = Profile { lean: false, memory: true, windsurf_key: true };
+    pub const EVERYTHING: Profile = Profile {
+        lean: false,
+        memory: true,
+        windsurf_key: true,
+    };
 
     pub fn from_variables(variables: &Variables) -> Self {
         let is_one_of = |name: &str, words: &[&str]| {
-            variables.get(name).is_some_and(|value| words.iter().any(|word| value.trim().eq_ignore_ascii_case(word)))
+            variables.get(name).is_some_and(|value| {
+                words
+                    .iter()
+                    .any(|word| value.trim().eq_ignore_ascii_case(word))
+            })
         };
         Self {
             lean: is_one_of("FASTGRAPH_PROFILE", &["lean"]),
             memory: !is_one_of("FASTGRAPH_MEMORY", &["", "0", "false", "no", "off"]),
             windsurf_key: is_one_of("FC_BACKEND", &["windsurf"])
-                && !is_one_of("FC_HIDE_EXTRACT_WINDSURF_KEY_TOOL", &["1", "true", "yes", "on"]),
+                && !is_one_of(
+                    "FC_HIDE_EXTRACT_WINDSURF_KEY_TOOL",
+                    &["1", "true", "yes", "on"],
+                ),
         }
     }
 
@@ -60,13 +72,21 @@ impl Profile {
             Some(tool) => format!("That tool is switched off: {}", tool.needs.obstacle()),
             None => format!("There is no tool `{}`", excerpt(name)),
         };
-        Err(format!("{cause}. The tools are: {}.", self.tools().map(|tool| tool.name).collect::<Vec<_>>().join(", ")))
+        Err(format!(
+            "{cause}. The tools are: {}.",
+            self.tools()
+                .map(|tool| tool.name)
+                .collect::<Vec<_>>()
+                .join(", ")
+        ))
     }
 
     /// When to use which tool, for the model.
     pub fn instructions(self) -> String {
         let advised = self.tools().filter(|tool| !tool.advice.is_empty());
-        let advice: String = advised.map(|tool| format!("- {}: {}\n", tool.name, tool.advice)).collect();
+        let advice: String = advised
+            .map(|tool| format!("- {}: {}\n", tool.name, tool.advice))
+            .collect();
         format!("{INTRODUCTION}\n{advice}{CONVENTIONS}")
     }
 }
@@ -78,7 +98,9 @@ impl Needs {
             Needs::Nothing => "",
             Needs::FullProfile => "this connection has FASTGRAPH_PROFILE=lean",
             Needs::Memory => "this connection has FASTGRAPH_MEMORY off",
-            Needs::WindsurfBackend => "it needs FC_BACKEND=windsurf, without FC_HIDE_EXTRACT_WINDSURF_KEY_TOOL",
+            Needs::WindsurfBackend => {
+                "it needs FC_BACKEND=windsurf, without FC_HIDE_EXTRACT_WINDSURF_KEY_TOOL"
+            }
         }
     }
 }

@@ -1,6 +1,10 @@
 use super::{LIMIT, Needs, OFFSET, Parameter, Tool};
 
-const REMOTE: Tool = Tool { needs: Needs::FullProfile, open_world: true, ..Tool::PLAIN };
+const REMOTE: Tool = Tool {
+    needs: Needs::FullProfile,
+    open_world: true,
+    ..Tool::PLAIN
+};
 
 pub(super) const TOOLS: &[Tool] = &[
     Tool {
@@ -46,7 +50,9 @@ pub(super) const TOOLS: &[Tool] = &[
         command: "concepts",
         description: "Search published graphs, or one of them.",
         parameters: &[
-            Parameter::text("query", "").help("The text to look for").required(),
+            Parameter::text("query", "")
+                .help("The text to look for")
+                .required(),
             Parameter::text("id", "owner/repo"),
             LIMIT,
             OFFSET,

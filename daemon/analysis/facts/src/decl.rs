@@ -35,13 +35,15 @@ pub struct Decl {
     pub scope: ScopeId,
     /// The scope of its members, or of a function's parameters. [`ScopeId::FILE`] when it has none.
     pub body: ScopeId,
-    /// The written type of a variable, the return type of a function, the target of a type alias or an extension.
+    /// The written type of a variable, the return type of a function, the target of a type alias or
+    /// an extension.
     pub ty: ExprId,
-    /// Used when `ty` is absent or unknown: an initialiser, what a function returns, the target of an alias, the
-    /// default of a type parameter (as a type).
+    /// Used when `ty` is absent or unknown: an initialiser, what a function returns, the target of
+    /// an alias, the default of a type parameter (as a type).
     pub value: ExprId,
-    /// For a lambda, a value of the function type that it is expected to have. Its parameters take their types from it.
-    /// For a stub, the declaration that it is a second face of, if that is known.
+    /// For a lambda, a value of the function type that it is expected to have. Its parameters take
+    /// their types from it. For a stub, the declaration that it is a second face of, if that is
+    /// known.
     pub expected: ExprId,
     /// [`crate::Expr::Decl`] of each parameter, the receiver left out.
     pub params: List,
@@ -93,11 +95,12 @@ pub enum DeclKind {
     Enum,
     /// Stands for `ty`.
     TypeAlias,
-    /// Adds members and `bases` to the type `ty` from outside: an `impl` block, a Go method, an out-of-line member.
-    /// Its name is the last name of that type as written, or empty when it applies to every type that meets the
-    /// bounds of a type parameter.
+    /// Adds members and `bases` to the type `ty` from outside: an `impl` block, a Go method, an
+    /// out-of-line member. Its name is the last name of that type as written, or empty when it
+    /// applies to every type that meets the bounds of a type parameter.
     Extension,
-    /// A value that is its own type: an object literal, a type literal, an anonymous class, a singleton.
+    /// A value that is its own type: an object literal, a type literal, an anonymous class, a
+    /// singleton.
     Object,
     Function,
     Method,
@@ -109,20 +112,27 @@ pub enum DeclKind {
     Field,
     Parameter,
     TypeParameter,
-    /// Another name for whatever `value` names: an import or a re-export. Named `*`, it imports all members of `value`.
+    /// Another name for whatever `value` names: an import or a re-export. Named `*`, it imports all
+    /// members of `value`.
     Alias,
 }
 
 impl DeclKind {
     #[inline]
     pub fn is_function(self) -> bool {
-        matches!(self, Self::Function | Self::Method | Self::Constructor | Self::Macro)
+        matches!(
+            self,
+            Self::Function | Self::Method | Self::Constructor | Self::Macro
+        )
     }
 
     /// Whether it declares a type with members of its own.
     #[inline]
     pub fn is_type(self) -> bool {
-        matches!(self, Self::Class | Self::Interface | Self::Struct | Self::Trait | Self::Enum | Self::Object)
+        matches!(
+            self,
+            Self::Class | Self::Interface | Self::Struct | Self::Trait | Self::Enum | Self::Object
+        )
     }
 
     /// The word that users see and filter by.
@@ -155,18 +165,24 @@ impl DeclKind {
             Self::Namespace | Self::Class | Self::Struct | Self::Enum | Self::Object => {
                 Namespace::TYPE | Namespace::TERM
             }
-            Self::Interface | Self::Trait | Self::TypeAlias | Self::TypeParameter => Namespace::TYPE,
-            Self::Macro => Namespace::MACRO,
-            Self::Function | Self::Method | Self::Variant | Self::Variable | Self::Field | Self::Parameter => {
-                Namespace::TERM
+            Self::Interface | Self::Trait | Self::TypeAlias | Self::TypeParameter => {
+                Namespace::TYPE
             }
+            Self::Macro => Namespace::MACRO,
+            Self::Function
+            | Self::Method
+            | Self::Variant
+            | Self::Variable
+            | Self::Field
+            | Self::Parameter => Namespace::TERM,
         }
     }
 }
 
 bitflags! {
-    /// The positions in which a name can stand. A name finds a declaration when their namespaces overlap, which keeps
-    /// apart a type and a constant, or a field and a method, that share a name.
+    /// The positions in which a name can stand. A name finds a declaration when their namespaces
+    /// overlap, which keeps apart a type and a constant, or a field and a method, that share a
+    /// name.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
     pub struct Namespace: u8 {
         const VALUE = 1;
@@ -188,7 +204,8 @@ bitflags! {
         const STUB = 1 << 2;
         /// Belongs to the type, not to its instances.
         const STATIC = 1 << 3;
-        /// A function whose first written parameter is the receiver: `Type.method(value)` passes it as an argument.
+        /// A function whose first written parameter is the receiver: `Type.method(value)` passes it
+        /// as an argument.
         const RECEIVER = 1 << 4;
         /// A function that is read like a field.
         const GETTER = 1 << 5;
@@ -202,7 +219,8 @@ bitflags! {
         const TEST = 1 << 9;
         /// A type that may be declared in several parts, which are merged.
         const OPEN = 1 << 10;
-        /// Compiled only for another platform or configuration. A twin without this flag is preferred.
+        /// Compiled only for another platform or configuration. A twin without this flag is
+        /// preferred.
         const INACTIVE = 1 << 11;
         /// A method with no body, or one that subtypes must supply.
         const ABSTRACT = 1 << 12;

@@ -33,8 +33,9 @@ crate::index_type! {
     UseId
 }
 
-/// Just enough of an expression to work out its type. Types are written in the same terms: the name of a class
-/// evaluates to the class itself, and wherever a type is wanted that stands for an instance of it.
+/// Just enough of an expression to work out its type. Types are written in the same terms: the name
+/// of a class evaluates to the class itself, and wherever a type is wanted that stands for an
+/// instance of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Expr {
     Unknown,
@@ -81,7 +82,8 @@ pub enum Expr {
         call: ExprId,
         index: u16,
     },
-    /// What the guard function of this call proves its argument to be; unknown for any other function.
+    /// What the guard function of this call proves its argument to be; unknown for any other
+    /// function.
     Guarded(ExprId),
     /// A generic type or function with its type arguments.
     Apply {
@@ -90,13 +92,15 @@ pub enum Expr {
     },
     /// A value of this type: a cast, a literal.
     Instance(ExprId),
-    /// The type of this value, as a type. Around a type it is the type of the class itself, as in `type[T]`.
+    /// The type of this value, as a type. Around a type it is the type of the class itself, as in
+    /// `type[T]`.
     TypeOf(ExprId),
     /// A value, or a type, that is one of the two.
     Union(ExprId, ExprId),
     /// A value, or a type, that is both.
     Intersection(ExprId, ExprId),
-    /// Those cases of the first value that are no instance of the type of the second; unknown if it is no union.
+    /// Those cases of the first value that are no instance of the type of the second; unknown if it
+    /// is no union.
     Without(ExprId, ExprId),
     /// The first, unless nothing is known about it.
     Either(ExprId, ExprId),
@@ -111,14 +115,38 @@ pub enum Expr {
 impl Expr {
     /// The same expression with its operands and its operand list replaced.
     #[inline]
-    pub fn map(self, mut operand: impl FnMut(ExprId) -> ExprId, list: impl FnOnce(List) -> List) -> Expr {
+    pub fn map(
+        self,
+        mut operand: impl FnMut(ExprId) -> ExprId,
+        list: impl FnOnce(List) -> List,
+    ) -> Expr {
         match self {
-            Self::Member { base, name, namespace } => Self::Member { base: operand(base), name, namespace },
-            Self::Call { callee, args } => Self::Call { callee: operand(callee), args: list(args) },
-            Self::Named { name, value } => Self::Named { name, value: operand(value) },
-            Self::Argument { call, index } => Self::Argument { call: operand(call), index },
+            Self::Member {
+                base,
+                name,
+                namespace,
+            } => Self::Member {
+                base: operand(base),
+                name,
+                namespace,
+            },
+            Self::Call { callee, args } => Self::Call {
+                callee: operand(callee),
+                args: list(args),
+            },
+            Self::Named { name, value } => Self::Named {
+                name,
+                value: operand(value),
+            },
+            Self::Argument { call, index } => Self::Argument {
+                call: operand(call),
+                index,
+            },
             Self::Guarded(call) => Self::Guarded(operand(call)),
-            Self::Apply { base, args } => Self::Apply { base: operand(base), args: list(args) },
+            Self::Apply { base, args } => Self::Apply {
+                base: operand(base),
+                args: list(args),
+            },
             Self::Instance(ty) => Self::Instance(operand(ty)),
             Self::TypeOf(value) => Self::TypeOf(operand(value)),
             Self::Union(a, b) => Self::Union(operand(a), operand(b)),
@@ -126,7 +154,10 @@ impl Expr {
             Self::Without(a, b) => Self::Without(operand(a), operand(b)),
             Self::Either(a, b) => Self::Either(operand(a), operand(b)),
             Self::Tuple(items) => Self::Tuple(list(items)),
-            Self::Item { tuple, index } => Self::Item { tuple: operand(tuple), index },
+            Self::Item { tuple, index } => Self::Item {
+                tuple: operand(tuple),
+                index,
+            },
             Self::Unknown
             | Self::Nothing
             | Self::Name { .. }

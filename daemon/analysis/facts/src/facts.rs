@@ -3,7 +3,10 @@ use std::ops::Index;
 use serde::{Deserialize, Serialize};
 
 use crate::name::NameTable;
-use crate::{Decl, DeclId, DeclKind, Detail, Expr, ExprId, ImportId, List, Name, Scope, ScopeId, Sym, Use, UseId};
+use crate::{
+    Decl, DeclId, DeclKind, Detail, Expr, ExprId, ImportId, List, Name, Scope, ScopeId, Sym, Use,
+    UseId,
+};
 
 /// Everything that is kept of one file.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,7 +24,8 @@ pub struct Facts {
     pub uses: Vec<Use>,
     /// Module specifiers, in whatever form the language's module resolver reads.
     pub imports: Vec<Sym>,
-    /// What the module resolver must know of the content to place this file and others: a package name, `mod` declarations.
+    /// What the module resolver must know of the content to place this file and others: a package
+    /// name, `mod` declarations.
     pub outline: Vec<Sym>,
     /// The first line that the grammar could not parse.
     pub syntax_error: Option<u32>,
@@ -70,35 +74,48 @@ impl Facts {
     /// The parameters of a function, the receiver left out.
     #[inline]
     pub fn params(&self, function: DeclId) -> impl Iterator<Item = DeclId> + Clone {
-        self.list(self[function].params).iter().filter_map(|&param| match self[param] {
-            Expr::Decl(decl) => Some(decl),
-            _ => None,
-        })
+        self.list(self[function].params)
+            .iter()
+            .filter_map(|&param| match self[param] {
+                Expr::Decl(decl) => Some(decl),
+                _ => None,
+            })
     }
 
-    /// The last name that an expression is written with, without type arguments; empty when it has none.
+    /// The last name that an expression is written with, without type arguments; empty when it has
+    /// none.
     pub fn last_name(&self, expr: ExprId) -> &str {
         match self[expr] {
-            Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Builtin(name) => self.text(name),
+            Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Builtin(name) => {
+                self.text(name)
+            }
             Expr::Decl(decl) => self.text(self[decl].name),
             Expr::Apply { base, .. } => self.last_name(base),
             _ => "",
         }
     }
 
-    /// The declarations of `name` in `scope`, in the order they were lowered. Of a local scope, only glob imports.
+    /// The declarations of `name` in `scope`, in the order they were lowered. Of a local scope,
+    /// only glob imports.
     #[inline]
     pub fn bound(&self, scope: ScopeId, name: Name) -> &[DeclId] {
         let (names, decls) = self.bindings(scope);
         let first = names.partition_point(|&bound| bound < name);
-        let count = names[first..].iter().take_while(|&&bound| bound == name).count();
+        let count = names[first..]
+            .iter()
+            .take_while(|&&bound| bound == name)
+            .count();
         &decls[first..first + count]
     }
 
     /// Every name bound in `scope`, and beside it its declaration.
     #[inline]
     pub fn bindings(&self, scope: ScopeId) -> (&[Name], &[DeclId]) {
-        let Bindings { scope_starts, names, decls } = &self.bindings;
+        let Bindings {
+            scope_starts,
+            names,
+            decls,
+        } = &self.bindings;
         let range = scope_starts[scope.index()] as usize..scope_starts[scope.index() + 1] as usize;
         (&names[range.clone()], &decls[range])
     }
@@ -107,7 +124,8 @@ impl Facts {
         postcard::to_stdvec(self).expect("facts hold nothing that postcard refuses")
     }
 
-    /// Reads what [`Facts::to_bytes`] of the same build wrote. The store guards the bytes with a checksum.
+    /// Reads what [`Facts::to_bytes`] of the same build wrote. The store guards the bytes with a
+    /// checksum.
     pub fn from_bytes(bytes: &[u8]) -> Option<Facts> {
         let mut facts: Facts = postcard::from_bytes(bytes).ok()?;
         facts.seal();
@@ -135,7 +153,11 @@ impl Facts {
         }
         scope_starts.resize(self.scopes.len() + 1, entries.len() as u32);
         let names = entries.iter().map(|entry| entry.1).collect();
-        self.bindings = Bindings { scope_starts, names, decls: entries.iter().map(|entry| entry.2).collect() };
+        self.bindings = Bindings {
+            scope_starts,
+            names,
+            decls: entries.iter().map(|entry| entry.2).collect(),
+        };
         crate::fit(&mut self.decls);
         crate::fit(&mut self.details);
         crate::fit(&mut self.scopes);

@@ -13,7 +13,8 @@ crate::index_type! {
 }
 
 pub trait Language: Sync {
-    /// Lower-case file extensions, each with the language name that users see. The prelude is written in the first.
+    /// Lower-case file extensions, each with the language name that users see. The prelude is
+    /// written in the first.
     fn extensions(&self) -> &'static [(&'static str, &'static str)];
 
     fn rules(&self) -> &'static Rules;
@@ -21,8 +22,8 @@ pub trait Language: Sync {
     /// Lowers one file. `extension` is one of [`Language::extensions`].
     fn lower(&self, source: &str, extension: &str) -> Result<Facts, LowerError>;
 
-    /// Declares, in the language itself, the standard types that calls chain through. Its top-level names are seen
-    /// from every file and through every [`Module::Standard`].
+    /// Declares, in the language itself, the standard types that calls chain through. Its top-level
+    /// names are seen from every file and through every [`Module::Standard`].
     fn prelude(&self) -> &'static str;
 
     /// Whether the module resolver reads files of this name, such as `tsconfig.json` or `go.mod`.
@@ -30,8 +31,9 @@ pub trait Language: Sync {
         false
     }
 
-    /// Works out the project's modules. Called again when a file of the realm comes or goes, or when a configuration
-    /// file or a [`Facts::outline`] changes. The result must not depend on the values of the file ids.
+    /// Works out the project's modules. Called again when a file of the realm comes or goes, or
+    /// when a configuration file or a [`Facts::outline`] changes. The result must not depend on the
+    /// values of the file ids.
     fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver>;
 }
 
@@ -47,17 +49,20 @@ pub struct Rules {
     pub overloads: Overloads,
     /// A type implements every interface whose methods it has.
     pub structural_interfaces: bool,
-    /// The members of an extension that adds a trait belong to that trait, which a caller must have in scope.
+    /// The members of an extension that adds a trait belong to that trait, which a caller must have
+    /// in scope.
     pub scoped_traits: bool,
-    /// An extension applies only in the files that have its space in view, or that import its member by name.
+    /// An extension applies only in the files that have its space in view, or that import its
+    /// member by name.
     pub scoped_extensions: bool,
-    /// Importing all of a space loads nothing: a file depends on only those of its files that it goes on to use.
+    /// Importing all of a space loads nothing: a file depends on only those of its files that it
+    /// goes on to use.
     pub lazy_globs: bool,
     /// A type and its instances have none of each other's methods. A supertype that is written as
     /// [`crate::Expr::TypeOf`] gives the methods of its instances to the type itself.
     pub separate_statics: bool,
-    /// A function or type that is not found as it is spelled is looked for in lower case, under which name the
-    /// lowering binds it too.
+    /// A function or type that is not found as it is spelled is looked for in lower case, under
+    /// which name the lowering binds it too.
     pub ignores_case: bool,
     /// A top-level declaration is seen only from files that include its file, directly or not.
     pub textual_includes: bool,
@@ -67,7 +72,8 @@ pub struct Rules {
     pub deref_member: Option<Name>,
     /// The prelude type that every other extends.
     pub root_type: Option<Name>,
-    /// Implicit conversions between prelude types as (from, to, cost). One step of inheritance costs 1.
+    /// Implicit conversions between prelude types as (from, to, cost). One step of inheritance
+    /// costs 1.
     pub conversions: &'static [(&'static str, &'static str, u16)],
 }
 
@@ -131,8 +137,8 @@ pub trait ModuleResolver: Send + Sync {
 pub struct Placement {
     /// The space that the file's top level adds to. Start it from [`Rules::realm`].
     pub space: Name,
-    /// Spaces that exist because this file does, such as the packages above it. The member `b` of a space `a` is the
-    /// space `a.child(b)` when no declaration has the name and that space exists.
+    /// Spaces that exist because this file does, such as the packages above it. The member `b` of a
+    /// space `a` is the space `a.child(b)` when no declaration has the name and that space exists.
     pub parents: Vec<Name>,
     /// Spaces whose members the file sees unqualified, after its own.
     pub open_spaces: Vec<Name>,
@@ -140,8 +146,9 @@ pub struct Placement {
     pub modules: Arc<[(Name, Module)]>,
     /// The space of the file's namespace called [`Name::FACADE`].
     pub facade: Name,
-    /// Sorted: the spaces of the open types that another file declares for the project. Unless this file's part adds
-    /// a supertype, other files need not find it, so a lookup costs the same however many parts there are.
+    /// Sorted: the spaces of the open types that another file declares for the project. Unless this
+    /// file's part adds a supertype, other files need not find it, so a lookup costs the same
+    /// however many parts there are.
     pub reopened: Vec<Name>,
     /// The whole file is for another platform: see [`crate::Flags::INACTIVE`].
     pub inactive: bool,

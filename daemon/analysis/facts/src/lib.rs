@@ -18,7 +18,8 @@ pub use decl::{Decl, DeclId, DeclKind, Detail, Flags, Namespace, Scope, ScopeId,
 pub use expr::{Expr, ExprId, ImportId, List, Use, UseId, UseKind};
 pub use facts::Facts;
 pub use language::{
-    FileId, Language, Layout, LowerError, Module, ModuleResolver, Overloads, Placement, Rules, SourceFile,
+    FileId, Language, Layout, LowerError, Module, ModuleResolver, Overloads, Placement, Rules,
+    SourceFile,
 };
 pub use name::{Name, Sym};
 pub use rewrite::{Branch, InactiveCode, Rewrite};
@@ -43,7 +44,8 @@ macro_rules! index_type {
 }
 use index_type;
 
-/// Moves a table into memory of just its size. `shrink_to_fit` lets the allocator keep up to half of it spare.
+/// Moves a table into memory of just its size. `shrink_to_fit` lets the allocator keep up to half
+/// of it spare.
 pub fn fit<T>(table: &mut Vec<T>) {
     if table.capacity() > table.len() {
         let mut fitted = Vec::with_capacity(table.len());

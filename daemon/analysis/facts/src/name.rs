@@ -7,8 +7,11 @@ crate::index_type! {
 
 /// A string known by its 64-bit hash, so that files compare names without a shared table.
 ///
-/// A name also identifies a *space*: a module, package or namespace that any file may add declarations to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+/// A name also identifies a *space*: a module, package or namespace that any file may add
+/// declarations to.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Name(pub u64);
 
 impl Name {
@@ -48,7 +51,10 @@ impl Name {
 
     /// The space reached from this one through each of `names`.
     pub fn descend<'a>(self, names: impl IntoIterator<Item = &'a str>) -> Name {
-        names.into_iter().filter(|name| !name.is_empty()).fold(self, |space, name| space.child(Name::of(name)))
+        names
+            .into_iter()
+            .filter(|name| !name.is_empty())
+            .fold(self, |space, name| space.child(Name::of(name)))
     }
 
     /// The space reached through `names`, then each space around it, ending with this one.
@@ -64,7 +70,9 @@ impl Name {
     /// Folds a number into the hash; order matters.
     #[inline]
     pub const fn with(self, value: u64) -> Name {
-        Name(scramble(self.0.rotate_left(23).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ value))
+        Name(scramble(
+            self.0.rotate_left(23).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ value,
+        ))
     }
 
     /// The hash cut to 32 bits, for tables whose hits are verified.
@@ -103,8 +111,13 @@ impl NameTable {
 
     #[inline]
     pub fn text(&self, sym: Sym) -> &str {
-        let start = sym.index().checked_sub(1).map_or(0, |before| self.ends[before]);
-        self.text.get(start as usize..self.ends[sym.index()] as usize).unwrap_or("")
+        let start = sym
+            .index()
+            .checked_sub(1)
+            .map_or(0, |before| self.ends[before]);
+        self.text
+            .get(start as usize..self.ends[sym.index()] as usize)
+            .unwrap_or("")
     }
 
     #[inline]
@@ -115,7 +128,9 @@ impl NameTable {
     /// Fills in the hashes, which are not stored, and gives back spare capacity.
     pub fn seal(&mut self) {
         if self.hashes.is_empty() {
-            self.hashes = (0..self.len() as u32).map(|sym| Name::of(self.text(Sym(sym)))).collect();
+            self.hashes = (0..self.len() as u32)
+                .map(|sym| Name::of(self.text(Sym(sym))))
+                .collect();
         }
         self.text = self.text.as_str().to_owned();
         crate::fit(&mut self.ends);

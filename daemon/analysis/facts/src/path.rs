@@ -17,12 +17,16 @@ pub fn stem(path: &str) -> &str {
 
 /// What follows the last dot of the file name, as it is spelled.
 pub fn extension(path: &str) -> &str {
-    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+    file_name(path)
+        .rsplit_once('.')
+        .map_or("", |(_, extension)| extension)
 }
 
 /// The folders above `path`, nearest first, ending with the root.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(parent(path)), |folder| (!folder.is_empty()).then(|| parent(folder)))
+    std::iter::successors(Some(parent(path)), |folder| {
+        (!folder.is_empty()).then(|| parent(folder))
+    })
 }
 
 /// `relative` seen from `folder`, with `.` and `..` worked out. `None` when it leaves the root.
@@ -43,7 +47,11 @@ pub fn join(folder: &str, relative: &str) -> Option<String> {
 
 /// How many leading folders two paths share.
 pub fn shared_depth(a: &str, b: &str) -> usize {
-    parent(a).split('/').zip(parent(b).split('/')).take_while(|(a, b)| a == b).count()
+    parent(a)
+        .split('/')
+        .zip(parent(b).split('/'))
+        .take_while(|(a, b)| a == b)
+        .count()
 }
 
 /// What a file is for, judged by its path alone. Lower sorts first.
@@ -61,22 +69,29 @@ pub fn role(path: &str) -> Role {
     let mut role = Role::Other;
     for (depth, folder) in parent(path).split('/').enumerate() {
         match folder {
-            "tests" | "Tests" | "__tests__" | "__mocks__" | "testdata" | "fixtures" | "e2e" | "androidTest" => {
+            "tests" | "Tests" | "__tests__" | "__mocks__" | "testdata" | "fixtures" | "e2e"
+            | "androidTest" => {
                 return Role::Test;
             }
             "test" | "spec" => return Role::Test,
             _ if folder.ends_with("-tests") || folder.ends_with(".Tests") => return Role::Test,
             "benches" | "benchmarks" => role = Role::Auxiliary,
             // Numbered steps, not the code that runs them.
-            "migrations" if file_name(path).trim_start_matches('V').starts_with(|c: char| c.is_ascii_digit()) => {
+            "migrations"
+                if file_name(path)
+                    .trim_start_matches('V')
+                    .starts_with(|c: char| c.is_ascii_digit()) =>
+            {
                 role = Role::Auxiliary;
             }
-            "examples" | "example" | "_examples" | "samples" | "docs" | "doc" | "bench" | "benchmark" | "demo"
+            "examples" | "example" | "_examples" | "samples" | "docs" | "doc" | "bench"
+            | "benchmark" | "demo"
                 if depth == 0 || (role != Role::Core && depth < 3) =>
             {
                 role = Role::Auxiliary;
             }
-            "src" | "lib" | "pkg" | "packages" | "crates" | "internal" | "app" | "cmd" | "include" | "Sources"
+            "src" | "lib" | "pkg" | "packages" | "crates" | "internal" | "app" | "cmd"
+            | "include" | "Sources"
                 if role == Role::Other =>
             {
                 role = Role::Core;
@@ -84,15 +99,31 @@ pub fn role(path: &str) -> Role {
             _ => {}
         }
     }
-    if is_named_like_a_test(stem(path)) { Role::Test } else { role }
+    if is_named_like_a_test(stem(path)) {
+        Role::Test
+    } else {
+        role
+    }
 }
 
 fn is_named_like_a_test(stem: &str) -> bool {
-    const ENDINGS: [&str; 10] =
-        ["_test", "_tests", "-test", ".test", ".spec", "_spec", "-spec", "_unittest", "Test", "Tests"];
+    const ENDINGS: [&str; 10] = [
+        "_test",
+        "_tests",
+        "-test",
+        ".test",
+        ".spec",
+        "_spec",
+        "-spec",
+        "_unittest",
+        "Test",
+        "Tests",
+    ];
     stem.starts_with("test_")
         || matches!(stem, "tests" | "conftest")
-        || ENDINGS.iter().any(|ending| stem.len() > ending.len() && stem.ends_with(ending))
+        || ENDINGS
+            .iter()
+            .any(|ending| stem.len() > ending.len() && stem.ends_with(ending))
 }
 
 #[cfg(test)]

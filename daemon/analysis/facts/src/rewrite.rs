@@ -1,4 +1,5 @@
-//! Edits that steer a grammar round what it misreads. Nothing moves, so the tree's offsets are the file's.
+//! Edits that steer a grammar round what it misreads. Nothing moves, so the tree's offsets are the
+//! file's.
 
 use std::borrow::Cow;
 
@@ -25,8 +26,14 @@ impl<'s> Rewrite<'s> {
     /// Puts `text`, padded with spaces, in place of `span`. Does nothing if there is no room.
     pub fn put(&mut self, span: Span, text: &str) {
         let range = span.start as usize..span.end as usize;
-        if let Some(padding) = self.0.get(range.clone()).and_then(|old| old.len().checked_sub(text.len())) {
-            self.0.to_mut().replace_range(range, &[text, &" ".repeat(padding)].concat());
+        if let Some(padding) = self
+            .0
+            .get(range.clone())
+            .and_then(|old| old.len().checked_sub(text.len()))
+        {
+            self.0
+                .to_mut()
+                .replace_range(range, &[text, &" ".repeat(padding)].concat());
         }
     }
 
@@ -53,15 +60,26 @@ impl Branch {
     pub fn all(source: &str) -> Vec<Branch> {
         let (mut branches, mut open) = (Vec::new(), Vec::new());
         for hash in memchr::memchr_iter(b'#', source.as_bytes()) {
-            if source[..hash].trim_end_matches([' ', '\t', '\u{feff}']).ends_with(|last| last != '\n') {
+            if source[..hash]
+                .trim_end_matches([' ', '\t', '\u{feff}'])
+                .ends_with(|last| last != '\n')
+            {
                 continue;
             }
             let text = source[hash..].lines().next().unwrap_or_default();
             let line = Span::from(hash..hash + text.len());
-            match text[1..].trim_start().split(|letter: char| !letter.is_alphanumeric()).next() {
+            match text[1..]
+                .trim_start()
+                .split(|letter: char| !letter.is_alphanumeric())
+                .next()
+            {
                 Some("if") => open.push((line, true)),
                 Some(word @ ("elif" | "elseif" | "else" | "endif")) => {
-                    branches.extend(open.pop().map(|(opening, is_first)| Branch { opening, closing: line, is_first }));
+                    branches.extend(open.pop().map(|(opening, is_first)| Branch {
+                        opening,
+                        closing: line,
+                        is_first,
+                    }));
                     open.extend((word != "endif").then_some((line, false)));
                 }
                 _ => {}
@@ -75,7 +93,8 @@ impl Branch {
 pub struct InactiveCode(Vec<Span>);
 
 impl InactiveCode {
-    /// `holds` is asked about the line that opens a branch, until it has said yes to one of its `#if`.
+    /// `holds` is asked about the line that opens a branch, until it has said yes to one of its
+    /// `#if`.
     pub fn new(branches: &[Branch], holds: impl Fn(Span) -> bool) -> InactiveCode {
         let mut after_taken = FxHashSet::default();
         let is_inactive = |branch: &&Branch| {
@@ -86,13 +105,18 @@ impl InactiveCode {
         };
         let mut outermost: Vec<Span> = Vec::new();
         for code in branches.iter().filter(is_inactive).map(Branch::code) {
-            while outermost.pop_if(|inner| inner.start >= code.start).is_some() {}
+            while outermost
+                .pop_if(|inner| inner.start >= code.start)
+                .is_some()
+            {}
             outermost.push(code);
         }
         InactiveCode(outermost)
     }
 
     pub fn contains(&self, offset: u32) -> bool {
-        self.0.get(self.0.partition_point(|code| code.end <= offset)).is_some_and(|code| code.contains(offset))
+        self.0
+            .get(self.0.partition_point(|code| code.end <= offset))
+            .is_some_and(|code| code.contains(offset))
     }
 }

@@ -12,13 +12,19 @@ use crate::unit::Unit;
 pub(crate) fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<u32> {
     let [old, new] = [old, new].map(|unit| unit.map(fingerprints).unwrap_or_default());
     let gone = old.keys().filter(|key| !new.contains_key(key));
-    new.iter().filter(|(key, hash)| old.get(key) != Some(hash)).map(|(key, _)| key).chain(gone).copied().collect()
+    new.iter()
+        .filter(|(key, hash)| old.get(key) != Some(hash))
+        .map(|(key, _)| key)
+        .chain(gone)
+        .copied()
+        .collect()
 }
 
 /// For each key that this file answers, a hash of its answer. No position enters it.
 fn fingerprints(unit: &Unit) -> FxHashMap<u32, Name> {
     let facts = unit.facts();
-    let mut prints: FxHashMap<u32, Name> = FxHashMap::with_capacity_and_hasher(facts.decls.len() * 2, FxBuildHasher);
+    let mut prints: FxHashMap<u32, Name> =
+        FxHashMap::with_capacity_and_hasher(facts.decls.len() * 2, FxBuildHasher);
     let mut add = |key: Name, answer: u64| {
         let print = prints.entry(key.short()).or_default();
         *print = print.with(answer);
@@ -26,13 +32,28 @@ fn fingerprints(unit: &Unit) -> FxHashMap<u32, Name> {
     let exprs = expr_hashes(unit);
     let outward = |decl: DeclId| {
         let decl = &facts[decl];
-        hash((decl.key, decl.kind, decl.namespace, decl.flags, unit.placement.inactive, unit.is_shared(decl)))
+        hash((
+            decl.key,
+            decl.kind,
+            decl.namespace,
+            decl.flags,
+            unit.placement.inactive,
+            unit.is_shared(decl),
+        ))
     };
     for (id, decl) in facts.decls.iter().enumerate() {
         let slots = [decl.ty, decl.value, decl.expected].map(|expr| exprs[expr.index()]);
-        let lists = [decl.params, decl.generics, decl.bases].map(|list| list_hash(facts.list(list), &exprs));
+        let lists = [decl.params, decl.generics, decl.bases]
+            .map(|list| list_hash(facts.list(list), &exprs));
         let scopes = [decl.scope, decl.body].map(|scope| unit.identity(scope));
-        let content = (outward(DeclId(id as u32)), facts.name(decl.name), decl.is_symbol(), slots, lists, scopes);
+        let content = (
+            outward(DeclId(id as u32)),
+            facts.name(decl.name),
+            decl.is_symbol(),
+            slots,
+            lists,
+            scopes,
+        );
         add(key::decl(unit.id, decl.key), hash(content));
     }
     for scope in (0..facts.scopes.len() as u32).map(ScopeId) {
@@ -43,10 +64,16 @@ fn fingerprints(unit: &Unit) -> FxHashMap<u32, Name> {
         }
     }
     for &(target, extension) in unit.extensions() {
-        add(key::extensions(unit.rules.realm, target), outward(extension));
+        add(
+            key::extensions(unit.rules.realm, target),
+            outward(extension),
+        );
     }
     unit.placement_keys().for_each(|key| add(key, 1));
-    add(key::decl(unit.id, facts[DeclId::MODULE].key), hash(&unit.placement));
+    add(
+        key::decl(unit.id, facts[DeclId::MODULE].key),
+        hash(&unit.placement),
+    );
     prints
 }
 
@@ -66,21 +93,38 @@ fn expr_hashes(unit: &Unit) -> Vec<u64> {
         // What is left are indexes into the file's tables, which shift with every edit.
         let name = |sym: Sym| facts.name(sym);
         let own = match bare {
-            Expr::Name { name: sym, scope, namespace } => hash((name(sym), unit.identity(scope), namespace)),
-            Expr::Member { name: sym, namespace, .. } => hash((name(sym), namespace)),
+            Expr::Name {
+                name: sym,
+                scope,
+                namespace,
+            } => hash((name(sym), unit.identity(scope), namespace)),
+            Expr::Member {
+                name: sym,
+                namespace,
+                ..
+            } => hash((name(sym), namespace)),
             Expr::Builtin(sym) | Expr::Named { name: sym, .. } => hash(name(sym)),
             Expr::Decl(decl) | Expr::This(decl) | Expr::Super(decl) => hash(facts[decl].key),
             Expr::Import(import) => hash(unit.modules[import.index()]),
             Expr::Module(scope) => hash(unit.identity(scope)),
             _ => hash(bare),
         };
-        hashes.push(operands.with(hash(std::mem::discriminant(&bare))).with(own).with(items).0);
+        hashes.push(
+            operands
+                .with(hash(std::mem::discriminant(&bare)))
+                .with(own)
+                .with(items)
+                .0,
+        );
     }
     hashes
 }
 
 fn list_hash(items: &[ExprId], hashes: &[u64]) -> u64 {
-    items.iter().fold(Name::EMPTY, |list, item| list.with(hashes[item.index()])).0
+    items
+        .iter()
+        .fold(Name::EMPTY, |list, item| list.with(hashes[item.index()]))
+        .0
 }
 
 fn hash(value: impl Hash) -> u64 {

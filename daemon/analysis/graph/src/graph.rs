@@ -19,13 +19,18 @@ impl Languages {
 
     /// Whether a module resolver reads this file.
     pub fn is_config(self, path: &str) -> bool {
-        self.0.iter().any(|language| language.is_config(path::file_name(path)))
+        self.0
+            .iter()
+            .any(|language| language.is_config(path::file_name(path)))
     }
 
     pub(crate) fn find(self, path: &str) -> Option<(usize, (&'static str, &'static str))> {
         let extension = path::extension(path);
         self.0.iter().enumerate().find_map(|(index, language)| {
-            let entry = language.extensions().iter().find(|entry| entry.0.eq_ignore_ascii_case(extension))?;
+            let entry = language
+                .extensions()
+                .iter()
+                .find(|entry| entry.0.eq_ignore_ascii_case(extension))?;
             Some((index, *entry))
         })
     }
@@ -35,7 +40,8 @@ impl Languages {
 #[derive(Clone)]
 pub struct Graph {
     pub(crate) languages: Languages,
-    /// By file id. The first ids are the languages' preludes, each loaded with its language's first file.
+    /// By file id. The first ids are the languages' preludes, each loaded with its language's first
+    /// file.
     pub(crate) units: Vec<Option<Arc<Unit>>>,
     pub(crate) links: Vec<Option<Arc<Links>>>,
     pub(crate) ids: Arc<BTreeMap<Arc<str>, FileId>>,

@@ -1,7 +1,8 @@
-//! The call graph of one project: an immutable snapshot, the one resolver that fills it, and the queries on it.
+//! The call graph of one project: an immutable snapshot, the one resolver that fills it, and the
+//! queries on it.
 //!
-//! It knows no language by name and does no I/O. [`Graph::update`] returns a new snapshot that shares all that did
-//! not change, and that equals a clean build of the same files.
+//! It knows no language by name and does no I/O. [`Graph::update`] returns a new snapshot that
+//! shares all that did not change, and that equals a clean build of the same files.
 
 mod fingerprint;
 mod graph;
@@ -16,6 +17,8 @@ mod update;
 
 pub use graph::{Graph, Languages};
 pub use links::{LinkRole, Verdict};
-pub use query::{Components, Cycle, Dependency, Edge, File, Import, Site, Symbol, SymbolId, Timing};
+pub use query::{
+    Components, Cycle, Dependency, Edge, File, Import, Site, Symbol, SymbolId, Timing,
+};
 pub use saved::SavedLinks;
 pub use update::{Change, Work};

@@ -10,11 +10,13 @@ use crate::postings::{distinct, key};
 pub enum Verdict {
     /// Scope, import or type proves the target.
     Resolved,
-    /// It calls whatever a variable, parameter or field holds, or reads something that is no symbol.
+    /// It calls whatever a variable, parameter or field holds, or reads something that is no
+    /// symbol.
     Value,
     /// The target is in the standard library or a dependency.
     External,
-    /// The target is one of several overloads, which the types of the arguments do not decide between.
+    /// The target is one of several overloads, which the types of the arguments do not decide
+    /// between.
     Ambiguous,
     Unknown,
 }
@@ -23,7 +25,8 @@ pub enum Verdict {
 pub enum LinkRole {
     /// The use names the target.
     Direct,
-    /// The use reaches the target without naming it: the constructor of a class, a twin for another platform.
+    /// The use reaches the target without naming it: the constructor of a class, a twin for another
+    /// platform.
     Implied,
     /// One of the overloads of an ambiguous call.
     Candidate,
@@ -53,7 +56,8 @@ pub(crate) struct Links {
     pub links: Vec<Link>,
     /// One for each use.
     pub verdicts: Vec<Verdict>,
-    /// Every key that was consulted, misses too, sorted. The file is resolved again when one of them changes.
+    /// Every key that was consulted, misses too, sorted. The file is resolved again when one of
+    /// them changes.
     pub depends_on: Vec<u32>,
     #[serde(skip)]
     pub by_offset: Lookup,
@@ -69,16 +73,31 @@ impl Links {
 
     /// The keys under which queries find this file's uses.
     pub fn used_keys(&self, facts: &Facts) -> Vec<u32> {
-        let targets = self.links.chunk_by(|a, b| a.target == b.target).map(|links| links[0].target);
-        let unknown = facts.uses.iter().zip(&self.verdicts).filter(|(_, verdict)| **verdict == Verdict::Unknown);
+        let targets = self
+            .links
+            .chunk_by(|a, b| a.target == b.target)
+            .map(|links| links[0].target);
+        let unknown = facts
+            .uses
+            .iter()
+            .zip(&self.verdicts)
+            .filter(|(_, verdict)| **verdict == Verdict::Unknown);
         let unknown = unknown.map(|(site, _)| key::unknown(facts.name(site.name)));
-        distinct(targets.map(|target| key::decl(target.file, target.key)).chain(unknown))
+        distinct(
+            targets
+                .map(|target| key::decl(target.file, target.key))
+                .chain(unknown),
+        )
     }
 
     /// `changed` is sorted.
     pub fn depends_on_any(&self, changed: &[u32]) -> bool {
         let own = self.depends_on.as_slice();
-        let (fewer, more) = if changed.len() < own.len() { (changed, own) } else { (own, changed) };
+        let (fewer, more) = if changed.len() < own.len() {
+            (changed, own)
+        } else {
+            (own, changed)
+        };
         fewer.iter().any(|key| more.binary_search(key).is_ok())
     }
 }

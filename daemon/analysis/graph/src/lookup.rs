@@ -6,7 +6,8 @@ use std::sync::OnceLock;
 /// A list this short is scanned, and takes no memory for an order.
 const SHORT: usize = 512;
 
-/// The order of a list by one key, worked out on first use. It must always be given the same list and key.
+/// The order of a list by one key, worked out on first use. It must always be given the same list
+/// and key.
 #[derive(Debug, Default)]
 pub(crate) struct Lookup(OnceLock<Box<[u32]>>);
 
@@ -27,10 +28,16 @@ impl Lookup {
                 order.sort_by_cached_key(key_at);
                 order
             });
-            let from_first = &order[order.partition_point(|index| key_at(index) < *wanted.start())..];
-            ([].as_slice(), &from_first[..from_first.partition_point(|index| key_at(index) <= *wanted.end())])
+            let from_first =
+                &order[order.partition_point(|index| key_at(index) < *wanted.start())..];
+            (
+                [].as_slice(),
+                &from_first[..from_first.partition_point(|index| key_at(index) <= *wanted.end())],
+            )
         };
-        let scanned = scanned.iter().filter(move |item| wanted.contains(&key(item)));
+        let scanned = scanned
+            .iter()
+            .filter(move |item| wanted.contains(&key(item)));
         scanned.chain(found.iter().map(|&index| &items[index as usize]))
     }
 }
@@ -43,7 +50,12 @@ mod tests {
     fn short_and_long_lists_give_the_same_items() {
         for length in [SHORT, SHORT + 1] {
             let (lookup, items): (Lookup, Vec<_>) = (Lookup::default(), (0..length).collect());
-            let find = |wanted| lookup.find(&items, |item| item % 200, wanted).copied().collect::<Vec<_>>();
+            let find = |wanted| {
+                lookup
+                    .find(&items, |item| item % 200, wanted)
+                    .copied()
+                    .collect::<Vec<_>>()
+            };
             assert_eq!(find(7..=7), [7, 207, 407]);
             assert_eq!(find(198..=300).len(), 4);
             assert!(find(200..=200).is_empty());

@@ -25,15 +25,22 @@ impl Edits {
     pub fn between(file: FileId, old: &[u32], new: &[u32]) -> Edits {
         let only_in = |these: &[u32], those: &[u32]| {
             let missing = these.iter().filter(|key| those.binary_search(key).is_err());
-            missing.map(|&key| u64::from(key) << 32 | u64::from(file.0)).collect()
+            missing
+                .map(|&key| u64::from(key) << 32 | u64::from(file.0))
+                .collect()
         };
-        Edits { removed: only_in(old, new), added: only_in(new, old) }
+        Edits {
+            removed: only_in(old, new),
+            added: only_in(new, old),
+        }
     }
 }
 
 impl Default for Postings {
     fn default() -> Postings {
-        Postings { shards: vec![Arc::default(); 1 << SHARD_BITS] }
+        Postings {
+            shards: vec![Arc::default(); 1 << SHARD_BITS],
+        }
     }
 }
 
@@ -42,32 +49,56 @@ impl Postings {
         let first = u64::from(key.short()) << 32;
         let shard = &self.shards[shard_of(first)];
         let from_first = &shard[count_below(shard, first)..];
-        from_first.iter().take_while(move |&&entry| entry >> 32 == first >> 32).map(|&entry| FileId(entry as u32))
+        from_first
+            .iter()
+            .take_while(move |&&entry| entry >> 32 == first >> 32)
+            .map(|&entry| FileId(entry as u32))
     }
 
     pub fn apply(&mut self, edits: Vec<Edits>) {
         let mut by_shard: Vec<Edits> = self.shards.iter().map(|_| Edits::default()).collect();
         for Edits { removed, added } in edits {
-            removed.into_iter().for_each(|entry| by_shard[shard_of(entry)].removed.push(entry));
-            added.into_iter().for_each(|entry| by_shard[shard_of(entry)].added.push(entry));
+            removed
+                .into_iter()
+                .for_each(|entry| by_shard[shard_of(entry)].removed.push(entry));
+            added
+                .into_iter()
+                .for_each(|entry| by_shard[shard_of(entry)].added.push(entry));
         }
         let is_touched = |edits: &Edits| !(edits.removed.is_empty() && edits.added.is_empty());
-        let touched: Vec<_> = self.shards.iter_mut().zip(by_shard).filter(|(_, edits)| is_touched(edits)).collect();
-        touched.into_par_iter().with_min_len(64).for_each(|(shard, Edits { mut removed, mut added })| {
-            removed.sort_unstable();
-            added.sort_unstable();
-            if !shard.is_empty() {
-                added.extend(shard.iter().filter(|entry| removed.binary_search(entry).is_err()));
-                // Two sorted runs, which the stable sort merges in one pass.
-                added.sort();
-            }
-            *shard = added.into();
-        });
+        let touched: Vec<_> = self
+            .shards
+            .iter_mut()
+            .zip(by_shard)
+            .filter(|(_, edits)| is_touched(edits))
+            .collect();
+        touched.into_par_iter().with_min_len(64).for_each(
+            |(
+                shard,
+                Edits {
+                    mut removed,
+                    mut added,
+                },
+            )| {
+                removed.sort_unstable();
+                added.sort_unstable();
+                if !shard.is_empty() {
+                    added.extend(
+                        shard
+                            .iter()
+                            .filter(|entry| removed.binary_search(entry).is_err()),
+                    );
+                    // Two sorted runs, which the stable sort merges in one pass.
+                    added.sort();
+                }
+                *shard = added.into();
+            },
+        );
     }
 }
 
-/// Keys are hashes, so a key's value says about where in its shard it is. Searching outwards from there touches two
-/// or three cache lines, where bisecting the shard touches ten.
+/// Keys are hashes, so a key's value says about where in its shard it is. Searching outwards from
+/// there touches two or three cache lines, where bisecting the shard touches ten.
 fn count_below(shard: &[u64], entry: u64) -> usize {
     let guess = (((entry << SHARD_BITS >> 32) * shard.len() as u64) >> 32) as usize;
     let (mut low, mut high, mut step) = (guess, guess, 8);

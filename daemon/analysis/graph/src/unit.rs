@@ -1,8 +1,8 @@
 use std::sync::{Arc, OnceLock};
 
 use fgd_facts::{
-    Decl, DeclId, DeclKind, Facts, FileId, Flags, ImportId, Module, ModuleResolver, Name, Placement, Rules, ScopeId,
-    ScopeKind, SourceFile,
+    Decl, DeclId, DeclKind, Facts, FileId, Flags, ImportId, Module, ModuleResolver, Name,
+    Placement, Rules, ScopeId, ScopeKind, SourceFile,
 };
 
 use crate::lookup::Lookup;
@@ -19,7 +19,11 @@ pub(crate) struct Source {
 
 impl Source {
     pub fn view(&self, id: FileId) -> SourceFile<'_> {
-        SourceFile { id, path: &self.path, facts: &self.facts }
+        SourceFile {
+            id,
+            path: &self.path,
+            facts: &self.facts,
+        }
     }
 }
 
@@ -42,19 +46,36 @@ pub(crate) struct Unit {
 
 impl Unit {
     /// Where a module resolver puts a file, and what it finds for the file's imports.
-    pub fn link(file: SourceFile<'_>, module_resolver: &dyn ModuleResolver) -> (Placement, Vec<Module>) {
+    pub fn link(
+        file: SourceFile<'_>,
+        module_resolver: &dyn ModuleResolver,
+    ) -> (Placement, Vec<Module>) {
         let imports = (0..file.facts.imports.len() as u32).map(ImportId);
         (
             module_resolver.place(file),
-            imports.map(|import| module_resolver.resolve(file, file.facts.specifier(import))).collect(),
+            imports
+                .map(|import| module_resolver.resolve(file, file.facts.specifier(import)))
+                .collect(),
         )
     }
 
-    pub fn new(id: FileId, source: Source, rules: &'static Rules, placement: Placement, modules: Vec<Module>) -> Unit {
+    pub fn new(
+        id: FileId,
+        source: Source,
+        rules: &'static Rules,
+        placement: Placement,
+        modules: Vec<Module>,
+    ) -> Unit {
         let facts = &*source.facts;
         let mut spaces = vec![(ScopeId::FILE, placement.space)];
         let mut extensions = Vec::new();
-        for (id, scope) in facts.scopes.iter().enumerate().skip(1).filter(|(_, scope)| !scope.kind.is_local()) {
+        for (id, scope) in facts
+            .scopes
+            .iter()
+            .enumerate()
+            .skip(1)
+            .filter(|(_, scope)| !scope.kind.is_local())
+        {
             let owner = &facts[scope.owner];
             if owner.kind == DeclKind::Extension {
                 extensions.push((facts.name(owner.name), scope.owner));
@@ -65,7 +86,11 @@ impl Unit {
                 let name = facts.name(owner.name);
                 spaces.push((
                     ScopeId(id as u32),
-                    if name == Name::FACADE { placement.facade } else { outer.child(name) },
+                    if name == Name::FACADE {
+                        placement.facade
+                    } else {
+                        outer.child(name)
+                    },
                 ));
             }
         }
@@ -97,7 +122,8 @@ impl Unit {
 
     /// Names a scope across edits: its space, or else its file and owner.
     pub fn identity(&self, scope: ScopeId) -> Name {
-        self.space(scope).unwrap_or_else(|| key::decl(self.id, self.facts()[self.facts()[scope].owner].key))
+        self.space(scope)
+            .unwrap_or_else(|| key::decl(self.id, self.facts()[self.facts()[scope].owner].key))
     }
 
     pub fn is_inactive(&self, decl: &Decl) -> bool {
@@ -108,7 +134,9 @@ impl Unit {
     pub fn is_shared(&self, decl: &Decl) -> bool {
         let only_reopens = decl.flags.contains(Flags::OPEN)
             && self.facts().list(decl.bases).is_empty()
-            && self.space(decl.body).is_some_and(|space| self.placement.reopened.binary_search(&space).is_ok());
+            && self
+                .space(decl.body)
+                .is_some_and(|space| self.placement.reopened.binary_search(&space).is_ok());
         !only_reopens && !decl.flags.contains(Flags::FILE_LOCAL)
     }
 
@@ -117,24 +145,40 @@ impl Unit {
     }
 
     pub fn extensions_of(&self, target: Name) -> impl Iterator<Item = DeclId> {
-        let from_first = &self.extensions[self.extensions.partition_point(|entry| entry.0 < target)..];
-        from_first.iter().take_while(move |entry| entry.0 == target).map(|entry| entry.1)
+        let from_first =
+            &self.extensions[self.extensions.partition_point(|entry| entry.0 < target)..];
+        from_first
+            .iter()
+            .take_while(move |entry| entry.0 == target)
+            .map(|entry| entry.1)
     }
 
     /// The files that it includes as text.
     pub fn includes(&self) -> impl Iterator<Item = FileId> {
-        self.modules.iter().filter_map(|module| if let Module::File(file) = module { Some(*file) } else { None })
+        self.modules.iter().filter_map(|module| {
+            if let Module::File(file) = module {
+                Some(*file)
+            } else {
+                None
+            }
+        })
     }
 
     pub fn symbol_with_key(&self, key: u32) -> Option<DeclId> {
         let symbols = self.symbols_by_key.get_or_init(|| {
             let facts = self.facts();
-            let mut symbols: Vec<_> =
-                facts.details.iter().map(|detail| (facts[detail.decl].key, detail.decl)).collect();
+            let mut symbols: Vec<_> = facts
+                .details
+                .iter()
+                .map(|detail| (facts[detail.decl].key, detail.decl))
+                .collect();
             symbols.sort_unstable();
             symbols
         });
-        symbols.binary_search_by_key(&key, |entry| entry.0).ok().map(|found| symbols[found].1)
+        symbols
+            .binary_search_by_key(&key, |entry| entry.0)
+            .ok()
+            .map(|found| symbols[found].1)
     }
 
     /// The keys under which other files and queries find this one.
@@ -142,24 +186,52 @@ impl Unit {
         let facts = self.facts();
         let members = self.spaces.iter().flat_map(|&(scope, space)| {
             let (names, decls) = facts.bindings(scope);
-            let shared = names.iter().zip(decls).filter(|(_, decl)| self.is_shared(&facts[**decl]));
+            let shared = names
+                .iter()
+                .zip(decls)
+                .filter(|(_, decl)| self.is_shared(&facts[**decl]));
             shared.map(move |(&name, _)| key::member(space, name))
         });
-        let symbols = facts.details[1..].iter().map(|detail| key::symbols(facts.name(facts[detail.decl].name)));
-        let extensions = self.extensions.iter().map(|&(target, _)| key::extensions(self.rules.realm, target));
-        let details = if self.rules.structural_interfaces { &facts.details[1..] } else { &[] };
-        let required = details.iter().filter(|detail| facts[detail.parent].kind == DeclKind::Interface);
-        let required = required.map(|detail| key::requirements(facts.name(facts[detail.decl].name)));
-        distinct(members.chain(symbols).chain(extensions).chain(required).chain(self.placement_keys()))
+        let symbols = facts.details[1..]
+            .iter()
+            .map(|detail| key::symbols(facts.name(facts[detail.decl].name)));
+        let extensions = self
+            .extensions
+            .iter()
+            .map(|&(target, _)| key::extensions(self.rules.realm, target));
+        let details = if self.rules.structural_interfaces {
+            &facts.details[1..]
+        } else {
+            &[]
+        };
+        let required = details
+            .iter()
+            .filter(|detail| facts[detail.parent].kind == DeclKind::Interface);
+        let required =
+            required.map(|detail| key::requirements(facts.name(facts[detail.decl].name)));
+        distinct(
+            members
+                .chain(symbols)
+                .chain(extensions)
+                .chain(required)
+                .chain(self.placement_keys()),
+        )
     }
 
     pub fn placement_keys(&self) -> impl Iterator<Item = Name> {
-        let parents = self.placement.parents.iter().map(|&parent| key::files_below(parent));
+        let parents = self
+            .placement
+            .parents
+            .iter()
+            .map(|&parent| key::files_below(parent));
         parents.chain([key::files_of(self.placement.space)])
     }
 }
 
 #[inline]
 fn space_of(spaces: &[(ScopeId, Name)], scope: ScopeId) -> Option<Name> {
-    spaces.binary_search_by_key(&scope, |entry| entry.0).ok().map(|found| spaces[found].1)
+    spaces
+        .binary_search_by_key(&scope, |entry| entry.0)
+        .ok()
+        .map(|found| spaces[found].1)
 }

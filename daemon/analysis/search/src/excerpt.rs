@@ -29,20 +29,34 @@ impl Query<'_> {
     /// Reads `span` of the file at `path`, whose whole text is `text`.
     pub fn excerpt(&self, path: &str, text: &str, span: Span) -> Excerpt {
         let content = span.text(text).trim();
-        let offset = (content.as_ptr() as usize).wrapping_sub(text.as_ptr() as usize).min(text.len());
+        let offset = (content.as_ptr() as usize)
+            .wrapping_sub(text.as_ptr() as usize)
+            .min(text.len());
         // Whole lines, so that a value is never seen without the key that tells whether to mask it.
         let start = text[..offset].rfind('\n').map_or(0, |before| before + 1);
         let end = (offset + content.len()).min(text.len());
-        let end = text[end..].find('\n').map_or(text.len(), |after| end + after);
+        let end = text[end..]
+            .find('\n')
+            .map_or(text.len(), |after| end + after);
         let first = 1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..start]).count() as u32;
         let masked = mask_credentials(path, &text[start..end]);
-        let matches = (first..).zip(masked.lines()).map(|(number, line)| (self.matches(line), number, line));
-        let best = matches.max_by_key(|((terms, _), number, _)| (terms.count_ones(), Reverse(*number)));
+        let matches = (first..)
+            .zip(masked.lines())
+            .map(|(number, line)| (self.matches(line), number, line));
+        let best =
+            matches.max_by_key(|((terms, _), number, _)| (terms.count_ones(), Reverse(*number)));
         let best = best.map(|((_, words), number, line)| {
             let text = window(line, words.first().map_or(0, |word| word.0)).to_owned();
-            Line { number, text, words: words.iter().map(|word| word.1.to_owned()).collect() }
+            Line {
+                number,
+                text,
+                words: words.iter().map(|word| word.1.to_owned()).collect(),
+            }
         });
-        Excerpt { lines: (first, first + masked.matches('\n').count() as u32), best }
+        Excerpt {
+            lines: (first, first + masked.matches('\n').count() as u32),
+            best,
+        }
     }
 
     /// Whether `text` holds any word of the query.
@@ -56,7 +70,9 @@ impl Query<'_> {
         with_term_cache(|cache| {
             for_each_word(line, |offset, word| {
                 let before = terms;
-                cache.for_each_term_of_word(word, &mut |term| terms |= self.position(term).map_or(0, |at| 1 << at));
+                cache.for_each_term_of_word(word, &mut |term| {
+                    terms |= self.position(term).map_or(0, |at| 1 << at)
+                });
                 if terms != before {
                     words.push((offset, word));
                 }
@@ -68,8 +84,13 @@ impl Query<'_> {
 
 fn window(line: &str, first_match: usize) -> &str {
     let indent = line.len() - line.trim_start().len();
-    let is_in_view = first_match < indent + LONGEST_LINE * 3 / 4 || line.len() <= indent + LONGEST_LINE;
-    let rest = if is_in_view { line } else { &line[line.floor_char_boundary(first_match - LONGEST_LINE / 4)..] };
+    let is_in_view =
+        first_match < indent + LONGEST_LINE * 3 / 4 || line.len() <= indent + LONGEST_LINE;
+    let rest = if is_in_view {
+        line
+    } else {
+        &line[line.floor_char_boundary(first_match - LONGEST_LINE / 4)..]
+    };
     let rest = rest.trim_start();
     rest[..rest.floor_char_boundary(LONGEST_LINE)].trim_end()
 }

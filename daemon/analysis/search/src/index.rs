@@ -1,4 +1,5 @@
-//! A project's documents in path order, in blocks that each know roughly which of their files hold a term.
+//! A project's documents in path order, in blocks that each know roughly which of their files hold
+//! a term.
 
 use std::sync::{Arc, OnceLock};
 
@@ -12,7 +13,8 @@ use crate::words::{Term, with_term_cache};
 /// One bit of a filter's row for each file.
 const BLOCK_FILES: usize = u64::BITS as usize;
 
-/// One state of a project's text. Cloning is cheap, and an update copies only the blocks that it touches.
+/// One state of a project's text. Cloning is cheap, and an update copies only the blocks that it
+/// touches.
 #[derive(Clone, Default)]
 pub struct Index {
     blocks: Arc<[Arc<Block>]>,
@@ -27,7 +29,8 @@ pub(crate) struct Block {
 }
 
 pub(crate) struct Summary {
-    /// A Bloom filter for each file, side by side, so that three reads test a term against the whole block.
+    /// A Bloom filter for each file, side by side, so that three reads test a term against the
+    /// whole block.
     rows: Box<[u64]>,
     pub paths: Box<[PathSummary]>,
     pub length: u64,
@@ -44,7 +47,8 @@ pub(crate) struct PathSummary {
 }
 
 impl Index {
-    /// Adds or replaces each path that has a document and removes the others. The last change of a path holds.
+    /// Adds or replaces each path that has a document and removes the others. The last change of a
+    /// path holds.
     pub fn update(&self, mut changes: Vec<Change>) -> Index {
         changes.reverse();
         changes.sort_by(|a, b| a.0.cmp(&b.0));
@@ -52,29 +56,46 @@ impl Index {
         let mut blocks = Vec::with_capacity(self.blocks.len() + 1);
         let (mut untouched, mut changes) = (&self.blocks[..], &changes[..]);
         while let Some((first, _)) = changes.first() {
-            let before = untouched.partition_point(|block| block.files[0].0 <= *first).saturating_sub(1);
+            let before = untouched
+                .partition_point(|block| block.files[0].0 <= *first)
+                .saturating_sub(1);
             blocks.extend_from_slice(&untouched[..before]);
             untouched = &untouched[before..];
-            let old = untouched.split_off_first().map_or(&[][..], |block| &block.files);
-            let is_here = |change: &Change| untouched.first().is_none_or(|next| change.0 < next.files[0].0);
+            let old = untouched
+                .split_off_first()
+                .map_or(&[][..], |block| &block.files);
+            let is_here = |change: &Change| {
+                untouched
+                    .first()
+                    .is_none_or(|next| change.0 < next.files[0].0)
+            };
             let here;
             (here, changes) = changes.split_at(changes.partition_point(is_here));
             blocks.extend(rebuild(old, here));
         }
         blocks.extend_from_slice(untouched);
-        Index { blocks: blocks.into() }
+        Index {
+            blocks: blocks.into(),
+        }
     }
 
     /// Does the work that the first query would otherwise do.
     pub fn warm(&self) {
-        let cold: Vec<_> = self.blocks.iter().filter(|block| block.summary.get().is_none()).collect();
+        let cold: Vec<_> = self
+            .blocks
+            .iter()
+            .filter(|block| block.summary.get().is_none())
+            .collect();
         cold.into_par_iter().with_min_len(4).for_each(|block| {
             block.summary();
         });
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.blocks.iter().flat_map(|block| &block.files).map(|(path, _)| &**path)
+        self.blocks
+            .iter()
+            .flat_map(|block| &block.files)
+            .map(|(path, _)| &**path)
     }
 
     pub(crate) fn blocks(&self) -> &[Arc<Block>] {
@@ -83,30 +104,67 @@ impl Index {
 }
 
 fn rebuild(old: &[(Arc<str>, Arc<Document>)], changes: &[Change]) -> Vec<Arc<Block>> {
-    let kept = old.iter().filter(|file| changes.binary_search_by(|change| change.0.cmp(&file.0)).is_err()).cloned();
-    let added = changes.iter().filter_map(|(path, document)| Some((path.clone(), document.clone()?)));
+    let kept = old
+        .iter()
+        .filter(|file| {
+            changes
+                .binary_search_by(|change| change.0.cmp(&file.0))
+                .is_err()
+        })
+        .cloned();
+    let added = changes
+        .iter()
+        .filter_map(|(path, document)| Some((path.clone(), document.clone()?)));
     let mut files: Vec<_> = kept.chain(added).collect();
     files.sort_by(|a, b| a.0.cmp(&b.0));
-    let size = files.len().div_ceil(files.len().div_ceil(BLOCK_FILES).max(1)).max(1);
-    files.chunks(size).map(|files| Arc::new(Block { files: files.to_vec(), summary: OnceLock::new() })).collect()
+    let size = files
+        .len()
+        .div_ceil(files.len().div_ceil(BLOCK_FILES).max(1))
+        .max(1);
+    files
+        .chunks(size)
+        .map(|files| {
+            Arc::new(Block {
+                files: files.to_vec(),
+                summary: OnceLock::new(),
+            })
+        })
+        .collect()
 }
 
 impl Block {
     pub fn summary(&self) -> &Summary {
         self.summary.get_or_init(|| {
             let documents = || self.files.iter().map(|file| &file.1);
-            let paths: Box<[_]> = self.files.iter().map(|file| PathSummary::new(&file.0)).collect();
+            let paths: Box<[_]> = self
+                .files
+                .iter()
+                .map(|file| PathSummary::new(&file.0))
+                .collect();
             // Twelve bits for each term of an average file.
-            let terms = documents().map(|document| document.term_count() + 8).sum::<usize>();
+            let terms = documents()
+                .map(|document| document.term_count() + 8)
+                .sum::<usize>();
             let mut rows = vec![0; 12 * terms / BLOCK_FILES + 1].into_boxed_slice();
             for (slot, (document, path)) in documents().zip(&paths).enumerate() {
                 for term in document.terms().chain(path.terms.iter().copied()) {
-                    rows_of(term, rows.len()).into_iter().for_each(|row| rows[row] |= 1 << slot);
+                    rows_of(term, rows.len())
+                        .into_iter()
+                        .for_each(|row| rows[row] |= 1 << slot);
                 }
             }
-            let length = documents().map(|document| u64::from(document.length())).sum();
-            let passages = documents().map(|document| document.passages().len() as u64).sum();
-            Summary { rows, paths, length, passages }
+            let length = documents()
+                .map(|document| u64::from(document.length()))
+                .sum();
+            let passages = documents()
+                .map(|document| document.passages().len() as u64)
+                .sum();
+            Summary {
+                rows,
+                paths,
+                length,
+                passages,
+            }
         })
     }
 }
@@ -115,13 +173,16 @@ impl Summary {
     /// A bit for each file that may hold the term, in its text or its path.
     #[inline]
     pub fn files_with(&self, term: Term) -> u64 {
-        rows_of(term, self.rows.len()).into_iter().fold(u64::MAX, |files, row| files & self.rows[row])
+        rows_of(term, self.rows.len())
+            .into_iter()
+            .fold(u64::MAX, |files, row| files & self.rows[row])
     }
 }
 
 #[inline]
 fn rows_of(term: Term, rows: usize) -> [usize; 3] {
-    [1, 0x9e37_79b1, 0x85eb_ca6b].map(|odd| ((u64::from(term.0.wrapping_mul(odd)) * rows as u64) >> 32) as usize)
+    [1, 0x9e37_79b1, 0x85eb_ca6b]
+        .map(|odd| ((u64::from(term.0.wrapping_mul(odd)) * rows as u64) >> 32) as usize)
 }
 
 impl PathSummary {
@@ -133,11 +194,23 @@ impl PathSummary {
             (name, folders) = (path::file_name(folders), path::parent(folders));
         }
         with_term_cache(|cache| {
-            cache.for_each_term(if name.is_empty() { path::file_name(path) } else { name }, |term| terms.push(term));
+            cache.for_each_term(
+                if name.is_empty() {
+                    path::file_name(path)
+                } else {
+                    name
+                },
+                |term| terms.push(term),
+            );
             name_length = terms.len();
             cache.for_each_term(folders, |term| terms.push(term));
         });
-        PathSummary { role: path::role(path), format: kinds::format(path), terms: terms.into(), name_length }
+        PathSummary {
+            role: path::role(path),
+            format: kinds::format(path),
+            terms: terms.into(),
+            name_length,
+        }
     }
 
     pub fn name_terms(&self) -> &[Term] {

@@ -7,7 +7,8 @@ pub(crate) enum Format {
     /// A programming language, whether or not the graph reads it.
     Code,
     Prose,
-    /// Configuration, data, markup, shell scripts, and whatever is unknown. A value here may stand without quotes.
+    /// Configuration, data, markup, shell scripts, and whatever is unknown. A value here may stand
+    /// without quotes.
     Other,
     /// Media, archives, translations, source maps and the like.
     Opaque,
@@ -30,15 +31,23 @@ pub(crate) fn format(path: &str) -> Format {
     }
 }
 
-/// Whether a file is worth reading for search, by its name alone: lock, translation, minified and media files are not.
+/// Whether a file is worth reading for search, by its name alone: lock, translation, minified and
+/// media files are not.
 pub fn is_searchable(path: &str) -> bool {
     let stem = path::stem(path);
     match format(path) {
         Format::Opaque => false,
         Format::Code | Format::Prose => !stem.ends_with(".min"),
         Format::Other => {
-            let is_translation = |folder| matches!(folder, "locale" | "locales" | "translations" | "i18n" | "l10n");
-            let is_derived = [".min", "-lock", ".lock", "-shrinkwrap"].iter().any(|ending| stem.ends_with(ending));
+            let is_translation = |folder| {
+                matches!(
+                    folder,
+                    "locale" | "locales" | "translations" | "i18n" | "l10n"
+                )
+            };
+            let is_derived = [".min", "-lock", ".lock", "-shrinkwrap"]
+                .iter()
+                .any(|ending| stem.ends_with(ending));
             !is_derived && !path::parent(path).split('/').any(is_translation)
         }
     }

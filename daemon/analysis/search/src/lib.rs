@@ -1,7 +1,8 @@
 //! Ranked search over a project's text. It does no I/O.
 //!
-//! A [`Document`] is one file's own inverted index, cacheable by content hash. An [`Index`] is the documents in path
-//! order with a filter over them, so there is no global structure to build, load or repair.
+//! A [`Document`] is one file's own inverted index, cacheable by content hash. An [`Index`] is the
+//! documents in path order with a filter over them, so there is no global structure to build, load
+//! or repair.
 
 mod document;
 mod excerpt;
@@ -18,8 +19,11 @@ pub use index::Index;
 pub use kinds::is_searchable;
 pub use mask::mask_credentials;
 pub use query::Query;
-pub use rank::{FileHit, FileResults, FileSearch, Hit, KINDS, Match, Place, SymbolResults, SymbolSearch};
+pub use rank::{
+    FileHit, FileResults, FileSearch, Hit, KINDS, Match, Place, SymbolResults, SymbolSearch,
+};
 pub use words::tokens;
 
-/// Part of the cache key of a stored [`Document`]. Raise it when the layout, the words or the stemmer change.
+/// Part of the cache key of a stored [`Document`]. Raise it when the layout, the words or the
+/// stemmer change.
 pub const VERSION: u32 = 2;

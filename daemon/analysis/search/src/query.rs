@@ -20,17 +20,33 @@ pub(crate) struct QueryTerm<'t> {
 impl<'t> Query<'t> {
     pub fn new(text: &'t str) -> Query<'t> {
         let mut pieces = Vec::new();
-        for_each_word(text, |_, word| for_each_piece(word, |piece, text| pieces.push((piece, text))));
-        // Pairs are far more telling than the characters in them, which count only where they stand alone.
-        let is_pair = |index: usize| pieces.get(index).is_some_and(|piece| piece.0 == Piece::Pair);
-        let is_paired =
-            |index: usize| pieces[index].0 == Piece::Ideograph && (is_pair(index + 1) || is_pair(index + 2));
+        for_each_word(text, |_, word| {
+            for_each_piece(word, |piece, text| pieces.push((piece, text)))
+        });
+        // Pairs are far more telling than the characters in them, which count only where they stand
+        // alone.
+        let is_pair = |index: usize| {
+            pieces
+                .get(index)
+                .is_some_and(|piece| piece.0 == Piece::Pair)
+        };
+        let is_paired = |index: usize| {
+            pieces[index].0 == Piece::Ideograph && (is_pair(index + 1) || is_pair(index + 2))
+        };
         let mut terms: Vec<QueryTerm<'t>> = Vec::new();
         // A long paste keeps both its ends: a trace has its message at one or the other.
-        let from_both_ends = (0..pieces.len()).map(|n| if n % 2 == 0 { n / 2 } else { pieces.len() - 1 - n / 2 });
+        let from_both_ends = (0..pieces.len()).map(|n| {
+            if n % 2 == 0 {
+                n / 2
+            } else {
+                pieces.len() - 1 - n / 2
+            }
+        });
         for index in from_both_ends.filter(|&index| !is_paired(index)) {
             let (piece, text) = pieces[index];
-            if let Some(term) = Term::of(text).filter(|&term| terms.iter().all(|known| known.term != term)) {
+            if let Some(term) =
+                Term::of(text).filter(|&term| terms.iter().all(|known| known.term != term))
+            {
                 terms.push(QueryTerm { term, text, piece });
             }
             if terms.len() == TermSet::BITS as usize {
@@ -46,7 +62,9 @@ impl<'t> Query<'t> {
     }
 
     pub(crate) fn terms_where(&self, test: impl Fn(&QueryTerm<'t>) -> bool) -> TermSet {
-        self.terms.iter().enumerate().fold(0, |set, (index, term)| set | TermSet::from(test(term)) << index)
+        self.terms.iter().enumerate().fold(0, |set, (index, term)| {
+            set | TermSet::from(test(term)) << index
+        })
     }
 }
 

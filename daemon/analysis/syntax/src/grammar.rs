@@ -3,15 +3,16 @@ use std::marker::PhantomData;
 /// The node kinds and fields that a lowering cares about. Declared with [`crate::vocabulary`].
 pub trait Vocabulary: Copy + PartialEq + 'static {
     type Field: Copy + Into<u8>;
-    /// Each kind with its name in the grammar and whether it is a named node. Index 0 is `Other`, index 1 `Error`.
+    /// Each kind with its name in the grammar and whether it is a named node. Index 0 is `Other`,
+    /// index 1 `Error`.
     const KINDS: &'static [(Self, &'static str, bool)];
     const FIELDS: &'static [&'static str];
 }
 
 /// Declares the enums `Kind` and `Field` for one or more grammars.
 ///
-/// Named nodes that are not listed are `Kind::Other`. Tokens that are not listed, operators too, are left out of the
-/// tree, and so are comments. `A = "a" | "b"` gives two names one kind.
+/// Named nodes that are not listed are `Kind::Other`. Tokens that are not listed, operators too,
+/// are left out of the tree, and so are comments. `A = "a" | "b"` gives two names one kind.
 ///
 /// ```text
 /// vocabulary! {
@@ -76,24 +77,48 @@ pub(crate) struct KindEntry {
 }
 
 pub(crate) const NO_FIELD: u8 = u8::MAX;
-pub(crate) const ERROR: KindEntry = KindEntry { kind: 1, named: true, comment: false };
+pub(crate) const ERROR: KindEntry = KindEntry {
+    kind: 1,
+    named: true,
+    comment: false,
+};
 
 impl<K: Vocabulary> Grammar<K> {
     pub fn new(language: impl Into<tree_sitter::Language>) -> Grammar<K> {
         let language = language.into();
         let kinds = (0..language.node_kind_count() as u16)
             .map(|id| {
-                let (name, named) = (language.node_kind_for_id(id).unwrap_or(""), language.node_kind_is_named(id));
-                let kind = K::KINDS.iter().position(|entry| entry.2 == named && entry.1 == name).unwrap_or(0);
-                KindEntry { kind: kind as u16, named, comment: named && name.ends_with("comment") }
+                let (name, named) = (
+                    language.node_kind_for_id(id).unwrap_or(""),
+                    language.node_kind_is_named(id),
+                );
+                let kind = K::KINDS
+                    .iter()
+                    .position(|entry| entry.2 == named && entry.1 == name)
+                    .unwrap_or(0);
+                KindEntry {
+                    kind: kind as u16,
+                    named,
+                    comment: named && name.ends_with("comment"),
+                }
             })
             .collect();
         let fields = (0..=language.field_count() as u16)
             .map(|id| {
                 let name = language.field_name_for_id(id);
-                K::FIELDS.iter().position(|&field| Some(field) == name).map_or(NO_FIELD, |field| field as u8)
+                K::FIELDS
+                    .iter()
+                    .position(|&field| Some(field) == name)
+                    .map_or(NO_FIELD, |field| field as u8)
             })
             .collect();
-        Grammar { tables: Tables { language, kinds, fields }, vocabulary: PhantomData }
+        Grammar {
+            tables: Tables {
+                language,
+                kinds,
+                fields,
+            },
+            vocabulary: PhantomData,
+        }
     }
 }

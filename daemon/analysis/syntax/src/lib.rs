@@ -1,7 +1,9 @@
-//! Parsing for lowerings: tree-sitter's tree, copied in one cursor pass into a flat array that is cheap to read.
+//! Parsing for lowerings: tree-sitter's tree, copied in one cursor pass into a flat array that is
+//! cheap to read.
 //!
-//! A lowering descends recursively, which is safe because no [`Node`] has more than a few hundred levels below it:
-//! anything deeper is cut off and handed to [`Lowering::visit`] afterwards, as a tree of its own.
+//! A lowering descends recursively, which is safe because no [`Node`] has more than a few hundred
+//! levels below it: anything deeper is cut off and handed to [`Lowering::visit`] afterwards, as a
+//! tree of its own.
 
 mod grammar;
 mod heap;

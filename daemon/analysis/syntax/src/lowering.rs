@@ -8,8 +8,9 @@ pub trait Lowering<'s>: Sized {
 
     fn builder(&mut self) -> &mut Builder<'s>;
 
-    /// Lowers a node of any kind, once, and returns its value if it has one. Kinds that the language has no rule for,
-    /// `Error` among them, go to [`Lowering::visit_children`]: valid code can end up inside those.
+    /// Lowers a node of any kind, once, and returns its value if it has one. Kinds that the
+    /// language has no rule for, `Error` among them, go to [`Lowering::visit_children`]: valid code
+    /// can end up inside those.
     fn visit(&mut self, node: Node<'_, Self::Kind>) -> ExprId;
 
     /// Visits each child for the uses and declarations in it.
@@ -37,7 +38,11 @@ pub trait Lowering<'s>: Sized {
         node.map_or(ExprId::UNKNOWN, |node| self.visit(node))
     }
 
-    fn visit_field(&mut self, node: Node<'_, Self::Kind>, field: <Self::Kind as Vocabulary>::Field) -> ExprId {
+    fn visit_field(
+        &mut self,
+        node: Node<'_, Self::Kind>,
+        field: <Self::Kind as Vocabulary>::Field,
+    ) -> ExprId {
         self.visit_optional(node.field(field))
     }
 

@@ -45,7 +45,10 @@ impl<K: Vocabulary> Tree<K> {
     pub(crate) fn node(&self, index: u32) -> Node<'_, K> {
         let from_here = &self.flat.slots[index as usize..];
         let slot = &from_here[0];
-        Node { slots: &from_here[..slot.size as usize], kind: K::KINDS[usize::from(slot.kind)].0 }
+        Node {
+            slots: &from_here[..slot.size as usize],
+            kind: K::KINDS[usize::from(slot.kind)].0,
+        }
     }
 
     /// Where the first syntax error starts.
@@ -97,8 +100,14 @@ impl<'t, K: Vocabulary> Node<'t, K> {
             let (slots, after) = rest.split_at(slot.size as usize);
             rest = after;
             Some(match slot.shape {
-                Shape::Cut => Node { slots: &slots[..1], kind: K::KINDS[0].0 },
-                Shape::Token | Shape::Named => Node { slots, kind: K::KINDS[usize::from(slot.kind)].0 },
+                Shape::Cut => Node {
+                    slots: &slots[..1],
+                    kind: K::KINDS[0].0,
+                },
+                Shape::Token | Shape::Named => Node {
+                    slots,
+                    kind: K::KINDS[usize::from(slot.kind)].0,
+                },
             })
         })
     }
@@ -106,7 +115,8 @@ impl<'t, K: Vocabulary> Node<'t, K> {
     /// The named children.
     #[inline]
     pub fn children(self) -> impl Iterator<Item = Node<'t, K>> + Clone {
-        self.parts().filter(|part| part.slots[0].shape != Shape::Token)
+        self.parts()
+            .filter(|part| part.slots[0].shape != Shape::Token)
     }
 
     #[inline]

@@ -15,7 +15,8 @@ use crate::{Grammar, Tree, Vocabulary};
 /// Files nested deeper than this many syntax nodes are refused.
 pub const MAX_DEPTH: usize = 25_000;
 const TIME_LIMIT: Duration = Duration::from_secs(10);
-/// A subtree is cut off when it starts this far below the last cut and has more than [`SMALL_SUBTREE`] nodes.
+/// A subtree is cut off when it starts this far below the last cut and has more than
+/// [`SMALL_SUBTREE`] nodes.
 const CUT_DEPTH: usize = 256;
 const SMALL_SUBTREE: u32 = 64;
 
@@ -24,8 +25,8 @@ impl<K: Vocabulary> Grammar<K> {
         self.parse_regions(source, &[])
     }
 
-    /// Like [`Grammar::parse`], and quicker on a copy with much blanked out. For grammars in which the amount of white
-    /// space means nothing.
+    /// Like [`Grammar::parse`], and quicker on a copy with much blanked out. For grammars in which
+    /// the amount of white space means nothing.
     pub fn parse_blanked(&self, source: &str) -> Result<Tree<K>, LowerError> {
         let squeezed = Squeezed::of(source);
         let mut tree = self.parse(&squeezed.text)?;
@@ -33,8 +34,9 @@ impl<K: Vocabulary> Grammar<K> {
         Ok(tree)
     }
 
-    /// Parses the sorted, disjoint `regions` of `source` as one text; none means all of it. Offsets stay those of
-    /// `source`, which may be an edited copy of the file as long as nothing has moved.
+    /// Parses the sorted, disjoint `regions` of `source` as one text; none means all of it. Offsets
+    /// stay those of `source`, which may be an edited copy of the file as long as nothing has
+    /// moved.
     pub fn parse_regions(&self, source: &str, regions: &[Span]) -> Result<Tree<K>, LowerError> {
         // Rows and columns are never read: lines are counted from offsets.
         let range = |region: &Span| Range {
@@ -49,34 +51,67 @@ impl<K: Vocabulary> Grammar<K> {
             checks += 1;
             checks.is_multiple_of(16) && Instant::now() > deadline
         };
-        let parsed = HeapTree::parse(&self.tables.language, source.as_bytes(), &ranges, &mut is_late);
+        let parsed = HeapTree::parse(
+            &self.tables.language,
+            source.as_bytes(),
+            &ranges,
+            &mut is_late,
+        );
         let Some(tree) = parsed.tree() else {
-            assert!(Instant::now() > deadline, "the grammar matches tree-sitter, and regions are sorted and disjoint");
+            assert!(
+                Instant::now() > deadline,
+                "the grammar matches tree-sitter, and regions are sorted and disjoint"
+            );
             return Err(LowerError::TooSlow);
         };
-        Ok(Tree { flat: flatten(tree, &self.tables)?, vocabulary: PhantomData })
+        Ok(Tree {
+            flat: flatten(tree, &self.tables)?,
+            vocabulary: PhantomData,
+        })
     }
 }
 
 fn flatten(tree: &tree_sitter::Tree, tables: &Tables) -> Result<Flat, LowerError> {
     let root = tree.root_node();
     let has_error = root.has_error();
-    let mut flat = Flat { slots: Vec::with_capacity(root.descendant_count()), ..Flat::default() };
+    let mut flat = Flat {
+        slots: Vec::with_capacity(root.descendant_count()),
+        ..Flat::default()
+    };
     let mut open: Vec<usize> = Vec::new();
     let mut is_deep = false;
     let mut cursor = root.walk();
     'nodes: loop {
         let node = cursor.node();
-        let entry = tables.kinds.get(usize::from(node.kind_id())).copied().unwrap_or(ERROR);
-        if has_error && flat.first_error.is_none() && (entry.kind == ERROR.kind || node.is_missing()) {
+        let entry = tables
+            .kinds
+            .get(usize::from(node.kind_id()))
+            .copied()
+            .unwrap_or(ERROR);
+        if has_error
+            && flat.first_error.is_none()
+            && (entry.kind == ERROR.kind || node.is_missing())
+        {
             flat.first_error = Some(node.start_byte() as u32);
         }
         if entry.comment {
             flat.comments.push(node.byte_range().into());
         } else if entry.named || entry.kind != 0 || open.is_empty() {
-            let field = cursor.field_id().map_or(NO_FIELD, |id| tables.fields[usize::from(id.get())]);
-            let shape = if entry.named { Shape::Named } else { Shape::Token };
-            flat.slots.push(Slot { span: node.byte_range().into(), size: 1, kind: entry.kind, field, shape });
+            let field = cursor
+                .field_id()
+                .map_or(NO_FIELD, |id| tables.fields[usize::from(id.get())]);
+            let shape = if entry.named {
+                Shape::Named
+            } else {
+                Shape::Token
+            };
+            flat.slots.push(Slot {
+                span: node.byte_range().into(),
+                size: 1,
+                kind: entry.kind,
+                field,
+                shape,
+            });
             if entry.named && cursor.goto_first_child() {
                 open.push(flat.slots.len() - 1);
                 is_deep |= open.len() > CUT_DEPTH;
@@ -87,7 +122,9 @@ fn flatten(tree: &tree_sitter::Tree, tables: &Tables) -> Result<Flat, LowerError
             }
         }
         while !cursor.goto_next_sibling() {
-            let Some(parent) = open.pop() else { break 'nodes };
+            let Some(parent) = open.pop() else {
+                break 'nodes;
+            };
             flat.slots[parent].size = (flat.slots.len() - parent) as u32;
             cursor.goto_parent();
         }

@@ -1,4 +1,5 @@
-//! Takes long runs of white space out of a text, which the lexer would otherwise read a character at a time.
+//! Takes long runs of white space out of a text, which the lexer would otherwise read a character
+//! at a time.
 
 use fgd_facts::Span;
 use memchr::memmem::Finder;
@@ -18,14 +19,20 @@ impl Squeezed {
         let (mut text, mut gaps) = (String::with_capacity(source.len()), Vec::new());
         let (finder, mut rest) = (Finder::new(LONG_RUN), source);
         while let Some(found) = finder.find(rest.as_bytes()) {
-            let (before, after) = (rest[..found].trim_ascii_end(), rest[found..].trim_ascii_start());
+            let (before, after) = (
+                rest[..found].trim_ascii_end(),
+                rest[found..].trim_ascii_start(),
+            );
             let run = &rest[before.len()..rest.len() - after.len()];
             text.push_str(before);
             // After a backslash, each line end counts.
             if before.ends_with('\\') {
                 text.push_str(run);
             } else {
-                gaps.push((text.len() as u32, (source.len() - after.len() - text.len() - 1) as u32));
+                gaps.push((
+                    text.len() as u32,
+                    (source.len() - after.len() - text.len() - 1) as u32,
+                ));
                 text.push(if run.contains('\n') { '\n' } else { ' ' });
             }
             rest = after;
@@ -38,15 +45,23 @@ impl Squeezed {
     pub fn restore_offsets(&self, flat: &mut Flat) {
         self.restore(flat.slots.iter_mut().map(|slot| &mut slot.span));
         self.restore(flat.comments.iter_mut());
-        flat.first_error = flat.first_error.map(|offset| offset + self.gone(self.gaps_before(offset, 0)));
+        flat.first_error = flat
+            .first_error
+            .map(|offset| offset + self.gone(self.gaps_before(offset, 0)));
     }
 
     /// `spans` are in the order of their starts.
     fn restore<'a>(&self, spans: impl Iterator<Item = &'a mut Span>) {
         let mut passed = 0;
         for span in spans {
-            passed += self.gaps[passed..].iter().take_while(|gap| gap.0 < span.start).count();
-            *span = Span::new(span.start + self.gone(passed), span.end + self.gone(self.gaps_before(span.end, passed)));
+            passed += self.gaps[passed..]
+                .iter()
+                .take_while(|gap| gap.0 < span.start)
+                .count();
+            *span = Span::new(
+                span.start + self.gone(passed),
+                span.end + self.gone(self.gaps_before(span.end, passed)),
+            );
         }
     }
 
@@ -73,10 +88,22 @@ mod tests {
         let squeezed = Squeezed::of(source);
         assert_eq!(squeezed.text, " one two\nthree \\\n         four é ");
         let phrases = ["one", "one two\nthree", "two", "three", "four é", "é"];
-        let mut spans =
-            phrases.map(|phrase| squeezed.text.find(phrase).map(|at| Span::from(at..at + phrase.len())).unwrap());
+        let mut spans = phrases.map(|phrase| {
+            squeezed
+                .text
+                .find(phrase)
+                .map(|at| Span::from(at..at + phrase.len()))
+                .unwrap()
+        });
         squeezed.restore(spans.iter_mut());
-        let expected = ["one", "one two\n\n          three", "two", "three", "four         é", "é"];
+        let expected = [
+            "one",
+            "one two\n\n          three",
+            "two",
+            "three",
+            "four         é",
+            "é",
+        ];
         assert_eq!(spans.map(|span| span.text(source)), expected);
     }
 }

@@ -8,7 +8,14 @@ use crate::ALL;
 fn every_prelude_parses_cleanly() {
     for language in ALL {
         let extension = language.extensions()[0].0;
-        assert_eq!(language.lower(language.prelude(), extension).unwrap().syntax_error, None, "{extension}");
+        assert_eq!(
+            language
+                .lower(language.prelude(), extension)
+                .unwrap()
+                .syntax_error,
+            None,
+            "{extension}"
+        );
     }
 }
 
@@ -101,6 +108,7 @@ class Basket(var size: Int) : Till(), Outside {
 fn a_name_in_another_language_is_never_the_target() {
     check_calls(
         Languages(ALL),
-        "//- a.rb\ndef shared; end\n//- a.php\n<?php\nshared(); // -> ?\n//- a.py\nshared() # -> ?\n",
+        "//- a.rb\ndef shared; end\n//- a.php\n<?php\nshared(); // -> ?\n//- a.py\n\
+         shared() # -> ?\n",
     );
 }

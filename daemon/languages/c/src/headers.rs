@@ -1,6 +1,7 @@
 //! Which file an `#include` names, with no include path to go by.
 //!
-//! A specifier is the path after its opening `"` or `<`. A file's outline lists its namespaces, as `a::b`.
+//! A specifier is the path after its opening `"` or `<`. A file's outline lists its namespaces, as
+//! `a::b`.
 
 use std::cmp::Reverse;
 
@@ -15,10 +16,11 @@ use crate::platforms::{self, Platform};
 pub const STANDARD: &str = "std";
 
 const SYSTEM_FOLDERS: [&str; 3] = ["sys", "netinet", "arpa"];
-const SYSTEM_HEADERS: &str = "assert complex ctype dirent dlfcn elf endian err errno fcntl features fenv float fnmatch \
-    getopt glob grp iconv inttypes io limits link locale malloc math memory netdb poll pthread pwd regex sched search \
-    semaphore setjmp signal stdarg stdatomic stdbool stddef stdint stdio stdlib string strings syslog termios threads \
-    time unistd utime wchar wctype windows";
+const SYSTEM_HEADERS: &str = "assert complex ctype dirent dlfcn elf endian err errno fcntl \
+     features fenv float fnmatch getopt glob grp iconv inttypes io limits link locale malloc \
+     math memory netdb poll pthread pwd regex sched search semaphore setjmp signal stdarg \
+     stdatomic stdbool stddef stdint stdio stdlib string strings syslog termios threads time \
+     unistd utime wchar wctype windows";
 
 pub struct Headers {
     by_file_name: FxHashMap<Name, Vec<Header>>,
@@ -35,8 +37,16 @@ impl Headers {
     pub fn new(layout: &Layout<'_>) -> Headers {
         let mut by_file_name: FxHashMap<Name, Vec<Header>> = FxHashMap::default();
         for &SourceFile { id, path, .. } in layout.files {
-            let header = Header { id, path: path.into(), platform: platforms::of_path(path), role: path::role(path) };
-            by_file_name.entry(Name::of(path::file_name(path))).or_default().push(header);
+            let header = Header {
+                id,
+                path: path.into(),
+                platform: platforms::of_path(path),
+                role: path::role(path),
+            };
+            by_file_name
+                .entry(Name::of(path::file_name(path)))
+                .or_default()
+                .push(header);
         }
         Headers { by_file_name }
     }
@@ -51,49 +61,80 @@ impl Headers {
         }
         let written = written.trim_start_matches(['.', '/']);
         let is_system = is_system_header(written);
-        let ranked = namesakes.iter().filter(|header| &*header.path != includer).filter_map(|header| {
-            // The folder that would have to be on the include path.
-            let root = header.path.strip_suffix(written).filter(|root| root.is_empty() || root.ends_with('/'))?;
-            let owner = owner_of(root);
-            let is_above = includer.starts_with(owner);
-            // Only a C library has its own `stdio.h`.
-            if is_system && !(is_above && root.ends_with("include/")) {
-                return None;
-            }
-            let rank = match is_above {
-                true => (Reverse(Some(owner.len())), false, false, Reverse(0), Platform::Any, root.len()),
-                false => {
-                    let nearness = Reverse(path::shared_depth(&header.path, includer));
-                    let is_aside = header.role >= Role::Auxiliary;
-                    (Reverse(None), header.platform == Platform::Other, is_aside, nearness, header.platform, root.len())
+        let ranked = namesakes
+            .iter()
+            .filter(|header| &*header.path != includer)
+            .filter_map(|header| {
+                // The folder that would have to be on the include path.
+                let root = header
+                    .path
+                    .strip_suffix(written)
+                    .filter(|root| root.is_empty() || root.ends_with('/'))?;
+                let owner = owner_of(root);
+                let is_above = includer.starts_with(owner);
+                // Only a C library has its own `stdio.h`.
+                if is_system && !(is_above && root.ends_with("include/")) {
+                    return None;
                 }
-            };
-            Some((rank, header.id))
-        });
+                let rank = match is_above {
+                    true => (
+                        Reverse(Some(owner.len())),
+                        false,
+                        false,
+                        Reverse(0),
+                        Platform::Any,
+                        root.len(),
+                    ),
+                    false => {
+                        let nearness = Reverse(path::shared_depth(&header.path, includer));
+                        let is_aside = header.role >= Role::Auxiliary;
+                        (
+                            Reverse(None),
+                            header.platform == Platform::Other,
+                            is_aside,
+                            nearness,
+                            header.platform,
+                            root.len(),
+                        )
+                    }
+                };
+                Some((rank, header.id))
+            });
         ranked.min_by_key(|(rank, _)| *rank).map(|(_, id)| id)
     }
 }
 
 impl ModuleResolver for Headers {
     fn place(&self, file: SourceFile<'_>) -> Placement {
-        let specifiers = (0..file.facts.imports.len() as u32).map(|import| file.facts.specifier(ImportId(import)));
+        let specifiers = (0..file.facts.imports.len() as u32)
+            .map(|import| file.facts.specifier(ImportId(import)));
         let sources = specifiers.filter(|specifier| crate::is_source(path::extension(specifier)));
         Placement {
             space: RULES.realm,
-            parents: file.facts.outline().map(|namespace| RULES.realm.descend(namespace.split("::"))).collect(),
-            modules: sources.map(|source| (Name::GLOB, self.resolve(file, source))).collect(),
+            parents: file
+                .facts
+                .outline()
+                .map(|namespace| RULES.realm.descend(namespace.split("::")))
+                .collect(),
+            modules: sources
+                .map(|source| (Name::GLOB, self.resolve(file, source)))
+                .collect(),
             inactive: platforms::of_path(file.path) == Platform::Other,
             ..Placement::default()
         }
     }
 
     fn resolve(&self, file: SourceFile<'_>, specifier: &str) -> Module {
-        let Some(written) = specifier.strip_prefix(['"', '<']) else { return Module::Standard };
-        self.find(file.path, written, specifier.starts_with('"')).map_or(Module::External, Module::File)
+        let Some(written) = specifier.strip_prefix(['"', '<']) else {
+            return Module::Standard;
+        };
+        self.find(file.path, written, specifier.starts_with('"'))
+            .map_or(Module::External, Module::File)
     }
 }
 
-/// The folder whose code an include folder serves: `a/` for `a/include/` and for `a/include/public/`.
+/// The folder whose code an include folder serves: `a/` for `a/include/` and for
+/// `a/include/public/`.
 fn owner_of(root: &str) -> &str {
     let mut offset = 0;
     for folder in root.split_inclusive('/') {
@@ -108,6 +149,8 @@ fn owner_of(root: &str) -> &str {
 fn is_system_header(written: &str) -> bool {
     match written.split_once('/') {
         Some((folder, _)) => SYSTEM_FOLDERS.contains(&folder),
-        None => written.strip_suffix(".h").is_some_and(|stem| SYSTEM_HEADERS.split(' ').any(|known| known == stem)),
+        None => written
+            .strip_suffix(".h")
+            .is_some_and(|stem| SYSTEM_HEADERS.split(' ').any(|known| known == stem)),
     }
 }

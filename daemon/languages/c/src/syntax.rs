@@ -4,8 +4,10 @@ use fgd_syntax::{Grammar, vocabulary};
 
 pub type Node<'t> = fgd_syntax::Node<'t, Kind>;
 
-pub static C_GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| Grammar::new(tree_sitter_c::LANGUAGE));
-pub static CPP_GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE));
+pub static C_GRAMMAR: LazyLock<Grammar<Kind>> =
+    LazyLock::new(|| Grammar::new(tree_sitter_c::LANGUAGE));
+pub static CPP_GRAMMAR: LazyLock<Grammar<Kind>> =
+    LazyLock::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE));
 
 vocabulary! {
     nodes {

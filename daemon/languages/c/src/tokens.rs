@@ -36,11 +36,19 @@ pub struct Tokens<'s> {
 impl<'s> Tokens<'s> {
     pub fn of_file(source: &'s str) -> Tokens<'s> {
         let start = if source.starts_with('\u{feff}') { 3 } else { 0 };
-        Tokens { bytes: source.as_bytes(), at: start, starts_line: true }
+        Tokens {
+            bytes: source.as_bytes(),
+            at: start,
+            starts_line: true,
+        }
     }
 
     pub fn within(source: &'s str, span: Span) -> Tokens<'s> {
-        Tokens { bytes: &source.as_bytes()[..span.end as usize], at: span.start as usize, starts_line: false }
+        Tokens {
+            bytes: &source.as_bytes()[..span.end as usize],
+            at: span.start as usize,
+            starts_line: false,
+        }
     }
 
     fn peek(&self, ahead: usize) -> u8 {
@@ -51,10 +59,15 @@ impl<'s> Tokens<'s> {
     fn skip_filler(&mut self) -> bool {
         let rest = &self.bytes[self.at..];
         self.at += match rest {
-            [b'/', b'*', inside @ ..] => memchr::memmem::find(inside, b"*/").map_or(rest.len(), |end| end + 4),
+            [b'/', b'*', inside @ ..] => {
+                memchr::memmem::find(inside, b"*/").map_or(rest.len(), |end| end + 4)
+            }
             [b'/', b'/', ..] => {
-                let is_escaped = |end: usize| rest[..end].ends_with(b"\\") || rest[..end].ends_with(b"\\\r");
-                memchr::memchr_iter(b'\n', rest).find(|&end| !is_escaped(end)).unwrap_or(rest.len())
+                let is_escaped =
+                    |end: usize| rest[..end].ends_with(b"\\") || rest[..end].ends_with(b"\\\r");
+                memchr::memchr_iter(b'\n', rest)
+                    .find(|&end| !is_escaped(end))
+                    .unwrap_or(rest.len())
             }
             [b'\\', b'\n', ..] => 2,
             [b'\\', b'\r', b'\n', ..] => 3,
@@ -64,7 +77,10 @@ impl<'s> Tokens<'s> {
     }
 
     fn skip_while(&mut self, wanted: impl Fn(u8) -> bool) {
-        self.at += self.bytes[self.at..].iter().take_while(|&&byte| wanted(byte)).count();
+        self.at += self.bytes[self.at..]
+            .iter()
+            .take_while(|&&byte| wanted(byte))
+            .count();
     }
 
     /// An unclosed quote ends with its line, as an apostrophe in dead code must.
@@ -73,7 +89,11 @@ impl<'s> Tokens<'s> {
         self.at += 1;
         while self.at < self.bytes.len() && self.peek(0) != b'\n' {
             let byte = self.peek(0);
-            self.at += if byte == b'\\' { 2 + usize::from(self.peek(1) == b'\r') } else { 1 };
+            self.at += if byte == b'\\' {
+                2 + usize::from(self.peek(1) == b'\r')
+            } else {
+                1
+            };
             if byte == quote {
                 break;
             }
@@ -83,9 +103,12 @@ impl<'s> Tokens<'s> {
 
     fn skip_raw_string(&mut self) {
         let rest = &self.bytes[self.at + 1..];
-        let Some(delimiter) = rest.iter().take(17).position(|&byte| byte == b'(') else { return self.skip_quoted() };
+        let Some(delimiter) = rest.iter().take(17).position(|&byte| byte == b'(') else {
+            return self.skip_quoted();
+        };
         let closer = [b")", &rest[..delimiter], b"\""].concat();
-        self.at += 1 + memchr::memmem::find(rest, &closer).map_or(rest.len(), |end| end + closer.len());
+        self.at +=
+            1 + memchr::memmem::find(rest, &closer).map_or(rest.len(), |end| end + closer.len());
     }
 
     fn skip_directive(&mut self) {
@@ -150,7 +173,11 @@ impl Iterator for Tokens<'_> {
             }
         }
         let (start, shape) = (self.at, self.shape());
-        Some(Token { shape, starts_line: std::mem::take(&mut self.starts_line), span: (start..self.at).into() })
+        Some(Token {
+            shape,
+            starts_line: std::mem::take(&mut self.starts_line),
+            span: (start..self.at).into(),
+        })
     }
 }
 

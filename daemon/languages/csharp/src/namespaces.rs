@@ -12,21 +12,36 @@ pub struct Namespaces {
 impl Namespaces {
     pub fn new(layout: &Layout<'_>) -> Namespaces {
         let namespaces = layout.files.iter().flat_map(|file| file.facts.outline());
-        Namespaces { declared: namespaces.flat_map(lineage).collect() }
+        Namespaces {
+            declared: namespaces.flat_map(lineage).collect(),
+        }
     }
 }
 
 impl ModuleResolver for Namespaces {
-    /// A file with one namespace is placed in it. One with several is at the root and nests them itself.
+    /// A file with one namespace is placed in it. One with several is at the root and nests them
+    /// itself.
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let around = lineage(own_namespace(file));
-        let modules = [(Name::of("System"), Module::Standard), (Name::of("global"), Module::Space(RULES.realm))].into();
-        Placement { space: around[0], parents: around.clone(), open_spaces: around, modules, ..Placement::default() }
+        let modules = [
+            (Name::of("System"), Module::Standard),
+            (Name::of("global"), Module::Space(RULES.realm)),
+        ]
+        .into();
+        Placement {
+            space: around[0],
+            parents: around.clone(),
+            open_spaces: around,
+            modules,
+            ..Placement::default()
+        }
     }
 
     fn resolve(&self, file: SourceFile<'_>, specifier: &str) -> Module {
-        let mut candidates =
-            lineage(own_namespace(file)).into_iter().rev().map(|outer| outer.descend(specifier.split('.')));
+        let mut candidates = lineage(own_namespace(file))
+            .into_iter()
+            .rev()
+            .map(|outer| outer.descend(specifier.split('.')));
         match candidates.find(|space| self.declared.contains(space)) {
             Some(space) => Module::Space(space),
             None if specifier.split('.').next() == Some("System") => Module::Standard,
@@ -36,7 +51,11 @@ impl ModuleResolver for Namespaces {
 }
 
 fn own_namespace<'f>(file: SourceFile<'f>) -> &'f str {
-    file.facts.outline().next().filter(|_| file.facts.outline.len() == 1).unwrap_or("")
+    file.facts
+        .outline()
+        .next()
+        .filter(|_| file.facts.outline.len() == 1)
+        .unwrap_or("")
 }
 
 fn lineage(namespace: &str) -> Vec<Name> {

@@ -66,8 +66,14 @@ fn damaged_source_is_survived() {
 
 #[test]
 fn tests_are_recognised() {
-    let graph = graph_of(CSHARP, "//- A.cs\nclass Sums {\n[Fact]\nvoid Adds() {}\n}\n");
-    assert_eq!(outline(&graph, "A.cs"), ["class Sums 1-4", "method Sums.Adds 2-3 test"]);
+    let graph = graph_of(
+        CSHARP,
+        "//- A.cs\nclass Sums {\n[Fact]\nvoid Adds() {}\n}\n",
+    );
+    assert_eq!(
+        outline(&graph, "A.cs"),
+        ["class Sums 1-4", "method Sums.Adds 2-3 test"]
+    );
 }
 
 #[test]
@@ -166,7 +172,10 @@ class Program {
     check_calls(CSHARP, fixture);
     let graph = graph_of(CSHARP, fixture);
     let imports = graph.file("Program.cs").unwrap().imports();
-    assert_eq!(Vec::from_iter(imports.iter().map(|import| import.target.path())), ["B.cs"]);
+    assert_eq!(
+        Vec::from_iter(imports.iter().map(|import| import.target.path())),
+        ["B.cs"]
+    );
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! Build constraints, judged for 64-bit Linux with no custom tags. They only decide which of two twins is preferred.
+//! Build constraints, judged for 64-bit Linux with no custom tags. They only decide which of two
+//! twins is preferred.
 
 const SYSTEMS: [&str; 17] = [
     "aix",
@@ -20,8 +21,8 @@ const SYSTEMS: [&str; 17] = [
     "windows",
 ];
 const ARCHITECTURES: [&str; 14] = [
-    "386", "amd64", "arm", "arm64", "loong64", "mips", "mips64", "mips64le", "mipsle", "ppc64", "ppc64le", "riscv64",
-    "s390x", "wasm",
+    "386", "amd64", "arm", "arm64", "loong64", "mips", "mips64", "mips64le", "mipsle", "ppc64",
+    "ppc64le", "riscv64", "s390x", "wasm",
 ];
 
 fn is_set(tag: &str) -> bool {
@@ -30,14 +31,24 @@ fn is_set(tag: &str) -> bool {
 
 /// Whether a name such as `file_windows_test` is for another platform.
 pub fn name_excludes(stem: &str) -> bool {
-    let suffixes = stem.strip_suffix("_test").unwrap_or(stem).split_once('_').map_or("", |(_, suffixes)| suffixes);
-    let platforms = suffixes.rsplit('_').take(2).take_while(|tag| SYSTEMS.contains(tag) || ARCHITECTURES.contains(tag));
+    let suffixes = stem
+        .strip_suffix("_test")
+        .unwrap_or(stem)
+        .split_once('_')
+        .map_or("", |(_, suffixes)| suffixes);
+    let platforms = suffixes
+        .rsplit('_')
+        .take(2)
+        .take_while(|tag| SYSTEMS.contains(tag) || ARCHITECTURES.contains(tag));
     platforms.into_iter().any(|tag| !is_set(tag))
 }
 
 /// Whether the comments above the package clause rule the file out.
 pub fn header_excludes(header: &str) -> bool {
-    if let Some(expression) = header.lines().find_map(|line| line.strip_prefix("//go:build ")) {
+    if let Some(expression) = header
+        .lines()
+        .find_map(|line| line.strip_prefix("//go:build "))
+    {
         return !holds(expression);
     }
     let option_holds = |option: &str| option.split(',').all(holds);
@@ -57,17 +68,34 @@ fn holds(expression: &str) -> bool {
         all: bool,
         negate_next: bool,
     }
-    const FRESH: Group = Group { any: false, all: true, negate_next: false };
-    let spaced =
-        expression.replace('(', " ( ").replace(')', " ) ").replace('!', " ! ").replace("&&", " ").replace("||", " | ");
+    const FRESH: Group = Group {
+        any: false,
+        all: true,
+        negate_next: false,
+    };
+    let spaced = expression
+        .replace('(', " ( ")
+        .replace(')', " ) ")
+        .replace('!', " ! ")
+        .replace("&&", " ")
+        .replace("||", " | ");
     let (mut group, mut outer) = (FRESH, Vec::new());
     for token in spaced.split_whitespace() {
         match token {
             "(" => outer.push(std::mem::replace(&mut group, FRESH)),
             "!" => group.negate_next = !group.negate_next,
-            "|" => group = Group { any: group.any || group.all, ..FRESH },
+            "|" => {
+                group = Group {
+                    any: group.any || group.all,
+                    ..FRESH
+                }
+            }
             _ => {
-                let term = if token == ")" { group.any || group.all } else { is_set(token) };
+                let term = if token == ")" {
+                    group.any || group.all
+                } else {
+                    is_set(token)
+                };
                 if token == ")" {
                     group = outer.pop().unwrap_or(FRESH);
                 }
@@ -84,7 +112,9 @@ mod tests {
 
     #[test]
     fn constraints_are_judged_for_linux() {
-        assert!(!header_excludes("//go:build !windows && (darwin || amd64)\n"));
+        assert!(!header_excludes(
+            "//go:build !windows && (darwin || amd64)\n"
+        ));
         assert!(header_excludes("//go:build !(linux || darwin)\n"));
         assert!(header_excludes("// +build darwin linux,!cgo\n"));
         assert!(name_excludes("open_linux_arm64_test"));

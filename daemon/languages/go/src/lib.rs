@@ -9,7 +9,10 @@ use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Rules};
 
 pub struct Go;
 
-static RULES: Rules = Rules { structural_interfaces: true, ..Rules::new("go") };
+static RULES: Rules = Rules {
+    structural_interfaces: true,
+    ..Rules::new("go")
+};
 
 impl Language for Go {
     fn extensions(&self) -> &'static [(&'static str, &'static str)] {

@@ -4,7 +4,8 @@ use fgd_syntax::{Grammar, vocabulary};
 
 pub type Node<'t> = fgd_syntax::Node<'t, Kind>;
 
-pub static GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| Grammar::new(tree_sitter_go::LANGUAGE));
+pub static GRAMMAR: LazyLock<Grammar<Kind>> =
+    LazyLock::new(|| Grammar::new(tree_sitter_go::LANGUAGE));
 
 vocabulary! {
     nodes {

@@ -146,24 +146,40 @@ func report() { free() } // -> b.go free
 "#;
     check_calls(GO, twins);
     let graph = graph_of(GO, twins);
-    let callers: Vec<_> =
-        graph.symbols_named("free")[0].incoming().iter().map(|edge| edge.site.owner().name()).collect();
+    let callers: Vec<_> = graph.symbols_named("free")[0]
+        .incoming()
+        .iter()
+        .map(|edge| edge.site.owner().name())
+        .collect();
     assert_eq!(callers, ["onWindows", "report"]);
 }
 
 #[test]
 fn a_type_implements_the_interfaces_whose_methods_it_has() {
     let graph = graph_of(GO, SHOP);
-    let price =
-        graph.symbols_named("Price").into_iter().find(|method| method.qualified_name() == "Priced.Price").unwrap();
-    let names: Vec<_> = price.overriders().iter().map(|method| method.qualified_name()).collect();
+    let price = graph
+        .symbols_named("Price")
+        .into_iter()
+        .find(|method| method.qualified_name() == "Priced.Price")
+        .unwrap();
+    let names: Vec<_> = price
+        .overriders()
+        .iter()
+        .map(|method| method.qualified_name())
+        .collect();
     assert_eq!(names, ["Item.Price", "Quote.Price"]);
 }
 
 #[test]
 fn tests_are_recognised() {
-    let graph = graph_of(GO, "//- a_test.go\npackage a\nfunc TestPay(t *testing.T) {\n}\nfunc Testable() {}\n");
-    assert_eq!(outline(&graph, "a_test.go"), ["function TestPay 2-3 test", "function Testable 4-4"]);
+    let graph = graph_of(
+        GO,
+        "//- a_test.go\npackage a\nfunc TestPay(t *testing.T) {\n}\nfunc Testable() {}\n",
+    );
+    assert_eq!(
+        outline(&graph, "a_test.go"),
+        ["function TestPay 2-3 test", "function Testable 4-4"]
+    );
 }
 
 #[test]

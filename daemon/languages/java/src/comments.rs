@@ -1,4 +1,5 @@
-//! Finds the comments, so that the parser need not read them: they are half of a documented library's text.
+//! Finds the comments, so that the parser need not read them: they are half of a documented
+//! library's text.
 
 use fgd_facts::Span;
 use memchr::{memchr, memchr3, memmem};
@@ -37,9 +38,16 @@ fn comment_length(rest: &[u8]) -> Option<usize> {
 
 /// Only a text block goes on past the end of its line.
 fn literal_length(rest: &[u8]) -> usize {
-    let quote = if rest.starts_with(b"\"\"\"") { &rest[..3] } else { &rest[..1] };
+    let quote = if rest.starts_with(b"\"\"\"") {
+        &rest[..3]
+    } else {
+        &rest[..1]
+    };
     let mut at = quote.len();
-    while at < rest.len() && !rest[at..].starts_with(quote) && (rest[at] != b'\n' || quote.len() == 3) {
+    while at < rest.len()
+        && !rest[at..].starts_with(quote)
+        && (rest[at] != b'\n' || quote.len() == 3)
+    {
         at += if rest[at] == b'\\' { 2 } else { 1 };
     }
     rest.len().min(at + quote.len())

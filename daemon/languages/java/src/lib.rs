@@ -51,7 +51,10 @@ impl Language for Java {
     }
 
     fn prelude(&self) -> &'static str {
-        concat!(include_str!("primitives.java"), include_str!("prelude.java"))
+        concat!(
+            include_str!("primitives.java"),
+            include_str!("prelude.java")
+        )
     }
 
     fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {

@@ -1,6 +1,8 @@
-//! Which package a file is in, and which one an import names. Folders play no part: only `package` lines do.
+//! Which package a file is in, and which one an import names. Folders play no part: only `package`
+//! lines do.
 //!
-//! The first entry of a file's outline is its package, with dots; an import specifier is a package too.
+//! The first entry of a file's outline is its package, with dots; an import specifier is a package
+//! too.
 
 use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile};
 use rustc_hash::FxHashSet;
@@ -16,7 +18,13 @@ pub struct Packages {
 
 impl Packages {
     pub fn new(layout: &Layout<'_>) -> Packages {
-        Packages { declared: layout.files.iter().map(|&file| space_of(package_of(file))).collect() }
+        Packages {
+            declared: layout
+                .files
+                .iter()
+                .map(|&file| space_of(package_of(file)))
+                .collect(),
+        }
     }
 }
 
@@ -25,18 +33,26 @@ impl ModuleResolver for Packages {
         let package = package_of(file);
         Placement {
             space: space_of(package),
-            parents: package.match_indices('.').map(|(dot, _)| space_of(&package[..dot])).collect(),
-            // A qualified name starts from the unnamed package. Kotlin's file classes are spaces in the file's own.
+            parents: package
+                .match_indices('.')
+                .map(|(dot, _)| space_of(&package[..dot]))
+                .collect(),
+            // A qualified name starts from the unnamed package. Kotlin's file classes are spaces in
+            // the file's own.
             open_spaces: vec![RULES.realm, space_of(package)],
             ..Placement::default()
         }
     }
 
     fn resolve(&self, _file: SourceFile<'_>, package: &str) -> Module {
-        let below_java = package.strip_prefix("java.").and_then(|rest| rest.split('.').next());
+        let below_java = package
+            .strip_prefix("java.")
+            .and_then(|rest| rest.split('.').next());
         match space_of(package) {
             space if !package.is_empty() && self.declared.contains(&space) => Module::Space(space),
-            _ if below_java.is_some_and(|name| DECLARED_PACKAGES.contains(&name)) => Module::Standard,
+            _ if below_java.is_some_and(|name| DECLARED_PACKAGES.contains(&name)) => {
+                Module::Standard
+            }
             _ => Module::External,
         }
     }

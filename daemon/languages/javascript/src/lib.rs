@@ -10,7 +10,8 @@ pub struct JavaScript;
 
 static RULES: Rules = Rules::new("javascript");
 
-/// The [`Facts::outline`] entry of a declaration file with no import or export, whose names every file sees.
+/// The [`Facts::outline`] entry of a declaration file with no import or export, whose names every
+/// file sees.
 const GLOBAL_FILE: &str = "global file";
 /// The entry of a file with a `declare global` block, and the name of that block.
 const GLOBAL_BLOCK: &str = "global";

@@ -33,7 +33,8 @@ impl Dialect {
     pub fn grammar(self) -> &'static Grammar<Kind> {
         type Lazy = LazyLock<Grammar<Kind>>;
         static JAVASCRIPT: Lazy = Lazy::new(|| Grammar::new(tree_sitter_javascript::LANGUAGE));
-        static TYPESCRIPT: Lazy = Lazy::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT));
+        static TYPESCRIPT: Lazy =
+            Lazy::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT));
         static TSX: Lazy = Lazy::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TSX));
         match self {
             Dialect::JavaScript => &JAVASCRIPT,
@@ -51,7 +52,8 @@ pub fn unquoted(node: Node<'_>) -> Span {
     }
 }
 
-/// The name of the member that `object[index]` reads: the text of a string, or else `[index]` as a class declares it.
+/// The name of the member that `object[index]` reads: the text of a string, or else `[index]` as a
+/// class declares it.
 pub fn key_span(index: Node<'_>) -> Span {
     if index.kind() == Kind::String {
         unquoted(index)
@@ -63,7 +65,11 @@ pub fn key_span(index: Node<'_>) -> Span {
 /// Where `part`, a slice of `source`, stands in it. An empty part stands nowhere.
 pub fn span_within(source: &str, part: &str) -> Span {
     let start = (part.as_ptr() as usize).wrapping_sub(source.as_ptr() as usize);
-    if part.is_empty() || start > source.len() { Span::default() } else { Span::from(start..start + part.len()) }
+    if part.is_empty() || start > source.len() {
+        Span::default()
+    } else {
+        Span::from(start..start + part.len())
+    }
 }
 
 pub fn is_identifier_char(character: char) -> bool {

@@ -6,7 +6,9 @@ use rustc_hash::FxHashSet;
 use crate::RULES;
 
 const STANDARD_ROOTS: [&str; 2] = ["kotlin", "java"];
-const OTHER_TARGETS: [&str; 8] = ["js", "native", "wasm", "wasmJs", "wasmWasi", "ios", "apple", "mingw"];
+const OTHER_TARGETS: [&str; 8] = [
+    "js", "native", "wasm", "wasmJs", "wasmWasi", "ios", "apple", "mingw",
+];
 
 pub struct Packages {
     declared: FxHashSet<Name>,
@@ -14,7 +16,9 @@ pub struct Packages {
 
 impl Packages {
     pub fn new(layout: &Layout<'_>) -> Packages {
-        Packages { declared: layout.files.iter().map(|&file| lineage(file)[0]).collect() }
+        Packages {
+            declared: layout.files.iter().map(|&file| lineage(file)[0]).collect(),
+        }
     }
 }
 
@@ -23,10 +27,13 @@ impl ModuleResolver for Packages {
         let mut parents = lineage(file);
         let facade = parents[0].child(Name::of(&facade_name(file)));
         parents.push(facade);
-        let modules = STANDARD_ROOTS.map(|root| (Name::of(root), Module::Standard)).into();
+        let modules = STANDARD_ROOTS
+            .map(|root| (Name::of(root), Module::Standard))
+            .into();
         // The JVM's `actual` declarations are preferred to their twins for other targets.
-        let is_other_target =
-            |folder: &str| OTHER_TARGETS.contains(&folder.trim_end_matches("Main").trim_end_matches("Test"));
+        let is_other_target = |folder: &str| {
+            OTHER_TARGETS.contains(&folder.trim_end_matches("Main").trim_end_matches("Test"))
+        };
         let inactive = file.path.split('/').any(is_other_target);
         Placement {
             space: parents[0],
@@ -42,22 +49,39 @@ impl ModuleResolver for Packages {
     fn resolve(&self, _file: SourceFile<'_>, package: &str) -> Module {
         match RULES.realm.descend(package.split('.')) {
             space if self.declared.contains(&space) => Module::Space(space),
-            _ if package.split('.').next().is_some_and(|root| STANDARD_ROOTS.contains(&root)) => Module::Standard,
+            _ if package
+                .split('.')
+                .next()
+                .is_some_and(|root| STANDARD_ROOTS.contains(&root)) =>
+            {
+                Module::Standard
+            }
             _ => Module::External,
         }
     }
 }
 
 fn lineage(file: SourceFile<'_>) -> Vec<Name> {
-    RULES.realm.lineage(file.facts.outline().next().unwrap_or("").split('.'))
+    RULES
+        .realm
+        .lineage(file.facts.outline().next().unwrap_or("").split('.'))
 }
 
-/// The class that Java finds a file's top-level functions in: its `@file:JvmName`, or `CartKt` for `cart.kt`.
+/// The class that Java finds a file's top-level functions in: its `@file:JvmName`, or `CartKt` for
+/// `cart.kt`.
 fn facade_name(file: SourceFile<'_>) -> String {
-    file.facts.outline().nth(1).map_or_else(|| format!("{}Kt", capitalised(path::stem(file.path))), str::to_owned)
+    file.facts.outline().nth(1).map_or_else(
+        || format!("{}Kt", capitalised(path::stem(file.path))),
+        str::to_owned,
+    )
 }
 
 pub fn capitalised(name: &str) -> String {
     let mut letters = name.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }

@@ -1,5 +1,6 @@
-//! Rewrites what the grammar misreads, often without an error: it takes `@Preview private fun Cart() {}` for an
-//! infix call and `make<Item>(1)` for two comparisons, and gives up on a class whose body is on one line.
+//! Rewrites what the grammar misreads, often without an error: it takes
+//! `@Preview private fun Cart() {}` for an infix call and `make<Item>(1)` for two comparisons, and
+//! gives up on a class whose body is on one line.
 
 use fgd_facts::{Rewrite, Span};
 
@@ -24,8 +25,15 @@ pub struct Annotation {
 }
 
 pub fn prepare(source: &str) -> Prepared<'_> {
-    let prepared = Prepared { code: Rewrite::new(source), annotations: Vec::new() };
-    let mut preparing = Preparing { source, tokens: tokens(source), prepared };
+    let prepared = Prepared {
+        code: Rewrite::new(source),
+        annotations: Vec::new(),
+    };
+    let mut preparing = Preparing {
+        source,
+        tokens: tokens(source),
+        prepared,
+    };
     let mut at = 0;
     while at < preparing.tokens.len() {
         at = preparing.step(at).unwrap_or(at + 1);
@@ -51,8 +59,12 @@ impl<'s> Preparing<'s> {
                 self.prepared.code.put(self.between(before, at), "\n")
             }
             // A guard in `when` becomes one more condition.
-            "if" if self.text(at + 1) != "(" && self.text(before) != "else" => self.prepared.code.put(token, ","),
-            word if self.is_name_read_as_keyword(word, at) => self.prepared.code.put(token, &word.to_uppercase()),
+            "if" if self.text(at + 1) != "(" && self.text(before) != "else" => {
+                self.prepared.code.put(token, ",")
+            }
+            word if self.is_name_read_as_keyword(word, at) => {
+                self.prepared.code.put(token, &word.to_uppercase())
+            }
             ";" if VISIBILITIES.contains(&self.text(at + 1)) && self.text(at + 2) == "set" => {
                 self.prepared.code.blank(token)
             }
@@ -60,7 +72,9 @@ impl<'s> Preparing<'s> {
             "context" if self.text(at + 1) == "(" => {
                 let after = self.after_brackets(at + 1, "(", ")")?;
                 let next = self.text(after);
-                if VISIBILITIES.contains(&next) || matches!(next, "fun" | "suspend" | "override" | "inline") {
+                if VISIBILITIES.contains(&next)
+                    || matches!(next, "fun" | "suspend" | "override" | "inline")
+                {
                     self.prepared.code.blank(self.spanning(at, after - 1));
                 }
             }
@@ -76,20 +90,31 @@ impl<'s> Preparing<'s> {
             "dynamic" => true,
             "get" => next == "." || (next == "(" && self.text(at + 2) != ")"),
             "suspend" => next == "{",
-            "open" | "final" | "internal" | "public" | "private" | "external" | "inline" | "override" | "where"
-            | "by" => matches!(next, "." | "?" | "," | ")" | "=" | "[") || (next == "(" && self.touches(at + 1)),
+            "open" | "final" | "internal" | "public" | "private" | "external" | "inline"
+            | "override" | "where" | "by" => {
+                matches!(next, "." | "?" | "," | ")" | "=" | "[")
+                    || (next == "(" && self.touches(at + 1))
+            }
             _ => false,
         }
     }
 
     fn annotation(&mut self, at: usize) -> Option<usize> {
         let (name, end) = self.annotation_extent(at)?;
-        let is_mention =
-            |&index: &usize| self.text(index).starts_with(char::is_uppercase) && self.text(index - 1) != ".";
-        let mentions = (name.end..end).filter(is_mention).map(|index| self.tokens[index]).collect();
+        let is_mention = |&index: &usize| {
+            self.text(index).starts_with(char::is_uppercase) && self.text(index - 1) != "."
+        };
+        let mentions = (name.end..end)
+            .filter(is_mention)
+            .map(|index| self.tokens[index])
+            .collect();
         let span = self.spanning(at, end - 1);
         self.prepared.code.blank(span);
-        self.prepared.annotations.push(Annotation { span, name: self.spanning(name.start, name.end - 1), mentions });
+        self.prepared.annotations.push(Annotation {
+            span,
+            name: self.spanning(name.start, name.end - 1),
+            mentions,
+        });
         Some(end)
     }
 
@@ -97,19 +122,35 @@ impl<'s> Preparing<'s> {
     fn annotation_extent(&self, at: usize) -> Option<(std::ops::Range<usize>, usize)> {
         let has_target = self.text(at + 2) == ":" && self.touches(at + 2);
         let first = at + if has_target { 3 } else { 1 };
-        let after = self.after_dotted_name(first).filter(|_| self.text(at) == "@")?;
+        let after = self
+            .after_dotted_name(first)
+            .filter(|_| self.text(at) == "@")?;
         let has_arguments = self.text(after) == "(" && self.touches(after);
-        Some((first..after, if has_arguments { self.after_brackets(after, "(", ")")? } else { after }))
+        Some((
+            first..after,
+            if has_arguments {
+                self.after_brackets(after, "(", ")")?
+            } else {
+                after
+            },
+        ))
     }
 
-    /// Brings a primary constructor up to the line of its class, whose name ends before the token `start`.
+    /// Brings a primary constructor up to the line of its class, whose name ends before the token
+    /// `start`.
     fn join_constructor(&mut self, start: usize) {
-        let start = if self.text(start) == "<" { self.after_brackets(start, "<", ">").unwrap_or(start) } else { start };
+        let start = if self.text(start) == "<" {
+            self.after_brackets(start, "<", ">").unwrap_or(start)
+        } else {
+            start
+        };
         let mut at = start;
         while self.text(at) != "constructor" {
             match self.annotation_extent(at) {
                 Some((_, end)) => at = end,
-                None if VISIBILITIES.contains(&self.text(at)) || self.text(at) == "actual" => at += 1,
+                None if VISIBILITIES.contains(&self.text(at)) || self.text(at) == "actual" => {
+                    at += 1
+                }
                 None => return,
             }
         }
@@ -118,33 +159,44 @@ impl<'s> Preparing<'s> {
 
     /// Makes `make<Item>(` into `make<*   >(`. The lowering reads the name from the file.
     fn type_argument(&mut self, at: usize) {
-        let is_declaration =
-            matches!(self.text(at.wrapping_sub(2)), "class" | "interface") || self.text(at - 1) == "fun";
-        if let Some(after) = self.after_dotted_name(at + 1).filter(|_| !is_declaration && self.touches(at + 1))
+        let is_declaration = matches!(self.text(at.wrapping_sub(2)), "class" | "interface")
+            || self.text(at - 1) == "fun";
+        if let Some(after) = self
+            .after_dotted_name(at + 1)
+            .filter(|_| !is_declaration && self.touches(at + 1))
             && self.text(after) == ">"
             && matches!(self.text(after + 1), "(" | "{")
         {
-            self.prepared.code.put(self.spanning(at + 1, after - 1), "*");
+            self.prepared
+                .code
+                .put(self.spanning(at + 1, after - 1), "*");
         }
     }
 
     fn after_dotted_name(&self, first: usize) -> Option<usize> {
-        let dots = (first..).step_by(2).take_while(|&at| self.text(at + 1) == "." && self.is_word(at + 2)).count();
+        let dots = (first..)
+            .step_by(2)
+            .take_while(|&at| self.text(at + 1) == "." && self.is_word(at + 2))
+            .count();
         self.is_word(first).then_some(first + 2 * dots + 1)
     }
 
     fn after_brackets(&self, opening: usize, open: &str, close: &str) -> Option<usize> {
         let mut depth = 0;
-        let closing = (opening..self.tokens.len()).take(MAX_BRACKETED).find(|&at| {
-            depth += i32::from(self.text(at) == open) - i32::from(self.text(at) == close);
-            depth == 0
-        });
+        let closing = (opening..self.tokens.len())
+            .take(MAX_BRACKETED)
+            .find(|&at| {
+                depth += i32::from(self.text(at) == open) - i32::from(self.text(at) == close);
+                depth == 0
+            });
         closing.map(|closing| closing + 1)
     }
 
     /// Empty past either end.
     fn text(&self, at: usize) -> &'s str {
-        self.tokens.get(at).map_or("", |token| token.text(self.source))
+        self.tokens
+            .get(at)
+            .map_or("", |token| token.text(self.source))
     }
 
     fn is_word(&self, at: usize) -> bool {

@@ -66,8 +66,14 @@ fn damaged_source_is_survived() {
 
 #[test]
 fn tests_are_recognised() {
-    let graph = graph_of(KOTLIN, "//- A.kt\nclass Sums {\n@Test\nfun `adds up`() {}\n}\n");
-    assert_eq!(outline(&graph, "A.kt"), ["class Sums 1-4", "method Sums.adds up 2-3 test"]);
+    let graph = graph_of(
+        KOTLIN,
+        "//- A.kt\nclass Sums {\n@Test\nfun `adds up`() {}\n}\n",
+    );
+    assert_eq!(
+        outline(&graph, "A.kt"),
+        ["class Sums 1-4", "method Sums.adds up 2-3 test"]
+    );
 }
 
 #[test]
@@ -141,7 +147,10 @@ fun glob(text: Outside) = text.logged().slug() // -> b/Text.kt logged; b/Text.kt
     let graph = graph_of(KOTLIN, fixture);
     for path in ["Named.kt", "Glob.kt"] {
         let imports = graph.file(path).unwrap().imports();
-        assert_eq!(Vec::from_iter(imports.iter().map(|import| import.target.path())), ["b/Text.kt"]);
+        assert_eq!(
+            Vec::from_iter(imports.iter().map(|import| import.target.path())),
+            ["b/Text.kt"]
+        );
     }
 }
 
@@ -195,5 +204,10 @@ class Screen(private val load: Load) {
 }
 "#;
     check_calls(KOTLIN, fixture);
-    assert_eq!(graph_of(KOTLIN, fixture).symbols_named("invoke")[0].incoming().len(), 1);
+    assert_eq!(
+        graph_of(KOTLIN, fixture).symbols_named("invoke")[0]
+            .incoming()
+            .len(),
+        1
+    );
 }

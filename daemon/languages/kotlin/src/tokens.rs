@@ -13,7 +13,9 @@ pub fn tokens(source: &str) -> Vec<Span> {
             [b'/', b'*', ..] => (block_comment(rest), false),
             [b'"', ..] => (string(rest), true),
             [b'\'', b'\\', _, tail @ ..] => (4 + run(tail, |byte| byte.is_ascii_hexdigit()), true),
-            [quote @ (b'\'' | b'`'), tail @ ..] => (2 + run(tail, |byte| byte != *quote && byte != b'\n'), true),
+            [quote @ (b'\'' | b'`'), tail @ ..] => {
+                (2 + run(tail, |byte| byte != *quote && byte != b'\n'), true)
+            }
             _ if is_token => (run(rest, is_in_word).max(1), true),
             _ => (run(rest, |byte| byte.is_ascii_whitespace()), false),
         };
@@ -29,7 +31,10 @@ pub fn is_in_word(byte: u8) -> bool {
 }
 
 fn run(bytes: &[u8], goes_on: impl Fn(u8) -> bool) -> usize {
-    bytes.iter().position(|&byte| !goes_on(byte)).unwrap_or(bytes.len())
+    bytes
+        .iter()
+        .position(|&byte| !goes_on(byte))
+        .unwrap_or(bytes.len())
 }
 
 /// These nest.
@@ -59,9 +64,13 @@ fn string(bytes: &[u8]) -> usize {
             (None | Some(Inside::Code), [b'"', ..]) => (1, Some(Inside::Line), false),
             (Some(Inside::Code), [b'\'', _, b'\'', ..]) => (3, None, false),
             (Some(Inside::Code), [b'{', ..]) => (1, Some(Inside::Code), false),
-            (Some(Inside::Code), [b'}', ..]) | (Some(Inside::Line), [b'"' | b'\n', ..]) => (1, None, true),
+            (Some(Inside::Code), [b'}', ..]) | (Some(Inside::Line), [b'"' | b'\n', ..]) => {
+                (1, None, true)
+            }
             (Some(Inside::Line), [b'\\', ..]) => (2, None, false),
-            (Some(Inside::Raw), quotes @ [b'"', b'"', b'"', ..]) => (run(quotes, |byte| byte == b'"'), None, true),
+            (Some(Inside::Raw), quotes @ [b'"', b'"', b'"', ..]) => {
+                (run(quotes, |byte| byte == b'"'), None, true)
+            }
             (_, [b'$', b'{', ..]) => (2, Some(Inside::Code), false),
             _ => (1, None, false),
         };

@@ -8,8 +8,12 @@ use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Rules
 
 pub struct Php;
 
-static RULES: Rules =
-    Rules { separator: "::", ignores_case: true, call_member: Name::of("__invoke"), ..Rules::new("php") };
+static RULES: Rules = Rules {
+    separator: "::",
+    ignores_case: true,
+    call_member: Name::of("__invoke"),
+    ..Rules::new("php")
+};
 
 impl Language for Php {
     fn extensions(&self) -> &'static [(&'static str, &'static str)] {

@@ -1,4 +1,5 @@
-//! Namespaces are spaces. Classes are found by what files declare, so no autoloader setting is read.
+//! Namespaces are spaces. Classes are found by what files declare, so no autoloader setting is
+//! read.
 
 use fgd_facts::{FileId, Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,23 +18,44 @@ pub struct Namespaces {
 
 impl Namespaces {
     pub fn new(layout: &Layout<'_>) -> Namespaces {
-        let declared = layout.files.iter().flat_map(|file| file.facts.outline().flat_map(lineage));
-        let files = layout.files.iter().map(|file| (Name::of(file.path), file.id));
-        Namespaces { declared: declared.chain([RULES.realm]).collect(), files: files.collect() }
+        let declared = layout
+            .files
+            .iter()
+            .flat_map(|file| file.facts.outline().flat_map(lineage));
+        let files = layout
+            .files
+            .iter()
+            .map(|file| (Name::of(file.path), file.id));
+        Namespaces {
+            declared: declared.chain([RULES.realm]).collect(),
+            files: files.collect(),
+        }
     }
 }
 
 impl ModuleResolver for Namespaces {
-    /// A file with one namespace is placed in it. One with several is at the root and nests them itself.
+    /// A file with one namespace is placed in it. One with several is at the root and nests them
+    /// itself.
     fn place(&self, file: SourceFile<'_>) -> Placement {
-        let only = file.facts.outline().next().filter(|_| file.facts.outline.len() == 1).unwrap_or("");
+        let only = file
+            .facts
+            .outline()
+            .next()
+            .filter(|_| file.facts.outline.len() == 1)
+            .unwrap_or("");
         let parents = lineage(only);
-        Placement { space: space(only), parents, open_spaces: vec![RULES.realm], ..Placement::default() }
+        Placement {
+            space: space(only),
+            parents,
+            open_spaces: vec![RULES.realm],
+            ..Placement::default()
+        }
     }
 
     fn resolve(&self, file: SourceFile<'_>, specifier: &str) -> Module {
         if let Some(relative) = specifier.strip_prefix(INCLUDED) {
-            let mut candidates = path::ancestors(file.path).filter_map(|folder| path::join(folder, relative));
+            let mut candidates =
+                path::ancestors(file.path).filter_map(|folder| path::join(folder, relative));
             let found = candidates.find_map(|candidate| self.files.get(&Name::of(&candidate)));
             return found.map_or(Module::External, |&file| Module::File(file));
         }

@@ -106,10 +106,17 @@ namespace B {
 fn imports_and_tests_are_recognised() {
     let graph = graph_of(
         PHP,
-        "//- lib/a.php\n<?php\n//- ATest.php\n<?php\nrequire __DIR__ . '/lib/a.php';\nclass ATest extends TestCase {\nfunction testA() {} }\n",
+        "//- lib/a.php\n<?php\n//- ATest.php\n<?php\nrequire __DIR__ . '/lib/a.php';\n\
+         class ATest extends TestCase {\nfunction testA() {} }\n",
     );
-    assert_eq!(outline(&graph, "ATest.php"), ["class ATest 3-4 test", "method ATest::testA 4-4 test"]);
-    assert_eq!(graph.file("ATest.php").unwrap().imports()[0].target.path(), "lib/a.php");
+    assert_eq!(
+        outline(&graph, "ATest.php"),
+        ["class ATest 3-4 test", "method ATest::testA 4-4 test"]
+    );
+    assert_eq!(
+        graph.file("ATest.php").unwrap().imports()[0].target.path(),
+        "lib/a.php"
+    );
 }
 
 #[test]
@@ -165,7 +172,12 @@ function run(Store\Item $item, Shelf $shelf, $a, $b, $c) {
 
 #[test]
 fn attributes_and_pest_mark_tests() {
-    let source = "//- a.php\n<?php\nclass Sums {\n#[Test]\nfunction adds() {} }\nit('adds up', function () {});\n";
-    let expected = ["class Sums 2-4", "method Sums::adds 3-4 test", "function adds up 5-5 test"];
+    let source = "//- a.php\n<?php\nclass Sums {\n#[Test]\nfunction adds() {} }\n\
+         it('adds up', function () {});\n";
+    let expected = [
+        "class Sums 2-4",
+        "method Sums::adds 3-4 test",
+        "function adds up 5-5 test",
+    ];
     assert_eq!(outline(&graph_of(PHP, source), "a.php"), expected);
 }

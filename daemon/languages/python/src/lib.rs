@@ -8,7 +8,10 @@ use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Rules
 
 pub struct Python;
 
-static RULES: Rules = Rules { call_member: Name::of("__call__"), ..Rules::new("python") };
+static RULES: Rules = Rules {
+    call_member: Name::of("__call__"),
+    ..Rules::new("python")
+};
 
 impl Language for Python {
     fn extensions(&self) -> &'static [(&'static str, &'static str)] {

@@ -4,16 +4,22 @@ use fgd_syntax::{Grammar, vocabulary};
 
 pub type Node<'t> = fgd_syntax::Node<'t, Kind>;
 
-pub static GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE));
+pub static GRAMMAR: LazyLock<Grammar<Kind>> =
+    LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE));
 
-/// `source` with the defaults of type parameters, as in `class Box[T = int]`, blanked, since the grammar refuses them.
-/// `None` when it has none.
+/// `source` with the defaults of type parameters, as in `class Box[T = int]`, blanked, since the
+/// grammar refuses them. `None` when it has none.
 pub fn without_type_defaults(source: &str) -> Option<String> {
     let opens_list = |before: &str| {
-        let keyword = before.trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
-        keyword.len() < before.len() && ["class ", "def ", "type "].iter().any(|word| keyword.ends_with(word))
+        let keyword =
+            before.trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
+        keyword.len() < before.len()
+            && ["class ", "def ", "type "]
+                .iter()
+                .any(|word| keyword.ends_with(word))
     };
-    let (mut repaired, mut depth, mut in_default) = (String::with_capacity(source.len()), 0_usize, false);
+    let (mut repaired, mut depth, mut in_default) =
+        (String::with_capacity(source.len()), 0_usize, false);
     for (at, character) in source.char_indices() {
         match (character, depth) {
             ('[', 0) => depth = usize::from(opens_list(&source[..at])),
@@ -21,7 +27,12 @@ pub fn without_type_defaults(source: &str) -> Option<String> {
             (']' | ')', 1..) => depth -= 1,
             _ => {}
         }
-        in_default = depth > 0 && if depth == 1 && "=,".contains(character) { character == '=' } else { in_default };
+        in_default = depth > 0
+            && if depth == 1 && "=,".contains(character) {
+                character == '='
+            } else {
+                in_default
+            };
         if in_default && character != '\n' {
             repaired.extend(std::iter::repeat_n(' ', character.len_utf8()));
         } else {

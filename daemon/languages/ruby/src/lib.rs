@@ -8,8 +8,12 @@ use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Rules
 
 pub struct Ruby;
 
-static RULES: Rules =
-    Rules { implicit_members: true, separate_statics: true, root_type: Some(Name::of("Object")), ..Rules::new("ruby") };
+static RULES: Rules = Rules {
+    implicit_members: true,
+    separate_statics: true,
+    root_type: Some(Name::of("Object")),
+    ..Rules::new("ruby")
+};
 
 impl Language for Ruby {
     fn extensions(&self) -> &'static [(&'static str, &'static str)] {

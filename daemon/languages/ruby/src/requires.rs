@@ -1,4 +1,5 @@
-//! Constants are global in Ruby, so every file adds to one space. A `require` only says what depends on what.
+//! Constants are global in Ruby, so every file adds to one space. A `require` only says what
+//! depends on what.
 
 use fgd_facts::{FileId, Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
 use rustc_hash::FxHashMap;
@@ -13,7 +14,8 @@ pub struct Requires {
     files: FxHashMap<Name, FileId>,
     /// By the path below a `lib`, `test` or `spec` folder, which are on the load path.
     loadable: FxHashMap<Name, FileId>,
-    /// For each module and class, the first file that defines something in it, or else the first that opens it.
+    /// For each module and class, the first file that defines something in it, or else the first
+    /// that opens it.
     homes: FxHashMap<Name, FileId>,
 }
 
@@ -23,43 +25,63 @@ impl Requires {
         for file in layout.files {
             let feature = file.path.strip_suffix(".rb").unwrap_or(file.path);
             files.insert(Name::of(feature), file.id);
-            for folder in
-                path::ancestors(feature).filter(|folder| matches!(path::file_name(folder), "lib" | "test" | "spec"))
+            for folder in path::ancestors(feature)
+                .filter(|folder| matches!(path::file_name(folder), "lib" | "test" | "spec"))
             {
-                loadable.entry(Name::of(&feature[folder.len() + 1..])).or_insert(file.id);
+                loadable
+                    .entry(Name::of(&feature[folder.len() + 1..]))
+                    .or_insert(file.id);
             }
         }
         let mut homes = FxHashMap::default();
         for wrappers in [false, true] {
             for file in layout.files {
-                for module in file.facts.outline().filter(|module| module.starts_with(WRAPPER) == wrappers) {
+                for module in file
+                    .facts
+                    .outline()
+                    .filter(|module| module.starts_with(WRAPPER) == wrappers)
+                {
                     homes.entry(space_of(module)).or_insert(file.id);
                 }
             }
         }
-        Requires { files, loadable, homes }
+        Requires {
+            files,
+            loadable,
+            homes,
+        }
     }
 }
 
 impl ModuleResolver for Requires {
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let opened = file.facts.outline().map(space_of);
-        let mut reopened: Vec<_> = opened.filter(|space| self.homes.get(space) != Some(&file.id)).collect();
+        let mut reopened: Vec<_> = opened
+            .filter(|space| self.homes.get(space) != Some(&file.id))
+            .collect();
         reopened.sort_unstable();
-        Placement { space: RULES.realm, reopened, ..Placement::default() }
+        Placement {
+            space: RULES.realm,
+            reopened,
+            ..Placement::default()
+        }
     }
 
     fn resolve(&self, file: SourceFile<'_>, specifier: &str) -> Module {
         let feature = specifier.strip_suffix(".rb").unwrap_or(specifier);
         if feature.starts_with('.') {
-            let found =
-                path::join(path::parent(file.path), feature).and_then(|joined| self.files.get(&Name::of(&joined)));
+            let found = path::join(path::parent(file.path), feature)
+                .and_then(|joined| self.files.get(&Name::of(&joined)));
             return found.map_or(Module::Missing, |&file| Module::File(file));
         }
-        self.loadable.get(&Name::of(feature)).map_or(Module::External, |&file| Module::File(file))
+        self.loadable
+            .get(&Name::of(feature))
+            .map_or(Module::External, |&file| Module::File(file))
     }
 }
 
 fn space_of(module: &str) -> Name {
-    RULES.realm.descend(module.trim_start_matches(WRAPPER).split("::"))
+    RULES
+        .realm
+        .descend(module.trim_start_matches(WRAPPER).split("::"))
 }

@@ -86,14 +86,25 @@ fn damaged_source_is_survived() {
 #[test]
 fn requires_are_dependencies() {
     let graph = graph_of(RUBY, SHOP);
-    let paths: Vec<_> = graph.file("app.rb").unwrap().imports().iter().map(|import| import.target.path()).collect();
+    let paths: Vec<_> = graph
+        .file("app.rb")
+        .unwrap()
+        .imports()
+        .iter()
+        .map(|import| import.target.path())
+        .collect();
     assert_eq!(paths, ["lib/shop/basket.rb", "lib/decoy.rb"]);
 }
 
 #[test]
 fn examples_and_test_classes_are_tests() {
-    let source = "//- a_spec.rb\nit \"adds up\" do\nend\nclass SumTest < Minitest::Test\n  def test_sum; end\nend\n";
-    let expected = ["function adds up 1-2 test", "class SumTest 3-5 test", "method SumTest.test_sum 4-4 test"];
+    let source = "//- a_spec.rb\nit \"adds up\" do\nend\n\
+         class SumTest < Minitest::Test\n  def test_sum; end\nend\n";
+    let expected = [
+        "function adds up 1-2 test",
+        "class SumTest 3-5 test",
+        "method SumTest.test_sum 4-4 test",
+    ];
     assert_eq!(outline(&graph_of(RUBY, source), "a_spec.rb"), expected);
 }
 

@@ -1,4 +1,5 @@
-//! Which of two `cfg` twins is preferred: the one that a debug test build for 64-bit Linux with every feature has.
+//! Which of two `cfg` twins is preferred: the one that a debug test build for 64-bit Linux with
+//! every feature has.
 
 use crate::tokens::Tokens;
 
@@ -10,8 +11,11 @@ pub fn holds(tokens: &Tokens<'_>, start: usize) -> bool {
 }
 
 fn evaluate(tokens: &Tokens<'_>, start: usize, depth: usize) -> bool {
-    let operands = tokens.trees(tokens.inside(start + 1)).filter(|&operand| tokens.is_name(operand));
-    let mut operands = operands.map(|operand| depth < MAX_NESTING && evaluate(tokens, operand, depth + 1));
+    let operands = tokens
+        .trees(tokens.inside(start + 1))
+        .filter(|&operand| tokens.is_name(operand));
+    let mut operands =
+        operands.map(|operand| depth < MAX_NESTING && evaluate(tokens, operand, depth + 1));
     match tokens.text(start) {
         "all" => operands.all(|holds| holds),
         "any" => operands.any(|holds| holds),
@@ -27,7 +31,12 @@ fn evaluate(tokens: &Tokens<'_>, start: usize, depth: usize) -> bool {
 
 /// The same for a macro that wraps items in a `cfg` and is named after it, such as `cfg_not_unix!`.
 pub fn wrapper_holds(name: &str) -> bool {
-    let Some(predicate) = name.strip_prefix("cfg_") else { return true };
+    let Some(predicate) = name.strip_prefix("cfg_") else {
+        return true;
+    };
     let has = |words: &[&str]| predicate.split('_').any(|word| words.contains(&word));
-    has(&["not", "no"]) == has(&["windows", "macos", "wasi", "wasm", "wasm32", "loom", "miri", "docs", "unstable"])
+    has(&["not", "no"])
+        == has(&[
+            "windows", "macos", "wasi", "wasm", "wasm32", "loom", "miri", "docs", "unstable",
+        ])
 }

@@ -1,4 +1,5 @@
-//! The module tree. A file's space is its path, since several crates may declare one file as a module.
+//! The module tree. A file's space is its path, since several crates may declare one file as a
+//! module.
 
 use std::sync::Arc;
 
@@ -48,27 +49,46 @@ impl Modules {
     pub fn new(layout: &Layout<'_>) -> Modules {
         let packages = cargo::packages(layout.configs);
         let package_of = |file: &str| {
-            path::ancestors(file)
-                .find_map(|folder| packages.binary_search_by_key(&folder, |package| package.folder).ok())
+            path::ancestors(file).find_map(|folder| {
+                packages
+                    .binary_search_by_key(&folder, |package| package.folder)
+                    .ok()
+            })
         };
         let unlinked = |file: &SourceFile<'_>| {
             let is_inactive = entries(file).any(|entry| matches!(entry, Entry::Inactive));
-            (space_of(file.path), File { parent: None, package: package_of(file.path), is_inactive })
+            (
+                space_of(file.path),
+                File {
+                    parent: None,
+                    package: package_of(file.path),
+                    is_inactive,
+                },
+            )
         };
         let files = layout.files.iter().map(unlinked).collect();
-        let mut modules = Modules { files, packages: Vec::new(), macros: FxHashMap::default() };
+        let mut modules = Modules {
+            files,
+            packages: Vec::new(),
+            macros: FxHashMap::default(),
+        };
         for package in &packages {
             let crates = package.crates.iter().map(|(name, own)| {
-                let root =
-                    own.map(|own| space_of(&packages[own].library)).filter(|root| modules.files.contains_key(root));
+                let root = own
+                    .map(|own| space_of(&packages[own].library))
+                    .filter(|root| modules.files.contains_key(root));
                 // Dependencies tend to mean by `Result` or `Mutex` what the standard library means.
                 (Name::of(name), root.map_or(Module::Standard, Module::Space))
             });
-            modules
-                .packages
-                .push(Package { crates: crates.chain(standard_crates()).collect(), is_2015: package.is_2015 });
+            modules.packages.push(Package {
+                crates: crates.chain(standard_crates()).collect(),
+                is_2015: package.is_2015,
+            });
         }
-        layout.files.iter().for_each(|file| modules.adopt_children(file));
+        layout
+            .files
+            .iter()
+            .for_each(|file| modules.adopt_children(file));
         for file in layout.files {
             if package_of(file.path).is_none_or(|own| packages[own].library != file.path) {
                 modules.adopt_orphan(file.path);
@@ -77,59 +97,124 @@ impl Modules {
         // Of two definitions, the one that is compiled comes first.
         let mut by_activity: Vec<_> = layout.files.iter().collect();
         by_activity.sort_by_cached_key(|file| modules.is_inactive(space_of(file.path)));
-        by_activity.into_iter().for_each(|file| modules.add_macros(file));
+        by_activity
+            .into_iter()
+            .for_each(|file| modules.add_macros(file));
         modules
     }
 
     fn adopt_children(&mut self, file: &SourceFile<'_>) {
         for entry in entries(file) {
-            let Entry::Module { within, is_active, .. } = entry else { continue };
-            let child = self.child(file.path, entry).and_then(|child| self.files.get_mut(&child));
-            if let Some(child) =
-                child.filter(|child| child.parent.as_ref().is_none_or(|known| is_active && !known.is_active))
-            {
-                child.parent = Some(Parent { file: space_of(file.path), within: within.into(), is_active });
+            let Entry::Module {
+                within, is_active, ..
+            } = entry
+            else {
+                continue;
+            };
+            let child = self
+                .child(file.path, entry)
+                .and_then(|child| self.files.get_mut(&child));
+            if let Some(child) = child.filter(|child| {
+                child
+                    .parent
+                    .as_ref()
+                    .is_none_or(|known| is_active && !known.is_active)
+            }) {
+                child.parent = Some(Parent {
+                    file: space_of(file.path),
+                    within: within.into(),
+                    is_active,
+                });
             }
         }
     }
 
     /// A file under `src` that no `mod` names is declared by a macro, or is about to be declared.
     fn adopt_orphan(&mut self, file: &str) {
-        let folder = path::parent(if path::stem(file) == "mod" { path::parent(file) } else { file });
-        let is_root = matches!(path::stem(file), "lib" | "main") || !folder.split('/').any(|name| name == "src");
-        let candidates = [".rs", "/mod.rs", "/lib.rs", "/main.rs"].map(|ending| space_of(&[folder, ending].concat()));
-        let parent = candidates.into_iter().find(|candidate| !is_root && self.files.contains_key(candidate));
-        if let Some(orphan) = self.files.get_mut(&space_of(file)).filter(|file| file.parent.is_none()) {
-            orphan.parent = parent.map(|file| Parent { file, within: String::new(), is_active: true });
+        let folder = path::parent(if path::stem(file) == "mod" {
+            path::parent(file)
+        } else {
+            file
+        });
+        let is_root = matches!(path::stem(file), "lib" | "main")
+            || !folder.split('/').any(|name| name == "src");
+        let candidates = [".rs", "/mod.rs", "/lib.rs", "/main.rs"]
+            .map(|ending| space_of(&[folder, ending].concat()));
+        let parent = candidates
+            .into_iter()
+            .find(|candidate| !is_root && self.files.contains_key(candidate));
+        if let Some(orphan) = self
+            .files
+            .get_mut(&space_of(file))
+            .filter(|file| file.parent.is_none())
+        {
+            orphan.parent = parent.map(|file| Parent {
+                file,
+                within: String::new(),
+                is_active: true,
+            });
         }
     }
 
     fn add_macros(&mut self, file: &SourceFile<'_>) {
         for entry in entries(file) {
-            if let Entry::Macro { within, name, is_exported } = entry {
+            if let Entry::Macro {
+                within,
+                name,
+                is_exported,
+            } = entry
+            {
                 let space = space_of(file.path);
-                let defined = Macro { module: space.descend(within.split('/')), is_exported };
-                self.macros.entry((self.root(space), Name::of(name))).or_insert(defined);
+                let defined = Macro {
+                    module: space.descend(within.split('/')),
+                    is_exported,
+                };
+                self.macros
+                    .entry((self.root(space), Name::of(name)))
+                    .or_insert(defined);
             }
         }
     }
 
     /// The file that a `mod name;` in `file` loads.
     fn child(&self, file: &str, entry: Entry<'_>) -> Option<Name> {
-        let Entry::Module { within, name, path: written, .. } = entry else { return None };
-        let own_folder = if matches!(path::stem(file), "mod" | "lib" | "main") { "" } else { path::stem(file) };
-        // Crate roots and files loaded by `#[path]` have their children beside them, whatever they are called.
-        let folders = if written.is_empty() || !within.is_empty() { [own_folder, ""] } else { ["", ""] };
+        let Entry::Module {
+            within,
+            name,
+            path: written,
+            ..
+        } = entry
+        else {
+            return None;
+        };
+        let own_folder = if matches!(path::stem(file), "mod" | "lib" | "main") {
+            ""
+        } else {
+            path::stem(file)
+        };
+        // Crate roots and files loaded by `#[path]` have their children beside them, whatever they
+        // are called.
+        let folders = if written.is_empty() || !within.is_empty() {
+            [own_folder, ""]
+        } else {
+            ["", ""]
+        };
         let names = if written.is_empty() {
             [format!("{name}.rs"), format!("{name}/mod.rs")]
         } else {
             [written; 2].map(Into::into)
         };
-        let candidates =
-            folders.iter().flat_map(|folder| names.iter().map(move |name| format!("{folder}/{within}/{name}")));
-        let found =
-            candidates.filter_map(|relative| path::join(path::parent(file), &relative)).filter(|found| found != file);
-        found.map(|found| space_of(&found)).find(|space| self.files.contains_key(space))
+        let candidates = folders.iter().flat_map(|folder| {
+            names
+                .iter()
+                .map(move |name| format!("{folder}/{within}/{name}"))
+        });
+        let found = candidates
+            .filter_map(|relative| path::join(path::parent(file), &relative))
+            .filter(|found| found != file);
+        found
+            .map(|found| space_of(&found))
+            .find(|space| self.files.contains_key(space))
     }
 
     /// The places of the `mod` declarations from a file up to its crate root.
@@ -144,14 +229,21 @@ impl Modules {
 
     fn is_inactive(&self, file: Name) -> bool {
         let is_marked = |file: Name| self.files.get(&file).is_some_and(|file| file.is_inactive);
-        is_marked(file) || self.parents(file).any(|parent| !parent.is_active || is_marked(parent.file))
+        is_marked(file)
+            || self
+                .parents(file)
+                .any(|parent| !parent.is_active || is_marked(parent.file))
     }
 
     /// The module `steps` above the parent of `file`.
     fn ancestor(&self, file: Name, steps: usize) -> Option<Name> {
         let mut modules = self.parents(file).flat_map(|parent| {
-            let inline = path::ancestors(&parent.within).skip(usize::from(parent.within.is_empty()));
-            [parent.within.as_str()].into_iter().chain(inline).map(|within| parent.file.descend(within.split('/')))
+            let inline =
+                path::ancestors(&parent.within).skip(usize::from(parent.within.is_empty()));
+            [parent.within.as_str()]
+                .into_iter()
+                .chain(inline)
+                .map(|within| parent.file.descend(within.split('/')))
         });
         modules.nth(steps)
     }
@@ -161,16 +253,25 @@ impl Modules {
     }
 
     fn crates(&self, file: Name) -> impl Iterator<Item = (Name, Module)> {
-        self.package(file).into_iter().flat_map(|package| package.crates.iter().copied())
+        self.package(file)
+            .into_iter()
+            .flat_map(|package| package.crates.iter().copied())
     }
 
-    /// `#[macro_use]` is taken for granted: a macro is seen throughout its crate, and if exported, by dependents.
+    /// `#[macro_use]` is taken for granted: a macro is seen throughout its crate, and if exported,
+    /// by dependents.
     fn macro_home(&self, file: Name, name: Name) -> Module {
         let exported = |(_, module)| match module {
-            Module::Space(root) => self.macros.get(&(root, name)).filter(|defined| defined.is_exported),
+            Module::Space(root) => self
+                .macros
+                .get(&(root, name))
+                .filter(|defined| defined.is_exported),
             _ => None,
         };
-        let defined = self.macros.get(&(self.root(file), name)).or_else(|| self.crates(file).find_map(exported));
+        let defined = self
+            .macros
+            .get(&(self.root(file), name))
+            .or_else(|| self.crates(file).find_map(exported));
         defined.map_or(Module::External, |defined| Module::Space(defined.module))
     }
 }
@@ -181,8 +282,15 @@ impl ModuleResolver for Modules {
         let package = self.package(space);
         Placement {
             space,
-            open_spaces: package.filter(|package| package.is_2015).map(|_| self.root(space)).into_iter().collect(),
-            modules: package.map_or_else(|| standard_crates().collect(), |package| package.crates.clone()),
+            open_spaces: package
+                .filter(|package| package.is_2015)
+                .map(|_| self.root(space))
+                .into_iter()
+                .collect(),
+            modules: package.map_or_else(
+                || standard_crates().collect(),
+                |package| package.crates.clone(),
+            ),
             inactive: self.is_inactive(space),
             ..Placement::default()
         }
@@ -193,7 +301,10 @@ impl ModuleResolver for Modules {
         let found = if let Some(name) = specifier.strip_prefix(outline::MACRO) {
             return self.macro_home(space, Name::of(name));
         } else if let Some(name) = specifier.strip_prefix(outline::EXTERN) {
-            let known = self.crates(space).chain(standard_crates()).find(|known| known.0 == Name::of(name));
+            let known = self
+                .crates(space)
+                .chain(standard_crates())
+                .find(|known| known.0 == Name::of(name));
             // In the 2015 edition, `::name` starts at the crate root; the lowering tries that next.
             return known.map_or(Module::Missing, |known| known.1);
         } else if let Some(steps) = specifier.strip_prefix(outline::SUPER) {
@@ -210,7 +321,9 @@ impl ModuleResolver for Modules {
 }
 
 fn standard_crates() -> impl Iterator<Item = (Name, Module)> {
-    ["std", "core", "alloc", "proc_macro"].into_iter().map(|name| (Name::of(name), Module::Standard))
+    ["std", "core", "alloc", "proc_macro"]
+        .into_iter()
+        .map(|name| (Name::of(name), Module::Standard))
 }
 
 fn entries<'a>(file: &SourceFile<'a>) -> impl Iterator<Item = Entry<'a>> {

@@ -1,6 +1,7 @@
 //! What a lowering tells the module resolver: entries of the outline, and module specifiers.
 
-/// An entry of a file's outline. `within` is the path of the inline modules around it, joined by `/`.
+/// An entry of a file's outline. `within` is the path of the inline modules around it, joined by
+/// `/`.
 #[derive(Clone, Copy)]
 pub enum Entry<'a> {
     /// `mod name;`, with its `#[path]` if it has one.
@@ -22,8 +23,17 @@ pub enum Entry<'a> {
 impl<'a> Entry<'a> {
     pub fn encode(self) -> String {
         match self {
-            Self::Module { within, name, path, is_active } => format!("mod\n{within}\n{name}\n{is_active}\n{path}"),
-            Self::Macro { within, name, is_exported } => format!("macro\n{within}\n{name}\n{is_exported}"),
+            Self::Module {
+                within,
+                name,
+                path,
+                is_active,
+            } => format!("mod\n{within}\n{name}\n{is_active}\n{path}"),
+            Self::Macro {
+                within,
+                name,
+                is_exported,
+            } => format!("macro\n{within}\n{name}\n{is_exported}"),
             Self::Inactive => "inactive".into(),
         }
     }
@@ -32,8 +42,17 @@ impl<'a> Entry<'a> {
         let mut fields = text.split('\n');
         let [kind, within, name, flag, path] = std::array::from_fn(|_| fields.next().unwrap_or(""));
         match kind {
-            "mod" => Some(Self::Module { within, name, path, is_active: flag == "true" }),
-            "macro" => Some(Self::Macro { within, name, is_exported: flag == "true" }),
+            "mod" => Some(Self::Module {
+                within,
+                name,
+                path,
+                is_active: flag == "true",
+            }),
+            "macro" => Some(Self::Macro {
+                within,
+                name,
+                is_exported: flag == "true",
+            }),
             "inactive" => Some(Self::Inactive),
             _ => None,
         }

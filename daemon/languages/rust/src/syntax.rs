@@ -5,7 +5,8 @@ use fgd_syntax::{Grammar, vocabulary};
 pub type Node<'t> = fgd_syntax::Node<'t, Kind>;
 pub type Tree = fgd_syntax::Tree<Kind>;
 
-pub static GRAMMAR: LazyLock<Grammar<Kind>> = LazyLock::new(|| Grammar::new(tree_sitter_rust::LANGUAGE));
+pub static GRAMMAR: LazyLock<Grammar<Kind>> =
+    LazyLock::new(|| Grammar::new(tree_sitter_rust::LANGUAGE));
 
 vocabulary! {
     nodes {

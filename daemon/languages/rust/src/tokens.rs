@@ -45,7 +45,9 @@ impl<'s> Tokens<'s> {
             end += length;
             match (first, open.last()) {
                 (b'(' | b'[' | b'{', _) => open.push((first, tokens.len())),
-                (b')', Some(&(b'(', partner))) | (b']', Some(&(b'[', partner))) | (b'}', Some(&(b'{', partner))) => {
+                (b')', Some(&(b'(', partner)))
+                | (b']', Some(&(b'[', partner)))
+                | (b'}', Some(&(b'{', partner))) => {
                     open.pop();
                     tokens[partner].0 = TokenKind::Open(tokens.len() as u32);
                     kind = TokenKind::Close;
@@ -54,7 +56,11 @@ impl<'s> Tokens<'s> {
             }
             tokens.push((kind, Span::from(start..end)));
         }
-        Tokens { source, tokens, comments }
+        Tokens {
+            source,
+            tokens,
+            comments,
+        }
     }
 
     pub fn all(&self) -> Range<usize> {
@@ -63,11 +69,15 @@ impl<'s> Tokens<'s> {
 
     /// Past the end there is only empty punctuation.
     pub fn kind(&self, index: usize) -> TokenKind {
-        self.tokens.get(index).map_or(TokenKind::Punctuation, |token| token.0)
+        self.tokens
+            .get(index)
+            .map_or(TokenKind::Punctuation, |token| token.0)
     }
 
     pub fn span(&self, index: usize) -> Span {
-        self.tokens.get(index).map_or(Span::default(), |token| token.1)
+        self.tokens
+            .get(index)
+            .map_or(Span::default(), |token| token.1)
     }
 
     pub fn text(&self, index: usize) -> &'s str {
@@ -97,7 +107,11 @@ impl<'s> Tokens<'s> {
 
     /// The token after the tree that starts at `index`.
     pub fn after(&self, index: usize) -> usize {
-        if let TokenKind::Open(close) = self.kind(index) { close as usize + 1 } else { index + 1 }
+        if let TokenKind::Open(close) = self.kind(index) {
+            close as usize + 1
+        } else {
+            index + 1
+        }
     }
 
     /// What is between the delimiter at `open` and its partner; nothing when it is no delimiter.
@@ -193,7 +207,12 @@ fn comment_length(text: &str) -> Option<usize> {
 fn token(text: &str) -> (TokenKind, usize) {
     let bytes = text.as_bytes();
     let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
-    let word_end = |from: usize| from + bytes[from..].iter().take_while(|byte| is_word(byte)).count();
+    let word_end = |from: usize| {
+        from + bytes[from..]
+            .iter()
+            .take_while(|byte| is_word(byte))
+            .count()
+    };
     match bytes {
         [b'"', ..] => (TokenKind::Literal, quoted_length(bytes)),
         [b'\'', b'\\', ..] => (TokenKind::Literal, quoted_length(bytes)),
@@ -205,10 +224,12 @@ fn token(text: &str) -> (TokenKind, usize) {
         [b'$', next, ..] if is_word(next) => (TokenKind::Metavariable, word_end(1)),
         [b':', b':', ..] | [b'=' | b'-', b'>', ..] => (TokenKind::Punctuation, 2),
         [first, ..] if is_word(first) => match bytes.split_at(word_end(0)) {
-            (prefix @ (b"r" | b"br" | b"cr"), [b'"' | b'#', ..]) => match raw_string_length(&text[prefix.len()..]) {
-                Some(length) => (TokenKind::Literal, prefix.len() + length),
-                None => (TokenKind::Word, word_end(prefix.len() + 1)),
-            },
+            (prefix @ (b"r" | b"br" | b"cr"), [b'"' | b'#', ..]) => {
+                match raw_string_length(&text[prefix.len()..]) {
+                    Some(length) => (TokenKind::Literal, prefix.len() + length),
+                    None => (TokenKind::Word, word_end(prefix.len() + 1)),
+                }
+            }
             (word, _) => (TokenKind::Word, word.len()),
         },
         _ => (TokenKind::Punctuation, 1),
@@ -228,5 +249,9 @@ fn raw_string_length(text: &str) -> Option<usize> {
     let hashes = text.len() - text.trim_start_matches('#').len();
     let content = text[hashes..].strip_prefix('"')?;
     let closing = ["\"", &text[..hashes]].concat();
-    Some(content.find(&closing).map_or(text.len(), |end| end + 2 * closing.len()))
+    Some(
+        content
+            .find(&closing)
+            .map_or(text.len(), |end| end + 2 * closing.len()),
+    )
 }

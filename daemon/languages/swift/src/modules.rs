@@ -1,7 +1,8 @@
 //! Which files make one module.
 //!
-//! A target that `Package.swift` names has the files under `Sources/Name` or `Tests/Name`, and is seen by those that
-//! import it. Xcode projects are not read: other files are grouped by their top folder, and the groups see each other.
+//! A target that `Package.swift` names has the files under `Sources/Name` or `Tests/Name`, and is
+//! seen by those that import it. Xcode projects are not read: other files are grouped by their top
+//! folder, and the groups see each other.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -24,27 +25,54 @@ pub struct Modules {
 
 impl Modules {
     pub fn new(layout: &Layout<'_>) -> Modules {
-        let packages = layout.configs.iter().map(|(file, text)| (path::parent(file).to_owned(), names_in(text)));
-        let mut modules = Modules { packages: packages.collect(), targets: Arc::default(), groups: Vec::new() };
-        let homes: BTreeSet<_> = layout.files.iter().map(|file| modules.home(file.path)).collect();
-        let (targets, mut groups): (Vec<_>, Vec<_>) = homes.into_iter().partition(|(_, is_target)| *is_target);
-        let target = |(folder, _): (&str, bool)| (Name::of(path::file_name(folder)), Module::Space(space_of(folder)));
+        let packages = layout
+            .configs
+            .iter()
+            .map(|(file, text)| (path::parent(file).to_owned(), names_in(text)));
+        let mut modules = Modules {
+            packages: packages.collect(),
+            targets: Arc::default(),
+            groups: Vec::new(),
+        };
+        let homes: BTreeSet<_> = layout
+            .files
+            .iter()
+            .map(|file| modules.home(file.path))
+            .collect();
+        let (targets, mut groups): (Vec<_>, Vec<_>) =
+            homes.into_iter().partition(|(_, is_target)| *is_target);
+        let target = |(folder, _): (&str, bool)| {
+            (
+                Name::of(path::file_name(folder)),
+                Module::Space(space_of(folder)),
+            )
+        };
         modules.targets = targets.into_iter().map(target).collect();
         groups.sort_by_cached_key(|(folder, _)| path::role(&format!("{folder}/_")));
-        modules.groups = groups.into_iter().take(MAX_GROUPS).map(|(folder, _)| space_of(folder)).collect();
+        modules.groups = groups
+            .into_iter()
+            .take(MAX_GROUPS)
+            .map(|(folder, _)| space_of(folder))
+            .collect();
         modules
     }
 
     /// The folder of a file's target or group, and whether it is a target.
     fn home<'p>(&self, file: &'p str) -> (&'p str, bool) {
         let mut folders = path::ancestors(file);
-        let (package, names) = folders.find_map(|folder| Some((folder, self.packages.get(folder)?))).unzip();
+        let (package, names) = folders
+            .find_map(|folder| Some((folder, self.packages.get(folder)?)))
+            .unzip();
         let package = package.unwrap_or("");
-        let below: Vec<_> = path::ancestors(file).take_while(|folder| *folder != package).collect();
-        let is_named = |folder: &str| names.is_some_and(|names| names.contains(path::file_name(folder)));
+        let below: Vec<_> = path::ancestors(file)
+            .take_while(|folder| *folder != package)
+            .collect();
+        let is_named =
+            |folder: &str| names.is_some_and(|names| names.contains(path::file_name(folder)));
         match below[..] {
             [.., target, top]
-                if is_named(target) && matches!(path::file_name(top), "Sources" | "Source" | "Tests" | "src") =>
+                if is_named(target)
+                    && matches!(path::file_name(top), "Sources" | "Source" | "Tests" | "src") =>
             {
                 (target, true)
             }
@@ -57,17 +85,37 @@ impl Modules {
 impl ModuleResolver for Modules {
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let space = space_of(self.home(file.path).0);
-        let open_spaces = self.groups.iter().copied().filter(|&group| group != space).collect();
-        Placement { space, open_spaces, ..Placement::default() }
+        let open_spaces = self
+            .groups
+            .iter()
+            .copied()
+            .filter(|&group| group != space)
+            .collect();
+        Placement {
+            space,
+            open_spaces,
+            ..Placement::default()
+        }
     }
 
     fn resolve(&self, _file: SourceFile<'_>, specifier: &str) -> Module {
-        self.targets.iter().find(|target| target.0 == Name::of(specifier)).map_or(Module::External, |target| target.1)
+        self.targets
+            .iter()
+            .find(|target| target.0 == Name::of(specifier))
+            .map_or(Module::External, |target| target.1)
     }
 }
 
 fn names_in(manifest: &str) -> FxHashSet<String> {
-    let name = |rest: &str| Some(rest.trim_start().strip_prefix('"')?.split_once('"')?.0.to_owned());
+    let name = |rest: &str| {
+        Some(
+            rest.trim_start()
+                .strip_prefix('"')?
+                .split_once('"')?
+                .0
+                .to_owned(),
+        )
+    };
     manifest.split("name:").skip(1).filter_map(name).collect()
 }
 

@@ -151,22 +151,31 @@ close()  // -> external
     check_calls(SWIFT, fixture);
     let graph = graph_of(SWIFT, fixture);
     let imports = graph.file("Sources/App/main.swift").unwrap().imports();
-    assert_eq!(Vec::from_iter(imports.iter().map(|import| import.target.path())), ["Sources/Cart/Open.swift"]);
+    assert_eq!(
+        Vec::from_iter(imports.iter().map(|import| import.target.path())),
+        ["Sources/Cart/Open.swift"]
+    );
 }
 
 #[test]
 fn the_first_branch_of_a_condition_is_preferred() {
     check_calls(
         SWIFT,
-        "//- a.swift\n#if os(iOS)\nfunc beep() {}\n#else\nfunc beep() {}\n#endif\nbeep() // -> beep:2\n",
+        "//- a.swift\n#if os(iOS)\nfunc beep() {}\n#else\nfunc beep() {}\n#endif\n\
+         beep() // -> beep:2\n",
     );
 }
 
 #[test]
 fn tests_are_recognised() {
-    let source = "//- A.swift\nimport XCTest\nclass Sums: XCTestCase {\nfunc testSum() {}\n}\n@Test func adds() {}\nfunc other() {}\n";
-    let expected =
-        ["class Sums 2-4 test", "method Sums.testSum 3-3 test", "function adds 5-5 test", "function other 6-6"];
+    let source = "//- A.swift\nimport XCTest\nclass Sums: XCTestCase {\nfunc testSum() {}\n}\n\
+         @Test func adds() {}\nfunc other() {}\n";
+    let expected = [
+        "class Sums 2-4 test",
+        "method Sums.testSum 3-3 test",
+        "function adds 5-5 test",
+        "function other 6-6",
+    ];
     assert_eq!(outline(&graph_of(SWIFT, source), "A.swift"), expected);
 }
 

@@ -1,6 +1,8 @@
-//! Remembers the content that was being parsed when the process crashed, so that the next one passes over it.
+//! Remembers the content that was being parsed when the process crashed, so that the next one
+//! passes over it.
 //!
-//! A handler of fatal faults appends the faulting thread's key to a file. A kill from outside blames nothing.
+//! A handler of fatal faults appends the faulting thread's key to a file. A kill from outside
+//! blames nothing.
 
 use std::cell::Cell;
 use std::fs::File;
@@ -30,11 +32,16 @@ impl Crashes {
         let path = folder.join("crashes");
         let recorded = std::fs::read(&path).unwrap_or_default();
         let (keys, torn_end) = recorded.as_chunks();
-        let file = create_private_folder(folder).and_then(|()| private_file().append(true).open(&path)).ok();
+        let file = create_private_folder(folder)
+            .and_then(|()| private_file().append(true).open(&path))
+            .ok();
         if let Some(file) = file.as_ref().filter(|_| !torn_end.is_empty()) {
             let _ = file.set_len(size_of_val(keys) as u64);
         }
-        Crashes { keys: RwLock::new(keys.iter().copied().map(Key).collect()), file }
+        Crashes {
+            keys: RwLock::new(keys.iter().copied().map(Key).collect()),
+            file,
+        }
     }
 
     pub fn contains(&self, key: Key) -> bool {
@@ -57,7 +64,8 @@ impl Crashes {
     }
 }
 
-/// Safe in a signal handler: it reads a constant-initialised thread-local and makes one `write` call.
+/// Safe in a signal handler: it reads a constant-initialised thread-local and makes one `write`
+/// call.
 #[allow(unsafe_code)]
 fn blame_content_in_hand() {
     if let Some((file, key)) = IN_HAND.take() {
@@ -71,7 +79,13 @@ fn blame_content_in_hand() {
 mod faults {
     use std::sync::OnceLock;
 
-    const SIGNALS: [libc::c_int; 5] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGABRT];
+    const SIGNALS: [libc::c_int; 5] = [
+        libc::SIGSEGV,
+        libc::SIGBUS,
+        libc::SIGILL,
+        libc::SIGFPE,
+        libc::SIGABRT,
+    ];
 
     static EARLIER: OnceLock<[libc::sigaction; SIGNALS.len()]> = OnceLock::new();
 
@@ -90,13 +104,16 @@ mod faults {
 
     extern "C" fn on_fault(signal: libc::c_int) {
         super::blame_content_in_hand();
-        let earlier = EARLIER.get().zip(SIGNALS.iter().position(|&handled| handled == signal));
+        let earlier = EARLIER
+            .get()
+            .zip(SIGNALS.iter().position(|&handled| handled == signal));
         // SAFETY: both calls are async-signal-safe, and the action is one that the system gave out.
         unsafe {
             if let Some((actions, index)) = earlier {
                 libc::sigaction(signal, &actions[index], std::ptr::null_mut());
             }
-            // A bad access happens again on return, and so reaches the earlier handler with its address.
+            // A bad access happens again on return, and so reaches the earlier handler with its
+            // address.
             if signal != libc::SIGSEGV && signal != libc::SIGBUS {
                 libc::raise(signal);
             }
@@ -113,11 +130,14 @@ mod faults {
 
     #[link(name = "kernel32")]
     unsafe extern "system" {
-        fn SetUnhandledExceptionFilter(filter: extern "system" fn(*const c_void) -> i32) -> *const c_void;
+        fn SetUnhandledExceptionFilter(
+            filter: extern "system" fn(*const c_void) -> i32,
+        ) -> *const c_void;
     }
 
     pub fn install() {
-        // SAFETY: the filter has the signature that Windows expects, and lives as long as the process.
+        // SAFETY: the filter has the signature that Windows expects, and lives as long as the
+        // process.
         unsafe { SetUnhandledExceptionFilter(on_fault) };
     }
 

@@ -1,6 +1,7 @@
 //! The SQLite file behind the cache: one connection that writes, and a pool that reads.
 //!
-//! Nothing here waits for the disk. A killed process loses no commit; what a power cut damages fails a checksum.
+//! Nothing here waits for the disk. A killed process loses no commit; what a power cut damages
+//! fails a checksum.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -44,14 +45,25 @@ type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 impl Database {
     /// The file is opened on first use, and made anew whenever it turns out damaged.
     pub fn new(path: PathBuf, build: u64) -> Database {
-        Database { path, version: (build >> 33) as i32 | 1, open: RwLock::default(), discards: AtomicU64::new(0) }
+        Database {
+            path,
+            version: (build >> 33) as i32 | 1,
+            open: RwLock::default(),
+            discards: AtomicU64::new(0),
+        }
     }
 
-    pub fn read<T>(&self, query: impl Fn(&Connection) -> rusqlite::Result<T>) -> Result<T, ProjectError> {
+    pub fn read<T>(
+        &self,
+        query: impl Fn(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, ProjectError> {
         self.run(|open| Ok(query(&*open.readers.get()?)?))
     }
 
-    pub fn write<T>(&self, change: impl Fn(&mut Connection) -> rusqlite::Result<T>) -> Result<T, ProjectError> {
+    pub fn write<T>(
+        &self,
+        change: impl Fn(&mut Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, ProjectError> {
         self.run(|open| Ok(change(&mut open.writer.lock().unwrap())?))
     }
 
@@ -69,7 +81,11 @@ impl Database {
 
     /// The size of the file and its log.
     pub fn bytes_on_disk(&self) -> u64 {
-        self.files().iter().filter_map(|file| file.metadata().ok()).map(|metadata| metadata.len()).sum()
+        self.files()
+            .iter()
+            .filter_map(|file| file.metadata().ok())
+            .map(|metadata| metadata.len())
+            .sum()
     }
 
     fn run<T>(&self, job: impl Fn(&Connections) -> Outcome<T>) -> Result<T, ProjectError> {
@@ -82,7 +98,10 @@ impl Database {
             self.discard(discards);
             self.attempt(&job)
         });
-        outcome.map_err(|error| ProjectError::Storage { path: self.path.clone(), cause: error.to_string() })
+        outcome.map_err(|error| ProjectError::Storage {
+            path: self.path.clone(),
+            cause: error.to_string(),
+        })
     }
 
     fn attempt<T>(&self, job: &impl Fn(&Connections) -> Outcome<T>) -> Outcome<T> {
@@ -111,21 +130,30 @@ impl Database {
         let folder = self.path.parent().unwrap_or(Path::new(""));
         create_private_folder(folder)?;
         let address = address(&self.path)?;
-        let version = |writer: &Connection| writer.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0));
+        let version = |writer: &Connection| {
+            writer.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))
+        };
         let mut writer = Connection::open(&address)?;
         if version(&writer)? != self.version {
             drop(writer);
             self.delete_files();
             // Backup tools, and fgd itself, pass over a folder with this tag.
-            std::fs::write(folder.join("CACHEDIR.TAG"), "Signature: 8a477f597d28d172789f06886806bc55\n")?;
+            std::fs::write(
+                folder.join("CACHEDIR.TAG"),
+                "Signature: 8a477f597d28d172789f06886806bc55\n",
+            )?;
             private_file().write(true).open(&self.path)?;
             writer = Connection::open(&address)?;
             writer.execute_batch(WRITER_SETTINGS)?;
-            writer.execute_batch(&format!("BEGIN; {SCHEMA} PRAGMA user_version = {}; COMMIT", self.version))?;
+            writer.execute_batch(&format!(
+                "BEGIN; {SCHEMA} PRAGMA user_version = {}; COMMIT",
+                self.version
+            ))?;
         }
         writer.execute_batch(WRITER_SETTINGS)?;
-        let manager = SqliteConnectionManager::file(address)
-            .with_init(|reader| reader.execute_batch("PRAGMA synchronous = OFF; PRAGMA cache_size = -512"));
+        let manager = SqliteConnectionManager::file(address).with_init(|reader| {
+            reader.execute_batch("PRAGMA synchronous = OFF; PRAGMA cache_size = -512")
+        });
         let readers = r2d2::Pool::builder()
             .max_size(MAX_READERS)
             .min_idle(Some(0))
@@ -134,7 +162,10 @@ impl Database {
             .test_on_check_out(false)
             .connection_timeout(Duration::from_secs(5))
             .build_unchecked(manager);
-        Ok(Connections { readers, writer: Mutex::new(writer) })
+        Ok(Connections {
+            readers,
+            writer: Mutex::new(writer),
+        })
     }
 
     fn files(&self) -> [PathBuf; 3] {
@@ -148,10 +179,12 @@ impl Database {
     }
 }
 
-/// One daemon owns the file. On Unix it says so, which spares a shared-memory file and two locks for each read.
+/// One daemon owns the file. On Unix it says so, which spares a shared-memory file and two locks
+/// for each read.
 fn address(path: &Path) -> Outcome<PathBuf> {
     if cfg!(unix) {
-        let uri = url::Url::from_file_path(std::path::absolute(path)?).map_err(|()| "its path is not absolute")?;
+        let uri = url::Url::from_file_path(std::path::absolute(path)?)
+            .map_err(|()| "its path is not absolute")?;
         return Ok(format!("{uri}?vfs=unix-excl").into());
     }
     Ok(path.to_owned())
@@ -159,6 +192,11 @@ fn address(path: &Path) -> Outcome<PathBuf> {
 
 fn is_damage(error: &(dyn std::error::Error + 'static)) -> bool {
     // `Unknown` is what a missing table or column gives.
-    let code = error.downcast_ref::<rusqlite::Error>().and_then(rusqlite::Error::sqlite_error_code);
-    matches!(code, Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown))
+    let code = error
+        .downcast_ref::<rusqlite::Error>()
+        .and_then(rusqlite::Error::sqlite_error_code);
+    matches!(
+        code,
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown)
+    )
 }

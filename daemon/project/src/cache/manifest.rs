@@ -15,7 +15,8 @@ pub(crate) struct Manifest {
     /// It is another worktree's.
     pub is_borrowed: bool,
     pub files: Vec<(Arc<str>, KeptFile)>,
-    /// Pages are stored like contents, under their own hash, so a save writes only those that an edit changed.
+    /// Pages are stored like contents, under their own hash, so a save writes only those that an
+    /// edit changed.
     pub links: SavedLinks<Key>,
 }
 
@@ -26,26 +27,43 @@ impl Cache {
             (SELECT rowid FROM manifest WHERE root = ?1 OR family = ?2 ORDER BY root != ?1, rowid DESC)";
         let names = (root.to_str(), roots::family(root));
         let decode = |row: &Row<'_>| Ok(self.decode_manifest(row, row.get(0)?));
-        self.database.read(|connection| connection.query_row(QUERY, names.clone(), decode).optional()).ok()??
+        self.database
+            .read(|connection| {
+                connection
+                    .query_row(QUERY, names.clone(), decode)
+                    .optional()
+            })
+            .ok()??
     }
 
     /// Reads the columns `files` and `links` of a row.
     pub(super) fn decode_manifest(&self, row: &Row<'_>, is_borrowed: bool) -> Option<Manifest> {
-        let column = |name| unseal(self.build, row.get_ref(name).ok()?.as_blob().ok()?).map(|[bytes]| bytes);
+        let column =
+            |name| unseal(self.build, row.get_ref(name).ok()?.as_blob().ok()?).map(|[bytes]| bytes);
         let files = postcard::from_bytes(column("files")?).ok()?;
-        Some(Manifest { is_borrowed, files, links: postcard::from_bytes(column("links")?).ok()? })
+        Some(Manifest {
+            is_borrowed,
+            files,
+            links: postcard::from_bytes(column("links")?).ok()?,
+        })
     }
 
     /// Writes the links, the waiting contents and then the manifest, on the current rayon pool.
     pub fn save_manifest(&self, snapshot: &Snapshot) -> Result<(), ProjectError> {
         let files = || postcard::to_stdvec(&snapshot.files().collect::<Vec<_>>());
-        let links = || postcard::to_stdvec(&snapshot.graph.save_links(|page| self.store_page(&page)));
+        let links =
+            || postcard::to_stdvec(&snapshot.graph.save_links(|page| self.store_page(&page)));
         let (files, links) = rayon::join(files, links);
-        let [files, links] = [files, links].map(|bytes| seal(self.build, [&bytes.expect("a manifest is plain data")]));
+        let [files, links] = [files, links]
+            .map(|bytes| seal(self.build, [&bytes.expect("a manifest is plain data")]));
         self.write_waiting()?;
         let (root, family) = (snapshot.root().to_str(), roots::family(snapshot.root()));
         let insert = "INSERT OR REPLACE INTO manifest VALUES (?, ?, ?, ?)";
-        self.database.write(|connection| connection.execute(insert, (root, &family, &files, &links)).map(drop))
+        self.database.write(|connection| {
+            connection
+                .execute(insert, (root, &family, &files, &links))
+                .map(drop)
+        })
     }
 
     fn store_page(&self, page: &[u8]) -> Key {
@@ -64,6 +82,7 @@ impl Cache {
 
     pub fn remove_manifest(&self, root: &Path) -> Result<(), ProjectError> {
         let delete = "DELETE FROM manifest WHERE root = ?";
-        self.database.write(|connection| connection.execute(delete, [root.to_str()]).map(drop))
+        self.database
+            .write(|connection| connection.execute(delete, [root.to_str()]).map(drop))
     }
 }

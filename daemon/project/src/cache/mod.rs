@@ -1,4 +1,5 @@
-//! The disposable cache that all projects share: what was made of each file's content, and each project's manifest.
+//! The disposable cache that all projects share: what was made of each file's content, and each
+//! project's manifest.
 
 mod collect;
 mod content;
@@ -71,7 +72,8 @@ impl Cache {
         self.losses.load(Ordering::Relaxed) + self.database.discards()
     }
 
-    /// Writes what is waiting if it makes a batch and no other thread is writing, or if far too much is waiting.
+    /// Writes what is waiting if it makes a batch and no other thread is writing, or if far too
+    /// much is waiting.
     pub fn write_if_full(&self) {
         let bytes = self.waiting.lock().unwrap().bytes;
         if bytes >= 8 * BATCH_BYTES || (bytes >= BATCH_BYTES && self.writing.try_lock().is_ok()) {
@@ -88,8 +90,11 @@ impl Cache {
         }
         let written = self.database.write(|connection| {
             let transaction = connection.transaction()?;
-            let mut insert = transaction.prepare_cached("INSERT OR REPLACE INTO content VALUES (?, ?)")?;
-            values.iter().try_for_each(|(key, value)| insert.execute((key.0, &**value)).map(drop))?;
+            let mut insert =
+                transaction.prepare_cached("INSERT OR REPLACE INTO content VALUES (?, ?)")?;
+            values
+                .iter()
+                .try_for_each(|(key, value)| insert.execute((key.0, &**value)).map(drop))?;
             drop(insert);
             transaction.commit()
         });
@@ -98,8 +103,9 @@ impl Cache {
 
     /// Moves the write-ahead log into the database and gives back its space.
     pub fn tidy(&self) -> Result<(), ProjectError> {
-        self.database
-            .write(|connection| connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA shrink_memory"))
+        self.database.write(|connection| {
+            connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE); PRAGMA shrink_memory")
+        })
     }
 
     fn put(&self, key: Key, value: Vec<u8>) {
@@ -111,7 +117,8 @@ impl Cache {
     fn get(&self, key: Key) -> Option<Arc<Vec<u8>>> {
         let waiting = self.waiting.lock().unwrap().values.get(&key).cloned();
         let query = |connection: &rusqlite::Connection| {
-            let mut select = connection.prepare_cached("SELECT value FROM content WHERE key = ?")?;
+            let mut select =
+                connection.prepare_cached("SELECT value FROM content WHERE key = ?")?;
             select.query_row([key.0], |row| row.get(0)).optional()
         };
         waiting.or_else(|| self.database.read(query).ok()?.map(Arc::new))
@@ -119,16 +126,23 @@ impl Cache {
 
     pub fn is_written(&self, key: Key) -> bool {
         let query = "SELECT 1 FROM content WHERE key = ?";
-        self.database.read(|connection| connection.prepare_cached(query)?.exists([key.0])).unwrap_or(false)
+        self.database
+            .read(|connection| connection.prepare_cached(query)?.exists([key.0]))
+            .unwrap_or(false)
     }
 }
 
-/// Differs between any two binaries, so that no change to a lowering or a format needs a version number raised.
+/// Differs between any two binaries, so that no change to a lowering or a format needs a version
+/// number raised.
 fn build_id() -> u64 {
     let binary = std::env::current_exe().and_then(|path| path.metadata());
     let stamp = binary.and_then(|metadata| Ok((metadata.len(), metadata.modified()?)));
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-    (env!("CARGO_PKG_VERSION"), fgd_search::VERSION, stamp.unwrap_or((0, std::time::SystemTime::now())))
+    (
+        env!("CARGO_PKG_VERSION"),
+        fgd_search::VERSION,
+        stamp.unwrap_or((0, std::time::SystemTime::now())),
+    )
         .hash(&mut hasher);
     hasher.finish()
 }

@@ -4,7 +4,12 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// `seed` ties the value to its key, so that no value is ever read as another's.
 pub(super) fn seal<const N: usize>(seed: u64, sections: [&[u8]; N]) -> Vec<u8> {
-    let mut sealed = Vec::with_capacity(8 + sections.iter().map(|section| 4 + section.len()).sum::<usize>());
+    let mut sealed = Vec::with_capacity(
+        8 + sections
+            .iter()
+            .map(|section| 4 + section.len())
+            .sum::<usize>(),
+    );
     sealed.extend([0; 8]);
     for section in sections {
         sealed.extend((section.len() as u32).to_le_bytes());
@@ -36,7 +41,8 @@ mod tests {
     fn only_undamaged_bytes_under_the_same_key_are_read() {
         let mut random = fastrand::Rng::with_seed(1);
         for seed in 0..200 {
-            let sections: [Vec<u8>; 2] = [(); 2].map(|()| (0..random.usize(..300)).map(|_| random.u8(..)).collect());
+            let sections: [Vec<u8>; 2] =
+                [(); 2].map(|()| (0..random.usize(..300)).map(|_| random.u8(..)).collect());
             let sections = [&sections[0][..], &sections[1]];
             let mut sealed = seal(seed, sections);
             assert_eq!(unseal(seed, &sealed), Some(sections));

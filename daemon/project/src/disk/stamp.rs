@@ -11,21 +11,31 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Stamp([u8; 8]);
 
 impl Stamp {
-    /// `None` when the file changed within a clock tick of `now`, a moment before its metadata was read: another
-    /// write could then leave the same stamp.
+    /// `None` when the file changed within a clock tick of `now`, a moment before its metadata was
+    /// read: another write could then leave the same stamp.
     pub fn of(metadata: &Metadata, now: SystemTime) -> Option<Stamp> {
         let (changed, modified) = (last_change(metadata), since_1970(metadata.modified()));
         let is_coarse = changed.subsec_nanos() == 0;
-        let tick = if is_coarse { Duration::from_secs(2) } else { Duration::from_millis(30) };
-        let parts =
-            [metadata.len(), changed.as_nanos() as u64, modified.as_nanos() as u64, Identity::of(metadata).file];
+        let tick = if is_coarse {
+            Duration::from_secs(2)
+        } else {
+            Duration::from_millis(30)
+        };
+        let parts = [
+            metadata.len(),
+            changed.as_nanos() as u64,
+            modified.as_nanos() as u64,
+            Identity::of(metadata).file,
+        ];
         let digest = xxhash_rust::xxh3::xxh3_64(parts.map(u64::to_le_bytes).as_flattened());
         (changed.abs_diff(since_1970(Ok(now))) > tick).then_some(Stamp(digest.to_le_bytes()))
     }
 }
 
 pub(crate) fn since_1970(time: std::io::Result<SystemTime>) -> Duration {
-    time.ok().and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok()).unwrap_or_default()
+    time.ok()
+        .and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok())
+        .unwrap_or_default()
 }
 
 #[cfg(unix)]
@@ -50,16 +60,23 @@ impl Identity {
     #[cfg(unix)]
     pub fn of(metadata: &Metadata) -> Identity {
         use std::os::unix::fs::MetadataExt;
-        Identity { device: metadata.dev(), file: metadata.ino() }
+        Identity {
+            device: metadata.dev(),
+            file: metadata.ino(),
+        }
     }
 
     #[cfg(not(unix))]
     pub fn of(metadata: &Metadata) -> Identity {
-        Identity { device: 0, file: since_1970(metadata.created()).as_nanos() as u64 }
+        Identity {
+            device: 0,
+            file: since_1970(metadata.created()).as_nanos() as u64,
+        }
     }
 }
 
-/// Files that decide what is indexed and lie where no watch reaches. The barrier looks at each of them every time.
+/// Files that decide what is indexed and lie where no watch reaches. The barrier looks at each of
+/// them every time.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sentinels(Vec<(PathBuf, Seen)>);
 
@@ -76,11 +93,15 @@ impl Sentinels {
     }
 
     pub fn are_unchanged(&self) -> bool {
-        self.0.iter().all(|(path, seen)| *seen != Seen::Present(None) && look_at(path) == *seen)
+        self.0
+            .iter()
+            .all(|(path, seen)| *seen != Seen::Present(None) && look_at(path) == *seen)
     }
 }
 
 fn look_at(path: &Path) -> Seen {
     let now = SystemTime::now();
-    path.symlink_metadata().map_or(Seen::Absent, |metadata| Seen::Present(Stamp::of(&metadata, now)))
+    path.symlink_metadata().map_or(Seen::Absent, |metadata| {
+        Seen::Present(Stamp::of(&metadata, now))
+    })
 }

@@ -1,4 +1,5 @@
-//! Opens files safely and turns their bytes into text. Every read of a project's file goes through here.
+//! Opens files safely and turns their bytes into text. Every read of a project's file goes through
+//! here.
 
 use std::borrow::Cow;
 use std::fs::{Metadata, OpenOptions};
@@ -18,19 +19,25 @@ pub struct Text {
     pub text: String,
     /// Some bytes were not valid text, and are U+FFFD here.
     pub replaced: bool,
-    /// The file differs from what the snapshot indexed, so the snapshot's lines and offsets may not fit it.
+    /// The file differs from what the snapshot indexed, so the snapshot's lines and offsets may not
+    /// fit it.
     pub changed: bool,
 }
 
 impl Text {
     pub(crate) fn decode(path: &str, bytes: Vec<u8>) -> Result<Text, Skip> {
         let (text, replaced) = decode(&bytes)?;
-        Ok(Text { path: path.to_owned(), text: text.into_owned(), replaced, changed: false })
+        Ok(Text {
+            path: path.to_owned(),
+            text: text.into_owned(),
+            replaced,
+            changed: false,
+        })
     }
 }
 
-/// The text of a small file that steers indexing, such as an ignore file. A line with a NUL, as PowerShell's `>>`
-/// leaves, must not void the others.
+/// The text of a small file that steers indexing, such as an ignore file. A line with a NUL, as
+/// PowerShell's `>>` leaves, must not void the others.
 pub(crate) fn read_text(path: &Path) -> Option<String> {
     let (bytes, _) = read_bytes(path).ok()?;
     Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
@@ -40,7 +47,11 @@ pub(crate) fn read_text(path: &Path) -> Option<String> {
 pub(crate) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool), Skip> {
     let (text, _, replaced) = encoding_rs::UTF_8.decode(bytes);
     let start = &text.as_bytes()[..text.len().min(SNIFFED_BYTES)];
-    if start.contains(&0) { Err(Skip::Binary) } else { Ok((text, replaced)) }
+    if start.contains(&0) {
+        Err(Skip::Binary)
+    } else {
+        Ok((text, replaced))
+    }
 }
 
 pub(crate) enum ReadFailure {
@@ -57,20 +68,27 @@ impl From<io::Error> for ReadFailure {
     }
 }
 
-/// The bytes of a regular file, and its metadata from before they were read. Never blocks or follows a final link.
+/// The bytes of a regular file, and its metadata from before they were read. Never blocks or
+/// follows a final link.
 pub(crate) fn read_bytes(path: &Path) -> Result<(Vec<u8>, Metadata), ReadFailure> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK | libc::O_NOFOLLOW | libc::O_NOCTTY);
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        libc::O_NONBLOCK | libc::O_NOFOLLOW | libc::O_NOCTTY,
+    );
     #[cfg(windows)]
     std::os::windows::fs::OpenOptionsExt::custom_flags(
         &mut options,
         0x0020_0000, /* FILE_FLAG_OPEN_REPARSE_POINT */
     );
-    let file = options.read(true).open(path).map_err(|error| match path.symlink_metadata() {
-        Ok(metadata) if !metadata.is_file() => ReadFailure::Skipped(Skip::NotAFile),
-        _ => error.into(),
-    })?;
+    let file = options
+        .read(true)
+        .open(path)
+        .map_err(|error| match path.symlink_metadata() {
+            Ok(metadata) if !metadata.is_file() => ReadFailure::Skipped(Skip::NotAFile),
+            _ => error.into(),
+        })?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
         return Err(ReadFailure::Skipped(Skip::NotAFile));

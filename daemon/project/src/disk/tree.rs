@@ -1,4 +1,5 @@
-//! Remembers a project's folders and their rules, and turns "these paths may have changed" into a listing.
+//! Remembers a project's folders and their rules, and turns "these paths may have changed" into a
+//! listing.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
@@ -46,7 +47,9 @@ pub(crate) struct Sweep {
 
 impl Sweep {
     pub fn still_holds(&self, root: &Path, max_age: Duration) -> bool {
-        let is_same_root = root.symlink_metadata().is_ok_and(|metadata| Identity::of(&metadata) == self.identity);
+        let is_same_root = root
+            .symlink_metadata()
+            .is_ok_and(|metadata| Identity::of(&metadata) == self.identity);
         is_same_root && self.began.elapsed() < max_age && self.sentinels.are_unchanged()
     }
 }
@@ -59,7 +62,15 @@ impl<'a> Tree<'a> {
         watcher: &'a Watcher,
         stopped: &'a AtomicBool,
     ) -> Tree<'a> {
-        Tree { root, languages, max_files, watcher, stopped, folders: BTreeMap::new(), last_sweep: None }
+        Tree {
+            root,
+            languages,
+            max_files,
+            watcher,
+            stopped,
+            folders: BTreeMap::new(),
+            last_sweep: None,
+        }
     }
 
     pub fn last_sweep(&self) -> Option<&Arc<Sweep>> {
@@ -68,17 +79,22 @@ impl<'a> Tree<'a> {
 
     /// Forgets every folder and lets go of its watch.
     pub fn clear(&mut self) {
-        self.watcher.forget(std::mem::take(&mut self.folders).keys());
+        self.watcher
+            .forget(std::mem::take(&mut self.folders).keys());
     }
 
-    /// Lists what `dirty` covers, on the current rayon pool. `file_count` is the number of files kept so far.
+    /// Lists what `dirty` covers, on the current rayon pool. `file_count` is the number of files
+    /// kept so far.
     pub fn survey(&mut self, dirty: &Dirty, file_count: usize) -> Result<Survey, ProjectError> {
         let scopes = self.scopes(dirty);
         let is_sweep = scopes.first().is_some_and(|scope| scope.is_empty());
         let outside = is_sweep.then(|| self.begin_sweep()).transpose()?;
         let walk = Walk {
             root: self.root,
-            device: self.last_sweep.as_ref().map_or(0, |sweep| sweep.identity.device),
+            device: self
+                .last_sweep
+                .as_ref()
+                .map_or(0, |sweep| sweep.identity.device),
             languages: self.languages,
             watcher: self.watcher,
             stopped: self.stopped,
@@ -88,18 +104,34 @@ impl<'a> Tree<'a> {
         };
         rayon::scope(|tasks| {
             for scope in &scopes {
-                let rules = outside.as_ref().unwrap_or_else(|| &self.folders[path::parent(scope)]);
+                let rules = outside
+                    .as_ref()
+                    .unwrap_or_else(|| &self.folders[path::parent(scope)]);
                 walk.start(tasks, scope.clone(), rules);
             }
         });
-        let Listing { files, folders, asides } = walk.found.into_inner().unwrap();
+        let Listing {
+            files,
+            folders,
+            asides,
+        } = walk.found.into_inner().unwrap();
         self.replace_folders(&scopes, folders);
 
-        // Outside a sweep, a file that is listed again counts twice here. The sweep then gives the true number.
-        if self.folders.len() + files.len() + if is_sweep { 0 } else { file_count } > self.max_files {
-            return if is_sweep { Err(self.too_many(&files)) } else { self.survey(&Dirty::from(["".into()]), 0) };
+        // Outside a sweep, a file that is listed again counts twice here. The sweep then gives the
+        // true number.
+        if self.folders.len() + files.len() + if is_sweep { 0 } else { file_count } > self.max_files
+        {
+            return if is_sweep {
+                Err(self.too_many(&files))
+            } else {
+                self.survey(&Dirty::from(["".into()]), 0)
+            };
         }
-        Ok(Survey { scopes, files, asides })
+        Ok(Survey {
+            scopes,
+            files,
+            asides,
+        })
     }
 
     fn begin_sweep(&mut self) -> Result<Rules, ProjectError> {
@@ -109,15 +141,25 @@ impl<'a> Tree<'a> {
         if !metadata.is_dir() {
             return Err(ProjectError::NotAFolder(self.root.to_owned()));
         }
-        let (identity, is_empty) = (Identity::of(&metadata), self.root.read_dir().map_err(failed)?.next().is_none());
-        let is_unmounted =
-            is_empty && self.last_sweep.as_ref().is_some_and(|last| last.identity.device != identity.device);
+        let (identity, is_empty) = (
+            Identity::of(&metadata),
+            self.root.read_dir().map_err(failed)?.next().is_none(),
+        );
+        let is_unmounted = is_empty
+            && self
+                .last_sweep
+                .as_ref()
+                .is_some_and(|last| last.identity.device != identity.device);
         if is_unmounted {
             return Err(ProjectError::Missing(self.root.to_owned()));
         }
         self.watcher.check_filesystem(self.root);
         let (rules, sentinels) = Rules::outside(self.root);
-        self.last_sweep = Some(Arc::new(Sweep { began, identity, sentinels }));
+        self.last_sweep = Some(Arc::new(Sweep {
+            began,
+            identity,
+            sentinels,
+        }));
         Ok(rules)
     }
 
@@ -129,14 +171,18 @@ impl<'a> Tree<'a> {
         let mut listed_signs: FxHashMap<&str, Signs> = FxHashMap::default();
         let mut scopes = Dirty::new();
         for path in dirty {
-            let Some((folder, rules)) = self.folders.get_key_value(path::parent(path)) else { continue };
+            let Some((folder, rules)) = self.folders.get_key_value(path::parent(path)) else {
+                continue;
+            };
             let name = path::file_name(path);
             let entry = self.root.join(&**path).symlink_metadata();
-            // An entry that is there and brings no new sign spares listing the folder, which may be large.
+            // An entry that is there and brings no new sign spares listing the folder, which may be
+            // large.
             let brings_nothing = |entry: std::fs::Metadata| {
                 let as_kind = |is_folder| Signs::of_entry(name, is_folder, self.languages);
                 let signs = as_kind(entry.is_dir());
-                rules.signs.contains(signs) && (Signs::CODE | signs).contains(as_kind(!entry.is_dir()))
+                rules.signs.contains(signs)
+                    && (Signs::CODE | signs).contains(as_kind(!entry.is_dir()))
             };
             let signs_now = || rules::signs_of(&self.root.join(&**folder), self.languages);
             let changes_rules = rules::is_rule_file(name)
@@ -144,15 +190,22 @@ impl<'a> Tree<'a> {
                     && *listed_signs.entry(folder).or_insert_with(signs_now) != rules.signs);
             scopes.insert(if changes_rules { folder } else { path }.clone());
         }
-        let is_outermost =
-            |scope: &&Arc<str>| scope.is_empty() || !path::ancestors(scope).any(|ancestor| scopes.contains(ancestor));
+        let is_outermost = |scope: &&Arc<str>| {
+            scope.is_empty() || !path::ancestors(scope).any(|ancestor| scopes.contains(ancestor))
+        };
         scopes.iter().filter(is_outermost).cloned().collect()
     }
 
     fn replace_folders(&mut self, scopes: &[Arc<str>], listed: Vec<(Arc<str>, Rules)>) {
         let kept: FxHashSet<&str> = listed.iter().map(|(folder, _)| &**folder).collect();
-        let known = scopes.iter().flat_map(at_and_below).flat_map(|range| self.folders.range::<Arc<str>, _>(range));
-        let gone: Vec<_> = known.map(|(folder, _)| folder.clone()).filter(|folder| !kept.contains(&**folder)).collect();
+        let known = scopes
+            .iter()
+            .flat_map(at_and_below)
+            .flat_map(|range| self.folders.range::<Arc<str>, _>(range));
+        let gone: Vec<_> = known
+            .map(|(folder, _)| folder.clone())
+            .filter(|folder| !kept.contains(&**folder))
+            .collect();
         self.watcher.forget(gone.iter());
         for folder in gone {
             self.folders.remove(&folder);
@@ -162,11 +215,25 @@ impl<'a> Tree<'a> {
 
     fn too_many(&self, files: &[(Arc<str>, Listed)]) -> ProjectError {
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        for path in files.iter().map(|(path, _)| path).chain(self.folders.keys()) {
-            *counts.entry(path.split_once('/').map_or(".", |(top, _)| top)).or_default() += 1;
+        for path in files
+            .iter()
+            .map(|(path, _)| path)
+            .chain(self.folders.keys())
+        {
+            *counts
+                .entry(path.split_once('/').map_or(".", |(top, _)| top))
+                .or_default() += 1;
         }
-        let largest = counts.into_iter().max_by_key(|(_, count)| *count).map_or(".", |(top, _)| top).to_owned();
-        ProjectError::TooManyFiles { root: self.root.to_owned(), limit: self.max_files, largest }
+        let largest = counts
+            .into_iter()
+            .max_by_key(|(_, count)| *count)
+            .map_or(".", |(top, _)| top)
+            .to_owned();
+        ProjectError::TooManyFiles {
+            root: self.root.to_owned(),
+            limit: self.max_files,
+            largest,
+        }
     }
 }
 
@@ -178,10 +245,20 @@ pub(crate) fn below(folder: &str) -> PathRange {
         return (Bound::Excluded("".into()), Bound::Unbounded);
     }
     // `0` is the character after `/`.
-    (Bound::Included(format!("{folder}/").into()), Bound::Excluded(format!("{folder}0").into()))
+    (
+        Bound::Included(format!("{folder}/").into()),
+        Bound::Excluded(format!("{folder}0").into()),
+    )
 }
 
 pub(crate) fn at_and_below(path: &Arc<str>) -> [PathRange; 2] {
-    // The upper bound is the very next string, as some maps take a range with equal bounds to be empty.
-    [(Bound::Included(path.clone()), Bound::Excluded(format!("{path}\0").into())), below(path)]
+    // The upper bound is the very next string, as some maps take a range with equal bounds to be
+    // empty.
+    [
+        (
+            Bound::Included(path.clone()),
+            Bound::Excluded(format!("{path}\0").into()),
+        ),
+        below(path),
+    ]
 }

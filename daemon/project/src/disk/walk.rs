@@ -60,42 +60,79 @@ struct Entry {
 }
 
 impl<'a> Walk<'a> {
-    /// Lists the file or folder at `path`, if there is one, under the rules of the folder that holds it.
+    /// Lists the file or folder at `path`, if there is one, under the rules of the folder that
+    /// holds it.
     pub fn start(&'a self, tasks: &rayon::Scope<'a>, path: Arc<str>, rules: &Rules) {
         if path.is_empty() {
             return self.folder(tasks, path, rules, Verdict::Kept);
         }
         let now = SystemTime::now();
         if let Ok(metadata) = self.root.join(&*path).symlink_metadata() {
-            let (mut found, entry) = (Listing::default(), Entry { path, kind: metadata.file_type(), is_unicode: true });
+            let (mut found, entry) = (
+                Listing::default(),
+                Entry {
+                    path,
+                    kind: metadata.file_type(),
+                    is_unicode: true,
+                },
+            );
             self.entry(tasks, entry, rules, now, || Ok(metadata), &mut found);
             self.add(found);
         }
     }
 
-    fn folder(&'a self, tasks: &rayon::Scope<'a>, folder: Arc<str>, outer: &Rules, verdict: Verdict) {
-        if self.stopped.load(Ordering::Relaxed) || self.count.fetch_add(1, Ordering::Relaxed) > self.limit {
+    fn folder(
+        &'a self,
+        tasks: &rayon::Scope<'a>,
+        folder: Arc<str>,
+        outer: &Rules,
+        verdict: Verdict,
+    ) {
+        if self.stopped.load(Ordering::Relaxed)
+            || self.count.fetch_add(1, Ordering::Relaxed) > self.limit
+        {
             return;
         }
         let place = self.root.join(&*folder);
         self.watcher.watch(&place, &folder);
         let mut found = Listing::default();
-        let listed = place.read_dir().and_then(|entries| entries.take(self.limit + 1).collect::<io::Result<Vec<_>>>());
+        let listed = place
+            .read_dir()
+            .and_then(|entries| entries.take(self.limit + 1).collect::<io::Result<Vec<_>>>());
         let listed = listed.unwrap_or_else(|error| {
             if let ReadFailure::Skipped(reason) = error.into() {
-                found.asides.push((folder.clone(), Aside::Skipped { reason, may_hold_code: true }));
+                found.asides.push((
+                    folder.clone(),
+                    Aside::Skipped {
+                        reason,
+                        may_hold_code: true,
+                    },
+                ));
             }
             Vec::new()
         });
         let mut signs = Signs::empty();
         let mut entries = Vec::with_capacity(listed.len());
-        let mut path = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let mut path = if folder.is_empty() {
+            String::new()
+        } else {
+            format!("{folder}/")
+        };
         let prefix = path.len();
         for item in &listed {
-            let (name, Ok(kind)) = (item.file_name(), item.file_type()) else { continue };
+            let (name, Ok(kind)) = (item.file_name(), item.file_type()) else {
+                continue;
+            };
             path.replace_range(prefix.., &name.to_string_lossy());
             signs |= Signs::of_entry(&path[prefix..], kind.is_dir(), self.languages);
-            entries.push((Entry { path: path.as_str().into(), kind, is_unicode: name.to_str().is_some() }, item));
+            entries.push((
+                Entry {
+                    path: path.as_str().into(),
+                    kind,
+                    is_unicode: name.to_str().is_some(),
+                },
+                item,
+            ));
         }
         let rules = outer.enter(self.root, &folder, verdict, signs);
         let now = SystemTime::now();
@@ -109,7 +146,11 @@ impl<'a> Walk<'a> {
     fn entry(
         &'a self,
         tasks: &rayon::Scope<'a>,
-        Entry { path, kind, is_unicode }: Entry,
+        Entry {
+            path,
+            kind,
+            is_unicode,
+        }: Entry,
         rules: &Rules,
         now: SystemTime,
         metadata: impl FnOnce() -> io::Result<Metadata>,
@@ -117,7 +158,9 @@ impl<'a> Walk<'a> {
     ) {
         let verdict = rules.judge(&path, kind.is_dir());
         let reason = match verdict {
-            Verdict::Ignored if kind.is_dir() && rules.is_open() && self.hides_repository(&path) => {
+            Verdict::Ignored
+                if kind.is_dir() && rules.is_open() && self.hides_repository(&path) =>
+            {
                 return found.asides.push((path, Aside::HiddenRepository));
             }
             Verdict::Ignored => return,
@@ -135,26 +178,49 @@ impl<'a> Walk<'a> {
                     if Identity::of(&metadata).device != self.device {
                         self.watcher.check_filesystem(&self.root.join(&*path));
                     }
-                    return found.files.push((path, Listed { size: metadata.len(), stamp: Stamp::of(&metadata, now) }));
+                    return found.files.push((
+                        path,
+                        Listed {
+                            size: metadata.len(),
+                            stamp: Stamp::of(&metadata, now),
+                        },
+                    ));
                 }
                 Err(ReadFailure::Gone) => return,
                 Err(ReadFailure::Skipped(reason)) => reason,
             },
         };
         let may_hold_code = kind.is_dir() || self.languages.of(&path).is_some();
-        found.asides.push((path, Aside::Skipped { reason, may_hold_code }));
+        found.asides.push((
+            path,
+            Aside::Skipped {
+                reason,
+                may_hold_code,
+            },
+        ));
     }
 
     fn leads_inside(&self, link: &str) -> bool {
-        let target = self.root.join(link).read_link().map(|target| self.root.join(path::parent(link)).join(target));
+        let target = self
+            .root
+            .join(link)
+            .read_link()
+            .map(|target| self.root.join(path::parent(link)).join(target));
         target.is_ok_and(|target| roots::without_dots(&target).starts_with(self.root))
     }
 
     fn hides_repository(&self, folder: &str) -> bool {
         let is_clone = |folder: &Path| roots::is_repository(folder) && !roots::is_worktree(folder);
         let holds_clone = |place: &Path| {
-            let mut entries = place.read_dir().into_iter().flatten().flatten().take(PEEKED_ENTRIES);
-            entries.any(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()) && is_clone(&entry.path()))
+            let mut entries = place
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .take(PEEKED_ENTRIES);
+            entries.any(|entry| {
+                entry.file_type().is_ok_and(|kind| kind.is_dir()) && is_clone(&entry.path())
+            })
         };
         !is_never_source(path::file_name(folder)) && {
             let place = self.root.join(folder);

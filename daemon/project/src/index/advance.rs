@@ -1,4 +1,5 @@
-//! From one snapshot to the next: what differs from the disk, and the snapshot once those files are read.
+//! From one snapshot to the next: what differs from the disk, and the snapshot once those files are
+//! read.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -32,7 +33,12 @@ pub(super) struct Update {
 
 impl Update {
     pub fn without_content(path: Arc<str>, file: Option<KeptFile>) -> Update {
-        Update { path, file, content: None, was_parsed: false }
+        Update {
+            path,
+            file,
+            content: None,
+            was_parsed: false,
+        }
     }
 }
 
@@ -70,27 +76,52 @@ impl Snapshot {
             }
             Some(update)
         };
-        let updates = manifest.files.par_iter().with_max_len(64).map(load).collect::<Option<_>>()?;
-        let link = |changes| Graph::restore(cache.languages, changes, &manifest.links, |&page| cache.load_page(page));
+        let updates = manifest
+            .files
+            .par_iter()
+            .with_max_len(64)
+            .map(load)
+            .collect::<Option<_>>()?;
+        let link = |changes| {
+            Graph::restore(cache.languages, changes, &manifest.links, |&page| {
+                cache.load_page(page)
+            })
+        };
         Snapshot::empty(root, cache.languages).apply(updates, &Arc::default(), link)
     }
 
     /// A file named in `dirty` is read whatever its stamp says.
     pub(super) fn compare(&self, survey: Survey, dirty: &Dirty) -> Difference {
-        let mut difference = Difference { asides: self.asides.clone(), ..Difference::default() };
+        let mut difference = Difference {
+            asides: self.asides.clone(),
+            ..Difference::default()
+        };
         let mut listed: FxHashMap<Arc<str>, Listed> = survey.files.into_iter().collect();
         let mut old_asides = BTreeMap::new();
         for range in survey.scopes.iter().flat_map(at_and_below) {
-            old_asides.extend(self.asides.range(range.clone()).map(|(path, aside)| (path.clone(), *aside)));
+            old_asides.extend(
+                self.asides
+                    .range(range.clone())
+                    .map(|(path, aside)| (path.clone(), *aside)),
+            );
             for (path, old) in self.files.range::<Arc<str>, _>(range) {
                 match listed.remove(path) {
-                    None => difference.updates.push(Update::without_content(path.clone(), None)),
-                    Some(now) if now.stamp.is_some() && now.stamp == old.stamp && !dirty.contains(path) => {}
-                    Some(now) => difference.add(self.graph.languages(), path.clone(), now, Some(old)),
+                    None => difference
+                        .updates
+                        .push(Update::without_content(path.clone(), None)),
+                    Some(now)
+                        if now.stamp.is_some()
+                            && now.stamp == old.stamp
+                            && !dirty.contains(path) => {}
+                    Some(now) => {
+                        difference.add(self.graph.languages(), path.clone(), now, Some(old))
+                    }
                 }
             }
         }
-        listed.into_iter().for_each(|(path, now)| difference.add(self.graph.languages(), path, now, None));
+        listed
+            .into_iter()
+            .for_each(|(path, now)| difference.add(self.graph.languages(), path, now, None));
         let new_asides: BTreeMap<_, _> = survey.asides.into_iter().collect();
         if new_asides != old_asides {
             let asides = Arc::make_mut(&mut difference.asides);
@@ -100,7 +131,8 @@ impl Snapshot {
         difference
     }
 
-    /// The snapshot after `updates`, made on the current rayon pool. The work is added to `refresh`.
+    /// The snapshot after `updates`, made on the current rayon pool. The work is added to
+    /// `refresh`.
     pub(super) fn advance(
         self: &Arc<Self>,
         mut updates: Vec<Update>,
@@ -111,9 +143,20 @@ impl Snapshot {
         if updates.is_empty() && Arc::ptr_eq(asides, &self.asides) {
             return self.clone();
         }
-        for Update { path, file, content, was_parsed } in &updates {
-            let is_skipped = file.as_ref().is_some_and(|file| file.skip.is_some() && self.is_source(path));
-            let is_broken = content.as_ref().and_then(|content| content.facts.as_ref()?.syntax_error).is_some();
+        for Update {
+            path,
+            file,
+            content,
+            was_parsed,
+        } in &updates
+        {
+            let is_skipped = file
+                .as_ref()
+                .is_some_and(|file| file.skip.is_some() && self.is_source(path));
+            let is_broken = content
+                .as_ref()
+                .and_then(|content| content.facts.as_ref()?.syntax_error)
+                .is_some();
             refresh.parsed += usize::from(*was_parsed);
             refresh.deleted += usize::from(file.is_none());
             refresh.errors += usize::from(is_skipped || is_broken);
@@ -134,7 +177,10 @@ impl Snapshot {
             }
             Some(graph)
         };
-        Arc::new(self.apply(updates, asides, link).expect("an update always gives a graph"))
+        Arc::new(
+            self.apply(updates, asides, link)
+                .expect("an update always gives a graph"),
+        )
     }
 
     fn apply(
@@ -143,11 +189,30 @@ impl Snapshot {
         asides: &Arc<BTreeMap<Arc<str>, Aside>>,
         link: impl FnOnce(Vec<Change>) -> Option<Graph> + Send,
     ) -> Option<Snapshot> {
-        let (mut changes, mut documents, mut files) = (Vec::new(), Vec::new(), Vec::with_capacity(updates.len()));
-        for Update { path, file, content, .. } in updates {
-            if let Some(Content { facts, document, config, .. }) = content {
-                changes.extend(config.map(|text| Change::Config { path: path.clone(), text }));
-                changes.extend(facts.map(|facts| Change::Source { path: path.clone(), facts }));
+        let (mut changes, mut documents, mut files) =
+            (Vec::new(), Vec::new(), Vec::with_capacity(updates.len()));
+        for Update {
+            path,
+            file,
+            content,
+            ..
+        } in updates
+        {
+            if let Some(Content {
+                facts,
+                document,
+                config,
+                ..
+            }) = content
+            {
+                changes.extend(config.map(|text| Change::Config {
+                    path: path.clone(),
+                    text,
+                }));
+                changes.extend(facts.map(|facts| Change::Source {
+                    path: path.clone(),
+                    facts,
+                }));
                 documents.push((path.clone(), Some(document)));
             } else if self.file(&path).is_some_and(KeptFile::is_indexed)
                 && !file.as_ref().is_some_and(KeptFile::is_indexed)
@@ -159,16 +224,33 @@ impl Snapshot {
         }
         // A new stamp on the same content changes nothing that an answer can show.
         let looks_the_same = |(path, new): &(Arc<str>, Option<KeptFile>)| {
-            self.file(path).zip(new.as_ref()).is_some_and(|(old, new)| *old == KeptFile { stamp: old.stamp, ..*new })
+            self.file(path).zip(new.as_ref()).is_some_and(|(old, new)| {
+                *old == KeptFile {
+                    stamp: old.stamp,
+                    ..*new
+                }
+            })
         };
-        let is_same = self.generation > 0 && Arc::ptr_eq(asides, &self.asides) && files.iter().all(looks_the_same);
+        let is_same = self.generation > 0
+            && Arc::ptr_eq(asides, &self.asides)
+            && files.iter().all(looks_the_same);
         let tables = || {
-            let entries = files.iter().map(|(path, file)| (path.clone(), file.clone()));
-            (self.search.update(documents), self.files.update_many(entries, |path, file, _| Some((path, file?))))
+            let entries = files
+                .iter()
+                .map(|(path, file)| (path.clone(), file.clone()));
+            (
+                self.search.update(documents),
+                self.files
+                    .update_many(entries, |path, file, _| Some((path, file?))),
+            )
         };
         let (graph, (search, table)) = rayon::join(|| link(changes), tables);
         let mut next = Snapshot {
-            generation: if is_same { self.generation } else { GENERATIONS.fetch_add(1, Ordering::Relaxed) },
+            generation: if is_same {
+                self.generation
+            } else {
+                GENERATIONS.fetch_add(1, Ordering::Relaxed)
+            },
             graph: graph?,
             search,
             counts: self.counts.clone(),
@@ -176,7 +258,11 @@ impl Snapshot {
             files: table,
             asides: asides.clone(),
             weight: self.weight,
-            memos: if is_same { self.memos.clone() } else { Arc::default() },
+            memos: if is_same {
+                self.memos.clone()
+            } else {
+                Arc::default()
+            },
             doubted: self.doubted.clone(),
         };
         let (mut counts, mut weight) = (self.counts.clone(), self.weight);
@@ -193,30 +279,82 @@ impl Snapshot {
     }
 
     /// Folds one file's share of each total into that total.
-    fn tally(&self, path: &str, counts: &mut Counts, weight: &mut usize, fold: fn(&mut usize, usize)) {
+    fn tally(
+        &self,
+        path: &str,
+        counts: &mut Counts,
+        weight: &mut usize,
+        fold: fn(&mut usize, usize),
+    ) {
         let Some(file) = self.file(path) else { return };
         fold(&mut counts.files, 1);
-        fold(&mut counts.skipped, usize::from(file.skip.is_some() && self.is_source(path)));
+        fold(
+            &mut counts.skipped,
+            usize::from(file.skip.is_some() && self.is_source(path)),
+        );
         fold(weight, FILE_WEIGHT + file.weight as usize);
-        let Some(source) = self.graph.file(path) else { return };
+        let Some(source) = self.graph.file(path) else {
+            return;
+        };
         fold(&mut counts.source_files, 1);
         fold(&mut counts.symbols, source.symbols().len());
-        fold(&mut counts.partly_parsed, usize::from(source.facts().syntax_error.is_some()));
-        fold(counts.languages.entry(source.language().to_owned()).or_default(), 1);
+        fold(
+            &mut counts.partly_parsed,
+            usize::from(source.facts().syntax_error.is_some()),
+        );
+        fold(
+            counts
+                .languages
+                .entry(source.language().to_owned())
+                .or_default(),
+            1,
+        );
     }
 
     fn skipped_asides(&self) -> usize {
-        self.asides.values().filter(|aside| matches!(aside, Aside::Skipped { may_hold_code: true, .. })).count()
+        self.asides
+            .values()
+            .filter(|aside| {
+                matches!(
+                    aside,
+                    Aside::Skipped {
+                        may_hold_code: true,
+                        ..
+                    }
+                )
+            })
+            .count()
     }
 }
 
 impl Difference {
-    fn add(&mut self, languages: Languages, path: Arc<str>, Listed { size, stamp }: Listed, old: Option<&KeptFile>) {
+    fn add(
+        &mut self,
+        languages: Languages,
+        path: Arc<str>,
+        Listed { size, stamp }: Listed,
+        old: Option<&KeptFile>,
+    ) {
         let skip = match is_wanted(languages, &path) {
-            true if size <= MAX_FILE_BYTES => return self.jobs.push(Job { path, size, old: old.cloned() }),
+            true if size <= MAX_FILE_BYTES => {
+                return self.jobs.push(Job {
+                    path,
+                    size,
+                    old: old.cloned(),
+                });
+            }
             true => Some(Skip::TooLarge),
             false => None,
         };
-        self.updates.push(Update::without_content(path, Some(KeptFile { size, hash: None, skip, stamp, weight: 0 })));
+        self.updates.push(Update::without_content(
+            path,
+            Some(KeptFile {
+                size,
+                hash: None,
+                skip,
+                stamp,
+                weight: 0,
+            }),
+        ));
     }
 }

@@ -25,7 +25,8 @@ pub(super) struct Job {
 /// Files being read. Dropping it abandons those that are not begun.
 pub(super) struct Reading {
     batch: Arc<Batch>,
-    /// For each worker, the content that it had in hand at the last tick, and for how many ticks so far.
+    /// For each worker, the content that it had in hand at the last tick, and for how many ticks so
+    /// far.
     watched: Vec<(Option<Key>, u32)>,
 }
 
@@ -51,10 +52,22 @@ struct Results {
 }
 
 impl Reading {
-    pub fn start(pool: &ThreadPool, shared: &Arc<Shared>, root: &Arc<Path>, mut jobs: Vec<Job>, anew: bool) -> Reading {
+    pub fn start(
+        pool: &ThreadPool,
+        shared: &Arc<Shared>,
+        root: &Arc<Path>,
+        mut jobs: Vec<Job>,
+        anew: bool,
+    ) -> Reading {
         // Text that is only searched costs a fraction of what source does.
         let is_source = |job: &Job| shared.cache.languages.of(&job.path).is_some();
-        jobs.sort_by_cached_key(|job| std::cmp::Reverse(if is_source(job) { job.size } else { job.size / 8 }));
+        jobs.sort_by_cached_key(|job| {
+            std::cmp::Reverse(if is_source(job) {
+                job.size
+            } else {
+                job.size / 8
+            })
+        });
         let workers = pool.current_num_threads().min(jobs.len());
         let batch = Arc::new(Batch {
             shared: shared.clone(),
@@ -72,30 +85,45 @@ impl Reading {
             let batch = batch.clone();
             pool.spawn(move || batch.work(worker));
         }
-        Reading { batch, watched: vec![(None, 0); workers] }
+        Reading {
+            batch,
+            watched: vec![(None, 0); workers],
+        }
     }
 
     /// Waits for one tick, or until all files are read. Returns how many are.
     pub fn wait(&self) -> usize {
-        let Batch { results, finished, jobs, .. } = &*self.batch;
-        let waited = finished.wait_timeout_while(results.lock().unwrap(), TICK, |results| results.done < jobs.len());
+        let Batch {
+            results,
+            finished,
+            jobs,
+            ..
+        } = &*self.batch;
+        let waited = finished.wait_timeout_while(results.lock().unwrap(), TICK, |results| {
+            results.done < jobs.len()
+        });
         waited.unwrap().0.done
     }
 
     /// The updates that are ready and not yet taken, and how many files are left after them.
     pub fn take(&self) -> (Vec<Update>, usize) {
         let mut results = self.batch.results.lock().unwrap();
-        (std::mem::take(&mut results.updates), self.batch.jobs.len() - results.done)
+        (
+            std::mem::take(&mut results.updates),
+            self.batch.jobs.len() - results.done,
+        )
     }
 
-    /// The content that a worker has had in hand for `limit` calls of this. Ticks are counted, not time, so that a
-    /// suspended machine blames nothing.
+    /// The content that a worker has had in hand for `limit` calls of this. Ticks are counted, not
+    /// time, so that a suspended machine blames nothing.
     pub fn stuck(&mut self, limit: u32) -> Option<Key> {
         for (watched, in_hand) in self.watched.iter_mut().zip(&self.batch.in_hand) {
             let key = *in_hand.lock().unwrap();
             *watched = (key, if key == watched.0 { watched.1 + 1 } else { 0 });
         }
-        self.watched.iter().find_map(|&(key, ticks)| key.filter(|_| ticks >= limit))
+        self.watched
+            .iter()
+            .find_map(|&(key, ticks)| key.filter(|_| ticks >= limit))
     }
 }
 
@@ -136,7 +164,13 @@ impl Batch {
             Err(ReadFailure::Gone) => return Update::without_content(path.clone(), None),
             Err(ReadFailure::Skipped(reason)) => {
                 // With no stamp, each sweep tries again.
-                let file = KeptFile { size: *size, hash: None, skip: Some(reason), stamp: None, weight: 0 };
+                let file = KeptFile {
+                    size: *size,
+                    hash: None,
+                    skip: Some(reason),
+                    stamp: None,
+                    weight: 0,
+                };
                 return Update::without_content(path.clone(), Some(file));
             }
         };
@@ -146,11 +180,27 @@ impl Batch {
         }
         let key = cache.key(path, hash);
         *in_hand.lock().unwrap() = Some(key);
-        let Loaded { content, was_parsed } = cache.load(key, path, &bytes, self.anew);
+        let Loaded {
+            content,
+            was_parsed,
+        } = cache.load(key, path, &bytes, self.anew);
         *in_hand.lock().unwrap() = None;
-        let (skip, weight) =
-            content.as_ref().map_or_else(|reason| (Some(*reason), 0), |content| (None, content.weight));
-        let file = KeptFile { size: bytes.len() as u64, hash: Some(hash), skip, stamp, weight };
-        Update { path: path.clone(), file: Some(file), content: content.ok(), was_parsed }
+        let (skip, weight) = content.as_ref().map_or_else(
+            |reason| (Some(*reason), 0),
+            |content| (None, content.weight),
+        );
+        let file = KeptFile {
+            size: bytes.len() as u64,
+            hash: Some(hash),
+            skip,
+            stamp,
+            weight,
+        };
+        Update {
+            path: path.clone(),
+            file: Some(file),
+            content: content.ok(),
+            was_parsed,
+        }
     }
 }

@@ -22,7 +22,10 @@ pub(super) struct Saved {
 
 impl Saved {
     pub fn new(losses: u64) -> Saved {
-        Saved { snapshot: Weak::new(), losses }
+        Saved {
+            snapshot: Weak::new(),
+            losses,
+        }
     }
 }
 
@@ -36,7 +39,9 @@ impl Session {
         drop(board);
         let (cache, began) = (&self.shared.cache, Instant::now());
         let losses = cache.losses();
-        if !is_settled || (saved.snapshot.as_ptr() == Arc::as_ptr(&snapshot) && saved.losses == losses) {
+        if !is_settled
+            || (saved.snapshot.as_ptr() == Arc::as_ptr(&snapshot) && saved.losses == losses)
+        {
             return Ok(());
         }
         let outcome = pool(self.shared.options.threads, true)?.install(|| {
@@ -52,13 +57,19 @@ impl Session {
         });
         let mut board = self.board();
         board.save_delay = SAVE_DELAY.max(50 * began.elapsed());
-        let notice = outcome.as_ref().err().map(|error| format!("The index is current, but not saved. {error}"));
+        let notice = outcome
+            .as_ref()
+            .err()
+            .map(|error| format!("The index is current, but not saved. {error}"));
         if notice != board.storage_notice {
             notice.iter().for_each(|notice| log::error!("{notice}"));
             board.untold.extend(notice.clone());
             board.storage_notice = notice;
         }
-        *saved = Saved { snapshot: Arc::downgrade(&snapshot), losses: outcome? };
+        *saved = Saved {
+            snapshot: Arc::downgrade(&snapshot),
+            losses: outcome?,
+        };
         Ok(())
     }
 
@@ -88,15 +99,23 @@ impl Session {
     fn store_missing_contents(&self, snapshot: &Snapshot) -> Result<(), ProjectError> {
         let cache = &self.shared.cache;
         let indexed = snapshot.files().filter(|(_, file)| file.is_indexed());
-        let indexed: Vec<_> = indexed.filter_map(|(path, file)| Some((path, file.hash?))).collect();
-        indexed.into_par_iter().filter(|&(path, hash)| !cache.is_written(cache.key(path, hash))).for_each(
-            |(path, _)| {
+        let indexed: Vec<_> = indexed
+            .filter_map(|(path, file)| Some((path, file.hash?)))
+            .collect();
+        indexed
+            .into_par_iter()
+            .filter(|&(path, hash)| !cache.is_written(cache.key(path, hash)))
+            .for_each(|(path, _)| {
                 if let Ok((bytes, _)) = read_bytes(&self.root.join(path)) {
-                    cache.load(cache.key(path, ContentHash::of(&bytes)), path, &bytes, false);
+                    cache.load(
+                        cache.key(path, ContentHash::of(&bytes)),
+                        path,
+                        &bytes,
+                        false,
+                    );
                     cache.write_if_full();
                 }
-            },
-        );
+            });
         cache.write_waiting()
     }
 }

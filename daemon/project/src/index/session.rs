@@ -1,7 +1,8 @@
-//! A loaded project: what its callers and its one writer share, and the freshness barrier between them.
+//! A loaded project: what its callers and its one writer share, and the freshness barrier between
+//! them.
 //!
-//! The writer works in numbered rounds. A round takes in everything that happened before it began, so a caller that
-//! cannot prove the snapshot current waits for the next round to begin and end.
+//! The writer works in numbered rounds. A round takes in everything that happened before it began,
+//! so a caller that cannot prove the snapshot current waits for the next round to begin and end.
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,7 +16,9 @@ use super::writer::Writer;
 use crate::disk::tree::Sweep;
 use crate::disk::watch::Watcher;
 use crate::projects::Shared;
-use crate::{Freshness, Problem, Progress, ProjectError, Refresh, Snapshot, State, Status, View, Wait};
+use crate::{
+    Freshness, Problem, Progress, ProjectError, Refresh, Snapshot, State, Status, View, Wait,
+};
 
 /// How often a waiting caller reports progress and looks for cancellation.
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
@@ -82,8 +85,13 @@ impl Board {
 }
 
 impl Session {
-    /// Starts the writer, whose first round restores or builds the index. `is_known` when it should find a manifest.
-    pub fn start(root: &Path, shared: &Arc<Shared>, is_known: bool) -> Result<Arc<Session>, ProjectError> {
+    /// Starts the writer, whose first round restores or builds the index. `is_known` when it should
+    /// find a manifest.
+    pub fn start(
+        root: &Path,
+        shared: &Arc<Shared>,
+        is_known: bool,
+    ) -> Result<Arc<Session>, ProjectError> {
         let internal = |error: std::io::Error| ProjectError::Internal(error.to_string());
         let session = Arc::new(Session {
             root: root.into(),
@@ -93,12 +101,17 @@ impl Session {
             baseline: OnceLock::new(),
             stopped: AtomicBool::new(false),
             saved: Mutex::new(Saved::new(shared.cache.losses())),
-            board: Mutex::new(Board { request: Some(Depth::Current), ..Board::default() }),
+            board: Mutex::new(Board {
+                request: Some(Depth::Current),
+                ..Board::default()
+            }),
             round_ended: Condvar::new(),
         });
         let writers = session.clone();
         let thread = std::thread::Builder::new().name("fgd-writer".to_owned());
-        thread.spawn(move || Writer::new(&writers, is_known).run()).map_err(internal)?;
+        thread
+            .spawn(move || Writer::new(&writers, is_known).run())
+            .map_err(internal)?;
         Ok(session)
     }
 
@@ -119,7 +132,9 @@ impl Session {
         self.watcher.wake();
         let (arrived, round, work_before) = (Instant::now(), board.started + 1, board.work);
         // Linking what has been read takes time too, so it is asked for well before the deadline.
-        let halfway = wait.deadline.map(|deadline| arrived + deadline.saturating_duration_since(arrived) / 2);
+        let halfway = wait
+            .deadline
+            .map(|deadline| arrived + deadline.saturating_duration_since(arrived) / 2);
         let (mut has_asked, mut next_report) = (false, arrived + REPORT_INTERVAL);
         while board.ended < round {
             let now = Instant::now();
@@ -133,8 +148,10 @@ impl Session {
                 return Ok(self.make_view(&mut board, false, None));
             }
             if now < next_report {
-                let until =
-                    [wait.deadline, halfway.filter(|_| !has_asked)].into_iter().flatten().fold(next_report, Ord::min);
+                let until = [wait.deadline, halfway.filter(|_| !has_asked)]
+                    .into_iter()
+                    .flatten()
+                    .fold(next_report, Ord::min);
                 board = self.round_ended.wait_timeout(board, until - now).unwrap().0;
                 continue;
             }
@@ -150,8 +167,8 @@ impl Session {
             return Err(error.clone());
         }
         let refresh = board.work.since(work_before, arrived.elapsed());
-        let is_news =
-            depth > Depth::Current || refresh.parsed + refresh.resolved + refresh.deleted + refresh.errors > 0;
+        let is_news = depth > Depth::Current
+            || refresh.parsed + refresh.resolved + refresh.deleted + refresh.errors > 0;
         Ok(self.make_view(&mut board, true, is_news.then_some(refresh)))
     }
 
@@ -165,18 +182,28 @@ impl Session {
     }
 
     pub(super) fn needs_sweep(&self, last: Option<&Sweep>) -> bool {
-        let holds = |sweep: &Sweep| sweep.still_holds(&self.root, self.shared.options.sweep_interval);
+        let holds =
+            |sweep: &Sweep| sweep.still_holds(&self.root, self.shared.options.sweep_interval);
         self.watcher.distrust().is_some() || !last.is_some_and(holds)
     }
 
     fn make_view(&self, board: &mut Board, complete: bool, refresh: Option<Refresh>) -> View {
         let pending_files = if complete { 0 } else { board.pending_files };
         let notices = std::mem::take(&mut board.untold);
-        View { snapshot: self.snapshot(), complete, pending_files, refresh, notices }
+        View {
+            snapshot: self.snapshot(),
+            complete,
+            pending_files,
+            refresh,
+            notices,
+        }
     }
 
     pub fn await_first_round(&self) -> Arc<Snapshot> {
-        drop(self.round_ended.wait_while(self.board(), |board| board.ended == 0 && !self.is_stopped()));
+        drop(
+            self.round_ended
+                .wait_while(self.board(), |board| board.ended == 0 && !self.is_stopped()),
+        );
         self.snapshot()
     }
 
@@ -204,26 +231,47 @@ impl Session {
     pub fn status(&self) -> Status {
         let board = self.board();
         let state = board.state();
-        let (snapshot, sweep_reason) = (self.snapshot(), self.watcher.distrust().map(str::to_owned));
+        let (snapshot, sweep_reason) =
+            (self.snapshot(), self.watcher.distrust().map(str::to_owned));
         let mut status = Status {
             root: self.root.to_path_buf(),
             state,
-            error: board.error.as_ref().filter(|_| state == State::Failed).map(ToString::to_string),
+            error: board
+                .error
+                .as_ref()
+                .filter(|_| state == State::Failed)
+                .map(ToString::to_string),
             progress: (state == State::Indexing).then_some(board.progress),
             generation: snapshot.generation,
             counts: snapshot.counts.clone(),
-            freshness: if sweep_reason.is_some() { Freshness::Swept } else { Freshness::Watched },
+            freshness: if sweep_reason.is_some() {
+                Freshness::Swept
+            } else {
+                Freshness::Watched
+            },
             sweep_reason,
             overflows: board.overflows,
             parsed_files: board.work.parsed as u64,
             updated_at: board.updated_at,
             memory_bytes: snapshot.weight as u64,
-            notices: board.rebuild_notice.iter().chain(&board.storage_notice).cloned().collect(),
+            notices: board
+                .rebuild_notice
+                .iter()
+                .chain(&board.storage_notice)
+                .cloned()
+                .collect(),
             ..Status::default()
         };
         drop(board);
-        let problem = |(path, reason): (&str, String)| Problem { path: path.to_owned(), reason };
-        status.problems = snapshot.problems().take(LISTED_PROBLEMS).map(problem).collect();
+        let problem = |(path, reason): (&str, String)| Problem {
+            path: path.to_owned(),
+            reason,
+        };
+        status.problems = snapshot
+            .problems()
+            .take(LISTED_PROBLEMS)
+            .map(problem)
+            .collect();
         status.notices.extend(snapshot.hidden_repositories_notice());
         status.calls = snapshot.call_counts();
         status

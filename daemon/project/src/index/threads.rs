@@ -1,10 +1,12 @@
-//! Thread pools for indexing. No two projects share one, so the system's scheduler keeps one from delaying another.
+//! Thread pools for indexing. No two projects share one, so the system's scheduler keeps one from
+//! delaying another.
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::ProjectError;
 
-/// Lowering and resolving recurse to a fixed depth. Only the part of a stack that is touched takes memory.
+/// Lowering and resolving recurse to a fixed depth. Only the part of a stack that is touched takes
+/// memory.
 const STACK_BYTES: usize = 64 << 20;
 
 /// With `yields`, the threads give way to the user's own programs and to queries.
@@ -18,7 +20,8 @@ pub(crate) fn pool(threads: usize, yields: bool) -> Result<ThreadPool, ProjectEr
         .map_err(|error| ProjectError::Internal(format!("no threads could be started ({error})")))
 }
 
-/// The allocator gives memory back only while it is in use, so a daemon that falls idle would keep its last peak.
+/// The allocator gives memory back only while it is in use, so a daemon that falls idle would keep
+/// its last peak.
 #[allow(unsafe_code)]
 pub(crate) fn return_free_memory() {
     // SAFETY: the call takes no pointer, and any thread may make it.

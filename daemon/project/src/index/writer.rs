@@ -15,13 +15,15 @@ use crate::disk::stamp::since_1970;
 use crate::disk::tree::{Dirty, Tree};
 use crate::{Progress, ProjectError, Refresh, Snapshot};
 
-/// With no caller waiting, events gather for four times as long as the last round took, within these bounds.
+/// With no caller waiting, events gather for four times as long as the last round took, within
+/// these bounds.
 const GATHERING: (Duration, Duration) = (Duration::from_millis(30), Duration::from_secs(5));
 /// After this long without work, a project gives back its threads.
 const IDLE: Duration = Duration::from_secs(30);
 const MAX_UPDATE_THREADS: usize = 8;
 
-const REBUILT: &str = "The saved index was missing, damaged or from another build of fgd, so it was rebuilt.";
+const REBUILT: &str =
+    "The saved index was missing, damaged or from another build of fgd, so it was rebuilt.";
 
 pub(super) struct Writer<'a> {
     session: &'a Session,
@@ -49,15 +51,34 @@ impl From<ProjectError> for Halt {
 /// The snapshot that a round starts from.
 struct Base {
     snapshot: Arc<Snapshot>,
-    /// It may be shown before the round ends: it is this root's own, and no better one is published.
+    /// It may be shown before the round ends: it is this root's own, and no better one is
+    /// published.
     is_presentable: bool,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(session: &'a Session, expects_manifest: bool) -> Writer<'a> {
-        let Session { root, shared, watcher, stopped, .. } = session;
-        let tree = Tree::new(root, shared.cache.languages, shared.options.max_files, watcher, stopped);
-        Writer { session, tree, settled: None, prompt_pool: None, expects_manifest }
+        let Session {
+            root,
+            shared,
+            watcher,
+            stopped,
+            ..
+        } = session;
+        let tree = Tree::new(
+            root,
+            shared.cache.languages,
+            shared.options.max_files,
+            watcher,
+            stopped,
+        );
+        Writer {
+            session,
+            tree,
+            settled: None,
+            prompt_pool: None,
+            expects_manifest,
+        }
     }
 
     pub fn run(mut self) {
@@ -82,7 +103,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Returns at once for a caller, and after `gathering` for events alone. False when the session has stopped.
+    /// Returns at once for a caller, and after `gathering` for events alone. False when the session
+    /// has stopped.
     fn await_work(&mut self, gathering: Duration) -> bool {
         let (session, watcher) = (self.session, &self.session.watcher);
         let (idle_since, mut gathered_at) = (Instant::now(), None);
@@ -91,7 +113,8 @@ impl<'a> Writer<'a> {
             if session.board().request.is_some() || gathered_at.is_some_and(|at| now >= at) {
                 return true;
             }
-            // After a failure only a caller starts a round, and the next one is a sweep in any case.
+            // After a failure only a caller starts a round, and the next one is a sweep in any
+            // case.
             let heeds_events = self.settled.is_some();
             if heeds_events && gathered_at.is_none() && watcher.has_events() {
                 gathered_at = Some(now + gathering);
@@ -101,15 +124,24 @@ impl<'a> Writer<'a> {
                 self.prompt_pool = None;
                 watcher.rest();
             }
-            watcher.wait(heeds_events && gathered_at.is_none(), gathered_at.map(|at| at - now).or(until_idle));
+            watcher.wait(
+                heeds_events && gathered_at.is_none(),
+                gathered_at.map(|at| at - now).or(until_idle),
+            );
         }
         false
     }
 
-    fn round_to_the_end(&mut self, request: Option<Depth>, work: &mut Refresh) -> Result<Arc<Snapshot>, ProjectError> {
+    fn round_to_the_end(
+        &mut self,
+        request: Option<Depth>,
+        work: &mut Refresh,
+    ) -> Result<Arc<Snapshot>, ProjectError> {
         let dirty = &mut self.take_dirty(request);
         loop {
-            match catch_unwind(AssertUnwindSafe(|| self.round(dirty, request == Some(Depth::Rebuild), work))) {
+            match catch_unwind(AssertUnwindSafe(|| {
+                self.round(dirty, request == Some(Depth::Rebuild), work)
+            })) {
                 Ok(Ok(snapshot)) => return Ok(snapshot),
                 Ok(Err(Halt::Failed(error))) => return Err(error),
                 Ok(Err(Halt::Stuck)) => {
@@ -118,8 +150,14 @@ impl<'a> Writer<'a> {
                 }
                 Err(_) => {
                     // The saved state may be what caused it.
-                    let _ = self.session.shared.cache.remove_manifest(&self.session.root);
-                    return Err(ProjectError::Internal("fgd met a fault of its own".to_owned()));
+                    let _ = self
+                        .session
+                        .shared
+                        .cache
+                        .remove_manifest(&self.session.root);
+                    return Err(ProjectError::Internal(
+                        "fgd met a fault of its own".to_owned(),
+                    ));
                 }
             }
         }
@@ -130,27 +168,46 @@ impl<'a> Writer<'a> {
         let mut dirty = events.dirty;
         dirty.append(&mut self.session.published.load().doubted.lock().unwrap());
         self.session.board().overflows += u64::from(events.overflowed);
-        let is_needed =
-            |depth| depth > Depth::Current || self.session.needs_sweep(self.tree.last_sweep().map(|sweep| &**sweep));
+        let is_needed = |depth| {
+            depth > Depth::Current
+                || self
+                    .session
+                    .needs_sweep(self.tree.last_sweep().map(|sweep| &**sweep))
+        };
         if events.overflowed || self.settled.is_none() || request.is_some_and(is_needed) {
             dirty.insert("".into());
         }
         dirty
     }
 
-    fn round(&mut self, dirty: &Dirty, anew: bool, work: &mut Refresh) -> Result<Arc<Snapshot>, Halt> {
+    fn round(
+        &mut self,
+        dirty: &Dirty,
+        anew: bool,
+        work: &mut Refresh,
+    ) -> Result<Arc<Snapshot>, Halt> {
         let session = self.session;
         let settled = self.settled.clone();
         if let Some(settled) = settled.as_ref().filter(|_| dirty.is_empty()) {
             return Ok(settled.clone());
         }
         let is_first = settled.is_none();
-        let mut workers = if is_first || anew { self.bulk_pool()? } else { self.prompt_pool()? };
+        let mut workers = if is_first || anew {
+            self.bulk_pool()?
+        } else {
+            self.prompt_pool()?
+        };
         let file_count = settled.as_ref().map_or(0, |snapshot| snapshot.counts.files);
         let (tree, expects_manifest) = (&mut self.tree, &mut self.expects_manifest);
         let base = || match settled {
-            _ if anew => Base { snapshot: session.empty_snapshot(), is_presentable: is_first },
-            Some(snapshot) => Base { snapshot, is_presentable: true },
+            _ if anew => Base {
+                snapshot: session.empty_snapshot(),
+                is_presentable: is_first,
+            },
+            Some(snapshot) => Base {
+                snapshot,
+                is_presentable: true,
+            },
             None => session.restore(std::mem::take(expects_manifest)),
         };
         let (base, survey) = workers.join(base, || tree.survey(dirty, file_count));
@@ -169,8 +226,15 @@ impl<'a> Writer<'a> {
 
     fn read_and_link(
         &mut self,
-        Base { mut snapshot, is_presentable }: Base,
-        Difference { mut updates, jobs, asides }: Difference,
+        Base {
+            mut snapshot,
+            is_presentable,
+        }: Base,
+        Difference {
+            mut updates,
+            jobs,
+            asides,
+        }: Difference,
         workers: &ThreadPool,
         anew: bool,
         work: &mut Refresh,
@@ -189,7 +253,10 @@ impl<'a> Writer<'a> {
                 return Err(ProjectError::Closed.into());
             }
             if let Some(key) = reading.stuck(stuck_ticks) {
-                log::error!("{}: a parser hangs on a file, which is set aside", session.root.display());
+                log::error!(
+                    "{}: a parser hangs on a file, which is set aside",
+                    session.root.display()
+                );
                 session.shared.cache.set_aside(key);
                 return Err(Halt::Stuck);
             }
@@ -200,10 +267,13 @@ impl<'a> Writer<'a> {
                 drop(board);
                 let (read, left) = reading.take();
                 updates.extend(read);
-                // Its links will stand beside the final ones for a while, so an incomplete snapshot stays small.
-                let mut room = (session.shared.options.memory_budget / 16).saturating_sub(snapshot.weight as u64);
+                // Its links will stand beside the final ones for a while, so an incomplete snapshot
+                // stays small.
+                let mut room = (session.shared.options.memory_budget / 16)
+                    .saturating_sub(snapshot.weight as u64);
                 let fits = |update: &mut Update| {
-                    room = room.saturating_sub(update.file.as_ref().map_or(0, |file| file.weight.into()));
+                    room = room
+                        .saturating_sub(update.file.as_ref().map_or(0, |file| file.weight.into()));
                     room > 0
                 };
                 let early = updates.extract_if(.., fits).collect();
@@ -238,20 +308,31 @@ impl<'a> Writer<'a> {
         let snapshot = outcome.clone().unwrap_or_else(|_| session.empty_snapshot());
 
         let mut board = session.board();
-        if earlier.as_ref().is_none_or(|earlier| earlier.generation != snapshot.generation) {
+        if earlier
+            .as_ref()
+            .is_none_or(|earlier| earlier.generation != snapshot.generation)
+        {
             board.updated_at = Some(since_1970(Ok(SystemTime::now())).as_secs());
-            if earlier.as_ref().is_none_or(|earlier| !Arc::ptr_eq(&earlier.asides, &snapshot.asides)) {
-                let told = earlier.as_ref().and_then(|earlier| earlier.hidden_repositories_notice());
-                board
-                    .untold
-                    .extend(snapshot.hidden_repositories_notice().filter(|notice| Some(notice) != told.as_ref()));
+            if earlier
+                .as_ref()
+                .is_none_or(|earlier| !Arc::ptr_eq(&earlier.asides, &snapshot.asides))
+            {
+                let told = earlier
+                    .as_ref()
+                    .and_then(|earlier| earlier.hidden_repositories_notice());
+                board.untold.extend(
+                    snapshot
+                        .hidden_repositories_notice()
+                        .filter(|notice| Some(notice) != told.as_ref()),
+                );
             }
         }
         let outdated = session.published.swap(snapshot);
         board.sweep = self.tree.last_sweep().filter(|_| outcome.is_ok()).cloned();
         board.error = outcome.err();
         board.work.add(work);
-        (board.progress, board.pending_files, board.wants_partial) = (Progress::default(), 0, false);
+        (board.progress, board.pending_files, board.wants_partial) =
+            (Progress::default(), 0, false);
         board.ended = board.started;
         if is_new && board.error.is_none() {
             session.schedule_save(&mut board);
@@ -264,7 +345,10 @@ impl<'a> Writer<'a> {
 
     fn prompt_pool(&mut self) -> Result<Arc<ThreadPool>, ProjectError> {
         let threads = self.session.shared.options.threads.min(MAX_UPDATE_THREADS);
-        let workers = self.prompt_pool.take().map_or_else(|| pool(threads, false).map(Arc::new), Ok)?;
+        let workers = self
+            .prompt_pool
+            .take()
+            .map_or_else(|| pool(threads, false).map(Arc::new), Ok)?;
         Ok(self.prompt_pool.insert(workers).clone())
     }
 
@@ -282,21 +366,31 @@ impl Session {
     fn restore(&self, is_expected: bool) -> Base {
         let cache = &self.shared.cache;
         let manifest = cache.manifest(&self.root);
-        let is_own = manifest.as_ref().is_some_and(|manifest| !manifest.is_borrowed);
-        let Some(snapshot) = manifest.and_then(|manifest| Snapshot::restore(&self.root, &manifest, cache)) else {
+        let is_own = manifest
+            .as_ref()
+            .is_some_and(|manifest| !manifest.is_borrowed);
+        let Some(snapshot) =
+            manifest.and_then(|manifest| Snapshot::restore(&self.root, &manifest, cache))
+        else {
             if is_expected {
                 let mut board = self.board();
                 board.rebuild_notice = Some(REBUILT.to_owned());
                 board.untold.push(REBUILT.to_owned());
             }
-            return Base { snapshot: self.empty_snapshot(), is_presentable: true };
+            return Base {
+                snapshot: self.empty_snapshot(),
+                is_presentable: true,
+            };
         };
         let snapshot = Arc::new(snapshot);
         if is_own {
             self.mark_saved(&snapshot);
             self.keep_baseline(&snapshot);
         }
-        Base { snapshot, is_presentable: is_own }
+        Base {
+            snapshot,
+            is_presentable: is_own,
+        }
     }
 
     fn keep_baseline(&self, snapshot: &Arc<Snapshot>) {

@@ -48,13 +48,21 @@ impl Language for Faulty {
 
 fn overflow(depth: u64) -> LowerError {
     let frame = std::hint::black_box([depth; 1024]);
-    if frame[0] == u64::MAX { LowerError::TooDeep } else { std::hint::black_box(overflow(frame[1] + 1)) }
+    if frame[0] == u64::MAX {
+        LowerError::TooDeep
+    } else {
+        std::hint::black_box(overflow(frame[1] + 1))
+    }
 }
 
 fn open(home: &Path, hang_limit: Duration) -> Projects {
     Projects::with_languages(
         dirs(home),
-        Options { threads: 2, hang_limit, ..Options::default() },
+        Options {
+            threads: 2,
+            hang_limit,
+            ..Options::default()
+        },
         Languages(&[&Faulty]),
     )
 }
@@ -66,9 +74,16 @@ fn scratch_with(fault: &str) -> Scratch {
     scratch
 }
 
-fn assert_only_the_bad_file_is_missing(View { snapshot, complete, .. }: &View) {
+fn assert_only_the_bad_file_is_missing(
+    View {
+        snapshot, complete, ..
+    }: &View,
+) {
     assert!(complete);
-    assert_eq!(snapshot.skipped().collect::<Vec<_>>(), [("bad.py", Skip::Crashed)]);
+    assert_eq!(
+        snapshot.skipped().collect::<Vec<_>>(),
+        [("bad.py", Skip::Crashed)]
+    );
     assert_eq!(snapshot.graph.symbols_named("good").len(), 1);
 }
 
@@ -79,7 +94,13 @@ fn a_panic_costs_one_file_until_it_changes() {
     assert_only_the_bad_file_is_missing(&view(&projects, &scratch.root));
     scratch.write("bad.py", "def mended(): pass\n");
     let snapshot = view(&projects, &scratch.root).snapshot;
-    assert_eq!((snapshot.counts.skipped, snapshot.graph.symbols_named("mended").len()), (0, 1));
+    assert_eq!(
+        (
+            snapshot.counts.skipped,
+            snapshot.graph.symbols_named("mended").len()
+        ),
+        (0, 1)
+    );
 }
 
 #[test]
@@ -95,14 +116,24 @@ fn while_a_file_is_pending_the_rest_is_answered_from_and_other_projects_go_on() 
     let (scratch, other) = (scratch_with("hang"), scratch_with("pass"));
     let projects = open(&scratch.folder.path().join("home"), Duration::MAX);
     let project = projects.open_project(&scratch.root).unwrap().project;
-    let soon = || Wait { deadline: Some(Instant::now() + Duration::from_millis(300)), ..Wait::FOREVER };
+    let soon = || Wait {
+        deadline: Some(Instant::now() + Duration::from_millis(300)),
+        ..Wait::FOREVER
+    };
     let mut views = std::iter::repeat_with(|| project.fresh(&soon()).unwrap()).take(200);
-    let partial = views.find(|view| view.snapshot.counts.source_files > 0).unwrap();
+    let partial = views
+        .find(|view| view.snapshot.counts.source_files > 0)
+        .unwrap();
     assert_eq!((partial.complete, partial.pending_files), (false, 1));
     assert_eq!(partial.snapshot.graph.symbols_named("good").len(), 1);
     assert!(view(&projects, &other.root).complete);
     assert_eq!(
-        project.fresh(&Wait { cancelled: &|| true, ..Wait::FOREVER }).err(),
+        project
+            .fresh(&Wait {
+                cancelled: &|| true,
+                ..Wait::FOREVER
+            })
+            .err(),
         Some(crate::ProjectError::Cancelled)
     );
 }
@@ -113,14 +144,24 @@ fn while_a_file_is_pending_the_rest_is_answered_from_and_other_projects_go_on() 
 fn a_crash_is_remembered_by_the_next_process() {
     const FOLDER: &str = "FGD_TEST_CRASH_IN";
     if let Some(folder) = std::env::var_os(FOLDER) {
-        view(&open(&Path::new(&folder).join("home"), Duration::MAX), &Path::new(&folder).join("project"));
+        view(
+            &open(&Path::new(&folder).join("home"), Duration::MAX),
+            &Path::new(&folder).join("project"),
+        );
         return;
     }
     for fault in ["abort", "overflow"] {
         let scratch = scratch_with(fault);
         let mut child = Command::new(std::env::current_exe().unwrap());
-        child.arg("a_crash_is_remembered").env(FOLDER, scratch.folder.path()).current_dir(scratch.folder.path());
-        assert_eq!(child.output().unwrap().status.code(), None, "the first process dies of a signal");
+        child
+            .arg("a_crash_is_remembered")
+            .env(FOLDER, scratch.folder.path())
+            .current_dir(scratch.folder.path());
+        assert_eq!(
+            child.output().unwrap().status.code(),
+            None,
+            "the first process dies of a signal"
+        );
         assert_only_the_bad_file_is_missing(&view(
             &open(&scratch.folder.path().join("home"), Duration::MAX),
             &scratch.root,

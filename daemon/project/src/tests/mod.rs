@@ -1,4 +1,5 @@
-//! Tests that need to reach inside: the whole snapshot, or a language that misbehaves. The rest are end to end.
+//! Tests that need to reach inside: the whole snapshot, or a language that misbehaves. The rest are
+//! end to end.
 
 mod faults;
 mod random_edits;
@@ -35,9 +36,17 @@ impl Scratch {
 }
 
 fn dirs(home: &Path) -> Dirs {
-    Dirs { cache: home.join("cache"), data: home.join("data") }
+    Dirs {
+        cache: home.join("cache"),
+        data: home.join("data"),
+    }
 }
 
 fn view(projects: &Projects, root: &Path) -> View {
-    projects.open_project(root).unwrap().project.fresh(&Wait::FOREVER).unwrap()
+    projects
+        .open_project(root)
+        .unwrap()
+        .project
+        .fresh(&Wait::FOREVER)
+        .unwrap()
 }

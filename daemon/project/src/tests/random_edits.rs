@@ -22,7 +22,11 @@ fn after_random_edits_a_swept_index_equals_a_clean_build() {
 
 fn check(seed: u64, always_sweep: bool) {
     let (scratch, mut random) = (Scratch::new(), Rng::with_seed(seed));
-    let options = Options { always_sweep, threads: 2, ..Options::default() };
+    let options = Options {
+        always_sweep,
+        threads: 2,
+        ..Options::default()
+    };
     let mut projects = scratch.open("home", options.clone());
     let mut steps = Vec::new();
     let mut edges_seen = 0;
@@ -37,8 +41,18 @@ fn check(seed: u64, always_sweep: bool) {
             projects = scratch.open("home", options.clone());
         }
         let kept = describe(&view(&projects, &scratch.root).snapshot);
-        let clean = scratch.open(&format!("clean{round}"), Options { always_sweep: true, ..options.clone() });
-        assert_eq!(kept, describe(&view(&clean, &scratch.root).snapshot), "seed {seed}, after {steps:#?}");
+        let clean = scratch.open(
+            &format!("clean{round}"),
+            Options {
+                always_sweep: true,
+                ..options.clone()
+            },
+        );
+        assert_eq!(
+            kept,
+            describe(&view(&clean, &scratch.root).snapshot),
+            "seed {seed}, after {steps:#?}"
+        );
         edges_seen += kept.matches(" -> ").count();
     }
     assert!(edges_seen > 50, "the edits should make calls that resolve");
@@ -47,10 +61,15 @@ fn check(seed: u64, always_sweep: bool) {
 /// Makes one change, or tries to, and says which.
 fn change(scratch: &Scratch, random: &mut Rng) -> String {
     let folder = |random: &mut Rng| random.choice(FOLDERS).unwrap().to_owned();
-    let file = |random: &mut Rng| folder(random) + random.choice(["one.py", "two.py", "__init__.py"]).unwrap();
+    let file = |random: &mut Rng| {
+        folder(random) + random.choice(["one.py", "two.py", "__init__.py"]).unwrap()
+    };
     let at = |path: &str| scratch.root.join(path);
     let (path, other) = (file(random), file(random));
-    let (from, to) = (random.choice(&FOLDERS[1..]).unwrap(), random.choice(&FOLDERS[1..]).unwrap());
+    let (from, to) = (
+        random.choice(&FOLDERS[1..]).unwrap(),
+        random.choice(&FOLDERS[1..]).unwrap(),
+    );
     match random.u8(..24) {
         0..=10 => {
             scratch.write(&path, &source(random));
@@ -60,7 +79,10 @@ fn change(scratch: &Scratch, random: &mut Rng) -> String {
             scratch.write("saving.py", &source(random));
             format!("save {path}: {:?}", fs::rename(at("saving.py"), at(&path)))
         }
-        13 | 14 => format!("rename {path} to {other}: {:?}", fs::rename(at(&path), at(&other))),
+        13 | 14 => format!(
+            "rename {path} to {other}: {:?}",
+            fs::rename(at(&path), at(&other))
+        ),
         15 => format!("delete {path}: {:?}", fs::remove_file(at(&path))),
         16 | 17 => {
             let _ = random.bool().then(|| fs::remove_dir_all(at(to)));
@@ -68,14 +90,30 @@ fn change(scratch: &Scratch, random: &mut Rng) -> String {
         }
         18 => format!("delete {from}: {:?}", fs::remove_dir_all(at(from))),
         19 => {
-            scratch.write(&path, random.choice(["\0binary", "def broken(:\n"]).unwrap());
+            scratch.write(
+                &path,
+                random.choice(["\0binary", "def broken(:\n"]).unwrap(),
+            );
             format!("spoil {path}")
         }
         _ => {
-            let name =
-                random.choice([".gitignore", ".ignore", ".fastgraphignore", "Cargo.toml", "pyvenv.cfg"]).unwrap();
-            let path = if name == ".fastgraphignore" { String::new() } else { folder(random) } + name;
-            let rule = random.choice(["b/", "/two.py", "!target", "!a/b/c", "*.py\n!one.py", "d"]).unwrap();
+            let name = random
+                .choice([
+                    ".gitignore",
+                    ".ignore",
+                    ".fastgraphignore",
+                    "Cargo.toml",
+                    "pyvenv.cfg",
+                ])
+                .unwrap();
+            let path = if name == ".fastgraphignore" {
+                String::new()
+            } else {
+                folder(random)
+            } + name;
+            let rule = random
+                .choice(["b/", "/two.py", "!target", "!a/b/c", "*.py\n!one.py", "d"])
+                .unwrap();
             if fs::remove_file(at(&path)).is_err() || random.bool() {
                 scratch.write(&path, rule);
             }
@@ -100,7 +138,11 @@ fn source(random: &mut Rng) -> String {
 }
 
 fn describe(snapshot: &Snapshot) -> String {
-    let mut text = format!("{:?}\n{:?}\n", snapshot.counts, snapshot.search.paths().collect::<Vec<_>>());
+    let mut text = format!(
+        "{:?}\n{:?}\n",
+        snapshot.counts,
+        snapshot.search.paths().collect::<Vec<_>>()
+    );
     for (path, file) in snapshot.files() {
         writeln!(text, "{path} {} {:?} {:?}", file.size, file.hash, file.skip).unwrap();
     }
@@ -108,8 +150,14 @@ fn describe(snapshot: &Snapshot) -> String {
         let symbols: Vec<_> = file.symbols().map(|symbol| symbol.name()).collect();
         writeln!(text, "{} {symbols:?} {:?}", file.path(), file.verdicts()).unwrap();
         for edge in file.edges() {
-            writeln!(text, "{} -> {}:{}", edge.site.line(), edge.target.file.path(), edge.target.detail().line)
-                .unwrap();
+            writeln!(
+                text,
+                "{} -> {}:{}",
+                edge.site.line(),
+                edge.target.file.path(),
+                edge.target.detail().line
+            )
+            .unwrap();
         }
     }
     text

@@ -1,8 +1,8 @@
 use super::{Scratch, view};
 use crate::Options;
 
-/// Each line is `+ PATH` for a file that is kept or `- PATH` for one that is not, with `: TEXT` if it has content.
-/// `;` in the text ends a line.
+/// Each line is `+ PATH` for a file that is kept or `- PATH` for one that is not, with `: TEXT` if
+/// it has content. `;` in the text ends a line.
 fn check(layout: &str) {
     check_below(layout, "");
 }
@@ -10,16 +10,27 @@ fn check(layout: &str) {
 fn check_below(layout: &str, root: &str) {
     let scratch = Scratch::new();
     let mut expected = Vec::new();
-    for line in layout.lines().map(str::trim).filter(|line| !line.is_empty()) {
+    for line in layout
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+    {
         let (path, text) = line[2..].split_once(": ").unwrap_or((&line[2..], ""));
         scratch.write(path, &text.replace(';', "\n"));
-        expected.extend(path.strip_prefix(root).map(|path| (path, line.starts_with('+'))));
+        expected.extend(
+            path.strip_prefix(root)
+                .map(|path| (path, line.starts_with('+'))),
+        );
     }
-    let (projects, root) = (scratch.open("home", Options::default()), scratch.root.join(root));
+    let (projects, root) = (
+        scratch.open("home", Options::default()),
+        scratch.root.join(root),
+    );
     let snapshot = view(&projects, &root).snapshot;
     for (path, is_kept) in expected {
         assert_eq!(snapshot.file(path).is_some(), is_kept, "{path} in a walk");
-        let is_kept_alone = crate::disk::rules::keeps(&root, path, false, snapshot.graph.languages());
+        let is_kept_alone =
+            crate::disk::rules::keeps(&root, path, false, snapshot.graph.languages());
         assert_eq!(is_kept_alone, is_kept, "{path} alone");
     }
 }
@@ -125,8 +136,13 @@ fn fastgraphs_own_file_keeps_its_meaning() {
 fn a_root_inside_a_repository_follows_its_ignore_files_unless_they_ignore_the_root() {
     let repository = "- .git/HEAD \n + .gitignore: *.gen.py;/packages/a/tmp;/scratch";
     check_below(
-        &format!("{repository} \n - packages/a/x.gen.py \n - packages/a/tmp/x.py \n + packages/a/x.py"),
+        &format!(
+            "{repository} \n - packages/a/x.gen.py \n - packages/a/tmp/x.py \n + packages/a/x.py"
+        ),
         "packages/a/",
     );
-    check_below(&format!("{repository} \n + scratch/b/x.gen.py"), "scratch/b/");
+    check_below(
+        &format!("{repository} \n + scratch/b/x.gen.py"),
+        "scratch/b/",
+    );
 }

@@ -13,10 +13,15 @@ impl Manager for Launchd {
     }
 
     fn files(&self, launch: &Launch) -> anyhow::Result<Vec<(PathBuf, String)>> {
-        let entry = |(name, value): &(&str, String)| format!("<key>{name}</key><string>{}</string>", escape(value));
+        let entry = |(name, value): &(&str, String)| {
+            format!("<key>{name}</key><string>{}</string>", escape(value))
+        };
         let variables: String = launch.environment.iter().map(entry).collect();
         let agent = AGENT.replace("/usr/local/bin/fgd", &escape(&launch.program));
-        Ok(vec![(agent_file()?, agent.replace("<dict/>", &format!("<dict>{variables}</dict>")))])
+        Ok(vec![(
+            agent_file()?,
+            agent.replace("<dict/>", &format!("<dict>{variables}</dict>")),
+        )])
     }
 
     fn reach(&self) -> anyhow::Result<()> {
@@ -28,7 +33,11 @@ impl Manager for Launchd {
             self.disable()?;
         }
         launchctl("enable", &service()?)?;
-        run("launchctl", &["bootstrap", &domain()?, &one_line(agent_file()?)?]).map(drop)
+        run(
+            "launchctl",
+            &["bootstrap", &domain()?, &one_line(agent_file()?)?],
+        )
+        .map(drop)
     }
 
     fn disable(&self) -> anyhow::Result<()> {
@@ -36,7 +45,9 @@ impl Manager for Launchd {
     }
 
     fn is_enabled(&self) -> bool {
-        service().and_then(|service| launchctl("print", &service)).is_ok()
+        service()
+            .and_then(|service| launchctl("print", &service))
+            .is_ok()
     }
 }
 
@@ -53,9 +64,13 @@ fn service() -> anyhow::Result<String> {
 }
 
 fn agent_file() -> anyhow::Result<PathBuf> {
-    Ok(user_folders()?.home_dir().join(format!("Library/LaunchAgents/{LABEL}.plist")))
+    Ok(user_folders()?
+        .home_dir()
+        .join(format!("Library/LaunchAgents/{LABEL}.plist")))
 }
 
 fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
 }

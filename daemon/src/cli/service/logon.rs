@@ -23,9 +23,26 @@ impl Manager for Logon {
     }
 
     fn enable(&self, launch: &Launch) -> anyhow::Result<()> {
-        run("reg", &["add", RUN_KEY, "/v", "fgd", "/t", "REG_SZ", "/d", &command_line(launch), "/f"])?;
+        run(
+            "reg",
+            &[
+                "add",
+                RUN_KEY,
+                "/v",
+                "fgd",
+                "/t",
+                "REG_SZ",
+                "/d",
+                &command_line(launch),
+                "/f",
+            ],
+        )?;
         let mut daemon = Command::new(&launch.program);
-        daemon.args(["serve", "--service"]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        daemon
+            .args(["serve", "--service"])
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         Ok(fgd_client::os::spawn_detached(&mut daemon).map(drop)?)
     }
 
@@ -40,6 +57,14 @@ impl Manager for Logon {
 
 /// A headless console host keeps a console program from opening a window.
 pub(super) fn command_line(launch: &Launch) -> String {
-    let home = launch.home.custom.as_ref().map(|home| format!(" --home \"{}\"", home.display()));
-    format!("conhost.exe --headless \"{}\" serve --service{}", launch.program, home.unwrap_or_default())
+    let home = launch
+        .home
+        .custom
+        .as_ref()
+        .map(|home| format!(" --home \"{}\"", home.display()));
+    format!(
+        "conhost.exe --headless \"{}\" serve --service{}",
+        launch.program,
+        home.unwrap_or_default()
+    )
 }

@@ -1,6 +1,7 @@
 //! `fgd service`: starting the daemon at login.
 //!
-//! Each manager is driven through its own command, so all three compile, and their files are tested, everywhere.
+//! Each manager is driven through its own command, so all three compile, and their files are
+//! tested, everywhere.
 
 mod launchd;
 mod logon;
@@ -62,7 +63,10 @@ fn manager() -> &'static dyn Manager {
 pub fn install(home: &Home) -> anyhow::Result<()> {
     let (manager, launch) = (manager(), Launch::of_this_program(home)?);
     for (path, text) in manager.files(&launch)? {
-        let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, text));
+        let written = path
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| fs::write(&path, text));
         written.with_context(|| format!("cannot write {}", path.display()))?;
         say!("Wrote {}", path.display())?;
     }
@@ -70,7 +74,10 @@ pub fn install(home: &Home) -> anyhow::Result<()> {
         bail!("no service manager answers, so the service is not enabled ({error:#}). {ON_DEMAND}");
     }
     manager.enable(&launch)?;
-    say!("The daemon runs now, and {} starts it at login.", manager.name())
+    say!(
+        "The daemon runs now, and {} starts it at login.",
+        manager.name()
+    )
 }
 
 pub fn uninstall(home: &Home) -> anyhow::Result<()> {
@@ -87,7 +94,11 @@ pub fn uninstall(home: &Home) -> anyhow::Result<()> {
         was_there = true;
         say!("Removed {}", path.display())?;
     }
-    let outcome = if was_there { "is uninstalled; notes and indexes are kept" } else { "was not installed" };
+    let outcome = if was_there {
+        "is uninstalled; notes and indexes are kept"
+    } else {
+        "was not installed"
+    };
     say!("The service {outcome}. {ON_DEMAND}")
 }
 
@@ -97,7 +108,9 @@ pub fn state(home: &Home) -> anyhow::Result<State> {
     Ok(State {
         manager: manager.reach().is_ok().then(|| manager.name()),
         enabled: manager.is_enabled(),
-        current: files.iter().all(|(path, text)| fs::read_to_string(path).is_ok_and(|found| found == *text)),
+        current: files
+            .iter()
+            .all(|(path, text)| fs::read_to_string(path).is_ok_and(|found| found == *text)),
     })
 }
 
@@ -118,11 +131,18 @@ impl State {
     /// What completes "the service is", and the next step if there is one.
     pub fn describe(&self) -> (String, &'static str) {
         match self.manager {
-            None => ("not available: no service manager answers".into(), ON_DEMAND),
-            Some(_) if !self.enabled => ("not installed".into(), "`fgd service install` starts the daemon at login."),
-            Some(_) if !self.current => {
-                ("enabled for another copy of fgd or another FGD_HOME".into(), "Run `fgd service install` again.")
-            }
+            None => (
+                "not available: no service manager answers".into(),
+                ON_DEMAND,
+            ),
+            Some(_) if !self.enabled => (
+                "not installed".into(),
+                "`fgd service install` starts the daemon at login.",
+            ),
+            Some(_) if !self.current => (
+                "enabled for another copy of fgd or another FGD_HOME".into(),
+                "Run `fgd service install` again.",
+            ),
             Some(manager) => (format!("enabled in {manager}"), ""),
         }
     }
@@ -137,7 +157,9 @@ impl Launch {
                 .filter_map(|name| Some((name, std::env::var_os(name)?.into())))
                 .collect(),
         };
-        let environment = folders.into_iter().map(|(name, folder)| Ok((name, one_line(folder)?)));
+        let environment = folders
+            .into_iter()
+            .map(|(name, folder)| Ok((name, one_line(folder)?)));
         Ok(Launch {
             program: one_line(std::env::current_exe()?)?,
             home: home.clone(),
@@ -148,16 +170,26 @@ impl Launch {
 
 /// A path as text that a service's definition can hold.
 fn one_line(path: PathBuf) -> anyhow::Result<String> {
-    let text = path.to_str().filter(|text| !text.contains(char::is_control));
-    text.map(String::from).with_context(|| format!("a service cannot use the path {path:?}. Choose a plainer one."))
+    let text = path
+        .to_str()
+        .filter(|text| !text.contains(char::is_control));
+    text.map(String::from)
+        .with_context(|| format!("a service cannot use the path {path:?}. Choose a plainer one."))
 }
 
 /// Runs a manager's command and returns its output, or its complaint as an error.
 fn run(program: &str, arguments: &[&str]) -> anyhow::Result<String> {
-    let output = Command::new(program).args(arguments).stdin(Stdio::null()).output();
+    let output = Command::new(program)
+        .args(arguments)
+        .stdin(Stdio::null())
+        .output();
     let output = output.with_context(|| format!("cannot run {program}"))?;
     if !output.status.success() {
-        bail!("`{program} {}` failed: {}", arguments.join(" "), String::from_utf8_lossy(&output.stderr).trim());
+        bail!(
+            "`{program} {}` failed: {}",
+            arguments.join(" "),
+            String::from_utf8_lossy(&output.stderr).trim()
+        );
     }
     Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
@@ -168,19 +200,30 @@ mod tests {
 
     fn awkward_launch() -> Launch {
         let home = Home::at("/state of <100%>".as_ref());
-        Launch { program: "/R&D tools/fgd".into(), home, environment: vec![("FGD_HOME", "/state of <100%>".into())] }
+        Launch {
+            program: "/R&D tools/fgd".into(),
+            home,
+            environment: vec![("FGD_HOME", "/state of <100%>".into())],
+        }
     }
 
     #[test]
     fn paths_stay_text_in_a_launch_agent() {
         let (_, plist) = launchd::Launchd.files(&awkward_launch()).unwrap().remove(0);
-        assert!(plist.contains("<string>/R&amp;D tools/fgd</string>"), "{plist}");
-        assert!(plist.contains("<key>FGD_HOME</key><string>/state of &lt;100%&gt;</string>"), "{plist}");
+        assert!(
+            plist.contains("<string>/R&amp;D tools/fgd</string>"),
+            "{plist}"
+        );
+        assert!(
+            plist.contains("<key>FGD_HOME</key><string>/state of &lt;100%&gt;</string>"),
+            "{plist}"
+        );
     }
 
     #[test]
     fn the_logon_entry_quotes_its_paths() {
-        let expected = r#"conhost.exe --headless "/R&D tools/fgd" serve --service --home "/state of <100%>""#;
+        let expected =
+            r#"conhost.exe --headless "/R&D tools/fgd" serve --service --home "/state of <100%>""#;
         assert_eq!(logon::command_line(&awkward_launch()), expected);
     }
 }

@@ -14,16 +14,23 @@ impl Manager for Systemd {
 
     fn files(&self, launch: &Launch) -> anyhow::Result<Vec<(PathBuf, String)>> {
         let folder = user_folders()?.config_dir().join("systemd/user");
-        let variables: Vec<_> =
-            launch.environment.iter().map(|(name, value)| quote(&format!("{name}={value}"))).collect();
-        let service = SERVICE.replace("Environment=", &format!("Environment={}", variables.join(" "))).replacen(
-            "%h/.cargo/bin/fgd",
-            &quote(&launch.program),
-            1,
-        );
+        let variables: Vec<_> = launch
+            .environment
+            .iter()
+            .map(|(name, value)| quote(&format!("{name}={value}")))
+            .collect();
+        let service = SERVICE
+            .replace(
+                "Environment=",
+                &format!("Environment={}", variables.join(" ")),
+            )
+            .replacen("%h/.cargo/bin/fgd", &quote(&launch.program), 1);
         let endpoint = one_line(launch.home.endpoint())?.replace('%', "%%");
         let socket = SOCKET.replace("%h/.local/state/fgd/fgd.sock", &endpoint);
-        Ok(vec![(folder.join("fgd.service"), service), (folder.join("fgd.socket"), socket)])
+        Ok(vec![
+            (folder.join("fgd.service"), service),
+            (folder.join("fgd.socket"), socket),
+        ])
     }
 
     fn reach(&self) -> anyhow::Result<()> {
@@ -52,5 +59,10 @@ fn systemctl(arguments: &[&str]) -> anyhow::Result<()> {
 
 /// One word of a unit's setting.
 fn quote(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\"").replace('%', "%%"))
+    format!(
+        "\"{}\"",
+        text.replace('\\', r"\\")
+            .replace('"', "\\\"")
+            .replace('%', "%%")
+    )
 }

@@ -43,32 +43,57 @@ impl Client {
 
     pub fn locate(self, user: &BaseDirs) -> Location {
         let home = user.home_dir();
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let variable = |name| {
+            std::env::var_os(name)
+                .filter(|value| !value.is_empty())
+                .map(PathBuf::from)
+        };
         let xdg = variable("XDG_CONFIG_HOME").unwrap_or_else(|| home.join(".config"));
         // Some programs use ~/.config on macOS too.
-        let unix_style = if cfg!(windows) { user.config_dir() } else { &xdg };
-        let first_existing = |preferred: PathBuf, other: PathBuf| if preferred.exists() { preferred } else { other };
+        let unix_style = if cfg!(windows) {
+            user.config_dir()
+        } else {
+            &xdg
+        };
+        let first_existing =
+            |preferred: PathBuf, other: PathBuf| if preferred.exists() { preferred } else { other };
         let file = match self {
-            Client::ClaudeCode => variable("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.into()).join(".claude.json"),
+            Client::ClaudeCode => variable("CLAUDE_CONFIG_DIR")
+                .unwrap_or_else(|| home.into())
+                .join(".claude.json"),
             Client::ClaudeDesktop => {
                 // The Microsoft Store's build reads a private copy of the roaming folder.
-                let packaged = user.data_local_dir().join("Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude");
-                first_existing(packaged, user.config_dir().join("Claude")).join("claude_desktop_config.json")
+                let packaged = user
+                    .data_local_dir()
+                    .join("Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude");
+                first_existing(packaged, user.config_dir().join("Claude"))
+                    .join("claude_desktop_config.json")
             }
             Client::Cursor => home.join(".cursor/mcp.json"),
             Client::Vscode => user.config_dir().join("Code/User/mcp.json"),
-            Client::Codex => variable("CODEX_HOME").unwrap_or_else(|| home.join(".codex")).join("config.toml"),
+            Client::Codex => variable("CODEX_HOME")
+                .unwrap_or_else(|| home.join(".codex"))
+                .join("config.toml"),
             Client::Gemini => home.join(".gemini/settings.json"),
-            Client::Opencode => first_existing(xdg.join("opencode/opencode.jsonc"), xdg.join("opencode/opencode.json")),
+            Client::Opencode => first_existing(
+                xdg.join("opencode/opencode.jsonc"),
+                xdg.join("opencode/opencode.json"),
+            ),
             // Its later releases are called Devin Desktop.
-            Client::Windsurf => {
-                first_existing(unix_style.join("devin/mcp_config.json"), home.join(".codeium/windsurf/mcp_config.json"))
-            }
+            Client::Windsurf => first_existing(
+                unix_style.join("devin/mcp_config.json"),
+                home.join(".codeium/windsurf/mcp_config.json"),
+            ),
             Client::Zed => unix_style.join("zed/settings.json"),
         };
-        let folder =
-            file.parent().filter(|folder| *folder != home).map_or_else(|| home.join(".claude"), Path::to_owned);
-        Location { installed: file.exists() || folder.exists(), file: file.components().collect() }
+        let folder = file
+            .parent()
+            .filter(|folder| *folder != home)
+            .map_or_else(|| home.join(".claude"), Path::to_owned);
+        Location {
+            installed: file.exists() || folder.exists(),
+            file: file.components().collect(),
+        }
     }
 
     /// The keys that lead to fgd's entry in `config`, the client's whole file.
@@ -77,7 +102,9 @@ impl Client {
             Client::Vscode => &["servers"],
             Client::Codex => &["mcp_servers"],
             // OpenCode 2 has its own shape, and reads that of OpenCode 1 as well.
-            Client::Opencode if config["mcp"]["servers"].is_object() && config["mcp"]["fgd"].is_null() => {
+            Client::Opencode
+                if config["mcp"]["servers"].is_object() && config["mcp"]["fgd"].is_null() =>
+            {
                 &["mcp", "servers"]
             }
             Client::Opencode => &["mcp"],
@@ -98,6 +125,10 @@ impl Client {
     }
 
     pub fn environment_key(self) -> &'static str {
-        if self == Client::Opencode { "environment" } else { "env" }
+        if self == Client::Opencode {
+            "environment"
+        } else {
+            "env"
+        }
     }
 }

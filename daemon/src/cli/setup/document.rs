@@ -42,16 +42,37 @@ impl Document {
     /// TOML or JSON, as the file's name says.
     pub fn parse(file: &Path, whole: &str) -> anyhow::Result<Document> {
         let text = whole.trim_start_matches(BYTE_ORDER_MARK);
-        let (tree, value) = if file.extension().is_some_and(|extension| extension == "toml") {
+        let (tree, value) = if file
+            .extension()
+            .is_some_and(|extension| extension == "toml")
+        {
             let document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
-                anyhow!("{} on line {}", error.message(), fgd_client::line_at(text, error.span()))
+                anyhow!(
+                    "{} on line {}",
+                    error.message(),
+                    fgd_client::line_at(text, error.span())
+                )
             })?;
-            (Tree::Toml { document, crlf: text.contains("\r\n") }, toml_edit::de::from_str(text)?)
+            (
+                Tree::Toml {
+                    document,
+                    crlf: text.contains("\r\n"),
+                },
+                toml_edit::de::from_str(text)?,
+            )
         } else {
-            let value: Option<Value> = jsonc_parser::parse_to_serde_value(text, &JSON_WITH_COMMENTS)?;
-            (Tree::Json(CstRootNode::parse(text, &JSON_WITH_COMMENTS)?), value.unwrap_or_default())
+            let value: Option<Value> =
+                jsonc_parser::parse_to_serde_value(text, &JSON_WITH_COMMENTS)?;
+            (
+                Tree::Json(CstRootNode::parse(text, &JSON_WITH_COMMENTS)?),
+                value.unwrap_or_default(),
+            )
         };
-        Ok(Document { tree, value, marked: text.len() < whole.len() })
+        Ok(Document {
+            tree,
+            value,
+            marked: text.len() < whole.len(),
+        })
     }
 
     /// What was at `path` when the document was parsed; null if nothing.
@@ -64,14 +85,21 @@ impl Document {
         let (key, tables) = path.split_last().context("the path is empty")?;
         let obstacle = || format!("`{}` is not a table of settings", tables.join("."));
         match &mut self.tree {
-            Tree::Json(root) => match value.and_then(|value| added_on_one_line(&root.to_string(), path, value)) {
-                Some(text) => *root = CstRootNode::parse(&text, &JSON_WITH_COMMENTS)?,
-                None => put_json(json_table(root, tables).with_context(obstacle)?, key, value),
-            },
+            Tree::Json(root) => {
+                match value.and_then(|value| added_on_one_line(&root.to_string(), path, value)) {
+                    Some(text) => *root = CstRootNode::parse(&text, &JSON_WITH_COMMENTS)?,
+                    None => put_json(json_table(root, tables).with_context(obstacle)?, key, value),
+                }
+            }
             Tree::Toml { document, .. } => {
                 let table = toml_table(document, tables).with_context(obstacle)?;
-                match value.map(|value| value.serialize(toml_edit::ser::ValueSerializer::new())).transpose()? {
-                    Some(toml_edit::Value::InlineTable(entry)) => table.insert(key, Item::Table(entry.into_table())),
+                match value
+                    .map(|value| value.serialize(toml_edit::ser::ValueSerializer::new()))
+                    .transpose()?
+                {
+                    Some(toml_edit::Value::InlineTable(entry)) => {
+                        table.insert(key, Item::Table(entry.into_table()))
+                    }
                     Some(value) => table.insert(key, Item::Value(value)),
                     None => table.remove(key),
                 };
@@ -84,27 +112,58 @@ impl Document {
         let text = match &self.tree {
             Tree::Json(root) => root.to_string(),
             // toml_edit writes line feeds whatever it read.
-            Tree::Toml { document, crlf: true } => document.to_string().replace("\r\n", "\n").replace('\n', "\r\n"),
-            Tree::Toml { document, crlf: false } => document.to_string(),
+            Tree::Toml {
+                document,
+                crlf: true,
+            } => document
+                .to_string()
+                .replace("\r\n", "\n")
+                .replace('\n', "\r\n"),
+            Tree::Toml {
+                document,
+                crlf: false,
+            } => document.to_string(),
         };
-        if self.marked { format!("{BYTE_ORDER_MARK}{text}") } else { text }
+        if self.marked {
+            format!("{BYTE_ORDER_MARK}{text}")
+        } else {
+            text
+        }
     }
 }
 
-/// The text with a new key, if that goes into an object on one line, which the library would lay out afresh.
+/// The text with a new key, if that goes into an object on one line, which the library would lay
+/// out afresh.
 fn added_on_one_line(text: &str, mut path: &[&str], value: &Value) -> Option<String> {
-    let root = parse_to_ast(text, &CollectOptions::default(), &JSON_WITH_COMMENTS).ok()?.value?;
+    let root = parse_to_ast(text, &CollectOptions::default(), &JSON_WITH_COMMENTS)
+        .ok()?
+        .value?;
     let mut table = root.as_object()?;
     while let Some(property) = table.get(path.first()?) {
         (table, path) = (property.value.as_object()?, &path[1..]);
     }
-    let end = table.properties.last().filter(|_| !table.text(text).contains('\n'))?.value.end();
-    let value = path[1..].iter().rfold(value.clone(), |inner, key| json!({*key: inner}));
-    Some(format!("{},{}:{value}{}", &text[..end], json!(path[0]), &text[end..]))
+    let end = table
+        .properties
+        .last()
+        .filter(|_| !table.text(text).contains('\n'))?
+        .value
+        .end();
+    let value = path[1..]
+        .iter()
+        .rfold(value.clone(), |inner, key| json!({*key: inner}));
+    Some(format!(
+        "{},{}:{value}{}",
+        &text[..end],
+        json!(path[0]),
+        &text[end..]
+    ))
 }
 
 fn json_table(root: &CstRootNode, path: &[&str]) -> Option<CstObject> {
-    path.iter().try_fold(root.object_value_or_create()?, |table, key| table.object_value_or_create(key))
+    path.iter()
+        .try_fold(root.object_value_or_create()?, |table, key| {
+            table.object_value_or_create(key)
+        })
 }
 
 fn put_json(table: CstObject, key: &str, value: Option<&Value>) {
@@ -123,19 +182,24 @@ fn json_input(value: &Value) -> CstInputValue {
         Value::Number(number) => CstInputValue::Number(number.to_string()),
         Value::String(text) => CstInputValue::String(text.clone()),
         Value::Array(items) => CstInputValue::Array(items.iter().map(json_input).collect()),
-        Value::Object(map) => {
-            CstInputValue::Object(map.iter().map(|(key, item)| (key.clone(), json_input(item))).collect())
-        }
+        Value::Object(map) => CstInputValue::Object(
+            map.iter()
+                .map(|(key, item)| (key.clone(), json_input(item)))
+                .collect(),
+        ),
     }
 }
 
 fn toml_table<'d>(document: &'d mut DocumentMut, path: &[&str]) -> Option<&'d mut dyn TableLike> {
-    path.iter().try_fold(document.as_table_mut() as &mut dyn TableLike, |table, key| {
-        if !table.contains_key(key) {
-            let mut headless = Table::new();
-            headless.set_implicit(true);
-            table.insert(key, Item::Table(headless));
-        }
-        table.get_mut(key)?.as_table_like_mut()
-    })
+    path.iter().try_fold(
+        document.as_table_mut() as &mut dyn TableLike,
+        |table, key| {
+            if !table.contains_key(key) {
+                let mut headless = Table::new();
+                headless.set_implicit(true);
+                table.insert(key, Item::Table(headless));
+            }
+            table.get_mut(key)?.as_table_like_mut()
+        },
+    )
 }

@@ -44,12 +44,24 @@ pub struct Configuration {
 
 pub fn run(options: Options, session: &Session) -> anyhow::Result<()> {
     if options.agents_md {
-        return say!("## Code navigation\n\n{}", Profile::from_variables(&session.variables()?).instructions());
+        return say!(
+            "## Code navigation\n\n{}",
+            Profile::from_variables(&session.variables()?).instructions()
+        );
     }
-    let clients = if options.clients.is_empty() { installed_clients()? } else { options.clients.clone() };
+    let clients = if options.clients.is_empty() {
+        installed_clients()?
+    } else {
+        options.clients.clone()
+    };
     if clients.is_empty() {
-        let text = "no MCP client was found. Name one, as in `fgd setup cursor`; `fgd setup --help` lists them.";
-        return Err(Refusal { text: text.into(), code: 1 }.into());
+        let text = "no MCP client was found. Name one, as in `fgd setup cursor`; `fgd setup \
+             --help` lists them.";
+        return Err(Refusal {
+            text: text.into(),
+            code: 1,
+        }
+        .into());
     }
     let (mut changed, mut failures) = (false, 0);
     for client in clients {
@@ -62,22 +74,36 @@ pub fn run(options: Options, session: &Session) -> anyhow::Result<()> {
         }
     }
     if changed {
-        say!("Restart the clients that are running. Each file that was there has a copy beside it, *.fgd-backup.")?;
+        say!(
+            "Restart the clients that are running. Each file that was there has a copy beside \
+             it, *.fgd-backup."
+        )?;
     }
-    ensure!(failures == 0, "correct what is reported above, which was left as it is, and run `fgd setup` again.");
+    ensure!(
+        failures == 0,
+        "correct what is reported above, which was left as it is, and run `fgd setup` again."
+    );
     Ok(())
 }
 
 pub fn installed_clients() -> anyhow::Result<Vec<Client>> {
     let user = user_folders()?;
-    Ok(Client::value_variants().iter().copied().filter(|client| client.locate(&user).installed).collect())
+    Ok(Client::value_variants()
+        .iter()
+        .copied()
+        .filter(|client| client.locate(&user).installed)
+        .collect())
 }
 
 /// Whether the file was changed.
 fn set_up(client: Client, options: &Options, home: Option<&Path>) -> anyhow::Result<bool> {
     let mut configuration = Configuration::read(client)?;
     let (before, present) = (configuration.document.text(), configuration.has_entry());
-    let edited = if options.remove { configuration.remove() } else { configuration.add(home) };
+    let edited = if options.remove {
+        configuration.remove()
+    } else {
+        configuration.add(home)
+    };
     let Configuration { file, document, .. } = &configuration;
     edited.with_context(|| format!("cannot edit {}", file.display()))?;
     let after = document.text();
@@ -92,9 +118,17 @@ fn set_up(client: Client, options: &Options, home: Option<&Path>) -> anyhow::Res
         (true, false, true) => ["updated in", "would update in"],
         (true, false, false) => ["added to", "would add to"],
     }[usize::from(options.dry_run)];
-    say!("{HEADING}{}{HEADING:#}: {outcome} {}", client.title(), file.display())?;
+    say!(
+        "{HEADING}{}{HEADING:#}: {outcome} {}",
+        client.title(),
+        file.display()
+    )?;
     if options.dry_run && !present && !options.remove {
-        say!("  {} = {}", configuration.entry.join("."), Document::parse(file, &after)?.get(&configuration.entry))?;
+        say!(
+            "  {} = {}",
+            configuration.entry.join("."),
+            Document::parse(file, &after)?.get(&configuration.entry)
+        )?;
     }
     Ok(writes)
 }
@@ -106,8 +140,14 @@ impl Configuration {
             Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
             read => read.with_context(|| format!("cannot read {}", file.display()))?,
         };
-        let document = Document::parse(&file, &text).with_context(|| format!("{} does not parse", file.display()))?;
-        Ok(Configuration { client, file, entry: client.entry_path(&document.value), document })
+        let document = Document::parse(&file, &text)
+            .with_context(|| format!("{} does not parse", file.display()))?;
+        Ok(Configuration {
+            client,
+            file,
+            entry: client.entry_path(&document.value),
+            document,
+        })
     }
 
     pub fn has_entry(&self) -> bool {
@@ -130,28 +170,51 @@ impl Configuration {
         if !self.has_entry() {
             self.document.put(&self.entry, Some(&fresh))?;
         } else if self.program() != Some(program) {
-            ensure!(self.program().is_some(), "its `fgd` entry runs no program. Remove that entry first");
+            ensure!(
+                self.program().is_some(),
+                "its `fgd` entry runs no program. Remove that entry first"
+            );
             let command = match &self.document.get(&self.entry)["command"] {
-                Value::Array(words) => iter::once(program.into()).chain(words.iter().skip(1).cloned()).collect(),
+                Value::Array(words) => iter::once(program.into())
+                    .chain(words.iter().skip(1).cloned())
+                    .collect(),
                 _ => fresh["command"].clone(),
             };
-            self.document.put(&[self.entry.as_slice(), &["command"]].concat(), Some(&command))?;
+            self.document.put(
+                &[self.entry.as_slice(), &["command"]].concat(),
+                Some(&command),
+            )?;
         }
-        let variable = [self.entry.as_slice(), &[self.client.environment_key(), "FGD_HOME"]].concat();
+        let variable = [
+            self.entry.as_slice(),
+            &[self.client.environment_key(), "FGD_HOME"],
+        ]
+        .concat();
         match home.map(|home| Value::from(home.to_string_lossy())) {
-            Some(home) if *self.document.get(&variable) != home => self.document.put(&variable, Some(&home)),
+            Some(home) if *self.document.get(&variable) != home => {
+                self.document.put(&variable, Some(&home))
+            }
             _ => Ok(()),
         }
     }
 
     fn remove(&mut self) -> anyhow::Result<()> {
-        if self.has_entry() { self.document.put(&self.entry, None) } else { Ok(()) }
+        if self.has_entry() {
+            self.document.put(&self.entry, None)
+        } else {
+            Ok(())
+        }
     }
 }
 
-/// Swaps in new content in one step, through a symbolic link if the file is one, and keeps a copy of the old.
+/// Swaps in new content in one step, through a symbolic link if the file is one, and keeps a copy
+/// of the old.
 fn replace_file(file: &Path, text: &str) -> anyhow::Result<()> {
-    let target = if file.is_symlink() { fs::canonicalize(file)? } else { file.to_owned() };
+    let target = if file.is_symlink() {
+        fs::canonicalize(file)?
+    } else {
+        file.to_owned()
+    };
     let folder = target.parent().context("it is no file")?;
     fs::create_dir_all(folder)?;
     let mut replacement = tempfile::NamedTempFile::new_in(folder)?;

@@ -18,15 +18,26 @@ pub(crate) struct Cache(Mutex<VecDeque<(String, Instant, Cached)>>);
 
 /// Everything that an answer depends on. Any change to the project changes its generation.
 pub(crate) fn key(context: &Context<'_>, request: &Request, options: &Options) -> String {
-    let project = (context.project.root(), context.subfolder, context.snapshot().generation);
-    let backend = (options.backend_name(), options.base_url.as_str(), &options.model, options.limits);
+    let project = (
+        context.project.root(),
+        context.subfolder,
+        context.snapshot().generation,
+    );
+    let backend = (
+        options.backend_name(),
+        options.base_url.as_str(),
+        &options.model,
+        options.limits,
+    );
     format!("{project:?} {backend:?} {request:?}")
 }
 
 impl Cache {
     pub fn get(&self, key: &str, limits: CacheLimits) -> Option<Cached> {
         let entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let found = entries.iter().rfind(|(known, stored, _)| known == key && stored.elapsed() < limits.lifetime);
+        let found = entries
+            .iter()
+            .rfind(|(known, stored, _)| known == key && stored.elapsed() < limits.lifetime);
         found.map(|(.., answer)| answer.clone())
     }
 

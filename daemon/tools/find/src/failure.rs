@@ -25,7 +25,10 @@ impl Failure {
     /// A server's words are kept to one short line. Take keys out of them first.
     pub fn new(code: Code, message: &str) -> Failure {
         let words: Vec<_> = message.split_whitespace().take(100).collect();
-        Failure { code, message: clip(&words.join(" "), 300).into_owned() }
+        Failure {
+            code,
+            message: clip(&words.join(" "), 300).into_owned(),
+        }
     }
 
     pub fn cancelled() -> Failure {
@@ -49,14 +52,25 @@ impl Code {
 
     pub fn hint(self) -> &'static str {
         match self {
-            Self::PayloadTooLarge => "Lower tree_depth or max_turns, add exclude_paths, or narrow project_path.",
-            Self::Timeout => {
-                "Lower tree_depth or max_turns, add exclude_paths, narrow project_path, or raise FC_TIMEOUT_MS."
+            Self::PayloadTooLarge => {
+                "Lower tree_depth or max_turns, add exclude_paths, or narrow project_path."
             }
-            Self::Auth => "Set a fresh key: FC_API_KEY for openai; for windsurf, WINDSURF_API_KEY or a new sign-in.",
+            Self::Timeout => {
+                "Lower tree_depth or max_turns, add exclude_paths, narrow project_path, or \
+                 raise FC_TIMEOUT_MS."
+            }
+            Self::Auth => {
+                "Set a fresh key: FC_API_KEY for openai; for windsurf, WINDSURF_API_KEY or a \
+                 new sign-in."
+            }
             Self::RateLimited => "Wait a little, then ask again.",
-            Self::Server => "Check the server and the model's name, lower tree_depth, or add exclude_paths.",
-            Self::Network => "Check the address, the network and FC_CA_FILE, lower tree_depth, or add exclude_paths.",
+            Self::Server => {
+                "Check the server and the model's name, lower tree_depth, or add exclude_paths."
+            }
+            Self::Network => {
+                "Check the address, the network and FC_CA_FILE, lower tree_depth, or add \
+                 exclude_paths."
+            }
             Self::NoAnswer => "Raise max_turns, or choose a model that can call tools.",
             Self::Cancelled => "Ask again.",
         }

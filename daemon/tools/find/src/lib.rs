@@ -1,7 +1,7 @@
 //! `fast_context_search`: a question in plain words, answered with files and lines.
 //!
-//! The index answers alone unless the user has chosen a model backend. Only [`backend`] opens a connection or a
-//! credential file, and it is reached only through that choice.
+//! The index answers alone unless the user has chosen a model backend. Only [`backend`] opens a
+//! connection or a credential file, and it is reached only through that choice.
 
 mod backend;
 mod cache;
@@ -44,10 +44,18 @@ struct Request {
 }
 
 impl ContextSearch {
-    /// Blocks. With a model backend it must run inside a tokio runtime's context, off its async threads.
-    pub fn call(&self, tool: &str, arguments: Value, context: &Context<'_>) -> Result<String, ToolError> {
+    /// Blocks. With a model backend it must run inside a tokio runtime's context, off its async
+    /// threads.
+    pub fn call(
+        &self,
+        tool: &str,
+        arguments: Value,
+        context: &Context<'_>,
+    ) -> Result<String, ToolError> {
         if tool != "fast_context_search" {
-            return Err(ToolError::invalid(format!("There is no tool called {tool}.")));
+            return Err(ToolError::invalid(format!(
+                "There is no tool called {tool}."
+            )));
         }
         let mut request: Request = parse_arguments(arguments)?;
         request.exclude_paths.sort();
@@ -74,7 +82,13 @@ impl ContextSearch {
         let context = scope.context;
         let key = cache::key(context, request, options);
         if let Some((findings, run)) = self.cache.get(&key, options.cache) {
-            return Ok((findings, ModelRun { cache_hit: true, ..run }));
+            return Ok((
+                findings,
+                ModelRun {
+                    cache_hit: true,
+                    ..run
+                },
+            ));
         }
         let backend = self.backends.open(options, context.wait.cancelled)?;
         let mut exploration = Exploration::new(scope, request, options, &local);
@@ -83,12 +97,21 @@ impl ContextSearch {
         match outcome {
             Ok(findings) => {
                 if context.view.complete && !run.salvaged && !findings.files.is_empty() {
-                    self.cache.put(key, (findings.clone(), run.clone()), options.cache);
+                    self.cache
+                        .put(key, (findings.clone(), run.clone()), options.cache);
                 }
                 Ok((findings, run))
             }
-            Err(failure) if failure.code == Code::Cancelled => Err(fgd_project::ProjectError::Cancelled.into()),
-            Err(failure) => Ok((local, ModelRun { error: Some(failure), ..run })),
+            Err(failure) if failure.code == Code::Cancelled => {
+                Err(fgd_project::ProjectError::Cancelled.into())
+            }
+            Err(failure) => Ok((
+                local,
+                ModelRun {
+                    error: Some(failure),
+                    ..run
+                },
+            )),
         }
     }
 }

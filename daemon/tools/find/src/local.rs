@@ -13,7 +13,11 @@ const LONGEST_KEYWORD: usize = 48;
 
 pub(crate) fn search(scope: &Scope<'_>, text: &str, limit: usize) -> Findings {
     let (snapshot, query) = (scope.context.snapshot(), Query::new(text));
-    let search = FileSearch { includes: &|path| scope.includes(path), read: &|path| scope.context.text(path), limit };
+    let search = FileSearch {
+        includes: &|path| scope.includes(path),
+        read: &|path| scope.context.text(path),
+        limit,
+    };
     let results = search.run(&snapshot.search, &snapshot.graph, &query);
     let (mut files, mut keywords) = (Vec::new(), Vec::new());
     for (rank, mut hit) in results.hits.into_iter().enumerate() {
@@ -23,33 +27,63 @@ pub(crate) fn search(scope: &Scope<'_>, text: &str, limit: usize) -> Findings {
         files.push(describe(scope.context, &query, &hit, &mut keywords));
     }
     keywords.truncate(MOST_KEYWORDS);
-    let keywords = keywords.iter().map(|keyword| regex::escape(keyword)).collect();
+    let keywords = keywords
+        .iter()
+        .map(|keyword| regex::escape(keyword))
+        .collect();
     Findings {
         files,
         keywords,
-        unmatched_words: results.unmatched.into_iter().take(MOST_KEYWORDS).map(str::to_owned).collect(),
+        unmatched_words: results
+            .unmatched
+            .into_iter()
+            .take(MOST_KEYWORDS)
+            .map(str::to_owned)
+            .collect(),
     }
 }
 
 /// Adds to `keywords` a word from each passage: its symbol's name, or else its longest match.
-fn describe(context: &Context<'_>, query: &Query<'_>, hit: &FileHit<'_>, keywords: &mut Vec<String>) -> FoundFile {
+fn describe(
+    context: &Context<'_>,
+    query: &Query<'_>,
+    hit: &FileHit<'_>,
+    keywords: &mut Vec<String>,
+) -> FoundFile {
     let text = context.text(hit.path);
     let (mut ranges, mut quotes) = (Vec::new(), Vec::new());
     for place in &hit.places {
         let definition = place.symbol.map(|symbol| symbol.detail());
-        let excerpt = text.as_ref().map(|text| query.excerpt(hit.path, text, place.span));
+        let excerpt = text
+            .as_ref()
+            .map(|text| query.excerpt(hit.path, text, place.span));
         let whole = definition.map(|detail| (detail.first_line, detail.last_line));
         ranges.extend(whole.or(excerpt.as_ref().map(|excerpt| excerpt.lines)));
-        let Some((text, excerpt)) = text.as_ref().zip(excerpt) else { continue };
+        let Some((text, excerpt)) = text.as_ref().zip(excerpt) else {
+            continue;
+        };
 
         let symbol = place.symbol.map(|symbol| symbol.qualified_name());
-        let name = place.symbol.map(|symbol| symbol.detail().name.text(text)).filter(|name| query.matches_any(name));
-        let words = excerpt.best.iter().flat_map(|line| &line.words).map(String::as_str);
+        let name = place
+            .symbol
+            .map(|symbol| symbol.detail().name.text(text))
+            .filter(|name| query.matches_any(name));
+        let words = excerpt
+            .best
+            .iter()
+            .flat_map(|line| &line.words)
+            .map(String::as_str);
         let keyword = name.or(words.max_by_key(|word| word.len()));
-        let is_new =
-            |word: &&str| (3..=LONGEST_KEYWORD).contains(&word.len()) && !keywords.iter().any(|known| known == word);
+        let is_new = |word: &&str| {
+            (3..=LONGEST_KEYWORD).contains(&word.len())
+                && !keywords.iter().any(|known| known == word)
+        };
         keywords.extend(keyword.filter(is_new).map(str::to_owned));
-        quotes.extend(excerpt.best.map(|line| Quote { symbol, line: line.number, text: line.text }));
+        quotes.extend(excerpt.best.map(|line| Quote {
+            symbol,
+            line: line.number,
+            text: line.text,
+        }));
     }
     FoundFile::new(hit.path, ranges, quotes)
 }

@@ -23,7 +23,10 @@ pub(crate) struct Options {
 
 pub(crate) enum Protocol {
     OpenAi,
-    Windsurf { app_version: String, server_version: String },
+    Windsurf {
+        app_version: String,
+        server_version: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -43,30 +46,65 @@ pub(crate) struct CacheLimits {
 
 impl Options {
     /// `None` when the backend is the local one.
-    pub fn read(settings: &Settings, max_turns: Option<usize>) -> Result<Option<Options>, ToolError> {
+    pub fn read(
+        settings: &Settings,
+        max_turns: Option<usize>,
+    ) -> Result<Option<Options>, ToolError> {
         let text = |name, default: &str| settings.var(name).unwrap_or(default).to_owned();
-        let (protocol, base_url, model, key) = match text("FC_BACKEND", "local").to_lowercase().as_str() {
-            "local" => return Ok(None),
-            "openai" => {
-                let required = |name| {
-                    settings.var(name).ok_or_else(|| {
-                        ToolError::invalid(format!("The openai backend needs {name}. Set it, or unset FC_BACKEND."))
-                    })
-                };
-                let base_url = address("FC_BASE_URL", required("FC_BASE_URL")?)?;
-                (Protocol::OpenAi, base_url, required("FC_MODEL")?.to_owned(), "FC_API_KEY")
-            }
-            "windsurf" => {
-                let (app_version, server_version) = (text("WS_APP_VER", "1.48.2"), text("WS_LS_VER", "1.9544.35"));
-                let protocol = Protocol::Windsurf { app_version, server_version };
-                (protocol, windsurf_address(settings)?, text("WS_MODEL", "MODEL_SWE_1_6_FAST"), "WINDSURF_API_KEY")
-            }
-            _ => return Err(ToolError::invalid("FC_BACKEND names no backend. Use local, openai or windsurf.")),
+        let (protocol, base_url, model, key) =
+            match text("FC_BACKEND", "local").to_lowercase().as_str() {
+                "local" => return Ok(None),
+                "openai" => {
+                    let required = |name| {
+                        settings.var(name).ok_or_else(|| {
+                            ToolError::invalid(format!(
+                                "The openai backend needs {name}. Set it, or unset FC_BACKEND."
+                            ))
+                        })
+                    };
+                    let base_url = address("FC_BASE_URL", required("FC_BASE_URL")?)?;
+                    (
+                        Protocol::OpenAi,
+                        base_url,
+                        required("FC_MODEL")?.to_owned(),
+                        "FC_API_KEY",
+                    )
+                }
+                "windsurf" => {
+                    let (app_version, server_version) =
+                        (text("WS_APP_VER", "1.48.2"), text("WS_LS_VER", "1.9544.35"));
+                    let protocol = Protocol::Windsurf {
+                        app_version,
+                        server_version,
+                    };
+                    (
+                        protocol,
+                        windsurf_address(settings)?,
+                        text("WS_MODEL", "MODEL_SWE_1_6_FAST"),
+                        "WINDSURF_API_KEY",
+                    )
+                }
+                _ => {
+                    return Err(ToolError::invalid(
+                        "FC_BACKEND names no backend. Use local, openai or windsurf.",
+                    ));
+                }
+            };
+        let integer = |name| {
+            settings
+                .var(name)
+                .and_then(|value| value.parse::<i64>().ok())
         };
-        let integer = |name| settings.var(name).and_then(|value| value.parse::<i64>().ok());
-        let bounded = |name, default, least, most| integer(name).unwrap_or(default).clamp(least, most) as usize;
-        let is_uncached = ["1", "true", "yes", "on"].contains(&text("FC_CACHE_DISABLED", "").to_lowercase().as_str());
-        let lifetime = if is_uncached { 0 } else { integer("FC_CACHE_TTL_MS").unwrap_or(300_000).max(0) };
+        let bounded = |name, default, least, most| {
+            integer(name).unwrap_or(default).clamp(least, most) as usize
+        };
+        let is_uncached = ["1", "true", "yes", "on"]
+            .contains(&text("FC_CACHE_DISABLED", "").to_lowercase().as_str());
+        let lifetime = if is_uncached {
+            0
+        } else {
+            integer("FC_CACHE_TTL_MS").unwrap_or(300_000).max(0)
+        };
         Ok(Some(Options {
             protocol,
             base_url,
@@ -82,7 +120,9 @@ impl Options {
             },
             cache: CacheLimits {
                 lifetime: Duration::from_millis(lifetime as u64),
-                entries: integer("FC_CACHE_MAX_ENTRIES").filter(|&entries| entries > 0).unwrap_or(200) as usize,
+                entries: integer("FC_CACHE_MAX_ENTRIES")
+                    .filter(|&entries| entries > 0)
+                    .unwrap_or(200) as usize,
             },
         }))
     }
@@ -95,24 +135,37 @@ impl Options {
     }
 }
 
-/// A key that was read from another application's files goes to its own service or stays on this machine.
+/// A key that was read from another application's files goes to its own service or stays on this
+/// machine.
 fn windsurf_address(settings: &Settings) -> Result<Url, ToolError> {
     let written = settings.var("WS_BASE_URL");
     let url = address("WS_BASE_URL", written.unwrap_or(WINDSURF_ADDRESS))?;
     if written.is_some() && !is_loopback(&url) {
-        return Err(ToolError::invalid("WS_BASE_URL may only be a loopback address, such as http://127.0.0.1:8080."));
+        return Err(ToolError::invalid(
+            "WS_BASE_URL may only be a loopback address, such as http://127.0.0.1:8080.",
+        ));
     }
     Ok(url)
 }
 
 fn address(variable: &str, written: &str) -> Result<Url, ToolError> {
-    let url = Url::parse(written).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or_else(|| ToolError::invalid(format!("{variable} must be a URL that starts with http:// or https://.")))
+    let url = Url::parse(written)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or_else(|| {
+        ToolError::invalid(format!(
+            "{variable} must be a URL that starts with http:// or https://."
+        ))
+    })
 }
 
 pub(crate) fn is_loopback(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default();
-    host == "localhost" || host.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback())
+    host == "localhost"
+        || host
+            .trim_matches(['[', ']'])
+            .parse()
+            .is_ok_and(|address: IpAddr| address.is_loopback())
 }
 
 #[cfg(test)]
@@ -120,23 +173,51 @@ mod tests {
     use super::*;
 
     fn read(vars: &[(&str, &str)]) -> Result<Option<Options>, ToolError> {
-        let vars = vars.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
+        let vars = vars
+            .iter()
+            .map(|&(name, value)| (name.to_owned(), value.to_owned()))
+            .collect();
         Options::read(&Settings::from_vars(vars), None)
     }
 
     #[test]
     fn the_windsurf_address_can_only_be_moved_to_this_machine() {
-        let accepts = |address| read(&[("FC_BACKEND", "windsurf"), ("WS_BASE_URL", address)]).is_ok();
-        assert!(["http://127.0.0.1:9", "https://localhost:9/", "http://[::1]:9"].into_iter().all(accepts));
-        let elsewhere = ["http://a.invalid", "http://127.0.0.1.a.invalid", "http://localhost@a.invalid", "localhost"];
+        let accepts =
+            |address| read(&[("FC_BACKEND", "windsurf"), ("WS_BASE_URL", address)]).is_ok();
+        assert!(
+            [
+                "http://127.0.0.1:9",
+                "https://localhost:9/",
+                "http://[::1]:9"
+            ]
+            .into_iter()
+            .all(accepts)
+        );
+        let elsewhere = [
+            "http://a.invalid",
+            "http://127.0.0.1.a.invalid",
+            "http://localhost@a.invalid",
+            "localhost",
+        ];
         assert!(!elsewhere.into_iter().any(accepts));
     }
 
     #[test]
     fn numbers_are_clamped_and_nonsense_takes_the_default() {
-        let vars =
-            [("FC_BACKEND", "Windsurf"), ("FC_MAX_TURNS", "99"), ("FC_MAX_COMMANDS", "x"), ("FC_TIMEOUT_MS", "-1")];
+        let vars = [
+            ("FC_BACKEND", "Windsurf"),
+            ("FC_MAX_TURNS", "99"),
+            ("FC_MAX_COMMANDS", "x"),
+            ("FC_TIMEOUT_MS", "-1"),
+        ];
         let options = read(&vars).unwrap().unwrap();
-        assert_eq!((options.limits.turns, options.limits.commands, options.timeout.as_millis()), (5, 8, 1000));
+        assert_eq!(
+            (
+                options.limits.turns,
+                options.limits.commands,
+                options.timeout.as_millis()
+            ),
+            (5, 8, 1000)
+        );
     }
 }

@@ -76,12 +76,24 @@ impl FoundFile {
             }
             overlaps
         });
-        FoundFile { path: path.to_owned(), ranges, quotes }
+        FoundFile {
+            path: path.to_owned(),
+            ranges,
+            quotes,
+        }
     }
 
     /// Its ranges in brackets, ending the line that names it, then its quotes.
     pub fn write_places(&self, out: &mut String) {
-        line!(out, " ({})", joined(self.ranges.iter().map(|(first, last)| format!("L{first}-{last}"))));
+        line!(
+            out,
+            " ({})",
+            joined(
+                self.ranges
+                    .iter()
+                    .map(|(first, last)| format!("L{first}-{last}"))
+            )
+        );
         for Quote { symbol, line, text } in &self.quotes {
             match symbol {
                 Some(symbol) => line!(out, "      {line} {symbol}  {text}"),
@@ -98,17 +110,41 @@ impl<'a> Report<'a> {
         findings: Findings,
         model: Option<ModelRun>,
     ) -> Report<'a> {
-        Report { findings, model, root: context.project.root(), request }
+        Report {
+            findings,
+            model,
+            root: context.project.root(),
+            request,
+        }
     }
 
     fn write_config(&self, out: &mut String) {
-        let Request { tree_depth: asked, max_results, exclude_paths, .. } = self.request;
+        let Request {
+            tree_depth: asked,
+            max_results,
+            exclude_paths,
+            ..
+        } = self.request;
         let mut config = match &self.model {
             None => format!("backend=local, max_results={max_results}"),
-            Some(run @ ModelRun { backend, tree_depth, max_turns, max_commands, timeout_ms, .. }) => format!(
-                "tree_depth={tree_depth}{}, tree_size={}, max_turns={max_turns}, max_results={max_results}, \
-                 timeout_ms={timeout_ms}, max_commands={max_commands}, backend={backend}",
-                if tree_depth < asked { format!(" (lowered from {asked} to fit)") } else { String::new() },
+            Some(
+                run @ ModelRun {
+                    backend,
+                    tree_depth,
+                    max_turns,
+                    max_commands,
+                    timeout_ms,
+                    ..
+                },
+            ) => format!(
+                "tree_depth={tree_depth}{}, tree_size={}, max_turns={max_turns}, \
+                 max_results={max_results}, timeout_ms={timeout_ms}, \
+                 max_commands={max_commands}, backend={backend}",
+                if tree_depth < asked {
+                    format!(" (lowered from {asked} to fit)")
+                } else {
+                    String::new()
+                },
                 run.tree_size(),
             ),
         };
@@ -116,7 +152,11 @@ impl<'a> Report<'a> {
             config += &format!(", exclude_paths=[{}]", joined(exclude_paths));
         }
         let is_cached = self.model.as_ref().is_some_and(|run| run.cache_hit);
-        line!(out, "\n[config] {config}{}", if is_cached { ", cache_hit=true" } else { "" });
+        line!(
+            out,
+            "\n[config] {config}{}",
+            if is_cached { ", cache_hit=true" } else { "" }
+        );
     }
 }
 
@@ -126,8 +166,19 @@ impl ModelRun {
     }
 
     fn write_failure(&self, failure: &Failure, out: &mut String) {
-        let (code, trimmed) = (failure.code.name(), if self.context_trimmed { ", context_trimmed=true" } else { "" });
-        line!(out, "The model search failed, so these are the local results. {code}: {}", failure.message);
+        let (code, trimmed) = (
+            failure.code.name(),
+            if self.context_trimmed {
+                ", context_trimmed=true"
+            } else {
+                ""
+            },
+        );
+        line!(
+            out,
+            "The model search failed, so these are the local results. {code}: {}",
+            failure.message
+        );
         line!(
             out,
             "[diagnostic] error_type={code}, tree_depth_used={}, tree_size={}{trimmed}",
@@ -140,11 +191,24 @@ impl ModelRun {
 
 impl Answer for Report<'_> {
     fn write_text(&self, out: &mut String) {
-        let Findings { files, keywords, unmatched_words } = &self.findings;
+        let Findings {
+            files,
+            keywords,
+            unmatched_words,
+        } = &self.findings;
         match &self.model {
-            Some(run @ ModelRun { error: Some(failure), .. }) => run.write_failure(failure, out),
+            Some(
+                run @ ModelRun {
+                    error: Some(failure),
+                    ..
+                },
+            ) => run.write_failure(failure, out),
             Some(ModelRun { salvaged: true, .. }) => {
-                line!(out, "The model gave no proper answer. These files are salvaged from what it read or named.\n");
+                line!(
+                    out,
+                    "The model gave no proper answer. These files are salvaged from what it \
+                     read or named.\n"
+                );
             }
             _ => {}
         }
@@ -157,9 +221,16 @@ impl Answer for Report<'_> {
             line!(out, "No file searched has: {}", joined(unmatched_words));
         }
         for (index, file) in files.iter().enumerate() {
-            let path = self.root.join(file.path.replace('/', std::path::MAIN_SEPARATOR_STR));
-            *out +=
-                &format!("{}  [{}/{}] {}", if index == 0 { "\n" } else { "" }, index + 1, files.len(), path.display());
+            let path = self
+                .root
+                .join(file.path.replace('/', std::path::MAIN_SEPARATOR_STR));
+            *out += &format!(
+                "{}  [{}/{}] {}",
+                if index == 0 { "\n" } else { "" },
+                index + 1,
+                files.len(),
+                path.display()
+            );
             file.write_places(out);
         }
         if !keywords.is_empty() {

@@ -14,9 +14,18 @@ pub struct Checkout {
 impl Checkout {
     /// The working tree around `folder`, found without starting git.
     pub fn around(folder: &Path) -> Option<Checkout> {
-        let top = folder.ancestors().find(|above| above.join(".git/HEAD").exists() || above.join(".git").is_file())?;
-        let parts = folder.strip_prefix(top).ok()?.iter().map(|part| Some(format!("{}/", part.to_str()?)));
-        Some(Checkout { top: top.to_owned(), prefix: parts.collect::<Option<_>>()? })
+        let top = folder
+            .ancestors()
+            .find(|above| above.join(".git/HEAD").exists() || above.join(".git").is_file())?;
+        let parts = folder
+            .strip_prefix(top)
+            .ok()?
+            .iter()
+            .map(|part| Some(format!("{}/", part.to_str()?)));
+        Some(Checkout {
+            top: top.to_owned(),
+            prefix: parts.collect::<Option<_>>()?,
+        })
     }
 
     /// In a linked worktree, the same folder of the main working tree (or below a bare repository).
@@ -25,9 +34,20 @@ impl Checkout {
             let file = file.is_file().then(|| fs::File::open(file).ok())??;
             io::BufReader::new(file.take(4096)).lines().next()?.ok()
         };
-        let own = self.top.join(first_line(self.top.join(".git"))?.strip_prefix("gitdir:")?.trim());
-        let common = own.join(first_line(own.join("commondir"))?.trim()).canonicalize().ok()?;
-        let main = if common.ends_with(".git") { common.parent()? } else { &common };
+        let own = self.top.join(
+            first_line(self.top.join(".git"))?
+                .strip_prefix("gitdir:")?
+                .trim(),
+        );
+        let common = own
+            .join(first_line(own.join("commondir"))?.trim())
+            .canonicalize()
+            .ok()?;
+        let main = if common.ends_with(".git") {
+            common.parent()?
+        } else {
+            &common
+        };
         Some(main.iter().chain(Path::new(&self.prefix)).collect())
     }
 
@@ -38,13 +58,18 @@ impl Checkout {
 
     /// The addresses of the remotes, `origin` first. They may hold credentials.
     pub fn remote_urls(&self) -> Result<Vec<String>, GitError> {
-        let settings = self.output(&["config", "-z", "--get-regexp", r"^remote\..*\.url$"])?.unwrap_or_default();
-        let mut remotes: Vec<_> = fields(&settings).filter_map(|setting| setting.split_once('\n')).collect();
+        let settings = self
+            .output(&["config", "-z", "--get-regexp", r"^remote\..*\.url$"])?
+            .unwrap_or_default();
+        let mut remotes: Vec<_> = fields(&settings)
+            .filter_map(|setting| setting.split_once('\n'))
+            .collect();
         remotes.sort_by_key(|(key, _)| *key != "remote.origin.url");
         Ok(remotes.into_iter().map(|(_, url)| url.to_owned()).collect())
     }
 
-    /// The content of each blob, in order; none for one that is missing or larger than `largest` bytes.
+    /// The content of each blob, in order; none for one that is missing or larger than `largest`
+    /// bytes.
     pub fn blobs(&self, ids: &[&str], largest: u64) -> Result<Vec<Option<Vec<u8>>>, GitError> {
         if ids.is_empty() {
             return Ok(Vec::new());
@@ -52,8 +77,10 @@ impl Checkout {
         let mut command = self.command();
         command.args(["cat-file", "--batch", "--buffer"]);
         let count = ids.len();
-        let read = move |out: &mut dyn BufRead| (0..count).map(|_| read_blob(out, largest)).collect();
-        Ok(crate::run::run(command, ids.join("\n") + "\n", read)?.unwrap_or_else(|| vec![None; count]))
+        let read =
+            move |out: &mut dyn BufRead| (0..count).map(|_| read_blob(out, largest)).collect();
+        Ok(crate::run::run(command, ids.join("\n") + "\n", read)?
+            .unwrap_or_else(|| vec![None; count]))
     }
 }
 
@@ -61,16 +88,25 @@ impl Checkout {
 fn read_blob(out: &mut dyn BufRead, largest: u64) -> io::Result<Option<Vec<u8>>> {
     let mut header = String::new();
     out.read_line(&mut header)?;
-    let Some(size) = header.split_whitespace().nth(2).and_then(|size| size.parse::<u64>().ok()) else {
+    let Some(size) = header
+        .split_whitespace()
+        .nth(2)
+        .and_then(|size| size.parse::<u64>().ok())
+    else {
         return Ok(None);
     };
     let mut content = vec![0; if size <= largest { size as usize } else { 0 }];
     out.read_exact(&mut content)?;
-    io::copy(&mut out.take(size + 1 - content.len() as u64), &mut io::sink())?;
+    io::copy(
+        &mut out.take(size + 1 - content.len() as u64),
+        &mut io::sink(),
+    )?;
     Ok((size <= largest).then_some(content))
 }
 
 /// The parts of `-z` output. One that is not UTF-8 is empty: the index holds no such path.
 pub(crate) fn fields(output: &[u8]) -> impl Iterator<Item = &str> {
-    output.split(|&byte| byte == 0).map(|field| str::from_utf8(field).unwrap_or(""))
+    output
+        .split(|&byte| byte == 0)
+        .map(|field| str::from_utf8(field).unwrap_or(""))
 }

@@ -1,5 +1,5 @@
-//! Read-only questions to the `git` command. Arguments stay data, no program that a repository names is run, nothing
-//! is written or fetched, and every child has a time limit.
+//! Read-only questions to the `git` command. Arguments stay data, no program that a repository
+//! names is run, nothing is written or fetched, and every child has a time limit.
 
 mod checkout;
 mod differences;

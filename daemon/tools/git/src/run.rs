@@ -21,12 +21,22 @@ pub enum GitError {
 impl fmt::Display for GitError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::NotInstalled => f.write_str("git was not found. Install it, or put it on the PATH of fgd's daemon."),
+            Self::NotInstalled => {
+                f.write_str("git was not found. Install it, or put it on the PATH of fgd's daemon.")
+            }
             Self::TimedOut => {
-                write!(f, "git gave no answer within {} s. See whether `git status` works.", TIME_LIMIT.as_secs())
+                write!(
+                    f,
+                    "git gave no answer within {} s. See whether `git status` works.",
+                    TIME_LIMIT.as_secs()
+                )
             }
             Self::UnknownRevision(name) => {
-                write!(f, "git knows no revision `{name:.200}`. Give one branch, tag or commit of this repository.")
+                write!(
+                    f,
+                    "git knows no revision `{name:.200}`. Give one branch, tag or commit of \
+                     this repository."
+                )
             }
             Self::Failed(cause) => write!(f, "git failed: {cause}"),
         }
@@ -37,25 +47,43 @@ impl std::error::Error for GitError {}
 
 impl From<io::Error> for GitError {
     fn from(error: io::Error) -> GitError {
-        if error.kind() == io::ErrorKind::NotFound { Self::NotInstalled } else { Self::Failed(error.to_string()) }
+        if error.kind() == io::ErrorKind::NotFound {
+            Self::NotInstalled
+        } else {
+            Self::Failed(error.to_string())
+        }
     }
 }
 
 impl Checkout {
     pub(crate) fn command(&self) -> Command {
         let mut command = Command::new("git");
-        // A daemon that was started from a git hook inherits variables that name another repository.
+        // A daemon that was started from a git hook inherits variables that name another
+        // repository.
         for (name, _) in env::vars_os() {
-            if name.to_str().is_some_and(|name| name.starts_with("GIT_") && !name.starts_with("GIT_CONFIG_")) {
+            if name
+                .to_str()
+                .is_some_and(|name| name.starts_with("GIT_") && !name.starts_with("GIT_CONFIG_"))
+            {
                 command.env_remove(name);
             }
         }
-        // With no protocol allowed, a partial clone cannot start a transport of its choice to fetch a missing object.
-        command.env("GIT_ALLOW_PROTOCOL", "none").env("GIT_NO_LAZY_FETCH", "1").env("LC_ALL", "C");
-        command.arg("-C").arg(&self.top).args(["--no-pager", "--no-optional-locks"]);
+        // With no protocol allowed, a partial clone cannot start a transport of its choice to fetch
+        // a missing object.
+        command
+            .env("GIT_ALLOW_PROTOCOL", "none")
+            .env("GIT_NO_LAZY_FETCH", "1")
+            .env("LC_ALL", "C");
+        command
+            .arg("-C")
+            .arg(&self.top)
+            .args(["--no-pager", "--no-optional-locks"]);
         command.args(["-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"]);
         #[cfg(windows)]
-        std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000 /* CREATE_NO_WINDOW */);
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            0x0800_0000, /* CREATE_NO_WINDOW */
+        );
         command
     }
 
@@ -66,7 +94,9 @@ impl Checkout {
     }
 
     pub(crate) fn line(&self, arguments: &[&str]) -> Result<Option<String>, GitError> {
-        Ok(self.output(arguments)?.map(|output| String::from_utf8_lossy(&output).trim().to_owned()))
+        Ok(self
+            .output(arguments)?
+            .map(|output| String::from_utf8_lossy(&output).trim().to_owned()))
     }
 }
 
@@ -83,7 +113,11 @@ pub(crate) fn run<T: Send + 'static>(
     input: String,
     read: impl FnOnce(&mut dyn BufRead) -> io::Result<T> + Send + 'static,
 ) -> Result<Option<T>, GitError> {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()?;
     let (Some(mut stdin), Some(stdout), Some(mut stderr)) =
         (child.stdin.take(), child.stdout.take(), child.stderr.take())
     else {
@@ -97,7 +131,11 @@ pub(crate) fn run<T: Send + 'static>(
         stderr.read_to_end(&mut complaints).map(|_| complaints)
     });
     let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || sender.send((read(&mut BufReader::new(stdout)), complaints.join())).is_ok());
+    thread::spawn(move || {
+        sender
+            .send((read(&mut BufReader::new(stdout)), complaints.join()))
+            .is_ok()
+    });
     let Ok((output, complaints)) = receiver.recv_timeout(TIME_LIMIT) else {
         child.kill()?;
         child.wait()?;
@@ -108,7 +146,10 @@ pub(crate) fn run<T: Send + 'static>(
         Some(1) => Ok(None),
         _ => {
             let complaints = complaints.ok().and_then(Result::ok).unwrap_or_default();
-            Err(GitError::Failed(format!("{:.1000}", String::from_utf8_lossy(&complaints).trim())))
+            Err(GitError::Failed(format!(
+                "{:.1000}",
+                String::from_utf8_lossy(&complaints).trim()
+            )))
         }
     }
 }

@@ -10,7 +10,12 @@ pub struct Memo<K, V>(Mutex<(FxHashMap<K, Arc<V>>, usize)>);
 
 impl<K: Hash + Eq, V> Memo<K, V> {
     pub fn get(&self, key: &K) -> Option<Arc<V>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).0.get(key).cloned()
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .0
+            .get(key)
+            .cloned()
     }
 
     pub fn insert(&self, key: K, value: V, bytes: usize) -> Arc<V> {

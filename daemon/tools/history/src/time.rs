@@ -8,7 +8,9 @@ pub fn now() -> f64 {
 
 /// `2027-01-02T06:41:03.254743Z`.
 pub fn exact(time: f64) -> String {
-    Timestamp::from_microsecond((time * 1e6).round() as i64).unwrap_or_default().to_string()
+    Timestamp::from_microsecond((time * 1e6).round() as i64)
+        .unwrap_or_default()
+        .to_string()
 }
 
 /// `2027-01-02 06:41`.
@@ -17,7 +19,11 @@ pub fn short(time: f64) -> String {
 }
 
 pub fn parse(written: &str) -> Option<f64> {
-    written.parse().or_else(|_| format!("{written}T00:00:00Z").parse()).ok().map(seconds)
+    written
+        .parse()
+        .or_else(|_| format!("{written}T00:00:00Z").parse())
+        .ok()
+        .map(seconds)
 }
 
 fn seconds(time: Timestamp) -> f64 {

@@ -47,41 +47,85 @@ struct Found<'c> {
 
 pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolError> {
     if arguments.query.trim().is_empty() {
-        return Err(ToolError::invalid("`query` is blank. Give a name or a few words."));
+        return Err(ToolError::invalid(
+            "`query` is blank. Give a name or a few words.",
+        ));
     }
-    let kind = arguments.kind.as_deref().map(str::trim).filter(|kind| !kind.is_empty()).map(str::to_lowercase);
+    let kind = arguments
+        .kind
+        .as_deref()
+        .map(str::trim)
+        .filter(|kind| !kind.is_empty())
+        .map(str::to_lowercase);
     if let Some(kind) = kind.as_deref().filter(|kind| !KINDS.contains(kind)) {
-        return Err(ToolError::invalid(format!("`kind` is one of {}, not `{}`.", joined(KINDS), clip(kind, 40))));
+        return Err(ToolError::invalid(format!(
+            "`kind` is one of {}, not `{}`.",
+            joined(KINDS),
+            clip(kind, 40)
+        )));
     }
-    let (query, snapshot, subfolder) = (Query::new(&arguments.query), context.snapshot(), context.subfolder);
+    let (query, snapshot, subfolder) = (
+        Query::new(&arguments.query),
+        context.snapshot(),
+        context.subfolder,
+    );
     let includes = |path: &str| subfolder.is_empty() || context.in_scope(path);
-    Ok(render_page(positive(arguments.limit, HITS), context, |limit| {
-        let window = Window::new(arguments.offset, limit);
-        let search = SymbolSearch { kind: kind.as_deref(), includes: &includes, offset: window.offset, limit };
-        let found = search.run(&snapshot.search, &snapshot.graph, &query);
-        let results: Vec<_> = found.hits.iter().map(|&hit| Found::new(hit, &query, context)).collect();
-        let rest = window.rest(found.total);
-        Results { count: results.len(), results, total: found.total, partial: found.is_partial, rest }
-    }))
+    Ok(render_page(
+        positive(arguments.limit, HITS),
+        context,
+        |limit| {
+            let window = Window::new(arguments.offset, limit);
+            let search = SymbolSearch {
+                kind: kind.as_deref(),
+                includes: &includes,
+                offset: window.offset,
+                limit,
+            };
+            let found = search.run(&snapshot.search, &snapshot.graph, &query);
+            let results: Vec<_> = found
+                .hits
+                .iter()
+                .map(|&hit| Found::new(hit, &query, context))
+                .collect();
+            let rest = window.rest(found.total);
+            Results {
+                count: results.len(),
+                results,
+                total: found.total,
+                partial: found.is_partial,
+                rest,
+            }
+        },
+    ))
 }
 
 impl<'c> Found<'c> {
     fn new(hit: Hit<'c>, query: &Query<'_>, context: &'c Context<'c>) -> Found<'c> {
         let symbol = hit.place.symbol;
         let brief = symbol.map(|symbol| Brief::new(symbol, context));
-        let source = (hit.matched == Match::Content).then(|| context.text(hit.path)).flatten();
+        let source = (hit.matched == Match::Content)
+            .then(|| context.text(hit.path))
+            .flatten();
         let excerpt = source.map(|source| query.excerpt(hit.path, &source, hit.place.span));
-        let start = symbol.map(|symbol| symbol.detail().line).or(excerpt.as_ref().map(|excerpt| excerpt.lines.0));
+        let start = symbol
+            .map(|symbol| symbol.detail().line)
+            .or(excerpt.as_ref().map(|excerpt| excerpt.lines.0));
         let best = excerpt.and_then(|excerpt| excerpt.best);
         Found {
             symbol: symbol.map_or("", |symbol| symbol.name()),
             kind: symbol.map_or("text", |symbol| symbol.kind().label()),
-            qualified_name: symbol.map(|symbol| symbol.qualified_name()).unwrap_or_default(),
+            qualified_name: symbol
+                .map(|symbol| symbol.qualified_name())
+                .unwrap_or_default(),
             signature: brief.map(|brief| brief.signature()).unwrap_or_default(),
             line: best.as_ref().map(|best| best.number).or(start).unwrap_or(1),
             file: hit.path,
             lines: brief.map(|brief| brief.lines()),
-            matched: if hit.matched == Match::Content { "content" } else { "name" },
+            matched: if hit.matched == Match::Content {
+                "content"
+            } else {
+                "name"
+            },
             snippet: best.map(|best| best.text),
         }
     }
@@ -92,17 +136,33 @@ impl Answer for Results<'_> {
         if self.total == 0 {
             return line!(out, "nothing matches; try other words, or part of a name");
         }
-        let partial = if self.partial { " with only some of the words" } else { "" };
-        line!(out, "{}{partial}{}", counted(self.total, "hit"), shown(self.count, self.total));
+        let partial = if self.partial {
+            " with only some of the words"
+        } else {
+            ""
+        };
+        line!(
+            out,
+            "{}{partial}{}",
+            counted(self.total, "hit"),
+            shown(self.count, self.total)
+        );
         // A file comes where its best hit does, and brings its others along.
         let mut files: Vec<_> = Vec::new();
-        self.results.iter().for_each(|found| files.extend((!files.contains(&found.file)).then_some(found.file)));
+        self.results
+            .iter()
+            .for_each(|found| files.extend((!files.contains(&found.file)).then_some(found.file)));
         for file in files {
             line!(out, "{file}");
             for found in self.results.iter().filter(|found| found.file == file) {
                 let text = found.snippet.as_deref().unwrap_or(&found.signature);
                 let name = &found.qualified_name;
-                line!(out, "  {} {name}{}{text}", found.line, if name.is_empty() { "" } else { "  " });
+                line!(
+                    out,
+                    "  {} {name}{}{text}",
+                    found.line,
+                    if name.is_empty() { "" } else { "  " }
+                );
             }
         }
         self.rest.write_text(out);

@@ -11,7 +11,8 @@ use crate::imports::{Statement, dependencies};
 use crate::paging::{Rest, Window, positive, shown};
 
 const CYCLES: usize = 10;
-/// How many files and imports of one cycle the text view gives, unless the cycle is alone on its page.
+/// How many files and imports of one cycle the text view gives, unless the cycle is alone on its
+/// page.
 const ROWS: usize = 6;
 const ROWS_ALONE: usize = 200;
 
@@ -62,16 +63,28 @@ struct Link<'c> {
 
 pub fn run(arguments: &Arguments, context: &Context<'_>) -> String {
     let graph = context.graph();
-    let all = context.snapshot().memo(|| graph.import_cycles(&dependencies(context)));
-    let in_scope = |id| graph.file_by_id(id).is_some_and(|file| context.in_scope(file.path()));
-    let cycles: Vec<_> = all.iter().filter(|cycle| cycle.files.iter().copied().any(in_scope)).collect();
+    let all = context
+        .snapshot()
+        .memo(|| graph.import_cycles(&dependencies(context)));
+    let in_scope = |id| {
+        graph
+            .file_by_id(id)
+            .is_some_and(|file| context.in_scope(file.path()))
+    };
+    let cycles: Vec<_> = all
+        .iter()
+        .filter(|cycle| cycle.files.iter().copied().any(in_scope))
+        .collect();
     let total = |timing| cycles.iter().filter(|cycle| cycle.timing == timing).count();
     render_page(positive(arguments.max_cycles, CYCLES), context, |limit| {
         let window = Window::new(arguments.offset, limit);
         let rows = if limit == 1 { ROWS_ALONE } else { ROWS };
         let page = |timing| -> Vec<_> {
-            let page = (window.offset..).zip(window.of(&cycles)).filter(|(_, cycle)| cycle.timing == timing);
-            page.map(|(offset, cycle)| Shown::new(cycle, offset, rows, context)).collect()
+            let page = (window.offset..)
+                .zip(window.of(&cycles))
+                .filter(|(_, cycle)| cycle.timing == timing);
+            page.map(|(offset, cycle)| Shown::new(cycle, offset, rows, context))
+                .collect()
         };
         let at_load = page(Timing::Load);
         Cycles {
@@ -98,18 +111,35 @@ impl<'c> Shown<'c> {
                 context,
             })
         };
-        let others = if cycle.dependencies.len() <= rows { cycle.dependencies.as_slice() } else { &[] };
+        let others = if cycle.dependencies.len() <= rows {
+            cycle.dependencies.as_slice()
+        } else {
+            &[]
+        };
         Shown {
-            files: cycle.files.iter().filter_map(|&id| context.graph().file_by_id(id)).map(File::path).collect(),
+            files: cycle
+                .files
+                .iter()
+                .filter_map(|&id| context.graph().file_by_id(id))
+                .map(File::path)
+                .collect(),
             size: cycle.files.len(),
             closed_by: cycle
                 .closing
                 .iter()
-                .take(if cycle.closing.len() > ROWS && rows == ROWS { ROWS / 2 } else { rows })
+                .take(if cycle.closing.len() > ROWS && rows == ROWS {
+                    ROWS / 2
+                } else {
+                    rows
+                })
                 .filter_map(link)
                 .collect(),
             closed_by_total: cycle.closing.len(),
-            other_imports: others.iter().filter(|it| !cycle.closing.contains(it)).filter_map(link).collect(),
+            other_imports: others
+                .iter()
+                .filter(|it| !cycle.closing.contains(it))
+                .filter_map(link)
+                .collect(),
             offset,
             rows,
         }
@@ -117,23 +147,50 @@ impl<'c> Shown<'c> {
 
     fn write_text(&self, out: &mut String) {
         let shared = |folder: &&str| {
-            self.files.iter().all(|file| file.strip_prefix(*folder).is_some_and(|rest| rest.starts_with('/')))
+            self.files.iter().all(|file| {
+                file.strip_prefix(*folder)
+                    .is_some_and(|rest| rest.starts_with('/'))
+            })
         };
-        let folder = path::ancestors(self.files[0]).find(shared).map(|folder| format!("{folder}/")).unwrap_or_default();
+        let folder = path::ancestors(self.files[0])
+            .find(shared)
+            .map(|folder| format!("{folder}/"))
+            .unwrap_or_default();
         let short = |file: &'c str| &file[folder.len()..];
-        let place = if folder.is_empty() { String::new() } else { format!(" in {folder}") };
+        let place = if folder.is_empty() {
+            String::new()
+        } else {
+            format!(" in {folder}")
+        };
         let files = joined(self.files.iter().take(self.rows).map(|file| short(file)));
-        line!(out, "{} files{place}: {files}{}", self.size, if self.size > self.rows { ", …" } else { "" });
+        line!(
+            out,
+            "{} files{place}: {files}{}",
+            self.size,
+            if self.size > self.rows { ", …" } else { "" }
+        );
         for (links, mark) in [(&self.closed_by, "closed by "), (&self.other_imports, "")] {
-            for Link { statement, target, .. } in links {
+            for Link {
+                statement, target, ..
+            } in links
+            {
                 let (site, target) = (statement.site(), short(target.path()));
-                line!(out, "  {mark}{}:{} -> {target}{}", short(site.file.path()), site.line(), statement.details());
+                line!(
+                    out,
+                    "  {mark}{}:{} -> {target}{}",
+                    short(site.file.path()),
+                    site.line(),
+                    statement.details()
+                );
             }
         }
         if self.closed_by.len() < self.closed_by_total {
             let more = self.closed_by_total - self.closed_by.len();
-            let how =
-                if self.rows == ROWS { format!(" (max_cycles=1, offset={})", self.offset) } else { String::new() };
+            let how = if self.rows == ROWS {
+                format!(" (max_cycles=1, offset={})", self.offset)
+            } else {
+                String::new()
+            };
             line!(out, "  and by {more} more{how}");
         }
     }
@@ -155,15 +212,32 @@ impl Serialize for Link<'_> {
 impl Answer for Cycles<'_> {
     fn write_text(&self, out: &mut String) {
         if self.total == 0 {
-            line!(out, "no cycles of top-level imports{}", if self.is_complete { "" } else { " so far" });
+            line!(
+                out,
+                "no cycles of top-level imports{}",
+                if self.is_complete { "" } else { " so far" }
+            );
         }
         let kinds = [
             (&self.cycles, self.total, "of top-level imports"),
-            (&self.function_level_cycles, self.function_level_total, "through function-level imports"),
-            (&self.type_only_cycles, self.type_only_total, "through type-only imports"),
+            (
+                &self.function_level_cycles,
+                self.function_level_total,
+                "through function-level imports",
+            ),
+            (
+                &self.type_only_cycles,
+                self.type_only_total,
+                "through type-only imports",
+            ),
         ];
         for (cycles, total, how) in kinds.into_iter().filter(|kind| kind.1 > 0) {
-            line!(out, "{} {how}{}", counted(total, "cycle"), shown(cycles.len(), total));
+            line!(
+                out,
+                "{} {how}{}",
+                counted(total, "cycle"),
+                shown(cycles.len(), total)
+            );
             cycles.iter().for_each(|cycle| cycle.write_text(out));
         }
         self.rest.write_text(out);

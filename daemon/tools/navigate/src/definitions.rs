@@ -4,14 +4,16 @@ use fgd_facts::path::{self, Role};
 use fgd_graph::{Site, Symbol};
 use fgd_toolkit::text::{counted, joined};
 use fgd_toolkit::{
-    Brief, Context, Listing, Mention, Roles, ToolError, find_symbols, guesses, line, ungraphed_languages,
+    Brief, Context, Listing, Mention, Roles, ToolError, find_symbols, guesses, line,
+    ungraphed_languages,
 };
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::paging::shown;
 
-/// Enough for the overloads of any one function. A name with more definitions than this needs a path.
+/// Enough for the overloads of any one function. A name with more definitions than this needs a
+/// path.
 const EXAMINED: usize = 40;
 
 /// How many definitions are named though they have no row on the page.
@@ -31,19 +33,30 @@ impl<'c> Definitions<'c> {
         Ok(Definitions { examined, total })
     }
 
-    /// Every place that may use one of them: first where the number of arguments suits, and the product before tests.
+    /// Every place that may use one of them: first where the number of arguments suits, and the
+    /// product before tests.
     pub fn guesses(&self) -> Vec<Site<'c>> {
         let mut sites = guesses(&self.examined);
         let mut roles = Roles::default();
         sites.sort_by_cached_key(|&site| {
-            (!self.examined.iter().any(|&symbol| site.suits(symbol)), roles.of_file(site.file).max(Role::Other))
+            (
+                !self.examined.iter().any(|&symbol| site.suits(symbol)),
+                roles.of_file(site.file).max(Role::Other),
+            )
         });
         sites
     }
 
     pub fn briefs(&self, context: &'c Context<'c>) -> DefinitionList<'c> {
-        let definitions = self.examined.iter().map(|&symbol| Brief::new(symbol, context)).collect();
-        DefinitionList { definitions, definitions_total: self.total }
+        let definitions = self
+            .examined
+            .iter()
+            .map(|&symbol| Brief::new(symbol, context))
+            .collect();
+        DefinitionList {
+            definitions,
+            definitions_total: self.total,
+        }
     }
 }
 
@@ -60,12 +73,25 @@ pub struct DefinitionList<'c> {
 }
 
 impl DefinitionList<'_> {
-    /// Writes a heading and `body` for each definition that is among the first or `has_rows` on this page.
-    pub fn write_each(&self, out: &mut String, has_rows: impl Fn(usize) -> bool, body: impl Fn(&mut String, usize)) {
+    /// Writes a heading and `body` for each definition that is among the first or `has_rows` on
+    /// this page.
+    pub fn write_each(
+        &self,
+        out: &mut String,
+        has_rows: impl Fn(usize) -> bool,
+        body: impl Fn(&mut String, usize),
+    ) {
         let (examined, total) = (self.definitions.len(), self.definitions_total);
         if total > 1 {
-            let examined = if examined < total { format!(", the first {examined} examined") } else { String::new() };
-            line!(out, "{total} definitions{examined}; path#name or path:line picks one");
+            let examined = if examined < total {
+                format!(", the first {examined} examined")
+            } else {
+                String::new()
+            };
+            line!(
+                out,
+                "{total} definitions{examined}; path#name or path:line picks one"
+            );
         }
         let mut unnamed = 0;
         for (index, definition) in self.definitions.iter().enumerate() {
@@ -77,7 +103,11 @@ impl DefinitionList<'_> {
             body(out, index);
         }
         if unnamed > 0 {
-            line!(out, "\nand {} with nothing on this page", counted(unnamed, "more definition"));
+            line!(
+                out,
+                "\nand {} with nothing on this page",
+                counted(unnamed, "more definition")
+            );
         } else if total > 1 {
             out.push('\n');
         }
@@ -104,7 +134,10 @@ pub struct Guess<'c> {
 
 impl<'c> Guess<'c> {
     pub fn new(site: Site<'c>, context: &'c Context<'c>) -> Guess<'c> {
-        Guess { mention: Mention::new(site, context), via: "text" }
+        Guess {
+            mention: Mention::new(site, context),
+            via: "text",
+        }
     }
 }
 
@@ -125,9 +158,15 @@ impl<'c> Guesses<'c> {
     pub fn write_text(&self, out: &mut String) {
         let Some(hint) = self.hint else { return };
         let total = self.unresolved_incoming;
-        line!(out, "unresolved_incoming {total}{} ({hint})", shown(self.unresolved.len(), total));
+        line!(
+            out,
+            "unresolved_incoming {total}{} ({hint})",
+            shown(self.unresolved.len(), total)
+        );
         let mut listing = Listing::default();
-        self.unresolved.iter().for_each(|guess| listing.mention(out, &guess.mention));
+        self.unresolved
+            .iter()
+            .for_each(|guess| listing.mention(out, &guess.mention));
     }
 }
 
@@ -147,14 +186,22 @@ pub fn none_found(symbol: Symbol<'_>, has_guesses: bool, context: &Context<'_>) 
         return text + "; it is a test";
     }
     let mut seen = FxHashSet::default();
-    let owner = symbol.declaring_type().filter(|_| symbol.kind().is_function());
+    let owner = symbol
+        .declaring_type()
+        .filter(|_| symbol.kind().is_function());
     let mut outside = owner.map(Symbol::outside_supertypes).unwrap_or_default();
     outside.retain(|name| seen.insert(*name));
     if !outside.is_empty() {
-        text += &format!("; outside code may call it through {}", joined(outside.iter().take(3)));
+        text += &format!(
+            "; outside code may call it through {}",
+            joined(outside.iter().take(3))
+        );
     }
     let inside_head = |site: &Site<'_>| site.data().offset < symbol.detail().name.start;
-    let decorator = symbol.sites().take_while(inside_head).find(|site| site.kind() == fgd_facts::UseKind::Decorator);
+    let decorator = symbol
+        .sites()
+        .take_while(inside_head)
+        .find(|site| site.kind() == fgd_facts::UseKind::Decorator);
     if let Some(decorator) = decorator {
         text += &format!("; its decorator {} may register it", decorator.name());
     }
@@ -162,7 +209,10 @@ pub fn none_found(symbol: Symbol<'_>, has_guesses: bool, context: &Context<'_>) 
     // These run programs and queries, and call no function of another language.
     ungraphed.retain(|(language, _)| !["shell", "powershell", "sql", "nix"].contains(language));
     if !ungraphed.is_empty() {
-        text += &format!("; no graph for {}", joined(ungraphed.iter().take(3).map(|(language, _)| language)));
+        text += &format!(
+            "; no graph for {}",
+            joined(ungraphed.iter().take(3).map(|(language, _)| language))
+        );
     }
     text
 }

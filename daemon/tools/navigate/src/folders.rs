@@ -47,10 +47,17 @@ pub struct Imports {
 
 /// The source files in the context's scope by path, each with whether it counts as the product.
 pub fn scoped_files<'c>(context: &'c Context<'_>) -> Vec<(File<'c>, bool)> {
-    let files = context.graph().files().filter(|file| context.in_scope(file.path()));
-    let mut files: Vec<_> = files.map(|file| (file, path::role(file.path()) <= Role::Other)).collect();
+    let files = context
+        .graph()
+        .files()
+        .filter(|file| context.in_scope(file.path()));
+    let mut files: Vec<_> = files
+        .map(|file| (file, path::role(file.path()) <= Role::Other))
+        .collect();
     if !files.iter().any(|(_, is_product)| *is_product) {
-        files.iter_mut().for_each(|(_, is_product)| *is_product = true);
+        files
+            .iter_mut()
+            .for_each(|(_, is_product)| *is_product = true);
     }
     files
 }
@@ -65,11 +72,24 @@ struct Folder<'c> {
 
 impl Layout {
     /// With `to_files`, a project of one or two folders is laid out by file.
-    pub fn of(files: &[(File<'_>, bool)], to_files: bool, limit: usize, context: &Context<'_>) -> Layout {
+    pub fn of(
+        files: &[(File<'_>, bool)],
+        to_files: bool,
+        limit: usize,
+        context: &Context<'_>,
+    ) -> Layout {
         let mut folders = main_folders(files, context.subfolder);
-        let is_by_file = to_files && folders.iter().filter(|folder| folder.product_files > 0).count() <= 2;
+        let is_by_file = to_files
+            && folders
+                .iter()
+                .filter(|folder| folder.product_files > 0)
+                .count()
+                <= 2;
         if is_by_file {
-            let product = files.iter().enumerate().filter(|(_, (_, is_product))| *is_product);
+            let product = files
+                .iter()
+                .enumerate()
+                .filter(|(_, (_, is_product))| *is_product);
             let alone = |(index, (file, _)): (usize, &(File<'_>, bool))| Folder {
                 path: "",
                 files: vec![index],
@@ -78,19 +98,36 @@ impl Layout {
             };
             folders = product.map(alone).collect();
         }
-        folders.sort_by_key(|folder| (Reverse(folder.product_files), Reverse(folder.files.len()), folder.path));
+        folders.sort_by_key(|folder| {
+            (
+                Reverse(folder.product_files),
+                Reverse(folder.files.len()),
+                folder.path,
+            )
+        });
         let parts_total = folders.len();
         folders.truncate(limit);
         let mut part_of = vec![None; context.graph().file_id_limit()];
         for (part, folder) in folders.iter().enumerate() {
             // The tests that lie beside the product would tie everything to everything.
-            let counted = folder.files.iter().filter(|&&index| files[index].1 || folder.product_files == 0);
+            let counted = folder
+                .files
+                .iter()
+                .filter(|&&index| files[index].1 || folder.product_files == 0);
             counted.for_each(|&index| part_of[files[index].0.id().index()] = Some(part));
         }
         let part = |folder: &Folder<'_>| {
-            let path = if is_by_file { files[folder.files[0]].0.path() } else { folder.path };
+            let path = if is_by_file {
+                files[folder.files[0]].0.path()
+            } else {
+                folder.path
+            };
             Part {
-                path: if path.is_empty() { ".".to_owned() } else { path.to_owned() },
+                path: if path.is_empty() {
+                    ".".to_owned()
+                } else {
+                    path.to_owned()
+                },
                 files: folder.files.len(),
                 product_files: folder.product_files.min(folder.files.len()),
                 is_file: is_by_file,
@@ -120,23 +157,43 @@ fn main_folders<'c>(files: &[(File<'c>, bool)], root: &'c str) -> Vec<Folder<'c>
     let mut folders = vec![folder(root, (0..files.len()).collect(), false)];
     let product = folders[0].product_files;
     loop {
-        let closed = folders.iter().enumerate().filter(|(_, folder)| !folder.is_open && folder.product_files > 0);
-        let Some((largest, size)) = closed.map(|(index, folder)| (index, folder.product_files)).max_by_key(|it| it.1)
+        let closed = folders
+            .iter()
+            .enumerate()
+            .filter(|(_, folder)| !folder.is_open && folder.product_files > 0);
+        let Some((largest, size)) = closed
+            .map(|(index, folder)| (index, folder.product_files))
+            .max_by_key(|it| it.1)
         else {
             break;
         };
-        let is_enough = folders.iter().filter(|folder| folder.product_files > 0).count() >= ENOUGH_FOLDERS;
+        let is_enough = folders
+            .iter()
+            .filter(|folder| folder.product_files > 0)
+            .count()
+            >= ENOUGH_FOLDERS;
         if size * 100 < product * if is_enough { 60 } else { 20 } {
             break;
         }
         let outer = folders.swap_remove(largest);
         let mut inner: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         for index in outer.files {
-            let (file, start) = (files[index].0.path(), outer.path.len() + usize::from(!outer.path.is_empty()));
-            let below: Option<Range<usize>> = file[start..].find('/').map(|length| 0..start + length);
-            inner.entry(below.map_or(outer.path, |below| &file[below])).or_default().push(index);
+            let (file, start) = (
+                files[index].0.path(),
+                outer.path.len() + usize::from(!outer.path.is_empty()),
+            );
+            let below: Option<Range<usize>> =
+                file[start..].find('/').map(|length| 0..start + length);
+            inner
+                .entry(below.map_or(outer.path, |below| &file[below]))
+                .or_default()
+                .push(index);
         }
-        folders.extend(inner.into_iter().map(|(path, members)| folder(path, members, path == outer.path)));
+        folders.extend(
+            inner
+                .into_iter()
+                .map(|(path, members)| folder(path, members, path == outer.path)),
+        );
     }
     folders.retain(|folder| !folder.files.is_empty());
     folders
@@ -146,19 +203,30 @@ fn imports_between(part_of: &[Option<usize>], parts: usize, context: &Context<'_
     let mut counts = vec![(0, false); parts * parts];
     let mut last = None;
     for dependency in dependencies(context).iter() {
-        let (Some(from), Some(to)) = (part_of[dependency.from.index()], part_of[dependency.to.index()]) else {
+        let (Some(from), Some(to)) = (
+            part_of[dependency.from.index()],
+            part_of[dependency.to.index()],
+        ) else {
             continue;
         };
         // The import of a package is one import, however many files that has.
         if from != to
-            && last.replace((dependency.from, dependency.site, to)) != Some((dependency.from, dependency.site, to))
+            && last.replace((dependency.from, dependency.site, to))
+                != Some((dependency.from, dependency.site, to))
         {
             let (count, runs) = &mut counts[from * parts + to];
             (*count, *runs) = (*count + 1, *runs || dependency.timing != Timing::TypeOnly);
         }
     }
-    let pairs = || counts.iter().enumerate().map(|(pair, &(count, runs))| (pair / parts, pair % parts, count, runs));
-    let running = pairs().filter(|pair| pair.3).map(|(from, to, ..)| (from, to));
+    let pairs = || {
+        counts
+            .iter()
+            .enumerate()
+            .map(|(pair, &(count, runs))| (pair / parts, pair % parts, count, runs))
+    };
+    let running = pairs()
+        .filter(|pair| pair.3)
+        .map(|(from, to, ..)| (from, to));
     let component = Components::of(parts, &Vec::from_iter(0..parts), running).component;
     let imports = pairs().filter(|pair| pair.2 > 0);
     let imports = imports.map(|(from, to, count, runs)| Imports {

@@ -3,7 +3,10 @@
 use fgd_facts::path::Role;
 use fgd_graph::{File, Site, Symbol};
 use fgd_toolkit::text::{counted, joined};
-use fgd_toolkit::{Answer, AttachedNotes, Brief, Context, Limits, Listing, Mention, Reach, Reached, Roles, ToolError};
+use fgd_toolkit::{
+    Answer, AttachedNotes, Brief, Context, Limits, Listing, Mention, Reach, Reached, Roles,
+    ToolError,
+};
 use fgd_toolkit::{anchor, line, render_page, write_by_file};
 use rustc_hash::FxHashSet;
 use serde::ser::{SerializeMap, Serializer};
@@ -39,36 +42,77 @@ struct Dependants<'c> {
 }
 
 impl<'c> Dependants<'c> {
-    fn of(symbol: Symbol<'c>, limits: Limits, context: &Context<'_>) -> Result<Dependants<'c>, ToolError> {
-        let Reach { mut code, mut tests, stopped_at } = Reach::of(&[symbol], limits, context)?;
+    fn of(
+        symbol: Symbol<'c>,
+        limits: Limits,
+        context: &Context<'_>,
+    ) -> Result<Dependants<'c>, ToolError> {
+        let Reach {
+            mut code,
+            mut tests,
+            stopped_at,
+        } = Reach::of(&[symbol], limits, context)?;
         let place = |reached: &Reached<'c>| (reached.usage.site.file.path(), reached.usage.site.id);
         let mut roles = Roles::default();
         code.sort_by_cached_key(|reached| {
-            (reached.depth, roles.of_file(reached.symbol.file).max(Role::Other), place(reached))
+            (
+                reached.depth,
+                roles.of_file(reached.symbol.file).max(Role::Other),
+                place(reached),
+            )
         });
         // What can be run comes before the helpers and fixtures that lie among the tests.
         tests.sort_by_cached_key(|reached| (!reached.is_runnable(), reached.depth, place(reached)));
         let indirect = code.split_off(code.partition_point(|reached| reached.depth == 1));
-        let (callers, uses) = code.into_iter().partition(|reached| reached.usage.is_call());
+        let (callers, uses) = code
+            .into_iter()
+            .partition(|reached| reached.usage.is_call());
         let mut overriders = symbol.overriders();
         overriders.sort_by_cached_key(|method| product_first(method.file.path()));
-        Ok(Dependants { callers, uses, indirect, tests, stopped_at, overriders })
+        Ok(Dependants {
+            callers,
+            uses,
+            indirect,
+            tests,
+            stopped_at,
+            overriders,
+        })
     }
 
     fn all(&self) -> impl Iterator<Item = &Reached<'c>> {
-        [&self.callers, &self.uses, &self.indirect, &self.tests].into_iter().flatten()
+        [&self.callers, &self.uses, &self.indirect, &self.tests]
+            .into_iter()
+            .flatten()
     }
 }
 
 pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolError> {
     let definitions = Definitions::find(&arguments.symbol, context).map_err(with_empty_lists)?;
     let depth = u32::try_from(positive(arguments.max_depth, 2)).unwrap_or(u32::MAX);
-    let limits = Limits { depth, test_search: TEST_SEARCH / definitions.examined.len(), members: true };
-    let dependants = definitions.examined.iter().map(|&symbol| Dependants::of(symbol, limits, context));
+    let limits = Limits {
+        depth,
+        test_search: TEST_SEARCH / definitions.examined.len(),
+        members: true,
+    };
+    let dependants = definitions
+        .examined
+        .iter()
+        .map(|&symbol| Dependants::of(symbol, limits, context));
     let dependants = dependants.collect::<Result<Vec<_>, _>>()?;
     let (guesses, importers) = (definitions.guesses(), importers(&definitions.examined));
-    let found = Found { symbol: &arguments.symbol, definitions, dependants, guesses, importers, context };
-    Ok(render_page(positive(arguments.limit, ROWS), context, |limit| found.page(Window::new(arguments.offset, limit))))
+    let found = Found {
+        symbol: &arguments.symbol,
+        definitions,
+        dependants,
+        guesses,
+        importers,
+        context,
+    };
+    Ok(render_page(
+        positive(arguments.limit, ROWS),
+        context,
+        |limit| found.page(Window::new(arguments.offset, limit)),
+    ))
 }
 
 /// A miss keeps the shape of an answer in JSON.
@@ -81,13 +125,22 @@ fn with_empty_lists(error: ToolError) -> ToolError {
         .with("error", "not_found")
         .with("hint", hint)
         .with("impact", serde_json::json!({"HIGH": [], "MEDIUM": []}));
-    error.with("tests", none).with("import_dependents", none).with("total_affected", 0)
+    error
+        .with("tests", none)
+        .with("import_dependents", none)
+        .with("total_affected", 0)
 }
 
 fn importers<'c>(symbols: &[Symbol<'c>]) -> Vec<&'c str> {
     let mut seen = FxHashSet::default();
-    let files = symbols.iter().map(|symbol| symbol.file).filter(|file| seen.insert(file.id()));
-    let mut importers: Vec<_> = files.flat_map(File::importers).map(|import| import.site.file.path()).collect();
+    let files = symbols
+        .iter()
+        .map(|symbol| symbol.file)
+        .filter(|file| seen.insert(file.id()));
+    let mut importers: Vec<_> = files
+        .flat_map(File::importers)
+        .map(|import| import.site.file.path())
+        .collect();
     importers.sort_unstable();
     importers.dedup();
     importers.sort_by_cached_key(|path| product_first(path));
@@ -110,10 +163,19 @@ impl<'c> Found<'c> {
         window: Window,
         list: impl for<'d> Fn(&'d Dependants<'c>) -> &'d [T],
     ) -> (Vec<(usize, T)>, usize) {
-        let lengths: Vec<_> = self.dependants.iter().map(|dependants| list(dependants).len()).collect();
-        let parts = self.dependants.iter().zip(window.shared(&lengths)).enumerate();
-        let rows =
-            parts.flat_map(|(index, (dependants, range))| list(dependants)[range].iter().map(move |&row| (index, row)));
+        let lengths: Vec<_> = self
+            .dependants
+            .iter()
+            .map(|dependants| list(dependants).len())
+            .collect();
+        let parts = self
+            .dependants
+            .iter()
+            .zip(window.shared(&lengths))
+            .enumerate();
+        let rows = parts.flat_map(|(index, (dependants, range))| {
+            list(dependants)[range].iter().map(move |&row| (index, row))
+        });
         (rows.collect(), lengths.iter().sum())
     }
 
@@ -124,7 +186,13 @@ impl<'c> Found<'c> {
     ) -> (Vec<Row<'c>>, usize) {
         let (rows, total) = self.cut(window, list);
         (
-            rows.into_iter().map(|(definition, reached)| Row { reached, definition, context: self.context }).collect(),
+            rows.into_iter()
+                .map(|(definition, reached)| Row {
+                    reached,
+                    definition,
+                    context: self.context,
+                })
+                .collect(),
             total,
         )
     }
@@ -136,10 +204,26 @@ impl<'c> Found<'c> {
         let (uses, uses_total) = self.rows(window, |it| &it.uses);
         let (tests, tests_total) = self.rows(window, |it| &it.tests);
         let (overriders, overriders_total) = self.cut(window, |it| &it.overriders);
-        let overrider = |(definition, method)| Overrider { brief: Brief::new(method, context), definition };
-        let affected: FxHashSet<_> = self.dependants.iter().flat_map(Dependants::all).map(|it| it.symbol).collect();
-        let longest = high_total.max(medium_total).max(uses_total).max(tests_total).max(overriders_total);
-        let guesses = if window.offset == 0 { &self.guesses[..self.guesses.len().min(GUESSES)] } else { &[] };
+        let overrider = |(definition, method)| Overrider {
+            brief: Brief::new(method, context),
+            definition,
+        };
+        let affected: FxHashSet<_> = self
+            .dependants
+            .iter()
+            .flat_map(Dependants::all)
+            .map(|it| it.symbol)
+            .collect();
+        let longest = high_total
+            .max(medium_total)
+            .max(uses_total)
+            .max(tests_total)
+            .max(overriders_total);
+        let guesses = if window.offset == 0 {
+            &self.guesses[..self.guesses.len().min(GUESSES)]
+        } else {
+            &[]
+        };
         let lists_importers = context.settings.format == fgd_toolkit::Format::Json;
         Impact {
             symbol: self.symbol,
@@ -161,7 +245,11 @@ impl<'c> Found<'c> {
                 import_dependents: self.importers.len(),
             },
             guesses: Guesses::new(self.guesses.len(), guesses, context),
-            rest: window.rest(if lists_importers { longest.max(self.importers.len()) } else { longest }),
+            rest: window.rest(if lists_importers {
+                longest.max(self.importers.len())
+            } else {
+                longest
+            }),
             notes: AttachedNotes::of(&self.definitions.examined, context),
             whole: self,
         }
@@ -228,7 +316,12 @@ struct Row<'c> {
 
 impl Serialize for Row<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Reached { symbol, usage, depth, .. } = self.reached;
+        let Reached {
+            symbol,
+            usage,
+            depth,
+            ..
+        } = self.reached;
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("name", symbol.name())?;
         Brief::new(symbol, self.context).write_entries(&mut map)?;
@@ -250,16 +343,34 @@ impl Serialize for Row<'_> {
 
 impl Answer for Impact<'_> {
     fn write_text(&self, out: &mut String) {
-        let lists = [&self.impact.high, &self.impact.medium, &self.uses, &self.tests];
+        let lists = [
+            &self.impact.high,
+            &self.impact.medium,
+            &self.uses,
+            &self.tests,
+        ];
         let has_rows = |index| {
-            lists.iter().copied().flatten().any(|row| row.definition == index)
+            lists
+                .iter()
+                .copied()
+                .flatten()
+                .any(|row| row.definition == index)
                 || self.overridden_by.iter().any(|row| row.definition == index)
         };
-        self.definitions.write_each(out, has_rows, |out, index| self.write_dependants(out, index));
+        self.definitions.write_each(out, has_rows, |out, index| {
+            self.write_dependants(out, index)
+        });
         match self.whole.importers.len() {
             0 => {}
-            1..=NAMED_IMPORTERS => line!(out, "its file is imported by {}", joined(&self.whole.importers)),
-            count => line!(out, "its file is imported by {count} files (file_deps lists them)"),
+            1..=NAMED_IMPORTERS => line!(
+                out,
+                "its file is imported by {}",
+                joined(&self.whole.importers)
+            ),
+            count => line!(
+                out,
+                "its file is imported by {count} files (file_deps lists them)"
+            ),
         }
         self.guesses.write_text(out);
         self.rest.write_text(out);
@@ -275,10 +386,21 @@ impl<'c> Impact<'c> {
     fn write_dependants(&self, out: &mut String, index: usize) {
         let (all, context) = (&self.whole.dependants[index], self.whole.context);
         let own = |rows: &[Row<'c>]| {
-            rows.iter().filter(|row| row.definition == index).map(|row| row.reached).collect::<Vec<_>>()
+            rows.iter()
+                .filter(|row| row.definition == index)
+                .map(|row| row.reached)
+                .collect::<Vec<_>>()
         };
         if all.all().next().is_none() {
-            line!(out, "{}", none_found(self.whole.definitions.examined[index], !self.guesses.is_empty(), context));
+            line!(
+                out,
+                "{}",
+                none_found(
+                    self.whole.definitions.examined[index],
+                    !self.guesses.is_empty(),
+                    context
+                )
+            );
         }
         let sections = [
             (
@@ -286,26 +408,58 @@ impl<'c> Impact<'c> {
                 all.callers.len(),
                 own(&self.impact.high),
             ),
-            (format!("{} other than calls", counted(all.uses.len(), "use")), all.uses.len(), own(&self.uses)),
-            (format!("MEDIUM: {} indirect", all.indirect.len()), all.indirect.len(), own(&self.impact.medium)),
+            (
+                format!("{} other than calls", counted(all.uses.len(), "use")),
+                all.uses.len(),
+                own(&self.uses),
+            ),
+            (
+                format!("MEDIUM: {} indirect", all.indirect.len()),
+                all.indirect.len(),
+                own(&self.impact.medium),
+            ),
         ];
         for (heading, total, rows) in sections.into_iter().filter(|section| section.1 > 0) {
             line!(out, "{heading}{}", shown(rows.len(), total));
             let mut listing = Listing::default();
-            for Reached { symbol, usage, depth, .. } in rows {
+            for Reached {
+                symbol,
+                usage,
+                depth,
+                ..
+            } in rows
+            {
                 let mention = Mention::new(usage.site, context);
                 match usage.via.base() {
                     base if depth > 1 => {
-                        let through = if base.is_some() { "  [through its base]" } else { "" };
+                        let through = if base.is_some() {
+                            "  [through its base]"
+                        } else {
+                            ""
+                        };
                         let reaches = format_args!("-> {}{through}", usage.target.qualified_name());
-                        listing.row(out, symbol, usage.site.line(), &mention.owner().label(), reaches);
+                        listing.row(
+                            out,
+                            symbol,
+                            usage.site.line(),
+                            &mention.owner().label(),
+                            reaches,
+                        );
                     }
-                    Some(base) => listing.mention_with(out, &mention, format!("through {}", base.qualified_name())),
+                    Some(base) => listing.mention_with(
+                        out,
+                        &mention,
+                        format!("through {}", base.qualified_name()),
+                    ),
                     None => listing.mention(out, &mention),
                 }
             }
         }
-        let overriders = self.overridden_by.iter().filter(|row| row.definition == index).map(|row| row.brief.symbol);
+        let overriders = self
+            .overridden_by
+            .iter()
+            .filter(|row| row.definition == index)
+            .map(|row| row.brief.symbol);
         if !all.overriders.is_empty() {
             line!(
                 out,
@@ -319,9 +473,12 @@ impl<'c> Impact<'c> {
     }
 
     fn write_tests(&self, out: &mut String, all: &Dependants<'_>, mut tests: Vec<Reached<'_>>) {
-        let within = all
-            .stopped_at
-            .map(|depth| format!(" within {} (max_depth looks further)", counted(depth as usize, "step")));
+        let within = all.stopped_at.map(|depth| {
+            format!(
+                " within {} (max_depth looks further)",
+                counted(depth as usize, "step")
+            )
+        });
         let (total, within) = (all.tests.len(), within.unwrap_or_default());
         if total == 0 {
             if all.all().next().is_some() {
@@ -331,10 +488,26 @@ impl<'c> Impact<'c> {
         }
         let files: FxHashSet<_> = all.tests.iter().map(|test| test.symbol.file.id()).collect();
         let helpers = all.tests.iter().filter(|test| !test.is_runnable()).count();
-        let and_helpers = if helpers > 0 { format!(" and {}", counted(helpers, "helper")) } else { String::new() };
-        let (runnable, files) = (counted(total - helpers, "test"), counted(files.len(), "file"));
-        line!(out, "{runnable}{and_helpers} in {files}{within}{}", shown(tests.len(), total));
+        let and_helpers = if helpers > 0 {
+            format!(" and {}", counted(helpers, "helper"))
+        } else {
+            String::new()
+        };
+        let (runnable, files) = (
+            counted(total - helpers, "test"),
+            counted(files.len(), "file"),
+        );
+        line!(
+            out,
+            "{runnable}{and_helpers} in {files}{within}{}",
+            shown(tests.len(), total)
+        );
         tests.sort_by_key(|test| (test.symbol.file.path(), test.usage.site.id));
-        write_by_file(out, tests.iter().map(|test| (test.symbol, test.usage.site.line())));
+        write_by_file(
+            out,
+            tests
+                .iter()
+                .map(|test| (test.symbol, test.usage.site.line())),
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! Imports as `file_deps` and `module_cycles` show them, and the project's import graph, made once for each snapshot.
+//! Imports as `file_deps` and `module_cycles` show them, and the project's import graph, made once
+//! for each snapshot.
 
 use std::fmt::{self, Display};
 use std::sync::Arc;
@@ -13,7 +14,8 @@ pub fn dependencies(context: &Context<'_>) -> Arc<Vec<Dependency>> {
     context.snapshot().memo(|| context.graph().dependencies())
 }
 
-/// The imports in one file that draw on one module. Never empty; the first is the one that takes effect first.
+/// The imports in one file that draw on one module. Never empty; the first is the one that takes
+/// effect first.
 #[derive(Clone)]
 pub struct Statement<'c> {
     sites: Vec<Site<'c>>,
@@ -42,14 +44,24 @@ impl<'c> Statement<'c> {
             .collect()
     }
 
-    /// Its source line; for a statement on several lines, with the module that another of them names.
+    /// Its source line; for a statement on several lines, with the module that another of them
+    /// names.
     pub fn text(&self, context: &'c Context<'c>) -> String {
-        let (line, specifier) = (Mention::new(self.site(), context).text(), self.site().specifier());
+        let (line, specifier) = (
+            Mention::new(self.site(), context).text(),
+            self.site().specifier(),
+        );
         let is_between_words = |character: char| !character.is_alphanumeric() && character != '_';
-        let module = specifier.rsplit(is_between_words).find(|word| !word.is_empty());
+        let module = specifier
+            .rsplit(is_between_words)
+            .find(|word| !word.is_empty());
         let is_whole = !self.site().has_receiver()
             || module.is_none_or(|module| line.split(is_between_words).any(|word| word == module));
-        if is_whole { line } else { format!("{} from {specifier}", joined(self.names())) }
+        if is_whole {
+            line
+        } else {
+            format!("{} from {specifier}", joined(self.names()))
+        }
     }
 
     /// What follows the place in the text view: `  Cart, open_cart  [type-only]`.

@@ -34,6 +34,8 @@ pub fn call(tool: &str, arguments: Value, context: &Context<'_>) -> Result<Strin
         "impact_analysis" => impact::run(&parse_arguments(arguments)?, context),
         "file_deps" => file_deps::run(&parse_arguments(arguments)?, context),
         "module_cycles" => Ok(cycles::run(&parse_arguments(arguments)?, context)),
-        _ => Err(ToolError::invalid(format!("`{tool}` is no navigation tool."))),
+        _ => Err(ToolError::invalid(format!(
+            "`{tool}` is no navigation tool."
+        ))),
     }
 }

@@ -69,14 +69,21 @@ struct Sample {
 impl Sample {
     fn of(entries: Vec<String>) -> Option<Sample> {
         let count = entries.len();
-        (count > 0).then(|| Sample { count, sample: entries.into_iter().take(5).collect() })
+        (count > 0).then(|| Sample {
+            count,
+            sample: entries.into_iter().take(5).collect(),
+        })
     }
 }
 
 pub fn run(context: &Context<'_>) -> String {
-    let by_subfolder = context.snapshot().memo(Mutex::<FxHashMap<String, Arc<Overview>>>::default);
+    let by_subfolder = context
+        .snapshot()
+        .memo(Mutex::<FxHashMap<String, Arc<Overview>>>::default);
     let mut by_subfolder = by_subfolder.lock().unwrap_or_else(PoisonError::into_inner);
-    let overview = by_subfolder.entry(context.subfolder.to_owned()).or_insert_with(|| Arc::new(Overview::of(context)));
+    let overview = by_subfolder
+        .entry(context.subfolder.to_owned())
+        .or_insert_with(|| Arc::new(Overview::of(context)));
     render(&**overview, context)
 }
 
@@ -85,23 +92,49 @@ impl Overview {
         let (snapshot, files) = (context.snapshot(), scoped_files(context));
         let layout = Layout::of(&files, false, FOLDERS, context);
         let below_root = context.subfolder.len() + usize::from(!context.subfolder.is_empty());
-        let top = |file: &'_ File<'_>| file.path()[below_root..].split_once('/').map_or(".", |(top, _)| top).to_owned();
+        let top = |file: &'_ File<'_>| {
+            file.path()[below_root..]
+                .split_once('/')
+                .map_or(".", |(top, _)| top)
+                .to_owned()
+        };
         let top_level = files
             .chunk_by(|a, b| path::parent(a.0.path()) == path::parent(b.0.path()))
             .map(|run| (top(&run[0].0), run.len()));
-        let languages = files.chunk_by(|a, b| path::extension(a.0.path()) == path::extension(b.0.path()));
-        let layers = layout.imports.iter().filter(|imports| layout.parts[imports.from].product_files > 0).take(LAYERS);
-        let layer = |from: usize, to: usize| format!("{} -> {}", layout.parts[from].path, layout.parts[to].path);
-        let broken: Vec<_> = files.iter().filter(|(file, _)| file.facts().syntax_error.is_some()).collect();
-        let skipped = if snapshot.counts.skipped > 0 { snapshot.skipped().collect() } else { Vec::new() };
+        let languages =
+            files.chunk_by(|a, b| path::extension(a.0.path()) == path::extension(b.0.path()));
+        let layers = layout
+            .imports
+            .iter()
+            .filter(|imports| layout.parts[imports.from].product_files > 0)
+            .take(LAYERS);
+        let layer = |from: usize, to: usize| {
+            format!("{} -> {}", layout.parts[from].path, layout.parts[to].path)
+        };
+        let broken: Vec<_> = files
+            .iter()
+            .filter(|(file, _)| file.facts().syntax_error.is_some())
+            .collect();
+        let skipped = if snapshot.counts.skipped > 0 {
+            snapshot.skipped().collect()
+        } else {
+            Vec::new()
+        };
         let skipped = skipped.iter().filter(|(path, _)| context.in_scope(path));
-        let large = skipped.clone().filter(|(_, reason)| *reason == Skip::TooLarge);
+        let large = skipped
+            .clone()
+            .filter(|(_, reason)| *reason == Skip::TooLarge);
         Overview {
             files: files.len(),
             symbols: files.iter().map(|(file, _)| file.symbols().len()).sum(),
-            languages: largest(languages.map(|run| (run[0].0.language().to_owned(), run.len())), usize::MAX),
+            languages: largest(
+                languages.map(|run| (run[0].0.language().to_owned(), run.len())),
+                usize::MAX,
+            ),
             languages_without_graph: largest(
-                ungraphed_languages(context).into_iter().map(|(name, files)| (name.to_owned(), files)),
+                ungraphed_languages(context)
+                    .into_iter()
+                    .map(|(name, files)| (name.to_owned(), files)),
                 10,
             ),
             index_version: snapshot.generation,
@@ -109,15 +142,29 @@ impl Overview {
             entry_points: entry_points(
                 &files,
                 below_root,
-                context.project.root().file_name().and_then(|name| name.to_str()),
+                context
+                    .project
+                    .root()
+                    .file_name()
+                    .and_then(|name| name.to_str()),
             ),
-            layering: layers.map(|imports| (layer(imports.from, imports.to), imports.count.into())).collect(),
+            layering: layers
+                .map(|imports| (layer(imports.from, imports.to), imports.count.into()))
+                .collect(),
             most_used: most_used(&files, context),
-            parse_errors: broken.iter().take(PROBLEMS).map(|(file, _)| file.path().to_owned()).collect(),
+            parse_errors: broken
+                .iter()
+                .take(PROBLEMS)
+                .map(|(file, _)| file.path().to_owned())
+                .collect(),
             parse_errors_total: broken.len(),
             content_capped: [],
             skipped_large_files: Sample::of(large.map(|(path, _)| (*path).to_owned()).collect()),
-            skipped: Sample::of(skipped.map(|(path, reason)| format!("{path} ({reason})")).collect()),
+            skipped: Sample::of(
+                skipped
+                    .map(|(path, reason)| format!("{path} ({reason})"))
+                    .collect(),
+            ),
             hidden_repositories: snapshot
                 .hidden_repositories()
                 .filter(|path| context.in_scope(path))
@@ -135,14 +182,29 @@ fn largest(counts: impl Iterator<Item = (String, usize)>, limit: usize) -> Map<S
     counts.for_each(|(key, count)| *sums.entry(key).or_default() += count);
     let mut sums = Vec::from_iter(sums);
     sums.sort_by_key(|&(_, sum)| Reverse(sum));
-    sums.into_iter().take(limit).map(|(key, sum)| (key, sum.into())).collect()
+    sums.into_iter()
+        .take(limit)
+        .map(|(key, sum)| (key, sum.into()))
+        .collect()
 }
 
-/// Files with a `main`, and files near the top that are named like the start of a program or a library.
-fn entry_points(files: &[(File<'_>, bool)], below_root: usize, project: Option<&str>) -> Vec<String> {
-    const PROGRAMS: [&str; 8] = ["main", "__main__", "app", "cli", "manage", "server", "wsgi", "program"];
+/// Files with a `main`, and files near the top that are named like the start of a program or a
+/// library.
+fn entry_points(
+    files: &[(File<'_>, bool)],
+    below_root: usize,
+    project: Option<&str>,
+) -> Vec<String> {
+    const PROGRAMS: [&str; 8] = [
+        "main", "__main__", "app", "cli", "manage", "server", "wsgi", "program",
+    ];
     const LIBRARIES: [&str; 3] = ["index", "lib", "__init__"];
-    let product = || files.iter().filter(|(_, is_product)| *is_product).map(|(file, _)| *file);
+    let product = || {
+        files
+            .iter()
+            .filter(|(_, is_product)| *is_product)
+            .map(|(file, _)| *file)
+    };
     let depth = |file: File<'_>| {
         let folders = path::parent(&file.path()[below_root..]).split('/');
         let is_container = |(level, folder): &(usize, &str)| match *folder {
@@ -150,24 +212,48 @@ fn entry_points(files: &[(File<'_>, bool)], below_root: usize, project: Option<&
             "packages" | "crates" | "apps" => *level == 0,
             _ => false,
         };
-        folders.enumerate().filter(|folder| !is_container(folder)).count()
+        folders
+            .enumerate()
+            .filter(|folder| !is_container(folder))
+            .count()
     };
-    let has_main =
-        |file: File<'_>| file.symbols().any(|it| it.kind().is_function() && it.name().eq_ignore_ascii_case("main"));
+    let has_main = |file: File<'_>| {
+        file.symbols()
+            .any(|it| it.kind().is_function() && it.name().eq_ignore_ascii_case("main"))
+    };
     let ranked = product().filter_map(|file| {
-        let is_named = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(path::stem(file.path())));
-        let kind = match (is_named(&PROGRAMS), is_named(&LIBRARIES) || is_named(project.as_slice())) {
+        let is_named = |names: &[&str]| {
+            names
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(path::stem(file.path())))
+        };
+        let kind = match (
+            is_named(&PROGRAMS),
+            is_named(&LIBRARIES) || is_named(project.as_slice()),
+        ) {
             (true, _) if depth(file) <= 1 || has_main(file) => 0,
             (_, true) if depth(file) <= 1 => 1,
             _ if has_main(file) => 2,
             _ => return None,
         };
-        let is_chore = ["scripts/", "tools/", "deps/"].iter().any(|folder| file.path().contains(folder));
-        Some((is_chore, kind, depth(file), Reverse(file.module().using_files()), file.path()))
+        let is_chore = ["scripts/", "tools/", "deps/"]
+            .iter()
+            .any(|folder| file.path().contains(folder));
+        Some((
+            is_chore,
+            kind,
+            depth(file),
+            Reverse(file.module().using_files()),
+            file.path(),
+        ))
     });
     let mut ranked: Vec<_> = ranked.collect();
     ranked.sort_unstable();
-    ranked.into_iter().take(ENTRY_POINTS).map(|entry| entry.4.to_owned()).collect()
+    ranked
+        .into_iter()
+        .take(ENTRY_POINTS)
+        .map(|entry| entry.4.to_owned())
+        .collect()
 }
 
 /// The types and free functions that most files of the product use.
@@ -182,17 +268,33 @@ fn most_used(files: &[(File<'_>, bool)], context: &Context<'_>) -> Vec<Used> {
     users.sort_unstable_by_key(|&(_, files)| Reverse(files));
     let mut used = Vec::new();
     for (id, files) in users {
-        if used.get(MOST_USED - 1).is_some_and(|last: &Used| last.files > files) {
+        if used
+            .get(MOST_USED - 1)
+            .is_some_and(|last: &Used| last.files > files)
+        {
             break;
         }
-        let Some(symbol) = context.graph().symbol(id).filter(|symbol| context.in_scope(symbol.file.path())) else {
+        let Some(symbol) = context
+            .graph()
+            .symbol(id)
+            .filter(|symbol| context.in_scope(symbol.file.path()))
+        else {
             continue;
         };
         let is_major = symbol.kind().is_type() || symbol.kind() == DeclKind::Function;
-        let is_annotation =
-            || symbol.kind().is_type() && symbol.incoming().iter().any(|edge| edge.site.kind() == UseKind::Decorator);
+        let is_annotation = || {
+            symbol.kind().is_type()
+                && symbol
+                    .incoming()
+                    .iter()
+                    .any(|edge| edge.site.kind() == UseKind::Decorator)
+        };
         if is_major && !is_annotation() {
-            used.push(Used { symbol: symbol.qualified_name(), file: symbol.file.path().to_owned(), files });
+            used.push(Used {
+                symbol: symbol.qualified_name(),
+                file: symbol.file.path().to_owned(),
+                files,
+            });
         }
     }
     used.sort_by(|a, b| (b.files, &a.file, &a.symbol).cmp(&(a.files, &b.file, &b.symbol)));
@@ -202,7 +304,10 @@ fn most_used(files: &[(File<'_>, bool)], context: &Context<'_>) -> Vec<Used> {
     used
 }
 
-fn serialize_folders<S: serde::Serializer>(layout: &Layout, serializer: S) -> Result<S::Ok, S::Error> {
+fn serialize_folders<S: serde::Serializer>(
+    layout: &Layout,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.collect_map(layout.parts.iter().map(|part| (&part.path, part.files)))
 }
 
@@ -224,38 +329,73 @@ impl Overview {
         let counts = |counts: &Map<String, Value>| {
             joined(counts.iter().map(|(name, files)| format!("{name} {files}"))).to_string()
         };
-        let languages =
-            if self.languages.is_empty() { String::new() } else { format!(" ({})", counts(&self.languages)) };
-        line!(out, "{}{languages}, {}", counted(self.files, "source file"), counted(self.symbols, "symbol"));
+        let languages = if self.languages.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", counts(&self.languages))
+        };
+        line!(
+            out,
+            "{}{languages}, {}",
+            counted(self.files, "source file"),
+            counted(self.symbols, "symbol")
+        );
         if !self.languages_without_graph.is_empty() {
-            line!(out, "no graph, only text: {}", counts(&self.languages_without_graph));
+            line!(
+                out,
+                "no graph, only text: {}",
+                counts(&self.languages_without_graph)
+            );
         }
         self.write_folders(out, rows);
         if !self.entry_points.is_empty() {
-            line!(out, "entry points: {}", joined(self.entry_points.iter().take(rows.div_ceil(2))));
+            line!(
+                out,
+                "entry points: {}",
+                joined(self.entry_points.iter().take(rows.div_ceil(2)))
+            );
         }
         if !self.most_used.is_empty() {
             line!(out, "most used (by how many files)");
             let most_used = self.most_used.iter().take((2 * rows).div_ceil(3));
-            most_used.for_each(|used| line!(out, "  {} {}  {}", used.symbol, used.files, used.file));
+            most_used
+                .for_each(|used| line!(out, "  {} {}  {}", used.symbol, used.files, used.file));
         }
-        let skipped = self.skipped.as_ref().map_or((0, [].as_slice()), |skipped| (skipped.count, &skipped.sample));
-        for (what, (count, paths)) in
-            [("skipped", skipped), ("partly parsed", (self.parse_errors_total, &self.parse_errors))]
-        {
+        let skipped = self.skipped.as_ref().map_or((0, [].as_slice()), |skipped| {
+            (skipped.count, &skipped.sample)
+        });
+        for (what, (count, paths)) in [
+            ("skipped", skipped),
+            (
+                "partly parsed",
+                (self.parse_errors_total, &self.parse_errors),
+            ),
+        ] {
             let sample = paths.iter().take(rows.div_ceil(4));
-            let more = if count > sample.len() { ", … (`fgd status DIR` lists all)" } else { "" };
+            let more = if count > sample.len() {
+                ", … (`fgd status DIR` lists all)"
+            } else {
+                ""
+            };
             if count > 0 {
                 line!(out, "{what} {count}: {}{more}", joined(sample));
             }
         }
         if !self.hidden_repositories.is_empty() {
-            line!(out, "repositories inside it that are not indexed here: {}", joined(&self.hidden_repositories));
+            line!(
+                out,
+                "repositories inside it that are not indexed here: {}",
+                joined(&self.hidden_repositories)
+            );
         }
     }
 
     fn write_folders(&self, out: &mut String, rows: usize) {
-        let Layout { parts, imports, parts_total } = &self.layout;
+        let Layout {
+            parts,
+            imports,
+            parts_total,
+        } = &self.layout;
         let parts = &parts[..parts.len().min(rows)];
         if parts.is_empty() {
             return;
@@ -263,17 +403,40 @@ impl Overview {
         // An imported folder goes by its last name when no other has that.
         let short = |part: &'_ Part| {
             let name = path::file_name(&part.path);
-            let is_unique = parts.iter().filter(|other| path::file_name(&other.path) == name).count() == 1;
-            if is_unique { name.to_owned() } else { part.path.clone() }
+            let is_unique = parts
+                .iter()
+                .filter(|other| path::file_name(&other.path) == name)
+                .count()
+                == 1;
+            if is_unique {
+                name.to_owned()
+            } else {
+                part.path.clone()
+            }
         };
-        line!(out, "folders (source files) -> what they import most (imports)");
+        line!(
+            out,
+            "folders (source files) -> what they import most (imports)"
+        );
         // A long folder that holds several of them is said once.
         let outer = |part: &'_ Part| {
             let outer = path::parent(&part.path);
-            let is_shared = parts.iter().filter(|other| path::parent(&other.path) == outer).count() > 2;
-            if is_shared && outer.len() > SHORT_PATH { format!("{outer}/") } else { String::new() }
+            let is_shared = parts
+                .iter()
+                .filter(|other| path::parent(&other.path) == outer)
+                .count()
+                > 2;
+            if is_shared && outer.len() > SHORT_PATH {
+                format!("{outer}/")
+            } else {
+                String::new()
+            }
         };
-        let mut rows: Vec<_> = parts.iter().enumerate().map(|(index, part)| (outer(part), index, part)).collect();
+        let mut rows: Vec<_> = parts
+            .iter()
+            .enumerate()
+            .map(|(index, part)| (outer(part), index, part))
+            .collect();
         rows.sort_by(|a, b| b.0.cmp(&a.0));
         for run in rows.chunk_by(|a, b| a.0 == b.0) {
             let indent = if run[0].0.is_empty() { "" } else { "  " };
@@ -281,21 +444,41 @@ impl Overview {
                 line!(out, "  {}", run[0].0);
             }
             for (outer, index, part) in run {
-                let own = imports.iter().filter(|it| it.from == *index && it.to < parts.len()).take(3);
-                let own: Vec<_> = own.map(|it| format!("{} {}", short(&parts[it.to]), it.count)).collect();
+                let own = imports
+                    .iter()
+                    .filter(|it| it.from == *index && it.to < parts.len())
+                    .take(3);
+                let own: Vec<_> = own
+                    .map(|it| format!("{} {}", short(&parts[it.to]), it.count))
+                    .collect();
                 let arrow = if own.is_empty() { "" } else { " -> " };
-                line!(out, "  {indent}{} {}{arrow}{}", &part.path[outer.len()..], part.files, joined(&own));
+                line!(
+                    out,
+                    "  {indent}{} {}{arrow}{}",
+                    &part.path[outer.len()..],
+                    part.files,
+                    joined(&own)
+                );
             }
         }
         if *parts_total > parts.len() {
             let rest = self.files - parts.iter().map(|part| part.files).sum::<usize>();
-            let others = self
-                .top_level
-                .iter()
-                .filter(|(top, _)| !parts.iter().any(|part| part.path.split('/').any(|it| it == *top)));
-            let others: Vec<_> = others.take(4).map(|(top, files)| format!("{top} {files}")).collect();
+            let others = self.top_level.iter().filter(|(top, _)| {
+                !parts
+                    .iter()
+                    .any(|part| part.path.split('/').any(|it| it == *top))
+            });
+            let others: Vec<_> = others
+                .take(4)
+                .map(|(top, files)| format!("{top} {files}"))
+                .collect();
             let among = if others.is_empty() { "" } else { ", such as " };
-            line!(out, "  {} in other folders{among}{}", counted(rest, "file"), joined(&others));
+            line!(
+                out,
+                "  {} in other folders{among}{}",
+                counted(rest, "file"),
+                joined(&others)
+            );
         }
     }
 }

@@ -23,7 +23,10 @@ pub struct Window {
 
 impl Window {
     pub fn new(offset: Option<i64>, limit: usize) -> Window {
-        Window { offset: offset.map_or(0, |offset| usize::try_from(offset).unwrap_or(0)), limit }
+        Window {
+            offset: offset.map_or(0, |offset| usize::try_from(offset).unwrap_or(0)),
+            limit,
+        }
     }
 
     pub fn end(self) -> usize {
@@ -34,21 +37,35 @@ impl Window {
         &rows[self.offset.min(rows.len())..self.end().min(rows.len())]
     }
 
-    /// The part of each list that is in the window when they take turns, so that a long one hides no other.
+    /// The part of each list that is in the window when they take turns, so that a long one hides
+    /// no other.
     pub fn shared(self, lengths: &[usize]) -> Vec<Range<usize>> {
-        let (starts, ends) = (taken_in_turn(lengths, self.offset), taken_in_turn(lengths, self.end()));
-        starts.into_iter().zip(ends).map(|(start, end)| start..end).collect()
+        let (starts, ends) = (
+            taken_in_turn(lengths, self.offset),
+            taken_in_turn(lengths, self.end()),
+        );
+        starts
+            .into_iter()
+            .zip(ends)
+            .map(|(start, end)| start..end)
+            .collect()
     }
 
     /// How to go on, when the longest list has `rows` rows.
     pub fn rest(self, rows: usize) -> Rest {
-        Rest { truncated: self.end() < rows, next_offset: (self.end() < rows).then(|| self.end()) }
+        Rest {
+            truncated: self.end() < rows,
+            next_offset: (self.end() < rows).then(|| self.end()),
+        }
     }
 }
 
 fn taken_in_turn(lengths: &[usize], mut rows: usize) -> Vec<usize> {
     let mut taken = vec![0; lengths.len()];
-    for (lengths, taken) in lengths.chunks(SHARING_LISTS).zip(taken.chunks_mut(SHARING_LISTS)) {
+    for (lengths, taken) in lengths
+        .chunks(SHARING_LISTS)
+        .zip(taken.chunks_mut(SHARING_LISTS))
+    {
         while rows > 0 && lengths != taken {
             for (length, taken) in lengths.iter().zip(taken.iter_mut()) {
                 if rows > 0 && *taken < *length {
@@ -83,7 +100,13 @@ impl Rest {
 
 /// What follows a total when not all its rows are on the page: `, 30 shown`.
 pub fn shown(rows: usize, total: usize) -> impl Display {
-    fmt::from_fn(move |f| if rows < total { write!(f, ", {rows} shown") } else { Ok(()) })
+    fmt::from_fn(move |f| {
+        if rows < total {
+            write!(f, ", {rows} shown")
+        } else {
+            Ok(())
+        }
+    })
 }
 
 #[cfg(test)]
@@ -96,13 +119,23 @@ mod tests {
         let mut seen = [0; 7];
         for offset in (0..70).step_by(9) {
             let ranges = Window { offset, limit: 9 }.shared(&lengths);
-            assert_eq!(ranges.iter().map(Range::len).sum::<usize>(), 9.min(65 - offset));
+            assert_eq!(
+                ranges.iter().map(Range::len).sum::<usize>(),
+                9.min(65 - offset)
+            );
             for (range, seen) in ranges.into_iter().zip(&mut seen) {
                 assert_eq!(range.start, *seen);
                 *seen = range.end;
             }
         }
         assert_eq!(seen, lengths);
-        assert_eq!(Window { offset: 0, limit: 9 }.shared(&lengths)[..5], [0..3, 0..0, 0..3, 0..2, 0..1]);
+        assert_eq!(
+            Window {
+                offset: 0,
+                limit: 9
+            }
+            .shared(&lengths)[..5],
+            [0..3, 0..0, 0..3, 0..2, 0..1]
+        );
     }
 }

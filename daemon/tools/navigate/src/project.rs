@@ -22,15 +22,30 @@ impl Answer for Activated {
     }
 }
 
-/// Checks that `root` can be a project and starts indexing it. The caller keeps it as the connection's root.
-pub fn activate_project(projects: &Projects, root: &str, settings: &Settings) -> Result<(Opened, String), ToolError> {
+/// Checks that `root` can be a project and starts indexing it. The caller keeps it as the
+/// connection's root.
+pub fn activate_project(
+    projects: &Projects,
+    root: &str,
+    settings: &Settings,
+) -> Result<(Opened, String), ToolError> {
     if root.trim().is_empty() {
-        return Err(ToolError::invalid("`root` is blank. Give the absolute path of a project's folder."));
+        return Err(ToolError::invalid(
+            "`root` is blank. Give the absolute path of a project's folder.",
+        ));
     }
-    let opened = projects.open_project(Path::new(root)).map_err(|error| ToolError::invalid(error.to_string()))?;
+    let opened = projects
+        .open_project(Path::new(root))
+        .map_err(|error| ToolError::invalid(error.to_string()))?;
     let mut folder = opened.project.root().to_owned();
     folder.extend(opened.subfolder.split('/').filter(|part| !part.is_empty()));
-    let answer = render_plain(&Activated { ok: true, active_root: folder.display().to_string() }, settings);
+    let answer = render_plain(
+        &Activated {
+            ok: true,
+            active_root: folder.display().to_string(),
+        },
+        settings,
+    );
     Ok((opened, answer))
 }
 
@@ -59,9 +74,21 @@ struct Reindexed<'c> {
 
 impl Answer for Reindexed<'_> {
     fn write_text(&self, out: &mut String) {
-        let (files, symbols) = (counted(self.files, "source file"), counted(self.symbols, "symbol"));
-        let done = if self.rebuilt { "rebuilt" } else { "up to date" };
-        line!(out, "{done}: {files}, {symbols}; {} parsed in {} ms", self.parsed, self.duration_ms);
+        let (files, symbols) = (
+            counted(self.files, "source file"),
+            counted(self.symbols, "symbol"),
+        );
+        let done = if self.rebuilt {
+            "rebuilt"
+        } else {
+            "up to date"
+        };
+        line!(
+            out,
+            "{done}: {files}, {symbols}; {} parsed in {} ms",
+            self.parsed,
+            self.duration_ms
+        );
         if !self.large_files.is_empty() {
             line!(out, "too large: {}", joined(&self.large_files));
         }
@@ -75,12 +102,26 @@ impl Answer for Reindexed<'_> {
 pub fn reindex(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolError> {
     let started = Instant::now();
     // The barrier before this call may already have done the work.
-    let before = context.view.refresh.filter(|_| !arguments.full).unwrap_or_default();
-    let mut view = context.project.reindex(arguments.full, &Wait { deadline: None, ..context.wait })?;
+    let before = context
+        .view
+        .refresh
+        .filter(|_| !arguments.full)
+        .unwrap_or_default();
+    let mut view = context.project.reindex(
+        arguments.full,
+        &Wait {
+            deadline: None,
+            ..context.wait
+        },
+    )?;
     view.notices.extend(context.view.notices.iter().cloned());
     let context = context.with_view(view);
-    let (snapshot, Refresh { parsed, .. }) = (context.snapshot(), context.view.refresh.unwrap_or_default());
-    let large = snapshot.skipped().filter(|(_, reason)| *reason == Skip::TooLarge).map(|(path, _)| path);
+    let (snapshot, Refresh { parsed, .. }) =
+        (context.snapshot(), context.view.refresh.unwrap_or_default());
+    let large = snapshot
+        .skipped()
+        .filter(|(_, reason)| *reason == Skip::TooLarge)
+        .map(|(path, _)| path);
     let answer = Reindexed {
         ok: true,
         rebuilt: arguments.full,

@@ -7,9 +7,12 @@ use fgd_graph::Symbol;
 use fgd_project::ReadError;
 use fgd_toolkit::text::{clip, counted};
 use fgd_toolkit::{
-    Answer, AttachedNotes, Brief, Context, Format, MAX_ANSWER_BYTES, ToolError, line, render, render_page,
+    Answer, AttachedNotes, Brief, Context, Format, MAX_ANSWER_BYTES, ToolError, line, render,
+    render_page,
 };
-use fgd_toolkit::{exact_file, lookup_file, lookup_symbols, missing_file, missing_symbol, no_graph};
+use fgd_toolkit::{
+    exact_file, lookup_file, lookup_symbols, missing_file, missing_symbol, no_graph,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::paging::{Rest, Window, positive, shown};
@@ -43,39 +46,71 @@ pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolE
     let (written, range) = split_range(arguments.target.trim(), context);
     match (find_target(written, context)?, arguments.structure) {
         (Target::File(file), false) => {
-            let (start, end) =
-                range.map_or((arguments.start_line, arguments.end_line), |(start, end)| (Some(start), end));
-            read_lines(&file, positive(start, 1), end.map(|end| positive(Some(end), 1)), context)
+            let (start, end) = range.map_or(
+                (arguments.start_line, arguments.end_line),
+                |(start, end)| (Some(start), end),
+            );
+            read_lines(
+                &file,
+                positive(start, 1),
+                end.map(|end| positive(Some(end), 1)),
+                context,
+            )
         }
-        (Target::File(file), true) => {
-            Ok(outline(&file, context.graph().file(&file).map(|file| file.module()), arguments, context))
-        }
-        (Target::Symbols(symbols), false) => {
-            read_symbol(&symbols, positive(arguments.max_lines, SYMBOL_LINES), context)
-        }
-        (Target::Symbols(symbols), true) => Ok(outline(symbols[0].file.path(), Some(symbols[0]), arguments, context)),
+        (Target::File(file), true) => Ok(outline(
+            &file,
+            context.graph().file(&file).map(|file| file.module()),
+            arguments,
+            context,
+        )),
+        (Target::Symbols(symbols), false) => read_symbol(
+            &symbols,
+            positive(arguments.max_lines, SYMBOL_LINES),
+            context,
+        ),
+        (Target::Symbols(symbols), true) => Ok(outline(
+            symbols[0].file.path(),
+            Some(symbols[0]),
+            arguments,
+            context,
+        )),
     }
 }
 
 /// Splits `path:14-22`, as answers print it. `path:14` is a symbol, unless the file has none.
-fn split_range<'w>(written: &'w str, context: &Context<'_>) -> (&'w str, Option<(i64, Option<i64>)>) {
-    let split = written.rsplit_once(':').and_then(|(file, lines)| match lines.split_once('-') {
-        Some((start, end)) => Some((file, Some((start.parse().ok()?, Some(end.parse().ok()?))))),
-        None if context.graph().languages().of(file).is_none() => Some((file, Some((lines.parse().ok()?, None)))),
-        None => None,
-    });
+fn split_range<'w>(
+    written: &'w str,
+    context: &Context<'_>,
+) -> (&'w str, Option<(i64, Option<i64>)>) {
+    let split = written
+        .rsplit_once(':')
+        .and_then(|(file, lines)| match lines.split_once('-') {
+            Some((start, end)) => {
+                Some((file, Some((start.parse().ok()?, Some(end.parse().ok()?)))))
+            }
+            None if context.graph().languages().of(file).is_none() => {
+                Some((file, Some((lines.parse().ok()?, None))))
+            }
+            None => None,
+        });
     split.unwrap_or((written, None))
 }
 
 fn find_target<'c>(written: &str, context: &'c Context<'c>) -> Result<Target<'c>, ToolError> {
     if written.is_empty() {
-        return Err(ToolError::invalid("`target` is blank. Give a file path or a symbol."));
+        return Err(ToolError::invalid(
+            "`target` is blank. Give a file path or a symbol.",
+        ));
     }
     if let Some(file) = exact_file(written, context) {
         return Ok(Target::File(file));
     }
     let symbols = match lookup_symbols(written, context) {
-        Ok(symbols) if symbols.first().is_some_and(|symbol| symbol.decl != DeclId::MODULE) => {
+        Ok(symbols)
+            if symbols
+                .first()
+                .is_some_and(|symbol| symbol.decl != DeclId::MODULE) =>
+        {
             return Ok(Target::Symbols(symbols));
         }
         other => other,
@@ -88,8 +123,9 @@ fn find_target<'c>(written: &str, context: &'c Context<'c>) -> Result<Target<'c>
         Err(ReadError::NotFound) => {}
         Err(_) => return Err(missing_file(written, context)),
     }
-    let is_like_a_path =
-        !written.contains('#') && written.contains(['/', '\\']) && !path::extension(written).is_empty();
+    let is_like_a_path = !written.contains('#')
+        && written.contains(['/', '\\'])
+        && !path::extension(written).is_empty();
     match symbols?.first() {
         Some(module) => Ok(Target::File(module.file.path().to_owned())),
         None if is_like_a_path || context.graph().languages().of(written).is_some() => {
@@ -115,23 +151,36 @@ impl Excerpt {
     /// `wanted` lines, of which at most `limit` are given.
     fn of(text: &str, wanted: RangeInclusive<usize>, limit: usize, format: Format) -> Excerpt {
         let start = wanted.start().checked_sub(2).map_or(Some(0), |before| {
-            memchr::memchr_iter(b'\n', text.as_bytes()).nth(before).map(|newline| newline + 1)
+            memchr::memchr_iter(b'\n', text.as_bytes())
+                .nth(before)
+                .map(|newline| newline + 1)
         });
         let cost = |line: &str| match format {
             Format::Text => line.len() + 1,
             Format::Json => {
                 2 + line
                     .bytes()
-                    .map(|byte| if byte < b' ' { 6 } else { 1 + usize::from(b"\"\\".contains(&byte)) })
+                    .map(|byte| {
+                        if byte < b' ' {
+                            6
+                        } else {
+                            1 + usize::from(b"\"\\".contains(&byte))
+                        }
+                    })
                     .sum::<usize>()
             }
         };
-        let lines = text[start.unwrap_or(text.len())..].split('\n').map(|line| line.strip_suffix('\r').unwrap_or(line));
+        let lines = text[start.unwrap_or(text.len())..]
+            .split('\n')
+            .map(|line| line.strip_suffix('\r').unwrap_or(line));
         let (mut kept, mut room, mut is_clipped) = (Vec::new(), CONTENT_BYTES, false);
         for line in lines.take(limit.min(wanted.end() + 1 - wanted.start())) {
             if cost(line) > room {
                 is_clipped = kept.is_empty();
-                kept.extend(is_clipped.then(|| &line[..line.floor_char_boundary(line.len() * room / cost(line))]));
+                kept.extend(
+                    is_clipped
+                        .then(|| &line[..line.floor_char_boundary(line.len() * room / cost(line))]),
+                );
                 break;
             }
             room -= cost(line);
@@ -139,16 +188,35 @@ impl Excerpt {
         }
         let end_line = wanted.start() + kept.len() - 1;
         let truncated = is_clipped || end_line < *wanted.end();
-        Excerpt { start_line: *wanted.start(), end_line, content: kept.join("\n"), truncated, is_clipped }
+        Excerpt {
+            start_line: *wanted.start(),
+            end_line,
+            content: kept.join("\n"),
+            truncated,
+            is_clipped,
+        }
     }
 
     fn write_text(&self, out: &mut String, file: &str, last_wanted: usize) {
-        line!(out, "{}", self.content.strip_suffix('\n').unwrap_or(&self.content));
+        line!(
+            out,
+            "{}",
+            self.content.strip_suffix('\n').unwrap_or(&self.content)
+        );
         if self.is_clipped {
-            line!(out, "(line {} is cut after {} bytes)", self.start_line, self.content.len());
+            line!(
+                out,
+                "(line {} is cut after {} bytes)",
+                self.start_line,
+                self.content.len()
+            );
         }
         if self.end_line < last_wanted {
-            line!(out, "(cut; the rest is {file}:{}-{last_wanted})", self.end_line + 1);
+            line!(
+                out,
+                "(cut; the rest is {file}:{}-{last_wanted})",
+                self.end_line + 1
+            );
         }
     }
 }
@@ -170,25 +238,50 @@ struct Lines<'c> {
     last: (usize, usize),
 }
 
-fn read_lines(file: &str, start: usize, end: Option<usize>, context: &Context<'_>) -> Result<String, ToolError> {
+fn read_lines(
+    file: &str,
+    start: usize,
+    end: Option<usize>,
+    context: &Context<'_>,
+) -> Result<String, ToolError> {
     let snapshot = context.snapshot();
-    let text = if snapshot.file(file).is_some() { snapshot.text(file) } else { snapshot.read(file) };
+    let text = if snapshot.file(file).is_some() {
+        snapshot.text(file)
+    } else {
+        snapshot.read(file)
+    };
     let text = text.map_err(|_| missing_file(file, context))?;
     let total_lines = memchr::memchr_iter(b'\n', text.text.as_bytes()).count() + 1;
     let last = total_lines - usize::from(text.text.ends_with('\n'));
     if start > last {
-        return Err(ToolError::invalid(format!("{file} has {}, so it has no line {start}.", counted(last, "line"))));
+        return Err(ToolError::invalid(format!(
+            "{file} has {}, so it has no line {start}.",
+            counted(last, "line")
+        )));
     }
     if let Some(end) = end.filter(|&end| end < start) {
-        return Err(ToolError::invalid(format!("`end_line` ({end}) is before `start_line` ({start}).")));
+        return Err(ToolError::invalid(format!(
+            "`end_line` ({end}) is before `start_line` ({start})."
+        )));
     }
-    let (wanted, limit) = end.map_or((total_lines, FILE_LINES), |end| (end.min(total_lines), usize::MAX));
+    let (wanted, limit) = end.map_or((total_lines, FILE_LINES), |end| {
+        (end.min(total_lines), usize::MAX)
+    });
     let mut excerpt = Excerpt::of(&text.text, start..=wanted, limit, context.settings.format);
     excerpt.truncated &= excerpt.is_clipped || excerpt.end_line < last;
     let indexed = context.graph().file(file).is_some();
     let last = (last, wanted.min(last));
     Ok(render(
-        &Lines { found: true, mode: "lines", file, indexed, total_lines, excerpt, replaced_bytes: text.replaced, last },
+        &Lines {
+            found: true,
+            mode: "lines",
+            file,
+            indexed,
+            total_lines,
+            excerpt,
+            replaced_bytes: text.replaced,
+            last,
+        },
         context,
     ))
 }
@@ -196,8 +289,18 @@ fn read_lines(file: &str, start: usize, end: Option<usize>, context: &Context<'_
 impl Answer for Lines<'_> {
     fn write_text(&self, out: &mut String) {
         let ((last, wanted), excerpt) = (self.last, &self.excerpt);
-        let replaced = if self.replaced_bytes { " (bytes that are not UTF-8 are shown as \u{fffd})" } else { "" };
-        line!(out, "{}:{}-{} of {last}{replaced}", self.file, excerpt.start_line, excerpt.end_line.min(last));
+        let replaced = if self.replaced_bytes {
+            " (bytes that are not UTF-8 are shown as \u{fffd})"
+        } else {
+            ""
+        };
+        line!(
+            out,
+            "{}:{}-{} of {last}{replaced}",
+            self.file,
+            excerpt.start_line,
+            excerpt.end_line.min(last)
+        );
         excerpt.write_text(out, self.file, wanted);
     }
 }
@@ -218,21 +321,40 @@ struct Body<'c> {
     notes: AttachedNotes,
 }
 
-fn read_symbol(symbols: &[Symbol<'_>], limit: usize, context: &Context<'_>) -> Result<String, ToolError> {
+fn read_symbol(
+    symbols: &[Symbol<'_>],
+    limit: usize,
+    context: &Context<'_>,
+) -> Result<String, ToolError> {
     let (symbol, others) = (symbols[0], &symbols[1..]);
     let (file, detail) = (symbol.file.path(), symbol.detail());
-    let changed = || ToolError::failed(format!("{file} has changed since it was indexed. Ask again."));
+    let changed = || {
+        ToolError::failed(format!(
+            "{file} has changed since it was indexed. Ask again."
+        ))
+    };
     let text = context.text(file).ok_or_else(changed)?;
-    let excerpt =
-        Excerpt::of(&text, detail.first_line as usize..=detail.last_line as usize, limit, context.settings.format);
+    let excerpt = Excerpt::of(
+        &text,
+        detail.first_line as usize..=detail.last_line as usize,
+        limit,
+        context.settings.format,
+    );
     let body = Body {
         found: true,
         mode: "symbol_body",
         brief: Brief::new(symbol, context),
         replaced_bytes: excerpt.content.contains('\u{fffd}')
-            && context.snapshot().text(file).is_ok_and(|text| text.replaced),
+            && context
+                .snapshot()
+                .text(file)
+                .is_ok_and(|text| text.replaced),
         excerpt,
-        other_matches: others.iter().take(OTHER_MATCHES).map(|&other| Brief::new(other, context)).collect(),
+        other_matches: others
+            .iter()
+            .take(OTHER_MATCHES)
+            .map(|&other| Brief::new(other, context))
+            .collect(),
         other_matches_total: others.len(),
         notes: AttachedNotes::of(&[symbol], context),
     };
@@ -246,15 +368,31 @@ impl Answer for Body<'_> {
             out,
             "{}{}",
             self.brief,
-            if self.replaced_bytes { " (bytes that are not UTF-8 are shown as \u{fffd})" } else { "" }
+            if self.replaced_bytes {
+                " (bytes that are not UTF-8 are shown as \u{fffd})"
+            } else {
+                ""
+            }
         );
-        self.excerpt.write_text(out, symbol.file.path(), symbol.detail().last_line as usize);
+        self.excerpt
+            .write_text(out, symbol.file.path(), symbol.detail().last_line as usize);
         self.notes.write_text(out);
         if self.other_matches_total > 0 {
             let (listed, total) = (self.other_matches.len(), self.other_matches_total);
-            let rest = if listed < total { " (symbol_info lists all)" } else { "" };
-            line!(out, "\n{}{}{rest}", counted(total, "other definition"), shown(listed, total));
-            self.other_matches.iter().for_each(|other| line!(out, "  {other}"));
+            let rest = if listed < total {
+                " (symbol_info lists all)"
+            } else {
+                ""
+            };
+            line!(
+                out,
+                "\n{}{}{rest}",
+                counted(total, "other definition"),
+                shown(listed, total)
+            );
+            self.other_matches
+                .iter()
+                .for_each(|other| line!(out, "  {other}"));
         }
     }
 }
@@ -274,30 +412,51 @@ struct Outline<'c> {
     rest: Rest,
 }
 
-fn outline(file: &str, within: Option<Symbol<'_>>, arguments: &Arguments, context: &Context<'_>) -> String {
-    let inside =
-        within.into_iter().flat_map(|outer| outer.file.symbols().filter(move |&symbol| outer.contains(symbol)));
+fn outline(
+    file: &str,
+    within: Option<Symbol<'_>>,
+    arguments: &Arguments,
+    context: &Context<'_>,
+) -> String {
+    let inside = within.into_iter().flat_map(|outer| {
+        outer
+            .file
+            .symbols()
+            .filter(move |&symbol| outer.contains(symbol))
+    });
     let symbols: Vec<_> = inside.filter(|&symbol| !is_implicit(symbol)).collect();
-    render_page(positive(arguments.limit, OUTLINE_SYMBOLS), context, |limit| {
-        let window = Window::new(arguments.offset, limit);
-        let page: Vec<_> = window.of(&symbols).iter().map(|&symbol| Brief::new(symbol, context)).collect();
-        Outline {
-            found: true,
-            mode: "structure",
-            file,
-            count: page.len(),
-            symbols: page,
-            total: symbols.len(),
-            hint: within.is_none().then(|| no_graph(file, context).message),
-            rest: window.rest(symbols.len()),
-        }
-    })
+    render_page(
+        positive(arguments.limit, OUTLINE_SYMBOLS),
+        context,
+        |limit| {
+            let window = Window::new(arguments.offset, limit);
+            let page: Vec<_> = window
+                .of(&symbols)
+                .iter()
+                .map(|&symbol| Brief::new(symbol, context))
+                .collect();
+            Outline {
+                found: true,
+                mode: "structure",
+                file,
+                count: page.len(),
+                symbols: page,
+                total: symbols.len(),
+                hint: within.is_none().then(|| no_graph(file, context).message),
+                rest: window.rest(symbols.len()),
+            }
+        },
+    )
 }
 
-/// An extension that is not written as a block, but stands for the receiver or the qualifier of its one member.
+/// An extension that is not written as a block, but stands for the receiver or the qualifier of its
+/// one member.
 fn is_implicit(symbol: Symbol<'_>) -> bool {
     symbol.kind() == DeclKind::Extension
-        && symbol.children().next().is_some_and(|member| member.detail().first_line <= symbol.detail().first_line)
+        && symbol
+            .children()
+            .next()
+            .is_some_and(|member| member.detail().first_line <= symbol.detail().first_line)
 }
 
 impl Answer for Outline<'_> {
@@ -305,12 +464,33 @@ impl Answer for Outline<'_> {
         if let Some(hint) = &self.hint {
             return line!(out, "{hint}");
         }
-        line!(out, "{}  {}{}", self.file, counted(self.total, "symbol"), shown(self.count, self.total));
+        line!(
+            out,
+            "{}  {}{}",
+            self.file,
+            counted(self.total, "symbol"),
+            shown(self.count, self.total)
+        );
         for brief in &self.symbols {
-            let depth = brief.symbol.lineage().skip(1).filter(|&outer| !is_implicit(outer)).count();
+            let depth = brief
+                .symbol
+                .lineage()
+                .skip(1)
+                .filter(|&outer| !is_implicit(outer))
+                .count();
             let (signature, name) = (brief.signature(), brief.symbol.name());
-            let name = if signature.contains(name) { String::new() } else { format!("{}  ", clip(name, 120)) };
-            line!(out, "{:indent$}{} {name}{signature}", "", brief.short_lines(), indent = 2 * depth.min(8));
+            let name = if signature.contains(name) {
+                String::new()
+            } else {
+                format!("{}  ", clip(name, 120))
+            };
+            line!(
+                out,
+                "{:indent$}{} {name}{signature}",
+                "",
+                brief.short_lines(),
+                indent = 2 * depth.min(8)
+            );
         }
         self.rest.write_text(out);
     }

@@ -3,7 +3,9 @@
 use fgd_facts::{DeclId, DeclKind, UseKind};
 use fgd_graph::{Site, Symbol};
 use fgd_toolkit::text::{counted, joined};
-use fgd_toolkit::{Answer, AttachedNotes, Brief, Context, ToolError, find_symbols, line, render, write_by_file};
+use fgd_toolkit::{
+    Answer, AttachedNotes, Brief, Context, ToolError, find_symbols, line, render, write_by_file,
+};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -72,14 +74,29 @@ pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolE
     let lists = Window::new(arguments.offset.filter(|_| is_alone), RELATIVES);
     let page = definitions.of(&symbols);
     let (described, named) = page.split_at(page.len().min(DESCRIBED));
-    let matches: Vec<_> = described.iter().map(|&symbol| Described::new(symbol, lists, context)).collect();
-    let totals = matches.iter().flat_map(|it| it.relatives.iter().map(|list| list.total).chain([it.callees_total]));
+    let matches: Vec<_> = described
+        .iter()
+        .map(|&symbol| Described::new(symbol, lists, context))
+        .collect();
+    let totals = matches.iter().flat_map(|it| {
+        it.relatives
+            .iter()
+            .map(|list| list.total)
+            .chain([it.callees_total])
+    });
     let info = Info {
         found: true,
         symbol: &arguments.symbol,
-        rest: if is_alone { lists.rest(totals.max().unwrap_or(0)) } else { definitions.rest(symbols.len()) },
+        rest: if is_alone {
+            lists.rest(totals.max().unwrap_or(0))
+        } else {
+            definitions.rest(symbols.len())
+        },
         matches,
-        other_matches: named.iter().map(|&symbol| Brief::new(symbol, context)).collect(),
+        other_matches: named
+            .iter()
+            .map(|&symbol| Brief::new(symbol, context))
+            .collect(),
         total: symbols.len(),
         notes: AttachedNotes::of(described, context),
     };
@@ -89,7 +106,9 @@ pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolE
 impl<'c> Described<'c> {
     fn new(symbol: Symbol<'c>, window: Window, context: &'c Context<'c>) -> Described<'c> {
         let (brief, stubs) = (Brief::new(symbol, context), symbol.stubs());
-        let mut docs = std::iter::once(symbol).chain(stubs.clone()).map(|it| Brief::new(it, context).doc(DOC_WIDTH));
+        let mut docs = std::iter::once(symbol)
+            .chain(stubs.clone())
+            .map(|it| Brief::new(it, context).doc(DOC_WIDTH));
         let lists = match symbol.kind() {
             kind if kind.is_type() => {
                 vec![
@@ -98,19 +117,32 @@ impl<'c> Described<'c> {
                     ("members", symbol.members()),
                 ]
             }
-            DeclKind::Module | DeclKind::Namespace => vec![("members", symbol.children().collect())],
+            DeclKind::Module | DeclKind::Namespace => {
+                vec![("members", symbol.children().collect())]
+            }
             _ => vec![
                 ("declarations", stubs),
                 ("overrides", symbol.overridden()),
                 ("overridden_by", symbol.overriders()),
             ],
         };
-        let relatives = lists.into_iter().filter(|(_, symbols)| !symbols.is_empty()).map(|(key, mut symbols)| {
-            symbols.retain(|symbol| key != "members" || symbol.implementation() == *symbol);
-            symbols.sort_by_cached_key(|symbol| product_first(symbol.file.path()));
-            let page = window.of(&symbols).iter().map(|&symbol| Brief::new(symbol, context)).collect();
-            Relatives { key, page, total: symbols.len() }
-        });
+        let relatives = lists
+            .into_iter()
+            .filter(|(_, symbols)| !symbols.is_empty())
+            .map(|(key, mut symbols)| {
+                symbols.retain(|symbol| key != "members" || symbol.implementation() == *symbol);
+                symbols.sort_by_cached_key(|symbol| product_first(symbol.file.path()));
+                let page = window
+                    .of(&symbols)
+                    .iter()
+                    .map(|&symbol| Brief::new(symbol, context))
+                    .collect();
+                Relatives {
+                    key,
+                    page,
+                    total: symbols.len(),
+                }
+            });
         let calls = calls_in(symbol);
         Described {
             brief,
@@ -119,7 +151,11 @@ impl<'c> Described<'c> {
             callees: window
                 .of(&calls)
                 .iter()
-                .map(|site| Callee { target: site.0.clone(), rtype: "calls", line: site.1 })
+                .map(|site| Callee {
+                    target: site.0.clone(),
+                    rtype: "calls",
+                    line: site.1,
+                })
                 .collect(),
             callees_total: calls.len(),
             relatives: relatives.collect(),
@@ -131,14 +167,24 @@ impl<'c> Described<'c> {
 fn calls_in(symbol: Symbol<'_>) -> Vec<(String, u32)> {
     let has_members = symbol.kind().is_type() || symbol.decl == DeclId::MODULE;
     let is_own = |site: &Site<'_>| {
-        site.is_call() && site.kind() != UseKind::Decorator && (!has_members || site.owner() == symbol)
+        site.is_call()
+            && site.kind() != UseKind::Decorator
+            && (!has_members || site.owner() == symbol)
     };
     let mut seen = FxHashSet::default();
-    let calls = symbol.sites().filter(is_own).map(|site| (site.written(), site.line()));
-    calls.filter(|(written, _)| !written.is_empty() && seen.insert(written.clone())).collect()
+    let calls = symbol
+        .sites()
+        .filter(is_own)
+        .map(|site| (site.written(), site.line()));
+    calls
+        .filter(|(written, _)| !written.is_empty() && seen.insert(written.clone()))
+        .collect()
 }
 
-fn serialize_relatives<S: serde::Serializer>(lists: &[Relatives<'_>], serializer: S) -> Result<S::Ok, S::Error> {
+fn serialize_relatives<S: serde::Serializer>(
+    lists: &[Relatives<'_>],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     use serde::ser::SerializeMap;
     let mut map = serializer.serialize_map(None)?;
     for list in lists {
@@ -151,13 +197,19 @@ fn serialize_relatives<S: serde::Serializer>(lists: &[Relatives<'_>], serializer
 impl Answer for Info<'_> {
     fn write_text(&self, out: &mut String) {
         if self.total > 1 {
-            line!(out, "{} definitions; path#name or path:line picks one", self.total);
+            line!(
+                out,
+                "{} definitions; path#name or path:line picks one",
+                self.total
+            );
         }
         for described in &self.matches {
             described.write_text(out);
             out.extend((self.total > 1).then_some('\n'));
         }
-        self.other_matches.iter().for_each(|brief| line!(out, "{brief}"));
+        self.other_matches
+            .iter()
+            .for_each(|brief| line!(out, "{brief}"));
         self.rest.write_text(out);
         self.notes.write_text(out);
     }
@@ -166,18 +218,37 @@ impl Answer for Info<'_> {
 impl Described<'_> {
     fn write_text(&self, out: &mut String) {
         line!(out, "{}", self.brief);
-        for text in
-            [&self.brief.signature_within(SIGNATURE_WIDTH), &self.doc].into_iter().filter(|text| !text.is_empty())
+        for text in [&self.brief.signature_within(SIGNATURE_WIDTH), &self.doc]
+            .into_iter()
+            .filter(|text| !text.is_empty())
         {
             line!(out, "  {text}");
         }
         for Relatives { key, page, total } in &self.relatives {
-            line!(out, "{} {total}{}", key.replace('_', " "), shown(page.len(), *total));
-            write_by_file(out, page.iter().map(|brief| (brief.symbol, brief.symbol.detail().line)));
+            line!(
+                out,
+                "{} {total}{}",
+                key.replace('_', " "),
+                shown(page.len(), *total)
+            );
+            write_by_file(
+                out,
+                page.iter()
+                    .map(|brief| (brief.symbol, brief.symbol.detail().line)),
+            );
         }
         if !self.callees.is_empty() {
-            let calls = joined(self.callees.iter().map(|callee| format!("{}:{}", callee.target, callee.line)));
-            line!(out, "calls {}{}: {calls}", self.callees_total, shown(self.callees.len(), self.callees_total));
+            let calls = joined(
+                self.callees
+                    .iter()
+                    .map(|callee| format!("{}:{}", callee.target, callee.line)),
+            );
+            line!(
+                out,
+                "calls {}{}: {calls}",
+                self.callees_total,
+                shown(self.callees.len(), self.callees_total)
+            );
         }
         if self.used_in_files > 0 {
             line!(out, "used in {}", counted(self.used_in_files, "file"));

@@ -1,6 +1,7 @@
 //! The last good copy of each document, on disk and shared by all clients.
 //!
-//! A copy is one file: a line of validators, then the body. Its modification time is when the server last vouched for it.
+//! A copy is one file: a line of validators, then the body. Its modification time is when the
+//! server last vouched for it.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -13,7 +14,9 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde::Serialize;
 
-use crate::download::{Allowance, Downloader, Failure, MAX_DOCUMENT_BYTES, Reply, Validators, too_large};
+use crate::download::{
+    Allowance, Downloader, Failure, MAX_DOCUMENT_BYTES, Reply, Validators, too_large,
+};
 use crate::source::{Address, Source};
 
 const FRESH: Duration = Duration::from_secs(60);
@@ -57,7 +60,11 @@ impl fmt::Display for Stale {
             age => (age / 86_400, "day"),
         };
         let age = fgd_toolkit::text::counted(count as usize, unit);
-        write!(f, "stale: a copy of {} from {age} ago, because it cannot be fetched now ({})", self.source, self.reason)
+        write!(
+            f,
+            "stale: a copy of {} from {age} ago, because it cannot be fetched now ({})",
+            self.source, self.reason
+        )
     }
 }
 
@@ -69,7 +76,11 @@ struct SavedCopy {
 
 impl Cache {
     pub fn new(folder: PathBuf) -> Cache {
-        Cache { folder, downloader: Downloader::default(), outages: Mutex::default() }
+        Cache {
+            folder,
+            downloader: Downloader::default(),
+            outages: Mutex::default(),
+        }
     }
 
     /// The document at `source`. A download that fails `check` never replaces a good copy.
@@ -80,33 +91,61 @@ impl Cache {
         allowance: &Allowance<'_>,
     ) -> Result<Document, String> {
         let address = match source {
-            Source::File(path) => return read_local(path).map(|body| Document { body, stale: None }),
+            Source::File(path) => {
+                return read_local(path).map(|body| Document { body, stale: None });
+            }
             Source::Web(address) => address,
         };
         let key = key_of(address);
-        let outage = self.outages.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        let outage = self
+            .outages
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key)
+            .or_default()
+            .clone();
         let mut outage = outage.lock().unwrap_or_else(PoisonError::into_inner);
         let path = self.folder.join(format!("{key:032x}"));
         let copy = read_copy(&path).ok();
         let served_stale = |copy: SavedCopy, reason: &str| {
-            let stale = Stale { source: source.to_string(), age_s: copy.age.as_secs(), reason: reason.to_owned() };
-            Ok(Document { body: copy.body, stale: Some(stale) })
+            let stale = Stale {
+                source: source.to_string(),
+                age_s: copy.age.as_secs(),
+                reason: reason.to_owned(),
+            };
+            Ok(Document {
+                body: copy.body,
+                stale: Some(stale),
+            })
         };
         let copy = match (copy, outage.as_ref()) {
-            (Some(copy), _) if copy.age < FRESH => return Ok(Document { body: copy.body, stale: None }),
+            (Some(copy), _) if copy.age < FRESH => {
+                return Ok(Document {
+                    body: copy.body,
+                    stale: None,
+                });
+            }
             (Some(copy), Some(outage)) if outage.since.elapsed() < outage.rest => {
                 return served_stale(copy, &outage.cause);
             }
             (copy, _) => copy,
         };
 
-        let (known, retries) =
-            copy.as_ref().map_or((Validators::default(), RETRIES), |copy| (copy.validators.clone(), 0));
-        let reply = self.downloader.get(address, &known, retries, allowance).and_then(|reply| match &reply {
-            Reply::Body(body, _) => check(body).map(|()| reply).map_err(Failure::Passing),
-            Reply::NotModified => Ok(reply),
-        });
-        let rest = outage.take().map_or(FIRST_REST, |earlier| (earlier.rest * 2).min(LONGEST_REST));
+        let (known, retries) = copy
+            .as_ref()
+            .map_or((Validators::default(), RETRIES), |copy| {
+                (copy.validators.clone(), 0)
+            });
+        let reply = self
+            .downloader
+            .get(address, &known, retries, allowance)
+            .and_then(|reply| match &reply {
+                Reply::Body(body, _) => check(body).map(|()| reply).map_err(Failure::Passing),
+                Reply::NotModified => Ok(reply),
+            });
+        let rest = outage
+            .take()
+            .map_or(FIRST_REST, |earlier| (earlier.rest * 2).min(LONGEST_REST));
         // A cache that cannot be written costs a download next time, and nothing else.
         match (reply, copy) {
             (Ok(Reply::Body(body, validators)), _) => {
@@ -114,13 +153,28 @@ impl Cache {
                 Ok(Document { body, stale: None })
             }
             (Ok(Reply::NotModified), Some(copy)) => {
-                let _ = File::options().write(true).open(&path).and_then(|file| file.set_modified(SystemTime::now()));
-                Ok(Document { body: copy.body, stale: None })
+                let _ = File::options()
+                    .write(true)
+                    .open(&path)
+                    .and_then(|file| file.set_modified(SystemTime::now()));
+                Ok(Document {
+                    body: copy.body,
+                    stale: None,
+                })
             }
-            (Ok(Reply::NotModified), None) => Err("the server answered 304 Not Modified to a first request".to_owned()),
-            (Err(Failure::Passing(cause)), Some(copy)) => {
-                served_stale(copy, &outage.insert(Outage { since: Instant::now(), rest, cause }).cause)
+            (Ok(Reply::NotModified), None) => {
+                Err("the server answered 304 Not Modified to a first request".to_owned())
             }
+            (Err(Failure::Passing(cause)), Some(copy)) => served_stale(
+                copy,
+                &outage
+                    .insert(Outage {
+                        since: Instant::now(),
+                        rest,
+                        cause,
+                    })
+                    .cause,
+            ),
             (Err(Failure::Passing(cause) | Failure::Final(cause)), _) => Err(cause),
         }
     }
@@ -128,15 +182,20 @@ impl Cache {
     fn write_copy(&self, path: &Path, validators: &Validators, body: &[u8]) -> io::Result<()> {
         fs::create_dir_all(&self.folder)?;
         let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
-        writeln!(file, "{}", serde_json::to_string(&(validators, xxhash_rust::xxh3::xxh3_64(body)))?)?;
+        writeln!(
+            file,
+            "{}",
+            serde_json::to_string(&(validators, xxhash_rust::xxh3::xxh3_64(body)))?
+        )?;
         file.write_all(body)?;
         file.persist(path)?;
         self.drop_oldest()
     }
 
     fn drop_oldest(&self) -> io::Result<()> {
-        let copies =
-            fs::read_dir(&self.folder)?.flatten().filter_map(|entry| Some((entry.metadata().ok()?, entry.path())));
+        let copies = fs::read_dir(&self.folder)?
+            .flatten()
+            .filter_map(|entry| Some((entry.metadata().ok()?, entry.path())));
         let mut copies: Vec<_> = copies.collect();
         copies.sort_by_key(|(metadata, _)| Reverse(metadata.modified().ok()));
         let mut kept = 0;
@@ -152,7 +211,10 @@ impl Cache {
 
 /// What was fetched on the user's word is never served for an address that a stranger gave.
 fn key_of(address: &Address) -> u128 {
-    xxhash_rust::xxh3::xxh3_128_with_seed(address.url.as_str().as_bytes(), address.trusted.is_some().into())
+    xxhash_rust::xxh3::xxh3_128_with_seed(
+        address.url.as_str().as_bytes(),
+        address.trusted.is_some().into(),
+    )
 }
 
 fn read_copy(path: &Path) -> io::Result<SavedCopy> {
@@ -166,7 +228,11 @@ fn read_copy(path: &Path) -> io::Result<SavedCopy> {
     if checksum != xxhash_rust::xxh3::xxh3_64(&body) {
         return Err(io::ErrorKind::InvalidData.into());
     }
-    Ok(SavedCopy { validators, body, age })
+    Ok(SavedCopy {
+        validators,
+        body,
+        age,
+    })
 }
 
 fn read_local(path: &Path) -> Result<Vec<u8>, String> {

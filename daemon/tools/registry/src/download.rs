@@ -62,7 +62,9 @@ impl Downloader {
         let attempts = async {
             for retry in 0..retries {
                 match self.follow(address, known).await {
-                    Err(Failure::Passing(_)) => tokio::time::sleep(FIRST_PAUSE * 3_u32.pow(retry)).await,
+                    Err(Failure::Passing(_)) => {
+                        tokio::time::sleep(FIRST_PAUSE * 3_u32.pow(retry)).await
+                    }
                     outcome => return outcome,
                 }
             }
@@ -78,18 +80,24 @@ impl Downloader {
                     return outcome;
                 }
             }
-            Err(Failure::Passing(format!("it did not arrive within {} s", TIME_LIMIT.as_secs())))
+            Err(Failure::Passing(format!(
+                "it did not arrive within {} s",
+                TIME_LIMIT.as_secs()
+            )))
         })
     }
 
     async fn follow(&self, address: &Address, known: &Validators) -> Result<Reply, Failure> {
         let mut url = address.url.clone();
         for _ in 0..=MAX_REDIRECTS {
-            address.check(&url).map_err(|refusal| Failure::Final(format!("a redirect was {refusal}")))?;
+            address
+                .check(&url)
+                .map_err(|refusal| Failure::Final(format!("a redirect was {refusal}")))?;
             let mut request = self.client(address.trusts(&url))?.get(url.clone());
-            for (name, value) in
-                [(header::IF_NONE_MATCH, &known.etag), (header::IF_MODIFIED_SINCE, &known.last_modified)]
-            {
+            for (name, value) in [
+                (header::IF_NONE_MATCH, &known.etag),
+                (header::IF_MODIFIED_SINCE, &known.last_modified),
+            ] {
                 if let Some(value) = value {
                     request = request.header(name, value);
                 }
@@ -107,23 +115,45 @@ impl Downloader {
                 _ => return Err(Failure::Final(answered())),
             }
         }
-        Err(Failure::Final(format!("it redirects more than {MAX_REDIRECTS} times")))
+        Err(Failure::Final(format!(
+            "it redirects more than {MAX_REDIRECTS} times"
+        )))
     }
 
     fn client(&self, is_trusted: bool) -> Result<&Client, Failure> {
         let build = || {
             // This fails only when a provider is installed already.
-            #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds without cmake")]
+            #[expect(
+                deprecated,
+                reason = "ring lacks post-quantum key exchange, but builds without cmake"
+            )]
             let _ = rustls::crypto::ring::default_provider().install_default();
             // A proxy would resolve names itself, out of the guard's sight.
-            let builder = Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
-            let builder = builder.connect_timeout(CONNECT_LIMIT).pool_max_idle_per_host(0);
+            let builder = Client::builder()
+                .no_proxy()
+                .redirect(reqwest::redirect::Policy::none());
+            let builder = builder
+                .connect_timeout(CONNECT_LIMIT)
+                .pool_max_idle_per_host(0);
             let builder = builder.user_agent(concat!("fgd/", env!("CARGO_PKG_VERSION")));
-            let builder = if is_trusted { builder } else { builder.dns_resolver(PublicResolver) };
-            builder.build().map_err(|error| root_cause(&error).to_string())
+            let builder = if is_trusted {
+                builder
+            } else {
+                builder.dns_resolver(PublicResolver)
+            };
+            builder
+                .build()
+                .map_err(|error| root_cause(&error).to_string())
         };
-        let client = if is_trusted { &self.trusting } else { &self.guarded };
-        client.get_or_init(build).as_ref().map_err(|cause| Failure::Passing(cause.clone()))
+        let client = if is_trusted {
+            &self.trusting
+        } else {
+            &self.guarded
+        };
+        client
+            .get_or_init(build)
+            .as_ref()
+            .map_err(|cause| Failure::Passing(cause.clone()))
     }
 }
 
@@ -135,7 +165,9 @@ async fn read_body(mut response: Response) -> Result<Reply, Failure> {
     let mut body = Vec::new();
     let announced = response.content_length().unwrap_or(0);
     while announced.max(body.len() as u64) <= MAX_DOCUMENT_BYTES as u64 {
-        let Some(chunk) = response.chunk().await? else { return Ok(Reply::Body(body, validators)) };
+        let Some(chunk) = response.chunk().await? else {
+            return Ok(Reply::Body(body, validators));
+        };
         body.extend_from_slice(&chunk);
     }
     Err(Failure::Final(too_large()))
@@ -157,6 +189,10 @@ impl From<reqwest::Error> for Failure {
     fn from(error: reqwest::Error) -> Failure {
         let error = error.without_url();
         let cause = root_cause(&error);
-        if cause.is::<Refusal>() { Failure::Final(cause.to_string()) } else { Failure::Passing(cause.to_string()) }
+        if cause.is::<Refusal>() {
+            Failure::Final(cause.to_string())
+        } else {
+            Failure::Passing(cause.to_string())
+        }
     }
 }

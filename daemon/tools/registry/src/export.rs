@@ -1,5 +1,5 @@
-//! The project's graph as `code-review-graph@1`. It is walked twice and never held: once to measure it against the
-//! registry's limits, once to write it.
+//! The project's graph as `code-review-graph@1`. It is walked twice and never held: once to measure
+//! it against the registry's limits, once to write it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufWriter, Write};
@@ -23,13 +23,16 @@ const SPARE_BYTES: usize = 64 << 10;
 /// Left out, in this order, while the graph is over a limit.
 const OPTIONAL_EDGES: [&str; 2] = ["TESTED_BY", "REFERENCES"];
 
-const LICENCE: &str = "Registering this file with understand-quickly lets everyone redistribute it and train models on \
-                       it, and for the registry's owners that cannot be taken back. fgd submits nothing.";
+const LICENCE: &str = "Registering this file with understand-quickly lets everyone redistribute \
+     it and train models on it, and for the registry's owners that cannot be taken back. fgd \
+     submits nothing.";
 
 /// Writes the graph, or nothing when it is over a limit. Returns a notice for the user.
 pub fn export_graph(context: &Context<'_>, out: &mut dyn Write) -> Result<String, ToolError> {
     if let Some(reason) = context.view.incompleteness() {
-        return Err(ToolError::failed(format!("Nothing was exported: the index is {reason}")));
+        return Err(ToolError::failed(format!(
+            "Nothing was exported: the index is {reason}"
+        )));
     }
     let export = Export::new(context);
     let mut sizes = export.measure()?;
@@ -41,18 +44,30 @@ pub fn export_graph(context: &Context<'_>, out: &mut dyn Write) -> Result<String
     }
     if let Some(excess) = sizes.excess() {
         return Err(ToolError::invalid(format!(
-            "Nothing was exported: the graph has {excess}. Export one folder with --root, or list what is not needed in \
-             .fastgraphignore."
+            "Nothing was exported: the graph has {excess}. Export one folder with --root, or \
+             list what is not needed in .fastgraphignore."
         )));
     }
-    let written = export.write(&sizes, &omitted, &mut BufWriter::with_capacity(1 << 16, out));
-    written.map_err(|error| ToolError::failed(format!("The export could not be written: {error}.")))?;
+    let written = export.write(
+        &sizes,
+        &omitted,
+        &mut BufWriter::with_capacity(1 << 16, out),
+    );
+    written
+        .map_err(|error| ToolError::failed(format!("The export could not be written: {error}.")))?;
     let mut notice = String::new();
     context.write_caveats(&mut notice, true);
     if !omitted.is_empty() {
-        notice += &format!("{} edges were left out to stay within the registry's limits.\n", omitted.join(" and "));
+        notice += &format!(
+            "{} edges were left out to stay within the registry's limits.\n",
+            omitted.join(" and ")
+        );
     }
-    Ok(format!("{notice}Exported {} nodes and {} edges. {LICENCE}", count(&sizes.nodes), count(&sizes.edges)))
+    Ok(format!(
+        "{notice}Exported {} nodes and {} edges. {LICENCE}",
+        count(&sizes.nodes),
+        count(&sizes.edges)
+    ))
 }
 
 struct Export<'c> {
@@ -105,7 +120,13 @@ fn count(tally: &Tally) -> usize {
 
 impl Sizes {
     fn excess(&self) -> Option<String> {
-        let bytes = self.nodes.values().chain(self.edges.values()).map(|(_, bytes)| bytes).sum::<usize>() + SPARE_BYTES;
+        let bytes = self
+            .nodes
+            .values()
+            .chain(self.edges.values())
+            .map(|(_, bytes)| bytes)
+            .sum::<usize>()
+            + SPARE_BYTES;
         let limits = [
             (count(&self.nodes), MAX_NODES, "nodes"),
             (count(&self.edges), MAX_EDGES, "edges"),
@@ -113,18 +134,28 @@ impl Sizes {
             (self.longest_label, MAX_LABEL, "bytes in one name"),
         ];
         let (found, limit, what) = limits.into_iter().find(|(found, limit, _)| found > limit)?;
-        Some(format!("{found} {what}, and the registry takes at most {limit}"))
+        Some(format!(
+            "{found} {what}, and the registry takes at most {limit}"
+        ))
     }
 }
 
 impl<'c> Export<'c> {
     fn new(context: &'c Context<'c>) -> Export<'c> {
-        let mut export = Export { context, repeats: FxHashMap::default() };
+        let mut export = Export {
+            context,
+            repeats: FxHashMap::default(),
+        };
         for file in export.files() {
             let mut seen: FxHashMap<String, usize> = FxHashMap::default();
             for symbol in nodes_of(file).skip(1) {
-                let number = *seen.entry(symbol.qualified_name()).and_modify(|number| *number += 1).or_insert(1);
-                export.repeats.extend((number > 1).then_some((symbol, number)));
+                let number = *seen
+                    .entry(symbol.qualified_name())
+                    .and_modify(|number| *number += 1)
+                    .or_insert(1);
+                export
+                    .repeats
+                    .extend((number > 1).then_some((symbol, number)));
             }
         }
         export
@@ -132,7 +163,10 @@ impl<'c> Export<'c> {
 
     fn files(&self) -> impl Iterator<Item = File<'c>> + use<'c> {
         let context = self.context;
-        context.graph().files().filter(move |file| context.in_scope(file.path()))
+        context
+            .graph()
+            .files()
+            .filter(move |file| context.in_scope(file.path()))
     }
 
     fn measure(&self) -> Result<Sizes, ToolError> {
@@ -144,12 +178,18 @@ impl<'c> Export<'c> {
         let mut sizes = Sizes::default();
         for file in self.files() {
             self.context.check_cancelled()?;
-            for node in nodes_of(file).map(|symbol| self.node(symbol, count(&sizes.nodes))).collect::<Vec<_>>() {
+            for node in nodes_of(file)
+                .map(|symbol| self.node(symbol, count(&sizes.nodes)))
+                .collect::<Vec<_>>()
+            {
                 sizes.longest_label = sizes.longest_label.max(node.qualified_name.len());
                 add(&mut sizes.nodes, node.kind, &node);
             }
             for edge in self.edges(file) {
-                let edge = Edge { id: count(&sizes.edges), ..edge };
+                let edge = Edge {
+                    id: count(&sizes.edges),
+                    ..edge
+                };
                 add(&mut sizes.edges, edge.kind, &edge);
             }
         }
@@ -159,23 +199,40 @@ impl<'c> Export<'c> {
     fn write(&self, sizes: &Sizes, omitted: &[&str], out: &mut impl Write) -> io::Result<()> {
         let mut metadata = json!({"generator": "fgd", "tool_version": env!("CARGO_PKG_VERSION"),
             "generated_at": format!("{:.0}", jiff::Timestamp::now())});
-        let commit = Checkout::around(self.context.project.root()).and_then(|checkout| checkout.head().ok()?);
+        let commit = Checkout::around(self.context.project.root())
+            .and_then(|checkout| checkout.head().ok()?);
         if let Some(commit) = commit.filter(|commit| commit.len() == 40) {
             metadata["commit"] = commit.into();
         }
         if !omitted.is_empty() {
             metadata["omitted_edge_kinds"] = omitted.into();
         }
-        let by_kind =
-            |tally: &Tally| tally.iter().map(|(kind, (count, _))| (*kind, *count)).collect::<BTreeMap<_, _>>();
+        let by_kind = |tally: &Tally| {
+            tally
+                .iter()
+                .map(|(kind, (count, _))| (*kind, *count))
+                .collect::<BTreeMap<_, _>>()
+        };
         let stats = json!({"total_nodes": count(&sizes.nodes), "total_edges": count(&sizes.edges),
             "nodes_by_kind": by_kind(&sizes.nodes), "edges_by_kind": by_kind(&sizes.edges),
             "languages": self.files().map(File::language).collect::<BTreeSet<_>>(), "files_count": self.files().count()});
 
-        write!(out, "{{\"metadata\":{metadata},\n\"stats\":{stats},\n\"nodes\":")?;
-        write_list(self.files().flat_map(nodes_of).zip(1..).map(|(symbol, id)| self.node(symbol, id)), out)?;
+        write!(
+            out,
+            "{{\"metadata\":{metadata},\n\"stats\":{stats},\n\"nodes\":"
+        )?;
+        write_list(
+            self.files()
+                .flat_map(nodes_of)
+                .zip(1..)
+                .map(|(symbol, id)| self.node(symbol, id)),
+            out,
+        )?;
         write!(out, ",\n\"edges\":")?;
-        let edges = self.files().flat_map(|file| self.edges(file)).filter(|edge| !omitted.contains(&edge.kind));
+        let edges = self
+            .files()
+            .flat_map(|file| self.edges(file))
+            .filter(|edge| !omitted.contains(&edge.kind));
         write_list(edges.zip(1..).map(|(edge, id)| Edge { id, ..edge }), out)?;
         writeln!(out, "}}")?;
         out.flush()
@@ -186,7 +243,11 @@ impl<'c> Export<'c> {
         Node {
             id,
             kind: kind_of(symbol).unwrap_or("File"),
-            name: if is_file { fgd_facts::path::file_name(symbol.file.path()) } else { symbol.name() },
+            name: if is_file {
+                fgd_facts::path::file_name(symbol.file.path())
+            } else {
+                symbol.name()
+            },
             qualified_name: self.name(symbol),
             file_path: symbol.file.path(),
             line_start: symbol.detail().first_line,
@@ -207,11 +268,14 @@ impl<'c> Export<'c> {
         }
     }
 
-    /// The edges that are written in a file, one of a kind between two nodes. Their ids are still 0.
+    /// The edges that are written in a file, one of a kind between two nodes. Their ids are still
+    /// 0.
     fn edges(&self, file: File<'c>) -> Vec<Edge<'c>> {
         let (mut edges, mut seen) = (Vec::new(), FxHashSet::default());
         let mut add = |kind, source: Symbol<'c>, target: Symbol<'c>, line, role| {
-            let in_scope = [source, target].iter().all(|end| self.context.in_scope(end.file.path()));
+            let in_scope = [source, target]
+                .iter()
+                .all(|end| self.context.in_scope(end.file.path()));
             if in_scope && seen.insert((kind, source, target)) {
                 let (confidence, confidence_tier) = match role {
                     LinkRole::Direct | LinkRole::Dependency => (1.0, "EXTRACTED"),
@@ -233,23 +297,47 @@ impl<'c> Export<'c> {
         };
         for symbol in nodes_of(file).skip(1) {
             let holder = symbol.parent().map_or(file.module(), node_around);
-            add("CONTAINS", holder, symbol, symbol.detail().line, LinkRole::Direct);
+            add(
+                "CONTAINS",
+                holder,
+                symbol,
+                symbol.detail().line,
+                LinkRole::Direct,
+            );
         }
         for import in file.imports() {
-            add("IMPORTS_FROM", file.module(), import.target.module(), import.site.line(), LinkRole::Dependency);
+            add(
+                "IMPORTS_FROM",
+                file.module(),
+                import.target.module(),
+                import.site.line(),
+                LinkRole::Dependency,
+            );
         }
-        for edge in file.edges().into_iter().filter(|edge| kind_of(edge.target).is_some()) {
+        for edge in file
+            .edges()
+            .into_iter()
+            .filter(|edge| kind_of(edge.target).is_some())
+        {
             let (source, line) = (node_around(edge.site.owner()), edge.site.line());
-            let is_contract = |symbol: Symbol<'_>| matches!(symbol.kind(), DeclKind::Interface | DeclKind::Trait);
+            let is_contract =
+                |symbol: Symbol<'_>| matches!(symbol.kind(), DeclKind::Interface | DeclKind::Trait);
             let kind = match edge.site.kind() {
-                UseKind::Import | UseKind::TypeImport | UseKind::Declares | UseKind::Attaches => continue,
-                UseKind::Extends if is_contract(edge.target) && !is_contract(source) => "IMPLEMENTS",
+                UseKind::Import | UseKind::TypeImport | UseKind::Declares | UseKind::Attaches => {
+                    continue;
+                }
+                UseKind::Extends if is_contract(edge.target) && !is_contract(source) => {
+                    "IMPLEMENTS"
+                }
                 UseKind::Extends => "INHERITS",
                 _ if edge.site.is_call() => "CALLS",
                 _ => "REFERENCES",
             };
             add(kind, source, edge.target, line, edge.role);
-            if kind == "CALLS" && kind_of(source) == Some("Test") && edge.target.role() != Role::Test {
+            if kind == "CALLS"
+                && kind_of(source) == Some("Test")
+                && edge.target.role() != Role::Test
+            {
                 add("TESTED_BY", edge.target, source, line, edge.role);
             }
         }
@@ -266,7 +354,9 @@ fn nodes_of(file: File<'_>) -> impl Iterator<Item = Symbol<'_>> {
 fn kind_of(symbol: Symbol<'_>) -> Option<&'static str> {
     match symbol.kind() {
         DeclKind::Class | DeclKind::Struct => Some("Class"),
-        DeclKind::Interface | DeclKind::Trait | DeclKind::Enum | DeclKind::TypeAlias => Some("Type"),
+        DeclKind::Interface | DeclKind::Trait | DeclKind::Enum | DeclKind::TypeAlias => {
+            Some("Type")
+        }
         kind if kind.is_function() && symbol.flags().contains(Flags::TEST) => Some("Test"),
         kind => kind.is_function().then_some("Function"),
     }
@@ -274,8 +364,14 @@ fn kind_of(symbol: Symbol<'_>) -> Option<&'static str> {
 
 /// The innermost node around a symbol. An `impl` block stands for its type.
 fn node_around(symbol: Symbol<'_>) -> Symbol<'_> {
-    let outward = symbol.lineage().flat_map(|outer| [Some(outer), outer.declaring_type()]).flatten();
-    outward.into_iter().find(|&outer| kind_of(outer).is_some()).unwrap_or(symbol.file.module())
+    let outward = symbol
+        .lineage()
+        .flat_map(|outer| [Some(outer), outer.declaring_type()])
+        .flatten();
+    outward
+        .into_iter()
+        .find(|&outer| kind_of(outer).is_some())
+        .unwrap_or(symbol.file.module())
 }
 
 /// One row to a line, so that a committed export gives readable diffs.

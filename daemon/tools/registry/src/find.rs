@@ -10,8 +10,17 @@ use crate::github::{id_in, is_id};
 use crate::index::unknown;
 use crate::reader::{Reader, plain};
 
-const FIELDS: [&str; 9] =
-    ["id", "format", "graph_url", "status", "renamed_to", "last_synced", "last_sha", "source_sha", "head_sha"];
+const FIELDS: [&str; 9] = [
+    "id",
+    "format",
+    "graph_url",
+    "status",
+    "renamed_to",
+    "last_synced",
+    "last_sha",
+    "source_sha",
+    "head_sha",
+];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -24,22 +33,38 @@ pub fn find_graph_for_repo(arguments: Arguments, reader: &Reader<'_>) -> Result<
     let ids = wanted_ids(&arguments, reader)?;
     let index = reader.index()?;
     for id in &ids {
-        let Some(entry) = index.find(id)? else { continue };
+        let Some(entry) = index.find(id)? else {
+            continue;
+        };
         let mut fields = entry.pick(&FIELDS);
         if !entry.id().eq_ignore_ascii_case(id) {
             fields.insert("renamed_from".into(), id.as_str().into());
         }
-        if let Some(behind) = entry.pick(&["commits_behind"]).values().find_map(Value::as_u64) {
+        if let Some(behind) = entry
+            .pick(&["commits_behind"])
+            .values()
+            .find_map(Value::as_u64)
+        {
             let drift = if behind == 0 {
                 "up to date".to_owned()
             } else {
                 format!("behind by {}", counted(behind as usize, "commit"))
             };
-            fields.extend([("commits_behind".into(), behind.into()), ("drift_summary".into(), drift.into())]);
+            fields.extend([
+                ("commits_behind".into(), behind.into()),
+                ("drift_summary".into(), drift.into()),
+            ]);
         }
-        return Ok(reader.render(&Found { found: true, fields }));
+        return Ok(reader.render(&Found {
+            found: true,
+            fields,
+        }));
     }
-    Ok(reader.render(&Unknown { found: false, id: &ids[0], suggestions: index.similar(&ids[0]) }))
+    Ok(reader.render(&Unknown {
+        found: false,
+        id: &ids[0],
+        suggestions: index.similar(&ids[0]),
+    }))
 }
 
 /// At least one id. A fork has several remotes, any of which may have a graph.
@@ -47,20 +72,37 @@ fn wanted_ids(arguments: &Arguments, reader: &Reader<'_>) -> Result<Vec<String>,
     let (id, url) = (arguments.id.trim(), arguments.github_url.trim());
     if !id.is_empty() {
         let malformed = || {
-            ToolError::invalid(format!("`{}` is not an id. Give owner/repo, or an address as github_url.", plain(id)))
+            ToolError::invalid(format!(
+                "`{}` is not an id. Give owner/repo, or an address as github_url.",
+                plain(id)
+            ))
         };
         return is_id(id).then(|| vec![id.to_owned()]).ok_or_else(malformed);
     }
     if !url.is_empty() {
-        let message = "github_url names no GitHub repository. Give one like https://github.com/owner/repo.";
+        let message =
+            "github_url names no GitHub repository. Give one like https://github.com/owner/repo.";
         return Ok(vec![id_in(url).ok_or_else(|| ToolError::invalid(message))?]);
     }
-    let remotes = reader.caller.folder.and_then(Checkout::around).map(|checkout| checkout.remote_urls());
-    let remotes = remotes.transpose().map_err(|error| ToolError::failed(error.to_string()))?.unwrap_or_default();
+    let remotes = reader
+        .caller
+        .folder
+        .and_then(Checkout::around)
+        .map(|checkout| checkout.remote_urls());
+    let remotes = remotes
+        .transpose()
+        .map_err(|error| ToolError::failed(error.to_string()))?
+        .unwrap_or_default();
     // As a remote, `a/b` is a folder.
-    let ids: Vec<_> = remotes.iter().filter(|url| !is_id(url)).filter_map(|url| id_in(url)).collect();
+    let ids: Vec<_> = remotes
+        .iter()
+        .filter(|url| !is_id(url))
+        .filter_map(|url| id_in(url))
+        .collect();
     if ids.is_empty() {
-        return Err(ToolError::invalid("Give id or github_url: this project has no GitHub remote."));
+        return Err(ToolError::invalid(
+            "Give id or github_url: this project has no GitHub remote.",
+        ));
     }
     Ok(ids)
 }

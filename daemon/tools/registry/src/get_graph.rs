@@ -36,22 +36,38 @@ pub fn get_graph(arguments: Arguments, reader: &Reader<'_>) -> Result<String, To
     let failed = |cause| {
         let (id, status) = (plain(entry.id()), plain(entry.status()));
         ToolError::failed(format!(
-            "The graph of {id} (status {status}) cannot be fetched: {cause}. list_repos shows the others."
+            "The graph of {id} (status {status}) cannot be fetched: {cause}. list_repos shows \
+             the others."
         ))
     };
     let text = reader.graph(entry).map_err(failed)?;
-    let Arguments { kind, query, node, limit, offset, .. } = &arguments;
-    let is_filtered = !(kind.is_empty() && query.is_empty() && node.is_empty()) || *offset > 0 || limit.is_some();
+    let Arguments {
+        kind,
+        query,
+        node,
+        limit,
+        offset,
+        ..
+    } = &arguments;
+    let is_filtered =
+        !(kind.is_empty() && query.is_empty() && node.is_empty()) || *offset > 0 || limit.is_some();
     if let Some(whole) = (!is_filtered).then(|| whole(&text, reader)).flatten() {
         return Ok(whole);
     }
 
     let graph = Graph::parse(&text).map_err(failed)?;
-    let matcher = (!query.trim().is_empty()).then(|| Matcher::new(query)).transpose()?;
+    let matcher = (!query.trim().is_empty())
+        .then(|| Matcher::new(query))
+        .transpose()?;
     let is_of_kind = |item: &Item| kind.is_empty() || item.kind().eq_ignore_ascii_case(kind);
     let mut matching = Vec::new();
     let node_kinds = count_kinds(&graph.nodes, |json, item| {
-        if node.is_empty() && is_of_kind(item) && matcher.as_ref().is_none_or(|matcher| matcher.best(item).is_some()) {
+        if node.is_empty()
+            && is_of_kind(item)
+            && matcher
+                .as_ref()
+                .is_none_or(|matcher| matcher.best(item).is_some())
+        {
             matching.push(json);
         }
     });
@@ -61,32 +77,50 @@ pub fn get_graph(arguments: Arguments, reader: &Reader<'_>) -> Result<String, To
         }
     });
     let is_the_node = |item: &Item| item.key() == *node || item.text("id") == Some(node);
-    if !node.is_empty() && matching.is_empty() && !graph.nodes.iter().any(|json| is_the_node(&Item::of(json))) {
+    if !node.is_empty()
+        && matching.is_empty()
+        && !graph.nodes.iter().any(|json| is_the_node(&Item::of(json)))
+    {
         return Err(ToolError::not_found(format!(
             "The graph has no node `{}`. Find its full name with `query`.",
             plain(node)
         )));
     }
-    let items =
-        fitting(matching.iter().skip(*offset).take(limit.unwrap_or(50).max(1)).map(|json| Item::of(json)), PAGE_BYTES);
-    let metadata = ["metadata", "manifest"].iter().find_map(|key| graph.top.get(*key).copied());
+    let items = fitting(
+        matching
+            .iter()
+            .skip(*offset)
+            .take(limit.unwrap_or(50).max(1))
+            .map(|json| Item::of(json)),
+        PAGE_BYTES,
+    );
+    let metadata = ["metadata", "manifest"]
+        .iter()
+        .find_map(|key| graph.top.get(*key).copied());
     Ok(reader.render(&Summary {
         summary: true,
         entry: entry.pick(&["id", "format", "graph_url", "status", "source_sha"]),
-        metadata: metadata.filter(|json| json.get().len() <= METADATA_BYTES).map(Item::of),
+        metadata: metadata
+            .filter(|json| json.get().len() <= METADATA_BYTES)
+            .map(Item::of),
         nodes_count: graph.nodes.len(),
         edges_count: graph.edges.len(),
         node_kinds,
         edge_kinds,
         total: matching.len(),
         next_offset: Some(offset.saturating_add(items.len())).filter(|&next| next < matching.len()),
-        page: if node.is_empty() { Page::Nodes(items) } else { Page::Edges(items) },
+        page: if node.is_empty() {
+            Page::Nodes(items)
+        } else {
+            Page::Edges(items)
+        },
     }))
 }
 
 /// The graph as compact JSON, in either view, if it is small.
 fn whole(text: &[u8], reader: &Reader<'_>) -> Option<String> {
-    let mut graph: Value = serde_json::from_slice(Some(text).filter(|text| text.len() <= 8 * WHOLE_BYTES)?).ok()?;
+    let mut graph: Value =
+        serde_json::from_slice(Some(text).filter(|text| text.len() <= 8 * WHOLE_BYTES)?).ok()?;
     let (stale, mut out) = (reader.stale(), String::new());
     match graph.as_object_mut() {
         _ if stale.is_empty() => {}
@@ -96,11 +130,16 @@ fn whole(text: &[u8], reader: &Reader<'_>) -> Option<String> {
         None if reader.caller.settings.format == Format::Json => return None,
         _ => stale.iter().for_each(|stale| line!(&mut out, "{stale}")),
     }
-    Some(graph.to_string()).filter(|json| json.len() <= WHOLE_BYTES).map(|json| out + &json)
+    Some(graph.to_string())
+        .filter(|json| json.len() <= WHOLE_BYTES)
+        .map(|json| out + &json)
 }
 
 /// The commonest kinds. `visit` sees each item, so that it is parsed once.
-fn count_kinds<'t>(items: &[&'t RawValue], mut visit: impl FnMut(&'t RawValue, &Item)) -> Map<String, Value> {
+fn count_kinds<'t>(
+    items: &[&'t RawValue],
+    mut visit: impl FnMut(&'t RawValue, &Item),
+) -> Map<String, Value> {
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();
     for json in items {
         let item = Item::of(json);
@@ -110,7 +149,11 @@ fn count_kinds<'t>(items: &[&'t RawValue], mut visit: impl FnMut(&'t RawValue, &
     counts.remove("");
     let mut counts = Vec::from_iter(counts);
     counts.sort_by_key(|(_, count)| Reverse(*count));
-    counts.into_iter().take(KINDS_SHOWN).map(|(kind, count)| (plain(&kind), count.into())).collect()
+    counts
+        .into_iter()
+        .take(KINDS_SHOWN)
+        .map(|(kind, count)| (plain(&kind), count.into()))
+        .collect()
 }
 
 #[derive(Serialize)]
@@ -140,12 +183,31 @@ enum Page {
 
 impl Answer for Summary {
     fn write_text(&self, out: &mut String) {
-        line!(out, "{}", self.entry.values().filter_map(Value::as_str).map(plain).collect::<Vec<_>>().join("  "));
-        for (count, noun, kinds) in
-            [(self.nodes_count, "node", &self.node_kinds), (self.edges_count, "edge", &self.edge_kinds)]
-        {
-            let kinds: Vec<_> = kinds.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
-            line!(out, "{}{}{}", counted(count, noun), if kinds.is_empty() { "" } else { ": " }, joined(&kinds));
+        line!(
+            out,
+            "{}",
+            self.entry
+                .values()
+                .filter_map(Value::as_str)
+                .map(plain)
+                .collect::<Vec<_>>()
+                .join("  ")
+        );
+        for (count, noun, kinds) in [
+            (self.nodes_count, "node", &self.node_kinds),
+            (self.edges_count, "edge", &self.edge_kinds),
+        ] {
+            let kinds: Vec<_> = kinds
+                .iter()
+                .map(|(kind, count)| format!("{kind} {count}"))
+                .collect();
+            line!(
+                out,
+                "{}{}{}",
+                counted(count, noun),
+                if kinds.is_empty() { "" } else { ": " },
+                joined(&kinds)
+            );
         }
         match &self.page {
             Page::Nodes(nodes) => {
@@ -158,7 +220,12 @@ impl Answer for Summary {
                 nodes.iter().for_each(|node| line!(out, "  {}", node.row()));
             }
             Page::Edges(edges) => {
-                line!(out, "{} of {}", edges.len(), counted(self.total, "matching edge"));
+                line!(
+                    out,
+                    "{} of {}",
+                    edges.len(),
+                    counted(self.total, "matching edge")
+                );
                 for edge in edges {
                     let [source, target] = edge.ends().map(|end| plain(&end));
                     line!(out, "  {source} {} {target}", plain(&edge.kind()));

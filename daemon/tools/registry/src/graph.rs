@@ -1,5 +1,5 @@
-//! A published graph in any of the registry's formats. Nodes stay text until they are looked at, so a graph of 50 MiB
-//! costs little more than that.
+//! A published graph in any of the registry's formats. Nodes stay text until they are looked at, so
+//! a graph of 50 MiB costs little more than that.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -26,7 +26,10 @@ impl<'t> Graph<'t> {
         let whole: &RawValue = serde_json::from_slice(text).map_err(not_json)?;
         let top: Fields<'t> = read(whole).unwrap_or_default();
         // gitnexus keeps its lists one level down.
-        let nested: Fields<'t> = top.get("graph").and_then(|graph| read(graph)).unwrap_or_default();
+        let nested: Fields<'t> = top
+            .get("graph")
+            .and_then(|graph| read(graph))
+            .unwrap_or_default();
         let first_of = |names: [&str; 4]| {
             [&top, &nested]
                 .into_iter()
@@ -34,13 +37,26 @@ impl<'t> Graph<'t> {
                 .find_map(|list| read(list?))
         };
         let every_list = || {
-            let lists = top.iter().filter(|(name, _)| !EDGE_LISTS.contains(&name.as_ref())).map(|(_, list)| *list);
+            let lists = top
+                .iter()
+                .filter(|(name, _)| !EDGE_LISTS.contains(&name.as_ref()))
+                .map(|(_, list)| *list);
             // A bundle has no nodes, but its manifest may list files.
-            let manifest: Fields<'t> = top.get("manifest").and_then(|manifest| read(manifest)).unwrap_or_default();
-            lists.chain([whole]).chain(manifest.into_values()).filter_map(read::<Vec<_>>).flatten().collect()
+            let manifest: Fields<'t> = top
+                .get("manifest")
+                .and_then(|manifest| read(manifest))
+                .unwrap_or_default();
+            lists
+                .chain([whole])
+                .chain(manifest.into_values())
+                .filter_map(read::<Vec<_>>)
+                .flatten()
+                .collect()
         };
-        let (nodes, edges) =
-            (first_of(NODE_LISTS).unwrap_or_else(every_list), first_of(EDGE_LISTS).unwrap_or_default());
+        let (nodes, edges) = (
+            first_of(NODE_LISTS).unwrap_or_else(every_list),
+            first_of(EDGE_LISTS).unwrap_or_default(),
+        );
         Ok(Graph { nodes, edges, top })
     }
 }
@@ -59,7 +75,9 @@ impl Item {
     }
 
     fn field(&self, name: &str) -> Option<&Value> {
-        self.0.get(name).or_else(|| self.0.get("properties")?.get(name))
+        self.0
+            .get(name)
+            .or_else(|| self.0.get("properties")?.get(name))
     }
 
     pub fn text(&self, name: &str) -> Option<&str> {
@@ -81,7 +99,8 @@ impl Item {
 
     /// What edges call a node by.
     pub fn key(&self) -> String {
-        self.first(&["qualified_name", "id", "name", "path"]).unwrap_or_default()
+        self.first(&["qualified_name", "id", "name", "path"])
+            .unwrap_or_default()
     }
 
     pub fn name(&self) -> Option<String> {
@@ -93,16 +112,26 @@ impl Item {
     }
 
     pub fn line(&self) -> Option<u64> {
-        ["line_start", "startLine", "line"].iter().find_map(|name| self.field(name)?.as_u64())
+        ["line_start", "startLine", "line"]
+            .iter()
+            .find_map(|name| self.field(name)?.as_u64())
     }
 
     /// A node as the text view shows it: its key, then what the key does not say.
     pub fn row(&self) -> String {
         let key = self.key();
-        let news = [self.name(), self.file()].into_iter().flatten().filter(|part| !key.contains(part));
-        let parts =
-            [key.clone(), self.kind()].into_iter().chain(news).chain(self.line().map(|line| format!("line {line}")));
-        let mut parts: Vec<_> = parts.filter(|part| !part.is_empty()).map(|part| plain(&part)).collect();
+        let news = [self.name(), self.file()]
+            .into_iter()
+            .flatten()
+            .filter(|part| !key.contains(part));
+        let parts = [key.clone(), self.kind()]
+            .into_iter()
+            .chain(news)
+            .chain(self.line().map(|line| format!("line {line}")));
+        let mut parts: Vec<_> = parts
+            .filter(|part| !part.is_empty())
+            .map(|part| plain(&part))
+            .collect();
         parts.dedup();
         parts.join("  ")
     }

@@ -1,4 +1,5 @@
-//! Where a request may go. A graph's address comes from strangers, so it must not lead into the user's own network.
+//! Where a request may go. A graph's address comes from strangers, so it must not lead into the
+//! user's own network.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::{fmt, io};
@@ -17,22 +18,35 @@ impl fmt::Display for Refusal {
 
 impl std::error::Error for Refusal {}
 
-/// What can be judged from the address as it is written. A host name is judged again when it is resolved.
+/// What can be judged from the address as it is written. A host name is judged again when it is
+/// resolved.
 pub fn check_url(url: &Url) -> Result<(), Refusal> {
     let is_inside = match url.host() {
-        _ if url.scheme() != "https" => return Err(Refusal("only https addresses are fetched".to_owned())),
+        _ if url.scheme() != "https" => {
+            return Err(Refusal("only https addresses are fetched".to_owned()));
+        }
         _ if !url.username().is_empty() || url.password().is_some() => {
             return Err(Refusal("the address holds credentials".to_owned()));
         }
         Some(Host::Ipv4(address)) => !is_public(address.into()),
         Some(Host::Ipv6(address)) => !is_public(address.into()),
         Some(Host::Domain(name)) => {
-            let last_label = name.trim_end_matches('.').rsplit_once('.').map(|(_, label)| label);
+            let last_label = name
+                .trim_end_matches('.')
+                .rsplit_once('.')
+                .map(|(_, label)| label);
             matches!(last_label, None | Some("localhost" | "local" | "internal"))
         }
         None => true,
     };
-    if is_inside { Err(Refusal(format!("{} is not a public host", url.host_str().unwrap_or("it")))) } else { Ok(()) }
+    if is_inside {
+        Err(Refusal(format!(
+            "{} is not a public host",
+            url.host_str().unwrap_or("it")
+        )))
+    } else {
+        Ok(())
+    }
 }
 
 /// The addresses that `resolve` gives for `host`, if every one of them is public.
@@ -42,19 +56,31 @@ fn public_addresses(
 ) -> Result<Vec<SocketAddr>, Box<dyn std::error::Error + Send + Sync>> {
     let addresses = resolve(host)?;
     match addresses.iter().find(|address| !is_public(address.ip())) {
-        Some(inside) => Err(Refusal(format!("{host} resolves to {}, which is not public", inside.ip())).into()),
+        Some(inside) => Err(Refusal(format!(
+            "{host} resolves to {}, which is not public",
+            inside.ip()
+        ))
+        .into()),
         None => Ok(addresses),
     }
 }
 
-/// Hands the HTTP client only addresses that were checked, so a name cannot change between the check and the dial.
+/// Hands the HTTP client only addresses that were checked, so a name cannot change between the
+/// check and the dial.
 pub struct PublicResolver;
 
 impl reqwest::dns::Resolve for PublicResolver {
     fn resolve(&self, name: reqwest::dns::Name) -> reqwest::dns::Resolving {
-        let look_up = move || public_addresses(name.as_str(), |host| Ok((host, 0).to_socket_addrs()?.collect()));
+        let look_up = move || {
+            public_addresses(name.as_str(), |host| {
+                Ok((host, 0).to_socket_addrs()?.collect())
+            })
+        };
         Box::pin(async {
-            Ok(Box::new(tokio::task::spawn_blocking(look_up).await??.into_iter()) as reqwest::dns::Addrs)
+            Ok(
+                Box::new(tokio::task::spawn_blocking(look_up).await??.into_iter())
+                    as reqwest::dns::Addrs,
+            )
         })
     }
 }
@@ -78,7 +104,12 @@ fn is_public(address: IpAddr) -> bool {
 fn is_public_v4(address: Ipv4Addr) -> bool {
     let is_reserved = matches!(
         address.octets(),
-        [0, ..] | [100, 64..=127, ..] | [192, 0, 0, _] | [192, 88, 99, _] | [198, 18..=19, ..] | [224..=255, ..]
+        [0, ..]
+            | [100, 64..=127, ..]
+            | [192, 0, 0, _]
+            | [192, 88, 99, _]
+            | [198, 18..=19, ..]
+            | [224..=255, ..]
     );
     !(is_reserved
         || address.is_private()
@@ -88,7 +119,8 @@ fn is_public_v4(address: Ipv4Addr) -> bool {
 }
 
 fn is_public_v6(address: Ipv6Addr) -> bool {
-    let embedded = |high: u16, low: u16| is_public_v4(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)));
+    let embedded =
+        |high: u16, low: u16| is_public_v4(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)));
     match address.segments() {
         // NAT64 and 6to4 carry an IPv4 address.
         [0x64, 0xff9b, 0, 0, 0, 0, high, low] | [0x2002, high, low, ..] => embedded(high, low),
@@ -104,19 +136,29 @@ mod tests {
 
     /// No test here dials or looks up anything: the resolver is a list.
     fn resolves_to_public(addresses: &str) -> bool {
-        let addresses = addresses.split(' ').map(|address| SocketAddr::new(address.parse().unwrap(), 0));
+        let addresses = addresses
+            .split(' ')
+            .map(|address| SocketAddr::new(address.parse().unwrap(), 0));
         public_addresses("graphs.example", |_| Ok(addresses.collect())).is_ok()
     }
 
     #[test]
     fn a_name_is_refused_when_it_resolves_inside() {
-        let inside = "0.0.0.0 10.1.2.3 100.64.0.1 127.0.0.2 169.254.1.1 172.16.0.1 172.31.255.255 192.0.0.8 192.168.0.1 \
-                      198.18.0.1 203.0.113.1 224.0.0.1 255.255.255.255 :: ::1 fc00::1 fd12::1 fe80::1 fec0::1 ff02::1 \
-                      ::ffff:10.0.0.1 ::10.0.0.1 64:ff9b::a00:1 2002:7f00:1:: 2001::1 2001:db8::1";
+        let inside = "0.0.0.0 10.1.2.3 100.64.0.1 127.0.0.2 169.254.1.1 172.16.0.1 \
+             172.31.255.255 192.0.0.8 192.168.0.1 198.18.0.1 203.0.113.1 224.0.0.1 \
+             255.255.255.255 :: ::1 fc00::1 fd12::1 fe80::1 fec0::1 ff02::1 ::ffff:10.0.0.1 \
+             ::10.0.0.1 64:ff9b::a00:1 2002:7f00:1:: 2001::1 2001:db8::1";
         for address in inside.split_whitespace() {
             assert!(!resolves_to_public(address), "{address}");
         }
-        for address in ["11.0.0.1", "172.32.0.1", "100.128.0.1", "2a00::1", "::ffff:11.0.0.1", "64:ff9b::b00:1"] {
+        for address in [
+            "11.0.0.1",
+            "172.32.0.1",
+            "100.128.0.1",
+            "2a00::1",
+            "::ffff:11.0.0.1",
+            "64:ff9b::b00:1",
+        ] {
             assert!(resolves_to_public(address), "{address}");
         }
     }
@@ -130,9 +172,11 @@ mod tests {
     #[test]
     fn an_address_is_judged_in_every_spelling() {
         let check = |url: &str| check_url(&Url::parse(url).unwrap());
-        let refused = "http://graphs.example/g file:///g https://localhost/g https://LOCALHOST./g https://a.localhost/g \
-                       https://printer.local/g https://db.internal/g https://intranet/g https://127.1/g https://2130706433/g \
-                       https://0x7f.1/g https://[::1]/g https://[::ffff:7f00:1]/g https://user:word@graphs.example/g";
+        let refused = "http://graphs.example/g file:///g https://localhost/g \
+             https://LOCALHOST./g https://a.localhost/g https://printer.local/g \
+             https://db.internal/g https://intranet/g https://127.1/g https://2130706433/g \
+             https://0x7f.1/g https://[::1]/g https://[::ffff:7f00:1]/g \
+             https://user:word@graphs.example/g";
         for url in refused.split_whitespace() {
             assert!(check(url).is_err(), "{url}");
         }

@@ -19,7 +19,13 @@ pub struct Arguments {
 }
 
 pub fn list_repos(arguments: Arguments, reader: &Reader<'_>) -> Result<String, ToolError> {
-    let Arguments { format, tag, status, limit, offset } = arguments;
+    let Arguments {
+        format,
+        tag,
+        status,
+        limit,
+        offset,
+    } = arguments;
     let index = reader.index()?;
     let is_wanted = |entry: &&Entry| {
         (format.is_empty() || entry.text("format") == format)
@@ -32,19 +38,34 @@ pub fn list_repos(arguments: Arguments, reader: &Reader<'_>) -> Result<String, T
     let to_row = |entry: &&Entry| {
         let mut row = json!({"id": entry.id(), "format": plain(entry.text("format")), "description": plain(entry.text("description")),
             "status": entry.status(), "tags": entry.tags(), "last_synced": null, "graph_url": null});
-        let address = if entry.status() == "revoked" { "" } else { "graph_url" };
-        entry.pick(&["last_synced", address, "renamed_to"]).into_iter().for_each(|(key, value)| row[key] = value);
+        let address = if entry.status() == "revoked" {
+            ""
+        } else {
+            "graph_url"
+        };
+        entry
+            .pick(&["last_synced", address, "renamed_to"])
+            .into_iter()
+            .for_each(|(key, value)| row[key] = value);
         if !stale.is_empty() {
             row["stale"] = json!(stale);
         }
         row
     };
     let rows = fitting(
-        wanted.iter().skip(offset).take(limit.unwrap_or(usize::MAX).max(1)).map(to_row),
+        wanted
+            .iter()
+            .skip(offset)
+            .take(limit.unwrap_or(usize::MAX).max(1))
+            .map(to_row),
         MAX_ANSWER_BYTES - 2000,
     );
     let next_offset = Some(offset.saturating_add(rows.len())).filter(|&next| next < wanted.len());
-    let mut listing = Listing { rows, total: wanted.len(), next_offset };
+    let mut listing = Listing {
+        rows,
+        total: wanted.len(),
+        next_offset,
+    };
     if reader.caller.settings.format == Format::Text {
         return Ok(reader.render(&listing));
     }
@@ -70,16 +91,36 @@ impl Answer for Listing {
         line!(out, "{}", counted(self.total, "graph"));
         for row in &self.rows {
             let text = |key: &str| plain(row[key].as_str().unwrap_or(""));
-            let labelled = |label: &str, text: String| if text.is_empty() { text } else { format!("  {label}{text}") };
-            let tags: Vec<_> = row["tags"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+            let labelled = |label: &str, text: String| {
+                if text.is_empty() {
+                    text
+                } else {
+                    format!("  {label}{text}")
+                }
+            };
+            let tags: Vec<_> = row["tags"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(Value::as_str)
+                .collect();
             let rest = [
                 ("renamed to ", text("renamed_to")),
                 ("tags ", plain(&tags.join(","))),
                 ("synced ", text("last_synced")),
                 ("", text("graph_url")),
             ];
-            let rest: String = rest.into_iter().map(|(label, text)| labelled(label, text)).collect();
-            line!(out, "{}  {}  {}{rest}", text("id"), text("format"), text("status"));
+            let rest: String = rest
+                .into_iter()
+                .map(|(label, text)| labelled(label, text))
+                .collect();
+            line!(
+                out,
+                "{}  {}  {}{rest}",
+                text("id"),
+                text("format"),
+                text("status")
+            );
             if !text("description").is_empty() {
                 line!(out, "  {}", text("description"));
             }

@@ -14,9 +14,14 @@ use crate::download::{Allowance, TIME_LIMIT};
 use crate::index::{Concept, Entry, Index, parse_concepts};
 use crate::source::Source;
 
-const REGISTRY: (&str, &str) =
-    ("UNDERSTAND_QUICKLY_REGISTRY", "https://looptech-ai.github.io/understand-quickly/registry.json");
-const STATS: (&str, &str) = ("UNDERSTAND_QUICKLY_STATS", "https://looptech-ai.github.io/understand-quickly/stats.json");
+const REGISTRY: (&str, &str) = (
+    "UNDERSTAND_QUICKLY_REGISTRY",
+    "https://looptech-ai.github.io/understand-quickly/registry.json",
+);
+const STATS: (&str, &str) = (
+    "UNDERSTAND_QUICKLY_STATS",
+    "https://looptech-ai.github.io/understand-quickly/stats.json",
+);
 
 pub struct Reader<'a> {
     pub caller: &'a Caller<'a>,
@@ -27,52 +32,97 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(cache: &'a Cache, caller: &'a Caller<'a>) -> Result<Reader<'a>, ToolError> {
-        let runtime = tokio::runtime::Handle::try_current().map_err(|error| ToolError::failed(error.to_string()))?;
-        let allowance = Allowance { runtime, deadline: Instant::now() + TIME_LIMIT, cancelled: caller.cancelled };
-        Ok(Reader { caller, cache, allowance, stale: Mutex::default() })
+        let runtime = tokio::runtime::Handle::try_current()
+            .map_err(|error| ToolError::failed(error.to_string()))?;
+        let allowance = Allowance {
+            runtime,
+            deadline: Instant::now() + TIME_LIMIT,
+            cancelled: caller.cancelled,
+        };
+        Ok(Reader {
+            caller,
+            cache,
+            allowance,
+            stale: Mutex::default(),
+        })
     }
 
     pub fn index(&self) -> Result<Index, ToolError> {
         let failed = |cause: String| {
             ToolError::failed(format!(
-                "Cannot load the registry{cause}. Try again later, or set {} to another URL or file.",
+                "Cannot load the registry{cause}. Try again later, or set {} to another URL or \
+                 file.",
                 REGISTRY.0
             ))
         };
-        let source = self.configured(REGISTRY).map_err(|cause| failed(format!(": {cause}")))?;
+        let source = self
+            .configured(REGISTRY)
+            .map_err(|cause| failed(format!(": {cause}")))?;
         let body = self.load(&source, |body| Index::parse(body).map(drop));
-        body.and_then(|body| Index::parse(&body)).map_err(|cause| failed(format!(" at {source}: {cause}")))
+        body.and_then(|body| Index::parse(&body))
+            .map_err(|cause| failed(format!(" at {source}: {cause}")))
     }
 
     pub fn concepts(&self) -> Result<Vec<Concept>, String> {
-        parse_concepts(&self.load(&self.configured(STATS)?, |body| parse_concepts(body).map(drop))?)
+        parse_concepts(&self.load(&self.configured(STATS)?, |body| {
+            parse_concepts(body).map(drop)
+        })?)
     }
 
     /// The text of an entry's graph. The error completes "cannot be fetched: ".
     pub fn graph(&self, entry: &Entry) -> Result<Vec<u8>, String> {
-        let source =
-            self.configured(REGISTRY)?.graph(entry.text("graph_url")).map_err(|refusal| refusal.to_string())?;
-        self.load(&source, |body| serde_json::from_slice::<IgnoredAny>(body).map(drop).map_err(not_json))
+        let source = self
+            .configured(REGISTRY)?
+            .graph(entry.text("graph_url"))
+            .map_err(|refusal| refusal.to_string())?;
+        self.load(&source, |body| {
+            serde_json::from_slice::<IgnoredAny>(body)
+                .map(drop)
+                .map_err(not_json)
+        })
     }
 
     fn configured(&self, (variable, default): (&str, &str)) -> Result<Source, String> {
-        Source::configured(self.caller.settings.var(variable).unwrap_or(default), self.caller.folder)
+        Source::configured(
+            self.caller.settings.var(variable).unwrap_or(default),
+            self.caller.folder,
+        )
     }
 
-    fn load(&self, source: &Source, check: impl Fn(&[u8]) -> Result<(), String>) -> Result<Vec<u8>, String> {
-        let mut document = self.cache.load(source, |body| check(without_mark(body)), &self.allowance)?;
-        self.stale.lock().unwrap_or_else(PoisonError::into_inner).extend(document.stale);
-        document.body.drain(..document.body.len() - without_mark(&document.body).len());
+    fn load(
+        &self,
+        source: &Source,
+        check: impl Fn(&[u8]) -> Result<(), String>,
+    ) -> Result<Vec<u8>, String> {
+        let mut document =
+            self.cache
+                .load(source, |body| check(without_mark(body)), &self.allowance)?;
+        self.stale
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .extend(document.stale);
+        document
+            .body
+            .drain(..document.body.len() - without_mark(&document.body).len());
         Ok(document.body)
     }
 
     /// The old copies that this call has used.
     pub fn stale(&self) -> Vec<Stale> {
-        self.stale.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.stale
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     pub fn render(&self, answer: &impl Answer) -> String {
-        render_plain(&Dated { answer, stale: self.stale() }, self.caller.settings)
+        render_plain(
+            &Dated {
+                answer,
+                stale: self.stale(),
+            },
+            self.caller.settings,
+        )
     }
 }
 
@@ -98,13 +148,18 @@ fn without_mark(body: &[u8]) -> &[u8] {
 }
 
 pub fn not_json(error: serde_json::Error) -> String {
-    format!("it is not the JSON that was expected ({})", plain(&error.to_string()))
+    format!(
+        "it is not the JSON that was expected ({})",
+        plain(&error.to_string())
+    )
 }
 
 /// A stranger's text as part of one line, so that it cannot pose as another part of the answer.
 pub fn plain(text: &str) -> String {
-    clip(text, 300)
-        .replace(|character: char| character.is_control() || matches!(character, '\u{2028}' | '\u{2029}'), " ")
+    clip(text, 300).replace(
+        |character: char| character.is_control() || matches!(character, '\u{2028}' | '\u{2029}'),
+        " ",
+    )
 }
 
 /// As many of the first rows as fit one answer, and at least one.

@@ -29,7 +29,8 @@ pub struct Arguments {
 
 pub fn search_concepts(arguments: Arguments, reader: &Reader<'_>) -> Result<String, ToolError> {
     let (matcher, query) = (Matcher::new(&arguments.query)?, arguments.query.as_str());
-    let search = |entry, share| search_graph(entry, &matcher, &arguments, PAGE_BYTES / share, reader);
+    let search =
+        |entry, share| search_graph(entry, &matcher, &arguments, PAGE_BYTES / share, reader);
     if !arguments.id.trim().is_empty() {
         let index = reader.index()?;
         let results = vec![search(index.require(&arguments.id)?, 1)];
@@ -47,25 +48,54 @@ pub fn search_concepts(arguments: Arguments, reader: &Reader<'_>) -> Result<Stri
         Err(cause) => (Vec::new(), Some(cause)),
     };
     if !matches.is_empty() {
-        return Ok(reader.render(&InStats { query, source: "stats", matches }));
+        return Ok(reader.render(&InStats {
+            query,
+            source: "stats",
+            matches,
+        }));
     }
 
     let index = reader.index()?;
-    let mut entries: Vec<_> = index.entries.iter().filter(|entry| entry.status() == "ok").collect();
+    let mut entries: Vec<_> = index
+        .entries
+        .iter()
+        .filter(|entry| entry.status() == "ok")
+        .collect();
     // Few graphs are fetched, so those that the registry describes in the query's words go first.
-    let about = |entry: &Entry| format!("{} {} {}", entry.id(), entry.text("description"), entry.tags().join(" "));
+    let about = |entry: &Entry| {
+        format!(
+            "{} {} {}",
+            entry.id(),
+            entry.text("description"),
+            entry.tags().join(" ")
+        )
+    };
     entries.sort_by_cached_key(|entry| matcher.fit(&about(entry)).is_none());
     let (truncated, scanned) = (Some(entries.len() > FANOUT), entries.len().min(FANOUT));
     let mut results: Vec<_> = thread::scope(|scope| {
-        let searches: Vec<_> = entries[..scanned].iter().map(|entry| scope.spawn(|| search(entry, scanned))).collect();
+        let searches: Vec<_> = entries[..scanned]
+            .iter()
+            .map(|entry| scope.spawn(|| search(entry, scanned)))
+            .collect();
         searches
             .into_iter()
-            .map(|search| search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .map(|search| {
+                search
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
             .collect()
     });
     results.retain(|result| result.total > 0 || result.error.is_some());
     results.sort_by_key(|result| Reverse(result.hits.first().map(|hit| hit.fit)));
-    Ok(reader.render(&InGraphs { query, source: "fanout", scanned, truncated, stats_error, results }))
+    Ok(reader.render(&InGraphs {
+        query,
+        source: "fanout",
+        scanned,
+        truncated,
+        stats_error,
+        results,
+    }))
 }
 
 pub struct Matcher {
@@ -86,9 +116,14 @@ impl Matcher {
     pub fn new(query: &str) -> Result<Matcher, ToolError> {
         let query = query.trim();
         if query.is_empty() || query.len() > MAX_QUERY_BYTES {
-            return Err(ToolError::invalid(format!("Give a query of 1 to {MAX_QUERY_BYTES} bytes.")));
+            return Err(ToolError::invalid(format!(
+                "Give a query of 1 to {MAX_QUERY_BYTES} bytes."
+            )));
         }
-        Ok(Matcher { lowered: query.to_lowercase(), tokens: tokens(query) })
+        Ok(Matcher {
+            lowered: query.to_lowercase(),
+            tokens: tokens(query),
+        })
     }
 
     fn fit(&self, text: &str) -> Option<Fit> {
@@ -105,20 +140,29 @@ impl Matcher {
 
     /// The first field of a node that matches, and the best fit of any.
     pub fn best(&self, node: &Item) -> Option<(&'static str, Fit)> {
-        // A single word in a qualified name is mostly the file's, and would match all that the file holds.
-        let fields = &["id", "label", "name", "qualified_name"][..if self.tokens.len() > 1 { 4 } else { 3 }];
-        let fits = fields.iter().filter_map(|&field| Some((field, self.fit(node.text(field)?)?)));
+        // A single word in a qualified name is mostly the file's, and would match all that the file
+        // holds.
+        let fields =
+            &["id", "label", "name", "qualified_name"][..if self.tokens.len() > 1 { 4 } else { 3 }];
+        let fits = fields
+            .iter()
+            .filter_map(|&field| Some((field, self.fit(node.text(field)?)?)));
         fits.reduce(|(first, best), (_, fit)| (first, best.max(fit)))
     }
 }
 
 fn matching_terms(concepts: Vec<Concept>, matcher: &Matcher) -> Vec<Term> {
-    let mut fits: Vec<_> =
-        concepts.into_iter().filter_map(|concept| Some((matcher.fit(&concept.term)?, concept))).collect();
+    let mut fits: Vec<_> = concepts
+        .into_iter()
+        .filter_map(|concept| Some((matcher.fit(&concept.term)?, concept)))
+        .collect();
     fits.sort_by_key(|(fit, concept)| Reverse((*fit, concept.entries)));
     let term = |(_, mut concept): (Fit, Concept)| {
         concept.samples.truncate(SAMPLES);
-        Term { count: concept.entries, concept }
+        Term {
+            count: concept.entries,
+            concept,
+        }
     };
     fits.into_iter().take(MAX_TERMS).map(term).collect()
 }
@@ -136,20 +180,40 @@ fn search_graph<'e>(
             let node = Item::of(json);
             let (field, fit) = matcher.best(&node)?;
             // A member's qualified name matches whenever its type's name does, and says less.
-            let order = (field == "qualified_name", node.name().map_or(usize::MAX, |name| name.len()));
+            let order = (
+                field == "qualified_name",
+                node.name().map_or(usize::MAX, |name| name.len()),
+            );
             Some((Reverse(fit), order, field, json))
         };
         let mut ranked: Vec<_> = graph.nodes.into_iter().filter_map(rank).collect();
         ranked.sort_by_key(|&(fit, order, ..)| (fit, order));
-        let page = ranked.iter().skip(arguments.offset).take(arguments.limit.unwrap_or(20).max(1));
-        Ok((fitting(page.map(|&(fit, _, field, json)| Hit::new(&Item::of(json), field, fit.0)), bytes), ranked.len()))
+        let page = ranked
+            .iter()
+            .skip(arguments.offset)
+            .take(arguments.limit.unwrap_or(20).max(1));
+        Ok((
+            fitting(
+                page.map(|&(fit, _, field, json)| Hit::new(&Item::of(json), field, fit.0)),
+                bytes,
+            ),
+            ranked.len(),
+        ))
     };
     let ((hits, total), error) = match reader.graph(entry).and_then(search) {
         Ok(found) => (found, None),
         Err(cause) => (Default::default(), Some(cause)),
     };
-    let next_offset = Some(arguments.offset.saturating_add(hits.len())).filter(|&next| next < total);
-    InGraph { id: entry.id(), graph_url: entry.text("graph_url"), hits, total, next_offset, error }
+    let next_offset =
+        Some(arguments.offset.saturating_add(hits.len())).filter(|&next| next < total);
+    InGraph {
+        id: entry.id(),
+        graph_url: entry.text("graph_url"),
+        hits,
+        total,
+        next_offset,
+        error,
+    }
 }
 
 #[derive(Serialize)]
@@ -168,7 +232,11 @@ struct Term {
 
 impl Answer for InStats<'_> {
     fn write_text(&self, out: &mut String) {
-        line!(out, "{} in the registry's stats; give an id to search one graph", counted(self.matches.len(), "term"));
+        line!(
+            out,
+            "{} in the registry's stats; give an id to search one graph",
+            counted(self.matches.len(), "term")
+        );
         for Term { concept, count } in &self.matches {
             line!(
                 out,
@@ -227,10 +295,21 @@ impl Hit {
             ("kind", "kind"),
             ("qualified_name", "qualified_name"),
         ];
-        let named = named.into_iter().map(|(key, field)| (key, text(field))).chain([("file", node.file())]);
+        let named = named
+            .into_iter()
+            .map(|(key, field)| (key, text(field)))
+            .chain([("file", node.file())]);
         let fields = named.filter_map(|(key, value)| Some((key.to_owned(), value?.into())));
-        let fields = fields.chain(node.line().map(|line| ("line".to_owned(), line.into()))).collect();
-        Hit { matched_field, matched_value: text(matched_field).unwrap_or_default(), fields, fit, row: node.row() }
+        let fields = fields
+            .chain(node.line().map(|line| ("line".to_owned(), line.into())))
+            .collect();
+        Hit {
+            matched_field,
+            matched_value: text(matched_field).unwrap_or_default(),
+            fields,
+            fit,
+            row: node.row(),
+        }
     }
 }
 
@@ -240,22 +319,42 @@ impl Answer for InGraphs<'_> {
             line!(out, "the registry's stats cannot be loaded: {cause}");
         }
         if self.source == "fanout" {
-            let rest = if self.truncated == Some(true) { "; there are more, so give an id" } else { "" };
+            let rest = if self.truncated == Some(true) {
+                "; there are more, so give an id"
+            } else {
+                ""
+            };
             line!(
                 out,
                 "searched {}{}{rest}",
                 counted(self.scanned, "graph"),
-                if self.results.is_empty() { ", no hits" } else { "" }
+                if self.results.is_empty() {
+                    ", no hits"
+                } else {
+                    ""
+                }
             );
         }
         for result in &self.results {
             match &result.error {
                 Some(cause) => {
-                    line!(out, "{}  not searched, because its graph cannot be fetched: {cause}", plain(result.id))
+                    line!(
+                        out,
+                        "{}  not searched, because its graph cannot be fetched: {cause}",
+                        plain(result.id)
+                    )
                 }
-                None => line!(out, "{}  {}", plain(result.id), counted(result.total, "hit")),
+                None => line!(
+                    out,
+                    "{}  {}",
+                    plain(result.id),
+                    counted(result.total, "hit")
+                ),
             }
-            result.hits.iter().for_each(|hit| line!(out, "  {}", hit.row));
+            result
+                .hits
+                .iter()
+                .for_each(|hit| line!(out, "  {}", hit.row));
             if let Some(next) = result.next_offset {
                 line!(out, "  more with this id and offset={next}");
             }

@@ -11,8 +11,8 @@ use crate::{Context, line};
 
 const TOP_LEVEL: &str = "(top level)";
 
-/// A symbol. In text: `Cart.total  method  shop/cart.py:14-22`. In JSON: `symbol`, `qualified_name`, `kind`, `file`,
-/// `lines`, `signature`, and `name_path` when it is nested.
+/// A symbol. In text: `Cart.total  method  shop/cart.py:14-22`. In JSON: `symbol`,
+/// `qualified_name`, `kind`, `file`, `lines`, `signature`, and `name_path` when it is nested.
 #[derive(Clone, Copy)]
 pub struct Brief<'c> {
     pub symbol: Symbol<'c>,
@@ -31,7 +31,11 @@ impl<'c> Brief<'c> {
 
     /// The qualified name; `(top level)` for the code outside any declaration.
     pub fn label(&self) -> String {
-        if self.symbol.decl == DeclId::MODULE { TOP_LEVEL.to_owned() } else { self.symbol.qualified_name() }
+        if self.symbol.decl == DeclId::MODULE {
+            TOP_LEVEL.to_owned()
+        } else {
+            self.symbol.qualified_name()
+        }
     }
 
     /// `14-22`.
@@ -42,8 +46,17 @@ impl<'c> Brief<'c> {
 
     /// `14-22`, or `14` for a symbol on one line.
     pub fn short_lines(&self) -> impl Display + use<'c> {
-        let (first, last) = (self.symbol.detail().first_line, self.symbol.detail().last_line);
-        fmt::from_fn(move |f| if first == last { write!(f, "{first}") } else { write!(f, "{first}-{last}") })
+        let (first, last) = (
+            self.symbol.detail().first_line,
+            self.symbol.detail().last_line,
+        );
+        fmt::from_fn(move |f| {
+            if first == last {
+                write!(f, "{first}")
+            } else {
+                write!(f, "{first}-{last}")
+            }
+        })
     }
 
     /// The header on one line, with credentials masked.
@@ -53,32 +66,54 @@ impl<'c> Brief<'c> {
 
     pub fn signature_within(&self, width: usize) -> String {
         let (path, header) = (self.symbol.file.path(), self.symbol.detail().header);
-        let source = (!header.is_empty()).then(|| self.context.text(path)).flatten();
-        source.map_or_else(String::new, |source| one_line(path, header.text(&source), width))
+        let source = (!header.is_empty())
+            .then(|| self.context.text(path))
+            .flatten();
+        source.map_or_else(String::new, |source| {
+            one_line(path, header.text(&source), width)
+        })
     }
 
     /// What stands between the brackets after its name, on one line and without annotations.
     pub(crate) fn parameters(&self) -> String {
         let (path, detail) = (self.symbol.file.path(), self.symbol.detail());
-        let Some(source) = self.context.text(path) else { return String::new() };
-        let list =
-            Span::new(detail.name.end, detail.header.end).text(&source).split_once('(').map_or("", |(_, list)| list);
+        let Some(source) = self.context.text(path) else {
+            return String::new();
+        };
+        let list = Span::new(detail.name.end, detail.header.end)
+            .text(&source)
+            .split_once('(')
+            .map_or("", |(_, list)| list);
         let list = one_line(
             path,
             &list[..list.floor_char_boundary(arguments_length(list).saturating_sub(1))],
             8 * QUOTE_WIDTH,
         );
-        list.split(' ').filter(|word| !word.starts_with('@')).collect::<Vec<_>>().join(" ")
+        list.split(' ')
+            .filter(|word| !word.starts_with('@'))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// The start of its documentation, without the comment marks.
     pub fn doc(&self, width: usize) -> String {
         let span = self.symbol.detail().doc;
-        let Some(source) = (!span.is_empty()).then(|| self.context.text(self.symbol.file.path())).flatten() else {
+        let Some(source) = (!span.is_empty())
+            .then(|| self.context.text(self.symbol.file.path()))
+            .flatten()
+        else {
             return String::new();
         };
-        let lines = span.text(&source).lines().take(width / 4).map(without_comment_marks);
-        one_line(self.symbol.file.path(), &lines.collect::<Vec<_>>().join("\n"), width)
+        let lines = span
+            .text(&source)
+            .lines()
+            .take(width / 4)
+            .map(without_comment_marks);
+        one_line(
+            self.symbol.file.path(),
+            &lines.collect::<Vec<_>>().join("\n"),
+            width,
+        )
     }
 
     /// Its JSON keys, for a row that adds others.
@@ -98,18 +133,33 @@ impl<'c> Brief<'c> {
 }
 
 fn without_comment_marks(line: &str) -> &str {
-    const OPENERS: [&str; 13] =
-        ["r\"\"\"", "\"\"\"", "'''", "/**", "/*!", "/*", "///", "//!", "//", "* ", "#:", "#", "\""];
+    const OPENERS: [&str; 13] = [
+        "r\"\"\"", "\"\"\"", "'''", "/**", "/*!", "/*", "///", "//!", "//", "* ", "#:", "#", "\"",
+    ];
     let line = line.trim();
-    let line = ["\"\"\"", "'''", "*/"].iter().find_map(|mark| line.strip_suffix(mark)).unwrap_or(line);
-    let line = OPENERS.iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line);
-    if line.bytes().all(|byte| byte == b'*') { "" } else { line }
+    let line = ["\"\"\"", "'''", "*/"]
+        .iter()
+        .find_map(|mark| line.strip_suffix(mark))
+        .unwrap_or(line);
+    let line = OPENERS
+        .iter()
+        .find_map(|mark| line.strip_prefix(mark))
+        .unwrap_or(line);
+    if line.bytes().all(|byte| byte == b'*') {
+        ""
+    } else {
+        line
+    }
 }
 
 impl Display for Brief<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let symbol = self.symbol;
-        let (name, kind, path) = (symbol.qualified_name(), symbol.kind().label(), symbol.file.path());
+        let (name, kind, path) = (
+            symbol.qualified_name(),
+            symbol.kind().label(),
+            symbol.file.path(),
+        );
         f.write_str(&name)?;
         if symbol.is_overloaded() {
             write!(f, "({})", clip(&self.parameters(), QUOTE_WIDTH))?;
@@ -145,7 +195,9 @@ impl<'c> Mention<'c> {
     /// Its source line, trimmed, with credentials masked.
     pub fn text(&self) -> String {
         let (path, offset) = (self.site.file.path(), self.site.data().offset as usize);
-        self.context.text(path).map_or_else(String::new, |source| line_around(path, &source, offset, self.site.name()))
+        self.context.text(path).map_or_else(String::new, |source| {
+            line_around(path, &source, offset, self.site.name())
+        })
     }
 }
 
@@ -172,17 +224,36 @@ pub struct Listing {
 
 impl Listing {
     pub fn mention(&mut self, out: &mut String, mention: &Mention<'_>) {
-        self.row(out, mention.site.owner(), mention.site.line(), &mention.owner().label(), mention.text());
+        self.row(
+            out,
+            mention.site.owner(),
+            mention.site.line(),
+            &mention.owner().label(),
+            mention.text(),
+        );
     }
 
     /// A mention with a label in brackets after its text.
     pub fn mention_with(&mut self, out: &mut String, mention: &Mention<'_>, label: impl Display) {
         let rest = format_args!("{}  [{label}]", mention.text());
-        self.row(out, mention.site.owner(), mention.site.line(), &mention.owner().label(), rest);
+        self.row(
+            out,
+            mention.site.owner(),
+            mention.site.line(),
+            &mention.owner().label(),
+            rest,
+        );
     }
 
     /// A row about `line` of the file of `symbol`.
-    pub fn row(&mut self, out: &mut String, symbol: Symbol<'_>, line: impl Display, name: &str, rest: impl Display) {
+    pub fn row(
+        &mut self,
+        out: &mut String,
+        symbol: Symbol<'_>,
+        line: impl Display,
+        name: &str,
+        rest: impl Display,
+    ) {
         if self.file.replace(symbol.file.id()) != Some(symbol.file.id()) {
             line!(out, "{}", symbol.file.path());
         }
@@ -190,18 +261,40 @@ impl Listing {
     }
 }
 
-/// Writes one line for each run of symbols in one file: `  shop/cart.py  open_cart:3, Cart.{add:9, total:14}`.
+/// Writes one line for each run of symbols in one file: `  shop/cart.py  open_cart:3, Cart.{add:9,
+/// total:14}`.
 pub fn write_by_file<'c>(out: &mut String, symbols: impl Iterator<Item = (Symbol<'c>, u32)>) {
     let symbols: Vec<_> = symbols.collect();
     for in_file in symbols.chunk_by(|a, b| a.0.file == b.0.file) {
-        let runs = in_file.chunk_by(|a, b| a.0.parent() == b.0.parent()).map(|siblings| {
-            let name = |symbol: Symbol<'c>| if symbol.decl == DeclId::MODULE { TOP_LEVEL } else { symbol.name() };
-            let names = joined(siblings.iter().map(|&(symbol, line)| format!("{}:{line}", name(symbol))));
-            match siblings[0].0.parent().map(|owner| owner.qualified_name() + owner.file.rules().separator) {
-                Some(owner) if siblings.len() > 1 => format!("{owner}{{{names}}}"),
-                owner => format!("{}{names}", owner.unwrap_or_default()),
-            }
-        });
-        line!(out, "  {}  {}", in_file[0].0.file.path(), joined(&runs.collect::<Vec<_>>()));
+        let runs = in_file
+            .chunk_by(|a, b| a.0.parent() == b.0.parent())
+            .map(|siblings| {
+                let name = |symbol: Symbol<'c>| {
+                    if symbol.decl == DeclId::MODULE {
+                        TOP_LEVEL
+                    } else {
+                        symbol.name()
+                    }
+                };
+                let names = joined(
+                    siblings
+                        .iter()
+                        .map(|&(symbol, line)| format!("{}:{line}", name(symbol))),
+                );
+                match siblings[0]
+                    .0
+                    .parent()
+                    .map(|owner| owner.qualified_name() + owner.file.rules().separator)
+                {
+                    Some(owner) if siblings.len() > 1 => format!("{owner}{{{names}}}"),
+                    owner => format!("{}{names}", owner.unwrap_or_default()),
+                }
+            });
+        line!(
+            out,
+            "  {}  {}",
+            in_file[0].0.file.path(),
+            joined(&runs.collect::<Vec<_>>())
+        );
     }
 }

@@ -15,14 +15,20 @@ pub struct Context<'a> {
     pub settings: &'a Settings,
     pub wait: Wait<'a>,
     pub notes: Option<&'a dyn NoteSource>,
-    /// The call named a root other than its connection's, so the text view says which one it is about.
+    /// The call named a root other than its connection's, so the text view says which one it is
+    /// about.
     pub other_root: bool,
     /// The files read so far: `None` for one that no longer fits the snapshot.
     texts: Mutex<FxHashMap<Box<str>, Option<Arc<String>>>>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(project: &'a Arc<Project>, view: View, settings: &'a Settings, wait: Wait<'a>) -> Context<'a> {
+    pub fn new(
+        project: &'a Arc<Project>,
+        view: View,
+        settings: &'a Settings,
+        wait: Wait<'a>,
+    ) -> Context<'a> {
         Context {
             project,
             view,
@@ -37,7 +43,11 @@ impl<'a> Context<'a> {
 
     /// The same call, on a later view of the project.
     pub fn with_view(&self, view: View) -> Context<'a> {
-        Context { view, texts: Mutex::default(), ..*self }
+        Context {
+            view,
+            texts: Mutex::default(),
+            ..*self
+        }
     }
 
     pub fn snapshot(&self) -> &Snapshot {
@@ -50,17 +60,25 @@ impl<'a> Context<'a> {
 
     /// Whether a path is inside the subfolder.
     pub fn in_scope(&self, path: &str) -> bool {
-        self.subfolder.is_empty() || path.strip_prefix(self.subfolder).is_some_and(|rest| rest.starts_with('/'))
+        self.subfolder.is_empty()
+            || path
+                .strip_prefix(self.subfolder)
+                .is_some_and(|rest| rest.starts_with('/'))
     }
 
-    /// The text that the snapshot's lines and spans refer to, read once for each call. `None` when the file has
-    /// changed since, which the rendered answer then says.
+    /// The text that the snapshot's lines and spans refer to, read once for each call. `None` when
+    /// the file has changed since, which the rendered answer then says.
     pub fn text(&self, path: &str) -> Option<Arc<String>> {
         let texts = || self.texts.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = texts().get(path) {
             return known.clone();
         }
-        let text = self.snapshot().text(path).ok().filter(|text| !text.changed).map(|text| Arc::new(text.text));
+        let text = self
+            .snapshot()
+            .text(path)
+            .ok()
+            .filter(|text| !text.changed)
+            .map(|text| Arc::new(text.text));
         texts().insert(path.into(), text.clone());
         text
     }
@@ -68,13 +86,20 @@ impl<'a> Context<'a> {
     /// The files that [`Context::text`] could not give, sorted.
     pub(crate) fn changed_files(&self) -> Vec<Box<str>> {
         let texts = self.texts.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut changed: Vec<_> =
-            texts.iter().filter(|(_, text)| text.is_none()).map(|(path, _)| path.clone()).collect();
+        let mut changed: Vec<_> = texts
+            .iter()
+            .filter(|(_, text)| text.is_none())
+            .map(|(path, _)| path.clone())
+            .collect();
         changed.sort_unstable();
         changed
     }
 
     pub fn check_cancelled(&self) -> Result<(), ToolError> {
-        if (self.wait.cancelled)() { Err(ProjectError::Cancelled.into()) } else { Ok(()) }
+        if (self.wait.cancelled)() {
+            Err(ProjectError::Cancelled.into())
+        } else {
+            Ok(())
+        }
     }
 }

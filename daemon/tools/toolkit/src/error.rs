@@ -11,7 +11,8 @@ use crate::Format;
 pub struct ToolError {
     pub kind: ErrorKind,
     pub message: String,
-    /// Further keys of the JSON view. Whatever a reader of the text view needs is in the message too.
+    /// Further keys of the JSON view. Whatever a reader of the text view needs is in the message
+    /// too.
     details: Box<Map<String, Value>>,
 }
 
@@ -39,13 +40,20 @@ impl ToolError {
     }
 
     fn new(kind: ErrorKind, message: impl Into<String>) -> ToolError {
-        ToolError { kind, message: message.into(), details: Box::default() }
+        ToolError {
+            kind,
+            message: message.into(),
+            details: Box::default(),
+        }
     }
 
     /// Adds a key to the JSON view, or replaces one.
     #[must_use]
     pub fn with(mut self, key: &str, value: impl Serialize) -> ToolError {
-        self.details.insert(key.to_owned(), serde_json::to_value(value).unwrap_or_default());
+        self.details.insert(
+            key.to_owned(),
+            serde_json::to_value(value).unwrap_or_default(),
+        );
         self
     }
 
@@ -54,7 +62,10 @@ impl ToolError {
         if format == Format::Text {
             return self.message.clone();
         }
-        let mut object = Map::from_iter([("ok".into(), false.into()), ("error".into(), self.message.as_str().into())]);
+        let mut object = Map::from_iter([
+            ("ok".into(), false.into()),
+            ("error".into(), self.message.as_str().into()),
+        ]);
         object.extend(*self.details.clone());
         Value::Object(object).to_string()
     }
@@ -80,5 +91,6 @@ impl From<fgd_project::ProjectError> for ToolError {
 
 /// A tool's arguments as its own type.
 pub fn parse_arguments<T: DeserializeOwned>(arguments: Value) -> Result<T, ToolError> {
-    serde_json::from_value(arguments).map_err(|error| ToolError::invalid(format!("Bad arguments: {error}.")))
+    serde_json::from_value(arguments)
+        .map_err(|error| ToolError::invalid(format!("Bad arguments: {error}.")))
 }

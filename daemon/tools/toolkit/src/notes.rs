@@ -25,8 +25,13 @@ pub struct Note {
 }
 
 pub trait NoteSource: Sync {
-    /// The notes on these symbols and on their files, newest first. Every graph query asks, so this must be cheap.
-    fn notes_on(&self, context: &Context<'_>, symbols: &[Symbol<'_>]) -> Result<Vec<Note>, ToolError>;
+    /// The notes on these symbols and on their files, newest first. Every graph query asks, so this
+    /// must be cheap.
+    fn notes_on(
+        &self,
+        context: &Context<'_>,
+        symbols: &[Symbol<'_>],
+    ) -> Result<Vec<Note>, ToolError>;
 }
 
 /// The notes that an answer carries. Flatten it into the answer.
@@ -44,28 +49,58 @@ pub struct AttachedNotes {
 
 impl AttachedNotes {
     pub fn of(symbols: &[Symbol<'_>], context: &Context<'_>) -> AttachedNotes {
-        let Some(source) = context.notes.filter(|_| context.settings.memory) else { return AttachedNotes::default() };
-        let mut notes = match source.notes_on(context, &symbols[..symbols.len().min(ATTACHED_SYMBOLS)]) {
-            Ok(notes) => notes,
-            Err(error) => return AttachedNotes { notes_error: Some(error.message), ..AttachedNotes::default() },
+        let Some(source) = context.notes.filter(|_| context.settings.memory) else {
+            return AttachedNotes::default();
         };
+        let mut notes =
+            match source.notes_on(context, &symbols[..symbols.len().min(ATTACHED_SYMBOLS)]) {
+                Ok(notes) => notes,
+                Err(error) => {
+                    return AttachedNotes {
+                        notes_error: Some(error.message),
+                        ..AttachedNotes::default()
+                    };
+                }
+            };
         let notes_total = (notes.len() > ATTACHED_NOTES).then_some(notes.len());
         notes.truncate(ATTACHED_NOTES);
-        notes.iter_mut().for_each(|note| note.body = clip(&note.body, ATTACHED_WIDTH).into_owned());
-        AttachedNotes { notes, notes_total, notes_error: None }
+        notes
+            .iter_mut()
+            .for_each(|note| note.body = clip(&note.body, ATTACHED_WIDTH).into_owned());
+        AttachedNotes {
+            notes,
+            notes_total,
+            notes_error: None,
+        }
     }
 
     pub fn write_text(&self, out: &mut String) {
         for note in &self.notes {
-            let (changed, body) =
-                (if note.code_changed { " [code changed since]" } else { "" }, note.body.replace('\n', "\n  "));
-            line!(out, "note {} ({}) on {}{changed}: {body}", note.id, note.kind, note.anchor);
+            let (changed, body) = (
+                if note.code_changed {
+                    " [code changed since]"
+                } else {
+                    ""
+                },
+                note.body.replace('\n', "\n  "),
+            );
+            line!(
+                out,
+                "note {} ({}) on {}{changed}: {body}",
+                note.id,
+                note.kind,
+                note.anchor
+            );
         }
         if let Some(error) = &self.notes_error {
             line!(out, "notes could not be read: {error}");
         }
         if let Some(total) = self.notes_total {
-            line!(out, "{} of {total} notes; recall gives all", self.notes.len());
+            line!(
+                out,
+                "{} of {total} notes; recall gives all",
+                self.notes.len()
+            );
         }
     }
 }

@@ -1,4 +1,5 @@
-//! What a change can break: the code that uses some symbols, the code that uses that, and the tests among it.
+//! What a change can break: the code that uses some symbols, the code that uses that, and the tests
+//! among it.
 
 use fgd_facts::path::{self, Role};
 use fgd_facts::{DeclId, DeclKind, FileId, Flags, UseKind};
@@ -12,7 +13,8 @@ use crate::{Context, ToolError, Usage, member_usages, usages};
 pub struct Limits {
     /// Steps that are always taken. Direct users are one step away.
     pub depth: u32,
-    /// How many symbols are followed beyond `depth` in search of tests. A step is taken whole or not at all.
+    /// How many symbols are followed beyond `depth` in search of tests. A step is taken whole or
+    /// not at all.
     pub test_search: usize,
     /// Whether a type or a file stands for its members too.
     pub members: bool,
@@ -47,13 +49,19 @@ pub struct Roles(Option<(FileId, Role)>);
 impl Roles {
     pub fn of_file(&mut self, file: File<'_>) -> Role {
         let known = self.0.filter(|(last, _)| *last == file.id());
-        self.0.insert(known.unwrap_or_else(|| (file.id(), path::role(file.path())))).1
+        self.0
+            .insert(known.unwrap_or_else(|| (file.id(), path::role(file.path()))))
+            .1
     }
 }
 
 impl<'g> Reach<'g> {
     /// Searches breadth first from `origins`. Fails only when the call is cancelled.
-    pub fn of(origins: &[Symbol<'g>], limits: Limits, context: &Context<'_>) -> Result<Reach<'g>, ToolError> {
+    pub fn of(
+        origins: &[Symbol<'g>],
+        limits: Limits,
+        context: &Context<'_>,
+    ) -> Result<Reach<'g>, ToolError> {
         let mut reach = Reach::default();
         let mut followed: FxHashSet<_> = origins.iter().copied().collect();
         let (mut listed, mut roles) = (FxHashSet::default(), Roles::default());
@@ -71,9 +79,14 @@ impl<'g> Reach<'g> {
             let mut step = Vec::new();
             for (origin, symbol) in std::mem::take(&mut frontier) {
                 context.check_cancelled()?;
-                let of_members = if depth == 1 && limits.members { member_usages(symbol) } else { Vec::new() };
+                let of_members = if depth == 1 && limits.members {
+                    member_usages(symbol)
+                } else {
+                    Vec::new()
+                };
                 let uses = usages(symbol).into_iter().chain(of_members);
-                let uses = uses.filter(|usage| (depth == 1 || runs(usage)) && usage.site.owner() != symbol);
+                let uses = uses
+                    .filter(|usage| (depth == 1 || runs(usage)) && usage.site.owner() != symbol);
                 step.extend(uses.map(|usage| (origin, usage)));
             }
             // A symbol is listed with its strongest use.
@@ -87,9 +100,19 @@ impl<'g> Reach<'g> {
                 let test = || owner.lineage().find(|&outer| is_test_case(outer));
                 let symbol = is_test_code.then(test).flatten().unwrap_or(owner);
                 let is_wanted = is_test_code || depth <= limits.depth;
-                if is_wanted && (depth == 1 || !origins.contains(&symbol)) && listed.insert(symbol) {
-                    let list = if is_test_code { &mut reach.tests } else { &mut reach.code };
-                    list.push(Reached { symbol, depth, usage, origin });
+                if is_wanted && (depth == 1 || !origins.contains(&symbol)) && listed.insert(symbol)
+                {
+                    let list = if is_test_code {
+                        &mut reach.tests
+                    } else {
+                        &mut reach.code
+                    };
+                    list.push(Reached {
+                        symbol,
+                        depth,
+                        usage,
+                        origin,
+                    });
                 }
             }
         }
@@ -104,9 +127,11 @@ impl Reached<'_> {
     }
 }
 
-/// For test code. A method `test…` may be a test through a base class that its own file says nothing about.
+/// For test code. A method `test…` may be a test through a base class that its own file says
+/// nothing about.
 fn is_test_case(symbol: Symbol<'_>) -> bool {
-    symbol.flags().contains(Flags::TEST) || (symbol.kind() == DeclKind::Method && symbol.name().starts_with("test"))
+    symbol.flags().contains(Flags::TEST)
+        || (symbol.kind() == DeclKind::Method && symbol.name().starts_with("test"))
 }
 
 /// Whether the use makes its owner behave differently when the target does. Naming a type doesn't.
@@ -114,7 +139,8 @@ fn runs(usage: &Usage<'_>) -> bool {
     !matches!(usage.site.kind(), UseKind::Type | UseKind::Extends)
 }
 
-/// Nothing calls a file's top level or a test. A class whose body names its own member passes nothing on to its users.
+/// Nothing calls a file's top level or a test. A class whose body names its own member passes
+/// nothing on to its users.
 fn is_followed<'g>(user: Symbol<'g>, used: Symbol<'g>) -> bool {
     user.decl != DeclId::MODULE
         && !user.flags().contains(Flags::TEST)

@@ -1,4 +1,5 @@
-//! The two views of a result, each with the reasons why it may not be the whole truth, and within a size limit.
+//! The two views of a result, each with the reasons why it may not be the whole truth, and within a
+//! size limit.
 
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
@@ -23,7 +24,10 @@ pub trait Answer: Serialize {
 
 /// The answer in the connection's format, with its root and caveats.
 pub fn render(answer: &impl Answer, context: &Context<'_>) -> String {
-    cut(view(answer, Some(context), context.settings.format), context.settings.format)
+    cut(
+        view(answer, Some(context), context.settings.format),
+        context.settings.format,
+    )
 }
 
 /// Renders an answer that is about no project.
@@ -31,8 +35,13 @@ pub fn render_plain(answer: &impl Answer, settings: &Settings) -> String {
     cut(view(answer, None, settings.format), settings.format)
 }
 
-/// Renders `page(limit)`, with a lower limit if that is too long, so that the offset it gives for the rest is true.
-pub fn render_page<A: Answer>(limit: usize, context: &Context<'_>, page: impl Fn(usize) -> A) -> String {
+/// Renders `page(limit)`, with a lower limit if that is too long, so that the offset it gives for
+/// the rest is true.
+pub fn render_page<A: Answer>(
+    limit: usize,
+    context: &Context<'_>,
+    page: impl Fn(usize) -> A,
+) -> String {
     // No row is shorter than this, so no more can fit.
     let mut limit = limit.min(MAX_ANSWER_BYTES / 24);
     loop {
@@ -53,13 +62,21 @@ fn view(answer: &impl Answer, context: Option<&Context<'_>>, format: Format) -> 
         #[serde(flatten)]
         caveats: Option<Caveats<'a>>,
     }
-    let caveats = context.map(|context| Caveats { context, every_file: answer.rests_on_every_file() });
+    let caveats = context.map(|context| Caveats {
+        context,
+        every_file: answer.rests_on_every_file(),
+    });
     if format == Format::Json {
-        return serde_json::to_string(&Whole { answer, caveats }).expect("an answer is an object with string keys");
+        return serde_json::to_string(&Whole { answer, caveats })
+            .expect("an answer is an object with string keys");
     }
     let mut text = String::with_capacity(2048);
     answer.write_text(&mut text);
-    if let Some(Caveats { context, every_file }) = caveats {
+    if let Some(Caveats {
+        context,
+        every_file,
+    }) = caveats
+    {
         // They come first, where a cut cannot take them.
         let mut head = String::new();
         context.write_caveats(&mut head, every_file);
@@ -78,20 +95,33 @@ impl Context<'_> {
         } else if self.other_root {
             line!(out, "root {root}");
         }
-        self.warnings(every_file).iter().for_each(|warning| line!(out, "{warning}"));
+        self.warnings(every_file)
+            .iter()
+            .for_each(|warning| line!(out, "{warning}"));
         if self.settings.debug {
             line!(out, "refresh {}", self.refresh());
         }
     }
 
     fn warnings(&self, every_file: bool) -> Vec<String> {
-        let mut warnings: Vec<_> = self.view.incompleteness().into_iter().chain(self.view.notices.clone()).collect();
+        let mut warnings: Vec<_> = self
+            .view
+            .incompleteness()
+            .into_iter()
+            .chain(self.view.notices.clone())
+            .collect();
         let counts = &self.snapshot().counts;
-        let gaps = [(counts.skipped, "skipped"), (counts.partly_parsed, "partly parsed")];
+        let gaps = [
+            (counts.skipped, "skipped"),
+            (counts.partly_parsed, "partly parsed"),
+        ];
         let gaps = gaps.iter().filter(|(count, _)| *count > 0);
         if every_file && gaps.clone().next().is_some() {
-            let gaps = joined(gaps.map(|(count, what)| format!("{} {what}", counted(*count, "file"))));
-            warnings.push(format!("{gaps} (see project_overview): uses there may be missing"));
+            let gaps =
+                joined(gaps.map(|(count, what)| format!("{} {what}", counted(*count, "file"))));
+            warnings.push(format!(
+                "{gaps} (see project_overview): uses there may be missing"
+            ));
         }
         let changed = self.changed_files();
         if !changed.is_empty() {
@@ -129,12 +159,17 @@ impl Serialize for Caveats<'_> {
         if !view.complete {
             map.serialize_entry("incomplete", &true)?;
         }
-        let did_work = view.refresh.is_some_and(|refresh| refresh.parsed + refresh.deleted + refresh.errors > 0);
+        let did_work = view
+            .refresh
+            .is_some_and(|refresh| refresh.parsed + refresh.deleted + refresh.errors > 0);
         if context.settings.debug || !view.complete || did_work {
             map.serialize_entry("refresh", &context.refresh())?;
         }
         let counts = &view.snapshot.counts;
-        for (key, count) in [("skipped_files", counts.skipped), ("partly_parsed_files", counts.partly_parsed)] {
+        for (key, count) in [
+            ("skipped_files", counts.skipped),
+            ("partly_parsed_files", counts.partly_parsed),
+        ] {
             if self.every_file && count > 0 {
                 map.serialize_entry(key, &count)?;
             }
@@ -152,11 +187,19 @@ fn cut(mut rendered: String, format: Format) -> String {
     if rendered.len() <= MAX_ANSWER_BYTES {
         return rendered;
     }
-    let notice = format!("cut from {} bytes; ask with a lower limit or a narrower question", rendered.len());
+    let notice = format!(
+        "cut from {} bytes; ask with a lower limit or a narrower question",
+        rendered.len()
+    );
     let room = MAX_ANSWER_BYTES - 2 * notice.len();
     if format == Format::Text {
         let end = rendered.floor_char_boundary(room);
-        rendered.truncate(rendered[..end].rfind('\n').filter(|&newline| newline > room / 2).unwrap_or(end));
+        rendered.truncate(
+            rendered[..end]
+                .rfind('\n')
+                .filter(|&newline| newline > room / 2)
+                .unwrap_or(end),
+        );
         return format!("{rendered}\n({notice})");
     }
     let mut value: Value = serde_json::from_str(&rendered).expect("it was written as JSON");
@@ -166,7 +209,8 @@ fn cut(mut rendered: String, format: Format) -> String {
     value.to_string()
 }
 
-/// Drops the ends of the longest lists and strings until the value takes about `room` bytes at most.
+/// Drops the ends of the longest lists and strings until the value takes about `room` bytes at
+/// most.
 fn shrink(value: &mut Value, room: usize) {
     let size = |value: &Value| value.to_string().len();
     match value {
@@ -189,12 +233,18 @@ fn shrink(value: &mut Value, room: usize) {
         }
         Value::Object(entries) => {
             // Small entries stay whole; the large ones share what is left.
-            let mut sized: Vec<_> = entries.iter().map(|(key, value)| (size(value), key.clone())).collect();
+            let mut sized: Vec<_> = entries
+                .iter()
+                .map(|(key, value)| (size(value), key.clone()))
+                .collect();
             sized.sort();
-            let (mut left, mut dropped) = (room.saturating_sub(2), rustc_hash::FxHashSet::default());
+            let (mut left, mut dropped) =
+                (room.saturating_sub(2), rustc_hash::FxHashSet::default());
             for (index, (bytes, key)) in sized.iter().enumerate() {
                 let (entry, overhead) = (&mut entries[key.as_str()], key.len() + 4);
-                let share = (left / (sized.len() - index)).saturating_sub(overhead).max(256);
+                let share = (left / (sized.len() - index))
+                    .saturating_sub(overhead)
+                    .max(256);
                 if *bytes > share {
                     shrink(entry, share);
                 }
@@ -216,17 +266,24 @@ mod tests {
     #[test]
     fn json_that_is_cut_stays_json_and_keeps_its_small_keys() {
         let rows: Vec<_> = (0..20_000).map(|row| json!({"row": row})).collect();
-        let by_path: serde_json::Map<_, _> = (0..9000).map(|file| (format!("src/{file}.py"), "added".into())).collect();
+        let by_path: serde_json::Map<_, _> = (0..9000)
+            .map(|file| (format!("src/{file}.py"), "added".into()))
+            .collect();
         let long = json!({"rows": rows, "inner": {"text": "\"é".repeat(60_000)}, "files": by_path, "total": 20_000});
         let rendered = cut(long.to_string(), Format::Json);
         assert!(rendered.len() <= MAX_ANSWER_BYTES, "{}", rendered.len());
         let value: Value = serde_json::from_str(&rendered).unwrap();
-        assert_eq!((&value["total"], &value["truncated"], &value["rows"][9]), (&json!(20_000), &json!(true), &rows[9]));
+        assert_eq!(
+            (&value["total"], &value["truncated"], &value["rows"][9]),
+            (&json!(20_000), &json!(true), &rows[9])
+        );
     }
 
     #[test]
     fn text_is_cut_at_a_line_and_says_so() {
         let rendered = cut("漢字 row\n".repeat(20_000), Format::Text);
-        assert!(rendered.len() <= MAX_ANSWER_BYTES && rendered.contains(" row\n(cut from 220000 bytes"));
+        assert!(
+            rendered.len() <= MAX_ANSWER_BYTES && rendered.contains(" row\n(cut from 220000 bytes")
+        );
     }
 }

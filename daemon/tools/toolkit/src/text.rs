@@ -29,7 +29,8 @@ pub fn counted(count: usize, noun: &str) -> impl Display {
 pub fn joined(items: impl IntoIterator<Item = impl Display> + Clone) -> impl Display {
     fmt::from_fn(move |f| {
         let mut items = items.clone().into_iter().enumerate();
-        items.try_for_each(|(index, item)| write!(f, "{}{item}", if index == 0 { "" } else { ", " }))
+        items
+            .try_for_each(|(index, item)| write!(f, "{}{item}", if index == 0 { "" } else { ", " }))
     })
 }
 
@@ -38,7 +39,9 @@ pub fn clip(text: &str, width: usize) -> Cow<'_, str> {
     if text.len() <= width {
         return text.into();
     }
-    text.char_indices().nth(width).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
+    text.char_indices()
+        .nth(width)
+        .map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
 }
 
 /// Text from the file at `path` as one line of at most `width` characters, with credentials masked.
@@ -56,23 +59,35 @@ pub fn one_line(path: &str, source: &str, width: usize) -> String {
     clip(&joined, width).into_owned()
 }
 
-/// The line around the byte `offset`, with credentials masked. Of a long line, the part that holds `name`.
-/// A line that ends by opening a list of arguments brings the list along.
+/// The line around the byte `offset`, with credentials masked. Of a long line, the part that holds
+/// `name`. A line that ends by opening a list of arguments brings the list along.
 pub fn line_around(path: &str, source: &str, offset: usize, name: &str) -> String {
     let offset = source.floor_char_boundary(offset);
     let before = &source[source.floor_char_boundary(offset.saturating_sub(LINE_REACH))..offset];
     let after = &source[offset..source.floor_char_boundary(offset + LINE_REACH)];
-    let start = offset - before.len() + memchr::memrchr(b'\n', before.as_bytes()).map_or(0, |newline| newline + 1);
+    let start = offset - before.len()
+        + memchr::memrchr(b'\n', before.as_bytes()).map_or(0, |newline| newline + 1);
     let end = offset + memchr::memchr(b'\n', after.as_bytes()).unwrap_or(after.len());
     let line = source[start..end].trim();
     let line = if line.ends_with('(') {
-        one_line(path, &source[start..end + arguments_length(&after[end - offset..])], LINE_REACH).into()
+        one_line(
+            path,
+            &source[start..end + arguments_length(&after[end - offset..])],
+            LINE_REACH,
+        )
+        .into()
     } else {
         mask_credentials(path, line)
     };
     let hidden_name = || line.find(name).filter(|at| at + name.len() > QUOTE_WIDTH);
     match (line.len() > QUOTE_WIDTH).then(hidden_name).flatten() {
-        Some(at) => format!("…{}", clip(&line[line.floor_char_boundary(at.saturating_sub(40))..], QUOTE_WIDTH)),
+        Some(at) => format!(
+            "…{}",
+            clip(
+                &line[line.floor_char_boundary(at.saturating_sub(40))..],
+                QUOTE_WIDTH
+            )
+        ),
         None => clip(&line, QUOTE_WIDTH).into_owned(),
     }
 }
@@ -84,7 +99,9 @@ pub(crate) fn arguments_length(text: &str) -> usize {
         open += if text.as_bytes()[at] == b'(' { 1 } else { -1 };
         open == 0
     };
-    memchr::memchr2_iter(b'(', b')', text.as_bytes()).find(closes).map_or(text.len(), |at| at + 1)
+    memchr::memchr2_iter(b'(', b')', text.as_bytes())
+        .find(closes)
+        .map_or(text.len(), |at| at + 1)
 }
 
 #[cfg(test)]
@@ -94,7 +111,11 @@ mod tests {
     #[test]
     fn a_signature_on_several_lines_becomes_one() {
         assert_eq!(
-            one_line("a.py", "def total(\n    self,\n    tax: int,\n) -> int", 120),
+            one_line(
+                "a.py",
+                "def total(\n    self,\n    tax: int,\n) -> int",
+                120
+            ),
             "def total(self, tax: int) -> int"
         );
     }
@@ -102,14 +123,24 @@ mod tests {
     #[test]
     fn a_call_brings_the_arguments_on_the_lines_below_it() {
         let source = "x = log(\n    f(1),\n    token='abc',\n)\nnext()";
-        assert_eq!(line_around("a.py", source, 4, "log"), "x = log(f(1), token='***')");
+        assert_eq!(
+            line_around("a.py", source, 4, "log"),
+            "x = log(f(1), token='***')"
+        );
     }
 
     #[test]
     fn a_long_line_is_cut_around_the_name_and_never_inside_a_character() {
-        let source = format!("first\n{}wanted({})\nlast", "é; ".repeat(5000), "漢".repeat(5000));
+        let source = format!(
+            "first\n{}wanted({})\nlast",
+            "é; ".repeat(5000),
+            "漢".repeat(5000)
+        );
         let quoted = line_around("a.py", &source, source.find("wanted").unwrap(), "wanted");
-        assert!(quoted.starts_with('…') && quoted.ends_with("漢…") && quoted.contains("é; wanted(漢"), "{quoted}");
+        assert!(
+            quoted.starts_with('…') && quoted.ends_with("漢…") && quoted.contains("é; wanted(漢"),
+            "{quoted}"
+        );
         assert_eq!(quoted.chars().count(), QUOTE_WIDTH + 2);
     }
 }

@@ -48,28 +48,42 @@ impl Usage<'_> {
     }
 }
 
-/// The calls and other uses of a symbol: its own by path and line, then those through each method that it overrides.
-/// Imports are left out.
+/// The calls and other uses of a symbol: its own by path and line, then those through each method
+/// that it overrides. Imports are left out.
 pub fn usages(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
-    let mut usages: Vec<_> =
-        proved_sites(symbol).map(|site| Usage { site, target: symbol, via: Via::Resolved }).collect();
+    let mut usages: Vec<_> = proved_sites(symbol)
+        .map(|site| Usage {
+            site,
+            target: symbol,
+            via: Via::Resolved,
+        })
+        .collect();
     let own = usages.len();
     let bases = symbol.dispatched_from();
-    let lineage = if bases.is_empty() { Vec::new() } else { symbol.declaring_lineage() };
+    let lineage = if bases.is_empty() {
+        Vec::new()
+    } else {
+        symbol.declaring_lineage()
+    };
     for base in bases {
         let sites = proved_sites(base).filter(|site| site.can_dispatch(base, &lineage));
-        usages.extend(sites.map(|site| Usage { site, target: symbol, via: Via::Through(base) }));
+        usages.extend(sites.map(|site| Usage {
+            site,
+            target: symbol,
+            via: Via::Through(base),
+        }));
     }
     if own > 0 && usages.len() > own {
         // A call on a union can name both.
-        let named: rustc_hash::FxHashSet<_> = usages[..own].iter().map(|usage| usage.site).collect();
+        let named: rustc_hash::FxHashSet<_> =
+            usages[..own].iter().map(|usage| usage.site).collect();
         usages.retain(|usage| usage.via == Via::Resolved || !named.contains(&usage.site));
     }
     usages
 }
 
-/// The uses, from outside, of the members of a type, a namespace or a file, by path and line. Constructions are left
-/// to [`usages`] of the type.
+/// The uses, from outside, of the members of a type, a namespace or a file, by path and line.
+/// Constructions are left to [`usages`] of the type.
 pub fn member_usages(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
     let members = match symbol.kind() {
         _ if symbol.decl == DeclId::MODULE => symbol.file.symbols().collect(),
@@ -79,27 +93,50 @@ pub fn member_usages(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
     };
     let is_inside = |owner: Symbol<'_>| {
         (owner.file == symbol.file && symbol.contains(owner))
-            || owner.lineage().any(|outer| outer.kind() == DeclKind::Extension && outer.name() == symbol.name())
+            || owner
+                .lineage()
+                .any(|outer| outer.kind() == DeclKind::Extension && outer.name() == symbol.name())
     };
     let mut usages = Vec::new();
     for target in members {
-        let edges = target.incoming().into_iter().filter(|edge| edge.site.is_use() && edge.role != LinkRole::Candidate);
-        let edges = edges.filter(|edge| edge.role == LinkRole::Direct || target.kind() != DeclKind::Constructor);
+        let edges = target
+            .incoming()
+            .into_iter()
+            .filter(|edge| edge.site.is_use() && edge.role != LinkRole::Candidate);
+        let edges = edges
+            .filter(|edge| edge.role == LinkRole::Direct || target.kind() != DeclKind::Constructor);
         let outside = edges.filter(|edge| !is_inside(edge.site.owner()));
-        usages.extend(outside.map(|edge| Usage { site: edge.site, target, via: Via::Resolved }));
+        usages.extend(outside.map(|edge| Usage {
+            site: edge.site,
+            target,
+            via: Via::Resolved,
+        }));
     }
     usages.sort_by_key(|usage| (usage.site.file.path(), usage.site.id));
     usages
 }
 
-/// The places that may use one of the symbols, by path and line: unresolved uses of their names, and calls of one of
-/// several overloads, nobody knows which.
+/// The places that may use one of the symbols, by path and line: unresolved uses of their names,
+/// and calls of one of several overloads, nobody knows which.
 pub fn guesses<'g>(symbols: &[Symbol<'g>]) -> Vec<Site<'g>> {
-    let mut symbols: Vec<_> = symbols.iter().copied().filter(|symbol| symbol.decl != DeclId::MODULE).collect();
+    let mut symbols: Vec<_> = symbols
+        .iter()
+        .copied()
+        .filter(|symbol| symbol.decl != DeclId::MODULE)
+        .collect();
     symbols.sort_by_key(|symbol| symbol.name());
-    let mut sites: Vec<_> = symbols.chunk_by(|a, b| a.name() == b.name()).flat_map(Symbol::guessed_uses_of).collect();
+    let mut sites: Vec<_> = symbols
+        .chunk_by(|a, b| a.name() == b.name())
+        .flat_map(Symbol::guessed_uses_of)
+        .collect();
     for symbol in symbols.iter().filter(|symbol| symbol.kind().is_function()) {
-        sites.extend(symbol.incoming().iter().filter(|edge| edge.role == LinkRole::Candidate).map(|edge| edge.site));
+        sites.extend(
+            symbol
+                .incoming()
+                .iter()
+                .filter(|edge| edge.role == LinkRole::Candidate)
+                .map(|edge| edge.site),
+        );
     }
     sites.retain(|site| site.is_use());
     sites.sort_by_key(|site| (site.file.path(), site.id));
@@ -108,6 +145,9 @@ pub fn guesses<'g>(symbols: &[Symbol<'g>]) -> Vec<Site<'g>> {
 }
 
 fn proved_sites(symbol: Symbol<'_>) -> impl Iterator<Item = Site<'_>> {
-    let edges = symbol.incoming().into_iter().filter(|edge| edge.role != LinkRole::Candidate);
+    let edges = symbol
+        .incoming()
+        .into_iter()
+        .filter(|edge| edge.role != LinkRole::Candidate);
     edges.map(|edge| edge.site).filter(|site| site.is_use())
 }

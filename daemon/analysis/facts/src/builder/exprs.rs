@@ -1,4 +1,5 @@
-//! Writing expressions. A constructor that takes a span also records a use there; a `quiet_` one does not.
+//! Writing expressions. A constructor that takes a span also records a use there; a `quiet_` one
+//! does not.
 
 use super::{Builder, Origin};
 use crate::{DeclId, Expr, ExprId, ImportId, List, Namespace, Span, Use, UseKind};
@@ -31,7 +32,11 @@ impl Builder<'_> {
     /// A name as it would be looked up at `offset`.
     pub fn quiet_name(&mut self, name: &str, offset: u32, namespace: Namespace) -> ExprId {
         let name = self.sym(name);
-        let expr = self.expr(Expr::Name { name, scope: self.scope, namespace });
+        let expr = self.expr(Expr::Name {
+            name,
+            scope: self.scope,
+            namespace,
+        });
         self.origins[expr.index()].offset = self.lookup_offset.unwrap_or(offset);
         expr
     }
@@ -45,14 +50,20 @@ impl Builder<'_> {
 
     pub fn quiet_member(&mut self, base: ExprId, name: &str, namespace: Namespace) -> ExprId {
         let name = self.sym(name);
-        self.expr(Expr::Member { base, name, namespace })
+        self.expr(Expr::Member {
+            base,
+            name,
+            namespace,
+        })
     }
 
-    /// Calls `callee`. The use that its name made becomes a call, and lambdas among `args` learn what is expected
-    /// of them. A name that was read as a value is now looked up as something to call; one read as a type stays so.
+    /// Calls `callee`. The use that its name made becomes a call, and lambdas among `args` learn
+    /// what is expected of them. A name that was read as a value is now looked up as something to
+    /// call; one read as a type stays so.
     pub fn call(&mut self, callee: ExprId, args: &[ExprId]) -> ExprId {
         let head = self.head(callee);
-        if let Expr::Name { namespace, .. } | Expr::Member { namespace, .. } = &mut self.facts.exprs[head.index()]
+        if let Expr::Name { namespace, .. } | Expr::Member { namespace, .. } =
+            &mut self.facts.exprs[head.index()]
             && namespace.contains(Namespace::VALUE)
         {
             *namespace = Namespace::CALL;
@@ -61,16 +72,35 @@ impl Builder<'_> {
         let call = self.expr(Expr::Call { callee, args: list });
         // In `make()()` the name belongs to the inner call.
         let is_named = !matches!(self.facts[head], Expr::Call { .. });
-        let use_number = if is_named { std::mem::take(&mut self.origins[head.index()].use_number) } else { 0 };
-        if let Some(site) = self.facts.uses.get_mut((use_number as usize).wrapping_sub(1)) {
+        let use_number = if is_named {
+            std::mem::take(&mut self.origins[head.index()].use_number)
+        } else {
+            0
+        };
+        if let Some(site) = self
+            .facts
+            .uses
+            .get_mut((use_number as usize).wrapping_sub(1))
+        {
             site.expr = call;
-            site.kind = if site.kind == UseKind::Macro { UseKind::Macro } else { UseKind::Call };
+            site.kind = if site.kind == UseKind::Macro {
+                UseKind::Macro
+            } else {
+                UseKind::Call
+            };
             self.origins[call.index()].use_number = use_number;
         }
         for (index, &arg) in args.iter().enumerate().take(usize::from(u16::MAX)) {
-            let value = if let Expr::Named { value, .. } = self.facts[arg] { value } else { arg };
+            let value = if let Expr::Named { value, .. } = self.facts[arg] {
+                value
+            } else {
+                arg
+            };
             if matches!(self.facts[value], Expr::Decl(_)) {
-                let expected = self.expr(Expr::Argument { call, index: index as u16 });
+                let expected = self.expr(Expr::Argument {
+                    call,
+                    index: index as u16,
+                });
                 self.expect(value, expected);
             }
         }
@@ -85,10 +115,17 @@ impl Builder<'_> {
 
     /// The constructors of `receiver`, as `this(…)` or `super(…)` written at `keyword` calls them.
     pub fn constructor_of(&mut self, receiver: ExprId, keyword: impl Into<Span>) -> ExprId {
-        let (keyword, constructors) = (keyword.into(), self.quiet_member(receiver, "<new>", Namespace::CALL));
+        let (keyword, constructors) = (
+            keyword.into(),
+            self.quiet_member(receiver, "<new>", Namespace::CALL),
+        );
         self.record(constructors, keyword, UseKind::Call);
         let written = self.sym(self.text(keyword));
-        self.facts.uses.last_mut().into_iter().for_each(|site| site.name = written);
+        self.facts
+            .uses
+            .last_mut()
+            .into_iter()
+            .for_each(|site| site.name = written);
         constructors
     }
 
@@ -101,12 +138,16 @@ impl Builder<'_> {
         }
     }
 
-    /// The result of a method that the syntax calls without naming it, such as `__iter__` in a loop.
+    /// The result of a method that the syntax calls without naming it, such as `__iter__` in a
+    /// loop.
     pub fn invoke(&mut self, receiver: ExprId, method: &str, args: &[ExprId]) -> ExprId {
         if !receiver.is_known() {
             return ExprId::UNKNOWN;
         }
-        let (callee, args) = (self.quiet_member(receiver, method, Namespace::CALL), self.list(args));
+        let (callee, args) = (
+            self.quiet_member(receiver, method, Namespace::CALL),
+            self.list(args),
+        );
         self.expr(Expr::Call { callee, args })
     }
 
@@ -132,11 +173,19 @@ impl Builder<'_> {
     }
 
     pub fn instance(&mut self, ty: ExprId) -> ExprId {
-        if ty.is_known() { self.expr(Expr::Instance(ty)) } else { ty }
+        if ty.is_known() {
+            self.expr(Expr::Instance(ty))
+        } else {
+            ty
+        }
     }
 
     pub fn type_of(&mut self, value: ExprId) -> ExprId {
-        if value.is_known() { self.expr(Expr::TypeOf(value)) } else { value }
+        if value.is_known() {
+            self.expr(Expr::TypeOf(value))
+        } else {
+            value
+        }
     }
 
     pub fn either(&mut self, first: ExprId, second: ExprId) -> ExprId {
@@ -151,8 +200,17 @@ impl Builder<'_> {
         self.combine(first, second, Expr::Intersection)
     }
 
-    fn combine(&mut self, first: ExprId, second: ExprId, both: fn(ExprId, ExprId) -> Expr) -> ExprId {
-        if first.is_known() && second.is_known() { self.expr(both(first, second)) } else { first.max(second) }
+    fn combine(
+        &mut self,
+        first: ExprId,
+        second: ExprId,
+        both: fn(ExprId, ExprId) -> Expr,
+    ) -> ExprId {
+        if first.is_known() && second.is_known() {
+            self.expr(both(first, second))
+        } else {
+            first.max(second)
+        }
     }
 
     pub fn tuple(&mut self, items: &[ExprId]) -> ExprId {
@@ -169,14 +227,24 @@ impl Builder<'_> {
 
     /// The receiver of the innermost type or extension.
     pub fn this(&mut self) -> ExprId {
-        self.enclosing_type().map_or(ExprId::UNKNOWN, |ty| self.expr(Expr::This(ty)))
+        self.enclosing_type()
+            .map_or(ExprId::UNKNOWN, |ty| self.expr(Expr::This(ty)))
     }
 
     /// The module that the module resolver finds for `specifier`.
     pub fn import(&mut self, specifier: &str) -> ExprId {
         let specifier = self.sym(specifier);
-        let recent = self.facts.imports.iter().enumerate().rev().take(16).find(|(_, known)| **known == specifier);
-        let index = recent.map(|(index, _)| index).unwrap_or(self.facts.imports.len());
+        let recent = self
+            .facts
+            .imports
+            .iter()
+            .enumerate()
+            .rev()
+            .take(16)
+            .find(|(_, known)| **known == specifier);
+        let index = recent
+            .map(|(index, _)| index)
+            .unwrap_or(self.facts.imports.len());
         if index == self.facts.imports.len() {
             self.facts.imports.push(specifier);
         }
@@ -185,7 +253,8 @@ impl Builder<'_> {
 
     /// Records that the text at `span` uses `expr`, and returns `expr`.
     ///
-    /// An import use of a module, or of a member of one, makes this file depend on the file that holds it.
+    /// An import use of a module, or of a member of one, makes this file depend on the file that
+    /// holds it.
     pub fn record(&mut self, expr: ExprId, span: impl Into<Span>, kind: UseKind) -> ExprId {
         let span = span.into();
         let name = match self.facts[expr] {
@@ -193,7 +262,14 @@ impl Builder<'_> {
             Expr::Name { name, .. } | Expr::Member { name, .. } => name,
             _ => self.sym(self.text(span)),
         };
-        self.facts.uses.push(Use { kind, name, expr, owner: DeclId::MODULE, offset: span.start, line: 0 });
+        self.facts.uses.push(Use {
+            kind,
+            name,
+            expr,
+            owner: DeclId::MODULE,
+            offset: span.start,
+            line: 0,
+        });
         self.origins[expr.index()].use_number = self.facts.uses.len() as u32;
         expr
     }
@@ -205,14 +281,22 @@ impl Builder<'_> {
 
     pub(super) fn attribute(&mut self, expr: ExprId, kind: UseKind, owner: DeclId) {
         let use_number = self.origins[self.head(expr).index()].use_number;
-        if let Some(site) = self.facts.uses.get_mut((use_number as usize).wrapping_sub(1)) {
+        if let Some(site) = self
+            .facts
+            .uses
+            .get_mut((use_number as usize).wrapping_sub(1))
+        {
             (site.kind, site.owner) = (kind, owner);
         }
     }
 
     /// `expr` without its type arguments.
     fn head(&self, expr: ExprId) -> ExprId {
-        if let Expr::Apply { base, .. } = self.facts[expr] { base } else { expr }
+        if let Expr::Apply { base, .. } = self.facts[expr] {
+            base
+        } else {
+            expr
+        }
     }
 }
 

@@ -19,7 +19,10 @@ impl Builder<'_> {
 
     fn link_stubs(&mut self) {
         for index in 0..self.facts.details.len() {
-            let (stub, name) = (self.facts.details[index].decl, self.facts.details[index].name);
+            let (stub, name) = (
+                self.facts.details[index].decl,
+                self.facts.details[index].name,
+            );
             if self.facts[stub].flags.contains(Flags::STUB) && self.facts[stub].kind.is_function() {
                 let expr = self.expr(Expr::Decl(stub));
                 self.record(expr, name, UseKind::Declares);
@@ -28,7 +31,8 @@ impl Builder<'_> {
         }
     }
 
-    /// Binds locals and keeps one copy of each expression, so `self.check` is stored and resolved once for a class.
+    /// Binds locals and keeps one copy of each expression, so `self.check` is stored and resolved
+    /// once for a class.
     fn merge_equal_exprs(&mut self) {
         let locals = Locals::new(self);
         let count = self.facts.exprs.len();
@@ -41,43 +45,60 @@ impl Builder<'_> {
         };
         for (&expr, origin) in self.facts.exprs.iter().zip(&self.origins) {
             let expr = match expr {
-                Expr::Name { name, scope, namespace } => locals.bind(name, scope, namespace, origin.offset),
+                Expr::Name {
+                    name,
+                    scope,
+                    namespace,
+                } => locals.bind(name, scope, namespace, origin.offset),
                 _ => expr,
             };
             merged.add(expr, &self.facts);
         }
         for index in 0..self.facts.decls.len() {
             let old = &self.facts.decls[index];
-            let lists = [old.params, old.generics, old.bases].map(|list| merged.list(self.facts.list(list)));
+            let lists = [old.params, old.generics, old.bases]
+                .map(|list| merged.list(self.facts.list(list)));
             let decl = &mut self.facts.decls[index];
             [decl.params, decl.generics, decl.bases] = lists;
             for slot in [&mut decl.ty, &mut decl.value, &mut decl.expected] {
                 *slot = merged.new_ids[slot.index()];
             }
         }
-        self.facts.uses.iter_mut().for_each(|site| site.expr = merged.new_ids[site.expr.index()]);
+        self.facts
+            .uses
+            .iter_mut()
+            .for_each(|site| site.expr = merged.new_ids[site.expr.index()]);
         (self.facts.exprs, self.facts.lists) = (merged.exprs, merged.lists);
     }
 
     fn drop_uses_of_locals(&mut self) {
-        let Facts { uses, exprs, decls, .. } = &mut self.facts;
+        let Facts {
+            uses, exprs, decls, ..
+        } = &mut self.facts;
         uses.retain(|site| match exprs[site.expr.index()] {
-            Expr::Decl(decl) => decls[decl.index()].is_symbol() || decls[decl.index()].kind == DeclKind::Alias,
+            Expr::Decl(decl) => {
+                decls[decl.index()].is_symbol() || decls[decl.index()].kind == DeclKind::Alias
+            }
             _ => true,
         });
     }
 
-    /// A key is made of the owner's key, the name, and the count of earlier declarations that share both.
+    /// A key is made of the owner's key, the name, and the count of earlier declarations that share
+    /// both.
     fn assign_keys(&mut self) {
         let count = self.facts.decls.len();
-        let mut seen: FxHashMap<Name, u64> = FxHashMap::with_capacity_and_hasher(count, Default::default());
+        let mut seen: FxHashMap<Name, u64> =
+            FxHashMap::with_capacity_and_hasher(count, Default::default());
         let mut taken = FxHashSet::with_capacity_and_hasher(count, Default::default());
         taken.insert(0);
         for id in (1..count as u32).map(DeclId) {
             let decl = &self.facts[id];
             let owner = self.facts[self.facts[decl.scope].owner].key;
             let place = self.facts.name(decl.name).with(u64::from(owner));
-            let ordinal = seen.entry(place).and_modify(|ordinal| *ordinal += 1).or_default();
+            let ordinal = seen
+                .entry(place)
+                .and_modify(|ordinal| *ordinal += 1)
+                .or_default();
             let mut key = place.with(*ordinal).short();
             while !taken.insert(key) {
                 key = key.wrapping_add(1);
@@ -99,7 +120,9 @@ struct Merged {
 impl Merged {
     fn add(&mut self, expr: Expr, written: &Facts) {
         let mut merged_list = List::default();
-        if let Expr::Call { args: list, .. } | Expr::Apply { args: list, .. } | Expr::Tuple(list) = expr {
+        if let Expr::Call { args: list, .. } | Expr::Apply { args: list, .. } | Expr::Tuple(list) =
+            expr
+        {
             merged_list = self.list(written.list(list));
         }
         let expr = expr.map(|operand| self.new_ids[operand.index()], |_| merged_list);
@@ -115,7 +138,9 @@ impl Merged {
             return List::default();
         }
         let items = written.iter().map(|item| self.new_ids[item.index()]);
-        let hash = items.clone().fold(Name::EMPTY, |hash, item| hash.with(u64::from(item.0)));
+        let hash = items
+            .clone()
+            .fold(Name::EMPTY, |hash, item| hash.with(u64::from(item.0)));
         *self.list_ids.entry(hash).or_insert_with(|| {
             let list = List(self.lists.len() as u32);
             self.lists.push(ExprId(written.len() as u32));

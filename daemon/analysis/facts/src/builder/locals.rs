@@ -3,7 +3,8 @@
 use super::Builder;
 use crate::{DeclId, Expr, Facts, Name, Namespace, ScopeId, ScopeKind, Span, Sym};
 
-/// Narrowed and differently meant bindings that one lookup steps over before it gives up on a scope.
+/// Narrowed and differently meant bindings that one lookup steps over before it gives up on a
+/// scope.
 const MAX_SKIPPED: usize = 256;
 
 pub(super) struct Locals<'b> {
@@ -25,7 +26,12 @@ impl<'b> Locals<'b> {
         for (id, decl) in facts.decls.iter().enumerate() {
             has_glob[decl.scope.index()] |= facts.name(decl.name) == Name::GLOB;
             if facts[decl.scope].kind != ScopeKind::Module && decl.name != Sym::default() {
-                keyed.push((decl.name, decl.scope, builder.visible[id].start, DeclId(id as u32)));
+                keyed.push((
+                    decl.name,
+                    decl.scope,
+                    builder.visible[id].start,
+                    DeclId(id as u32),
+                ));
             }
         }
         keyed.sort_unstable();
@@ -42,17 +48,36 @@ impl<'b> Locals<'b> {
                 ScopeKind::Members => builder.implicit_members,
                 ScopeKind::Function | ScopeKind::Block => has_glob[id],
             };
-            lookup_scopes.push(if searched { ScopeId(id as u32) } else { lookup_scopes[scope.parent.index()] });
+            lookup_scopes.push(if searched {
+                ScopeId(id as u32)
+            } else {
+                lookup_scopes[scope.parent.index()]
+            });
         }
-        let entries = keyed.into_iter().map(|(_, scope, from, decl)| (scope, from, decl)).collect();
+        let entries = keyed
+            .into_iter()
+            .map(|(_, scope, from, decl)| (scope, from, decl))
+            .collect();
         let implicit_members = builder.implicit_members;
-        Locals { facts, visible: &builder.visible, implicit_members, entries, name_starts, lookup_scopes }
+        Locals {
+            facts,
+            visible: &builder.visible,
+            implicit_members,
+            entries,
+            name_starts,
+            lookup_scopes,
+        }
     }
 
     /// What the name written at `offset` in `start` is: a local, or a name for the resolver.
     pub fn bind(&self, name: Sym, start: ScopeId, namespace: Namespace, offset: u32) -> Expr {
-        let unbound = |scope| Expr::Name { name, scope, namespace };
-        let named = &self.entries[self.name_starts[name.index()] as usize..self.name_starts[name.index() + 1] as usize];
+        let unbound = |scope| Expr::Name {
+            name,
+            scope,
+            namespace,
+        };
+        let named = &self.entries
+            [self.name_starts[name.index()] as usize..self.name_starts[name.index() + 1] as usize];
         let (mut scope, mut runs_later) = (start, false);
         while !named.is_empty() && self.facts[scope].kind != ScopeKind::Module {
             let from_scope = &named[named.partition_point(|entry| entry.0 < scope)..];
@@ -62,7 +87,9 @@ impl<'b> Locals<'b> {
                 if let Some(decl) = self.pick(here, namespace, offset, runs_later) {
                     return Expr::Decl(decl);
                 }
-            } else if (self.implicit_members || scope == start) && self.pick(here, namespace, offset, true).is_some() {
+            } else if (self.implicit_members || scope == start)
+                && self.pick(here, namespace, offset, true).is_some()
+            {
                 if self.implicit_members {
                     break;
                 }
@@ -89,7 +116,10 @@ impl<'b> Locals<'b> {
         let fits = |decl: &DeclId| self.facts[*decl].namespace.intersects(namespace);
         let until = |decl: &DeclId| self.visible[decl.index()].end;
         let mut earlier = before.iter().rev().take(MAX_SKIPPED).map(|entry| entry.2);
-        let mut later = after.iter().take(if runs_later { MAX_SKIPPED } else { 0 }).map(|entry| entry.2);
+        let mut later = after
+            .iter()
+            .take(if runs_later { MAX_SKIPPED } else { 0 })
+            .map(|entry| entry.2);
         earlier
             .find(|decl| fits(decl) && offset < until(decl))
             .or_else(|| later.find(|decl| fits(decl) && until(decl) == u32::MAX))

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 
 pub use self::narrowing::Proof;
 use crate::{
-    Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, Flags, List, Name, Namespace, Rules, Scope, ScopeId,
-    ScopeKind, Span, Sym, UseKind,
+    Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, Flags, List, Name, Namespace, Rules,
+    Scope, ScopeId, ScopeKind, Span, Sym, UseKind,
 };
 
 pub struct Builder<'s> {
@@ -37,7 +37,10 @@ struct Origin {
     use_number: u32,
 }
 
-const EVERYWHERE: Span = Span { start: 0, end: u32::MAX };
+const EVERYWHERE: Span = Span {
+    start: 0,
+    end: u32::MAX,
+};
 
 impl<'s> Builder<'s> {
     pub fn new(source: &'s str, rules: &Rules) -> Builder<'s> {
@@ -45,7 +48,10 @@ impl<'s> Builder<'s> {
             source,
             implicit_members: rules.implicit_members,
             facts: Facts::default(),
-            syms: FxHashMap::with_capacity_and_hasher((source.len() / 48).min(4096), Default::default()),
+            syms: FxHashMap::with_capacity_and_hasher(
+                (source.len() / 48).min(4096),
+                Default::default(),
+            ),
             scope: ScopeId::FILE,
             scope_spans: vec![EVERYWHERE],
             visible: Vec::new(),
@@ -58,7 +64,11 @@ impl<'s> Builder<'s> {
         builder.sym("");
         builder.expr(Expr::Unknown);
         builder.facts.lists.push(ExprId(0));
-        builder.facts.scopes.push(Scope { kind: ScopeKind::Module, parent: ScopeId::FILE, owner: DeclId::MODULE });
+        builder.facts.scopes.push(Scope {
+            kind: ScopeKind::Module,
+            parent: ScopeId::FILE,
+            owner: DeclId::MODULE,
+        });
         builder.symbol(DeclKind::Module, Span::default(), 0..source.len());
         builder.detail(DeclId::MODULE).header = Span::default();
         builder
@@ -81,11 +91,20 @@ impl<'s> Builder<'s> {
 
     pub fn sym(&mut self, text: &str) -> Sym {
         let name = Name::of(text);
-        *self.syms.entry(name).or_insert_with(|| self.facts.names.push(text, name))
+        *self
+            .syms
+            .entry(name)
+            .or_insert_with(|| self.facts.names.push(text, name))
     }
 
-    /// Declares, in the current scope, something that users can ask about. The comment above `whole` is its doc.
-    pub fn symbol(&mut self, kind: DeclKind, name: impl Into<Span>, whole: impl Into<Span>) -> DeclId {
+    /// Declares, in the current scope, something that users can ask about. The comment above
+    /// `whole` is its doc.
+    pub fn symbol(
+        &mut self,
+        kind: DeclKind,
+        name: impl Into<Span>,
+        whole: impl Into<Span>,
+    ) -> DeclId {
         let name = name.into();
         let decl = self.binding(kind, self.text(name));
         self.expose(decl, name, whole.into());
@@ -94,11 +113,18 @@ impl<'s> Builder<'s> {
 
     /// Makes a symbol of a declaration, for one whose name is not spelled as in the source.
     pub fn expose(&mut self, decl: DeclId, name: Span, whole: Span) {
-        self.facts.details.push(Detail { decl, span: whole, header: whole, name, ..Detail::default() });
+        self.facts.details.push(Detail {
+            decl,
+            span: whole,
+            header: whole,
+            name,
+            ..Detail::default()
+        });
         self.facts.decls[decl.index()].detail = self.facts.details.len() as u32;
     }
 
-    /// Declares something that is no symbol, seen throughout the current scope. With an empty name it binds nothing.
+    /// Declares something that is no symbol, seen throughout the current scope. With an empty name
+    /// it binds nothing.
     pub fn binding(&mut self, kind: DeclKind, name: &str) -> DeclId {
         let name = self.sym(name);
         self.facts.decls.push(Decl {
@@ -121,7 +147,8 @@ impl<'s> Builder<'s> {
         DeclId(self.facts.decls.len() as u32 - 1)
     }
 
-    /// Declares a variable that is seen from the offset `from` on, where it hides earlier ones of its name.
+    /// Declares a variable that is seen from the offset `from` on, where it hides earlier ones of
+    /// its name.
     pub fn local(&mut self, name: &str, from: u32, ty: ExprId, value: ExprId) -> DeclId {
         let decl = self.binding(DeclKind::Variable, name);
         self.visible_from(decl, from);
@@ -130,13 +157,15 @@ impl<'s> Builder<'s> {
         decl
     }
 
-    /// Within a function, code before `offset` does not see `decl`, unless it is in a nested function.
+    /// Within a function, code before `offset` does not see `decl`, unless it is in a nested
+    /// function.
     pub fn visible_from(&mut self, decl: DeclId, offset: u32) {
         self.visible[decl.index()].start = offset;
     }
 
-    /// Until it is set back to the value returned, names see the locals that are visible at `offset` rather than where
-    /// they stand. For syntax that puts an expression before the clauses that bind its names.
+    /// Until it is set back to the value returned, names see the locals that are visible at
+    /// `offset` rather than where they stand. For syntax that puts an expression before the clauses
+    /// that bind its names.
     pub fn look_up_at(&mut self, offset: Option<u32>) -> Option<u32> {
         std::mem::replace(&mut self.lookup_offset, offset)
     }
@@ -149,11 +178,21 @@ impl<'s> Builder<'s> {
         decl
     }
 
-    /// Declares in the current scope a hidden method with the signature of `original`. Calls of it are linked to
-    /// `original`: an extension method as its receiver has it, a property as another language calls it.
+    /// Declares in the current scope a hidden method with the signature of `original`. Calls of it
+    /// are linked to `original`: an extension method as its receiver has it, a property as another
+    /// language calls it.
     pub fn second_face(&mut self, original: DeclId, name: &str) -> DeclId {
-        let (face, expected) = (self.binding(DeclKind::Method, name), self.expr(Expr::Decl(original)));
-        let Decl { ty, value, params, generics, .. } = self.facts[original];
+        let (face, expected) = (
+            self.binding(DeclKind::Method, name),
+            self.expr(Expr::Decl(original)),
+        );
+        let Decl {
+            ty,
+            value,
+            params,
+            generics,
+            ..
+        } = self.facts[original];
         let decl = self.decl(face);
         *decl = Decl {
             flags: Flags::STUB,
@@ -171,11 +210,16 @@ impl<'s> Builder<'s> {
     /// Binds `name` in the current scope to `original`, in the positions `namespace`.
     pub fn second_name(&mut self, original: DeclId, name: &str, namespace: Namespace) {
         let target = self.expr(Expr::Decl(original));
-        let alias = self.alias(name, target, self.facts[original].flags & (Flags::FILE_LOCAL | Flags::STATIC));
+        let alias = self.alias(
+            name,
+            target,
+            self.facts[original].flags & (Flags::FILE_LOCAL | Flags::STATIC),
+        );
         self.decl(alias).namespace = namespace;
     }
 
-    /// A declaration, to fill in. Setting `scope` moves it, as for a hoisted `var` or a field assigned in a method.
+    /// A declaration, to fill in. Setting `scope` moves it, as for a hoisted `var` or a field
+    /// assigned in a method.
     #[inline]
     pub fn decl(&mut self, decl: DeclId) -> &mut Decl {
         &mut self.facts.decls[decl.index()]
@@ -197,7 +241,10 @@ impl<'s> Builder<'s> {
     }
 
     pub fn set_params(&mut self, function: DeclId, params: &[DeclId]) {
-        let params: Vec<_> = params.iter().map(|&param| self.expr(Expr::Decl(param))).collect();
+        let params: Vec<_> = params
+            .iter()
+            .map(|&param| self.expr(Expr::Decl(param)))
+            .collect();
         self.decl(function).params = self.list(&params);
     }
 
@@ -215,7 +262,9 @@ impl<'s> Builder<'s> {
     /// Adds supertypes or bounds. For a symbol, their uses become edges of the hierarchy.
     pub fn add_bases(&mut self, decl: DeclId, bases: &[ExprId]) {
         if self.facts[decl].is_symbol() {
-            bases.iter().for_each(|&base| self.attribute(base, UseKind::Extends, decl));
+            bases
+                .iter()
+                .for_each(|&base| self.attribute(base, UseKind::Extends, decl));
         }
         let all = [self.facts.list(self.facts[decl].bases), bases].concat();
         self.decl(decl).bases = self.list(&all);
@@ -254,9 +303,17 @@ impl<'s> Builder<'s> {
     /// Notes that the enclosing function may return `value`.
     pub fn returns(&mut self, value: ExprId) {
         let function = self.facts[self.scope].owner;
-        let Decl { kind, value: so_far, .. } = self.facts[function];
+        let Decl {
+            kind,
+            value: so_far,
+            ..
+        } = self.facts[function];
         if kind.is_function() && value.is_known() {
-            self.decl(function).value = if so_far.is_known() { self.expr(Expr::Union(so_far, value)) } else { value };
+            self.decl(function).value = if so_far.is_known() {
+                self.expr(Expr::Union(so_far, value))
+            } else {
+                value
+            };
         }
     }
 
@@ -271,10 +328,11 @@ impl<'s> Builder<'s> {
         std::mem::replace(&mut self.scope, scope)
     }
 
-    /// Opens the body of `decl` inside the current scope, and returns that scope for [`Builder::set_scope`].
+    /// Opens the body of `decl` inside the current scope, and returns that scope for
+    /// [`Builder::set_scope`].
     ///
-    /// A function's type parameters and parameters go in its body. A type's type parameters go in a block
-    /// that is opened between declaring the type and opening its body.
+    /// A function's type parameters and parameters go in its body. A type's type parameters go in a
+    /// block that is opened between declaring the type and opening its body.
     pub fn open_body(&mut self, decl: DeclId, span: impl Into<Span>) -> ScopeId {
         let kind = match self.facts[decl].kind {
             DeclKind::Namespace => ScopeKind::Module,
@@ -292,7 +350,11 @@ impl<'s> Builder<'s> {
     }
 
     fn open(&mut self, kind: ScopeKind, owner: DeclId, span: Span) -> ScopeId {
-        self.facts.scopes.push(Scope { kind, parent: self.scope, owner });
+        self.facts.scopes.push(Scope {
+            kind,
+            parent: self.scope,
+            owner,
+        });
         self.scope_spans.push(span);
         self.set_scope(ScopeId(self.facts.scopes.len() as u32 - 1))
     }
@@ -305,12 +367,18 @@ impl<'s> Builder<'s> {
 
     /// The innermost type, object or extension around the current position.
     pub fn enclosing_type(&self) -> Option<DeclId> {
-        self.enclosing(|scope| scope.kind == ScopeKind::Members).map(|scope| self.facts[scope].owner)
+        self.enclosing(|scope| scope.kind == ScopeKind::Members)
+            .map(|scope| self.facts[scope].owner)
     }
 
     /// The innermost scope opened so far that holds `offset`.
     pub fn scope_at(&self, offset: u32) -> ScopeId {
-        ScopeId(self.scope_spans.iter().rposition(|span| span.contains(offset)).unwrap_or(0) as u32)
+        ScopeId(
+            self.scope_spans
+                .iter()
+                .rposition(|span| span.contains(offset))
+                .unwrap_or(0) as u32,
+        )
     }
 
     /// Adds an entry to [`Facts::outline`].
@@ -335,8 +403,14 @@ impl<'s> Builder<'s> {
 
     /// The comment that ends just before `offset`, with only white space between.
     pub fn comment_before(&self, offset: u32) -> Option<Span> {
-        let comment = self.comments[self.comments.partition_point(|comment| comment.end <= offset).checked_sub(1)?];
-        self.text(Span::new(comment.end, offset)).bytes().all(|byte| byte.is_ascii_whitespace()).then_some(comment)
+        let comment = self.comments[self
+            .comments
+            .partition_point(|comment| comment.end <= offset)
+            .checked_sub(1)?];
+        self.text(Span::new(comment.end, offset))
+            .bytes()
+            .all(|byte| byte.is_ascii_whitespace())
+            .then_some(comment)
     }
 
     pub fn syntax_error(&mut self, offset: u32) {

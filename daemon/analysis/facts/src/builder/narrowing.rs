@@ -14,7 +14,10 @@ pub struct Proof {
 impl Proof {
     /// The same proof, for the opposite condition.
     pub fn negated(self) -> Proof {
-        Proof { holds: !self.holds, ..self }
+        Proof {
+            holds: !self.holds,
+            ..self
+        }
     }
 }
 
@@ -26,7 +29,8 @@ impl Builder<'_> {
         }
     }
 
-    /// Within `region`, the variable `name` is `value`, provided that anything is known about `value`.
+    /// Within `region`, the variable `name` is `value`, provided that anything is known about
+    /// `value`.
     pub fn narrow(&mut self, name: impl Into<Span>, value: ExprId, region: Span) {
         if self.facts[self.scope].kind.is_local() {
             let name = name.into();

@@ -1,4 +1,5 @@
-//! Works out, from byte offsets, the lines, docs, parents and owners that no language needs to state.
+//! Works out, from byte offsets, the lines, docs, parents and owners that no language needs to
+//! state.
 
 use std::cmp::Reverse;
 
@@ -7,8 +8,11 @@ use crate::{DeclId, DeclKind, Facts, ScopeId, Span};
 
 impl Builder<'_> {
     pub(super) fn assign_positions(&mut self) {
-        let newlines: Vec<u32> = memchr::memchr_iter(b'\n', self.source.as_bytes()).map(|at| at as u32).collect();
-        let line_of = |offset: u32| newlines.partition_point(|&newline| newline < offset) as u32 + 1;
+        let newlines: Vec<u32> = memchr::memchr_iter(b'\n', self.source.as_bytes())
+            .map(|at| at as u32)
+            .collect();
+        let line_of =
+            |offset: u32| newlines.partition_point(|&newline| newline < offset) as u32 + 1;
         self.facts.syntax_error = self.first_error.map(line_of);
 
         self.facts.details[1..].sort_by_key(|detail| (detail.span.start, Reverse(detail.span.end)));
@@ -19,7 +23,8 @@ impl Builder<'_> {
             if detail.doc.is_empty() {
                 detail.doc = self.doc_above(detail.span.start);
             }
-            let last = detail.span.start + self.text(detail.span).trim_end().len().saturating_sub(1) as u32;
+            let last = detail.span.start
+                + self.text(detail.span).trim_end().len().saturating_sub(1) as u32;
             [detail.line, detail.first_line, detail.last_line] =
                 [detail.name.start, detail.span.start, last].map(line_of);
             self.facts.details[index] = detail;
@@ -28,7 +33,10 @@ impl Builder<'_> {
         self.facts.uses.sort_by_key(|site| site.offset);
         let mut lines_before = 0;
         for site in &mut self.facts.uses {
-            lines_before += newlines[lines_before..].iter().take_while(|&&newline| newline < site.offset).count();
+            lines_before += newlines[lines_before..]
+                .iter()
+                .take_while(|&&newline| newline < site.offset)
+                .count();
             site.line = lines_before as u32 + 1;
         }
         self.assign_owners();
@@ -51,11 +59,18 @@ impl Builder<'_> {
         let mut doc = Span::new(offset, offset);
         while let Some(comment) = self.comment_before(doc.start) {
             let gap = self.text(Span::new(comment.end.saturating_sub(1), doc.start));
-            let line_before = self.text(Span::new(0, comment.start)).trim_end_matches([' ', '\t']);
-            if gap.matches('\n').count() > 1 || !(line_before.is_empty() || line_before.ends_with('\n')) {
+            let line_before = self
+                .text(Span::new(0, comment.start))
+                .trim_end_matches([' ', '\t']);
+            if gap.matches('\n').count() > 1
+                || !(line_before.is_empty() || line_before.ends_with('\n'))
+            {
                 break;
             }
-            doc = Span::new(comment.start, if doc.is_empty() { comment.end } else { doc.end });
+            doc = Span::new(
+                comment.start,
+                if doc.is_empty() { comment.end } else { doc.end },
+            );
             if comment.is_empty() {
                 break;
             }
@@ -64,7 +79,12 @@ impl Builder<'_> {
     }
 
     fn assign_owners(&mut self) {
-        let Facts { uses, details, decls, .. } = &mut self.facts;
+        let Facts {
+            uses,
+            details,
+            decls,
+            ..
+        } = &mut self.facts;
         let mut upcoming = details[1..].iter().peekable();
         let mut open: Vec<(DeclId, Span)> = Vec::new();
         let close = |open: &mut Vec<(DeclId, Span)>, offset: u32| {
@@ -74,8 +94,15 @@ impl Builder<'_> {
             while let Some(detail) = upcoming.next_if(|detail| detail.span.start <= site.offset) {
                 close(&mut open, detail.span.start);
                 // In `self.cart = open_cart()` the caller is the method, not the field.
-                let is_data = matches!(decls[detail.decl.index()].kind, DeclKind::Field | DeclKind::Variable);
-                if !(is_data && open.last().is_some_and(|(outer, _)| decls[outer.index()].kind.is_function())) {
+                let is_data = matches!(
+                    decls[detail.decl.index()].kind,
+                    DeclKind::Field | DeclKind::Variable
+                );
+                if !(is_data
+                    && open
+                        .last()
+                        .is_some_and(|(outer, _)| decls[outer.index()].kind.is_function()))
+                {
                     open.push((detail.decl, detail.span));
                 }
             }

@@ -5,7 +5,8 @@ use fgd_facts::{FileId, UseId};
 use super::{Import, Site, Timing};
 use crate::{Graph, LinkRole};
 
-/// One file's dependency on another, by the import that takes effect first. It borrows nothing, so it can be cached.
+/// One file's dependency on another, by the import that takes effect first. It borrows nothing, so
+/// it can be cached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dependency {
     pub from: FileId,
@@ -17,7 +18,8 @@ pub struct Dependency {
 /// Files that all import each other, directly or not.
 #[derive(Clone, Debug)]
 pub struct Cycle {
-    /// The latest kind of import that it needs. With [`Timing::Load`], the files wait for each other as they load.
+    /// The latest kind of import that it needs. With [`Timing::Load`], the files wait for each
+    /// other as they load.
     pub timing: Timing,
     /// In the order of their paths.
     pub files: Vec<FileId>,
@@ -34,8 +36,21 @@ impl Graph {
         for file in self.files() {
             let first = all.len();
             for links in file.links.links.chunk_by(|a, b| a.target == b.target) {
-                let imports = links.iter().filter(|link| link.role == LinkRole::Dependency);
-                let earliest = imports.map(|link| (Site { file, id: link.site }.timing(), link.site)).min();
+                let imports = links
+                    .iter()
+                    .filter(|link| link.role == LinkRole::Dependency);
+                let earliest = imports
+                    .map(|link| {
+                        (
+                            Site {
+                                file,
+                                id: link.site,
+                            }
+                            .timing(),
+                            link.site,
+                        )
+                    })
+                    .min();
                 all.extend(earliest.map(|(timing, site)| Dependency {
                     from: file.id(),
                     to: links[0].target.file,
@@ -43,31 +58,54 @@ impl Graph {
                     site,
                 }));
             }
-            all[first..].sort_unstable_by_key(|it| (it.site, self.file_by_id(it.to).map(|to| to.path())));
+            all[first..]
+                .sort_unstable_by_key(|it| (it.site, self.file_by_id(it.to).map(|to| to.path())));
         }
         all
     }
 
     pub fn import(&self, dependency: Dependency) -> Option<Import<'_>> {
-        let site = Site { file: self.file_by_id(dependency.from)?, id: dependency.site };
-        Some(Import { site, target: self.file_by_id(dependency.to)? })
+        let site = Site {
+            file: self.file_by_id(dependency.from)?,
+            id: dependency.site,
+        };
+        Some(Import {
+            site,
+            target: self.file_by_id(dependency.to)?,
+        })
     }
 
-    /// The cycles among [`Graph::dependencies`]: by timing, then largest first. A cycle that later imports make larger
-    /// is given again at that timing.
+    /// The cycles among [`Graph::dependencies`]: by timing, then largest first. A cycle that later
+    /// imports make larger is given again at that timing.
     pub fn import_cycles(&self, dependencies: &[Dependency]) -> Vec<Cycle> {
         let files: Vec<usize> = self.ids.values().map(|id| id.index()).collect();
         let mut cycles = Vec::new();
         let mut earlier: Option<Vec<usize>> = None;
         for timing in [Timing::Load, Timing::Function, Timing::TypeOnly] {
-            let counted = || dependencies.iter().filter(|dependency| dependency.timing <= timing);
-            let edges = counted().map(|dependency| (dependency.from.index(), dependency.to.index()));
-            let Components { component, finished } = Components::of(self.file_id_limit(), &files, edges);
-            // Every dependency that counted before leads down this order; those that lead up close the cycles.
+            let counted = || {
+                dependencies
+                    .iter()
+                    .filter(|dependency| dependency.timing <= timing)
+            };
+            let edges =
+                counted().map(|dependency| (dependency.from.index(), dependency.to.index()));
+            let Components {
+                component,
+                finished,
+            } = Components::of(self.file_id_limit(), &files, edges);
+            // Every dependency that counted before leads down this order; those that lead up close
+            // the cycles.
             let order = earlier.as_ref().unwrap_or(&finished);
             let mut found: Vec<Option<Cycle>> = vec![None; files.len()];
-            for &dependency in counted().filter(|it| component[it.from.index()] == component[it.to.index()]) {
-                let empty = || Cycle { timing, files: Vec::new(), dependencies: Vec::new(), closing: Vec::new() };
+            for &dependency in
+                counted().filter(|it| component[it.from.index()] == component[it.to.index()])
+            {
+                let empty = || Cycle {
+                    timing,
+                    files: Vec::new(),
+                    dependencies: Vec::new(),
+                    closing: Vec::new(),
+                };
                 let cycle = found[component[dependency.from.index()]].get_or_insert_with(empty);
                 if cycle.files.last() != Some(&dependency.from) {
                     cycle.files.push(dependency.from);
@@ -77,11 +115,22 @@ impl Graph {
                     cycle.closing.push(dependency);
                 }
             }
-            cycles.extend(found.into_iter().flatten().filter(|cycle| !cycle.closing.is_empty()));
+            cycles.extend(
+                found
+                    .into_iter()
+                    .flatten()
+                    .filter(|cycle| !cycle.closing.is_empty()),
+            );
             earlier = Some(component);
         }
         let first_path = |cycle: &Cycle| self.file_by_id(cycle.files[0]).map(|file| file.path());
-        cycles.sort_by_key(|cycle| (cycle.timing, std::cmp::Reverse(cycle.files.len()), first_path(cycle)));
+        cycles.sort_by_key(|cycle| {
+            (
+                cycle.timing,
+                std::cmp::Reverse(cycle.files.len()),
+                first_path(cycle),
+            )
+        });
         cycles
     }
 }
@@ -90,14 +139,19 @@ impl Graph {
 pub struct Components {
     /// By node. No edge leads to a component with a higher number.
     pub component: Vec<usize>,
-    /// By node, when the search left it. Only an edge that closes a cycle leads to a node that was left later.
+    /// By node, when the search left it. Only an edge that closes a cycle leads to a node that was
+    /// left later.
     finished: Vec<usize>,
 }
 
 impl Components {
-    /// Nodes are numbers below `limit`; the search starts from each of `roots` in turn. The edges from one node must
-    /// be adjacent.
-    pub fn of(limit: usize, roots: &[usize], edges: impl Iterator<Item = (usize, usize)>) -> Components {
+    /// Nodes are numbers below `limit`; the search starts from each of `roots` in turn. The edges
+    /// from one node must be adjacent.
+    pub fn of(
+        limit: usize,
+        roots: &[usize],
+        edges: impl Iterator<Item = (usize, usize)>,
+    ) -> Components {
         const NONE: usize = usize::MAX;
         let (mut targets, mut unvisited) = (Vec::new(), vec![0..0; limit]);
         for (from, to) in edges {
@@ -107,7 +161,8 @@ impl Components {
             targets.push(to);
             unvisited[from].end = targets.len();
         }
-        let (mut component, mut finished, mut lowest) = (vec![NONE; limit], vec![0; limit], vec![NONE; limit]);
+        let (mut component, mut finished, mut lowest) =
+            (vec![NONE; limit], vec![0; limit], vec![NONE; limit]);
         let (mut open, mut path, mut components, mut clock) = (Vec::new(), Vec::new(), 0, 0);
         for &root in roots {
             let mut entering = (lowest[root] == NONE).then_some(root);
@@ -117,7 +172,9 @@ impl Components {
                     path.push((node, open.len()));
                     open.push(node);
                 }
-                let Some(&(node, position)) = path.last() else { break };
+                let Some(&(node, position)) = path.last() else {
+                    break;
+                };
                 match targets[unvisited[node].clone()].first() {
                     Some(&next) if lowest[next] == NONE => entering = Some(next),
                     Some(&next) => {
@@ -130,14 +187,18 @@ impl Components {
                         path.pop();
                         (finished[node], clock) = (clock, clock + 1);
                         if lowest[node] == position {
-                            open.drain(position..).for_each(|member| component[member] = components);
+                            open.drain(position..)
+                                .for_each(|member| component[member] = components);
                             components += 1;
                         }
                     }
                 }
             }
         }
-        Components { component, finished }
+        Components {
+            component,
+            finished,
+        }
     }
 }
 
@@ -150,16 +211,27 @@ mod tests {
         for bits in 0..1_u32 << 16 {
             let has = |from: usize, to: usize| bits >> (4 * from + to) & 1 == 1;
             let pairs = || (0..4).flat_map(|from| (0..4).map(move |to| (from, to)));
-            let mut reaches: [[bool; 4]; 4] = std::array::from_fn(|a| std::array::from_fn(|b| a == b || has(a, b)));
+            let mut reaches: [[bool; 4]; 4] =
+                std::array::from_fn(|a| std::array::from_fn(|b| a == b || has(a, b)));
             for between in 0..4 {
-                pairs().for_each(|(a, b)| reaches[a][b] |= reaches[a][between] && reaches[between][b]);
+                pairs()
+                    .for_each(|(a, b)| reaches[a][b] |= reaches[a][between] && reaches[between][b]);
             }
-            let Components { component, finished } =
-                Components::of(4, &[0, 1, 2, 3], pairs().filter(|&(a, b)| has(a, b)));
+            let Components {
+                component,
+                finished,
+            } = Components::of(4, &[0, 1, 2, 3], pairs().filter(|&(a, b)| has(a, b)));
             for (a, b) in pairs() {
-                assert_eq!(component[a] == component[b], reaches[a][b] && reaches[b][a], "{bits:b}");
+                assert_eq!(
+                    component[a] == component[b],
+                    reaches[a][b] && reaches[b][a],
+                    "{bits:b}"
+                );
                 assert!(!has(a, b) || component[a] >= component[b], "{bits:b}");
-                assert!(!has(a, b) || finished[a] >= finished[b] || reaches[b][a], "{bits:b}");
+                assert!(
+                    !has(a, b) || finished[a] >= finished[b] || reaches[b][a],
+                    "{bits:b}"
+                );
             }
         }
     }

@@ -42,36 +42,61 @@ impl<'g> File<'g> {
 
     /// The name that users know its language by.
     pub fn language(self) -> &'static str {
-        self.graph.languages.find(self.path()).map_or("", |(_, (_, name))| name)
+        self.graph
+            .languages
+            .find(self.path())
+            .map_or("", |(_, (_, name))| name)
     }
 
     /// The symbol that stands for the file and owns its top-level code.
     pub fn module(self) -> Symbol<'g> {
-        Symbol { file: self, decl: DeclId::MODULE }
+        Symbol {
+            file: self,
+            decl: DeclId::MODULE,
+        }
     }
 
     /// Its symbols in source order, the module left out.
     pub fn symbols(self) -> impl ExactSizeIterator<Item = Symbol<'g>> + DoubleEndedIterator {
-        self.facts().details[1..].iter().map(move |detail| Symbol { file: self, decl: detail.decl })
+        self.facts().details[1..].iter().map(move |detail| Symbol {
+            file: self,
+            decl: detail.decl,
+        })
     }
 
     /// Its symbols of one name, in source order.
     pub(super) fn symbols_named(self, name: Name) -> impl Iterator<Item = Symbol<'g>> {
         let facts = self.facts();
         let name_of = |detail: &Detail| facts.name(facts[detail.decl].name);
-        let details = self.unit.symbols_by_name.find(&facts.details[1..], name_of, name..=name);
-        details.map(move |detail| Symbol { file: self, decl: detail.decl })
+        let details = self
+            .unit
+            .symbols_by_name
+            .find(&facts.details[1..], name_of, name..=name);
+        details.map(move |detail| Symbol {
+            file: self,
+            decl: detail.decl,
+        })
     }
 
     /// Its symbols that belong directly to `parent`, wherever they are written, in source order.
     pub(super) fn symbols_of(self, parent: DeclId) -> impl Iterator<Item = Symbol<'g>> {
-        let details = self.unit.symbols_by_parent.find(&self.facts().details[1..], |it| it.parent, parent..=parent);
-        details.map(move |detail| Symbol { file: self, decl: detail.decl })
+        let details = self.unit.symbols_by_parent.find(
+            &self.facts().details[1..],
+            |it| it.parent,
+            parent..=parent,
+        );
+        details.map(move |detail| Symbol {
+            file: self,
+            decl: detail.decl,
+        })
     }
 
     /// Every use in the file, in source order.
     pub fn sites(self) -> impl ExactSizeIterator<Item = Site<'g>> {
-        (0..self.facts().uses.len() as u32).map(move |id| Site { file: self, id: UseId(id) })
+        (0..self.facts().uses.len() as u32).map(move |id| Site {
+            file: self,
+            id: UseId(id),
+        })
     }
 
     /// The verdict of each use, in source order.
@@ -86,41 +111,84 @@ impl<'g> File<'g> {
 
     /// The links from those uses that `wanted` accepts, in source order.
     pub fn edges_where(self, wanted: impl Fn(Site<'g>) -> bool) -> Vec<Edge<'g>> {
-        self.edges_of(self.links.links.iter().filter(|link| wanted(Site { file: self, id: link.site })))
+        self.edges_of(self.links.links.iter().filter(|link| {
+            wanted(Site {
+                file: self,
+                id: link.site,
+            })
+        }))
     }
 
     /// The links from the uses inside `span`, in source order.
     pub(super) fn edges_in(self, span: Span) -> Vec<Edge<'g>> {
         let offset = |link: &Link| self.facts()[link.site].offset;
-        let links = self.links.by_offset.find(&self.links.links, offset, span.start..=span.end);
+        let links = self
+            .links
+            .by_offset
+            .find(&self.links.links, offset, span.start..=span.end);
         self.edges_of(links.filter(|link| span.contains(offset(link))))
     }
 
     /// The links from those uses of `owner` itself that `wanted` accepts, in source order.
-    pub(super) fn edges_from(self, owner: DeclId, wanted: impl Fn(Site<'g>) -> bool) -> Vec<Edge<'g>> {
-        let links = self.links.by_owner.find(&self.links.links, |link| self.facts()[link.site].owner, owner..=owner);
-        self.edges_of(links.filter(|link| wanted(Site { file: self, id: link.site })))
+    pub(super) fn edges_from(
+        self,
+        owner: DeclId,
+        wanted: impl Fn(Site<'g>) -> bool,
+    ) -> Vec<Edge<'g>> {
+        let links = self.links.by_owner.find(
+            &self.links.links,
+            |link| self.facts()[link.site].owner,
+            owner..=owner,
+        );
+        self.edges_of(links.filter(|link| {
+            wanted(Site {
+                file: self,
+                id: link.site,
+            })
+        }))
     }
 
     fn edges_of(self, links: impl Iterator<Item = &'g Link>) -> Vec<Edge<'g>> {
         let links = links.filter(|link| link.role != LinkRole::Dependency);
         let mut edges: Vec<_> = links.filter_map(|link| self.edge(link)).collect();
         let order = |edge: &Edge<'g>| (edge.role, edge.target.file.path(), edge.target.decl);
-        edges.sort_unstable_by(|a, b| a.site.id.cmp(&b.site.id).then_with(|| order(a).cmp(&order(b))));
+        edges.sort_unstable_by(|a, b| {
+            a.site
+                .id
+                .cmp(&b.site.id)
+                .then_with(|| order(a).cmp(&order(b)))
+        });
         edges
     }
 
     /// Each symbol that the file links to, with the number of its links. In no particular order.
     pub fn targets(self) -> impl Iterator<Item = (SymbolId, usize)> {
         let groups = self.links.links.chunk_by(|a, b| a.target == b.target);
-        groups.map(|links| (SymbolId { file: links[0].target.file, key: links[0].target.key }, links.len()))
+        groups.map(|links| {
+            (
+                SymbolId {
+                    file: links[0].target.file,
+                    key: links[0].target.key,
+                },
+                links.len(),
+            )
+        })
     }
 
     /// Its links to one symbol, in source order.
     pub(super) fn edges_to(self, target: Symbol<'g>) -> impl Iterator<Item = Edge<'g>> + use<'g> {
-        let links = self.links.to(Target { file: target.file.id(), key: target.data().key }).iter();
+        let links = self
+            .links
+            .to(Target {
+                file: target.file.id(),
+                key: target.data().key,
+            })
+            .iter();
         links.map(move |link| Edge {
-            site: Site { file: self, id: link.site },
+            site: Site {
+                file: self,
+                id: link.site,
+            },
             target,
             role: link.role,
             arity_mismatch: link.arity_mismatch,
@@ -128,9 +196,15 @@ impl<'g> File<'g> {
     }
 
     fn edge(self, link: &Link) -> Option<Edge<'g>> {
-        let target = self.graph.symbol(SymbolId { file: link.target.file, key: link.target.key })?;
+        let target = self.graph.symbol(SymbolId {
+            file: link.target.file,
+            key: link.target.key,
+        })?;
         Some(Edge {
-            site: Site { file: self, id: link.site },
+            site: Site {
+                file: self,
+                id: link.site,
+            },
             target,
             role: link.role,
             arity_mismatch: link.arity_mismatch,
@@ -139,9 +213,19 @@ impl<'g> File<'g> {
 
     /// The project files that it imports, in source order. One statement can give several.
     pub fn imports(self) -> Vec<Import<'g>> {
-        let links = self.links.links.iter().filter(|link| link.role == LinkRole::Dependency);
+        let links = self
+            .links
+            .links
+            .iter()
+            .filter(|link| link.role == LinkRole::Dependency);
         let import = |link: &Link| {
-            Some(Import { site: Site { file: self, id: link.site }, target: self.graph.file_by_id(link.target.file)? })
+            Some(Import {
+                site: Site {
+                    file: self,
+                    id: link.site,
+                },
+                target: self.graph.file_by_id(link.target.file)?,
+            })
         };
         let mut imports: Vec<_> = links.filter_map(import).collect();
         imports.sort_unstable_by_key(|import| (import.site.id, import.target.path()));
@@ -154,10 +238,13 @@ impl<'g> File<'g> {
 
     /// Its imports that draw on `other`, in source order.
     pub fn imports_of(self, other: File<'g>) -> impl Iterator<Item = Site<'g>> {
-        self.edges_to(other.module()).filter(|edge| edge.role == LinkRole::Dependency).map(|edge| edge.site)
+        self.edges_to(other.module())
+            .filter(|edge| edge.role == LinkRole::Dependency)
+            .map(|edge| edge.site)
     }
 
-    /// The other files of its package that it uses, and those that use it: they need no import. Each by path.
+    /// The other files of its package that it uses, and those that use it: they need no import.
+    /// Each by path.
     pub fn package_neighbours(self) -> (Vec<File<'g>>, Vec<File<'g>>) {
         let (graph, space) = (self.graph, self.unit.placement.space);
         if graph.declared.files(key::files_of(space)).nth(1).is_none() {
@@ -168,14 +255,28 @@ impl<'g> File<'g> {
             files.retain(|file| *file != self && file.unit.placement.space == space);
             files
         };
-        let users = self.symbols().flat_map(|symbol| graph.used.files(key::decl(self.id(), symbol.data().key)));
-        (neighbours(self.targets().map(|(target, _)| target.file).collect()), neighbours(users.collect()))
+        let users = self
+            .symbols()
+            .flat_map(|symbol| graph.used.files(key::decl(self.id(), symbol.data().key)));
+        (
+            neighbours(self.targets().map(|(target, _)| target.file).collect()),
+            neighbours(users.collect()),
+        )
     }
 
     /// The imports of this file, by path and then by line.
     pub fn importers(self) -> Vec<Import<'g>> {
-        let edges = self.module().links_in(|_| true).into_iter().filter(|edge| edge.role == LinkRole::Dependency);
-        edges.map(|edge| Import { site: edge.site, target: self }).collect()
+        let edges = self
+            .module()
+            .links_in(|_| true)
+            .into_iter()
+            .filter(|edge| edge.role == LinkRole::Dependency);
+        edges
+            .map(|edge| Import {
+                site: edge.site,
+                target: self,
+            })
+            .collect()
     }
 }
 

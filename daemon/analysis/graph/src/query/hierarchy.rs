@@ -19,7 +19,10 @@ impl<'g> Symbol<'g> {
 
     /// Its declaring type, then that type's ancestors.
     pub fn declaring_lineage(self) -> Vec<Symbol<'g>> {
-        self.declaring_type().into_iter().flat_map(|ty| std::iter::once(ty).chain(ty.ancestors())).collect()
+        self.declaring_type()
+            .into_iter()
+            .flat_map(|ty| std::iter::once(ty).chain(ty.ancestors()))
+            .collect()
     }
 
     /// For an extension of a project type, that type. Otherwise the symbol itself.
@@ -27,12 +30,19 @@ impl<'g> Symbol<'g> {
         if self.kind() != DeclKind::Extension {
             return self;
         }
-        self.named_by(UseKind::Attaches).into_iter().next().unwrap_or(self)
+        self.named_by(UseKind::Attaches)
+            .into_iter()
+            .next()
+            .unwrap_or(self)
     }
 
     pub(super) fn named_by(self, kind: UseKind) -> Vec<Symbol<'g>> {
         let edges = self.file.edges_from(self.decl, |site| site.kind() == kind);
-        edges.into_iter().filter(|edge| edge.role == LinkRole::Direct).map(|edge| edge.target).collect()
+        edges
+            .into_iter()
+            .filter(|edge| edge.role == LinkRole::Direct)
+            .map(|edge| edge.target)
+            .collect()
     }
 
     /// The type's own declaration, its other parts, and its extensions.
@@ -45,11 +55,15 @@ impl<'g> Symbol<'g> {
             bodies.extend(parts.filter(|&part| part != self && space(part) == space(self)));
         }
         let parts = bodies.len();
-        for file in
-            graph.files_in_order(graph.declared.files(key::extensions(self.file.rules().realm, self.name_hash())))
-        {
+        for file in graph.files_in_order(
+            graph
+                .declared
+                .files(key::extensions(self.file.rules().realm, self.name_hash())),
+        ) {
             for part in 0..parts {
-                let attached = file.edges_to(bodies[part]).filter(|edge| edge.site.kind() == UseKind::Attaches);
+                let attached = file
+                    .edges_to(bodies[part])
+                    .filter(|edge| edge.site.kind() == UseKind::Attaches);
                 bodies.extend(attached.map(|edge| edge.site.owner()));
             }
         }
@@ -58,17 +72,29 @@ impl<'g> Symbol<'g> {
 
     /// The members of a type, wherever they are written. Inherited ones are left out.
     pub fn members(self) -> Vec<Symbol<'g>> {
-        self.bodies().into_iter().flat_map(|body| body.file.symbols_of(body.decl)).collect()
+        self.bodies()
+            .into_iter()
+            .flat_map(|body| body.file.symbols_of(body.decl))
+            .collect()
     }
 
     /// The project types that it directly extends or implements.
     pub fn supertypes(self) -> Vec<Symbol<'g>> {
         let mut supertypes = self.written_supertypes();
-        if self.file.rules().structural_interfaces && self.kind() != DeclKind::Interface && self.kind().is_type() {
+        if self.file.rules().structural_interfaces
+            && self.kind() != DeclKind::Interface
+            && self.kind().is_type()
+        {
             let shapes = self.shapes();
-            let declared = sorted(&shapes).into_iter().flat_map(|shape| self.requirements_shaped(shape));
+            let declared = sorted(&shapes)
+                .into_iter()
+                .flat_map(|shape| self.requirements_shaped(shape));
             let interfaces = distinct(declared.filter_map(Symbol::parent));
-            supertypes.extend(interfaces.into_iter().filter(|interface| interface.shapes().is_subset(&shapes)));
+            supertypes.extend(
+                interfaces
+                    .into_iter()
+                    .filter(|interface| interface.shapes().is_subset(&shapes)),
+            );
         }
         distinct(supertypes)
     }
@@ -80,51 +106,89 @@ impl<'g> Symbol<'g> {
 
     fn written_supertypes(self) -> Vec<Symbol<'g>> {
         let bodies = self.bodies().into_iter().filter(|body| body.has_bases());
-        bodies.flat_map(|body| body.named_by(UseKind::Extends)).collect()
+        bodies
+            .flat_map(|body| body.named_by(UseKind::Extends))
+            .collect()
     }
 
     /// The names of the types outside the project that it or an ancestor extends or implements.
     pub fn outside_supertypes(self) -> Vec<&'g str> {
-        let bodies = std::iter::once(self).chain(self.ancestors()).flat_map(Symbol::bodies);
-        let bases = bodies
-            .flat_map(|body| body.sites().filter(move |site| site.kind() == UseKind::Extends && site.owner() == body));
-        bases.filter(|site| site.verdict() != Verdict::Resolved).map(|site| site.name()).collect()
+        let bodies = std::iter::once(self)
+            .chain(self.ancestors())
+            .flat_map(Symbol::bodies);
+        let bases = bodies.flat_map(|body| {
+            body.sites()
+                .filter(move |site| site.kind() == UseKind::Extends && site.owner() == body)
+        });
+        bases
+            .filter(|site| site.verdict() != Verdict::Resolved)
+            .map(|site| site.name())
+            .collect()
     }
 
     pub(super) fn has_bases(self) -> bool {
         !self.file.facts().list(self.data().bases).is_empty()
     }
 
-    /// The types that directly extend or implement it. A type outside the project is shown as its extension.
+    /// The types that directly extend or implement it. A type outside the project is shown as its
+    /// extension.
     pub fn subtypes(self) -> Vec<Symbol<'g>> {
         let mut subtypes = self.written_subtypes();
         if self.file.rules().structural_interfaces && self.kind() == DeclKind::Interface {
             let required = self.shapes();
-            // Every implementation has the rarest of the methods, as its own or through an embedded type.
-            let rarest = sorted(&required).into_iter().map(|shape| self.methods_shaped(shape)).min_by_key(Vec::len);
-            let owners = distinct(rarest.into_iter().flatten().filter_map(Symbol::declaring_type));
-            let concrete = owners.into_iter().filter(|owner| owner.kind() != DeclKind::Interface);
+            // Every implementation has the rarest of the methods, as its own or through an embedded
+            // type.
+            let rarest = sorted(&required)
+                .into_iter()
+                .map(|shape| self.methods_shaped(shape))
+                .min_by_key(Vec::len);
+            let owners = distinct(
+                rarest
+                    .into_iter()
+                    .flatten()
+                    .filter_map(Symbol::declaring_type),
+            );
+            let concrete = owners
+                .into_iter()
+                .filter(|owner| owner.kind() != DeclKind::Interface);
             subtypes.extend(concrete.flat_map(|owner| owner.nearest_with(&required)));
         }
         distinct(subtypes)
     }
 
     pub(super) fn written_subtypes(self) -> Vec<Symbol<'g>> {
-        let parts = self.bodies().into_iter().filter(|body| body.kind() != DeclKind::Extension);
-        let extending = parts.flat_map(|part| part.links_in(|site| site.kind() == UseKind::Extends));
-        extending.filter(|edge| edge.role != LinkRole::Dependency).map(|edge| edge.site.owner().extended()).collect()
+        let parts = self
+            .bodies()
+            .into_iter()
+            .filter(|body| body.kind() != DeclKind::Extension);
+        let extending =
+            parts.flat_map(|part| part.links_in(|site| site.kind() == UseKind::Extends));
+        extending
+            .filter(|edge| edge.role != LinkRole::Dependency)
+            .map(|edge| edge.site.owner().extended())
+            .collect()
     }
 
     /// The type itself if it has all these methods; otherwise the types that embed it and do.
     pub(super) fn nearest_with(self, required: &FxHashSet<Shape<'g>>) -> Vec<Symbol<'g>> {
         let has_all = |ty: &Symbol<'g>| required.is_subset(&ty.shapes());
-        if has_all(&self) { vec![self] } else { self.closure(Symbol::written_subtypes).filter(has_all).collect() }
+        if has_all(&self) {
+            vec![self]
+        } else {
+            self.closure(Symbol::written_subtypes)
+                .filter(has_all)
+                .collect()
+        }
     }
 
     /// The shape of each of its methods, inherited ones too.
     pub(super) fn shapes(self) -> FxHashSet<Shape<'g>> {
         let types = std::iter::once(self).chain(self.ancestors());
-        types.flat_map(Symbol::members).filter(|member| member.kind() == DeclKind::Method).map(Symbol::shape).collect()
+        types
+            .flat_map(Symbol::members)
+            .filter(|member| member.kind() == DeclKind::Method)
+            .map(Symbol::shape)
+            .collect()
     }
 
     pub(super) fn shape(self) -> Shape<'g> {
@@ -136,23 +200,34 @@ impl<'g> Symbol<'g> {
         self.methods_under(key::symbols(Name::of(shape.0)), shape)
     }
 
-    /// Those that an interface declares. They are few, even for a name that thousands of types have.
+    /// Those that an interface declares. They are few, even for a name that thousands of types
+    /// have.
     pub(super) fn requirements_shaped(self, shape: Shape<'_>) -> Vec<Symbol<'g>> {
         let mut methods = self.methods_under(key::requirements(Name::of(shape.0)), shape);
-        methods.retain(|method| method.parent().is_some_and(|parent| parent.kind() == DeclKind::Interface));
+        methods.retain(|method| {
+            method
+                .parent()
+                .is_some_and(|parent| parent.kind() == DeclKind::Interface)
+        });
         methods
     }
 
     fn methods_under(self, key: Name, shape: Shape<'_>) -> Vec<Symbol<'g>> {
         let (graph, name) = (self.file.graph, Name::of(shape.0));
         let files = graph.files_in_order(graph.declared.files(key)).into_iter();
-        let named =
-            files.filter(|file| file.rules().realm == self.file.rules().realm).flat_map(|it| it.symbols_named(name));
-        named.filter(|method| method.kind() == DeclKind::Method && method.shape() == shape).collect()
+        let named = files
+            .filter(|file| file.rules().realm == self.file.rules().realm)
+            .flat_map(|it| it.symbols_named(name));
+        named
+            .filter(|method| method.kind() == DeclKind::Method && method.shape() == shape)
+            .collect()
     }
 
     /// All that `step` reaches from here, nearest first, the symbol itself left out.
-    pub(super) fn closure(self, step: impl Fn(Symbol<'g>) -> Vec<Symbol<'g>>) -> impl Iterator<Item = Symbol<'g>> {
+    pub(super) fn closure(
+        self,
+        step: impl Fn(Symbol<'g>) -> Vec<Symbol<'g>>,
+    ) -> impl Iterator<Item = Symbol<'g>> {
         let (mut reached, mut seen) = (vec![self], FxHashSet::from_iter([self]));
         let (mut expanded, mut given) = (0, 0);
         std::iter::from_fn(move || {
@@ -175,5 +250,8 @@ fn sorted<'g>(shapes: &FxHashSet<Shape<'g>>) -> Vec<Shape<'g>> {
 
 pub(super) fn distinct<'g>(symbols: impl IntoIterator<Item = Symbol<'g>>) -> Vec<Symbol<'g>> {
     let mut seen = FxHashSet::default();
-    symbols.into_iter().filter(|&symbol| seen.insert(symbol)).collect()
+    symbols
+        .into_iter()
+        .filter(|&symbol| seen.insert(symbol))
+        .collect()
 }

@@ -34,9 +34,14 @@ impl Graph {
         self.file_by_id(*self.ids.get(path)?)
     }
 
-    /// An id is valid in the graph that it came from, and in later ones for as long as the file exists.
+    /// An id is valid in the graph that it came from, and in later ones for as long as the file
+    /// exists.
     pub fn file_by_id(&self, id: FileId) -> Option<File<'_>> {
-        Some(File { graph: self, unit: self.unit(id)?, links: self.links_of(id)? })
+        Some(File {
+            graph: self,
+            unit: self.unit(id)?,
+            links: self.links_of(id)?,
+        })
     }
 
     /// One more than the highest file id, for tables indexed by it.
@@ -46,20 +51,29 @@ impl Graph {
 
     pub fn symbol(&self, id: SymbolId) -> Option<Symbol<'_>> {
         let file = self.file_by_id(id.file)?;
-        Some(Symbol { file, decl: file.unit.symbol_with_key(id.key)? })
+        Some(Symbol {
+            file,
+            decl: file.unit.symbol_with_key(id.key)?,
+        })
     }
 
-    /// The symbols with exactly this name, by path and then by line. Modules and extensions are not among them.
+    /// The symbols with exactly this name, by path and then by line. Modules and extensions are not
+    /// among them.
     pub fn symbols_named(&self, name: &str) -> Vec<Symbol<'_>> {
         let name = Name::of(name);
         let files = self.files_in_order(self.declared.files(key::symbols(name)));
         let named = files.into_iter().flat_map(|file| file.symbols_named(name));
-        named.filter(|symbol| symbol.kind() != DeclKind::Extension).collect()
+        named
+            .filter(|symbol| symbol.kind() != DeclKind::Extension)
+            .collect()
     }
 
     /// Whether some symbol has this name. Rarely true for one that none has.
     pub fn may_declare(&self, name: &str) -> bool {
-        self.declared.files(key::symbols(Name::of(name))).next().is_some()
+        self.declared
+            .files(key::symbols(Name::of(name)))
+            .next()
+            .is_some()
     }
 
     /// The uses of this name whose verdict is [`Verdict::Unknown`], by path and then by line.
@@ -69,9 +83,16 @@ impl Graph {
         let mut sites = Vec::new();
         for file in files {
             let facts = file.facts();
-            let unknown = file.verdicts().iter().enumerate().filter(|(_, verdict)| **verdict == Verdict::Unknown);
+            let unknown = file
+                .verdicts()
+                .iter()
+                .enumerate()
+                .filter(|(_, verdict)| **verdict == Verdict::Unknown);
             let named = unknown.filter(|&(index, _)| facts.name(facts.uses[index].name) == name);
-            sites.extend(named.map(|(index, _)| Site { file, id: UseId(index as u32) }));
+            sites.extend(named.map(|(index, _)| Site {
+                file,
+                id: UseId(index as u32),
+            }));
         }
         sites
     }

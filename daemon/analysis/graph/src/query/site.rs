@@ -16,7 +16,8 @@ pub struct Site<'g> {
 #[derive(Clone, Copy)]
 pub struct Edge<'g> {
     pub site: Site<'g>,
-    /// For a call with the verdict [`Verdict::Value`], the variable or field that holds the function.
+    /// For a call with the verdict [`Verdict::Value`], the variable or field that holds the
+    /// function.
     pub target: Symbol<'g>,
     pub role: LinkRole,
     /// The call has more or fewer arguments than the target takes.
@@ -59,9 +60,13 @@ impl<'g> Site<'g> {
         self.file.verdicts()[self.id.index()]
     }
 
-    /// The innermost symbol around it; code in a nameless function counts for the symbol around that.
+    /// The innermost symbol around it; code in a nameless function counts for the symbol around
+    /// that.
     pub fn owner(self) -> Symbol<'g> {
-        Symbol { file: self.file, decl: self.data().owner }
+        Symbol {
+            file: self.file,
+            decl: self.data().owner,
+        }
     }
 
     /// Whether it is written as a call, which a decorator or a macro can be too.
@@ -79,7 +84,8 @@ impl<'g> Site<'g> {
         matches!(self.named(), Expr::Member { .. })
     }
 
-    /// The name after its receiver, when that is a plain name: `cart.total`, but `.total` after a call.
+    /// The name after its receiver, when that is a plain name: `cart.total`, but `.total` after a
+    /// call.
     pub fn written(self) -> String {
         let (facts, Expr::Member { base, .. }) = (self.file.facts(), self.named()) else {
             return self.name().to_owned();
@@ -107,7 +113,11 @@ impl<'g> Site<'g> {
     pub fn timing(self) -> Timing {
         if self.kind() == UseKind::TypeImport {
             Timing::TypeOnly
-        } else if self.owner().lineage().any(|outer| outer.kind().is_function()) {
+        } else if self
+            .owner()
+            .lineage()
+            .any(|outer| outer.kind().is_function())
+        {
             Timing::Function
         } else {
             Timing::Load
@@ -130,25 +140,39 @@ impl<'g> Site<'g> {
     /// False for a call with more or fewer arguments than the function `symbol` takes.
     pub fn suits(self, symbol: Symbol<'g>) -> bool {
         let (facts, theirs) = (self.file.facts(), symbol.file.facts());
-        let Expr::Call { args, .. } = facts[self.data().expr] else { return true };
-        let (given, params) = (facts.list(args), theirs.params(symbol.decl).map(|param| theirs[param].flags));
-        let required = params.clone().filter(|flags| !flags.intersects(Flags::OPTIONAL | Flags::REST)).count();
-        let takes_as_many =
-            params.clone().count() >= given.len() || params.clone().any(|flags| flags.contains(Flags::REST));
+        let Expr::Call { args, .. } = facts[self.data().expr] else {
+            return true;
+        };
+        let (given, params) = (
+            facts.list(args),
+            theirs.params(symbol.decl).map(|param| theirs[param].flags),
+        );
+        let required = params
+            .clone()
+            .filter(|flags| !flags.intersects(Flags::OPTIONAL | Flags::REST))
+            .count();
+        let takes_as_many = params.clone().count() >= given.len()
+            || params.clone().any(|flags| flags.contains(Flags::REST));
         !symbol.kind().is_function()
             || given.iter().any(|&arg| facts[arg] == Expr::Spread)
             || (given.len() >= required && takes_as_many)
     }
 
-    /// Whether, for all that is known, this unresolved use could be of `symbol`, which has its name.
+    /// Whether, for all that is known, this unresolved use could be of `symbol`, which has its
+    /// name.
     pub fn could_mean(self, symbol: Symbol<'g>) -> bool {
         let rules = self.file.rules();
-        let is_member =
-            symbol.parent().is_some_and(|parent| parent.kind().is_type() || parent.kind() == DeclKind::Extension);
-        let is_local = symbol.parent().is_some_and(|parent| parent.kind().is_function());
+        let is_member = symbol
+            .parent()
+            .is_some_and(|parent| parent.kind().is_type() || parent.kind() == DeclKind::Extension);
+        let is_local = symbol
+            .parent()
+            .is_some_and(|parent| parent.kind().is_function());
         rules.realm == symbol.file.rules().realm
             && !is_local
-            && (is_member || self.file == symbol.file || !symbol.flags().contains(Flags::FILE_LOCAL))
+            && (is_member
+                || self.file == symbol.file
+                || !symbol.flags().contains(Flags::FILE_LOCAL))
             && (self.has_receiver() || !is_member || rules.implicit_members)
             && (self.kind() != UseKind::Type || !symbol.kind().is_function())
     }

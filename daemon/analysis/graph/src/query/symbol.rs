@@ -15,7 +15,8 @@ pub struct Symbol<'g> {
     pub decl: DeclId,
 }
 
-/// Names a symbol without borrowing the graph. It survives edits that keep the symbol's qualified name.
+/// Names a symbol without borrowing the graph. It survives edits that keep the symbol's qualified
+/// name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SymbolId {
     pub file: FileId,
@@ -24,7 +25,10 @@ pub struct SymbolId {
 
 impl<'g> Symbol<'g> {
     pub fn id(self) -> SymbolId {
-        SymbolId { file: self.file.id(), key: self.data().key }
+        SymbolId {
+            file: self.file.id(),
+            key: self.data().key,
+        }
     }
 
     pub fn data(self) -> &'g Decl {
@@ -33,7 +37,10 @@ impl<'g> Symbol<'g> {
 
     /// Its lines and spans.
     pub fn detail(self) -> &'g Detail {
-        self.file.facts().detail(self.decl).expect("a symbol has a detail")
+        self.file
+            .facts()
+            .detail(self.decl)
+            .expect("a symbol has a detail")
     }
 
     pub fn kind(self) -> DeclKind {
@@ -60,7 +67,10 @@ impl<'g> Symbol<'g> {
     /// The symbol that it is declared in; none at the top level.
     pub fn parent(self) -> Option<Symbol<'g>> {
         let parent = self.detail().parent;
-        (parent != DeclId::MODULE).then_some(Symbol { file: self.file, decl: parent })
+        (parent != DeclId::MODULE).then_some(Symbol {
+            file: self.file,
+            decl: parent,
+        })
     }
 
     /// The symbol, then those around it, innermost first.
@@ -70,7 +80,11 @@ impl<'g> Symbol<'g> {
 
     /// The names from the outermost symbol to this one, without package or file.
     pub fn name_parts(self) -> Vec<&'g str> {
-        let mut parts: Vec<_> = self.lineage().map(Symbol::name).filter(|name| !name.is_empty()).collect();
+        let mut parts: Vec<_> = self
+            .lineage()
+            .map(Symbol::name)
+            .filter(|name| !name.is_empty())
+            .collect();
         parts.reverse();
         parts
     }
@@ -82,27 +96,38 @@ impl<'g> Symbol<'g> {
 
     /// Whether it is a test, or inside one, by the language's conventions.
     pub fn is_test(self) -> bool {
-        self.lineage().any(|symbol| symbol.flags().contains(Flags::TEST))
+        self.lineage()
+            .any(|symbol| symbol.flags().contains(Flags::TEST))
     }
 
     /// The role of its file; [`Role::Test`] also for a test inside a product file.
     pub fn role(self) -> Role {
-        if self.is_test() { Role::Test } else { path::role(self.file.path()) }
+        if self.is_test() {
+            Role::Test
+        } else {
+            path::role(self.file.path())
+        }
     }
 
     /// Whether `other` is this symbol or is declared inside it.
     pub fn contains(self, other: Symbol<'g>) -> bool {
-        (self.decl == DeclId::MODULE && self.file == other.file) || other.lineage().any(|outer| outer == self)
+        (self.decl == DeclId::MODULE && self.file == other.file)
+            || other.lineage().any(|outer| outer == self)
     }
 
     /// The symbols that are declared directly inside it, in source order.
     pub fn children(self) -> impl Iterator<Item = Symbol<'g>> {
         let details = &self.file.facts().details;
         let span = self.detail().span;
-        let inside = details[1..][details[1..].partition_point(|detail| detail.span.start < span.start)..].iter();
+        let inside = details[1..]
+            [details[1..].partition_point(|detail| detail.span.start < span.start)..]
+            .iter();
         let inside = inside.take_while(move |detail| detail.span.start < span.end);
         let children = inside.filter(move |detail| detail.parent == self.decl);
-        children.map(move |detail| Symbol { file: self.file, decl: detail.decl })
+        children.map(move |detail| Symbol {
+            file: self.file,
+            decl: detail.decl,
+        })
     }
 
     /// Every use that reaches it, by path and then by line.
@@ -114,14 +139,20 @@ impl<'g> Symbol<'g> {
 
     /// How many files use it: a cheap measure of how central it is.
     pub fn using_files(self) -> usize {
-        self.file.graph.used.files(key::decl(self.file.id(), self.data().key)).count()
+        self.file
+            .graph
+            .used
+            .files(key::decl(self.file.id(), self.data().key))
+            .count()
     }
 
     /// The links to it from those uses that `wanted` accepts, by path and then by line.
     pub(super) fn links_in(self, wanted: impl Fn(Site<'g>) -> bool) -> Vec<Edge<'g>> {
         let graph = self.file.graph;
         let mut edges = Vec::new();
-        for file in graph.files_in_order(graph.used.files(key::decl(self.file.id(), self.data().key))) {
+        for file in
+            graph.files_in_order(graph.used.files(key::decl(self.file.id(), self.data().key)))
+        {
             edges.extend(file.edges_to(self).filter(|edge| wanted(edge.site)));
         }
         edges
@@ -129,7 +160,10 @@ impl<'g> Symbol<'g> {
 
     /// The prototypes and overload signatures of which it is the implementation.
     pub fn stubs(self) -> Vec<Symbol<'g>> {
-        self.links_in(|site| site.kind() == UseKind::Declares).iter().map(|edge| edge.site.owner()).collect()
+        self.links_in(|site| site.kind() == UseKind::Declares)
+            .iter()
+            .map(|edge| edge.site.owner())
+            .collect()
     }
 
     /// The unresolved uses of its name that could be of it.
@@ -139,7 +173,9 @@ impl<'g> Symbol<'g> {
 
     /// The unresolved uses that could be of one of these symbols, which share a name.
     pub fn guessed_uses_of(namesakes: &[Symbol<'g>]) -> Vec<Site<'g>> {
-        let Some(first) = namesakes.first() else { return Vec::new() };
+        let Some(first) = namesakes.first() else {
+            return Vec::new();
+        };
         let mut sites = first.file.graph.unknown_uses(first.name());
         sites.retain(|site| namesakes.iter().any(|&symbol| site.could_mean(symbol)));
         sites
@@ -150,7 +186,10 @@ impl<'g> Symbol<'g> {
         let (uses, span) = (&self.file.facts().uses, self.detail().span);
         let first = uses.partition_point(|site| site.offset < span.start);
         let end = uses.partition_point(|site| site.offset < span.end);
-        (first as u32..end as u32).map(move |id| Site { file: self.file, id: UseId(id) })
+        (first as u32..end as u32).map(move |id| Site {
+            file: self.file,
+            id: UseId(id),
+        })
     }
 
     /// The links from the uses written anywhere inside it, in source order.
@@ -158,13 +197,19 @@ impl<'g> Symbol<'g> {
         self.file.edges_in(self.detail().span)
     }
 
-    /// For a prototype or an overload signature, the declaration with the body. Otherwise the symbol itself.
+    /// For a prototype or an overload signature, the declaration with the body. Otherwise the
+    /// symbol itself.
     pub fn implementation(self) -> Symbol<'g> {
         if !self.flags().contains(Flags::STUB) {
             return self;
         }
-        let declares = |site: Site<'g>| site.kind() == UseKind::Declares && site.verdict() == Verdict::Resolved;
-        self.file.edges_from(self.decl, declares).first().map_or(self, |edge| edge.target)
+        let declares = |site: Site<'g>| {
+            site.kind() == UseKind::Declares && site.verdict() == Verdict::Resolved
+        };
+        self.file
+            .edges_from(self.decl, declares)
+            .first()
+            .map_or(self, |edge| edge.target)
     }
 }
 

@@ -16,23 +16,42 @@ impl Resolver<'_> {
         self.bind_as(file, expr, Namespace::all())
     }
 
-    /// The same for a position that admits only `wanted`, which matters for the target of an import.
+    /// The same for a position that admits only `wanted`, which matters for the target of an
+    /// import.
     pub(super) fn bind_as(&mut self, file: FileId, expr: ExprId, wanted: Namespace) -> Ty {
         let facts = self.facts(file);
-        let narrowed = |namespace: Namespace| if namespace.intersects(wanted) { namespace & wanted } else { namespace };
+        let narrowed = |namespace: Namespace| {
+            if namespace.intersects(wanted) {
+                namespace & wanted
+            } else {
+                namespace
+            }
+        };
         match facts[expr] {
-            Expr::Name { name, scope, namespace } => self
-                .ask(Question::Binding(file, expr, narrowed(namespace)), |this| {
-                    this.lookup(file, scope, facts.name(name), narrowed(namespace))
-                }),
-            Expr::Member { base, name, namespace } => {
+            Expr::Name {
+                name,
+                scope,
+                namespace,
+            } => self.ask(Question::Binding(file, expr, narrowed(namespace)), |this| {
+                this.lookup(file, scope, facts.name(name), narrowed(namespace))
+            }),
+            Expr::Member {
+                base,
+                name,
+                namespace,
+            } => {
                 let base = self.value(file, base);
                 self.member(base, facts.name(name), narrowed(namespace))
             }
             Expr::Builtin(name) => self.builtin(file, facts.name(name), wanted),
             Expr::Decl(id) => {
                 self.decl(DeclRef { file, id });
-                self.settle(Decls::from_slice(&[DeclRef { file, id }]), wanted, Env::EMPTY, false)
+                self.settle(
+                    Decls::from_slice(&[DeclRef { file, id }]),
+                    wanted,
+                    Env::EMPTY,
+                    false,
+                )
             }
             Expr::Either(first, second) => match self.bind_as(file, first, wanted) {
                 found if found.is_known() => found,
@@ -51,13 +70,19 @@ impl Resolver<'_> {
             Expr::Super(id) => Ty::Super(DeclRef { file, id }),
             Expr::Import(import) => self.module(unit.modules[import.index()], Name::EMPTY),
             Expr::Module(scope) => Ty::Module(Module::Space(unit.identity(scope))),
-            _ => self.ask(Question::Value(file, expr), |this| this.evaluate(file, expr)),
+            _ => self.ask(Question::Value(file, expr), |this| {
+                this.evaluate(file, expr)
+            }),
         }
     }
 
     fn evaluate(&mut self, file: FileId, expr: ExprId) -> Ty {
         match self.expr(file, expr) {
-            Expr::Member { base, name, namespace } => {
+            Expr::Member {
+                base,
+                name,
+                namespace,
+            } => {
                 let base = self.value(file, base);
                 self.read_member(base, self.facts(file).name(name), namespace)
             }
@@ -67,7 +92,9 @@ impl Resolver<'_> {
             }
             Expr::Call { .. } => self.call_result(file, expr),
             Expr::Guarded(call) => self.guarded(file, call),
-            Expr::Argument { call, index } => self.expected_argument(file, call, usize::from(index)),
+            Expr::Argument { call, index } => {
+                self.expected_argument(file, call, usize::from(index))
+            }
             Expr::Named { value, .. } => self.value(file, value),
             Expr::Apply { base, args } => {
                 let base = self.value(file, base);
@@ -92,7 +119,11 @@ impl Resolver<'_> {
                 ty => self.value(file, second).known().unwrap_or(ty),
             },
             Expr::Tuple(items) => {
-                let items: Tys = self.exprs(file, items).iter().map(|&item| self.value(file, item)).collect();
+                let items: Tys = self
+                    .exprs(file, items)
+                    .iter()
+                    .map(|&item| self.value(file, item))
+                    .collect();
                 self.tuple(&items)
             }
             Expr::Item { tuple, index } => {
@@ -104,13 +135,19 @@ impl Resolver<'_> {
     }
 
     fn without(&mut self, file: FileId, value: ExprId, excluded: ExprId) -> Ty {
-        let Ty::Union(cases) = self.value(file, value) else { return Ty::Unknown };
+        let Ty::Union(cases) = self.value(file, value) else {
+            return Ty::Unknown;
+        };
         let excluded = match self.value(file, excluded) {
             Ty::Union(any) => self.ty_lists.copied(any),
             one => Tys::from_slice(&[one]),
         };
         let mut cases = self.ty_lists.copied(cases);
-        cases.retain(|case| excluded.iter().all(|&ty| self.as_ancestor(*case, ty).is_none()));
+        cases.retain(|case| {
+            excluded
+                .iter()
+                .all(|&ty| self.as_ancestor(*case, ty).is_none())
+        });
         self.union(&cases)
     }
 
@@ -129,8 +166,15 @@ impl Resolver<'_> {
 
     fn item(&mut self, tuple: Ty, index: usize) -> Ty {
         match tuple {
-            Ty::Tuple(items) => self.ty_lists.get(items).get(index).copied().unwrap_or(Ty::Unknown),
-            Ty::Union(_) => self.map_parts(tuple, |this, part| this.item(part, index)).unwrap_or(Ty::Unknown),
+            Ty::Tuple(items) => self
+                .ty_lists
+                .get(items)
+                .get(index)
+                .copied()
+                .unwrap_or(Ty::Unknown),
+            Ty::Union(_) => self
+                .map_parts(tuple, |this, part| this.item(part, index))
+                .unwrap_or(Ty::Unknown),
             _ => Ty::Unknown,
         }
     }
@@ -149,22 +193,36 @@ impl Resolver<'_> {
             Ty::Module(Module::Space(space)) => {
                 let value = self.module_value(space, Namespace::TYPE);
                 let value = self.value_of(value);
-                self.deeper(|this| this.instance_of(value)).unwrap_or(Ty::Unknown)
+                self.deeper(|this| this.instance_of(value))
+                    .unwrap_or(Ty::Unknown)
             }
-            _ => self.map_parts(written, Self::instance_of).unwrap_or(written),
+            _ => self
+                .map_parts(written, Self::instance_of)
+                .unwrap_or(written),
         }
     }
 
     /// The value of what a name found.
     pub(super) fn value_of(&mut self, found: Ty) -> Ty {
-        let Ty::Decls { decls, env, through_type } = found else { return found };
+        let Ty::Decls {
+            decls,
+            env,
+            through_type,
+        } = found
+        else {
+            return found;
+        };
         let mut decls = self.decl_lists.copied(decls);
         let first = decls[0];
         let decl = self.decl(first);
         // A namespace adds members to the class or function that shares its name.
         if decls.len() > 1
-            && let Some(position) = decls.iter().position(|&decl| self.decl(decl).kind == DeclKind::Namespace)
-            && decls.iter().any(|&decl| self.decl(decl).kind != DeclKind::Namespace)
+            && let Some(position) = decls
+                .iter()
+                .position(|&decl| self.decl(decl).kind == DeclKind::Namespace)
+            && decls
+                .iter()
+                .any(|&decl| self.decl(decl).kind != DeclKind::Namespace)
         {
             let merged = self.found(&[decls[position]], env, false);
             decls.retain(|decl| self.decl(*decl).kind != DeclKind::Namespace);
@@ -183,7 +241,10 @@ impl Resolver<'_> {
                 self.type_of(instance)
             }
             DeclKind::TypeAlias => self.type_of(Ty::Instance { decl: first, env }),
-            kind if kind.is_type() => self.type_of(Ty::Instance { decl: first, env: Env::EMPTY }),
+            kind if kind.is_type() => self.type_of(Ty::Instance {
+                decl: first,
+                env: Env::EMPTY,
+            }),
             kind if kind.is_function() && !decl.flags.contains(Flags::GETTER) => found,
             DeclKind::Variant if decl.body != ScopeId::FILE => found,
             _ => {
@@ -198,15 +259,21 @@ impl Resolver<'_> {
         if let Some(&typed) = decls.iter().find(|&&decl| self.decl(decl).ty.is_known()) {
             return self.decl_type(typed);
         }
-        let assigned: Tys = decls.iter().take(MAX_ASSIGNMENTS).map(|&decl| self.decl_type(decl)).collect();
+        let assigned: Tys = decls
+            .iter()
+            .take(MAX_ASSIGNMENTS)
+            .map(|&decl| self.decl_type(decl))
+            .collect();
         self.union(&assigned)
     }
 
-    /// The type of a variable, the return type of a function, or what an alias or extension stands for.
+    /// The type of a variable, the return type of a function, or what an alias or extension stands
+    /// for.
     pub(super) fn decl_type(&mut self, decl: DeclRef) -> Ty {
         let question = Question::DeclType(decl);
         self.ask(question, |this| {
-            // Recursive functions are common, and asking again inside each cycle would take exponential time.
+            // Recursive functions are common, and asking again inside each cycle would take
+            // exponential time.
             this.memo.insert(question, Ty::Unknown);
             let ty = this.infer_decl_type(decl);
             this.memo.remove(&question);
@@ -227,11 +294,17 @@ impl Resolver<'_> {
         {
             return expected;
         }
-        self.value(decl.file, found.value).known().unwrap_or(Ty::Unknown)
+        self.value(decl.file, found.value)
+            .known()
+            .unwrap_or(Ty::Unknown)
     }
 }
 
 /// In a union of types, a name that nothing declares is still one of the cases.
 fn external_if_unbound(ty: Ty) -> Ty {
-    if let Ty::Unbound(name) = ty { Ty::External(name) } else { ty }
+    if let Ty::Unbound(name) = ty {
+        Ty::External(name)
+    } else {
+        ty
+    }
 }

@@ -28,18 +28,24 @@ struct Offer {
 }
 
 impl Resolver<'_> {
-    /// The extensions whose target is written `name`, not yet checked against any type. Those that add no trait
-    /// come first.
+    /// The extensions whose target is written `name`, not yet checked against any type. Those that
+    /// add no trait come first.
     pub(super) fn extensions_named(&mut self, name: Name) -> Decls {
         let found = self.ask(Question::Extensions(name), |this| {
             let mut extensions = Decls::new();
             for file in this.files_under(key::extensions(this.rules.realm, name)) {
-                // A realm has a prelude for each of its languages, loaded only once the language is in use.
+                // A realm has a prelude for each of its languages, loaded only once the language is
+                // in use.
                 if !this.graph.is_prelude(file) || file == this.prelude(this.home.id) {
-                    extensions.extend(this.unit(file).extensions_of(name).map(|id| DeclRef { file, id }));
+                    extensions.extend(
+                        this.unit(file)
+                            .extensions_of(name)
+                            .map(|id| DeclRef { file, id }),
+                    );
                 }
             }
-            // Each of these holds one function, so a type has many. One dependency on each serves every look at it.
+            // Each of these holds one function, so a type has many. One dependency on each serves
+            // every look at it.
             let is_scoped = this.rules.scoped_extensions;
             for &extension in extensions.iter().filter(|_| is_scoped) {
                 let body = this.decl(extension).body;
@@ -62,7 +68,11 @@ impl Resolver<'_> {
             Ty::External(name) => name,
             _ => Name::EMPTY,
         };
-        if name == Name::EMPTY { Decls::new() } else { self.extensions_named(name) }
+        if name == Name::EMPTY {
+            Decls::new()
+        } else {
+            self.extensions_named(name)
+        }
     }
 
     /// Those extensions of a type that add a trait.
@@ -72,8 +82,14 @@ impl Resolver<'_> {
         Decls::from_slice(&extensions[first..])
     }
 
-    /// Whether the extension applies to `ty`, and what its type parameters and `Self` then stand for.
-    pub(super) fn extension_env(&mut self, extension: DeclRef, ty: Ty, receiver: Ty) -> (Applies, Env) {
+    /// Whether the extension applies to `ty`, and what its type parameters and `Self` then stand
+    /// for.
+    pub(super) fn extension_env(
+        &mut self,
+        extension: DeclRef,
+        ty: Ty,
+        receiver: Ty,
+    ) -> (Applies, Env) {
         let target = match self.decl_type(extension) {
             Ty::Intersection(parts) => self.ty_lists.get(parts)[0],
             target => target,
@@ -87,14 +103,25 @@ impl Resolver<'_> {
         if applies != Applies::No {
             self.unify(target, ty, Env::EMPTY, &mut inferred);
         }
-        if self.rules.scoped_traits && !matches!(target, Ty::Param(_)) && self.adds_traits(extension) {
-            let mut known = inferred.iter().filter(|entry| matches!(entry.1, Ty::Instance { .. }));
+        if self.rules.scoped_traits
+            && !matches!(target, Ty::Param(_))
+            && self.adds_traits(extension)
+        {
+            let mut known = inferred
+                .iter()
+                .filter(|entry| matches!(entry.1, Ty::Instance { .. }));
             if known.any(|&(param, actual)| self.meets_bounds(actual, param) == Applies::No) {
                 applies = Applies::No;
             }
         }
         // An extension that writes no type arguments speaks of the type's own parameters.
-        if let (Ty::Instance { env: Env::EMPTY, .. }, Ty::Instance { env, .. }) = (target, ty) {
+        if let (
+            Ty::Instance {
+                env: Env::EMPTY, ..
+            },
+            Ty::Instance { env, .. },
+        ) = (target, ty)
+        {
             inferred.extend(self.envs.copied(env));
         }
         inferred.push((extension, receiver));
@@ -106,16 +133,34 @@ impl Resolver<'_> {
         match (written, actual) {
             _ if written == actual => Applies::Yes,
             (Ty::Param(_) | Ty::Unknown, _) => Applies::Yes,
-            (Ty::Instance { env: written_args, .. }, Ty::Instance { env, .. }) if same_type(written, actual) => {
-                let args = self.envs.copied(written_args).into_iter().map(|(param, written)| {
-                    let actual = self.env_get(env, param).unwrap_or(Ty::Unknown);
-                    self.deeper(|this| this.matches(written, actual)).unwrap_or(Applies::Maybe)
-                });
+            (
+                Ty::Instance {
+                    env: written_args, ..
+                },
+                Ty::Instance { env, .. },
+            ) if same_type(written, actual) => {
+                let args = self
+                    .envs
+                    .copied(written_args)
+                    .into_iter()
+                    .map(|(param, written)| {
+                        let actual = self.env_get(env, param).unwrap_or(Ty::Unknown);
+                        self.deeper(|this| this.matches(written, actual))
+                            .unwrap_or(Applies::Maybe)
+                    });
                 args.min().unwrap_or(Applies::Yes)
             }
-            (Ty::Instance { .. }, Ty::Instance { .. } | Ty::Tuple(_)) if self.rules.scoped_traits => Applies::No,
+            (Ty::Instance { .. }, Ty::Instance { .. } | Ty::Tuple(_))
+                if self.rules.scoped_traits =>
+            {
+                Applies::No
+            }
             _ if self.as_ancestor(actual, written).is_some() => Applies::Yes,
-            (_, Ty::Instance { .. }) if self.is_project_type(written) && !self.rules.textual_includes => Applies::No,
+            (_, Ty::Instance { .. })
+                if self.is_project_type(written) && !self.rules.textual_includes =>
+            {
+                Applies::No
+            }
             _ => Applies::Maybe,
         }
     }
@@ -126,15 +171,29 @@ impl Resolver<'_> {
         self.decls_in(&extensions, ty, wanted, Applies::Maybe)
     }
 
-    fn decls_in(&mut self, extensions: &[DeclRef], ty: Ty, wanted: Wanted, least: Applies) -> (Decls, Env) {
+    fn decls_in(
+        &mut self,
+        extensions: &[DeclRef],
+        ty: Ty,
+        wanted: Wanted,
+        least: Applies,
+    ) -> (Decls, Env) {
         let mut offers: SmallVec<[Offer; 2]> = SmallVec::new();
         for &extension in extensions {
             let facts = self.facts(extension.file);
-            if self.rules.scoped_extensions && facts.bound(facts[extension.id].body, wanted.name).is_empty() {
+            if self.rules.scoped_extensions
+                && facts
+                    .bound(facts[extension.id].body, wanted.name)
+                    .is_empty()
+            {
                 continue;
             }
             let is_trait_impl = self.rules.scoped_traits && self.adds_traits(extension);
-            if is_trait_impl && offers.first().is_some_and(|first| !self.adds_traits(first.extension)) {
+            if is_trait_impl
+                && offers
+                    .first()
+                    .is_some_and(|first| !self.adds_traits(first.extension))
+            {
                 break;
             }
             let mut decls = self.body_decls(extension, wanted.name, wanted.namespace);
@@ -146,28 +205,47 @@ impl Resolver<'_> {
                 });
             }
             if decls.is_empty()
-                || (is_trait_impl && !self.is_project_type(ty) && !self.may_use_traits_of(extension, wanted))
+                || (is_trait_impl
+                    && !self.is_project_type(ty)
+                    && !self.may_use_traits_of(extension, wanted))
             {
                 continue;
             }
             let (applies, env) = self.extension_env(extension, ty, wanted.receiver);
             if applies >= least {
-                offers.push(Offer { extension, decls, env, applies });
+                offers.push(Offer {
+                    extension,
+                    decls,
+                    env,
+                    applies,
+                });
             }
         }
         if self.rules.scoped_traits && wanted.namespace.contains(Namespace::CALL) {
             self.narrow_offers(&mut offers, ty, wanted);
         }
         if self.rules.scoped_extensions && offers.len() > 1 {
-            // One that is out of view here may be in view of the file whose expression is being given a type.
-            let in_view = offers.iter().map(|offer| offer.decls.iter().any(|&decl| self.is_in_view(decl)));
+            // One that is out of view here may be in view of the file whose expression is being
+            // given a type.
+            let in_view = offers
+                .iter()
+                .map(|offer| offer.decls.iter().any(|&decl| self.is_in_view(decl)));
             let in_view: SmallVec<[bool; 8]> = in_view.collect();
             if in_view.contains(&true) {
-                offers = offers.into_iter().zip(in_view).filter_map(|(offer, kept)| kept.then_some(offer)).collect();
+                offers = offers
+                    .into_iter()
+                    .zip(in_view)
+                    .filter_map(|(offer, kept)| kept.then_some(offer))
+                    .collect();
             }
         }
-        let env = offers.iter().fold(Env::EMPTY, |env, offer| self.env_merge(env, offer.env));
-        (offers.into_iter().flat_map(|offer| offer.decls).collect(), env)
+        let env = offers
+            .iter()
+            .fold(Env::EMPTY, |env, offer| self.env_merge(env, offer.env));
+        (
+            offers.into_iter().flat_map(|offer| offer.decls).collect(),
+            env,
+        )
     }
 
     /// False for the member of a scoped extension that the file being resolved cannot use.
@@ -183,7 +261,8 @@ impl Resolver<'_> {
         if self.decl(member).flags.contains(Flags::PRIVATE) {
             return false;
         }
-        // An extension is in view with the type that it is written in, unless that is only a holder of statics.
+        // An extension is in view with the type that it is written in, unless that is only a holder
+        // of statics.
         let mut around = self.owner(extension);
         let holder = self.decl(around);
         if holder.kind.is_type() && !holder.flags.contains(Flags::STATIC) {
@@ -191,12 +270,20 @@ impl Resolver<'_> {
         }
         let holder = holder.kind.is_type().then_some(around);
         around = holder.map_or(around, |holder| self.owner(holder));
-        let Some(space) = unit.space(self.decl(around).body) else { return false };
-        if home.placement.open_spaces.contains(&space) || home.spaces.iter().any(|own| own.1 == space) {
+        let Some(space) = unit.space(self.decl(around).body) else {
+            return false;
+        };
+        if home.placement.open_spaces.contains(&space)
+            || home.spaces.iter().any(|own| own.1 == space)
+        {
             return true;
         }
         let name = self.name_of(member);
-        let named = home.facts().bound(ScopeId::FILE, name).iter().map(|&id| home.facts()[id].value);
+        let named = home
+            .facts()
+            .bound(ScopeId::FILE, name)
+            .iter()
+            .map(|&id| home.facts()[id].value);
         let mut sources: SmallVec<[Ty; 8]> = SmallVec::new();
         for imported in named {
             if let Expr::Member { base, .. } = home.facts()[imported] {
@@ -212,23 +299,29 @@ impl Resolver<'_> {
             sources.push(self.value(glob.file, imported));
         }
         sources.into_iter().any(|source| match source {
-            Ty::Type(instance) => matches!(self.only(instance), Ty::Instance { decl, .. } if Some(decl) == holder),
+            Ty::Type(instance) => {
+                matches!(self.only(instance), Ty::Instance { decl, .. } if Some(decl) == holder)
+            }
             source => source == Ty::Module(Module::Space(space)),
         })
     }
 
-    /// Where [`fgd_facts::Rules::separate_statics`] holds, the methods that one ancestor has for the wanted side.
+    /// Where [`fgd_facts::Rules::separate_statics`] holds, the methods that one ancestor has for
+    /// the wanted side.
     pub(super) fn methods_on_side(&mut self, ancestor: Ty, wanted: Wanted) -> (Decls, Env) {
         let (holders, is_static) = match ancestor {
             Ty::Type(mixin) if wanted.through_type => (self.ancestry(self.only(mixin)), false),
             _ => (SmallVec::from_slice(&[ancestor]), wanted.through_type),
         };
         for holder in holders {
-            let Ty::Instance { decl, env } = holder else { continue };
+            let Ty::Instance { decl, env } = holder else {
+                continue;
+            };
             let mut methods = self.body_decls(decl, wanted.name, wanted.namespace);
             // A type is an object too, so it has what the prelude gives every object.
             if !self.graph.is_prelude(decl.file) {
-                methods.retain(|method| self.decl(*method).flags.contains(Flags::STATIC) == is_static);
+                methods
+                    .retain(|method| self.decl(*method).flags.contains(Flags::STATIC) == is_static);
             }
             if let Some(&first) = methods.first() {
                 let owner = self.owner(first);
@@ -243,19 +336,31 @@ impl Resolver<'_> {
         if offers.len() > 1 {
             let best = offers.iter().map(|offer| offer.applies).max();
             offers.retain(|offer| Some(offer.applies) == best);
-            if offers.iter().any(|offer| self.may_use_traits_of(offer.extension, wanted)) {
+            if offers
+                .iter()
+                .any(|offer| self.may_use_traits_of(offer.extension, wanted))
+            {
                 offers.retain(|offer| self.may_use_traits_of(offer.extension, wanted));
             }
             let is_active = |this: &mut Self, offer: &Offer| {
-                !this.unit(offer.extension.file).is_inactive(this.decl(offer.decls[0]))
+                !this
+                    .unit(offer.extension.file)
+                    .is_inactive(this.decl(offer.decls[0]))
             };
-            let active: SmallVec<[&Offer; 2]> = offers.iter().filter(|offer| is_active(self, offer)).collect();
-            if active.windows(2).any(|pair| self.are_rivals(pair[0], pair[1])) {
+            let active: SmallVec<[&Offer; 2]> = offers
+                .iter()
+                .filter(|offer| is_active(self, offer))
+                .collect();
+            if active
+                .windows(2)
+                .any(|pair| self.are_rivals(pair[0], pair[1]))
+            {
                 drop(active);
                 return offers.clear();
             }
         }
-        // Beside the project's `From<Cart> for String` stand the library's own, for which the prelude has one.
+        // Beside the project's `From<Cart> for String` stand the library's own, for which the
+        // prelude has one.
         if let Some(first) = offers.first().filter(|_| !self.is_project_type(ty))
             && self.is_one_of_many(first.extension)
         {
@@ -263,7 +368,12 @@ impl Resolver<'_> {
             blankets.retain(|blanket| self.graph.is_prelude(blanket.file));
             match self.decls_in(&blankets, ty, wanted, Applies::Yes) {
                 (decls, _) if decls.is_empty() => offers.clear(),
-                (decls, env) => offers.push(Offer { extension: blankets[0], decls, env, applies: Applies::Yes }),
+                (decls, env) => offers.push(Offer {
+                    extension: blankets[0],
+                    decls,
+                    env,
+                    applies: Applies::Yes,
+                }),
             }
         }
     }
@@ -277,13 +387,17 @@ impl Resolver<'_> {
         }
     }
 
-    /// Whether the project implements here a generic trait from outside, for one choice of its arguments.
+    /// Whether the project implements here a generic trait from outside, for one choice of its
+    /// arguments.
     fn is_one_of_many(&mut self, extension: DeclRef) -> bool {
         let written = self.decl(extension).bases;
         let is_generic = |&base| matches!(self.expr(extension.file, base), Expr::Apply { .. });
         !self.graph.is_prelude(extension.file)
             && self.exprs(extension.file, written).iter().any(is_generic)
-            && !self.bases(extension).into_iter().any(|added| self.is_project_type(added))
+            && !self
+                .bases(extension)
+                .into_iter()
+                .any(|added| self.is_project_type(added))
     }
 
     /// Whether the project declares the type.
@@ -294,8 +408,13 @@ impl Resolver<'_> {
     /// A member that is added to a type outside the project.
     pub(super) fn extension_member(&mut self, ty: Ty, wanted: Wanted) -> Ty {
         let written = self.inherited_member(&[ty], wanted);
-        match written.known().unwrap_or_else(|| self.trait_member(ty, wanted)) {
-            Ty::Unknown if self.rules.scoped_extensions => self.blanket_member(ty, wanted, Applies::Yes),
+        match written
+            .known()
+            .unwrap_or_else(|| self.trait_member(ty, wanted))
+        {
+            Ty::Unknown if self.rules.scoped_extensions => {
+                self.blanket_member(ty, wanted, Applies::Yes)
+            }
             added => added,
         }
     }
@@ -305,7 +424,9 @@ impl Resolver<'_> {
         let extensions = self.blankets_offering(wanted);
         let (decls, env) = self.decls_in(&extensions, ty, wanted, least);
         let written = self.settle(decls, wanted.namespace, env, wanted.through_type);
-        written.known().unwrap_or_else(|| self.member_from_traits(&extensions, ty, wanted, least))
+        written
+            .known()
+            .unwrap_or_else(|| self.member_from_traits(&extensions, ty, wanted, least))
     }
 
     fn blankets_offering(&mut self, wanted: Wanted) -> Decls {
@@ -315,8 +436,13 @@ impl Resolver<'_> {
         }
         let found = self.ask(Question::Blankets(wanted.name, wanted.namespace), |this| {
             extensions.retain(|extension| {
-                let is_offered = !this.body_decls(*extension, wanted.name, wanted.namespace).is_empty()
-                    || this.bases(*extension).into_iter().any(|added| this.declares(added, wanted));
+                let is_offered = !this
+                    .body_decls(*extension, wanted.name, wanted.namespace)
+                    .is_empty()
+                    || this
+                        .bases(*extension)
+                        .into_iter()
+                        .any(|added| this.declares(added, wanted));
                 is_offered && this.may_use_traits_of(*extension, wanted)
             });
             this.found(&extensions, Env::EMPTY, false)

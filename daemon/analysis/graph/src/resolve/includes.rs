@@ -1,24 +1,28 @@
-//! What a file sees where modules are included as text, and which of several like declarations it means.
+//! What a file sees where modules are included as text, and which of several like declarations it
+//! means.
 
 use std::cmp::Reverse;
 
-use fgd_facts::{DeclKind, Expr, FileId, Flags, Module, Name, Namespace, Overloads, ScopeId, ScopeKind, path};
+use fgd_facts::{
+    DeclKind, Expr, FileId, Flags, Module, Name, Namespace, Overloads, ScopeId, ScopeKind, path,
+};
 
 use super::calls::Call;
 use super::ty::{DeclRef, Env, Ty};
 use super::{Decls, Resolver};
 use crate::postings::key;
 
-/// One bit for each file that the file being resolved includes, directly or not. Worked out when first needed.
+/// One bit for each file that the file being resolved includes, directly or not. Worked out when
+/// first needed.
 #[derive(Default)]
 pub(super) struct Included(Vec<u64>);
 
 impl<'g> Resolver<'g> {
     /// Those of `decls`, which share a name and a space, that a name written in `viewer` means.
     ///
-    /// A header is compiled as part of the file that includes it, so the view is always that of the file being
-    /// resolved. Headers often rely on what their includers include, so where nothing is in view the declarations
-    /// are kept if they can only be of one thing.
+    /// A header is compiled as part of the file that includes it, so the view is always that of the
+    /// file being resolved. Headers often rely on what their includers include, so where nothing is
+    /// in view the declarations are kept if they can only be of one thing.
     pub(super) fn visible_from(&mut self, viewer: FileId, mut decls: Decls) -> Decls {
         if !self.unit(viewer).rules.textual_includes {
             return self.nearest_copy_first(decls);
@@ -28,15 +32,27 @@ impl<'g> Resolver<'g> {
             return included;
         }
         let flags = |decl: &DeclRef| self.facts(decl.file)[decl.id].flags;
-        decls.retain(|decl| !flags(decl).contains(Flags::INTERNAL) && !self.is_for_another_platform(*decl));
+        decls.retain(|decl| {
+            !flags(decl).contains(Flags::INTERNAL) && !self.is_for_another_platform(*decl)
+        });
         // A function that no header declares or defines is not meant for other files.
-        let is_function = |decl: &DeclRef| self.facts(decl.file)[decl.id].kind == DeclKind::Function;
-        if decls.iter().all(|decl| is_function(decl) && !flags(decl).intersects(Flags::STUB | Flags::STATIC)) {
+        let is_function =
+            |decl: &DeclRef| self.facts(decl.file)[decl.id].kind == DeclKind::Function;
+        if decls
+            .iter()
+            .all(|decl| is_function(decl) && !flags(decl).intersects(Flags::STUB | Flags::STATIC))
+        {
             return Decls::new();
         }
-        let mut definitions = decls.iter().filter(|decl| !flags(decl).contains(Flags::STUB));
+        let mut definitions = decls
+            .iter()
+            .filter(|decl| !flags(decl).contains(Flags::STUB));
         let first = definitions.next();
-        if definitions.all(|other| Some(other.file) == first.map(|first| first.file)) { decls } else { Decls::new() }
+        if definitions.all(|other| Some(other.file) == first.map(|first| first.file)) {
+            decls
+        } else {
+            Decls::new()
+        }
     }
 
     /// Modules that are built apart may each have a class of the same full name.
@@ -44,25 +60,39 @@ impl<'g> Resolver<'g> {
         if decls.len() > 1 && self.rules.overloads == Overloads::Distinct {
             decls.sort_by_key(|decl| {
                 let path = &self.unit(decl.file).source.path;
-                (Reverse(path::shared_depth(path, &self.home.source.path)), path.matches('/').count())
+                (
+                    Reverse(path::shared_depth(path, &self.home.source.path)),
+                    path.matches('/').count(),
+                )
             });
         }
         decls
     }
 
     fn only_included(&mut self, mut decls: Decls) -> Decls {
-        // Shared headers are linked to the main platform's, which a file of another platform replaces with its own.
-        let is_own_platform =
-            |this: &Self, decl: &DeclRef| this.unit(decl.file).placement.inactive && this.shares_platform(decl.file);
+        // Shared headers are linked to the main platform's, which a file of another platform
+        // replaces with its own.
+        let is_own_platform = |this: &Self, decl: &DeclRef| {
+            this.unit(decl.file).placement.inactive && this.shares_platform(decl.file)
+        };
         let is_replaced = self.home.placement.inactive
             && decls.iter().any(|decl| is_own_platform(self, decl))
             && decls.iter().any(|decl| self.is_included(decl.file))
-            && !decls.iter().any(|decl| is_own_platform(self, decl) && self.is_included(decl.file));
-        decls.retain(|decl| if is_replaced { is_own_platform(self, decl) } else { self.is_included(decl.file) });
+            && !decls
+                .iter()
+                .any(|decl| is_own_platform(self, decl) && self.is_included(decl.file));
+        decls.retain(|decl| {
+            if is_replaced {
+                is_own_platform(self, decl)
+            } else {
+                self.is_included(decl.file)
+            }
+        });
         decls
     }
 
-    /// Whether a declaration is for a platform or configuration other than that of the file being resolved.
+    /// Whether a declaration is for a platform or configuration other than that of the file being
+    /// resolved.
     pub(super) fn is_for_another_platform(&self, decl: DeclRef) -> bool {
         let unit = self.unit(decl.file);
         if !self.rules.textual_includes {
@@ -72,11 +102,13 @@ impl<'g> Resolver<'g> {
             || (unit.placement.inactive && !self.shares_platform(decl.file))
     }
 
-    /// Whether an inactive file is for the same platform as the one being resolved, going by their folders.
+    /// Whether an inactive file is for the same platform as the one being resolved, going by their
+    /// folders.
     fn shares_platform(&self, file: FileId) -> bool {
         let home = &self.home.source.path;
         let needed = home.matches('/').count().min(2);
-        self.home.placement.inactive && path::shared_depth(home, &self.unit(file).source.path) >= needed
+        self.home.placement.inactive
+            && path::shared_depth(home, &self.unit(file).source.path) >= needed
     }
 
     pub(super) fn is_included(&mut self, file: FileId) -> bool {
@@ -94,7 +126,10 @@ impl<'g> Resolver<'g> {
         let mut queue = vec![self.home.id];
         while let Some(file) = queue.pop() {
             for header in self.unit(file).includes() {
-                let (word, bit) = (&mut included[header.index() / 64], 1 << (header.index() % 64));
+                let (word, bit) = (
+                    &mut included[header.index() / 64],
+                    1 << (header.index() % 64),
+                );
                 if *word & bit == 0 {
                     *word |= bit;
                     queue.push(header);
@@ -105,15 +140,31 @@ impl<'g> Resolver<'g> {
     }
 
     /// What the translation unit declares in the space of one of the scopes of `file`.
-    pub(super) fn lookup_in_includes(&mut self, file: FileId, scope: ScopeId, name: Name, namespace: Namespace) -> Ty {
-        let Some(space) = self.unit(file).space(scope) else { return Ty::Unknown };
+    pub(super) fn lookup_in_includes(
+        &mut self,
+        file: FileId,
+        scope: ScopeId,
+        name: Name,
+        namespace: Namespace,
+    ) -> Ty {
+        let Some(space) = self.unit(file).space(scope) else {
+            return Ty::Unknown;
+        };
         // A source file that is included, as in a unity build, keeps nothing to itself.
-        let sources = self.home.placement.modules.iter().filter_map(|entry| match entry.1 {
-            Module::File(source) => Some(source),
-            _ => None,
-        });
+        let sources = self
+            .home
+            .placement
+            .modules
+            .iter()
+            .filter_map(|entry| match entry.1 {
+                Module::File(source) => Some(source),
+                _ => None,
+            });
         let mut decls = self.private_decls(file, space, name, namespace);
-        for source in sources.chain([self.home.id]).filter(|&source| source != file) {
+        for source in sources
+            .chain([self.home.id])
+            .filter(|&source| source != file)
+        {
             decls.extend(self.private_decls(source, space, name, namespace));
         }
         let mut shared = self.space_decls(space, name, namespace);
@@ -132,25 +183,41 @@ impl<'g> Resolver<'g> {
         }
         // What is left is a namespace, or a name from a `using namespace` in a header.
         let found = self.member(Ty::Module(Module::Space(space)), name, namespace);
-        if self.decls_of(found).iter().all(|decl| self.is_included(decl.file)) { found } else { Ty::Unknown }
+        if self
+            .decls_of(found)
+            .iter()
+            .all(|decl| self.is_included(decl.file))
+        {
+            found
+        } else {
+            Ty::Unknown
+        }
     }
 
     /// A function that a bare name finds in the namespace of one of the call's arguments.
     pub(super) fn lookup_by_arguments(&mut self, call: Call<'g>) -> Ty {
-        let Expr::Name { name, .. } = self.expr(call.file, call.callee) else { return Ty::Unknown };
+        let Expr::Name { name, .. } = self.expr(call.file, call.callee) else {
+            return Ty::Unknown;
+        };
         let name = self.facts(call.file).name(name);
         for &arg in call.args {
             let value = self.value(call.file, arg);
-            let Ty::Instance { decl, env } = self.bound(value) else { continue };
-            let inner = self
-                .envs
-                .copied(env)
-                .into_iter()
-                .filter_map(|(_, ty)| if let Ty::Instance { decl, .. } = ty { Some(decl) } else { None });
+            let Ty::Instance { decl, env } = self.bound(value) else {
+                continue;
+            };
+            let inner = self.envs.copied(env).into_iter().filter_map(|(_, ty)| {
+                if let Ty::Instance { decl, .. } = ty {
+                    Some(decl)
+                } else {
+                    None
+                }
+            });
             for ty in inner.chain([decl]) {
                 let scope = self.decl(ty).scope;
                 if scope != ScopeId::FILE
-                    && let Some(found) = self.lookup_in_includes(ty.file, scope, name, Namespace::CALL).known()
+                    && let Some(found) = self
+                        .lookup_in_includes(ty.file, scope, name, Namespace::CALL)
+                        .known()
                 {
                     return self.choose_overloads(found, call);
                 }
@@ -159,17 +226,29 @@ impl<'g> Resolver<'g> {
         Ty::Unknown
     }
 
-    fn private_decls(&mut self, file: FileId, space: Name, name: Name, namespace: Namespace) -> Decls {
+    fn private_decls(
+        &mut self,
+        file: FileId,
+        space: Name,
+        name: Name,
+        namespace: Namespace,
+    ) -> Decls {
         self.depend(key::member(space, name));
         let mut decls = Decls::new();
-        for &(scope, _) in self.unit(file).spaces.iter().filter(|entry| entry.1 == space) {
+        for &(scope, _) in self
+            .unit(file)
+            .spaces
+            .iter()
+            .filter(|entry| entry.1 == space)
+        {
             decls.extend(self.own_decls(file, scope, name, namespace));
         }
         decls.retain(|decl| self.facts(file)[decl.id].flags.contains(Flags::FILE_LOCAL));
         decls
     }
 
-    /// What a name that nothing included declares can only mean. With no such declaration anywhere, it is a library's.
+    /// What a name that nothing included declares can only mean. With no such declaration anywhere,
+    /// it is a library's.
     pub(super) fn lookup_beyond_includes(
         &mut self,
         file: FileId,
@@ -178,9 +257,10 @@ impl<'g> Resolver<'g> {
         namespace: Namespace,
     ) -> Ty {
         let unit = self.unit(file);
-        let parent = |&scope: &ScopeId| (scope != ScopeId::FILE).then(|| unit.facts()[scope].parent);
-        let modules =
-            std::iter::successors(Some(start), parent).filter(|&scope| unit.facts()[scope].kind == ScopeKind::Module);
+        let parent =
+            |&scope: &ScopeId| (scope != ScopeId::FILE).then(|| unit.facts()[scope].parent);
+        let modules = std::iter::successors(Some(start), parent)
+            .filter(|&scope| unit.facts()[scope].kind == ScopeKind::Module);
         for space in modules.filter_map(|scope| unit.space(scope)) {
             let decls = self.space_decls(space, name, namespace);
             if !decls.is_empty() {

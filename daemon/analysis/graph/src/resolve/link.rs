@@ -1,7 +1,8 @@
 //! Gives each use of a file its verdict and its links.
 
 use fgd_facts::{
-    DeclKind, Expr, ExprId, Flags, List, Module, Name, Namespace, Overloads, ScopeId, Use, UseId, UseKind,
+    DeclKind, Expr, ExprId, Flags, List, Module, Name, Namespace, Overloads, ScopeId, Use, UseId,
+    UseKind,
 };
 
 use super::calls::{Call, Callee};
@@ -15,16 +16,33 @@ use crate::unit::Unit;
 pub fn link_file(graph: &Graph, unit: &Unit) -> Links {
     let uses = &unit.facts().uses;
     let (resolver, links) = (Resolver::new(graph, unit), Vec::with_capacity(uses.len()));
-    let mut linking = Linking { resolver, links, site: UseId(0), globs: Vec::new() };
-    let verdicts = (0..).zip(uses).map(|(id, site)| linking.link(UseId(id), site)).collect();
+    let mut linking = Linking {
+        resolver,
+        links,
+        site: UseId(0),
+        globs: Vec::new(),
+    };
+    let verdicts = (0..)
+        .zip(uses)
+        .map(|(id, site)| linking.link(UseId(id), site))
+        .collect();
     linking.link_globs();
-    let Linking { resolver, mut links, .. } = linking;
+    let Linking {
+        resolver,
+        mut links,
+        ..
+    } = linking;
     links.sort_unstable();
     links.dedup_by_key(|link| (link.target, link.site, link.role == LinkRole::Dependency));
     fgd_facts::fit(&mut links);
     let mut depends_on: Vec<u32> = resolver.depends_on.into_iter().collect();
     depends_on.sort_unstable();
-    Links { links, verdicts, depends_on, ..Links::default() }
+    Links {
+        links,
+        verdicts,
+        depends_on,
+        ..Links::default()
+    }
 }
 
 struct Linking<'g> {
@@ -45,12 +63,20 @@ impl<'g> Linking<'g> {
         if let Expr::Apply { base, .. } = self.resolver.expr(file, named) {
             named = base;
         }
-        let wanted = if call.is_some() && site.kind == UseKind::Call { Namespace::CALL } else { Namespace::all() };
+        let wanted = if call.is_some() && site.kind == UseKind::Call {
+            Namespace::CALL
+        } else {
+            Namespace::all()
+        };
         let mut found = self.resolver.bind_as(file, named, wanted);
-        if let Some(call) =
-            call.filter(|_| self.resolver.rules.textual_includes && (found.is_external() || !found.is_known()))
-        {
-            found = self.resolver.lookup_by_arguments(call).known().unwrap_or(found);
+        if let Some(call) = call.filter(|_| {
+            self.resolver.rules.textual_includes && (found.is_external() || !found.is_known())
+        }) {
+            found = self
+                .resolver
+                .lookup_by_arguments(call)
+                .known()
+                .unwrap_or(found);
         }
         if self.resolver.rules.ignores_case && !matches!(found, Ty::Decls { .. }) {
             found = self.in_lower_case(named).unwrap_or(found);
@@ -59,15 +85,24 @@ impl<'g> Linking<'g> {
             found = self.declared_alternative(named, wanted).unwrap_or(found);
         }
         if site.kind.is_import() {
-            for dependency in self.dependencies(named, found).into_iter().filter(|&dependency| dependency != file) {
-                self.add(Resolver::module_decl(dependency), LinkRole::Dependency, false);
+            for dependency in self
+                .dependencies(named, found)
+                .into_iter()
+                .filter(|&dependency| dependency != file)
+            {
+                self.add(
+                    Resolver::module_decl(dependency),
+                    LinkRole::Dependency,
+                    false,
+                );
             }
         }
         if site.kind == UseKind::Declares {
             return self.link_stub(found);
         }
         let mut verdict = self.link_found(found, call, site.kind);
-        if let Some(call) = call.filter(|_| verdict == Verdict::External && self.resolver.rules.root_type.is_some())
+        if let Some(call) =
+            call.filter(|_| verdict == Verdict::External && self.resolver.rules.root_type.is_some())
             && matches!(self.resolver.expr(file, named), Expr::Name { .. })
             && let Some(constructor) = self.resolver.added_constructor(call)
         {
@@ -77,10 +112,13 @@ impl<'g> Linking<'g> {
         verdict
     }
 
-    /// That a name is from outside is a guess, which a later alternative of the project's own overrules.
+    /// That a name is from outside is a guess, which a later alternative of the project's own
+    /// overrules.
     fn declared_alternative(&mut self, named: ExprId, wanted: Namespace) -> Option<Ty> {
         let home = self.resolver.home;
-        let Expr::Either(first, second) = home.facts()[named] else { return None };
+        let Expr::Either(first, second) = home.facts()[named] else {
+            return None;
+        };
         let declared = |this: &mut Self| Some(this.resolver.bind_as(home.id, second, wanted));
         self.declared_alternative(first, wanted)
             .or_else(|| declared(self).filter(|found| matches!(found, Ty::Decls { .. })))
@@ -89,19 +127,46 @@ impl<'g> Linking<'g> {
     /// What a bare name calls when the member that it finds first does not take the arguments.
     fn top_level_function(&mut self, call: Call<'g>) -> Option<Verdict> {
         let home = self.resolver.home;
-        let written = if let Expr::Either(first, _) = home.facts()[call.callee] { first } else { call.callee };
-        let Expr::Name { name, namespace, .. } = home.facts()[written] else { return None };
+        let written = if let Expr::Either(first, _) = home.facts()[call.callee] {
+            first
+        } else {
+            call.callee
+        };
+        let Expr::Name {
+            name, namespace, ..
+        } = home.facts()[written]
+        else {
+            return None;
+        };
         let name = home.facts().name(name);
         let candidates = [
-            self.resolver.lookup(home.id, ScopeId::FILE, name, namespace),
+            self.resolver
+                .lookup(home.id, ScopeId::FILE, name, namespace),
             self.resolver.builtin(home.id, name, namespace),
         ];
         candidates.into_iter().find_map(|functions| {
-            let Ty::Decls { decls, env, through_type } = self.resolver.choose_overloads(functions, call) else {
+            let Ty::Decls {
+                decls,
+                env,
+                through_type,
+            } = self.resolver.choose_overloads(functions, call)
+            else {
                 return None;
             };
-            let &[decl] = self.resolver.decl_lists.get(decls) else { return None };
-            let fits = self.resolver.pair_arguments(Callee { decl, env, through_type }, call).fits;
+            let &[decl] = self.resolver.decl_lists.get(decls) else {
+                return None;
+            };
+            let fits = self
+                .resolver
+                .pair_arguments(
+                    Callee {
+                        decl,
+                        env,
+                        through_type,
+                    },
+                    call,
+                )
+                .fits;
             fits.then(|| {
                 if self.resolver.graph.is_prelude(decl.file) {
                     Verdict::External
@@ -115,10 +180,17 @@ impl<'g> Linking<'g> {
     /// The function or type that a name spells in other letter case.
     fn in_lower_case(&mut self, named: ExprId) -> Option<Ty> {
         let home = self.resolver.home;
-        let (Expr::Name { name, namespace, .. } | Expr::Member { name, namespace, .. }) = home.facts()[named] else {
+        let (Expr::Name {
+            name, namespace, ..
+        }
+        | Expr::Member {
+            name, namespace, ..
+        }) = home.facts()[named]
+        else {
             return None;
         };
-        let namespace = Some(namespace - Namespace::VALUE).filter(|namespace| !namespace.is_empty())?;
+        let namespace =
+            Some(namespace - Namespace::VALUE).filter(|namespace| !namespace.is_empty())?;
         let name = Name::of(&home.facts().text(name).to_ascii_lowercase());
         let found = match home.facts()[named] {
             Expr::Name { scope, .. } => self.resolver.lookup(home.id, scope, name, namespace),
@@ -141,7 +213,11 @@ impl<'g> Linking<'g> {
         let home = self.resolver.home.id;
         for file in used.into_iter().filter(|&file| file != home) {
             let spaces = &self.resolver.unit(file).spaces;
-            if let Some(&(site, _)) = self.globs.iter().find(|glob| spaces.iter().any(|own| own.1 == glob.1)) {
+            if let Some(&(site, _)) = self
+                .globs
+                .iter()
+                .find(|glob| spaces.iter().any(|own| own.1 == glob.1))
+            {
                 self.site = site;
                 self.add(Resolver::module_decl(file), LinkRole::Dependency, false);
             }
@@ -152,15 +228,19 @@ impl<'g> Linking<'g> {
         match found {
             Ty::Decls { .. } => self.link_decls(found, call),
             Ty::External(_) | Ty::Standard(_) => Verdict::External,
-            Ty::Module(Module::Space(space)) => match self.resolver.module_value(space, Namespace::all()) {
-                value @ Ty::Decls { .. } => self.link_decls(value, call),
-                _ if call.is_some() => Verdict::Unknown,
-                _ if kind.is_import() => Verdict::Resolved,
-                _ => Verdict::Value,
-            },
+            Ty::Module(Module::Space(space)) => {
+                match self.resolver.module_value(space, Namespace::all()) {
+                    value @ Ty::Decls { .. } => self.link_decls(value, call),
+                    _ if call.is_some() => Verdict::Unknown,
+                    _ if kind.is_import() => Verdict::Resolved,
+                    _ => Verdict::Value,
+                }
+            }
             // A constructor call that takes its type from the context.
             Ty::Type(instance) => {
-                match call.filter(|call| matches!(self.resolver.expr(call.file, call.callee), Expr::TypeOf(_))) {
+                match call.filter(|call| {
+                    matches!(self.resolver.expr(call.file, call.callee), Expr::TypeOf(_))
+                }) {
                     Some(call) => self.link_constructed(self.resolver.only(instance), call),
                     None => Verdict::Value,
                 }
@@ -174,28 +254,49 @@ impl<'g> Linking<'g> {
     /// Through a union, each case has a member of its own.
     fn link_other_cases(&mut self, named: ExprId, first: Ty, kind: UseKind) {
         let home = self.resolver.home;
-        let Expr::Member { base, name, namespace } = home.facts()[named] else { return };
-        let Ty::Union(cases) = self.resolver.value(home.id, base) else { return };
+        let Expr::Member {
+            base,
+            name,
+            namespace,
+        } = home.facts()[named]
+        else {
+            return;
+        };
+        let Ty::Union(cases) = self.resolver.value(home.id, base) else {
+            return;
+        };
         let first_link = self.links.len();
         for case in self.resolver.ty_lists.copied(cases) {
-            let found = self.resolver.member(case, home.facts().name(name), namespace);
+            let found = self
+                .resolver
+                .member(case, home.facts().name(name), namespace);
             if self.resolver.decls_of(found) != self.resolver.decls_of(first) {
                 self.link_found(found, None, kind);
             }
         }
-        self.links[first_link..].iter_mut().for_each(|link| link.role = LinkRole::Implied);
+        self.links[first_link..]
+            .iter_mut()
+            .for_each(|link| link.role = LinkRole::Implied);
     }
 
     fn link_stub(&mut self, found: Ty) -> Verdict {
-        let Some(&stub) = self.resolver.decls_of(found).first() else { return Verdict::Value };
+        let Some(&stub) = self.resolver.decls_of(found).first() else {
+            return Verdict::Value;
+        };
         let body = self.resolver.implementation(stub);
-        if body != stub && self.add(body, LinkRole::Direct, false) { Verdict::Resolved } else { Verdict::Value }
+        if body != stub && self.add(body, LinkRole::Direct, false) {
+            Verdict::Resolved
+        } else {
+            Verdict::Value
+        }
     }
 
     fn link_decls(&mut self, found: Ty, call: Option<Call<'g>>) -> Verdict {
         let decls = self.resolver.decls_of(found);
         let first = decls[0];
-        if self.resolver.graph.is_prelude(first.file) || !decls.iter().any(|&decl| self.resolver.is_in_view(decl)) {
+        if self.resolver.graph.is_prelude(first.file)
+            || !decls.iter().any(|&decl| self.resolver.is_in_view(decl))
+        {
             return Verdict::External;
         }
         let decl = self.resolver.decl(first);
@@ -209,24 +310,43 @@ impl<'g> Linking<'g> {
             Some(call) if decl.kind.is_type() && decl.kind != DeclKind::Object => {
                 self.link_constructors(call);
                 // Not every part of an open type is a symbol.
-                let shown = decls.iter().copied().find(|&part| self.resolver.decl(part).is_symbol());
+                let shown = decls
+                    .iter()
+                    .copied()
+                    .find(|&part| self.resolver.decl(part).is_symbol());
                 self.link_target(shown.unwrap_or(first), false)
             }
-            Some(call) if decl.kind == DeclKind::TypeAlias && has_overloads => self.link_aliased_type(found, call),
-            None if is_function && has_overloads && decls.len() > 1 => self.link_function_value(&decls),
+            Some(call) if decl.kind == DeclKind::TypeAlias && has_overloads => {
+                self.link_aliased_type(found, call)
+            }
+            None if is_function && has_overloads && decls.len() > 1 => {
+                self.link_function_value(&decls)
+            }
             _ => {
                 // A variable that is assigned in several places is a symbol at one of them.
-                let symbol = decls.iter().copied().find(|&decl| self.resolver.decl(decl).is_symbol());
-                let verdict = symbol.map_or(Verdict::Value, |symbol| self.link_target(symbol, false));
-                call.filter(|_| self.resolver.rules.root_type.is_some()).inspect(|&call| self.link_call_operator(call));
-                if call.is_some() { Verdict::Value } else { verdict }
+                let symbol = decls
+                    .iter()
+                    .copied()
+                    .find(|&decl| self.resolver.decl(decl).is_symbol());
+                let verdict =
+                    symbol.map_or(Verdict::Value, |symbol| self.link_target(symbol, false));
+                call.filter(|_| self.resolver.rules.root_type.is_some())
+                    .inspect(|&call| self.link_call_operator(call));
+                if call.is_some() {
+                    Verdict::Value
+                } else {
+                    verdict
+                }
             }
         }
     }
 
     /// Calling a value runs the `invoke` or `callAsFunction` that its type declares.
     fn link_call_operator(&mut self, call: Call<'g>) {
-        if matches!(self.resolver.value(call.file, call.callee), Ty::Instance { .. }) {
+        if matches!(
+            self.resolver.value(call.file, call.callee),
+            Ty::Instance { .. }
+        ) {
             let fitting = self.resolver.fitting(call);
             if let [operator] = self.resolver.decls_of(fitting)[..] {
                 self.add_each(&[operator], LinkRole::Implied, false);
@@ -236,7 +356,12 @@ impl<'g> Linking<'g> {
 
     fn link_call(&mut self, found: Ty, call: Call<'g>) -> Verdict {
         let fitting = self.resolver.fitting(call).known().unwrap_or(found);
-        let Ty::Decls { env, through_type, .. } = fitting else { return Verdict::Unknown };
+        let Ty::Decls {
+            env, through_type, ..
+        } = fitting
+        else {
+            return Verdict::Unknown;
+        };
         let mut overloads = self.resolver.decls_of(fitting);
         let mut named = self.resolver.decls_of(found);
         // A macro that only renames a function is on the way to it.
@@ -244,17 +369,31 @@ impl<'g> Linking<'g> {
             self.add(named[0], LinkRole::Implied, false);
         }
         overloads.retain(|overload| self.resolver.is_in_view(*overload));
-        if overloads.iter().all(|overload| self.resolver.graph.is_prelude(overload.file)) {
+        if overloads
+            .iter()
+            .all(|overload| self.resolver.graph.is_prelude(overload.file))
+        {
             return Verdict::External;
         }
         let has_overloads = self.resolver.rules.overloads == Overloads::Distinct;
         if has_overloads {
-            self.resolver.choose_by_receiver(&mut overloads, call, self.resolver.home.facts()[self.site].owner);
+            self.resolver.choose_by_receiver(
+                &mut overloads,
+                call,
+                self.resolver.home.facts()[self.site].owner,
+            );
         }
-        let callee = Callee { decl: overloads[0], env, through_type };
+        let callee = Callee {
+            decl: overloads[0],
+            env,
+            through_type,
+        };
         let is_macro = self.resolver.decl(callee.decl).kind == DeclKind::Macro;
         let arity_mismatch = !is_macro && !self.resolver.pair_arguments(callee, call).fits;
-        if let Some(verdict) = (arity_mismatch && has_overloads).then(|| self.top_level_function(call)).flatten() {
+        if let Some(verdict) = (arity_mismatch && has_overloads)
+            .then(|| self.top_level_function(call))
+            .flatten()
+        {
             return verdict;
         }
         if (arity_mismatch && has_overloads && self.resolver.may_have_unseen_overloads(callee))
@@ -262,7 +401,8 @@ impl<'g> Linking<'g> {
         {
             return Verdict::External;
         }
-        // A class does not run the initializer that its protocol asks for: this one is from a superclass out of sight.
+        // A class does not run the initializer that its protocol asks for: this one is from a
+        // superclass out of sight.
         let flags = self.resolver.decl(callee.decl).flags;
         if arity_mismatch
             && flags.contains(Flags::ABSTRACT)
@@ -271,7 +411,10 @@ impl<'g> Linking<'g> {
             return Verdict::External;
         }
         let home = self.resolver.home;
-        let caller = DeclRef { file: home.id, id: home.facts()[self.site].owner };
+        let caller = DeclRef {
+            file: home.id,
+            id: home.facts()[self.site].owner,
+        };
         if callee.decl == caller && self.resolver.is_adapter(caller) {
             return Verdict::External;
         }
@@ -283,7 +426,9 @@ impl<'g> Linking<'g> {
         if is_managed && has_overloads && call.args.is_empty() && overloads.len() == 1 {
             overloads = self.overloads_by_result(&named).unwrap_or(overloads);
         }
-        if (overloads.len() > 1 && has_overloads) || (is_managed && self.stands_in_elsewhere(callee.decl, caller)) {
+        if (overloads.len() > 1 && has_overloads)
+            || (is_managed && self.stands_in_elsewhere(callee.decl, caller))
+        {
             self.add_each(&overloads, LinkRole::Candidate, false);
             return Verdict::Ambiguous;
         }
@@ -292,7 +437,8 @@ impl<'g> Linking<'g> {
         self.link_target(callee.decl, arity_mismatch)
     }
 
-    /// Those of `functions` that take nothing, if two differ in their result alone: what is expected of a call decides.
+    /// Those of `functions` that take nothing, if two differ in their result alone: what is
+    /// expected of a call decides.
     fn overloads_by_result(&mut self, functions: &[DeclRef]) -> Option<Decls> {
         let mut plain = Decls::from_slice(functions);
         plain.retain(|function| {
@@ -301,13 +447,19 @@ impl<'g> Linking<'g> {
             takes_nothing && found.kind == DeclKind::Method && found.flags.is_empty()
         });
         let mut place = |function: DeclRef| (function.file, self.resolver.decl(function).scope);
-        plain.windows(2).any(|pair| place(pair[0]) == place(pair[1])).then_some(plain)
+        plain
+            .windows(2)
+            .any(|pair| place(pair[0]) == place(pair[1]))
+            .then_some(plain)
     }
 
-    /// Whether only another platform has the function, in a type or an extension that is there to make up for what a
-    /// library lacks on it. The caller then runs the library's wherever it can.
+    /// Whether only another platform has the function, in a type or an extension that is there to
+    /// make up for what a library lacks on it. The caller then runs the library's wherever it can.
     fn stands_in_elsewhere(&mut self, function: DeclRef, caller: DeclRef) -> bool {
-        let (body, owner) = (self.resolver.implementation(function), self.resolver.owner(function));
+        let (body, owner) = (
+            self.resolver.implementation(function),
+            self.resolver.owner(function),
+        );
         let [body, holder, caller] = [body, owner, caller].map(|decl| self.resolver.decl(decl));
         body.flags.contains(Flags::INACTIVE)
             && !caller.flags.contains(Flags::INACTIVE)
@@ -319,7 +471,8 @@ impl<'g> Linking<'g> {
         let found = self.resolver.decl(other);
         let is_overload = self.resolver.rules.overloads == Overloads::Distinct
             && found.kind == self.resolver.decl(chosen).kind
-            && found.flags.contains(Flags::INACTIVE) == self.resolver.decl(chosen).flags.contains(Flags::INACTIVE);
+            && found.flags.contains(Flags::INACTIVE)
+                == self.resolver.decl(chosen).flags.contains(Flags::INACTIVE);
         self.resolver.unit(other.file).is_inactive(found) && !is_overload
     }
 
@@ -336,7 +489,11 @@ impl<'g> Linking<'g> {
 
     /// Calling an alias of a type constructs that type.
     fn link_aliased_type(&mut self, alias: Ty, call: Call<'g>) -> Verdict {
-        self.add_each(&self.resolver.decls_of(alias)[..1], LinkRole::Implied, false);
+        self.add_each(
+            &self.resolver.decls_of(alias)[..1],
+            LinkRole::Implied,
+            false,
+        );
         let written = self.resolver.value_of(alias);
         let instance = self.resolver.instance_of(written);
         self.link_constructed(instance, call)
@@ -355,10 +512,25 @@ impl<'g> Linking<'g> {
 
     fn link_constructors(&mut self, call: Call<'g>) {
         let fitting = self.resolver.fitting(call);
-        let Ty::Decls { env, through_type, .. } = fitting else { return };
+        let Ty::Decls {
+            env, through_type, ..
+        } = fitting
+        else {
+            return;
+        };
         match self.resolver.decls_of(fitting)[..] {
             [decl] => {
-                let arity_mismatch = !self.resolver.pair_arguments(Callee { decl, env, through_type }, call).fits;
+                let arity_mismatch = !self
+                    .resolver
+                    .pair_arguments(
+                        Callee {
+                            decl,
+                            env,
+                            through_type,
+                        },
+                        call,
+                    )
+                    .fits;
                 self.add_each(&[decl], LinkRole::Implied, arity_mismatch);
             }
             ref several => self.add_each(several, LinkRole::Candidate, false),
@@ -367,8 +539,14 @@ impl<'g> Linking<'g> {
 
     fn link_target(&mut self, target: DeclRef, arity_mismatch: bool) -> Verdict {
         let bodies = self.resolver.implementations(target);
-        bodies[1..].iter().for_each(|&twin| _ = self.add(twin, LinkRole::Implied, false));
-        if self.add(bodies[0], LinkRole::Direct, arity_mismatch) { Verdict::Resolved } else { Verdict::Value }
+        bodies[1..]
+            .iter()
+            .for_each(|&twin| _ = self.add(twin, LinkRole::Implied, false));
+        if self.add(bodies[0], LinkRole::Direct, arity_mismatch) {
+            Verdict::Resolved
+        } else {
+            Verdict::Value
+        }
     }
 
     fn add_each(&mut self, targets: &[DeclRef], role: LinkRole, arity_mismatch: bool) {
@@ -384,7 +562,10 @@ impl<'g> Linking<'g> {
         let is_linkable = decl.is_symbol() && !self.resolver.graph.is_prelude(target.file);
         if is_linkable {
             self.links.push(Link {
-                target: Target { file: target.file, key: decl.key },
+                target: Target {
+                    file: target.file,
+                    key: decl.key,
+                },
                 site: self.site,
                 role,
                 arity_mismatch,
@@ -406,7 +587,9 @@ impl<'g> Linking<'g> {
             (_, Expr::Either(first, _)) => self.dependencies(first, found),
             (_, Expr::Member { base, name, .. }) => match self.resolver.value(home.id, base) {
                 Ty::Module(Module::Space(space)) => {
-                    let holders = self.resolver.space_decls(space, home.facts().name(name), Namespace::all());
+                    let holders =
+                        self.resolver
+                            .space_decls(space, home.facts().name(name), Namespace::all());
                     match (holders.first(), self.resolver.files_of(space)) {
                         (Some(holder), _) => Files::from_slice(&[holder.file]),
                         (None, files) if files.len() <= 2 => files,
@@ -420,6 +603,11 @@ impl<'g> Linking<'g> {
     }
 
     fn file_of(&self, found: Ty) -> Files {
-        self.resolver.decls_of(found).iter().take(1).map(|decl| decl.file).collect()
+        self.resolver
+            .decls_of(found)
+            .iter()
+            .take(1)
+            .map(|decl| decl.file)
+            .collect()
     }
 }

@@ -10,7 +10,14 @@ use super::{Decls, Question, Resolver};
 const TUPLE: Name = Name::of("Tuple");
 const FUNCTION: Name = Name::of("Function");
 /// The items of a tuple, as its members.
-const POSITIONS: [Name; 6] = [Name::of("0"), Name::of("1"), Name::of("2"), Name::of("3"), Name::of("4"), Name::of("5")];
+const POSITIONS: [Name; 6] = [
+    Name::of("0"),
+    Name::of("1"),
+    Name::of("2"),
+    Name::of("3"),
+    Name::of("4"),
+    Name::of("5"),
+];
 
 /// One look for a member.
 #[derive(Clone, Copy)]
@@ -28,30 +35,57 @@ impl Resolver<'_> {
             return Ty::Unknown;
         }
         self.ask(Question::Member(base, name, namespace), |this| {
-            this.member_of(base, Wanted { name, namespace, receiver: base, through_type: false })
+            this.member_of(
+                base,
+                Wanted {
+                    name,
+                    namespace,
+                    receiver: base,
+                    through_type: false,
+                },
+            )
         })
     }
 
     pub(super) fn member_of(&mut self, base: Ty, wanted: Wanted) -> Ty {
-        self.deeper(|this| this.find_member(base, wanted)).unwrap_or(Ty::Unknown)
+        self.deeper(|this| this.find_member(base, wanted))
+            .unwrap_or(Ty::Unknown)
     }
 
     fn find_member(&mut self, base: Ty, wanted: Wanted) -> Ty {
-        let Wanted { name, namespace, .. } = wanted;
+        let Wanted {
+            name, namespace, ..
+        } = wanted;
         match base {
             Ty::Unknown | Ty::Nothing | Ty::Unbound(_) => Ty::Unknown,
             Ty::Module(Module::Space(space)) => self.space_member(space, name, namespace),
             Ty::Module(_) => Ty::Unknown,
             Ty::External(_) => self.external_member(base, wanted),
             Ty::Standard(own) => {
-                match self.extension_member(Ty::External(own), Wanted { through_type: true, ..wanted }).known() {
+                match self
+                    .extension_member(
+                        Ty::External(own),
+                        Wanted {
+                            through_type: true,
+                            ..wanted
+                        },
+                    )
+                    .known()
+                {
                     Some(added) => added,
                     None => self.standard_member(name, namespace),
                 }
             }
             Ty::Type(instance) => {
                 let instance = self.expand(self.only(instance));
-                self.member_of(instance, Wanted { receiver: instance, through_type: true, ..wanted })
+                self.member_of(
+                    instance,
+                    Wanted {
+                        receiver: instance,
+                        through_type: true,
+                        ..wanted
+                    },
+                )
             }
             Ty::Instance { .. } => self.instance_member(base, wanted),
             Ty::Super(decl) => self.super_member(decl, wanted),
@@ -60,16 +94,32 @@ impl Resolver<'_> {
                 match self.member_of(bound, wanted).known() {
                     Some(found) if !found.is_external() => found,
                     found => {
-                        // A bound from outside the project is likelier to have the member than an unproved extension.
-                        let least = if found.is_some() { Applies::Yes } else { Applies::Maybe };
-                        self.blanket_member(base, wanted, least).known().or(found).unwrap_or(Ty::Unknown)
+                        // A bound from outside the project is likelier to have the member than an
+                        // unproved extension.
+                        let least = if found.is_some() {
+                            Applies::Yes
+                        } else {
+                            Applies::Maybe
+                        };
+                        self.blanket_member(base, wanted, least)
+                            .known()
+                            .or(found)
+                            .unwrap_or(Ty::Unknown)
                     }
                 }
             }
-            Ty::Union(parts) => {
-                self.first_known(parts, |this, part| this.member_of(part, Wanted { receiver: part, ..wanted }))
+            Ty::Union(parts) => self.first_known(parts, |this, part| {
+                this.member_of(
+                    part,
+                    Wanted {
+                        receiver: part,
+                        ..wanted
+                    },
+                )
+            }),
+            Ty::Intersection(parts) => {
+                self.first_known(parts, |this, part| this.member_of(part, wanted))
             }
-            Ty::Intersection(parts) => self.first_known(parts, |this, part| this.member_of(part, wanted)),
             Ty::Tuple(items) => {
                 let items = self.ty_lists.copied(items);
                 if let Some(position) = POSITIONS.iter().position(|&position| position == name) {
@@ -104,10 +154,17 @@ impl Resolver<'_> {
         if let Some(found) = behind.filter(|found| found.is_known() && !found.is_external()) {
             return found;
         }
-        if let Some(found) = self.blanket_member(instance, wanted, Applies::Maybe).known().or(behind) {
+        if let Some(found) = self
+            .blanket_member(instance, wanted, Applies::Maybe)
+            .known()
+            .or(behind)
+        {
             return found;
         }
-        let root = self.rules.root_type.map(|root| self.builtin_instance(root, &[]));
+        let root = self
+            .rules
+            .root_type
+            .map(|root| self.builtin_instance(root, &[]));
         if let Some(found) = root.and_then(|root| self.inherited_member(&[root], wanted).known()) {
             return found;
         }
@@ -116,12 +173,19 @@ impl Resolver<'_> {
             Ty::Instance { decl, .. } => self.graph.is_prelude(decl.file),
             other => other.is_external(),
         };
-        if ancestors.iter().any(is_outside) { Ty::External(wanted.name) } else { Ty::Unknown }
+        if ancestors.iter().any(is_outside) {
+            Ty::External(wanted.name)
+        } else {
+            Ty::Unknown
+        }
     }
 
     /// The member of what `instance` dereferences to, if it does.
     fn member_behind(&mut self, instance: Ty, wanted: Wanted) -> Option<Ty> {
-        let deref = self.rules.deref_member.filter(|&deref| deref != wanted.name && !wanted.through_type)?;
+        let deref = self
+            .rules
+            .deref_member
+            .filter(|&deref| deref != wanted.name && !wanted.through_type)?;
         let declared = self.member(instance, deref, Namespace::all());
         if !matches!(declared, Ty::Decls { .. }) {
             return None;
@@ -144,8 +208,17 @@ impl Resolver<'_> {
         let ancestors = self.ancestry(own);
         let above = ancestors.get(1..).unwrap_or_default();
         // A supertype that cannot be seen into may have the member, and it would be found first.
-        let seen = above.iter().take_while(|ancestor| !ancestor.is_external()).count();
-        match self.inherited_member(&above[..seen], Wanted { receiver: Ty::Param(decl), ..wanted }) {
+        let seen = above
+            .iter()
+            .take_while(|ancestor| !ancestor.is_external())
+            .count();
+        match self.inherited_member(
+            &above[..seen],
+            Wanted {
+                receiver: Ty::Param(decl),
+                ..wanted
+            },
+        ) {
             found if found.is_known() => found,
             _ if seen < above.len() || above.is_empty() => Ty::External(wanted.name),
             _ => Ty::Unknown,
@@ -162,10 +235,14 @@ impl Resolver<'_> {
                 continue;
             }
             let first = self.decl(first);
-            let is_overload = first.kind == DeclKind::Method && self.rules.overloads == Overloads::Distinct;
+            let is_overload =
+                first.kind == DeclKind::Method && self.rules.overloads == Overloads::Distinct;
             let is_data = matches!(first.kind, DeclKind::Field | DeclKind::Variable);
             let is_untyped = is_data && own.iter().all(|&decl| !self.decl(decl).ty.is_known());
-            match decls.first().map(|&nearest| self.decl(nearest).kind.is_function()) {
+            match decls
+                .first()
+                .map(|&nearest| self.decl(nearest).kind.is_function())
+            {
                 Some(true) if !is_overload => continue,
                 // An assignment in a subclass keeps the type that a base class declares.
                 Some(false) if is_untyped => continue,
@@ -178,8 +255,12 @@ impl Resolver<'_> {
             }
         }
         if decls.len() > 1 && self.rules.overloads == Overloads::Signatures {
-            let is_static = |this: &mut Self, decl: DeclRef| this.decl(decl).flags.contains(Flags::STATIC);
-            if decls.iter().any(|&decl| is_static(self, decl) == wanted.through_type) {
+            let is_static =
+                |this: &mut Self, decl: DeclRef| this.decl(decl).flags.contains(Flags::STATIC);
+            if decls
+                .iter()
+                .any(|&decl| is_static(self, decl) == wanted.through_type)
+            {
                 decls.retain(|decl| is_static(self, *decl) == wanted.through_type);
             }
         }
@@ -189,7 +270,9 @@ impl Resolver<'_> {
     /// A static member does not hide an inherited member of instances, nor the other way round.
     fn is_wanted_above(&mut self, own: &[DeclRef], above: &[Ty], wanted: Wanted) -> bool {
         let has_side = |this: &mut Self, decls: &[DeclRef]| {
-            decls.iter().any(|&decl| this.decl(decl).flags.contains(Flags::STATIC) == wanted.through_type)
+            decls
+                .iter()
+                .any(|&decl| this.decl(decl).flags.contains(Flags::STATIC) == wanted.through_type)
         };
         self.rules.overloads == Overloads::Signatures
             && !self.rules.separate_statics
@@ -200,7 +283,8 @@ impl Resolver<'_> {
             })
     }
 
-    /// The member as one type declares it, in its body or in an extension, and what its type parameters stand for.
+    /// The member as one type declares it, in its body or in an extension, and what its type
+    /// parameters stand for.
     fn declared_member(&mut self, ty: Ty, wanted: Wanted) -> (Decls, Env) {
         if self.rules.separate_statics && wanted.namespace == Namespace::CALL {
             return self.methods_on_side(ty, wanted);
@@ -216,8 +300,15 @@ impl Resolver<'_> {
         self.extension_decls(ty, wanted)
     }
 
-    /// Where a function of an extension is one more overload of those in the type's body, all of them.
-    fn with_added_overloads(&mut self, own: Decls, env: Env, ty: Ty, wanted: Wanted) -> (Decls, Env) {
+    /// Where a function of an extension is one more overload of those in the type's body, all of
+    /// them.
+    fn with_added_overloads(
+        &mut self,
+        own: Decls,
+        env: Env,
+        ty: Ty,
+        wanted: Wanted,
+    ) -> (Decls, Env) {
         // With textual includes, an extension only defines what the body declares.
         if self.rules.overloads != Overloads::Distinct
             || self.rules.textual_includes
@@ -229,14 +320,22 @@ impl Resolver<'_> {
         if added.is_empty() {
             return (own, env);
         }
-        // A concrete type that leaves a requirement out runs the default that an extension of the interface gives.
+        // A concrete type that leaves a requirement out runs the default that an extension of the
+        // interface gives.
         let receiver = self.bound(wanted.receiver);
         let is_default = self.decl(own[0]).flags.contains(Flags::ABSTRACT)
             && self.is_trait(ty)
             && self.is_project_type(receiver)
             && !self.is_trait(receiver);
-        let (first, second) = if is_default { (added, own) } else { (own, added) };
-        (first.into_iter().chain(second).collect(), self.env_merge(env, added_env))
+        let (first, second) = if is_default {
+            (added, own)
+        } else {
+            (own, added)
+        };
+        (
+            first.into_iter().chain(second).collect(),
+            self.env_merge(env, added_env),
+        )
     }
 
     /// The declarations of `name` in the body of a type, in all of its parts.

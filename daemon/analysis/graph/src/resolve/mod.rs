@@ -1,7 +1,8 @@
 //! The resolver: finds what each use in one file names, inferring types on demand.
 //!
-//! It starts each file with an empty memo, so a file's links are a pure function of the declarations that it
-//! consulted, whatever the order of files. Every such look is recorded through [`Resolver::depend`].
+//! It starts each file with an empty memo, so a file's links are a pure function of the
+//! declarations that it consulted, whatever the order of files. Every such look is recorded through
+//! [`Resolver::depend`].
 
 mod ancestry;
 mod calls;
@@ -49,7 +50,8 @@ struct Resolver<'g> {
     memo: FxHashMap<Question, Ty>,
     /// The questions under way that can lead back to themselves.
     active: Vec<Question>,
-    /// The earliest of `active` that the current answer ran into. Such an answer is partial and is not kept.
+    /// The earliest of `active` that the current answer ran into. Such an answer is partial and is
+    /// not kept.
     cycle_start: usize,
     depth: u32,
     fuel: u32,
@@ -157,7 +159,9 @@ impl<'g> Resolver<'g> {
 
     #[inline]
     fn unit(&self, file: FileId) -> &'g Unit {
-        self.graph.unit(file).expect("declarations are found only in live files")
+        self.graph
+            .unit(file)
+            .expect("declarations are found only in live files")
     }
 
     #[inline]
@@ -190,7 +194,9 @@ impl<'g> Resolver<'g> {
     fn params(&mut self, function: DeclRef) -> Decls {
         self.decl(function);
         let mut params = Decls::new();
-        self.facts(function.file).params(function.id).for_each(|param| params.push(function.sibling(param)));
+        self.facts(function.file)
+            .params(function.id)
+            .for_each(|param| params.push(function.sibling(param)));
         params
     }
 
@@ -209,6 +215,9 @@ impl<'g> Resolver<'g> {
     }
 
     fn module_decl(file: FileId) -> DeclRef {
-        DeclRef { file, id: DeclId::MODULE }
+        DeclRef {
+            file,
+            id: DeclId::MODULE,
+        }
     }
 }

@@ -19,13 +19,19 @@ impl Resolver<'_> {
         }
     }
 
-    /// The prelude is flat, so a name is looked for there whatever path of the standard library leads to it.
+    /// The prelude is flat, so a name is looked for there whatever path of the standard library
+    /// leads to it.
     pub(super) fn standard_member(&mut self, name: Name, namespace: Namespace) -> Ty {
-        self.builtin(self.home.id, name, namespace).known().unwrap_or(Ty::Standard(name))
+        self.builtin(self.home.id, name, namespace)
+            .known()
+            .unwrap_or(Ty::Standard(name))
     }
 
     pub(super) fn space_member(&mut self, space: Name, name: Name, namespace: Namespace) -> Ty {
-        if let Some(found) = self.direct_member(self.home.id, space, name, namespace).known() {
+        if let Some(found) = self
+            .direct_member(self.home.id, space, name, namespace)
+            .known()
+        {
             return found;
         }
         if name == Name::MODULE_VALUE {
@@ -51,18 +57,30 @@ impl Resolver<'_> {
     }
 
     /// A declaration in the space, or else a submodule.
-    fn direct_member(&mut self, viewer: FileId, space: Name, name: Name, namespace: Namespace) -> Ty {
+    fn direct_member(
+        &mut self,
+        viewer: FileId,
+        space: Name,
+        name: Name,
+        namespace: Namespace,
+    ) -> Ty {
         let decls = self.space_decls(space, name, namespace);
         let decls = self.visible_from(viewer, decls);
         if let Some(found) = self.settle(decls, namespace, Env::EMPTY, false).known() {
             return found;
         }
         let child = space.child(name);
-        let exists = namespace.intersects(Namespace::TYPE | Namespace::VALUE) && self.space_exists(child);
-        if exists { Ty::Module(Module::Space(child)) } else { Ty::Unknown }
+        let exists =
+            namespace.intersects(Namespace::TYPE | Namespace::VALUE) && self.space_exists(child);
+        if exists {
+            Ty::Module(Module::Space(child))
+        } else {
+            Ty::Unknown
+        }
     }
 
-    /// The declarations of `name` that any file shares through `space`, in the order of their paths.
+    /// The declarations of `name` that any file shares through `space`, in the order of their
+    /// paths.
     pub(super) fn space_decls(&mut self, space: Name, name: Name, namespace: Namespace) -> Decls {
         let mut decls = Decls::new();
         for file in self.files_under(key::member(space, name)) {
@@ -95,13 +113,19 @@ impl Resolver<'_> {
     }
 
     fn space_exists(&mut self, space: Name) -> bool {
-        [key::files_of(space), key::files_below(space)].into_iter().any(|key| {
-            self.depend(key);
-            self.graph.declared.files(key).any(|file| self.unit(file).placement_keys().any(|own| own == key))
-        })
+        [key::files_of(space), key::files_below(space)]
+            .into_iter()
+            .any(|key| {
+                self.depend(key);
+                self.graph
+                    .declared
+                    .files(key)
+                    .any(|file| self.unit(file).placement_keys().any(|own| own == key))
+            })
     }
 
-    /// Everything that these glob imports draw from, through any number of further ones, as a tuple.
+    /// Everything that these glob imports draw from, through any number of further ones, as a
+    /// tuple.
     pub(super) fn glob_closure(&mut self, globs: Decls) -> Ty {
         let mut sources: Vec<Ty> = Vec::new();
         let mut seen = rustc_hash::FxHashSet::default();
@@ -120,16 +144,25 @@ impl Resolver<'_> {
     }
 
     /// The first of the `sources` of glob imports that has the name.
-    pub(super) fn member_of_any(&mut self, viewer: FileId, sources: Ty, name: Name, namespace: Namespace) -> Ty {
+    pub(super) fn member_of_any(
+        &mut self,
+        viewer: FileId,
+        sources: Ty,
+        name: Name,
+        namespace: Namespace,
+    ) -> Ty {
         let mut outside = Ty::Unknown;
         for source in self.items(sources) {
             let found = match source {
-                Ty::Module(Module::Space(space)) => self.direct_member(viewer, space, name, namespace),
+                Ty::Module(Module::Space(space)) => {
+                    self.direct_member(viewer, space, name, namespace)
+                }
                 _ => self.member(source, name, namespace),
             };
             match source {
                 _ if found.is_known() && !found.is_external() => return found,
-                // A module of the project imports the name from outside. Any other source only may have it.
+                // A module of the project imports the name from outside. Any other source only may
+                // have it.
                 Ty::Module(_) if !outside.is_known() => outside = found,
                 _ => {}
             }

@@ -7,7 +7,13 @@ use super::{Decls, Question, Resolver};
 use crate::postings::key;
 
 impl Resolver<'_> {
-    pub(super) fn lookup(&mut self, file: FileId, start: ScopeId, name: Name, namespace: Namespace) -> Ty {
+    pub(super) fn lookup(
+        &mut self,
+        file: FileId,
+        start: ScopeId,
+        name: Name,
+        namespace: Namespace,
+    ) -> Ty {
         let in_scopes = self.lookup_outwards(file, start, name, namespace);
         if in_scopes.is_known() {
             return in_scopes;
@@ -15,37 +21,60 @@ impl Resolver<'_> {
         let rules = self.unit(file).rules;
         let outside = self.lookup_outside(file, name, namespace);
         if rules.textual_includes && (!outside.is_known() || namespace == Namespace::TYPE) {
-            // A type of the project that is out of view is likelier than a standard one that lacks its namespace.
+            // A type of the project that is out of view is likelier than a standard one that lacks
+            // its namespace.
             return match self.lookup_beyond_includes(file, start, name, namespace) {
                 Ty::External(_) | Ty::Unknown if outside.is_known() => outside,
                 found => found,
             };
         }
-        if !outside.is_known() && rules.implicit_members && self.sees_outside_members(file, start, name, namespace) {
+        if !outside.is_known()
+            && rules.implicit_members
+            && self.sees_outside_members(file, start, name, namespace)
+        {
             return Ty::External(name);
         }
         outside
     }
 
-    fn lookup_outwards(&mut self, file: FileId, start: ScopeId, name: Name, namespace: Namespace) -> Ty {
+    fn lookup_outwards(
+        &mut self,
+        file: FileId,
+        start: ScopeId,
+        name: Name,
+        namespace: Namespace,
+    ) -> Ty {
         let (facts, rules) = (self.facts(file), self.unit(file).rules);
         let mut scope = start;
         loop {
-            let owner = DeclRef { file, id: facts[scope].owner };
+            let owner = DeclRef {
+                file,
+                id: facts[scope].owner,
+            };
             let found = match facts[scope].kind {
-                ScopeKind::Members if rules.implicit_members => match self.member(Ty::Param(owner), name, namespace) {
-                    // A name that no supertype in sight has may still be in an outer scope.
-                    member if member.is_known() && !matches!(member, Ty::External(_)) => member,
-                    _ if rules.textual_includes => self.lookup_around_target(owner, name, namespace),
-                    _ => Ty::Unknown,
-                },
+                ScopeKind::Members if rules.implicit_members => {
+                    match self.member(Ty::Param(owner), name, namespace) {
+                        // A name that no supertype in sight has may still be in an outer scope.
+                        member if member.is_known() && !matches!(member, Ty::External(_)) => member,
+                        _ if rules.textual_includes => {
+                            self.lookup_around_target(owner, name, namespace)
+                        }
+                        _ => Ty::Unknown,
+                    }
+                }
                 ScopeKind::Members if scope != start => Ty::Unknown,
                 ScopeKind::Module if rules.textual_includes => {
                     let found = self.lookup_in_includes(file, scope, name, namespace);
-                    found.known().unwrap_or_else(|| self.lookup_in_globs(file, scope, name, namespace))
+                    found
+                        .known()
+                        .unwrap_or_else(|| self.lookup_in_globs(file, scope, name, namespace))
                 }
-                ScopeKind::Members | ScopeKind::Module => self.lookup_in_scope(file, scope, name, namespace),
-                ScopeKind::Function | ScopeKind::Block => self.lookup_in_globs(file, scope, name, namespace),
+                ScopeKind::Members | ScopeKind::Module => {
+                    self.lookup_in_scope(file, scope, name, namespace)
+                }
+                ScopeKind::Function | ScopeKind::Block => {
+                    self.lookup_in_globs(file, scope, name, namespace)
+                }
             };
             if found.is_known() || scope == ScopeId::FILE {
                 return found;
@@ -63,36 +92,64 @@ impl Resolver<'_> {
         match self.value(extension.file, found.ty) {
             module @ Ty::Module(_) => self.member(module, name, namespace),
             Ty::Type(instance) => {
-                let Ty::Instance { decl, .. } = self.only(instance) else { return Ty::Unknown };
+                let Ty::Instance { decl, .. } = self.only(instance) else {
+                    return Ty::Unknown;
+                };
                 let scope = self.decl(decl).scope;
-                self.deeper(|this| this.lookup_outwards(decl.file, scope, name, namespace)).unwrap_or(Ty::Unknown)
+                self.deeper(|this| this.lookup_outwards(decl.file, scope, name, namespace))
+                    .unwrap_or(Ty::Unknown)
             }
             _ => Ty::Unknown,
         }
     }
 
     /// Whether a supertype or a glob import that is outside the project could supply a name.
-    fn sees_outside_members(&mut self, file: FileId, start: ScopeId, name: Name, namespace: Namespace) -> bool {
+    fn sees_outside_members(
+        &mut self,
+        file: FileId,
+        start: ScopeId,
+        name: Name,
+        namespace: Namespace,
+    ) -> bool {
         let facts = self.facts(file);
-        let mut scopes =
-            std::iter::successors(Some(start), |&scope| (scope != ScopeId::FILE).then(|| facts[scope].parent));
+        let mut scopes = std::iter::successors(Some(start), |&scope| {
+            (scope != ScopeId::FILE).then(|| facts[scope].parent)
+        });
         scopes.any(|scope| match facts[scope].kind {
-            ScopeKind::Members => {
-                self.member(Ty::Param(DeclRef { file, id: facts[scope].owner }), name, namespace).is_external()
-            }
-            _ => self.own_decls(file, scope, Name::GLOB, Namespace::all()).into_iter().any(|glob| {
-                let source = self.decl(glob).value;
-                let source = self.value(file, source);
-                self.member(source, name, namespace).is_external()
-            }),
+            ScopeKind::Members => self
+                .member(
+                    Ty::Param(DeclRef {
+                        file,
+                        id: facts[scope].owner,
+                    }),
+                    name,
+                    namespace,
+                )
+                .is_external(),
+            _ => self
+                .own_decls(file, scope, Name::GLOB, Namespace::all())
+                .into_iter()
+                .any(|glob| {
+                    let source = self.decl(glob).value;
+                    let source = self.value(file, source);
+                    self.member(source, name, namespace).is_external()
+                }),
         })
     }
 
-    fn lookup_in_scope(&mut self, file: FileId, scope: ScopeId, name: Name, namespace: Namespace) -> Ty {
+    fn lookup_in_scope(
+        &mut self,
+        file: FileId,
+        scope: ScopeId,
+        name: Name,
+        namespace: Namespace,
+    ) -> Ty {
         let facts = self.facts(file);
         let mut decls = self.own_decls(file, scope, name, namespace);
         decls.retain(|decl| !facts[decl.id].flags.contains(Flags::EXPORT_ONLY));
-        let is_private = decls.iter().any(|decl| facts[decl.id].flags.contains(Flags::FILE_LOCAL));
+        let is_private = decls
+            .iter()
+            .any(|decl| facts[decl.id].flags.contains(Flags::FILE_LOCAL));
         if let Some(space) = self.unit(file).space(scope).filter(|_| !is_private) {
             let shared = self.space_decls(space, name, namespace);
             let shared = self.visible_from(file, shared);
@@ -105,27 +162,39 @@ impl Resolver<'_> {
     }
 
     /// The declarations of `name` that one file makes in one scope.
-    pub(super) fn own_decls(&mut self, file: FileId, scope: ScopeId, name: Name, namespace: Namespace) -> Decls {
+    pub(super) fn own_decls(
+        &mut self,
+        file: FileId,
+        scope: ScopeId,
+        name: Name,
+        namespace: Namespace,
+    ) -> Decls {
         let unit = self.unit(file);
         if self.is_foreign(file) {
             self.depend(key::member(unit.identity(scope), name));
         }
-        let fitting = unit
-            .facts()
-            .bound(scope, name)
-            .iter()
-            .filter(|&&id| name == Name::CONSTRUCTOR || unit.facts()[id].namespace.intersects(namespace));
+        let fitting = unit.facts().bound(scope, name).iter().filter(|&&id| {
+            name == Name::CONSTRUCTOR || unit.facts()[id].namespace.intersects(namespace)
+        });
         fitting.map(|&id| DeclRef { file, id }).collect()
     }
 
-    fn lookup_in_globs(&mut self, file: FileId, scope: ScopeId, name: Name, namespace: Namespace) -> Ty {
+    fn lookup_in_globs(
+        &mut self,
+        file: FileId,
+        scope: ScopeId,
+        name: Name,
+        namespace: Namespace,
+    ) -> Ty {
         let globs = self.own_decls(file, scope, Name::GLOB, Namespace::all());
         if globs.is_empty() {
             return Ty::Unknown;
         }
         let sources = self.ask_guarded(Question::ScopeGlobs(file, scope), |this| {
             let facts = this.facts(file);
-            let imported = globs.into_iter().filter(|glob| !facts[glob.id].flags.contains(Flags::EXPORT_ONLY));
+            let imported = globs
+                .into_iter()
+                .filter(|glob| !facts[glob.id].flags.contains(Flags::EXPORT_ONLY));
             this.glob_closure(imported.collect())
         });
         self.member_of_any(file, sources, name, namespace)
@@ -136,7 +205,11 @@ impl Resolver<'_> {
         self.decl(Self::module_decl(file));
         let placement = &self.unit(file).placement;
         let may_be_module = namespace.intersects(Namespace::TYPE | Namespace::VALUE);
-        if let Some(&(_, module)) = placement.modules.iter().find(|entry| may_be_module && entry.0 == name) {
+        if let Some(&(_, module)) = placement
+            .modules
+            .iter()
+            .find(|entry| may_be_module && entry.0 == name)
+        {
             return self.module(module, name);
         }
         for &space in &placement.open_spaces {
@@ -144,7 +217,9 @@ impl Resolver<'_> {
                 return found;
             }
         }
-        self.builtin(file, name, namespace).known().unwrap_or(Ty::Unbound(name))
+        self.builtin(file, name, namespace)
+            .known()
+            .unwrap_or(Ty::Unbound(name))
     }
 
     /// A top-level name of the prelude of `file`'s language.
@@ -153,16 +228,25 @@ impl Resolver<'_> {
         self.settle(decls, namespace, Env::EMPTY, false)
     }
 
-    /// Decides between the declarations of one name: definitions, then what an import names, then variables.
-    pub(super) fn settle(&mut self, mut decls: Decls, namespace: Namespace, env: Env, through_type: bool) -> Ty {
+    /// Decides between the declarations of one name: definitions, then what an import names, then
+    /// variables.
+    pub(super) fn settle(
+        &mut self,
+        mut decls: Decls,
+        namespace: Namespace,
+        env: Env,
+        through_type: bool,
+    ) -> Ty {
         let kind = |this: &Self, decl: DeclRef| this.facts(decl.file)[decl.id].kind;
         if decls.len() > 1 {
             decls.sort_by_key(|&found| {
                 let decl = &self.facts(found.file)[found.id];
                 let is_data = matches!(decl.kind, DeclKind::Variable | DeclKind::Field);
-                // Where a value is wanted, a field comes before a method or a type that only shares its name.
-                let is_only_value =
-                    is_data && namespace.contains(Namespace::VALUE) && decl.namespace != Namespace::all();
+                // Where a value is wanted, a field comes before a method or a type that only shares
+                // its name.
+                let is_only_value = is_data
+                    && namespace.contains(Namespace::VALUE)
+                    && decl.namespace != Namespace::all();
                 let precedence = match decl.kind {
                     _ if is_only_value => 0,
                     DeclKind::Macro if decl.namespace.contains(Namespace::CALL) => 0,
@@ -176,7 +260,10 @@ impl Resolver<'_> {
                 self.import_overloads(&mut decls, namespace);
             }
         }
-        while let Some(&alias) = decls.first().filter(|&&first| kind(self, first) == DeclKind::Alias) {
+        while let Some(&alias) = decls
+            .first()
+            .filter(|&&first| kind(self, first) == DeclKind::Alias)
+        {
             if let Some(target) = self.alias_target(alias, namespace).known() {
                 return target;
             }
@@ -190,9 +277,17 @@ impl Resolver<'_> {
     fn import_overloads(&mut self, decls: &mut Decls, namespace: Namespace) {
         for decl in std::mem::take(decls) {
             let is_alias = self.facts(decl.file)[decl.id].kind == DeclKind::Alias;
-            let target = if is_alias { self.alias_target(decl, namespace) } else { Ty::Unknown };
+            let target = if is_alias {
+                self.alias_target(decl, namespace)
+            } else {
+                Ty::Unknown
+            };
             match self.decls_of(target) {
-                functions if functions.first().is_some_and(|&first| self.decl(first).kind.is_function()) => {
+                functions
+                    if functions
+                        .first()
+                        .is_some_and(|&first| self.decl(first).kind.is_function()) =>
+                {
                     decls.extend(functions)
                 }
                 _ => decls.push(decl),

@@ -23,11 +23,15 @@ impl DeclRef {
     /// Another declaration of the same file.
     #[inline]
     pub fn sibling(self, id: DeclId) -> DeclRef {
-        DeclRef { file: self.file, id }
+        DeclRef {
+            file: self.file,
+            id,
+        }
     }
 }
 
-/// What type parameters stand for. The entry of a type's own declaration is the receiver, its `Self`.
+/// What type parameters stand for. The entry of a type's own declaration is the receiver, its
+/// `Self`.
 pub type Env = Slice<(DeclRef, Ty)>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -110,7 +114,11 @@ pub struct Pool<T> {
 impl<T: Copy + Hash + PartialEq> Pool<T> {
     pub fn new(capacity: usize) -> Pool<T> {
         let ids = FxHashMap::with_capacity_and_hasher(capacity, FxBuildHasher);
-        Pool { items: Vec::with_capacity(capacity), ends: vec![0], ids }
+        Pool {
+            items: Vec::with_capacity(capacity),
+            ends: vec![0],
+            ids,
+        }
     }
 
     pub fn intern(&mut self, list: &[T]) -> Slice<T> {
@@ -149,18 +157,30 @@ impl Resolver<'_> {
         if decls.is_empty() {
             Ty::Unknown
         } else {
-            Ty::Decls { decls: self.decl_lists.intern(decls), env, through_type }
+            Ty::Decls {
+                decls: self.decl_lists.intern(decls),
+                env,
+                through_type,
+            }
         }
     }
 
     /// The declarations of a [`Ty::Decls`]; none for anything else.
     pub(super) fn decls_of(&self, found: Ty) -> Decls {
-        if let Ty::Decls { decls, .. } = found { self.decl_lists.copied(decls) } else { Decls::new() }
+        if let Ty::Decls { decls, .. } = found {
+            self.decl_lists.copied(decls)
+        } else {
+            Decls::new()
+        }
     }
 
     /// The type of `instance`, as a value.
     pub(super) fn type_of(&mut self, instance: Ty) -> Ty {
-        if instance.is_known() { Ty::Type(self.ty_lists.intern(&[instance])) } else { Ty::Unknown }
+        if instance.is_known() {
+            Ty::Type(self.ty_lists.intern(&[instance]))
+        } else {
+            Ty::Unknown
+        }
     }
 
     pub(super) fn only(&self, one: Slice<Ty>) -> Ty {
@@ -173,17 +193,29 @@ impl Resolver<'_> {
 
     /// The items of a tuple; none for anything else. Lists are memoised as tuples.
     pub(super) fn items(&self, tuple: Ty) -> Tys {
-        if let Ty::Tuple(items) = tuple { self.ty_lists.copied(items) } else { Tys::new() }
+        if let Ty::Tuple(items) = tuple {
+            self.ty_lists.copied(items)
+        } else {
+            Tys::new()
+        }
     }
 
     /// What is unknown or null drops out: the rest are the cases in which a member can be found.
     pub(super) fn union(&mut self, parts: &[Ty]) -> Ty {
-        let mut flat = self.flatten(parts, |part| if let Ty::Union(inner) = part { Some(inner) } else { None });
+        let mut flat = self.flatten(parts, |part| {
+            if let Ty::Union(inner) = part {
+                Some(inner)
+            } else {
+                None
+            }
+        });
         // An empty list beside a list of something says nothing more, and would hide its elements.
         for index in (0..flat.len()).rev() {
             let case = flat[index];
             if matches!(case, Ty::Instance { env, .. } if env == Env::EMPTY)
-                && flat.iter().any(|&other| other != case && same_type(other, case))
+                && flat
+                    .iter()
+                    .any(|&other| other != case && same_type(other, case))
             {
                 flat.remove(index);
             }
@@ -197,7 +229,13 @@ impl Resolver<'_> {
     }
 
     pub(super) fn intersection(&mut self, parts: &[Ty]) -> Ty {
-        let flat = self.flatten(parts, |part| if let Ty::Intersection(inner) = part { Some(inner) } else { None });
+        let flat = self.flatten(parts, |part| {
+            if let Ty::Intersection(inner) = part {
+                Some(inner)
+            } else {
+                None
+            }
+        });
         match flat[..] {
             [] => Ty::Unknown,
             [only] => only,
@@ -208,8 +246,14 @@ impl Resolver<'_> {
     fn flatten(&self, parts: &[Ty], nested: impl Fn(Ty) -> Option<Slice<Ty>>) -> Tys {
         let mut flat = Tys::new();
         for part in parts {
-            for &ty in nested(*part).map_or(std::slice::from_ref(part), |inner| self.ty_lists.get(inner)) {
-                if ty.is_known() && ty != Ty::Nothing && flat.len() < MAX_UNION && !flat.contains(&ty) {
+            for &ty in
+                nested(*part).map_or(std::slice::from_ref(part), |inner| self.ty_lists.get(inner))
+            {
+                if ty.is_known()
+                    && ty != Ty::Nothing
+                    && flat.len() < MAX_UNION
+                    && !flat.contains(&ty)
+                {
                     flat.push(ty);
                 }
             }
@@ -218,9 +262,20 @@ impl Resolver<'_> {
     }
 
     /// Maps the parts of a tuple, union or intersection. `None` for any other type.
-    pub(super) fn map_parts(&mut self, ty: Ty, mut map: impl FnMut(&mut Self, Ty) -> Ty) -> Option<Ty> {
-        let (Ty::Tuple(parts) | Ty::Union(parts) | Ty::Intersection(parts)) = ty else { return None };
-        let parts: Tys = self.ty_lists.copied(parts).into_iter().map(|part| map(self, part)).collect();
+    pub(super) fn map_parts(
+        &mut self,
+        ty: Ty,
+        mut map: impl FnMut(&mut Self, Ty) -> Ty,
+    ) -> Option<Ty> {
+        let (Ty::Tuple(parts) | Ty::Union(parts) | Ty::Intersection(parts)) = ty else {
+            return None;
+        };
+        let parts: Tys = self
+            .ty_lists
+            .copied(parts)
+            .into_iter()
+            .map(|part| map(self, part))
+            .collect();
         Some(match ty {
             Ty::Tuple(_) => self.tuple(&parts),
             Ty::Union(_) => self.union(&parts),
@@ -229,7 +284,11 @@ impl Resolver<'_> {
     }
 
     /// The first known answer for one of `parts`; an external one only if there is no other.
-    pub(super) fn first_known(&mut self, parts: Slice<Ty>, mut answer: impl FnMut(&mut Self, Ty) -> Ty) -> Ty {
+    pub(super) fn first_known(
+        &mut self,
+        parts: Slice<Ty>,
+        mut answer: impl FnMut(&mut Self, Ty) -> Ty,
+    ) -> Ty {
         let mut fallback = Ty::Unknown;
         for part in self.ty_lists.copied(parts) {
             match answer(self, part) {
@@ -242,7 +301,11 @@ impl Resolver<'_> {
     }
 
     pub(super) fn env_get(&self, env: Env, param: DeclRef) -> Option<Ty> {
-        self.envs.get(env).iter().find(|entry| entry.0 == param).map(|entry| entry.1)
+        self.envs
+            .get(env)
+            .iter()
+            .find(|entry| entry.0 == param)
+            .map(|entry| entry.1)
     }
 
     /// `env` with those of `more` that it has no entry for.

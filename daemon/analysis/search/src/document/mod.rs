@@ -31,11 +31,13 @@ struct Head {
     is_generated: bool,
 }
 
-/// A stretch of text that belongs to one symbol and to none inside it, or a few paragraphs that belong to no symbol.
+/// A stretch of text that belongs to one symbol and to none inside it, or a few paragraphs that
+/// belong to no symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Passage {
     start: u32,
-    /// [`DeclId::MODULE`] outside every symbol. For a stub, its implementation if that is in the same file.
+    /// [`DeclId::MODULE`] outside every symbol. For a stub, its implementation if that is in the
+    /// same file.
     pub owner: DeclId,
     pub kind: DeclKind,
     pub is_test: bool,
@@ -52,35 +54,53 @@ impl Passage {
         f32::from(self.length) * 4.0
     }
 
-    /// Functions and types are looked for more often than prototypes, fields, variables and loose text.
+    /// Functions and types are looked for more often than prototypes, fields, variables and loose
+    /// text.
     pub fn prior(&self) -> f32 {
-        if !self.is_stub && (self.kind.is_type() || self.kind.is_function()) { 1.0 } else { 0.75 }
+        if !self.is_stub && (self.kind.is_type() || self.kind.is_function()) {
+            1.0
+        } else {
+            0.75
+        }
     }
 }
 
 impl Document {
     /// Of a generated or minified file, only the names of its symbols are indexed.
     pub fn new(path: &str, text: &str, facts: Option<&Facts>) -> Document {
-        writer::write(text, &layout::runs(text, facts), facts, kinds::is_generated(path, text))
+        writer::write(
+            text,
+            &layout::runs(text, facts),
+            facts,
+            kinds::is_generated(path, text),
+        )
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = postcard::to_stdvec(&self.head).expect("a head holds nothing that postcard refuses");
+        let mut bytes =
+            postcard::to_stdvec(&self.head).expect("a head holds nothing that postcard refuses");
         bytes.extend_from_slice(&self.entries);
         bytes
     }
 
-    /// Reads what [`Document::to_bytes`] of the same [`crate::VERSION`] wrote. Damaged bytes never cause a panic, but
-    /// only the store's checksum can tell that they are damaged.
+    /// Reads what [`Document::to_bytes`] of the same [`crate::VERSION`] wrote. Damaged bytes never
+    /// cause a panic, but only the store's checksum can tell that they are damaged.
     pub fn from_bytes(bytes: &[u8]) -> Option<Document> {
         let (head, entries) = postcard::take_from_bytes::<Head>(bytes).ok()?;
-        (head.term_count as usize <= entries.len()).then(|| Document { head, entries: entries.into() })
+        (head.term_count as usize <= entries.len()).then(|| Document {
+            head,
+            entries: entries.into(),
+        })
     }
 
     #[inline]
     pub(crate) fn postings(&self, term: Term) -> Option<Postings<'_>> {
-        let start = *self.head.buckets.get(bucket_of(term, self.head.buckets.len()))?;
-        let (found, postings) = Entries(self.entries.get(start as usize..)?).find(|entry| entry.0 >= term)?;
+        let start = *self
+            .head
+            .buckets
+            .get(bucket_of(term, self.head.buckets.len()))?;
+        let (found, postings) =
+            Entries(self.entries.get(start as usize..)?).find(|entry| entry.0 >= term)?;
         (found == term).then_some(postings)
     }
 
@@ -106,7 +126,12 @@ impl Document {
     }
 
     pub(crate) fn span(&self, passage: usize) -> Span {
-        let start_of = |index: usize| self.head.passages.get(index).map_or(self.head.text_end, |found| found.start);
+        let start_of = |index: usize| {
+            self.head
+                .passages
+                .get(index)
+                .map_or(self.head.text_end, |found| found.start)
+        };
         Span::new(start_of(passage), start_of(passage + 1))
     }
 }

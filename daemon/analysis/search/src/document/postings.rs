@@ -1,7 +1,8 @@
 //! The bytes of a document's entries.
 //!
-//! An entry is a term (four bytes), the size of its postings, and the postings. A posting is one number: how many
-//! passages on from the last, a bit for "in the name", and two bits of frequency. Most take one byte.
+//! An entry is a term (four bytes), the size of its postings, and the postings. A posting is one
+//! number: how many passages on from the last, a bit for "in the name", and two bits of frequency.
+//! Most take one byte.
 
 use crate::words::Term;
 
@@ -30,7 +31,11 @@ impl Iterator for Postings<'_> {
         let number = read_number(&mut self.bytes)?;
         self.passage = self.passage.wrapping_add(number >> 3);
         let (frequency, in_name) = (FREQUENCIES[number as usize & 3], number & 4 != 0);
-        Some(Posting { passage: self.passage as usize, frequency, in_name })
+        Some(Posting {
+            passage: self.passage as usize,
+            frequency,
+            in_name,
+        })
     }
 }
 
@@ -45,7 +50,10 @@ impl<'d> Iterator for Entries<'d> {
         let size = read_number(&mut rest)?;
         let (bytes, rest) = rest.split_at_checked(size as usize)?;
         self.0 = rest;
-        Some((Term(u32::from_le_bytes(*term)), Postings { bytes, passage: 0 }))
+        Some((
+            Term(u32::from_le_bytes(*term)),
+            Postings { bytes, passage: 0 },
+        ))
     }
 }
 

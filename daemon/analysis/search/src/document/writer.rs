@@ -10,8 +10,16 @@ use crate::words::{Term, TermCache, for_each_word, with_term_cache};
 
 const TERMS_PER_BUCKET: usize = 6;
 
-pub(super) fn write(text: &str, runs: &[Run<'_>], facts: Option<&Facts>, is_generated: bool) -> Document {
-    let mut writer = Writer { is_generated, ..Writer::default() };
+pub(super) fn write(
+    text: &str,
+    runs: &[Run<'_>],
+    facts: Option<&Facts>,
+    is_generated: bool,
+) -> Document {
+    let mut writer = Writer {
+        is_generated,
+        ..Writer::default()
+    };
     writer.chains.reserve((text.len() / 16).min(2048));
     writer.links.reserve(text.len() / 8);
     with_term_cache(|cache| {
@@ -45,7 +53,13 @@ struct Link {
 }
 
 impl Writer {
-    fn read_passage(&mut self, cache: &mut TermCache, text: &str, run: &Run<'_>, facts: Option<&Facts>) {
+    fn read_passage(
+        &mut self,
+        cache: &mut TermCache,
+        text: &str,
+        run: &Run<'_>,
+        facts: Option<&Facts>,
+    ) {
         let length_before = self.length;
         self.first_link = self.links.len() as u32;
         let mut passage = Passage {
@@ -61,7 +75,8 @@ impl Writer {
         if let Some((detail, facts)) = run.owner.zip(facts) {
             let owner = &facts[run.counts_for];
             (passage.kind, passage.is_stub) = (owner.kind, owner.flags.contains(Flags::STUB));
-            holds_name = (run.start..run.start + text.len()).contains(&(detail.name.start as usize));
+            holds_name =
+                (run.start..run.start + text.len()).contains(&(detail.name.start as usize));
             if holds_name {
                 passage.name_length = self.read_name(cache, detail, facts);
             }
@@ -70,7 +85,8 @@ impl Writer {
             let nowhere = Detail::default();
             let Detail { header, doc, .. } = run.owner.unwrap_or(&nowhere);
             for_each_word(text, |offset, word| {
-                // A signature and a doc comment say what a symbol is for, so their words count twice.
+                // A signature and a doc comment say what a symbol is for, so their words count
+                // twice.
                 let offset = (run.start + offset) as u32;
                 let count = 1 + u16::from(header.contains(offset) | doc.contains(offset));
                 cache.for_each_term_of_word(word, &mut |term| self.add(term, count, false));
@@ -85,10 +101,14 @@ impl Writer {
     /// Adds a symbol's name, and that of the type around it. Returns how many terms its own has.
     fn read_name(&mut self, cache: &mut TermCache, detail: &Detail, facts: &Facts) -> u8 {
         let is_declaration = facts[detail.decl].kind != DeclKind::Extension;
-        cache.for_each_term(facts.text(facts[detail.decl].name), |term| self.add(term, 0, is_declaration));
+        cache.for_each_term(facts.text(facts[detail.decl].name), |term| {
+            self.add(term, 0, is_declaration)
+        });
         let name_length = self.links.len() as u32 - self.first_link;
         if facts[detail.parent].kind.is_type() || facts[detail.parent].kind == DeclKind::Extension {
-            cache.for_each_term(facts.text(facts[detail.parent].name), |term| self.add(term, 1, false));
+            cache.for_each_term(facts.text(facts[detail.parent].name), |term| {
+                self.add(term, 1, false)
+            });
         }
         name_length.min(255) as u8
     }
@@ -105,21 +125,38 @@ impl Writer {
             }
             (link.next, *last) = (new, new);
         }
-        self.links.push(Link { next: 0, passage: self.passages.len() as u32, count, in_name });
+        self.links.push(Link {
+            next: 0,
+            passage: self.passages.len() as u32,
+            count,
+            in_name,
+        });
     }
 
     fn finish(self, text_end: usize) -> Document {
-        let mut chains: Vec<_> = self.chains.iter().map(|(&term, &(first, _))| (term, first)).collect();
+        let mut chains: Vec<_> = self
+            .chains
+            .iter()
+            .map(|(&term, &(first, _))| (term, first))
+            .collect();
         chains.sort_unstable_by_key(|chain| chain.0);
         let bucket_count = chains.len().div_ceil(TERMS_PER_BUCKET);
         let mut buckets = Vec::with_capacity(bucket_count);
-        let (mut entries, mut postings) = (Vec::with_capacity(chains.len() * 5 + self.links.len() * 2), Vec::new());
+        let (mut entries, mut postings) = (
+            Vec::with_capacity(chains.len() * 5 + self.links.len() * 2),
+            Vec::new(),
+        );
         for &(term, first) in &chains {
             buckets.resize(bucket_of(term, bucket_count) + 1, entries.len() as u32);
             postings.clear();
             let (mut link, mut previous) = (&self.links[first as usize], 0);
             loop {
-                write_posting(&mut postings, link.passage - previous, link.count.into(), link.in_name);
+                write_posting(
+                    &mut postings,
+                    link.passage - previous,
+                    link.count.into(),
+                    link.in_name,
+                );
                 if link.next == 0 {
                     break;
                 }
@@ -136,6 +173,9 @@ impl Writer {
             text_end: text_end as u32,
             is_generated: self.is_generated,
         };
-        Document { head, entries: entries[..].into() }
+        Document {
+            head,
+            entries: entries[..].into(),
+        }
     }
 }

@@ -10,12 +10,14 @@ use crate::query::{QueryTerm, TermSet, members};
 use crate::words::Piece;
 use crate::{Document, Index, Query};
 
-/// Added to each term's inverse document frequency: a project's central words are common in it, and still matter.
+/// Added to each term's inverse document frequency: a project's central words are common in it, and
+/// still matter.
 const BASE_WEIGHT: f32 = 1.5;
 /// The parts of an identifier count too, so the whole counts less.
 const WHOLE_WEIGHT: f32 = 0.5;
 
-/// Smaller projects are searched on the calling thread, where waking others would cost more than it saves.
+/// Smaller projects are searched on the calling thread, where waking others would cost more than it
+/// saves.
 const BLOCKS_PER_TASK: usize = 128;
 
 pub(super) struct Candidates<'a> {
@@ -51,22 +53,45 @@ impl<'a> Candidates<'a> {
             blocks.iter().for_each(|block| group.add(block, query));
             group
         };
-        let groups: Vec<_> = index.blocks().par_chunks(BLOCKS_PER_TASK).map(gather_group).collect();
+        let groups: Vec<_> = index
+            .blocks()
+            .par_chunks(BLOCKS_PER_TASK)
+            .map(gather_group)
+            .collect();
         let mut holders = vec![0_u32; query.terms.len()];
         for (file, _) in groups.iter().flat_map(|group| &group.files) {
             members(file.terms).for_each(|term| holders[term] += 1);
         }
-        let total =
-            |count: fn(&Block) -> u64| index.blocks().iter().map(|block| count(block)).sum::<u64>().max(1) as f32;
-        let (files, length) = (total(|block| block.files.len() as u64), total(|block| block.summary().length));
+        let total = |count: fn(&Block) -> u64| {
+            index
+                .blocks()
+                .iter()
+                .map(|block| count(block))
+                .sum::<u64>()
+                .max(1) as f32
+        };
+        let (files, length) = (
+            total(|block| block.files.len() as u64),
+            total(|block| block.summary().length),
+        );
         let weight = |(term, &holders): (&QueryTerm<'_>, &u32)| {
             let rarity = ((files - holders as f32 + 0.5) / (holders as f32 + 0.5)).ln_1p();
-            (rarity + BASE_WEIGHT) * if term.piece == Piece::Whole { WHOLE_WEIGHT } else { 1.0 }
+            (rarity + BASE_WEIGHT)
+                * if term.piece == Piece::Whole {
+                    WHOLE_WEIGHT
+                } else {
+                    1.0
+                }
         };
         let weights: Vec<_> = query.terms.iter().zip(&holders).map(weight).collect();
         Candidates {
             groups,
-            attainable: weights.iter().zip(holders).filter(|term| term.1 > 0).map(|term| term.0).sum(),
+            attainable: weights
+                .iter()
+                .zip(holders)
+                .filter(|term| term.1 > 0)
+                .map(|term| term.0)
+                .sum(),
             weights,
             average_file: length / files,
             average_passage: length / total(|block| block.summary().passages),
@@ -77,8 +102,8 @@ impl<'a> Candidates<'a> {
         members(terms).map(|term| self.weights[term]).sum()
     }
 
-    /// Collects what `visit` pushes for each file, in path order. It gets the postings of each of [`Candidate::terms`],
-    /// and scratch space.
+    /// Collects what `visit` pushes for each file, in path order. It gets the postings of each of
+    /// [`Candidate::terms`], and scratch space.
     pub fn collect<'c, Scratch: Default, T: Send>(
         &'c self,
         visit: impl Fn(&'c Candidate<'a>, &'c [Postings<'a>], &mut Scratch, &mut Vec<T>) + Sync,
@@ -86,7 +111,12 @@ impl<'a> Candidates<'a> {
         let visit_group = |group: &'c Group<'a>| {
             let (mut scratch, mut found) = (Scratch::default(), Vec::new());
             for (file, postings) in &group.files {
-                visit(file, &group.postings[postings.clone()], &mut scratch, &mut found);
+                visit(
+                    file,
+                    &group.postings[postings.clone()],
+                    &mut scratch,
+                    &mut found,
+                );
             }
             found
         };
@@ -117,7 +147,12 @@ impl<'a> Group<'a> {
                     terms |= 1 << position;
                 }
             }
-            let file = Candidate { path, about: &summary.paths[slot], document, terms };
+            let file = Candidate {
+                path,
+                about: &summary.paths[slot],
+                document,
+                terms,
+            };
             self.files.push((file, first..self.postings.len()));
         }
     }

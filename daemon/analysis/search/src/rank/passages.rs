@@ -42,13 +42,16 @@ impl PassageScores {
         }
         for (term, &postings) in members(file.terms).zip(postings) {
             for posting in postings {
-                let Some(passage) = passages.get(posting.passage) else { break };
+                let Some(passage) = passages.get(posting.passage) else {
+                    break;
+                };
                 let score = &mut self.scores[posting.passage];
                 if score.terms == 0 {
                     self.touched.push(posting.passage);
                 }
                 let relative_length = passage.length() / all.average_passage;
-                score.text += all.weights[term] * saturate(posting.frequency, relative_length, PASSAGE_K1, PASSAGE_B);
+                score.text += all.weights[term]
+                    * saturate(posting.frequency, relative_length, PASSAGE_K1, PASSAGE_B);
                 score.coverage += all.weights[term];
                 score.terms |= 1 << term;
                 if posting.in_name {
@@ -58,7 +61,11 @@ impl PassageScores {
             }
         }
         for index in self.touched.drain(..) {
-            visit(index, &passages[index], std::mem::take(&mut self.scores[index]));
+            visit(
+                index,
+                &passages[index],
+                std::mem::take(&mut self.scores[index]),
+            );
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Remembers the terms of recent words, since splitting and stemming cost twenty times as much as a look-up.
+//! Remembers the terms of recent words, since splitting and stemming cost twenty times as much as a
+//! look-up.
 
 use std::cell::RefCell;
 use std::hash::Hasher;
@@ -43,7 +44,9 @@ impl TermCache {
         let hash = hasher.finish();
         let slot = &self.slots[hash as usize % SLOTS];
         if slot.word == hash {
-            slot.terms[..slot.count as usize].iter().for_each(|&term| visit(term));
+            slot.terms[..slot.count as usize]
+                .iter()
+                .for_each(|&term| visit(term));
         } else {
             self.learn(word, hash, visit);
         }
@@ -51,7 +54,10 @@ impl TermCache {
 
     #[cold]
     fn learn(&mut self, word: &str, hash: u64, visit: &mut dyn FnMut(Term)) {
-        let mut slot = Slot { word: hash, ..Slot::default() };
+        let mut slot = Slot {
+            word: hash,
+            ..Slot::default()
+        };
         let mut keep = |term| {
             if let Some(free) = slot.terms.get_mut(slot.count as usize) {
                 *free = term;

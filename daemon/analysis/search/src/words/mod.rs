@@ -1,4 +1,5 @@
-//! From text to terms. Documents and queries go through the same steps: words, pieces, normal forms, hashes.
+//! From text to terms. Documents and queries go through the same steps: words, pieces, normal
+//! forms, hashes.
 
 mod cache;
 mod split;
@@ -21,11 +22,15 @@ impl Term {
     }
 }
 
-/// The searchable words of a text, in order: identifiers split and also whole, lower-cased and stemmed, without stop
-/// words. Chinese, Japanese and Korean give each character and each pair.
+/// The searchable words of a text, in order: identifiers split and also whole, lower-cased and
+/// stemmed, without stop words. Chinese, Japanese and Korean give each character and each pair.
 pub fn tokens(text: &str) -> Vec<String> {
     let mut tokens = Vec::new();
-    for_each_word(text, |_, word| for_each_piece(word, |_, piece| tokens.extend(normal_form(piece, str::to_owned))));
+    for_each_word(text, |_, word| {
+        for_each_piece(word, |_, piece| {
+            tokens.extend(normal_form(piece, str::to_owned))
+        })
+    });
     tokens
 }
 
@@ -35,7 +40,10 @@ mod tests {
 
     #[test]
     fn identifiers_are_split_and_kept_whole() {
-        assert_eq!(tokens("parseHTTPHeader"), ["pars", "http", "header", "parsehttphead"]);
+        assert_eq!(
+            tokens("parseHTTPHeader"),
+            ["pars", "http", "header", "parsehttphead"]
+        );
         assert_eq!(tokens("__parse_http_header__"), tokens("ParseHttpHeader"));
         assert_eq!(tokens("sha256"), ["sha", "256", "sha256"]);
         assert_eq!(tokens("allowedURLs"), tokens("allowed_urls"));
@@ -43,24 +51,38 @@ mod tests {
 
     #[test]
     fn inflections_and_abbreviations_meet_and_stop_words_go() {
-        assert_eq!(tokens("how the configuration is loaded"), tokens("cfg loading"));
+        assert_eq!(
+            tokens("how the configuration is loaded"),
+            tokens("cfg loading")
+        );
         assert_eq!(tokens("0xdeadbeef x 404"), ["404"]);
     }
 
     #[test]
     fn ideographs_give_characters_and_pairs() {
-        assert_eq!(tokens("购物车，Größe"), ["购", "物", "购物", "车", "物车", "größe"]);
+        assert_eq!(
+            tokens("购物车，Größe"),
+            ["购", "物", "购物", "车", "物车", "größe"]
+        );
     }
 
     #[test]
     fn the_cache_gives_what_the_plain_steps_give() {
         let mut random = fastrand::Rng::with_seed(1);
-        let parts = ["a", "Get", "URL", "s", "_", "__", " ", ".", "9", "é", "İ", "车", "の", "—", "running", "\n"];
+        let parts = [
+            "a", "Get", "URL", "s", "_", "__", " ", ".", "9", "é", "İ", "车", "の", "—", "running",
+            "\n",
+        ];
         for _ in 0..2000 {
-            let text: String = (0..random.usize(..90)).map(|_| parts[random.usize(..parts.len())]).collect();
+            let text: String = (0..random.usize(..90))
+                .map(|_| parts[random.usize(..parts.len())])
+                .collect();
             let mut cached = Vec::new();
             with_term_cache(|cache| cache.for_each_term(&text, |term| cached.push(term)));
-            let plain: Vec<_> = tokens(&text).iter().map(|token| Term(Name::of(token).short())).collect();
+            let plain: Vec<_> = tokens(&text)
+                .iter()
+                .map(|token| Term(Name::of(token).short()))
+                .collect();
             assert_eq!(cached, plain, "{text:?}");
         }
     }

@@ -1,12 +1,15 @@
 //! Finding the words of a text and the pieces of a word.
 
-/// An identifier with more parts than this is searched by its parts alone: such names are many and rarely typed.
+/// An identifier with more parts than this is searched by its parts alone: such names are many and
+/// rarely typed.
 const MOST_PARTS_KEPT_WHOLE: usize = 5;
 
-/// Calls `visit` with each run of letters, digits, underscores and non-ASCII characters, and its offset.
+/// Calls `visit` with each run of letters, digits, underscores and non-ASCII characters, and its
+/// offset.
 #[inline]
 pub(crate) fn for_each_word<'t>(text: &'t str, mut visit: impl FnMut(usize, &'t str)) {
-    // Edges are read off a bit mask, 64 bytes at a time, which spares a mispredicted branch at each end of each word.
+    // Edges are read off a bit mask, 64 bytes at a time, which spares a mispredicted branch at each
+    // end of each word.
     let mut start = None;
     for (index, block) in text.as_bytes().chunks(64).enumerate() {
         let mask = word_mask(block);
@@ -31,11 +34,18 @@ fn word_mask(block: &[u8]) -> u64 {
     let mut flags = [0_u8; 64];
     for (flag, &byte) in flags.iter_mut().zip(block) {
         let is_letter = (byte | 0x20).wrapping_sub(b'a') < 26;
-        *flag = u8::from(is_letter | (byte.wrapping_sub(b'0') < 10) | (byte == b'_') | (byte >= 0x80));
+        *flag =
+            u8::from(is_letter | (byte.wrapping_sub(b'0') < 10) | (byte == b'_') | (byte >= 0x80));
     }
     // The product gathers the low bit of each of eight bytes into the top byte.
-    let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    flags.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight))
+    let gather =
+        |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags
+        .as_chunks()
+        .0
+        .iter()
+        .rev()
+        .fold(0, |mask, eight| mask << 8 | gather(eight))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,7 +115,8 @@ pub(crate) fn for_each_piece<'t>(word: &'t str, mut visit: impl FnMut(Piece, &'t
 
 fn split_identifier<'t>(identifier: &'t str, visit: &mut impl FnMut(Piece, &'t str)) {
     if identifier.starts_with(|first: char| first.is_ascii_digit()) {
-        // Status codes and the like are worth finding; long numbers and hashes would swell the index.
+        // Status codes and the like are worth finding; long numbers and hashes would swell the
+        // index.
         if identifier.len() <= 5 && !identifier.starts_with("0x") {
             visit(Piece::Part, identifier);
         }
@@ -115,7 +126,9 @@ fn split_identifier<'t>(identifier: &'t str, visit: &mut impl FnMut(Piece, &'t s
     for (offset, character) in identifier.char_indices().chain([(identifier.len(), '_')]) {
         let current = class(character);
         let is_boundary = match (previous, current) {
-            (Class::Upper, Class::Upper) => starts_a_word(&identifier[offset + character.len_utf8()..]),
+            (Class::Upper, Class::Upper) => {
+                starts_a_word(&identifier[offset + character.len_utf8()..])
+            }
             (Class::Upper, Class::Lower) => false,
             _ => previous != current,
         };
@@ -137,6 +150,10 @@ fn split_identifier<'t>(identifier: &'t str, visit: &mut impl FnMut(Piece, &'t s
 
 /// Whether the capital before `rest` starts a word, as in `HTTPServer`, or ends one, as in `URLs`.
 fn starts_a_word(rest: &str) -> bool {
-    let mut lower = rest.chars().take_while(|&character| class(character) == Class::Lower);
-    lower.next().is_some_and(|first| first != 's' || lower.next().is_some())
+    let mut lower = rest
+        .chars()
+        .take_while(|&character| class(character) == Class::Lower);
+    lower
+        .next()
+        .is_some_and(|first| first != 's' || lower.next().is_some())
 }

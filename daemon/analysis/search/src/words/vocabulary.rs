@@ -5,7 +5,8 @@ use frostem::{Algorithm, Stemmer};
 /// Longer runs of letters are data, not words.
 const LONGEST_WORD: usize = 64;
 
-/// Gives `read` the piece lower-cased, stemmed and abbreviated. `None` for one that is not worth indexing.
+/// Gives `read` the piece lower-cased, stemmed and abbreviated. `None` for one that is not worth
+/// indexing.
 pub(crate) fn normal_form<T>(piece: &str, read: impl FnOnce(&str) -> T) -> Option<T> {
     if piece.len() > LONGEST_WORD {
         return None;
@@ -18,8 +19,12 @@ pub(crate) fn normal_form<T>(piece: &str, read: impl FnOnce(&str) -> T) -> Optio
         buffer[length] = byte.to_ascii_lowercase();
         length += 1;
     }
-    let word = str::from_utf8(&buffer[..length]).ok().filter(|word| word.len() > 1 && !is_stop_word(word))?;
-    Some(read(abbreviation(&Stemmer::new(Algorithm::English).stem(word))))
+    let word = str::from_utf8(&buffer[..length])
+        .ok()
+        .filter(|word| word.len() > 1 && !is_stop_word(word))?;
+    Some(read(abbreviation(
+        &Stemmer::new(Algorithm::English).stem(word),
+    )))
 }
 
 #[rustfmt::skip]

@@ -19,23 +19,32 @@ pub(super) struct Declared<'t> {
 
 impl<'t> Declared<'t> {
     pub fn of(declarator: Option<Node<'t>>) -> Declared<'t> {
-        let mut declared = Declared { name: None, function: None, is_pointer: false, is_reference: false };
+        let mut declared = Declared {
+            name: None,
+            function: None,
+            is_pointer: false,
+            is_reference: false,
+        };
         for layer in layers(declarator) {
             match layer.kind() {
                 Kind::FunctionDeclarator => declared.function = Some(layer),
                 Kind::PointerDeclarator | Kind::ArrayDeclarator => {
                     (declared.function, declared.is_pointer) = (None, true)
                 }
-                Kind::ReferenceDeclarator => (declared.function, declared.is_reference) = (None, true),
+                Kind::ReferenceDeclarator => {
+                    (declared.function, declared.is_reference) = (None, true)
+                }
                 Kind::InitDeclarator | Kind::WrappedDeclarator => {}
                 _ => declared.name = Some(layer),
             }
         }
-        let conversion =
-            declared.name.map(|name| split_qualified(name).1).filter(|name| name.kind() == Kind::Conversion);
+        let conversion = declared
+            .name
+            .map(|name| split_qualified(name).1)
+            .filter(|name| name.kind() == Kind::Conversion);
         if let Some(conversion) = conversion {
-            declared.function =
-                layers(conversion.field(Field::Declarator)).find(|layer| layer.kind() == Kind::FunctionDeclarator);
+            declared.function = layers(conversion.field(Field::Declarator))
+                .find(|layer| layer.kind() == Kind::FunctionDeclarator);
         }
         declared
     }
@@ -43,19 +52,27 @@ impl<'t> Declared<'t> {
     /// The `*` or `&` that is the last word on what `function`, a part of `declarator`, returns.
     pub fn result_of(declarator: Node<'t>, function: Node<'t>) -> Option<Node<'t>> {
         let outside = layers(Some(declarator)).take_while(|layer| layer.span() != function.span());
-        outside.filter(|layer| matches!(layer.kind(), Kind::PointerDeclarator | Kind::ReferenceDeclarator)).last()
+        outside
+            .filter(|layer| {
+                matches!(
+                    layer.kind(),
+                    Kind::PointerDeclarator | Kind::ReferenceDeclarator
+                )
+            })
+            .last()
     }
 }
 
 /// A declarator, then each one inside it, down to the name.
 fn layers(declarator: Option<Node<'_>>) -> impl Iterator<Item = Node<'_>> {
     std::iter::successors(declarator, |layer| match layer.kind() {
-        Kind::WrappedDeclarator | Kind::ReferenceDeclarator => {
-            layer.children().find(|inner| inner.kind() != Kind::Attribute)
-        }
-        Kind::FunctionDeclarator | Kind::PointerDeclarator | Kind::ArrayDeclarator | Kind::InitDeclarator => {
-            layer.field(Field::Declarator)
-        }
+        Kind::WrappedDeclarator | Kind::ReferenceDeclarator => layer
+            .children()
+            .find(|inner| inner.kind() != Kind::Attribute),
+        Kind::FunctionDeclarator
+        | Kind::PointerDeclarator
+        | Kind::ArrayDeclarator
+        | Kind::InitDeclarator => layer.field(Field::Declarator),
         _ => None,
     })
 }
@@ -72,8 +89,14 @@ impl Lowerer<'_> {
         let mut is_function = false;
         for layer in layers(declarator) {
             match layer.kind() {
-                Kind::FunctionDeclarator if until.is_some_and(|until| until.span() == layer.span()) => break,
-                Kind::FunctionDeclarator => (ty, is_function) = (self.function_type(ty, layer), true),
+                Kind::FunctionDeclarator
+                    if until.is_some_and(|until| until.span() == layer.span()) =>
+                {
+                    break;
+                }
+                Kind::FunctionDeclarator => {
+                    (ty, is_function) = (self.function_type(ty, layer), true)
+                }
                 Kind::PointerDeclarator if std::mem::take(&mut is_function) => {}
                 Kind::PointerDeclarator | Kind::ArrayDeclarator => {
                     self.visit_field(layer, Field::Size);
@@ -86,14 +109,20 @@ impl Lowerer<'_> {
     }
 
     fn function_type(&mut self, returned: ExprId, function: Node<'_>) -> ExprId {
-        let written =
-            function.fields(Field::Parameters).flat_map(Node::children).filter(|param| param.kind() == Kind::Parameter);
+        let written = function
+            .fields(Field::Parameters)
+            .flat_map(Node::children)
+            .filter(|param| param.kind() == Kind::Parameter);
         let mut params = Vec::new();
         for param in written {
             let ty = self.optional_type(param.field(Field::Type));
             params.push(self.declared_type(ty, param.field(Field::Declarator), None));
         }
         params.retain(|&param| self.is_cpp && self.builder.facts()[param] != Expr::Nothing);
-        if self.is_cpp || returned.is_known() { self.builder.function_type(&params, returned) } else { ExprId::UNKNOWN }
+        if self.is_cpp || returned.is_known() {
+            self.builder.function_type(&params, returned)
+        } else {
+            ExprId::UNKNOWN
+        }
     }
 }

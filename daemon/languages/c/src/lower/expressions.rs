@@ -9,7 +9,9 @@ use crate::syntax::{Field, Kind, Node};
 impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::Identifier | Kind::Qualified | Kind::Applied => self.named(None, node, Namespace::VALUE),
+            Kind::Identifier | Kind::Qualified | Kind::Applied => {
+                self.named(None, node, Namespace::VALUE)
+            }
             Kind::FieldAccess => self.field_access(node),
             Kind::Call => self.call(node),
             Kind::Parenthesized | Kind::Update => self.visit_optional(node.first_child()),
@@ -21,7 +23,8 @@ impl Lowerer<'_> {
             }
             Kind::Conditional => {
                 self.visit_field(node, Field::Condition);
-                let cases = [Field::Consequence, Field::Alternative].map(|case| self.visit_field(node, case));
+                let cases = [Field::Consequence, Field::Alternative]
+                    .map(|case| self.visit_field(node, case));
                 self.builder.union(cases[0], cases[1])
             }
             Kind::Subscript => {
@@ -35,13 +38,19 @@ impl Lowerer<'_> {
             Kind::InitializerList => self.initializer_list(node, ExprId::UNKNOWN),
             Kind::Offsetof => {
                 let ty = self.optional_type(node.field(Field::Type));
-                node.fields(Field::Member).for_each(|field| _ = self.builder.member(ty, field, Namespace::VALUE));
+                node.fields(Field::Member)
+                    .for_each(|field| _ = self.builder.member(ty, field, Namespace::VALUE));
                 ExprId::UNKNOWN
             }
             Kind::Sizeof => {
                 // `sizeof(name)` may be of a type.
-                let operand = node.field(Field::Value).filter(|value| value.kind() == Kind::Parenthesized);
-                match operand.and_then(Node::first_child).filter(|name| name.kind() == Kind::Identifier) {
+                let operand = node
+                    .field(Field::Value)
+                    .filter(|value| value.kind() == Kind::Parenthesized);
+                match operand
+                    .and_then(Node::first_child)
+                    .filter(|name| name.kind() == Kind::Identifier)
+                {
                     Some(name) => self.builder.name(name, Namespace::VALUE | Namespace::TYPE),
                     None => self.visit_children(node),
                 };
@@ -72,7 +81,11 @@ impl Lowerer<'_> {
             Kind::Lambda => self.lambda(node),
             Kind::Unary => {
                 let operand = self.visit_field(node, Field::Argument);
-                if self.parsed(node).starts_with(['!', 'n']) { self.literal("__bool") } else { operand }
+                if self.parsed(node).starts_with(['!', 'n']) {
+                    self.literal("__bool")
+                } else {
+                    operand
+                }
             }
             Kind::PackExpansion => {
                 self.visit_children(node);
@@ -91,7 +104,11 @@ impl Lowerer<'_> {
     }
 
     fn literal(&mut self, name: &str) -> ExprId {
-        if self.is_cpp { self.builder.literal(name) } else { ExprId::UNKNOWN }
+        if self.is_cpp {
+            self.builder.literal(name)
+        } else {
+            ExprId::UNKNOWN
+        }
     }
 
     fn string(&mut self) -> ExprId {
@@ -120,7 +137,11 @@ impl Lowerer<'_> {
     /// What `->` reaches. A pointer that a C header declares is its element already.
     fn arrow(&mut self, pointer: ExprId) -> ExprId {
         let target = self.operator(pointer, ARROW);
-        if target == pointer { pointer } else { self.builder.either(target, pointer) }
+        if target == pointer {
+            pointer
+        } else {
+            self.builder.either(target, pointer)
+        }
     }
 
     fn pointer_expression(&mut self, node: Node<'_>) -> ExprId {
@@ -129,28 +150,45 @@ impl Lowerer<'_> {
             Some(this) if this.kind() == Kind::This => self.builder.this(),
             operand => {
                 let operand = self.visit_optional(operand);
-                if is_address { self.address_of(operand) } else { self.operator(operand, STAR) }
+                if is_address {
+                    self.address_of(operand)
+                } else {
+                    self.operator(operand, STAR)
+                }
             }
         }
     }
 
     fn field_access(&mut self, node: Node<'_>) -> ExprId {
-        let (Some(object), Some(field)) = (node.field(Field::Argument), node.field(Field::Field)) else {
+        let (Some(object), Some(field)) = (node.field(Field::Argument), node.field(Field::Field))
+        else {
             return self.visit_children(node);
         };
-        let mut base = if object.kind() == Kind::This { self.builder.this() } else { self.visit(object) };
+        let mut base = if object.kind() == Kind::This {
+            self.builder.this()
+        } else {
+            self.visit(object)
+        };
         if self.is_cpp
             && object.kind() != Kind::This
-            && self.parsed(Span::new(object.end(), field.start())).contains("->")
+            && self
+                .parsed(Span::new(object.end(), field.start()))
+                .contains("->")
         {
             base = self.arrow(base);
         }
         // In `object.Base::method()` the qualifier alone decides.
-        self.named(Some(base).filter(|_| field.kind() != Kind::Qualified), field, Namespace::VALUE)
+        self.named(
+            Some(base).filter(|_| field.kind() != Kind::Qualified),
+            field,
+            Namespace::VALUE,
+        )
     }
 
     fn call(&mut self, node: Node<'_>) -> ExprId {
-        let (Some(function), Some(list)) = (node.field(Field::Function), node.field(Field::Arguments)) else {
+        let (Some(function), Some(list)) =
+            (node.field(Field::Function), node.field(Field::Arguments))
+        else {
             return self.visit_children(node);
         };
         let is_cast = function.kind() == Kind::Applied
@@ -163,8 +201,11 @@ impl Lowerer<'_> {
             return primitive(name).map_or(ExprId::UNKNOWN, |name| self.literal(name));
         }
         if is_cast || function.kind() == Kind::PrimitiveType {
-            let written =
-                if is_cast { function.field(Field::Arguments).and_then(Node::first_child) } else { Some(function) };
+            let written = if is_cast {
+                function.field(Field::Arguments).and_then(Node::first_child)
+            } else {
+                Some(function)
+            };
             let ty = self.visit_optional(written);
             self.visit_children(list);
             return match written.filter(|written| written.field(Field::Declarator).is_some()) {
@@ -180,24 +221,37 @@ impl Lowerer<'_> {
             inner = operand;
         }
         if function.kind() == Kind::Parenthesized
-            && function.first_child().is_some_and(|name| name.kind() == Kind::Identifier)
+            && function
+                .first_child()
+                .is_some_and(|name| name.kind() == Kind::Identifier)
         {
             self.builder.name(inner, Namespace::all());
             return self.visit_children(list);
         }
         let callee = self.visit(inner);
         let args = self.visit_each(list);
-        if matches!(self.builder.facts().last_name(callee), "make_unique" | "make_shared") {
-            self.builder.call(self.first_template_argument(callee), &args);
+        if matches!(
+            self.builder.facts().last_name(callee),
+            "make_unique" | "make_shared"
+        ) {
+            self.builder
+                .call(self.first_template_argument(callee), &args);
         }
         self.builder.call(callee, &args)
     }
 
-    /// A pointer or reference of the type `written`, as a nameless variable, since types do not say what is `const`.
+    /// A pointer or reference of the type `written`, as a nameless variable, since types do not say
+    /// what is `const`.
     fn view(&mut self, written: Node<'_>, ty: ExprId) -> ExprId {
-        let (variable, is_const) = (self.builder.binding(DeclKind::Variable, ""), self.is_read_only(written));
+        let (variable, is_const) = (
+            self.builder.binding(DeclKind::Variable, ""),
+            self.is_read_only(written),
+        );
         self.builder.decl(variable).ty = ty;
-        self.builder.decl(variable).flags.set(Flags::CONST, is_const);
+        self.builder
+            .decl(variable)
+            .flags
+            .set(Flags::CONST, is_const);
         self.builder.expr(Expr::Decl(variable))
     }
 
@@ -208,7 +262,8 @@ impl Lowerer<'_> {
         match node.field(Field::Value) {
             Some(list) if list.kind() != Kind::InitializerList => self.visit(list),
             Some(list)
-                if written.is_some_and(|ty| ty.kind() != Kind::TypeDescriptor) && !list.has(Kind::InitializerPair) =>
+                if written.is_some_and(|ty| ty.kind() != Kind::TypeDescriptor)
+                    && !list.has(Kind::InitializerPair) =>
             {
                 let args = self.visit_each(list);
                 self.builder.call(ty, &args)
@@ -222,7 +277,10 @@ impl Lowerer<'_> {
     fn allocation(&mut self, node: Node<'_>) -> ExprId {
         self.visit_field(node, Field::Placement);
         let ty = self.optional_type(node.field(Field::Type));
-        let args = node.field(Field::Arguments).map(|list| self.visit_each(list)).unwrap_or_default();
+        let args = node
+            .field(Field::Arguments)
+            .map(|list| self.visit_each(list))
+            .unwrap_or_default();
         match node.field(Field::Declarator) {
             Some(sizes) => self.visit(sizes),
             None => self.builder.call(ty, &args),
@@ -232,7 +290,8 @@ impl Lowerer<'_> {
     }
 
     fn binary(&mut self, node: Node<'_>) -> ExprId {
-        let (Some(first), Some(second)) = (node.field(Field::Left), node.field(Field::Right)) else {
+        let (Some(first), Some(second)) = (node.field(Field::Left), node.field(Field::Right))
+        else {
             return self.visit_children(node);
         };
         let (left, right) = (self.visit(first), self.visit(second));
@@ -242,7 +301,10 @@ impl Lowerer<'_> {
             "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => self.literal("__bool"),
             "<<" | ">>" => left,
             _ => {
-                let (callee, args) = (self.builder.builtin("__arithmetic", &[]), self.builder.list(&[left, right]));
+                let (callee, args) = (
+                    self.builder.builtin("__arithmetic", &[]),
+                    self.builder.list(&[left, right]),
+                );
                 self.builder.expr(Expr::Call { callee, args })
             }
         }
@@ -252,8 +314,17 @@ impl Lowerer<'_> {
 fn number_type(literal: &str) -> &'static str {
     let literal = literal.to_ascii_lowercase();
     if !literal.contains("0x") && literal.contains(['.', 'e']) {
-        return if literal.ends_with('f') { "__float" } else { "__double" };
+        return if literal.ends_with('f') {
+            "__float"
+        } else {
+            "__double"
+        };
     }
-    let sign = if literal.contains('u') { "unsigned " } else { "" };
-    primitive(&[sign, &"long ".repeat(literal.matches('l').count()), "int"].concat()).unwrap_or("__int")
+    let sign = if literal.contains('u') {
+        "unsigned "
+    } else {
+        ""
+    };
+    primitive(&[sign, &"long ".repeat(literal.matches('l').count()), "int"].concat())
+        .unwrap_or("__int")
 }

@@ -1,4 +1,5 @@
-//! What the grammar never sees: includes, macro definitions, and the macros that were hidden from it.
+//! What the grammar never sees: includes, macro definitions, and the macros that were hidden from
+//! it.
 
 use fgd_facts::{DeclKind, Expr, ExprId, Flags, Namespace, Span, UseKind};
 use fgd_syntax::Lowering;
@@ -13,7 +14,10 @@ const MAX_PARAMETERS: usize = 128;
 
 impl<'s> Lowerer<'s> {
     pub(super) fn directives(&mut self) {
-        self.notes.includes.iter().for_each(|&rest| self.include(rest));
+        self.notes
+            .includes
+            .iter()
+            .for_each(|&rest| self.include(rest));
         let mut tokens = Vec::new();
         for &rest in &self.notes.defines {
             tokens.clear();
@@ -24,38 +28,73 @@ impl<'s> Lowerer<'s> {
 
     fn include(&mut self, rest: Span) {
         let text = self.builder.text(rest).trim_start();
-        let Some(length) = text.strip_prefix(['"', '<']).and_then(|path| path.find(['"', '>'])) else { return };
+        let Some(length) = text
+            .strip_prefix(['"', '<'])
+            .and_then(|path| path.find(['"', '>']))
+        else {
+            return;
+        };
         let header = self.builder.import(&text[..=length]);
         let start = rest.end - text.len() as u32 + 1;
-        self.builder.record(header, Span::new(start, start + length as u32), UseKind::Import);
+        self.builder.record(
+            header,
+            Span::new(start, start + length as u32),
+            UseKind::Import,
+        );
     }
 
     fn macro_definition(&mut self, rest: Span, tokens: &[Token]) {
-        let [name @ Token { shape: Shape::Word, .. }, after_name @ ..] = tokens else { return };
+        let [
+            name @ Token {
+                shape: Shape::Word, ..
+            },
+            after_name @ ..,
+        ] = tokens
+        else {
+            return;
+        };
         let text = self.builder.text(name.span);
-        let has_params =
-            after_name.first().is_some_and(|open| open.shape == Shape::Mark(b'(') && open.span.start == name.span.end);
-        let closer = after_name.iter().position(|token| token.shape == Shape::Mark(b')')).filter(|_| has_params);
+        let has_params = after_name.first().is_some_and(|open| {
+            open.shape == Shape::Mark(b'(') && open.span.start == name.span.end
+        });
+        let closer = after_name
+            .iter()
+            .position(|token| token.shape == Shape::Mark(b')'))
+            .filter(|_| has_params);
         let (params, body) = after_name.split_at(closer.map_or(0, |closer| closer + 1));
         // `#define name name` only tells `#ifdef` that a function or constant exists.
         if matches!(body, [only] if self.builder.text(only.span) == text) {
             return;
         }
-        let start = self.builder.text(Span::new(0, rest.start)).rfind('#').map_or(rest.start, |hash| hash as u32);
+        let start = self
+            .builder
+            .text(Span::new(0, rest.start))
+            .rfind('#')
+            .map_or(rest.start, |hash| hash as u32);
         let whole = Span::new(start, tokens[tokens.len() - 1].span.end);
         let decl = self.define(DeclKind::Macro, text, name.span, whole, false);
         if has_params || self.builder.text(whole).contains('\n') {
-            self.builder.body_starts(decl, params.last().unwrap_or(name).span.end);
+            self.builder
+                .body_starts(decl, params.last().unwrap_or(name).span.end);
         }
-        self.builder.decl(decl).namespace =
-            if has_params { Namespace::CALL | Namespace::MACRO } else { Namespace::all() };
-        self.builder.decl(decl).flags.set(Flags::GETTER, !has_params);
+        self.builder.decl(decl).namespace = if has_params {
+            Namespace::CALL | Namespace::MACRO
+        } else {
+            Namespace::all()
+        };
+        self.builder
+            .decl(decl)
+            .flags
+            .set(Flags::GETTER, !has_params);
         match body {
             [only] if !has_params && self.word(only).is_some_and(Word::is_name) => {
                 self.builder.decl(decl).value = self.builder.name(only.span, Namespace::all());
             }
             _ if params.len() <= 2 * MAX_PARAMETERS => {
-                let mut own: Vec<&str> = params.iter().map(|param| self.builder.text(param.span)).collect();
+                let mut own: Vec<&str> = params
+                    .iter()
+                    .map(|param| self.builder.text(param.span))
+                    .collect();
                 own.push(text);
                 self.mentions(body, &own, false);
             }
@@ -64,16 +103,27 @@ impl<'s> Lowerer<'s> {
     }
 
     fn word(&self, token: &Token) -> Option<Word> {
-        (token.shape == Shape::Word).then(|| words::classify(self.builder.text(token.span), self.is_cpp))
+        (token.shape == Shape::Word)
+            .then(|| words::classify(self.builder.text(token.span), self.is_cpp))
     }
 
     /// Records, in the current scope, the uses in the hidden macros that start before `offset`.
     pub(super) fn hidden_before(&mut self, offset: u32) {
-        while let Some(&span) = self.notes.hidden.get(self.hidden_done).filter(|span| span.start < offset) {
+        while let Some(&span) = self
+            .notes
+            .hidden
+            .get(self.hidden_done)
+            .filter(|span| span.start < offset)
+        {
             self.hidden_done += 1;
             let tokens: Vec<_> = Tokens::within(self.builder.source(), span).collect();
-            let is_macro = tokens.first().and_then(|first| self.word(first)).is_some_and(Word::is_name)
-                && !tokens.get(1).is_some_and(|next| matches!(next.shape, Shape::Scope | Shape::Mark(b'*')));
+            let is_macro = tokens
+                .first()
+                .and_then(|first| self.word(first))
+                .is_some_and(Word::is_name)
+                && !tokens
+                    .get(1)
+                    .is_some_and(|next| matches!(next.shape, Shape::Scope | Shape::Mark(b'*')));
             if is_macro {
                 self.builder.name(tokens[0].span, Namespace::MACRO);
             }
@@ -81,17 +131,29 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    /// Records the calls and types among tokens that have no syntax tree. Other names could be variables of the
-    /// place where a macro is expanded, so unless `reads_all` only those in capitals count.
+    /// Records the calls and types among tokens that have no syntax tree. Other names could be
+    /// variables of the place where a macro is expanded, so unless `reads_all` only those in
+    /// capitals count.
     fn mentions(&mut self, tokens: &[Token], own_names: &[&str], reads_all: bool) {
         let shape = |at: usize| tokens.get(at).map_or(Shape::End, |token| token.shape);
         let mut qualifier = ExprId::UNKNOWN;
-        for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.shape == Shape::Word) {
-            let (text, before, after) = (self.builder.text(token.span), shape(at.wrapping_sub(1)), shape(at + 1));
+        for (at, token) in tokens
+            .iter()
+            .enumerate()
+            .filter(|(_, token)| token.shape == Shape::Word)
+        {
+            let (text, before, after) = (
+                self.builder.text(token.span),
+                shape(at.wrapping_sub(1)),
+                shape(at + 1),
+            );
             let base = std::mem::take(&mut qualifier);
-            let is_pasted = before == Shape::Mark(b'#') || (after == Shape::Mark(b'#') && shape(at + 2) == after);
+            let is_pasted = before == Shape::Mark(b'#')
+                || (after == Shape::Mark(b'#') && shape(at + 2) == after);
             let is_member = matches!(before, Shape::Arrow | Shape::Mark(b'.'))
-                || (before == Shape::Scope && !base.is_known() && shape(at.wrapping_sub(2)) != Shape::Mark(b'('));
+                || (before == Shape::Scope
+                    && !base.is_known()
+                    && shape(at.wrapping_sub(2)) != Shape::Mark(b'('));
             if is_pasted
                 || is_member
                 || own_names.contains(&text)
@@ -100,18 +162,27 @@ impl<'s> Lowerer<'s> {
             {
                 continue;
             }
-            let previous = tokens.get(at.wrapping_sub(1)).and_then(|token| self.word(token));
+            let previous = tokens
+                .get(at.wrapping_sub(1))
+                .and_then(|token| self.word(token));
             let namespace = match after {
                 _ if previous == Some(Word::Tag) => Namespace::TYPE,
                 Shape::Scope => Namespace::TYPE,
                 // After a type it is being declared.
-                _ if previous.is_some_and(|word| word == Word::Primitive || word == Word::Plain) => continue,
+                _ if previous
+                    .is_some_and(|word| word == Word::Primitive || word == Word::Plain) =>
+                {
+                    continue;
+                }
                 Shape::Mark(b'(') => Namespace::CALL,
                 _ if reads_all || words::is_capitals(text) => Namespace::VALUE | Namespace::TYPE,
                 _ => continue,
             };
-            let named =
-                self.segment(Some(base).filter(|_| before == Shape::Scope && base.is_known()), token.span, namespace);
+            let named = self.segment(
+                Some(base).filter(|_| before == Shape::Scope && base.is_known()),
+                token.span,
+                namespace,
+            );
             if namespace == Namespace::CALL {
                 let any = self.builder.expr(Expr::Spread);
                 self.builder.call(named, &[any]);
@@ -126,14 +197,24 @@ impl<'s> Lowerer<'s> {
         let tokens = Tokens::within(self.builder.source(), head)
             .filter(|token| matches!(token.shape, Shape::Word | Shape::Text));
         let words: Vec<Span> = tokens.map(|token| token.span).collect();
-        let Some((&macro_name, args)) = words.split_first() else { return };
+        let Some((&macro_name, args)) = words.split_first() else {
+            return;
+        };
         let maker = self.builder.text(macro_name);
-        let is_test = maker.split('_').any(|word| word.ends_with("TEST") || word == "SCENARIO");
+        let is_test = maker
+            .split('_')
+            .any(|word| word.ends_with("TEST") || word == "SCENARIO");
         let name = match *args {
             [suite, case, ..]
-                if is_test && !self.builder.text(suite).starts_with('"') && !maker.starts_with("BOOST") =>
+                if is_test
+                    && !self.builder.text(suite).starts_with('"')
+                    && !maker.starts_with("BOOST") =>
             {
-                format!("{}.{}", self.builder.text(suite), self.builder.text(case).trim_matches('"'))
+                format!(
+                    "{}.{}",
+                    self.builder.text(suite),
+                    self.builder.text(case).trim_matches('"')
+                )
             }
             [first, ..] if is_test => self.builder.text(first).trim_matches('"').to_string(),
             [first, ..] => format!("{maker}({})", self.builder.text(first)),
@@ -145,12 +226,20 @@ impl<'s> Lowerer<'s> {
             _ if !self.is_cpp => None,
             "BOOST_FIXTURE_TEST_CASE" => args.get(1),
             _ if maker.split('_').any(|word| matches!(word, "F" | "FIXTURE")) => args.first(),
-            _ if is_test && maker.split('_').any(|word| matches!(word, "P" | "METHOD" | "TYPED")) => args.first(),
+            _ if is_test
+                && maker
+                    .split('_')
+                    .any(|word| matches!(word, "P" | "METHOD" | "TYPED")) =>
+            {
+                args.first()
+            }
             _ => None,
         };
         if let Some(&fixture) = fixture {
-            let (class, base) =
-                (self.builder.binding(DeclKind::Class, ""), self.builder.name(fixture, Namespace::TYPE));
+            let (class, base) = (
+                self.builder.binding(DeclKind::Class, ""),
+                self.builder.name(fixture, Namespace::TYPE),
+            );
             self.builder.add_bases(class, &[base]);
             self.builder.open_body(class, node);
         }
@@ -161,7 +250,9 @@ impl<'s> Lowerer<'s> {
         self.builder.open_body(function, node);
         // The macro's other arguments probably name parameters.
         for &arg in args.iter().skip(1).filter(|_| !is_test) {
-            let param = self.builder.binding(DeclKind::Parameter, self.builder.text(arg));
+            let param = self
+                .builder
+                .binding(DeclKind::Parameter, self.builder.text(arg));
             self.builder.decl(param).namespace = Namespace::VALUE;
         }
         self.visit_field(node, Field::Body);

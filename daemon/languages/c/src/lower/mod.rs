@@ -1,7 +1,7 @@
 //! C and C++ syntax to facts.
 //!
-//! C++ has overloads, so its types are kept whole. In C a type matters only for its fields: a pointer or an array
-//! stands for its element, and a primitive for nothing.
+//! C++ has overloads, so its types are kept whole. In C a type matters only for its fields: a
+//! pointer or an array stands for its element, and a primitive for nothing.
 
 mod classes;
 mod declarators;
@@ -13,7 +13,9 @@ mod namespaces;
 mod types;
 mod variables;
 
-use fgd_facts::{Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, ScopeId, ScopeKind, Span};
+use fgd_facts::{
+    Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, ScopeId, ScopeKind, Span,
+};
 use fgd_syntax::Lowering;
 
 use crate::RULES;
@@ -26,7 +28,11 @@ const STAR: &str = "operator*";
 const SUBSCRIPT: &str = "operator[]";
 
 pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
-    let Prepared { text, is_cpp, notes } = prepare::prepare(source, extension);
+    let Prepared {
+        text,
+        is_cpp,
+        notes,
+    } = prepare::prepare(source, extension);
     let tree = if is_cpp { &CPP_GRAMMAR } else { &C_GRAMMAR }.parse_blanked(&text)?;
     let mut lowerer = Lowerer {
         builder: Builder::new(source, &RULES),
@@ -57,7 +63,8 @@ struct Lowerer<'s> {
     /// The current namespace, as `::a::b`.
     namespace: String,
     in_unnamed_namespace: bool,
-    /// The extension of the last out-of-line member, with its qualifier as written and the count of symbols after it.
+    /// The extension of the last out-of-line member, with its qualifier as written and the count of
+    /// symbols after it.
     last_extension: Option<(DeclId, &'s str, usize)>,
 }
 
@@ -72,7 +79,12 @@ struct Item<'a, 't> {
 
 impl<'t> Item<'_, 't> {
     fn plain(node: Node<'t>) -> Self {
-        Item { node, whole: node.span(), templates: &[], is_friend: false }
+        Item {
+            node,
+            whole: node.span(),
+            templates: &[],
+            is_friend: false,
+        }
     }
 }
 
@@ -85,7 +97,11 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
 
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::Function | Kind::Declaration | Kind::AliasDeclaration | Kind::Template | Kind::Friend => {
+            Kind::Function
+            | Kind::Declaration
+            | Kind::AliasDeclaration
+            | Kind::Template
+            | Kind::Friend => {
                 self.item(Item::plain(node));
             }
             Kind::Typedef => self.typedef(node),
@@ -96,9 +112,9 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::Attribute | Kind::TemplateInstantiation => {}
             Kind::Block | Kind::ScopedStatement => return self.visit_block(node),
             Kind::Branch
-                if node
-                    .child(Kind::Condition)
-                    .is_some_and(|test| test.children().count() > 1 || test.has(Kind::Declaration)) =>
+                if node.child(Kind::Condition).is_some_and(|test| {
+                    test.children().count() > 1 || test.has(Kind::Declaration)
+                }) =>
             {
                 return self.visit_block(node);
             }
@@ -118,8 +134,16 @@ impl<'s> Lowerer<'s> {
                 let is_friend = item.node.kind() == Kind::Friend;
                 let list = if is_friend { None } else { parts.next() };
                 let templates: Vec<_> = item.templates.iter().copied().chain(list).collect();
-                if let Some(node) = parts.last().filter(|node| !is_friend || node.kind() == Kind::Function) {
-                    self.item(Item { node, templates: &templates, is_friend, ..item });
+                if let Some(node) = parts
+                    .last()
+                    .filter(|node| !is_friend || node.kind() == Kind::Function)
+                {
+                    self.item(Item {
+                        node,
+                        templates: &templates,
+                        is_friend,
+                        ..item
+                    });
                 }
             }
             Kind::Function => self.function_definition(item),
@@ -139,8 +163,16 @@ impl<'s> Lowerer<'s> {
         self.builder.facts()[self.builder.scope()].kind
     }
 
-    /// Declares a symbol under `name`, which is written at `at`. What is private to a source file stays so.
-    fn define(&mut self, kind: DeclKind, name: &str, at: Span, whole: Span, has_linkage: bool) -> DeclId {
+    /// Declares a symbol under `name`, which is written at `at`. What is private to a source file
+    /// stays so.
+    fn define(
+        &mut self,
+        kind: DeclKind,
+        name: &str,
+        at: Span,
+        whole: Span,
+        has_linkage: bool,
+    ) -> DeclId {
         let decl = self.builder.binding(kind, name);
         self.builder.expose(decl, at, whole);
         self.builder.decl(decl).flags = self.visibility(at.start, has_linkage);
@@ -148,17 +180,30 @@ impl<'s> Lowerer<'s> {
     }
 
     fn visibility(&self, offset: u32, has_linkage: bool) -> Flags {
-        let is_private =
-            self.is_source && self.scope_kind() == ScopeKind::Module && (!has_linkage || self.in_unnamed_namespace);
+        let is_private = self.is_source
+            && self.scope_kind() == ScopeKind::Module
+            && (!has_linkage || self.in_unnamed_namespace);
         let mut flags = Flags::empty();
         // Inside a namespace it can be named by its path, so the namespace must hold it.
-        flags.set(if self.builder.scope() == ScopeId::FILE { Flags::FILE_LOCAL } else { Flags::INTERNAL }, is_private);
-        flags.set(Flags::INACTIVE, prepare::covers(&self.notes.inactive, offset));
+        flags.set(
+            if self.builder.scope() == ScopeId::FILE {
+                Flags::FILE_LOCAL
+            } else {
+                Flags::INTERNAL
+            },
+            is_private,
+        );
+        flags.set(
+            Flags::INACTIVE,
+            prepare::covers(&self.notes.inactive, offset),
+        );
         flags
     }
 
     /// Whether `node` has this storage class or qualifier.
     fn has_word(&self, node: Node<'_>, word: &str) -> bool {
-        node.children().any(|part| matches!(part.kind(), Kind::Storage | Kind::Qualifier) && self.parsed(part) == word)
+        node.children().any(|part| {
+            matches!(part.kind(), Kind::Storage | Kind::Qualifier) && self.parsed(part) == word
+        })
     }
 }

@@ -9,10 +9,17 @@ use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     /// What `node` names, as a member of `base` if there is one.
-    pub(super) fn named(&mut self, base: Option<ExprId>, node: Node<'_>, namespace: Namespace) -> ExprId {
+    pub(super) fn named(
+        &mut self,
+        base: Option<ExprId>,
+        node: Node<'_>,
+        namespace: Namespace,
+    ) -> ExprId {
         match node.kind() {
             Kind::Qualified => {
-                let Some(name) = node.fields(Field::Name).last() else { return ExprId::UNKNOWN };
+                let Some(name) = node.fields(Field::Name).last() else {
+                    return ExprId::UNKNOWN;
+                };
                 match node.field(Field::Scope) {
                     Some(scope) => {
                         let base = self.named(base, scope, Namespace::TYPE);
@@ -22,11 +29,18 @@ impl Lowerer<'_> {
                 }
             }
             Kind::Applied => {
-                let generic = node.field(Field::Name).map_or(ExprId::UNKNOWN, |name| self.named(base, name, namespace));
-                let args = node.field(Field::Arguments).map(|list| self.visit_each(list)).unwrap_or_default();
+                let generic = node
+                    .field(Field::Name)
+                    .map_or(ExprId::UNKNOWN, |name| self.named(base, name, namespace));
+                let args = node
+                    .field(Field::Arguments)
+                    .map(|list| self.visit_each(list))
+                    .unwrap_or_default();
                 self.builder.apply(generic, &args)
             }
-            Kind::Dependent => node.first_child().map_or(ExprId::UNKNOWN, |inner| self.named(base, inner, namespace)),
+            Kind::Dependent => node
+                .first_child()
+                .map_or(ExprId::UNKNOWN, |inner| self.named(base, inner, namespace)),
             Kind::Identifier | Kind::TypeName | Kind::Destructor | Kind::Operator => {
                 self.segment(base, node.span(), namespace)
             }
@@ -36,12 +50,22 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn segment(&mut self, base: Option<ExprId>, name: Span, namespace: Namespace) -> ExprId {
+    pub(super) fn segment(
+        &mut self,
+        base: Option<ExprId>,
+        name: Span,
+        namespace: Namespace,
+    ) -> ExprId {
         match base {
             // The grammar made this one up, or it stands in for a macro.
-            _ if name.is_empty() || self.parsed(name) == "T" && self.builder.text(name) != "T" => ExprId::UNKNOWN,
+            _ if name.is_empty() || self.parsed(name) == "T" && self.builder.text(name) != "T" => {
+                ExprId::UNKNOWN
+            }
             Some(base) => self.builder.member(base, name, namespace),
-            None if self.is_cpp && namespace == Namespace::TYPE && self.builder.text(name) == STANDARD => {
+            None if self.is_cpp
+                && namespace == Namespace::TYPE
+                && self.builder.text(name) == STANDARD =>
+            {
                 self.builder.import(STANDARD)
             }
             None => self.builder.name(name, namespace),
@@ -54,18 +78,34 @@ impl Lowerer<'_> {
             Kind::Qualified => (node.field(Field::Scope), node.fields(Field::Name).last()),
             _ => (Some(node), None),
         };
-        let Some(first) = first else { return ExprId::UNKNOWN };
+        let Some(first) = first else {
+            return ExprId::UNKNOWN;
+        };
         let inner = self.builder.scope();
         // Template arguments belong to the place where they are written.
-        self.builder.set_scope(if first.kind() == Kind::Applied { inner } else { ScopeId::FILE });
-        let found = self.named(None, first, if rest.is_some() { Namespace::TYPE } else { namespace });
+        self.builder.set_scope(if first.kind() == Kind::Applied {
+            inner
+        } else {
+            ScopeId::FILE
+        });
+        let found = self.named(
+            None,
+            first,
+            if rest.is_some() {
+                Namespace::TYPE
+            } else {
+                namespace
+            },
+        );
         self.builder.set_scope(inner);
         rest.map_or(found, |rest| self.named(Some(found), rest, namespace))
     }
 
     /// The first template argument of `name<…>`.
     pub(super) fn first_template_argument(&self, applied: ExprId) -> ExprId {
-        let Expr::Apply { args, .. } = self.builder.facts()[applied] else { return ExprId::UNKNOWN };
+        let Expr::Apply { args, .. } = self.builder.facts()[applied] else {
+            return ExprId::UNKNOWN;
+        };
         self.builder.facts().list(args)[0]
     }
 }
@@ -84,5 +124,7 @@ pub(super) fn split_qualified(mut node: Node<'_>) -> (Vec<Node<'_>>, Node<'_>) {
 
 /// `name` of `name<…>`.
 pub(super) fn without_arguments(node: Node<'_>) -> Node<'_> {
-    node.field(Field::Name).filter(|_| node.kind() == Kind::Applied).unwrap_or(node)
+    node.field(Field::Name)
+        .filter(|_| node.kind() == Kind::Applied)
+        .unwrap_or(node)
 }

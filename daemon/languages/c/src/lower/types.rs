@@ -10,9 +10,11 @@ use crate::syntax::{Field, Kind, Node};
 impl Lowerer<'_> {
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::TypeName | Kind::Identifier | Kind::Qualified | Kind::Applied | Kind::Dependent => {
-                self.named(None, node, Namespace::TYPE)
-            }
+            Kind::TypeName
+            | Kind::Identifier
+            | Kind::Qualified
+            | Kind::Applied
+            | Kind::Dependent => self.named(None, node, Namespace::TYPE),
             Kind::PrimitiveType if !self.is_cpp => ExprId::UNKNOWN,
             Kind::PrimitiveType => match primitive(self.parsed(node)) {
                 Some(name) => self.builder.builtin(name, &[]),
@@ -47,36 +49,61 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn typedef(&mut self, node: Node<'_>) {
-        let Some(written) = node.field(Field::Type) else { return };
+        let Some(written) = node.field(Field::Type) else {
+            return;
+        };
         let is_tagged = matches!(written.kind(), Kind::Class | Kind::Struct | Kind::Enum);
-        let tag = written.field(Field::Name).filter(|_| is_tagged).map(|tag| self.parsed(tag));
+        let tag = written
+            .field(Field::Name)
+            .filter(|_| is_tagged)
+            .map(|tag| self.parsed(tag));
         // A type with no tag goes by the first name that the typedef gives it.
-        let plain =
-            node.fields(Field::Declarator).find(|name| matches!(name.kind(), Kind::TypeName | Kind::PrimitiveType));
+        let plain = node
+            .fields(Field::Declarator)
+            .find(|name| matches!(name.kind(), Kind::TypeName | Kind::PrimitiveType));
         let adopted = plain.filter(|_| is_tagged && tag.is_none());
         let base = match written.kind() {
-            Kind::Class | Kind::Struct => self.class(Item { whole: node.span(), ..Item::plain(written) }, adopted),
+            Kind::Class | Kind::Struct => self.class(
+                Item {
+                    whole: node.span(),
+                    ..Item::plain(written)
+                },
+                adopted,
+            ),
             Kind::Enum => self.enumeration_in(written, node.span(), adopted),
             _ => self.ty(written),
         };
         for declarator in node.fields(Field::Declarator) {
-            let Some(name) = Declared::of(Some(declarator)).name else { continue };
+            let Some(name) = Declared::of(Some(declarator)).name else {
+                continue;
+            };
             if Some(self.parsed(name)) != tag.or(adopted.map(|name| self.parsed(name))) {
-                let whole = if written.field(Field::Body).is_some() { declarator } else { node };
+                let whole = if written.field(Field::Body).is_some() {
+                    declarator
+                } else {
+                    node
+                };
                 let alias = self.type_alias(name, whole.span());
                 self.builder.decl(alias).ty = self.known_or_opaque(base, Some(declarator));
             }
         }
     }
 
-    /// An alias with no target would be an associated type, so one of something untracked gets an opaque target.
+    /// An alias with no target would be an associated type, so one of something untracked gets an
+    /// opaque target.
     fn known_or_opaque(&mut self, base: ExprId, declarator: Option<Node<'_>>) -> ExprId {
         let ty = self.declared_type(base, declarator, None);
-        if ty.is_known() { ty } else { self.builder.builtin("__untracked", &[]) }
+        if ty.is_known() {
+            ty
+        } else {
+            self.builder.builtin("__untracked", &[])
+        }
     }
 
     pub(super) fn alias_declaration(&mut self, item: Item<'_, '_>) {
-        let Some(name) = item.node.field(Field::Name) else { return };
+        let Some(name) = item.node.field(Field::Name) else {
+            return;
+        };
         let alias = self.type_alias(name, item.whole);
         let outer = self.builder.open_block(item.whole);
         self.template_parameters(alias, item.templates);
@@ -86,29 +113,46 @@ impl Lowerer<'_> {
     }
 
     fn type_alias(&mut self, name: Node<'_>, whole: Span) -> DeclId {
-        let alias = self.define(DeclKind::TypeAlias, self.parsed(name), name.span(), whole, false);
+        let alias = self.define(
+            DeclKind::TypeAlias,
+            self.parsed(name),
+            name.span(),
+            whole,
+            false,
+        );
         self.builder.decl(alias).namespace = self.type_namespace();
         alias
     }
 
     /// In C++ the name of a type can be called, while in C a function may share it.
     pub(super) fn type_namespace(&self) -> Namespace {
-        if self.is_cpp { Namespace::TYPE | Namespace::CALL } else { Namespace::TYPE }
+        if self.is_cpp {
+            Namespace::TYPE | Namespace::CALL
+        } else {
+            Namespace::TYPE
+        }
     }
 
-    /// Declares the parameters of each list in the current scope. Those of the last are `owner`'s own.
+    /// Declares the parameters of each list in the current scope. Those of the last are `owner`'s
+    /// own.
     pub(super) fn template_parameters(&mut self, owner: DeclId, lists: &[Node<'_>]) {
         for list in lists {
             let mut generics = Vec::new();
             for written in list.children() {
                 let named = written.child(Kind::TypeParameter).unwrap_or(written);
                 let name = match named.kind() {
-                    Kind::TypeParameter => named.first_child().filter(|name| !name.is_field(Field::DefaultType)),
+                    Kind::TypeParameter => named
+                        .first_child()
+                        .filter(|name| !name.is_field(Field::DefaultType)),
                     _ => Declared::of(named.field(Field::Declarator)).name,
                 };
-                let param = self.builder.binding(DeclKind::TypeParameter, name.map_or("", |name| self.parsed(name)));
+                let param = self.builder.binding(
+                    DeclKind::TypeParameter,
+                    name.map_or("", |name| self.parsed(name)),
+                );
                 self.builder.decl(param).namespace = Namespace::all();
-                self.builder.decl(param).value = self.optional_type(named.field(Field::DefaultType));
+                self.builder.decl(param).value =
+                    self.optional_type(named.field(Field::DefaultType));
                 self.optional_type(named.field(Field::Type));
                 generics.push(self.builder.expr(Expr::Decl(param)));
             }
@@ -120,7 +164,13 @@ impl Lowerer<'_> {
 /// The prelude's name for a built-in type, as sized on 64-bit Linux. `None` for `void`.
 pub(super) fn primitive(written: &str) -> Option<&'static str> {
     let has = |word: &str| written.split_whitespace().any(|own| own == word);
-    let by_sign = |signed, unsigned| if has("unsigned") || written.starts_with("uint") { unsigned } else { signed };
+    let by_sign = |signed, unsigned| {
+        if has("unsigned") || written.starts_with("uint") {
+            unsigned
+        } else {
+            signed
+        }
+    };
     Some(match written {
         "void" => return None,
         "bool" => "__bool",

@@ -11,15 +11,20 @@ impl Lowerer<'_> {
     pub(super) fn declaration(&mut self, item: Item<'_, '_>) {
         let node = item.node;
         let written = node.field(Field::Type);
-        let Some(first) = node.field(Field::Declarator) else { return self.bare_type(item, written) };
+        let Some(first) = node.field(Field::Declarator) else {
+            return self.bare_type(item, written);
+        };
         // The return type of a template can name its parameters, so the function lowers it.
         if !item.templates.is_empty() && self.function(item, first, None) {
             return;
         }
-        let has_tagless_body =
-            written.is_some_and(|ty| ty.field(Field::Body).is_some() && ty.field(Field::Name).is_none());
-        let inner =
-            self.builder.set_scope(if has_tagless_body { self.builder.scope() } else { self.scope_for_types() });
+        let has_tagless_body = written
+            .is_some_and(|ty| ty.field(Field::Body).is_some() && ty.field(Field::Name).is_none());
+        let inner = self.builder.set_scope(if has_tagless_body {
+            self.builder.scope()
+        } else {
+            self.scope_for_types()
+        });
         let base = self.optional_type(written);
         self.builder.set_scope(inner);
         for declarator in node.fields(Field::Declarator) {
@@ -29,12 +34,25 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A type with nothing declared after it. The members of one with no name belong to the type around it.
+    /// A type with nothing declared after it. The members of one with no name belong to the type
+    /// around it.
     fn bare_type(&mut self, item: Item<'_, '_>, written: Option<Node<'_>>) {
         let Some(written) = written else { return };
-        match (written.kind(), written.field(Field::Name), written.field(Field::Body)) {
+        match (
+            written.kind(),
+            written.field(Field::Name),
+            written.field(Field::Body),
+        ) {
             (Kind::Struct, None, Some(body)) => _ = self.visit_children(body),
-            (Kind::Class | Kind::Struct, ..) => _ = self.class(Item { node: written, ..item }, None),
+            (Kind::Class | Kind::Struct, ..) => {
+                _ = self.class(
+                    Item {
+                        node: written,
+                        ..item
+                    },
+                    None,
+                )
+            }
             _ => _ = self.ty(written),
         }
     }
@@ -42,24 +60,30 @@ impl Lowerer<'_> {
     fn variable(&mut self, item: Item<'_, '_>, declarator: Node<'_>, base: ExprId) {
         let (node, declared) = (item.node, Declared::of(Some(declarator)));
         let Some(name) = declared.name else { return };
-        // Inside a function, `Cart cart(a, b);` reads as a prototype. In C it is one, and adds nothing.
+        // Inside a function, `Cart cart(a, b);` reads as a prototype. In C it is one, and adds
+        // nothing.
         if declared.function.is_some() && (!self.is_cpp || self.has_word(node, "extern")) {
             return;
         }
         let ty = self.declared_type(base, Some(declarator), declared.function);
-        let initial = declarator.field(Field::Value).or(node.field(Field::Value)).or(node.field(Field::DefaultValue));
+        let initial = declarator
+            .field(Field::Value)
+            .or(node.field(Field::Value))
+            .or(node.field(Field::DefaultValue));
         let is_object = self.is_cpp && !declared.is_pointer && !declared.is_reference;
         let value = match (declared.function, initial) {
             (Some(function), _) => {
                 let params = function.fields(Field::Parameters).flat_map(Node::children);
                 let args: Vec<_> = params.map(|param| self.misread_argument(param)).collect();
-                self.builder.call(if is_object { base } else { ExprId::UNKNOWN }, &args)
+                self.builder
+                    .call(if is_object { base } else { ExprId::UNKNOWN }, &args)
             }
             (None, Some(list))
                 if is_object
                     && base.is_known()
                     && (list.kind() == Kind::Arguments
-                        || (list.kind() == Kind::InitializerList && !self.follows_equals(list))) =>
+                        || (list.kind() == Kind::InitializerList
+                            && !self.follows_equals(list))) =>
             {
                 let args = self.visit_each(list);
                 self.builder.call(base, &args)
@@ -68,24 +92,44 @@ impl Lowerer<'_> {
                 let object = self.builder.instance(ty);
                 self.initializer_list(list, object)
             }
-            (None, Some(list)) if list.kind() == Kind::Arguments => self.visit_each(list).pop().unwrap_or_default(),
+            (None, Some(list)) if list.kind() == Kind::Arguments => {
+                self.visit_each(list).pop().unwrap_or_default()
+            }
             (None, initial) => self.visit_optional(initial),
         };
         match (self.scope_kind(), name.kind()) {
             (_, Kind::Qualified) => _ = self.named(None, name, Namespace::VALUE),
-            (ScopeKind::Function | ScopeKind::Block, _) => self.local(node, name, name.end(), ty, value),
+            (ScopeKind::Function | ScopeKind::Block, _) => {
+                self.local(node, name, name.end(), ty, value)
+            }
             (_, Kind::StructuredBinding) => {}
             (scope, _) => {
-                let kind = if scope == ScopeKind::Members { DeclKind::Field } else { DeclKind::Variable };
-                let is_first = node.field(Field::Declarator).is_some_and(|first| first.span() == declarator.span());
-                let follows_body = node.field(Field::Type).is_some_and(|ty| ty.field(Field::Body).is_some());
-                let whole = if is_first && !follows_body { item.whole } else { declarator.span() };
-                let (is_static, is_extern) = (self.has_word(node, "static"), self.has_word(node, "extern"));
+                let kind = if scope == ScopeKind::Members {
+                    DeclKind::Field
+                } else {
+                    DeclKind::Variable
+                };
+                let is_first = node
+                    .field(Field::Declarator)
+                    .is_some_and(|first| first.span() == declarator.span());
+                let follows_body = node
+                    .field(Field::Type)
+                    .is_some_and(|ty| ty.field(Field::Body).is_some());
+                let whole = if is_first && !follows_body {
+                    item.whole
+                } else {
+                    declarator.span()
+                };
+                let (is_static, is_extern) =
+                    (self.has_word(node, "static"), self.has_word(node, "extern"));
                 let variable = self.define(kind, self.parsed(name), name.span(), whole, !is_static);
-                if let Some(initial) = initial.filter(|&initial| self.parsed(initial).contains('\n')) {
+                if let Some(initial) =
+                    initial.filter(|&initial| self.parsed(initial).contains('\n'))
+                {
                     self.builder.body_starts(variable, initial.start());
                 }
-                let (is_const, keeps_value) = (self.is_read_only(node), self.is_cpp && !ty.is_known());
+                let (is_const, keeps_value) =
+                    (self.is_read_only(node), self.is_cpp && !ty.is_known());
                 let decl = self.builder.decl(variable);
                 (decl.ty, decl.value) = (ty, if keeps_value { value } else { ExprId::UNKNOWN });
                 decl.flags.set(Flags::STATIC, is_static);
@@ -96,12 +140,15 @@ impl Lowerer<'_> {
     }
 
     fn follows_equals(&self, node: Node<'_>) -> bool {
-        self.parsed(0..node.start() as usize).trim_end().ends_with('=')
+        self.parsed(0..node.start() as usize)
+            .trim_end()
+            .ends_with('=')
     }
 
     /// An argument that the grammar took for a parameter: `name`, `a::name` or `name()`.
     fn misread_argument(&mut self, param: Node<'_>) -> ExprId {
-        let (Some(name), declarator) = (param.field(Field::Type), param.field(Field::Declarator)) else {
+        let (Some(name), declarator) = (param.field(Field::Type), param.field(Field::Declarator))
+        else {
             return ExprId::UNKNOWN;
         };
         let value = self.named(None, name, Namespace::VALUE);
@@ -117,17 +164,32 @@ impl Lowerer<'_> {
     }
 
     /// Declares the local `name`, or the names of a structured binding.
-    fn local(&mut self, declaration: Node<'_>, name: Node<'_>, from: u32, ty: ExprId, value: ExprId) {
+    fn local(
+        &mut self,
+        declaration: Node<'_>,
+        name: Node<'_>,
+        from: u32,
+        ty: ExprId,
+        value: ExprId,
+    ) {
         if name.kind() == Kind::StructuredBinding {
             let is_pair = name.children().count() == 2;
             for (name, member) in name.children().zip(["first", "second"].into_iter().cycle()) {
-                let part =
-                    if is_pair { self.builder.quiet_member(value, member, Namespace::VALUE) } else { ExprId::UNKNOWN };
-                self.builder.local(self.parsed(name), from, ExprId::UNKNOWN, part);
+                let part = if is_pair {
+                    self.builder.quiet_member(value, member, Namespace::VALUE)
+                } else {
+                    ExprId::UNKNOWN
+                };
+                self.builder
+                    .local(self.parsed(name), from, ExprId::UNKNOWN, part);
             }
             return;
         }
-        let value = if self.is_cpp && !ty.is_known() { value } else { ExprId::UNKNOWN };
+        let value = if self.is_cpp && !ty.is_known() {
+            value
+        } else {
+            ExprId::UNKNOWN
+        };
         let local = self.builder.local(self.parsed(name), from, ty, value);
         let is_const = self.is_read_only(declaration);
         self.builder.decl(local).flags.set(Flags::CONST, is_const);
@@ -136,7 +198,10 @@ impl Lowerer<'_> {
     pub(super) fn range_for(&mut self, node: Node<'_>) {
         let outer = self.builder.open_block(node);
         self.visit_field(node, Field::Initializer);
-        let (base, declarator) = (self.optional_type(node.field(Field::Type)), node.field(Field::Declarator));
+        let (base, declarator) = (
+            self.optional_type(node.field(Field::Type)),
+            node.field(Field::Declarator),
+        );
         let ty = self.declared_type(base, declarator, None);
         let range = self.visit_field(node, Field::Right);
         let iterator = self.builder.invoke(range, "begin", &[]);
@@ -153,10 +218,15 @@ impl Lowerer<'_> {
     /// The braces that initialise `object`. A designator is a use of its field.
     pub(super) fn initializer_list(&mut self, list: Node<'_>, object: ExprId) -> ExprId {
         for element in list.children() {
-            let value = element.field(Field::Value).filter(|_| element.kind() == Kind::InitializerPair);
+            let value = element
+                .field(Field::Value)
+                .filter(|_| element.kind() == Kind::InitializerPair);
             let mut owner = object;
             for designator in element.fields(Field::Designator) {
-                match designator.first_child().filter(|_| designator.kind() == Kind::FieldDesignator) {
+                match designator
+                    .first_child()
+                    .filter(|_| designator.kind() == Kind::FieldDesignator)
+                {
                     Some(name) => {
                         owner = self.builder.member(owner, name, Namespace::VALUE);
                     }
@@ -164,7 +234,9 @@ impl Lowerer<'_> {
                 }
             }
             match value.unwrap_or(element) {
-                inner if inner.kind() == Kind::InitializerList => self.initializer_list(inner, owner),
+                inner if inner.kind() == Kind::InitializerList => {
+                    self.initializer_list(inner, owner)
+                }
                 inner => self.visit(inner),
             };
         }

@@ -28,7 +28,10 @@ impl Defined<'_> {
     }
 
     fn is_nonzero(&self, name: &str) -> bool {
-        self.in_file.get(name).copied().unwrap_or_else(|| self.has(name) || platforms::is_switched_on(name))
+        self.in_file
+            .get(name)
+            .copied()
+            .unwrap_or_else(|| self.has(name) || platforms::is_switched_on(name))
     }
 
     pub fn holds(&self, condition: Span) -> bool {
@@ -49,7 +52,8 @@ impl Defined<'_> {
         }
     }
 
-    /// Values are not known, so a comparison holds if its first macro is defined, unless it asks for an old version.
+    /// Values are not known, so a comparison holds if its first macro is defined, unless it asks
+    /// for an old version.
     fn term(&self, tokens: &mut Peekable<Tokens<'_>>, nesting: u32) -> bool {
         let (mut is_negated, mut value, mut asks_if_defined) = (false, None, false);
         let is_inside = |token: &Token| !matches!(token.shape, Shape::Mark(b'|' | b'&' | b')'));
@@ -63,7 +67,9 @@ impl Defined<'_> {
                     tokens.next();
                     value = value.or(Some(self.has(name)));
                 }
-                Shape::Mark(b'(') if nesting < MAX_NESTING => value = value.or(Some(self.any(tokens, nesting + 1))),
+                Shape::Mark(b'(') if nesting < MAX_NESTING => {
+                    value = value.or(Some(self.any(tokens, nesting + 1)))
+                }
                 Shape::Mark(b'<') => value = Some(false),
                 Shape::Word if asks_if_defined => value = value.or(Some(self.has(text))),
                 Shape::Word => value = value.or(Some(self.is_nonzero(text))),

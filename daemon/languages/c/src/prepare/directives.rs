@@ -23,7 +23,8 @@ struct Branch {
     is_dead: bool,
     /// How many brackets it opens and leaves open.
     opened: i64,
-    /// Whether it ends where a declaration or statement does; `None` if it holds nothing but directives.
+    /// Whether it ends where a declaration or statement does; `None` if it holds nothing but
+    /// directives.
     is_whole: Option<bool>,
 }
 
@@ -40,7 +41,11 @@ struct Reader<'s, 'c> {
 
 /// Leaves in `tokens` and in the copy only the code that is to be parsed.
 pub(super) fn remove(source: &str, tokens: &mut Vec<Token>, is_cpp: bool, copy: &mut Copy) {
-    let defined = Defined { source, is_cpp, in_file: Default::default() };
+    let defined = Defined {
+        source,
+        is_cpp,
+        in_file: Default::default(),
+    };
     let mut reader = Reader {
         defined,
         copy,
@@ -67,8 +72,12 @@ pub(super) fn remove(source: &str, tokens: &mut Vec<Token>, is_cpp: bool, copy: 
     let (dropped, dead) = (outermost(reader.dropped), outermost(reader.dead));
     dropped.iter().for_each(|&span| copy.blank(span));
     tokens.retain(|token| token.shape != Shape::Directive && !covers(&dropped, token.span.start));
-    copy.notes.includes.retain(|include| !covers(&dead, include.start));
-    copy.notes.defines.retain(|define| !covers(&dead, define.start));
+    copy.notes
+        .includes
+        .retain(|include| !covers(&dead, include.start));
+    copy.notes
+        .defines
+        .retain(|define| !covers(&dead, define.start));
     copy.notes.inactive = outermost(std::mem::take(&mut copy.notes.inactive));
 }
 
@@ -85,10 +94,18 @@ impl Reader<'_, '_> {
             "include" | "import" | "include_next" => self.copy.notes.includes.push(rest),
             "define" => {
                 self.copy.notes.defines.push(rest);
-                if self.open.last().and_then(|open| open.branches.last()).is_none_or(|branch| branch.is_active) {
-                    self.defined
-                        .in_file
-                        .insert(first, tokens.next().is_none_or(|value| value.span.text(source) != "0"));
+                if self
+                    .open
+                    .last()
+                    .and_then(|open| open.branches.last())
+                    .is_none_or(|branch| branch.is_active)
+                {
+                    self.defined.in_file.insert(
+                        first,
+                        tokens
+                            .next()
+                            .is_none_or(|value| value.span.text(source) != "0"),
+                    );
                 }
             }
             "undef" => _ = self.defined.in_file.remove(first),
@@ -101,7 +118,9 @@ impl Reader<'_, '_> {
                     _ => true,
                 };
                 if word.starts_with("if") {
-                    let is_cramped = self.last_code.is_some_and(|last| last.span.text(source) == "do");
+                    let is_cramped = self
+                        .last_code
+                        .is_some_and(|last| last.span.text(source) == "do");
                     self.open.push(Conditional {
                         depth: self.depth,
                         is_decided: false,
@@ -111,8 +130,14 @@ impl Reader<'_, '_> {
                 }
                 let is_never = first == "0" && tokens.next().is_none();
                 let is_for_cpp = !self.defined.is_cpp && rest.text(source).contains("__cplusplus");
-                let is_for_dialect = ["__OBJC__", "_MANAGED"].iter().any(|name| rest.text(source).contains(name));
-                self.start_branch(line, holds, word != "else" && !holds && (is_never || is_for_cpp || is_for_dialect));
+                let is_for_dialect = ["__OBJC__", "_MANAGED"]
+                    .iter()
+                    .any(|name| rest.text(source).contains(name));
+                self.start_branch(
+                    line,
+                    holds,
+                    word != "else" && !holds && (is_never || is_for_cpp || is_for_dialect),
+                );
             }
             _ => {}
         }
@@ -124,25 +149,50 @@ impl Reader<'_, '_> {
             let is_active = holds && !conditional.is_decided;
             conditional.is_decided |= holds;
             let span = Span::new(line.end, line.end);
-            conditional.branches.push(Branch { span, is_active, is_dead, opened: 0, is_whole: None });
+            conditional.branches.push(Branch {
+                span,
+                is_active,
+                is_dead,
+                opened: 0,
+                is_whole: None,
+            });
         }
     }
 
     fn end_branch(&mut self, line: Span) {
-        let Some(conditional) = self.open.last_mut() else { return };
-        let Some(branch) = conditional.branches.last_mut() else { return };
+        let Some(conditional) = self.open.last_mut() else {
+            return;
+        };
+        let Some(branch) = conditional.branches.last_mut() else {
+            return;
+        };
         branch.span.end = line.start;
         branch.opened = std::mem::replace(&mut self.depth, conditional.depth) - conditional.depth;
-        branch.is_whole = self.last_code.filter(|last| branch.span.contains(last.span.start)).map(|last| {
-            let has_statement = self.last_semicolon > branch.span.start;
-            matches!(last.shape, Shape::Mark(b';' | b'}' | b',')) || (has_statement && last.shape != Shape::Mark(b'{'))
-        });
+        branch.is_whole = self
+            .last_code
+            .filter(|last| branch.span.contains(last.span.start))
+            .map(|last| {
+                let has_statement = self.last_semicolon > branch.span.start;
+                matches!(last.shape, Shape::Mark(b';' | b'}' | b','))
+                    || (has_statement && last.shape != Shape::Mark(b'{'))
+            });
     }
 
     fn close(&mut self, line: Span) {
         self.end_branch(line);
-        let Some(Conditional { branches, is_cramped, .. }) = self.open.pop() else { return };
-        let live = || branches.iter().filter(|branch| !branch.is_dead && branch.is_whole.is_some());
+        let Some(Conditional {
+            branches,
+            is_cramped,
+            ..
+        }) = self.open.pop()
+        else {
+            return;
+        };
+        let live = || {
+            branches
+                .iter()
+                .filter(|branch| !branch.is_dead && branch.is_whole.is_some())
+        };
         let can_all_stay = !is_cramped
             && live().all(|branch| branch.opened == 0)
             && (live().count() == 1 || live().all(|branch| branch.is_whole == Some(true)));
@@ -171,5 +221,7 @@ fn outermost(mut spans: Vec<Span>) -> Vec<Span> {
 
 /// Whether one of these sorted, disjoint spans holds `offset`.
 pub fn covers(spans: &[Span], offset: u32) -> bool {
-    spans.get(spans.partition_point(|span| span.end <= offset)).is_some_and(|span| span.contains(offset))
+    spans
+        .get(spans.partition_point(|span| span.end <= offset))
+        .is_some_and(|span| span.contains(offset))
 }

@@ -1,5 +1,5 @@
-//! Repairs what stands inside a statement: macros beside strings, the arguments of macros, and the few forms of
-//! valid code that the grammars lack.
+//! Repairs what stands inside a statement: macros beside strings, the arguments of macros, and the
+//! few forms of valid code that the grammars lack.
 
 use fgd_facts::Span;
 
@@ -13,11 +13,16 @@ const MAX_TYPE_TOKENS: usize = 24;
 const MAX_MACRO_TOKENS: usize = 64;
 
 impl Repairer<'_, '_> {
-    /// Hides the macros that are joined to the string at `at`, as in `"%" PRIu64`, and returns what follows them.
+    /// Hides the macros that are joined to the string at `at`, as in `"%" PRIu64`, and returns what
+    /// follows them.
     pub(super) fn joined_strings(&mut self, at: usize) -> usize {
         let (text, span, before) = (self.text(at), self.span(at, at + 1), at.wrapping_sub(1));
         if self.text(before) == "extern" {
-            self.upcoming = if self.is(at + 1, b'{') { Some(Braces::Declarations) } else { self.upcoming };
+            self.upcoming = if self.is(at + 1, b'{') {
+                Some(Braces::Declarations)
+            } else {
+                self.upcoming
+            };
             return at + 1;
         }
         if text.len() < 2 || !text.ends_with('"') || self.text(before) == "operator" {
@@ -27,9 +32,14 @@ impl Repairer<'_, '_> {
         if text.starts_with('"') && text.contains('\\') {
             self.copy.blank(Span::new(span.start + 1, span.end - 1));
         }
-        let leading =
-            if self.after_parens(self.last_closed) == Some(at) { self.last_closed.wrapping_sub(1) } else { before };
-        if self.word(leading).is_some_and(Word::is_name) && at - leading <= MAX_MACRO_TOKENS && !self.is_hidden(leading)
+        let leading = if self.after_parens(self.last_closed) == Some(at) {
+            self.last_closed.wrapping_sub(1)
+        } else {
+            before
+        };
+        if self.word(leading).is_some_and(Word::is_name)
+            && at - leading <= MAX_MACRO_TOKENS
+            && !self.is_hidden(leading)
         {
             self.copy.hide(self.span(leading, at), "");
         }
@@ -62,7 +72,10 @@ impl Repairer<'_, '_> {
                 self.copy.replace(self.span(at, at + 2), "0");
             }
             b';' if self.is_in_parens() && self.callee().is_some_and(Word::is_name) => {
-                self.copy.replace(self.span(at, at + 1), if self.is(at + 1, b')') { "" } else { "," });
+                self.copy.replace(
+                    self.span(at, at + 1),
+                    if self.is(at + 1, b')') { "" } else { "," },
+                );
             }
             _ => {}
         }
@@ -90,7 +103,8 @@ impl Repairer<'_, '_> {
         Some(end)
     }
 
-    /// Hides a `typeof(…)`, and all but the last operand of a `decltype(a, b)`. It ends before `end`.
+    /// Hides a `typeof(…)`, and all but the last operand of a `decltype(a, b)`. It ends before
+    /// `end`.
     pub(super) fn computed_type(&mut self, keyword: usize, end: usize) {
         if self.text(keyword) != "decltype" {
             return self.copy.hide(self.span(keyword, end), "T");
@@ -128,15 +142,23 @@ impl Repairer<'_, '_> {
 
     /// `compare(a, <=, b)`.
     fn operator_as_argument(&mut self, separator: usize) {
-        let is_operator = |at| matches!(self.shape(at), Shape::Mark(mark) if b"+-*/%&|^<>=!".contains(&mark));
-        if self.is(separator + 1, b'.') && self.is(separator + 4, b')') && self.is(separator + 3, b'.') {
+        let is_operator =
+            |at| matches!(self.shape(at), Shape::Mark(mark) if b"+-*/%&|^<>=!".contains(&mark));
+        if self.is(separator + 1, b'.')
+            && self.is(separator + 4, b')')
+            && self.is(separator + 3, b'.')
+        {
             // `CATCH(...)`
-            if self.inside() == Braces::Code && self.word(separator.wrapping_sub(1)) == Some(Word::MacroLike) {
+            if self.inside() == Braces::Code
+                && self.word(separator.wrapping_sub(1)) == Some(Word::MacroLike)
+            {
                 self.copy.blank(self.span(separator + 1, separator + 4));
             }
             return;
         }
-        let length = (separator + 1..separator + 4).take_while(|&at| is_operator(at)).count();
+        let length = (separator + 1..separator + 4)
+            .take_while(|&at| is_operator(at))
+            .count();
         let end = separator + 1 + length;
         let is_argument = self.is(end, b',') || (self.is(end, b')') && self.is(separator, b','));
         if length > 0 && is_argument && (self.is(separator, b'(') || self.is_in_parens()) {
@@ -146,8 +168,12 @@ impl Repairer<'_, '_> {
 
     fn odd_star(&mut self, star: usize) {
         let before = star.wrapping_sub(1);
-        let is_in_type =
-            |at: &usize| matches!(self.shape(*at), Shape::Word | Shape::Scope | Shape::Mark(b'<' | b'>' | b'*' | b','));
+        let is_in_type = |at: &usize| {
+            matches!(
+                self.shape(*at),
+                Shape::Word | Shape::Scope | Shape::Mark(b'<' | b'>' | b'*' | b',')
+            )
+        };
         let earlier = (0..star).rev().take(MAX_TYPE_TOKENS).take_while(is_in_type);
         let after_stars = star + 1 + usize::from(self.is(star + 1, b'*'));
         match self.shape(before) {
@@ -155,9 +181,13 @@ impl Repairer<'_, '_> {
             Shape::Arrow => self.copy.replace(self.span(before, star + 1), "+"),
             // `(Class::*member)`
             Shape::Scope => {
-                let class =
-                    earlier.take_while(|&at| self.shape(at) == Shape::Scope || self.shape(at + 1) == Shape::Scope);
-                if let Some(first) = class.last().filter(|&first| self.is(first.wrapping_sub(1), b'(')) {
+                let class = earlier.take_while(|&at| {
+                    self.shape(at) == Shape::Scope || self.shape(at + 1) == Shape::Scope
+                });
+                if let Some(first) = class
+                    .last()
+                    .filter(|&first| self.is(first.wrapping_sub(1), b'('))
+                {
                     self.copy.hide(self.span(first, star), "");
                 }
             }
@@ -166,7 +196,9 @@ impl Repairer<'_, '_> {
                 self.copy.blank(self.span(star, after_stars));
             }
             // A parameter with a default and no name.
-            _ if self.is(star + 1, b'=') && self.span(star, star + 1).end < self.span(star + 1, star + 2).start => {
+            _ if self.is(star + 1, b'=')
+                && self.span(star, star + 1).end < self.span(star + 1, star + 2).start =>
+            {
                 self.copy.blank(self.span(star, star + 1));
             }
             _ => {}

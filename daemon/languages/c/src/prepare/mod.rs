@@ -1,7 +1,8 @@
-//! Stands in for the preprocessor: makes a copy of a file, of the same length, that the grammar can parse.
+//! Stands in for the preprocessor: makes a copy of a file, of the same length, that the grammar can
+//! parse.
 //!
-//! Directives are blanked, and so are the branches that cannot stand side by side and the macros that stand where the
-//! grammar expects none. Offsets into the copy are offsets into the file.
+//! Directives are blanked, and so are the branches that cannot stand side by side and the macros
+//! that stand where the grammar expects none. Offsets into the copy are offsets into the file.
 
 mod conditions;
 mod declarations;
@@ -39,13 +40,24 @@ pub struct Notes {
 pub fn prepare(source: &str, extension: &str) -> Prepared {
     let mut tokens = Vec::with_capacity(source.len() / 8);
     tokens.extend(Tokens::of_file(source));
-    let is_cpp = if extension == "h" { looks_like_cpp(source, &tokens) } else { extension != "c" };
-    let mut copy = Copy { bytes: source.as_bytes().to_vec(), notes: Notes::default() };
+    let is_cpp = if extension == "h" {
+        looks_like_cpp(source, &tokens)
+    } else {
+        extension != "c"
+    };
+    let mut copy = Copy {
+        bytes: source.as_bytes().to_vec(),
+        notes: Notes::default(),
+    };
     directives::remove(source, &mut tokens, is_cpp, &mut copy);
     statements::repair(source, &tokens, is_cpp, &mut copy);
     copy.notes.hidden.sort_unstable();
     let text = String::from_utf8(copy.bytes).expect("whole tokens are replaced, and by ASCII");
-    Prepared { text, is_cpp, notes: copy.notes }
+    Prepared {
+        text,
+        is_cpp,
+        notes: copy.notes,
+    }
 }
 
 struct Copy {
@@ -67,7 +79,9 @@ impl Copy {
     fn replace(&mut self, span: Span, instead: &str) {
         self.blank(span);
         let room = &mut self.bytes[span.start as usize..span.end as usize];
-        room.iter_mut().zip(instead.bytes()).for_each(|(byte, new)| *byte = new);
+        room.iter_mut()
+            .zip(instead.bytes())
+            .for_each(|(byte, new)| *byte = new);
     }
 }
 
@@ -80,18 +94,30 @@ fn looks_like_cpp(source: &str, tokens: &[Token]) -> bool {
                 ("template", Shape::Mark(b'<'), _) | ("namespace", Shape::Mark(b'{'), _) => {
                     before.span.text(source) != "struct"
                 }
-                ("class" | "namespace", Shape::Word, Shape::Word | Shape::Mark(b'{' | b':' | b';')) => {
-                    before.span.text(source) != "struct"
+                (
+                    "class" | "namespace",
+                    Shape::Word,
+                    Shape::Word | Shape::Mark(b'{' | b':' | b';'),
+                ) => before.span.text(source) != "struct",
+                (_, Shape::Mark(b'&'), Shape::Word | Shape::Mark(b',' | b')')) => {
+                    before.span.text(source) == "const"
                 }
-                (_, Shape::Mark(b'&'), Shape::Word | Shape::Mark(b',' | b')')) => before.span.text(source) == "const",
                 ("const", Shape::Mark(b';' | b'{'), _) => before.shape == Shape::Mark(b')'),
                 // A default argument.
                 (_, Shape::Mark(b'='), Shape::Word | Shape::Number) => {
                     before.shape == Shape::Word
-                        && tokens.get(at + 4).is_some_and(|last| last.shape == Shape::Mark(b')'))
+                        && tokens
+                            .get(at + 4)
+                            .is_some_and(|last| last.shape == Shape::Mark(b')'))
                 }
-                ("public" | "protected" | "virtual", Shape::Mark(b':') | Shape::Word, Shape::Word) => true,
+                (
+                    "public" | "protected" | "virtual",
+                    Shape::Mark(b':') | Shape::Word,
+                    Shape::Word,
+                ) => true,
                 (name, ..) => word.starts_line && next.starts_line && name.contains("NAMESPACE"),
             }
-    }) || tokens.first().is_some_and(|first| matches!(first.span.text(source), "class" | "namespace" | "template"))
+    }) || tokens
+        .first()
+        .is_some_and(|first| matches!(first.span.text(source), "class" | "namespace" | "template"))
 }

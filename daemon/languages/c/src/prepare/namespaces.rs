@@ -24,7 +24,8 @@ impl Repairer<'_, '_> {
         if self.word(at) != Some(Word::MacroLike) || has("BEGIN") == has("END") {
             return None;
         }
-        // One that opens or closes some other section would be read as one run with the macros on the next lines.
+        // One that opens or closes some other section would be read as one run with the macros on
+        // the next lines.
         if !(self.is_cpp && has("NAMESPACE")) {
             return (self.starts_line(at + 1) && self.shape(at + 1) == Shape::Word).then(|| {
                 self.copy.hide(self.span(at, at + 1), "");
@@ -35,9 +36,14 @@ impl Repairer<'_, '_> {
         let (span, depth) = (self.span(at, end), self.depth());
         self.copy.hide(span, "");
         if has("BEGIN") {
-            let own: Vec<_> = words.filter(|word| !matches!(*word, "BEGIN" | "NAMESPACE")).collect();
+            let own: Vec<_> = words
+                .filter(|word| !matches!(*word, "BEGIN" | "NAMESPACE"))
+                .collect();
             let name = match own[..] {
-                _ if end == at + 4 => self.word(at + 2).filter(|word| word.is_name()).map(|_| self.text(at + 2)),
+                _ if end == at + 4 => self
+                    .word(at + 2)
+                    .filter(|word| word.is_name())
+                    .map(|_| self.text(at + 2)),
                 // Qt has none unless it is built with one.
                 ["QT", ..] => None,
                 [library, ..] if depth == 0 && self.opened_by_macros.is_empty() => Some(library),
@@ -45,10 +51,22 @@ impl Repairer<'_, '_> {
                 // Inside the library's namespace, it opens an inline one for the version.
                 _ => None,
             };
-            let name = name.map(|name| if end == at + 4 { name.into() } else { name.to_ascii_lowercase() });
+            let name = name.map(|name| {
+                if end == at + 4 {
+                    name.into()
+                } else {
+                    name.to_ascii_lowercase()
+                }
+            });
             self.opened_by_macros.push(Opening { span, name, depth });
-        } else if let Some(Opening { span: opening, name: Some(name), .. }) =
-            self.opened_by_macros.pop().filter(|opening| opening.depth == depth)
+        } else if let Some(Opening {
+            span: opening,
+            name: Some(name),
+            ..
+        }) = self
+            .opened_by_macros
+            .pop()
+            .filter(|opening| opening.depth == depth)
         {
             self.copy.replace(opening, &format!("namespace {name}{{"));
             self.copy.replace(span, "}");

@@ -1,4 +1,5 @@
-//! Follows the nesting of a file's tokens, and repairs the macros that stand for whole statements or declarations.
+//! Follows the nesting of a file's tokens, and repairs the macros that stand for whole statements
+//! or declarations.
 
 use fgd_facts::Span;
 
@@ -67,7 +68,11 @@ pub(super) fn repair(source: &str, tokens: &[Token], is_cpp: bool, copy: &mut Co
             repairer.odd_mark(at, mark);
             repairer.starts_statement = repairer.punctuation(at, mark);
             at += 1;
-        } else if let Some(next) = repairer.starts_statement.then(|| repairer.statement_macro(at)).flatten() {
+        } else if let Some(next) = repairer
+            .starts_statement
+            .then(|| repairer.statement_macro(at))
+            .flatten()
+        {
             at = next;
         } else {
             repairer.ends_statement = matches!(repairer.text(at), "else" | "do");
@@ -87,7 +92,10 @@ fn closers(tokens: &[Token]) -> Vec<u32> {
     for (index, token) in (0..).zip(tokens) {
         match token.shape {
             Shape::Mark(b'(') => open.push(index as usize),
-            Shape::Mark(b')') => open.pop().into_iter().for_each(|opener| closers[opener] = index),
+            Shape::Mark(b')') => open
+                .pop()
+                .into_iter()
+                .for_each(|opener| closers[opener] = index),
             _ => {}
         }
     }
@@ -104,7 +112,9 @@ impl<'s> Repairer<'s, '_> {
     }
 
     pub fn text(&self, at: usize) -> &'s str {
-        self.tokens.get(at).map_or("", |token| token.span.text(self.source))
+        self.tokens
+            .get(at)
+            .map_or("", |token| token.span.text(self.source))
     }
 
     pub fn word(&self, at: usize) -> Option<Word> {
@@ -118,11 +128,16 @@ impl<'s> Repairer<'s, '_> {
 
     /// The index after the parentheses that open at `at`, if any do.
     pub fn after_parens(&self, at: usize) -> Option<usize> {
-        self.closers.get(at).filter(|&&closer| closer != 0).map(|&closer| closer as usize + 1)
+        self.closers
+            .get(at)
+            .filter(|&&closer| closer != 0)
+            .map(|&closer| closer as usize + 1)
     }
 
     pub fn inside(&self) -> Braces<'s> {
-        self.braces.last().map_or(Braces::Declarations, |braces| braces.0)
+        self.braces
+            .last()
+            .map_or(Braces::Declarations, |braces| braces.0)
     }
 
     pub fn depth(&self) -> usize {
@@ -162,8 +177,13 @@ impl<'s> Repairer<'s, '_> {
                 let is_code = self.is(at.wrapping_sub(1), b')')
                     || self.is(at.wrapping_sub(1), b']')
                     || self.is(at.wrapping_sub(1), b'(');
-                let is_list = !is_code && (self.is(at.wrapping_sub(1), b'=') || self.inside() == Braces::Initialiser);
-                let opened = self.upcoming.take().unwrap_or(if is_list { Braces::Initialiser } else { Braces::Code });
+                let is_list = !is_code
+                    && (self.is(at.wrapping_sub(1), b'=') || self.inside() == Braces::Initialiser);
+                let opened = self.upcoming.take().unwrap_or(if is_list {
+                    Braces::Initialiser
+                } else {
+                    Braces::Code
+                });
                 self.braces.push((opened, depth));
                 self.initialiser = None;
                 return true;
@@ -172,7 +192,10 @@ impl<'s> Repairer<'s, '_> {
                 self.parens.truncate(outer_depth);
                 self.follows_type = matches!(
                     self.braces.pop(),
-                    Some((Braces::Members(_) | Braces::Initialiser | Braces::Enumerators, _))
+                    Some((
+                        Braces::Members(_) | Braces::Initialiser | Braces::Enumerators,
+                        _
+                    ))
                 );
                 self.initialiser = None;
                 return !self.follows_type;
@@ -180,7 +203,8 @@ impl<'s> Repairer<'s, '_> {
             b';' => (self.upcoming, self.initialiser) = (None, None),
             _ => {}
         }
-        depth == outer_depth && (mark == b';' || (mark == b':' && (in_code || self.is_access(at.wrapping_sub(1)))))
+        depth == outer_depth
+            && (mark == b';' || (mark == b':' && (in_code || self.is_access(at.wrapping_sub(1)))))
     }
 
     fn is_access(&self, at: usize) -> bool {
@@ -192,7 +216,9 @@ impl<'s> Repairer<'s, '_> {
         match self.inside() {
             Braces::Code => self.macro_in_code(at),
             Braces::Members(_) => self.section_label(at).or_else(|| self.declaring_macro(at)),
-            Braces::Declarations => self.namespace_macro(at).or_else(|| self.declaring_macro(at)),
+            Braces::Declarations => self
+                .namespace_macro(at)
+                .or_else(|| self.declaring_macro(at)),
             Braces::Initialiser | Braces::Enumerators => None,
         }
     }
@@ -200,42 +226,68 @@ impl<'s> Repairer<'s, '_> {
     /// A macro that heads a loop, or lacks its semicolon, is given one.
     fn macro_in_code(&mut self, at: usize) -> Option<usize> {
         // `static DEFINE_LOCK(name);`
-        if self.after_parens(at + 2).is_some_and(|after| self.is(after, b';'))
+        if self
+            .after_parens(at + 2)
+            .is_some_and(|after| self.is(after, b';'))
             && self.text(at) == "static"
             && self.word(at + 1) == Some(Word::MacroLike)
         {
             self.copy.blank(self.span(at, at + 1));
             return Some(at + 1);
         }
-        if self.is_cpp && self.is(at + 1, b'<') && self.text(at) == "static_cast" && self.text(at + 2) == "void" {
+        if self.is_cpp
+            && self.is(at + 1, b'<')
+            && self.text(at) == "static_cast"
+            && self.text(at + 2) == "void"
+        {
             // As a statement it would be read as a declaration.
-            self.copy.blank(self.span(at, at + 3 + usize::from(self.is(at + 3, b'>'))));
+            self.copy
+                .blank(self.span(at, at + 3 + usize::from(self.is(at + 3, b'>'))));
             return Some(at + 3);
         }
-        let after = self
-            .after_parens(at + 1)
-            .filter(|&after| self.is(after, b'{') || self.is(after, b'}') || self.shape(after) == Shape::Word)?;
+        let after = self.after_parens(at + 1).filter(|&after| {
+            self.is(after, b'{') || self.is(after, b'}') || self.shape(after) == Shape::Word
+        })?;
         if self.is_cpp && self.range_loop(at, after) {
             return None;
         }
-        let is_statement = self.word(at)?.is_name() && !matches!(self.text(after), "and" | "or" | "xor");
+        let is_statement =
+            self.word(at)?.is_name() && !matches!(self.text(after), "and" | "or" | "xor");
         // `{ f(x) }` may be a list, but on a line of its own it is a statement.
         let is_first = self.is(at.wrapping_sub(1), b'{');
-        let is_body = is_first && self.is(at.wrapping_sub(2), b')') && self.word(at) == Some(Word::MacroLike);
-        if is_statement && (is_body || !self.is(after, b'}') || (self.starts_line(after) && !is_first)) {
-            let gap = self.copy.bytes.get_mut(self.tokens[after - 1].span.end as usize)?;
-            *gap = if gap.is_ascii_whitespace() { b';' } else { *gap };
+        let is_body =
+            is_first && self.is(at.wrapping_sub(2), b')') && self.word(at) == Some(Word::MacroLike);
+        if is_statement
+            && (is_body || !self.is(after, b'}') || (self.starts_line(after) && !is_first))
+        {
+            let gap = self
+                .copy
+                .bytes
+                .get_mut(self.tokens[after - 1].span.end as usize)?;
+            *gap = if gap.is_ascii_whitespace() {
+                b';'
+            } else {
+                *gap
+            };
         }
         None
     }
 
-    /// Writes `FOREACH (Item& item, items)`, which ends before `end`, as the loop that it stands for.
+    /// Writes `FOREACH (Item& item, items)`, which ends before `end`, as the loop that it stands
+    /// for.
     fn range_loop(&mut self, at: usize, end: usize) -> bool {
-        if !["foreach", "FOREACH"].iter().any(|word| self.text(at).ends_with(word)) {
+        if !["foreach", "FOREACH"]
+            .iter()
+            .any(|word| self.text(at).ends_with(word))
+        {
             return false;
         }
-        let comma = (at + 4..end).take_while(|&inner| !self.is(inner, b'(')).filter(|&inner| self.is(inner, b','));
-        let Some(comma) = comma.last().filter(|_| !self.is(at + 3, b',')) else { return false };
+        let comma = (at + 4..end)
+            .take_while(|&inner| !self.is(inner, b'('))
+            .filter(|&inner| self.is(inner, b','));
+        let Some(comma) = comma.last().filter(|_| !self.is(at + 3, b',')) else {
+            return false;
+        };
         self.copy.hide(self.span(at, at + 1), "for");
         self.copy.replace(self.span(comma, comma + 1), ":");
         true
@@ -256,7 +308,8 @@ impl<'s> Repairer<'s, '_> {
 
     /// A macro that makes a whole declaration, or the head of a function.
     fn declaring_macro(&mut self, start: usize) -> Option<usize> {
-        let at = (start..).find(|&at| !matches!(self.text(at), "static" | "extern" | "const" | "inline"))?;
+        let at = (start..)
+            .find(|&at| !matches!(self.text(at), "static" | "extern" | "const" | "inline"))?;
         // An explicit instantiation declares nothing new.
         if self.is_cpp && self.text(at) == "template" && !self.is(at + 1, b'<') {
             let end = self.after_statement(at);
@@ -265,7 +318,11 @@ impl<'s> Repairer<'s, '_> {
         }
         let word = self.word(at).filter(|word| word.is_name())?;
         let is_bare_head = !self.is_cpp && word == Word::MacroLike && self.is(at + 1, b'{');
-        let after = if is_bare_head { at + 1 } else { self.after_parens(at + 1)? };
+        let after = if is_bare_head {
+            at + 1
+        } else {
+            self.after_parens(at + 1)?
+        };
         if word == Word::MacroLike && self.wraps_a_function(at + 2, after - 1) {
             self.copy.hide(self.span(at, at + 1), "");
             self.copy.blank(self.span(at + 1, at + 2));
@@ -287,7 +344,12 @@ impl<'s> Repairer<'s, '_> {
             Shape::Mark(b';') => after + 1,
             Shape::Mark(b'}') | Shape::End => after,
             Shape::Mark(b'=') | Shape::Arrow => self.after_statement(after),
-            Shape::Word if self.starts_line(after) && (word == Word::Plain || !self.names_a_function(after)) => after,
+            Shape::Word
+                if self.starts_line(after)
+                    && (word == Word::Plain || !self.names_a_function(after)) =>
+            {
+                after
+            }
             _ => return None,
         };
         self.copy.blank(self.span(start, end));
@@ -296,17 +358,25 @@ impl<'s> Repairer<'s, '_> {
     }
 
     fn after_statement(&self, at: usize) -> usize {
-        (at..self.tokens.len()).find(|&end| self.is(end, b';')).map_or(self.tokens.len(), |end| end + 1)
+        (at..self.tokens.len())
+            .find(|&end| self.is(end, b';'))
+            .map_or(self.tokens.len(), |end| end + 1)
     }
 
     /// Whether the tokens `first..end` are `type name(…)`, as in `EXPORT(void open(int))`.
     fn wraps_a_function(&self, first: usize, end: usize) -> bool {
-        let head = (first..end).take_while(|&at| self.shape(at) == Shape::Word || self.is(at, b'*')).count();
-        head >= 2 && self.word(first + head - 1) == Some(Word::Plain) && self.after_parens(first + head) == Some(end)
+        let head = (first..end)
+            .take_while(|&at| self.shape(at) == Shape::Word || self.is(at, b'*'))
+            .count();
+        head >= 2
+            && self.word(first + head - 1) == Some(Word::Plain)
+            && self.after_parens(first + head) == Some(end)
     }
 
     /// Whether the token is the name in `RETURNS(int)`, a new line, `name(…)`.
     fn names_a_function(&self, at: usize) -> bool {
-        self.word(at) == Some(Word::Plain) && self.is(at + 1, b'(') && self.inside() != Braces::Members(self.text(at))
+        self.word(at) == Some(Word::Plain)
+            && self.is(at + 1, b'(')
+            && self.inside() != Braces::Members(self.text(at))
     }
 }

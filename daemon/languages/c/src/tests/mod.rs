@@ -23,12 +23,23 @@ fn check(fixture: &str) {
 
 #[test]
 fn the_prelude_parses() {
-    assert_eq!(crate::C.lower(crate::C.prelude(), "cpp").unwrap().syntax_error, None);
+    assert_eq!(
+        crate::C
+            .lower(crate::C.prelude(), "cpp")
+            .unwrap()
+            .syntax_error,
+        None
+    );
 }
 
 #[test]
 fn damaged_source_updates_like_a_clean_build() {
-    for fixture in [includes::PROGRAMS, preprocessor::BRANCHES, preprocessor::ANNOTATIONS, classes::MEMBERS] {
+    for fixture in [
+        includes::PROGRAMS,
+        preprocessor::BRANCHES,
+        preprocessor::ANNOTATIONS,
+        classes::MEMBERS,
+    ] {
         check_survives_damage(C, fixture);
     }
 }
@@ -59,8 +70,24 @@ void run(Ping ping) {
 
 #[test]
 fn deep_nesting_is_lowered_without_overflow() {
-    for (open, close) in [("(", ")"), ("g(", ")"), ("{", "}"), ("\n#if A\n", "\n#endif\n"), ("a::", ""), ("1 + ", "")] {
-        let source = format!("void f() {{ {} g() {}; }}", open.repeat(3000), close.repeat(3000));
-        assert!(["c", "cpp"].iter().all(|extension| crate::C.lower(&source, extension).is_ok()), "{open}");
+    for (open, close) in [
+        ("(", ")"),
+        ("g(", ")"),
+        ("{", "}"),
+        ("\n#if A\n", "\n#endif\n"),
+        ("a::", ""),
+        ("1 + ", ""),
+    ] {
+        let source = format!(
+            "void f() {{ {} g() {}; }}",
+            open.repeat(3000),
+            close.repeat(3000)
+        );
+        assert!(
+            ["c", "cpp"]
+                .iter()
+                .all(|extension| crate::C.lower(&source, extension).is_ok()),
+            "{open}"
+        );
     }
 }

@@ -52,11 +52,24 @@ fn symbols_and_tests() {
 fn docs_and_the_hierarchy() {
     let (graph, source) = (graph_of(C, SHOP), SHOP.split_once(".cc\n").unwrap().1);
     let file = graph.file("shop.cc").unwrap();
-    let symbol = |name: &str| file.symbols().find(|symbol| symbol.qualified_name() == name).unwrap();
-    assert_eq!(symbol("shop::Cart").detail().doc.text(source), "// What is bought.");
+    let symbol = |name: &str| {
+        file.symbols()
+            .find(|symbol| symbol.qualified_name() == name)
+            .unwrap()
+    };
+    assert_eq!(
+        symbol("shop::Cart").detail().doc.text(source),
+        "// What is bought."
+    );
     assert!(symbol("shop::Cart").supertypes() == [symbol("shop::Priced")]);
     let overriders = symbol("shop::Priced::total").overriders();
-    assert_eq!(overriders.iter().map(|method| method.detail().line).collect::<Vec<_>>(), [7]);
+    assert_eq!(
+        overriders
+            .iter()
+            .map(|method| method.detail().line)
+            .collect::<Vec<_>>(),
+        [7]
+    );
 }
 
 #[test]

@@ -6,7 +6,9 @@ use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     pub(super) fn invocation(&mut self, node: Node<'_>) -> ExprId {
-        let Some(function) = node.field(Field::Function) else { return self.visit_children(node) };
+        let Some(function) = node.field(Field::Function) else {
+            return self.visit_children(node);
+        };
         if self.builder.text(function) == "nameof" {
             self.visit_field(node, Field::Arguments);
             return self.builder.literal("String");
@@ -22,7 +24,12 @@ impl Lowerer<'_> {
             let value = match written.and_then(untyped_variable) {
                 Some(name) => {
                     out_variables.push((
-                        self.builder.local(self.builder.text(name), name.end(), ExprId::UNKNOWN, ExprId::UNKNOWN),
+                        self.builder.local(
+                            self.builder.text(name),
+                            name.end(),
+                            ExprId::UNKNOWN,
+                            ExprId::UNKNOWN,
+                        ),
                         args.len(),
                     ));
                     ExprId::UNKNOWN
@@ -33,14 +40,27 @@ impl Lowerer<'_> {
                 }
                 None => self.visit_optional(written),
             };
-            args.push(self.builder.argument(argument.field(Field::Name).map(|name| self.builder.text(name)), value));
+            args.push(
+                self.builder.argument(
+                    argument
+                        .field(Field::Name)
+                        .map(|name| self.builder.text(name)),
+                    value,
+                ),
+            );
         }
         let call = self.builder.call(callee, &args);
         for (variable, index) in out_variables {
-            self.builder.decl(variable).value = self.builder.expr(Expr::Argument { call, index: index as u16 });
+            self.builder.decl(variable).value = self.builder.expr(Expr::Argument {
+                call,
+                index: index as u16,
+            });
         }
         for (value, index) in untyped {
-            let expected = self.builder.expr(Expr::Argument { call, index: index as u16 });
+            let expected = self.builder.expr(Expr::Argument {
+                call,
+                index: index as u16,
+            });
             let ty = self.builder.type_of(expected);
             self.value_of_type(value, ty);
         }
@@ -61,7 +81,11 @@ impl Lowerer<'_> {
     pub(super) fn construct(&mut self, ty: ExprId, node: Node<'_>) -> ExprId {
         self.call(ty, node.child(Kind::Arguments));
         let made = self.builder.instance(ty);
-        for part in node.child(Kind::Initializer).into_iter().flat_map(Node::children) {
+        for part in node
+            .child(Kind::Initializer)
+            .into_iter()
+            .flat_map(Node::children)
+        {
             match part
                 .field(Field::Left)
                 .filter(|left| part.kind() == Kind::Assignment && left.kind() == Kind::Identifier)
@@ -69,7 +93,8 @@ impl Lowerer<'_> {
                 Some(property) => {
                     let expected = self.builder.member(made, property, Namespace::VALUE);
                     let ty = self.builder.type_of(expected);
-                    part.fields(Field::Right).for_each(|value| _ = self.value_of_type(value, ty));
+                    part.fields(Field::Right)
+                        .for_each(|value| _ = self.value_of_type(value, ty));
                 }
                 None => _ = self.visit(part),
             }
@@ -80,5 +105,7 @@ impl Lowerer<'_> {
 
 /// The name in `out var name`.
 fn untyped_variable(argument: Node<'_>) -> Option<Node<'_>> {
-    argument.field(Field::Name).filter(|_| argument.kind() == Kind::Declaration && argument.has(Kind::ImplicitType))
+    argument
+        .field(Field::Name)
+        .filter(|_| argument.kind() == Kind::Declaration && argument.has(Kind::ImplicitType))
 }

@@ -10,11 +10,16 @@ impl Lowerer<'_> {
             Kind::Identifier | Kind::GenericName | Kind::MemberAccess | Kind::MemberBinding => {
                 self.named(node, Namespace::VALUE | Namespace::TYPE)
             }
-            Kind::QualifiedName | Kind::PredefinedType | Kind::ArrayType | Kind::TypeWrapper => self.ty(node),
-            Kind::This => self.builder.this(),
-            Kind::Base => {
-                self.builder.enclosing_type().map_or(ExprId::UNKNOWN, |class| self.builder.expr(Expr::Super(class)))
+            Kind::QualifiedName | Kind::PredefinedType | Kind::ArrayType | Kind::TypeWrapper => {
+                self.ty(node)
             }
+            Kind::This => self.builder.this(),
+            Kind::Base => self
+                .builder
+                .enclosing_type()
+                .map_or(ExprId::UNKNOWN, |class| {
+                    self.builder.expr(Expr::Super(class))
+                }),
             Kind::Invocation => self.invocation(node),
             Kind::New => {
                 let ty = self.type_field(node, Field::Type);
@@ -29,7 +34,11 @@ impl Lowerer<'_> {
                 value
             }
             Kind::ElementAccess | Kind::ElementBinding => {
-                let base = if node.kind() == Kind::ElementAccess { self.operand(node) } else { self.tested };
+                let base = if node.kind() == Kind::ElementAccess {
+                    self.operand(node)
+                } else {
+                    self.tested
+                };
                 let indexer = self.builder.quiet_member(base, "this[]", Namespace::CALL);
                 self.call(indexer, node.field(Field::Subscript).or(Some(node)))
             }
@@ -37,16 +46,22 @@ impl Lowerer<'_> {
             Kind::Query => self.query(node),
             Kind::With => {
                 let original = self.operand(node);
-                for change in node.children().filter(|part| part.kind() == Kind::WithInitializer) {
-                    change
-                        .first_child()
-                        .inspect(|&property| _ = self.builder.member(original, property, Namespace::VALUE));
+                for change in node
+                    .children()
+                    .filter(|part| part.kind() == Kind::WithInitializer)
+                {
+                    change.first_child().inspect(|&property| {
+                        _ = self.builder.member(original, property, Namespace::VALUE)
+                    });
                     self.visit_optional(change.parts().last());
                 }
                 original
             }
             Kind::ImplicitArray => {
-                let items = node.child(Kind::Initializer).map(|list| self.visit_each(list)).unwrap_or_default();
+                let items = node
+                    .child(Kind::Initializer)
+                    .map(|list| self.visit_each(list))
+                    .unwrap_or_default();
                 self.sequence_of("Array`1", items.first().copied().unwrap_or_default())
             }
             Kind::Throw => {
@@ -57,8 +72,14 @@ impl Lowerer<'_> {
             Kind::Declaration => self.declaration(node, ExprId::UNKNOWN),
             Kind::Assignment => self.assignment(node),
             Kind::Cast | Kind::NewArray | Kind::As => {
-                let written = node.field(if node.kind() == Kind::As { Field::Right } else { Field::Type });
-                let others = node.parts().filter(|part| Some(part.span()) != written.map(Node::span));
+                let written = node.field(if node.kind() == Kind::As {
+                    Field::Right
+                } else {
+                    Field::Type
+                });
+                let others = node
+                    .parts()
+                    .filter(|part| Some(part.span()) != written.map(Node::span));
                 others.for_each(|part| _ = self.visit(part));
                 let ty = written.map_or(ExprId::UNKNOWN, |written| self.ty(written));
                 self.builder.instance(ty)
@@ -70,8 +91,8 @@ impl Lowerer<'_> {
             Kind::Transparent => self.operand(node),
             Kind::Conditional => {
                 self.visit_field(node, Field::Condition);
-                let [then, otherwise] =
-                    [Field::Consequence, Field::Alternative].map(|field| self.visit_field(node, field));
+                let [then, otherwise] = [Field::Consequence, Field::Alternative]
+                    .map(|field| self.visit_field(node, field));
                 if self.builder.facts()[then] == Expr::Nothing {
                     otherwise
                 } else {
@@ -80,7 +101,10 @@ impl Lowerer<'_> {
             }
             Kind::Binary => self.binary(node),
             Kind::Tuple => {
-                let items: Vec<_> = node.children().map(|item| self.visit_optional(item.parts().last())).collect();
+                let items: Vec<_> = node
+                    .children()
+                    .map(|item| self.visit_optional(item.parts().last()))
+                    .collect();
                 self.builder.tuple(&items)
             }
             Kind::Null => self.builder.expr(Expr::Nothing),
@@ -111,7 +135,9 @@ impl Lowerer<'_> {
             Kind::MemberBinding => self.tested,
             _ => return self.visit(node),
         };
-        node.field(Field::Name).map_or(ExprId::UNKNOWN, |name| self.simple_name(Some(base), name, namespace))
+        node.field(Field::Name).map_or(ExprId::UNKNOWN, |name| {
+            self.simple_name(Some(base), name, namespace)
+        })
     }
 
     fn assignment(&mut self, node: Node<'_>) -> ExprId {
@@ -129,11 +155,17 @@ impl Lowerer<'_> {
     }
 
     fn binary(&mut self, node: Node<'_>) -> ExprId {
-        let (Some(left_node), Some(right_node)) = (node.field(Field::Left), node.field(Field::Right)) else {
+        let (Some(left_node), Some(right_node)) =
+            (node.field(Field::Left), node.field(Field::Right))
+        else {
             return self.visit_children(node);
         };
         let (left, right) = (self.visit(left_node), self.visit(right_node));
-        match self.builder.text(Span::new(left_node.end(), right_node.start())).trim() {
+        match self
+            .builder
+            .text(Span::new(left_node.end(), right_node.start()))
+            .trim()
+        {
             "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => self.builder.literal("Boolean"),
             "??" => {
                 let present = self.builder.invoke(left, "GetValueOrDefault", &[]);

@@ -8,10 +8,23 @@ use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     pub(super) fn method(&mut self, node: Node<'_>) {
-        let Some(name) = node.field(Field::Name) else { return };
+        let Some(name) = node.field(Field::Name) else {
+            return;
+        };
         let is_member = self.builder.facts()[self.builder.scope()].kind == ScopeKind::Members;
-        let decl = self.declare(if is_member { DeclKind::Method } else { DeclKind::Function }, name, node);
-        self.builder.decl(decl).flags.set(Flags::ABSTRACT, node.field(Field::Body).is_none());
+        let decl = self.declare(
+            if is_member {
+                DeclKind::Method
+            } else {
+                DeclKind::Function
+            },
+            name,
+            node,
+        );
+        self.builder
+            .decl(decl)
+            .flags
+            .set(Flags::ABSTRACT, node.field(Field::Body).is_none());
         // An explicit implementation is reached through its interface only.
         if node.has(Kind::ExplicitInterface) {
             self.builder.decl(decl).namespace = Namespace::empty();
@@ -26,7 +39,9 @@ impl Lowerer<'_> {
     /// Adds a static method to the type of its first parameter.
     fn extension_method(&mut self, method: DeclId, node: Node<'_>, name: &str) {
         let params: Vec<_> = self.builder.facts().params(method).collect();
-        let Some((&receiver, rest)) = params.split_first() else { return };
+        let Some((&receiver, rest)) = params.split_first() else {
+            return;
+        };
         let extension = self.extension(self.builder.facts()[receiver].ty, method);
         let outer = self.builder.open_body(extension, node);
         let face = self.builder.second_face(method, name);
@@ -36,11 +51,18 @@ impl Lowerer<'_> {
 
     /// `extension(Cart cart) { … }`.
     pub(super) fn extension_block(&mut self, node: Node<'_>) {
-        let Some(receiver) = node.child(Kind::Receiver) else { return };
-        let (outer, generic) = (self.builder.open_block(node), self.builder.binding(DeclKind::Function, ""));
+        let Some(receiver) = node.child(Kind::Receiver) else {
+            return;
+        };
+        let (outer, generic) = (
+            self.builder.open_block(node),
+            self.builder.binding(DeclKind::Function, ""),
+        );
         self.type_parameters(generic, node);
         let target = self.type_field(receiver, Field::Type);
-        receiver.fields(Field::Name).for_each(|name| self.bind(name, target, ExprId::UNKNOWN));
+        receiver
+            .fields(Field::Name)
+            .for_each(|name| self.bind(name, target, ExprId::UNKNOWN));
         let extension = self.extension(target, generic);
         self.builder.open_body(extension, node);
         self.visit_optional(node.child(Kind::ExtensionBody));
@@ -50,18 +72,37 @@ impl Lowerer<'_> {
     /// Declares an extension of `target`, which may be one of the type parameters of `method`.
     fn extension(&mut self, target: ExprId, method: DeclId) -> DeclId {
         let facts = self.builder.facts();
-        let head = if let Expr::Apply { base, .. } = facts[target] { base } else { target };
-        let written = facts.last_name(if let Expr::Either(_, plain) = facts[head] { plain } else { head });
+        let head = if let Expr::Apply { base, .. } = facts[target] {
+            base
+        } else {
+            target
+        };
+        let written = facts.last_name(if let Expr::Either(_, plain) = facts[head] {
+            plain
+        } else {
+            head
+        });
         let written = written.trim_end_matches("`1").to_string();
-        let is_generic = facts.list(facts[method].generics).iter().any(|&generic| facts.last_name(generic) == written);
-        let extension = self.builder.binding(DeclKind::Extension, if is_generic { "" } else { &written });
+        let is_generic = facts
+            .list(facts[method].generics)
+            .iter()
+            .any(|&generic| facts.last_name(generic) == written);
+        let extension = self
+            .builder
+            .binding(DeclKind::Extension, if is_generic { "" } else { &written });
         self.builder.attach(extension, target);
         extension
     }
 
     pub(super) fn constructor(&mut self, node: Node<'_>) {
-        let Some(name) = node.field(Field::Name) else { return };
-        let kind = if self.has_modifier(node, "static") { DeclKind::Method } else { DeclKind::Constructor };
+        let Some(name) = node.field(Field::Name) else {
+            return;
+        };
+        let kind = if self.has_modifier(node, "static") {
+            DeclKind::Method
+        } else {
+            DeclKind::Constructor
+        };
         let decl = self.declare(kind, name, node);
         self.builder.decl(decl).namespace = Namespace::empty();
         self.function(decl, node);
@@ -69,27 +110,55 @@ impl Lowerer<'_> {
 
     /// `: base(…)` or `: this(…)`.
     pub(super) fn constructor_initializer(&mut self, node: Node<'_>) {
-        let (Some(class), Some(keyword)) = (self.builder.enclosing_type(), node.parts().next()) else { return };
-        let receiver =
-            self.builder.expr(if keyword.kind() == Kind::Base { Expr::Super(class) } else { Expr::This(class) });
+        let (Some(class), Some(keyword)) = (self.builder.enclosing_type(), node.parts().next())
+        else {
+            return;
+        };
+        let receiver = self.builder.expr(if keyword.kind() == Kind::Base {
+            Expr::Super(class)
+        } else {
+            Expr::This(class)
+        });
         let callee = self.builder.constructor_of(receiver, keyword);
         self.call(callee, node.child(Kind::Arguments));
     }
 
     /// An operator, a conversion, a finaliser or an indexer: no call names these.
     pub(super) fn special_member(&mut self, node: Node<'_>) {
-        let decl = self.builder.binding(DeclKind::Method, if node.kind() == Kind::Indexer { "this[]" } else { "" });
+        let decl = self.builder.binding(
+            DeclKind::Method,
+            if node.kind() == Kind::Indexer {
+                "this[]"
+            } else {
+                ""
+            },
+        );
         self.function(decl, node);
         if node.has(Kind::Implicit) {
             let (to, from) = (
                 self.builder.facts()[decl].ty,
-                self.builder.facts().params(decl).next().map(|param| self.builder.facts()[param].ty),
+                self.builder
+                    .facts()
+                    .params(decl)
+                    .next()
+                    .map(|param| self.builder.facts()[param].ty),
             );
-            let own_name =
-                self.builder.enclosing_type().map(|class| self.builder.facts().text(self.builder.facts()[class].name));
-            let is_to_own = own_name == node.field(Field::Type).and_then(|to| self.builder.text(to).split('<').next());
-            let marker = self.builder.binding(DeclKind::Field, if is_to_own { "<from>" } else { "<to>" });
-            self.builder.decl(marker).ty = if is_to_own { from.unwrap_or_default() } else { to };
+            let own_name = self
+                .builder
+                .enclosing_type()
+                .map(|class| self.builder.facts().text(self.builder.facts()[class].name));
+            let is_to_own = own_name
+                == node
+                    .field(Field::Type)
+                    .and_then(|to| self.builder.text(to).split('<').next());
+            let marker = self
+                .builder
+                .binding(DeclKind::Field, if is_to_own { "<from>" } else { "<to>" });
+            self.builder.decl(marker).ty = if is_to_own {
+                from.unwrap_or_default()
+            } else {
+                to
+            };
         }
     }
 
@@ -104,12 +173,17 @@ impl Lowerer<'_> {
         if node.kind() == Kind::Method {
             self.type_parameters(decl, node);
         }
-        let params = node.field(Field::Parameters).map(|list| self.parameters(list)).unwrap_or_default();
+        let params = node
+            .field(Field::Parameters)
+            .map(|list| self.parameters(list))
+            .unwrap_or_default();
         self.builder.set_params(decl, &params);
         let returned = node.field(Field::Returns).or(node.field(Field::Type));
         self.builder.decl(decl).ty = returned.map_or(ExprId::UNKNOWN, |returned| self.ty(returned));
         let is_code = |part: &Node<'_>| {
-            [Field::Body, Field::Value, Field::Accessors].into_iter().any(|field| part.is_field(field))
+            [Field::Body, Field::Value, Field::Accessors]
+                .into_iter()
+                .any(|field| part.is_field(field))
                 || matches!(part.kind(), Kind::Block | Kind::ConstructorInitializer)
         };
         let mut wanted = self.builder.facts()[decl].ty;
@@ -132,11 +206,21 @@ impl Lowerer<'_> {
             return vec![self.parameter(list, ExprId::UNKNOWN, Flags::empty())];
         }
         let mut params = Vec::new();
-        for node in list.children().filter(|part| part.kind() == Kind::Parameter) {
+        for node in list
+            .children()
+            .filter(|part| part.kind() == Kind::Parameter)
+        {
             let ty = self.type_field(node, Field::Type);
             self.visit_optional(node.children().last().filter(|_| node.has(Kind::Equals)));
-            let flags = if node.has(Kind::Equals) { Flags::OPTIONAL } else { Flags::empty() };
-            params.extend(node.field(Field::Name).map(|name| self.parameter(name, ty, flags)));
+            let flags = if node.has(Kind::Equals) {
+                Flags::OPTIONAL
+            } else {
+                Flags::empty()
+            };
+            params.extend(
+                node.field(Field::Name)
+                    .map(|name| self.parameter(name, ty, flags)),
+            );
         }
         // The grammar leaves the parts of a `params` parameter in the list itself.
         if let Some(name) = list.field(Field::Name) {
@@ -148,13 +232,16 @@ impl Lowerer<'_> {
             let rest = self.parameter(name, element, Flags::REST);
             self.builder.decl(rest).value = self.builder.instance(all);
             params.push(rest);
-            self.builder.local(self.builder.text(name), name.end(), all, ExprId::UNKNOWN);
+            self.builder
+                .local(self.builder.text(name), name.end(), all, ExprId::UNKNOWN);
         }
         params
     }
 
     fn parameter(&mut self, name: Node<'_>, ty: ExprId, flags: Flags) -> DeclId {
-        let param = self.builder.binding(DeclKind::Parameter, self.builder.text(name));
+        let param = self
+            .builder
+            .binding(DeclKind::Parameter, self.builder.text(name));
         (self.builder.decl(param).ty, self.builder.decl(param).flags) = (ty, flags);
         param
     }

@@ -57,7 +57,9 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::Using => self.using(node),
             Kind::Namespace => self.namespace(node),
             Kind::Directive => {}
-            Kind::Class | Kind::Struct | Kind::Interface | Kind::Enum | Kind::Delegate => self.type_declaration(node),
+            Kind::Class | Kind::Struct | Kind::Interface | Kind::Enum | Kind::Delegate => {
+                self.type_declaration(node)
+            }
             Kind::Extension => self.extension_block(node),
             Kind::EnumMember => self.enum_member(node),
             Kind::Attribute => self.attribute(node),
@@ -71,8 +73,9 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::Foreach => self.foreach(node),
             Kind::Block | Kind::Scope => return self.visit_block(node),
             Kind::Return => {
-                let value =
-                    node.parts().next().map_or(ExprId::UNKNOWN, |value| self.value_of_type(value, self.returned));
+                let value = node.parts().next().map_or(ExprId::UNKNOWN, |value| {
+                    self.value_of_type(value, self.returned)
+                });
                 self.builder.returns(value);
             }
             _ => return self.expression(node),
@@ -83,13 +86,17 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
 
 impl Lowerer<'_> {
     fn has_modifier(&self, node: Node<'_>, word: &str) -> bool {
-        node.children().any(|part| part.kind() == Kind::Modifier && self.builder.text(part) == word)
+        node.children()
+            .any(|part| part.kind() == Kind::Modifier && self.builder.text(part) == word)
     }
 
     /// Visits the children of these kinds, and those that fill one of these fields.
     fn visit_parts(&mut self, node: Node<'_>, kinds: &[Kind], fields: &[Field]) {
-        let is_wanted =
-            |part: &Node<'_>| kinds.contains(&part.kind()) || fields.iter().any(|&field| part.is_field(field));
-        node.children().filter(is_wanted).for_each(|part| _ = self.visit(part));
+        let is_wanted = |part: &Node<'_>| {
+            kinds.contains(&part.kind()) || fields.iter().any(|&field| part.is_field(field))
+        };
+        node.children()
+            .filter(is_wanted)
+            .for_each(|part| _ = self.visit(part));
     }
 }

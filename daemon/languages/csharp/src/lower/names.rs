@@ -8,35 +8,50 @@ use crate::syntax::{Field, Kind, Node};
 
 /// The namespaces that are declared in `node`, at any depth.
 pub(super) fn namespaces_in<'t>(node: Node<'t>, found: &mut Vec<Node<'t>>) {
-    for child in node.children().filter(|child| matches!(child.kind(), Kind::Namespace | Kind::Error)) {
+    for child in node
+        .children()
+        .filter(|child| matches!(child.kind(), Kind::Namespace | Kind::Error))
+    {
         found.extend((child.kind() == Kind::Namespace).then_some(child));
         namespaces_in(child.field(Field::Body).unwrap_or(child), found);
     }
 }
 
-/// `List` and `List<T>` are different types, so a generic one is bound under its name with its arity.
+/// `List` and `List<T>` are different types, so a generic one is bound under its name with its
+/// arity.
 pub(super) fn with_arity(name: &str, arity: usize) -> String {
     format!("{name}`{arity}")
 }
 
 impl Lowerer<'_> {
     pub(super) fn namespace(&mut self, node: Node<'_>) {
-        let Some(path) = node.field(Field::Name) else { return };
+        let Some(path) = node.field(Field::Name) else {
+            return;
+        };
         let (outer, outer_length) = (self.builder.scope(), self.namespace.len());
         self.namespace.extend([".", self.builder.text(path)]);
         self.builder.outline(&self.namespace);
-        for segment in self.builder.text(path).split('.').filter(|_| self.nests_namespaces) {
+        for segment in self
+            .builder
+            .text(path)
+            .split('.')
+            .filter(|_| self.nests_namespaces)
+        {
             let decl = self.builder.binding(DeclKind::Namespace, segment.trim());
             self.builder.open_body(decl, node);
         }
-        node.children().filter(|part| !part.is_field(Field::Name)).for_each(|part| _ = self.visit(part));
+        node.children()
+            .filter(|part| !part.is_field(Field::Name))
+            .for_each(|part| _ = self.visit(part));
         self.namespace.truncate(outer_length);
         self.builder.set_scope(outer);
     }
 
     /// The namespaces around a file's own are searched before those that it is `using`.
     pub(super) fn open_outer_namespaces(&mut self, namespace: Node<'_>) {
-        let path = namespace.field(Field::Name).map_or("", |path| self.builder.text(path));
+        let path = namespace
+            .field(Field::Name)
+            .map_or("", |path| self.builder.text(path));
         for (dot, _) in path.rmatch_indices('.') {
             let outer = self.builder.import(&path[..dot]);
             self.builder.alias("*", outer, Flags::FILE_LOCAL);
@@ -44,7 +59,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn using(&mut self, node: Node<'_>) {
-        let Some(path) = node.children().last() else { return };
+        let Some(path) = node.children().last() else {
+            return;
+        };
         let alias = node.field(Field::Name).filter(|_| node.has(Kind::Equals));
         let target = if alias.is_some() || node.has(Kind::Static) {
             let target = self.ty(path);
@@ -58,13 +75,24 @@ impl Lowerer<'_> {
         if alias.is_some() && self.inactive.contains(node.start()) {
             return;
         }
-        let flags = if node.has(Kind::Global) { Flags::empty() } else { Flags::FILE_LOCAL };
-        self.builder.alias(alias.map_or("*", |alias| self.builder.text(alias)), target, flags);
+        let flags = if node.has(Kind::Global) {
+            Flags::empty()
+        } else {
+            Flags::FILE_LOCAL
+        };
+        self.builder.alias(
+            alias.map_or("*", |alias| self.builder.text(alias)),
+            target,
+            flags,
+        );
     }
 
     /// `[Fact]` names `FactAttribute`.
     pub(super) fn attribute(&mut self, node: Node<'_>) {
-        if let Some(name) = node.field(Field::Name).filter(|name| name.kind() == Kind::Identifier) {
+        if let Some(name) = node
+            .field(Field::Name)
+            .filter(|name| name.kind() == Kind::Identifier)
+        {
             let written = self.builder.text(name);
             let [long, short] = [&format!("{written}Attribute"), written]
                 .map(|text| self.builder.quiet_name(text, name.start(), Namespace::TYPE));
@@ -80,25 +108,44 @@ impl Lowerer<'_> {
 
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::Identifier if matches!(self.builder.text(node), "var" | "dynamic") => ExprId::UNKNOWN,
+            Kind::Identifier if matches!(self.builder.text(node), "var" | "dynamic") => {
+                ExprId::UNKNOWN
+            }
             Kind::Identifier | Kind::GenericName => self.simple_name(None, node, Namespace::TYPE),
             Kind::QualifiedName => {
                 let base = node.first_child().map(|qualifier| self.ty(qualifier));
-                node.field(Field::Name).map_or(ExprId::UNKNOWN, |name| self.simple_name(base, name, Namespace::TYPE))
+                node.field(Field::Name).map_or(ExprId::UNKNOWN, |name| {
+                    self.simple_name(base, name, Namespace::TYPE)
+                })
             }
-            Kind::PredefinedType => self.builder.builtin(standard_name(self.builder.text(node)), &[]),
+            Kind::PredefinedType => self
+                .builder
+                .builtin(standard_name(self.builder.text(node)), &[]),
             Kind::ArrayType => {
                 let element = self.type_field(node, Field::Type);
-                node.children().skip(1).for_each(|rank| _ = self.visit(rank));
+                node.children()
+                    .skip(1)
+                    .for_each(|rank| _ = self.visit(rank));
                 self.builder.builtin("Array`1", &[element])
             }
-            Kind::TypeWrapper if self.builder.text(node).strip_suffix('?').is_some_and(is_standard_value_type) => {
+            Kind::TypeWrapper
+                if self
+                    .builder
+                    .text(node)
+                    .strip_suffix('?')
+                    .is_some_and(is_standard_value_type) =>
+            {
                 let inner = self.type_field(node, Field::Type);
                 self.builder.builtin("Optional`1", &[inner])
             }
-            Kind::TypeWrapper => node.first_child().map_or(ExprId::UNKNOWN, |inner| self.ty(inner)),
+            Kind::TypeWrapper => node
+                .first_child()
+                .map_or(ExprId::UNKNOWN, |inner| self.ty(inner)),
             Kind::TupleType => {
-                let items: Vec<_> = node.children().map(|element| self.type_field(element, Field::Type)).collect();
+                let items: Vec<_> = node
+                    .children()
+                    .map(|element| self.type_field(element, Field::Type))
+                    .collect();
                 self.builder.tuple(&items)
             }
             _ => ExprId::UNKNOWN,
@@ -106,10 +153,18 @@ impl Lowerer<'_> {
     }
 
     /// `Name` or `Name<Arguments>`, by itself or as a member of `base`.
-    pub(super) fn simple_name(&mut self, base: Option<ExprId>, node: Node<'_>, namespace: Namespace) -> ExprId {
+    pub(super) fn simple_name(
+        &mut self,
+        base: Option<ExprId>,
+        node: Node<'_>,
+        namespace: Namespace,
+    ) -> ExprId {
         let mut parts = node.children().filter(|_| node.kind() == Kind::GenericName);
         let name = parts.next().unwrap_or(node).span();
-        let args: Vec<_> = parts.flat_map(Node::children).map(|arg| self.ty(arg)).collect();
+        let args: Vec<_> = parts
+            .flat_map(Node::children)
+            .map(|arg| self.ty(arg))
+            .collect();
         let text = self.builder.text(name);
         let mut named = |text: &str, namespace| match base {
             Some(base) => self.builder.quiet_member(base, text, namespace),
@@ -123,7 +178,15 @@ impl Lowerer<'_> {
             let generic = named(&with_arity(text, args.len()), Namespace::TYPE);
             head = self.builder.either(generic, head);
         }
-        self.builder.record(head, name, if namespace == Namespace::TYPE { UseKind::Type } else { UseKind::Read });
+        self.builder.record(
+            head,
+            name,
+            if namespace == Namespace::TYPE {
+                UseKind::Type
+            } else {
+                UseKind::Read
+            },
+        );
         self.builder.apply(head, &args)
     }
 }

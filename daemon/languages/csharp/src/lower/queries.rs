@@ -13,10 +13,15 @@ impl Lowerer<'_> {
             match (clause.kind(), clause.field(Field::Name)) {
                 (Kind::From | Kind::Let, Some(name)) => {
                     let ty = self.type_field(clause, Field::Type);
-                    let mut rest =
-                        clause.parts().filter(|part| part.start() >= name.end() && part.kind() != Kind::Equals);
+                    let mut rest = clause
+                        .parts()
+                        .filter(|part| part.start() >= name.end() && part.kind() != Kind::Equals);
                     let source = self.visit_optional(rest.next());
-                    let value = if clause.kind() == Kind::Let { source } else { self.element(source) };
+                    let value = if clause.kind() == Kind::Let {
+                        source
+                    } else {
+                        self.element(source)
+                    };
                     self.bind(name, ty, value);
                     rest.for_each(|key| _ = self.visit(key));
                 }

@@ -8,11 +8,20 @@ use super::names::with_arity;
 use crate::syntax::{Field, Kind, Node};
 
 /// How the attributes of xUnit, NUnit and MSTest end, with those derived from them.
-const TEST_ATTRIBUTES: [&str; 6] = ["Fact", "Theory", "Test", "TestCase", "TestCaseSource", "TestMethod"];
+const TEST_ATTRIBUTES: [&str; 6] = [
+    "Fact",
+    "Theory",
+    "Test",
+    "TestCase",
+    "TestCaseSource",
+    "TestMethod",
+];
 
 impl Lowerer<'_> {
     pub(super) fn type_declaration(&mut self, node: Node<'_>) {
-        let Some(name) = node.field(Field::Name) else { return };
+        let Some(name) = node.field(Field::Name) else {
+            return;
+        };
         let kind = match node.kind() {
             Kind::Struct => DeclKind::Struct,
             Kind::Interface => DeclKind::Interface,
@@ -34,13 +43,23 @@ impl Lowerer<'_> {
                 Flags::empty(),
             );
             self.builder.decl(generic).namespace = Namespace::TYPE;
-            self.builder.decl(decl).namespace.set(Namespace::TYPE, is_partial);
+            self.builder
+                .decl(decl)
+                .namespace
+                .set(Namespace::TYPE, is_partial);
         }
         let outer = self.builder.open_block(node);
         self.type_parameters(decl, node);
-        let bases = node.child(Kind::BaseList).filter(|_| kind != DeclKind::Enum).into_iter().flat_map(Node::children);
+        let bases = node
+            .child(Kind::BaseList)
+            .filter(|_| kind != DeclKind::Enum)
+            .into_iter()
+            .flat_map(Node::children);
         for base in bases.clone().filter(|base| base.kind() != Kind::Arguments) {
-            let base = self.ty(base.field(Field::Type).filter(|_| base.kind() == Kind::PrimaryBase).unwrap_or(base));
+            let base = self.ty(base
+                .field(Field::Type)
+                .filter(|_| base.kind() == Kind::PrimaryBase)
+                .unwrap_or(base));
             self.builder.add_bases(decl, &[base]);
         }
         self.builder.open_body(decl, node);
@@ -49,12 +68,19 @@ impl Lowerer<'_> {
             self.function(invoke, node);
             self.builder.second_face(invoke, "Invoke");
         } else if let Some(parameters) = node.child(Kind::Parameters) {
-            self.primary_constructor(parameters, bases.filter_map(|base| base.child(Kind::Arguments)));
+            self.primary_constructor(
+                parameters,
+                bases.filter_map(|base| base.child(Kind::Arguments)),
+            );
         }
         self.visit_field(node, Field::Body);
         let mut members = node.field(Field::Body).into_iter().flat_map(Node::children);
         let takes_nothing = |member: Node<'_>| {
-            member.kind() == Kind::Constructor && member.field(Field::Parameters).and_then(Node::first_child).is_none()
+            member.kind() == Kind::Constructor
+                && member
+                    .field(Field::Parameters)
+                    .and_then(Node::first_child)
+                    .is_none()
         };
         // A struct can always be made with no arguments.
         if kind == DeclKind::Struct && !members.any(takes_nothing) {
@@ -64,15 +90,24 @@ impl Lowerer<'_> {
     }
 
     /// Its parameters are in scope throughout the type, and in a record they are properties.
-    fn primary_constructor<'t>(&mut self, list: Node<'_>, base_arguments: impl Iterator<Item = Node<'t>>) {
+    fn primary_constructor<'t>(
+        &mut self,
+        list: Node<'_>,
+        base_arguments: impl Iterator<Item = Node<'t>>,
+    ) {
         let constructor = self.builder.binding(DeclKind::Constructor, "");
         let members = self.builder.open_body(constructor, list);
         let params = self.parameters(list);
         self.builder.set_params(constructor, &params);
         base_arguments.for_each(|arguments| _ = self.visit(arguments));
         self.builder.set_scope(members);
-        let written = list.children().filter(|part| part.kind() == Kind::Parameter);
-        for (param, name) in params.into_iter().zip(written.filter_map(|param| param.field(Field::Name))) {
+        let written = list
+            .children()
+            .filter(|part| part.kind() == Kind::Parameter);
+        for (param, name) in params
+            .into_iter()
+            .zip(written.filter_map(|param| param.field(Field::Name)))
+        {
             let field = self.builder.symbol(DeclKind::Field, name, name);
             self.builder.decl(field).ty = self.builder.facts()[param].ty;
         }
@@ -81,15 +116,25 @@ impl Lowerer<'_> {
     /// Declares a symbol whose header starts after its attributes, and lowers those.
     pub(super) fn declare(&mut self, kind: DeclKind, name: Node<'_>, node: Node<'_>) -> DeclId {
         let decl = self.builder.symbol(kind, name, node);
-        self.builder.detail(decl).header.start =
-            node.children().find(|part| part.kind() != Kind::Attributes).unwrap_or(node).start();
-        node.field(Field::Body).inspect(|body| self.builder.body_starts(decl, body.start()));
-        let attributes = node.children().filter(|part| part.kind() == Kind::Attributes).flat_map(Node::children);
+        self.builder.detail(decl).header.start = node
+            .children()
+            .find(|part| part.kind() != Kind::Attributes)
+            .unwrap_or(node)
+            .start();
+        node.field(Field::Body)
+            .inspect(|body| self.builder.body_starts(decl, body.start()));
+        let attributes = node
+            .children()
+            .filter(|part| part.kind() == Kind::Attributes)
+            .flat_map(Node::children);
         let mut names = attributes
             .filter_map(|attribute| attribute.field(Field::Name))
             .filter_map(|name| self.builder.text(name).rsplit('.').next());
         let mut flags = Flags::empty();
-        flags.set(Flags::TEST, names.any(|name| TEST_ATTRIBUTES.iter().any(|ending| name.ends_with(ending))));
+        flags.set(
+            Flags::TEST,
+            names.any(|name| TEST_ATTRIBUTES.iter().any(|ending| name.ends_with(ending))),
+        );
         flags.set(Flags::STATIC, self.has_modifier(node, "static"));
         flags.set(Flags::PRIVATE, self.has_modifier(node, "private"));
         flags.set(Flags::INACTIVE, self.inactive.contains(node.start()));
@@ -106,22 +151,38 @@ impl Lowerer<'_> {
             .filter_map(|param| param.field(Field::Name));
         let params: Vec<_> = names
             .map(|name| {
-                (self.builder.text(name), self.builder.binding(DeclKind::TypeParameter, self.builder.text(name)))
+                (
+                    self.builder.text(name),
+                    self.builder
+                        .binding(DeclKind::TypeParameter, self.builder.text(name)),
+                )
             })
             .collect();
-        for clause in node.children().filter(|part| part.kind() == Kind::Constraints) {
+        for clause in node
+            .children()
+            .filter(|part| part.kind() == Kind::Constraints)
+        {
             let name = clause.first_child().map(|name| self.builder.text(name));
-            let Some(&(_, param)) = params.iter().find(|param| Some(param.0) == name) else { continue };
-            let bounds: Vec<ExprId> =
-                clause.children().filter_map(|bound| bound.field(Field::Type)).map(|bound| self.ty(bound)).collect();
+            let Some(&(_, param)) = params.iter().find(|param| Some(param.0) == name) else {
+                continue;
+            };
+            let bounds: Vec<ExprId> = clause
+                .children()
+                .filter_map(|bound| bound.field(Field::Type))
+                .map(|bound| self.ty(bound))
+                .collect();
             self.builder.add_bases(param, &bounds);
         }
-        let generics: Vec<_> = params.into_iter().map(|(_, param)| self.builder.expr(Expr::Decl(param))).collect();
+        let generics: Vec<_> = params
+            .into_iter()
+            .map(|(_, param)| self.builder.expr(Expr::Decl(param)))
+            .collect();
         self.builder.set_generics(owner, &generics);
     }
 
     pub(super) fn enum_member(&mut self, node: Node<'_>) {
-        if let (Some(name), Some(owner)) = (node.field(Field::Name), self.builder.enclosing_type()) {
+        if let (Some(name), Some(owner)) = (node.field(Field::Name), self.builder.enclosing_type())
+        {
             let decl = self.declare(DeclKind::Variant, name, node);
             self.builder.decl(decl).ty = self.builder.expr(Expr::Decl(owner));
             self.visit_field(node, Field::Value);

@@ -13,7 +13,8 @@ impl Lowerer<'_> {
             Kind::Nil => self.builder.expr(Expr::Nothing),
             Kind::Selector => {
                 let base = self.visit_field(node, Field::Operand);
-                node.field(Field::Member).map_or(ExprId::UNKNOWN, |name| self.builder.member(base, name, ANY))
+                node.field(Field::Member)
+                    .map_or(ExprId::UNKNOWN, |name| self.builder.member(base, name, ANY))
             }
             Kind::Call => self.call(node),
             Kind::VariadicArgument => {
@@ -22,7 +23,10 @@ impl Lowerer<'_> {
             }
             // `name[T](x)` is read as a conversion, though it is more often a call.
             Kind::Conversion => {
-                let (ty, operand) = (self.visit_field(node, Field::Type), self.visit_field(node, Field::Operand));
+                let (ty, operand) = (
+                    self.visit_field(node, Field::Type),
+                    self.visit_field(node, Field::Operand),
+                );
                 match node.field(Field::Type).map(Node::kind) {
                     Some(Kind::GenericType) => self.builder.call(ty, &[operand]),
                     _ => self.builder.instance(ty),
@@ -34,25 +38,41 @@ impl Lowerer<'_> {
                 self.builder.instance(ty)
             }
             Kind::Index => {
-                let (base, index) = (self.visit_field(node, Field::Operand), self.visit_field(node, Field::Index));
-                let is_generic =
-                    node.is_field(Field::Function) && node.field(Field::Index).is_some_and(|index| self.is_type(index));
-                if is_generic { self.builder.apply(base, &[index]) } else { self.element(base) }
+                let (base, index) = (
+                    self.visit_field(node, Field::Operand),
+                    self.visit_field(node, Field::Index),
+                );
+                let is_generic = node.is_field(Field::Function)
+                    && node
+                        .field(Field::Index)
+                        .is_some_and(|index| self.is_type(index));
+                if is_generic {
+                    self.builder.apply(base, &[index])
+                } else {
+                    self.element(base)
+                }
             }
             Kind::Unary if node.has(Kind::Receive) => {
                 let channel = self.visit_field(node, Field::Operand);
-                self.builder.quiet_member(channel, "__key", Namespace::VALUE)
+                self.builder
+                    .quiet_member(channel, "__key", Namespace::VALUE)
             }
-            Kind::Transparent | Kind::Unary | Kind::Slice => self.visit_each(node).first().copied().unwrap_or_default(),
+            Kind::Transparent | Kind::Unary | Kind::Slice => {
+                self.visit_each(node).first().copied().unwrap_or_default()
+            }
             // Both operands have the result's type, unless one is a constant.
             Kind::Binary => {
-                let (left, right) = (self.visit_field(node, Field::Left), self.visit_field(node, Field::Right));
+                let (left, right) = (
+                    self.visit_field(node, Field::Left),
+                    self.visit_field(node, Field::Right),
+                );
                 self.builder.either(left, right)
             }
             Kind::CompositeLiteral => {
                 let ty = self.visit_field(node, Field::Type);
                 let value = self.builder.instance(ty);
-                node.fields(Field::Body).for_each(|body| self.literal_value(body, value));
+                node.fields(Field::Body)
+                    .for_each(|body| self.literal_value(body, value));
                 value
             }
             Kind::FunctionLiteral | Kind::FunctionType => self.nameless_function(node),
@@ -62,12 +82,19 @@ impl Lowerer<'_> {
 
     /// Tells `convert[Item]()` from `handlers[name]()`, by the conventions for naming types.
     fn is_type(&self, index: Node<'_>) -> bool {
-        let name = self.builder.text(index).rsplit(['.', '*']).next().unwrap_or("");
-        name.starts_with(char::is_uppercase) || matches!(name, "string" | "int" | "int64" | "bool" | "byte" | "any")
+        let name = self
+            .builder
+            .text(index)
+            .rsplit(['.', '*'])
+            .next()
+            .unwrap_or("");
+        name.starts_with(char::is_uppercase)
+            || matches!(name, "string" | "int" | "int64" | "bool" | "byte" | "any")
     }
 
     fn element(&mut self, container: ExprId) -> ExprId {
-        self.builder.quiet_member(container, "__value", Namespace::VALUE)
+        self.builder
+            .quiet_member(container, "__value", Namespace::VALUE)
     }
 
     fn call(&mut self, node: Node<'_>) -> ExprId {
@@ -76,11 +103,19 @@ impl Lowerer<'_> {
         let list = node.field(Field::Arguments);
         let mut args = list.map(|list| self.visit_each(list)).unwrap_or_default();
         // In `f(g())` the results of `g` are the arguments, however many they are.
-        if args.len() == 1 && list.and_then(Node::first_child).is_some_and(|only| only.kind() == Kind::Call) {
+        if args.len() == 1
+            && list
+                .and_then(Node::first_child)
+                .is_some_and(|only| only.kind() == Kind::Call)
+        {
             args.push(self.builder.expr(Expr::Spread));
         }
         let call = self.builder.call(callee, &args);
-        match (node.field(Field::Function).map(|function| self.builder.text(function)), args.first()) {
+        match (
+            node.field(Field::Function)
+                .map(|function| self.builder.text(function)),
+            args.first(),
+        ) {
             (Some("make" | "new"), Some(&ty)) => self.builder.instance(ty),
             _ => call,
         }
@@ -90,7 +125,9 @@ impl Lowerer<'_> {
     fn literal_value(&mut self, node: Node<'_>, whole: ExprId) {
         for mut element in node.children() {
             if element.kind() == Kind::KeyedElement {
-                element.fields(Field::Key).for_each(|key| self.key(unwrapped(key), whole));
+                element
+                    .fields(Field::Key)
+                    .for_each(|key| self.key(unwrapped(key), whole));
                 element = element.field(Field::Value).unwrap_or(element);
             }
             match unwrapped(element) {
@@ -110,9 +147,17 @@ impl Lowerer<'_> {
             self.visit(key);
             return;
         }
-        let field = self.builder.quiet_member(whole, self.builder.text(key), ANY);
+        let field = self
+            .builder
+            .quiet_member(whole, self.builder.text(key), ANY);
         let is_container = matches!(self.builder.facts()[whole], Expr::Instance(ty) if self.builder.facts().last_name(ty).starts_with("__"));
-        let constant = self.builder.quiet_name(self.builder.text(key), key.start(), ANY);
-        self.builder.record(if is_container { constant } else { field }, key, UseKind::Read);
+        let constant = self
+            .builder
+            .quiet_name(self.builder.text(key), key.start(), ANY);
+        self.builder.record(
+            if is_container { constant } else { field },
+            key,
+            UseKind::Read,
+        );
     }
 }

@@ -6,18 +6,29 @@ use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     pub(super) fn function(&mut self, node: Node<'_>) {
-        let Some(name) = node.field(Field::Name) else { return };
+        let Some(name) = node.field(Field::Name) else {
+            return;
+        };
         let decl = self.symbol(DeclKind::Function, name, node.span());
         let text = self.builder.text(name);
-        let parameters = node.field(Field::Parameters).map_or("", |list| self.builder.text(list));
-        let is_test = ["Test", "Benchmark", "Fuzz"].iter().any(|prefix| text.starts_with(prefix));
-        self.builder.decl(decl).flags.set(Flags::TEST, is_test && parameters.contains("*testing."));
+        let parameters = node
+            .field(Field::Parameters)
+            .map_or("", |list| self.builder.text(list));
+        let is_test = ["Test", "Benchmark", "Fuzz"]
+            .iter()
+            .any(|prefix| text.starts_with(prefix));
+        self.builder
+            .decl(decl)
+            .flags
+            .set(Flags::TEST, is_test && parameters.contains("*testing."));
         self.signature_and_body(decl, node);
     }
 
     pub(super) fn method(&mut self, node: Node<'_>) {
         let receiver = node.field(Field::Receiver).and_then(Node::first_child);
-        let written = receiver.and_then(|receiver| receiver.field(Field::Type)).map(super::types::unwrapped);
+        let written = receiver
+            .and_then(|receiver| receiver.field(Field::Type))
+            .map(super::types::unwrapped);
         let (Some(name), Some(written)) = (node.field(Field::Name), written) else {
             self.visit_children(node);
             return;
@@ -39,17 +50,25 @@ impl Lowerer<'_> {
 
     /// Neighbouring methods of one type share an extension.
     fn extension(&mut self, receiver: Node<'_>, method: Span) -> DeclId {
-        if let Some((_, extension)) = self.methods.filter(|(written, _)| *written == self.builder.text(receiver)) {
+        if let Some((_, extension)) = self
+            .methods
+            .filter(|(written, _)| *written == self.builder.text(receiver))
+        {
             self.builder.detail(extension).span.end = method.end;
             return extension;
         }
-        let extension =
-            self.builder.symbol(DeclKind::Extension, receiver.field(Field::Type).unwrap_or(receiver), method);
+        let extension = self.builder.symbol(
+            DeclKind::Extension,
+            receiver.field(Field::Type).unwrap_or(receiver),
+            method,
+        );
         self.builder.detail(extension).header = receiver.span();
         if let Some(parameters) = receiver.field(Field::TypeArguments) {
             self.builder.open_block(method);
             for parameter in parameters.children() {
-                let parameter = self.builder.binding(DeclKind::TypeParameter, self.builder.text(parameter));
+                let parameter = self
+                    .builder
+                    .binding(DeclKind::TypeParameter, self.builder.text(parameter));
                 self.builder.decl(parameter).namespace = ANY;
             }
         }
@@ -70,13 +89,23 @@ impl Lowerer<'_> {
     pub(super) fn signature_and_body(&mut self, decl: DeclId, node: Node<'_>) {
         let outer = self.builder.open_body(decl, node);
         self.type_parameters(decl, node);
-        let params = node.field(Field::Parameters).map(|list| self.parameters(list)).unwrap_or_default();
+        let params = node
+            .field(Field::Parameters)
+            .map(|list| self.parameters(list))
+            .unwrap_or_default();
         self.builder.set_params(decl, &params);
         self.builder.decl(decl).ty = match node.field(Field::Result) {
             Some(list) if list.kind() == Kind::ParameterList => {
                 let results = self.parameters(list);
-                let types: Vec<_> = results.into_iter().map(|result| self.builder.facts()[result].ty).collect();
-                if let [only] = types[..] { only } else { self.builder.tuple(&types) }
+                let types: Vec<_> = results
+                    .into_iter()
+                    .map(|result| self.builder.facts()[result].ty)
+                    .collect();
+                if let [only] = types[..] {
+                    only
+                } else {
+                    self.builder.tuple(&types)
+                }
             }
             result => self.visit_optional(result),
         };
@@ -91,7 +120,10 @@ impl Lowerer<'_> {
         let mut params = Vec::new();
         for group in list.children() {
             let ty = self.visit_field(group, Field::Type);
-            let mut names: Vec<&str> = group.fields(Field::Name).map(|name| self.builder.text(name)).collect();
+            let mut names: Vec<&str> = group
+                .fields(Field::Name)
+                .map(|name| self.builder.text(name))
+                .collect();
             if names.is_empty() {
                 names.push("");
             }
@@ -111,10 +143,16 @@ impl Lowerer<'_> {
 
     pub(super) fn type_parameters(&mut self, owner: DeclId, node: Node<'_>) {
         let mut generics = Vec::new();
-        for group in node.field(Field::TypeParameters).into_iter().flat_map(Node::children) {
+        for group in node
+            .field(Field::TypeParameters)
+            .into_iter()
+            .flat_map(Node::children)
+        {
             let constraint = self.visit_field(group, Field::Type);
             for name in group.fields(Field::Name) {
-                let parameter = self.builder.binding(DeclKind::TypeParameter, self.builder.text(name));
+                let parameter = self
+                    .builder
+                    .binding(DeclKind::TypeParameter, self.builder.text(name));
                 self.builder.decl(parameter).namespace = ANY;
                 self.builder.add_bases(parameter, &[constraint]);
                 generics.push(self.builder.expr(Expr::Decl(parameter)));

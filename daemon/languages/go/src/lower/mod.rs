@@ -5,7 +5,9 @@ mod functions;
 mod types;
 mod variables;
 
-use fgd_facts::{Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, Namespace, ScopeId, Span, UseKind};
+use fgd_facts::{
+    Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, Namespace, ScopeId, Span, UseKind,
+};
 use fgd_syntax::Lowering;
 
 use crate::packages::{EXCLUDED, RENAMED};
@@ -45,7 +47,9 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
     }
 
     fn visit(&mut self, node: Node<'_>) -> ExprId {
-        if matches!(node.kind(), Kind::Function | Kind::Declaration) && self.builder.scope() == ScopeId::FILE {
+        if matches!(node.kind(), Kind::Function | Kind::Declaration)
+            && self.builder.scope() == ScopeId::FILE
+        {
             self.methods = None;
         }
         match node.kind() {
@@ -77,23 +81,38 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
 
 impl Lowerer<'_> {
     fn package(&mut self, node: Node<'_>) {
-        self.builder.outline(node.first_child().map_or("", |name| self.builder.text(name)));
+        self.builder.outline(
+            node.first_child()
+                .map_or("", |name| self.builder.text(name)),
+        );
         if constraints::header_excludes(self.builder.text(Span::new(0, node.start()))) {
             self.builder.outline(EXCLUDED);
         }
     }
 
     fn import(&mut self, node: Node<'_>) {
-        let Some(literal) = node.field(Field::Path) else { return };
+        let Some(literal) = node.field(Field::Path) else {
+            return;
+        };
         let import_path = self.builder.text(literal).trim_matches(['"', '`']);
-        let alias = node.field(Field::Name).map(|alias| self.builder.text(alias));
+        let alias = node
+            .field(Field::Name)
+            .map(|alias| self.builder.text(alias));
         let module = match alias {
             Some(_) => self.builder.import(&format!("{RENAMED}{import_path}")),
             None => self.builder.import(import_path),
         };
-        self.builder.record(module, Span::new(literal.start() + 1, literal.end().saturating_sub(1)), UseKind::Import);
+        self.builder.record(
+            module,
+            Span::new(literal.start() + 1, literal.end().saturating_sub(1)),
+            UseKind::Import,
+        );
         if let Some(alias) = alias.filter(|&alias| alias != "_") {
-            self.builder.alias(if alias == "." { "*" } else { alias }, module, Flags::FILE_LOCAL);
+            self.builder.alias(
+                if alias == "." { "*" } else { alias },
+                module,
+                Flags::FILE_LOCAL,
+            );
         }
     }
 

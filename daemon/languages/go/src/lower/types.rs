@@ -7,7 +7,9 @@ use crate::syntax::{Field, Kind, Node};
 impl Lowerer<'_> {
     pub(super) fn type_spec(&mut self, node: Node<'_>) {
         let whole = self.whole_spec(node);
-        let (Some(name), Some(written)) = (node.field(Field::Name), node.field(Field::Type)) else { return };
+        let (Some(name), Some(written)) = (node.field(Field::Name), node.field(Field::Type)) else {
+            return;
+        };
         let kind = match written.kind() {
             _ if node.kind() == Kind::TypeAlias => DeclKind::TypeAlias,
             Kind::InterfaceType => DeclKind::Interface,
@@ -23,7 +25,8 @@ impl Lowerer<'_> {
             _ if kind == DeclKind::TypeAlias => self.builder.decl(decl).ty = self.visit(written),
             Kind::StructType | Kind::InterfaceType => {
                 let brace = self.builder.text(written).find('{').unwrap_or(0);
-                self.builder.body_starts(decl, written.start() + brace as u32);
+                self.builder
+                    .body_starts(decl, written.start() + brace as u32);
                 self.members(decl, written);
             }
             Kind::FunctionType => {
@@ -43,9 +46,17 @@ impl Lowerer<'_> {
     /// The fields of a struct or the methods of an interface. An embedded type is a supertype.
     fn members(&mut self, decl: DeclId, node: Node<'_>) {
         let outer = self.builder.open_body(decl, node);
-        let list = if node.kind() == Kind::StructType { node.first_child().unwrap_or(node) } else { node };
+        let list = if node.kind() == Kind::StructType {
+            node.first_child().unwrap_or(node)
+        } else {
+            node
+        };
         for member in list.children() {
-            match (member.kind(), member.field(Field::Name), member.field(Field::Type)) {
+            match (
+                member.kind(),
+                member.field(Field::Name),
+                member.field(Field::Type),
+            ) {
                 (Kind::MethodElement, Some(name), _) => {
                     let method = self.symbol(DeclKind::Method, name, member.span());
                     self.builder.decl(method).flags |= Flags::ABSTRACT | Flags::RECEIVER;
@@ -55,7 +66,9 @@ impl Lowerer<'_> {
                     let ty = self.visit_optional(written);
                     for name in member.fields(Field::Name) {
                         let is_named_type = self.builder.facts()[decl].is_symbol();
-                        let field = self.builder.binding(DeclKind::Field, self.builder.text(name));
+                        let field = self
+                            .builder
+                            .binding(DeclKind::Field, self.builder.text(name));
                         self.builder.decl(field).ty = ty;
                         if is_named_type {
                             self.builder.expose(field, name.span(), member.span());
@@ -80,11 +93,15 @@ impl Lowerer<'_> {
         match node.kind() {
             Kind::TypeIdentifier => self.builder.name(node, Namespace::TYPE),
             Kind::QualifiedType => {
-                let package = node.field(Field::Package).map(|package| self.builder.name(package, Namespace::TYPE));
+                let package = node
+                    .field(Field::Package)
+                    .map(|package| self.builder.name(package, Namespace::TYPE));
                 let name = node.field(Field::Name);
                 package
                     .zip(name)
-                    .map_or(ExprId::UNKNOWN, |(package, name)| self.builder.member(package, name, Namespace::TYPE))
+                    .map_or(ExprId::UNKNOWN, |(package, name)| {
+                        self.builder.member(package, name, Namespace::TYPE)
+                    })
             }
             Kind::GenericType => {
                 let base = self.visit_field(node, Field::Type);
@@ -92,15 +109,30 @@ impl Lowerer<'_> {
             }
             Kind::Instantiation => {
                 let parts = self.visit_each(node);
-                parts.split_first().map_or(ExprId::UNKNOWN, |(&base, args)| self.builder.apply(base, args))
+                parts
+                    .split_first()
+                    .map_or(ExprId::UNKNOWN, |(&base, args)| {
+                        self.builder.apply(base, args)
+                    })
             }
             Kind::TypeElement => {
                 let cases = self.visit_each(node);
-                if let [only] = cases[..] { only } else { ExprId::UNKNOWN }
+                if let [only] = cases[..] {
+                    only
+                } else {
+                    ExprId::UNKNOWN
+                }
             }
             Kind::SliceType | Kind::ChannelType => {
                 let element = self.visit_each(node).pop().unwrap_or_default();
-                self.builder.builtin(if node.kind() == Kind::SliceType { "__slice" } else { "__chan" }, &[element])
+                self.builder.builtin(
+                    if node.kind() == Kind::SliceType {
+                        "__slice"
+                    } else {
+                        "__chan"
+                    },
+                    &[element],
+                )
             }
             Kind::MapType => {
                 let args = self.visit_each(node);
@@ -116,14 +148,20 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn with_type_arguments(&mut self, base: ExprId, node: Node<'_>) -> ExprId {
-        let args = node.field(Field::TypeArguments).map(|list| self.visit_each(list)).unwrap_or_default();
+        let args = node
+            .field(Field::TypeArguments)
+            .map(|list| self.visit_each(list))
+            .unwrap_or_default();
         self.builder.apply(base, &args)
     }
 }
 
 /// A type without the pointers and parentheses around it.
 pub(super) fn unwrapped(mut node: Node<'_>) -> Node<'_> {
-    while let Some(inner) = node.first_child().filter(|_| node.kind() == Kind::Transparent) {
+    while let Some(inner) = node
+        .first_child()
+        .filter(|_| node.kind() == Kind::Transparent)
+    {
         node = inner;
     }
     node

@@ -6,7 +6,9 @@ use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     pub(super) fn variable(&mut self, name: &str, from: u32, ty: ExprId, value: ExprId) -> DeclId {
-        let decl = self.builder.local(if name == "_" { "" } else { name }, from, ty, value);
+        let decl = self
+            .builder
+            .local(if name == "_" { "" } else { name }, from, ty, value);
         self.builder.decl(decl).namespace = ANY;
         decl
     }
@@ -14,10 +16,16 @@ impl Lowerer<'_> {
     /// One line of `var` or `const`.
     pub(super) fn value_spec(&mut self, node: Node<'_>) {
         let whole = self.whole_spec(node);
-        let names: Vec<_> = node.children().filter(|child| child.is_field(Field::Name)).collect();
+        let names: Vec<_> = node
+            .children()
+            .filter(|child| child.is_field(Field::Name))
+            .collect();
         let mut ty = self.visit_field(node, Field::Type);
-        let literal = node.field(Field::Value).and_then(|list| list.child(Kind::FunctionLiteral));
-        if let (&[name], Some(literal), ScopeId::FILE) = (&names[..], literal, self.builder.scope()) {
+        let literal = node
+            .field(Field::Value)
+            .and_then(|list| list.child(Kind::FunctionLiteral));
+        if let (&[name], Some(literal), ScopeId::FILE) = (&names[..], literal, self.builder.scope())
+        {
             let function = self.symbol(DeclKind::Function, name, whole);
             return self.signature_and_body(function, literal);
         }
@@ -37,22 +45,31 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn short_variables(&mut self, node: Node<'_>) {
-        let names: Vec<_> = node.field(Field::Left).into_iter().flat_map(Node::children).collect();
+        let names: Vec<_> = node
+            .field(Field::Left)
+            .into_iter()
+            .flat_map(Node::children)
+            .collect();
         let values = self.values(node.field(Field::Right), names.len());
         for (name, value) in names.into_iter().zip(values) {
             self.variable(self.builder.text(name), node.end(), ExprId::UNKNOWN, value);
         }
     }
 
-    /// What each of `count` variables gets from a list of values, from one call, or from a "comma ok" form.
+    /// What each of `count` variables gets from a list of values, from one call, or from a "comma
+    /// ok" form.
     fn values(&mut self, written: Option<Node<'_>>, count: usize) -> Vec<ExprId> {
         let nodes: Vec<_> = match written {
             Some(list) if list.kind() == Kind::ExpressionList => list.children().collect(),
             single => Vec::from_iter(single),
         };
         let mut values: Vec<_> = nodes.iter().map(|&node| self.visit(node)).collect();
-        if count > 1 && matches!(values[..], [only] if matches!(self.builder.facts()[only], Expr::Call { .. })) {
-            return (0..count).map(|index| self.builder.item(values[0], index)).collect();
+        if count > 1
+            && matches!(values[..], [only] if matches!(self.builder.facts()[only], Expr::Call { .. }))
+        {
+            return (0..count)
+                .map(|index| self.builder.item(values[0], index))
+                .collect();
         }
         values.resize(count, ExprId::UNKNOWN);
         values
@@ -70,19 +87,24 @@ impl Lowerer<'_> {
     /// In a case that lists one type, the variable has that type.
     pub(super) fn type_switch(&mut self, node: Node<'_>) {
         let outer = self.builder.open_block(node);
-        let name = node.field(Field::Alias).map_or("", |alias| self.builder.text(alias));
+        let name = node
+            .field(Field::Alias)
+            .map_or("", |alias| self.builder.text(alias));
         for part in node.children().filter(|part| !part.is_field(Field::Alias)) {
             if part.is_field(Field::Value) {
                 let subject = self.visit(part);
                 self.variable(name, part.end(), ExprId::UNKNOWN, subject);
             } else if part.kind() == Kind::TypeCase {
                 let switch = self.builder.open_block(part);
-                let (types, body): (Vec<_>, Vec<_>) = part.children().partition(|child| child.is_field(Field::Type));
+                let (types, body): (Vec<_>, Vec<_>) = part
+                    .children()
+                    .partition(|child| child.is_field(Field::Type));
                 let cases: Vec<_> = types.iter().map(|&ty| self.visit(ty)).collect();
                 if let ([only], [written]) = (&cases[..], &types[..]) {
                     self.variable(name, written.end(), *only, ExprId::UNKNOWN);
                 }
-                body.into_iter().for_each(|statement| _ = self.visit(statement));
+                body.into_iter()
+                    .for_each(|statement| _ = self.visit(statement));
                 self.builder.set_scope(switch);
             } else {
                 self.visit(part);

@@ -23,8 +23,13 @@ impl Lowerer<'_> {
         };
         let class = self.define(kind, name, node);
         self.builder.body_starts(class, body.start());
-        let is_primitive = PRIMITIVES.iter().any(|primitive| primitive.1 == self.builder.text(name));
-        self.builder.decl(class).flags.set(Flags::PRIMITIVE, is_primitive);
+        let is_primitive = PRIMITIVES
+            .iter()
+            .any(|primitive| primitive.1 == self.builder.text(name));
+        self.builder
+            .decl(class)
+            .flags
+            .set(Flags::PRIMITIVE, is_primitive);
         self.builder.decl(class).namespace = Namespace::TYPE;
 
         let outer = self.builder.scope();
@@ -33,7 +38,8 @@ impl Lowerer<'_> {
             self.type_parameters(class, node);
         }
         self.supertypes(class, node);
-        self.builder.open_body(class, Span::new(name.end(), node.end()));
+        self.builder
+            .open_body(class, Span::new(name.end(), node.end()));
         match node.kind() {
             Kind::Enum => self.enum_methods(class),
             Kind::Record => self.record_components(class, node, body),
@@ -44,29 +50,45 @@ impl Lowerer<'_> {
     }
 
     fn supertypes(&mut self, class: DeclId, node: Node<'_>) {
-        let superclass = self.optional_type(node.field(Field::Superclass).and_then(Node::first_child));
+        let superclass =
+            self.optional_type(node.field(Field::Superclass).and_then(Node::first_child));
         let mut bases = Vec::from_iter(superclass.is_known().then_some(superclass));
         if node.kind() == Kind::Enum {
             let own = self.builder.expr(Expr::Decl(class));
             bases.push(self.builder.builtin("Enum", &[own]));
         }
-        for list in node.child(Kind::Interfaces).into_iter().flat_map(Node::children) {
+        for list in node
+            .child(Kind::Interfaces)
+            .into_iter()
+            .flat_map(Node::children)
+        {
             bases.extend(self.types(list));
         }
-        if bases.iter().any(|&base| self.builder.facts().last_name(base).ends_with("TestCase")) {
+        if bases
+            .iter()
+            .any(|&base| self.builder.facts().last_name(base).ends_with("TestCase"))
+        {
             self.builder.decl(class).flags |= Flags::TEST;
         }
         self.builder.add_bases(class, &bases);
-        node.fields(Field::Permits).flat_map(Node::children).for_each(|list| _ = self.types(list));
+        node.fields(Field::Permits)
+            .flat_map(Node::children)
+            .for_each(|list| _ = self.types(list));
     }
 
     /// The two methods that the compiler gives every enum.
     fn enum_methods(&mut self, class: DeclId) {
         let own = self.builder.expr(Expr::Decl(class));
         let values = self.builder.binding(DeclKind::Method, "values");
-        (self.builder.decl(values).ty, self.builder.decl(values).namespace) = (self.array_of(own), Namespace::CALL);
+        (
+            self.builder.decl(values).ty,
+            self.builder.decl(values).namespace,
+        ) = (self.array_of(own), Namespace::CALL);
         let value_of = self.builder.binding(DeclKind::Method, "valueOf");
-        (self.builder.decl(value_of).ty, self.builder.decl(value_of).namespace) = (own, Namespace::CALL);
+        (
+            self.builder.decl(value_of).ty,
+            self.builder.decl(value_of).namespace,
+        ) = (own, Namespace::CALL);
         let outer = self.builder.open_body(value_of, Span::default());
         let name = self.builder.binding(DeclKind::Parameter, "");
         self.builder.decl(name).ty = self.builder.builtin("String", &[]);
@@ -74,7 +96,8 @@ impl Lowerer<'_> {
         self.builder.set_scope(outer);
     }
 
-    /// Each component is a field and an accessor. Its symbol is the accessor, unless the body writes that out.
+    /// Each component is a field and an accessor. Its symbol is the accessor, unless the body
+    /// writes that out.
     fn record_components(&mut self, record: DeclId, node: Node<'_>, body: Node<'_>) {
         let constructor = self.builder.binding(DeclKind::Constructor, "");
         let members = self.builder.open_body(constructor, Span::default());
@@ -85,28 +108,53 @@ impl Lowerer<'_> {
             && let Some(name) = compact.field(Field::Name)
         {
             self.builder.decl(constructor).name = self.builder.facts()[record].name;
-            self.builder.expose(constructor, name.span(), compact.span());
+            self.builder
+                .expose(constructor, name.span(), compact.span());
         }
-        let methods = body.children().filter(|member| member.kind() == Kind::Method);
-        let accessors = methods.filter(|method| method.field(Field::Parameters).and_then(Node::first_child).is_none());
-        let written: Vec<_> =
-            accessors.filter_map(|method| Some(self.builder.text(method.field(Field::Name)?))).collect();
+        let methods = body
+            .children()
+            .filter(|member| member.kind() == Kind::Method);
+        let accessors = methods.filter(|method| {
+            method
+                .field(Field::Parameters)
+                .and_then(Node::first_child)
+                .is_none()
+        });
+        let written: Vec<_> = accessors
+            .filter_map(|method| Some(self.builder.text(method.field(Field::Name)?)))
+            .collect();
         for (param, name, whole) in params {
             let text = self.builder.text(name);
             let field = self.builder.binding(DeclKind::Field, text);
-            let symbol = if written.contains(&text) { field } else { self.builder.binding(DeclKind::Method, text) };
+            let symbol = if written.contains(&text) {
+                field
+            } else {
+                self.builder.binding(DeclKind::Method, text)
+            };
             self.builder.expose(symbol, name, whole);
             let ty = self.declared_type(param);
-            (self.builder.decl(symbol).ty, self.builder.decl(symbol).namespace) = (ty, Namespace::CALL);
-            (self.builder.decl(field).ty, self.builder.decl(field).namespace) = (ty, Namespace::VALUE);
+            (
+                self.builder.decl(symbol).ty,
+                self.builder.decl(symbol).namespace,
+            ) = (ty, Namespace::CALL);
+            (
+                self.builder.decl(field).ty,
+                self.builder.decl(field).namespace,
+            ) = (ty, Namespace::VALUE);
         }
     }
 
     pub(super) fn enum_constant(&mut self, node: Node<'_>) {
-        let (Some(name), Some(class)) = (node.field(Field::Name), self.builder.enclosing_type()) else { return };
+        let (Some(name), Some(class)) = (node.field(Field::Name), self.builder.enclosing_type())
+        else {
+            return;
+        };
         let constant = self.define(DeclKind::Variant, name, node);
         let ty = self.builder.expr(Expr::Decl(class));
-        (self.builder.decl(constant).ty, self.builder.decl(constant).namespace) = (ty, Namespace::VALUE);
+        (
+            self.builder.decl(constant).ty,
+            self.builder.decl(constant).namespace,
+        ) = (ty, Namespace::VALUE);
         if node.field(Field::Arguments).is_some() {
             let callee = self.builder.expr(Expr::Decl(class));
             self.builder.record(callee, name, UseKind::Call);
@@ -114,7 +162,8 @@ impl Lowerer<'_> {
         }
         if let Some(body) = node.field(Field::Body) {
             self.builder.body_starts(constant, body.start());
-            // A body makes the constant the parent of the class, but a variant that keeps one is a function.
+            // A body makes the constant the parent of the class, but a variant that keeps one is a
+            // function.
             let outer = self.builder.open_body(constant, body);
             self.builder.decl(constant).body = ScopeId::FILE;
             self.anonymous_class(ty, name, body);
@@ -123,10 +172,16 @@ impl Lowerer<'_> {
     }
 
     /// A value of the class with this `body` that extends `base`, which is written at `name`.
-    pub(super) fn anonymous_class(&mut self, base: ExprId, name: Node<'_>, body: Node<'_>) -> ExprId {
+    pub(super) fn anonymous_class(
+        &mut self,
+        base: ExprId,
+        name: Node<'_>,
+        body: Node<'_>,
+    ) -> ExprId {
         let class = self.builder.binding(DeclKind::Class, ANONYMOUS);
         self.builder.decl(class).namespace = Namespace::empty();
-        self.builder.expose(class, Span::new(body.start(), body.start()), body.span());
+        self.builder
+            .expose(class, Span::new(body.start(), body.start()), body.span());
         self.builder.detail(class).header = name.span();
         let base = self.restate(base, name.span());
         self.builder.add_bases(class, &[base]);
@@ -154,7 +209,9 @@ impl Lowerer<'_> {
     /// `this(…)` or `super(…)`.
     pub(super) fn constructor_call(&mut self, node: Node<'_>) {
         self.visit_field(node, Field::Object);
-        let Some(keyword) = node.field(Field::Constructor) else { return };
+        let Some(keyword) = node.field(Field::Constructor) else {
+            return;
+        };
         let receiver = self.visit(keyword);
         let callee = self.builder.constructor_of(receiver, keyword);
         self.call_with_arguments(callee, node);

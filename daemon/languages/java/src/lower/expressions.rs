@@ -13,9 +13,12 @@ impl Lowerer<'_> {
             Kind::Identifier => self.builder.name(node, Namespace::VALUE),
             Kind::FieldAccess => self.field_access(node, Namespace::VALUE),
             Kind::This => self.builder.this(),
-            Kind::Super => {
-                self.builder.enclosing_type().map_or(ExprId::UNKNOWN, |class| self.builder.expr(Expr::Super(class)))
-            }
+            Kind::Super => self
+                .builder
+                .enclosing_type()
+                .map_or(ExprId::UNKNOWN, |class| {
+                    self.builder.expr(Expr::Super(class))
+                }),
             Kind::Call => self.call(node),
             Kind::New => self.construction(node),
             Kind::Lambda => self.lambda(node),
@@ -26,7 +29,10 @@ impl Lowerer<'_> {
             Kind::Binary => self.binary(node),
             Kind::Unary => self.unary(node),
             Kind::Assignment => {
-                let (left, right) = (self.visit_field(node, Field::Left), self.visit_field(node, Field::Right));
+                let (left, right) = (
+                    self.visit_field(node, Field::Left),
+                    self.visit_field(node, Field::Right),
+                );
                 if self.is_lambda(right) {
                     self.builder.expect(right, left);
                 }
@@ -34,7 +40,8 @@ impl Lowerer<'_> {
             }
             Kind::Ternary => {
                 self.visit_field(node, Field::Condition);
-                let cases = [Field::Consequence, Field::Alternative].map(|case| self.visit_field(node, case));
+                let cases = [Field::Consequence, Field::Alternative]
+                    .map(|case| self.visit_field(node, case));
                 self.builder.union(cases[0], cases[1])
             }
             Kind::ArrayAccess => {
@@ -56,12 +63,20 @@ impl Lowerer<'_> {
             Kind::String => self.literal("String"),
             Kind::Character => self.literal("$char"),
             Kind::Boolean => self.literal("$boolean"),
-            Kind::Integer => self.literal(if self.builder.text(node).ends_with(['l', 'L']) { "$long" } else { "$int" }),
-            Kind::Float => {
-                self.literal(if self.builder.text(node).ends_with(['f', 'F']) { "$float" } else { "$double" })
-            }
+            Kind::Integer => self.literal(if self.builder.text(node).ends_with(['l', 'L']) {
+                "$long"
+            } else {
+                "$int"
+            }),
+            Kind::Float => self.literal(if self.builder.text(node).ends_with(['f', 'F']) {
+                "$float"
+            } else {
+                "$double"
+            }),
             Kind::Null => self.builder.expr(Expr::Nothing),
-            Kind::TypeName | Kind::ScopedType | Kind::GenericType | Kind::ArrayType => self.ty(node),
+            Kind::TypeName | Kind::ScopedType | Kind::GenericType | Kind::ArrayType => {
+                self.ty(node)
+            }
             _ => self.visit_children(node),
         }
     }
@@ -79,22 +94,30 @@ impl Lowerer<'_> {
         expr
     }
 
-    /// The receiver of a call or a field access. In `Outer.super.name` that is the supertypes of an enclosing class,
-    /// and in `Interface.super.name` the interface.
+    /// The receiver of a call or a field access. In `Outer.super.name` that is the supertypes of an
+    /// enclosing class, and in `Interface.super.name` the interface.
     fn receiver(&mut self, node: Node<'_>, object: Node<'_>) -> ExprId {
-        let through_super = node.children().any(|part| part.kind() == Kind::Super && !part.is_field(Field::Object));
+        let through_super = node
+            .children()
+            .any(|part| part.kind() == Kind::Super && !part.is_field(Field::Object));
         if !through_super {
             return self.qualifier(object);
         }
         self.enclosing_class(object, Expr::Super)
     }
 
-    /// `Outer.this` or `Outer.super`; if no enclosing class has that name, a value of the type that does.
+    /// `Outer.this` or `Outer.super`; if no enclosing class has that name, a value of the type that
+    /// does.
     fn enclosing_class(&mut self, name: Node<'_>, receiver: fn(DeclId) -> Expr) -> ExprId {
         let facts = self.builder.facts();
         let text = self.builder.text(name).rsplit('.').next();
-        let is_named = |owner: DeclId| facts[owner].kind.is_type() && Some(facts.text(facts[owner].name)) == text;
-        let class = self.builder.enclosing(|scope| is_named(scope.owner)).map(|scope| facts[scope].owner);
+        let is_named = |owner: DeclId| {
+            facts[owner].kind.is_type() && Some(facts.text(facts[owner].name)) == text
+        };
+        let class = self
+            .builder
+            .enclosing(|scope| is_named(scope.owner))
+            .map(|scope| facts[scope].owner);
         let ty = self.qualifier(name);
         match class {
             Some(class) => self.builder.expr(receiver(class)),
@@ -103,7 +126,8 @@ impl Lowerer<'_> {
     }
 
     fn field_access(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
-        let (Some(object), Some(name)) = (node.field(Field::Object), node.field(Field::Field)) else {
+        let (Some(object), Some(name)) = (node.field(Field::Object), node.field(Field::Field))
+        else {
             return self.visit_children(node);
         };
         if name.kind() == Kind::This {
@@ -116,7 +140,9 @@ impl Lowerer<'_> {
     }
 
     fn call(&mut self, node: Node<'_>) -> ExprId {
-        let Some(name) = node.field(Field::Name) else { return self.visit_children(node) };
+        let Some(name) = node.field(Field::Name) else {
+            return self.visit_children(node);
+        };
         let callee = match node.field(Field::Object) {
             Some(object) => {
                 let base = self.receiver(node, object);
@@ -129,15 +155,26 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn call_with_arguments(&mut self, callee: ExprId, node: Node<'_>) -> ExprId {
-        let args = node.field(Field::Arguments).map(|list| self.visit_each(list)).unwrap_or_default();
+        let args = node
+            .field(Field::Arguments)
+            .map(|list| self.visit_each(list))
+            .unwrap_or_default();
         self.builder.call(callee, &args)
     }
 
     fn construction(&mut self, node: Node<'_>) -> ExprId {
-        let Some(written) = node.field(Field::Type) else { return self.visit_children(node) };
-        let name = written.first_child().filter(|_| written.kind() == Kind::GenericType).unwrap_or(written);
-        let outer_instance = node.first_child().filter(|_| !self.builder.text(node).starts_with("new "));
-        let ty = match outer_instance.filter(|first| first.end() <= written.start() && first.kind() != Kind::Annotation)
+        let Some(written) = node.field(Field::Type) else {
+            return self.visit_children(node);
+        };
+        let name = written
+            .first_child()
+            .filter(|_| written.kind() == Kind::GenericType)
+            .unwrap_or(written);
+        let outer_instance = node
+            .first_child()
+            .filter(|_| !self.builder.text(node).starts_with("new "));
+        let ty = match outer_instance
+            .filter(|first| first.end() <= written.start() && first.kind() != Kind::Annotation)
         {
             Some(outer) => {
                 let outer = self.visit(outer);
@@ -154,9 +191,15 @@ impl Lowerer<'_> {
     }
 
     fn method_reference(&mut self, node: Node<'_>) -> ExprId {
-        let Some(first) = node.first_child() else { return ExprId::UNKNOWN };
+        let Some(first) = node.first_child() else {
+            return ExprId::UNKNOWN;
+        };
         let base = self.qualifier(first);
-        match node.children().skip(1).find(|part| part.kind() == Kind::Identifier) {
+        match node
+            .children()
+            .skip(1)
+            .find(|part| part.kind() == Kind::Identifier)
+        {
             Some(name) => self.builder.member(base, name, Namespace::CALL),
             // `Type::new`: calling a type constructs it.
             None => base,
@@ -164,33 +207,46 @@ impl Lowerer<'_> {
     }
 
     fn cast(&mut self, node: Node<'_>) -> ExprId {
-        let ty = node.fields(Field::Type).fold(ExprId::UNKNOWN, |all, written| {
-            let ty = self.ty(written);
-            self.builder.intersection(all, ty)
-        });
+        let ty = node
+            .fields(Field::Type)
+            .fold(ExprId::UNKNOWN, |all, written| {
+                let ty = self.ty(written);
+                self.builder.intersection(all, ty)
+            });
         let value = self.visit_field(node, Field::Value);
         self.expect_type(value, ty);
         self.builder.instance(ty)
     }
 
     pub(super) fn element_of_array(&mut self, array: ExprId) -> ExprId {
-        self.builder.quiet_member(array, "$element", Namespace::VALUE)
+        self.builder
+            .quiet_member(array, "$element", Namespace::VALUE)
     }
 
     fn unary(&mut self, node: Node<'_>) -> ExprId {
         let operand = self.visit_field(node, Field::Operand);
-        if node.has(Kind::Comparison) { self.literal("$boolean") } else { self.arithmetic(operand, operand) }
+        if node.has(Kind::Comparison) {
+            self.literal("$boolean")
+        } else {
+            self.arithmetic(operand, operand)
+        }
     }
 
     fn binary(&mut self, node: Node<'_>) -> ExprId {
-        let (Some(first), Some(second)) = (node.field(Field::Left), node.field(Field::Right)) else {
+        let (Some(first), Some(second)) = (node.field(Field::Left), node.field(Field::Right))
+        else {
             return self.visit_children(node);
         };
         let (left, right) = (self.visit(first), self.visit(second));
         if node.has(Kind::Shift) {
             self.arithmetic(left, left)
         } else if node.has(Kind::Comparison)
-            || matches!(self.builder.text(Span::new(first.end(), second.start())).trim(), "<" | ">")
+            || matches!(
+                self.builder
+                    .text(Span::new(first.end(), second.start()))
+                    .trim(),
+                "<" | ">"
+            )
         {
             self.literal("$boolean")
         } else {
@@ -207,7 +263,10 @@ impl Lowerer<'_> {
         if left == int && right == int {
             return int;
         }
-        let (callee, args) = (self.builder.builtin("$arithmetic", &[]), self.builder.list(&[left, right]));
+        let (callee, args) = (
+            self.builder.builtin("$arithmetic", &[]),
+            self.builder.list(&[left, right]),
+        );
         self.builder.expr(Expr::Call { callee, args })
     }
 }

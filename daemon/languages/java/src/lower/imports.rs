@@ -7,7 +7,9 @@ use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     pub(super) fn package(&mut self, node: Node<'_>) {
-        let Some(segments) = node.children().find_map(dotted) else { return };
+        let Some(segments) = node.children().find_map(dotted) else {
+            return;
+        };
         if self.builder.facts().outline.is_empty() {
             let package = self.join(&segments);
             self.builder.outline(&package);
@@ -15,25 +17,36 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn import(&mut self, node: Node<'_>) {
-        let Some(segments) = node.children().find_map(dotted) else { return };
+        let Some(segments) = node.children().find_map(dotted) else {
+            return;
+        };
         let Some(&last) = segments.last() else { return };
         let (is_static, is_glob) = (node.has(Kind::Static), node.has(Kind::Asterisk));
-        // The package ends at the first capital, or else where the form of the import says that it must have.
-        let latest = (segments.len() + usize::from(is_glob)).saturating_sub(1 + usize::from(is_static));
-        let first_type =
-            segments.iter().position(|&segment| self.builder.text(segment).starts_with(char::is_uppercase));
-        let (package, names) = segments.split_at(first_type.map_or(latest, |first| first.min(latest)));
+        // The package ends at the first capital, or else where the form of the import says that it
+        // must have.
+        let latest =
+            (segments.len() + usize::from(is_glob)).saturating_sub(1 + usize::from(is_static));
+        let first_type = segments
+            .iter()
+            .position(|&segment| self.builder.text(segment).starts_with(char::is_uppercase));
+        let (package, names) =
+            segments.split_at(first_type.map_or(latest, |first| first.min(latest)));
         let mut target = self.builder.import(&self.join(package));
         for (index, &name) in names.iter().enumerate() {
             let is_member = is_static && !is_glob && index + 1 == names.len();
             target = self.builder.quiet_member(
                 target,
                 self.builder.text(name),
-                if is_member { Namespace::all() } else { Namespace::TYPE },
+                if is_member {
+                    Namespace::all()
+                } else {
+                    Namespace::TYPE
+                },
             );
         }
         if is_glob {
-            // Importing a package on demand makes a file depend only on the classes that it goes on to name.
+            // Importing a package on demand makes a file depend only on the classes that it goes on
+            // to name.
             if !names.is_empty() {
                 self.builder.record(target, last, UseKind::Import);
             }
@@ -42,27 +55,50 @@ impl Lowerer<'_> {
         }
         // A package of the project may have further classes in a dependency, or in generated code.
         let outside = self.builder.import("");
-        let outside = self.builder.quiet_member(outside, self.builder.text(last), Namespace::all());
-        let target = if is_static { target } else { self.builder.either(target, outside) };
+        let outside = self
+            .builder
+            .quiet_member(outside, self.builder.text(last), Namespace::all());
+        let target = if is_static {
+            target
+        } else {
+            self.builder.either(target, outside)
+        };
         self.builder.record(target, last, UseKind::Import);
-        let alias = self.builder.alias(self.builder.text(last), target, Flags::FILE_LOCAL);
-        self.builder.decl(alias).namespace = if is_static { Namespace::all() } else { Namespace::TYPE };
+        let alias = self
+            .builder
+            .alias(self.builder.text(last), target, Flags::FILE_LOCAL);
+        self.builder.decl(alias).namespace = if is_static {
+            Namespace::all()
+        } else {
+            Namespace::TYPE
+        };
     }
 
     /// The class `name`, if `qualifier` is written like a package of several segments.
-    pub(super) fn class_in_package(&mut self, qualifier: Node<'_>, name: Node<'_>) -> Option<ExprId> {
+    pub(super) fn class_in_package(
+        &mut self,
+        qualifier: Node<'_>,
+        name: Node<'_>,
+    ) -> Option<ExprId> {
         if !is_type_name(self.builder.text(name)) && qualifier.kind() != Kind::ScopedType {
             return None;
         }
         let segments = dotted(qualifier).filter(|segments| segments.len() > 1)?;
-        segments.iter().all(|&segment| !self.builder.text(segment).contains(char::is_uppercase)).then(|| {
-            let package = self.builder.import(&self.join(&segments));
-            self.builder.member(package, name, Namespace::TYPE)
-        })
+        segments
+            .iter()
+            .all(|&segment| !self.builder.text(segment).contains(char::is_uppercase))
+            .then(|| {
+                let package = self.builder.import(&self.join(&segments));
+                self.builder.member(package, name, Namespace::TYPE)
+            })
     }
 
     fn join(&self, segments: &[Node<'_>]) -> String {
-        segments.iter().map(|&segment| self.builder.text(segment)).collect::<Vec<_>>().join(".")
+        segments
+            .iter()
+            .map(|&segment| self.builder.text(segment))
+            .collect::<Vec<_>>()
+            .join(".")
     }
 }
 

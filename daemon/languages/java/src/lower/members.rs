@@ -7,8 +7,15 @@ use super::Lowerer;
 use crate::syntax::{Field, Kind, Node};
 
 /// The annotations that make a method a test in JUnit, TestNG and jqwik.
-const TEST_ANNOTATIONS: [&str; 7] =
-    ["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory", "Property"];
+const TEST_ANNOTATIONS: [&str; 7] = [
+    "Test",
+    "ParameterizedTest",
+    "RepeatedTest",
+    "TestFactory",
+    "TestTemplate",
+    "Theory",
+    "Property",
+];
 
 impl Lowerer<'_> {
     /// Declares a symbol, with what the modifiers of `node` say about it.
@@ -17,11 +24,16 @@ impl Lowerer<'_> {
         let modifiers = node.child(Kind::Modifiers);
         self.builder.decl(decl).flags = self.modifiers(modifiers, kind);
         let parts = modifiers.into_iter().flat_map(Node::parts);
-        if let Some(last) = parts.take_while(|part| part.kind() == Kind::Annotation).last() {
+        if let Some(last) = parts
+            .take_while(|part| part.kind() == Kind::Annotation)
+            .last()
+        {
             let rest = self.builder.text(Span::new(last.end(), name.start()));
-            // A keyword that the vocabulary leaves out, such as `public`, may come before the annotations.
+            // A keyword that the vocabulary leaves out, such as `public`, may come before the
+            // annotations.
             if self.builder.text(node).starts_with('@') {
-                self.builder.detail(decl).header.start = name.start() - rest.trim_start().len() as u32;
+                self.builder.detail(decl).header.start =
+                    name.start() - rest.trim_start().len() as u32;
             }
         }
         decl
@@ -37,8 +49,11 @@ impl Lowerer<'_> {
                 Kind::Final if kind.is_type() => Flags::FINAL,
                 Kind::Annotation => {
                     self.annotation(modifier);
-                    let name = modifier.field(Field::Name).and_then(|name| self.builder.text(name).rsplit('.').next());
-                    let is_test = kind == DeclKind::Method && name.is_some_and(|name| TEST_ANNOTATIONS.contains(&name));
+                    let name = modifier
+                        .field(Field::Name)
+                        .and_then(|name| self.builder.text(name).rsplit('.').next());
+                    let is_test = kind == DeclKind::Method
+                        && name.is_some_and(|name| TEST_ANNOTATIONS.contains(&name));
                     if is_test { Flags::TEST } else { Flags::empty() }
                 }
                 _ => Flags::empty(),
@@ -51,7 +66,10 @@ impl Lowerer<'_> {
         let ty = self.optional_type(node.field(Field::Name));
         self.builder.mark(ty, UseKind::Decorator);
         for argument in node.fields(Field::Arguments).flat_map(Node::children) {
-            match argument.first_child().filter(|_| argument.kind() == Kind::ElementPair) {
+            match argument
+                .first_child()
+                .filter(|_| argument.kind() == Kind::ElementPair)
+            {
                 Some(key) => {
                     self.builder.member(ty, key, Namespace::CALL);
                     self.visit_field(argument, Field::Value)
@@ -72,11 +90,19 @@ impl Lowerer<'_> {
             self.visit_optional(body);
             return;
         }
-        let kind = if node.kind() == Kind::Method { DeclKind::Method } else { DeclKind::Constructor };
+        let kind = if node.kind() == Kind::Method {
+            DeclKind::Method
+        } else {
+            DeclKind::Constructor
+        };
         let method = self.define(kind, name, node);
-        let in_interface =
-            self.builder.enclosing_type().is_some_and(|ty| self.builder.facts()[ty].kind == DeclKind::Interface);
-        let is_default = node.child(Kind::Modifiers).is_some_and(|modifiers| modifiers.has(Kind::Default));
+        let in_interface = self
+            .builder
+            .enclosing_type()
+            .is_some_and(|ty| self.builder.facts()[ty].kind == DeclKind::Interface);
+        let is_default = node
+            .child(Kind::Modifiers)
+            .is_some_and(|modifiers| modifiers.has(Kind::Default));
         let decl = self.builder.decl(method);
         if kind == DeclKind::Method {
             decl.namespace = Namespace::CALL;
@@ -105,7 +131,10 @@ impl Lowerer<'_> {
 
     /// Lowers a block, and says whether it returns a value.
     fn function_body(&mut self, function: DeclId, body: Node<'_>) -> bool {
-        let outer = (self.function.replace(function), std::mem::take(&mut self.returns_a_value));
+        let outer = (
+            self.function.replace(function),
+            std::mem::take(&mut self.returns_a_value),
+        );
         self.visit_children(body);
         self.function = outer.0;
         std::mem::replace(&mut self.returns_a_value, outer.1)
@@ -117,7 +146,10 @@ impl Lowerer<'_> {
         self.parameters(lambda, node.field(Field::Parameters));
         match node.field(Field::Body) {
             Some(block) if block.kind() == Kind::Block => {
-                let only_throws = block.children().last().is_some_and(|last| last.kind() == Kind::Throw);
+                let only_throws = block
+                    .children()
+                    .last()
+                    .is_some_and(|last| last.kind() == Kind::Throw);
                 if !self.function_body(lambda, block) && !only_throws {
                     self.builder.decl(lambda).ty = self.builder.expr(Expr::Nothing);
                 }
@@ -131,17 +163,27 @@ impl Lowerer<'_> {
         self.builder.expr(Expr::Decl(lambda))
     }
 
-    /// Declares the parameters in `list`, and returns each with the spans of its name and of its whole.
-    pub(super) fn parameters(&mut self, function: DeclId, list: Option<Node<'_>>) -> Vec<(DeclId, Span, Span)> {
+    /// Declares the parameters in `list`, and returns each with the spans of its name and of its
+    /// whole.
+    pub(super) fn parameters(
+        &mut self,
+        function: DeclId,
+        list: Option<Node<'_>>,
+    ) -> Vec<(DeclId, Span, Span)> {
         let single = list.filter(|list| list.kind() == Kind::Identifier);
         let mut params = Vec::new();
-        for node in single.into_iter().chain(list.into_iter().flat_map(Node::children)) {
+        for node in single
+            .into_iter()
+            .chain(list.into_iter().flat_map(Node::children))
+        {
             let (name, ty) = match node.kind() {
                 Kind::Identifier => (Some(node), None),
                 Kind::Parameter => (node.field(Field::Name), node.field(Field::Type)),
                 Kind::SpreadParameter => (
-                    node.child(Kind::Declarator).and_then(|declarator| declarator.field(Field::Name)),
-                    node.children().find(|part| !matches!(part.kind(), Kind::Modifiers | Kind::Annotation)),
+                    node.child(Kind::Declarator)
+                        .and_then(|declarator| declarator.field(Field::Name)),
+                    node.children()
+                        .find(|part| !matches!(part.kind(), Kind::Modifiers | Kind::Annotation)),
                 ),
                 _ => continue,
             };
@@ -149,8 +191,13 @@ impl Lowerer<'_> {
             let name = name.map(Node::span).unwrap_or_default();
             let ty = self.optional_type(ty);
             let ty = self.with_dimensions(ty, node);
-            let param = self.builder.binding(DeclKind::Parameter, self.builder.text(name));
-            (self.builder.decl(param).ty, self.builder.decl(param).namespace) = (ty, Namespace::VALUE);
+            let param = self
+                .builder
+                .binding(DeclKind::Parameter, self.builder.text(name));
+            (
+                self.builder.decl(param).ty,
+                self.builder.decl(param).namespace,
+            ) = (ty, Namespace::VALUE);
             if node.kind() == Kind::SpreadParameter {
                 let array = self.array_of(ty);
                 self.builder.decl(param).flags |= Flags::REST;
@@ -159,28 +206,41 @@ impl Lowerer<'_> {
             }
             params.push((param, name, node.span()));
         }
-        self.builder.set_params(function, &params.iter().map(|param| param.0).collect::<Vec<_>>());
+        self.builder.set_params(
+            function,
+            &params.iter().map(|param| param.0).collect::<Vec<_>>(),
+        );
         params
     }
 
     /// The type of a parameter as the function's body sees it.
     pub(super) fn declared_type(&mut self, param: DeclId) -> ExprId {
         let ty = self.builder.facts()[param].ty;
-        if self.builder.facts()[param].flags.contains(Flags::REST) { self.array_of(ty) } else { ty }
+        if self.builder.facts()[param].flags.contains(Flags::REST) {
+            self.array_of(ty)
+        } else {
+            ty
+        }
     }
 
     pub(super) fn field(&mut self, node: Node<'_>) {
         let written = self.optional_type(node.field(Field::Type));
         let mut flags = None;
         for declarator in node.fields(Field::Declarator) {
-            let Some(name) = declarator.field(Field::Name) else { continue };
+            let Some(name) = declarator.field(Field::Name) else {
+                continue;
+            };
             let field = match flags {
                 None => self.define(DeclKind::Field, name, node),
                 Some(_) => self.builder.symbol(DeclKind::Field, name, declarator),
             };
-            self.builder.decl(field).flags = *flags.get_or_insert(self.builder.facts()[field].flags);
+            self.builder.decl(field).flags =
+                *flags.get_or_insert(self.builder.facts()[field].flags);
             let ty = self.with_dimensions(written, declarator);
-            (self.builder.decl(field).ty, self.builder.decl(field).namespace) = (ty, Namespace::VALUE);
+            (
+                self.builder.decl(field).ty,
+                self.builder.decl(field).namespace,
+            ) = (ty, Namespace::VALUE);
             if let Some(value) = declarator.field(Field::Value) {
                 if self.builder.text(value).contains('\n') {
                     self.builder.body_starts(field, name.end());
@@ -190,7 +250,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Lowers what a field starts as in a scope of the field's, which makes it the parent of anonymous classes.
+    /// Lowers what a field starts as in a scope of the field's, which makes it the parent of
+    /// anonymous classes.
     fn initialiser(&mut self, field: DeclId, value: Node<'_>) {
         if value.first_child().is_none() {
             self.visit(value);

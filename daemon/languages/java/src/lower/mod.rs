@@ -35,7 +35,8 @@ struct Lowerer<'s> {
     /// Whether that function has had a `return` with a value.
     returns_a_value: bool,
     switch: Switch,
-    /// A value of each prelude type that has been needed, since most expressions are of the same few.
+    /// A value of each prelude type that has been needed, since most expressions are of the same
+    /// few.
     literals: Vec<(&'static str, ExprId)>,
 }
 
@@ -71,7 +72,10 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::CatchParameter => self.catch_parameter(node),
             Kind::Return => self.return_statement(node),
             Kind::Yield => self.yield_statement(node),
-            Kind::Labeled => node.children().skip(1).for_each(|statement| _ = self.visit(statement)),
+            Kind::Labeled => node
+                .children()
+                .skip(1)
+                .for_each(|statement| _ = self.visit(statement)),
             Kind::SwitchLabel => self.switch_label(node),
             Kind::TypePattern => self.type_pattern(node),
             Kind::Switch => return self.switch(node),
@@ -81,7 +85,8 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
     }
 }
 
-/// Whether a name is written as the conventions write a type's, which neither a package's nor a constant's is.
+/// Whether a name is written as the conventions write a type's, which neither a package's nor a
+/// constant's is.
 fn is_type_name(name: &str) -> bool {
     name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
 }

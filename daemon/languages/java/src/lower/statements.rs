@@ -9,7 +9,11 @@ use crate::syntax::{Field, Kind, Node};
 impl Lowerer<'_> {
     pub(super) fn variable(&mut self, name: impl Into<Span>, from: u32, ty: ExprId, value: ExprId) {
         if self.builder.facts()[self.builder.scope()].kind.is_local() {
-            let value = if ty.is_known() { ExprId::UNKNOWN } else { value };
+            let value = if ty.is_known() {
+                ExprId::UNKNOWN
+            } else {
+                value
+            };
             let variable = self.builder.local(self.builder.text(name), from, ty, value);
             self.builder.decl(variable).namespace = Namespace::VALUE;
         }
@@ -30,7 +34,8 @@ impl Lowerer<'_> {
     pub(super) fn locals(&mut self, node: Node<'_>) {
         self.visit_optional(node.child(Kind::Modifiers));
         let written = self.optional_type(node.field(Field::Type));
-        node.fields(Field::Declarator).for_each(|declarator| self.initialised(declarator, written));
+        node.fields(Field::Declarator)
+            .for_each(|declarator| self.initialised(declarator, written));
     }
 
     fn initialised(&mut self, declarator: Node<'_>, written: ExprId) {
@@ -59,7 +64,10 @@ impl Lowerer<'_> {
         let mut element = self.visit_field(node, Field::Value);
         if !ty.is_known() {
             let iterator = self.builder.invoke(element, "iterator", &[]);
-            let (next, item) = (self.builder.invoke(iterator, "next", &[]), self.element_of_array(element));
+            let (next, item) = (
+                self.builder.invoke(iterator, "next", &[]),
+                self.element_of_array(element),
+            );
             element = self.builder.either(next, item);
         }
         if let (Some(name), Some(body)) = (node.field(Field::Name), node.field(Field::Body)) {
@@ -70,18 +78,30 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn catch_parameter(&mut self, node: Node<'_>) {
-        let types = node.child(Kind::CatchType).map(|types| self.types(types)).unwrap_or_default();
+        let types = node
+            .child(Kind::CatchType)
+            .map(|types| self.types(types))
+            .unwrap_or_default();
         // With several types it has their common supertype, which is at least this one.
-        let ty = if let [only] = types[..] { only } else { self.builder.builtin("Exception", &[]) };
-        node.fields(Field::Name).for_each(|name| self.variable(name, name.end(), ty, ExprId::UNKNOWN));
+        let ty = if let [only] = types[..] {
+            only
+        } else {
+            self.builder.builtin("Exception", &[])
+        };
+        node.fields(Field::Name)
+            .for_each(|name| self.variable(name, name.end(), ty, ExprId::UNKNOWN));
     }
 
     pub(super) fn return_statement(&mut self, node: Node<'_>) {
-        let Some(written) = node.first_child() else { return };
+        let Some(written) = node.first_child() else {
+            return;
+        };
         let value = self.visit(written);
         self.returns_a_value = true;
         match self.function {
-            Some(lambda) if self.builder.facts()[lambda].kind == DeclKind::Function => self.builder.returns(value),
+            Some(lambda) if self.builder.facts()[lambda].kind == DeclKind::Function => {
+                self.builder.returns(value)
+            }
             Some(method) => self.expect_type(value, self.builder.facts()[method].ty),
             None => {}
         }
@@ -89,10 +109,19 @@ impl Lowerer<'_> {
 
     pub(super) fn switch(&mut self, node: Node<'_>) -> ExprId {
         let selector = self.visit_field(node, Field::Condition);
-        let outer = std::mem::replace(&mut self.switch, Switch { selector, result: ExprId::UNKNOWN });
+        let outer = std::mem::replace(
+            &mut self.switch,
+            Switch {
+                selector,
+                result: ExprId::UNKNOWN,
+            },
+        );
         let scope = self.builder.open_block(node);
         for case in node.fields(Field::Body).flat_map(Node::children) {
-            match case.child(Kind::ExpressionStatement).filter(|_| case.kind() == Kind::Block) {
+            match case
+                .child(Kind::ExpressionStatement)
+                .filter(|_| case.kind() == Kind::Block)
+            {
                 Some(arrow) => {
                     let outer = self.builder.open_block(case);
                     self.visit_optional(case.child(Kind::SwitchLabel));
@@ -116,8 +145,12 @@ impl Lowerer<'_> {
         for label in node.children() {
             if label.kind() == Kind::Identifier {
                 let text = self.builder.text(label);
-                let of_enum = self.builder.quiet_member(self.switch.selector, text, Namespace::VALUE);
-                let in_scope = self.builder.quiet_name(text, label.start(), Namespace::VALUE);
+                let of_enum =
+                    self.builder
+                        .quiet_member(self.switch.selector, text, Namespace::VALUE);
+                let in_scope = self
+                    .builder
+                    .quiet_name(text, label.start(), Namespace::VALUE);
                 let constant = self.builder.either(in_scope, of_enum);
                 self.builder.record(constant, label, UseKind::Read);
             } else {
@@ -136,7 +169,8 @@ impl Lowerer<'_> {
         self.visit_field(node, Field::Left);
         self.visit_field(node, Field::Pattern);
         let ty = self.optional_type(node.field(Field::Right));
-        node.fields(Field::Name).for_each(|name| self.variable(name, name.end(), ty, ExprId::UNKNOWN));
+        node.fields(Field::Name)
+            .for_each(|name| self.variable(name, name.end(), ty, ExprId::UNKNOWN));
         self.literal("$boolean")
     }
 }

@@ -24,7 +24,8 @@ impl Lowerer<'_> {
             Kind::TypeName if self.builder.text(node) == "var" => ExprId::UNKNOWN,
             Kind::TypeName | Kind::Identifier => self.builder.name(node, Namespace::TYPE),
             Kind::ScopedType | Kind::ScopedIdentifier => {
-                let (Some(qualifier), Some(name)) = (node.first_child(), node.children().last()) else {
+                let (Some(qualifier), Some(name)) = (node.first_child(), node.children().last())
+                else {
                     return ExprId::UNKNOWN;
                 };
                 self.class_in_package(qualifier, name).unwrap_or_else(|| {
@@ -41,11 +42,16 @@ impl Lowerer<'_> {
                 self.with_dimensions(element, node)
             }
             Kind::PrimitiveType => {
-                let primitive = PRIMITIVES.iter().find(|primitive| primitive.0 == self.builder.text(node));
-                primitive.map_or(ExprId::UNKNOWN, |primitive| self.builder.builtin(primitive.1, &[]))
+                let primitive = PRIMITIVES
+                    .iter()
+                    .find(|primitive| primitive.0 == self.builder.text(node));
+                primitive.map_or(ExprId::UNKNOWN, |primitive| {
+                    self.builder.builtin(primitive.1, &[])
+                })
             }
             Kind::Void => self.builder.expr(Expr::Nothing),
-            // A wildcard stands for its bound, upper or lower: either is what a lambda's parameter gets.
+            // A wildcard stands for its bound, upper or lower: either is what a lambda's parameter
+            // gets.
             Kind::AnnotatedType | Kind::Wildcard => {
                 let parts = node.children().filter(|part| part.kind() != Kind::Super);
                 parts.map(|part| self.ty(part)).last().unwrap_or_default()
@@ -74,7 +80,11 @@ impl Lowerer<'_> {
         for dimensions in node.fields(Field::Dimensions) {
             let is_sized = dimensions.kind() == Kind::SizedDimension;
             self.visit_children(dimensions);
-            for _ in 0..if is_sized { 1 } else { self.builder.text(dimensions).matches('[').count() } {
+            for _ in 0..if is_sized {
+                1
+            } else {
+                self.builder.text(dimensions).matches('[').count()
+            } {
                 element = self.array_of(element);
             }
         }
@@ -82,8 +92,11 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn array_of(&mut self, element: ExprId) -> ExprId {
-        let name =
-            if let Expr::Builtin(name) = self.builder.facts()[element] { self.builder.facts().text(name) } else { "" };
+        let name = if let Expr::Builtin(name) = self.builder.facts()[element] {
+            self.builder.facts().text(name)
+        } else {
+            ""
+        };
         match PRIMITIVES.iter().find(|primitive| primitive.1 == name) {
             Some(primitive) => self.builder.builtin(primitive.2, &[]),
             None => self.builder.builtin("$Array", &[element]),
@@ -94,9 +107,16 @@ impl Lowerer<'_> {
     pub(super) fn type_parameters(&mut self, owner: DeclId, node: Node<'_>) {
         let mut generics = Vec::new();
         for written in node.fields(Field::TypeParameters).flat_map(Node::children) {
-            let Some(name) = written.child(Kind::TypeName) else { continue };
-            let param = self.builder.binding(DeclKind::TypeParameter, self.builder.text(name));
-            let bounds = written.child(Kind::TypeBound).map(|bounds| self.types(bounds)).unwrap_or_default();
+            let Some(name) = written.child(Kind::TypeName) else {
+                continue;
+            };
+            let param = self
+                .builder
+                .binding(DeclKind::TypeParameter, self.builder.text(name));
+            let bounds = written
+                .child(Kind::TypeBound)
+                .map(|bounds| self.types(bounds))
+                .unwrap_or_default();
             self.builder.add_bases(param, &bounds);
             generics.push(self.builder.expr(Expr::Decl(param)));
         }
@@ -105,10 +125,14 @@ impl Lowerer<'_> {
 
     /// A value of a prelude type.
     pub(super) fn literal(&mut self, name: &'static str) -> ExprId {
-        self.literals.iter().find(|known| known.0 == name).map(|known| known.1).unwrap_or_else(|| {
-            let value = self.builder.literal(name);
-            self.literals.push((name, value));
-            value
-        })
+        self.literals
+            .iter()
+            .find(|known| known.0 == name)
+            .map(|known| known.1)
+            .unwrap_or_else(|| {
+                let value = self.builder.literal(name);
+                self.literals.push((name, value));
+                value
+            })
     }
 }

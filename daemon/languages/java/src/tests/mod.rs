@@ -15,7 +15,13 @@ fn check(fixture: &str) {
 
 #[test]
 fn the_prelude_parses() {
-    assert_eq!(crate::Java.lower(crate::Java.prelude(), "java").unwrap().syntax_error, None);
+    assert_eq!(
+        crate::Java
+            .lower(crate::Java.prelude(), "java")
+            .unwrap()
+            .syntax_error,
+        None
+    );
 }
 
 #[test]
@@ -45,15 +51,32 @@ class Ring<A extends B, B extends A> extends Ring.Inner {
 #[test]
 fn deep_nesting_is_lowered_without_overflow() {
     for (open, close) in [("(", ")"), ("g(", ")"), ("a -> ", ""), ("1 + ", "")] {
-        let source = format!("class A {{ Object a = {} g() {}; }}", open.repeat(3000), close.repeat(3000));
+        let source = format!(
+            "class A {{ Object a = {} g() {}; }}",
+            open.repeat(3000),
+            close.repeat(3000)
+        );
         assert!(crate::Java.lower(&source, "java").is_ok(), "{open}");
     }
 }
 
 #[test]
 fn comment_marks_inside_literals_hide_no_code() {
-    let source = "class A { String a = \"/* \\\" //\"; char b = '\"'; String c = \"\"\"\n /* \" \n\"\"\"; /* \" */ int d = 4 / 2; } // '";
+    let source = "class A { String a = \"/* \\\" //\"; char b = '\"'; String c = \"\"\"\n /* \" \
+         \n\"\"\"; /* \" */ int d = 4 / 2; } // '";
     let comments = crate::comments::blank(source).1;
-    assert_eq!(comments.iter().map(|comment| comment.text(source)).collect::<Vec<_>>(), ["/* \" */", "// '"]);
-    assert!(crate::Java.lower("class A {} /* open", "java").unwrap().syntax_error.is_some());
+    assert_eq!(
+        comments
+            .iter()
+            .map(|comment| comment.text(source))
+            .collect::<Vec<_>>(),
+        ["/* \" */", "// '"]
+    );
+    assert!(
+        crate::Java
+            .lower("class A {} /* open", "java")
+            .unwrap()
+            .syntax_error
+            .is_some()
+    );
 }

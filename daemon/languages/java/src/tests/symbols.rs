@@ -49,13 +49,32 @@ fn symbols_and_tests() {
 fn docs_headers_and_the_hierarchy() {
     let (graph, source) = (graph_of(JAVA, SHOP), SHOP.split_once(".java\n").unwrap().1);
     let file = graph.file("Shop.java").unwrap();
-    let symbol = |name: &str| file.symbols().find(|symbol| symbol.qualified_name() == name).unwrap();
-    assert_eq!(symbol("Cart").detail().doc.text(source), "/** What is bought. */");
-    assert!(symbol("Cart").detail().header.text(source).starts_with("class Cart implements"));
+    let symbol = |name: &str| {
+        file.symbols()
+            .find(|symbol| symbol.qualified_name() == name)
+            .unwrap()
+    };
+    assert_eq!(
+        symbol("Cart").detail().doc.text(source),
+        "/** What is bought. */"
+    );
+    assert!(
+        symbol("Cart")
+            .detail()
+            .header
+            .text(source)
+            .starts_with("class Cart implements")
+    );
     assert!(symbol("Cart").supertypes() == [symbol("Priced")]);
     assert_eq!(symbol("Cart").outside_supertypes(), ["Serializable"]);
     let overriders = symbol("Priced.total").overriders();
-    assert_eq!(overriders.iter().map(|method| method.detail().line).collect::<Vec<_>>(), [7]);
+    assert_eq!(
+        overriders
+            .iter()
+            .map(|method| method.detail().line)
+            .collect::<Vec<_>>(),
+        [7]
+    );
 }
 
 #[test]

@@ -23,8 +23,11 @@ impl<'s> Lowerer<'s> {
         }
         let (target, value) = (self.visit(left), self.visit(right));
         self.expect(value, target);
-        let is_replaced =
-            self.builder.text(Span::new(left.end(), right.start())).trim_ascii_start().starts_with(['=', '|', '?']);
+        let is_replaced = self
+            .builder
+            .text(Span::new(left.end(), right.start()))
+            .trim_ascii_start()
+            .starts_with(['=', '|', '?']);
         if left.kind() == Kind::Identifier && is_replaced {
             self.evolve(left, value, Span::new(node.end(), self.block_end));
         } else if let (Kind::Subscript, Some(array)) = (left.kind(), left.field(Field::Object)) {
@@ -32,32 +35,60 @@ impl<'s> Lowerer<'s> {
         } else if self.is_typed && left.kind() == Kind::Member {
             self.note_field_value(left, value);
         }
-        if node.kind() == Kind::Assignment { value } else { self.builder.either(target, value) }
+        if node.kind() == Kind::Assignment {
+            value
+        } else {
+            self.builder.either(target, value)
+        }
     }
 
-    fn declaring_assignment(&mut self, node: Node<'_>, left: Node<'_>, right: Node<'_>) -> Option<DeclId> {
+    fn declaring_assignment(
+        &mut self,
+        node: Node<'_>,
+        left: Node<'_>,
+        right: Node<'_>,
+    ) -> Option<DeclId> {
         if self.is_exports(left) {
-            return Some(self.export_value(node.span(), left.field(Field::Property)?.span(), right, "="));
+            return Some(self.export_value(
+                node.span(),
+                left.field(Field::Property)?.span(),
+                right,
+                "=",
+            ));
         }
         let object = left.field(Field::Object)?;
-        let is_method = || self.builder.text(object).ends_with(".prototype") && right.kind() == Kind::Function;
+        let is_method =
+            || self.builder.text(object).ends_with(".prototype") && right.kind() == Kind::Function;
         let is_field = |index| object.kind() == Kind::This && self.is_fixed_key(index);
-        let index =
-            left.field(Field::Index).filter(|&index| index.kind() == Kind::String || is_method() || is_field(index));
-        let name = left.field(Field::Property).map(Node::span).or(index.map(key_span))?;
+        let index = left
+            .field(Field::Index)
+            .filter(|&index| index.kind() == Kind::String || is_method() || is_field(index));
+        let name = left
+            .field(Field::Property)
+            .map(Node::span)
+            .or(index.map(key_span))?;
         if self.builder.text(name) == "prototype" {
             return self.replace_prototype(left, right);
         }
         let is_function = matches!(right.kind(), Kind::Function | Kind::Arrow | Kind::Class);
         let site = match self.holder(object) {
-            Some(holder) => {
-                self.assigned_site(holder.site_at(self.builder.source(), name, node.span()), left, right)?
-            }
+            Some(holder) => self.assigned_site(
+                holder.site_at(self.builder.source(), name, node.span()),
+                left,
+                right,
+            )?,
             // No name leads to it, but users look for it and its calls need an owner.
-            None if is_function && self.function.scope == ScopeId::FILE && object.kind() != Kind::This => {
+            None if is_function
+                && self.function.scope == ScopeId::FILE
+                && object.kind() != Kind::This =>
+            {
                 let target = self.visit(left);
-                let site =
-                    Site { is_bound: false, ..self.here(true).site_at(self.builder.source(), name, node.span()) };
+                let site = Site {
+                    is_bound: false,
+                    ..self
+                        .here(true)
+                        .site_at(self.builder.source(), name, node.span())
+                };
                 let decl = self.define(site, ExprId::UNKNOWN, Some(right));
                 self.builder.decl(decl).expected = target;
                 return Some(decl);
@@ -79,20 +110,33 @@ impl<'s> Lowerer<'s> {
     /// Whether `index` names something of the top level, as the symbol in `this[kSocket]` is.
     fn is_fixed_key(&self, index: Node<'_>) -> bool {
         index.kind() == Kind::Identifier
-            && self.find(self.builder.text(index)).is_none_or(|decl| self.builder.facts()[decl].scope == ScopeId::FILE)
+            && self
+                .find(self.builder.text(index))
+                .is_none_or(|decl| self.builder.facts()[decl].scope == ScopeId::FILE)
     }
 
     /// How the assignment `left = right` declares the member at `site`, if it does.
-    fn assigned_site(&mut self, mut site: Site<'s>, left: Node<'_>, right: Node<'_>) -> Option<Site<'s>> {
+    fn assigned_site(
+        &mut self,
+        mut site: Site<'s>,
+        left: Node<'_>,
+        right: Node<'_>,
+    ) -> Option<Site<'s>> {
         let written = self.builder.text(right);
-        let rebinds = written.strip_prefix(self.builder.text(left)).is_some_and(|rest| rest.starts_with(".bind("));
+        let rebinds = written
+            .strip_prefix(self.builder.text(left))
+            .is_some_and(|rest| rest.starts_with(".bind("));
         if rebinds || written.ends_with("void 0") || site.name == "constructor" {
             return None;
         }
         site.is_constant = left.field(Field::Object)?.kind() != Kind::This;
-        if let Some(&earlier) = self.declared.get(&declared_key(site.scope, site.flags, site.name)) {
+        if let Some(&earlier) = self
+            .declared
+            .get(&declared_key(site.scope, site.flags, site.name))
+        {
             let earlier = &self.builder.facts()[earlier];
-            let is_open = matches!(earlier.kind, DeclKind::Field | DeclKind::Variable) && !earlier.ty.is_known();
+            let is_open = matches!(earlier.kind, DeclKind::Field | DeclKind::Variable)
+                && !earlier.ty.is_known();
             if !is_open {
                 return None;
             }
@@ -103,13 +147,23 @@ impl<'s> Lowerer<'s> {
         Some(site)
     }
 
-    /// In `var app = module.exports = …`, the value is defined under the first name and the others stand for it.
-    pub(super) fn define_chain(&mut self, site: Site<'s>, ty: ExprId, node: Node<'_>) -> Option<DeclId> {
-        let left = node.field(Field::Left).filter(|_| node.kind() == Kind::Assignment)?;
+    /// In `var app = module.exports = …`, the value is defined under the first name and the others
+    /// stand for it.
+    pub(super) fn define_chain(
+        &mut self,
+        site: Site<'s>,
+        ty: ExprId,
+        node: Node<'_>,
+    ) -> Option<DeclId> {
+        let left = node
+            .field(Field::Left)
+            .filter(|_| node.kind() == Kind::Assignment)?;
         let name = match self.builder.text(left) {
             "exports" => "",
             _ if self.is_exports(left) => "=",
-            _ if self.is_exports(left.field(Field::Object)?) => self.builder.text(left.field(Field::Property)?),
+            _ if self.is_exports(left.field(Field::Object)?) => {
+                self.builder.text(left.field(Field::Property)?)
+            }
             _ => return None,
         };
         let decl = self.define(site, ty, node.field(Field::Right));
@@ -123,8 +177,16 @@ impl<'s> Lowerer<'s> {
     /// What `object.name = …` declares a member of.
     pub(super) fn holder(&mut self, object: Node<'_>) -> Option<Holder> {
         if self.is_exports(object) {
-            let receiver = Receiver { value: self.own_module(), class: None };
-            return Some(Holder { scope: ScopeId::FILE, flags: Flags::EXPORT_ONLY, exposure: Exposure::All, receiver });
+            let receiver = Receiver {
+                value: self.own_module(),
+                class: None,
+            };
+            return Some(Holder {
+                scope: ScopeId::FILE,
+                flags: Flags::EXPORT_ONLY,
+                exposure: Exposure::All,
+                receiver,
+            });
         }
         match object.kind() {
             Kind::This if !self.is_typed => {
@@ -141,7 +203,9 @@ impl<'s> Lowerer<'s> {
                 self.holder_of_declaration(decl)
             }),
             Kind::Identifier => {
-                let decl = *self.declared.get(&(self.builder.scope(), Name::of(self.builder.text(object))))?;
+                let decl = *self
+                    .declared
+                    .get(&(self.builder.scope(), Name::of(self.builder.text(object))))?;
                 self.holder_of_declaration(decl)
             }
             _ => None,
@@ -152,7 +216,9 @@ impl<'s> Lowerer<'s> {
     pub(super) fn declared_member(&mut self, node: Node<'_>) -> Option<DeclId> {
         let holder = self.holder(node.field(Field::Object)?)?;
         let name = self.builder.text(node.field(Field::Property)?);
-        self.declared.get(&declared_key(holder.scope, holder.flags, name)).copied()
+        self.declared
+            .get(&declared_key(holder.scope, holder.flags, name))
+            .copied()
     }
 
     fn holder_of_declaration(&mut self, id: DeclId) -> Option<Holder> {
@@ -160,7 +226,11 @@ impl<'s> Lowerer<'s> {
             return Some(holder);
         }
         let decl = &self.builder.facts()[id];
-        let exposure = if decl.is_symbol() { Exposure::All } else { Exposure::Functions };
+        let exposure = if decl.is_symbol() {
+            Exposure::All
+        } else {
+            Exposure::Functions
+        };
         match decl.kind {
             DeclKind::Class if !self.is_typed => {
                 let members = self.members_of(id, exposure);
@@ -175,14 +245,19 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    /// From here on, a local function's name read as a value is also an object that holds its properties.
+    /// From here on, a local function's name read as a value is also an object that holds its
+    /// properties.
     fn local_function_properties(&mut self, function: DeclId) -> Holder {
-        let (object, holder) = self.empty_object(self.nameless(Span::default(), Exposure::Functions));
+        let (object, holder) =
+            self.empty_object(self.nameless(Span::default(), Exposure::Functions));
         let [object, callable] = [object, function].map(|decl| self.builder.expr(Expr::Decl(decl)));
         let value = self.builder.intersection(object, callable);
         let both = self.builder.local("", 0, ExprId::UNKNOWN, value);
         let name = self.builder.facts()[function].name;
-        (self.builder.decl(both).name, self.builder.decl(both).namespace) = (name, fgd_facts::Namespace::VALUE);
+        (
+            self.builder.decl(both).name,
+            self.builder.decl(both).namespace,
+        ) = (name, fgd_facts::Namespace::VALUE);
         self.holders.insert(function, holder);
         holder
     }
@@ -190,16 +265,29 @@ impl<'s> Lowerer<'s> {
     /// The properties of a function are those of a namespace that shares its name.
     fn function_properties(&mut self, function: DeclId) -> Holder {
         let namespace = self.builder.binding(DeclKind::Namespace, "");
-        let fgd_facts::Decl { name, flags, body, .. } = self.builder.facts()[function];
+        let fgd_facts::Decl {
+            name, flags, body, ..
+        } = self.builder.facts()[function];
         let decl = self.builder.decl(namespace);
-        (decl.name, decl.flags, decl.namespace) =
-            (name, flags & (Flags::FILE_LOCAL | Flags::EXPORT_ONLY), fgd_facts::Namespace::VALUE);
+        (decl.name, decl.flags, decl.namespace) = (
+            name,
+            flags & (Flags::FILE_LOCAL | Flags::EXPORT_ONLY),
+            fgd_facts::Namespace::VALUE,
+        );
         // Its members are named after the symbol whose scope is around theirs.
         let outer = self.builder.set_scope(body);
         self.builder.open_body(namespace, Span::default());
         let scope = self.builder.set_scope(outer);
-        let receiver = Receiver { value: self.builder.expr(Expr::Module(scope)), class: None };
-        let holder = Holder { scope, flags: Flags::empty(), exposure: Exposure::All, receiver };
+        let receiver = Receiver {
+            value: self.builder.expr(Expr::Module(scope)),
+            class: None,
+        };
+        let holder = Holder {
+            scope,
+            flags: Flags::empty(),
+            exposure: Exposure::All,
+            receiver,
+        };
         self.holders.insert(function, holder);
         holder
     }
@@ -223,7 +311,10 @@ impl<'s> Lowerer<'s> {
     }
 
     fn evolve(&mut self, name: Node<'_>, value: ExprId, region: Span) {
-        let Some(decl) = self.find(self.builder.text(name)).filter(|decl| self.evolving.contains_key(decl)) else {
+        let Some(decl) = self
+            .find(self.builder.text(name))
+            .filter(|decl| self.evolving.contains_key(decl))
+        else {
             return;
         };
         if value.is_known() && self.builder.facts()[value] != Expr::Nothing {
@@ -234,33 +325,49 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    /// A field that is declared with no type and no value takes the type of what is first assigned to it.
+    /// A field that is declared with no type and no value takes the type of what is first assigned
+    /// to it.
     fn note_field_value(&mut self, field: Node<'_>, value: ExprId) -> Option<()> {
-        field.field(Field::Object).filter(|object| object.kind() == Kind::This)?;
+        field
+            .field(Field::Object)
+            .filter(|object| object.kind() == Kind::This)?;
         let members = self.builder.facts()[self.function.receiver.class?].body;
-        let key = declared_key(members, Flags::empty(), self.builder.text(field.field(Field::Property)?));
+        let key = declared_key(
+            members,
+            Flags::empty(),
+            self.builder.text(field.field(Field::Property)?),
+        );
         let decl = self.builder.decl(*self.declared.get(&key)?);
-        (decl.kind == DeclKind::Field && !decl.ty.is_known() && !decl.value.is_known()).then(|| decl.value = value)
+        (decl.kind == DeclKind::Field && !decl.ty.is_known() && !decl.value.is_known())
+            .then(|| decl.value = value)
     }
 
     pub(super) fn note_push(&mut self, callee: Node<'_>, args: &[ExprId]) {
-        if let (true, Some(array), &[element]) =
-            (self.builder.text(callee).ends_with(".push"), callee.field(Field::Object), args)
-        {
+        if let (true, Some(array), &[element]) = (
+            self.builder.text(callee).ends_with(".push"),
+            callee.field(Field::Object),
+            args,
+        ) {
             self.note_element(array, element);
         }
     }
 
-    /// An array that was declared empty takes its element type from the first thing that is put in it.
+    /// An array that was declared empty takes its element type from the first thing that is put in
+    /// it.
     fn note_element(&mut self, array: Node<'_>, element: ExprId) {
         let decl = match array.kind() {
             Kind::Identifier => self.find(self.builder.text(array)),
-            _ if array.field(Field::Object).is_some_and(|object| object.kind() == Kind::This) => {
+            _ if array
+                .field(Field::Object)
+                .is_some_and(|object| object.kind() == Kind::This) =>
+            {
                 self.declared_member(array)
             }
             _ => None,
         };
-        if let Some(decl) = decl.filter(|decl| self.evolving.get(decl) == Some(&0) && element.is_known()) {
+        if let Some(decl) =
+            decl.filter(|decl| self.evolving.get(decl) == Some(&0) && element.is_known())
+        {
             let array = self.container("Array", element);
             self.add_evolution(decl, array, true);
         }
@@ -270,7 +377,11 @@ impl<'s> Lowerer<'s> {
         let count = self.evolving.entry(variable).or_default();
         if *count < MAX_EVOLUTIONS {
             *count += 1;
-            let earlier = if replaces { ExprId::UNKNOWN } else { self.builder.facts()[variable].value };
+            let earlier = if replaces {
+                ExprId::UNKNOWN
+            } else {
+                self.builder.facts()[variable].value
+            };
             self.builder.decl(variable).value = self.builder.union(value, earlier);
         }
     }

@@ -7,7 +7,8 @@ use super::definitions::{Exposure, Site};
 use super::{CLASS, Lowerer};
 use crate::syntax::{Field, Kind, Node, unquoted};
 
-/// The functions that define a test or a group of them in Jest, Vitest, Mocha, Jasmine, AVA, QUnit, Deno and node:test.
+/// The functions that define a test or a group of them in Jest, Vitest, Mocha, Jasmine, AVA, QUnit,
+/// Deno and node:test.
 const TEST_FUNCTIONS: [&str; 12] = [
     "test",
     "it",
@@ -56,7 +57,9 @@ impl<'s> Lowerer<'s> {
 
     fn call_of(&mut self, function: Node<'_>, node: Node<'_>) -> ExprId {
         // The grammar reads `await load<T>()` as a call of `await load`.
-        if let (Kind::Await | Kind::Unary, Some(operand)) = (function.kind(), function.first_child()) {
+        if let (Kind::Await | Kind::Unary, Some(operand)) =
+            (function.kind(), function.first_child())
+        {
             let result = self.call_of(operand, node);
             return self.awaited(result);
         }
@@ -70,7 +73,8 @@ impl<'s> Lowerer<'s> {
         self.call_with(callee, &args)
     }
 
-    /// Makes the call, and tells lambdas that lie deeper in an argument, as in `pipe(map(x => …))`, what it expects.
+    /// Makes the call, and tells lambdas that lie deeper in an argument, as in `pipe(map(x => …))`,
+    /// what it expects.
     fn call_with(&mut self, callee: ExprId, args: &[ExprId]) -> ExprId {
         let call = self.builder.call(callee, args);
         for (index, &arg) in (0..u16::MAX).zip(args) {
@@ -86,17 +90,31 @@ impl<'s> Lowerer<'s> {
 
     /// The nearest constructor above the current class, or else the class that it extends.
     fn super_constructor(&mut self, keyword: Node<'_>) -> ExprId {
-        let Some(class) = self.function.receiver.class else { return ExprId::UNKNOWN };
+        let Some(class) = self.function.receiver.class else {
+            return ExprId::UNKNOWN;
+        };
         let above = self.builder.expr(Expr::Super(class));
         let constructor = self.builder.quiet_member(above, "<new>", Namespace::all());
-        let base = self.builder.facts().list(self.builder.facts()[class].bases).first().copied().unwrap_or_default();
-        let base = if let Expr::Apply { base, .. } = self.builder.facts()[base] { base } else { base };
+        let base = self
+            .builder
+            .facts()
+            .list(self.builder.facts()[class].bases)
+            .first()
+            .copied()
+            .unwrap_or_default();
+        let base = if let Expr::Apply { base, .. } = self.builder.facts()[base] {
+            base
+        } else {
+            base
+        };
         let callee = self.builder.expr(Expr::Either(constructor, base));
         self.builder.record(callee, keyword, UseKind::Read)
     }
 
     pub(super) fn construction(&mut self, node: Node<'_>) -> ExprId {
-        let Some(class) = node.field(Field::Constructor) else { return self.visit_children(node) };
+        let Some(class) = node.field(Field::Constructor) else {
+            return self.visit_children(node);
+        };
         let class = self.reference(class, CLASS);
         let callee = self.with_type_arguments(class, node);
         let args = self.arguments(node);
@@ -104,13 +122,17 @@ impl<'s> Lowerer<'s> {
     }
 
     fn arguments(&mut self, call: Node<'_>) -> Vec<ExprId> {
-        let Some(list) = call.field(Field::Arguments) else { return Vec::new() };
+        let Some(list) = call.field(Field::Arguments) else {
+            return Vec::new();
+        };
         if list.kind() != Kind::Arguments {
             self.visit(list);
             return vec![self.builder.expr(Expr::Spread)];
         }
         let argument = |argument: Node<'_>| match argument.kind() {
-            Kind::Object if self.function.scope != ScopeId::FILE => self.object_literal(argument, Exposure::Hidden),
+            Kind::Object if self.function.scope != ScopeId::FILE => {
+                self.object_literal(argument, Exposure::Hidden)
+            }
             _ => self.visit(argument),
         };
         list.children().map(argument).collect()
@@ -120,19 +142,30 @@ impl<'s> Lowerer<'s> {
     pub(super) fn jsx_tag(&mut self, node: Node<'_>) -> ExprId {
         let is_element = |name: &Node<'_>| {
             name.kind() != Kind::Member
-                && self.builder.text(*name).starts_with(|first: char| first.is_ascii_lowercase())
+                && self
+                    .builder
+                    .text(*name)
+                    .starts_with(|first: char| first.is_ascii_lowercase())
         };
         let name = node.field(Field::Name).filter(|name| !is_element(name));
         let component = name.map(|name| self.reference(name, Namespace::VALUE));
         let mut props = None;
         for attribute in node.fields(Field::Attribute) {
             let mut parts = attribute.children();
-            match (attribute.kind(), parts.next(), parts.next().map(|value| value.first_child().unwrap_or(value))) {
+            match (
+                attribute.kind(),
+                parts.next(),
+                parts
+                    .next()
+                    .map(|value| value.first_child().unwrap_or(value)),
+            ) {
                 (Kind::JsxAttribute, Some(name), Some(value))
-                    if component.is_some() && matches!(value.kind(), Kind::Arrow | Kind::Function) =>
+                    if component.is_some()
+                        && matches!(value.kind(), Kind::Arrow | Kind::Function) =>
                 {
-                    let (_, members) =
-                        *props.get_or_insert_with(|| self.empty_object(self.nameless(node, Exposure::Hidden)));
+                    let (_, members) = *props.get_or_insert_with(|| {
+                        self.empty_object(self.nameless(node, Exposure::Hidden))
+                    });
                     self.function(members.site(self.builder.source(), name, attribute), value);
                 }
                 _ => _ = self.visit(attribute),
@@ -140,7 +173,9 @@ impl<'s> Lowerer<'s> {
         }
         if let Some(component) = component {
             let callee = self.with_type_arguments(component, node);
-            let props = self.builder.expr(props.map_or(Expr::Spread, |(object, _)| Expr::Decl(object)));
+            let props = self
+                .builder
+                .expr(props.map_or(Expr::Spread, |(object, _)| Expr::Decl(object)));
             self.builder.call(callee, &[props]);
         }
         ExprId::UNKNOWN
@@ -149,15 +184,31 @@ impl<'s> Lowerer<'s> {
     /// If `call` defines a test, lowers it inside a symbol that is named by its title.
     pub(super) fn test_definition(&mut self, call: Node<'_>) -> Option<()> {
         let mut arguments = call.field(Field::Arguments)?.children();
-        let title = arguments.next().filter(|title| matches!(title.kind(), Kind::String | Kind::Template))?;
-        let callback = arguments.find(|argument| matches!(argument.kind(), Kind::Arrow | Kind::Function))?;
-        self.is_test_function(call.field(Field::Function)?).then_some(())?;
-        let name =
-            self.builder.text(unquoted(title)).lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or("test");
-        let site =
-            Site { name, name_span: unquoted(title), flags: Flags::TEST, ..self.nameless(call, Exposure::Functions) };
+        let title = arguments
+            .next()
+            .filter(|title| matches!(title.kind(), Kind::String | Kind::Template))?;
+        let callback =
+            arguments.find(|argument| matches!(argument.kind(), Kind::Arrow | Kind::Function))?;
+        self.is_test_function(call.field(Field::Function)?)
+            .then_some(())?;
+        let name = self
+            .builder
+            .text(unquoted(title))
+            .lines()
+            .map(str::trim)
+            .find(|line| !line.is_empty())
+            .unwrap_or("test");
+        let site = Site {
+            name,
+            name_span: unquoted(title),
+            flags: Flags::TEST,
+            ..self.nameless(call, Exposure::Functions)
+        };
         let test = self.declare(DeclKind::Function, site);
-        self.builder.body_starts(test, callback.field(Field::Body).unwrap_or(callback).start());
+        self.builder.body_starts(
+            test,
+            callback.field(Field::Body).unwrap_or(callback).start(),
+        );
         let outer = self.builder.open_body(test, call);
         self.call(call);
         self.builder.set_scope(outer);
@@ -168,7 +219,9 @@ impl<'s> Lowerer<'s> {
         let is_modifier = |name: Node<'_>| TEST_MODIFIERS.contains(&self.builder.text(name));
         let inner = match callee.kind() {
             Kind::Call => callee.field(Field::Function),
-            Kind::Member if callee.field(Field::Property).is_some_and(is_modifier) => callee.field(Field::Object),
+            Kind::Member if callee.field(Field::Property).is_some_and(is_modifier) => {
+                callee.field(Field::Object)
+            }
             _ => return TEST_FUNCTIONS.contains(&self.builder.text(callee)),
         };
         inner.is_some_and(|inner| self.is_test_function(inner))

@@ -23,7 +23,11 @@ impl<'s> Lowerer<'s> {
         }
         self.type_parameters(decl, node, &doc);
         let mut bases = Vec::new();
-        for clause in node.child(Kind::Heritage).into_iter().flat_map(Node::children) {
+        for clause in node
+            .child(Kind::Heritage)
+            .into_iter()
+            .flat_map(Node::children)
+        {
             match clause.kind() {
                 Kind::Supertypes => bases.extend(clause.children().map(|base| self.ty(base))),
                 Kind::Extends => {
@@ -53,12 +57,21 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    /// A type at the top level merges with others of its name: in its file, and in a declaration file beside it.
+    /// A type at the top level merges with others of its name: in its file, and in a declaration
+    /// file beside it.
     fn declare_type(&mut self, kind: DeclKind, site: Site<'s>, node: Node<'_>) -> DeclId {
-        let decl = self.declare(kind, Site { exposure: Exposure::All, ..site });
-        let is_open = site.is_bound && self.builder.facts()[site.scope].kind == fgd_facts::ScopeKind::Module;
+        let decl = self.declare(
+            kind,
+            Site {
+                exposure: Exposure::All,
+                ..site
+            },
+        );
+        let is_open =
+            site.is_bound && self.builder.facts()[site.scope].kind == fgd_facts::ScopeKind::Module;
         self.builder.decl(decl).flags.set(Flags::OPEN, is_open);
-        node.fields(Field::Body).for_each(|body| self.builder.body_starts(decl, body.start()));
+        node.fields(Field::Body)
+            .for_each(|body| self.builder.body_starts(decl, body.start()));
         decl
     }
 
@@ -66,7 +79,10 @@ impl<'s> Lowerer<'s> {
         let decl = self.declare_type(DeclKind::Interface, site, node);
         let outer = self.builder.open_block(node);
         self.type_parameters(decl, node, &Doc::default());
-        let written = node.child(Kind::Supertypes).into_iter().flat_map(Node::children);
+        let written = node
+            .child(Kind::Supertypes)
+            .into_iter()
+            .flat_map(Node::children);
         let bases: Vec<_> = written.map(|base| self.ty(base)).collect();
         self.builder.add_bases(decl, &bases);
         self.members(decl, node.field(Field::Body), Exposure::All);
@@ -86,9 +102,16 @@ impl<'s> Lowerer<'s> {
                 decorated_from.get_or_insert(member.start());
                 continue;
             }
-            let whole = Span::new(decorated_from.take().unwrap_or(member.start()), member.end());
+            let whole = Span::new(
+                decorated_from.take().unwrap_or(member.start()),
+                member.end(),
+            );
             let is_static = member.has(Kind::Static);
-            let mut holder = if is_static { self.static_side(members) } else { members };
+            let mut holder = if is_static {
+                self.static_side(members)
+            } else {
+                members
+            };
             // In an object type, `this` is still the class or interface around it.
             if self.builder.facts()[owner].kind == DeclKind::Object {
                 holder.receiver = outer;
@@ -108,14 +131,21 @@ impl<'s> Lowerer<'s> {
             receiver: holder.receiver,
             ..this.nameless(member, Exposure::Hidden)
         };
-        match (member.kind(), member.field(Field::Name).or(member.field(Field::Property))) {
+        match (
+            member.kind(),
+            member.field(Field::Name).or(member.field(Field::Property)),
+        ) {
             (Kind::Method, Some(name)) => {
                 let site = self.member_site(holder, name, whole);
                 let method = self.method(site, member);
                 if member.field(Field::Body).is_none() {
                     let modifiers = self.builder.text(Span::new(member.start(), name.start()));
                     let is_abstract = !is_class || modifiers.contains("abstract ");
-                    self.builder.decl(method).flags |= if is_abstract { Flags::ABSTRACT } else { Flags::STUB };
+                    self.builder.decl(method).flags |= if is_abstract {
+                        Flags::ABSTRACT
+                    } else {
+                        Flags::STUB
+                    };
                 }
             }
             (Kind::Property, Some(name)) => {
@@ -125,11 +155,24 @@ impl<'s> Lowerer<'s> {
                 };
                 let site = self.member_site(holder, name, whole);
                 let is_constant = member.has(Kind::Static) || member.has(Kind::Readonly);
-                let fixed = member.field(Field::Value).filter(|_| member.has(Kind::Readonly));
-                if let Some(written) = member.field(Field::Type).and_then(Node::first_child).or(fixed) {
+                let fixed = member
+                    .field(Field::Value)
+                    .filter(|_| member.has(Kind::Readonly));
+                if let Some(written) = member
+                    .field(Field::Type)
+                    .and_then(Node::first_child)
+                    .or(fixed)
+                {
                     self.declare_tags(holder.scope, site.name, self.builder.text(written));
                 }
-                self.define(Site { is_constant, ..site }, ty, member.field(Field::Value));
+                self.define(
+                    Site {
+                        is_constant,
+                        ..site
+                    },
+                    ty,
+                    member.field(Field::Value),
+                );
             }
             (Kind::CallSignature, _) => _ = self.function(unnamed(self, CALLED), member),
             (Kind::IndexSignature, _) => {
@@ -141,7 +184,12 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    pub(super) fn member_site(&mut self, holder: Holder, name: Node<'_>, whole: impl Into<Span>) -> Site<'s> {
+    pub(super) fn member_site(
+        &mut self,
+        holder: Holder,
+        name: Node<'_>,
+        whole: impl Into<Span>,
+    ) -> Site<'s> {
         if name.kind() == Kind::ComputedName {
             self.visit_children(name);
         }
@@ -152,12 +200,17 @@ impl<'s> Lowerer<'s> {
 
     pub(super) fn method(&mut self, site: Site<'s>, node: Node<'_>) -> DeclId {
         let method = self.function(site, node);
-        self.builder.decl(method).flags.set(Flags::GETTER, node.has(Kind::Accessor));
+        self.builder
+            .decl(method)
+            .flags
+            .set(Flags::GETTER, node.has(Kind::Accessor));
         method
     }
 
     pub(super) fn decorators(&mut self, node: Node<'_>) {
-        node.children().take_while(|part| part.kind() == Kind::Decorator).for_each(|part| self.decorator(part));
+        node.children()
+            .take_while(|part| part.kind() == Kind::Decorator)
+            .for_each(|part| self.decorator(part));
     }
 
     fn decorator(&mut self, node: Node<'_>) {
@@ -180,9 +233,14 @@ impl<'s> Lowerer<'s> {
         self.builder.set_scope(outer);
     }
 
-    /// An alias with no target would be taken for an associated type, so it gets one that evaluates to nothing known.
+    /// An alias with no target would be taken for an associated type, so it gets one that evaluates
+    /// to nothing known.
     pub(super) fn finish_type_alias(&mut self, alias: DeclId, target: ExprId) {
-        self.builder.decl(alias).ty = if target.is_known() { target } else { self.builder.expr(Expr::TypeOf(target)) };
+        self.builder.decl(alias).ty = if target.is_known() {
+            target
+        } else {
+            self.builder.expr(Expr::TypeOf(target))
+        };
     }
 
     pub(super) fn enumeration(&mut self, site: Site<'s>, node: Node<'_>) {
@@ -190,7 +248,11 @@ impl<'s> Lowerer<'s> {
         let members = self.open_members(decl, Exposure::All);
         let ty = self.builder.expr(Expr::Decl(decl));
         for member in node.field(Field::Body).into_iter().flat_map(Node::children) {
-            let site = members.site(self.builder.source(), member.field(Field::Name).unwrap_or(member), member);
+            let site = members.site(
+                self.builder.source(),
+                member.field(Field::Name).unwrap_or(member),
+                member,
+            );
             let variant = self.declare(DeclKind::Variant, site);
             self.builder.decl(variant).ty = ty;
             self.visit_field(member, Field::Value);
@@ -200,11 +262,17 @@ impl<'s> Lowerer<'s> {
     /// `namespace a.b { … }` is `b` inside `a`.
     pub(super) fn namespace(&mut self, mut site: Site<'s>, body: Option<Node<'_>>) {
         let (outer_scope, outer_variables) = (self.builder.scope(), self.function.scope);
-        let is_module = self.builder.text(Span::new(site.whole.start, site.name_span.start)).ends_with(['"', '\'']);
+        let is_module = self
+            .builder
+            .text(Span::new(site.whole.start, site.name_span.start))
+            .ends_with(['"', '\'']);
         for name in site.name.split(|character| character == '.' && !is_module) {
             let decl = self.declare(DeclKind::Namespace, Site { name, ..site });
-            self.builder.decl(decl).namespace &=
-                if is_module { Namespace::empty() } else { Namespace::TYPE | Namespace::VALUE };
+            self.builder.decl(decl).namespace &= if is_module {
+                Namespace::empty()
+            } else {
+                Namespace::TYPE | Namespace::VALUE
+            };
             body.inspect(|body| self.builder.body_starts(decl, body.start()));
             self.builder.open_body(decl, site.whole);
             (site.scope, site.flags) = (self.builder.scope(), Flags::empty());
@@ -220,7 +288,10 @@ impl<'s> Lowerer<'s> {
         for part in node.children() {
             if part.kind() == Kind::Block && self.builder.scope() == ScopeId::FILE {
                 self.builder.outline(GLOBAL_BLOCK);
-                let site = Site { name: GLOBAL_BLOCK, ..self.nameless(whole, Exposure::Hidden) };
+                let site = Site {
+                    name: GLOBAL_BLOCK,
+                    ..self.nameless(whole, Exposure::Hidden)
+                };
                 self.namespace(site, Some(part));
             } else {
                 self.declaration(part, whole, true);

@@ -57,9 +57,24 @@ impl Holder {
     }
 
     pub fn site_at(self, source: &str, name_span: Span, whole: Span) -> Site<'_> {
-        let Holder { scope, flags, exposure, receiver } = self;
+        let Holder {
+            scope,
+            flags,
+            exposure,
+            receiver,
+        } = self;
         let name = name_span.text(source);
-        Site { name, name_span, whole, scope, flags, exposure, is_bound: true, is_constant: false, receiver }
+        Site {
+            name,
+            name_span,
+            whole,
+            scope,
+            flags,
+            exposure,
+            is_bound: true,
+            is_constant: false,
+            receiver,
+        }
     }
 }
 
@@ -73,8 +88,16 @@ impl<'s> Lowerer<'s> {
         let is_local = self.builder.facts()[scope].kind.is_local();
         Holder {
             scope,
-            flags: if is_exported || is_local { Flags::empty() } else { Flags::FILE_LOCAL },
-            exposure: if is_local { Exposure::Functions } else { Exposure::All },
+            flags: if is_exported || is_local {
+                Flags::empty()
+            } else {
+                Flags::FILE_LOCAL
+            },
+            exposure: if is_local {
+                Exposure::Functions
+            } else {
+                Exposure::All
+            },
             receiver: Receiver::default(),
         }
     }
@@ -102,10 +125,21 @@ impl<'s> Lowerer<'s> {
         if !site.is_bound {
             decl.namespace = Namespace::empty();
         } else {
-            self.declared.insert(declared_key(site.scope, site.flags, site.name), id);
+            self.declared
+                .insert(declared_key(site.scope, site.flags, site.name), id);
         }
-        let is_data = matches!(kind, DeclKind::Variable | DeclKind::Field | DeclKind::Object);
-        if !site.name.is_empty() && site.exposure >= if is_data { Exposure::All } else { Exposure::Functions } {
+        let is_data = matches!(
+            kind,
+            DeclKind::Variable | DeclKind::Field | DeclKind::Object
+        );
+        if !site.name.is_empty()
+            && site.exposure
+                >= if is_data {
+                    Exposure::All
+                } else {
+                    Exposure::Functions
+                }
+        {
             self.builder.expose(id, site.name_span, site.whole);
         }
         id
@@ -120,13 +154,28 @@ impl<'s> Lowerer<'s> {
 
     pub(super) fn members_of(&mut self, owner: DeclId, exposure: Exposure) -> Holder {
         let class = (self.builder.facts()[owner].kind != DeclKind::Object).then_some(owner);
-        let receiver = Receiver { value: self.builder.expr(Expr::This(owner)), class };
-        Holder { scope: self.builder.facts()[owner].body, flags: Flags::empty(), exposure, receiver }
+        let receiver = Receiver {
+            value: self.builder.expr(Expr::This(owner)),
+            class,
+        };
+        Holder {
+            scope: self.builder.facts()[owner].body,
+            flags: Flags::empty(),
+            exposure,
+            receiver,
+        }
     }
 
     pub(super) fn static_side(&mut self, members: Holder) -> Holder {
-        let receiver = Receiver { value: self.builder.type_of(members.receiver.value), ..members.receiver };
-        Holder { flags: Flags::STATIC, receiver, ..members }
+        let receiver = Receiver {
+            value: self.builder.type_of(members.receiver.value),
+            ..members.receiver
+        };
+        Holder {
+            flags: Flags::STATIC,
+            receiver,
+            ..members
+        }
     }
 
     /// The nearest declaration of `name` so far.
@@ -143,9 +192,15 @@ impl<'s> Lowerer<'s> {
 
     /// Declares `site` as the value written at `value`, of the type `ty` if one is written.
     pub(super) fn define(&mut self, site: Site<'s>, ty: ExprId, value: Option<Node<'_>>) -> DeclId {
-        let Some(value) = value else { return self.variable(site, ty, ExprId::UNKNOWN) };
+        let Some(value) = value else {
+            return self.variable(site, ty, ExprId::UNKNOWN);
+        };
         let bare = self.bare(value);
-        let (ty, context) = if ty.is_known() { (ty, ty) } else { (bare.ty, bare.context) };
+        let (ty, context) = if ty.is_known() {
+            (ty, ty)
+        } else {
+            (bare.ty, bare.context)
+        };
         if let Some(decl) = self.define_chain(site, ty, bare.node) {
             return decl;
         }
@@ -162,12 +217,21 @@ impl<'s> Lowerer<'s> {
         decl
     }
 
-    fn define_data(&mut self, site: Site<'s>, ty: ExprId, node: Node<'_>, expected: ExprId) -> DeclId {
+    fn define_data(
+        &mut self,
+        site: Site<'s>,
+        ty: ExprId,
+        node: Node<'_>,
+        expected: ExprId,
+    ) -> DeclId {
         let decl = self.variable(site, ty, ExprId::UNKNOWN);
         let outer = self.builder.scope();
         // Functions in the value are then named after the variable.
         if self.builder.facts()[decl].is_symbol()
-            && matches!(node.kind(), Kind::Object | Kind::Call | Kind::New | Kind::Array)
+            && matches!(
+                node.kind(),
+                Kind::Object | Kind::Call | Kind::New | Kind::Array
+            )
         {
             self.end_header_before(decl, node);
             self.builder.open_body(decl, node);
@@ -192,35 +256,63 @@ impl<'s> Lowerer<'s> {
     pub(super) fn end_header_before(&mut self, decl: DeclId, value: Node<'_>) {
         if self.builder.facts()[decl].is_symbol() && self.builder.text(value).contains('\n') {
             let start = self.builder.detail(decl).header.start;
-            let before = self.builder.text(Span::new(start, value.field(Field::Arguments).unwrap_or(value).start()));
-            self.builder.body_starts(decl, start + before.trim_end().trim_end_matches(['=', ':']).len() as u32);
+            let before = self.builder.text(Span::new(
+                start,
+                value.field(Field::Arguments).unwrap_or(value).start(),
+            ));
+            self.builder.body_starts(
+                decl,
+                start + before.trim_end().trim_end_matches(['=', ':']).len() as u32,
+            );
         }
     }
 
     /// Declares a variable or a field.
     pub(super) fn variable(&mut self, site: Site<'s>, ty: ExprId, value: ExprId) -> DeclId {
         let is_member = self.builder.facts()[site.scope].kind == ScopeKind::Members;
-        let id = self.declare(if is_member { DeclKind::Field } else { DeclKind::Variable }, site);
+        let id = self.declare(
+            if is_member {
+                DeclKind::Field
+            } else {
+                DeclKind::Variable
+            },
+            site,
+        );
         let decl = self.builder.decl(id);
         (decl.ty, decl.value) = (ty, value);
         id
     }
 
-    /// After `const run = tasks.run`, a call of `run` is one of `tasks.run`, while a read is one of the constant.
+    /// After `const run = tasks.run`, a call of `run` is one of `tasks.run`, while a read is one of
+    /// the constant.
     pub(super) fn forward_calls(&mut self, site: Site<'s>, value: ExprId) {
         if site.is_constant
             && site.is_bound
             && let Some(target) = self.with_namespace(value, CLASS, site.whole.end)
         {
             let alias = self.alias(site, target);
-            self.builder.decl(alias).namespace = if self.is_typed { Namespace::CALL } else { CLASS };
+            self.builder.decl(alias).namespace = if self.is_typed {
+                Namespace::CALL
+            } else {
+                CLASS
+            };
         }
     }
 
-    /// A name or a member, looked up at `offset` with another namespace. `None` for any other expression.
-    pub(super) fn with_namespace(&mut self, value: ExprId, namespace: Namespace, offset: u32) -> Option<ExprId> {
+    /// A name or a member, looked up at `offset` with another namespace. `None` for any other
+    /// expression.
+    pub(super) fn with_namespace(
+        &mut self,
+        value: ExprId,
+        namespace: Namespace,
+        offset: u32,
+    ) -> Option<ExprId> {
         match self.builder.facts()[value] {
-            Expr::Member { base, name, .. } => Some(self.builder.expr(Expr::Member { base, name, namespace })),
+            Expr::Member { base, name, .. } => Some(self.builder.expr(Expr::Member {
+                base,
+                name,
+                namespace,
+            })),
             Expr::Name { name, .. } => {
                 let name = self.builder.facts().text(name).to_owned();
                 Some(self.builder.quiet_name(&name, offset, namespace))
@@ -245,21 +337,33 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn bare<'t>(&mut self, node: Node<'t>) -> Bare<'t> {
-        let mut bare = Bare { node, ty: ExprId::UNKNOWN, context: ExprId::UNKNOWN };
+        let mut bare = Bare {
+            node,
+            ty: ExprId::UNKNOWN,
+            context: ExprId::UNKNOWN,
+        };
         loop {
             let (node, mut parts) = (bare.node, bare.node.children());
             let (inner, ty) = match node.kind() {
                 Kind::Parenthesized => (parts.next(), self.documented_type(node.start())),
-                Kind::NonNull => (parts.next().map(|inner| self.last_operand(inner)), ExprId::UNKNOWN),
+                Kind::NonNull => (
+                    parts.next().map(|inner| self.last_operand(inner)),
+                    ExprId::UNKNOWN,
+                ),
                 Kind::As | Kind::Satisfies => (parts.next(), self.optional_type(parts.next())),
                 Kind::Assertion => {
                     let ty = self.optional_type(parts.next().and_then(Node::first_child));
                     (parts.next(), ty)
                 }
                 Kind::Call
-                    if node.field(Field::Function).is_some_and(|name| self.builder.text(name) == "Object.freeze") =>
+                    if node
+                        .field(Field::Function)
+                        .is_some_and(|name| self.builder.text(name) == "Object.freeze") =>
                 {
-                    (node.field(Field::Arguments).and_then(Node::first_child), ExprId::UNKNOWN)
+                    (
+                        node.field(Field::Arguments).and_then(Node::first_child),
+                        ExprId::UNKNOWN,
+                    )
                 }
                 _ => return bare,
             };
@@ -282,16 +386,25 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    /// The arguments of `call` that are lambdas with a parameter of no written type, each with its position.
+    /// The arguments of `call` that are lambdas with a parameter of no written type, each with its
+    /// position.
     pub(super) fn untyped_lambdas(&self, call: ExprId) -> Vec<(u16, DeclId)> {
         let facts = self.builder.facts();
-        let Expr::Call { args, .. } = facts[call] else { return Vec::new() };
-        let lambdas = (0..u16::MAX).zip(facts.list(args)).filter_map(|(index, &arg)| match facts[arg] {
-            Expr::Decl(lambda) if facts.params(lambda).any(|param| !facts[param].ty.is_known()) => {
-                Some((index, lambda))
-            }
-            _ => None,
-        });
+        let Expr::Call { args, .. } = facts[call] else {
+            return Vec::new();
+        };
+        let lambdas = (0..u16::MAX)
+            .zip(facts.list(args))
+            .filter_map(|(index, &arg)| match facts[arg] {
+                Expr::Decl(lambda)
+                    if facts
+                        .params(lambda)
+                        .any(|param| !facts[param].ty.is_known()) =>
+                {
+                    Some((index, lambda))
+                }
+                _ => None,
+            });
         lambdas.collect()
     }
 
@@ -304,7 +417,14 @@ impl<'s> Lowerer<'s> {
                 self.builder.expect(second, expected);
             }
             Expr::Tuple(items) => {
-                for (index, item) in self.builder.facts().list(items).to_vec().into_iter().enumerate() {
+                for (index, item) in self
+                    .builder
+                    .facts()
+                    .list(items)
+                    .to_vec()
+                    .into_iter()
+                    .enumerate()
+                {
                     if matches!(self.builder.facts()[item], Expr::Decl(_)) {
                         let expected = self.element_at(expected, index);
                         self.builder.expect(item, expected);
@@ -317,8 +437,16 @@ impl<'s> Lowerer<'s> {
     }
 }
 
-/// What a declaration is filed under. Static members, and exports that the file itself does not see, are kept apart.
+/// What a declaration is filed under. Static members, and exports that the file itself does not
+/// see, are kept apart.
 pub(super) fn declared_key(scope: ScopeId, flags: Flags, name: &str) -> (ScopeId, Name) {
     let name = Name::of(name);
-    (scope, if flags.intersects(Flags::EXPORT_ONLY | Flags::STATIC) { name.with(1) } else { name })
+    (
+        scope,
+        if flags.intersects(Flags::EXPORT_ONLY | Flags::STATIC) {
+            name.with(1)
+        } else {
+            name
+        },
+    )
 }

@@ -1,7 +1,7 @@
 //! Telling the cases of a union apart by a tag, as `shape.kind === "circle"` does.
 //!
-//! A type with `kind: "circle"` gets a hidden member `kind=circle` whose type is the type itself. Reading that member
-//! of a union then gives the case that has it.
+//! A type with `kind: "circle"` gets a hidden member `kind=circle` whose type is the type itself.
+//! Reading that member of a union then gives the case that has it.
 
 use fgd_facts::{DeclKind, Expr, ExprId, Namespace, ScopeId};
 
@@ -15,21 +15,43 @@ const HIDDEN: Namespace = Namespace::MACRO;
 const MAX_TAGS_LENGTH: usize = 200;
 
 impl Lowerer<'_> {
-    /// Notes the tags of `field`, one of `members`, if `written`, its type or its fixed value, is made of any.
+    /// Notes the tags of `field`, one of `members`, if `written`, its type or its fixed value, is
+    /// made of any.
     pub(super) fn declare_tags(&mut self, members: ScopeId, field: &str, written: &str) {
-        for tag in written.split('|').filter(|_| written.len() <= MAX_TAGS_LENGTH).filter_map(tag_of) {
-            let this = self.builder.expr(Expr::This(self.builder.facts()[members].owner));
-            let hidden = self.builder.binding(DeclKind::Field, &format!("{field}={tag}"));
+        for tag in written
+            .split('|')
+            .filter(|_| written.len() <= MAX_TAGS_LENGTH)
+            .filter_map(tag_of)
+        {
+            let this = self
+                .builder
+                .expr(Expr::This(self.builder.facts()[members].owner));
+            let hidden = self
+                .builder
+                .binding(DeclKind::Field, &format!("{field}={tag}"));
             let hidden = self.builder.decl(hidden);
             (hidden.scope, hidden.namespace, hidden.value) = (members, HIDDEN, this);
         }
     }
 
     /// What it proves that `field`, a member whose value is `value`, equals `label`.
-    pub(super) fn proof_of_tag(&mut self, field: Node<'_>, value: ExprId, label: Node<'_>) -> Option<Proof> {
-        let Expr::Member { base, name, .. } = self.builder.facts()[value] else { return None };
-        let subject = field.field(Field::Object).filter(|_| field.kind() == Kind::Member && base.is_known())?;
-        let hidden = format!("{}={}", self.builder.facts().text(name), tag_of(self.builder.text(label))?);
+    pub(super) fn proof_of_tag(
+        &mut self,
+        field: Node<'_>,
+        value: ExprId,
+        label: Node<'_>,
+    ) -> Option<Proof> {
+        let Expr::Member { base, name, .. } = self.builder.facts()[value] else {
+            return None;
+        };
+        let subject = field
+            .field(Field::Object)
+            .filter(|_| field.kind() == Kind::Member && base.is_known())?;
+        let hidden = format!(
+            "{}={}",
+            self.builder.facts().text(name),
+            tag_of(self.builder.text(label))?
+        );
         let case = self.builder.quiet_member(base, &hidden, HIDDEN);
         self.proof(subject, case)
     }
@@ -37,12 +59,16 @@ impl Lowerer<'_> {
 
 /// The text of a string, or the last name of an enum member or a constant.
 fn tag_of(written: &str) -> Option<&str> {
-    let written = written.trim_ascii().trim_end_matches(" as const").trim_start_matches("typeof ");
+    let written = written
+        .trim_ascii()
+        .trim_end_matches(" as const")
+        .trim_start_matches("typeof ");
     if let Some(quoted) = written.strip_prefix(['"', '\'']) {
         return quoted.strip_suffix(['"', '\'']);
     }
     let (qualifier, name) = written.rsplit_once('.').unwrap_or(("", written));
     let is_constant = name.len() > 1 && !name.contains(char::is_lowercase);
-    let is_member = qualifier.starts_with(char::is_uppercase) && name.starts_with(char::is_uppercase);
+    let is_member =
+        qualifier.starts_with(char::is_uppercase) && name.starts_with(char::is_uppercase);
     ((is_constant || is_member) && name.chars().all(is_identifier_char)).then_some(name)
 }

@@ -11,21 +11,30 @@ const MAX_TUPLE: usize = 6;
 impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::Identifier | Kind::Shorthand | Kind::ShorthandPattern => self.identifier(node, Namespace::VALUE),
+            Kind::Identifier | Kind::Shorthand | Kind::ShorthandPattern => {
+                self.identifier(node, Namespace::VALUE)
+            }
             Kind::Member => {
                 let value = self.member(node, Namespace::VALUE);
                 self.narrowed_path(node, value)
             }
             Kind::This => self.function.receiver.value,
-            Kind::Super => {
-                self.function.receiver.class.map_or(ExprId::UNKNOWN, |class| self.builder.expr(Expr::Super(class)))
-            }
+            Kind::Super => self
+                .function
+                .receiver
+                .class
+                .map_or(ExprId::UNKNOWN, |class| {
+                    self.builder.expr(Expr::Super(class))
+                }),
             Kind::Call => self.call(node),
             Kind::New => self.construction(node),
             Kind::Subscript => self.subscript(node, Namespace::VALUE),
             Kind::Function | Kind::Arrow => self.lambda(node),
             Kind::Class => {
-                let class = self.class(self.own_site(node, self.nameless(node, Exposure::Functions)), node);
+                let class = self.class(
+                    self.own_site(node, self.nameless(node, Exposure::Functions)),
+                    node,
+                );
                 self.builder.expr(Expr::Decl(class))
             }
             Kind::Object => self.object_literal(node, self.exposure_of(node)),
@@ -37,7 +46,9 @@ impl Lowerer<'_> {
             Kind::Assignment | Kind::AugmentedAssignment => self.assignment(node),
             Kind::Binary | Kind::Unary => self.condition(node).0,
             Kind::Ternary => self.ternary(node),
-            Kind::Sequence | Kind::JsxExpression => node.children().fold(ExprId::UNKNOWN, |_, part| self.visit(part)),
+            Kind::Sequence | Kind::JsxExpression => node
+                .children()
+                .fold(ExprId::UNKNOWN, |_, part| self.visit(part)),
             Kind::Await => {
                 let value = self.visit_optional(node.first_child());
                 self.awaited(value)
@@ -46,14 +57,18 @@ impl Lowerer<'_> {
                 self.yielded(node);
                 ExprId::UNKNOWN
             }
-            Kind::Parenthesized | Kind::NonNull | Kind::As | Kind::Assertion | Kind::Satisfies => self.cast(node),
+            Kind::Parenthesized | Kind::NonNull | Kind::As | Kind::Assertion | Kind::Satisfies => {
+                self.cast(node)
+            }
             Kind::Instantiation => {
                 let generic = self.visit_optional(node.first_child());
                 self.with_type_arguments(generic, node)
             }
             Kind::String => self.string,
             Kind::Template => {
-                node.children().filter(|part| part.kind() == Kind::Substitution).for_each(|part| _ = self.visit(part));
+                node.children()
+                    .filter(|part| part.kind() == Kind::Substitution)
+                    .for_each(|part| _ = self.visit(part));
                 self.string
             }
             Kind::Number => self.number,
@@ -62,7 +77,9 @@ impl Lowerer<'_> {
             Kind::Null => self.builder.expr(Expr::Nothing),
             Kind::JsxTag => self.jsx_tag(node),
             Kind::JsxClosingTag => ExprId::UNKNOWN,
-            Kind::TypeName | Kind::NestedTypeName | Kind::FunctionType | Kind::ObjectType => self.ty(node),
+            Kind::TypeName | Kind::NestedTypeName | Kind::FunctionType | Kind::ObjectType => {
+                self.ty(node)
+            }
             _ => self.visit_children(node),
         }
     }
@@ -105,7 +122,8 @@ impl Lowerer<'_> {
     }
 
     fn member(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
-        let (Some(object), Some(name)) = (node.field(Field::Object), node.field(Field::Property)) else {
+        let (Some(object), Some(name)) = (node.field(Field::Object), node.field(Field::Property))
+        else {
             return self.visit_children(node);
         };
         match self.builder.text(name) {
@@ -127,7 +145,9 @@ impl Lowerer<'_> {
 
     fn subscript(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
         let base = self.visit_field(node, Field::Object);
-        let Some(index) = node.field(Field::Index) else { return ExprId::UNKNOWN };
+        let Some(index) = node.field(Field::Index) else {
+            return ExprId::UNKNOWN;
+        };
         if index.kind() == Kind::String {
             return self.builder.member(base, unquoted(index), namespace);
         }
@@ -145,10 +165,18 @@ impl Lowerer<'_> {
 
     fn cast(&mut self, node: Node<'_>) -> ExprId {
         let bare = self.bare(node);
-        let value = if bare.node.span() == node.span() { self.visit_children(node) } else { self.visit(bare.node) };
+        let value = if bare.node.span() == node.span() {
+            self.visit_children(node)
+        } else {
+            self.visit(bare.node)
+        };
         let expected = self.builder.instance(bare.context);
         self.expect(value, expected);
-        if bare.ty.is_known() { self.builder.instance(bare.ty) } else { value }
+        if bare.ty.is_known() {
+            self.builder.instance(bare.ty)
+        } else {
+            value
+        }
     }
 
     fn array(&mut self, node: Node<'_>) -> ExprId {
@@ -170,7 +198,9 @@ impl Lowerer<'_> {
         if is_tuple && !items.is_empty() {
             return self.builder.tuple(&items);
         }
-        let element = items.into_iter().fold(ExprId::UNKNOWN, |any, item| self.builder.union(any, item));
+        let element = items
+            .into_iter()
+            .fold(ExprId::UNKNOWN, |any, item| self.builder.union(any, item));
         self.container("Array", element)
     }
 
@@ -183,12 +213,23 @@ impl Lowerer<'_> {
 
     /// A member that the syntax reads without naming it.
     pub(super) fn part(&mut self, base: ExprId, name: &str) -> ExprId {
-        if base.is_known() { self.builder.quiet_member(base, name, Namespace::VALUE) } else { base }
+        if base.is_known() {
+            self.builder.quiet_member(base, name, Namespace::VALUE)
+        } else {
+            base
+        }
     }
 
     /// What calling or constructing `callee` gives, whatever the arguments.
     pub(super) fn result_of(&mut self, callee: ExprId) -> ExprId {
-        if callee.is_known() { self.builder.expr(Expr::Call { callee, args: List::default() }) } else { callee }
+        if callee.is_known() {
+            self.builder.expr(Expr::Call {
+                callee,
+                args: List::default(),
+            })
+        } else {
+            callee
+        }
     }
 
     pub(super) fn awaited(&mut self, value: ExprId) -> ExprId {
@@ -203,7 +244,10 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn element_at(&mut self, array: ExprId, position: usize) -> ExprId {
-        let (item, element) = (self.builder.item(array, position), self.part(array, ITERATED));
+        let (item, element) = (
+            self.builder.item(array, position),
+            self.part(array, ITERATED),
+        );
         self.builder.either(item, element)
     }
 }

@@ -11,12 +11,19 @@ use crate::syntax::{Field, Kind, Node};
 impl<'s> Lowerer<'s> {
     /// A function or class expression that nothing gives a name to. It may have one of its own.
     pub(super) fn own_site(&self, node: Node<'_>, fallback: Site<'s>) -> Site<'s> {
-        let named = |name: Node<'_>| Site { name: self.builder.text(name), name_span: name.span(), ..fallback };
+        let named = |name: Node<'_>| Site {
+            name: self.builder.text(name),
+            name_span: name.span(),
+            ..fallback
+        };
         node.field(Field::Name).map_or(fallback, named)
     }
 
     pub(super) fn lambda(&mut self, node: Node<'_>) -> ExprId {
-        let decl = self.function(self.own_site(node, self.nameless(node, Exposure::Functions)), node);
+        let decl = self.function(
+            self.own_site(node, self.nameless(node, Exposure::Functions)),
+            node,
+        );
         self.builder.expr(Expr::Decl(decl))
     }
 
@@ -26,7 +33,9 @@ impl<'s> Lowerer<'s> {
             return self.constructor_function(site, node, &doc);
         }
         let kind = match self.builder.facts()[site.scope].kind {
-            ScopeKind::Members if site.name == "constructor" && site.receiver.class.is_some() => DeclKind::Constructor,
+            ScopeKind::Members if site.name == "constructor" && site.receiver.class.is_some() => {
+                DeclKind::Constructor
+            }
             ScopeKind::Members => DeclKind::Method,
             _ => DeclKind::Function,
         };
@@ -39,11 +48,24 @@ impl<'s> Lowerer<'s> {
     }
 
     /// Lowers the signature and the body of `decl`.
-    pub(super) fn function_parts(&mut self, decl: DeclId, node: Node<'_>, receiver: Receiver, doc: &Doc<'s>) {
+    pub(super) fn function_parts(
+        &mut self,
+        decl: DeclId,
+        node: Node<'_>,
+        receiver: Receiver,
+        doc: &Doc<'s>,
+    ) {
         let outer_scope = self.builder.open_body(decl, node);
-        let receiver =
-            if matches!(node.kind(), Kind::Arrow | Kind::FunctionType) { self.function.receiver } else { receiver };
-        let state = FunctionState { receiver, scope: self.builder.scope(), ..FunctionState::default() };
+        let receiver = if matches!(node.kind(), Kind::Arrow | Kind::FunctionType) {
+            self.function.receiver
+        } else {
+            receiver
+        };
+        let state = FunctionState {
+            receiver,
+            scope: self.builder.scope(),
+            ..FunctionState::default()
+        };
         let outer = std::mem::replace(&mut self.function, state);
         if node.kind() == Kind::Function {
             self.bind_own_name(decl, node);
@@ -58,15 +80,21 @@ impl<'s> Lowerer<'s> {
         self.builder.decl(decl).ty = ty;
         match node.field(Field::Body) {
             Some(body) => self.function_body(decl, node, body),
-            None if node.kind() == Kind::FunctionDeclaration => self.builder.decl(decl).flags |= Flags::STUB,
+            None if node.kind() == Kind::FunctionDeclaration => {
+                self.builder.decl(decl).flags |= Flags::STUB
+            }
             None => {}
         }
         if self.function.reads_arguments {
             params.push(self.parameter("", ExprId::UNKNOWN, Flags::REST));
         }
         self.builder.set_params(decl, &params);
-        let reads_arguments = outer.reads_arguments || (node.kind() == Kind::Arrow && self.function.reads_arguments);
-        self.function = FunctionState { reads_arguments, ..outer };
+        let reads_arguments =
+            outer.reads_arguments || (node.kind() == Kind::Arrow && self.function.reads_arguments);
+        self.function = FunctionState {
+            reads_arguments,
+            ..outer
+        };
         self.builder.set_scope(outer_scope);
     }
 
@@ -74,10 +102,14 @@ impl<'s> Lowerer<'s> {
     pub(super) fn bind_own_name(&mut self, decl: DeclId, node: Node<'_>) {
         if let Some(name) = node.field(Field::Name) {
             let is_constructor = self.builder.facts()[decl].kind == DeclKind::Constructor;
-            let named =
-                if is_constructor { self.builder.facts()[self.builder.facts()[decl].scope].owner } else { decl };
+            let named = if is_constructor {
+                self.builder.facts()[self.builder.facts()[decl].scope].owner
+            } else {
+                decl
+            };
             let target = self.builder.expr(Expr::Decl(named));
-            self.builder.alias(self.builder.text(name), target, Flags::empty());
+            self.builder
+                .alias(self.builder.text(name), target, Flags::empty());
         }
     }
 
@@ -95,7 +127,11 @@ impl<'s> Lowerer<'s> {
         self.builder.body_starts(decl, body.start());
         let (is_async, ty) = (node.has(Kind::Async), self.builder.facts()[decl].ty);
         let expected = self.builder.instance(ty);
-        self.function.expected = if is_async { self.awaited(expected) } else { expected };
+        self.function.expected = if is_async {
+            self.awaited(expected)
+        } else {
+            expected
+        };
         if body.kind() == Kind::Block {
             self.statements(body);
         } else {
@@ -125,7 +161,10 @@ impl<'s> Lowerer<'s> {
     }
 
     fn parameters(&mut self, function: DeclId, node: Node<'_>, doc: &Doc<'s>) -> Vec<DeclId> {
-        let list = node.field(Field::Parameters).into_iter().flat_map(Node::children);
+        let list = node
+            .field(Field::Parameters)
+            .into_iter()
+            .flat_map(Node::children);
         let mut params = Vec::new();
         for written in list.chain(node.field(Field::Parameter)) {
             let (pattern, default) = match written.kind() {
@@ -138,11 +177,24 @@ impl<'s> Lowerer<'s> {
             let Some(pattern) = pattern else { continue };
             self.decorators(written);
             let is_rest = pattern.kind() == Kind::RestPattern;
-            let pattern = if is_rest { pattern.first_child().unwrap_or(pattern) } else { pattern };
-            let name = if pattern.kind() == Kind::Identifier { self.builder.text(pattern) } else { "" };
+            let pattern = if is_rest {
+                pattern.first_child().unwrap_or(pattern)
+            } else {
+                pattern
+            };
+            let name = if pattern.kind() == Kind::Identifier {
+                self.builder.text(pattern)
+            } else {
+                ""
+            };
             let (ty, is_optional) = match written.field(Field::Type) {
-                None if !self.is_typed => self.documented_parameter(doc, name, params.len(), written.start()),
-                ty => (self.optional_type(ty), written.kind() == Kind::OptionalParameter),
+                None if !self.is_typed => {
+                    self.documented_parameter(doc, name, params.len(), written.start())
+                }
+                ty => (
+                    self.optional_type(ty),
+                    written.kind() == Kind::OptionalParameter,
+                ),
             };
             if pattern.kind() == Kind::This {
                 self.receiver_type(function, ty);
@@ -150,11 +202,19 @@ impl<'s> Lowerer<'s> {
             }
             if is_rest {
                 params.push(self.rest_parameter(name, ty));
-                let all = if ty.is_known() { self.builder.instance(ty) } else { self.builder.literal("Array") };
+                let all = if ty.is_known() {
+                    self.builder.instance(ty)
+                } else {
+                    self.builder.literal("Array")
+                };
                 self.bind_here(pattern, all);
                 continue;
             }
-            let flags = if is_optional || default.is_some() { Flags::OPTIONAL } else { Flags::empty() };
+            let flags = if is_optional || default.is_some() {
+                Flags::OPTIONAL
+            } else {
+                Flags::empty()
+            };
             let param = self.parameter(name, ty, flags);
             params.push(param);
             if default.is_some() {
@@ -172,14 +232,23 @@ impl<'s> Lowerer<'s> {
         params
     }
 
-    /// Gives `this` its written type, in the current function and in lambdas that are expected to be like it.
+    /// Gives `this` its written type, in the current function and in lambdas that are expected to
+    /// be like it.
     pub(super) fn receiver_type(&mut self, function: DeclId, ty: ExprId) {
-        self.function.receiver = Receiver { value: self.builder.instance(ty), class: None };
+        self.function.receiver = Receiver {
+            value: self.builder.instance(ty),
+            class: None,
+        };
         self.builder.decl(function).bases = self.builder.list(&[ty]);
     }
 
     pub(super) fn parameter(&mut self, name: &'s str, ty: ExprId, flags: Flags) -> DeclId {
-        let site = Site { name, flags, is_bound: !name.is_empty(), ..self.nameless(Span::default(), Exposure::Hidden) };
+        let site = Site {
+            name,
+            flags,
+            is_bound: !name.is_empty(),
+            ..self.nameless(Span::default(), Exposure::Hidden)
+        };
         let param = self.declare(DeclKind::Parameter, site);
         self.builder.decl(param).ty = ty;
         param
@@ -192,10 +261,18 @@ impl<'s> Lowerer<'s> {
     }
 
     /// `constructor(private store: Store)` also declares a field.
-    fn parameter_property(&mut self, constructor: DeclId, param: DeclId, name: Node<'_>, whole: Span) {
+    fn parameter_property(
+        &mut self,
+        constructor: DeclId,
+        param: DeclId,
+        name: Node<'_>,
+        whole: Span,
+    ) {
         let members = self.builder.facts()[constructor].scope;
         if self.builder.facts()[members].kind == ScopeKind::Members {
-            let site = self.holder_of_scope(members, true).site(self.builder.source(), name, whole);
+            let site = self
+                .holder_of_scope(members, true)
+                .site(self.builder.source(), name, whole);
             let param = &self.builder.facts()[param];
             self.variable(site, param.ty, param.value);
         }
@@ -208,7 +285,9 @@ impl<'s> Lowerer<'s> {
         };
         let mut generics = Vec::new();
         for written in list.children() {
-            let Some(name) = written.field(Field::Name) else { continue };
+            let Some(name) = written.field(Field::Name) else {
+                continue;
+            };
             let bound = self.optional_type(written.field(Field::Constraint));
             let default = self.optional_type(written.field(Field::Value));
             generics.push(self.type_parameter(self.builder.text(name), bound, default));

@@ -11,14 +11,18 @@ use crate::syntax::{Field, Kind, Node, unquoted};
 impl<'s> Lowerer<'s> {
     pub(super) fn import(&mut self, node: Node<'_>) {
         let required = node.child(Kind::ImportRequire);
-        let Some(source) = required.unwrap_or(node).field(Field::Source) else { return };
+        let Some(source) = required.unwrap_or(node).field(Field::Source) else {
+            return;
+        };
         let kind = import_kind(node, UseKind::Import);
         let module = self.builder.import(self.builder.text(unquoted(source)));
         let clause = required.or(node.child(Kind::ImportClause));
         let mut names_a_member = false;
         for part in clause.into_iter().flat_map(Node::children) {
             match (part.kind(), part.first_child()) {
-                (Kind::Identifier, _) if required.is_some() => self.bind_import(part.span(), module),
+                (Kind::Identifier, _) if required.is_some() => {
+                    self.bind_import(part.span(), module)
+                }
                 (Kind::Identifier, _) => {
                     let default = self.imported(module, "default", part.span(), kind);
                     self.bind_import(part.span(), default);
@@ -27,7 +31,12 @@ impl<'s> Lowerer<'s> {
                 (Kind::NamespaceImport, Some(name)) => self.bind_import(name.span(), module),
                 (Kind::NamedImports, _) => {
                     for (item, name, alias) in part.children().filter_map(specifier) {
-                        let member = self.imported(module, self.builder.text(name), name, import_kind(item, kind));
+                        let member = self.imported(
+                            module,
+                            self.builder.text(name),
+                            name,
+                            import_kind(item, kind),
+                        );
                         self.bind_import(alias, member);
                         names_a_member = true;
                     }
@@ -40,15 +49,28 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    /// The export `name` of `module`, used at `span`. The default of a CommonJS module is the module itself.
-    pub(super) fn imported(&mut self, module: ExprId, name: &str, span: Span, kind: UseKind) -> ExprId {
+    /// The export `name` of `module`, used at `span`. The default of a CommonJS module is the
+    /// module itself.
+    pub(super) fn imported(
+        &mut self,
+        module: ExprId,
+        name: &str,
+        span: Span,
+        kind: UseKind,
+    ) -> ExprId {
         let member = self.builder.quiet_member(module, name, Namespace::all());
-        let imported = if name == "default" { self.builder.either(member, module) } else { member };
+        let imported = if name == "default" {
+            self.builder.either(member, module)
+        } else {
+            member
+        };
         self.builder.record(imported, span, kind)
     }
 
     pub(super) fn bind_import(&mut self, name: Span, target: ExprId) {
-        let alias = self.builder.alias(self.builder.text(name), target, Flags::FILE_LOCAL);
+        let alias = self
+            .builder
+            .alias(self.builder.text(name), target, Flags::FILE_LOCAL);
         if self.is_typed {
             self.erasable_imports.push(alias);
         }
@@ -60,10 +82,18 @@ impl<'s> Lowerer<'s> {
             return;
         }
         let as_value = |expr: &Expr| match *expr {
-            Expr::Name { name, namespace, .. } if namespace.intersects(Namespace::TERM) => Some(name),
+            Expr::Name {
+                name, namespace, ..
+            } if namespace.intersects(Namespace::TERM) => Some(name),
             _ => None,
         };
-        let values: rustc_hash::FxHashSet<_> = self.builder.facts().exprs.iter().filter_map(as_value).collect();
+        let values: rustc_hash::FxHashSet<_> = self
+            .builder
+            .facts()
+            .exprs
+            .iter()
+            .filter_map(as_value)
+            .collect();
         for alias in std::mem::take(&mut self.erasable_imports) {
             let alias = &self.builder.facts()[alias];
             if !values.contains(&alias.name) {
@@ -84,7 +114,10 @@ impl<'s> Lowerer<'s> {
         self.decorators(node);
         let keyword = node.child(Kind::Default);
         if let Some(declaration) = node.field(Field::Declaration) {
-            if let (Some(decl), Some(_)) = (self.declaration(declaration, node.span(), keyword.is_none()), keyword) {
+            if let (Some(decl), Some(_)) = (
+                self.declaration(declaration, node.span(), keyword.is_none()),
+                keyword,
+            ) {
                 let target = self.builder.expr(Expr::Decl(decl));
                 self.export_as("default", target);
                 if declaration.kind() == Kind::ClassDeclaration {
@@ -102,21 +135,38 @@ impl<'s> Lowerer<'s> {
             }
         } else if node.has(Kind::ExportClause) || node.field(Field::Source).is_some() {
             self.export_names(node);
-        } else if let Some(value) = node.first_child().filter(|_| !self.builder.text(node).starts_with("export as ")) {
-            self.export_value(node.span(), Span::new(node.start(), node.start() + "export".len() as u32), value, "=");
+        } else if let Some(value) = node
+            .first_child()
+            .filter(|_| !self.builder.text(node).starts_with("export as "))
+        {
+            self.export_value(
+                node.span(),
+                Span::new(node.start(), node.start() + "export".len() as u32),
+                value,
+                "=",
+            );
         }
     }
 
     fn export_names(&mut self, node: Node<'_>) {
         let is_type = self.builder.text(node).starts_with("export type");
-        let kind = if is_type { UseKind::TypeImport } else { UseKind::Import };
+        let kind = if is_type {
+            UseKind::TypeImport
+        } else {
+            UseKind::Import
+        };
         let source = node.field(Field::Source).map(unquoted);
         let module = source.map(|source| self.builder.import(self.builder.text(source)));
         match (node.child(Kind::ExportClause), module.zip(source)) {
             (Some(clause), _) => {
                 for (item, name, alias) in clause.children().filter_map(specifier) {
                     let target = match module {
-                        Some(module) => self.imported(module, self.builder.text(name), name, import_kind(item, kind)),
+                        Some(module) => self.imported(
+                            module,
+                            self.builder.text(name),
+                            name,
+                            import_kind(item, kind),
+                        ),
                         None => self.builder.name(name, Namespace::all()),
                     };
                     self.export_as(self.builder.text(alias), target);
@@ -126,7 +176,9 @@ impl<'s> Lowerer<'s> {
                 self.builder.record(module, source, kind);
                 let namespace = node.child(Kind::NamespaceExport);
                 let name = namespace.map(|namespace| {
-                    namespace.first_child().map_or("default", |name| self.builder.text(unquoted(name)))
+                    namespace
+                        .first_child()
+                        .map_or("default", |name| self.builder.text(unquoted(name)))
                 });
                 self.export_as(name.unwrap_or("*"), module);
             }
@@ -134,15 +186,29 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    /// Exports the expression `value` as `default`, or as the module itself, `=`. If the value has no name of its own,
-    /// users know it by the word at `keyword`.
-    pub(super) fn export_value(&mut self, whole: Span, keyword: Span, value: Node<'_>, name: &'s str) -> DeclId {
+    /// Exports the expression `value` as `default`, or as the module itself, `=`. If the value has
+    /// no name of its own, users know it by the word at `keyword`.
+    pub(super) fn export_value(
+        &mut self,
+        whole: Span,
+        keyword: Span,
+        value: Node<'_>,
+        name: &'s str,
+    ) -> DeclId {
         let target = if self.is_path(value) {
             self.reference(value, Namespace::all())
         } else {
             // The members of `module.exports = { … }` are the module's own.
-            let shown = if name == "=" && value.kind() == Kind::Object { "" } else { self.builder.text(keyword) };
-            let site = Site { name: shown, name_span: keyword, ..self.nameless(whole, Exposure::All) };
+            let shown = if name == "=" && value.kind() == Kind::Object {
+                ""
+            } else {
+                self.builder.text(keyword)
+            };
+            let site = Site {
+                name: shown,
+                name_span: keyword,
+                ..self.nameless(whole, Exposure::All)
+            };
             let ty = self.documented_type(whole.start);
             let decl = self.define(self.own_site(value, site), ty, Some(value));
             self.builder.expr(Expr::Decl(decl))
@@ -160,7 +226,9 @@ impl<'s> Lowerer<'s> {
         if name == "=" {
             self.export_as("default", target);
         }
-        let module = self.builder.enclosing(|scope| scope.kind == ScopeKind::Module);
+        let module = self
+            .builder
+            .enclosing(|scope| scope.kind == ScopeKind::Module);
         let alias = self.builder.alias(name, target, Flags::EXPORT_ONLY);
         self.builder.decl(alias).scope = module.unwrap_or(ScopeId::FILE);
         alias
@@ -176,7 +244,9 @@ impl<'s> Lowerer<'s> {
         // A wrapper may pass them in as parameters.
         self.find(root)
             .map(|decl| &self.builder.facts()[decl])
-            .is_none_or(|decl| !self.is_typed && decl.kind == fgd_facts::DeclKind::Parameter && !decl.ty.is_known())
+            .is_none_or(|decl| {
+                !self.is_typed && decl.kind == fgd_facts::DeclKind::Parameter && !decl.ty.is_known()
+            })
     }
 
     pub(super) fn own_module(&mut self) -> ExprId {
@@ -191,18 +261,23 @@ impl<'s> Lowerer<'s> {
 
     /// The specifier of `require("…")` or `import("…")`.
     fn required_source(&self, call: Node<'_>) -> Option<Span> {
-        let callee =
-            call.field(Field::Function).filter(|callee| matches!(self.builder.text(*callee), "require" | "import"));
+        let callee = call
+            .field(Field::Function)
+            .filter(|callee| matches!(self.builder.text(*callee), "require" | "import"));
         let source = callee.and(call.field(Field::Arguments))?.first_child()?;
-        let is_fixed =
-            source.kind() == Kind::String || (source.kind() == Kind::Template && !source.has(Kind::Substitution));
+        let is_fixed = source.kind() == Kind::String
+            || (source.kind() == Kind::Template && !source.has(Kind::Substitution));
         is_fixed.then(|| unquoted(source))
     }
 
     /// The value of `require("…")` or `import("…")`.
     pub(super) fn required(&mut self, call: Node<'_>) -> Option<ExprId> {
         let module = self.module_of_call(call, UseKind::Import)?;
-        Some(if call.has(Kind::ImportKeyword) { self.container("Promise", module) } else { module })
+        Some(if call.has(Kind::ImportKeyword) {
+            self.container("Promise", module)
+        } else {
+            module
+        })
     }
 
     pub(super) fn module_of_call(&mut self, call: Node<'_>, kind: UseKind) -> Option<ExprId> {
@@ -210,7 +285,8 @@ impl<'s> Lowerer<'s> {
         Some(self.module_at(source, kind))
     }
 
-    /// The module whose specifier is written at `source`. Its use stays an import even if the module is then called.
+    /// The module whose specifier is written at `source`. Its use stays an import even if the
+    /// module is then called.
     pub(super) fn module_at(&mut self, source: Span, kind: UseKind) -> ExprId {
         let module = self.builder.import(self.builder.text(source));
         self.builder.record(module, source, kind);
@@ -218,10 +294,17 @@ impl<'s> Lowerer<'s> {
     }
 
     /// Lowers `const pattern = require("…").path` as the import that it is.
-    pub(super) fn bind_required(&mut self, pattern: Node<'_>, value: Node<'_>, binder: Binder) -> bool {
+    pub(super) fn bind_required(
+        &mut self,
+        pattern: Node<'_>,
+        value: Node<'_>,
+        binder: Binder,
+    ) -> bool {
         let root = path_root(value);
         let is_flat = |part: Node<'_>| match part.kind() {
-            Kind::PairPattern => part.field(Field::Value).is_some_and(|name| name.kind() == Kind::Identifier),
+            Kind::PairPattern => part
+                .field(Field::Value)
+                .is_some_and(|name| name.kind() == Kind::Identifier),
             kind => kind == Kind::ShorthandPattern,
         };
         let is_simple = pattern.kind() == Kind::Identifier
@@ -236,7 +319,10 @@ impl<'s> Lowerer<'s> {
         for part in pattern.children() {
             let key = unquoted(part.field(Field::Key).unwrap_or(part));
             let member = self.imported(module, self.builder.text(key), key, UseKind::Import);
-            self.alias(self.bound_site(part.field(Field::Value).unwrap_or(part), binder), member);
+            self.alias(
+                self.bound_site(part.field(Field::Value).unwrap_or(part), binder),
+                member,
+            );
         }
         true
     }
@@ -244,18 +330,29 @@ impl<'s> Lowerer<'s> {
 
 /// The `a` of `a.b.c`.
 fn path_root(mut node: Node<'_>) -> Node<'_> {
-    while let Some(object) = node.field(Field::Object).filter(|_| node.kind() == Kind::Member) {
+    while let Some(object) = node
+        .field(Field::Object)
+        .filter(|_| node.kind() == Kind::Member)
+    {
         node = object;
     }
     node
 }
 
 fn import_kind(node: Node<'_>, otherwise: UseKind) -> UseKind {
-    if node.has(Kind::TypeKeyword) { UseKind::TypeImport } else { otherwise }
+    if node.has(Kind::TypeKeyword) {
+        UseKind::TypeImport
+    } else {
+        otherwise
+    }
 }
 
 /// `name as alias`, with the name for an alias when none is written.
 fn specifier(item: Node<'_>) -> Option<(Node<'_>, Span, Span)> {
     let name = item.field(Field::Name)?;
-    Some((item, unquoted(name), unquoted(item.field(Field::Alias).unwrap_or(name))))
+    Some((
+        item,
+        unquoted(name),
+        unquoted(item.field(Field::Alias).unwrap_or(name)),
+    ))
 }

@@ -1,7 +1,8 @@
 //! JavaScript and TypeScript syntax to facts.
 //!
-//! A bare name never finds a member, so no code is lowered inside a scope of members: each member is lowered in the
-//! scope around its class or object, and then filed under the right one by its [`Site`].
+//! A bare name never finds a member, so no code is lowered inside a scope of members: each member
+//! is lowered in the scope around its class or object, and then filed under the right one by its
+//! [`Site`].
 
 mod assignments;
 mod calls;
@@ -44,8 +45,14 @@ pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
         return components::lower(source, framework);
     }
     let mut lowerer = Lowerer::new(source);
-    // The sources of WiX installers are XML, and share their extension with the scripts of mini programs.
-    if extension != "wxs" || !source.trim_start_matches('\u{feff}').trim_ascii_start().starts_with('<') {
+    // The sources of WiX installers are XML, and share their extension with the scripts of mini
+    // programs.
+    if extension != "wxs"
+        || !source
+            .trim_start_matches('\u{feff}')
+            .trim_ascii_start()
+            .starts_with('<')
+    {
         lowerer.lower_script(Dialect::of(extension, source), &[])?;
     }
     Ok(lowerer.finish())
@@ -61,13 +68,16 @@ struct Lowerer<'s> {
     component: Component,
     /// The declarations so far, for the statements that add to an earlier one.
     declared: FxHashMap<(ScopeId, Name), DeclId>,
-    /// What takes the members that are assigned through a declaration, where that is not its own body.
+    /// What takes the members that are assigned through a declaration, where that is not its own
+    /// body.
     holders: FxHashMap<DeclId, Holder>,
-    /// Variables that take their type from what is later put in them, with the number of values so far.
+    /// Variables that take their type from what is later put in them, with the number of values so
+    /// far.
     evolving: FxHashMap<DeclId, u8>,
     /// The names that are written before `.prototype`.
     constructors: FxHashSet<&'s str>,
-    /// What this file adds to the prototypes of classes that it does not declare, by the path that names each.
+    /// What this file adds to the prototypes of classes that it does not declare, by the path that
+    /// names each.
     extensions: FxHashMap<(ScopeId, &'s str), DeclId>,
     /// The names that TypeScript code has imported.
     erasable_imports: Vec<DeclId>,
@@ -105,10 +115,11 @@ struct Receiver {
 
 impl<'s> Lowerer<'s> {
     fn new(source: &'s str) -> Lowerer<'s> {
-        let mut b = Builder::new(source, &RULES);
-        let [string, number, boolean] = ["String", "Number", "Boolean"].map(|name| b.literal(name));
+        let mut builder = Builder::new(source, &RULES);
+        let [string, number, boolean] =
+            ["String", "Number", "Boolean"].map(|name| builder.literal(name));
         Lowerer {
-            b,
+            builder,
             is_typed: false,
             is_ambient: false,
             function: FunctionState::default(),
@@ -134,8 +145,14 @@ impl<'s> Lowerer<'s> {
     }
 
     /// Lowers the `regions` of the source as one script; none means all of it.
-    fn lower_script(&mut self, dialect: Dialect, regions: &[fgd_facts::Span]) -> Result<(), LowerError> {
-        let tree = dialect.grammar().parse_regions(dialect.parsable(self.builder.source()).text(), regions)?;
+    fn lower_script(
+        &mut self,
+        dialect: Dialect,
+        regions: &[fgd_facts::Span],
+    ) -> Result<(), LowerError> {
+        let tree = dialect
+            .grammar()
+            .parse_regions(dialect.parsable(self.builder.source()).text(), regions)?;
         self.is_typed = dialect != Dialect::JavaScript;
         if self.is_typed {
             self.note_global_file(tree.root());

@@ -27,11 +27,16 @@ impl<'s> Lowerer<'s> {
         self.builder.decl(decl).namespace &= Namespace::TERM;
         // The data in an object is listed one level deep.
         let is_nested = self.builder.facts()[site.scope].kind == fgd_facts::ScopeKind::Members;
-        let exposure = if site.exposure == Exposure::All && is_nested { Exposure::Functions } else { site.exposure };
+        let exposure = if site.exposure == Exposure::All && is_nested {
+            Exposure::Functions
+        } else {
+            site.exposure
+        };
         (decl, self.open_members(decl, exposure))
     }
 
-    /// Declares the properties of the literal `node` in `members`. What it spreads becomes a base of `owner`.
+    /// Declares the properties of the literal `node` in `members`. What it spreads becomes a base
+    /// of `owner`.
     pub(super) fn properties(&mut self, owner: DeclId, members: Holder, node: Node<'_>) {
         let mut bases = Vec::new();
         for part in node.children() {
@@ -63,13 +68,18 @@ impl<'s> Lowerer<'s> {
         };
         let mut site = self.member_site(members, name, part);
         if site.exposure != Exposure::All
-            && matches!(value.kind(), Kind::String | Kind::Number | Kind::Boolean | Kind::Null)
+            && matches!(
+                value.kind(),
+                Kind::String | Kind::Number | Kind::Boolean | Kind::Null
+            )
         {
             return None;
         }
         site.is_constant = site.exposure != Exposure::Hidden;
         // A property that passes on a name is no definition of its own.
-        if matches!(value.kind(), Kind::Identifier | Kind::Shorthand) && site.exposure == Exposure::All {
+        if matches!(value.kind(), Kind::Identifier | Kind::Shorthand)
+            && site.exposure == Exposure::All
+        {
             return Some(self.pass_on(site, value));
         }
         let ty = self.documented_type(part.start());

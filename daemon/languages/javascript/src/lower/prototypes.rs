@@ -13,16 +13,27 @@ impl<'s> Lowerer<'s> {
     pub(super) fn find_constructors(&mut self) {
         let source = self.builder.source();
         for end in memmem::find_iter(source.as_bytes(), ".prototype") {
-            self.constructors.insert(&source[source[..end].trim_end_matches(is_identifier_char).len()..end]);
+            self.constructors
+                .insert(&source[source[..end].trim_end_matches(is_identifier_char).len()..end]);
         }
     }
 
-    pub(super) fn is_constructor_function(&self, site: Site<'s>, node: Node<'_>, doc: &Doc<'s>) -> bool {
-        if self.is_typed || site.name.is_empty() || !matches!(node.kind(), Kind::Function | Kind::FunctionDeclaration) {
+    pub(super) fn is_constructor_function(
+        &self,
+        site: Site<'s>,
+        node: Node<'_>,
+        doc: &Doc<'s>,
+    ) -> bool {
+        if self.is_typed
+            || site.name.is_empty()
+            || !matches!(node.kind(), Kind::Function | Kind::FunctionDeclaration)
+        {
             return false;
         }
         let assigns_field = |statement: Node<'_>| {
-            let assignment = statement.first_child().filter(|inner| inner.kind() == Kind::Assignment);
+            let assignment = statement
+                .first_child()
+                .filter(|inner| inner.kind() == Kind::Assignment);
             assignment.is_some_and(|assignment| self.builder.text(assignment).starts_with("this."))
         };
         self.constructors.contains(site.name)
@@ -30,14 +41,28 @@ impl<'s> Lowerer<'s> {
             || doc.has("class")
             || (site.name.starts_with(char::is_uppercase)
                 && site.receiver.class.is_none()
-                && node.field(Field::Body).is_some_and(|body| body.children().any(assigns_field)))
+                && node
+                    .field(Field::Body)
+                    .is_some_and(|body| body.children().any(assigns_field)))
     }
 
-    pub(super) fn constructor_function(&mut self, site: Site<'s>, node: Node<'_>, doc: &Doc<'s>) -> DeclId {
+    pub(super) fn constructor_function(
+        &mut self,
+        site: Site<'s>,
+        node: Node<'_>,
+        doc: &Doc<'s>,
+    ) -> DeclId {
         let class = self.declare(DeclKind::Class, site);
-        node.fields(Field::Body).for_each(|body| self.builder.body_starts(class, body.start()));
+        node.fields(Field::Body)
+            .for_each(|body| self.builder.body_starts(class, body.start()));
         let members = self.open_members(class, Exposure::All);
-        let site = Site { name: "constructor", scope: members.scope, flags: Flags::empty(), is_bound: false, ..site };
+        let site = Site {
+            name: "constructor",
+            scope: members.scope,
+            flags: Flags::empty(),
+            is_bound: false,
+            ..site
+        };
         let constructor = self.declare(DeclKind::Constructor, site);
         self.function_parts(constructor, node, members.receiver, doc);
         class
@@ -45,8 +70,10 @@ impl<'s> Lowerer<'s> {
 
     /// The `Cart` of `Cart.prototype`.
     fn prototype_owner<'t>(&self, node: Node<'t>) -> Option<Node<'t>> {
-        node.field(Field::Object)
-            .filter(|_| node.field(Field::Property).is_some_and(|name| self.builder.text(name) == "prototype"))
+        node.field(Field::Object).filter(|_| {
+            node.field(Field::Property)
+                .is_some_and(|name| self.builder.text(name) == "prototype")
+        })
     }
 
     /// What takes the members of the prototype at `node`.
@@ -56,17 +83,29 @@ impl<'s> Lowerer<'s> {
         Some(self.members_of(class, Exposure::All))
     }
 
-    /// The class named at `name` if this file has declared it by now, or else a new extension of it.
+    /// The class named at `name` if this file has declared it by now, or else a new extension of
+    /// it.
     fn class_or_extension(&mut self, name: Node<'_>) -> Option<DeclId> {
-        let last = if name.kind() == Kind::Identifier { name } else { name.field(Field::Property)? };
-        let own = self.find(self.builder.text(last)).filter(|&decl| self.builder.facts()[decl].kind == DeclKind::Class);
+        let last = if name.kind() == Kind::Identifier {
+            name
+        } else {
+            name.field(Field::Property)?
+        };
+        let own = self
+            .find(self.builder.text(last))
+            .filter(|&decl| self.builder.facts()[decl].kind == DeclKind::Class);
         let key = (self.builder.scope(), self.builder.text(name));
-        let own =
-            own.filter(|&class| name.kind() == Kind::Identifier && self.builder.facts()[class].body != ScopeId::FILE);
-        let own = own
-            .or_else(|| self.declared_member(name).filter(|&decl| self.builder.facts()[decl].kind == DeclKind::Class));
+        let own = own.filter(|&class| {
+            name.kind() == Kind::Identifier && self.builder.facts()[class].body != ScopeId::FILE
+        });
+        let own = own.or_else(|| {
+            self.declared_member(name)
+                .filter(|&decl| self.builder.facts()[decl].kind == DeclKind::Class)
+        });
         own.or(self.extensions.get(&key).copied()).or_else(|| {
-            let extension = self.builder.binding(DeclKind::Extension, self.builder.text(last));
+            let extension = self
+                .builder
+                .binding(DeclKind::Extension, self.builder.text(last));
             let target = self.reference(name, Namespace::all());
             self.builder.attach(extension, target);
             self.open_members(extension, Exposure::All);
@@ -76,7 +115,11 @@ impl<'s> Lowerer<'s> {
     }
 
     /// `Cart.prototype = …`, with a literal, `Object.create(Base.prototype)` or `new Base()`.
-    pub(super) fn replace_prototype(&mut self, prototype: Node<'_>, value: Node<'_>) -> Option<DeclId> {
+    pub(super) fn replace_prototype(
+        &mut self,
+        prototype: Node<'_>,
+        value: Node<'_>,
+    ) -> Option<DeclId> {
         let base = match value.kind() {
             _ if self.is_typed => return None,
             Kind::Object => None,
@@ -90,8 +133,12 @@ impl<'s> Lowerer<'s> {
         match base {
             Some(base) => {
                 self.inherit(class, base);
-                let rest = value.field(Field::Arguments).into_iter().flat_map(Node::children);
-                rest.skip(usize::from(value.kind() != Kind::New)).for_each(|argument| _ = self.visit(argument));
+                let rest = value
+                    .field(Field::Arguments)
+                    .into_iter()
+                    .flat_map(Node::children);
+                rest.skip(usize::from(value.kind() != Kind::New))
+                    .for_each(|argument| _ = self.visit(argument));
             }
             None => {
                 let members = self.members_of(class, Exposure::All);
@@ -103,15 +150,24 @@ impl<'s> Lowerer<'s> {
 
     /// Lowers `call` if it gives a class a base or an object more members.
     pub(super) fn prototype_call(&mut self, call: Node<'_>) -> Option<()> {
-        let mut arguments = call.field(Field::Arguments).filter(|_| !self.is_typed)?.children();
-        let (first, second, None) = (arguments.next()?, arguments.next()?, arguments.next()) else { return None };
+        let mut arguments = call
+            .field(Field::Arguments)
+            .filter(|_| !self.is_typed)?
+            .children();
+        let (first, second, None) = (arguments.next()?, arguments.next()?, arguments.next()) else {
+            return None;
+        };
         let callee = call.field(Field::Function)?;
         let (class, base) = match self.builder.text(callee) {
             "inherits" | "util.inherits" | "utils.inherits" => (first, second),
-            "Object.setPrototypeOf" => (self.prototype_owner(first)?, self.prototype_owner(second)?),
+            "Object.setPrototypeOf" => {
+                (self.prototype_owner(first)?, self.prototype_owner(second)?)
+            }
             "Object.assign" if second.kind() == Kind::Object => {
                 let members = self.holder(first)?;
-                second.children().for_each(|part| _ = self.property(members, part));
+                second
+                    .children()
+                    .for_each(|part| _ = self.property(members, part));
                 return Some(());
             }
             _ => return None,

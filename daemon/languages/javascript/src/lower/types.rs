@@ -1,4 +1,5 @@
-//! TypeScript's types. What cannot be said exactly is said by the types whose members a value may have.
+//! TypeScript's types. What cannot be said exactly is said by the types whose members a value may
+//! have.
 
 use fgd_facts::{Expr, ExprId, Namespace, UseKind};
 use fgd_syntax::Lowering;
@@ -15,18 +16,27 @@ impl Lowerer<'_> {
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             Kind::WrappedType => self.optional_type(node.first_child()),
-            Kind::WrappedPredicate => {
-                self.optional_type(node.first_child().filter(|inner| inner.kind() != Kind::Identifier))
+            Kind::WrappedPredicate => self.optional_type(
+                node.first_child()
+                    .filter(|inner| inner.kind() != Kind::Identifier),
+            ),
+            Kind::Predicate | Kind::Parameter | Kind::OptionalParameter => {
+                self.optional_type(node.field(Field::Type))
             }
-            Kind::Predicate | Kind::Parameter | Kind::OptionalParameter => self.optional_type(node.field(Field::Type)),
             Kind::TypeName | Kind::Identifier => self.name(node.span(), Namespace::TYPE),
             Kind::NestedTypeName | Kind::Member => {
                 let mut parts = node.children();
                 let base = self.optional_type(parts.next());
-                parts.next().map_or(ExprId::UNKNOWN, |name| self.builder.member(base, name, Namespace::TYPE))
+                parts.next().map_or(ExprId::UNKNOWN, |name| {
+                    self.builder.member(base, name, Namespace::TYPE)
+                })
             }
-            Kind::Call => self.module_of_call(node, UseKind::TypeImport).unwrap_or_default(),
-            Kind::PredefinedType => self.keyword_type(self.builder.text(node)).unwrap_or_default(),
+            Kind::Call => self
+                .module_of_call(node, UseKind::TypeImport)
+                .unwrap_or_default(),
+            Kind::PredefinedType => self
+                .keyword_type(self.builder.text(node))
+                .unwrap_or_default(),
             Kind::LiteralType => {
                 let value = self.visit_optional(node.first_child());
                 self.type_of_literal(value)
@@ -100,10 +110,15 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn type_of_literal(&self, literal: ExprId) -> ExprId {
-        if let Expr::Instance(ty) = self.builder.facts()[literal] { ty } else { literal }
+        if let Expr::Instance(ty) = self.builder.facts()[literal] {
+            ty
+        } else {
+            literal
+        }
     }
 
-    /// `base<args>`, where `base` is written `name`. The standard types that the prelude cannot define are built here.
+    /// `base<args>`, where `base` is written `name`. The standard types that the prelude cannot
+    /// define are built here.
     pub(super) fn generic_type(&mut self, name: &str, base: ExprId, args: &[ExprId]) -> ExprId {
         let value = match (name, args) {
             ("ReturnType" | "InstanceType", &[function]) => {
@@ -121,7 +136,11 @@ impl Lowerer<'_> {
     }
 
     fn type_arguments(&mut self, node: Node<'_>) -> Vec<ExprId> {
-        node.child(Kind::TypeArguments).into_iter().flat_map(Node::children).map(|argument| self.ty(argument)).collect()
+        node.child(Kind::TypeArguments)
+            .into_iter()
+            .flat_map(Node::children)
+            .map(|argument| self.ty(argument))
+            .collect()
     }
 
     /// `generic`, with the type arguments that are written in `node`.
@@ -149,13 +168,23 @@ impl Lowerer<'_> {
     fn lookup_type(&mut self, node: Node<'_>) -> ExprId {
         let mut parts = node.children();
         let base = self.optional_type(parts.next());
-        let Some(index) = parts.next() else { return ExprId::UNKNOWN };
-        match index.first_child().filter(|_| index.kind() == Kind::LiteralType) {
-            Some(key) if key.kind() == Kind::String => self.type_of_member(base, self.builder.text(unquoted(key))),
+        let Some(index) = parts.next() else {
+            return ExprId::UNKNOWN;
+        };
+        match index
+            .first_child()
+            .filter(|_| index.kind() == Kind::LiteralType)
+        {
+            Some(key) if key.kind() == Kind::String => {
+                self.type_of_member(base, self.builder.text(unquoted(key)))
+            }
             position => {
                 self.ty(index);
-                let position = position.and_then(|position| self.builder.text(position).parse().ok());
-                let item = position.map_or(ExprId::UNKNOWN, |position| self.builder.item(base, position));
+                let position =
+                    position.and_then(|position| self.builder.text(position).parse().ok());
+                let item = position.map_or(ExprId::UNKNOWN, |position| {
+                    self.builder.item(base, position)
+                });
                 let element = self.type_of_member(base, INDEXED);
                 self.builder.either(item, element)
             }
@@ -165,7 +194,12 @@ impl Lowerer<'_> {
     /// The condition is not evaluated: a value may be of either branch.
     fn conditional_type(&mut self, node: Node<'_>) -> ExprId {
         let outer = self.builder.open_block(node);
-        let parts = [Field::Left, Field::Right, Field::Consequence, Field::Alternative];
+        let parts = [
+            Field::Left,
+            Field::Right,
+            Field::Consequence,
+            Field::Alternative,
+        ];
         let [_, _, then, otherwise] = parts.map(|field| self.optional_type(node.field(field)));
         self.builder.set_scope(outer);
         self.builder.union(then, otherwise)
@@ -185,14 +219,19 @@ impl Lowerer<'_> {
     /// `{ [K in …]: T[K] }` has the members of `T`. Any other mapped type is a record.
     fn mapped_type(&mut self, signature: Node<'_>, clause: Node<'_>) -> ExprId {
         let outer = self.builder.open_block(signature);
-        let key = clause.field(Field::Name).map_or("", |name| self.builder.text(name));
+        let key = clause
+            .field(Field::Name)
+            .map_or("", |name| self.builder.text(name));
         self.type_parameter(key, ExprId::UNKNOWN, ExprId::UNKNOWN);
         self.optional_type(clause.field(Field::Type));
         self.optional_type(clause.field(Field::Alias));
         let value = signature.field(Field::Type).and_then(Node::first_child);
         let copies = |value: &Node<'_>| {
             value.kind() == Kind::LookupType
-                && value.children().last().is_some_and(|index| self.builder.text(index) == key)
+                && value
+                    .children()
+                    .last()
+                    .is_some_and(|index| self.builder.text(index) == key)
         };
         let ty = match value.filter(copies) {
             Some(lookup) => self.optional_type(lookup.first_child()),

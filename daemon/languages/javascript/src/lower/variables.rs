@@ -16,10 +16,18 @@ pub(super) struct Binder {
 }
 
 impl<'s> Lowerer<'s> {
-    /// Lowers a declaration of any kind. `whole` takes in the `export` and the decorators before it.
-    pub(super) fn declaration(&mut self, node: Node<'_>, whole: Span, is_exported: bool) -> Option<DeclId> {
+    /// Lowers a declaration of any kind. `whole` takes in the `export` and the decorators before
+    /// it.
+    pub(super) fn declaration(
+        &mut self,
+        node: Node<'_>,
+        whole: Span,
+        is_exported: bool,
+    ) -> Option<DeclId> {
         let holder = self.here(is_exported);
-        let site = node.field(Field::Name).map(|name| holder.site(self.builder.source(), name, whole));
+        let site = node
+            .field(Field::Name)
+            .map(|name| holder.site(self.builder.source(), name, whole));
         match (node.kind(), site) {
             (Kind::FunctionDeclaration, Some(site)) => return Some(self.function(site, node)),
             (Kind::ClassDeclaration, Some(site)) => return Some(self.class(site, node)),
@@ -36,14 +44,22 @@ impl<'s> Lowerer<'s> {
     }
 
     fn variables(&mut self, node: Node<'_>, whole: Span, is_exported: bool) {
-        let scope = if node.has(Kind::Var) { self.function.scope } else { self.builder.scope() };
+        let scope = if node.has(Kind::Var) {
+            self.function.scope
+        } else {
+            self.builder.scope()
+        };
         let holder = self.holder_of_scope(scope, is_exported);
         for (index, declarator) in node.children().enumerate() {
             let Some(name) = declarator.field(Field::Name) else {
                 self.visit(declarator);
                 continue;
             };
-            let whole = if index == 0 { Span::new(whole.start, declarator.end()) } else { declarator.span() };
+            let whole = if index == 0 {
+                Span::new(whole.start, declarator.end())
+            } else {
+                declarator.span()
+            };
             let ty = match declarator.field(Field::Type) {
                 Some(written) => self.ty(written),
                 None => self.documented_type(whole.start),
@@ -51,9 +67,15 @@ impl<'s> Lowerer<'s> {
             // Code that predates `const` means the same by `var`.
             let is_fixed = !node.has(Kind::Let);
             let is_shared = holder.exposure == Exposure::All || name.kind() != Kind::Identifier;
-            let binder = Binder { holder, whole, is_constant: is_fixed && is_shared };
+            let binder = Binder {
+                holder,
+                whole,
+                is_constant: is_fixed && is_shared,
+            };
             let written = declarator.field(Field::Value);
-            if !ty.is_known() && written.is_some_and(|written| self.bind_required(name, written, binder)) {
+            if !ty.is_known()
+                && written.is_some_and(|written| self.bind_required(name, written, binder))
+            {
                 continue;
             }
             if name.kind() == Kind::Identifier {
@@ -67,7 +89,12 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn bound_site(&self, name: Node<'_>, binder: Binder) -> Site<'s> {
-        Site { is_constant: binder.is_constant, ..binder.holder.site(self.builder.source(), name, binder.whole) }
+        Site {
+            is_constant: binder.is_constant,
+            ..binder
+                .holder
+                .site(self.builder.source(), name, binder.whole)
+        }
     }
 
     /// Declares the names in `pattern` in the current scope, for a value that is not known to stay.
@@ -75,7 +102,11 @@ impl<'s> Lowerer<'s> {
         self.bind_pattern(
             pattern,
             value,
-            Binder { holder: self.here(false), whole: pattern.span(), is_constant: false },
+            Binder {
+                holder: self.here(false),
+                whole: pattern.span(),
+                is_constant: false,
+            },
         );
     }
 
@@ -90,22 +121,39 @@ impl<'s> Lowerer<'s> {
                 let default = self.visit_field(pattern, Field::Right);
                 self.expect(default, value);
                 let value = self.builder.expr(Expr::Either(value, default));
-                pattern.fields(Field::Left).for_each(|left| self.bind_pattern(left, value, binder));
+                pattern
+                    .fields(Field::Left)
+                    .for_each(|left| self.bind_pattern(left, value, binder));
             }
-            Kind::ObjectPattern => pattern.children().for_each(|part| self.bind_property(part, value, binder)),
+            Kind::ObjectPattern => pattern
+                .children()
+                .for_each(|part| self.bind_property(part, value, binder)),
             Kind::ArrayPattern => {
                 let (mut index, mut end) = (0, pattern.start());
                 for part in pattern.children() {
                     // Holes have no node.
-                    index += self.builder.text(Span::new(end, part.start())).matches(',').count();
+                    index += self
+                        .builder
+                        .text(Span::new(end, part.start()))
+                        .matches(',')
+                        .count();
                     end = part.end();
-                    let element = if part.kind() == Kind::RestPattern { value } else { self.element_at(value, index) };
+                    let element = if part.kind() == Kind::RestPattern {
+                        value
+                    } else {
+                        self.element_at(value, index)
+                    };
                     self.bind_pattern(part, element, binder);
                 }
             }
             Kind::RestPattern => {
-                let binder = Binder { is_constant: false, ..binder };
-                pattern.children().for_each(|name| self.bind_pattern(name, value, binder));
+                let binder = Binder {
+                    is_constant: false,
+                    ..binder
+                };
+                pattern
+                    .children()
+                    .for_each(|name| self.bind_pattern(name, value, binder));
             }
             _ => _ = self.visit(pattern),
         }
@@ -118,7 +166,9 @@ impl<'s> Lowerer<'s> {
             Kind::ShorthandPattern => (Some(part), Some(part)),
             _ => return self.bind_pattern(part, object, binder),
         };
-        let (Some(key), Some(target)) = (key, target) else { return };
+        let (Some(key), Some(target)) = (key, target) else {
+            return;
+        };
         let value = if key.kind() == Kind::ComputedName {
             self.visit_children(key)
         } else {
@@ -129,10 +179,16 @@ impl<'s> Lowerer<'s> {
 
     pub(super) fn for_in(&mut self, node: Node<'_>) {
         let iterated = self.visit_field(node, Field::Right);
-        let element = if node.has(Kind::Of) { self.element(iterated) } else { self.string };
+        let element = if node.has(Kind::Of) {
+            self.element(iterated)
+        } else {
+            self.string
+        };
         let outer = self.builder.open_block(node);
         match node.field(Field::Left) {
-            Some(pattern) if node.field(Field::Keyword).is_some() => self.bind_here(pattern, element),
+            Some(pattern) if node.field(Field::Keyword).is_some() => {
+                self.bind_here(pattern, element)
+            }
             target => _ = self.visit_optional(target),
         }
         self.visit_field(node, Field::Body);
@@ -141,7 +197,8 @@ impl<'s> Lowerer<'s> {
 
     pub(super) fn catch(&mut self, node: Node<'_>) {
         let outer = self.builder.open_block(node);
-        node.fields(Field::Parameter).for_each(|pattern| self.bind_here(pattern, ExprId::UNKNOWN));
+        node.fields(Field::Parameter)
+            .for_each(|pattern| self.bind_here(pattern, ExprId::UNKNOWN));
         self.visit_field(node, Field::Body);
         self.builder.set_scope(outer);
     }

@@ -13,14 +13,21 @@ pub struct Components {
 
 impl Components {
     pub fn new(layout: &Layout<'_>, files: &Files) -> Components {
-        let nuxt = configs(layout, ConfigKind::Bundler).filter(|(file, _)| path::file_name(file).starts_with("nuxt."));
-        let apps =
-            nuxt.map(|(file, _)| (file, true)).chain(configs(layout, ConfigKind::Pages).map(|(file, _)| (file, false)));
-        let apps: FxHashMap<&str, bool> = apps.map(|(file, is_nuxt)| (path::parent(file), is_nuxt)).collect();
+        let nuxt = configs(layout, ConfigKind::Bundler)
+            .filter(|(file, _)| path::file_name(file).starts_with("nuxt."));
+        let apps = nuxt
+            .map(|(file, _)| (file, true))
+            .chain(configs(layout, ConfigKind::Pages).map(|(file, _)| (file, false)));
+        let apps: FxHashMap<&str, bool> = apps
+            .map(|(file, is_nuxt)| (path::parent(file), is_nuxt))
+            .collect();
         let entry = |file: &str| {
-            let (root, &is_nuxt) = path::ancestors(file).find_map(|folder| apps.get_key_value(folder))?;
-            let mut names =
-                file[root.len()..].strip_suffix(".vue")?.split('/').skip_while(|&name| name != "components");
+            let (root, &is_nuxt) =
+                path::ancestors(file).find_map(|folder| apps.get_key_value(folder))?;
+            let mut names = file[root.len()..]
+                .strip_suffix(".vue")?
+                .split('/')
+                .skip_while(|&name| name != "components");
             let names: Vec<String> = names.next().map(|_| names.map(letters).collect())?;
             let tag = match &names[..] {
                 _ if is_nuxt => nuxt_name(&names),
@@ -30,13 +37,19 @@ impl Components {
             Some((Name::of(root).child(Name::of(&tag)), files.space(file)?))
         };
         Components {
-            spaces: layout.files.iter().filter(|_| !apps.is_empty()).filter_map(|file| entry(file.path)).collect(),
+            spaces: layout
+                .files
+                .iter()
+                .filter(|_| !apps.is_empty())
+                .filter_map(|file| entry(file.path))
+                .collect(),
         }
     }
 
     pub fn find(&self, importer: &str, tag: &str) -> Option<Name> {
         let tag = Name::of(&letters(tag));
-        path::ancestors(importer).find_map(|root| self.spaces.get(&Name::of(root).child(tag)).copied())
+        path::ancestors(importer)
+            .find_map(|root| self.spaces.get(&Name::of(root).child(tag)).copied())
     }
 }
 
@@ -47,10 +60,14 @@ fn letters(name: &str) -> String {
 
 /// The folders and then the file's name, less the folders that the name repeats.
 fn nuxt_name(names: &[String]) -> String {
-    let Some((stem, folders)) = names.split_last() else { return String::new() };
+    let Some((stem, folders)) = names.split_last() else {
+        return String::new();
+    };
     if stem == "index" {
         return folders.concat();
     }
-    let kept = (0..folders.len()).find(|&kept| stem.starts_with(&folders[kept..].concat())).unwrap_or(folders.len());
+    let kept = (0..folders.len())
+        .find(|&kept| stem.starts_with(&folders[kept..].concat()))
+        .unwrap_or(folders.len());
     folders[..kept].concat() + stem
 }

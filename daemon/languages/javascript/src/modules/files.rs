@@ -7,8 +7,8 @@ use crate::{GLOBAL_FILE, RULES};
 
 /// The endings that a specifier may leave out, in the order that they are tried.
 const ENDINGS: [&str; 16] = [
-    ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".d.mts", ".d.cts", ".vue", ".nvue",
-    ".svelte", ".wxs", ".wxml",
+    ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".d.mts", ".d.cts",
+    ".vue", ".nvue", ".svelte", ".wxs", ".wxml",
 ];
 const DECLARATION_ENDINGS: [&str; 3] = [".d.ts", ".d.mts", ".d.cts"];
 
@@ -20,10 +20,19 @@ pub struct Files {
 impl Files {
     pub fn new(layout: &Layout<'_>) -> Files {
         let own_space = |path: &str| (Name::of(path), RULES.realm.child(Name::of(path)));
-        let mut files = Files { spaces: layout.files.iter().map(|file| own_space(file.path)).collect() };
+        let mut files = Files {
+            spaces: layout
+                .files
+                .iter()
+                .map(|file| own_space(file.path))
+                .collect(),
+        };
         for file in layout.files {
-            let stem = DECLARATION_ENDINGS.iter().find_map(|ending| file.path.strip_suffix(ending));
-            let described = stem.and_then(|stem| files.with_ending(stem, &[".js", ".jsx", ".mjs", ".cjs"]));
+            let stem = DECLARATION_ENDINGS
+                .iter()
+                .find_map(|ending| file.path.strip_suffix(ending));
+            let described =
+                stem.and_then(|stem| files.with_ending(stem, &[".js", ".jsx", ".mjs", ".cjs"]));
             let is_global = file.facts.outline().any(|entry| entry == GLOBAL_FILE);
             if let Some(space) = described.or(is_global.then_some(RULES.realm)) {
                 files.spaces.insert(Name::of(file.path), space);
@@ -44,7 +53,9 @@ impl Files {
             _ => &[],
         };
         let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
-        self.with_ending(stem, sources).or_else(|| self.space(path)).or_else(|| self.with_ending(path, &ENDINGS))
+        self.with_ending(stem, sources)
+            .or_else(|| self.space(path))
+            .or_else(|| self.with_ending(path, &ENDINGS))
     }
 
     pub fn index(&self, folder: &str) -> Option<Name> {
@@ -65,17 +76,25 @@ impl Files {
 }
 
 pub fn is_declaration(path: &str) -> bool {
-    DECLARATION_ENDINGS.iter().any(|ending| path.ends_with(ending))
+    DECLARATION_ENDINGS
+        .iter()
+        .any(|ending| path.ends_with(ending))
 }
 
 /// `path` without the ending of a source or declaration file.
 pub fn without_ending(path: &str) -> &str {
-    DECLARATION_ENDINGS.iter().chain(&ENDINGS).find_map(|ending| path.strip_suffix(ending)).unwrap_or(path)
+    DECLARATION_ENDINGS
+        .iter()
+        .chain(&ENDINGS)
+        .find_map(|ending| path.strip_suffix(ending))
+        .unwrap_or(path)
 }
 
 /// Whether a specifier names a file that holds no code.
 pub fn is_asset(specifier: &str) -> bool {
-    const EXTENSIONS: &str = "json css scss sass less styl wxss svg png jpg jpeg gif webp avif ico woff woff2 ttf mp3 mp4 \
-        html md mdx txt yaml yml toml graphql gql wasm node";
-    EXTENSIONS.split(' ').any(|extension| extension == path::extension(specifier))
+    const EXTENSIONS: &str = "json css scss sass less styl wxss svg png jpg jpeg gif webp avif \
+         ico woff woff2 ttf mp3 mp4 html md mdx txt yaml yml toml graphql gql wasm node";
+    EXTENSIONS
+        .split(' ')
+        .any(|extension| extension == path::extension(specifier))
 }

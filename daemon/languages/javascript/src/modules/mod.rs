@@ -1,4 +1,5 @@
-//! Which file an import names. Each file is a space of its own, which it shares only with its declaration file.
+//! Which file an import names. Each file is a space of its own, which it shares only with its
+//! declaration file.
 
 mod aliases;
 mod components;
@@ -16,7 +17,8 @@ use crate::{COMPONENT_SCHEME, GLOBAL_BLOCK, GLOBAL_FILE, OWN_SCRIPT, RULES};
 
 /// The libraries of which the prelude declares the functions that types flow through.
 const DECLARED_LIBRARIES: [&str; 3] = ["react", "vue", "svelte/store"];
-/// Every lookup of an undeclared name searches each `declare global` block, so only this many count.
+/// Every lookup of an undeclared name searches each `declare global` block, so only this many
+/// count.
 const MAX_GLOBAL_BLOCKS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +37,8 @@ impl ConfigKind {
             ("pages", "json") => Some(ConfigKind::Pages),
             ("tsconfig" | "jsconfig", rest) if rest.ends_with("json") => Some(ConfigKind::Compiler),
             ("vite" | "vitest" | "webpack" | "vue" | "svelte" | "nuxt", rest) => {
-                (rest.starts_with("config.") && rest.ends_with(['s'])).then_some(ConfigKind::Bundler)
+                (rest.starts_with("config.") && rest.ends_with(['s']))
+                    .then_some(ConfigKind::Bundler)
             }
             _ => None,
         }
@@ -55,22 +58,41 @@ impl Modules {
         let files = Files::new(layout);
         let packages = Packages::new(layout);
         let aliases = Aliases::new(layout, &packages);
-        let having = |entry| layout.files.iter().filter(move |file| file.facts.outline().any(|own| own == entry));
-        let blocks =
-            having(GLOBAL_BLOCK).filter_map(|file| Some(files.space(file.path)?.child(Name::of(GLOBAL_BLOCK))));
+        let having = |entry| {
+            layout
+                .files
+                .iter()
+                .filter(move |file| file.facts.outline().any(|own| own == entry))
+        };
+        let blocks = having(GLOBAL_BLOCK)
+            .filter_map(|file| Some(files.space(file.path)?.child(Name::of(GLOBAL_BLOCK))));
         let whole_files = having(GLOBAL_FILE).next().map(|_| RULES.realm);
-        let global_spaces = whole_files.into_iter().chain(blocks.take(MAX_GLOBAL_BLOCKS)).collect();
-        Modules { components: Components::new(layout, &files), files, packages, aliases, global_spaces }
+        let global_spaces = whole_files
+            .into_iter()
+            .chain(blocks.take(MAX_GLOBAL_BLOCKS))
+            .collect();
+        Modules {
+            components: Components::new(layout, &files),
+            files,
+            packages,
+            aliases,
+            global_spaces,
+        }
     }
 
     /// The module at a path: a file, or a folder with an entry.
     fn at(&self, path: &str) -> Option<Name> {
-        self.files.file(path).or_else(|| self.packages.entry(path, &self.files)).or_else(|| self.files.index(path))
+        self.files
+            .file(path)
+            .or_else(|| self.packages.entry(path, &self.files))
+            .or_else(|| self.files.index(path))
     }
 
     fn find(&self, importer: &str, specifier: &str) -> Option<Name> {
         if specifier == OWN_SCRIPT {
-            return self.files.file(&format!("{}.js", importer.rsplit_once('.')?.0));
+            return self
+                .files
+                .file(&format!("{}.js", importer.rsplit_once('.')?.0));
         }
         if let Some(tag) = specifier.strip_prefix(COMPONENT_SCHEME) {
             return self.components.find(importer, tag);
@@ -78,7 +100,10 @@ impl Modules {
         if is_relative(specifier) {
             let path = path::join(path::parent(importer), specifier)?;
             let names_a_folder = matches!(path::file_name(specifier), "" | "." | "..");
-            return names_a_folder.then(|| self.files.index(&path)).flatten().or_else(|| self.at(&path));
+            return names_a_folder
+                .then(|| self.files.index(&path))
+                .flatten()
+                .or_else(|| self.at(&path));
         }
         self.aliases
             .resolve(importer, specifier, |path| self.at(path))
@@ -89,7 +114,11 @@ impl Modules {
 impl ModuleResolver for Modules {
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let space = self.files.space(file.path).unwrap_or(RULES.realm);
-        Placement { space, open_spaces: self.global_spaces.clone(), ..Placement::default() }
+        Placement {
+            space,
+            open_spaces: self.global_spaces.clone(),
+            ..Placement::default()
+        }
     }
 
     fn resolve(&self, file: SourceFile<'_>, specifier: &str) -> Module {
@@ -101,7 +130,9 @@ impl ModuleResolver for Modules {
             return Module::Space(space);
         }
         let is_own = is_relative(specifier)
-            || ["@/", "~/", "#", "$lib/", "<"].iter().any(|prefix| specifier.starts_with(prefix))
+            || ["@/", "~/", "#", "$lib/", "<"]
+                .iter()
+                .any(|prefix| specifier.starts_with(prefix))
             || self.packages.is_own(file.path, specifier);
         match is_own && !files::is_asset(specifier) {
             true => Module::Missing,
@@ -117,7 +148,11 @@ fn is_relative(specifier: &str) -> bool {
 
 /// The configuration files of one kind, with their text.
 fn configs<'a>(layout: &Layout<'a>, kind: ConfigKind) -> impl Iterator<Item = (&'a str, &'a str)> {
-    layout.configs.iter().copied().filter(move |(path, _)| ConfigKind::of(path::file_name(path)) == Some(kind))
+    layout
+        .configs
+        .iter()
+        .copied()
+        .filter(move |(path, _)| ConfigKind::of(path::file_name(path)) == Some(kind))
 }
 
 /// Reads JSON that may have comments and trailing commas. A file that is broken says nothing.
@@ -134,7 +169,10 @@ fn wildcard<'t>(pattern: &str, text: &'t str) -> Option<&'t str> {
 }
 
 /// Of the entries whose pattern matches `text`, the most exact, with what its `*` stands for.
-fn best_match<'t, T>(entries: impl Iterator<Item = (&'t String, T)>, text: &'t str) -> Option<(T, &'t str)> {
+fn best_match<'t, T>(
+    entries: impl Iterator<Item = (&'t String, T)>,
+    text: &'t str,
+) -> Option<(T, &'t str)> {
     let matches = entries.filter_map(|(pattern, entry)| Some((entry, wildcard(pattern, text)?)));
     matches.min_by_key(|(_, matched)| matched.len())
 }

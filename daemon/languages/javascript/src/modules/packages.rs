@@ -9,8 +9,10 @@ use super::files::{Files, is_declaration, without_ending};
 use super::{ConfigKind, best_match, configs, read_json};
 
 /// Folders that hold what a build makes of the sources.
-const OUTPUT_FOLDERS: [&str; 13] =
-    ["dist", "build", "lib", "out", "esm", "es", "cjs", "commonjs", "types", "dts", "src", "node", "esm5"];
+const OUTPUT_FOLDERS: [&str; 13] = [
+    "dist", "build", "lib", "out", "esm", "es", "cjs", "commonjs", "types", "dts", "src", "node",
+    "esm5",
+];
 
 pub struct Packages {
     /// Each `package.json`, by its folder.
@@ -21,11 +23,18 @@ pub struct Packages {
 
 impl Packages {
     pub fn new(layout: &Layout<'_>) -> Packages {
-        let mut packages = Packages { manifests: FxHashMap::default(), folders: FxHashMap::default() };
+        let mut packages = Packages {
+            manifests: FxHashMap::default(),
+            folders: FxHashMap::default(),
+        };
         for (file, text) in configs(layout, ConfigKind::Package) {
             let (folder, manifest) = (path::parent(file).to_string(), read_json(text));
             if let Some(name) = manifest["name"].as_str() {
-                packages.folders.entry(name.to_string()).or_default().push(folder.clone());
+                packages
+                    .folders
+                    .entry(name.to_string())
+                    .or_default()
+                    .push(folder.clone());
             }
             packages.manifests.insert(folder, manifest);
         }
@@ -36,26 +45,44 @@ impl Packages {
         self.locate(importer, specifier).is_some()
     }
 
-    /// The folder of the nearest package that `specifier` starts with, and the rest of it, which starts with `/`.
+    /// The folder of the nearest package that `specifier` starts with, and the rest of it, which
+    /// starts with `/`.
     pub fn locate<'a>(&'a self, importer: &str, specifier: &'a str) -> Option<(&'a str, &'a str)> {
-        let slash = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
+        let slash = specifier
+            .match_indices('/')
+            .nth(usize::from(specifier.starts_with('@')));
         let (name, rest) = specifier.split_at(slash.map_or(specifier.len(), |(at, _)| at));
         let is_inside = |folder: &str| path::ancestors(importer).any(|above| above == folder);
         // A sample or a test's stand-in may bear the name of a real dependency.
         let is_shared = |folder: &str| path::role(&format!("{folder}/_")) < Role::Auxiliary;
-        let visible = self.folders.get(name)?.iter().filter(|folder| is_inside(folder) || is_shared(folder));
-        let nearness = |folder: &&String| (is_inside(folder), path::shared_depth(&format!("{folder}/"), importer));
+        let visible = self
+            .folders
+            .get(name)?
+            .iter()
+            .filter(|folder| is_inside(folder) || is_shared(folder));
+        let nearness = |folder: &&String| {
+            (
+                is_inside(folder),
+                path::shared_depth(&format!("{folder}/"), importer),
+            )
+        };
         Some((visible.rev().max_by_key(nearness)?, rest))
     }
 
     pub fn resolve(&self, importer: &str, specifier: &str, files: &Files) -> Option<Name> {
         if specifier.starts_with('#') {
-            let (folder, manifest) =
-                path::ancestors(importer).find_map(|folder| self.manifests.get_key_value(folder))?;
+            let (folder, manifest) = path::ancestors(importer)
+                .find_map(|folder| self.manifests.get_key_value(folder))?;
             return mapped(folder, &manifest["imports"], specifier, files);
         }
         let (folder, rest) = self.locate(importer, specifier)?;
-        mapped(folder, &self.manifests[folder]["exports"], &format!(".{rest}"), files).or_else(|| {
+        mapped(
+            folder,
+            &self.manifests[folder]["exports"],
+            &format!(".{rest}"),
+            files,
+        )
+        .or_else(|| {
             let path = path::join(folder, rest)?;
             let file = (!rest.is_empty()).then(|| files.file(&path)).flatten();
             file.or_else(|| self.entry(&path, files))
@@ -70,7 +97,10 @@ impl Packages {
         let fields = ["source", "svelte", "main", "module", "types", "typings"];
         first_present(
             folder,
-            fields.iter().filter_map(|&field| manifest[field].as_str().map(String::from)).collect(),
+            fields
+                .iter()
+                .filter_map(|&field| manifest[field].as_str().map(String::from))
+                .collect(),
             files,
         )
     }
@@ -79,7 +109,9 @@ impl Packages {
 /// The file that an `exports` or `imports` table gives for `key`, under any condition.
 fn mapped(folder: &str, table: &Value, key: &str, files: &Files) -> Option<Name> {
     let (entry, matched) = match table.as_object() {
-        Some(table) if table.keys().any(|key| key.starts_with(['.', '#'])) => best_match(table.iter(), key)?,
+        Some(table) if table.keys().any(|key| key.starts_with(['.', '#'])) => {
+            best_match(table.iter(), key)?
+        }
         _ => (key == ".").then_some((table, ""))?,
     };
     let (mut targets, mut pending) = (Vec::new(), vec![entry]);
@@ -89,11 +121,19 @@ fn mapped(folder: &str, table: &Value, key: &str, files: &Files) -> Option<Name>
             Value::Array(choices) => pending.extend(choices.iter().rev()),
             Value::Object(conditions) => {
                 // A variant for one kind of host comes after those for all.
-                let is_special =
-                    |condition: &str| matches!(condition, "browser" | "react-native" | "worker" | "deno" | "bun");
+                let is_special = |condition: &str| {
+                    matches!(
+                        condition,
+                        "browser" | "react-native" | "worker" | "deno" | "bun"
+                    )
+                };
                 for special in [true, false] {
                     pending.extend(
-                        conditions.iter().rev().filter(|entry| is_special(entry.0) == special).map(|entry| entry.1),
+                        conditions
+                            .iter()
+                            .rev()
+                            .filter(|entry| is_special(entry.0) == special)
+                            .map(|entry| entry.1),
                     );
                 }
             }
@@ -103,24 +143,31 @@ fn mapped(folder: &str, table: &Value, key: &str, files: &Files) -> Option<Name>
     first_present(folder, targets, files)
 }
 
-/// The first target that is in the project, itself or as its source. Code comes before declarations.
+/// The first target that is in the project, itself or as its source. Code comes before
+/// declarations.
 fn first_present(folder: &str, mut targets: Vec<String>, files: &Files) -> Option<Name> {
     targets.sort_by_key(|target| is_declaration(target));
     let present = |target: &String| {
-        files.file_or_index(&path::join(folder, target)?).or_else(|| source_of(folder, target, files))
+        files
+            .file_or_index(&path::join(folder, target)?)
+            .or_else(|| source_of(folder, target, files))
     };
     targets.iter().find_map(present)
 }
 
 /// The source that a build would make `target` from.
 fn source_of(folder: &str, target: &str, files: &Files) -> Option<Name> {
-    let mut rest = without_ending(target).trim_start_matches("./").trim_start_matches('/');
+    let mut rest = without_ending(target)
+        .trim_start_matches("./")
+        .trim_start_matches('/');
     loop {
-        let found = ["src", "src/lib", "source", ""]
-            .iter()
-            .find_map(|sources| files.file_or_index(&path::join(folder, &format!("{sources}/{rest}"))?));
+        let found = ["src", "src/lib", "source", ""].iter().find_map(|sources| {
+            files.file_or_index(&path::join(folder, &format!("{sources}/{rest}"))?)
+        });
         match rest.split_once('/') {
-            Some((first, below)) if found.is_none() && OUTPUT_FOLDERS.contains(&first) => rest = below,
+            Some((first, below)) if found.is_none() && OUTPUT_FOLDERS.contains(&first) => {
+                rest = below
+            }
             _ => return found,
         }
     }

@@ -1,4 +1,5 @@
-//! Valid code that the grammars refuse, rewritten for them. Every offset stays, and names are read from the source.
+//! Valid code that the grammars refuse, rewritten for them. Every offset stays, and names are read
+//! from the source.
 
 use fgd_facts::{Rewrite, Span};
 use memchr::memmem;
@@ -20,16 +21,21 @@ impl Dialect {
     /// `source`, with what the grammar stumbles over rewritten in place.
     pub fn parsable(self, source: &str) -> Rewrite<'_> {
         let mut edited = Rewrite::new(source);
-        let mut write = |start: usize, text: &str| edited.put(Span::from(start..start + text.len()), text);
+        let mut write =
+            |start: usize, text: &str| edited.put(Span::from(start..start + text.len()), text);
         if self == Dialect::JavaScript {
             reserved_export_names(source).for_each(|start| write(start, "_"));
             return edited;
         }
-        let starts_type_name = |text: &str| text.starts_with(|first: char| first.is_ascii_uppercase() || first == '_');
+        let starts_type_name =
+            |text: &str| text.starts_with(|first: char| first.is_ascii_uppercase() || first == '_');
         for (refused, replacement) in REPLACEMENTS {
-            memmem::find_iter(source.as_bytes(), refused).for_each(|start| write(start, replacement));
+            memmem::find_iter(source.as_bytes(), refused)
+                .for_each(|start| write(start, replacement));
         }
-        for start in memmem::find_iter(source.as_bytes(), "using ").filter(|&start| declares_resource(source, start)) {
+        for start in memmem::find_iter(source.as_bytes(), "using ")
+            .filter(|&start| declares_resource(source, start))
+        {
             match source[..start].strip_suffix("await ") {
                 Some(before) => write(before.len(), "const      "),
                 None => write(start, "const"),
@@ -40,17 +46,24 @@ impl Dialect {
                 write(start, &" ".repeat(end + 1 - start));
             }
         }
-        // `import("…")` as a type, where it or its member has type arguments or is one. It becomes one name.
+        // `import("…")` as a type, where it or its member has type arguments or is one. It becomes
+        // one name.
         for start in memmem::find_iter(source.as_bytes(), "import(") {
-            let Some(length) = import_type_length(&source[start..]) else { continue };
+            let Some(length) = import_type_length(&source[start..]) else {
+                continue;
+            };
             if source[..start].ends_with("typeof ")
-                || source[start + length..].strip_prefix('.').is_some_and(starts_type_name)
+                || source[start + length..]
+                    .strip_prefix('.')
+                    .is_some_and(starts_type_name)
             {
                 write(start, &"_".repeat(length));
             }
         }
         // An escaped backtick in a template literal type.
-        for start in memmem::find_iter(source.as_bytes(), "\\`").filter(|&start| !source[..start].ends_with('\\')) {
+        for start in memmem::find_iter(source.as_bytes(), "\\`")
+            .filter(|&start| !source[..start].ends_with('\\'))
+        {
             write(start, "__");
         }
         // The variance in `<in out T>`.
@@ -64,8 +77,11 @@ impl Dialect {
                 }
             }
         }
-        // A generic call signature on a line of its own, where no semicolon has ended the member above.
-        for start in memchr::memchr_iter(b'<', source.as_bytes()).filter(|_| self == Dialect::TypeScript) {
+        // A generic call signature on a line of its own, where no semicolon has ended the member
+        // above.
+        for start in
+            memchr::memchr_iter(b'<', source.as_bytes()).filter(|_| self == Dialect::TypeScript)
+        {
             let before = source[..start].trim_end_matches([' ', '\t']);
             if before.ends_with('\n') && before.len() < start {
                 let above = code_before(before);
@@ -82,19 +98,25 @@ impl Dialect {
 
 /// Where a reserved word starts that is the name of an export, as in `export { make as new }`.
 fn reserved_export_names(source: &str) -> impl Iterator<Item = usize> {
-    const RESERVED: &str = "break case catch class const continue debugger delete do else export extends false finally \
-        for function if import in instanceof new null return super switch this throw true try typeof var void while with";
+    const RESERVED: &str = "break case catch class const continue debugger delete do else \
+         export extends false finally for function if import in instanceof new null return \
+         super switch this throw true try typeof var void while with";
     let is_reserved = |word: &str| RESERVED.split(' ').any(|reserved| reserved == word);
     memmem::find_iter(source.as_bytes(), " as ")
         .filter_map(move |at| {
             let (before, after) = (&source[..at], &source[at + " as ".len()..]);
-            let (above, below) =
-                (before.trim_end_matches(is_identifier_char), after.trim_start_matches(is_identifier_char));
-            if !above.trim_ascii_end().ends_with(['{', ',']) || !below.trim_ascii_start().starts_with([',', '}']) {
+            let (above, below) = (
+                before.trim_end_matches(is_identifier_char),
+                after.trim_start_matches(is_identifier_char),
+            );
+            if !above.trim_ascii_end().ends_with(['{', ','])
+                || !below.trim_ascii_start().starts_with([',', '}'])
+            {
                 return None;
             }
             let imported = is_reserved(&before[above.len()..]).then_some(above.len());
-            let exported = is_reserved(&after[..after.len() - below.len()]).then_some(at + " as ".len());
+            let exported =
+                is_reserved(&after[..after.len() - below.len()]).then_some(at + " as ".len());
             Some(imported.into_iter().chain(exported))
         })
         .flatten()
@@ -106,11 +128,13 @@ fn declares_resource(source: &str, start: usize) -> bool {
     let after = name.trim_start_matches(is_identifier_char);
     after.len() < name.len()
         && !source[..start].ends_with(is_identifier_char)
-        && [" = ", ": ", " of "].iter().any(|next| after.starts_with(next))
+        && [" = ", ": ", " of "]
+            .iter()
+            .any(|next| after.starts_with(next))
 }
 
-/// Where the type arguments of a template's tag start, as in styled.div<{ wide: boolean }>`…`. `text` ends before
-/// their `>`.
+/// Where the type arguments of a template's tag start, as in styled.div<{ wide: boolean }>`…`.
+/// `text` ends before their `>`.
 fn tag_type_arguments(text: &str) -> Option<usize> {
     let mut depth = 0_usize;
     for (at, character) in text.char_indices().rev().take(MAX_LOOKBACK) {
@@ -121,9 +145,11 @@ fn tag_type_arguments(text: &str) -> Option<usize> {
             '>' if !text[..at].ends_with('=') => depth += 1,
             '<' if depth > 0 => depth -= 1,
             '<' => {
-                let follows_tag = text[..at].ends_with(|last| is_identifier_char(last) || last == ')');
-                let is_type =
-                    text[at + 1..].trim_ascii_start().starts_with(|first: char| first == '{' || first.is_uppercase());
+                let follows_tag =
+                    text[..at].ends_with(|last| is_identifier_char(last) || last == ')');
+                let is_type = text[at + 1..]
+                    .trim_ascii_start()
+                    .starts_with(|first: char| first == '{' || first.is_uppercase());
                 return (follows_tag && is_type).then_some(at);
             }
             _ => {}
@@ -135,15 +161,20 @@ fn tag_type_arguments(text: &str) -> Option<usize> {
 /// The length of the `import("…")` that `text` starts with.
 fn import_type_length(text: &str) -> Option<usize> {
     let inside = text.strip_prefix("import(")?.strip_prefix(['"', '\''])?;
-    let end =
-        inside.find(['"', '\'', '\n']).filter(|&end| inside[..end].is_ascii() && inside[end + 1..].starts_with(')'))?;
+    let end = inside
+        .find(['"', '\'', '\n'])
+        .filter(|&end| inside[..end].is_ascii() && inside[end + 1..].starts_with(')'))?;
     Some(text.len() - inside.len() + end + 2)
 }
 
 /// The specifier in a name that [`Dialect::parsable`] has made of `import("…")`.
 pub fn disguised_import(source: &str, name: Span) -> Option<Span> {
-    import_type_length(name.text(source))
-        .map(|length| Span::new(name.start + "import('".len() as u32, name.start + length as u32 - 2))
+    import_type_length(name.text(source)).map(|length| {
+        Span::new(
+            name.start + "import('".len() as u32,
+            name.start + length as u32 - 2,
+        )
+    })
 }
 
 /// `text` without the white space and comments at its end, as far as those can be told from behind.

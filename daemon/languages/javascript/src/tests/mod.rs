@@ -18,22 +18,47 @@ fn check(fixture: &str) {
 #[test]
 fn the_prelude_parses() {
     use fgd_facts::Language;
-    assert_eq!(crate::JavaScript.lower(crate::JavaScript.prelude(), "ts").unwrap().syntax_error, None);
+    assert_eq!(
+        crate::JavaScript
+            .lower(crate::JavaScript.prelude(), "ts")
+            .unwrap()
+            .syntax_error,
+        None
+    );
 }
 
 #[test]
 fn valid_code_that_the_grammars_refuse_parses() {
     use fgd_facts::Language;
     let sources = [
-        ("tsx", "const Box = styled.div<{ on: () => void; é: Set<1> }>`top: ${top()}`;"),
+        (
+            "tsx",
+            "const Box = styled.div<{ on: () => void; é: Set<1> }>`top: ${top()}`;",
+        ),
         ("ts", "const name = `Set<${inner()}>`, tag = `a<B>`;"),
-        ("ts", "async function run() { for (await using a of all) {} using b: Lock = take(); }"),
-        ("ts", "interface Node { abstract: boolean; static?: { abstract?: 1 } }"),
-        ("ts", "abstract class A { static accessor a = 1; abstract accessor b: 1 }"),
+        (
+            "ts",
+            "async function run() { for (await using a of all) {} using b: Lock = take(); }",
+        ),
+        (
+            "ts",
+            "interface Node { abstract: boolean; static?: { abstract?: 1 } }",
+        ),
+        (
+            "ts",
+            "abstract class A { static accessor a = 1; abstract accessor b: 1 }",
+        ),
         ("js", "export { branch as if, make as new } from './a.js';"),
         ("wxs", "<?xml version=\"1.0\"?>\n<Wix></Wix>"),
     ];
     for (extension, source) in sources {
-        assert_eq!(crate::JavaScript.lower(source, extension).unwrap().syntax_error, None, "{source}");
+        assert_eq!(
+            crate::JavaScript
+                .lower(source, extension)
+                .unwrap()
+                .syntax_error,
+            None,
+            "{source}"
+        );
     }
 }

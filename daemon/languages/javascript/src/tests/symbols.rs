@@ -50,11 +50,21 @@ pattern.test('no test', () => total());
     let graph = graph_of(LANGUAGES, source);
     assert_eq!(
         outline(&graph, "check.js"),
-        ["function total 1-1", "function cart 2-4 test", "function cart.sums %i 3-3 test"]
+        [
+            "function total 1-1",
+            "function cart 2-4 test",
+            "function cart.sums %i 3-3 test"
+        ]
     );
     let file = graph.file("check.js").unwrap();
     let callers = file.symbols().next().unwrap().incoming();
-    assert_eq!(callers.iter().map(|edge| edge.site.owner().name()).collect::<Vec<_>>(), ["sums %i", "check"]);
+    assert_eq!(
+        callers
+            .iter()
+            .map(|edge| edge.site.owner().name())
+            .collect::<Vec<_>>(),
+        ["sums %i", "check"]
+    );
 }
 
 #[test]
@@ -72,8 +82,17 @@ import './a';
 const later = () => import('./a');
 ";
     let graph = graph_of(LANGUAGES, source);
-    let kinds: Vec<_> = graph.file("b.ts").unwrap().imports().iter().map(|import| import.site.kind()).collect();
-    assert_eq!(kinds, [[UseKind::TypeImport; 4].as_slice(), &[UseKind::Import; 3]].concat());
+    let kinds: Vec<_> = graph
+        .file("b.ts")
+        .unwrap()
+        .imports()
+        .iter()
+        .map(|import| import.site.kind())
+        .collect();
+    assert_eq!(
+        kinds,
+        [[UseKind::TypeImport; 4].as_slice(), &[UseKind::Import; 3]].concat()
+    );
 }
 
 #[test]
@@ -85,7 +104,10 @@ fn long_chains_and_deep_nesting_are_lowered_to_their_end() {
         format!("/** @type {{{}}} */ let x;", "Array<(".repeat(5000)),
     ];
     for chain in chains {
-        let graph = graph_of(LANGUAGES, &format!("//- a.js\n{chain}\nfunction last() {{}}"));
+        let graph = graph_of(
+            LANGUAGES,
+            &format!("//- a.js\n{chain}\nfunction last() {{}}"),
+        );
         assert_eq!(outline(&graph, "a.js").last().unwrap(), "function last 2-2");
     }
 }

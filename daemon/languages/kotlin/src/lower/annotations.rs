@@ -9,11 +9,20 @@ use crate::syntax::Node;
 impl Lowerer<'_> {
     /// Those before a declaration, and those among its modifiers.
     pub(super) fn annotations_of(&self, declaration: Node<'_>, name: Node<'_>) -> &[Annotation] {
-        let before_name = &self.annotations[..self.annotations.partition_point(|own| own.span.end <= name.start())];
+        let before_name = &self.annotations[..self
+            .annotations
+            .partition_point(|own| own.span.end <= name.start())];
         let mut start = declaration.start();
         let own = before_name.iter().rev().take_while(|annotation| {
-            let end = self.builder.comment_before(start).map_or(start, |comment| comment.start);
-            let is_own = self.builder.text(Span::new(annotation.span.end, end)).trim_start().is_empty();
+            let end = self
+                .builder
+                .comment_before(start)
+                .map_or(start, |comment| comment.start);
+            let is_own = self
+                .builder
+                .text(Span::new(annotation.span.end, end))
+                .trim_start()
+                .is_empty();
             start = start.min(annotation.span.start);
             is_own && !self.builder.text(annotation.span).starts_with("@file:")
         });
@@ -23,12 +32,29 @@ impl Lowerer<'_> {
     /// Records what each annotation names, as seen from the top of the file.
     pub(super) fn annotation_uses(&mut self) {
         self.builder.set_scope(ScopeId::FILE);
-        for Annotation { span, name, mentions } in std::mem::take(&mut self.annotations) {
+        for Annotation {
+            span,
+            name,
+            mentions,
+        } in std::mem::take(&mut self.annotations)
+        {
             let class = self.dotted_type(name);
             self.builder.mark(class, UseKind::Decorator);
-            mentions.into_iter().for_each(|mention| _ = self.builder.name(mention, Namespace::VALUE | Namespace::TYPE));
-            if self.builder.text(span).starts_with("@file:") && self.builder.text(name).ends_with("JvmName") {
-                self.builder.outline(self.builder.text(span).split('"').nth(1).unwrap_or_default());
+            mentions.into_iter().for_each(|mention| {
+                _ = self
+                    .builder
+                    .name(mention, Namespace::VALUE | Namespace::TYPE)
+            });
+            if self.builder.text(span).starts_with("@file:")
+                && self.builder.text(name).ends_with("JvmName")
+            {
+                self.builder.outline(
+                    self.builder
+                        .text(span)
+                        .split('"')
+                        .nth(1)
+                        .unwrap_or_default(),
+                );
             }
         }
     }

@@ -18,22 +18,40 @@ pub(super) struct Lambda {
 
 impl Lowerer<'_> {
     pub(super) fn call_expression(&mut self, node: Node<'_>) -> ExprId {
-        let trailing = node.child(Kind::TrailingLambda).and_then(|wrapper| wrapper.child(Kind::Lambda));
+        let trailing = node
+            .child(Kind::TrailingLambda)
+            .and_then(|wrapper| wrapper.child(Kind::Lambda));
         // The grammar reads `f(x) { … }` as a call of `f(x)`.
-        let is_split = |inner: &Node<'_>| inner.kind() == Kind::Call && !inner.has(Kind::TrailingLambda);
-        let head =
-            node.first_child().filter(|inner| trailing.is_some() && !node.has(Kind::Arguments) && is_split(inner));
+        let is_split =
+            |inner: &Node<'_>| inner.kind() == Kind::Call && !inner.has(Kind::TrailingLambda);
+        let head = node
+            .first_child()
+            .filter(|inner| trailing.is_some() && !node.has(Kind::Arguments) && is_split(inner));
         let head = head.unwrap_or(node);
-        let mut callee = head.first_child().map_or(ExprId::UNKNOWN, |callee| self.named(callee, Namespace::CALL));
-        let is_named =
-            head.first_child().is_some_and(|name| matches!(name.kind(), Kind::Identifier | Kind::Navigation));
+        let mut callee = head.first_child().map_or(ExprId::UNKNOWN, |callee| {
+            self.named(callee, Namespace::CALL)
+        });
+        let is_named = head
+            .first_child()
+            .is_some_and(|name| matches!(name.kind(), Kind::Identifier | Kind::Navigation));
         let class = match self.builder.facts()[callee] {
             Expr::Either(_, class)
-                if is_named && self.builder.facts().last_name(class).starts_with(char::is_uppercase) =>
+                if is_named
+                    && self
+                        .builder
+                        .facts()
+                        .last_name(class)
+                        .starts_with(char::is_uppercase) =>
             {
                 class
             }
-            _ => match self.builder.facts().last_name(callee).strip_prefix("to").and_then(converted_type) {
+            _ => match self
+                .builder
+                .facts()
+                .last_name(callee)
+                .strip_prefix("to")
+                .and_then(converted_type)
+            {
                 Some(converted) => self.builder.builtin(converted, &[]),
                 None => ExprId::UNKNOWN,
             },
@@ -42,21 +60,39 @@ impl Lowerer<'_> {
             callee = self.with_type_arguments(callee, list);
         }
         // A class from outside the project is known by its name alone.
-        let (call, made) = (self.call(callee, head.child(Kind::Arguments), trailing), self.builder.instance(class));
+        let (call, made) = (
+            self.call(callee, head.child(Kind::Arguments), trailing),
+            self.builder.instance(class),
+        );
         self.builder.either(call, made)
     }
 
-    pub(super) fn call<'t>(&mut self, callee: ExprId, list: Option<Node<'t>>, trailing: Option<Node<'t>>) -> ExprId {
-        let written = list.into_iter().flat_map(Node::children).filter_map(|argument| {
-            let name = argument.first_child().filter(|_| argument.has(Kind::Equals));
-            Some((name.map(|name| self.builder.text(name)), argument.children().last()?))
-        });
+    pub(super) fn call<'t>(
+        &mut self,
+        callee: ExprId,
+        list: Option<Node<'t>>,
+        trailing: Option<Node<'t>>,
+    ) -> ExprId {
+        let written = list
+            .into_iter()
+            .flat_map(Node::children)
+            .filter_map(|argument| {
+                let name = argument
+                    .first_child()
+                    .filter(|_| argument.has(Kind::Equals));
+                Some((
+                    name.map(|name| self.builder.text(name)),
+                    argument.children().last()?,
+                ))
+            });
         let mut written: Vec<_> = written.collect();
         written.extend(trailing.map(|lambda| (Some("<last>"), lambda)));
         let (mut args, mut lambdas) = (Vec::new(), Vec::new());
         for (name, node) in written {
             let lambda = (node.kind() == Kind::Lambda).then(|| self.lambda(node));
-            let value = lambda.as_ref().map_or_else(|| self.visit(node), |lambda| lambda.value);
+            let value = lambda
+                .as_ref()
+                .map_or_else(|| self.visit(node), |lambda| lambda.value);
             args.push(self.builder.argument(name, value));
             lambdas.extend(lambda);
         }
@@ -66,11 +102,27 @@ impl Lowerer<'_> {
     }
 
     /// Gives a lambda the receiver of the function type that is expected of it.
-    pub(super) fn give_receiver(&mut self, &Lambda { function, extension, this, .. }: &Lambda) {
-        let receiver = self.builder.quiet_member(self.builder.facts()[function].expected, RECEIVER, Namespace::VALUE);
+    pub(super) fn give_receiver(
+        &mut self,
+        &Lambda {
+            function,
+            extension,
+            this,
+            ..
+        }: &Lambda,
+    ) {
+        let receiver = self.builder.quiet_member(
+            self.builder.facts()[function].expected,
+            RECEIVER,
+            Namespace::VALUE,
+        );
         let receiver_type = self.builder.type_of(receiver);
-        self.builder.decl(extension).ty = self.builder.either(receiver_type, self.builder.facts()[extension].ty);
-        self.builder.decl(this).value = self.builder.either(receiver, self.builder.facts()[this].value);
+        self.builder.decl(extension).ty = self
+            .builder
+            .either(receiver_type, self.builder.facts()[extension].ty);
+        self.builder.decl(this).value = self
+            .builder
+            .either(receiver, self.builder.facts()[this].value);
     }
 
     pub(super) fn lambda(&mut self, node: Node<'_>) -> Lambda {
@@ -82,7 +134,10 @@ impl Lowerer<'_> {
         self.builder.open_body(function, node);
         let this = self.builder.local("this", 0, ExprId::UNKNOWN, outer_this);
         let params: Vec<_> = match node.child(Kind::LambdaParameters) {
-            Some(list) => list.children().map(|param| self.lambda_parameter(param)).collect(),
+            Some(list) => list
+                .children()
+                .map(|param| self.lambda_parameter(param))
+                .collect(),
             None => {
                 let it = self.builder.binding(DeclKind::Parameter, "it");
                 self.builder.decl(it).flags = Flags::OPTIONAL;
@@ -93,7 +148,12 @@ impl Lowerer<'_> {
         let last = self.statements(node);
         self.builder.returns(last);
         self.builder.set_scope(outer);
-        Lambda { value: self.builder.expr(Expr::Decl(function)), function, extension, this }
+        Lambda {
+            value: self.builder.expr(Expr::Decl(function)),
+            function,
+            extension,
+            this,
+        }
     }
 
     fn lambda_parameter(&mut self, node: Node<'_>) -> DeclId {
@@ -108,11 +168,14 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn this(&mut self, node: Node<'_>) -> ExprId {
-        self.builder.quiet_name("this", node.start(), Namespace::VALUE)
+        self.builder
+            .quiet_name("this", node.start(), Namespace::VALUE)
     }
 }
 
 /// What `toInt()` and its like give, whatever they are called on.
 fn converted_type(name: &str) -> Option<&'static str> {
-    ["Int", "Long", "Float", "Double", "String"].into_iter().find(|ty| *ty == name)
+    ["Int", "Long", "Float", "Double", "String"]
+        .into_iter()
+        .find(|ty| *ty == name)
 }

@@ -6,7 +6,9 @@ use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     pub(super) fn class(&mut self, node: Node<'_>) {
-        let Some(name) = node.field(Field::Name) else { return };
+        let Some(name) = node.field(Field::Name) else {
+            return;
+        };
         let kind = match node.kind() {
             Kind::Object => DeclKind::Object,
             _ if node.has(Kind::Interface) => DeclKind::Interface,
@@ -15,8 +17,13 @@ impl Lowerer<'_> {
         };
         let decl = self.declare(kind, name, node);
         self.builder.decl(decl).namespace |= Namespace::VALUE;
-        let is_open = ["open", "abstract", "sealed"].iter().any(|word| self.has_modifier(node, word));
-        self.builder.decl(decl).flags.set(Flags::FINAL, !is_open && kind != DeclKind::Interface);
+        let is_open = ["open", "abstract", "sealed"]
+            .iter()
+            .any(|word| self.has_modifier(node, word));
+        self.builder
+            .decl(decl)
+            .flags
+            .set(Flags::FINAL, !is_open && kind != DeclKind::Interface);
         self.class_parts(decl, node);
     }
 
@@ -32,9 +39,13 @@ impl Lowerer<'_> {
         self.builder.set_generics(decl, &generics);
         let header = self.builder.open_body(decl, node);
         let members = self.builder.scope();
-        // The primary constructor's parameters are seen by the supertypes' arguments and by initialisers.
+        // The primary constructor's parameters are seen by the supertypes' arguments and by
+        // initialisers.
         self.builder.set_scope(header);
-        if let Some(list) = node.child(Kind::PrimaryConstructor).and_then(|written| written.child(Kind::Parameters)) {
+        if let Some(list) = node
+            .child(Kind::PrimaryConstructor)
+            .and_then(|written| written.child(Kind::Parameters))
+        {
             self.primary_constructor(decl, list, self.has_modifier(node, "data"));
         }
         self.supertypes(Some(decl), node);
@@ -48,7 +59,10 @@ impl Lowerer<'_> {
         }
         let this = self.builder.expr(Expr::This(decl));
         self.builder.local("this", 0, ExprId::UNKNOWN, this);
-        let around = (self.class.replace(decl), std::mem::take(&mut self.in_companion));
+        let around = (
+            self.class.replace(decl),
+            std::mem::take(&mut self.in_companion),
+        );
         self.visit_optional(node.child(Kind::ClassBody));
         (self.class, self.in_companion) = around;
         self.builder.set_scope(outer);
@@ -67,14 +81,22 @@ impl Lowerer<'_> {
             self.builder.set_params(copy, &[changes]);
             self.builder.decl(copy).value = self.builder.expr(Expr::This(class));
         }
-        let written = list.children().filter(|part| part.kind() == Kind::Parameter);
-        for (position, (node, param)) in written.zip(params).enumerate().filter(|(_, (node, _))| node.has(Kind::Stored))
+        let written = list
+            .children()
+            .filter(|part| part.kind() == Kind::Parameter);
+        for (position, (node, param)) in written
+            .zip(params)
+            .enumerate()
+            .filter(|(_, (node, _))| node.has(Kind::Stored))
         {
-            let Some(name) = node.child(Kind::Identifier) else { continue };
+            let Some(name) = node.child(Kind::Identifier) else {
+                continue;
+            };
             let property = self.builder.symbol(DeclKind::Field, name, node);
             self.builder.decl(property).ty = self.builder.facts()[param].ty;
             self.finish_property(property, node);
-            self.builder.second_face(property, &format!("component{}", position + 1));
+            self.builder
+                .second_face(property, &format!("component{}", position + 1));
         }
         self.builder.set_scope(header);
     }
@@ -83,28 +105,46 @@ impl Lowerer<'_> {
     fn enum_members(&mut self, decl: DeclId) {
         let one = self.builder.expr(Expr::Decl(decl));
         let all = self.builder.builtin("List", &[one]);
-        for (kind, name, ty) in
-            [(DeclKind::Field, "entries", all), (DeclKind::Method, "values", all), (DeclKind::Method, "valueOf", one)]
-        {
+        for (kind, name, ty) in [
+            (DeclKind::Field, "entries", all),
+            (DeclKind::Method, "values", all),
+            (DeclKind::Method, "valueOf", one),
+        ] {
             let member = self.builder.binding(kind, name);
             self.builder.decl(member).ty = ty;
         }
     }
 
     fn supertypes(&mut self, class: Option<DeclId>, node: Node<'_>) {
-        for specifier in node.child(Kind::Supertypes).into_iter().flat_map(Node::children) {
-            let holder =
-                specifier.children().find(|part| matches!(part.kind(), Kind::ConstructorInvocation | Kind::Delegation));
+        for specifier in node
+            .child(Kind::Supertypes)
+            .into_iter()
+            .flat_map(Node::children)
+        {
+            let holder = specifier
+                .children()
+                .find(|part| matches!(part.kind(), Kind::ConstructorInvocation | Kind::Delegation));
             let base = self.type_in(holder.unwrap_or(specifier));
             class.inspect(|&class| self.builder.add_bases(class, &[base]));
-            holder.into_iter().flat_map(Node::children).skip(1).for_each(|part| _ = self.visit(part));
+            holder
+                .into_iter()
+                .flat_map(Node::children)
+                .skip(1)
+                .for_each(|part| _ = self.visit(part));
         }
     }
 
     pub(super) fn companion(&mut self, node: Node<'_>) {
         if let Some(class) = self.class {
-            let (name, itself) = (node.field(Field::Name), self.builder.expr(Expr::Decl(class)));
-            self.builder.alias(name.map_or("Companion", |name| self.builder.text(name)), itself, Flags::empty());
+            let (name, itself) = (
+                node.field(Field::Name),
+                self.builder.expr(Expr::Decl(class)),
+            );
+            self.builder.alias(
+                name.map_or("Companion", |name| self.builder.text(name)),
+                itself,
+                Flags::empty(),
+            );
         }
         self.supertypes(None, node);
         self.in_companion = true;
@@ -113,7 +153,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn enum_entry(&mut self, node: Node<'_>) {
-        let (Some(name), Some(class)) = (node.child(Kind::Identifier), self.class) else { return };
+        let (Some(name), Some(class)) = (node.child(Kind::Identifier), self.class) else {
+            return;
+        };
         let decl = self.declare(DeclKind::Variant, name, node);
         let ty = self.builder.expr(Expr::Decl(class));
         self.builder.decl(decl).ty = ty;
@@ -127,15 +169,28 @@ impl Lowerer<'_> {
 
     pub(super) fn secondary_constructor(&mut self, node: Node<'_>) {
         let Some(class) = self.class else { return };
-        let name = self.builder.facts().text(self.builder.facts()[class].name).to_string();
+        let name = self
+            .builder
+            .facts()
+            .text(self.builder.facts()[class].name)
+            .to_string();
         let decl = self.builder.binding(DeclKind::Constructor, &name);
-        self.builder.expose(decl, node.child(Kind::Parameters).unwrap_or(node).span(), node.span());
-        node.child(Kind::Block).inspect(|body| self.builder.body_starts(decl, body.start()));
+        self.builder.expose(
+            decl,
+            node.child(Kind::Parameters).unwrap_or(node).span(),
+            node.span(),
+        );
+        node.child(Kind::Block)
+            .inspect(|body| self.builder.body_starts(decl, body.start()));
         let outer = self.builder.open_body(decl, node);
-        let params = node.child(Kind::Parameters).map(|list| self.parameters(list)).unwrap_or_default();
+        let params = node
+            .child(Kind::Parameters)
+            .map(|list| self.parameters(list))
+            .unwrap_or_default();
         self.builder.set_params(decl, &params);
-        if let Some((call, keyword)) =
-            node.child(Kind::ConstructorDelegation).and_then(|call| Some((call, call.parts().next()?)))
+        if let Some((call, keyword)) = node
+            .child(Kind::ConstructorDelegation)
+            .and_then(|call| Some((call, call.parts().next()?)))
         {
             let receiver = self.builder.expr(if keyword.kind() == Kind::SuperKeyword {
                 Expr::Super(class)

@@ -9,25 +9,39 @@ impl<'s> Lowerer<'s> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         let mut parts = node.children();
         match (node.kind(), parts.next(), parts.next()) {
-            (Kind::Identifier, ..) if self.builder.text(node) == "null" => self.builder.expr(Expr::Nothing),
+            (Kind::Identifier, ..) if self.builder.text(node) == "null" => {
+                self.builder.expr(Expr::Nothing)
+            }
             (Kind::Identifier, ..) if matches!(self.builder.text(node), "true" | "false") => {
                 self.builder.literal("Boolean")
             }
             (Kind::Identifier | Kind::Navigation, ..) => self.named(node, Namespace::VALUE),
             (Kind::This, None, _) => self.this(node),
             (Kind::This, Some(label), _) => {
-                let class = self.builder.quiet_name(self.builder.text(label), label.start(), Namespace::TYPE);
-                let labelled = self.builder.quiet_name(self.builder.text(node), node.start(), Namespace::VALUE);
+                let class = self.builder.quiet_name(
+                    self.builder.text(label),
+                    label.start(),
+                    Namespace::TYPE,
+                );
+                let labelled = self.builder.quiet_name(
+                    self.builder.text(node),
+                    node.start(),
+                    Namespace::VALUE,
+                );
                 let instance = self.builder.instance(class);
                 self.builder.either(labelled, instance)
             }
-            (Kind::Super, ..) => self.class.map_or(ExprId::UNKNOWN, |class| self.builder.expr(Expr::Super(class))),
+            (Kind::Super, ..) => self.class.map_or(ExprId::UNKNOWN, |class| {
+                self.builder.expr(Expr::Super(class))
+            }),
             (Kind::UserType | Kind::TypeWrapper | Kind::FunctionType, ..) => self.ty(node),
             (Kind::Call, ..) => self.call_expression(node),
             (Kind::Infix, Some(left), Some(name)) => {
                 let receiver = self.visit(left);
-                let (callee, argument) =
-                    (self.builder.member(receiver, name, Namespace::CALL), self.visit_optional(parts.next()));
+                let (callee, argument) = (
+                    self.builder.member(receiver, name, Namespace::CALL),
+                    self.visit_optional(parts.next()),
+                );
                 self.builder.call(callee, &[argument])
             }
             (Kind::Reference, Some(name), None) => self.builder.name(name, Namespace::TERM),
@@ -39,7 +53,9 @@ impl<'s> Lowerer<'s> {
                 let operands = self.visit_each(node);
                 operands
                     .split_first()
-                    .map_or(ExprId::UNKNOWN, |(&base, indexes)| self.builder.invoke(base, "get", indexes))
+                    .map_or(ExprId::UNKNOWN, |(&base, indexes)| {
+                        self.builder.invoke(base, "get", indexes)
+                    })
             }
             (Kind::Lambda, ..) => self.lambda(node).value,
             (Kind::AnonymousFunction, ..) => self.anonymous_function(node),
@@ -66,9 +82,15 @@ impl<'s> Lowerer<'s> {
                 self.condition(node);
                 self.builder.literal("Boolean")
             }
-            (Kind::Unary | Kind::Transparent, ..) => self.visit_each(node).pop().unwrap_or_default(),
+            (Kind::Unary | Kind::Transparent, ..) => {
+                self.visit_each(node).pop().unwrap_or_default()
+            }
             (Kind::Return | Kind::Throw, ..) => {
-                self.visit_optional(node.children().last().filter(|value| !value.is_field(Field::Label)));
+                self.visit_optional(
+                    node.children()
+                        .last()
+                        .filter(|value| !value.is_field(Field::Label)),
+                );
                 self.builder.expr(Expr::Nothing)
             }
             (Kind::Number, ..) => self.builder.literal(number_type(self.builder.text(node))),
@@ -89,9 +111,16 @@ impl<'s> Lowerer<'s> {
     pub(super) fn named(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
         match (node.kind(), node.children().last()) {
             (Kind::Identifier, _) => self.simple_name(None, node, namespace),
-            (Kind::Navigation, Some(name)) if name.kind() == Kind::Identifier && name.start() > node.start() => {
-                let base = node.first_child().map_or(ExprId::UNKNOWN, |base| self.receiver(base));
-                let is_reference = self.builder.text(Span::new(node.start(), name.start())).ends_with("::");
+            (Kind::Navigation, Some(name))
+                if name.kind() == Kind::Identifier && name.start() > node.start() =>
+            {
+                let base = node
+                    .first_child()
+                    .map_or(ExprId::UNKNOWN, |base| self.receiver(base));
+                let is_reference = self
+                    .builder
+                    .text(Span::new(node.start(), name.start()))
+                    .ends_with("::");
                 match namespace {
                     _ if is_reference && self.builder.text(name) == "class" => {
                         let class = self.builder.builtin("KClass", &[base]);
@@ -103,9 +132,16 @@ impl<'s> Lowerer<'s> {
                 }
             }
             // The grammar reads `a ?: make<T>()` as a call of `a ?: make`.
-            (Kind::Binary | Kind::Infix | Kind::Unary, Some(last)) if namespace == Namespace::CALL => {
-                let first = self.visit_optional(node.first_child().filter(|first| first.end() < last.end()));
-                if let Some(function) = node.children().nth(1).filter(|_| node.kind() == Kind::Infix) {
+            (Kind::Binary | Kind::Infix | Kind::Unary, Some(last))
+                if namespace == Namespace::CALL =>
+            {
+                let first = self
+                    .visit_optional(node.first_child().filter(|first| first.end() < last.end()));
+                if let Some(function) = node
+                    .children()
+                    .nth(1)
+                    .filter(|_| node.kind() == Kind::Infix)
+                {
                     let callee = self.builder.member(first, function, Namespace::CALL);
                     self.builder.call(callee, &[ExprId::UNKNOWN]);
                 }
@@ -117,7 +153,12 @@ impl<'s> Lowerer<'s> {
     }
 
     /// A name in capitals may be a Java class, which is no value and no function.
-    fn simple_name(&mut self, base: Option<ExprId>, node: Node<'_>, namespace: Namespace) -> ExprId {
+    fn simple_name(
+        &mut self,
+        base: Option<ExprId>,
+        node: Node<'_>,
+        namespace: Namespace,
+    ) -> ExprId {
         let text = self.builder.text(node).trim_matches('`');
         let mut named = |namespace| match base {
             Some(base) => self.builder.quiet_member(base, text, namespace),
@@ -142,20 +183,33 @@ impl<'s> Lowerer<'s> {
     /// What stands before a `.`. A bare name there may be an inherited Java getter.
     fn receiver(&mut self, node: Node<'_>) -> ExprId {
         let (value, name) = (self.visit(node), self.builder.text(node));
-        let inherits =
-            self.class.is_some_and(|class| !self.builder.facts().list(self.builder.facts()[class].bases).is_empty());
+        let inherits = self.class.is_some_and(|class| {
+            !self
+                .builder
+                .facts()
+                .list(self.builder.facts()[class].bases)
+                .is_empty()
+        });
         if node.kind() != Kind::Identifier || !inherits || name.starts_with(char::is_uppercase) {
             return value;
         }
-        let getter = self.builder.quiet_name(&getter_name(name), node.start(), Namespace::CALL);
+        let getter = self
+            .builder
+            .quiet_name(&getter_name(name), node.start(), Namespace::CALL);
         let got = self.builder.call(getter, &[]);
         self.builder.either(value, got)
     }
 
     /// `base.name` may be a Java getter.
     fn property_read(&mut self, base: ExprId, name: Node<'_>) -> ExprId {
-        let property = self.builder.quiet_member(base, self.builder.text(name), Namespace::VALUE | Namespace::TYPE);
-        let getter = self.builder.quiet_member(base, &getter_name(self.builder.text(name)), Namespace::CALL);
+        let property = self.builder.quiet_member(
+            base,
+            self.builder.text(name),
+            Namespace::VALUE | Namespace::TYPE,
+        );
+        let getter =
+            self.builder
+                .quiet_member(base, &getter_name(self.builder.text(name)), Namespace::CALL);
         let named = self.builder.either(property, getter);
         self.builder.record(named, name, UseKind::Read);
         let got = self.builder.call(getter, &[]);
@@ -163,7 +217,9 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn operator(&self, left: Node<'_>, right: Node<'_>) -> &'s str {
-        self.builder.text(Span::new(left.end(), right.start())).trim()
+        self.builder
+            .text(Span::new(left.end(), right.start()))
+            .trim()
     }
 
     fn binary(&mut self, node: Node<'_>, left: Node<'_>, right: Node<'_>) -> ExprId {
@@ -180,8 +236,13 @@ impl<'s> Lowerer<'s> {
             }
         };
         let (left, right) = (self.visit(left), self.visit(right));
-        let result = if method.is_empty() { left } else { self.builder.invoke(left, method, &[right]) };
-        self.builder.either(result, if method.is_empty() { right } else { left })
+        let result = if method.is_empty() {
+            left
+        } else {
+            self.builder.invoke(left, method, &[right])
+        };
+        self.builder
+            .either(result, if method.is_empty() { right } else { left })
     }
 }
 

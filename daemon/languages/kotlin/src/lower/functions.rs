@@ -12,21 +12,36 @@ const IMPORTED: Namespace = Namespace::MACRO;
 
 impl Lowerer<'_> {
     pub(super) fn function(&mut self, node: Node<'_>) {
-        let Some(name) = node.field(Field::Name) else { return };
+        let Some(name) = node.field(Field::Name) else {
+            return;
+        };
         let home = self.builder.scope();
         let (outer, generics) = (self.builder.open_block(node), self.type_parameters(node));
         let scope = self.enter_extension(node, name, &generics).unwrap_or(home);
         let inner = self.builder.set_scope(scope);
-        let kind =
-            if self.builder.facts()[scope].kind == ScopeKind::Members { DeclKind::Method } else { DeclKind::Function };
+        let kind = if self.builder.facts()[scope].kind == ScopeKind::Members {
+            DeclKind::Method
+        } else {
+            DeclKind::Function
+        };
         let decl = self.declare(kind, name, node);
         self.builder.decl(decl).namespace = Namespace::empty();
-        // A hidden declaration is kept for old binaries only, so its replacement is the one that calls find.
+        // A hidden declaration is kept for old binaries only, so its replacement is the one that
+        // calls find.
         let mut annotations = self.annotations_of(node, name).iter();
-        let is_hidden =
-            annotations.any(|annotation| self.builder.text(annotation.span).contains("DeprecationLevel.HIDDEN"));
-        self.builder.decl(decl).namespace.set(Namespace::CALL, !is_hidden);
-        self.builder.decl(decl).flags.set(Flags::ABSTRACT, !node.has(Kind::FunctionBody));
+        let is_hidden = annotations.any(|annotation| {
+            self.builder
+                .text(annotation.span)
+                .contains("DeprecationLevel.HIDDEN")
+        });
+        self.builder
+            .decl(decl)
+            .namespace
+            .set(Namespace::CALL, !is_hidden);
+        self.builder
+            .decl(decl)
+            .flags
+            .set(Flags::ABSTRACT, !node.has(Kind::FunctionBody));
         self.builder.set_generics(decl, &generics);
         self.builder.set_scope(inner);
         self.signature_and_body(decl, node);
@@ -43,28 +58,44 @@ impl Lowerer<'_> {
         }
         let facts = self.builder.facts();
         let owner = &facts[facts[facts[decl].scope].owner];
-        let (receiver, name) =
-            ((owner.kind == DeclKind::Extension).then_some(owner.ty), facts.text(facts[decl].name).to_owned());
+        let (receiver, name) = (
+            (owner.kind == DeclKind::Extension).then_some(owner.ty),
+            facts.text(facts[decl].name).to_owned(),
+        );
         if receiver.is_some() && !facts[decl].flags.contains(Flags::PRIVATE) {
             self.builder.second_name(decl, &name, IMPORTED);
         }
         self.add_to_facade(decl, receiver);
     }
 
-    /// If a receiver type is written before `name`, opens an extension of it and returns the scope of its members.
-    pub(super) fn enter_extension(&mut self, node: Node<'_>, name: Node<'_>, generics: &[ExprId]) -> Option<ScopeId> {
-        let receiver = node.children().find(is_type).filter(|ty| ty.start() < name.start())?;
+    /// If a receiver type is written before `name`, opens an extension of it and returns the scope
+    /// of its members.
+    pub(super) fn enter_extension(
+        &mut self,
+        node: Node<'_>,
+        name: Node<'_>,
+        generics: &[ExprId],
+    ) -> Option<ScopeId> {
+        let receiver = node
+            .children()
+            .find(is_type)
+            .filter(|ty| ty.start() < name.start())?;
         let mut target = self.ty(receiver);
         // A companion's members are those of its class.
-        if let (Expr::Member { base, .. }, "Companion") =
-            (self.builder.facts()[target], self.builder.facts().last_name(target))
-        {
+        if let (Expr::Member { base, .. }, "Companion") = (
+            self.builder.facts()[target],
+            self.builder.facts().last_name(target),
+        ) {
             target = base;
         }
         let facts = self.builder.facts();
         let written = facts.last_name(target).to_string();
-        let is_generic = generics.iter().any(|&generic| facts.last_name(generic) == written);
-        let extension = self.builder.binding(DeclKind::Extension, if is_generic { "" } else { &written });
+        let is_generic = generics
+            .iter()
+            .any(|&generic| facts.last_name(generic) == written);
+        let extension = self
+            .builder
+            .binding(DeclKind::Extension, if is_generic { "" } else { &written });
         self.builder.expose(extension, receiver.span(), node.span());
         self.builder.detail(extension).header = receiver.span();
         self.builder.attach(extension, target);
@@ -73,7 +104,12 @@ impl Lowerer<'_> {
         self.builder.open_block(node);
         let this = self.builder.instance(target);
         self.builder.local("this", 0, ExprId::UNKNOWN, this);
-        self.builder.local(&format!("this@{}", self.builder.text(name)), 0, ExprId::UNKNOWN, this);
+        self.builder.local(
+            &format!("this@{}", self.builder.text(name)),
+            0,
+            ExprId::UNKNOWN,
+            this,
+        );
         Some(members)
     }
 
@@ -88,7 +124,10 @@ impl Lowerer<'_> {
         let list = node.child(Kind::Parameters);
         let params = list.map(|list| self.parameters(list)).unwrap_or_default();
         self.builder.set_params(decl, &params);
-        let returned = node.children().filter(is_type).find(|ty| list.is_some_and(|list| ty.start() > list.start()));
+        let returned = node
+            .children()
+            .filter(is_type)
+            .find(|ty| list.is_some_and(|list| ty.start() > list.start()));
         let returned = returned.map_or(ExprId::UNKNOWN, |ty| self.ty(ty));
         self.builder.decl(decl).ty = returned;
         let body = node.child(Kind::FunctionBody).and_then(Node::first_child);
@@ -99,14 +138,16 @@ impl Lowerer<'_> {
         self.builder.set_scope(outer);
     }
 
-    /// The grammar puts a function's parameter modifiers and defaults beside the parameter, and a class's inside it.
+    /// The grammar puts a function's parameter modifiers and defaults beside the parameter, and a
+    /// class's inside it.
     pub(super) fn parameters(&mut self, list: Node<'_>) -> Vec<DeclId> {
         let (mut params, mut is_vararg): (Vec<DeclId>, _) = (Vec::new(), false);
         for part in list.children() {
             match (part.kind(), params.last()) {
                 (Kind::Modifiers, _) => is_vararg = self.builder.text(part).contains("vararg"),
                 (Kind::Parameter, _) => {
-                    let is_vararg = std::mem::take(&mut is_vararg) || self.has_modifier(part, "vararg");
+                    let is_vararg =
+                        std::mem::take(&mut is_vararg) || self.has_modifier(part, "vararg");
                     params.push(self.parameter(part, is_vararg));
                 }
                 (_, Some(&param)) => self.default_value(param, part),
@@ -117,7 +158,11 @@ impl Lowerer<'_> {
     }
 
     fn parameter(&mut self, node: Node<'_>, is_vararg: bool) -> DeclId {
-        let (name, ty) = (node.child(Kind::Identifier).map_or("", |name| self.builder.text(name)), self.type_in(node));
+        let (name, ty) = (
+            node.child(Kind::Identifier)
+                .map_or("", |name| self.builder.text(name)),
+            self.type_in(node),
+        );
         let param = self.variable(name, 0, ty, ExprId::UNKNOWN, node);
         self.builder.decl(param).kind = DeclKind::Parameter;
         node.children()

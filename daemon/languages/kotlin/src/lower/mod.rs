@@ -10,7 +10,9 @@ mod java;
 mod properties;
 mod types;
 
-use fgd_facts::{Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, Namespace, ScopeId, UseKind};
+use fgd_facts::{
+    Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, Namespace, ScopeId, UseKind,
+};
 use fgd_syntax::Lowering;
 
 use crate::RULES;
@@ -28,8 +30,13 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
         block_end: u32::MAX,
         facade: None,
     };
-    let package = tree.root().child(Kind::Package).and_then(|header| header.child(Kind::Path));
-    lowerer.builder.outline(package.map_or("", |path| path.span().text(source)));
+    let package = tree
+        .root()
+        .child(Kind::Package)
+        .and_then(|header| header.child(Kind::Path));
+    lowerer
+        .builder
+        .outline(package.map_or("", |path| path.span().text(source)));
     lowerer.lower_tree(&tree);
     lowerer.annotation_uses();
     Ok(lowerer.builder.finish())
@@ -74,43 +81,72 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
 }
 
 impl Lowerer<'_> {
-    /// By convention the package is the leading names in lower case, and what follows is a declaration in it.
+    /// By convention the package is the leading names in lower case, and what follows is a
+    /// declaration in it.
     fn import(&mut self, node: Node<'_>) {
-        let Some(path) = node.child(Kind::Path) else { return };
+        let Some(path) = node.child(Kind::Path) else {
+            return;
+        };
         let (names, is_glob): (Vec<_>, _) = (path.children().collect(), node.has(Kind::Star));
-        let first_type = names.iter().position(|&name| self.builder.text(name).starts_with(char::is_uppercase));
+        let first_type = names
+            .iter()
+            .position(|&name| self.builder.text(name).starts_with(char::is_uppercase));
         let (package, members) =
             names.split_at(first_type.unwrap_or(names.len().saturating_sub(usize::from(!is_glob))));
-        let package: Vec<_> = package.iter().map(|&name| self.builder.text(name)).collect();
-        let package = self.builder.import(&package.join("."));
-        let target = members
+        let package: Vec<_> = package
             .iter()
-            .fold(package, |base, &name| self.builder.quiet_member(base, self.builder.text(name), Namespace::all()));
-        self.builder.record(target, members.last().copied().unwrap_or(path), UseKind::Import);
-        let name = node.child(Kind::Identifier).or(names.last().copied()).map_or("", |name| self.builder.text(name));
-        self.builder.alias(if is_glob { "*" } else { name }, target, Flags::FILE_LOCAL);
+            .map(|&name| self.builder.text(name))
+            .collect();
+        let package = self.builder.import(&package.join("."));
+        let target = members.iter().fold(package, |base, &name| {
+            self.builder
+                .quiet_member(base, self.builder.text(name), Namespace::all())
+        });
+        self.builder.record(
+            target,
+            members.last().copied().unwrap_or(path),
+            UseKind::Import,
+        );
+        let name = node
+            .child(Kind::Identifier)
+            .or(names.last().copied())
+            .map_or("", |name| self.builder.text(name));
+        self.builder
+            .alias(if is_glob { "*" } else { name }, target, Flags::FILE_LOCAL);
     }
 
     fn has_modifier(&self, node: Node<'_>, word: &str) -> bool {
-        node.child(Kind::Modifiers)
-            .is_some_and(|list| list.children().any(|modifier| self.builder.text(modifier) == word))
+        node.child(Kind::Modifiers).is_some_and(|list| {
+            list.children()
+                .any(|modifier| self.builder.text(modifier) == word)
+        })
     }
 
     /// Declares a symbol with the flags that its modifiers give.
     fn declare(&mut self, kind: DeclKind, name: Node<'_>, node: Node<'_>) -> DeclId {
-        let decl = self.builder.binding(kind, self.builder.text(name).trim_matches('`'));
+        let decl = self
+            .builder
+            .binding(kind, self.builder.text(name).trim_matches('`'));
         self.builder.expose(decl, name.span(), node.span());
         let mut flags = Flags::empty();
-        let private = if self.builder.scope() == ScopeId::FILE { Flags::FILE_LOCAL } else { Flags::PRIVATE };
+        let private = if self.builder.scope() == ScopeId::FILE {
+            Flags::FILE_LOCAL
+        } else {
+            Flags::PRIVATE
+        };
         flags.set(private, self.has_modifier(node, "private"));
         flags.set(Flags::STUB, self.has_modifier(node, "expect"));
         flags.set(Flags::STATIC, self.in_companion);
         let annotations = self.annotations_of(node, name);
         flags.set(
             Flags::TEST,
-            annotations.iter().any(|annotation| self.builder.text(annotation.name).ends_with("Test")),
+            annotations
+                .iter()
+                .any(|annotation| self.builder.text(annotation.name).ends_with("Test")),
         );
-        let start = annotations.first().map_or(node.start(), |first| first.span.start.min(node.start()));
+        let start = annotations
+            .first()
+            .map_or(node.start(), |first| first.span.start.min(node.start()));
         self.builder.detail(decl).span.start = start;
         self.builder.decl(decl).flags = flags;
         node.children()

@@ -9,19 +9,28 @@ use crate::syntax::{Kind, Node};
 
 impl Lowerer<'_> {
     pub(super) fn property(&mut self, node: Node<'_>) {
-        let Some(target) = node.children().find(|part| matches!(part.kind(), Kind::Variable | Kind::Variables)) else {
+        let Some(target) = node
+            .children()
+            .find(|part| matches!(part.kind(), Kind::Variable | Kind::Variables))
+        else {
             return;
         };
         let home = self.builder.scope();
-        let Some(name) = target.child(Kind::Identifier).filter(|_| !self.builder.facts()[home].kind.is_local()) else {
+        let Some(name) = target
+            .child(Kind::Identifier)
+            .filter(|_| !self.builder.facts()[home].kind.is_local())
+        else {
             let value = self.initial_value(node, target, ExprId::UNKNOWN);
             return self.bind(target, node.end(), value, node);
         };
         let (outer, generics) = (self.builder.open_block(node), self.type_parameters(node));
         let scope = self.enter_extension(node, name, &generics).unwrap_or(home);
         let inner = self.builder.set_scope(scope);
-        let kind =
-            if self.builder.facts()[scope].kind == ScopeKind::Members { DeclKind::Field } else { DeclKind::Variable };
+        let kind = if self.builder.facts()[scope].kind == ScopeKind::Members {
+            DeclKind::Field
+        } else {
+            DeclKind::Variable
+        };
         let decl = self.declare(kind, name, node);
         self.builder.body_starts(decl, target.end());
         self.builder.set_scope(inner);
@@ -40,44 +49,56 @@ impl Lowerer<'_> {
         if self.builder.facts()[property].kind == DeclKind::Field {
             self.accessors(
                 property,
-                node.child(Kind::Stored).is_some_and(|keyword| self.builder.text(keyword) == "var"),
+                node.child(Kind::Stored)
+                    .is_some_and(|keyword| self.builder.text(keyword) == "var"),
             );
         }
     }
 
     /// What the initialiser, the delegate or the getter gives.
     fn initial_value(&mut self, node: Node<'_>, target: Node<'_>, ty: ExprId) -> ExprId {
-        node.children().filter(|part| part.start() >= target.end()).fold(ExprId::UNKNOWN, |so_far, part| {
-            let value = match part.kind() {
-                Kind::Delegate => {
-                    let delegate = self.visit_optional(part.first_child());
-                    self.builder.invoke(delegate, "getValue", &[])
-                }
-                Kind::Accessor => {
-                    let outer = self.builder.open_block(part);
-                    let assigned = part.child(Kind::Identifier).map(|name| self.builder.text(name));
-                    assigned.into_iter().chain(["field"]).for_each(|name| _ = self.builder.local(name, 0, ty, so_far));
-                    let value = self.visit_optional(part.child(Kind::FunctionBody).and_then(Node::first_child));
-                    self.builder.set_scope(outer);
-                    value
-                }
-                Kind::Lambda if ty.is_known() => {
-                    let (lambda, expected) = (self.lambda(part), self.builder.instance(ty));
-                    self.builder.expect(lambda.value, expected);
-                    self.give_receiver(&lambda);
-                    lambda.value
-                }
-                _ => self.visit(part),
-            };
-            self.builder.either(so_far, value)
-        })
+        node.children()
+            .filter(|part| part.start() >= target.end())
+            .fold(ExprId::UNKNOWN, |so_far, part| {
+                let value = match part.kind() {
+                    Kind::Delegate => {
+                        let delegate = self.visit_optional(part.first_child());
+                        self.builder.invoke(delegate, "getValue", &[])
+                    }
+                    Kind::Accessor => {
+                        let outer = self.builder.open_block(part);
+                        let assigned = part
+                            .child(Kind::Identifier)
+                            .map(|name| self.builder.text(name));
+                        assigned
+                            .into_iter()
+                            .chain(["field"])
+                            .for_each(|name| _ = self.builder.local(name, 0, ty, so_far));
+                        let value = self.visit_optional(
+                            part.child(Kind::FunctionBody).and_then(Node::first_child),
+                        );
+                        self.builder.set_scope(outer);
+                        value
+                    }
+                    Kind::Lambda if ty.is_known() => {
+                        let (lambda, expected) = (self.lambda(part), self.builder.instance(ty));
+                        self.builder.expect(lambda.value, expected);
+                        self.give_receiver(&lambda);
+                        lambda.value
+                    }
+                    _ => self.visit(part),
+                };
+                self.builder.either(so_far, value)
+            })
     }
 
     /// Binds `name: Type` or `(first, second)`.
     pub(super) fn bind(&mut self, target: Node<'_>, from: u32, value: ExprId, whole: Node<'_>) {
         if target.kind() == Kind::Variables {
             for (index, part) in target.children().enumerate() {
-                let component = self.builder.invoke(value, &format!("component{}", index + 1), &[]);
+                let component = self
+                    .builder
+                    .invoke(value, &format!("component{}", index + 1), &[]);
                 self.bind(part, from, component, part);
             }
         } else if let Some(name) = target.child(Kind::Identifier) {
@@ -86,7 +107,14 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn variable(&mut self, name: &str, from: u32, ty: ExprId, value: ExprId, written: Node<'_>) -> DeclId {
+    pub(super) fn variable(
+        &mut self,
+        name: &str,
+        from: u32,
+        ty: ExprId,
+        value: ExprId,
+        written: Node<'_>,
+    ) -> DeclId {
         let decl = self.builder.local(name, from, ty, value);
         self.builder.decl(decl).namespace = namespace_of_variable(written);
         decl
@@ -95,12 +123,20 @@ impl Lowerer<'_> {
 
 /// `val job = job()` is common: a variable hides a function of its name only if it holds one.
 fn namespace_of_variable(written: Node<'_>) -> Namespace {
-    let mut ty = written.child(Kind::Variable).unwrap_or(written).children().find(is_type);
+    let mut ty = written
+        .child(Kind::Variable)
+        .unwrap_or(written)
+        .children()
+        .find(is_type);
     while let Some(wrapper) = ty.filter(|ty| ty.kind() == Kind::TypeWrapper) {
         ty = wrapper.children().find(is_type);
     }
     let holds_function = ty.is_some_and(|ty| ty.kind() == Kind::FunctionType)
         || written.has(Kind::Lambda)
         || written.has(Kind::Reference);
-    if holds_function { Namespace::TERM } else { Namespace::VALUE }
+    if holds_function {
+        Namespace::TERM
+    } else {
+        Namespace::VALUE
+    }
 }

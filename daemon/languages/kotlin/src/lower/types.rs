@@ -7,39 +7,63 @@ use crate::syntax::{Kind, Node};
 pub(super) const RECEIVER: &str = "<receiver>";
 
 pub(super) fn is_type(node: &Node<'_>) -> bool {
-    matches!(node.kind(), Kind::UserType | Kind::TypeWrapper | Kind::FunctionType)
+    matches!(
+        node.kind(),
+        Kind::UserType | Kind::TypeWrapper | Kind::FunctionType
+    )
 }
 
 impl Lowerer<'_> {
     /// The first child that is a type.
     pub(super) fn type_in(&mut self, node: Node<'_>) -> ExprId {
-        node.children().find(is_type).map_or(ExprId::UNKNOWN, |ty| self.ty(ty))
+        node.children()
+            .find(is_type)
+            .map_or(ExprId::UNKNOWN, |ty| self.ty(ty))
     }
 
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::UserType if self.builder.text(node) == "Nothing" => self.builder.expr(Expr::Nothing),
-            Kind::UserType => node.children().fold(ExprId::UNKNOWN, |so_far, part| match part.kind() {
-                Kind::Identifier if so_far.is_known() => self.builder.member(so_far, part, Namespace::TYPE),
-                Kind::Identifier => self.builder.name(part, Namespace::TYPE),
-                Kind::TypeArguments => self.with_type_arguments(so_far, part),
-                _ => so_far,
-            }),
+            Kind::UserType if self.builder.text(node) == "Nothing" => {
+                self.builder.expr(Expr::Nothing)
+            }
+            Kind::UserType => {
+                node.children()
+                    .fold(ExprId::UNKNOWN, |so_far, part| match part.kind() {
+                        Kind::Identifier if so_far.is_known() => {
+                            self.builder.member(so_far, part, Namespace::TYPE)
+                        }
+                        Kind::Identifier => self.builder.name(part, Namespace::TYPE),
+                        Kind::TypeArguments => self.with_type_arguments(so_far, part),
+                        _ => so_far,
+                    })
+            }
             Kind::FunctionType => self.function_type(node),
             _ => self.type_in(node),
         }
     }
 
     pub(super) fn with_type_arguments(&mut self, base: ExprId, list: Node<'_>) -> ExprId {
-        let args: Vec<_> = list.children().map(|projection| self.type_argument(projection)).collect();
+        let args: Vec<_> = list
+            .children()
+            .map(|projection| self.type_argument(projection))
+            .collect();
         self.builder.apply(base, &args)
     }
 
     /// A lone name may be hidden from the grammar behind a `*`: see [`crate::prepare`].
     fn type_argument(&mut self, projection: Node<'_>) -> ExprId {
-        let rest = self.builder.text(Span::new(projection.start(), self.builder.source().len() as u32));
-        match rest.find('>').filter(|_| projection.has(Kind::Star) && !rest.starts_with('*')) {
-            Some(length) => self.dotted_type(Span::new(projection.start(), projection.start() + length as u32)),
+        let rest = self.builder.text(Span::new(
+            projection.start(),
+            self.builder.source().len() as u32,
+        ));
+        match rest
+            .find('>')
+            .filter(|_| projection.has(Kind::Star) && !rest.starts_with('*'))
+        {
+            Some(length) => self.dotted_type(Span::new(
+                projection.start(),
+                projection.start() + length as u32,
+            )),
             None => self.type_in(projection),
         }
     }
@@ -58,12 +82,18 @@ impl Lowerer<'_> {
         ty.unwrap_or_default()
     }
 
-    /// `Receiver.(Parameters) -> Result` is an object that can be invoked and that names its receiver.
+    /// `Receiver.(Parameters) -> Result` is an object that can be invoked and that names its
+    /// receiver.
     fn function_type(&mut self, node: Node<'_>) -> ExprId {
-        let Some(list) = node.child(Kind::FunctionTypeParameters) else { return ExprId::UNKNOWN };
+        let Some(list) = node.child(Kind::FunctionTypeParameters) else {
+            return ExprId::UNKNOWN;
+        };
         let params: Vec<_> = list.children().map(|param| self.ty(param)).collect();
         let [receiver, returned] = [true, false].map(|is_before| {
-            let written = node.children().filter(is_type).find(|ty| (ty.start() < list.start()) == is_before);
+            let written = node
+                .children()
+                .filter(is_type)
+                .find(|ty| (ty.start() < list.start()) == is_before);
             written.map_or(ExprId::UNKNOWN, |ty| self.ty(ty))
         });
         let function = self.builder.function_type(&params, returned);
@@ -83,16 +113,29 @@ impl Lowerer<'_> {
     /// Declares the type parameters of `node` in the current scope.
     pub(super) fn type_parameters(&mut self, node: Node<'_>) -> Vec<ExprId> {
         let mut generics = Vec::new();
-        for written in node.child(Kind::TypeParameters).into_iter().flat_map(Node::children) {
-            let name = written.child(Kind::Identifier).map_or("", |name| self.builder.text(name));
+        for written in node
+            .child(Kind::TypeParameters)
+            .into_iter()
+            .flat_map(Node::children)
+        {
+            let name = written
+                .child(Kind::Identifier)
+                .map_or("", |name| self.builder.text(name));
             let param = self.builder.binding(DeclKind::TypeParameter, name);
             let mut bounds = vec![written];
-            let constraints = node.child(Kind::Constraints).into_iter().flat_map(Node::children);
-            bounds.extend(
-                constraints.filter(|own| own.first_child().is_some_and(|first| self.builder.text(first) == name)),
-            );
-            let bounds: Vec<_> =
-                bounds.into_iter().map(|bound| self.type_in(bound)).filter(|ty| ty.is_known()).collect();
+            let constraints = node
+                .child(Kind::Constraints)
+                .into_iter()
+                .flat_map(Node::children);
+            bounds.extend(constraints.filter(|own| {
+                own.first_child()
+                    .is_some_and(|first| self.builder.text(first) == name)
+            }));
+            let bounds: Vec<_> = bounds
+                .into_iter()
+                .map(|bound| self.type_in(bound))
+                .filter(|ty| ty.is_known())
+                .collect();
             self.builder.add_bases(param, &bounds);
             generics.push(self.builder.expr(Expr::Decl(param)));
         }
@@ -100,7 +143,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn type_alias(&mut self, node: Node<'_>) {
-        let Some(name) = node.child(Kind::Identifier) else { return };
+        let Some(name) = node.child(Kind::Identifier) else {
+            return;
+        };
         let decl = self.declare(DeclKind::TypeAlias, name, node);
         let outer = self.builder.open_block(node);
         let generics = self.type_parameters(node);

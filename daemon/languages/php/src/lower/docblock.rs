@@ -18,13 +18,19 @@ impl<'s> Reader<'s> {
     }
 
     fn eat(&mut self, token: &str) -> bool {
-        self.text.trim_start_matches(' ').strip_prefix(token).map(|rest| self.text = rest).is_some()
+        self.text
+            .trim_start_matches(' ')
+            .strip_prefix(token)
+            .map(|rest| self.text = rest)
+            .is_some()
     }
 
     fn word(&mut self) -> Span {
         self.text = self.text.trim_start_matches([' ', '\t']);
         let start = self.offset();
-        self.text = self.text.trim_start_matches(|next: char| next.is_alphanumeric() || "_\\$-".contains(next));
+        self.text = self
+            .text
+            .trim_start_matches(|next: char| next.is_alphanumeric() || "_\\$-".contains(next));
         Span::new(start, self.offset())
     }
 
@@ -47,14 +53,25 @@ pub(super) struct Tag<'s> {
 }
 
 impl<'s> Lowerer<'s> {
-    /// A reader for the text after each `@name`, with or without a tool's prefix, in the docblock above `offset`.
+    /// A reader for the text after each `@name`, with or without a tool's prefix, in the docblock
+    /// above `offset`.
     fn readers(&self, offset: u32, name: &str) -> Vec<Reader<'s>> {
-        let Some(comment) = self.builder.comment_before(offset) else { return Vec::new() };
+        let Some(comment) = self.builder.comment_before(offset) else {
+            return Vec::new();
+        };
         let text = self.builder.text(comment);
         let tags = text.match_indices('@').filter_map(|(at, _)| {
-            let tag = text[at + 1..].trim_start_matches("phpstan-").trim_start_matches("psalm-");
-            let rest = tag.strip_prefix(name)?.trim_start_matches("-read").trim_start_matches("-covariant");
-            rest.starts_with([' ', '\t']).then_some(Reader { text: rest, end: comment.end })
+            let tag = text[at + 1..]
+                .trim_start_matches("phpstan-")
+                .trim_start_matches("psalm-");
+            let rest = tag
+                .strip_prefix(name)?
+                .trim_start_matches("-read")
+                .trim_start_matches("-covariant");
+            rest.starts_with([' ', '\t']).then_some(Reader {
+                text: rest,
+                end: comment.end,
+            })
         });
         tags.collect()
     }
@@ -67,7 +84,9 @@ impl<'s> Lowerer<'s> {
             reader.eat("...");
             Tag {
                 ty,
-                variable: Some(self.builder.text(reader.word())).filter(|word| word.starts_with('$')).unwrap_or(""),
+                variable: Some(self.builder.text(reader.word()))
+                    .filter(|word| word.starts_with('$'))
+                    .unwrap_or(""),
             }
         };
         readers.into_iter().map(tag).collect()
@@ -78,12 +97,24 @@ impl<'s> Lowerer<'s> {
         for mut reader in self.readers(offset, "method") {
             let line = reader.text.lines().next().unwrap_or_default();
             let whole = Span::new(reader.offset(), reader.offset() + line.len() as u32);
-            let words = line.split('(').next().unwrap_or(line).split_whitespace().count();
+            let words = line
+                .split('(')
+                .next()
+                .unwrap_or(line)
+                .split_whitespace()
+                .count();
             let is_static = words > 2 && reader.eat("static ");
-            let ty = if words > 1 { self.doc_union(&mut reader, 0) } else { ExprId::UNKNOWN };
+            let ty = if words > 1 {
+                self.doc_union(&mut reader, 0)
+            } else {
+                ExprId::UNKNOWN
+            };
             let name = reader.word();
             if !name.is_empty() && reader.eat("(") {
-                let (decl, rest) = (self.builder.symbol(DeclKind::Method, name, whole), self.builder.any_arguments());
+                let (decl, rest) = (
+                    self.builder.symbol(DeclKind::Method, name, whole),
+                    self.builder.any_arguments(),
+                );
                 self.builder.set_params(decl, &[rest]);
                 let method = self.builder.decl(decl);
                 (method.ty, method.namespace) = (ty, Namespace::CALL);
@@ -94,21 +125,31 @@ impl<'s> Lowerer<'s> {
 
     /// Whether the docblock above `offset` says that its function may return anything.
     pub(super) fn returns_anything(&self, offset: u32) -> bool {
-        let types =
-            self.readers(offset, "return").into_iter().filter_map(|reader| reader.text.split_whitespace().next());
-        types.flat_map(|union| union.split('|')).any(|case| case == "mixed")
+        let types = self
+            .readers(offset, "return")
+            .into_iter()
+            .filter_map(|reader| reader.text.split_whitespace().next());
+        types
+            .flat_map(|union| union.split('|'))
+            .any(|case| case == "mixed")
     }
 
     /// The type that the last tag of this name gives.
     pub(super) fn tagged(&mut self, offset: u32, name: &str) -> ExprId {
-        self.tags(offset, name).iter().map(|tag| tag.ty).rfind(|ty| ty.is_known()).unwrap_or_default()
+        self.tags(offset, name)
+            .iter()
+            .map(|tag| tag.ty)
+            .rfind(|ty| ty.is_known())
+            .unwrap_or_default()
     }
 
     /// Declares the `@template` parameters of a class or function in the current scope.
     pub(super) fn templates(&mut self, owner: DeclId, offset: u32) {
         let mut generics = Vec::new();
         for mut reader in self.readers(offset, "template") {
-            let parameter = self.builder.binding(DeclKind::TypeParameter, self.builder.text(reader.word()));
+            let parameter = self
+                .builder
+                .binding(DeclKind::TypeParameter, self.builder.text(reader.word()));
             let bound = reader.eat("of ").then(|| self.doc_union(&mut reader, 0));
             self.builder.add_bases(parameter, bound.as_slice());
             generics.push(self.builder.expr(Expr::Decl(parameter)));
@@ -128,7 +169,11 @@ impl<'s> Lowerer<'s> {
             while reader.eat("[]") {
                 part = self.builder.builtin("Items", &[part]);
             }
-            ty = if is_intersection { self.builder.intersection(ty, part) } else { self.builder.union(ty, part) };
+            ty = if is_intersection {
+                self.builder.intersection(ty, part)
+            } else {
+                self.builder.union(ty, part)
+            };
             is_intersection = reader.text.starts_with('&') && reader.eat("&");
             if !is_intersection && !reader.eat("|") {
                 break;
@@ -140,26 +185,46 @@ impl<'s> Lowerer<'s> {
     fn doc_atom(&mut self, reader: &mut Reader<'s>, depth: usize) -> ExprId {
         reader.eat("?");
         if reader.eat("(") {
-            return self.doc_list(reader, ")", depth).first().copied().unwrap_or_default();
+            return self
+                .doc_list(reader, ")", depth)
+                .first()
+                .copied()
+                .unwrap_or_default();
         }
         let word = reader.word();
         let name = self.builder.text(word);
         if reader.text.starts_with('(') && reader.eat("(") {
             let params = self.doc_list(reader, ")", depth);
-            let returned = if reader.eat(":") { self.doc_union(reader, depth) } else { ExprId::UNKNOWN };
+            let returned = if reader.eat(":") {
+                self.doc_union(reader, depth)
+            } else {
+                ExprId::UNKNOWN
+            };
             return self.builder.function_type(&params, returned);
         }
         if reader.text.starts_with('{') && reader.eat("{") {
             reader.skip_shape();
             return ExprId::UNKNOWN;
         }
-        let args = if reader.eat("<") { self.doc_list(reader, ">", depth) } else { Vec::new() };
-        match name.trim_start_matches("non-empty-").trim_start_matches('\\') {
-            "array" | "list" | "iterable" | "Traversable" | "Iterator" | "Generator" | "ArrayIterator" => args
+        let args = if reader.eat("<") {
+            self.doc_list(reader, ">", depth)
+        } else {
+            Vec::new()
+        };
+        match name
+            .trim_start_matches("non-empty-")
+            .trim_start_matches('\\')
+        {
+            "array" | "list" | "iterable" | "Traversable" | "Iterator" | "Generator"
+            | "ArrayIterator" => args
                 .get(1)
                 .or(args.first())
-                .map_or(ExprId::UNKNOWN, |&element| self.builder.builtin("Items", &[element])),
-            "class-string" => self.builder.type_of(args.first().copied().unwrap_or_default()),
+                .map_or(ExprId::UNKNOWN, |&element| {
+                    self.builder.builtin("Items", &[element])
+                }),
+            "class-string" => self
+                .builder
+                .type_of(args.first().copied().unwrap_or_default()),
             "self" | "static" | "$this" => self.class_name(word),
             class if class.starts_with(char::is_uppercase) => {
                 let class = self.class_name(word);

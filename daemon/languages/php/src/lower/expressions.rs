@@ -36,12 +36,25 @@ impl Lowerer<'_> {
             Kind::ClassConstant => self.member(node, node.children().nth(1)),
             Kind::Subscript => {
                 let parts = self.visit_each(node);
-                self.builder.invoke(parts.first().copied().unwrap_or_default(), "offsetGet", &[ExprId::UNKNOWN])
+                self.builder.invoke(
+                    parts.first().copied().unwrap_or_default(),
+                    "offsetGet",
+                    &[ExprId::UNKNOWN],
+                )
             }
             Kind::Array => {
-                let values: Vec<_> = node.children().filter_map(|element| self.visit_each(element).pop()).collect();
-                let element = self.builder.type_of(values.first().copied().unwrap_or_default());
-                let ty = if element.is_known() { self.builder.builtin("Items", &[element]) } else { element };
+                let values: Vec<_> = node
+                    .children()
+                    .filter_map(|element| self.visit_each(element).pop())
+                    .collect();
+                let element = self
+                    .builder
+                    .type_of(values.first().copied().unwrap_or_default());
+                let ty = if element.is_known() {
+                    self.builder.builtin("Items", &[element])
+                } else {
+                    element
+                };
                 self.builder.instance(ty)
             }
             Kind::Unpacking => {
@@ -59,12 +72,16 @@ impl Lowerer<'_> {
             object => self.visit_optional(object),
         };
         match name.map(|name| (name, name.kind())) {
-            Some((name, Kind::Name)) if node.kind() == Kind::ClassConstant && self.builder.text(name) == "class" => {
+            Some((name, Kind::Name))
+                if node.kind() == Kind::ClassConstant && self.builder.text(name) == "class" =>
+            {
                 base
             }
             Some((name, Kind::Name)) => self.builder.member(base, name, Namespace::VALUE),
             Some((variable, Kind::Variable)) if node.kind() == Kind::StaticProperty => {
-                variable.first_child().map_or(ExprId::UNKNOWN, |name| self.builder.member(base, name, Namespace::VALUE))
+                variable.first_child().map_or(ExprId::UNKNOWN, |name| {
+                    self.builder.member(base, name, Namespace::VALUE)
+                })
             }
             _ => {
                 self.visit_optional(name);
@@ -75,10 +92,14 @@ impl Lowerer<'_> {
 
     fn new_object(&mut self, node: Node<'_>) -> ExprId {
         let class = match node.first_child() {
-            Some(class) if class.kind() == Kind::AnonymousClass => return self.anonymous_class(class),
+            Some(class) if class.kind() == Kind::AnonymousClass => {
+                return self.anonymous_class(class);
+            }
             Some(name) if matches!(self.builder.text(name), "self" | "static") => {
                 let (made, class) = (self.class_name(name), self.builder.enclosing_type());
-                let class = class.map_or(ExprId::UNKNOWN, |class| self.builder.expr(Expr::Decl(class)));
+                let class = class.map_or(ExprId::UNKNOWN, |class| {
+                    self.builder.expr(Expr::Decl(class))
+                });
                 self.builder.record(class, name, UseKind::Type);
                 self.call(class, node);
                 return self.builder.instance(made);
@@ -91,9 +112,15 @@ impl Lowerer<'_> {
 
     fn call(&mut self, callee: ExprId, node: Node<'_>) -> ExprId {
         let mut args = Vec::new();
-        for argument in node.child(Kind::Arguments).into_iter().flat_map(Node::children) {
+        for argument in node
+            .child(Kind::Arguments)
+            .into_iter()
+            .flat_map(Node::children)
+        {
             let value = self.visit(argument.children().last().unwrap_or(argument));
-            let keyword = argument.field(Field::Name).map(|name| format!("${}", self.builder.text(name)));
+            let keyword = argument
+                .field(Field::Name)
+                .map(|name| format!("${}", self.builder.text(name)));
             args.push(self.builder.argument(keyword.as_deref(), value));
         }
         self.builder.call(callee, &args)

@@ -16,7 +16,11 @@ use crate::syntax::{Field, GRAMMAR, Kind, Node};
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let tree = GRAMMAR.parse(source)?;
-    let namespaces = tree.root().children().filter(|child| child.kind() == Kind::Namespace).count();
+    let namespaces = tree
+        .root()
+        .children()
+        .filter(|child| child.kind() == Kind::Namespace)
+        .count();
     let mut lowerer = Lowerer {
         builder: Builder::new(source, &RULES),
         namespace: "",
@@ -61,7 +65,9 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::EnumCase => self.enum_case(node),
             Kind::Function => self.function(node),
             Kind::Attribute => {
-                let class = node.first_child().map_or(ExprId::UNKNOWN, |name| self.class_name(name));
+                let class = node
+                    .first_child()
+                    .map_or(ExprId::UNKNOWN, |name| self.class_name(name));
                 self.builder.mark(class, UseKind::Decorator);
                 self.visit_field(node, Field::Parameters);
             }

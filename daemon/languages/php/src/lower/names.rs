@@ -1,4 +1,4 @@
-//! Namespaces, imports, and the names that they give meaning to.
+//! Namespaces, imports, and the names that they qualify.
 
 use fgd_facts::{DeclKind, Expr, ExprId, Flags, Namespace, ScopeId, Span, UseKind};
 use fgd_syntax::Lowering;
@@ -9,29 +9,43 @@ use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     pub(super) fn namespace(&mut self, node: Node<'_>) {
-        let name = node.field(Field::Name).map_or("", |name| self.builder.text(name));
+        let name = node
+            .field(Field::Name)
+            .map_or("", |name| self.builder.text(name));
         self.builder.outline(name);
         self.namespace = name;
         self.imported.clear();
         self.builder.set_scope(ScopeId::FILE);
-        for segment in name.split('\\').filter(|segment| self.nests_namespaces && !segment.is_empty()) {
+        for segment in name
+            .split('\\')
+            .filter(|segment| self.nests_namespaces && !segment.is_empty())
+        {
             let decl = self.builder.binding(DeclKind::Namespace, segment);
-            self.builder.open_body(decl, Span::new(node.start(), u32::MAX));
+            self.builder
+                .open_body(decl, Span::new(node.start(), u32::MAX));
         }
         self.visit_field(node, Field::Body);
     }
 
     pub(super) fn imports(&mut self, node: Node<'_>) {
-        let prefix = node.child(Kind::NamespaceName).map_or("", |prefix| self.builder.text(prefix));
+        let prefix = node
+            .child(Kind::NamespaceName)
+            .map_or("", |prefix| self.builder.text(prefix));
         let clauses = node.field(Field::Body).unwrap_or(node).children();
         for clause in clauses.filter(|clause| clause.kind() == Kind::ImportClause) {
-            let Some(path) = clause.first_child() else { continue };
+            let Some(path) = clause.first_child() else {
+                continue;
+            };
             let full = format!("{prefix}\\{}", self.builder.text(path));
             let (namespace, name) = full.rsplit_once('\\').unwrap_or_default();
             let target = self.absolute(namespace, name, Namespace::all());
-            self.builder.record(target, last_segment(path.span(), name), UseKind::Import);
-            let alias = clause.field(Field::Alias).map_or(last_segment(path.span(), name), Node::span);
-            self.builder.alias(self.builder.text(alias), target, Flags::FILE_LOCAL);
+            self.builder
+                .record(target, last_segment(path.span(), name), UseKind::Import);
+            let alias = clause
+                .field(Field::Alias)
+                .map_or(last_segment(path.span(), name), Node::span);
+            self.builder
+                .alias(self.builder.text(alias), target, Flags::FILE_LOCAL);
             self.imported.insert(self.builder.text(alias), full);
         }
     }
@@ -39,35 +53,53 @@ impl Lowerer<'_> {
     /// `require 'a.php'` and `require __DIR__ . '/a.php'`.
     pub(super) fn include(&mut self, node: Node<'_>) {
         let mut operand = node.first_child();
-        while let Some(outer) = operand.filter(|outer| matches!(outer.kind(), Kind::Transparent | Kind::Binary)) {
+        while let Some(outer) =
+            operand.filter(|outer| matches!(outer.kind(), Kind::Transparent | Kind::Binary))
+        {
             operand = outer.children().last();
         }
-        if let Some(text) = operand.filter(|literal| literal.kind() == Kind::String).and_then(Node::first_child) {
-            let file = self.builder.import(&format!("{INCLUDED}{}", self.builder.text(text)));
+        if let Some(text) = operand
+            .filter(|literal| literal.kind() == Kind::String)
+            .and_then(Node::first_child)
+        {
+            let file = self
+                .builder
+                .import(&format!("{INCLUDED}{}", self.builder.text(text)));
             self.builder.record(file, text, UseKind::Import);
         }
         self.visit_children(node);
     }
 
-    fn absolute(&mut self, namespace: &str, name: &str, namespace: Namespace) -> ExprId {
+    fn absolute(&mut self, namespace: &str, name: &str, wanted: Namespace) -> ExprId {
         let namespace = namespace.trim_start_matches('\\');
         let module = self.builder.import(namespace);
-        let declared = self.builder.quiet_member(module, name, namespace);
-        if namespace.is_empty() { self.or_built_in(declared, name, namespace) } else { declared }
+        let declared = self.builder.quiet_member(module, name, wanted);
+        if namespace.is_empty() {
+            self.or_built_in(declared, name, wanted)
+        } else {
+            declared
+        }
     }
 
-    /// PHP has thousands of global names: one that the project does not declare is taken to be among them.
-    fn or_built_in(&mut self, declared: ExprId, name: &str, namespace: Namespace) -> ExprId {
+    /// PHP has thousands of global names: one that the project does not declare is taken to be
+    /// among them.
+    fn or_built_in(&mut self, declared: ExprId, name: &str, wanted: Namespace) -> ExprId {
         let module = self.builder.import(BUILT_IN);
-        let built_in = self.builder.quiet_member(module, name, namespace);
+        let built_in = self.builder.quiet_member(module, name, wanted);
         self.builder.either(declared, built_in)
     }
 
     /// A plain or qualified name, in code or in a docblock.
-    pub(super) fn path(&mut self, span: Span, namespace: Namespace) -> ExprId {
+    pub(super) fn path(&mut self, span: Span, wanted: Namespace) -> ExprId {
         let text = self.builder.text(span);
-        let Some((namespace, name)) = text.rsplit_once('\\') else { return self.builder.name(span, namespace) };
-        let kind = if namespace == Namespace::TYPE { UseKind::Type } else { UseKind::Read };
+        let Some((namespace, name)) = text.rsplit_once('\\') else {
+            return self.builder.name(span, wanted);
+        };
+        let kind = if wanted == Namespace::TYPE {
+            UseKind::Type
+        } else {
+            UseKind::Read
+        };
         let (first, rest) = namespace.split_at(namespace.find('\\').unwrap_or(namespace.len()));
         let namespace = match (first, self.imported.get(first)) {
             ("", _) => rest.to_owned(),
@@ -75,7 +107,7 @@ impl Lowerer<'_> {
             (_, Some(imported)) => [imported, rest].concat(),
             (_, None) => [self.namespace, "\\", namespace].concat(),
         };
-        let named = self.absolute(&namespace, name, namespace);
+        let named = self.absolute(&namespace, name, wanted);
         self.builder.record(named, last_segment(span, name), kind)
     }
 
@@ -96,18 +128,22 @@ impl Lowerer<'_> {
 
     /// A native type.
     pub(super) fn ty(&mut self, node: Option<Node<'_>>) -> ExprId {
-        let Some(node) = node else { return ExprId::UNKNOWN };
+        let Some(node) = node else {
+            return ExprId::UNKNOWN;
+        };
         match node.kind() {
             Kind::TypeWrapper => self.ty(node.first_child()),
             Kind::Name => self.class_name(node),
-            Kind::UnionType | Kind::IntersectionType => node.children().fold(ExprId::UNKNOWN, |so_far, part| {
-                let part = self.ty(Some(part));
-                if node.kind() == Kind::UnionType {
-                    self.builder.union(so_far, part)
-                } else {
-                    self.builder.intersection(so_far, part)
-                }
-            }),
+            Kind::UnionType | Kind::IntersectionType => {
+                node.children().fold(ExprId::UNKNOWN, |so_far, part| {
+                    let part = self.ty(Some(part));
+                    if node.kind() == Kind::UnionType {
+                        self.builder.union(so_far, part)
+                    } else {
+                        self.builder.intersection(so_far, part)
+                    }
+                })
+            }
             _ if self.builder.text(node) == "static" => self.class_name(node),
             _ => ExprId::UNKNOWN,
         }

@@ -17,7 +17,11 @@ pub(super) struct Assigned {
 
 impl Assigned {
     pub fn value(value: ExprId, whole: impl Into<Span>) -> Assigned {
-        Assigned { ty: ExprId::UNKNOWN, value, whole: whole.into() }
+        Assigned {
+            ty: ExprId::UNKNOWN,
+            value,
+            whole: whole.into(),
+        }
     }
 }
 
@@ -37,22 +41,39 @@ impl Lowerer<'_> {
             _ => (self.optional_type(written), self.visit_optional(right)),
         };
         if let Some(left) = left {
-            self.assign(left, Assigned { ty, value, whole: node.span() });
+            self.assign(
+                left,
+                Assigned {
+                    ty,
+                    value,
+                    whole: node.span(),
+                },
+            );
         }
         value
     }
 
     /// `T = TypeVar("T", bound=Base)`.
     fn type_variable(&mut self, name: Node<'_>, value: Node<'_>) -> bool {
-        let callee = value.field(Field::Function).filter(|_| name.kind() == Kind::Identifier);
+        let callee = value
+            .field(Field::Function)
+            .filter(|_| name.kind() == Kind::Identifier);
         if callee.is_none_or(|callee| self.last_name(callee) != "TypeVar") {
             return false;
         }
-        let decl = self.builder.binding(DeclKind::TypeParameter, self.builder.text(name));
+        let decl = self
+            .builder
+            .binding(DeclKind::TypeParameter, self.builder.text(name));
         self.builder.decl(decl).namespace = ANY;
-        let arguments = value.field(Field::Arguments).into_iter().flat_map(Node::children);
-        let mut bounds = arguments
-            .filter(|argument| argument.field(Field::Name).is_some_and(|name| self.builder.text(name) == "bound"));
+        let arguments = value
+            .field(Field::Arguments)
+            .into_iter()
+            .flat_map(Node::children);
+        let mut bounds = arguments.filter(|argument| {
+            argument
+                .field(Field::Name)
+                .is_some_and(|name| self.builder.text(name) == "bound")
+        });
         let bound = bounds.next().and_then(|bound| bound.field(Field::Value));
         let bounds = Vec::from_iter(bound.map(|bound| self.ty(bound)));
         self.builder.add_bases(decl, &bounds);
@@ -81,13 +102,23 @@ impl Lowerer<'_> {
                 None => self.assign_name(target, assigned),
             },
             Kind::ListSplatPattern | Kind::Splat => {
-                target.children().for_each(|rest| self.assign(rest, Assigned::value(ExprId::UNKNOWN, assigned.whole)));
+                target.children().for_each(|rest| {
+                    self.assign(rest, Assigned::value(ExprId::UNKNOWN, assigned.whole))
+                });
             }
             _ => _ = self.visit(target),
         }
     }
 
-    fn assign_name(&mut self, name: Node<'_>, Assigned { ty, mut value, whole }: Assigned) {
+    fn assign_name(
+        &mut self,
+        name: Node<'_>,
+        Assigned {
+            ty,
+            mut value,
+            whole,
+        }: Assigned,
+    ) {
         let text = self.builder.text(name);
         let kind = self.builder.facts()[self.builder.scope()].kind;
         if self.function.outer_names.contains(&text) {
@@ -98,7 +129,13 @@ impl Lowerer<'_> {
             // An assignment narrows an annotated variable, unless nothing is known about the value.
             if ty.is_known() {
                 self.function.annotated.push((text, ty));
-            } else if let Some(&(_, declared)) = self.function.annotated.iter().rev().find(|entry| entry.0 == text) {
+            } else if let Some(&(_, declared)) = self
+                .function
+                .annotated
+                .iter()
+                .rev()
+                .find(|entry| entry.0 == text)
+            {
                 let declared = self.builder.instance(declared);
                 value = self.builder.either(value, declared);
             }
@@ -110,13 +147,22 @@ impl Lowerer<'_> {
         self.builder.decl(decl).namespace = ANY;
         self.note_binding(text, whole.end, decl);
         if !kind.is_local() {
-            self.builder.decl(decl).kind =
-                if kind == ScopeKind::Members { DeclKind::Field } else { DeclKind::Variable };
-            self.builder.decl(decl).flags.set(Flags::INACTIVE, self.in_fallback);
+            self.builder.decl(decl).kind = if kind == ScopeKind::Members {
+                DeclKind::Field
+            } else {
+                DeclKind::Variable
+            };
+            self.builder
+                .decl(decl)
+                .flags
+                .set(Flags::INACTIVE, self.in_fallback);
             self.expose_once(decl, self.builder.scope(), name, whole);
             if kind == ScopeKind::Module
                 && !ty.is_known()
-                && matches!(self.builder.facts()[value], Expr::Name { .. } | Expr::Member { .. })
+                && matches!(
+                    self.builder.facts()[value],
+                    Expr::Name { .. } | Expr::Member { .. }
+                )
             {
                 // `old_name = new_name` is an alias to whoever calls it.
                 let flags = self.builder.facts()[decl].flags;
@@ -137,20 +183,34 @@ impl Lowerer<'_> {
 
     /// `x = None` in one branch leaves `x` what the other branches made it.
     fn joined_with_earlier(&mut self, name: &str, offset: u32, value: ExprId) -> ExprId {
-        if self.builder.facts()[value] == Expr::Nothing { self.builder.quiet_name(name, offset, ANY) } else { value }
+        if self.builder.facts()[value] == Expr::Nothing {
+            self.builder.quiet_name(name, offset, ANY)
+        } else {
+            value
+        }
     }
 
     /// `self.name = …` declares a field.
     fn assign_field(&mut self, target: Node<'_>, assigned: Assigned) -> bool {
-        let (Some(object), Some(name)) = (target.field(Field::Object), target.field(Field::Attribute)) else {
+        let (Some(object), Some(name)) =
+            (target.field(Field::Object), target.field(Field::Attribute))
+        else {
             return false;
         };
-        let Some((_, class)) = self.function.receiver.filter(|(receiver, _)| *receiver == self.builder.text(object))
+        let Some((_, class)) = self
+            .function
+            .receiver
+            .filter(|(receiver, _)| *receiver == self.builder.text(object))
         else {
             return false;
         };
         let members = self.builder.facts()[class].body;
-        let decl = self.builder.local(self.builder.text(name), u32::MAX, assigned.ty, assigned.value);
+        let decl = self.builder.local(
+            self.builder.text(name),
+            u32::MAX,
+            assigned.ty,
+            assigned.value,
+        );
         let field = self.builder.decl(decl);
         (field.kind, field.scope, field.namespace) = (DeclKind::Field, members, ANY);
         if !self.expose_once(decl, members, name, assigned.whole) {
@@ -160,7 +220,9 @@ impl Lowerer<'_> {
     }
 
     fn expose_once(&mut self, decl: DeclId, scope: ScopeId, name: Node<'_>, whole: Span) -> bool {
-        let is_first = self.exposed.insert((scope, self.builder.facts()[decl].name));
+        let is_first = self
+            .exposed
+            .insert((scope, self.builder.facts()[decl].name));
         if is_first {
             self.builder.expose(decl, name.span(), whole);
         }
@@ -169,25 +231,33 @@ impl Lowerer<'_> {
 
     /// The target of a `for` statement or clause.
     pub(super) fn loop_variable(&mut self, node: Node<'_>) {
-        let Some(iterated) = node.field(Field::Right) else { return };
+        let Some(iterated) = node.field(Field::Right) else {
+            return;
+        };
         let value = self.visit(iterated);
         let element = self.element(value);
         if let Some(target) = node.field(Field::Left) {
-            self.assign(target, Assigned::value(element, Span::new(target.start(), iterated.end())));
+            self.assign(
+                target,
+                Assigned::value(element, Span::new(target.start(), iterated.end())),
+            );
         }
     }
 
     pub(super) fn element(&mut self, iterable: ExprId) -> ExprId {
-        let [plain, awaited] = [("__iter__", "__next__"), ("__aiter__", "__anext__")].map(|(start, next)| {
-            let iterator = self.builder.invoke(iterable, start, &[]);
-            self.builder.invoke(iterator, next, &[])
-        });
+        let [plain, awaited] =
+            [("__iter__", "__next__"), ("__aiter__", "__anext__")].map(|(start, next)| {
+                let iterator = self.builder.invoke(iterable, start, &[]);
+                self.builder.invoke(iterator, next, &[])
+            });
         self.builder.either(plain, awaited)
     }
 
     pub(super) fn with_item(&mut self, node: Node<'_>) {
         let mut written = node.field(Field::Value);
-        while let Some(parenthesized) = written.filter(|written| written.kind() == Kind::Parenthesized) {
+        while let Some(parenthesized) =
+            written.filter(|written| written.kind() == Kind::Parenthesized)
+        {
             written = parenthesized.first_child();
         }
         let Some(pattern) = written.filter(|written| written.kind() == Kind::AsPattern) else {
@@ -195,16 +265,22 @@ impl Lowerer<'_> {
             return;
         };
         let manager = self.visit_optional(pattern.first_child());
-        let [plain, awaited] = ["__enter__", "__aenter__"].map(|enter| self.builder.invoke(manager, enter, &[]));
+        let [plain, awaited] =
+            ["__enter__", "__aenter__"].map(|enter| self.builder.invoke(manager, enter, &[]));
         let entered = self.builder.either(plain, awaited);
-        pattern.fields(Field::Alias).for_each(|target| self.assign(target, Assigned::value(entered, node)));
+        pattern
+            .fields(Field::Alias)
+            .for_each(|target| self.assign(target, Assigned::value(entered, node)));
     }
 
     pub(super) fn except(&mut self, node: Node<'_>) {
         for part in node.children() {
             if part.kind() == Kind::AsPattern {
-                let caught = part.first_child().map_or(ExprId::UNKNOWN, |types| self.instance_of_any(types));
-                part.fields(Field::Alias).for_each(|target| self.assign(target, Assigned::value(caught, part)));
+                let caught = part
+                    .first_child()
+                    .map_or(ExprId::UNKNOWN, |types| self.instance_of_any(types));
+                part.fields(Field::Alias)
+                    .for_each(|target| self.assign(target, Assigned::value(caught, part)));
             } else {
                 self.visit_branch(part, true);
             }
@@ -213,7 +289,11 @@ impl Lowerer<'_> {
 
     /// An instance of a class, or of one in a tuple of classes.
     pub(super) fn instance_of_any(&mut self, classes: Node<'_>) -> ExprId {
-        let written = if classes.kind() == Kind::Tuple { self.union_of(classes.children()) } else { self.ty(classes) };
+        let written = if classes.kind() == Kind::Tuple {
+            self.union_of(classes.children())
+        } else {
+            self.ty(classes)
+        };
         self.builder.instance(written)
     }
 }

@@ -9,8 +9,13 @@ use crate::syntax::{Field, Kind, Node};
 impl<'s> Lowerer<'s> {
     pub(super) fn decorated(&mut self, node: Node<'_>) {
         let mut names = Vec::new();
-        for decorator in node.children().filter(|child| child.kind() == Kind::Decorator) {
-            let Some(written) = decorator.first_child() else { continue };
+        for decorator in node
+            .children()
+            .filter(|child| child.kind() == Kind::Decorator)
+        {
+            let Some(written) = decorator.first_child() else {
+                continue;
+            };
             let value = self.visit(written);
             self.builder.mark(value, UseKind::Decorator);
             names.push(self.last_name(written.field(Field::Function).unwrap_or(written)));
@@ -35,7 +40,8 @@ impl<'s> Lowerer<'s> {
             Some(_) => DeclKind::Method,
             None => DeclKind::Function,
         };
-        let takes_class = has(&["classmethod", "classproperty"]) || matches!(text, "__new__" | "__init_subclass__");
+        let takes_class = has(&["classmethod", "classproperty"])
+            || matches!(text, "__new__" | "__init_subclass__");
         let receiver_class = class.filter(|_| !has(&["staticmethod"]));
         let is_read = decorators.iter().any(|name| is_getter(name));
         let decl = self.define(kind, name, node, whole);
@@ -44,15 +50,25 @@ impl<'s> Lowerer<'s> {
         flags.set(Flags::GETTER, class.is_some() && is_read);
         flags.set(Flags::STUB, has(&["overload"]) || self.is_stub_file);
         flags.set(Flags::ABSTRACT, has(&["abstractmethod"]));
-        flags.set(Flags::TEST, kind != DeclKind::Constructor && (text.starts_with("test_") || text == "test"));
+        flags.set(
+            Flags::TEST,
+            kind != DeclKind::Constructor && (text.starts_with("test_") || text == "test"),
+        );
 
         let outer = self.builder.open_body(decl, node);
-        let inner = FunctionState { receiver: self.function.receiver, ..FunctionState::default() };
+        let inner = FunctionState {
+            receiver: self.function.receiver,
+            ..FunctionState::default()
+        };
         let outer_function = std::mem::replace(&mut self.function, inner);
         let was_in_fallback = std::mem::take(&mut self.in_fallback);
         self.type_parameters(decl, node.field(Field::TypeParameters));
         if let Some(parameters) = node.field(Field::Parameters) {
-            self.parameters(decl, parameters, receiver_class.map(|class| (class, takes_class)));
+            self.parameters(
+                decl,
+                parameters,
+                receiver_class.map(|class| (class, takes_class)),
+            );
         }
         let written = node.field(Field::ReturnType);
         let mut returned = self.optional_type(written);
@@ -69,7 +85,9 @@ impl<'s> Lowerer<'s> {
             returned = self.builder.builtin("ContextManager", &[entered]);
         }
         let is_guard = written.is_some_and(|written| {
-            ["TypeGuard[", "TypeIs["].iter().any(|guard| self.builder.text(written).contains(guard))
+            ["TypeGuard[", "TypeIs["]
+                .iter()
+                .any(|guard| self.builder.text(written).contains(guard))
         });
         self.builder.decl(decl).flags.set(Flags::GUARD, is_guard);
         self.builder.decl(decl).ty = returned;
@@ -90,8 +108,14 @@ impl<'s> Lowerer<'s> {
         self.builder.expr(Expr::Decl(decl))
     }
 
-    /// `receiver` is the class of a method, and whether the method takes the class rather than an instance.
-    fn parameters(&mut self, function: DeclId, list: Node<'_>, mut receiver: Option<(DeclId, bool)>) {
+    /// `receiver` is the class of a method, and whether the method takes the class rather than an
+    /// instance.
+    fn parameters(
+        &mut self,
+        function: DeclId,
+        list: Node<'_>,
+        mut receiver: Option<(DeclId, bool)>,
+    ) {
         let (mut params, mut after_star) = (Vec::new(), false);
         for node in list.children() {
             let pattern = match node.kind() {
@@ -100,8 +124,15 @@ impl<'s> Lowerer<'s> {
                 _ => Some(node),
             };
             let Some(pattern) = pattern else { continue };
-            let is_rest = matches!(pattern.kind(), Kind::ListSplatPattern | Kind::DictionarySplatPattern);
-            let name = if is_rest { pattern.first_child().unwrap_or(pattern) } else { pattern };
+            let is_rest = matches!(
+                pattern.kind(),
+                Kind::ListSplatPattern | Kind::DictionarySplatPattern
+            );
+            let name = if is_rest {
+                pattern.first_child().unwrap_or(pattern)
+            } else {
+                pattern
+            };
             if name.kind() != Kind::Identifier {
                 after_star |= node.kind() == Kind::KeywordSeparator;
                 continue;
@@ -109,18 +140,26 @@ impl<'s> Lowerer<'s> {
             let name = self.builder.text(name);
             let ty = self.optional_type(node.field(Field::Type));
             if let Some((class, takes_class)) = receiver.take().filter(|_| !is_rest) {
-                let written = node.field(Field::Type).map(|written| self.builder.text(written));
-                self.function.self_type = written.and_then(|written| written.trim_end_matches(']').rsplit('[').next());
+                let written = node
+                    .field(Field::Type)
+                    .map(|written| self.builder.text(written));
+                self.function.self_type =
+                    written.and_then(|written| written.trim_end_matches(']').rsplit('[').next());
                 self.declare_receiver(name, class, takes_class);
                 continue;
             }
-            let default = node.field(Field::Value).map(|default| self.default_value(function, default));
+            let default = node
+                .field(Field::Value)
+                .map(|default| self.default_value(function, default));
             let param = self.builder.binding(DeclKind::Parameter, name);
             let decl = self.builder.decl(param);
             (decl.ty, decl.value, decl.namespace) = (ty, default.unwrap_or_default(), ANY);
             decl.flags.set(Flags::OPTIONAL, default.is_some());
             decl.flags.set(Flags::REST, is_rest);
-            decl.flags.set(Flags::KEYWORD_ONLY, after_star || pattern.kind() == Kind::DictionarySplatPattern);
+            decl.flags.set(
+                Flags::KEYWORD_ONLY,
+                after_star || pattern.kind() == Kind::DictionarySplatPattern,
+            );
             params.push(param);
             self.note_binding(name, 0, param);
             if is_rest {
@@ -129,7 +168,8 @@ impl<'s> Lowerer<'s> {
                     Kind::ListSplatPattern => self.builder.builtin("Sequence", &[ty]),
                     _ => self.builder.builtin("dict", &[ExprId::UNKNOWN, ty]),
                 };
-                self.builder.local(name, list.end(), collected, ExprId::UNKNOWN);
+                self.builder
+                    .local(name, list.end(), collected, ExprId::UNKNOWN);
             } else if ty.is_known() {
                 self.function.annotated.push((name, ty));
             }
@@ -150,7 +190,11 @@ impl<'s> Lowerer<'s> {
         self.function.receiver = Some((name, class));
         if takes_class || name != "self" {
             let this = self.builder.expr(Expr::This(class));
-            let value = if takes_class { self.builder.type_of(this) } else { this };
+            let value = if takes_class {
+                self.builder.type_of(this)
+            } else {
+                this
+            };
             self.builder.local(name, 0, ExprId::UNKNOWN, value);
         }
     }
@@ -172,7 +216,9 @@ impl<'s> Lowerer<'s> {
         self.builder.open_body(decl, body);
         let outer_function = std::mem::take(&mut self.function);
         self.function.receiver = outer_function.receiver;
-        if node.field(Field::Superclasses).is_some_and(|list| list.children().any(|base| is_enum(self.last_name(base))))
+        if node
+            .field(Field::Superclasses)
+            .is_some_and(|list| list.children().any(|base| is_enum(self.last_name(base))))
         {
             let class = self.builder.expr(Expr::Decl(decl));
             self.function.enum_member = self.builder.instance(class);
@@ -191,9 +237,17 @@ impl<'s> Lowerer<'s> {
                 continue;
             }
             let head = self.last_name(base.field(Field::Value).unwrap_or(base));
-            self.builder.decl(class).flags |= if head.ends_with("TestCase") { Flags::TEST } else { Flags::empty() };
+            self.builder.decl(class).flags |= if head.ends_with("TestCase") {
+                Flags::TEST
+            } else {
+                Flags::empty()
+            };
             if matches!(head, "Generic" | "Protocol" | "object" | "ABC") {
-                listed = Some(base.fields(Field::Subscript).map(|param| self.ty(param)).collect::<Vec<_>>());
+                listed = Some(
+                    base.fields(Field::Subscript)
+                        .map(|param| self.ty(param))
+                        .collect::<Vec<_>>(),
+                );
                 continue;
             }
             let written = self.ty(base);
@@ -202,30 +256,53 @@ impl<'s> Lowerer<'s> {
             }
             bases.push(written);
         }
-        let generics = listed.filter(|listed| !listed.is_empty()).unwrap_or(mentioned);
-        if self.builder.facts().list(self.builder.facts()[class].generics).is_empty() {
+        let generics = listed
+            .filter(|listed| !listed.is_empty())
+            .unwrap_or(mentioned);
+        if self
+            .builder
+            .facts()
+            .list(self.builder.facts()[class].generics)
+            .is_empty()
+        {
             self.builder.set_generics(class, &generics);
         }
         self.builder.add_bases(class, &bases);
     }
 
     pub(super) fn type_alias(&mut self, node: Node<'_>) {
-        let Some(left) = node.field(Field::Left).and_then(Node::first_child) else { return };
-        let name = left.first_child().filter(|_| left.kind() == Kind::GenericType).unwrap_or(left);
+        let Some(left) = node.field(Field::Left).and_then(Node::first_child) else {
+            return;
+        };
+        let name = left
+            .first_child()
+            .filter(|_| left.kind() == Kind::GenericType)
+            .unwrap_or(left);
         let decl = self.builder.symbol(DeclKind::TypeAlias, name, node);
         let outer = self.builder.open_block(node);
         self.type_parameters(decl, left.child(Kind::TypeParameters));
         let target = self.optional_type(node.field(Field::Right));
         self.builder.set_scope(outer);
-        (self.builder.decl(decl).ty, self.builder.decl(decl).namespace) = (target, ANY);
+        (
+            self.builder.decl(decl).ty,
+            self.builder.decl(decl).namespace,
+        ) = (target, ANY);
     }
 
     fn type_parameters(&mut self, owner: DeclId, list: Option<Node<'_>>) {
         let mut generics = Vec::new();
-        for written in list.into_iter().flat_map(Node::children).filter_map(Node::first_child) {
-            let mut parts = written.children().filter(|_| written.kind() == Kind::ConstrainedType);
-            let param =
-                self.builder.binding(DeclKind::TypeParameter, self.builder.text(parts.next().unwrap_or(written)));
+        for written in list
+            .into_iter()
+            .flat_map(Node::children)
+            .filter_map(Node::first_child)
+        {
+            let mut parts = written
+                .children()
+                .filter(|_| written.kind() == Kind::ConstrainedType);
+            let param = self.builder.binding(
+                DeclKind::TypeParameter,
+                self.builder.text(parts.next().unwrap_or(written)),
+            );
             self.builder.decl(param).namespace = ANY;
             let bounds: Vec<_> = parts.map(|bound| self.ty(bound)).collect();
             self.builder.add_bases(param, &bounds);
@@ -235,15 +312,28 @@ impl<'s> Lowerer<'s> {
     }
 
     /// Declares a function or class, with its header and docstring.
-    fn define(&mut self, kind: DeclKind, name: Node<'_>, node: Node<'_>, whole: Node<'_>) -> DeclId {
+    fn define(
+        &mut self,
+        kind: DeclKind,
+        name: Node<'_>,
+        node: Node<'_>,
+        whole: Node<'_>,
+    ) -> DeclId {
         let decl = self.builder.symbol(kind, name, whole);
         self.builder.decl(decl).namespace = ANY;
-        self.builder.decl(decl).flags.set(Flags::INACTIVE, self.in_fallback);
+        self.builder
+            .decl(decl)
+            .flags
+            .set(Flags::INACTIVE, self.in_fallback);
         self.builder.visible_from(decl, node.end());
         self.builder.detail(decl).header = node.span();
         if let Some(body) = node.field(Field::Body) {
-            let header_end =
-                node.children().take_while(|part| !part.is_field(Field::Body)).last().unwrap_or(name).end();
+            let header_end = node
+                .children()
+                .take_while(|part| !part.is_field(Field::Body))
+                .last()
+                .unwrap_or(name)
+                .end();
             self.builder.body_starts(decl, header_end);
             self.docstring(decl, body);
         }
@@ -251,8 +341,12 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn docstring(&mut self, decl: DeclId, body: Node<'_>) {
-        let first = body.first_child().filter(|first| first.kind() == Kind::ExpressionStatement);
-        if let Some(text) = first.and_then(|statement| statement.child(Kind::String)?.child(Kind::StringContent)) {
+        let first = body
+            .first_child()
+            .filter(|first| first.kind() == Kind::ExpressionStatement);
+        if let Some(text) =
+            first.and_then(|statement| statement.child(Kind::String)?.child(Kind::StringContent))
+        {
             self.builder.detail(decl).doc = text.span();
         }
     }
@@ -266,7 +360,10 @@ impl<'s> Lowerer<'s> {
     /// `name` of `name` or of `a.b.name`.
     pub(super) fn last_name(&self, node: Node<'_>) -> &'s str {
         match node.kind() {
-            Kind::Attribute | Kind::MemberType => node.children().last().map_or("", |name| self.builder.text(name)),
+            Kind::Attribute | Kind::MemberType => node
+                .children()
+                .last()
+                .map_or("", |name| self.builder.text(name)),
             Kind::Identifier => self.builder.text(node),
             _ => "",
         }
@@ -275,9 +372,15 @@ impl<'s> Lowerer<'s> {
 
 /// Whether a decorator of this name, by convention, makes a method read like a field.
 fn is_getter(decorator: &str) -> bool {
-    matches!(decorator, "setter" | "reify") || ["property", "_attribute"].iter().any(|end| decorator.ends_with(end))
+    matches!(decorator, "setter" | "reify")
+        || ["property", "_attribute"]
+            .iter()
+            .any(|end| decorator.ends_with(end))
 }
 
 fn is_enum(base: &str) -> bool {
-    matches!(base, "Enum" | "IntEnum" | "StrEnum" | "ReprEnum" | "Flag" | "IntFlag")
+    matches!(
+        base,
+        "Enum" | "IntEnum" | "StrEnum" | "ReprEnum" | "Flag" | "IntFlag"
+    )
 }

@@ -29,7 +29,10 @@ impl<'s> Flow<'s> {
         names.sort_unstable();
         names.dedup();
         self.assigned.extend(&names);
-        names.into_iter().map(|name| (name, self.variables[name].1)).collect()
+        names
+            .into_iter()
+            .map(|name| (name, self.variables[name].1))
+            .collect()
     }
 
     fn is_bound_before(&self, name: &str, offset: u32) -> bool {
@@ -40,12 +43,18 @@ impl<'s> Flow<'s> {
 impl<'s> Lowerer<'s> {
     pub(super) fn note_binding(&mut self, name: &'s str, offset: u32, decl: DeclId) {
         if self.builder.facts()[self.builder.scope()].kind == ScopeKind::Function {
-            self.function.flow.variables.entry(name).or_insert((offset, decl)).1 = decl;
+            self.function
+                .flow
+                .variables
+                .entry(name)
+                .or_insert((offset, decl))
+                .1 = decl;
             self.function.flow.assigned.push(name);
         }
     }
 
-    /// After `arm`, which starts the statement at `start` or follows in it, these variables are what they were before.
+    /// After `arm`, which starts the statement at `start` or follows in it, these variables are
+    /// what they were before.
     pub(super) fn undo(&mut self, assigned: &Outcomes<'s>, start: u32, arm: Span) {
         for &(name, _) in assigned {
             if self.function.flow.is_bound_before(name, start) {
@@ -55,7 +64,8 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    /// After `statement`, a variable is whatever one of its arms has made it, or else what it was before.
+    /// After `statement`, a variable is whatever one of its arms has made it, or else what it was
+    /// before.
     pub(super) fn join(&mut self, mut outcomes: Outcomes<'s>, statement: Span) {
         outcomes.sort_by_key(|outcome| outcome.0);
         for same_name in outcomes.chunk_by(|a, b| a.0 == b.0) {
@@ -64,11 +74,17 @@ impl<'s> Lowerer<'s> {
             if !was_bound && self.function.flow.variables[name].1 == first {
                 continue;
             }
-            let any = same_name.iter().fold(ExprId::UNKNOWN, |any, &(_, binding)| {
-                let value = self.builder.expr(Expr::Decl(binding));
-                self.builder.union(any, value)
-            });
-            let before = if was_bound { self.builder.quiet_name(name, statement.start, ANY) } else { ExprId::UNKNOWN };
+            let any = same_name
+                .iter()
+                .fold(ExprId::UNKNOWN, |any, &(_, binding)| {
+                    let value = self.builder.expr(Expr::Decl(binding));
+                    self.builder.union(any, value)
+                });
+            let before = if was_bound {
+                self.builder.quiet_name(name, statement.start, ANY)
+            } else {
+                ExprId::UNKNOWN
+            };
             let value = self.builder.either(any, before);
             self.rebind(name, statement.end, value);
         }

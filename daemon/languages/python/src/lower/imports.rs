@@ -22,7 +22,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn import_from(&mut self, node: Node<'_>) {
-        let Some(path) = node.field(Field::ModuleName) else { return };
+        let Some(path) = node.field(Field::ModuleName) else {
+            return;
+        };
         let module = self.builder.import(self.builder.text(path));
         if node.has(Kind::WildcardImport) {
             self.record_import(module, path.span());
@@ -30,24 +32,45 @@ impl Lowerer<'_> {
         }
         for item in node.fields(Field::Name) {
             let (name, alias) = name_and_alias(item);
-            let member = self.builder.quiet_member(module, self.builder.text(name), ANY);
+            let member = self
+                .builder
+                .quiet_member(module, self.builder.text(name), ANY);
             self.record_import(member, name.span());
             self.bind_import(self.builder.text(alias.unwrap_or(name)), member);
         }
     }
 
     fn record_import(&mut self, imported: ExprId, span: Span) {
-        self.builder.record(imported, span, if self.only_for_types { UseKind::TypeImport } else { UseKind::Import });
+        self.builder.record(
+            imported,
+            span,
+            if self.only_for_types {
+                UseKind::TypeImport
+            } else {
+                UseKind::Import
+            },
+        );
     }
 
     fn bind_import(&mut self, name: &str, target: ExprId) {
-        self.builder.alias(name, target, if self.in_fallback { Flags::INACTIVE } else { Flags::empty() });
+        self.builder.alias(
+            name,
+            target,
+            if self.in_fallback {
+                Flags::INACTIVE
+            } else {
+                Flags::empty()
+            },
+        );
     }
 }
 
 fn name_and_alias(item: Node<'_>) -> (Node<'_>, Option<Node<'_>>) {
     match item.kind() {
-        Kind::AliasedImport => (item.field(Field::Name).unwrap_or(item), item.field(Field::Alias)),
+        Kind::AliasedImport => (
+            item.field(Field::Name).unwrap_or(item),
+            item.field(Field::Alias),
+        ),
         _ => (item, None),
     }
 }

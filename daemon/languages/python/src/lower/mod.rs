@@ -21,7 +21,10 @@ const ANY: Namespace = Namespace::all();
 
 pub fn lower(source: &str, is_stub_file: bool) -> Result<Facts, LowerError> {
     let mut tree = GRAMMAR.parse(source)?;
-    if let Some(repaired) = tree.first_error().and_then(|_| without_type_defaults(source)) {
+    if let Some(repaired) = tree
+        .first_error()
+        .and_then(|_| without_type_defaults(source))
+    {
         tree = GRAMMAR.parse(&repaired)?;
     }
     let mut lowerer = Lowerer {
@@ -98,7 +101,10 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
                 let value = self.visit_optional(node.first_child());
                 self.builder.returns(value);
             }
-            Kind::Global => self.function.outer_names.extend(node.children().map(|name| self.builder.text(name))),
+            Kind::Global => self
+                .function
+                .outer_names
+                .extend(node.children().map(|name| self.builder.text(name))),
             Kind::Assert => self.assertion(node),
             Kind::If => self.branch(node),
             Kind::For => {

@@ -130,7 +130,10 @@ with Right() as right:            # -> Right
 
 #[test]
 fn calling_the_result_of_a_call_keeps_the_inner_edge() {
-    check_calls(PYTHON, "//- a.py\ndef outer():\n    def inner(): ...\n    return inner\nouter()()  # -> outer\n");
+    check_calls(
+        PYTHON,
+        "//- a.py\ndef outer():\n    def inner(): ...\n    return inner\nouter()()  # -> outer\n",
+    );
 }
 
 #[test]
@@ -176,9 +179,14 @@ def run(job: Job):          # ~> Job
 
 #[test]
 fn symbols_have_kinds_spans_and_test_marks() {
-    let source = "//- a.py\nclass Cart:\n    def __init__(self):\n        self.lines = []\n        self.lines = []\n@mark\ndef test_cart():\n    pass\n";
-    let expected =
-        ["class Cart 1-4", "constructor Cart.__init__ 2-4", "field Cart.lines 3-3", "function test_cart 5-7 test"];
+    let source = "//- a.py\nclass Cart:\n    def __init__(self):\n        self.lines = \
+         []\n        self.lines = []\n@mark\ndef test_cart():\n    pass\n";
+    let expected = [
+        "class Cart 1-4",
+        "constructor Cart.__init__ 2-4",
+        "field Cart.lines 3-3",
+        "function test_cart 5-7 test",
+    ];
     assert_eq!(outline(&graph_of(PYTHON, source), "a.py"), expected);
 }
 
@@ -275,5 +283,12 @@ def unpack[V = int](box: Box[Lid, Seal]):
     box.open(None).lift()     # -> Box.open; Seal.lift
 "#;
     check_calls(PYTHON, fixture);
-    assert_eq!(graph_of(PYTHON, fixture).file("boxes.py").unwrap().facts().syntax_error, None);
+    assert_eq!(
+        graph_of(PYTHON, fixture)
+            .file("boxes.py")
+            .unwrap()
+            .facts()
+            .syntax_error,
+        None
+    );
 }

@@ -39,7 +39,15 @@ fn an_import_depends_on_the_file_that_it_names() {
     let graph = graph_of(PYTHON, LAYOUT);
     let imports = graph.file("tests/test_web.py").unwrap().imports();
     let paths: Vec<_> = imports.iter().map(|import| import.target.path()).collect();
-    assert_eq!(paths, ["src/web/plugins/auth.py", "tests/helpers.py", "src/web/routing.py", "src/web/__init__.py"]);
+    assert_eq!(
+        paths,
+        [
+            "src/web/plugins/auth.py",
+            "tests/helpers.py",
+            "src/web/routing.py",
+            "src/web/__init__.py"
+        ]
+    );
 }
 
 #[test]

@@ -11,7 +11,8 @@ const SENDERS: [&str; 4] = ["send", "public_send", "__send__", "try"];
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, node: Node<'_>) -> ExprId {
-        let (receiver, Some(method)) = (node.field(Field::Receiver), node.field(Field::Method)) else {
+        let (receiver, Some(method)) = (node.field(Field::Receiver), node.field(Field::Method))
+        else {
             return self.visit_children(node);
         };
         let name = self.builder.text(method);
@@ -19,14 +20,20 @@ impl Lowerer<'_> {
             return ExprId::UNKNOWN;
         }
         let receiver_text = receiver.map(|receiver| self.builder.text(receiver));
-        if name == "include" && receiver_text == Some("config") && self.builder.enclosing_type().is_none() {
+        if name == "include"
+            && receiver_text == Some("config")
+            && self.builder.enclosing_type().is_none()
+        {
             self.extend_examples(node);
             return ExprId::UNKNOWN;
         }
         if self.hooks_includer(name, node) {
             return ExprId::UNKNOWN;
         }
-        self.in_examples |= matches!(name, "describe" | "shared_examples" | "shared_context" | "shared_examples_for");
+        self.in_examples |= matches!(
+            name,
+            "describe" | "shared_examples" | "shared_context" | "shared_examples_for"
+        );
         let base = receiver.map(|receiver| self.visit(receiver));
         let mut args = self.arguments(node);
         if name == "describe" {
@@ -39,23 +46,32 @@ impl Lowerer<'_> {
         let callee = match (base, name) {
             _ if method.kind() == Kind::Super => {
                 // With no arguments written, `super` passes on those of the method.
-                args.extend(node.field(Field::Arguments).is_none().then(|| self.builder.expr(Expr::Spread)));
+                args.extend(
+                    node.field(Field::Arguments)
+                        .is_none()
+                        .then(|| self.builder.expr(Expr::Spread)),
+                );
                 self.overridden(method)
             }
             (Some(base), "class") => return self.builder.type_of(base),
             // The use of the constant becomes the call, as with `new Name` elsewhere.
             (Some(class), "new")
-                if receiver.is_some_and(|class| matches!(class.kind(), Kind::Constant | Kind::ScopeResolution)) =>
+                if receiver.is_some_and(|class| {
+                    matches!(class.kind(), Kind::Constant | Kind::ScopeResolution)
+                }) =>
             {
                 class
             }
             (_, "new") => {
                 let instance = base.unwrap_or_else(|| self.itself());
                 let instance = self.builder.instance(instance);
-                let initialize = self.builder.quiet_member(instance, "initialize", Namespace::CALL);
+                let initialize = self
+                    .builder
+                    .quiet_member(instance, "initialize", Namespace::CALL);
                 self.builder.record(initialize, method, UseKind::Call);
                 self.builder.call(initialize, &args);
-                node.fields(Field::Block).for_each(|block| self.block(block, instance, "initialize"));
+                node.fields(Field::Block)
+                    .for_each(|block| self.block(block, instance, "initialize"));
                 return instance;
             }
             (Some(base), _) => self.builder.member(base, method_name, Namespace::CALL),
@@ -64,7 +80,11 @@ impl Lowerer<'_> {
         let call = self.builder.call(callee, &args);
         if let Some(block) = node.field(Field::Block) {
             let receiver = base.unwrap_or_else(|| self.itself());
-            self.block(block, receiver, if name == "new" { "initialize" } else { name });
+            self.block(
+                block,
+                receiver,
+                if name == "new" { "initialize" } else { name },
+            );
         }
         call
     }
@@ -91,13 +111,18 @@ impl Lowerer<'_> {
     pub(super) fn setter_call(&mut self, target: Node<'_>, value: ExprId) {
         let base = self.visit_field(target, Field::Receiver);
         if let Some(name) = target.field(Field::Method) {
-            let setter = self.builder.quiet_member(base, &format!("{}=", self.builder.text(name)), Namespace::CALL);
+            let setter = self.builder.quiet_member(
+                base,
+                &format!("{}=", self.builder.text(name)),
+                Namespace::CALL,
+            );
             self.builder.record(setter, name, UseKind::Call);
             self.builder.call(setter, &[value]);
         }
     }
 
-    /// A method of `self`, or one defined at the top level. Unlike a constant it is not looked for in outer modules.
+    /// A method of `self`, or one defined at the top level. Unlike a constant it is not looked for
+    /// in outer modules.
     fn own_method(&mut self, name: Span) -> ExprId {
         let text = self.builder.text(name);
         let mut holders = Vec::new();
@@ -113,7 +138,9 @@ impl Lowerer<'_> {
             ExprId::UNKNOWN
         };
         if self.in_examples {
-            let examples = self.builder.quiet_name(EXAMPLES, name.start, Namespace::TYPE);
+            let examples = self
+                .builder
+                .quiet_name(EXAMPLES, name.start, Namespace::TYPE);
             holders.extend(Some(self.helpers).filter(|helpers| helpers.is_known()));
             holders.push(self.builder.instance(examples));
         } else if holders.is_empty() {
@@ -127,22 +154,41 @@ impl Lowerer<'_> {
     }
 
     fn overridden(&mut self, keyword: Node<'_>) -> ExprId {
-        let above =
-            self.builder.enclosing_type().map_or(ExprId::UNKNOWN, |class| self.builder.expr(Expr::Super(class)));
-        let above = if self.frame.self_is_class { self.builder.type_of(above) } else { above };
-        let method = self.builder.quiet_member(above, self.frame.method, Namespace::CALL);
+        let above = self
+            .builder
+            .enclosing_type()
+            .map_or(ExprId::UNKNOWN, |class| {
+                self.builder.expr(Expr::Super(class))
+            });
+        let above = if self.frame.self_is_class {
+            self.builder.type_of(above)
+        } else {
+            above
+        };
+        let method = self
+            .builder
+            .quiet_member(above, self.frame.method, Namespace::CALL);
         self.builder.record(method, keyword, UseKind::Call)
     }
 
     pub(super) fn itself(&mut self) -> ExprId {
         let this = self.builder.this();
-        if self.frame.self_is_class { self.builder.type_of(this) } else { this }
+        if self.frame.self_is_class {
+            self.builder.type_of(this)
+        } else {
+            this
+        }
     }
 
-    /// Keywords may be keyword arguments or one hash, so from the first of them on the count is open.
+    /// Keywords may be keyword arguments or one hash, so from the first of them on the count is
+    /// open.
     fn arguments(&mut self, call: Node<'_>) -> Vec<ExprId> {
         let mut args = Vec::new();
-        for argument in call.field(Field::Arguments).into_iter().flat_map(Node::children) {
+        for argument in call
+            .field(Field::Arguments)
+            .into_iter()
+            .flat_map(Node::children)
+        {
             let value = self.visit(argument);
             match argument.kind() {
                 Kind::BlockArgument => {}

@@ -9,23 +9,34 @@ use crate::syntax::{Field, Kind, Node};
 
 impl<'s> Lowerer<'s> {
     pub(super) fn module(&mut self, node: Node<'_>) {
-        let Some(path) = node.field(Field::Name) else { return };
+        let Some(path) = node.field(Field::Name) else {
+            return;
+        };
         let superclass = node.field(Field::Superclass).and_then(Node::first_child);
         let base = self.visit_optional(superclass);
         let around = (self.builder.scope(), self.nesting.clone());
         let (name, body) = (self.enter_prefix(path), node.field(Field::Body));
-        // A module that only wraps others is reopened by every file of a library, and is no definition to show.
+        // A module that only wraps others is reopened by every file of a library, and is no
+        // definition to show.
         let is_definition = |part: Node<'_>| matches!(part.kind(), Kind::Module | Kind::Class);
-        let is_wrapper = superclass.is_none() && body.is_some_and(|body| body.children().all(is_definition));
-        let kind = if node.kind() == Kind::Class { DeclKind::Class } else { DeclKind::Trait };
+        let is_wrapper =
+            superclass.is_none() && body.is_some_and(|body| body.children().all(is_definition));
+        let kind = if node.kind() == Kind::Class {
+            DeclKind::Class
+        } else {
+            DeclKind::Trait
+        };
         let decl = self.open_type(kind, name, is_wrapper);
         if !is_wrapper {
             self.builder.expose(decl, name.span(), node.span());
-            self.builder.body_starts(decl, superclass.unwrap_or(name).end());
+            self.builder
+                .body_starts(decl, superclass.unwrap_or(name).end());
         }
         if let Some(superclass) = superclass {
             self.builder.add_bases(decl, &[base]);
-            let is_test = ["Test", "TestCase"].iter().any(|ending| self.builder.text(superclass).ends_with(ending));
+            let is_test = ["Test", "TestCase"]
+                .iter()
+                .any(|ending| self.builder.text(superclass).ends_with(ending));
             self.builder.decl(decl).flags.set(Flags::TEST, is_test);
         }
         // By convention, whatever includes a module is extended with its `ClassMethods`.
@@ -34,33 +45,71 @@ impl<'s> Lowerer<'s> {
             self.extend_with(itself);
         }
         self.builder.open_body(decl, node);
-        self.in_frame(Frame { self_is_class: true, ..Frame::default() }, body);
+        self.in_frame(
+            Frame {
+                self_is_class: true,
+                ..Frame::default()
+            },
+            body,
+        );
         self.builder.set_scope(around.0);
         self.nesting = around.1;
     }
 
     /// `Point = Struct.new(:x, :y) do … end` and its like. False for any other assignment.
     pub(super) fn made_class(&mut self, assignment: Node<'_>) -> bool {
-        let name = assignment.field(Field::Left).filter(|name| name.kind() == Kind::Constant);
-        let Some((name, call)) = name.zip(assignment.field(Field::Right)) else { return false };
-        let maker =
-            [Field::Receiver, Field::Method].map(|field| call.field(field).map_or("", |part| self.builder.text(part)));
+        let name = assignment
+            .field(Field::Left)
+            .filter(|name| name.kind() == Kind::Constant);
+        let Some((name, call)) = name.zip(assignment.field(Field::Right)) else {
+            return false;
+        };
+        let maker = [Field::Receiver, Field::Method]
+            .map(|field| call.field(field).map_or("", |part| self.builder.text(part)));
         if !matches!(maker, ["Struct" | "Class", "new"] | ["Data", "define"]) {
             return false;
         }
         let around = (self.builder.scope(), self.nesting.clone());
         let decl = self.open_type(DeclKind::Class, name, false);
         self.builder.expose(decl, name.span(), assignment.span());
-        self.builder.body_starts(decl, call.field(Field::Block).map_or(call.end(), Node::start));
-        let arguments = call.field(Field::Arguments).into_iter().flat_map(Node::children);
-        let base = self.visit_optional(if maker[0] == "Class" { arguments.clone().next() } else { call.first_child() });
-        self.builder.add_bases(decl, &[base][..usize::from(base.is_known())]);
+        self.builder.body_starts(
+            decl,
+            call.field(Field::Block).map_or(call.end(), Node::start),
+        );
+        let arguments = call
+            .field(Field::Arguments)
+            .into_iter()
+            .flat_map(Node::children);
+        let base = self.visit_optional(if maker[0] == "Class" {
+            arguments.clone().next()
+        } else {
+            call.first_child()
+        });
+        self.builder
+            .add_bases(decl, &[base][..usize::from(base.is_known())]);
         self.builder.open_body(decl, call);
         for member in arguments.filter(|member| member.kind() == Kind::Symbol) {
-            self.attribute(if maker[0] == "Data" { "reader" } else { "accessor" }, member, member, false);
+            self.attribute(
+                if maker[0] == "Data" {
+                    "reader"
+                } else {
+                    "accessor"
+                },
+                member,
+                member,
+                false,
+            );
         }
-        let body = call.field(Field::Block).and_then(|block| block.field(Field::Body));
-        self.in_frame(Frame { self_is_class: true, ..Frame::default() }, body);
+        let body = call
+            .field(Field::Block)
+            .and_then(|block| block.field(Field::Body));
+        self.in_frame(
+            Frame {
+                self_is_class: true,
+                ..Frame::default()
+            },
+            body,
+        );
         self.builder.set_scope(around.0);
         self.nesting = around.1;
         true
@@ -68,19 +117,32 @@ impl<'s> Lowerer<'s> {
 
     fn open_type(&mut self, kind: DeclKind, name: Node<'_>, is_wrapper: bool) -> DeclId {
         let decl = self.builder.binding(kind, self.builder.text(name));
-        (self.builder.decl(decl).flags, self.builder.decl(decl).namespace) = (Flags::OPEN, Namespace::TYPE);
+        (
+            self.builder.decl(decl).flags,
+            self.builder.decl(decl).namespace,
+        ) = (Flags::OPEN, Namespace::TYPE);
         self.nesting.extend(["::", self.builder.text(name)]);
         // What a block or a method declares is shared with no other file.
-        if self.builder.enclosing(|scope| scope.kind.is_local()).is_none() {
-            self.builder
-                .outline(&String::from_iter(is_wrapper.then_some(WRAPPER).into_iter().chain(self.nesting.chars())));
+        if self
+            .builder
+            .enclosing(|scope| scope.kind.is_local())
+            .is_none()
+        {
+            self.builder.outline(&String::from_iter(
+                is_wrapper
+                    .then_some(WRAPPER)
+                    .into_iter()
+                    .chain(self.nesting.chars()),
+            ));
         }
         decl
     }
 
     /// For `A::B::C`, reopens `A` and `B` and returns `C`.
     fn enter_prefix<'t>(&mut self, path: Node<'t>) -> Node<'t> {
-        let Some(name) = path.field(Field::Name) else { return path };
+        let Some(name) = path.field(Field::Name) else {
+            return path;
+        };
         match path.field(Field::Scope) {
             Some(prefix) => {
                 let outer = self.enter_prefix(prefix);
@@ -96,7 +158,14 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn singleton_class(&mut self, node: Node<'_>) {
-        self.in_frame(Frame { self_is_class: true, defines_static: true, ..Frame::default() }, node.field(Field::Body));
+        self.in_frame(
+            Frame {
+                self_is_class: true,
+                defines_static: true,
+                ..Frame::default()
+            },
+            node.field(Field::Body),
+        );
     }
 
     pub(super) fn in_frame(&mut self, frame: Frame<'s>, body: Option<Node<'_>>) {
@@ -106,7 +175,9 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn method(&mut self, node: Node<'_>) {
-        let Some(name) = node.field(Field::Name) else { return };
+        let Some(name) = node.field(Field::Name) else {
+            return;
+        };
         let is_static = node.kind() == Kind::SingletonMethod || self.frame.defines_static;
         let kind = match self.builder.text(name) {
             _ if self.builder.scope() == ScopeId::FILE => DeclKind::Function,
@@ -116,9 +187,17 @@ impl<'s> Lowerer<'s> {
         let decl = self.builder.symbol(kind, name, node);
         self.builder.decl(decl).namespace = Namespace::CALL;
         self.builder.decl(decl).flags.set(Flags::STATIC, is_static);
-        self.builder.body_starts(decl, node.field(Field::Parameters).unwrap_or(name).end());
-        let frame = Frame { method: self.builder.text(name), self_is_class: is_static, ..Frame::default() };
-        let (outer, outer_frame) = (self.builder.open_body(decl, node), std::mem::replace(&mut self.frame, frame));
+        self.builder
+            .body_starts(decl, node.field(Field::Parameters).unwrap_or(name).end());
+        let frame = Frame {
+            method: self.builder.text(name),
+            self_is_class: is_static,
+            ..Frame::default()
+        };
+        let (outer, outer_frame) = (
+            self.builder.open_body(decl, node),
+            std::mem::replace(&mut self.frame, frame),
+        );
         let params = self.parameters(node);
         self.builder.set_params(decl, &params);
         self.document(decl, node.start());
@@ -131,7 +210,11 @@ impl<'s> Lowerer<'s> {
     /// Declares the parameters of a method or a block, and returns those that take arguments.
     pub(super) fn parameters(&mut self, owner: Node<'_>) -> Vec<DeclId> {
         let mut params = Vec::new();
-        for node in owner.field(Field::Parameters).into_iter().flat_map(Node::children) {
+        for node in owner
+            .field(Field::Parameters)
+            .into_iter()
+            .flat_map(Node::children)
+        {
             let default = self.visit_field(node, Field::Value);
             let name = node.field(Field::Name).unwrap_or(node);
             let has_default = node.field(Field::Value).is_some();
@@ -139,7 +222,9 @@ impl<'s> Lowerer<'s> {
                 self.assign(node, ExprId::UNKNOWN, node.span());
             }
             self.frame.locals.add(self.builder.text(name));
-            let param = self.builder.local(self.builder.text(name), 0, ExprId::UNKNOWN, default);
+            let param = self
+                .builder
+                .local(self.builder.text(name), 0, ExprId::UNKNOWN, default);
             let decl = self.builder.decl(param);
             (decl.kind, decl.namespace) = (DeclKind::Parameter, Namespace::VALUE);
             decl.flags = match node.kind() {

@@ -9,29 +9,45 @@ use crate::syntax::{Field, Kind, Node};
 impl Lowerer<'_> {
     /// Lowers a call with no receiver if it is one of these.
     pub(super) fn declares(&mut self, method: &str, call: Node<'_>) -> bool {
-        let arguments = call.field(Field::Arguments).into_iter().flat_map(Node::children);
+        let arguments = call
+            .field(Field::Arguments)
+            .into_iter()
+            .flat_map(Node::children);
         match method {
-            "require" | "require_relative" | "autoload" => return self.require(method, arguments.last()),
+            "require" | "require_relative" | "autoload" => {
+                return self.require(method, arguments.last());
+            }
             "it" | "test" | "specify" | "scenario" => return self.example(call),
             "let" | "let!" | "subject" if self.in_examples => return self.memoised_helper(call),
-            "include" if self.in_examples && self.builder.facts()[self.builder.scope()].kind.is_local() => {
+            "include"
+                if self.in_examples
+                    && self.builder.facts()[self.builder.scope()].kind.is_local() =>
+            {
                 arguments.for_each(|module| self.include_in_examples(module))
             }
-            _ if self.builder.facts()[self.builder.scope()].kind != ScopeKind::Members => return false,
-            "include" | "prepend" | "extend" => {
-                arguments.for_each(|module| self.mix_in(module, method == "extend" || self.frame.defines_static))
+            _ if self.builder.facts()[self.builder.scope()].kind != ScopeKind::Members => {
+                return false;
             }
+            "include" | "prepend" | "extend" => arguments.for_each(|module| {
+                self.mix_in(module, method == "extend" || self.frame.defines_static)
+            }),
             "module_function" => {
                 self.extend_with_itself();
                 self.visit_field(call, Field::Arguments);
             }
-            "attr_reader" | "attr_writer" | "attr_accessor" => {
-                symbols(call).for_each(|name| self.attribute(method, name, call, self.frame.defines_static))
-            }
+            "attr_reader" | "attr_writer" | "attr_accessor" => symbols(call)
+                .for_each(|name| self.attribute(method, name, call, self.frame.defines_static)),
             "alias_method" => self.alias_method(arguments),
-            "def_delegators" => symbols(call).skip(1).for_each(|name| _ = self.made_method(name, call)),
-            "def_delegator" => symbols(call).last().into_iter().for_each(|name| _ = self.made_method(name, call)),
-            _ if method == "define_method" || method.starts_with("def_") => return self.defined_by_macro(method, call),
+            "def_delegators" => symbols(call)
+                .skip(1)
+                .for_each(|name| _ = self.made_method(name, call)),
+            "def_delegator" => symbols(call)
+                .last()
+                .into_iter()
+                .for_each(|name| _ = self.made_method(name, call)),
+            _ if method == "define_method" || method.starts_with("def_") => {
+                return self.defined_by_macro(method, call);
+            }
             _ => return self.rails_macro(method, call),
         }
         true
@@ -40,11 +56,21 @@ impl Lowerer<'_> {
     /// By convention `def_something :name` defines the method `name`, as `define_method` does.
     fn defined_by_macro(&mut self, method: &str, call: Node<'_>) -> bool {
         let first = call.field(Field::Arguments).and_then(Node::first_child);
-        let Some(name) = first.filter(|first| first.kind() == Kind::Symbol) else { return false };
+        let Some(name) = first.filter(|first| first.kind() == Kind::Symbol) else {
+            return false;
+        };
         let decl = self.made_method(name, call);
-        let Some(block) = call.field(Field::Block).filter(|_| method == "define_method") else { return false };
+        let Some(block) = call
+            .field(Field::Block)
+            .filter(|_| method == "define_method")
+        else {
+            return false;
+        };
         let outer = self.builder.open_body(decl, block);
-        let frame = Frame { self_is_class: self.frame.defines_static, ..Frame::default() };
+        let frame = Frame {
+            self_is_class: self.frame.defines_static,
+            ..Frame::default()
+        };
         self.in_frame(frame, Some(block));
         self.builder.set_scope(outer);
         true
@@ -53,21 +79,41 @@ impl Lowerer<'_> {
     /// Declares the method that a symbol in `call` names. It takes any arguments.
     pub(super) fn made_method(&mut self, symbol: Node<'_>, call: Node<'_>) -> DeclId {
         let span = symbol_name(symbol);
-        let decl = self.builder.binding(DeclKind::Method, self.builder.text(span));
+        let decl = self
+            .builder
+            .binding(DeclKind::Method, self.builder.text(span));
         let is_alone = symbols(call).nth(1).is_none();
-        self.builder.expose(decl, span, if is_alone { call.span() } else { symbol.span() });
-        self.builder.body_starts(decl, call.field(Field::Block).map_or(symbol.end(), Node::start));
+        self.builder.expose(
+            decl,
+            span,
+            if is_alone { call.span() } else { symbol.span() },
+        );
+        self.builder.body_starts(
+            decl,
+            call.field(Field::Block).map_or(symbol.end(), Node::start),
+        );
         self.builder.decl(decl).namespace = Namespace::CALL;
-        self.builder.decl(decl).flags.set(Flags::STATIC, self.frame.defines_static);
+        self.builder
+            .decl(decl)
+            .flags
+            .set(Flags::STATIC, self.frame.defines_static);
         let rest = self.builder.any_arguments();
         self.builder.set_params(decl, &[rest]);
         decl
     }
 
     fn require(&mut self, method: &str, feature: Option<Node<'_>>) -> bool {
-        let Some(text) = feature.and_then(plain_text) else { return false };
-        let prefix = if method == "require_relative" { "./" } else { "" };
-        let file = self.builder.import(&format!("{prefix}{}", self.builder.text(text)));
+        let Some(text) = feature.and_then(plain_text) else {
+            return false;
+        };
+        let prefix = if method == "require_relative" {
+            "./"
+        } else {
+            ""
+        };
+        let file = self
+            .builder
+            .import(&format!("{prefix}{}", self.builder.text(text)));
         self.builder.record(file, text, UseKind::Import);
         true
     }
@@ -92,8 +138,12 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn extend_with_itself(&mut self) {
-        let itself =
-            self.builder.enclosing_type().map_or(ExprId::UNKNOWN, |owner| self.builder.expr(Expr::Decl(owner)));
+        let itself = self
+            .builder
+            .enclosing_type()
+            .map_or(ExprId::UNKNOWN, |owner| {
+                self.builder.expr(Expr::Decl(owner))
+            });
         self.extend_with(itself);
     }
 
@@ -101,26 +151,45 @@ impl Lowerer<'_> {
     pub(super) fn hooks_includer(&mut self, method: &str, call: Node<'_>) -> bool {
         let is_hook = self.frame.method == "included"
             && matches!(method, "extend" | "include")
-            && call.field(Field::Receiver).is_some_and(|base| base.kind() == Kind::Identifier);
-        for module in call.field(Field::Arguments).filter(|_| is_hook).into_iter().flat_map(Node::children) {
+            && call
+                .field(Field::Receiver)
+                .is_some_and(|base| base.kind() == Kind::Identifier);
+        for module in call
+            .field(Field::Arguments)
+            .filter(|_| is_hook)
+            .into_iter()
+            .flat_map(Node::children)
+        {
             self.mix_in(module, method == "extend");
         }
         is_hook
     }
 
     /// The reader and the writer of an attribute, unless `method` ends in the name of only one.
-    pub(super) fn attribute(&mut self, method: &str, symbol: Node<'_>, call: Node<'_>, is_static: bool) {
+    pub(super) fn attribute(
+        &mut self,
+        method: &str,
+        symbol: Node<'_>,
+        call: Node<'_>,
+        is_static: bool,
+    ) {
         let span = symbol_name(symbol);
         let name = self.builder.text(span);
         for (suffix, left_out_by) in [("", "writer"), ("=", "reader")] {
             if !method.ends_with(left_out_by) {
-                let decl = self.builder.binding(DeclKind::Method, &format!("{name}{suffix}"));
+                let decl = self
+                    .builder
+                    .binding(DeclKind::Method, &format!("{name}{suffix}"));
                 self.builder.expose(decl, span, call.span());
                 let this = self.builder.this();
-                self.builder.decl(decl).value = self.builder.quiet_member(this, &format!("@{name}"), Namespace::VALUE);
+                self.builder.decl(decl).value =
+                    self.builder
+                        .quiet_member(this, &format!("@{name}"), Namespace::VALUE);
                 self.builder.decl(decl).namespace = Namespace::CALL;
                 self.builder.decl(decl).flags.set(Flags::STATIC, is_static);
-                let params = Vec::from_iter((suffix == "=").then(|| self.builder.binding(DeclKind::Parameter, "")));
+                let params = Vec::from_iter(
+                    (suffix == "=").then(|| self.builder.binding(DeclKind::Parameter, "")),
+                );
                 self.builder.set_params(decl, &params);
                 if is_static && !self.frame.defines_static {
                     // A class attribute of Rails is one of the instances too.
@@ -132,14 +201,30 @@ impl Lowerer<'_> {
 
     /// `alias new old` and `alias_method :new, :old`.
     pub(super) fn alias_method<'t>(&mut self, mut names: impl Iterator<Item = Node<'t>>) {
-        let mut next =
-            || names.next().map(|name| if name.kind() == Kind::Symbol { symbol_name(name) } else { name.span() });
+        let mut next = || {
+            names.next().map(|name| {
+                if name.kind() == Kind::Symbol {
+                    symbol_name(name)
+                } else {
+                    name.span()
+                }
+            })
+        };
         if let (Some(new), Some(old)) = (next(), next()) {
             let this = self.builder.this();
-            let holder = if self.frame.defines_static { self.builder.type_of(this) } else { this };
+            let holder = if self.frame.defines_static {
+                self.builder.type_of(this)
+            } else {
+                this
+            };
             let target = self.builder.member(holder, old, Namespace::CALL);
-            let alias = self.builder.alias(self.builder.text(new), target, Flags::empty());
-            self.builder.decl(alias).flags.set(Flags::STATIC, self.frame.defines_static);
+            let alias = self
+                .builder
+                .alias(self.builder.text(new), target, Flags::empty());
+            self.builder
+                .decl(alias)
+                .flags
+                .set(Flags::STATIC, self.frame.defines_static);
             self.builder.decl(alias).namespace = Namespace::CALL;
         }
     }
@@ -147,13 +232,17 @@ impl Lowerer<'_> {
 
 /// The arguments of a call that are symbols.
 pub(super) fn symbols(call: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    call.field(Field::Arguments).into_iter().flat_map(Node::children).filter(|name| name.kind() == Kind::Symbol)
+    call.field(Field::Arguments)
+        .into_iter()
+        .flat_map(Node::children)
+        .filter(|name| name.kind() == Kind::Symbol)
 }
 
 /// The content of a string with nothing interpolated.
 pub(super) fn plain_text(node: Node<'_>) -> Option<Span> {
-    let content =
-        node.child(Kind::StringContent).filter(|_| node.kind() == Kind::String && node.children().count() == 1);
+    let content = node
+        .child(Kind::StringContent)
+        .filter(|_| node.kind() == Kind::String && node.children().count() == 1);
     content.map(Node::span)
 }
 

@@ -1,4 +1,5 @@
-//! Ruby syntax to facts. Constants are looked up as types, methods as calls and variables as values.
+//! Ruby syntax to facts. Constants are looked up as types, methods as calls and variables as
+//! values.
 
 mod blocks;
 mod calls;
@@ -71,7 +72,8 @@ impl<'s> Locals<'s> {
     }
 
     fn add(&mut self, name: &'s str) {
-        self.in_order.extend(self.names.insert(name).then_some(name));
+        self.in_order
+            .extend(self.names.insert(name).then_some(name));
     }
 
     fn len(&self) -> usize {
@@ -79,7 +81,9 @@ impl<'s> Locals<'s> {
     }
 
     fn truncate(&mut self, len: usize) {
-        self.in_order.drain(len..).for_each(|name| _ = self.names.remove(name));
+        self.in_order
+            .drain(len..)
+            .for_each(|name| _ = self.names.remove(name));
     }
 }
 

@@ -13,10 +13,17 @@ pub(super) const EXAMPLES: &str = "<examples>";
 impl Lowerer<'_> {
     /// `config.include Helpers`.
     pub(super) fn extend_examples(&mut self, call: Node<'_>) {
-        let arguments = call.field(Field::Arguments).map(|list| self.visit_each(list)).unwrap_or_default();
+        let arguments = call
+            .field(Field::Arguments)
+            .map(|list| self.visit_each(list))
+            .unwrap_or_default();
         let examples = self.builder.binding(DeclKind::Class, EXAMPLES);
-        (self.builder.decl(examples).scope, self.builder.decl(examples).flags) = (ScopeId::FILE, Flags::OPEN);
-        self.builder.add_bases(examples, &arguments[..arguments.len().min(1)]);
+        (
+            self.builder.decl(examples).scope,
+            self.builder.decl(examples).flags,
+        ) = (ScopeId::FILE, Flags::OPEN);
+        self.builder
+            .add_bases(examples, &arguments[..arguments.len().min(1)]);
     }
 
     /// `include Helpers` in an example group, which is taken to hold for the rest of the file.
@@ -29,14 +36,18 @@ impl Lowerer<'_> {
     /// `describe Till` gives its examples `described_class`.
     pub(super) fn describe(&mut self, call: Node<'_>, described: ExprId) {
         let written = call.field(Field::Arguments).and_then(Node::first_child);
-        if written.is_some_and(|class| matches!(class.kind(), Kind::Constant | Kind::ScopeResolution)) {
+        if written
+            .is_some_and(|class| matches!(class.kind(), Kind::Constant | Kind::ScopeResolution))
+        {
             self.described = described;
         }
     }
 
     /// `let(:name) { … }` defines a method for its group and the groups inside it.
     pub(super) fn memoised_helper(&mut self, call: Node<'_>) -> bool {
-        let Some((method, block)) = call.field(Field::Method).zip(call.field(Field::Block)) else { return false };
+        let Some((method, block)) = call.field(Field::Method).zip(call.field(Field::Block)) else {
+            return false;
+        };
         let name = symbols(call).next().map_or(method.span(), symbol_name);
         let decl = self.builder.symbol(DeclKind::Function, name, call);
         self.builder.decl(decl).namespace = Namespace::CALL;
@@ -50,10 +61,18 @@ impl Lowerer<'_> {
 
     /// `it "does something" do … end` is a test with that name.
     pub(super) fn example(&mut self, call: Node<'_>) -> bool {
-        let title = call.field(Field::Arguments).and_then(Node::first_child).and_then(plain_text);
-        let (Some(title), Some(block)) = (title, call.field(Field::Block)) else { return false };
+        let title = call
+            .field(Field::Arguments)
+            .and_then(Node::first_child)
+            .and_then(plain_text);
+        let (Some(title), Some(block)) = (title, call.field(Field::Block)) else {
+            return false;
+        };
         let decl = self.builder.symbol(DeclKind::Function, title, call);
-        (self.builder.decl(decl).flags, self.builder.decl(decl).namespace) = (Flags::TEST, Namespace::empty());
+        (
+            self.builder.decl(decl).flags,
+            self.builder.decl(decl).namespace,
+        ) = (Flags::TEST, Namespace::empty());
         self.builder.body_starts(decl, block.start());
         let outer = std::mem::replace(&mut self.frame.self_is_class, false);
         self.visit(block);

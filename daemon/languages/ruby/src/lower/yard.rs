@@ -7,16 +7,26 @@ use super::Lowerer;
 impl Lowerer<'_> {
     /// Gives a method and its parameters the types in the comments above `offset`.
     pub(super) fn document(&mut self, method: DeclId, mut offset: u32) {
-        while let Some(comment) = self.builder.comment_before(offset).filter(|comment| !comment.is_empty()) {
+        while let Some(comment) = self
+            .builder
+            .comment_before(offset)
+            .filter(|comment| !comment.is_empty())
+        {
             offset = comment.start;
             let tag = self.builder.text(comment).trim_start_matches(['#', ' ']);
-            let Some((before, rest)) = tag.split_once('[').filter(|_| tag.starts_with('@')) else { continue };
-            let Some((types, after)) = rest.split_once(']') else { continue };
+            let Some((before, rest)) = tag.split_once('[').filter(|_| tag.starts_with('@')) else {
+                continue;
+            };
+            let Some((types, after)) = rest.split_once(']') else {
+                continue;
+            };
             let mut words = before.split_whitespace().chain(after.split_whitespace());
             let (tag, name, facts) = (words.next(), words.next(), self.builder.facts());
             let described = match tag {
                 Some("@return") => Some(method),
-                Some("@param") => facts.params(method).find(|&param| Some(facts.text(facts[param].name)) == name),
+                Some("@param") => facts
+                    .params(method)
+                    .find(|&param| Some(facts.text(facts[param].name)) == name),
                 _ => None,
             };
             if let Some(decl) = described {
@@ -28,7 +38,11 @@ impl Lowerer<'_> {
     /// A list of class names. Collections and duck types say nothing here.
     fn documented_type(&mut self, types: &str, offset: u32) -> ExprId {
         let mut any = ExprId::UNKNOWN;
-        for path in types.split(',').map(str::trim).filter(|_| !types.contains(['<', '{', '('])) {
+        for path in types
+            .split(',')
+            .map(str::trim)
+            .filter(|_| !types.contains(['<', '{', '(']))
+        {
             if path.starts_with(char::is_uppercase) && path != "Object" {
                 let class = self.constant_path(path, offset);
                 any = self.builder.union(any, class);
@@ -40,7 +54,11 @@ impl Lowerer<'_> {
     /// `A::B`, spelled in a comment or a string.
     pub(super) fn constant_path(&mut self, path: &str, offset: u32) -> ExprId {
         let mut names = path.trim_start_matches("::").split("::");
-        let first = self.builder.quiet_name(names.next().unwrap_or(path), offset, Namespace::TYPE);
-        names.fold(first, |base, name| self.builder.quiet_member(base, name, Namespace::TYPE))
+        let first = self
+            .builder
+            .quiet_name(names.next().unwrap_or(path), offset, Namespace::TYPE);
+        names.fold(first, |base, name| {
+            self.builder.quiet_member(base, name, Namespace::TYPE)
+        })
     }
 }

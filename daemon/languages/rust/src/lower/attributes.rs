@@ -25,12 +25,17 @@ pub(super) struct Attributes<'s> {
 }
 
 impl<'s> Lowerer<'s> {
-    /// Lowers the children of `parent`, each with its attributes, and returns the value of the last.
+    /// Lowers the children of `parent`, each with its attributes, and returns the value of the
+    /// last.
     pub(super) fn statements(&mut self, parent: Node<'_>) -> ExprId {
         self.statements_where(parent, |_| true)
     }
 
-    pub(super) fn statements_where(&mut self, parent: Node<'_>, wanted: impl Fn(Kind) -> bool) -> ExprId {
+    pub(super) fn statements_where(
+        &mut self,
+        parent: Node<'_>,
+        wanted: impl Fn(Kind) -> bool,
+    ) -> ExprId {
         let (mut value, mut first_attribute) = (ExprId::UNKNOWN, None);
         let was_inactive = self.is_inactive;
         for child in parent.children() {
@@ -42,7 +47,8 @@ impl<'s> Lowerer<'s> {
                         .take()
                         .map(|start| self.attributes_between(start, child.start()))
                         .unwrap_or_default();
-                    let is_inactive = self.attributes.is_inactive || self.is_in_inactive_branch(child.start());
+                    let is_inactive =
+                        self.attributes.is_inactive || self.is_in_inactive_branch(child.start());
                     self.is_inactive = was_inactive || is_inactive;
                     let own = self.visit(child);
                     value = if is_inactive { value } else { own };
@@ -73,12 +79,20 @@ impl<'s> Lowerer<'s> {
 
     fn attributes_between(&mut self, start: u32, end: u32) -> Attributes<'s> {
         let tokens = self.tokens;
-        let mut attributes = Attributes { start: Some(start), ..Attributes::default() };
-        for open in tokens.trees(tokens.at(start)..tokens.at(end)).filter(|&index| tokens.text(index) == "[") {
+        let mut attributes = Attributes {
+            start: Some(start),
+            ..Attributes::default()
+        };
+        for open in tokens
+            .trees(tokens.at(start)..tokens.at(end))
+            .filter(|&index| tokens.text(index) == "[")
+        {
             if tokens.text(open + 1) != "cfg_attr" {
                 self.attribute(open + 1, &mut attributes);
             } else if cfg::holds(tokens, open + 3) {
-                let applied = tokens.trees(tokens.inside(open + 2)).filter(|&index| tokens.before(index) == ",");
+                let applied = tokens
+                    .trees(tokens.inside(open + 2))
+                    .filter(|&index| tokens.before(index) == ",");
                 applied.for_each(|first| self.attribute(first, &mut attributes));
             }
         }
@@ -92,9 +106,14 @@ impl<'s> Lowerer<'s> {
         match name {
             "cfg" => {
                 attributes.is_inactive |= !cfg::holds(tokens, argument);
-                let required =
-                    if tokens.text(argument) == "all" { tokens.inside(argument + 1) } else { argument..argument + 1 };
-                attributes.is_for_tests |= tokens.trees(required).any(|index| tokens.text(index) == "test");
+                let required = if tokens.text(argument) == "all" {
+                    tokens.inside(argument + 1)
+                } else {
+                    argument..argument + 1
+                };
+                attributes.is_for_tests |= tokens
+                    .trees(required)
+                    .any(|index| tokens.text(index) == "test");
             }
             "path" => attributes.path = tokens.text(argument).trim_matches('"'),
             "macro_export" => attributes.is_exported_macro = true,
@@ -102,14 +121,18 @@ impl<'s> Lowerer<'s> {
             "proc_macro_derive" => attributes.procedural = Some(tokens.text(argument)),
             "pin" | "pin_project" => attributes.is_pinned = true,
             "derive" => {
-                let starts =
-                    tokens.trees(tokens.inside(path.end)).filter(|&index| matches!(tokens.before(index), "(" | ","));
-                for start in starts.filter(|&start| tokens.is_name(start) && !is_built_in(tokens.text(start))) {
+                let starts = tokens
+                    .trees(tokens.inside(path.end))
+                    .filter(|&index| matches!(tokens.before(index), "(" | ","));
+                for start in starts
+                    .filter(|&start| tokens.is_name(start) && !is_built_in(tokens.text(start)))
+                {
                     self.macro_use(tokens.path_from(start), UseKind::Decorator);
                 }
             }
             _ => {
-                attributes.is_test |= name.ends_with("test") || matches!(name, "test_case" | "quickcheck" | "bench");
+                attributes.is_test |=
+                    name.ends_with("test") || matches!(name, "test_case" | "quickcheck" | "bench");
                 if tokens.is_name(first) && (path.len() > 1 || !is_built_in(name)) {
                     self.macro_use(path, UseKind::Decorator);
                 }
@@ -120,13 +143,14 @@ impl<'s> Lowerer<'s> {
     /// The `//!` comments before the first token.
     pub(super) fn module_doc(&mut self) {
         let code = self.tokens.span(0).start;
-        let leading = self
-            .tokens
-            .comments
-            .iter()
-            .take_while(|comment| comment.start < code || code == 0 && self.tokens.all().is_empty());
-        let inner = leading.filter(|comment| matches!(self.builder.text(**comment).get(..3), Some("//!" | "/*!")));
-        let doc = inner.copied().reduce(|doc, next| Span::new(doc.start, next.end));
+        let leading = self.tokens.comments.iter().take_while(|comment| {
+            comment.start < code || code == 0 && self.tokens.all().is_empty()
+        });
+        let inner = leading
+            .filter(|comment| matches!(self.builder.text(**comment).get(..3), Some("//!" | "/*!")));
+        let doc = inner
+            .copied()
+            .reduce(|doc, next| Span::new(doc.start, next.end));
         self.builder.detail(DeclId::MODULE).doc = doc.unwrap_or_default();
     }
 }

@@ -1,7 +1,7 @@
 //! Structs and enums.
 //!
-//! The payload of a variant is held by hidden fields of its enum, named like `Some.0`, so that a pattern reads it
-//! as a member and the enum's type arguments apply.
+//! The payload of a variant is held by hidden fields of its enum, named like `Some.0`, so that a
+//! pattern reads it as a member and the enum's type arguments apply.
 
 use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace};
 use fgd_syntax::Lowering;
@@ -37,16 +37,29 @@ impl<'s> Lowerer<'s> {
 
     pub(super) fn enumeration(&mut self, node: Node<'_>) {
         self.data_type(DeclKind::Enum, node, Namespace::TYPE, |this| {
-            node.fields(Field::Body).for_each(|body| _ = this.statements(body))
+            node.fields(Field::Body)
+                .for_each(|body| _ = this.statements(body))
         });
     }
 
-    fn data_type(&mut self, kind: DeclKind, node: Node<'_>, namespace: Namespace, members: impl FnOnce(&mut Self)) {
-        let Some(name) = node.field(Field::Name) else { return };
+    fn data_type(
+        &mut self,
+        kind: DeclKind,
+        node: Node<'_>,
+        namespace: Namespace,
+        members: impl FnOnce(&mut Self),
+    ) {
+        let Some(name) = node.field(Field::Name) else {
+            return;
+        };
         let decl = self.declare(kind, name, node);
         self.builder.decl(decl).namespace = namespace;
         self.with_generics(decl, node, |this| {
-            let generics = this.builder.facts().list(this.builder.facts()[decl].generics).to_vec();
+            let generics = this
+                .builder
+                .facts()
+                .list(this.builder.facts()[decl].generics)
+                .to_vec();
             let named = this.builder.expr(Expr::Decl(decl));
             let self_type = this.builder.apply(named, &generics);
             this.with_members(decl, node, self_type, members);
@@ -54,24 +67,38 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn field(&mut self, node: Node<'_>) {
-        let Some(name) = node.field(Field::Name) else { return };
-        let (decl, is_pinned) = (self.declare(DeclKind::Field, name, node), self.attributes.is_pinned);
+        let Some(name) = node.field(Field::Name) else {
+            return;
+        };
+        let (decl, is_pinned) = (
+            self.declare(DeclKind::Field, name, node),
+            self.attributes.is_pinned,
+        );
         let ty = self.field_type(node, Field::Type);
-        (self.builder.decl(decl).ty, self.builder.decl(decl).namespace) = (ty, Namespace::VALUE);
+        (
+            self.builder.decl(decl).ty,
+            self.builder.decl(decl).namespace,
+        ) = (ty, Namespace::VALUE);
         if is_pinned {
             self.builder.decl(decl).value = self.builder.builtin("Pin", &[ty]);
         }
     }
 
-    /// The methods that `pin_project` adds: they give the struct again, but with its `#[pin]` fields in a `Pin`.
+    /// The methods that `pin_project` adds: they give the struct again, but with its `#[pin]`
+    /// fields in a `Pin`.
     fn projection(&mut self, body: Node<'_>, first_field: usize) {
         let facts = self.builder.facts();
-        let pinned =
-            facts.decls[first_field..].iter().filter(|decl| decl.kind == DeclKind::Field && decl.value.is_known());
-        let pinned: Vec<_> = pinned.map(|field| (facts.text(field.name).to_owned(), field.value)).collect();
+        let pinned = facts.decls[first_field..]
+            .iter()
+            .filter(|decl| decl.kind == DeclKind::Field && decl.value.is_known());
+        let pinned: Vec<_> = pinned
+            .map(|field| (facts.text(field.name).to_owned(), field.value))
+            .collect();
         let projected = self.hidden(DeclKind::Object, "");
         let outer = self.builder.open_body(projected, body);
-        pinned.iter().for_each(|(name, ty)| self.hidden_field(name, *ty));
+        pinned
+            .iter()
+            .for_each(|(name, ty)| self.hidden_field(name, *ty));
         let target = self.hidden(DeclKind::TypeAlias, "__Target");
         self.builder.decl(target).ty = self.self_type;
         self.builder.set_scope(outer);
@@ -82,8 +109,13 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn variant(&mut self, node: Node<'_>) {
-        let Some(name) = node.field(Field::Name) else { return };
-        let (decl, prefix) = (self.declare(DeclKind::Variant, name, node), format!("{}.", self.name_text(name)));
+        let Some(name) = node.field(Field::Name) else {
+            return;
+        };
+        let (decl, prefix) = (
+            self.declare(DeclKind::Variant, name, node),
+            format!("{}.", self.name_text(name)),
+        );
         self.builder.decl(decl).ty = self.self_type;
         match node.field(Field::Body) {
             Some(body) if body.kind() == Kind::OrderedFields => {
@@ -91,10 +123,19 @@ impl<'s> Lowerer<'s> {
                 self.positional_parameters(decl, body, &fields);
             }
             Some(body) => {
-                for field in body.children().filter(|field| field.kind() == Kind::FieldDeclaration) {
+                for field in body
+                    .children()
+                    .filter(|field| field.kind() == Kind::FieldDeclaration)
+                {
                     let ty = self.field_type(field, Field::Type);
                     self.hidden_field(
-                        &[prefix.as_str(), field.field(Field::Name).map_or("", |name| self.name_text(name))].concat(),
+                        &[
+                            prefix.as_str(),
+                            field
+                                .field(Field::Name)
+                                .map_or("", |name| self.name_text(name)),
+                        ]
+                        .concat(),
                         ty,
                     );
                 }
@@ -106,20 +147,37 @@ impl<'s> Lowerer<'s> {
     }
 
     fn ordered_fields(&mut self, body: Node<'_>, prefix: &str) -> Vec<ExprId> {
-        let types: Vec<_> = body.fields(Field::Type).map(|written| self.ty(written)).collect();
-        types.iter().enumerate().for_each(|(index, &ty)| self.hidden_field(&format!("{prefix}{index}"), ty));
+        let types: Vec<_> = body
+            .fields(Field::Type)
+            .map(|written| self.ty(written))
+            .collect();
+        types
+            .iter()
+            .enumerate()
+            .for_each(|(index, &ty)| self.hidden_field(&format!("{prefix}{index}"), ty));
         types
     }
 
     fn hidden_field(&mut self, name: &str, ty: ExprId) {
         let field = self.hidden(DeclKind::Field, name);
-        (self.builder.decl(field).ty, self.builder.decl(field).namespace) = (ty, Namespace::VALUE);
+        (
+            self.builder.decl(field).ty,
+            self.builder.decl(field).namespace,
+        ) = (ty, Namespace::VALUE);
     }
 
     /// Gives `function` a body that holds a nameless parameter for each of `types`.
-    pub(super) fn positional_parameters(&mut self, function: DeclId, node: Node<'_>, types: &[ExprId]) -> Vec<DeclId> {
+    pub(super) fn positional_parameters(
+        &mut self,
+        function: DeclId,
+        node: Node<'_>,
+        types: &[ExprId],
+    ) -> Vec<DeclId> {
         let outer = self.builder.open_body(function, node);
-        let parameters: Vec<_> = types.iter().map(|&ty| self.parameter("", ty, Flags::empty())).collect();
+        let parameters: Vec<_> = types
+            .iter()
+            .map(|&ty| self.parameter("", ty, Flags::empty()))
+            .collect();
         self.builder.set_params(function, &parameters);
         self.builder.set_scope(outer);
         parameters

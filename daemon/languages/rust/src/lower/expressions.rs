@@ -11,7 +11,9 @@ use crate::tokens::is_capitalised;
 impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::SelfValue => self.builder.quiet_name("self", node.start(), Namespace::VALUE),
+            Kind::SelfValue => self
+                .builder
+                .quiet_name("self", node.start(), Namespace::VALUE),
             Kind::Identifier | Kind::Path => self.named_value(node),
             Kind::GenericFunction => self.generic(node, Field::Function, Namespace::VALUE),
             Kind::FieldAccess => self.field_access(node),
@@ -30,7 +32,9 @@ impl Lowerer<'_> {
             Kind::Cast => {
                 let value = self.visit_field(node, Field::Value);
                 let value = self.dereferenced(value);
-                let ty = node.field(Field::Type).map_or(ExprId::UNKNOWN, |written| self.type_with_hole(written, value));
+                let ty = node.field(Field::Type).map_or(ExprId::UNKNOWN, |written| {
+                    self.type_with_hole(written, value)
+                });
                 self.builder.instance(ty)
             }
             Kind::Tuple => {
@@ -50,9 +54,13 @@ impl Lowerer<'_> {
                 self.container("Slice", byte)
             }
             Kind::Text => self.builder.literal("str"),
-            Kind::Character => {
-                self.builder.literal(if self.builder.text(node).starts_with('b') { "u8" } else { "char" })
-            }
+            Kind::Character => self
+                .builder
+                .literal(if self.builder.text(node).starts_with('b') {
+                    "u8"
+                } else {
+                    "char"
+                }),
             Kind::Boolean => self.builder.literal("bool"),
             Kind::Number => self.number(node),
             _ => self.control(node),
@@ -60,7 +68,10 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn operands(&mut self, node: Node<'_>) -> Vec<ExprId> {
-        node.children().filter(|child| child.kind() != Kind::Attribute).map(|child| self.visit(child)).collect()
+        node.children()
+            .filter(|child| child.kind() != Kind::Attribute)
+            .map(|child| self.visit(child))
+            .collect()
     }
 
     fn named_value(&mut self, node: Node<'_>) -> ExprId {
@@ -69,19 +80,33 @@ impl Lowerer<'_> {
         }
         let named = self.path(node, Namespace::VALUE);
         // The name of a unit struct is also its one value.
-        if is_capitalised(self.last_name(node)) { self.builder.instance(named) } else { named }
+        if is_capitalised(self.last_name(node)) {
+            self.builder.instance(named)
+        } else {
+            named
+        }
     }
 
     pub(super) fn field_access(&mut self, node: Node<'_>) -> ExprId {
         let base = self.visit_field(node, Field::Value);
-        let Some(name) = node.field(Field::Field) else { return ExprId::UNKNOWN };
+        let Some(name) = node.field(Field::Field) else {
+            return ExprId::UNKNOWN;
+        };
         self.iterated = base;
-        let member = self.builder.quiet_member(base, self.name_text(name), Namespace::VALUE);
-        if name.kind() == Kind::Number { member } else { self.record_name(member, name.span(), Namespace::VALUE) }
+        let member = self
+            .builder
+            .quiet_member(base, self.name_text(name), Namespace::VALUE);
+        if name.kind() == Kind::Number {
+            member
+        } else {
+            self.record_name(member, name.span(), Namespace::VALUE)
+        }
     }
 
     fn call(&mut self, node: Node<'_>) -> ExprId {
-        let (Some(function), Some(arguments)) = (node.field(Field::Function), node.field(Field::Arguments)) else {
+        let (Some(function), Some(arguments)) =
+            (node.field(Field::Function), node.field(Field::Arguments))
+        else {
             return self.visit_children(node);
         };
         if let Some(value) = self.respelled_call(arguments) {
@@ -101,10 +126,13 @@ impl Lowerer<'_> {
             return self.builder.instance(callee);
         }
         let call = self.builder.call(callee, &args);
-        let Expr::Member { base, .. } = self.builder.facts()[callee] else { return call };
+        let Expr::Member { base, .. } = self.builder.facts()[callee] else {
+            return call;
+        };
         match (function.kind(), self.last_name(function), &args[..]) {
             (Kind::Path, "clone", &[original]) => self.builder.either(original, call),
-            // By convention these give the type that they belong to, also where a macro or a dependency declares them.
+            // By convention these give the type that they belong to, also where a macro or a
+            // dependency declares them.
             (Kind::Path, "new" | "default" | "with_capacity", _)
                 if self.builder.facts().last_name(base) != "Default" =>
             {
@@ -112,7 +140,9 @@ impl Lowerer<'_> {
                 self.builder.either(call, made)
             }
             (Kind::FieldAccess, method, _) => {
-                function.fields(Field::Value).for_each(|receiver| self.learn_from_insertion(receiver, method, &args));
+                function
+                    .fields(Field::Value)
+                    .for_each(|receiver| self.learn_from_insertion(receiver, method, &args));
                 call
             }
             _ => call,
@@ -120,16 +150,28 @@ impl Lowerer<'_> {
     }
 
     fn struct_literal(&mut self, node: Node<'_>) -> ExprId {
-        let Some(name) = node.field(Field::Name) else { return self.visit_children(node) };
+        let Some(name) = node.field(Field::Name) else {
+            return self.visit_children(node);
+        };
         let named = self.path(name, Namespace::TYPE);
-        let value = if named == self.self_type { self.builder.instance(named) } else { self.builder.call(named, &[]) };
-        let is_variant = name.field(Field::Path).is_some_and(|prefix| is_capitalised(self.last_name(prefix)));
+        let value = if named == self.self_type {
+            self.builder.instance(named)
+        } else {
+            self.builder.call(named, &[])
+        };
+        let is_variant = name
+            .field(Field::Path)
+            .is_some_and(|prefix| is_capitalised(self.last_name(prefix)));
         for initializer in node.fields(Field::Body).flat_map(Node::children) {
             let (field, written) = match initializer.kind() {
-                Kind::FieldInitializer => (initializer.field(Field::Field), initializer.field(Field::Value)),
-                Kind::ShorthandInitializer => {
-                    (initializer.child(Kind::Identifier), initializer.child(Kind::Identifier))
-                }
+                Kind::FieldInitializer => (
+                    initializer.field(Field::Field),
+                    initializer.field(Field::Value),
+                ),
+                Kind::ShorthandInitializer => (
+                    initializer.child(Kind::Identifier),
+                    initializer.child(Kind::Identifier),
+                ),
                 _ => (None, Some(initializer)),
             };
             let given = self.visit_optional(written);
@@ -166,13 +208,21 @@ impl Lowerer<'_> {
     }
 
     fn binary(&mut self, node: Node<'_>) -> ExprId {
-        let (Some(left_node), Some(right_node)) = (node.field(Field::Left), node.field(Field::Right)) else {
+        let (Some(left_node), Some(right_node)) =
+            (node.field(Field::Left), node.field(Field::Right))
+        else {
             return self.visit_children(node);
         };
         let (left, right) = (self.visit(left_node), self.visit(right_node));
-        let method = match self.builder.text(Span::new(left_node.end(), right_node.start())).trim() {
+        let method = match self
+            .builder
+            .text(Span::new(left_node.end(), right_node.start()))
+            .trim()
+        {
             "<<" | ">>" => return left,
-            "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" if left_node.kind() == Kind::Number => return right,
+            "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" if left_node.kind() == Kind::Number => {
+                return right;
+            }
             "%" | "&" | "|" | "^" => return left,
             "+" => "add",
             "-" => "sub",
@@ -186,27 +236,38 @@ impl Lowerer<'_> {
     }
 
     fn index(&mut self, node: Node<'_>) -> ExprId {
-        let [base, index] = self.operands(node)[..] else { return ExprId::UNKNOWN };
-        let is_range = node.children().last().is_some_and(|index| index.kind() == Kind::Range);
+        let [base, index] = self.operands(node)[..] else {
+            return ExprId::UNKNOWN;
+        };
+        let is_range = node
+            .children()
+            .last()
+            .is_some_and(|index| index.kind() == Kind::Range);
         self.element(base, index, is_range)
     }
 
     /// `base[index]`.
     pub(super) fn element(&mut self, base: ExprId, index: ExprId, is_range: bool) -> ExprId {
-        let standard = self.builder.invoke(base, if is_range { "__slice" } else { "__index" }, &[]);
+        let standard = self
+            .builder
+            .invoke(base, if is_range { "__slice" } else { "__index" }, &[]);
         let own = self.builder.invoke(base, "index", &[index]);
         self.builder.either(standard, own)
     }
 
     fn number(&mut self, node: Node<'_>) -> ExprId {
         let text = self.builder.text(node);
-        let suffix = text.rfind(['u', 'i']).or_else(|| text.rfind('f').filter(|_| !text.starts_with("0x")));
+        let suffix = text
+            .rfind(['u', 'i'])
+            .or_else(|| text.rfind('f').filter(|_| !text.starts_with("0x")));
         if let Some(start) = suffix {
             return self.builder.literal(&text[start..]);
         }
         // Some type of the standard library, which may fit any of its parameters.
         let standard = self.import(outline::STANDARD, "");
-        let ty = self.builder.quiet_member(standard, "number", Namespace::TYPE);
+        let ty = self
+            .builder
+            .quiet_member(standard, "number", Namespace::TYPE);
         self.builder.instance(ty)
     }
 }

@@ -11,24 +11,54 @@ const MAX_TYPE_PARAMETERS: usize = 256;
 
 impl<'s> Lowerer<'s> {
     pub(super) fn function(&mut self, node: Node<'_>) {
-        let Some(name) = node.field(Field::Name) else { return };
-        let (attributes, owner, body) = (self.attributes, self.owner_kind(), node.field(Field::Body));
-        let decl = self.declare(if owner.is_some() { DeclKind::Method } else { DeclKind::Function }, name, node);
-        self.builder.decl(decl).flags.set(Flags::TEST, attributes.is_test);
-        self.builder.decl(decl).flags.set(Flags::ABSTRACT, owner == Some(DeclKind::Trait) && body.is_none());
+        let Some(name) = node.field(Field::Name) else {
+            return;
+        };
+        let (attributes, owner, body) =
+            (self.attributes, self.owner_kind(), node.field(Field::Body));
+        let decl = self.declare(
+            if owner.is_some() {
+                DeclKind::Method
+            } else {
+                DeclKind::Function
+            },
+            name,
+            node,
+        );
+        self.builder
+            .decl(decl)
+            .flags
+            .set(Flags::TEST, attributes.is_test);
+        self.builder.decl(decl).flags.set(
+            Flags::ABSTRACT,
+            owner == Some(DeclKind::Trait) && body.is_none(),
+        );
         if let Some(derived) = attributes.procedural {
             self.builder.decl(decl).namespace |= Namespace::MACRO;
             let function = self.builder.expr(Expr::Decl(decl));
             self.alias(derived, function, Namespace::MACRO);
         }
 
-        let (outer, known) = (self.builder.open_body(decl, node), self.type_parameters.len());
-        let (wrapper, untyped) = (std::mem::take(&mut self.wrapper), std::mem::take(&mut self.untyped));
+        let (outer, known) = (
+            self.builder.open_body(decl, node),
+            self.type_parameters.len(),
+        );
+        let (wrapper, untyped) = (
+            std::mem::take(&mut self.wrapper),
+            std::mem::take(&mut self.untyped),
+        );
         self.generics(decl, node);
-        node.fields(Field::Parameters).for_each(|list| self.parameters(decl, list));
+        node.fields(Field::Parameters)
+            .for_each(|list| self.parameters(decl, list));
         let returned = self.field_type(node, Field::ReturnType);
-        let is_async = node.child(Kind::Modifiers).is_some_and(|modifiers| modifiers.has(Kind::Async));
-        self.builder.decl(decl).ty = if is_async { self.future_of(returned) } else { returned };
+        let is_async = node
+            .child(Kind::Modifiers)
+            .is_some_and(|modifiers| modifiers.has(Kind::Async));
+        self.builder.decl(decl).ty = if is_async {
+            self.future_of(returned)
+        } else {
+            returned
+        };
         if self.lowers_bodies() {
             self.visit_optional(body);
         }
@@ -42,19 +72,27 @@ impl<'s> Lowerer<'s> {
         for node in list.children() {
             let pattern = node.field(Field::Pattern);
             match node.kind() {
-                // The attribute is likely to be a `cfg`, so that calls differ in their number of arguments.
+                // The attribute is likely to be a `cfg`, so that calls differ in their number of
+                // arguments.
                 Kind::Attribute => flags = Flags::OPTIONAL,
                 Kind::SelfParameter => self.receiver(function, self.self_type),
-                Kind::VariadicParameter => parameters.push(self.parameter("", ExprId::UNKNOWN, Flags::REST)),
-                Kind::Parameter if pattern.is_some_and(|pattern| self.builder.text(pattern) == "self") => {
+                Kind::VariadicParameter => {
+                    parameters.push(self.parameter("", ExprId::UNKNOWN, Flags::REST))
+                }
+                Kind::Parameter
+                    if pattern.is_some_and(|pattern| self.builder.text(pattern) == "self") =>
+                {
                     let ty = self.field_type(node, Field::Type);
                     self.receiver(function, ty);
                 }
                 _ => {
-                    let ty =
-                        self.ty(node.field(Field::Type).filter(|_| node.kind() == Kind::Parameter).unwrap_or(node));
-                    let name =
-                        pattern.filter(|pattern| pattern.kind() == Kind::Identifier).map(|name| self.name_text(name));
+                    let ty = self.ty(node
+                        .field(Field::Type)
+                        .filter(|_| node.kind() == Kind::Parameter)
+                        .unwrap_or(node));
+                    let name = pattern
+                        .filter(|pattern| pattern.kind() == Kind::Identifier)
+                        .map(|name| self.name_text(name));
                     let parameter = self.parameter(name.unwrap_or(""), ty, flags);
                     if let Some(pattern) = pattern.filter(|_| name.is_none()) {
                         let value = self.builder.expr(Expr::Decl(parameter));
@@ -69,37 +107,65 @@ impl<'s> Lowerer<'s> {
 
     pub(super) fn parameter(&mut self, name: &str, ty: ExprId, flags: Flags) -> DeclId {
         let parameter = self.builder.binding(DeclKind::Parameter, name);
-        (self.builder.decl(parameter).ty, self.builder.decl(parameter).flags) = (ty, flags);
+        (
+            self.builder.decl(parameter).ty,
+            self.builder.decl(parameter).flags,
+        ) = (ty, flags);
         parameter
     }
 
     fn receiver(&mut self, method: DeclId, ty: ExprId) {
         self.builder.local("self", 0, ty, ExprId::UNKNOWN);
         self.builder.decl(method).flags |= Flags::RECEIVER;
-        // In `impl Future for Pin<P>`, `poll` takes a pinned pin. On a plain `Pin`, a call means the pointee's.
-        if ty != self.self_type && [ty, self.self_type].iter().all(|&ty| self.builder.facts().last_name(ty) == "Pin") {
+        // In `impl Future for Pin<P>`, `poll` takes a pinned pin. On a plain `Pin`, a call means
+        // the pointee's.
+        if ty != self.self_type
+            && [ty, self.self_type]
+                .iter()
+                .all(|&ty| self.builder.facts().last_name(ty) == "Pin")
+        {
             self.builder.decl(method).namespace = Namespace::empty();
         }
     }
 
-    /// The body is a block beside the closure, not in it: unlike a nested function, it sees no later variables.
+    /// The body is a block beside the closure, not in it: unlike a nested function, it sees no
+    /// later variables.
     pub(super) fn closure(&mut self, node: Node<'_>) -> ExprId {
         let decl = self.builder.binding(DeclKind::Function, "");
-        let written: Vec<_> = node.fields(Field::Parameters).flat_map(Node::parts).collect();
+        let written: Vec<_> = node
+            .fields(Field::Parameters)
+            .flat_map(Node::parts)
+            .collect();
         let annotation = |parameter: &Node<'_>| parameter.kind() == Kind::Parameter;
         let types: Vec<_> = written
             .iter()
-            .map(|part| if annotation(part) { self.field_type(*part, Field::Type) } else { ExprId::UNKNOWN })
+            .map(|part| {
+                if annotation(part) {
+                    self.field_type(*part, Field::Type)
+                } else {
+                    ExprId::UNKNOWN
+                }
+            })
             .collect();
         let parameters = self.positional_parameters(decl, node, &types);
         let outer = self.builder.open_block(node);
         for (part, parameter) in written.iter().zip(parameters) {
             let value = self.builder.expr(Expr::Decl(parameter));
-            self.pattern(part.field(Field::Pattern).filter(|_| annotation(part)).unwrap_or(*part), value, 0);
+            self.pattern(
+                part.field(Field::Pattern)
+                    .filter(|_| annotation(part))
+                    .unwrap_or(*part),
+                value,
+                0,
+            );
         }
         self.builder.decl(decl).ty = self.field_type(node, Field::ReturnType);
         let value = self.visit_field(node, Field::Body);
-        self.builder.decl(decl).value = if node.has(Kind::Async) { self.future_value(value) } else { value };
+        self.builder.decl(decl).value = if node.has(Kind::Async) {
+            self.future_value(value)
+        } else {
+            value
+        };
         self.builder.set_scope(outer);
         self.builder.expr(Expr::Decl(decl))
     }
@@ -108,8 +174,12 @@ impl<'s> Lowerer<'s> {
     pub(super) fn generics(&mut self, owner: DeclId, node: Node<'_>) {
         let mut generics = Vec::new();
         let written = node.fields(Field::TypeParameters).flat_map(Node::children);
-        for written in written.filter(|written| matches!(written.kind(), Kind::TypeParameter | Kind::ConstParameter)) {
-            let name = written.field(Field::Name).map_or("", |name| self.name_text(name));
+        for written in written
+            .filter(|written| matches!(written.kind(), Kind::TypeParameter | Kind::ConstParameter))
+        {
+            let name = written
+                .field(Field::Name)
+                .map_or("", |name| self.name_text(name));
             let parameter = self.builder.binding(DeclKind::TypeParameter, name);
             self.type_parameters.push((name, parameter));
             if written.kind() == Kind::ConstParameter {
@@ -121,7 +191,9 @@ impl<'s> Lowerer<'s> {
         }
         self.builder.set_generics(owner, &generics);
         for predicate in node.child(Kind::Where).into_iter().flat_map(Node::children) {
-            let Some(left) = predicate.field(Field::Left) else { continue };
+            let Some(left) = predicate.field(Field::Left) else {
+                continue;
+            };
             let mut in_scope = self.type_parameters.iter().rev().take(MAX_TYPE_PARAMETERS);
             match in_scope.find(|parameter| parameter.0 == self.builder.text(left)) {
                 Some(&(_, parameter)) => self.bounds(parameter, predicate),
@@ -139,6 +211,9 @@ impl<'s> Lowerer<'s> {
 
     pub(super) fn bound_types(&mut self, node: Node<'_>) -> Vec<ExprId> {
         let written = node.fields(Field::Bounds).flat_map(Node::children);
-        written.map(|bound| self.bound(bound)).filter(|bound| bound.is_known()).collect()
+        written
+            .map(|bound| self.bound(bound))
+            .filter(|bound| bound.is_known())
+            .collect()
     }
 }

@@ -1,4 +1,5 @@
-//! `use`, `extern crate` and `mod`. A private import is shared too, because the modules below it can see it.
+//! `use`, `extern crate` and `mod`. A private import is shared too, because the modules below it
+//! can see it.
 
 use fgd_facts::{DeclKind, ExprId, Flags, Namespace, ScopeKind, UseKind};
 
@@ -18,21 +19,35 @@ impl<'s> Lowerer<'s> {
         match tree.kind() {
             Kind::UseList => tree.children().for_each(|item| self.use_tree(item, base)),
             Kind::ScopedUseList => {
-                let base = tree.field(Field::Path).map(|path| self.imported(path, base, Namespace::TYPE));
-                tree.fields(Field::List).for_each(|list| self.use_tree(list, base));
+                let base = tree
+                    .field(Field::Path)
+                    .map(|path| self.imported(path, base, Namespace::TYPE));
+                tree.fields(Field::List)
+                    .for_each(|list| self.use_tree(list, base));
             }
             Kind::UseWildcard => {
-                let source = tree.first_child().map(|path| self.imported(path, base, Namespace::TYPE)).or(base);
+                let source = tree
+                    .first_child()
+                    .map(|path| self.imported(path, base, Namespace::TYPE))
+                    .or(base);
                 let source = source.map_or(ExprId::UNKNOWN, |source| source.0);
                 self.builder.record(source, tree, UseKind::Import);
                 self.alias("*", source, Namespace::all());
             }
             _ => {
-                let path = tree.field(Field::Path).filter(|_| tree.kind() == Kind::UseAs).unwrap_or(tree);
+                let path = tree
+                    .field(Field::Path)
+                    .filter(|_| tree.kind() == Kind::UseAs)
+                    .unwrap_or(tree);
                 let (target, name) = self.imported(path, base, Namespace::all());
-                self.builder.record(target, path.field(Field::Name).unwrap_or(path), UseKind::Import);
+                self.builder.record(
+                    target,
+                    path.field(Field::Name).unwrap_or(path),
+                    UseKind::Import,
+                );
                 match tree.field(Field::Alias).map(|alias| self.name_text(alias)) {
-                    // This brings a trait into scope without its name. No trait is called, so it is never mistaken.
+                    // This brings a trait into scope without its name. No trait is called, so it is
+                    // never mistaken.
                     Some("_") => self.alias(name, target, Namespace::CALL),
                     alias if path.kind() == Kind::SelfValue => {
                         self.alias(alias.unwrap_or(name), target, Namespace::TYPE)
@@ -43,37 +58,62 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    fn imported(&mut self, path: Node<'_>, base: Option<(ExprId, &'s str)>, namespace: Namespace) -> (ExprId, &'s str) {
+    fn imported(
+        &mut self,
+        path: Node<'_>,
+        base: Option<(ExprId, &'s str)>,
+        namespace: Namespace,
+    ) -> (ExprId, &'s str) {
         let name = self.last_name(path);
         let parent = match (path.kind(), base) {
-            (Kind::SelfValue, Some((module, name))) => return (self.builder.expr(self.builder.facts()[module]), name),
+            (Kind::SelfValue, Some((module, name))) => {
+                return (self.builder.expr(self.builder.facts()[module]), name);
+            }
             (_, None) => return (self.quiet_path(path, namespace), name),
             (Kind::Super, Some(_)) => return (ExprId::UNKNOWN, name),
-            (_, Some(base)) => {
-                path.field(Field::Path).map_or(base, |prefix| self.imported(prefix, Some(base), Namespace::TYPE))
-            }
+            (_, Some(base)) => path.field(Field::Path).map_or(base, |prefix| {
+                self.imported(prefix, Some(base), Namespace::TYPE)
+            }),
         };
         (self.builder.quiet_member(parent.0, name, namespace), name)
     }
 
     pub(super) fn alias(&mut self, name: &str, target: ExprId, namespace: Namespace) {
-        let alias = self.builder.alias(name, target, if self.is_inactive { Flags::INACTIVE } else { Flags::empty() });
+        let alias = self.builder.alias(
+            name,
+            target,
+            if self.is_inactive {
+                Flags::INACTIVE
+            } else {
+                Flags::empty()
+            },
+        );
         self.builder.decl(alias).namespace = namespace;
     }
 
     pub(super) fn extern_crate(&mut self, node: Node<'_>) {
-        let Some(name) = node.field(Field::Name) else { return };
+        let Some(name) = node.field(Field::Name) else {
+            return;
+        };
         let module = match self.name_text(name) {
             "self" => self.import(outline::CRATE, ""),
             name => self.import(outline::EXTERN, name),
         };
         self.builder.record(module, name, UseKind::Import);
-        self.alias(self.name_text(node.field(Field::Alias).unwrap_or(name)), module, Namespace::TYPE);
+        self.alias(
+            self.name_text(node.field(Field::Alias).unwrap_or(name)),
+            module,
+            Namespace::TYPE,
+        );
     }
 
     pub(super) fn module(&mut self, node: Node<'_>) {
-        let Some(name) = node.field(Field::Name) else { return };
-        let Some(body) = node.field(Field::Body) else { return self.file_module(self.name_text(name)) };
+        let Some(name) = node.field(Field::Name) else {
+            return;
+        };
+        let Some(body) = node.field(Field::Body) else {
+            return self.file_module(self.name_text(name));
+        };
         if self.respelled_items(body) {
             return;
         }
@@ -82,7 +122,8 @@ impl<'s> Lowerer<'s> {
         self.builder.decl(decl).namespace = Namespace::TYPE;
         self.builder.decl(decl).flags.set(Flags::TEST, is_for_tests);
         let outer = self.builder.open_body(decl, body);
-        self.modules.push((self.name_text(name), self.builder.scope()));
+        self.modules
+            .push((self.name_text(name), self.builder.scope()));
         self.statements(body);
         self.modules.pop();
         self.builder.set_scope(outer);
@@ -90,7 +131,13 @@ impl<'s> Lowerer<'s> {
 
     fn file_module(&mut self, name: &str) {
         let (within, path) = (self.inline_path(), self.attributes.path);
-        let entry = Entry::Module { within: &within, name, path, is_active: !self.is_inactive }.encode();
+        let entry = Entry::Module {
+            within: &within,
+            name,
+            path,
+            is_active: !self.is_inactive,
+        }
+        .encode();
         self.builder.outline(&entry);
         let module = self.builder.import(&entry);
         self.alias(name, module, Namespace::TYPE);
@@ -98,7 +145,11 @@ impl<'s> Lowerer<'s> {
 
     /// The names of the inline modules around the current position, as an outline entry has them.
     pub(super) fn inline_path(&self) -> String {
-        self.modules.iter().map(|module| module.0).collect::<Vec<_>>().join("/")
+        self.modules
+            .iter()
+            .map(|module| module.0)
+            .collect::<Vec<_>>()
+            .join("/")
     }
 
     pub(super) fn scope_kind(&self) -> ScopeKind {

@@ -27,15 +27,18 @@ impl<'s> Lowerer<'s> {
             self.macro_definition(definition, body.end());
             return true;
         }
-        let Some((invocation, name)) = self.invoked(body) else { return false };
+        let Some((invocation, name)) = self.invoked(body) else {
+            return false;
+        };
         let scope = self.builder.scope();
         if let Some(expansion) = &invocation.expansion {
             let first_new = self.builder.facts().scopes.len();
             self.expand(expansion, body.span());
             // The items go into the module that the macro writes around them.
             let home = expansion.splice.map(|offset| self.builder.scope_at(offset));
-            let home =
-                home.filter(|&home| home.index() >= first_new && self.builder.facts()[home].kind == ScopeKind::Module);
+            let home = home.filter(|&home| {
+                home.index() >= first_new && self.builder.facts()[home].kind == ScopeKind::Module
+            });
             self.builder.set_scope(home.unwrap_or(scope));
         }
         let outer = (std::mem::replace(&mut self.wrapper, name), self.is_inactive);
@@ -51,13 +54,24 @@ impl<'s> Lowerer<'s> {
         let (_, name) = self.invoked(arguments)?;
         // In `width = 3` the name is the macro's own.
         let value = |arg: &Node<'_>| arg.kind() == Kind::Assignment;
-        let args = arguments.children().map(|arg| arg.field(Field::Right).filter(|_| value(&arg)).unwrap_or(arg));
+        let args = arguments.children().map(|arg| {
+            arg.field(Field::Right)
+                .filter(|_| value(&arg))
+                .unwrap_or(arg)
+        });
         let values: Vec<_> = args.map(|arg| self.visit(arg)).collect();
-        if matches!(name, "pin" | "pin_mut") && self.tokens.text(self.tokens.at(arguments.end())) == ";" {
-            let is_statement =
-                matches!(self.tokens.before(self.macros.invocations[&arguments.start()].path.start), ";" | "{" | "}");
-            for (variable, &value) in
-                arguments.children().zip(&values).filter(|(arg, _)| is_statement && arg.kind() == Kind::Identifier)
+        if matches!(name, "pin" | "pin_mut")
+            && self.tokens.text(self.tokens.at(arguments.end())) == ";"
+        {
+            let is_statement = matches!(
+                self.tokens
+                    .before(self.macros.invocations[&arguments.start()].path.start),
+                ";" | "{" | "}"
+            );
+            for (variable, &value) in arguments
+                .children()
+                .zip(&values)
+                .filter(|(arg, _)| is_statement && arg.kind() == Kind::Identifier)
             {
                 let pinned = self.container("Pin", value);
                 self.pattern(variable, pinned, arguments.end());
@@ -68,11 +82,16 @@ impl<'s> Lowerer<'s> {
 
     fn macro_value(&mut self, name: &str, args: &[ExprId]) -> ExprId {
         if matches!(name, "join" | "try_join") {
-            let mut results: Vec<_> = args.iter().map(|&future| self.builder.invoke(future, "__await", &[])).collect();
+            let mut results: Vec<_> = args
+                .iter()
+                .map(|&future| self.builder.invoke(future, "__await", &[]))
+                .collect();
             if name == "join" {
                 return self.builder.tuple(&results);
             }
-            results.iter_mut().for_each(|result| *result = self.builder.invoke(*result, "__try", &[]));
+            results
+                .iter_mut()
+                .for_each(|result| *result = self.builder.invoke(*result, "__try", &[]));
             let all = self.builder.tuple(&results);
             return self.container("Result", all);
         }
@@ -80,7 +99,8 @@ impl<'s> Lowerer<'s> {
         self.builder.invoke(known, name, &args[..args.len().min(1)])
     }
 
-    /// If `block` is the input of a macro, its value. In `select!`, `pattern = future` starts an arm.
+    /// If `block` is the input of a macro, its value. In `select!`, `pattern = future` starts an
+    /// arm.
     pub(super) fn respelled_block(&mut self, block: Node<'_>) -> Option<ExprId> {
         let (_, name) = self.invoked(block)?;
         if !name.starts_with("select") {
@@ -99,14 +119,21 @@ impl<'s> Lowerer<'s> {
                 self.pattern(pattern, output, 0);
             } else {
                 let value = self.visit(statement);
-                result = if is_handler && !result.is_known() { value } else { result };
+                result = if is_handler && !result.is_known() {
+                    value
+                } else {
+                    result
+                };
             }
         }
         Some(result)
     }
 
     pub(super) fn opaque_invocation(&mut self, node: Node<'_>) -> ExprId {
-        let Some((invocation, _)) = node.child(Kind::TokenTree).and_then(|input| self.invoked(input)) else {
+        let Some((invocation, _)) = node
+            .child(Kind::TokenTree)
+            .and_then(|input| self.invoked(input))
+        else {
             return ExprId::UNKNOWN;
         };
         if !self.tokens.is_quotation(invocation.path.end - 1) {
@@ -121,34 +148,51 @@ impl<'s> Lowerer<'s> {
     fn expand(&mut self, expansion: &'s Expansion<'s>, invocation: Span) {
         let root = self.root;
         let offset = expansion.transcriber;
-        let Some(body) = *self.transcribers.entry(offset).or_insert_with(|| declarations_at(root, offset)) else {
+        let Some(body) = *self
+            .transcribers
+            .entry(offset)
+            .or_insert_with(|| declarations_at(root, offset))
+        else {
             return;
         };
         for (round, bindings) in (1..).zip(&expansion.rounds) {
             let has_bodies = expansion.is_last && round == expansion.rounds.len();
-            let outer = self.expanding.replace(Expanding { invocation, bindings, has_bodies });
+            let outer = self.expanding.replace(Expanding {
+                invocation,
+                bindings,
+                has_bodies,
+            });
             self.statements(body);
             self.expanding = outer;
         }
     }
 
     pub(super) fn lowers_bodies(&self) -> bool {
-        self.expanding.as_ref().is_none_or(|expanding| expanding.has_bodies)
+        self.expanding
+            .as_ref()
+            .is_none_or(|expanding| expanding.has_bodies)
     }
 
     /// The tokens that a metavariable stands for.
     pub(super) fn fragment(&self, name: &str) -> Option<Range<usize>> {
-        self.expanding.as_ref()?.bindings.iter().find(|binding| binding.0 == name).map(|binding| binding.1.clone())
+        self.expanding
+            .as_ref()?
+            .bindings
+            .iter()
+            .find(|binding| binding.0 == name)
+            .map(|binding| binding.1.clone())
     }
 
-    /// If `input` is that of an invocation, records the use of its macro, and returns it with the macro's name.
+    /// If `input` is that of an invocation, records the use of its macro, and returns it with the
+    /// macro's name.
     fn invoked(&mut self, input: Node<'_>) -> Option<(&'s Invocation<'s>, &'s str)> {
         let invocation = self.macros.invocations.get(&input.start())?;
         self.macro_use(invocation.path.clone(), UseKind::Macro);
         Some((invocation, self.tokens.before(invocation.path.end)))
     }
 
-    /// A macro is found by its path like any item, or else by its name alone, as `#[macro_use]` has it.
+    /// A macro is found by its path like any item, or else by its name alone, as `#[macro_use]` has
+    /// it.
     pub(super) fn macro_use(&mut self, path: Range<usize>, kind: UseKind) {
         let (name, span) = (self.tokens.before(path.end), self.tokens.span(path.end - 1));
         let imported = self.token_path(path, Namespace::MACRO);
@@ -159,22 +203,38 @@ impl<'s> Lowerer<'s> {
     }
 
     fn macro_definition(&mut self, definition: &Definition, end: u32) {
-        let (start, name) = (self.tokens.span(definition.keyword).start, self.tokens.span(definition.keyword + 2));
+        let (start, name) = (
+            self.tokens.span(definition.keyword).start,
+            self.tokens.span(definition.keyword + 2),
+        );
         let decl = self.hidden(DeclKind::Macro, self.builder.text(name));
-        self.builder.expose(decl, name, Span::new(self.attributes.start.unwrap_or(start), end));
+        self.builder.expose(
+            decl,
+            name,
+            Span::new(self.attributes.start.unwrap_or(start), end),
+        );
         self.builder.detail(decl).header = Span::new(start, name.end);
         if self.scope_kind() == ScopeKind::Module {
             let is_exported = self.attributes.is_exported_macro;
             self.builder.outline(
-                &Entry::Macro { within: &self.inline_path(), name: self.builder.text(name), is_exported }.encode(),
+                &Entry::Macro {
+                    within: &self.inline_path(),
+                    name: self.builder.text(name),
+                    is_exported,
+                }
+                .encode(),
             );
         }
-        definition.unexpanded.iter().for_each(|&open| self.token_uses(self.tokens.inside(open), Words::Items));
+        definition
+            .unexpanded
+            .iter()
+            .for_each(|&open| self.token_uses(self.tokens.inside(open), Words::Items));
     }
 }
 
 fn declarations_at(root: Node<'_>, offset: u32) -> Option<Node<'_>> {
-    let mut descent =
-        std::iter::successors(Some(root), |node| node.children().find(|child| child.span().contains(offset)));
+    let mut descent = std::iter::successors(Some(root), |node| {
+        node.children().find(|child| child.span().contains(offset))
+    });
     descent.find(|node| node.kind() == Kind::Declarations && node.start() == offset)
 }

@@ -1,7 +1,7 @@
 //! Rust syntax to facts.
 //!
-//! References are erased: `&T`, `&mut T` and `T` are one type. Syntax that calls a method without naming it uses the
-//! prelude's members that start with two underscores.
+//! References are erased: `&T`, `&mut T` and `T` are one type. Syntax that calls a method without
+//! naming it uses the prelude's members that start with two underscores.
 
 mod attributes;
 mod control;
@@ -29,7 +29,11 @@ use crate::tokens::Tokens;
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let tokens = Tokens::new(source);
-    let Parsed { tree, macros, error } = crate::macros::parse(&tokens)?;
+    let Parsed {
+        tree,
+        macros,
+        error,
+    } = crate::macros::parse(&tokens)?;
     let mut lowerer = Lowerer {
         builder: Builder::new(source, &RULES),
         tokens: &tokens,
@@ -51,7 +55,9 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
         specifiers: FxHashMap::default(),
     };
     lowerer.builder.add_comments(&tokens.comments);
-    error.into_iter().for_each(|offset| lowerer.builder.syntax_error(offset));
+    error
+        .into_iter()
+        .for_each(|offset| lowerer.builder.syntax_error(offset));
     lowerer.module_doc();
     lowerer.lower_fragment(&tree);
     lowerer.rename_extensions_of_aliases();
@@ -113,7 +119,11 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::Constant => self.constant(node),
             Kind::Function => self.function(node),
             Kind::Let => self.let_declaration(node),
-            Kind::Attribute | Kind::InnerAttribute | Kind::Visibility | Kind::Lifetime | Kind::TokenTree => {}
+            Kind::Attribute
+            | Kind::InnerAttribute
+            | Kind::Visibility
+            | Kind::Lifetime
+            | Kind::TokenTree => {}
             _ => return self.expression(node),
         }
         ExprId::UNKNOWN

@@ -15,32 +15,61 @@ impl<'s> Lowerer<'s> {
         match node.kind() {
             Kind::Identifier | Kind::Path => {
                 let named = self.quiet_path(node, namespace);
-                self.record_name(named, node.field(Field::Name).unwrap_or(node).span(), namespace)
+                self.record_name(
+                    named,
+                    node.field(Field::Name).unwrap_or(node).span(),
+                    namespace,
+                )
             }
             Kind::GenericType => self.generic(node, Field::Type, namespace),
             _ => self.prefix(node),
         }
     }
 
-    pub(super) fn record_name(&mut self, named: ExprId, span: Span, namespace: Namespace) -> ExprId {
+    pub(super) fn record_name(
+        &mut self,
+        named: ExprId,
+        span: Span,
+        namespace: Namespace,
+    ) -> ExprId {
         if named == self.self_type {
             return named;
         }
-        self.builder.record(named, span, if namespace == Namespace::TYPE { UseKind::Type } else { UseKind::Read })
+        self.builder.record(
+            named,
+            span,
+            if namespace == Namespace::TYPE {
+                UseKind::Type
+            } else {
+                UseKind::Read
+            },
+        )
     }
 
     pub(super) fn quiet_path(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
-        let Some(name) = node.field(Field::Name) else { return self.first_segment(node.span(), namespace) };
+        let Some(name) = node.field(Field::Name) else {
+            return self.first_segment(node.span(), namespace);
+        };
         let text = self.name_text(name);
         let Some(prefix) = node.field(Field::Path) else {
-            let (dependency, root) = (self.import(outline::EXTERN, text), self.import(outline::CRATE, ""));
+            let (dependency, root) = (
+                self.import(outline::EXTERN, text),
+                self.import(outline::CRATE, ""),
+            );
             let in_root = self.builder.quiet_member(root, text, namespace);
             return self.builder.either(dependency, in_root);
         };
-        let own = self.associated_types.iter().find(|own| own.0 == text && self.builder.text(prefix) == "Self");
+        let own = self
+            .associated_types
+            .iter()
+            .find(|own| own.0 == text && self.builder.text(prefix) == "Self");
         match own {
-            Some(&(_, alias)) if namespace.contains(Namespace::TYPE) => self.builder.expr(Expr::Decl(alias)),
-            _ if name.kind() == Kind::Super => self.ancestor(self.builder.text(node).matches("super").count()),
+            Some(&(_, alias)) if namespace.contains(Namespace::TYPE) => {
+                self.builder.expr(Expr::Decl(alias))
+            }
+            _ if name.kind() == Kind::Super => {
+                self.ancestor(self.builder.text(node).matches("super").count())
+            }
             _ => {
                 let base = self.prefix(prefix);
                 self.builder.quiet_member(base, text, namespace)
@@ -51,7 +80,9 @@ impl<'s> Lowerer<'s> {
     /// What stands before a `::`. A type there is a use; a module is not.
     pub(super) fn prefix(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::Identifier | Kind::Path if is_capitalised(self.last_name(node)) => self.path(node, Namespace::TYPE),
+            Kind::Identifier | Kind::Path if is_capitalised(self.last_name(node)) => {
+                self.path(node, Namespace::TYPE)
+            }
             Kind::Identifier | Kind::Path | Kind::SelfValue | Kind::Super | Kind::Crate => {
                 self.quiet_path(node, Namespace::TYPE)
             }
@@ -67,9 +98,9 @@ impl<'s> Lowerer<'s> {
             "super" => self.ancestor(1),
             "self" if may_be_module => self.ancestor(0),
             "std" if may_be_module => self.import(outline::STANDARD, ""),
-            name if name.starts_with('$') => {
-                self.fragment(name).map_or(ExprId::UNKNOWN, |tokens| self.token_type(tokens, namespace))
-            }
+            name if name.starts_with('$') => self
+                .fragment(name)
+                .map_or(ExprId::UNKNOWN, |tokens| self.token_type(tokens, namespace)),
             name => self.builder.quiet_name(plain(name), span.start, namespace),
         }
     }
@@ -96,11 +127,16 @@ impl<'s> Lowerer<'s> {
     /// The type that a macro's input spells, without its arguments.
     fn token_type(&mut self, written: Range<usize>, namespace: Namespace) -> ExprId {
         let tokens = self.tokens;
-        let first = written
-            .clone()
-            .find(|&index| !matches!(tokens.text(index), "&" | "mut" | "dyn") && !tokens.text(index).starts_with('\''));
-        let path = first.filter(|&first| tokens.is_name(first)).map(|first| tokens.path_from(first));
-        let Some(path) = path.filter(|path| path.end == written.end || tokens.text(path.end) == "<") else {
+        let first = written.clone().find(|&index| {
+            !matches!(tokens.text(index), "&" | "mut" | "dyn")
+                && !tokens.text(index).starts_with('\'')
+        });
+        let path = first
+            .filter(|&first| tokens.is_name(first))
+            .map(|first| tokens.path_from(first));
+        let Some(path) =
+            path.filter(|path| path.end == written.end || tokens.text(path.end) == "<")
+        else {
             return ExprId::UNKNOWN;
         };
         let expanding = self.expanding.take();
@@ -114,20 +150,25 @@ impl<'s> Lowerer<'s> {
         match self.modules.len().checked_sub(steps) {
             Some(0) => self.builder.expr(Expr::Module(ScopeId::FILE)),
             Some(depth) => self.builder.expr(Expr::Module(self.modules[depth - 1].1)),
-            None => self.builder.import(&[outline::SUPER, &"^".repeat(steps - self.modules.len() - 1)].concat()),
+            None => self
+                .builder
+                .import(&[outline::SUPER, &"^".repeat(steps - self.modules.len() - 1)].concat()),
         }
     }
 
     pub(super) fn import(&mut self, kind: &'static str, name: &'s str) -> ExprId {
-        let module =
-            *self.specifiers.entry((kind, name)).or_insert_with(|| self.builder.import(&[kind, name].concat()));
+        let module = *self
+            .specifiers
+            .entry((kind, name))
+            .or_insert_with(|| self.builder.import(&[kind, name].concat()));
         // A copy, since a use is tied to the expression that it was recorded with.
         self.builder.expr(self.builder.facts()[module])
     }
 
     /// Where a name is written. For a metavariable, that is in the input of the macro.
     pub(super) fn name_span(&self, name: Node<'_>) -> Span {
-        self.fragment(self.builder.text(name)).map_or(name.span(), |tokens| self.tokens.span_of(tokens))
+        self.fragment(self.builder.text(name))
+            .map_or(name.span(), |tokens| self.tokens.span_of(tokens))
     }
 
     pub(super) fn name_text(&self, name: Node<'_>) -> &'s str {
@@ -141,7 +182,11 @@ impl<'s> Lowerer<'s> {
             Kind::Path => node.field(Field::Name),
             Kind::GenericType => node.field(Field::Type),
             Kind::GenericFunction => node.field(Field::Function),
-            Kind::FieldAccess => return node.field(Field::Field).map_or("", |name| self.builder.text(name)),
+            Kind::FieldAccess => {
+                return node
+                    .field(Field::Field)
+                    .map_or("", |name| self.builder.text(name));
+            }
             _ => None,
         };
         inner.map_or("", |inner| self.last_name(inner))

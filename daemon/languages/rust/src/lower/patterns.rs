@@ -28,24 +28,36 @@ impl<'s> Lowerer<'s> {
                 }
             }
             Kind::Identifier | Kind::Path => _ = self.path(node, Namespace::VALUE),
-            Kind::Tuple => self.positional(node.parts(), from, |this, index| this.builder.item(value, index)),
+            Kind::Tuple => self.positional(node.parts(), from, |this, index| {
+                this.builder.item(value, index)
+            }),
             Kind::TupleStructPattern | Kind::Call => {
-                let Some(path) = node.field(Field::Type).or(node.field(Field::Function)) else { return };
+                let Some(path) = node.field(Field::Type).or(node.field(Field::Function)) else {
+                    return;
+                };
                 let shape = self.shape(path, value, Namespace::VALUE);
-                let parts =
-                    node.field(Field::Arguments).unwrap_or(node).parts().filter(|part| !part.is_field(Field::Type));
-                self.positional(parts, from, |this, index| this.part(shape, &index.to_string(), None));
+                let parts = node
+                    .field(Field::Arguments)
+                    .unwrap_or(node)
+                    .parts()
+                    .filter(|part| !part.is_field(Field::Type));
+                self.positional(parts, from, |this, index| {
+                    this.part(shape, &index.to_string(), None)
+                });
             }
             Kind::StructPattern => self.struct_pattern(node, value, from),
             Kind::SlicePattern => {
                 let element = self.builder.invoke(value, "__index", &[]);
                 for part in node.children() {
-                    let is_rest = part.kind() == Kind::CapturedPattern && part.has(Kind::RestPattern);
+                    let is_rest =
+                        part.kind() == Kind::CapturedPattern && part.has(Kind::RestPattern);
                     self.pattern(part, if is_rest { value } else { element }, from);
                 }
             }
             Kind::MacroInvocation | Kind::Transparent => _ = self.visit(node),
-            _ => node.children().for_each(|part| self.pattern(part, value, from)),
+            _ => node
+                .children()
+                .for_each(|part| self.pattern(part, value, from)),
         }
     }
 
@@ -57,19 +69,35 @@ impl<'s> Lowerer<'s> {
         part_at: impl Fn(&mut Self, usize) -> ExprId,
     ) {
         let mut is_shifted = false;
-        for (index, part) in parts.enumerate().filter(|(_, part)| part.kind() != Kind::Wildcard) {
+        for (index, part) in parts
+            .enumerate()
+            .filter(|(_, part)| part.kind() != Kind::Wildcard)
+        {
             is_shifted |= part.kind() == Kind::RestPattern;
-            let value = if is_shifted { ExprId::UNKNOWN } else { part_at(self, index) };
+            let value = if is_shifted {
+                ExprId::UNKNOWN
+            } else {
+                part_at(self, index)
+            };
             self.pattern(part, value, from);
         }
     }
 
     fn struct_pattern(&mut self, node: Node<'_>, value: ExprId, from: u32) {
-        let Some(path) = node.field(Field::Type) else { return };
+        let Some(path) = node.field(Field::Type) else {
+            return;
+        };
         let shape = self.shape(path, value, Namespace::TYPE);
-        let is_variant = path.field(Field::Path).is_some_and(|prefix| is_capitalised(self.last_name(prefix)));
-        for field in node.children().filter(|field| field.kind() == Kind::FieldPattern) {
-            let Some(name) = field.field(Field::Name) else { continue };
+        let is_variant = path
+            .field(Field::Path)
+            .is_some_and(|prefix| is_capitalised(self.last_name(prefix)));
+        for field in node
+            .children()
+            .filter(|field| field.kind() == Kind::FieldPattern)
+        {
+            let Some(name) = field.field(Field::Name) else {
+                continue;
+            };
             let part = self.part(shape, self.name_text(name), (!is_variant).then_some(name));
             self.pattern(field.field(Field::Pattern).unwrap_or(name), part, from);
         }
@@ -81,16 +109,23 @@ impl<'s> Lowerer<'s> {
         let named = if is_standard {
             ExprId::UNKNOWN
         } else {
-            self.builder.expr(Expr::Call { callee: constructor, args: Default::default() })
+            self.builder.expr(Expr::Call {
+                callee: constructor,
+                args: Default::default(),
+            })
         };
         Shape { name, value, named }
     }
 
-    /// The field of a struct or of a variant, which the syntax does not tell apart. `written` makes it a use.
+    /// The field of a struct or of a variant, which the syntax does not tell apart. `written` makes
+    /// it a use.
     fn part(&mut self, shape: Shape<'_>, field: &str, written: Option<Node<'_>>) -> ExprId {
         let payload = format!("{}.{field}", shape.name);
         let mut part = ExprId::UNKNOWN;
-        for whole in [shape.value, shape.named].into_iter().filter(|whole| whole.is_known()) {
+        for whole in [shape.value, shape.named]
+            .into_iter()
+            .filter(|whole| whole.is_known())
+        {
             let of_variant = self.builder.quiet_member(whole, &payload, Namespace::VALUE);
             part = self.builder.either(part, of_variant);
             if shape.named.is_known() {

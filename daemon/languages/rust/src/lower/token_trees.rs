@@ -21,14 +21,21 @@ impl Lowerer<'_> {
         let mut index = range.start;
         while index < range.end {
             let text = tokens.text(index);
-            let is_declared =
-                matches!(tokens.before(index), "fn" | "struct" | "enum" | "trait" | "mod" | "type" | "let");
+            let is_declared = matches!(
+                tokens.before(index),
+                "fn" | "struct" | "enum" | "trait" | "mod" | "type" | "let"
+            );
             let starts_path =
-                (tokens.kind(index) == TokenKind::Word && !is_keyword(text) && text != "_") || text == "$crate";
+                (tokens.kind(index) == TokenKind::Word && !is_keyword(text) && text != "_")
+                    || text == "$crate";
             index = match (text, tokens.text(index + 1)) {
                 ("#", "[") => tokens.after(index + 1),
-                // The rest of a chain is taken with its start. Groups are entered in turn, so nothing recurses.
-                _ if matches!(tokens.before(index), "." | "::") && tokens.before(index - 1) != "." && text != "std" => {
+                // The rest of a chain is taken with its start. Groups are entered in turn, so
+                // nothing recurses.
+                _ if matches!(tokens.before(index), "." | "::")
+                    && tokens.before(index - 1) != "."
+                    && text != "std" =>
+                {
                     index + 1
                 }
                 (_, ":") => index + 1,
@@ -50,42 +57,74 @@ impl Lowerer<'_> {
         let is_called = tokens.text(next) == "(" && !is_capitalised(tokens.text(last));
         if tokens.text(next) == "!" && tokens.is_group(next + 1) {
             self.macro_use(path, UseKind::Macro);
-            return if tokens.is_quotation(last) { tokens.after(next + 1) } else { next };
+            return if tokens.is_quotation(last) {
+                tokens.after(next + 1)
+            } else {
+                next
+            };
         }
         let is_item = is_called || path.len() > 1 || is_capitalised(tokens.text(last));
         if tokens.kind(last) == TokenKind::Metavariable || (words == Words::Items && !is_item) {
             self.token_postfix(ExprId::UNKNOWN, next);
             return next;
         }
-        let namespace =
-            if is_capitalised(tokens.text(last)) { Namespace::TYPE | Namespace::VALUE } else { Namespace::VALUE };
+        let namespace = if is_capitalised(tokens.text(last)) {
+            Namespace::TYPE | Namespace::VALUE
+        } else {
+            Namespace::VALUE
+        };
         let named = self.token_path(path, namespace);
         self.record_name(named, tokens.span(last), namespace);
-        let value = if is_called { self.token_call(named) } else { self.builder.instance(named) };
-        self.token_postfix(value, if tokens.text(next) == "(" { tokens.after(next) } else { next });
+        let value = if is_called {
+            self.token_call(named)
+        } else {
+            self.builder.instance(named)
+        };
+        self.token_postfix(
+            value,
+            if tokens.text(next) == "(" {
+                tokens.after(next)
+            } else {
+                next
+            },
+        );
         next
     }
 
     fn token_postfix(&mut self, mut value: ExprId, mut index: usize) {
         let tokens = self.tokens;
         loop {
-            (value, index) = match (tokens.text(index), tokens.text(index + 1), tokens.text(index + 2)) {
+            (value, index) = match (
+                tokens.text(index),
+                tokens.text(index + 1),
+                tokens.text(index + 2),
+            ) {
                 ("?", ..) => (self.builder.invoke(value, "__try", &[]), index + 1),
                 ("[", ..) => {
-                    let is_range = tokens.trees(tokens.inside(index)).any(|part| tokens.text(part).starts_with(".."));
-                    (self.element(value, ExprId::UNKNOWN, is_range), tokens.after(index))
+                    let is_range = tokens
+                        .trees(tokens.inside(index))
+                        .any(|part| tokens.text(part).starts_with(".."));
+                    (
+                        self.element(value, ExprId::UNKNOWN, is_range),
+                        tokens.after(index),
+                    )
                 }
                 (".", "await", _) => (self.builder.invoke(value, "__await", &[]), index + 2),
                 (".", _, "(") if tokens.kind(index + 1) == TokenKind::Word => {
-                    let method = self.builder.member(value, tokens.span(index + 1), Namespace::VALUE);
+                    let method =
+                        self.builder
+                            .member(value, tokens.span(index + 1), Namespace::VALUE);
                     (self.token_call(method), tokens.after(index + 2))
                 }
-                (".", ..) if tokens.kind(index + 1) == TokenKind::Word => {
-                    (self.builder.member(value, tokens.span(index + 1), Namespace::VALUE), index + 2)
-                }
-                (".", position, _) if tokens.kind(index + 1) == TokenKind::Literal => {
-                    (self.builder.quiet_member(value, position, Namespace::VALUE), index + 2)
-                }
+                (".", ..) if tokens.kind(index + 1) == TokenKind::Word => (
+                    self.builder
+                        .member(value, tokens.span(index + 1), Namespace::VALUE),
+                    index + 2,
+                ),
+                (".", position, _) if tokens.kind(index + 1) == TokenKind::Literal => (
+                    self.builder.quiet_member(value, position, Namespace::VALUE),
+                    index + 2,
+                ),
                 _ => return,
             };
         }

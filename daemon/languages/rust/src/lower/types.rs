@@ -14,9 +14,14 @@ impl Lowerer<'_> {
             Kind::Primitive => self.builder.builtin(self.builder.text(node), &[]),
             Kind::WrappedType => self.field_type(node, Field::Type),
             Kind::TraitObject => self.field_type(node, Field::Trait),
-            Kind::BracketedType => node.first_child().map_or(ExprId::UNKNOWN, |inner| self.ty(inner)),
+            Kind::BracketedType => node
+                .first_child()
+                .map_or(ExprId::UNKNOWN, |inner| self.ty(inner)),
             Kind::QualifiedType => {
-                let (ty, seen_as) = (self.field_type(node, Field::Type), self.field_type(node, Field::Alias));
+                let (ty, seen_as) = (
+                    self.field_type(node, Field::Type),
+                    self.field_type(node, Field::Alias),
+                );
                 self.builder.intersection(ty, seen_as)
             }
             Kind::PointerType => {
@@ -28,7 +33,11 @@ impl Lowerer<'_> {
                 let element = self.field_type(node, Field::Element);
                 self.builder.builtin("Slice", &[element])
             }
-            Kind::TupleType => match node.children().map(|item| self.ty(item)).collect::<Vec<_>>()[..] {
+            Kind::TupleType => match node
+                .children()
+                .map(|item| self.ty(item))
+                .collect::<Vec<_>>()[..]
+            {
                 [only] if !self.builder.text(node).ends_with(",)") => only,
                 ref items => self.builder.tuple(items),
             },
@@ -39,7 +48,10 @@ impl Lowerer<'_> {
             Kind::FunctionType => self.function_type(node),
             Kind::Never => self.builder.expr(Expr::Nothing),
             Kind::TypeBinding => {
-                let name = self.builder.sym(node.field(Field::Name).map_or("", |name| self.builder.text(name)));
+                let name = self.builder.sym(
+                    node.field(Field::Name)
+                        .map_or("", |name| self.builder.text(name)),
+                );
                 let value = self.field_type(node, Field::Type);
                 self.builder.expr(Expr::Named { name, value })
             }
@@ -52,13 +64,21 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn field_type(&mut self, node: Node<'_>, field: Field) -> ExprId {
-        node.field(field).map_or(ExprId::UNKNOWN, |written| self.ty(written))
+        node.field(field)
+            .map_or(ExprId::UNKNOWN, |written| self.ty(written))
     }
 
     /// A trait that brings no methods says nothing about a call.
     pub(super) fn bound(&mut self, node: Node<'_>) -> ExprId {
-        let is_marker = matches!(self.builder.text(node), "Send" | "Sync" | "Sized" | "Unpin" | "Copy" | "Self");
-        if is_marker { ExprId::UNKNOWN } else { self.ty(node) }
+        let is_marker = matches!(
+            self.builder.text(node),
+            "Send" | "Sync" | "Sized" | "Unpin" | "Copy" | "Self"
+        );
+        if is_marker {
+            ExprId::UNKNOWN
+        } else {
+            self.ty(node)
+        }
     }
 
     /// The name in `field` of `node`, with the type arguments that follow it.
@@ -68,11 +88,19 @@ impl Lowerer<'_> {
             Some(name) => self.path(name, namespace),
             None => ExprId::UNKNOWN,
         };
-        let written =
-            node.fields(Field::TypeArguments).flat_map(Node::children).filter(|arg| arg.kind() != Kind::Lifetime);
+        let written = node
+            .fields(Field::TypeArguments)
+            .flat_map(Node::children)
+            .filter(|arg| arg.kind() != Kind::Lifetime);
         let is_collect = self.last_name(node) == "collect";
         let args: Vec<_> = written
-            .map(|arg| if is_collect { self.collected_type(arg, self.iterated) } else { self.ty(arg) })
+            .map(|arg| {
+                if is_collect {
+                    self.collected_type(arg, self.iterated)
+                } else {
+                    self.ty(arg)
+                }
+            })
             .collect();
         self.builder.apply(base, &args)
     }
@@ -100,8 +128,11 @@ impl Lowerer<'_> {
     /// `fn(A) -> B`, and the `Fn` traits alike.
     fn function_type(&mut self, node: Node<'_>) -> ExprId {
         let written = node.fields(Field::Parameters).flat_map(Node::children);
-        let written =
-            written.map(|part| part.field(Field::Type).filter(|_| part.kind() == Kind::Parameter).unwrap_or(part));
+        let written = written.map(|part| {
+            part.field(Field::Type)
+                .filter(|_| part.kind() == Kind::Parameter)
+                .unwrap_or(part)
+        });
         let types: Vec<_> = written.map(|ty| self.ty(ty)).collect();
         let returned = self.field_type(node, Field::ReturnType);
         self.builder.function_type(&types, returned)
@@ -110,7 +141,10 @@ impl Lowerer<'_> {
     /// `impl Future<Output = output>`.
     pub(super) fn future_of(&mut self, output: ExprId) -> ExprId {
         let name = self.builder.sym("Output");
-        let output = self.builder.expr(Expr::Named { name, value: output });
+        let output = self.builder.expr(Expr::Named {
+            name,
+            value: output,
+        });
         self.builder.builtin("Future", &[output])
     }
 

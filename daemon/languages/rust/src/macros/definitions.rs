@@ -1,4 +1,5 @@
-//! `macro_rules!`: a transcriber that declares items is parsed, once the same file is seen to invoke it.
+//! `macro_rules!`: a transcriber that declares items is parsed, once the same file is seen to
+//! invoke it.
 
 use std::ops::Range;
 
@@ -35,7 +36,10 @@ pub(super) struct Known<'s> {
 
 impl Known<'_> {
     pub fn new(source_length: usize) -> Self {
-        Known { budget: source_length * MAX_GROWTH, ..Known::default() }
+        Known {
+            budget: source_length * MAX_GROWTH,
+            ..Known::default()
+        }
     }
 }
 
@@ -43,25 +47,45 @@ impl<'t, 's> Rewriter<'t, 's> {
     /// Notes the definition that starts at `keyword`, and returns the token after it.
     pub(super) fn definition(&mut self, keyword: usize) -> usize {
         self.known.definitions.push(keyword);
-        self.known.latest.insert(self.tokens.text(keyword + 2), keyword);
+        self.known
+            .latest
+            .insert(self.tokens.text(keyword + 2), keyword);
         self.tokens.after(keyword + 3)
     }
 
     /// The opening tokens of each rule's pattern and transcriber.
     fn rules(&self, keyword: usize) -> impl Iterator<Item = (usize, usize)> {
         let tokens = self.tokens;
-        let patterns = tokens.trees(tokens.inside(keyword + 3)).filter(|&pattern| tokens.is_group(pattern));
+        let patterns = tokens
+            .trees(tokens.inside(keyword + 3))
+            .filter(|&pattern| tokens.is_group(pattern));
         let rules = patterns.map(|pattern| (pattern, tokens.after(pattern) + 1));
-        rules.filter(|&(_, transcriber)| tokens.before(transcriber) == "=>" && tokens.is_group(transcriber))
+        rules.filter(|&(_, transcriber)| {
+            tokens.before(transcriber) == "=>" && tokens.is_group(transcriber)
+        })
     }
 
     /// The transcriber of the first rule that the input at `open` matches.
-    fn matching_rule(&self, name: &str, open: usize, outer: &[Binding<'s>]) -> Option<(usize, Matched<'t, 's>)> {
+    fn matching_rule(
+        &self,
+        name: &str,
+        open: usize,
+        outer: &[Binding<'s>],
+    ) -> Option<(usize, Matched<'t, 's>)> {
         let tokens = self.tokens;
-        let keyword = *self.known.latest.get(name).filter(|_| self.known.budget > 0)?;
-        self.rules(keyword).take(MAX_RULES).find_map(|(pattern, transcriber)| {
-            Some((transcriber, match_input(tokens, tokens.inside(pattern), tokens.inside(open), outer)?))
-        })
+        let keyword = *self
+            .known
+            .latest
+            .get(name)
+            .filter(|_| self.known.budget > 0)?;
+        self.rules(keyword)
+            .take(MAX_RULES)
+            .find_map(|(pattern, transcriber)| {
+                Some((
+                    transcriber,
+                    match_input(tokens, tokens.inside(pattern), tokens.inside(open), outer)?,
+                ))
+            })
     }
 
     pub(super) fn expand(&mut self, name: &str, open: usize) -> Option<Expansion<'s>> {
@@ -73,7 +97,9 @@ impl<'t, 's> Rewriter<'t, 's> {
             if tokens.text(bang) != "!" || tokens.after(bang + 1) + 1 < body.end {
                 break;
             }
-            let Some(forwarded) = self.matching_rule(tokens.before(bang), bang + 1, &matched.bindings(0)) else {
+            let Some(forwarded) =
+                self.matching_rule(tokens.before(bang), bang + 1, &matched.bindings(0))
+            else {
                 break;
             };
             (transcriber, matched) = forwarded;
@@ -82,14 +108,29 @@ impl<'t, 's> Rewriter<'t, 's> {
         if !tokens.looks_like_items(body.clone()) || self.opaque.contains(&transcriber) {
             return None;
         }
-        let is_repeated = tokens.text(body.start) == "$" && tokens.after(body.start + 1) + 2 >= body.end;
-        let count = if is_repeated { matched.repetitions() } else { 1 };
+        let is_repeated =
+            tokens.text(body.start) == "$" && tokens.after(body.start + 1) + 2 >= body.end;
+        let count = if is_repeated {
+            matched.repetitions()
+        } else {
+            1
+        };
         self.known.budget = self.known.budget.checked_sub(count * body.len() + 1)?;
-        self.known.last_uses.insert(transcriber, tokens.span(open).start);
+        self.known
+            .last_uses
+            .insert(transcriber, tokens.span(open).start);
         let rounds = (0..count).map(|round| matched.bindings(round)).collect();
         let rest = matched.rest(tokens.inside(open));
-        let splice = body.clone().find(|&index| Some(tokens.text(index)) == rest).map(|index| tokens.span(index).start);
-        Some(Expansion { transcriber: tokens.span(transcriber).start, rounds, splice, is_last: false })
+        let splice = body
+            .clone()
+            .find(|&index| Some(tokens.text(index)) == rest)
+            .map(|index| tokens.span(index).start);
+        Some(Expansion {
+            transcriber: tokens.span(transcriber).start,
+            rounds,
+            splice,
+            is_last: false,
+        })
     }
 
     pub(super) fn finish_definitions(&mut self) {
@@ -101,12 +142,16 @@ impl<'t, 's> Rewriter<'t, 's> {
             let (mut unexpanded, mut done) = (Vec::new(), open + 1);
             for (pattern, transcriber) in self.rules(keyword).collect::<Vec<_>>() {
                 let last_use = self.known.last_uses.get(&transcriber).copied();
-                let Some(last_use) = last_use.filter(|_| self.wrap_items(pattern..transcriber)) else {
+                let Some(last_use) = last_use.filter(|_| self.wrap_items(pattern..transcriber))
+                else {
                     unexpanded.push(transcriber);
                     continue;
                 };
-                if let Some(expansion) =
-                    self.macros.invocations.get_mut(&last_use).and_then(|last| last.expansion.as_mut())
+                if let Some(expansion) = self
+                    .macros
+                    .invocations
+                    .get_mut(&last_use)
+                    .and_then(|last| last.expansion.as_mut())
                 {
                     expansion.is_last = true;
                 }
@@ -115,7 +160,13 @@ impl<'t, 's> Rewriter<'t, 's> {
                 done = tokens.after(transcriber);
             }
             self.blank(done..tokens.inside(open).end);
-            self.macros.definitions.insert(tokens.span(open).start, Definition { keyword, unexpanded });
+            self.macros.definitions.insert(
+                tokens.span(open).start,
+                Definition {
+                    keyword,
+                    unexpanded,
+                },
+            );
         }
     }
 
@@ -123,17 +174,25 @@ impl<'t, 's> Rewriter<'t, 's> {
     fn transcriber(&mut self, pattern: Range<usize>, body: Range<usize>) {
         let tokens = self.tokens;
         let declared = pattern.filter(|&index| tokens.kind(index) == TokenKind::Metavariable);
-        let fragments: FxHashMap<_, _> = declared.map(|index| (tokens.text(index), tokens.text(index + 2))).collect();
+        let fragments: FxHashMap<_, _> = declared
+            .map(|index| (tokens.text(index), tokens.text(index + 2)))
+            .collect();
         self.walk(body.clone(), Context::Items);
         for index in body {
             let (text, span) = (tokens.text(index), tokens.span(index));
             if text == "$" && tokens.text(index + 1) == "(" {
                 let after = tokens.after(index + 1);
-                let has_separator = !matches!(tokens.text(after), "*" | "+" | "?") || tokens.text(after + 1) == "*";
+                let has_separator =
+                    !matches!(tokens.text(after), "*" | "+" | "?") || tokens.text(after + 1) == "*";
                 self.blank(index..index + 2);
-                self.blank(after - 1..(after + 1 + usize::from(has_separator)).min(tokens.all().end));
-            } else if tokens.kind(index) == TokenKind::Metavariable && self.text[span.start as usize] == b'$' {
-                let is_repeated_alone = tokens.before(index - 1) == "$" && tokens.text(index + 1) == ")";
+                self.blank(
+                    after - 1..(after + 1 + usize::from(has_separator)).min(tokens.all().end),
+                );
+            } else if tokens.kind(index) == TokenKind::Metavariable
+                && self.text[span.start as usize] == b'$'
+            {
+                let is_repeated_alone =
+                    tokens.before(index - 1) == "$" && tokens.text(index + 1) == ")";
                 let spelling = &mut self.text[span.start as usize..span.end as usize];
                 match fragments.get(text).copied().unwrap_or("") {
                     _ if text == "$crate" => spelling[0] = b' ',

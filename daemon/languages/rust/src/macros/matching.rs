@@ -26,28 +26,47 @@ pub(super) fn match_input<'t, 's>(
     input: Range<usize>,
     outer: &[Binding<'s>],
 ) -> Option<Matched<'t, 's>> {
-    let mut matched = Matched { tokens, outer: outer.to_vec(), fragments: Vec::new() };
+    let mut matched = Matched {
+        tokens,
+        outer: outer.to_vec(),
+        fragments: Vec::new(),
+    };
     (matched.sequence(pattern, input.clone(), None, 0)? == input.end).then_some(matched)
 }
 
 impl<'s> Matched<'_, 's> {
     pub fn repetitions(&self) -> usize {
-        self.fragments.iter().filter_map(|fragment| fragment.2).max().map_or(0, |last| last + 1)
+        self.fragments
+            .iter()
+            .filter_map(|fragment| fragment.2)
+            .max()
+            .map_or(0, |last| last + 1)
     }
 
     /// The metavariable that stands for the whole of `input`.
     pub fn rest(&self, input: Range<usize>) -> Option<&'s str> {
-        self.fragments.iter().find(|fragment| fragment.1 == input).map(|fragment| fragment.0)
+        self.fragments
+            .iter()
+            .find(|fragment| fragment.1 == input)
+            .map(|fragment| fragment.0)
     }
 
     pub fn bindings(&self, round: usize) -> Bindings<'s> {
-        let current = self.fragments.iter().filter(|fragment| fragment.2.is_none_or(|own| own == round));
-        current.map(|(name, tokens, _)| (*name, self.written(tokens.clone()))).collect()
+        let current = self
+            .fragments
+            .iter()
+            .filter(|fragment| fragment.2.is_none_or(|own| own == round));
+        current
+            .map(|(name, tokens, _)| (*name, self.written(tokens.clone())))
+            .collect()
     }
 
     /// What `tokens` stand for, if they are one metavariable of the macro that wrote the input.
     fn written(&self, tokens: Range<usize>) -> Range<usize> {
-        let outer = self.outer.iter().find(|binding| tokens.len() == 1 && binding.0 == self.tokens.text(tokens.start));
+        let outer = self
+            .outer
+            .iter()
+            .find(|binding| tokens.len() == 1 && binding.0 == self.tokens.text(tokens.start));
         outer.map_or(tokens, |binding| binding.1.clone())
     }
 
@@ -71,9 +90,14 @@ impl<'s> Matched<'_, 's> {
                 (wanted, at) = (wanted + 3, end);
             } else if tokens.text(wanted) == "$" {
                 let (body, after) = (tokens.inside(wanted + 1), tokens.after(wanted + 1));
-                let separator = Some(tokens.text(after)).filter(|text| !matches!(*text, "*" | "+" | "?"));
-                at = if body.len() == 3 && separator.is_none() && matches!(tokens.text(body.start + 2), "tt" | "item") {
-                    self.fragments.push((tokens.text(body.start), at..input.end, round));
+                let separator =
+                    Some(tokens.text(after)).filter(|text| !matches!(*text, "*" | "+" | "?"));
+                at = if body.len() == 3
+                    && separator.is_none()
+                    && matches!(tokens.text(body.start + 2), "tt" | "item")
+                {
+                    self.fragments
+                        .push((tokens.text(body.start), at..input.end, round));
                     input.end
                 } else {
                     self.repetition(body, separator, at..input.end, round, depth + 1)
@@ -83,7 +107,8 @@ impl<'s> Matched<'_, 's> {
                 let inner = tokens.inside(at);
                 let is_same = at < input.end
                     && tokens.text(wanted) == tokens.text(self.written(at..at + 1).start)
-                    && self.sequence(tokens.inside(wanted), inner.clone(), round, depth + 1)? == inner.end;
+                    && self.sequence(tokens.inside(wanted), inner.clone(), round, depth + 1)?
+                        == inner.end;
                 (wanted, at) = is_same.then(|| (tokens.after(wanted), tokens.after(at)))?;
             }
         }
@@ -101,7 +126,12 @@ impl<'s> Matched<'_, 's> {
         let (mut end, mut next) = (input.start, input.start);
         for own_round in 0.. {
             let bound = self.fragments.len();
-            match self.sequence(body.clone(), next..input.end, round.or(Some(own_round)), depth) {
+            match self.sequence(
+                body.clone(),
+                next..input.end,
+                round.or(Some(own_round)),
+                depth,
+            ) {
                 Some(after) if after > next => end = after,
                 _ => {
                     self.fragments.truncate(bound);
@@ -148,12 +178,17 @@ impl<'s> Matched<'_, 's> {
                 "," | ";" | "=>" | "=" | ":" | "{" | ">" | "|" | "as" | "where" => return true,
                 // In `u8 u16 u32` each is a type.
                 _ => {
-                    let follows_name = index > input.start && tokens.is_name(index - 1) && tokens.is_name(index);
-                    return follows_name && !matches!(tokens.before(index), "dyn" | "mut" | "const" | "impl");
+                    let follows_name =
+                        index > input.start && tokens.is_name(index - 1) && tokens.is_name(index);
+                    return follows_name
+                        && !matches!(tokens.before(index), "dyn" | "mut" | "const" | "impl");
                 }
             }
             false
         };
-        tokens.trees(input.clone()).find(ends_type).unwrap_or(input.end)
+        tokens
+            .trees(input.clone())
+            .find(ends_type)
+            .unwrap_or(input.end)
     }
 }

@@ -1,7 +1,7 @@
 //! Makes the grammar see into macros.
 //!
-//! To tree-sitter the input of a macro is bare tokens. So it is given a copy of the source, of the same length, in
-//! which each invocation is respelled as the plain syntax that its input resembles:
+//! To tree-sitter the input of a macro is bare tokens. So it is given a copy of the source, of the
+//! same length, in which each invocation is respelled as the plain syntax that its input resembles:
 //!
 //! | Written | Parsed |
 //! |---|---|
@@ -69,11 +69,18 @@ pub struct Parsed<'s> {
 pub fn parse<'s>(tokens: &Tokens<'s>) -> Result<Parsed<'s>, LowerError> {
     let (parsed, suspects) = attempt(tokens, &FxHashSet::default())?;
     // A macro with a language of its own must not spoil the code around it.
-    if parsed.error.is_some() && !suspects.is_empty() { Ok(attempt(tokens, &suspects)?.0) } else { Ok(parsed) }
+    if parsed.error.is_some() && !suspects.is_empty() {
+        Ok(attempt(tokens, &suspects)?.0)
+    } else {
+        Ok(parsed)
+    }
 }
 
 /// Also returns the respelled groups that an error touches, by their opening token.
-fn attempt<'s>(tokens: &Tokens<'s>, opaque: &FxHashSet<usize>) -> Result<(Parsed<'s>, FxHashSet<usize>), LowerError> {
+fn attempt<'s>(
+    tokens: &Tokens<'s>,
+    opaque: &FxHashSet<usize>,
+) -> Result<(Parsed<'s>, FxHashSet<usize>), LowerError> {
     let (text, macros, mut respelled) = rewrite::rewrite(tokens, opaque);
     let tree = GRAMMAR.parse_blanked(&text)?;
     let mut errors = Vec::new();
@@ -83,25 +90,41 @@ fn attempt<'s>(tokens: &Tokens<'s>, opaque: &FxHashSet<usize>) -> Result<(Parsed
         respelled.sort_unstable();
     }
     let (mut error, mut suspects) = (None, FxHashSet::default());
-    let mut groups = respelled.iter().map(|&open| (open, tokens.span_of(open..tokens.after(open)))).peekable();
+    let mut groups = respelled
+        .iter()
+        .map(|&open| (open, tokens.span_of(open..tokens.after(open))))
+        .peekable();
     let mut around: Vec<(usize, Span)> = Vec::new();
     errors.sort_unstable();
     for span in errors {
-        around.extend(std::iter::from_fn(|| groups.next_if(|(_, group)| group.start <= span.end)));
+        around.extend(std::iter::from_fn(|| {
+            groups.next_if(|(_, group)| group.start <= span.end)
+        }));
         around.retain(|(_, group)| group.end >= span.start);
         suspects.extend(around.last().map(|(open, _)| *open));
-        if !around.iter().any(|(_, group)| group.start <= span.start && span.end <= group.end) {
+        if !around
+            .iter()
+            .any(|(_, group)| group.start <= span.start && span.end <= group.end)
+        {
             suspects.extend(around.iter().map(|(open, _)| *open));
             error = error.or(Some(span.start));
         }
     }
-    Ok((Parsed { tree, macros, error }, suspects))
+    Ok((
+        Parsed {
+            tree,
+            macros,
+            error,
+        },
+        suspects,
+    ))
 }
 
 fn collect_errors(node: Node<'_>, errors: &mut Vec<Span>) {
     if node.kind() == Kind::Error {
         errors.push(node.span());
     } else {
-        node.children().for_each(|child| collect_errors(child, errors));
+        node.children()
+            .for_each(|child| collect_errors(child, errors));
     }
 }

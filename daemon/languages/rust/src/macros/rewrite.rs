@@ -33,18 +33,37 @@ pub(super) struct Rewriter<'t, 's> {
     depth: u32,
 }
 
-/// The copy, the macros in it, and the opening token of each group that the grammar is to read as code.
-/// The groups in `opaque` stay token trees.
-pub(super) fn rewrite<'s>(tokens: &Tokens<'s>, opaque: &FxHashSet<usize>) -> (String, Macros<'s>, Vec<usize>) {
-    let (text, known) = (tokens.source.as_bytes().to_vec(), Known::new(tokens.source.len()));
-    let mut rewriter =
-        Rewriter { tokens, opaque, text, macros: Macros::default(), respelled: Vec::new(), known, depth: 0 };
+/// The copy, the macros in it, and the opening token of each group that the grammar is to read as
+/// code. The groups in `opaque` stay token trees.
+pub(super) fn rewrite<'s>(
+    tokens: &Tokens<'s>,
+    opaque: &FxHashSet<usize>,
+) -> (String, Macros<'s>, Vec<usize>) {
+    let (text, known) = (
+        tokens.source.as_bytes().to_vec(),
+        Known::new(tokens.source.len()),
+    );
+    let mut rewriter = Rewriter {
+        tokens,
+        opaque,
+        text,
+        macros: Macros::default(),
+        respelled: Vec::new(),
+        known,
+        depth: 0,
+    };
     // White space is the cheapest thing to parse.
-    tokens.comments.iter().for_each(|&comment| rewriter.blank_span(comment));
+    tokens
+        .comments
+        .iter()
+        .for_each(|&comment| rewriter.blank_span(comment));
     rewriter.walk(tokens.all(), Context::Items);
     rewriter.finish_definitions();
     rewriter.macros.inactive.sort_unstable();
-    rewriter.macros.inactive.dedup_by(|inner, outer| inner.end <= outer.end);
+    rewriter
+        .macros
+        .inactive
+        .dedup_by(|inner, outer| inner.end <= outer.end);
     let text = String::from_utf8(rewriter.text).expect("whole tokens are replaced, by ASCII");
     (text, rewriter.macros, rewriter.respelled)
 }
@@ -56,8 +75,11 @@ impl Rewriter<'_, '_> {
         }
         self.depth += 1;
         let tokens = self.tokens;
-        let plain =
-            if context == Context::Code { (Context::Code, Context::Code) } else { (Context::Types, Context::Types) };
+        let plain = if context == Context::Code {
+            (Context::Code, Context::Code)
+        } else {
+            (Context::Types, Context::Types)
+        };
         // What the current statement holds from here on, and what its braces will hold.
         let (mut here, mut body) = plain;
         let (mut index, mut statement) = (range.start, range.start);
@@ -73,7 +95,9 @@ impl Rewriter<'_, '_> {
                     (here, body) = (Context::Types, Context::Items)
                 }
                 "struct" | "enum" | "type" => (here, body) = (Context::Types, Context::Types),
-                "const" | "static" if context == Context::Items && (here, body) == plain => body = Context::Code,
+                "const" | "static" if context == Context::Items && (here, body) == plain => {
+                    body = Context::Code
+                }
                 "=" if body == Context::Code
                     && tokens.span(index - 1).end < tokens.span(index).start
                     && context == Context::Items =>
@@ -83,14 +107,24 @@ impl Rewriter<'_, '_> {
                 "macro_rules" if tokens.text(next) == "!" && tokens.is_group(index + 3) => {
                     next = self.definition(index)
                 }
-                _ if tokens.is_group(index) => self.walk(tokens.inside(index), if text == "{" { body } else { here }),
+                _ if tokens.is_group(index) => {
+                    self.walk(tokens.inside(index), if text == "{" { body } else { here })
+                }
                 _ if tokens.is_name(index) => {
                     let path = tokens.path_from(index);
                     next = path.end;
-                    if tokens.text(next) == "!" && tokens.is_group(next + 1) && !is_keyword(tokens.before(next)) {
-                        let is_statement = index - statement <= usize::from(tokens.before(index) == "::");
+                    if tokens.text(next) == "!"
+                        && tokens.is_group(next + 1)
+                        && !is_keyword(tokens.before(next))
+                    {
+                        let is_statement =
+                            index - statement <= usize::from(tokens.before(index) == "::");
                         next = tokens.after(next + 1);
-                        self.invocation(path, if is_statement { context } else { here }, is_statement);
+                        self.invocation(
+                            path,
+                            if is_statement { context } else { here },
+                            is_statement,
+                        );
                     }
                 }
                 _ => {}
@@ -106,15 +140,21 @@ impl Rewriter<'_, '_> {
     fn invocation(&mut self, path: Range<usize>, context: Context, is_statement: bool) {
         let tokens = self.tokens;
         let (name, open) = (tokens.text(path.end - 1), path.end + 1);
-        let (input, head) = (tokens.inside(open), path.start - usize::from(tokens.before(path.start) == "::")..open);
-        let may_respell =
-            context != Context::Types && !tokens.is_quotation(path.end - 1) && !self.opaque.contains(&open);
+        let (input, head) = (
+            tokens.inside(open),
+            path.start - usize::from(tokens.before(path.start) == "::")..open,
+        );
+        let may_respell = context != Context::Types
+            && !tokens.is_quotation(path.end - 1)
+            && !self.opaque.contains(&open);
         let declares = may_respell && is_statement;
-        let is_items = tokens.looks_like_items(input.clone()) && self.ends_like_items(input.clone());
+        let is_items =
+            tokens.looks_like_items(input.clone()) && self.ends_like_items(input.clone());
         let has_branches = name.starts_with("cfg_")
             && !is_items
             && tokens.trees(input.clone()).any(|index| {
-                tokens.text(index) == "{" && (name == "cfg_if" || tokens.looks_like_items(tokens.inside(index)))
+                tokens.text(index) == "{"
+                    && (name == "cfg_if" || tokens.looks_like_items(tokens.inside(index)))
             });
         let expansion = declares.then(|| self.expand(name, open)).flatten();
 
@@ -126,24 +166,33 @@ impl Rewriter<'_, '_> {
             }
         } else {
             let takes_pattern = name.ends_with("matches") || is_capitalised(name);
-            let is_code = may_respell && context == Context::Code && expansion.is_none() && !takes_pattern;
+            let is_code =
+                may_respell && context == Context::Code && expansion.is_none() && !takes_pattern;
             if is_code && tokens.looks_like_expressions(input.clone()) {
                 self.expressions(head);
             } else {
                 self.blank(input);
             }
         }
-        self.macros.invocations.insert(tokens.span(open).start, Invocation { path, expansion });
+        self.macros
+            .invocations
+            .insert(tokens.span(open).start, Invocation { path, expansion });
     }
 
     fn ends_like_items(&self, input: Range<usize>) -> bool {
         matches!(self.tokens.before(input.end), ";" | "}")
-            || self.tokens.trees(input).any(|index| self.tokens.text(index) == "static")
+            || self
+                .tokens
+                .trees(input)
+                .any(|index| self.tokens.text(index) == "static")
     }
 
     /// Respells `head`, and the group after it, as a module. False when there is no room.
     pub(super) fn wrap_items(&mut self, head: Range<usize>) -> bool {
-        let span = Span::new(self.tokens.span(head.start).start, self.tokens.span(head.end).start);
+        let span = Span::new(
+            self.tokens.span(head.start).start,
+            self.tokens.span(head.end).start,
+        );
         let has_room = span.text(self.tokens.source).len() >= WRAPPER.len();
         if has_room {
             self.blank_span(span);
@@ -161,11 +210,14 @@ impl Rewriter<'_, '_> {
         self.blank(if is_block { head } else { open - 1..open });
         self.delimit(open, if is_block { *b"{}" } else { *b"()" });
         for index in tokens.top_level(input.clone()) {
-            let starts_part = index == input.start || matches!(tokens.before(index), "," | ";" | "}");
+            let starts_part =
+                index == input.start || matches!(tokens.before(index), "," | ";" | "}");
             match tokens.text(index) {
                 "," | ";" | "=>" => self.replace(index, if is_block { b';' } else { b',' }),
                 ":" if !is_block => self.replace(index, b'='),
-                "%" | "?" if starts_part || tokens.before(index) == "=" => self.blank(index..index + 1),
+                "%" | "?" if starts_part || tokens.before(index) == "=" => {
+                    self.blank(index..index + 1)
+                }
                 "mut" if starts_part => self.blank(index..index + 1),
                 "if" if is_block && tokens.before(index) == "," => self.blank(index..index + 1),
                 "else" if tokens.text(index + 1) == "=>" => self.blank(index..index + 1),
@@ -196,7 +248,8 @@ impl Rewriter<'_, '_> {
                         && text != "_"
                         && matches!(tokens.before(index), "{" | "}" | ",")
                         && !matches!(text, "if" | "else");
-                    holds &= (text != "[" || cfg::holds(tokens, index + 3)) && (!is_arm || cfg::holds(tokens, index));
+                    holds &= (text != "[" || cfg::holds(tokens, index + 3))
+                        && (!is_arm || cfg::holds(tokens, index));
                     self.blank(whole);
                 }
             }
@@ -228,7 +281,10 @@ impl Rewriter<'_, '_> {
 
     /// Puts one character in the place of a punctuation token.
     fn replace(&mut self, index: usize, by: u8) {
-        debug_assert!(!matches!(self.tokens.kind(index), TokenKind::Word | TokenKind::Literal));
+        debug_assert!(!matches!(
+            self.tokens.kind(index),
+            TokenKind::Word | TokenKind::Literal
+        ));
         self.blank(index..index + 1);
         self.text[self.tokens.span(index).start as usize] = by;
     }

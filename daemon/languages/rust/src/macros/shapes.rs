@@ -20,14 +20,22 @@ impl Tokens<'_> {
                 // In a transcriber: a repetition, or a visibility.
                 ("$", "(") => first + 2,
                 (")" | "*" | "+" | "?", _) => first + 1,
-                _ if self.kind(first) == TokenKind::Metavariable && self.kind(first + 1) == TokenKind::Word => {
+                _ if self.kind(first) == TokenKind::Metavariable
+                    && self.kind(first + 1) == TokenKind::Word =>
+                {
                     first + 1
                 }
                 ("pub" | "impl" | "extern" | "macro_rules", _) => return true,
-                ("fn" | "use" | "mod" | "struct" | "enum" | "trait" | "type" | "static" | "const", _) => {
+                (
+                    "fn" | "use" | "mod" | "struct" | "enum" | "trait" | "type" | "static"
+                    | "const",
+                    _,
+                ) => {
                     return self.is_name(first + 1);
                 }
-                ("async" | "unsafe", next) => return matches!(next, "fn" | "unsafe" | "impl" | "trait" | "extern"),
+                ("async" | "unsafe", next) => {
+                    return matches!(next, "fn" | "unsafe" | "impl" | "trait" | "extern");
+                }
                 _ => match self.path_from(first).end {
                     bang if self.text(bang) != "!" || self.text(bang + 1) != "{" => return false,
                     bang if self.text(bang - 1).starts_with("cfg_") => return true,
@@ -38,16 +46,17 @@ impl Tokens<'_> {
         false
     }
 
-    /// Whether the input is expressions, give or take the separators and sigils that logging macros add.
+    /// Whether the input is expressions, give or take the separators and sigils that logging macros
+    /// add.
     pub(super) fn looks_like_expressions(&self, range: Range<usize>) -> bool {
         let is_foreign = |index: usize| match self.text(index) {
             "#" | "@" | "dyn" | "impl" | "fn" | "where" | "pub" | "struct" | "enum" => true,
             "," | "=>" | ";" | ":" | "=" | ">" | "+" | "." => index == range.start,
             "<" => index == range.start && self.text(index + 2) != "as",
             // A JSON object.
-            "{" | "[" => {
-                self.trees(index + 1..index + 3).any(|key| self.text(key).starts_with('"') && self.text(key + 1) == ":")
-            }
+            "{" | "[" => self
+                .trees(index + 1..index + 3)
+                .any(|key| self.text(key).starts_with('"') && self.text(key + 1) == ":"),
             word => {
                 is_capitalised(word)
                     && self.text(index + 1) == "<"
@@ -57,12 +66,16 @@ impl Tokens<'_> {
         !self.trees(range.clone()).any(is_foreign)
     }
 
-    /// The trees of `range` that are outside closure parameters and type arguments, whose commas part nothing.
+    /// The trees of `range` that are outside closure parameters and type arguments, whose commas
+    /// part nothing.
     pub(super) fn top_level(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
         let (start, mut angles, mut in_pipes) = (range.start, 0_u32, false);
         self.trees(range).filter(move |&index| {
-            let starts_operand =
-                index == start || matches!(self.before(index), "," | "=" | "=>" | "move" | "async" | "&");
+            let starts_operand = index == start
+                || matches!(
+                    self.before(index),
+                    "," | "=" | "=>" | "move" | "async" | "&"
+                );
             match self.text(index) {
                 "|" if in_pipes || starts_operand => in_pipes = !in_pipes,
                 "<" if angles > 0 || starts_operand || self.before(index) == "::" => angles += 1,

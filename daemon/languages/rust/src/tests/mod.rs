@@ -16,12 +16,23 @@ fn check(fixture: &str) {
 #[test]
 fn the_prelude_parses() {
     use fgd_facts::Language;
-    assert_eq!(crate::Rust.lower(crate::Rust.prelude(), "rs").unwrap().syntax_error, None);
+    assert_eq!(
+        crate::Rust
+            .lower(crate::Rust.prelude(), "rs")
+            .unwrap()
+            .syntax_error,
+        None
+    );
 }
 
 #[test]
 fn damaged_source_and_manifests_update_like_a_clean_build() {
-    for fixture in [modules::WORKSPACE, macros::INVOCATIONS, macros::EXPANSIONS, traits::EXTENSION_TRAITS] {
+    for fixture in [
+        modules::WORKSPACE,
+        macros::INVOCATIONS,
+        macros::EXPANSIONS,
+        traits::EXTENSION_TRAITS,
+    ] {
         check_survives_damage(RUST, fixture);
     }
 }
@@ -58,8 +69,18 @@ fn run(knot: Knot) {
 #[test]
 fn deep_nesting_is_lowered_without_overflow() {
     use fgd_facts::Language;
-    for (open, close) in [("m!(", ")"), ("cfg_a! { ", "}"), ("(", ")"), ("mod a {", "}"), ("|a| ", "")] {
-        let source = format!("fn f() {{ {} g() {} }}", open.repeat(3000), close.repeat(3000));
+    for (open, close) in [
+        ("m!(", ")"),
+        ("cfg_a! { ", "}"),
+        ("(", ")"),
+        ("mod a {", "}"),
+        ("|a| ", ""),
+    ] {
+        let source = format!(
+            "fn f() {{ {} g() {} }}",
+            open.repeat(3000),
+            close.repeat(3000)
+        );
         assert!(crate::Rust.lower(&source, "rs").is_ok(), "{open}");
     }
 }

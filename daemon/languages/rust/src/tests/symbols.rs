@@ -45,9 +45,22 @@ fn symbols_and_tests() {
 fn docs_headers_and_the_hierarchy() {
     let (graph, source) = (graph_of(RUST, SHOP), SHOP.split_once(".rs\n").unwrap().1);
     let file = graph.file("src/lib.rs").unwrap();
-    let symbol = |name: &str| file.symbols().find(|symbol| symbol.qualified_name() == name).unwrap();
-    assert!(symbol("Cart").detail().doc.text(source).ends_with("/// What is bought."));
-    assert_eq!(symbol("Cart").detail().header.text(source), "pub struct Cart ");
+    let symbol = |name: &str| {
+        file.symbols()
+            .find(|symbol| symbol.qualified_name() == name)
+            .unwrap()
+    };
+    assert!(
+        symbol("Cart")
+            .detail()
+            .doc
+            .text(source)
+            .ends_with("/// What is bought.")
+    );
+    assert_eq!(
+        symbol("Cart").detail().header.text(source),
+        "pub struct Cart "
+    );
     assert!(symbol("Cart").supertypes() == [symbol("Priced")]);
     assert!(symbol("Priced::total").overriders() == [symbol("Cart::total")]);
 }

@@ -30,14 +30,16 @@ impl Lowerer<'_> {
             Kind::Switch => self.switch(node),
             Kind::Catch => {
                 let outer = self.builder.open_block(node);
-                self.builder.local("error", 0, ExprId::UNKNOWN, ExprId::UNKNOWN);
+                self.builder
+                    .local("error", 0, ExprId::UNKNOWN, ExprId::UNKNOWN);
                 self.with_patterns(node, Field::Error, ExprId::UNKNOWN);
                 self.builder.set_scope(outer);
                 ExprId::UNKNOWN
             }
             Kind::Jump if self.builder.text(node).starts_with("return") => {
-                let value =
-                    node.first_child().map_or(ExprId::UNKNOWN, |value| self.visit_expecting(value, self.body.wanted));
+                let value = node.first_child().map_or(ExprId::UNKNOWN, |value| {
+                    self.visit_expecting(value, self.body.wanted)
+                });
                 if !self.body.returned.is_known() && !node.has(Kind::Nil) {
                     self.body.returned = value;
                 }
@@ -63,17 +65,23 @@ impl Lowerer<'_> {
         value
     }
 
-    /// The grammar leaves the parts of all conditions, and of their patterns, side by side in the statement.
+    /// The grammar leaves the parts of all conditions, and of their patterns, side by side in the
+    /// statement.
     fn conditions(&mut self, node: Node<'_>) {
-        let parts: Vec<_> =
-            node.parts().filter(|part| !matches!(part.kind(), Kind::Statements | Kind::If | Kind::Else)).collect();
+        let parts: Vec<_> = node
+            .parts()
+            .filter(|part| !matches!(part.kind(), Kind::Statements | Kind::If | Kind::Else))
+            .collect();
         let mut depth = 0;
         let ends_condition = |part: &Node<'_>| {
             depth += i32::from(part.kind() == Kind::Open) - i32::from(part.kind() == Kind::Close);
             depth == 0 && part.kind() == Kind::Comma
         };
         for condition in parts.split(ends_condition) {
-            match condition.iter().position(|part| part.kind() == Kind::Equals).map(|equals| condition.split_at(equals))
+            match condition
+                .iter()
+                .position(|part| part.kind() == Kind::Equals)
+                .map(|equals| condition.split_at(equals))
             {
                 Some((pattern, [_, written, rest @ ..])) => {
                     let value = self.visit(*written);
@@ -87,8 +95,14 @@ impl Lowerer<'_> {
 
     fn for_loop(&mut self, node: Node<'_>) -> ExprId {
         let sequence = self.visit_field(node, Field::Collection);
-        let declared = node.child(Kind::Annotation).map_or(ExprId::UNKNOWN, |annotation| self.type_in(annotation));
-        let element = if declared.is_known() { self.builder.instance(declared) } else { self.element(sequence) };
+        let declared = node
+            .child(Kind::Annotation)
+            .map_or(ExprId::UNKNOWN, |annotation| self.type_in(annotation));
+        let element = if declared.is_known() {
+            self.builder.instance(declared)
+        } else {
+            self.element(sequence)
+        };
         let outer = self.builder.open_block(node);
         self.with_patterns(node, Field::Item, element);
         self.builder.set_scope(outer);
@@ -97,9 +111,15 @@ impl Lowerer<'_> {
 
     /// Matches `value` against the pattern in `field`, then lowers the rest of `node`.
     fn with_patterns(&mut self, node: Node<'_>, field: Field, value: ExprId) {
-        for part in node.children().filter(|part| !part.is_field(Field::Collection) && part.kind() != Kind::Annotation)
+        for part in node
+            .children()
+            .filter(|part| !part.is_field(Field::Collection) && part.kind() != Kind::Annotation)
         {
-            if part.is_field(field) { self.pattern(part, value, 0, field == Field::Item) } else { _ = self.visit(part) }
+            if part.is_field(field) {
+                self.pattern(part, value, 0, field == Field::Item)
+            } else {
+                _ = self.visit(part)
+            }
         }
     }
 
@@ -113,8 +133,12 @@ impl Lowerer<'_> {
             let outer = self.builder.open_block(entry);
             for part in entry.children() {
                 match (part.kind(), part.first_child()) {
-                    (Kind::SwitchPattern, Some(pattern)) => self.pattern(pattern, subject, 0, false),
-                    (Kind::Statements, _) if !result.is_known() => result = self.passed_on(Some(part)),
+                    (Kind::SwitchPattern, Some(pattern)) => {
+                        self.pattern(pattern, subject, 0, false)
+                    }
+                    (Kind::Statements, _) if !result.is_known() => {
+                        result = self.passed_on(Some(part))
+                    }
                     _ => _ = self.passed_on(Some(part)),
                 }
             }

@@ -13,10 +13,15 @@ impl<'s> Lowerer<'s> {
         let decl = self.builder.binding(kind, self.name_at(name));
         self.builder.expose(decl, name, node.span());
         let body = node.field(Field::Body).or(node.child(Kind::Accessors));
-        self.builder.body_starts(decl, body.map_or(node.end(), Node::start));
+        self.builder
+            .body_starts(decl, body.map_or(node.end(), Node::start));
         let mut flags = self.member_flags;
         flags.set(Flags::INACTIVE, self.inactive.contains(node.start()));
-        for modifier in node.child(Kind::Modifiers).into_iter().flat_map(Node::children) {
+        for modifier in node
+            .child(Kind::Modifiers)
+            .into_iter()
+            .flat_map(Node::children)
+        {
             match self.builder.text(modifier) {
                 "private" | "fileprivate" => flags |= Flags::PRIVATE,
                 "static" => flags |= Flags::STATIC,
@@ -24,20 +29,29 @@ impl<'s> Lowerer<'s> {
                 _ => {}
             }
         }
-        flags.set(Flags::FILE_LOCAL, flags.contains(Flags::PRIVATE) && self.scope_kind() == ScopeKind::Module);
+        flags.set(
+            Flags::FILE_LOCAL,
+            flags.contains(Flags::PRIVATE) && self.scope_kind() == ScopeKind::Module,
+        );
         self.builder.decl(decl).flags = flags;
         decl
     }
 
     /// An attribute in capitals names a type: a property wrapper, a result builder, an actor.
     fn attribute(&mut self, node: Node<'_>) -> Flags {
-        let Some(name) = node.first_child().filter(|name| self.builder.text(*name).starts_with(char::is_uppercase))
+        let Some(name) = node
+            .first_child()
+            .filter(|name| self.builder.text(*name).starts_with(char::is_uppercase))
         else {
             return Flags::empty();
         };
         let wrapper = self.ty(name);
         self.builder.mark(wrapper, UseKind::Decorator);
-        if matches!(self.builder.text(name), "Test" | "Suite") { Flags::TEST } else { Flags::empty() }
+        if matches!(self.builder.text(name), "Test" | "Suite") {
+            Flags::TEST
+        } else {
+            Flags::empty()
+        }
     }
 
     pub(super) fn name_at(&self, name: impl Into<Span>) -> &'s str {
@@ -57,7 +71,9 @@ impl<'s> Lowerer<'s> {
             Kind::Extension => Some(DeclKind::Extension),
             _ => None,
         });
-        let (Some(kind), Some(name), Some(body)) = (kind, node.field(Field::Name), node.field(Field::Body)) else {
+        let (Some(kind), Some(name), Some(body)) =
+            (kind, node.field(Field::Name), node.field(Field::Body))
+        else {
             self.visit_children(node);
             return;
         };
@@ -77,7 +93,10 @@ impl<'s> Lowerer<'s> {
         } else {
             Flags::empty()
         };
-        let around = (std::mem::replace(&mut self.member_flags, inherited), std::mem::take(&mut self.stored));
+        let around = (
+            std::mem::replace(&mut self.member_flags, inherited),
+            std::mem::take(&mut self.stored),
+        );
         // Extensions name the type's parameters as if they were members.
         for (name, ty) in generics {
             let alias = self.builder.binding(DeclKind::TypeAlias, name);
@@ -99,7 +118,8 @@ impl<'s> Lowerer<'s> {
         self.builder.set_scope(outer);
     }
 
-    /// Attaches an extension to its type, narrowed by what its `where` clause says of `Self` and `Element`.
+    /// Attaches an extension to its type, narrowed by what its `where` clause says of `Self` and
+    /// `Element`.
     fn extend(&mut self, decl: DeclId, written: Node<'_>, node: Node<'_>) {
         let mut target = self.ty(written);
         self.builder.attach(decl, target);
@@ -110,7 +130,9 @@ impl<'s> Lowerer<'s> {
         for (subject, bound) in self.constraints(node) {
             match subject {
                 "Self" => target = self.builder.intersection(target, bound),
-                "Element" if matches!(name.as_str(), "Array" | "Set" | "Sequence" | "Collection") => {
+                "Element"
+                    if matches!(name.as_str(), "Array" | "Set" | "Sequence" | "Collection") =>
+                {
                     target = self.builder.apply(target, &[bound])
                 }
                 _ => narrowed.push((subject, bound)),
@@ -125,13 +147,22 @@ impl<'s> Lowerer<'s> {
     }
 
     fn supertypes(&mut self, decl: DeclId, node: Node<'_>) {
-        for written in node.children().filter(|child| child.kind() == Kind::Inheritance).filter_map(Node::first_child) {
+        for written in node
+            .children()
+            .filter(|child| child.kind() == Kind::Inheritance)
+            .filter_map(Node::first_child)
+        {
             let text = self.builder.text(written);
-            let is_raw_type = matches!(text, "String" | "Int") && self.builder.facts()[decl].kind == DeclKind::Enum;
+            let is_raw_type = matches!(text, "String" | "Int")
+                && self.builder.facts()[decl].kind == DeclKind::Enum;
             if is_type(&written) && !is_raw_type && !matches!(text, "AnyObject" | "Sendable") {
                 let base = self.ty(written);
                 self.builder.add_bases(decl, &[base]);
-                self.builder.decl(decl).flags |= if text.ends_with("TestCase") { Flags::TEST } else { Flags::empty() };
+                self.builder.decl(decl).flags |= if text.ends_with("TestCase") {
+                    Flags::TEST
+                } else {
+                    Flags::empty()
+                };
             }
         }
     }
@@ -139,14 +170,20 @@ impl<'s> Lowerer<'s> {
     fn memberwise_initializer(&mut self, body: Node<'_>) {
         let decl = self.builder.binding(DeclKind::Constructor, "init");
         self.builder.decl(decl).ty = self.own_type();
-        let outer = self.builder.open_body(decl, Span::new(body.end(), body.end()));
+        let outer = self
+            .builder
+            .open_body(decl, Span::new(body.end(), body.end()));
         let mut parameters = Vec::new();
         for (property, has_default) in std::mem::take(&mut self.stored) {
             let parameter = self.builder.binding(DeclKind::Parameter, "");
-            let (name, ty) = (self.builder.facts()[property].name, self.builder.facts()[property].ty);
+            let (name, ty) = (
+                self.builder.facts()[property].name,
+                self.builder.facts()[property].ty,
+            );
             let value = self.builder.expr(Expr::Decl(property));
             let found = self.builder.decl(parameter);
-            (found.name, found.ty, found.value, found.flags) = (name, ty, value, Flags::KEYWORD_ONLY);
+            (found.name, found.ty, found.value, found.flags) =
+                (name, ty, value, Flags::KEYWORD_ONLY);
             found.flags.set(Flags::OPTIONAL, has_default);
             parameters.push(parameter);
         }
@@ -161,7 +198,9 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn type_alias(&mut self, node: Node<'_>) {
-        let Some(name) = node.child(Kind::Identifier) else { return };
+        let Some(name) = node.child(Kind::Identifier) else {
+            return;
+        };
         let decl = self.declare(DeclKind::TypeAlias, name.span(), node);
         let outer = self.builder.open_block(node);
         self.generics(decl, node);
@@ -169,21 +208,25 @@ impl<'s> Lowerer<'s> {
         self.builder.set_scope(outer);
         match node.kind() {
             Kind::AssociatedType => {
-                self.builder.decl(decl).bases = self.builder.list(&[written][..usize::from(written.is_known())])
+                self.builder.decl(decl).bases = self
+                    .builder
+                    .list(&[written][..usize::from(written.is_known())])
             }
             _ => self.builder.decl(decl).ty = written,
         }
         self.builder.decl(decl).namespace |= Namespace::TERM;
     }
 
-    /// A pattern reads the payload of `case open(Cart)` from a hidden field of the enum called `open.0`.
+    /// A pattern reads the payload of `case open(Cart)` from a hidden field of the enum called
+    /// `open.0`.
     pub(super) fn cases(&mut self, node: Node<'_>) {
         let mut current = None;
         for part in node.children() {
             match (part.kind(), current) {
                 (Kind::Identifier, _) if part.is_field(Field::Name) => {
                     let decl = self.declare(DeclKind::Variant, part.span(), node);
-                    (self.builder.decl(decl).ty, current) = (self.own_type(), Some((decl, self.name_at(part))));
+                    (self.builder.decl(decl).ty, current) =
+                        (self.own_type(), Some((decl, self.name_at(part))));
                 }
                 (Kind::Payload, Some((decl, name))) => self.payload(decl, name, part),
                 _ => _ = self.visit(part),
@@ -194,21 +237,33 @@ impl<'s> Lowerer<'s> {
     fn payload(&mut self, case: DeclId, name: &str, list: Node<'_>) {
         self.builder.decl(case).namespace |= LABELLED;
         let members = self.builder.open_body(case, list);
-        let (mut parameters, mut label, mut is_default): (Vec<DeclId>, _, _) = (Vec::new(), "", false);
+        let (mut parameters, mut label, mut is_default): (Vec<DeclId>, _, _) =
+            (Vec::new(), "", false);
         for part in list.parts() {
             match part.kind() {
                 Kind::Comma => (label, is_default) = ("", false),
                 Kind::Equals => {
-                    parameters.last().into_iter().for_each(|&last| self.builder.decl(last).flags |= Flags::OPTIONAL);
+                    parameters
+                        .last()
+                        .into_iter()
+                        .for_each(|&last| self.builder.decl(last).flags |= Flags::OPTIONAL);
                     is_default = true;
                 }
                 _ if is_default => _ = self.visit(part),
-                Kind::Identifier if self.builder.text(Span::new(0, part.start())).trim_end().ends_with(['(', ',']) => {
+                Kind::Identifier
+                    if self
+                        .builder
+                        .text(Span::new(0, part.start()))
+                        .trim_end()
+                        .ends_with(['(', ',']) =>
+                {
                     label = self.name_at(part)
                 }
                 _ if is_type(&part) => {
                     let ty = self.ty(part);
-                    let field = self.builder.binding(DeclKind::Field, &format!("{name}.{}", parameters.len()));
+                    let field = self
+                        .builder
+                        .binding(DeclKind::Field, &format!("{name}.{}", parameters.len()));
                     (self.builder.decl(field).ty, self.builder.decl(field).scope) = (ty, members);
                     parameters.push(self.labelled_parameter(label, ty));
                 }

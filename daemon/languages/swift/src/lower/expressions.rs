@@ -10,23 +10,29 @@ use crate::syntax::{Field, Kind, Node};
 impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::Identifier | Kind::Navigation | Kind::Prefix => self.named(node, Namespace::VALUE),
-            Kind::SelfValue => self.builder.this(),
-            Kind::Super => {
-                self.builder.enclosing_type().map_or(ExprId::UNKNOWN, |ty| self.builder.expr(Expr::Super(ty)))
+            Kind::Identifier | Kind::Navigation | Kind::Prefix => {
+                self.named(node, Namespace::VALUE)
             }
+            Kind::SelfValue => self.builder.this(),
+            Kind::Super => self
+                .builder
+                .enclosing_type()
+                .map_or(ExprId::UNKNOWN, |ty| self.builder.expr(Expr::Super(ty))),
             Kind::Call => self.call(node),
             Kind::Macro => self.visit_optional(node.child(Kind::CallSuffix)),
             Kind::Lambda => self.closure(node),
-            Kind::Postfix => {
-                node.first_child().map_or(ExprId::UNKNOWN, |operand| self.named(operand, Namespace::VALUE))
-            }
+            Kind::Postfix => node.first_child().map_or(ExprId::UNKNOWN, |operand| {
+                self.named(operand, Namespace::VALUE)
+            }),
             Kind::Transparent => self.passed_on(node.children().last()),
-            Kind::Arithmetic | Kind::Coalescing | Kind::Condition | Kind::Assignment => self.binary(node),
+            Kind::Arithmetic | Kind::Coalescing | Kind::Condition | Kind::Assignment => {
+                self.binary(node)
+            }
             Kind::Ternary => {
                 let mut parts = node.children();
                 self.visit_optional(parts.next());
-                let (then, otherwise) = (self.passed_on(parts.next()), self.passed_on(parts.next()));
+                let (then, otherwise) =
+                    (self.passed_on(parts.next()), self.passed_on(parts.next()));
                 self.builder.union(then, otherwise)
             }
             Kind::Cast => {
@@ -37,13 +43,25 @@ impl Lowerer<'_> {
             Kind::Tuple => self.tuple_value(node),
             Kind::Array => {
                 let element = self.element(self.expected);
-                let items: Vec<_> = node.children().map(|item| self.visit_expecting(item, element)).collect();
+                let items: Vec<_> = node
+                    .children()
+                    .map(|item| self.visit_expecting(item, element))
+                    .collect();
                 self.collection("Array", &items[..items.len().min(1)])
             }
             Kind::Dictionary => {
-                let value = self.builder.invoke(self.expected, "subscript", &[ExprId::UNKNOWN]);
+                let value = self
+                    .builder
+                    .invoke(self.expected, "subscript", &[ExprId::UNKNOWN]);
                 let parts = node.children().map(|part| {
-                    self.visit_expecting(part, if part.is_field(Field::Value) { value } else { ExprId::UNKNOWN })
+                    self.visit_expecting(
+                        part,
+                        if part.is_field(Field::Value) {
+                            value
+                        } else {
+                            ExprId::UNKNOWN
+                        },
+                    )
                 });
                 let parts: Vec<_> = parts.collect();
                 self.collection("Dictionary", &parts[..parts.len().min(2)])
@@ -62,7 +80,9 @@ impl Lowerer<'_> {
 
     /// Lowers a part that has the context of the whole.
     pub(super) fn passed_on(&mut self, node: Option<Node<'_>>) -> ExprId {
-        node.map_or(ExprId::UNKNOWN, |node| self.visit_expecting(node, self.expected))
+        node.map_or(ExprId::UNKNOWN, |node| {
+            self.visit_expecting(node, self.expected)
+        })
     }
 
     /// What a call or a `.` applies to, with its last name looked up by `namespace`.
@@ -79,15 +99,26 @@ impl Lowerer<'_> {
         };
         match node.kind() {
             Kind::Navigation => {
-                let base = node.first_child().map_or(ExprId::UNKNOWN, |base| self.named(base, Namespace::VALUE));
-                last.field(Field::Suffix).map_or(base, |name| self.member(base, name, namespace))
+                let base = node
+                    .first_child()
+                    .map_or(ExprId::UNKNOWN, |base| self.named(base, Namespace::VALUE));
+                last.field(Field::Suffix)
+                    .map_or(base, |name| self.member(base, name, namespace))
             }
             Kind::Prefix | Kind::Transparent => self.named(last, namespace),
-            Kind::Arithmetic | Kind::Coalescing | Kind::Condition | Kind::OtherOperator | Kind::Ternary => {
+            Kind::Arithmetic
+            | Kind::Coalescing
+            | Kind::Condition
+            | Kind::OtherOperator
+            | Kind::Ternary => {
                 let mut others = node.children().filter(|operand| operand.end() < last.end());
                 let first = self.visit_optional(others.next());
                 others.for_each(|operand| _ = self.passed_on(Some(operand)));
-                let expected = if node.kind() == Kind::Ternary { self.expected } else { first };
+                let expected = if node.kind() == Kind::Ternary {
+                    self.expected
+                } else {
+                    first
+                };
                 let outer = std::mem::replace(&mut self.expected, expected);
                 let value = self.named(last, namespace);
                 self.expected = outer;
@@ -99,18 +130,26 @@ impl Lowerer<'_> {
 
     fn identifier(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
         let name = self.name_at(node);
-        if let Some(position) = name.strip_prefix('$').and_then(|number| number.parse().ok()) {
+        if let Some(position) = name
+            .strip_prefix('$')
+            .and_then(|number| number.parse().ok())
+        {
             return self.shorthand(position);
         }
         let before = self.builder.text(Span::new(0, node.start()));
         match name {
-            _ if before.ends_with('.') && !before.ends_with("..") => self.member(self.expected, node, namespace),
+            _ if before.ends_with('.') && !before.ends_with("..") => {
+                self.member(self.expected, node, namespace)
+            }
             "Self" => self.own_type(),
             "()" => self.builder.expr(Expr::Nothing),
             "_" => ExprId::UNKNOWN,
             _ => {
-                let named =
-                    self.builder.quiet_name(name.trim_start_matches('$'), node.start(), with_types(name, namespace));
+                let named = self.builder.quiet_name(
+                    name.trim_start_matches('$'),
+                    node.start(),
+                    with_types(name, namespace),
+                );
                 self.builder.record(named, node, UseKind::Read)
             }
         }
@@ -121,8 +160,14 @@ impl Lowerer<'_> {
             "self" => base,
             "init" if namespace != Namespace::VALUE => self.builder.constructor_of(base, name),
             text => {
-                let member = self.builder.quiet_member(base, text, with_types(text, namespace));
-                if name.kind() == Kind::Identifier { self.builder.record(member, name, UseKind::Read) } else { member }
+                let member = self
+                    .builder
+                    .quiet_member(base, text, with_types(text, namespace));
+                if name.kind() == Kind::Identifier {
+                    self.builder.record(member, name, UseKind::Read)
+                } else {
+                    member
+                }
             }
         }
     }
@@ -130,16 +175,32 @@ impl Lowerer<'_> {
     /// The right operand is expected to be like the left.
     fn binary(&mut self, node: Node<'_>) -> ExprId {
         let mut operands = node.children();
-        let (Some(left), Some(right)) = (operands.next(), operands.last()) else { return self.visit_children(node) };
+        let (Some(left), Some(right)) = (operands.next(), operands.last()) else {
+            return self.visit_children(node);
+        };
         // The grammar reads `Box<Item>.make()` as two comparisons.
-        let is_type_argument =
-            self.builder.text(Span::new(left.end(), right.start())) == ">" && self.builder.text(right).starts_with('.');
-        let first = if node.kind() == Kind::Condition { self.visit(left) } else { self.passed_on(Some(left)) };
-        let second = self.visit_expecting(right, if is_type_argument { self.expected } else { first });
+        let is_type_argument = self.builder.text(Span::new(left.end(), right.start())) == ">"
+            && self.builder.text(right).starts_with('.');
+        let first = if node.kind() == Kind::Condition {
+            self.visit(left)
+        } else {
+            self.passed_on(Some(left))
+        };
+        let second = self.visit_expecting(
+            right,
+            if is_type_argument {
+                self.expected
+            } else {
+                first
+            },
+        );
         match node.kind() {
             Kind::Coalescing => self.builder.either(first, second),
             Kind::Arithmetic => first,
-            Kind::Condition if is_type_argument || self.builder.text(Span::new(left.end(), right.start())) == "<" => {
+            Kind::Condition
+                if is_type_argument
+                    || self.builder.text(Span::new(left.end(), right.start())) == "<" =>
+            {
                 second
             }
             Kind::Condition => self.builder.literal("Bool"),
@@ -153,8 +214,11 @@ impl Lowerer<'_> {
             if part.is_field(Field::Name) {
                 label = Some(part);
             } else {
-                let expected =
-                    if node.has(Kind::Comma) { self.position(self.expected, items.len()) } else { self.expected };
+                let expected = if node.has(Kind::Comma) {
+                    self.position(self.expected, items.len())
+                } else {
+                    self.expected
+                };
                 items.push((label.take(), self.visit_expecting(part, expected)));
             }
         }
@@ -163,8 +227,11 @@ impl Lowerer<'_> {
 
     /// The root of `\Cart.total`. That of `\.total` is not known.
     fn key_path(&mut self, node: Node<'_>) -> ExprId {
-        let root =
-            node.child(Kind::Identifier).map_or(ExprId::UNKNOWN, |root| self.builder.name(root, Namespace::TYPE));
+        let root = node
+            .child(Kind::Identifier)
+            .map_or(ExprId::UNKNOWN, |root| {
+                self.builder.name(root, Namespace::TYPE)
+            });
         self.builder.instance(root)
     }
 
@@ -172,7 +239,10 @@ impl Lowerer<'_> {
         if samples.is_empty() {
             return self.expected;
         }
-        let arguments: Vec<_> = samples.iter().map(|&sample| self.builder.type_of(sample)).collect();
+        let arguments: Vec<_> = samples
+            .iter()
+            .map(|&sample| self.builder.type_of(sample))
+            .collect();
         let ty = self.builder.builtin(name, &arguments);
         self.builder.instance(ty)
     }
@@ -186,5 +256,9 @@ impl Lowerer<'_> {
 
 /// A name in capitals may be a type wherever it stands.
 fn with_types(name: &str, namespace: Namespace) -> Namespace {
-    if name.trim_start_matches('_').starts_with(char::is_uppercase) { namespace | Namespace::TYPE } else { namespace }
+    if name.trim_start_matches('_').starts_with(char::is_uppercase) {
+        namespace | Namespace::TYPE
+    } else {
+        namespace
+    }
 }

@@ -12,28 +12,43 @@ const MAX_SHORTHAND: usize = 16;
 
 impl Lowerer<'_> {
     pub(super) fn function(&mut self, node: Node<'_>) {
-        let Some(name) = self.function_name(node) else { return };
+        let Some(name) = self.function_name(node) else {
+            return;
+        };
         let kind = match node.kind() {
             Kind::Initializer => DeclKind::Constructor,
             _ if self.scope_kind() == ScopeKind::Members => DeclKind::Method,
             _ => DeclKind::Function,
         };
-        let (decl, body) = (self.declare(kind, name, node), node.field(Field::Body).or(node.child(Kind::Accessors)));
+        let (decl, body) = (
+            self.declare(kind, name, node),
+            node.field(Field::Body).or(node.child(Kind::Accessors)),
+        );
         let is_test = self.imports_xctest
             && kind == DeclKind::Method
             && self.builder.text(name).starts_with("test")
             && !node.has(Kind::Parameter);
         let declared = self.builder.decl(decl);
-        declared.flags |=
-            if is_test && !declared.flags.contains(Flags::PRIVATE) { Flags::TEST } else { Flags::empty() };
+        declared.flags |= if is_test && !declared.flags.contains(Flags::PRIVATE) {
+            Flags::TEST
+        } else {
+            Flags::empty()
+        };
         declared.flags.set(Flags::ABSTRACT, body.is_none());
-        declared.namespace.set(LABELLED, kind != DeclKind::Constructor);
+        declared
+            .namespace
+            .set(LABELLED, kind != DeclKind::Constructor);
 
-        let (outer, member_flags) = (self.builder.open_body(decl, node), std::mem::take(&mut self.member_flags));
+        let (outer, member_flags) = (
+            self.builder.open_body(decl, node),
+            std::mem::take(&mut self.member_flags),
+        );
         self.generics(decl, node);
         // Operators and subscripts have labels only where they give two names.
         let has_labels = node.kind() != Kind::Subscript
-            && self.name_at(name).starts_with(|first: char| first.is_alphabetic() || first == '_');
+            && self
+                .name_at(name)
+                .starts_with(|first: char| first.is_alphabetic() || first == '_');
         self.parameters(decl, node, has_labels);
         let ty = match node.children().find(is_type) {
             Some(written) => self.ty(written),
@@ -42,7 +57,8 @@ impl Lowerer<'_> {
         };
         self.builder.decl(decl).ty = ty;
         let wanted = self.builder.instance(ty);
-        body.into_iter().for_each(|body| self.accessors(body, wanted));
+        body.into_iter()
+            .for_each(|body| self.accessors(body, wanted));
         self.member_flags = member_flags;
         self.builder.set_scope(outer);
     }
@@ -53,20 +69,30 @@ impl Lowerer<'_> {
         if node.kind() != Kind::Function {
             return Some(keyword.span());
         }
-        if let Some(name) = node.field(Field::Name).filter(|name| name.kind() == Kind::Identifier) {
+        if let Some(name) = node
+            .field(Field::Name)
+            .filter(|name| name.kind() == Kind::Identifier)
+        {
             return Some(name.span());
         }
-        let end = node.child(Kind::TypeParameters).or(node.child(Kind::Open))?.start();
+        let end = node
+            .child(Kind::TypeParameters)
+            .or(node.child(Kind::Open))?
+            .start();
         let written = self.builder.text(Span::new(keyword.end(), end));
         let start = end - written.trim_start().len() as u32;
         Some(Span::new(start, start + written.trim().len() as u32))
     }
 
-    /// A parameter is known to callers by its label, and to the body by a variable of its other name.
+    /// A parameter is known to callers by its label, and to the body by a variable of its other
+    /// name.
     fn parameters(&mut self, function: DeclId, node: Node<'_>, has_labels: bool) {
         let mut parameters: Vec<DeclId> = Vec::new();
         for part in node.children() {
-            if let Some(&last) = parameters.last().filter(|_| part.is_field(Field::DefaultValue)) {
+            if let Some(&last) = parameters
+                .last()
+                .filter(|_| part.is_field(Field::DefaultValue))
+            {
                 self.builder.decl(last).flags |= Flags::OPTIONAL;
                 let wanted = self.builder.expr(Expr::Decl(last));
                 self.visit_expecting(part, wanted);
@@ -78,7 +104,9 @@ impl Lowerer<'_> {
                     .map_or("", |name| self.name_at(name));
                 let label = part
                     .field(Field::ExternalName)
-                    .map_or(if has_labels { name } else { "" }, |label| self.name_at(label));
+                    .map_or(if has_labels { name } else { "" }, |label| {
+                        self.name_at(label)
+                    });
                 let mut ty = self.type_in(part);
                 parameters.push(self.labelled_parameter(label, ty));
                 if part.has(Kind::Variadic) {
@@ -109,17 +137,28 @@ impl Lowerer<'_> {
 
     /// The body of a function, or the accessors of a property, whose value is like `wanted`.
     pub(super) fn accessors(&mut self, node: Node<'_>, wanted: ExprId) {
-        let outer =
-            (self.builder.open_block(node), std::mem::replace(&mut self.body, Body { wanted, ..Body::default() }));
+        let outer = (
+            self.builder.open_block(node),
+            std::mem::replace(
+                &mut self.body,
+                Body {
+                    wanted,
+                    ..Body::default()
+                },
+            ),
+        );
         for part in node.children() {
             if part.kind() == Kind::Accessor {
                 let names = part.child(Kind::Identifier).map(|name| self.name_at(name));
                 for name in names.into_iter().chain(["newValue", "oldValue"]) {
-                    self.builder.local(name, part.start(), ExprId::UNKNOWN, wanted);
+                    self.builder
+                        .local(name, part.start(), ExprId::UNKNOWN, wanted);
                 }
             }
             self.visit_expecting(
-                part.child(Kind::Statements).filter(|_| part.kind() == Kind::Accessor).unwrap_or(part),
+                part.child(Kind::Statements)
+                    .filter(|_| part.kind() == Kind::Accessor)
+                    .unwrap_or(part),
                 wanted,
             );
         }
@@ -127,16 +166,19 @@ impl Lowerer<'_> {
         self.body = outer.1;
     }
 
-    /// The statements go in a block beside the closure, so that they see no variable that is declared after it.
+    /// The statements go in a block beside the closure, so that they see no variable that is
+    /// declared after it.
     pub(super) fn closure(&mut self, node: Node<'_>) -> ExprId {
         let decl = self.builder.binding(DeclKind::Function, "");
         let outer = self.builder.open_body(decl, node);
         self.builder.set_scope(outer);
         self.builder.open_block(node);
         for capture in node.fields(Field::Captures).flat_map(Node::children) {
-            if let Some((name, value)) = capture.field(Field::Name).zip(capture.field(Field::Value)) {
+            if let Some((name, value)) = capture.field(Field::Name).zip(capture.field(Field::Value))
+            {
                 let value = self.visit(value);
-                self.builder.local(self.name_at(name), capture.end(), ExprId::UNKNOWN, value);
+                self.builder
+                    .local(self.name_at(name), capture.end(), ExprId::UNKNOWN, value);
             }
         }
         let signature = node.field(Field::Type);
@@ -151,26 +193,51 @@ impl Lowerer<'_> {
             parameters.push(self.closure_parameter(decl, ty));
         }
         for (position, parameter) in written.iter().enumerate() {
-            let name = parameter.children().filter(|name| name.kind() == Kind::Identifier).last();
+            let name = parameter
+                .children()
+                .filter(|name| name.kind() == Kind::Identifier)
+                .last();
             let mut value = self.builder.expr(Expr::Decl(parameters[position]));
             if written.len() > 1 {
                 // `{ key, value in … }` also takes one tuple apart.
                 let whole = self.builder.expr(Expr::Decl(parameters[0]));
                 let item = self.position(whole, position);
-                value = if position == 0 { self.builder.either(item, value) } else { self.builder.either(value, item) };
+                value = if position == 0 {
+                    self.builder.either(item, value)
+                } else {
+                    self.builder.either(value, item)
+                };
             }
-            self.builder.local(name.map_or("", |name| self.name_at(name)), 0, ExprId::UNKNOWN, value);
+            self.builder.local(
+                name.map_or("", |name| self.name_at(name)),
+                0,
+                ExprId::UNKNOWN,
+                value,
+            );
         }
         let ty = signature.map_or(ExprId::UNKNOWN, |signature| self.type_in(signature));
         let shorthands = signature.is_none().then(|| (decl, Vec::new()));
-        let inner = Body { wanted: self.builder.instance(ty), returned: ExprId::UNKNOWN, shorthands };
+        let inner = Body {
+            wanted: self.builder.instance(ty),
+            returned: ExprId::UNKNOWN,
+            shorthands,
+        };
         let (wanted, outer_body) = (inner.wanted, std::mem::replace(&mut self.body, inner));
-        let only =
-            node.child(Kind::Statements).map_or(ExprId::UNKNOWN, |statements| self.visit_expecting(statements, wanted));
-        let Body { returned, shorthands, .. } = std::mem::replace(&mut self.body, outer_body);
+        let only = node
+            .child(Kind::Statements)
+            .map_or(ExprId::UNKNOWN, |statements| {
+                self.visit_expecting(statements, wanted)
+            });
+        let Body {
+            returned,
+            shorthands,
+            ..
+        } = std::mem::replace(&mut self.body, outer_body);
         let parameters = shorthands.map_or(parameters, |(_, shorthands)| shorthands);
         // The others may be the items of one tuple.
-        parameters.first().inspect(|&&first| self.builder.decl(first).flags.remove(Flags::OPTIONAL));
+        parameters
+            .first()
+            .inspect(|&&first| self.builder.decl(first).flags.remove(Flags::OPTIONAL));
         self.builder.set_params(decl, &parameters);
         (self.builder.decl(decl).ty, self.builder.decl(decl).value) =
             (ty, if returned.is_known() { returned } else { only });
@@ -179,14 +246,21 @@ impl Lowerer<'_> {
     }
 
     fn closure_parameter(&mut self, closure: DeclId, ty: ExprId) -> DeclId {
-        let (parameter, scope) = (self.labelled_parameter("", ty), self.builder.facts()[closure].body);
-        (self.builder.decl(parameter).scope, self.builder.decl(parameter).flags) = (scope, Flags::OPTIONAL);
+        let (parameter, scope) = (
+            self.labelled_parameter("", ty),
+            self.builder.facts()[closure].body,
+        );
+        (
+            self.builder.decl(parameter).scope,
+            self.builder.decl(parameter).flags,
+        ) = (scope, Flags::OPTIONAL);
         parameter
     }
 
     /// `$0`, `$1` and so on.
     pub(super) fn shorthand(&mut self, position: usize) -> ExprId {
-        let Some((closure, mut known)) = self.body.shorthands.take_if(|_| position < MAX_SHORTHAND) else {
+        let Some((closure, mut known)) = self.body.shorthands.take_if(|_| position < MAX_SHORTHAND)
+        else {
             return ExprId::UNKNOWN;
         };
         while known.len() <= position {

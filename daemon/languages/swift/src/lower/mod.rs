@@ -9,15 +9,18 @@ mod patterns;
 mod properties;
 mod types;
 
-use fgd_facts::{Builder, DeclId, ExprId, Facts, Flags, InactiveCode, LowerError, Namespace, UseKind};
+use fgd_facts::{
+    Builder, DeclId, ExprId, Facts, Flags, InactiveCode, LowerError, Namespace, UseKind,
+};
 use fgd_syntax::Lowering;
 
 use crate::RULES;
 use crate::prepare::prepare;
 use crate::syntax::{GRAMMAR, Kind, Node};
 
-/// The position of a callee that is given argument labels. Only a declared function takes those, so a variable of
-/// the same name does not hide it. Swift's macros are never looked up, which leaves their namespace free.
+/// The position of a callee that is given argument labels. Only a declared function takes those, so
+/// a variable of the same name does not hide it. Swift's macros are never looked up, which leaves
+/// their namespace free.
 const LABELLED: Namespace = Namespace::MACRO;
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
@@ -91,7 +94,9 @@ impl Lowerer<'_> {
             Kind::TypeDeclaration => self.type_declaration(node),
             Kind::TypeAlias | Kind::AssociatedType => self.type_alias(node),
             Kind::Cases => self.cases(node),
-            Kind::Function | Kind::Initializer | Kind::Deinitializer | Kind::Subscript => self.function(node),
+            Kind::Function | Kind::Initializer | Kind::Deinitializer | Kind::Subscript => {
+                self.function(node)
+            }
             Kind::Property => self.property(node),
             Kind::Label | Kind::Modifiers => {}
             _ => return self.expression(node),
@@ -100,11 +105,24 @@ impl Lowerer<'_> {
     }
 
     fn import(&mut self, node: Node<'_>) {
-        let Some(name) = node.child(Kind::DottedName).and_then(Node::first_child) else { return };
-        let (text, module) = (self.builder.text(name), self.builder.import(self.builder.text(name)));
+        let Some(name) = node.child(Kind::DottedName).and_then(Node::first_child) else {
+            return;
+        };
+        let (text, module) = (
+            self.builder.text(name),
+            self.builder.import(self.builder.text(name)),
+        );
         self.imports_xctest |= text == "XCTest";
         self.builder.record(module, name, UseKind::Import);
         let is_exported = self.builder.text(node).starts_with("@_exported");
-        self.builder.alias("*", module, if is_exported { Flags::empty() } else { Flags::FILE_LOCAL });
+        self.builder.alias(
+            "*",
+            module,
+            if is_exported {
+                Flags::empty()
+            } else {
+                Flags::FILE_LOCAL
+            },
+        );
     }
 }

@@ -18,40 +18,69 @@ impl Lowerer<'_> {
         let mut declarators: Vec<Declarator<'_>> = Vec::new();
         for part in node.children() {
             match (part.kind(), declarators.last_mut()) {
-                (Kind::Pattern, _) => {
-                    declarators.push(Declarator { pattern: part, annotation: None, value: None, accessors: None })
-                }
+                (Kind::Pattern, _) => declarators.push(Declarator {
+                    pattern: part,
+                    annotation: None,
+                    value: None,
+                    accessors: None,
+                }),
                 (Kind::Annotation, Some(last)) => last.annotation = Some(part),
                 (Kind::Accessors, Some(last)) => last.accessors = Some(part),
                 (_, Some(last)) if part.is_field(Field::Value) => last.value = Some(part),
                 _ => {}
             }
         }
-        declarators.iter().for_each(|declarator| self.declarator(declarator, node));
+        declarators
+            .iter()
+            .for_each(|declarator| self.declarator(declarator, node));
     }
 
     fn declarator(&mut self, declarator: &Declarator<'_>, node: Node<'_>) {
-        let &Declarator { pattern, annotation, value, accessors } = declarator;
-        let name = pattern.child(Kind::Identifier).filter(|_| !self.scope_kind().is_local());
-        let kind = if self.builder.enclosing_type().is_some() { DeclKind::Field } else { DeclKind::Variable };
+        let &Declarator {
+            pattern,
+            annotation,
+            value,
+            accessors,
+        } = declarator;
+        let name = pattern
+            .child(Kind::Identifier)
+            .filter(|_| !self.scope_kind().is_local());
+        let kind = if self.builder.enclosing_type().is_some() {
+            DeclKind::Field
+        } else {
+            DeclKind::Variable
+        };
         let decl = name.map(|name| self.declare(kind, name.span(), node));
 
         // A closure in the initializer of a property has its variables in a local scope.
-        let (outer, member_flags) = (self.builder.open_block(node), std::mem::take(&mut self.member_flags));
+        let (outer, member_flags) = (
+            self.builder.open_block(node),
+            std::mem::take(&mut self.member_flags),
+        );
         let ty = annotation.map_or(ExprId::UNKNOWN, |annotation| self.type_in(annotation));
         let declared = self.builder.instance(ty);
-        let given = value.map_or(ExprId::UNKNOWN, |value| self.visit_expecting(value, declared));
+        let given = value.map_or(ExprId::UNKNOWN, |value| {
+            self.visit_expecting(value, declared)
+        });
         let own = decl.map_or(declared, |decl| self.builder.expr(Expr::Decl(decl)));
-        accessors.into_iter().for_each(|accessors| self.accessors(accessors, own));
+        accessors
+            .into_iter()
+            .for_each(|accessors| self.accessors(accessors, own));
         self.member_flags = member_flags;
         self.builder.set_scope(outer);
 
         let Some(decl) = decl else {
             let from = accessors.or(value).or(annotation).unwrap_or(pattern).end();
-            return self.pattern(pattern, if declared.is_known() { declared } else { given }, from, true);
+            return self.pattern(
+                pattern,
+                if declared.is_known() { declared } else { given },
+                from,
+                true,
+            );
         };
         (self.builder.decl(decl).ty, self.builder.decl(decl).value) = (ty, given);
-        let is_computed = accessors.is_some_and(|accessors| accessors.is_field(Field::ComputedValue));
+        let is_computed =
+            accessors.is_some_and(|accessors| accessors.is_field(Field::ComputedValue));
         if !is_computed && !self.builder.facts()[decl].flags.contains(Flags::STATIC) {
             let may_be_left_out = value.is_some()
                 || node.has(Kind::Modifiers)

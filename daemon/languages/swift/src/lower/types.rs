@@ -6,21 +6,36 @@ use super::Lowerer;
 use crate::syntax::{Kind, Node};
 
 pub(super) fn is_type(node: &Node<'_>) -> bool {
-    use Kind::{ArrayType, Composition, DictionaryType, FunctionType, Metatype, TupleType, UserType, WrappedType};
+    use Kind::{
+        ArrayType, Composition, DictionaryType, FunctionType, Metatype, TupleType, UserType,
+        WrappedType,
+    };
     matches!(
         node.kind(),
-        UserType | WrappedType | ArrayType | DictionaryType | TupleType | FunctionType | Composition | Metatype
+        UserType
+            | WrappedType
+            | ArrayType
+            | DictionaryType
+            | TupleType
+            | FunctionType
+            | Composition
+            | Metatype
     )
 }
 
 impl<'s> Lowerer<'s> {
     /// The first type that is written directly in `node`.
     pub(super) fn type_in(&mut self, node: Node<'_>) -> ExprId {
-        node.children().find(is_type).map_or(ExprId::UNKNOWN, |written| self.ty(written))
+        node.children()
+            .find(is_type)
+            .map_or(ExprId::UNKNOWN, |written| self.ty(written))
     }
 
     fn types_in(&mut self, node: Node<'_>) -> Vec<ExprId> {
-        node.children().filter(is_type).map(|written| self.ty(written)).collect()
+        node.children()
+            .filter(is_type)
+            .map(|written| self.ty(written))
+            .collect()
     }
 
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
@@ -28,25 +43,42 @@ impl<'s> Lowerer<'s> {
             Kind::UserType => self.user_type(node),
             Kind::ArrayType | Kind::DictionaryType => {
                 let arguments = self.types_in(node);
-                self.builder.builtin(if node.kind() == Kind::ArrayType { "Array" } else { "Dictionary" }, &arguments)
+                self.builder.builtin(
+                    if node.kind() == Kind::ArrayType {
+                        "Array"
+                    } else {
+                        "Dictionary"
+                    },
+                    &arguments,
+                )
             }
             Kind::TupleType => {
-                let items: Vec<_> =
-                    node.children().map(|item| (item.child(Kind::Identifier), self.type_in(item))).collect();
+                let items: Vec<_> = node
+                    .children()
+                    .map(|item| (item.child(Kind::Identifier), self.type_in(item)))
+                    .collect();
                 self.tuple(node, &items, true)
             }
             Kind::FunctionType => {
                 let (source, mut parts) = (self.builder.source(), node.children().filter(is_type));
-                let parameters: Vec<_> = parts.next().into_iter().flat_map(Node::children).collect();
+                let parameters: Vec<_> =
+                    parts.next().into_iter().flat_map(Node::children).collect();
                 // A pack may stand for no parameter at all.
-                let parameters = parameters.into_iter().filter(|item| !item.span().text(source).starts_with("repeat "));
+                let parameters = parameters
+                    .into_iter()
+                    .filter(|item| !item.span().text(source).starts_with("repeat "));
                 let parameters: Vec<_> = parameters.map(|item| self.type_in(item)).collect();
-                let returned = parts.next().map_or(ExprId::UNKNOWN, |written| self.ty(written));
+                let returned = parts
+                    .next()
+                    .map_or(ExprId::UNKNOWN, |written| self.ty(written));
                 self.builder.function_type(&parameters, returned)
             }
-            Kind::Composition => {
-                self.types_in(node).into_iter().fold(ExprId::UNKNOWN, |all, part| self.builder.intersection(all, part))
-            }
+            Kind::Composition => self
+                .types_in(node)
+                .into_iter()
+                .fold(ExprId::UNKNOWN, |all, part| {
+                    self.builder.intersection(all, part)
+                }),
             Kind::Metatype => {
                 let ty = self.type_in(node);
                 self.builder.type_of(ty)
@@ -77,21 +109,35 @@ impl<'s> Lowerer<'s> {
         ty.unwrap_or_default()
     }
 
-    /// A tuple of types or of values. One with labels is an object that also has a field for each position.
-    pub(super) fn tuple(&mut self, node: Node<'_>, items: &[(Option<Node<'_>>, ExprId)], are_types: bool) -> ExprId {
+    /// A tuple of types or of values. One with labels is an object that also has a field for each
+    /// position.
+    pub(super) fn tuple(
+        &mut self,
+        node: Node<'_>,
+        items: &[(Option<Node<'_>>, ExprId)],
+        are_types: bool,
+    ) -> ExprId {
         if let [(_, only)] = items {
             return *only;
         }
         if items.iter().all(|item| item.0.is_none()) {
-            return self.builder.tuple(&items.iter().map(|item| item.1).collect::<Vec<_>>());
+            return self
+                .builder
+                .tuple(&items.iter().map(|item| item.1).collect::<Vec<_>>());
         }
         let object = self.builder.binding(DeclKind::Object, "");
         let outer = self.builder.open_body(object, node);
         for (position, &(label, item)) in items.iter().enumerate() {
-            for name in [label.map_or("", |label| self.name_at(label)), &position.to_string()] {
+            for name in [
+                label.map_or("", |label| self.name_at(label)),
+                &position.to_string(),
+            ] {
                 let field = self.builder.binding(DeclKind::Field, name);
-                *(if are_types { &mut self.builder.decl(field).ty } else { &mut self.builder.decl(field).value }) =
-                    item;
+                *(if are_types {
+                    &mut self.builder.decl(field).ty
+                } else {
+                    &mut self.builder.decl(field).value
+                }) = item;
             }
         }
         self.builder.set_scope(outer);
@@ -100,15 +146,21 @@ impl<'s> Lowerer<'s> {
 
     /// One item of a tuple.
     pub(super) fn position(&mut self, tuple: ExprId, position: usize) -> ExprId {
-        self.builder.quiet_member(tuple, &position.to_string(), Namespace::VALUE)
+        self.builder
+            .quiet_member(tuple, &position.to_string(), Namespace::VALUE)
     }
 
     /// Declares the type parameters of `node` in the current scope, and returns each with its name.
     pub(super) fn generics(&mut self, owner: DeclId, node: Node<'_>) -> Vec<(&'s str, ExprId)> {
         let mut declared = Vec::new();
-        let written = node.child(Kind::TypeParameters).into_iter().flat_map(Node::children);
+        let written = node
+            .child(Kind::TypeParameters)
+            .into_iter()
+            .flat_map(Node::children);
         for parameter in written.filter(|parameter| parameter.kind() == Kind::TypeParameter) {
-            let name = parameter.child(Kind::Identifier).map_or("", |name| self.name_at(name));
+            let name = parameter
+                .child(Kind::Identifier)
+                .map_or("", |name| self.name_at(name));
             let decl = self.builder.binding(DeclKind::TypeParameter, name);
             self.builder.decl(decl).namespace |= Namespace::TERM;
             let bounds = self.types_in(parameter);
@@ -116,21 +168,36 @@ impl<'s> Lowerer<'s> {
             declared.push((name, decl));
         }
         for (subject, bound) in self.constraints(node) {
-            declared.iter().filter(|own| own.0 == subject).for_each(|own| self.builder.add_bases(own.1, &[bound]));
+            declared
+                .iter()
+                .filter(|own| own.0 == subject)
+                .for_each(|own| self.builder.add_bases(own.1, &[bound]));
         }
-        let generics: Vec<_> =
-            declared.into_iter().map(|(name, decl)| (name, self.builder.expr(Expr::Decl(decl)))).collect();
-        self.builder.set_generics(owner, &generics.iter().map(|generic| generic.1).collect::<Vec<_>>());
+        let generics: Vec<_> = declared
+            .into_iter()
+            .map(|(name, decl)| (name, self.builder.expr(Expr::Decl(decl))))
+            .collect();
+        self.builder.set_generics(
+            owner,
+            &generics.iter().map(|generic| generic.1).collect::<Vec<_>>(),
+        );
         generics
     }
 
-    /// Each name that the `where` clause of `node` constrains, with the type that it conforms to or equals.
+    /// Each name that the `where` clause of `node` constrains, with the type that it conforms to or
+    /// equals.
     pub(super) fn constraints(&mut self, node: Node<'_>) -> Vec<(&'s str, ExprId)> {
-        let constraints =
-            node.child(Kind::Constraints).into_iter().flat_map(Node::children).filter_map(Node::first_child);
+        let constraints = node
+            .child(Kind::Constraints)
+            .into_iter()
+            .flat_map(Node::children)
+            .filter_map(Node::first_child);
         constraints
             .filter_map(|constraint| {
-                Some((self.builder.text(constraint.child(Kind::DottedName)?), self.type_in(constraint)))
+                Some((
+                    self.builder.text(constraint.child(Kind::DottedName)?),
+                    self.type_in(constraint),
+                ))
             })
             .collect()
     }

@@ -1,6 +1,7 @@
 //! What is left out when no ignore file says so: dependencies, build output and editors' scraps.
 //!
-//! A name that source folders have too, such as `build`, is not enough: there must be a sign beside or inside it.
+//! A name that source folders have too, such as `build`, is not enough: there must be a sign beside
+//! or inside it.
 
 use fgd_facts::path;
 use fgd_graph::Languages;
@@ -34,15 +35,24 @@ impl Signs {
             (".gitignore", false) => Signs::GITIGNORE,
             (".ignore", false) => Signs::IGNORE,
             (".git", false) => Signs::GIT_FILE,
-            ("Cargo.toml" | "pom.xml" | "build.sbt", false) => Signs::MANIFEST | Signs::WRITES_TARGET,
-            ("build.gradle" | "build.gradle.kts", false) => Signs::MANIFEST | Signs::WRITES_BUILD,
-            ("package.json" | "pyproject.toml" | "setup.py" | "go.mod" | "composer.json" | "Gemfile", false) => {
-                Signs::MANIFEST
+            ("Cargo.toml" | "pom.xml" | "build.sbt", false) => {
+                Signs::MANIFEST | Signs::WRITES_TARGET
             }
-            ("pyvenv.cfg" | "CACHEDIR.TAG" | ".rustc_info.json", false) | ("conda-meta", true) => Signs::GENERATED,
+            ("build.gradle" | "build.gradle.kts", false) => Signs::MANIFEST | Signs::WRITES_BUILD,
+            (
+                "package.json" | "pyproject.toml" | "setup.py" | "go.mod" | "composer.json"
+                | "Gemfile",
+                false,
+            ) => Signs::MANIFEST,
+            ("pyvenv.cfg" | "CACHEDIR.TAG" | ".rustc_info.json", false) | ("conda-meta", true) => {
+                Signs::GENERATED
+            }
             ("CMakeCache.txt", false) => Signs::CMAKE_CACHE,
             ("CMakeLists.txt", false) => Signs::CMAKE_LISTS,
-            ("lcov.info" | "coverage-final.json" | "asset-manifest.json" | "project.assets.json", false)
+            (
+                "lcov.info" | "coverage-final.json" | "asset-manifest.json" | "project.assets.json",
+                false,
+            )
             | ("build.ninja", false)
             | ("lcov-report" | "doctrees", true) => Signs::OUTPUT,
             (_, true) if name.starts_with("bdist.") || name.starts_with("temp.") => Signs::OUTPUT,
@@ -75,7 +85,8 @@ pub(super) fn is_output(folder: &str, inside: Signs) -> bool {
     let name = path::file_name(folder);
     inside.contains(Signs::GENERATED)
         || (inside.contains(Signs::CMAKE_CACHE) && !inside.contains(Signs::CMAKE_LISTS))
-        || (inside.contains(Signs::OUTPUT) && matches!(name, "build" | "_build" | "out" | "obj" | "coverage"))
+        || (inside.contains(Signs::OUTPUT)
+            && matches!(name, "build" | "_build" | "out" | "obj" | "coverage"))
 }
 
 #[rustfmt::skip]
@@ -90,13 +101,19 @@ pub(crate) fn is_never_source(folder_name: &str) -> bool {
 }
 
 pub(super) fn ignores_file(name: &str) -> bool {
-    let is_scrap = name.ends_with('~') || name.starts_with(".#") || name == ".DS_Store" || name.contains(".tmp.");
+    let is_scrap = name.ends_with('~')
+        || name.starts_with(".#")
+        || name == ".DS_Store"
+        || name.contains(".tmp.");
     let is_minified = || path::stem(name).ends_with(".min");
     is_scrap
         || match path::extension(name) {
             "pyc" | "pyo" | "o" | "class" | "swp" | "swo" | "swx" | "tmp" | "orig" | "log" => true,
             "js" | "mjs" | "cjs" | "css" => is_minified(),
-            "map" => matches!(path::extension(path::stem(name)), "js" | "mjs" | "cjs" | "css" | "ts"),
+            "map" => matches!(
+                path::extension(path::stem(name)),
+                "js" | "mjs" | "cjs" | "css" | "ts"
+            ),
             _ => false,
         }
 }

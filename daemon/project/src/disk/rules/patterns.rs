@@ -44,26 +44,38 @@ impl Patterns {
     }
 }
 
-/// FastGraph's own file in the syntax of `.gitignore`. There `*` crosses folders and a trailing `/` means nothing.
+/// FastGraph's own file in the syntax of `.gitignore`. There `*` crosses folders and a trailing `/`
+/// means nothing.
 pub(super) fn from_fastgraph_syntax(text: &str) -> String {
     let mut lines = String::new();
     for line in text.lines().map(|line| line.trim().trim_end_matches('/')) {
         for (index, segment) in line.split('/').enumerate() {
             let crosses_folders = line.contains('/') && segment.starts_with('*') && segment != "**";
-            lines.extend([if index > 0 { "/" } else { "" }, if crosses_folders { "**/" } else { "" }, segment]);
+            lines.extend([
+                if index > 0 { "/" } else { "" },
+                if crosses_folders { "**/" } else { "" },
+                segment,
+            ]);
         }
         lines.push('\n');
     }
     lines
 }
 
-/// Patterns for the folders on the way to what `text` includes, so that `!node_modules/lib` needs no rule for
-/// `node_modules`. A rule that starts with `**` opens no way, or every ignored folder would be walked.
+/// Patterns for the folders on the way to what `text` includes, so that `!node_modules/lib` needs
+/// no rule for `node_modules`. A rule that starts with `**` opens no way, or every ignored folder
+/// would be walked.
 pub(super) fn ways_to_includes(text: &str) -> String {
-    let includes = text.lines().filter_map(|line| line.trim().strip_prefix('!')).map(|rule| rule.trim_matches('/'));
+    let includes = text
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix('!'))
+        .map(|rule| rule.trim_matches('/'));
     let mut ways = String::new();
     for rule in includes.filter(|rule| !rule.starts_with("**")) {
-        ways.extend(rule.match_indices('/').flat_map(|(end, _)| ["/", &rule[..end], "\n"]));
+        ways.extend(
+            rule.match_indices('/')
+                .flat_map(|(end, _)| ["/", &rule[..end], "\n"]),
+        );
     }
     ways
 }

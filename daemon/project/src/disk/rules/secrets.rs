@@ -8,8 +8,18 @@ pub(crate) fn is_secret(path: &str) -> bool {
 }
 
 pub(crate) fn is_credential_folder(name: &str) -> bool {
-    const FOLDERS: [&str; 7] = [".ssh", ".aws", ".gnupg", ".kube", ".azure", ".gcloud", ".password-store"];
-    FOLDERS.iter().any(|folder| name.eq_ignore_ascii_case(folder))
+    const FOLDERS: [&str; 7] = [
+        ".ssh",
+        ".aws",
+        ".gnupg",
+        ".kube",
+        ".azure",
+        ".gcloud",
+        ".password-store",
+    ];
+    FOLDERS
+        .iter()
+        .any(|folder| name.eq_ignore_ascii_case(folder))
 }
 
 #[rustfmt::skip]
@@ -39,10 +49,25 @@ mod tests {
 
     #[test]
     fn secrets_are_told_from_code_about_secrets() {
-        for path in [".env", "a/.env.local", "prod.ENV", "tls/site.pem", "id_rsa", "client_secret.json", ".ssh/a.py"] {
+        for path in [
+            ".env",
+            "a/.env.local",
+            "prod.ENV",
+            "tls/site.pem",
+            "id_rsa",
+            "client_secret.json",
+            ".ssh/a.py",
+        ] {
             assert!(is_secret(path), "{path}");
         }
-        for path in ["env.py", "secrets.py", "credentials.go", "keys/key.rs", "id_rsa_parser.py", "vite.env.d.ts"] {
+        for path in [
+            "env.py",
+            "secrets.py",
+            "credentials.go",
+            "keys/key.rs",
+            "id_rsa_parser.py",
+            "vite.env.d.ts",
+        ] {
             assert!(!is_secret(path), "{path}");
         }
     }

@@ -1,7 +1,7 @@
 //! File events. They only mark paths dirty; the disk decides what happened.
 //!
-//! Linux queues an event before the writer's call returns, so an empty queue proves that nothing has changed. No other
-//! system promises that, and there events only serve to parse early.
+//! Linux queues an event before the writer's call returns, so an empty queue proves that nothing
+//! has changed. No other system promises that, and there events only serve to parse early.
 
 #[cfg(target_os = "linux")]
 mod linux;

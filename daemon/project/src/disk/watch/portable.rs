@@ -36,11 +36,20 @@ impl Inbox {
 impl Watcher {
     pub fn new(root: &Path, options: &Options) -> io::Result<Watcher> {
         let (root, is_forced) = (root.to_owned(), options.always_sweep);
-        Ok(Watcher { root, is_forced, source: Mutex::default(), inbox: Arc::default() })
+        Ok(Watcher {
+            root,
+            is_forced,
+            source: Mutex::default(),
+            inbox: Arc::default(),
+        })
     }
 
     pub fn distrust(&self) -> Option<&str> {
-        Some(if self.is_forced { FORCED } else { "on this system a file event can arrive after a later query" })
+        Some(if self.is_forced {
+            FORCED
+        } else {
+            "on this system a file event can arrive after a later query"
+        })
     }
 
     /// Each sweep starts at the root, and so takes up watching again after a rest.
@@ -48,7 +57,10 @@ impl Watcher {
         if folder.is_empty() && !self.is_forced {
             let mut source = self.source.lock().unwrap();
             if source.is_none() {
-                *source = self.start().inspect_err(|error| log::warn!("no file events: {error}")).ok();
+                *source = self
+                    .start()
+                    .inspect_err(|error| log::warn!("no file events: {error}"))
+                    .ok();
             }
         }
     }
@@ -59,15 +71,21 @@ impl Watcher {
             let events = &mut inbox.0.lock().unwrap().events;
             match event {
                 Ok(event) if !event.need_rescan() && events.dirty.len() < MAX_DIRTY_PATHS => {
-                    events
-                        .dirty
-                        .extend(event.paths.iter().filter_map(|path| roots::relative(&root, path)).map(Arc::from));
+                    events.dirty.extend(
+                        event
+                            .paths
+                            .iter()
+                            .filter_map(|path| roots::relative(&root, path))
+                            .map(Arc::from),
+                    );
                 }
                 _ => events.overflowed = true,
             }
             inbox.1.notify_all();
         };
-        let config = Config::default().with_follow_symlinks(false).with_event_kinds(EventKindMask::CORE);
+        let config = Config::default()
+            .with_follow_symlinks(false)
+            .with_event_kinds(EventKindMask::CORE);
         let mut source = RecommendedWatcher::new(on_event, config)?;
         source.watch(&self.root, RecursiveMode::Recursive)?;
         Ok(source)
@@ -81,7 +99,8 @@ impl Watcher {
 
     pub fn check_filesystem(&self, _place: &Path) {}
 
-    /// On Windows a watch keeps the folders above the root from being renamed, so an idle project drops it.
+    /// On Windows a watch keeps the folders above the root from being renamed, so an idle project
+    /// drops it.
     pub fn rest(&self) {
         if cfg!(windows) {
             self.source.lock().unwrap().take();
@@ -99,7 +118,11 @@ impl Watcher {
     pub fn wait(&self, for_events: bool, timeout: Option<Duration>) {
         let (inbox, changed) = &*self.inbox;
         let is_idle = |inbox: &mut Inbox| !(inbox.is_woken || (for_events && inbox.has_events()));
-        let waited = changed.wait_timeout_while(inbox.lock().unwrap(), timeout.unwrap_or(Duration::MAX), is_idle);
+        let waited = changed.wait_timeout_while(
+            inbox.lock().unwrap(),
+            timeout.unwrap_or(Duration::MAX),
+            is_idle,
+        );
         waited.unwrap().0.is_woken = false;
     }
 
@@ -118,7 +141,14 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let root = dunce::canonicalize(folder.path()).unwrap();
         std::fs::create_dir(root.join("shop")).unwrap();
-        let watcher = Watcher::new(&root, &Options { always_sweep: false, ..Options::default() }).unwrap();
+        let watcher = Watcher::new(
+            &root,
+            &Options {
+                always_sweep: false,
+                ..Options::default()
+            },
+        )
+        .unwrap();
         watcher.watch(&root, &"".into());
         std::fs::write(root.join("shop/cart.py"), "").unwrap();
         while !watcher.take().dirty.contains("shop/cart.py") {

@@ -1,4 +1,5 @@
-//! Requests with a deadline, a size limit, retries and cancellation. Certificates are always verified.
+//! Requests with a deadline, a size limit, retries and cancellation. Certificates are always
+//! verified.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -37,25 +38,47 @@ impl<'a> Http<'a> {
         cancelled: &'a (dyn Fn() -> bool + Sync),
     ) -> Result<Http<'a>, ToolError> {
         let bad_file = |cause: &dyn Error| {
-            ToolError::invalid(format!("FC_CA_FILE must be the absolute path of a PEM file: {cause}."))
+            ToolError::invalid(format!(
+                "FC_CA_FILE must be the absolute path of a PEM file: {cause}."
+            ))
         };
-        let pem = options.ca_file.as_ref().map(std::fs::read).transpose().map_err(|error| bad_file(&error))?;
+        let pem = options
+            .ca_file
+            .as_ref()
+            .map(std::fs::read)
+            .transpose()
+            .map_err(|error| bad_file(&error))?;
         let key = (is_loopback(&options.base_url), pem.unwrap_or_default());
         let mut clients = clients.0.lock().unwrap_or_else(PoisonError::into_inner);
         if !clients.contains_key(&key) {
             // An error means that a provider is installed already.
-            #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds without cmake")]
+            #[expect(
+                deprecated,
+                reason = "ring lacks post-quantum key exchange, but builds without cmake"
+            )]
             let _ = rustls::crypto::ring::default_provider().install_default();
-            let certificates = Certificate::from_pem_bundle(&key.1).map_err(|error| bad_file(&error))?;
+            let certificates =
+                Certificate::from_pem_bundle(&key.1).map_err(|error| bad_file(&error))?;
             // A redirect would carry the key and the code to an address that the user never chose.
-            let builder = Client::builder().redirect(redirect::Policy::none()).tls_certs_merge(certificates);
+            let builder = Client::builder()
+                .redirect(redirect::Policy::none())
+                .tls_certs_merge(certificates);
             let built = if key.0 { builder.no_proxy() } else { builder }.build();
-            let failed =
-                |error| ToolError::failed(format!("Cannot set up HTTPS: {}. Check FC_CA_FILE.", causes(error)));
+            let failed = |error| {
+                ToolError::failed(format!(
+                    "Cannot set up HTTPS: {}. Check FC_CA_FILE.",
+                    causes(error)
+                ))
+            };
             clients.insert(key.clone(), built.map_err(failed)?);
         }
         let secrets = RefCell::new(options.key.iter().cloned().collect());
-        Ok(Http { client: clients[&key].clone(), options, cancelled, secrets })
+        Ok(Http {
+            client: clients[&key].clone(),
+            options,
+            cancelled,
+            secrets,
+        })
     }
 
     /// A request to `path` below the base address.
@@ -65,7 +88,8 @@ impl<'a> Http<'a> {
         self.client.post(url).timeout(self.options.timeout)
     }
 
-    /// The body of a successful reply. A server's own fault and a broken connection get two more tries.
+    /// The body of a successful reply. A server's own fault and a broken connection get two more
+    /// tries.
     pub fn send(&self, request: impl Fn() -> RequestBuilder) -> Result<Vec<u8>, Failure> {
         for pause in RETRY_PAUSES {
             match self.attempt(request()) {
@@ -82,18 +106,26 @@ impl<'a> Http<'a> {
 
     /// A failure comes with whether it is worth another try.
     fn attempt(&self, request: RequestBuilder) -> Result<Vec<u8>, (Failure, bool)> {
-        match self.wait(fetch(request)).map_err(|cancelled| (cancelled, false))? {
-            Ok((_, body)) if body.len() > LARGEST_REPLY => {
-                Err((self.failure(Code::Network, "the reply is over 4 MiB"), false))
-            }
+        match self
+            .wait(fetch(request))
+            .map_err(|cancelled| (cancelled, false))?
+        {
+            Ok((_, body)) if body.len() > LARGEST_REPLY => Err((
+                self.failure(Code::Network, "the reply is over 4 MiB"),
+                false,
+            )),
             Ok((status, body)) if status.is_success() => Ok(body),
             Ok((status, body)) => Err((self.refusal(status, &body), status.is_server_error())),
-            Err(error) if error.is_timeout() => {
-                Err((self.failure(Code::Timeout, "the server did not answer in time"), false))
-            }
+            Err(error) if error.is_timeout() => Err((
+                self.failure(Code::Timeout, "the server did not answer in time"),
+                false,
+            )),
             Err(error) => {
                 let is_worth_retrying = !error.is_builder();
-                Err((self.failure(Code::Network, &causes(error)), is_worth_retrying))
+                Err((
+                    self.failure(Code::Network, &causes(error)),
+                    is_worth_retrying,
+                ))
             }
         }
     }
@@ -104,15 +136,23 @@ impl<'a> Http<'a> {
             401 | 403 => Code::Auth,
             413 => Code::PayloadTooLarge,
             // How llama.cpp, vLLM and OpenAI say that the prompt does not fit.
-            400 if ["context size", "context length", "context_length"].iter().any(|sign| text.contains(sign)) => {
+            400 if ["context size", "context length", "context_length"]
+                .iter()
+                .any(|sign| text.contains(sign)) =>
+            {
                 Code::PayloadTooLarge
             }
             429 => Code::RateLimited,
             _ => Code::Server,
         };
         let json: Value = serde_json::from_slice(body).unwrap_or_default();
-        let said = [&json["error"]["message"], &json["error"], &json["message"]].into_iter().find_map(Value::as_str);
-        self.failure(code, &format!("HTTP {} {}", status.as_u16(), said.unwrap_or(&text)))
+        let said = [&json["error"]["message"], &json["error"], &json["message"]]
+            .into_iter()
+            .find_map(Value::as_str);
+        self.failure(
+            code,
+            &format!("HTTP {} {}", status.as_u16(), said.unwrap_or(&text)),
+        )
     }
 
     fn wait<T>(&self, work: impl Future<Output = T>) -> Result<T, Failure> {
@@ -134,7 +174,8 @@ impl<'a> Http<'a> {
 
     /// Servers quote what they were sent, keys included.
     pub fn redact(&self, text: &str) -> String {
-        // Local servers are given a placeholder such as `x`, which is no secret and is part of many words.
+        // Local servers are given a placeholder such as `x`, which is no secret and is part of many
+        // words.
         let secrets = self.secrets.borrow();
         secrets
             .iter()
@@ -162,5 +203,8 @@ async fn fetch(request: RequestBuilder) -> reqwest::Result<(StatusCode, Vec<u8>)
 fn causes(error: reqwest::Error) -> String {
     let error = error.without_url();
     let chain = std::iter::successors(Some(&error as &dyn Error), |&cause| cause.source());
-    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+    chain
+        .map(ToString::to_string)
+        .collect::<Vec<_>>()
+        .join(": ")
 }

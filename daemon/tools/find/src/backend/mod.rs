@@ -22,8 +22,15 @@ pub(crate) trait Backend {
 pub(crate) enum Message {
     System(String),
     User(String),
-    Assistant { text: String, id: String, call: Call },
-    Result { id: String, text: String },
+    Assistant {
+        text: String,
+        id: String,
+        call: Call,
+    },
+    Result {
+        id: String,
+        text: String,
+    },
 }
 
 pub(crate) struct Call {
@@ -55,9 +62,16 @@ impl Backends {
         let http = Http::new(&self.clients, options, cancelled)?;
         Ok(match &options.protocol {
             Protocol::OpenAi => Box::new(OpenAi { http, options }),
-            Protocol::Windsurf { app_version, server_version } => {
-                Box::new(Windsurf::new(http, options, &self.tokens, app_version, server_version))
-            }
+            Protocol::Windsurf {
+                app_version,
+                server_version,
+            } => Box::new(Windsurf::new(
+                http,
+                options,
+                &self.tokens,
+                app_version,
+                server_version,
+            )),
         })
     }
 }

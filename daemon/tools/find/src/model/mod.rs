@@ -1,4 +1,5 @@
-//! The loop: a model is shown the project's map and the local hits, runs commands for a few rounds, and answers.
+//! The loop: a model is shown the project's map and the local hits, runs commands for a few rounds,
+//! and answers.
 
 mod answer;
 mod commands;
@@ -38,14 +39,29 @@ pub(crate) struct Exploration<'a> {
 }
 
 impl<'a> Exploration<'a> {
-    pub fn new(scope: &'a Scope<'a>, request: &Request, options: &Options, local: &Findings) -> Exploration<'a> {
+    pub fn new(
+        scope: &'a Scope<'a>,
+        request: &Request,
+        options: &Options,
+        local: &Findings,
+    ) -> Exploration<'a> {
         let (workspace, limits) = (Workspace { scope }, options.limits);
         // A model that people run themselves has far less room than the hosted one.
-        let room = if matches!(options.protocol, Protocol::OpenAi) { 32_000 } else { 256_000 };
+        let room = if matches!(options.protocol, Protocol::OpenAi) {
+            32_000
+        } else {
+            256_000
+        };
         let (tree_depth, map) = tree::map(workspace, request.tree_depth, room);
         let history = vec![
             Message::System(prompt::instructions(limits, request.max_results)),
-            Message::User(prompt::opening(workspace, &request.query, tree_depth, &map, local)),
+            Message::User(prompt::opening(
+                workspace,
+                &request.query,
+                tree_depth,
+                &map,
+                local,
+            )),
         ];
         let run = ModelRun {
             backend: options.backend_name(),
@@ -57,7 +73,16 @@ impl<'a> Exploration<'a> {
             ..ModelRun::default()
         };
         let (functions, max_results) = (prompt::functions(limits.commands), request.max_results);
-        Exploration { workspace, limits, max_results, functions, history, keywords: Vec::new(), leads: Vec::new(), run }
+        Exploration {
+            workspace,
+            limits,
+            max_results,
+            functions,
+            history,
+            keywords: Vec::new(),
+            leads: Vec::new(),
+            run,
+        }
     }
 
     pub fn into_run(self) -> ModelRun {
@@ -67,7 +92,10 @@ impl<'a> Exploration<'a> {
     pub fn explore(&mut self, backend: &dyn Backend) -> Result<Findings, Failure> {
         let (mut round, mut rounds) = (0, self.limits.turns);
         loop {
-            (self.workspace.scope.context.wait.progress)(Progress { done: round, total: rounds + 1 });
+            (self.workspace.scope.context.wait.progress)(Progress {
+                done: round,
+                total: rounds + 1,
+            });
             if round == rounds {
                 self.history.push(Message::User(prompt::LAST_ROUND.into()));
             }
@@ -78,11 +106,18 @@ impl<'a> Exploration<'a> {
                 Intent::Nothing => return self.salvage(),
                 Intent::Unknown => prompt::UNKNOWN_FUNCTION.to_owned(),
                 Intent::Run(commands) => {
-                    self.leads.extend(commands.iter().filter_map(|(_, command)| Claim::of_command(command)));
+                    self.leads.extend(
+                        commands
+                            .iter()
+                            .filter_map(|(_, command)| Claim::of_command(command)),
+                    );
                     if round == rounds {
                         return self.salvage();
                     }
-                    if commands.iter().all(|(_, command)| !command["type"].is_string()) {
+                    if commands
+                        .iter()
+                        .all(|(_, command)| !command["type"].is_string())
+                    {
                         rounds = (rounds + 1).min(self.limits.turns + FORGIVEN_ROUNDS);
                     }
                     commands::run_all(self.workspace, &commands, self.limits, &mut self.keywords)
@@ -92,7 +127,11 @@ impl<'a> Exploration<'a> {
                 return self.salvage();
             }
             let id = call_id();
-            self.history.push(Message::Assistant { text, id: id.clone(), call });
+            self.history.push(Message::Assistant {
+                text,
+                id: id.clone(),
+                call,
+            });
             self.history.push(Message::Result { id, text: output });
             round += 1;
         }
@@ -101,10 +140,16 @@ impl<'a> Exploration<'a> {
     /// A request that is too much for the server is tried once more, with only the latest round.
     fn ask(&mut self, backend: &dyn Backend) -> Result<Reply, Failure> {
         let reply = backend.complete(&self.history, &self.functions);
-        let is_too_much =
-            reply.as_ref().is_err_and(|failure| matches!(failure.code, Code::PayloadTooLarge | Code::Timeout));
-        let latest = self.history.iter().rposition(|message| matches!(message, Message::Assistant { .. }));
-        let Some(latest) = latest.filter(|&latest| is_too_much && latest > 2) else { return reply };
+        let is_too_much = reply
+            .as_ref()
+            .is_err_and(|failure| matches!(failure.code, Code::PayloadTooLarge | Code::Timeout));
+        let latest = self
+            .history
+            .iter()
+            .rposition(|message| matches!(message, Message::Assistant { .. }));
+        let Some(latest) = latest.filter(|&latest| is_too_much && latest > 2) else {
+            return reply;
+        };
         self.history.drain(2..latest);
         if let (Message::User(opening), false) = (&mut self.history[1], self.run.context_trimmed) {
             opening.push_str(prompt::TRIMMED);
@@ -126,14 +171,21 @@ impl<'a> Exploration<'a> {
     fn salvage(&mut self) -> Result<Findings, Failure> {
         let files = answer::verify(self.workspace, &self.leads, self.max_results);
         if files.is_empty() {
-            return Err(Failure::new(Code::NoAnswer, "the model named no file of this project"));
+            return Err(Failure::new(
+                Code::NoAnswer,
+                "the model named no file of this project",
+            ));
         }
         self.run.salvaged = true;
         Ok(self.findings(files))
     }
 
     fn findings(&mut self, files: Vec<FoundFile>) -> Findings {
-        Findings { files, keywords: std::mem::take(&mut self.keywords), unmatched_words: Vec::new() }
+        Findings {
+            files,
+            keywords: std::mem::take(&mut self.keywords),
+            unmatched_words: Vec::new(),
+        }
     }
 }
 

@@ -8,8 +8,8 @@ pub(super) fn object(text: &str) -> Option<Map<String, Value>> {
     first(text).or_else(|| first(&repair(text)))
 }
 
-/// Quotes bare and half-quoted keys, drops trailing commas, escapes what a string may not hold, and closes what a
-/// cut-off reply left open.
+/// Quotes bare and half-quoted keys, drops trailing commas, escapes what a string may not hold, and
+/// closes what a cut-off reply left open.
 fn repair(text: &str) -> String {
     let (mut out, mut closers) = (String::with_capacity(text.len() + 16), Vec::new());
     let mut characters = text.trim_start().chars().peekable();
@@ -31,7 +31,10 @@ fn repair(text: &str) -> String {
                     break;
                 }
             }
-            _ if is_in_key(&character) && closers.last() == Some(&'}') && out.ends_with(['{', ',']) => {
+            _ if is_in_key(&character)
+                && closers.last() == Some(&'}')
+                && out.ends_with(['{', ',']) =>
+            {
                 out.extend(['"', character]);
                 out.extend(std::iter::from_fn(|| characters.next_if(is_in_key)));
                 characters.next_if_eq(&'"');
@@ -41,7 +44,10 @@ fn repair(text: &str) -> String {
             _ => out.push(character),
         }
     }
-    closers.into_iter().rev().for_each(|closer| close(&mut out, closer));
+    closers
+        .into_iter()
+        .rev()
+        .for_each(|closer| close(&mut out, closer));
     out
 }
 
@@ -50,7 +56,12 @@ fn copy_string(characters: &mut std::iter::Peekable<std::str::Chars<'_>>, out: &
     while let Some(character) = characters.next().filter(|&character| character != '"') {
         match character {
             // Any other escape is a regular expression's, as `\(` or `\b`.
-            '\\' => out.extend(['\\', characters.next_if(|next| "\"\\/nrtu".contains(*next)).unwrap_or('\\')]),
+            '\\' => out.extend([
+                '\\',
+                characters
+                    .next_if(|next| "\"\\/nrtu".contains(*next))
+                    .unwrap_or('\\'),
+            ]),
             '\0'..'\x20' => out.push_str(&format!("\\u{:04x}", character as u32)),
             _ => out.push(character),
         }
@@ -72,7 +83,11 @@ mod tests {
             r#"{a: {type": "rg", pattern: "f\(x, }", "include": ["*.py",],},}"#,
             r#"{"a": {"type": "rg", "pattern": "f\\(x, }", "include": ["*.py"#,
         ] {
-            assert_eq!(object(text).map(Value::Object).as_ref(), Some(&expected), "{text}");
+            assert_eq!(
+                object(text).map(Value::Object).as_ref(),
+                Some(&expected),
+                "{text}"
+            );
         }
     }
 
@@ -80,14 +95,23 @@ mod tests {
     fn repair_leaves_the_meaning_of_good_json_alone() {
         fn value(random: &mut fastrand::Rng, depth: u32) -> Value {
             let pieces = ["a", "\"", "\\", "{", "}", ",", ":", " ", "\n", "车", "]"];
-            let text =
-                |random: &mut fastrand::Rng| (0..random.usize(..6)).map(|_| pieces[random.usize(..11)]).collect();
-            match if depth == 0 { 0 } else { random.u32(depth.min(4) / 4 * 2..6) } {
+            let text = |random: &mut fastrand::Rng| {
+                (0..random.usize(..6))
+                    .map(|_| pieces[random.usize(..11)])
+                    .collect()
+            };
+            match if depth == 0 {
+                0
+            } else {
+                random.u32(depth.min(4) / 4 * 2..6)
+            } {
                 0 => (0..random.usize(..4))
                     .map(|_| (text(random), value(random, depth + 1)))
                     .collect::<Map<_, _>>()
                     .into(),
-                1 => (0..random.usize(..4)).map(|_| value(random, depth + 1)).collect(),
+                1 => (0..random.usize(..4))
+                    .map(|_| value(random, depth + 1))
+                    .collect(),
                 2 => random.i32(..).into(),
                 3 => random.bool().into(),
                 _ => Value::String(text(random)),
@@ -96,7 +120,10 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..fgd_fixture::fuzz_rounds(2000) {
             let original = value(&mut random, 0);
-            assert_eq!(serde_json::from_str::<Value>(&repair(&format!("{original:#}"))).unwrap(), original);
+            assert_eq!(
+                serde_json::from_str::<Value>(&repair(&format!("{original:#}"))).unwrap(),
+                original
+            );
         }
     }
 }

@@ -11,7 +11,8 @@ use crate::backend::{Call, Reply};
 
 /// More than any limit on commands, so that the model can be told of the excess.
 const MOST_COMMANDS: usize = 40;
-/// How far from its key a command, or a file's line numbers, are looked for in text that does not parse.
+/// How far from its key a command, or a file's line numbers, are looked for in text that does not
+/// parse.
 const COMMAND_REACH: usize = 2000;
 const LINES_REACH: usize = 240;
 
@@ -37,16 +38,21 @@ pub(super) fn interpret(Reply { text, mut calls }: Reply) -> Turn {
     let mut pieces = text.split("[TOOL_CALLS]");
     let said = pieces.next().unwrap_or_default().trim().to_owned();
     let written = pieces.filter_map(|piece| piece.split_once("[ARGS]"));
-    calls.extend(written.map(|(name, arguments)| Call { name: name.trim().into(), arguments: arguments.into() }));
+    calls.extend(written.map(|(name, arguments)| Call {
+        name: name.trim().into(),
+        arguments: arguments.into(),
+    }));
     calls.truncate(MOST_COMMANDS);
 
     let named = |name| calls.iter().filter(move |call| call.name == name);
     let intent = if let Some(call) = named(ANSWER).next() {
-        let answer =
-            repair::object(&call.arguments).and_then(|object| Some(object.get("answer")?.as_str()?.to_owned()));
+        let answer = repair::object(&call.arguments)
+            .and_then(|object| Some(object.get("answer")?.as_str()?.to_owned()));
         Intent::Answer(answer.unwrap_or_else(|| call.arguments.replace("\\\"", "\"")))
     } else if named(RUN).next().is_some() {
-        Intent::Run(numbered(named(RUN).flat_map(|call| commands(&call.arguments))))
+        Intent::Run(numbered(
+            named(RUN).flat_map(|call| commands(&call.arguments)),
+        ))
     } else if said.contains("<ANSWER") {
         Intent::Answer(said.clone())
     } else if calls.is_empty() {
@@ -54,11 +60,23 @@ pub(super) fn interpret(Reply { text, mut calls }: Reply) -> Turn {
     } else {
         Intent::Unknown
     };
-    let arguments = if let Intent::Run(commands) = &intent { commands.iter().cloned().collect() } else { Map::new() };
-    Turn { text: said, call: Call { name: RUN.into(), arguments: Value::Object(arguments).to_string() }, intent }
+    let arguments = if let Intent::Run(commands) = &intent {
+        commands.iter().cloned().collect()
+    } else {
+        Map::new()
+    };
+    Turn {
+        text: said,
+        call: Call {
+            name: RUN.into(),
+            arguments: Value::Object(arguments).to_string(),
+        },
+        intent,
+    }
 }
 
-/// Drops repeats, and numbers the rest afresh: several calls in one reply each start from `command1`.
+/// Drops repeats, and numbers the rest afresh: several calls in one reply each start from
+/// `command1`.
 fn numbered(commands: impl Iterator<Item = Value>) -> Vec<(String, Value)> {
     let mut distinct: Vec<(String, Value)> = Vec::new();
     for command in commands {
@@ -70,32 +88,57 @@ fn numbered(commands: impl Iterator<Item = Value>) -> Vec<(String, Value)> {
 }
 
 fn commands(arguments: &str) -> Vec<Value> {
-    let Some(object) = repair::object(arguments) else { return fragments(arguments) };
+    let Some(object) = repair::object(arguments) else {
+        return fragments(arguments);
+    };
     if object.contains_key("type") {
         return vec![object.into()];
     }
-    let unwrap = |command: Value| command.as_str().and_then(repair::object).map_or(command.clone(), Value::Object);
-    object.into_iter().filter(|(key, _)| key.starts_with("command")).map(|(_, command)| unwrap(command)).collect()
+    let unwrap = |command: Value| {
+        command
+            .as_str()
+            .and_then(repair::object)
+            .map_or(command.clone(), Value::Object)
+    };
+    object
+        .into_iter()
+        .filter(|(key, _)| key.starts_with("command"))
+        .map(|(_, command)| unwrap(command))
+        .collect()
 }
 
-/// From arguments that are past repair: each command that parses alone, and a `readfile` for each other file named.
+/// From arguments that are past repair: each command that parses alone, and a `readfile` for each
+/// other file named.
 fn fragments(arguments: &str) -> Vec<Value> {
     static COMMAND: LazyLock<Regex> = LazyLock::new(|| pattern(r#"command[0-9]+"?\s*:\s*"#));
     static FILE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"file"?\s*:\s*"(/codebase/[^"]+)""#));
-    static LINE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(start_line|end_line)"?\s*:\s*([0-9]{1,9})"#));
-    let after = |offset: usize, reach: usize| &arguments[offset..arguments.floor_char_boundary(offset + reach)];
+    static LINE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(start_line|end_line)"?\s*:\s*([0-9]{1,9})"#));
+    let after = |offset: usize, reach: usize| {
+        &arguments[offset..arguments.floor_char_boundary(offset + reach)]
+    };
 
     let objects = COMMAND
         .find_iter(arguments)
         .take(MOST_COMMANDS)
         .filter_map(|key| repair::object(after(key.end(), COMMAND_REACH)));
-    let mut commands: Vec<Value> = objects.filter(|object| object.contains_key("type")).map(Value::Object).collect();
+    let mut commands: Vec<Value> = objects
+        .filter(|object| object.contains_key("type"))
+        .map(Value::Object)
+        .collect();
     let parsed = commands.len();
     for found in FILE.captures_iter(arguments).take(MOST_COMMANDS) {
-        if commands[..parsed].iter().all(|command| command["file"] != found[1]) {
+        if commands[..parsed]
+            .iter()
+            .all(|command| command["file"] != found[1])
+        {
             let mut command = json!({"type": "readfile", "file": found[1]});
-            let nearby = after(found.get_match().end(), LINES_REACH).split('}').next().unwrap_or_default();
-            LINE.captures_iter(nearby).for_each(|line| command[&line[1]] = line[2].parse::<u32>().ok().into());
+            let nearby = after(found.get_match().end(), LINES_REACH)
+                .split('}')
+                .next()
+                .unwrap_or_default();
+            LINE.captures_iter(nearby)
+                .for_each(|line| command[&line[1]] = line[2].parse::<u32>().ok().into());
             commands.push(command);
         }
     }
@@ -112,7 +155,11 @@ mod tests {
     use super::*;
 
     fn intent(text: &str) -> Intent {
-        interpret(Reply { text: text.into(), calls: Vec::new() }).intent
+        interpret(Reply {
+            text: text.into(),
+            calls: Vec::new(),
+        })
+        .intent
     }
 
     #[test]
@@ -132,10 +179,15 @@ mod tests {
             r#"[TOOL_CALLS]answer[ARGS]{"answer": "<ANSWER><file path="/codebase/a.py"><range>1-2</range></file></ANSWER>"}"#,
             "Here: <ANSWER><file path='/codebase/a.py'><range>L1-L2</range></file></ANSWER>",
         ] {
-            let Intent::Answer(answer) = intent(text) else { panic!("{text}") };
+            let Intent::Answer(answer) = intent(text) else {
+                panic!("{text}")
+            };
             assert_eq!(
                 answer::claims(&answer),
-                [answer::Claim { path: "/codebase/a.py".into(), ranges: vec![(1, 2)] }]
+                [answer::Claim {
+                    path: "/codebase/a.py".into(),
+                    ranges: vec![(1, 2)]
+                }]
             );
         }
     }
@@ -151,16 +203,30 @@ mod tests {
             let mut text: Vec<char> = samples[round % 2].chars().collect();
             for _ in 0..random.usize(1..5) {
                 let start = random.usize(..=text.len());
-                let piece: Vec<_> = text.drain(start..text.len().min(start + random.usize(..6))).collect();
+                let piece: Vec<_> = text
+                    .drain(start..text.len().min(start + random.usize(..6)))
+                    .collect();
                 let at = random.usize(..=text.len());
                 text.splice(at..at, piece.repeat(random.usize(..3)));
             }
-            let turn = interpret(Reply { text: text.into_iter().collect(), calls: Vec::new() });
+            let turn = interpret(Reply {
+                text: text.into_iter().collect(),
+                calls: Vec::new(),
+            });
             let arguments: Map<String, Value> = serde_json::from_str(&turn.call.arguments).unwrap();
-            assert!(arguments.len() <= MOST_COMMANDS && arguments.keys().all(|key| key.starts_with("command")));
+            assert!(
+                arguments.len() <= MOST_COMMANDS
+                    && arguments.keys().all(|key| key.starts_with("command"))
+            );
             if let Intent::Answer(answer) = turn.intent {
-                let claims = answer::claims(&answer).into_iter().chain(answer::mentions(&answer));
-                assert!(claims.flat_map(|claim| claim.ranges).all(|(first, last)| first <= last));
+                let claims = answer::claims(&answer)
+                    .into_iter()
+                    .chain(answer::mentions(&answer));
+                assert!(
+                    claims
+                        .flat_map(|claim| claim.ranges)
+                        .all(|(first, last)| first <= last)
+                );
             }
         }
     }

@@ -2,16 +2,25 @@
 
 use super::workspace::{VIRTUAL_ROOT, Workspace, relative};
 
-/// The deepest tree that fits in `room` bytes, and its depth. Depth 0 is as much of the top level as fits.
+/// The deepest tree that fits in `room` bytes, and its depth. Depth 0 is as much of the top level
+/// as fits.
 pub(super) fn map(workspace: Workspace<'_>, deepest: usize, room: usize) -> (usize, String) {
     let folder = workspace.scope.context.subfolder;
     let files = workspace.files_in(folder).unwrap_or_default();
-    let mut trees = (1..=deepest).rev().map(|depth| (depth, draw(VIRTUAL_ROOT, folder, &files, depth)));
-    trees.find(|(_, tree)| tree.len() <= room).unwrap_or_else(|| {
-        let mut tree = draw(VIRTUAL_ROOT, folder, &files, 1);
-        tree.truncate(tree[..tree.floor_char_boundary(room)].rfind('\n').unwrap_or(0));
-        (0, tree + "\n...\n")
-    })
+    let mut trees = (1..=deepest)
+        .rev()
+        .map(|depth| (depth, draw(VIRTUAL_ROOT, folder, &files, depth)));
+    trees
+        .find(|(_, tree)| tree.len() <= room)
+        .unwrap_or_else(|| {
+            let mut tree = draw(VIRTUAL_ROOT, folder, &files, 1);
+            tree.truncate(
+                tree[..tree.floor_char_boundary(room)]
+                    .rfind('\n')
+                    .unwrap_or(0),
+            );
+            (0, tree + "\n...\n")
+        })
 }
 
 /// The tree of `files`, which are sorted and below `folder`, without dot entries.
@@ -22,12 +31,24 @@ pub(super) fn draw(heading: &str, folder: &str, files: &[&str], depth: usize) ->
 }
 
 fn draw_below(out: &mut String, indent: &str, folder: &str, files: &[&str], depth: usize) {
-    let mut entries = entries(folder, files).filter(|entry| !entry.name.starts_with('.')).peekable();
+    let mut entries = entries(folder, files)
+        .filter(|entry| !entry.name.starts_with('.'))
+        .peekable();
     while let Some(entry) = entries.next() {
-        let (branch, trunk) = if entries.peek().is_some() { ("├── ", "│   ") } else { ("└── ", "    ") };
+        let (branch, trunk) = if entries.peek().is_some() {
+            ("├── ", "│   ")
+        } else {
+            ("└── ", "    ")
+        };
         out.extend([indent, branch, entry.name, "\n"]);
         if depth > 1 && entry.is_folder() {
-            draw_below(out, &format!("{indent}{trunk}"), entry.path, entry.files, depth - 1);
+            draw_below(
+                out,
+                &format!("{indent}{trunk}"),
+                entry.path,
+                entry.files,
+                depth - 1,
+            );
         }
     }
 }
@@ -46,10 +67,19 @@ impl Entry<'_> {
 }
 
 /// What is directly inside `folder`.
-pub(super) fn entries<'f>(folder: &'f str, files: &'f [&'f str]) -> impl Iterator<Item = Entry<'f>> {
+pub(super) fn entries<'f>(
+    folder: &'f str,
+    files: &'f [&'f str],
+) -> impl Iterator<Item = Entry<'f>> {
     let name = move |path: &'f str| relative(path, folder).split('/').next().unwrap_or_default();
-    files.chunk_by(move |a, b| name(a) == name(b)).map(move |files| {
-        let (first, name) = (files[0], name(files[0]));
-        Entry { name, path: &first[..first.len() - relative(first, folder).len() + name.len()], files }
-    })
+    files
+        .chunk_by(move |a, b| name(a) == name(b))
+        .map(move |files| {
+            let (first, name) = (files[0], name(files[0]));
+            Entry {
+                name,
+                path: &first[..first.len() - relative(first, folder).len() + name.len()],
+                files,
+            }
+        })
 }

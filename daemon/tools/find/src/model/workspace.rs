@@ -1,4 +1,5 @@
-//! The project as a model sees it: the files of the search's scope under `/codebase`, with credentials masked.
+//! The project as a model sees it: the files of the search's scope under `/codebase`, with
+//! credentials masked.
 
 use fgd_facts::path;
 use fgd_project::Text;
@@ -18,10 +19,15 @@ impl<'a> Workspace<'a> {
     pub fn resolve(self, written: &str) -> Result<String, String> {
         let context = self.scope.context;
         let path = written.trim().replace('\\', "/");
-        let below = |root: &str| path.strip_prefix(root).filter(|rest| rest.is_empty() || rest.starts_with('/'));
+        let below = |root: &str| {
+            path.strip_prefix(root)
+                .filter(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
         let resolved = if let Some(rest) = below(VIRTUAL_ROOT) {
             path::join(context.subfolder, rest)
-        } else if let Some(rest) = below(&context.project.root().to_string_lossy().replace('\\', "/")) {
+        } else if let Some(rest) =
+            below(&context.project.root().to_string_lossy().replace('\\', "/"))
+        {
             path::join("", rest)
         } else if path.is_empty() || path.starts_with('/') || path.get(1..2) == Some(":") {
             None
@@ -47,10 +53,15 @@ impl<'a> Workspace<'a> {
     /// The files below a folder, by their root-relative paths; an error if there is none.
     pub fn files_in(self, folder: &str) -> Result<Vec<&'a str>, String> {
         let files: Vec<_> = self.scope.files_in(folder).collect();
-        if files.is_empty() { Err(format!("there is no folder {}", self.shown(folder))) } else { Ok(files) }
+        if files.is_empty() {
+            Err(format!("there is no folder {}", self.shown(folder)))
+        } else {
+            Ok(files)
+        }
     }
 
-    /// A file as it is on disk, so mask it before it is sent. Secret, ignored and excluded files look like absent ones.
+    /// A file as it is on disk, so mask it before it is sent. Secret, ignored and excluded files
+    /// look like absent ones.
     pub fn read_unmasked(self, path: &str) -> Result<Text, String> {
         let absent = || format!("there is no file {}", self.shown(path));
         if !self.is_file(path) {
@@ -58,7 +69,11 @@ impl<'a> Workspace<'a> {
         }
         let text = self.scope.context.snapshot().read(path);
         let text = text.map_err(|error| format!("cannot read {}: {error}", self.shown(path)))?;
-        if self.scope.includes(&text.path) { Ok(text) } else { Err(absent()) }
+        if self.scope.includes(&text.path) {
+            Ok(text)
+        } else {
+            Err(absent())
+        }
     }
 
     pub fn list_hits(self, files: &[FoundFile]) -> String {
@@ -73,5 +88,7 @@ impl<'a> Workspace<'a> {
 
 /// `path` as seen from `folder`, which it is inside.
 pub(super) fn relative<'p>(path: &'p str, folder: &str) -> &'p str {
-    path.strip_prefix(folder).unwrap_or(path).trim_start_matches('/')
+    path.strip_prefix(folder)
+        .unwrap_or(path)
+        .trim_start_matches('/')
 }

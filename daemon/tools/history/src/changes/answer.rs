@@ -39,28 +39,57 @@ impl<'a> Changes<'_, 'a> {
     }
 
     fn next_offset(&self) -> Option<usize> {
-        self.page.next(self.totals().iter().map(|(_, total)| *total).max().unwrap_or(0))
+        self.page.next(
+            self.totals()
+                .iter()
+                .map(|(_, total)| *total)
+                .max()
+                .unwrap_or(0),
+        )
     }
 
     /// The symbols with a broken use, then the other users of what changed.
     fn callers(&self) -> Vec<Mention<'a>> {
         let mut seen = FxHashSet::default();
         let broken = self.findings.broken.iter().map(|finding| finding.mention);
-        let broken = broken.filter(|mention| !mention.site.kind().is_import() && seen.insert(mention.site.owner()));
-        broken.chain(self.affected.callers.iter().map(|caller| Mention::new(caller.usage.site, self.context))).collect()
+        let broken = broken.filter(|mention| {
+            !mention.site.kind().is_import() && seen.insert(mention.site.owner())
+        });
+        broken
+            .chain(
+                self.affected
+                    .callers
+                    .iter()
+                    .map(|caller| Mention::new(caller.usage.site, self.context)),
+            )
+            .collect()
     }
 
     /// The old and the new signature, when they differ and the old text is known.
     fn signatures(&self, row: &Row<'a>) -> Option<(String, String)> {
-        let (before, entry) = (self.comparison.before, row.before.filter(|_| row.signature_changed())?);
+        let (before, entry) = (
+            self.comparison.before,
+            row.before.filter(|_| row.signature_changed())?,
+        );
         let text = before.file(entry.path)?.old.as_ref()?.text.as_ref()?;
-        let old = one_line(entry.path, symbol_in(&before.graph, entry)?.detail().header.text(text), QUOTE_WIDTH);
-        Some((old, Brief::new(symbol_in(self.comparison.live, row.symbol)?, self.context).signature()))
+        let old = one_line(
+            entry.path,
+            symbol_in(&before.graph, entry)?.detail().header.text(text),
+            QUOTE_WIDTH,
+        );
+        Some((
+            old,
+            Brief::new(symbol_in(self.comparison.live, row.symbol)?, self.context).signature(),
+        ))
     }
 
     fn row_json(&self, row: &Row<'a>) -> Value {
         let (symbol, shape) = (row.symbol, &row.symbol.item.shape);
-        let name = if shape.name.is_empty() { symbol.name() } else { shape.last_name() };
+        let name = if shape.name.is_empty() {
+            symbol.name()
+        } else {
+            shape.last_name()
+        };
         let mut json = json!({"symbol": name, "qualified_name": symbol.name(), "kind": shape.kind, "file": symbol.path,
             "line": symbol.item.line, "change": row.status.label()});
         if let Some(origin) = row.origin() {
@@ -75,27 +104,48 @@ impl<'a> Changes<'_, 'a> {
     fn write_heading(&self, out: &mut String) {
         let against = match &self.comparison.before.origin {
             Origin::Git { commit: None, .. } => "in a repository with no commit".to_owned(),
-            Origin::Git { base, commit: Some(commit), is_merge_base: true } => {
+            Origin::Git {
+                base,
+                commit: Some(commit),
+                is_merge_base: true,
+            } => {
                 format!("since the merge base with {base} ({commit:.8})")
             }
-            Origin::Git { base, commit: Some(commit), .. } => format!("since {base} ({commit:.8})"),
+            Origin::Git {
+                base,
+                commit: Some(commit),
+                ..
+            } => format!("since {base} ({commit:.8})"),
             Origin::FirstSnapshot => "since fgd loaded this project".to_owned(),
             Origin::Nothing => return line!(out, "changes are unknown"),
         };
-        let (files, symbols) = (counted(self.files.len(), "file"), counted(self.comparison.rows.len(), "symbol"));
+        let (files, symbols) = (
+            counted(self.files.len(), "file"),
+            counted(self.comparison.rows.len(), "symbol"),
+        );
         match self.files {
             [] => line!(out, "no changes {against}"),
             _ if self.findings.broken.is_empty() => {
-                line!(out, "{files} and {symbols} changed {against}; no broken use found")
+                line!(
+                    out,
+                    "{files} and {symbols} changed {against}; no broken use found"
+                )
             }
             _ => line!(out, "{files} and {symbols} changed {against}"),
         }
     }
 
     fn write_changed(&self, out: &mut String) {
-        let (mut files, rows) =
-            (BTreeMap::<&str, (Option<&FileStatus<'_>>, &[Row<'a>])>::new(), self.page.of(&self.comparison.rows));
-        files.extend(self.page.of(self.files).iter().map(|file| (file.path, (Some(file), &[][..]))));
+        let (mut files, rows) = (
+            BTreeMap::<&str, (Option<&FileStatus<'_>>, &[Row<'a>])>::new(),
+            self.page.of(&self.comparison.rows),
+        );
+        files.extend(
+            self.page
+                .of(self.files)
+                .iter()
+                .map(|file| (file.path, (Some(file), &[][..]))),
+        );
         for rows in rows.chunk_by(|a, b| a.symbol.path == b.symbol.path) {
             files.entry(rows[0].symbol.path).or_default().1 = rows;
         }
@@ -104,11 +154,16 @@ impl<'a> Changes<'_, 'a> {
         }
         for (path, (file, rows)) in files {
             match file {
-                Some(FileStatus { renamed_from: Some(origin), .. }) => line!(out, "{path}  renamed from {origin}"),
+                Some(FileStatus {
+                    renamed_from: Some(origin),
+                    ..
+                }) => line!(out, "{path}  renamed from {origin}"),
                 Some(FileStatus { status, .. }) => line!(out, "{path}  {status}"),
                 None => line!(out, "{path}"),
             }
-            let says_more = |row: &&Row<'a>| !row.went_with_its_file || row.signature_changed() || row.body_changed();
+            let says_more = |row: &&Row<'a>| {
+                !row.went_with_its_file || row.signature_changed() || row.body_changed()
+            };
             for row in rows.iter().filter(says_more) {
                 match self.signatures(row) {
                     // Long signatures may differ only in the part that is cut.
@@ -120,7 +175,12 @@ impl<'a> Changes<'_, 'a> {
     }
 
     fn write_tests(&self, out: &mut String) {
-        let Affected { tests, possible_tests, stopped_at, .. } = self.affected;
+        let Affected {
+            tests,
+            possible_tests,
+            stopped_at,
+            ..
+        } = self.affected;
         match stopped_at {
             Some(depth) => line!(
                 out,
@@ -135,12 +195,26 @@ impl<'a> Changes<'_, 'a> {
         let mut tests = self.page.of(tests).to_vec();
         tests.sort_by_key(|test| (test.file.path(), test.detail().line));
         for tests in tests.chunk_by(|a, b| a.file == b.file) {
-            let names =
-                tests.iter().filter(|test| test.decl != DeclId::MODULE).map(|&test| Symbol::qualified_name(test));
-            line!(out, "{}", format!("{}  {}", tests[0].file.path(), names.collect::<Vec<_>>().join(", ")).trim_end());
+            let names = tests
+                .iter()
+                .filter(|test| test.decl != DeclId::MODULE)
+                .map(|&test| Symbol::qualified_name(test));
+            line!(
+                out,
+                "{}",
+                format!(
+                    "{}  {}",
+                    tests[0].file.path(),
+                    names.collect::<Vec<_>>().join(", ")
+                )
+                .trim_end()
+            );
         }
         if let files @ [_, ..] = self.page.of(possible_tests) {
-            let (count, paths) = (counted(possible_tests.len(), "test file"), files.iter().map(|file| file.path()));
+            let (count, paths) = (
+                counted(possible_tests.len(), "test file"),
+                files.iter().map(|file| file.path()),
+            );
             line!(
                 out,
                 "{count} may depend on them through a fixture, an import or an unresolved call: {}",
@@ -153,11 +227,19 @@ impl<'a> Changes<'_, 'a> {
 impl Answer for Changes<'_, '_> {
     fn write_text(&self, out: &mut String) {
         self.write_heading(out);
-        self.comparison.before.caveats.iter().for_each(|caveat| line!(out, "{caveat}"));
+        self.comparison
+            .before
+            .caveats
+            .iter()
+            .for_each(|caveat| line!(out, "{caveat}"));
         self.findings.write_text(self.page, out);
         self.write_changed(out);
         if !self.affected.callers.is_empty() {
-            let other = if self.findings.broken.is_empty() { "caller" } else { "other caller" };
+            let other = if self.findings.broken.is_empty() {
+                "caller"
+            } else {
+                "other caller"
+            };
             line!(out, "{}", counted(self.affected.callers.len(), other));
             let mut listing = Listing::default();
             for caller in self.page.of(&self.affected.callers) {
@@ -166,7 +248,11 @@ impl Answer for Changes<'_, '_> {
         }
         self.write_tests(out);
         if let Some(next) = self.next_offset() {
-            line!(out, "each list is cut at {}; more with offset={next}", self.page.limit);
+            line!(
+                out,
+                "each list is cut at {}; more with offset={next}",
+                self.page.limit
+            );
         }
     }
 
@@ -208,8 +294,11 @@ impl Serialize for Changes<'_, '_> {
             "base": base,
             "commit": commit,
         });
-        self.next_offset().inspect(|&next| json["next_offset"] = next.into());
-        self.affected.stopped_at.inspect(|&depth| json["tests_searched_to_depth"] = depth.into());
+        self.next_offset()
+            .inspect(|&next| json["next_offset"] = next.into());
+        self.affected
+            .stopped_at
+            .inspect(|&depth| json["tests_searched_to_depth"] = depth.into());
         if !before.caveats.is_empty() {
             json["caveat"] = before.caveats.join("; ").into();
         }

@@ -55,8 +55,15 @@ impl Page {
 }
 
 impl History {
-    pub(crate) fn changes(&self, arguments: Arguments, context: &Context<'_>) -> Result<String, ToolError> {
-        let page = Page { offset: arguments.offset, limit: arguments.limit.unwrap_or(50).max(1) };
+    pub(crate) fn changes(
+        &self,
+        arguments: Arguments,
+        context: &Context<'_>,
+    ) -> Result<String, ToolError> {
+        let page = Page {
+            offset: arguments.offset,
+            limit: arguments.limit.unwrap_or(50).max(1),
+        };
         if !arguments.since.trim().is_empty() {
             return self.changes_since(arguments.since.trim(), arguments.to.trim(), page, context);
         }
@@ -64,8 +71,12 @@ impl History {
         let comparison = Comparison::new(&before, context.graph());
         let findings = Findings::of(&comparison, context)?;
         let affected = Affected::of(&comparison, &findings, TEST_SEARCH, context)?;
-        let (files, comparison, findings, affected) =
-            (&before.statuses(&comparison.pairing), &comparison, &findings, &affected);
+        let (files, comparison, findings, affected) = (
+            &before.statuses(&comparison.pairing),
+            &comparison,
+            &findings,
+            &affected,
+        );
         Ok(render_page(page.limit, context, |limit| Changes {
             files,
             comparison,
@@ -76,8 +87,13 @@ impl History {
         }))
     }
 
-    /// Every file with a test that the changes reach, one to a line, for a test runner. Takes the arguments of `changes`.
-    pub fn files_to_test(&self, arguments: Value, context: &Context<'_>) -> Result<String, ToolError> {
+    /// Every file with a test that the changes reach, one to a line, for a test runner. Takes the
+    /// arguments of `changes`.
+    pub fn files_to_test(
+        &self,
+        arguments: Value,
+        context: &Context<'_>,
+    ) -> Result<String, ToolError> {
         let Arguments { base, since, .. } = parse_arguments(arguments)?;
         if !since.is_empty() {
             return Err(ToolError::invalid(
@@ -89,12 +105,24 @@ impl History {
         }
         let before = Before::of(base.trim(), self, context)?;
         let comparison = Comparison::new(&before, context.graph());
-        let affected = Affected::of(&comparison, &Findings::of(&comparison, context)?, usize::MAX, context)?;
+        let affected = Affected::of(
+            &comparison,
+            &Findings::of(&comparison, context)?,
+            usize::MAX,
+            context,
+        )?;
         let holds_tests = |file: &File<'_>| {
-            path::role(path::file_name(file.path())) == Role::Test || file.symbols().any(Symbol::is_test)
+            path::role(path::file_name(file.path())) == Role::Test
+                || file.symbols().any(Symbol::is_test)
         };
         let possible = affected.possible_tests.iter().copied().filter(holds_tests);
-        let files: BTreeSet<_> = affected.tests.iter().map(|test| test.file).chain(possible).map(File::path).collect();
+        let files: BTreeSet<_> = affected
+            .tests
+            .iter()
+            .map(|test| test.file)
+            .chain(possible)
+            .map(File::path)
+            .collect();
         Ok(files.into_iter().flat_map(|file| [file, "\n"]).collect())
     }
 }

@@ -43,29 +43,75 @@ pub struct StaleNote {
 }
 
 pub fn stale_notes(notebook: &Notebook<'_>, difference: &Difference<'_>) -> Vec<StaleNote> {
-    let left = difference.rows.iter().filter(|row| row.status <= Status::Moved).filter_map(|row| row.before);
-    let left: FxHashSet<_> =
-        left.flat_map(|entry| [(entry.path, dotted(entry.name())), (entry.path, String::new())]).collect();
+    let left = difference
+        .rows
+        .iter()
+        .filter(|row| row.status <= Status::Moved)
+        .filter_map(|row| row.before);
+    let left: FxHashSet<_> = left
+        .flat_map(|entry| {
+            [
+                (entry.path, dotted(entry.name())),
+                (entry.path, String::new()),
+            ]
+        })
+        .collect();
     let has_left = |place: &Anchor| {
         let name = dotted(place.name());
         // A member has no row when it went along with its type.
-        let mut owners = name.match_indices('.').map(|(at, _)| &name[..at]).chain([name.as_str()]);
+        let mut owners = name
+            .match_indices('.')
+            .map(|(at, _)| &name[..at])
+            .chain([name.as_str()]);
         owners.any(|owner| left.contains(&(place.path(), owner.to_owned())))
     };
-    let stale = notebook.notes().filter(|_| !left.is_empty()).filter_map(|(note, place)| {
-        let earlier = note.places().filter(|&earlier| Some(earlier) != place && has_left(earlier)).last()?;
-        let (body, moved_to) = (clip(&note.body, NOTE_WIDTH).into_owned(), place.map(Anchor::to_string));
-        Some(StaleNote { id: note.id, anchor: earlier.to_string(), kind: note.kind.clone(), body, moved_to })
-    });
+    let stale = notebook
+        .notes()
+        .filter(|_| !left.is_empty())
+        .filter_map(|(note, place)| {
+            let earlier = note
+                .places()
+                .filter(|&earlier| Some(earlier) != place && has_left(earlier))
+                .last()?;
+            let (body, moved_to) = (
+                clip(&note.body, NOTE_WIDTH).into_owned(),
+                place.map(Anchor::to_string),
+            );
+            Some(StaleNote {
+                id: note.id,
+                anchor: earlier.to_string(),
+                kind: note.kind.clone(),
+                body,
+                moved_to,
+            })
+        });
     stale.collect()
 }
 
 impl Since<'_, '_> {
     fn next_offset(&self) -> Option<usize> {
-        let Difference { rows, added_edges, removed_edges, appeared, disappeared, .. } = self.difference;
-        let lengths = [rows.len(), added_edges.len(), removed_edges.len(), appeared.len(), disappeared.len()];
-        self.page
-            .next(lengths.into_iter().chain([self.findings.broken.len(), self.stale_notes.len()]).max().unwrap_or(0))
+        let Difference {
+            rows,
+            added_edges,
+            removed_edges,
+            appeared,
+            disappeared,
+            ..
+        } = self.difference;
+        let lengths = [
+            rows.len(),
+            added_edges.len(),
+            removed_edges.len(),
+            appeared.len(),
+            disappeared.len(),
+        ];
+        self.page.next(
+            lengths
+                .into_iter()
+                .chain([self.findings.broken.len(), self.stale_notes.len()])
+                .max()
+                .unwrap_or(0),
+        )
     }
 
     fn caveat(&self) -> &'static str {
@@ -79,8 +125,17 @@ impl Since<'_, '_> {
 
 impl Answer for Since<'_, '_> {
     fn write_text(&self, out: &mut String) {
-        let (Difference { rows, added_edges, removed_edges, appeared, disappeared, names_only }, page) =
-            (self.difference, self.page);
+        let (
+            Difference {
+                rows,
+                added_edges,
+                removed_edges,
+                appeared,
+                disappeared,
+                names_only,
+            },
+            page,
+        ) = (self.difference, self.page);
         let to = self.to.map_or("now", |to| &to.label);
         line!(
             out,
@@ -93,28 +148,58 @@ impl Answer for Since<'_, '_> {
         if !self.findings.broken.is_empty() {
             line!(out, "changed");
         }
-        for rows in page.of(rows).chunk_by(|a, b| a.symbol.path == b.symbol.path) {
+        for rows in page
+            .of(rows)
+            .chunk_by(|a, b| a.symbol.path == b.symbol.path)
+        {
             line!(out, "{}", rows[0].symbol.path);
             rows.iter().for_each(|row| line!(out, "  {row}"));
         }
         match names_only {
             true => line!(out, "{}", self.caveat()),
-            false => line!(out, "{} added, {} removed", counted(added_edges.len(), "edge"), removed_edges.len()),
+            false => line!(
+                out,
+                "{} added, {} removed",
+                counted(added_edges.len(), "edge"),
+                removed_edges.len()
+            ),
         }
         let signed = [('-', removed_edges), ('+', added_edges)]
             .into_iter()
-            .flat_map(|(sign, edges)| page.of(edges).iter().map(move |&(path, edge)| (path, sign, edge)));
+            .flat_map(|(sign, edges)| {
+                page.of(edges)
+                    .iter()
+                    .map(move |&(path, edge)| (path, sign, edge))
+            });
         let mut edges: Vec<_> = signed.collect();
         edges.sort_by_key(|&(path, _, edge)| (path, &edge.from));
         for edges in edges.chunk_by(|a, b| a.0 == b.0) {
             line!(out, "{}", edges[0].0);
-            for (_, sign, Edge { from, relation, to, is_resolved }) in edges {
-                line!(out, "  {sign} {from} {relation} {to}{}", if *is_resolved { "" } else { " (unresolved)" });
+            for (
+                _,
+                sign,
+                Edge {
+                    from,
+                    relation,
+                    to,
+                    is_resolved,
+                },
+            ) in edges
+            {
+                line!(
+                    out,
+                    "  {sign} {from} {relation} {to}{}",
+                    if *is_resolved { "" } else { " (unresolved)" }
+                );
             }
         }
         for (verb, cycles) in [("appeared", appeared), ("vanished", disappeared)] {
             for cycle in page.of(cycles) {
-                let more = if cycle.len() > CYCLE_FILES_SHOWN { ", …" } else { "" };
+                let more = if cycle.len() > CYCLE_FILES_SHOWN {
+                    ", …"
+                } else {
+                    ""
+                };
                 line!(
                     out,
                     "import cycle of {} {verb}: {}{more}",
@@ -123,15 +208,29 @@ impl Answer for Since<'_, '_> {
                 );
             }
         }
-        for StaleNote { id, anchor, moved_to, .. } in page.of(self.stale_notes) {
+        for StaleNote {
+            id,
+            anchor,
+            moved_to,
+            ..
+        } in page.of(self.stale_notes)
+        {
             line!(
                 out,
                 "note {id} on {anchor} {}",
-                moved_to.as_ref().map_or("is an orphan".to_owned(), |place| format!("followed to {place}"))
+                moved_to
+                    .as_ref()
+                    .map_or("is an orphan".to_owned(), |place| format!(
+                        "followed to {place}"
+                    ))
             );
         }
         if let Some(next) = self.next_offset() {
-            line!(out, "each list is cut at {}; more with offset={next}", page.limit);
+            line!(
+                out,
+                "each list is cut at {}; more with offset={next}",
+                page.limit
+            );
         }
     }
 
@@ -142,8 +241,17 @@ impl Answer for Since<'_, '_> {
 
 impl Serialize for Since<'_, '_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (Difference { rows, added_edges, removed_edges, appeared, disappeared, .. }, page) =
-            (self.difference, self.page);
+        let (
+            Difference {
+                rows,
+                added_edges,
+                removed_edges,
+                appeared,
+                disappeared,
+                ..
+            },
+            page,
+        ) = (self.difference, self.page);
         let is_cut = |length: usize| page.next(length).is_some();
         let symbols = |status: Status| {
             let to_json = |row: &Row<'_>| match (row.origin(), &row.symbol.item.shape.kind) {
@@ -152,7 +260,11 @@ impl Serialize for Since<'_, '_> {
                 }
                 (None, kind) => format!("{kind}\t{}", row.symbol.key()).into(),
             };
-            page.of(rows).iter().filter(|row| row.status == status).map(to_json).collect::<Value>()
+            page.of(rows)
+                .iter()
+                .filter(|row| row.status == status)
+                .map(to_json)
+                .collect::<Value>()
         };
         let edges = |edges: &[(&str, &Edge)]| {
             let to_json = |(path, edge): &(&str, &Edge)| {
@@ -179,7 +291,10 @@ impl Serialize for Since<'_, '_> {
             "caveat": self.caveat(),
         });
         match self.to {
-            Some(_) => json["note"] = "broken uses, notes and git are compared with the live index only".into(),
+            Some(_) => {
+                json["note"] =
+                    "broken uses, notes and git are compared with the live index only".into()
+            }
             None => json["broken"] = json!(page.of(&self.findings.broken)),
         }
         if !self.stale_notes.is_empty() {
@@ -189,7 +304,8 @@ impl Serialize for Since<'_, '_> {
             let changed: BTreeMap<_, _> = page.of(files).iter().cloned().collect();
             json["git"] = json!({"ref": from.reference, "changed_files": changed, "truncated": is_cut(files.len())});
         }
-        self.next_offset().inspect(|&next| json["next_offset"] = next.into());
+        self.next_offset()
+            .inspect(|&next| json["next_offset"] = next.into());
         json.serialize(serializer)
     }
 }

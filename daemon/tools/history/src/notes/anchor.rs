@@ -21,16 +21,25 @@ impl Anchor {
     pub fn of(symbol: Symbol<'_>) -> Anchor {
         Anchor::in_file(
             symbol.file.path(),
-            if symbol.decl == DeclId::MODULE { String::new() } else { symbol.qualified_name() },
+            if symbol.decl == DeclId::MODULE {
+                String::new()
+            } else {
+                symbol.qualified_name()
+            },
         )
     }
 
     /// The symbol of this name, or with no name the file.
     pub fn in_file(path: &str, name: String) -> Anchor {
-        if name.is_empty() { Anchor::File(path.to_owned()) } else { Anchor::Symbol(path.to_owned(), name) }
+        if name.is_empty() {
+            Anchor::File(path.to_owned())
+        } else {
+            Anchor::Symbol(path.to_owned(), name)
+        }
     }
 
-    /// Reads `project:`, `module:DIR`, `file:PATH` or `symbol:PATH#NAME`, without looking for what it names.
+    /// Reads `project:`, `module:DIR`, `file:PATH` or `symbol:PATH#NAME`, without looking for what
+    /// it names.
     pub fn parse(written: &str) -> Option<Anchor> {
         match written.split_once(':').unwrap_or((written, "")) {
             ("project", "") => Some(Anchor::Project),
@@ -39,10 +48,13 @@ impl Anchor {
             ("symbol", key) => {
                 // A folder can be called `c#` and a private member `#count`.
                 let mut marks = key.match_indices('#').map(|(at, _)| at);
-                let at = marks.find(|&at| !path::extension(&key[..at]).is_empty()).or_else(|| key.find('#'))?;
+                let at = marks
+                    .find(|&at| !path::extension(&key[..at]).is_empty())
+                    .or_else(|| key.find('#'))?;
                 let (file, name) = (&key[..at], &key[at + 1..]);
                 // Tidying the path could move the mark that it was split at.
-                (inside(file)? == file && !name.is_empty()).then(|| Anchor::Symbol(file.to_owned(), name.to_owned()))
+                (inside(file)? == file && !name.is_empty())
+                    .then(|| Anchor::Symbol(file.to_owned(), name.to_owned()))
             }
             _ => None,
         }
@@ -66,16 +78,22 @@ impl Anchor {
 
     /// Empty unless it is a symbol.
     pub fn name(&self) -> &str {
-        if let Anchor::Symbol(_, name) = self { name } else { "" }
+        if let Anchor::Symbol(_, name) = self {
+            name
+        } else {
+            ""
+        }
     }
 
-    /// Whether asking for this anchor gives the notes on `other`: a file has its symbols', a folder all below it.
+    /// Whether asking for this anchor gives the notes on `other`: a file has its symbols', a folder
+    /// all below it.
     pub fn covers(&self, other: &Anchor) -> bool {
         match (self, other) {
             (Anchor::File(file), Anchor::Symbol(path, _)) => file == path,
-            (Anchor::Module(folder), _) if self != other => {
-                other.path().strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
-            }
+            (Anchor::Module(folder), _) if self != other => other
+                .path()
+                .strip_prefix(folder)
+                .is_some_and(|rest| rest.starts_with('/')),
             _ => self == other,
         }
     }
@@ -105,7 +123,9 @@ pub mod tests {
 
     /// Up to `longest` of the pieces, in any order.
     pub fn jumble(pieces: &[&str], longest: usize, random: &mut fastrand::Rng) -> String {
-        (0..random.usize(..=longest)).map(|_| pieces[random.usize(..pieces.len())]).collect()
+        (0..random.usize(..=longest))
+            .map(|_| pieces[random.usize(..pieces.len())])
+            .collect()
     }
 
     pub fn rounds() -> u64 {
@@ -113,9 +133,16 @@ pub mod tests {
     }
 
     pub fn anchor_like(random: &mut fastrand::Rng) -> String {
-        let start = ["symbol:", "symbol:a.py#", "file:", "module:", "project", ""][random.usize(..6)];
+        let start =
+            ["symbol:", "symbol:a.py#", "file:", "module:", "project", ""][random.usize(..6)];
         start.to_owned()
-            + &jumble(&["a", "b.py", "/", "#", ":", "::", ".", "..", " ", "é", "漢", "\n", "\"", "\\"], 8, random)
+            + &jumble(
+                &[
+                    "a", "b.py", "/", "#", ":", "::", ".", "..", " ", "é", "漢", "\n", "\"", "\\",
+                ],
+                8,
+                random,
+            )
     }
 
     #[test]
@@ -123,12 +150,19 @@ pub mod tests {
         let mut parsed = 0;
         for seed in 0..rounds() {
             let written = anchor_like(&mut fastrand::Rng::with_seed(seed));
-            let Some(anchor) = Anchor::parse(&written) else { continue };
+            let Some(anchor) = Anchor::parse(&written) else {
+                continue;
+            };
             assert!(
-                !anchor.path().starts_with('/') && !anchor.path().split('/').any(|part| part == ".."),
+                !anchor.path().starts_with('/')
+                    && !anchor.path().split('/').any(|part| part == ".."),
                 "{written:?}"
             );
-            assert_eq!(Anchor::parse(&anchor.to_string()), Some(anchor), "{written:?}");
+            assert_eq!(
+                Anchor::parse(&anchor.to_string()),
+                Some(anchor),
+                "{written:?}"
+            );
             parsed += 1;
         }
         assert!(parsed > rounds() / 4);
@@ -137,13 +171,25 @@ pub mod tests {
     #[test]
     fn a_hash_mark_may_be_part_of_a_folder_or_a_name() {
         let expected = Anchor::Symbol("c#/cart.ts".into(), "Cart.#items".into());
-        assert_eq!(Anchor::parse("symbol:c#/cart.ts#Cart.#items"), Some(expected));
+        assert_eq!(
+            Anchor::parse("symbol:c#/cart.ts#Cart.#items"),
+            Some(expected)
+        );
     }
 
     #[test]
     fn a_folder_covers_what_is_below_it_and_not_its_namesakes() {
-        let covers = |outer: &str, inner: &str| Anchor::parse(outer).unwrap().covers(&Anchor::parse(inner).unwrap());
-        assert!(covers("module:shop/", "symbol:shop/a/cart.py#Cart") && covers("module:shop", "module:shop"));
-        assert!(!covers("module:shop", "file:shopping/cart.py") && !covers("project", "module:shop"));
+        let covers = |outer: &str, inner: &str| {
+            Anchor::parse(outer)
+                .unwrap()
+                .covers(&Anchor::parse(inner).unwrap())
+        };
+        assert!(
+            covers("module:shop/", "symbol:shop/a/cart.py#Cart")
+                && covers("module:shop", "module:shop")
+        );
+        assert!(
+            !covers("module:shop", "file:shopping/cart.py") && !covers("project", "module:shop")
+        );
     }
 }

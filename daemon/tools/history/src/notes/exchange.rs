@@ -32,18 +32,22 @@ impl History {
     /// Every note, orphans too, in the format that [`History::import_notes`] reads.
     pub fn export_notes(&self, context: &Context<'_>) -> Result<String, ToolError> {
         self.with_notebook(context, |notebook| {
-            // An orphan stays under the last place that it had, where a teammate's branch may still have its code.
-            let notes = notebook
-                .notes()
-                .map(|(note, place)| (note, place.or(note.trail.places.last()).unwrap_or(&note.anchor)));
+            // An orphan stays under the last place that it had, where a teammate's branch may still
+            // have its code.
+            let notes = notebook.notes().map(|(note, place)| {
+                (
+                    note,
+                    place.or(note.trail.places.last()).unwrap_or(&note.anchor),
+                )
+            });
             Ok(file::write(notes))
         })
     }
 
     /// Adds the notes that the project lacks: all of them, or none if the text has a fault.
     pub fn import_notes(&self, text: &str, context: &Context<'_>) -> Result<String, ToolError> {
-        let mut notes =
-            file::parse(text).map_err(|fault| ToolError::invalid(format!("Nothing was imported. At {fault}.")))?;
+        let mut notes = file::parse(text)
+            .map_err(|fault| ToolError::invalid(format!("Nothing was imported. At {fault}.")))?;
         notes.sort_by(|a, b| a.created_at.total_cmp(&b.created_at));
         let merged = self.with_notebook(context, |notebook| {
             let merged = notebook.keep_new(&mut notes)?;
@@ -65,7 +69,11 @@ struct Imported {
 
 impl Answer for Imported {
     fn write_text(&self, out: &mut String) {
-        let Merged { added, already_here, forgotten } = self.merged;
+        let Merged {
+            added,
+            already_here,
+            forgotten,
+        } = self.merged;
         line!(
             out,
             "imported {}; {already_here} here already; {forgotten} left out as forgotten here",

@@ -1,4 +1,5 @@
-//! Notes as text that a team can read, commit and merge. Each note is a block of its own, with no id or counter.
+//! Notes as text that a team can read, commit and merge. Each note is a block of its own, with no
+//! id or counter.
 
 use std::borrow::Cow;
 
@@ -15,7 +16,12 @@ const FORMAT: &str = "1";
 pub fn write<'n>(notes: impl Iterator<Item = (&'n Note, &'n Anchor)>) -> String {
     let mut notes: Vec<_> = notes.collect();
     notes.sort_by_cached_key(|&(note, place)| {
-        (place.path(), place, (note.created_at * 1e6).round() as i64, note.identity())
+        (
+            place.path(),
+            place,
+            (note.created_at * 1e6).round() as i64,
+            note.identity(),
+        )
     });
     let mut text = format!("{TITLE}{FORMAT}\n");
     let out = &mut text;
@@ -34,11 +40,17 @@ pub fn write<'n>(notes: impl Iterator<Item = (&'n Note, &'n Anchor)>) -> String 
             line!(out, "was: {}", quoted(&note.anchor.to_string()));
         }
         note.code.inspect(|code| line!(out, "code: {code:016x}"));
-        // Git and editors rewrite line endings, so a body with a carriage return cannot be written as lines.
-        if note.body.contains(|mark: char| mark.is_control() && mark != '\n' && mark != '\t') {
+        // Git and editors rewrite line endings, so a body with a carriage return cannot be written
+        // as lines.
+        if note
+            .body
+            .contains(|mark: char| mark.is_control() && mark != '\n' && mark != '\t')
+        {
             line!(out, "body: {}", serde_json::json!(note.body));
         } else {
-            note.body.split('\n').for_each(|text| line!(out, ">{}{text}", if text.is_empty() { "" } else { " " }));
+            note.body
+                .split('\n')
+                .for_each(|text| line!(out, ">{}{text}", if text.is_empty() { "" } else { " " }));
         }
     }
     text
@@ -46,24 +58,46 @@ pub fn write<'n>(notes: impl Iterator<Item = (&'n Note, &'n Anchor)>) -> String 
 
 /// A value that would not survive on a line by itself is a JSON string.
 fn quoted(value: &str) -> Cow<'_, str> {
-    let is_plain = value == value.trim() && !value.starts_with('"') && !value.contains(char::is_control);
-    if is_plain { value.into() } else { serde_json::json!(value).to_string().into() }
+    let is_plain =
+        value == value.trim() && !value.starts_with('"') && !value.contains(char::is_control);
+    if is_plain {
+        value.into()
+    } else {
+        serde_json::json!(value).to_string().into()
+    }
 }
 
 /// All the notes, or the first fault with its line.
 pub fn parse(text: &str) -> Result<Vec<Note>, String> {
     let mut blocks: Vec<Block> = Vec::new();
     for (number, text) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
-        let read = match (text.strip_prefix("## "), text.strip_prefix(TITLE), blocks.last_mut()) {
+        let read = match (
+            text.strip_prefix("## "),
+            text.strip_prefix(TITLE),
+            blocks.last_mut(),
+        ) {
             _ if text.trim().is_empty() => Ok(()),
-            _ if ["<<<<<<<", "|||||||", "=======", ">>>>>>>"].iter().any(|marker| text.starts_with(marker)) => {
-                Err("a merge conflict is still marked here; keep both sides and delete the marks".to_owned())
+            _ if ["<<<<<<<", "|||||||", "=======", ">>>>>>>"]
+                .iter()
+                .any(|marker| text.starts_with(marker)) =>
+            {
+                Err(
+                    "a merge conflict is still marked here; keep both sides and delete the marks"
+                        .to_owned(),
+                )
             }
-            (Some(heading), ..) => {
-                anchor(heading).map(|place| blocks.push(Block { line: number, place, ..Block::default() }))
-            }
+            (Some(heading), ..) => anchor(heading).map(|place| {
+                blocks.push(Block {
+                    line: number,
+                    place,
+                    ..Block::default()
+                })
+            }),
             (_, Some(format), _) if format.trim() == FORMAT => Ok(()),
-            (_, Some(format), _) => Err(format!("this is format {:?}, and this fgd reads {FORMAT}", clip(format, 20))),
+            (_, Some(format), _) => Err(format!(
+                "this is format {:?}, and this fgd reads {FORMAT}",
+                clip(format, 20)
+            )),
             (.., Some(block)) => block.read(text),
             (.., None) => Err("a note starts with `## ` and its anchor".to_owned()),
         };
@@ -87,7 +121,8 @@ struct Block {
 impl Block {
     fn read(&mut self, text: &str) -> Result<(), String> {
         if let Some(text) = text.strip_prefix('>') {
-            self.body.extend([text.strip_prefix(' ').unwrap_or(text), "\n"]);
+            self.body
+                .extend([text.strip_prefix(' ').unwrap_or(text), "\n"]);
             return Ok(());
         }
         let is_repeated = match text.split_once(':').filter(|_| self.body.is_empty()) {
@@ -96,44 +131,64 @@ impl Block {
             Some(("was", value)) => self.was.replace(anchor(value)?).is_some(),
             Some(("written", value)) => self
                 .written
-                .replace(time::parse(value.trim()).ok_or("a time is written as 2027-01-31T12:00:00Z")?)
+                .replace(
+                    time::parse(value.trim()).ok_or("a time is written as 2027-01-31T12:00:00Z")?,
+                )
                 .is_some(),
             Some(("code", value)) => self
                 .code
-                .replace(u64::from_str_radix(value.trim(), 16).map_err(|_| "`code` is 16 hex digits")?)
+                .replace(
+                    u64::from_str_radix(value.trim(), 16).map_err(|_| "`code` is 16 hex digits")?,
+                )
                 .is_some(),
             Some(("body", value)) => return unquoted(value).map(|body| self.body = body),
             _ => {
                 return Err(
-                    "expected `## anchor`, then kind, written, source, was or code, then lines that start with `>`"
+                    "expected `## anchor`, then kind, written, source, was or code, then lines \
+                     that start with `>`"
                         .to_owned(),
                 );
             }
         };
-        if is_repeated { Err("this note has that field already".to_owned()) } else { Ok(()) }
+        if is_repeated {
+            Err("this note has that field already".to_owned())
+        } else {
+            Ok(())
+        }
     }
 
     fn finish(self) -> Result<Note, String> {
-        let checked = Note::checked(&self.kind.unwrap_or_default(), &self.body, &self.source.unwrap_or_default());
-        let mut note =
-            checked.map_err(|error| format!("line {}: {}", self.line, error.message.trim_end_matches('.')))?;
+        let checked = Note::checked(
+            &self.kind.unwrap_or_default(),
+            &self.body,
+            &self.source.unwrap_or_default(),
+        );
+        let mut note = checked.map_err(|error| {
+            format!(
+                "line {}: {}",
+                self.line,
+                error.message.trim_end_matches('.')
+            )
+        })?;
         (note.created_at, note.code) = (self.written.unwrap_or_else(time::now), self.code);
         note.anchor = self.was.unwrap_or_else(|| self.place.clone());
-        note.trail.places.extend(Some(self.place).filter(|place| *place != note.anchor));
+        note.trail
+            .places
+            .extend(Some(self.place).filter(|place| *place != note.anchor));
         Ok(note)
     }
 }
 
 fn anchor(value: &str) -> Result<Anchor, String> {
-    let expected = "an anchor is project:, module:DIR, file:PATH or symbol:PATH#NAME, with a path below the root";
+    let expected = "an anchor is project:, module:DIR, file:PATH or symbol:PATH#NAME, with a \
+         path below the root";
     Anchor::parse(&unquoted(value)?).ok_or_else(|| expected.to_owned())
 }
 
 fn unquoted(value: &str) -> Result<String, String> {
     match value.trim() {
-        json if json.starts_with('"') => {
-            serde_json::from_str(json).map_err(|_| "a value in quotes must be one JSON string".to_owned())
-        }
+        json if json.starts_with('"') => serde_json::from_str(json)
+            .map_err(|_| "a value in quotes must be one JSON string".to_owned()),
         plain => Ok(plain.to_owned()),
     }
 }
@@ -165,15 +220,29 @@ mod tests {
     ];
 
     fn random_note(random: &mut fastrand::Rng) -> Option<Note> {
-        let mut note = Note::checked("adr", &jumble(&PIECES, 8, random), &jumble(&PIECES, 2, random)).ok()?;
+        let mut note = Note::checked(
+            "adr",
+            &jumble(&PIECES, 8, random),
+            &jumble(&PIECES, 2, random),
+        )
+        .ok()?;
         note.anchor = Anchor::parse(&anchor_like(random))?;
-        note.trail.places.extend(Anchor::parse(&anchor_like(random)).filter(|place| *place != note.anchor));
-        (note.created_at, note.code) = (random.u64(..1 << 51) as f64 / 1e6, random.bool().then(|| random.u64(..)));
+        note.trail
+            .places
+            .extend(Anchor::parse(&anchor_like(random)).filter(|place| *place != note.anchor));
+        (note.created_at, note.code) = (
+            random.u64(..1 << 51) as f64 / 1e6,
+            random.bool().then(|| random.u64(..)),
+        );
         Some(note)
     }
 
     fn text_of(notes: &[Note]) -> String {
-        write(notes.iter().map(|note| (note, note.places().last().unwrap())))
+        write(
+            notes
+                .iter()
+                .map(|note| (note, note.places().last().unwrap())),
+        )
     }
 
     #[test]
@@ -181,9 +250,16 @@ mod tests {
         for seed in 0..rounds() {
             let random = &mut fastrand::Rng::with_seed(seed);
             let notes: Vec<_> = (0..4).filter_map(|_| random_note(random)).collect();
-            let text = if random.bool() { text_of(&notes) } else { text_of(&notes).replace('\n', "\r\n") };
+            let text = if random.bool() {
+                text_of(&notes)
+            } else {
+                text_of(&notes).replace('\n', "\r\n")
+            };
             let read = parse(&text).unwrap_or_else(|fault| panic!("{fault} in {text}"));
-            assert!(read.len() == notes.len() && notes.iter().all(|note| read.contains(note)), "{text}");
+            assert!(
+                read.len() == notes.len() && notes.iter().all(|note| read.contains(note)),
+                "{text}"
+            );
         }
     }
 
@@ -191,11 +267,22 @@ mod tests {
     fn a_mangled_file_gives_a_line_number_or_notes_that_can_be_written_again() {
         for seed in 0..rounds() {
             let random = &mut fastrand::Rng::with_seed(seed);
-            let mut text = text_of(&(0..4).filter_map(|_| random_note(random)).collect::<Vec<_>>());
+            let mut text = text_of(
+                &(0..4)
+                    .filter_map(|_| random_note(random))
+                    .collect::<Vec<_>>(),
+            );
             let from = text.floor_char_boundary(random.usize(..text.len()));
-            text.replace_range(from..text.floor_char_boundary(from + random.usize(..30)), &jumble(&PIECES, 3, random));
+            text.replace_range(
+                from..text.floor_char_boundary(from + random.usize(..30)),
+                &jumble(&PIECES, 3, random),
+            );
             match parse(&text) {
-                Ok(notes) => assert_eq!(parse(&text_of(&notes)).map(|again| again.len()), Ok(notes.len()), "{text}"),
+                Ok(notes) => assert_eq!(
+                    parse(&text_of(&notes)).map(|again| again.len()),
+                    Ok(notes.len()),
+                    "{text}"
+                ),
                 Err(fault) => assert!(fault.starts_with("line "), "{fault}"),
             }
         }

@@ -10,7 +10,8 @@ use fgd_toolkit::Context;
 use crate::shapes::{Sketch, clear_winner};
 use crate::store::{Home, NotebookId};
 
-/// The share of its files that a folder must have, unchanged and at the same paths, to be a vanished project's copy.
+/// The share of its files that a folder must have, unchanged and at the same paths, to be a
+/// vanished project's copy.
 const LEAST_RESEMBLANCE: f32 = 0.5;
 
 pub fn home_of(context: &Context<'_>) -> Home {
@@ -19,32 +20,58 @@ pub fn home_of(context: &Context<'_>) -> Home {
     let place = main.as_deref().map_or(root, dunce::simplified);
     let mut sample = Sketch::default();
     for (path, file) in context.snapshot().files().filter(|_| context.view.complete) {
-        file.hash.inspect(|hash| sample.add(Name::of(path).with(u128::from_le_bytes(hash.0) as u64).short()));
+        file.hash.inspect(|hash| {
+            sample.add(
+                Name::of(path)
+                    .with(u128::from_le_bytes(hash.0) as u64)
+                    .short(),
+            )
+        });
     }
-    Home { place: place.to_string_lossy().into_owned(), folder_id: folder_id(place), sample }
+    Home {
+        place: place.to_string_lossy().into_owned(),
+        folder_id: folder_id(place),
+        sample,
+    }
 }
 
-/// The notebook at this place; else that of this very folder under an earlier name; else that of the one vanished
-/// folder with mostly the same files.
-pub fn notebook_at<'n>(home: &Home, notebooks: &'n [(NotebookId, Home)]) -> Option<&'n (NotebookId, Home)> {
+/// The notebook at this place; else that of this very folder under an earlier name; else that of
+/// the one vanished folder with mostly the same files.
+pub fn notebook_at<'n>(
+    home: &Home,
+    notebooks: &'n [(NotebookId, Home)],
+) -> Option<&'n (NotebookId, Home)> {
     let has_left = |known: &Home| folder_id(Path::new(&known.place)) != known.folder_id;
     let renamed = || {
-        notebooks
-            .iter()
-            .find(|(_, known)| home.folder_id.is_some() && known.folder_id == home.folder_id && has_left(known))
+        notebooks.iter().find(|(_, known)| {
+            home.folder_id.is_some() && known.folder_id == home.folder_id && has_left(known)
+        })
     };
     let copied = || {
-        let alike = notebooks.iter().map(|notebook| (notebook.1.sample.similarity(&home.sample), notebook));
+        let alike = notebooks
+            .iter()
+            .map(|notebook| (notebook.1.sample.similarity(&home.sample), notebook));
         let has_vanished = |known: &Home| matches!(Path::new(&known.place).try_exists(), Ok(false));
-        clear_winner(alike.filter(|(resemblance, (_, known))| *resemblance >= LEAST_RESEMBLANCE && has_vanished(known)))
+        clear_winner(alike.filter(|(resemblance, (_, known))| {
+            *resemblance >= LEAST_RESEMBLANCE && has_vanished(known)
+        }))
     };
-    notebooks.iter().find(|(_, known)| known.place == home.place).or_else(renamed).or_else(copied)
+    notebooks
+        .iter()
+        .find(|(_, known)| known.place == home.place)
+        .or_else(renamed)
+        .or_else(copied)
 }
 
 /// An inode number alone is used again as soon as its folder is deleted.
 fn folder_id(folder: &Path) -> Option<String> {
     let metadata = folder.metadata().ok()?;
-    let born = metadata.created().ok()?.duration_since(UNIX_EPOCH).ok()?.as_nanos();
+    let born = metadata
+        .created()
+        .ok()?
+        .duration_since(UNIX_EPOCH)
+        .ok()?
+        .as_nanos();
     #[cfg(unix)]
     let inode = std::os::unix::fs::MetadataExt::ino(&metadata);
     #[cfg(not(unix))]

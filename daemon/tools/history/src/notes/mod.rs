@@ -34,7 +34,8 @@ pub struct Note {
     pub body: String,
     pub source: String,
     pub created_at: f64,
-    /// The hash of its symbol's text when it was written, or when an imported note was first placed.
+    /// The hash of its symbol's text when it was written, or when an imported note was first
+    /// placed.
     pub code: Option<u64>,
     pub trail: Trail,
 }
@@ -44,9 +45,14 @@ impl Note {
     fn checked(kind: &str, body: &str, source: &str) -> Result<Note, ToolError> {
         let (body, source) = (body.trim(), source.trim());
         if body.is_empty() {
-            return Err(ToolError::invalid("The body is empty. Write what should be remembered."));
+            return Err(ToolError::invalid(
+                "The body is empty. Write what should be remembered.",
+            ));
         }
-        for (what, text, limit) in [("body", body, MAX_BODY_CHARS), ("source", source, MAX_SOURCE_CHARS)] {
+        for (what, text, limit) in [
+            ("body", body, MAX_BODY_CHARS),
+            ("source", source, MAX_SOURCE_CHARS),
+        ] {
             let length = text.chars().count();
             if length > limit {
                 return Err(ToolError::invalid(format!(
@@ -54,8 +60,17 @@ impl Note {
                 )));
             }
         }
-        let kind = known_kind(if kind.trim().is_empty() { DEFAULT_KIND } else { kind })?;
-        Ok(Note { kind: kind.to_owned(), body: body.to_owned(), source: source.to_owned(), ..Note::default() })
+        let kind = known_kind(if kind.trim().is_empty() {
+            DEFAULT_KIND
+        } else {
+            kind
+        })?;
+        Ok(Note {
+            kind: kind.to_owned(),
+            body: body.to_owned(),
+            source: source.to_owned(),
+            ..Note::default()
+        })
     }
 
     /// The same for a note wherever it is imported.
@@ -70,9 +85,17 @@ impl Note {
 }
 
 fn known_kind(written: &str) -> Result<&'static str, ToolError> {
-    let unknown =
-        || ToolError::invalid(format!("There is no kind `{}`. Give one of: {}.", clip(written, 50), joined(KINDS)));
-    KINDS.into_iter().find(|kind| kind.eq_ignore_ascii_case(written.trim())).ok_or_else(unknown)
+    let unknown = || {
+        ToolError::invalid(format!(
+            "There is no kind `{}`. Give one of: {}.",
+            clip(written, 50),
+            joined(KINDS)
+        ))
+    };
+    KINDS
+        .into_iter()
+        .find(|kind| kind.eq_ignore_ascii_case(written.trim()))
+        .ok_or_else(unknown)
 }
 
 fn stable_hash(text: &str) -> i64 {

@@ -37,31 +37,49 @@ impl Placement {
         context: &Context<'_>,
     ) -> Vec<i64> {
         let (snapshot, is_complete) = (context.snapshot(), context.view.complete);
-        let content_at =
-            |place: &Anchor| snapshot.file(place.path()).and_then(|file| file.hash).filter(|_| is_complete);
-        let placed = self.current.filter(|(generation, _)| *generation == snapshot.generation).map_or(0, |(_, id)| id);
+        let content_at = |place: &Anchor| {
+            snapshot
+                .file(place.path())
+                .and_then(|file| file.hash)
+                .filter(|_| is_complete)
+        };
+        let placed = self
+            .current
+            .filter(|(generation, _)| *generation == snapshot.generation)
+            .map_or(0, |(_, id)| id);
         let mut changed = Vec::new();
         for (&id, note) in notes.range_mut(placed + 1..) {
             let before = self.spots.get(&id);
-            let is_untouched =
-                |spot: &Spot| spot.content.is_some() && spot.place.as_ref().and_then(content_at) == spot.content;
+            let is_untouched = |spot: &Spot| {
+                spot.content.is_some() && spot.place.as_ref().and_then(content_at) == spot.content
+            };
             if note.trail.places.is_empty() && before.is_some_and(is_untouched) {
                 continue;
             }
             let place = tracker.locate(note);
-            let spot = Spot { content: place.as_ref().and_then(content_at), place };
+            let spot = Spot {
+                content: place.as_ref().and_then(content_at),
+                place,
+            };
             if let Some(place) = spot.place.as_ref().filter(|_| spot.content.is_some()) {
                 // After a restart, no file is read for a note that is where it was.
-                let is_news = before
-                    .map_or(note.trail.is_cold() || !note.places().any(|known| known == place), |before| {
-                        before.content != spot.content
-                    });
+                let is_news = before.map_or(
+                    note.trail.is_cold() || !note.places().any(|known| known == place),
+                    |before| before.content != spot.content,
+                );
                 changed.extend((is_news && tracker.sight(note, place)).then_some(id));
             }
             self.spots.insert(id, spot);
         }
-        self.current =
-            is_complete.then(|| (snapshot.generation, notes.keys().next_back().map_or(placed, |&id| id.max(placed))));
+        self.current = is_complete.then(|| {
+            (
+                snapshot.generation,
+                notes
+                    .keys()
+                    .next_back()
+                    .map_or(placed, |&id| id.max(placed)),
+            )
+        });
         changed
     }
 }

@@ -28,7 +28,8 @@ pub struct Recall {
 enum Scope {
     All,
     Code(Vec<Anchor>),
-    /// It names no code, so it may name what a note used to be on. The error is for when it does not.
+    /// It names no code, so it may name what a note used to be on. The error is for when it does
+    /// not.
     Gone(String, ToolError),
 }
 
@@ -40,7 +41,9 @@ impl Scope {
         match (!written.is_empty()).then(|| find_anchors(written, context)) {
             None => Ok(Scope::All),
             Some(Ok(anchors)) => Ok(Scope::Code(anchors)),
-            Some(Err(error)) if error.kind == ErrorKind::NotFound => Ok(Scope::Gone(written.to_owned(), error)),
+            Some(Err(error)) if error.kind == ErrorKind::NotFound => {
+                Ok(Scope::Gone(written.to_owned(), error))
+            }
             Some(Err(error)) => Err(error),
         }
     }
@@ -51,11 +54,14 @@ impl Scope {
                 let path = place.unwrap_or(&note.anchor).path();
                 path.is_empty() || path == context.subfolder || context.in_scope(path)
             }),
-            Scope::Code(anchors) => {
-                Box::new(|note, place| anchors.iter().any(|anchor| anchor.covers(place.unwrap_or(&note.anchor))))
-            }
+            Scope::Code(anchors) => Box::new(|note, place| {
+                anchors
+                    .iter()
+                    .any(|anchor| anchor.covers(place.unwrap_or(&note.anchor)))
+            }),
             Scope::Gone(written, _) => {
-                let spelled = ["", "file:", "module:"].map(|prefix| Anchor::parse(&format!("{prefix}{written}")));
+                let spelled = ["", "file:", "module:"]
+                    .map(|prefix| Anchor::parse(&format!("{prefix}{written}")));
                 let ends_so = move |place: &Anchor| {
                     place
                         .to_string()
@@ -63,8 +69,10 @@ impl Scope {
                         .is_some_and(|start| start.ends_with([':', '/', '#', '.']))
                 };
                 Box::new(move |note, _| {
-                    note.places()
-                        .any(|place| ends_so(place) || spelled.iter().flatten().any(|anchor| anchor.covers(place)))
+                    note.places().any(|place| {
+                        ends_so(place)
+                            || spelled.iter().flatten().any(|anchor| anchor.covers(place))
+                    })
                 })
             }
         }
@@ -72,20 +80,35 @@ impl Scope {
 }
 
 impl History {
-    pub(crate) fn recall(&self, arguments: Recall, context: &Context<'_>) -> Result<String, ToolError> {
-        let kind = Some(arguments.kind.trim()).filter(|kind| !kind.is_empty()).map(known_kind).transpose()?;
+    pub(crate) fn recall(
+        &self,
+        arguments: Recall,
+        context: &Context<'_>,
+    ) -> Result<String, ToolError> {
+        let kind = Some(arguments.kind.trim())
+            .filter(|kind| !kind.is_empty())
+            .map(known_kind)
+            .transpose()?;
         let query = arguments.query.to_lowercase();
         let scope = Scope::of(arguments.anchor.trim(), context)?;
         let is_in_scope = scope.filter(context);
         let limit = arguments.limit.unwrap_or(50).clamp(1, LONGEST_PAGE);
         let (shown, total, orphans, import_error) = self.with_notebook(context, |notebook| {
-            let mut found: Vec<_> = notebook.notes().rev().filter(|(note, place)| is_in_scope(note, *place)).collect();
+            let mut found: Vec<_> = notebook
+                .notes()
+                .rev()
+                .filter(|(note, place)| is_in_scope(note, *place))
+                .collect();
             if let (Scope::Gone(_, error), true) = (&scope, found.is_empty()) {
                 return Err(error.clone());
             }
-            found.retain(|(note, _)| kind.is_none_or(|kind| note.kind == kind) && mentions(note, &query));
+            found.retain(|(note, _)| {
+                kind.is_none_or(|kind| note.kind == kind) && mentions(note, &query)
+            });
             let with_orphans = found.len();
-            found.retain(|(_, place)| place.is_some() || arguments.include_orphans || matches!(scope, Scope::Gone(..)));
+            found.retain(|(_, place)| {
+                place.is_some() || arguments.include_orphans || matches!(scope, Scope::Gone(..))
+            });
             found.sort_by(|a, b| b.0.created_at.total_cmp(&a.0.created_at));
             let shown: Vec<_> = found
                 .iter()
@@ -93,7 +116,12 @@ impl History {
                 .take(limit)
                 .map(|(note, place)| notebook.show(note, *place))
                 .collect();
-            Ok((shown, found.len(), with_orphans - found.len(), notebook.fastgraph_error()))
+            Ok((
+                shown,
+                found.len(),
+                with_orphans - found.len(),
+                notebook.fastgraph_error(),
+            ))
         })?;
         let (described, matched) = match &scope {
             Scope::All => ("all notes".to_owned(), &[][..]),
@@ -103,7 +131,8 @@ impl History {
         };
         Ok(render_page(limit, context, |limit| {
             let notes = &shown[..shown.len().min(limit)];
-            let next_offset = Some(arguments.offset.saturating_add(notes.len())).filter(|&next| next < total);
+            let next_offset =
+                Some(arguments.offset.saturating_add(notes.len())).filter(|&next| next < total);
             Recalled {
                 ok: true,
                 notes,
@@ -114,7 +143,11 @@ impl History {
                 next_offset,
                 orphans_hidden: orphans,
                 ambiguous_anchor: !matched.is_empty(),
-                matched_anchors: matched.iter().take(ANCHORS_SHOWN).map(Anchor::to_string).collect(),
+                matched_anchors: matched
+                    .iter()
+                    .take(ANCHORS_SHOWN)
+                    .map(Anchor::to_string)
+                    .collect(),
                 anchor_unresolved: matches!(scope, Scope::Gone(..)),
                 import_error: import_error.as_deref(),
             }
@@ -131,11 +164,12 @@ impl History {
                 place.path() == symbol.file.path()
                     && (place.name().is_empty() || place.name() == symbol.qualified_name())
             };
-            let found = notebook
-                .notes()
-                .rev()
-                .filter(|(_, place)| place.is_some_and(|place| symbols.iter().any(|symbol| is_on(place, symbol))));
-            let mut notes: Vec<_> = found.map(|(note, place)| notebook.show(note, place).note).collect();
+            let found = notebook.notes().rev().filter(|(_, place)| {
+                place.is_some_and(|place| symbols.iter().any(|symbol| is_on(place, symbol)))
+            });
+            let mut notes: Vec<_> = found
+                .map(|(note, place)| notebook.show(note, place).note)
+                .collect();
             notes.sort_by(|a, b| b.created_at.total_cmp(&a.created_at));
             Ok(notes)
         })
@@ -165,7 +199,9 @@ pub struct Shown {
 impl Notebook<'_> {
     pub(super) fn show(&self, note: &Note, place: Option<&Anchor>) -> Shown {
         let anchor = place.unwrap_or(&note.anchor);
-        let code = note.code.zip(place.and_then(|place| self.tracker.code(place)));
+        let code = note
+            .code
+            .zip(place.and_then(|place| self.tracker.code(place)));
         Shown {
             note: fgd_toolkit::Note {
                 id: note.id,
@@ -178,17 +214,32 @@ impl Notebook<'_> {
                 code_changed: code.is_some_and(|(then, now)| then != now),
             },
             anchor_resolved: place.is_some(),
-            written_on: note.trail.places.contains(anchor).then(|| note.anchor.to_string()),
+            written_on: note
+                .trail
+                .places
+                .contains(anchor)
+                .then(|| note.anchor.to_string()),
         }
     }
 }
 
 impl Shown {
     pub fn write_text(&self, out: &mut String) {
-        let fgd_toolkit::Note { id, anchor, kind, body, source, created_at, code_changed, .. } = &self.note;
+        let fgd_toolkit::Note {
+            id,
+            anchor,
+            kind,
+            body,
+            source,
+            created_at,
+            code_changed,
+            ..
+        } = &self.note;
         let remarks = [
             (!source.is_empty()).then(|| format!("  source {}", source.replace(['\n', '\r'], " "))),
-            self.written_on.as_ref().map(|first| format!("  [followed from {first}]")),
+            self.written_on
+                .as_ref()
+                .map(|first| format!("  [followed from {first}]")),
             code_changed.then(|| "  [code changed since]".to_owned()),
             (!self.anchor_resolved).then(|| "  [orphan: its code is not here]".to_owned()),
         ];
@@ -229,9 +280,15 @@ impl Answer for Recalled<'_> {
         let notes = counted(self.total, "note");
         match self.scope {
             "all notes" => line!(out, "{notes}"),
-            scope if self.anchor_unresolved => line!(out, "{notes} written on {scope}, which names no code now"),
+            scope if self.anchor_unresolved => {
+                line!(out, "{notes} written on {scope}, which names no code now")
+            }
             scope if self.ambiguous_anchor => {
-                line!(out, "{notes} on {scope} of that name, such as {}", joined(&self.matched_anchors))
+                line!(
+                    out,
+                    "{notes} on {scope} of that name, such as {}",
+                    joined(&self.matched_anchors)
+                )
             }
             scope => line!(out, "{notes} on {scope}"),
         }

@@ -48,7 +48,11 @@ pub struct Merged {
 
 impl Shelf {
     pub fn new(store: Store) -> Shelf {
-        Shelf { store, notes: FxHashMap::default(), desks: FxHashMap::default() }
+        Shelf {
+            store,
+            notes: FxHashMap::default(),
+            desks: FxHashMap::default(),
+        }
     }
 }
 
@@ -61,7 +65,8 @@ impl History {
     ) -> Result<T, ToolError> {
         if !context.settings.memory {
             return Err(ToolError::invalid(
-                "Notes and saved baselines are off for this client. Unset FASTGRAPH_MEMORY to use them.",
+                "Notes and saved baselines are off for this client. Unset FASTGRAPH_MEMORY to \
+                 use them.",
             ));
         }
         let shelf = &mut *self.shelf.lock().unwrap_or_else(PoisonError::into_inner);
@@ -70,15 +75,22 @@ impl History {
         }
         let known = shelf.desks.remove_entry(context.project.root());
         let is_known = known.is_some();
-        let (root, desk) = known.unwrap_or_else(|| (context.project.root().to_owned(), Desk::default()));
-        let mut notebook = Notebook { shelf, desk, tracker: Tracker::new(context, &self.outlines), context };
+        let (root, desk) =
+            known.unwrap_or_else(|| (context.project.root().to_owned(), Desk::default()));
+        let mut notebook = Notebook {
+            shelf,
+            desk,
+            tracker: Tracker::new(context, &self.outlines),
+            context,
+        };
         if !is_known {
             notebook.find()?;
         }
         notebook.import_fastgraph()?;
         notebook.place_notes();
         let outcome = work(&mut notebook);
-        // A folder that was copied is told by its files, so "no notebook" holds only once they are all known.
+        // A folder that was copied is told by its files, so "no notebook" holds only once they are
+        // all known.
         if notebook.desk.notebook.is_some() || context.view.complete {
             let desk = notebook.desk;
             shelf.desks.insert(root, desk);
@@ -90,17 +102,28 @@ impl History {
 impl Notebook<'_> {
     fn find(&mut self) -> Result<(), ToolError> {
         let notebooks = self.shelf.store.read(|tables| tables.notebooks())?;
-        let Some(home) = (!notebooks.is_empty()).then(|| home_of(self.context)) else { return Ok(()) };
-        let Some(&(id, ref known)) = notebook_at(&home, &notebooks) else { return Ok(()) };
+        let Some(home) = (!notebooks.is_empty()).then(|| home_of(self.context)) else {
+            return Ok(());
+        };
+        let Some(&(id, ref known)) = notebook_at(&home, &notebooks) else {
+            return Ok(());
+        };
         if known.place != home.place {
-            self.shelf.store.write(|tables| tables.set_home(id, &home))?;
-            self.shelf.desks.retain(|_, desk| desk.notebook.is_some_and(|other| other != id));
-        } else if *known != home && known.folder_id == home.folder_id && self.context.view.complete {
+            self.shelf
+                .store
+                .write(|tables| tables.set_home(id, &home))?;
+            self.shelf
+                .desks
+                .retain(|_, desk| desk.notebook.is_some_and(|other| other != id));
+        } else if *known != home && known.folder_id == home.folder_id && self.context.view.complete
+        {
             // Notes stay readable on a full disk.
             let _ = self.shelf.store.write(|tables| tables.set_home(id, &home));
         }
         if !self.shelf.notes.contains_key(&id) {
-            self.shelf.notes.insert(id, self.shelf.store.read(|tables| tables.notes(id))?);
+            self.shelf
+                .notes
+                .insert(id, self.shelf.store.read(|tables| tables.notes(id))?);
         }
         self.desk.notebook = Some(id);
         Ok(())
@@ -109,20 +132,28 @@ impl Notebook<'_> {
     fn place_notes(&mut self) {
         let Some(id) = self.desk.notebook else { return };
         let notes = self.shelf.notes.entry(id).or_default();
-        let changed = self.desk.placement.refresh(notes, &self.tracker, self.context);
+        let changed = self
+            .desk
+            .placement
+            .refresh(notes, &self.tracker, self.context);
         if !changed.is_empty() {
-            // The trails are right in memory, and saved with the next sighting if they cannot be now.
-            let _ = self
-                .shelf
-                .store
-                .write(|tables| changed.iter().try_for_each(|note| tables.save_trail(id, &notes[note])));
+            // The trails are right in memory, and saved with the next sighting if they cannot be
+            // now.
+            let _ = self.shelf.store.write(|tables| {
+                changed
+                    .iter()
+                    .try_for_each(|note| tables.save_trail(id, &notes[note]))
+            });
         }
     }
 
     /// Every note in the order of their ids, with its place; none for an orphan.
     pub fn notes(&self) -> impl DoubleEndedIterator<Item = (&Note, Option<&Anchor>)> {
         let notes = self.desk.notebook.and_then(|id| self.shelf.notes.get(&id));
-        notes.into_iter().flat_map(BTreeMap::values).map(|note| (note, self.desk.placement.place(note)))
+        notes
+            .into_iter()
+            .flat_map(BTreeMap::values)
+            .map(|note| (note, self.desk.placement.place(note)))
     }
 
     pub fn stored_in(&self) -> &std::path::Path {
@@ -133,7 +164,10 @@ impl Notebook<'_> {
         &mut self,
         query: impl FnOnce(Tables<'_>, NotebookId) -> rusqlite::Result<T>,
     ) -> Result<T, ToolError> {
-        self.desk.notebook.map_or_else(|| Ok(T::default()), |id| self.shelf.store.read(|tables| query(tables, id)))
+        self.desk.notebook.map_or_else(
+            || Ok(T::default()),
+            |id| self.shelf.store.read(|tables| query(tables, id)),
+        )
     }
 
     /// One transaction, which also makes the notebook if this is its first.
@@ -141,7 +175,11 @@ impl Notebook<'_> {
         &mut self,
         change: impl FnOnce(&Tables<'_>, NotebookId) -> rusqlite::Result<T>,
     ) -> Result<T, ToolError> {
-        let (home, known, is_complete) = (home_of(self.context), self.desk.notebook, self.context.view.complete);
+        let (home, known, is_complete) = (
+            home_of(self.context),
+            self.desk.notebook,
+            self.context.view.complete,
+        );
         let (id, value) = self.shelf.store.write(|tables| {
             let id = match known {
                 Some(id) if is_complete => tables.set_home(id, &home).map(|()| id)?,
@@ -164,11 +202,17 @@ impl Notebook<'_> {
         more: impl FnOnce(&Tables<'_>, NotebookId) -> rusqlite::Result<()>,
     ) -> Result<i64, ToolError> {
         let id = self.write(|tables, id| {
-            notes.iter_mut().try_for_each(|note| tables.add_note(id, note))?;
+            notes
+                .iter_mut()
+                .try_for_each(|note| tables.add_note(id, note))?;
             more(tables, id).map(|()| id)
         })?;
         let last = notes.last().map_or(0, |note| note.id);
-        self.shelf.notes.entry(id).or_default().extend(notes.into_iter().map(|note| (note.id, note)));
+        self.shelf
+            .notes
+            .entry(id)
+            .or_default()
+            .extend(notes.into_iter().map(|note| (note.id, note)));
         self.place_notes();
         Ok(last)
     }

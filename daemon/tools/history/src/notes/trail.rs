@@ -1,7 +1,8 @@
 //! How a note stays with its symbol or file through a rename or a move.
 //!
-//! Whenever the code is seen, the note records its shape and the other code that could be taken for it. When the code
-//! is gone, only what has appeared since is a candidate, so a note never passes to a twin that was always there.
+//! Whenever the code is seen, the note records its shape and the other code that could be taken for
+//! it. When the code is gone, only what has appeared since is a candidate, so a note never passes
+//! to a twin that was always there.
 
 use std::cell::OnceCell;
 
@@ -20,7 +21,8 @@ const MAX_CANDIDATES: usize = 200;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trail {
-    /// Where the code has been since the note was written, oldest first. Each is kept: another branch may have it.
+    /// Where the code has been since the note was written, oldest first. Each is kept: another
+    /// branch may have it.
     pub places: Vec<Anchor>,
     seen: Option<Sighting>,
 }
@@ -48,40 +50,76 @@ pub struct Tracker<'c> {
 
 impl<'c> Tracker<'c> {
     pub fn new(context: &'c Context<'c>, outlines: &'c Outlines) -> Tracker<'c> {
-        Tracker { context, outlines, by_file_name: OnceCell::new() }
+        Tracker {
+            context,
+            outlines,
+            by_file_name: OnceCell::new(),
+        }
     }
 
-    /// Where the note's code is now. Of several of its places that exist, the one with the likest code; then the oldest.
+    /// Where the note's code is now. Of several of its places that exist, the one with the likest
+    /// code; then the oldest.
     pub fn locate(&self, note: &Note) -> Option<Anchor> {
-        let mut existing: Vec<_> = note.places().filter_map(|place| self.existing(place)).collect();
+        let mut existing: Vec<_> = note
+            .places()
+            .filter_map(|place| self.existing(place))
+            .collect();
         if existing.len() > 1 {
             existing.sort_by_cached_key(|place| {
                 let shapes = note.trail.seen.as_ref().zip(self.shape(place));
                 let likeness = shapes.and_then(|(seen, shape)| {
-                    seen.shape.likeness(&Shape { name: seen.shape.name.clone(), last: seen.shape.last, ..shape }, true)
+                    seen.shape.likeness(
+                        &Shape {
+                            name: seen.shape.name.clone(),
+                            last: seen.shape.last,
+                            ..shape
+                        },
+                        true,
+                    )
                 });
-                (self.code(place) != note.code, std::cmp::Reverse(likeness.map(f32::to_bits)))
+                (
+                    self.code(place) != note.code,
+                    std::cmp::Reverse(likeness.map(f32::to_bits)),
+                )
             });
         }
-        existing
-            .into_iter()
-            .next()
-            .or_else(|| self.successor(note.trail.seen.as_ref().filter(|_| self.context.view.complete)?))
+        existing.into_iter().next().or_else(|| {
+            self.successor(
+                note.trail
+                    .seen
+                    .as_ref()
+                    .filter(|_| self.context.view.complete)?,
+            )
+        })
     }
 
     /// Records that the note's code is at `place`, and how it looks. Returns whether that is news.
     pub fn sight(&self, note: &mut Note, place: &Anchor) -> bool {
-        let Some(shape) = self.shape(place) else { return false };
-        let rivals =
-            self.lookalikes(place, &shape).into_iter().map(|(_, anchor)| anchor).chain(self.elsewhere(place, &shape));
+        let Some(shape) = self.shape(place) else {
+            return false;
+        };
+        let rivals = self
+            .lookalikes(place, &shape)
+            .into_iter()
+            .map(|(_, anchor)| anchor)
+            .chain(self.elsewhere(place, &shape));
         let mut rivals: Vec<_> = rivals.map(|anchor| short_hash(&anchor)).collect();
         rivals.sort_unstable();
-        let seen = Some(Sighting { at: place.clone(), shape, rivals });
+        let seen = Some(Sighting {
+            at: place.clone(),
+            shape,
+            rivals,
+        });
         if note.trail.seen == seen {
             return false;
         }
-        if !note.places().any(|known| self.existing(known).as_ref() == Some(place)) {
-            note.trail.places.drain(..note.trail.places.len().saturating_sub(MAX_PLACES - 1));
+        if !note
+            .places()
+            .any(|known| self.existing(known).as_ref() == Some(place))
+        {
+            note.trail
+                .places
+                .drain(..note.trail.places.len().saturating_sub(MAX_PLACES - 1));
             note.trail.places.push(place.clone());
         }
         (note.trail.seen, note.code) = (seen, note.code.or_else(|| self.code(place)));
@@ -90,9 +128,17 @@ impl<'c> Tracker<'c> {
 
     /// The hash of a symbol's text: of all its declarations, if it has several.
     pub fn code(&self, place: &Anchor) -> Option<u64> {
-        let Anchor::Symbol(path, name) = place else { return None };
-        let outline = self.outlines.of(self.context.graph().file(path)?, self.context)?;
-        outline.iter().filter(|item| item.shape.name == *name).map(|item| item.shape.whole).reduce(u64::wrapping_add)
+        let Anchor::Symbol(path, name) = place else {
+            return None;
+        };
+        let outline = self
+            .outlines
+            .of(self.context.graph().file(path)?, self.context)?;
+        outline
+            .iter()
+            .filter(|item| item.shape.name == *name)
+            .map(|item| item.shape.whole)
+            .reduce(u64::wrapping_add)
     }
 
     /// The anchor in fgd's own spelling, if what it names is there.
@@ -102,16 +148,25 @@ impl<'c> Tracker<'c> {
             Anchor::Project => true,
             Anchor::Module(folder) => snapshot.files_in(folder).next().is_some(),
             Anchor::File(file) => snapshot.file(file).is_some() || snapshot.locate(file).is_ok(),
-            Anchor::Symbol(file, name) => return named(snapshot.graph.file(file)?, name).map(Anchor::of),
+            Anchor::Symbol(file, name) => {
+                return named(snapshot.graph.file(file)?, name).map(Anchor::of);
+            }
         };
         exists.then(|| anchor.clone())
     }
 
     /// Of several declarations with one name, the one with the most text.
     fn shape(&self, place: &Anchor) -> Option<Shape> {
-        let outline = self.outlines.of(self.context.graph().file(place.path())?, self.context)?;
-        let shapes = outline.iter().map(|item| &item.shape).filter(|shape| shape.name == place.name());
-        shapes.max_by_key(|shape| shape.sketch.hashes().len()).cloned()
+        let outline = self
+            .outlines
+            .of(self.context.graph().file(place.path())?, self.context)?;
+        let shapes = outline
+            .iter()
+            .map(|item| &item.shape)
+            .filter(|shape| shape.name == place.name());
+        shapes
+            .max_by_key(|shape| shape.sketch.hashes().len())
+            .cloned()
     }
 
     fn successor(&self, seen: &Sighting) -> Option<Anchor> {
@@ -121,18 +176,31 @@ impl<'c> Tracker<'c> {
         if elsewhere.len() > MAX_CANDIDATES {
             return None;
         }
-        let scored = |anchor: Anchor| Some((seen.shape.likeness(&self.shape(&anchor)?, false)?, anchor));
-        let lookalikes = self.lookalikes(&seen.at, &seen.shape).into_iter().filter(|(_, anchor)| is_new(anchor));
+        let scored =
+            |anchor: Anchor| Some((seen.shape.likeness(&self.shape(&anchor)?, false)?, anchor));
+        let lookalikes = self
+            .lookalikes(&seen.at, &seen.shape)
+            .into_iter()
+            .filter(|(_, anchor)| is_new(anchor));
         clear_winner(lookalikes.chain(elsewhere.into_iter().filter_map(scored)))
     }
 
     /// The other symbols of the same file that are like `shape`.
     fn lookalikes(&self, place: &Anchor, shape: &Shape) -> Vec<(f32, Anchor)> {
-        let outline = self.context.graph().file(place.path()).and_then(|file| self.outlines.of(file, self.context));
-        let others = outline.iter().flat_map(|outline| outline.iter()).filter(|item| item.shape.name != shape.name);
-        let scored = others.filter_map(|item| Some((shape.likeness(&item.shape, true)?, &item.shape.name)));
-        let mut scored: Vec<_> =
-            scored.map(|(likeness, name)| (likeness, Anchor::in_file(place.path(), name.clone()))).collect();
+        let outline = self
+            .context
+            .graph()
+            .file(place.path())
+            .and_then(|file| self.outlines.of(file, self.context));
+        let others = outline
+            .iter()
+            .flat_map(|outline| outline.iter())
+            .filter(|item| item.shape.name != shape.name);
+        let scored =
+            others.filter_map(|item| Some((shape.likeness(&item.shape, true)?, &item.shape.name)));
+        let mut scored: Vec<_> = scored
+            .map(|(likeness, name)| (likeness, Anchor::in_file(place.path(), name.clone())))
+            .collect();
         scored.sort_by(|a, b| a.1.cmp(&b.1).then(b.0.total_cmp(&a.0)));
         scored.dedup_by(|a, b| a.1 == b.1);
         scored
@@ -142,13 +210,22 @@ impl<'c> Tracker<'c> {
     fn elsewhere(&self, place: &Anchor, shape: &Shape) -> Vec<Anchor> {
         let (graph, own) = (self.context.graph(), place.path());
         let siblings = || {
-            let below = self.context.snapshot().files_in(path::parent(own)).map(|(file, _)| file);
-            below
-                .filter(|file| path::parent(file) == path::parent(own) && path::extension(file) == path::extension(own))
+            let below = self
+                .context
+                .snapshot()
+                .files_in(path::parent(own))
+                .map(|(file, _)| file);
+            below.filter(|file| {
+                path::parent(file) == path::parent(own)
+                    && path::extension(file) == path::extension(own)
+            })
         };
         let mut anchors: Vec<_> = if shape.name.is_empty() {
             let namesakes = self.files_named(path::file_name(own)).iter().copied();
-            siblings().chain(namesakes).map(|file| Anchor::File(file.to_owned())).collect()
+            siblings()
+                .chain(namesakes)
+                .map(|file| Anchor::File(file.to_owned()))
+                .collect()
         } else {
             graph
                 .symbols_named(shape.last_name())
@@ -158,10 +235,15 @@ impl<'c> Tracker<'c> {
                 .collect()
         };
         // A type that is named after its file is renamed together with it.
-        if let Some(member) =
-            shape.name.strip_prefix(path::stem(own)).filter(|rest| rest.is_empty() || rest.starts_with(['.', ':']))
+        if let Some(member) = shape
+            .name
+            .strip_prefix(path::stem(own))
+            .filter(|rest| rest.is_empty() || rest.starts_with(['.', ':']))
         {
-            anchors.extend(siblings().map(|file| Anchor::in_file(file, format!("{}{member}", path::stem(file)))));
+            anchors.extend(
+                siblings()
+                    .map(|file| Anchor::in_file(file, format!("{}{member}", path::stem(file)))),
+            );
         }
         anchors.retain(|anchor| anchor.path() != own);
         anchors.sort_unstable();
@@ -172,21 +254,25 @@ impl<'c> Tracker<'c> {
     fn files_named(&self, name: &str) -> &[&'c str] {
         let by_name = self.by_file_name.get_or_init(|| {
             let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
-            self.context
-                .graph()
-                .files()
-                .for_each(|file| by_name.entry(path::file_name(file.path())).or_default().push(file.path()));
+            self.context.graph().files().for_each(|file| {
+                by_name
+                    .entry(path::file_name(file.path()))
+                    .or_default()
+                    .push(file.path())
+            });
             by_name
         });
         by_name.get(name).map_or(&[], Vec::as_slice)
     }
 }
 
-/// The symbol with this qualified name, in fgd's spelling or in FastGraph's. FastGraph keeps the type arguments of an
-/// `impl`, and joins C++ names with a dot.
+/// The symbol with this qualified name, in fgd's spelling or in FastGraph's. FastGraph keeps the
+/// type arguments of an `impl`, and joins C++ names with a dot.
 fn named<'g>(file: File<'g>, name: &str) -> Option<Symbol<'g>> {
-    let namesakes =
-        || file.symbols().filter(|symbol| name.ends_with(symbol.name()) && symbol.kind() != DeclKind::Extension);
+    let namesakes = || {
+        file.symbols()
+            .filter(|symbol| name.ends_with(symbol.name()) && symbol.kind() != DeclKind::Extension)
+    };
     let exact = namesakes().find(|symbol| symbol.qualified_name() == name);
     let respelled = || namesakes().find(|symbol| dotted(&symbol.qualified_name()) == dotted(name));
     exact.or_else(respelled)
@@ -202,9 +288,16 @@ pub fn dotted(name: &str) -> String {
         is_outside
     };
     let (owner, operator) = name.split_at(name.find("operator").unwrap_or(name.len()));
-    owner.chars().filter(is_outside).collect::<String>().replace("::", ".") + operator
+    owner
+        .chars()
+        .filter(is_outside)
+        .collect::<String>()
+        .replace("::", ".")
+        + operator
 }
 
 fn short_hash(anchor: &Anchor) -> u32 {
-    Name::of(anchor.path()).child(Name::of(anchor.name())).short()
+    Name::of(anchor.path())
+        .child(Name::of(anchor.name()))
+        .short()
 }

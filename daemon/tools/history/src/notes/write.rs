@@ -26,7 +26,11 @@ pub struct Forget {
 }
 
 impl History {
-    pub(crate) fn remember(&self, arguments: Remember, context: &Context<'_>) -> Result<String, ToolError> {
+    pub(crate) fn remember(
+        &self,
+        arguments: Remember,
+        context: &Context<'_>,
+    ) -> Result<String, ToolError> {
         let note = Note::checked(&arguments.kind, &arguments.body, &arguments.source)?;
         let anchor = only(find_anchors(arguments.anchor.trim(), context)?)?;
         let file = context.graph().file(anchor.path());
@@ -47,7 +51,11 @@ impl History {
             let id = match known {
                 Some(id) => id,
                 None => {
-                    let mut note = Note { anchor: anchor.clone(), created_at: time::now(), ..note };
+                    let mut note = Note {
+                        anchor: anchor.clone(),
+                        created_at: time::now(),
+                        ..note
+                    };
                     notebook.tracker.sight(&mut note, &anchor);
                     notebook.add(vec![note], |_, _| Ok(()))?
                 }
@@ -65,10 +73,21 @@ impl History {
         Ok(render(&answer, context))
     }
 
-    pub(crate) fn forget(&self, Forget { id }: Forget, context: &Context<'_>) -> Result<String, ToolError> {
+    pub(crate) fn forget(
+        &self,
+        Forget { id }: Forget,
+        context: &Context<'_>,
+    ) -> Result<String, ToolError> {
         let answer = self.with_notebook(context, |notebook| {
-            let unknown = || ToolError::not_found(format!("This project has no note {id}. recall shows the ids."));
-            let (note, place) = notebook.notes().find(|(note, _)| note.id == id).ok_or_else(unknown)?;
+            let unknown = || {
+                ToolError::not_found(format!(
+                    "This project has no note {id}. recall shows the ids."
+                ))
+            };
+            let (note, place) = notebook
+                .notes()
+                .find(|(note, _)| note.id == id)
+                .ok_or_else(unknown)?;
             let (removed, note) = (notebook.show(note, place), note.clone());
             notebook.remove(&note)?;
             Ok(Forgotten {
@@ -86,7 +105,11 @@ fn only(mut anchors: Vec<Anchor>) -> Result<Anchor, ToolError> {
     if anchors.len() == 1 {
         return Ok(anchors.remove(0));
     }
-    let candidates: Vec<_> = anchors.iter().take(CANDIDATES).map(Anchor::to_string).collect();
+    let candidates: Vec<_> = anchors
+        .iter()
+        .take(CANDIDATES)
+        .map(Anchor::to_string)
+        .collect();
     let message = format!(
         "{} symbols have that name, so nothing was stored. Give one, such as: {}",
         anchors.len(),
@@ -110,9 +133,22 @@ struct Remembered {
 
 impl Answer for Remembered {
     fn write_text(&self, out: &mut String) {
-        let verb = if self.deduped.is_some() { "already had" } else { "stored" };
-        let shared = self.anchor_matches.map(|count| format!(", which names {count} declarations"));
-        line!(out, "{verb} note {} ({}) on {}{}", self.id, self.kind, self.anchor, shared.unwrap_or_default());
+        let verb = if self.deduped.is_some() {
+            "already had"
+        } else {
+            "stored"
+        };
+        let shared = self
+            .anchor_matches
+            .map(|count| format!(", which names {count} declarations"));
+        line!(
+            out,
+            "{verb} note {} ({}) on {}{}",
+            self.id,
+            self.kind,
+            self.anchor,
+            shared.unwrap_or_default()
+        );
     }
 }
 
@@ -126,7 +162,12 @@ struct Forgotten {
 
 impl Answer for Forgotten {
     fn write_text(&self, out: &mut String) {
-        line!(out, "forgot this, leaving {}; {}", counted(self.remaining, "note"), self.hint);
+        line!(
+            out,
+            "forgot this, leaving {}; {}",
+            counted(self.remaining, "note"),
+            self.hint
+        );
         self.removed.write_text(out);
     }
 }

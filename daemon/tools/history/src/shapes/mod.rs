@@ -25,7 +25,8 @@ const LEAST_LIKENESS: f32 = 0.5;
 /// How far ahead of the next the best candidate must be.
 const CLEAR_LEAD: f32 = 0.25;
 
-/// A symbol's name and the hashes of its text. No hash covers its own name, its position or blank lines.
+/// A symbol's name and the hashes of its text. No hash covers its own name, its position or blank
+/// lines.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Shape {
     /// Qualified; empty for a file.
@@ -46,14 +47,17 @@ impl Shape {
         self.name.get(self.last..).unwrap_or("")
     }
 
-    /// How surely `later` is this symbol under another name or in another place; none when it is not.
+    /// How surely `later` is this symbol under another name or in another place; none when it is
+    /// not.
     pub fn likeness(&self, later: &Shape, is_same_file: bool) -> Option<f32> {
         let is_telling = self.sketch.is_telling() && later.sketch.is_telling();
         let is_namesake = self.last_name() == later.last_name();
-        let is_neighbour = is_same_file && self.name.get(..self.last) == later.name.get(..later.last);
+        let is_neighbour =
+            is_same_file && self.name.get(..self.last) == later.name.get(..later.last);
         let text = match self.whole == later.whole {
             _ if self.kind != later.kind => return None,
-            // Many symbols share a text as short as `= 0`, so it needs the name or the place as well.
+            // Many symbols share a text as short as `= 0`, so it needs the name or the place as
+            // well.
             true if is_telling || is_namesake || is_neighbour => 1.0 + CLEAR_LEAD,
             false if is_telling => self.sketch.similarity(&later.sketch),
             _ => return None,
@@ -67,7 +71,10 @@ pub fn clear_winner<T>(candidates: impl IntoIterator<Item = (f32, T)>) -> Option
     let mut candidates: Vec<_> = candidates.into_iter().collect();
     candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (best, winner) = candidates.pop()?;
-    candidates.last().is_none_or(|(next, _)| best - next >= CLEAR_LEAD).then_some(winner)
+    candidates
+        .last()
+        .is_none_or(|(next, _)| best - next >= CLEAR_LEAD)
+        .then_some(winner)
 }
 
 /// The outlines of indexed files, by content.
@@ -77,7 +84,10 @@ pub struct Outlines(Memo<(ContentHash, String), Outline>);
 impl Outlines {
     /// None when the file has changed since the snapshot.
     pub fn of(&self, file: File<'_>, context: &Context<'_>) -> Option<Arc<Outline>> {
-        let key = (context.snapshot().file(file.path())?.hash?, path::extension(file.path()).to_owned());
+        let key = (
+            context.snapshot().file(file.path())?.hash?,
+            path::extension(file.path()).to_owned(),
+        );
         self.0.get(&key).or_else(|| {
             let outline = read_outline(file, context)?;
             let bytes = outline.len() * (size_of::<Item>() + 32);
@@ -88,6 +98,14 @@ impl Outlines {
 
 /// Like [`Outlines::of`], but keeps nothing.
 pub fn read_outline(file: File<'_>, context: &Context<'_>) -> Option<Outline> {
-    let text = context.snapshot().text(file.path()).ok().filter(|text| !text.changed)?;
-    Some(outline(file.facts(), file.rules().separator, Some(&text.text)))
+    let text = context
+        .snapshot()
+        .text(file.path())
+        .ok()
+        .filter(|text| !text.changed)?;
+    Some(outline(
+        file.facts(),
+        file.rules().separator,
+        Some(&text.text),
+    ))
 }

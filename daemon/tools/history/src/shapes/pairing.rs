@@ -45,9 +45,15 @@ impl<'a> Side<'a> {
         }
         let mut members = vec![Vec::new(); entries.len()];
         for (position, entry) in entries.iter().enumerate() {
-            entry.parent.inspect(|&parent| members[parent].push(position));
+            entry
+                .parent
+                .inspect(|&parent| members[parent].push(position));
         }
-        Side { partners: vec![None; entries.len()], entries, members }
+        Side {
+            partners: vec![None; entries.len()],
+            entries,
+            members,
+        }
     }
 
     fn shape(&self, position: usize) -> &'a Shape {
@@ -57,8 +63,15 @@ impl<'a> Side<'a> {
     /// What its parent calls it.
     pub fn local_name(&self, position: usize) -> &'a str {
         let (shape, parent) = (self.shape(position), self.entries[position].parent);
-        let local = shape.name.get(parent.map_or(0, |parent| self.shape(parent).name.len())..).unwrap_or("");
-        if shape.kind == DeclKind::Constructor.label() { "" } else { local }
+        let local = shape
+            .name
+            .get(parent.map_or(0, |parent| self.shape(parent).name.len())..)
+            .unwrap_or("");
+        if shape.kind == DeclKind::Constructor.label() {
+            ""
+        } else {
+            local
+        }
     }
 
     fn unpaired(&self) -> impl Iterator<Item = usize> {
@@ -72,10 +85,19 @@ impl<'a> Pairing<'a> {
         old: impl IntoIterator<Item = (&'a str, &'a [Item])>,
         new: impl IntoIterator<Item = (&'a str, &'a [Item])>,
     ) -> Pairing<'a> {
-        let mut pairing = Pairing { old: Side::new(old), new: Side::new(new) };
+        let mut pairing = Pairing {
+            old: Side::new(old),
+            new: Side::new(new),
+        };
         let files = |side: &Side<'a>| {
-            let files = side.entries.iter().enumerate().filter(|(_, entry)| entry.parent.is_none());
-            files.map(|(position, entry)| (entry.path, position)).collect::<FxHashMap<_, _>>()
+            let files = side
+                .entries
+                .iter()
+                .enumerate()
+                .filter(|(_, entry)| entry.parent.is_none());
+            files
+                .map(|(position, entry)| (entry.path, position))
+                .collect::<FxHashMap<_, _>>()
         };
         let new_files = files(&pairing.new);
         for (path, old) in files(&pairing.old) {
@@ -90,7 +112,11 @@ impl<'a> Pairing<'a> {
 
     /// Each old entry with what it became.
     pub fn pairs(&self) -> impl Iterator<Item = (Entry<'a>, Entry<'a>)> {
-        self.old.entries.iter().zip(&self.old.partners).filter_map(|(&old, new)| Some((old, self.new.entries[(*new)?])))
+        self.old
+            .entries
+            .iter()
+            .zip(&self.old.partners)
+            .filter_map(|(&old, new)| Some((old, self.new.entries[(*new)?])))
     }
 
     /// The old and the new path of each source file that was renamed.
@@ -100,15 +126,20 @@ impl<'a> Pairing<'a> {
             .map(|(old, new)| (old.path, new.path))
     }
 
-    /// Pairs two entries, and then their members by name. Among overloads, the text decides, then the order.
+    /// Pairs two entries, and then their members by name. Among overloads, the text decides, then
+    /// the order.
     fn join(&mut self, old: usize, new: usize) {
         (self.old.partners[old], self.new.partners[new]) = (Some(new), Some(old));
         let mut joined = vec![(old, new)];
         while let Some((old, new)) = joined.pop() {
-            let keys: [fn(&Shape) -> u64; 3] = [|shape| shape.whole, |shape| shape.signature, |_| 0];
+            let keys: [fn(&Shape) -> u64; 3] =
+                [|shape| shape.whole, |shape| shape.signature, |_| 0];
             for key in keys {
                 let mut waiting: FxHashMap<_, VecDeque<usize>> = FxHashMap::default();
-                for &member in self.new.members[new].iter().filter(|&&member| self.new.partners[member].is_none()) {
+                for &member in self.new.members[new]
+                    .iter()
+                    .filter(|&&member| self.new.partners[member].is_none())
+                {
                     waiting
                         .entry((self.new.local_name(member), key(self.new.shape(member))))
                         .or_default()
@@ -116,11 +147,12 @@ impl<'a> Pairing<'a> {
                 }
                 for &member in &self.old.members[old] {
                     if self.old.partners[member].is_none()
-                        && let Some(partners) =
-                            waiting.get_mut(&(self.old.local_name(member), key(self.old.shape(member))))
+                        && let Some(partners) = waiting
+                            .get_mut(&(self.old.local_name(member), key(self.old.shape(member))))
                         && let Some(partner) = partners.pop_front()
                     {
-                        (self.old.partners[member], self.new.partners[partner]) = (Some(partner), Some(member));
+                        (self.old.partners[member], self.new.partners[partner]) =
+                            (Some(partner), Some(member));
                         joined.push((member, partner));
                     }
                 }
@@ -134,25 +166,36 @@ impl<'a> Pairing<'a> {
             let sketch = shape.sketch.hashes().iter().map(|&hash| u64::from(hash));
             sketch.chain([shape.whole, Name::of(shape.last_name()).with(shape.whole).0])
         };
-        let wanted: Vec<_> = self.old.unpaired().filter(|&old| is_wanted(&self.old, old)).collect();
+        let wanted: Vec<_> = self
+            .old
+            .unpaired()
+            .filter(|&old| is_wanted(&self.old, old))
+            .collect();
         let mut by_hash: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
         for new in self.new.unpaired().filter(|_| !wanted.is_empty()) {
             hashes(self.new.shape(new)).for_each(|hash| by_hash.entry(hash).or_default().push(new));
         }
         let mut claims: FxHashMap<usize, Vec<(f32, usize)>> = FxHashMap::default();
         for old in wanted {
-            let lists =
-                hashes(self.old.shape(old)).filter_map(|hash| by_hash.get(&hash)).filter(|list| list.len() <= CROWD);
+            let lists = hashes(self.old.shape(old))
+                .filter_map(|hash| by_hash.get(&hash))
+                .filter(|list| list.len() <= CROWD);
             let candidates: FxHashSet<usize> = lists.flatten().copied().collect();
             let scored = candidates.into_iter().filter_map(|new| {
                 let is_same_file = self.old.entries[old].path == self.new.entries[new].path;
-                let likeness = self.old.shape(old).likeness(self.new.shape(new), is_same_file)?;
+                let likeness = self
+                    .old
+                    .shape(old)
+                    .likeness(self.new.shape(new), is_same_file)?;
                 Some((likeness, (likeness, new)))
             });
-            clear_winner(scored).inspect(|&(likeness, new)| claims.entry(new).or_default().push((likeness, old)));
+            clear_winner(scored)
+                .inspect(|&(likeness, new)| claims.entry(new).or_default().push((likeness, old)));
         }
-        let mut winners: Vec<_> =
-            claims.into_iter().filter_map(|(new, claims)| Some((clear_winner(claims)?, new))).collect();
+        let mut winners: Vec<_> = claims
+            .into_iter()
+            .filter_map(|(new, claims)| Some((clear_winner(claims)?, new)))
+            .collect();
         winners.sort_unstable();
         for (old, new) in winners {
             if self.old.partners[old].is_none() && self.new.partners[new].is_none() {

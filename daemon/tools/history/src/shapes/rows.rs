@@ -38,17 +38,22 @@ impl<'a> Pairing<'a> {
     /// By path and line. A member that merely went along with its renamed or moved type has no row.
     pub fn rows(&self) -> Vec<Row<'a>> {
         let mut rows = Vec::new();
-        for (position, (&old, partner)) in self.old.entries.iter().zip(&self.old.partners).enumerate() {
+        for (position, (&old, partner)) in
+            self.old.entries.iter().zip(&self.old.partners).enumerate()
+        {
             let Some(partner) = *partner else {
                 rows.extend(old.parent.map(|_| Row::removed(old)));
                 continue;
             };
             let new = self.new.entries[partner];
             let (was, is) = (&old.item.shape, &new.item.shape);
-            let kept_its_parent = old.parent.and_then(|parent| self.old.partners[parent]) == new.parent
+            let kept_its_parent = old.parent.and_then(|parent| self.old.partners[parent])
+                == new.parent
                 && self.old.local_name(position) == self.new.local_name(partner);
-            let went_with_its_file =
-                kept_its_parent && old.path != new.path && old.item.parent == 0 && old.parent.is_some();
+            let went_with_its_file = kept_its_parent
+                && old.path != new.path
+                && old.item.parent == 0
+                && old.parent.is_some();
             let status = match kept_its_parent && !went_with_its_file {
                 false if was.last_name() != is.last_name() => Status::Renamed,
                 false => Status::Moved,
@@ -56,7 +61,12 @@ impl<'a> Pairing<'a> {
                 true if was.body != is.body => Status::Body,
                 true => continue,
             };
-            rows.push(Row { status, symbol: new, before: Some(old), went_with_its_file });
+            rows.push(Row {
+                status,
+                symbol: new,
+                before: Some(old),
+                went_with_its_file,
+            });
         }
         let added = self
             .new
@@ -73,12 +83,20 @@ impl<'a> Pairing<'a> {
 impl<'a> Entry<'a> {
     /// A symbol that is part of no pairing.
     pub fn member(path: &'a str, item: &'a Item) -> Entry<'a> {
-        Entry { path, item, parent: Some(0) }
+        Entry {
+            path,
+            item,
+            parent: Some(0),
+        }
     }
 
     /// A file is named after its stem.
     pub fn name(&self) -> &'a str {
-        if self.parent.is_none() { path::stem(self.path) } else { &self.item.shape.name }
+        if self.parent.is_none() {
+            path::stem(self.path)
+        } else {
+            &self.item.shape.name
+        }
     }
 
     /// `path#name`.
@@ -89,24 +107,36 @@ impl<'a> Entry<'a> {
 
 impl<'a> Row<'a> {
     pub fn added(symbol: Entry<'a>) -> Row<'a> {
-        Row { status: Status::Added, symbol, before: None, went_with_its_file: false }
+        Row {
+            status: Status::Added,
+            symbol,
+            before: None,
+            went_with_its_file: false,
+        }
     }
 
     pub fn removed(symbol: Entry<'a>) -> Row<'a> {
-        Row { status: Status::Removed, before: Some(symbol), ..Row::added(symbol) }
+        Row {
+            status: Status::Removed,
+            before: Some(symbol),
+            ..Row::added(symbol)
+        }
     }
 
     /// Where a renamed or moved symbol was.
     pub fn origin(&self) -> Option<Entry<'a>> {
-        self.before.filter(|_| matches!(self.status, Status::Renamed | Status::Moved))
+        self.before
+            .filter(|_| matches!(self.status, Status::Renamed | Status::Moved))
     }
 
     pub fn signature_changed(&self) -> bool {
-        self.before.is_some_and(|before| before.item.shape.signature != self.symbol.item.shape.signature)
+        self.before
+            .is_some_and(|before| before.item.shape.signature != self.symbol.item.shape.signature)
     }
 
     pub fn body_changed(&self) -> bool {
-        self.before.is_some_and(|before| before.item.shape.body != self.symbol.item.shape.body)
+        self.before
+            .is_some_and(|before| before.item.shape.body != self.symbol.item.shape.body)
     }
 }
 
@@ -120,9 +150,20 @@ impl Display for Row<'_> {
             (_, line) => write!(f, "{line} {name}  {kind}  {}", status.label())?,
         }
         if let Some(origin) = self.origin() {
-            write!(f, " from {}", if origin.path == symbol.path { origin.name().to_owned() } else { origin.key() })?;
+            write!(
+                f,
+                " from {}",
+                if origin.path == symbol.path {
+                    origin.name().to_owned()
+                } else {
+                    origin.key()
+                }
+            )?;
         }
-        let further = [(Status::Signature, self.signature_changed()), (Status::Body, self.body_changed())];
+        let further = [
+            (Status::Signature, self.signature_changed()),
+            (Status::Body, self.body_changed()),
+        ];
         further
             .iter()
             .filter(|(other, applies)| *applies && other > status)

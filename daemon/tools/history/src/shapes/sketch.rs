@@ -47,7 +47,9 @@ impl Sketch {
         let (mut ours, mut theirs, mut sampled, mut shared) = (0, 0, 0, 0);
         while sampled < SIZE {
             let (a, b) = (self.0.get(ours), other.0.get(theirs));
-            let Some(least) = a.into_iter().chain(b).min() else { break };
+            let Some(least) = a.into_iter().chain(b).min() else {
+                break;
+            };
             ours += usize::from(a == Some(least));
             theirs += usize::from(b == Some(least));
             shared += usize::from(a == b);

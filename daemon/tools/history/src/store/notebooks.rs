@@ -16,23 +16,45 @@ pub struct Home {
 
 impl Tables<'_> {
     pub fn notebooks(&self) -> Result<Vec<(NotebookId, Home)>> {
-        let mut query = self.0.prepare("SELECT id, place, folder_id, sample FROM notebooks")?;
+        let mut query = self
+            .0
+            .prepare("SELECT id, place, folder_id, sample FROM notebooks")?;
         let rows = query.query_map([], |row| {
             let sample = serde_json::from_str(&row.get::<_, String>(3)?).unwrap_or_default();
-            Ok((row.get(0)?, Home { place: row.get(1)?, folder_id: row.get(2)?, sample }))
+            Ok((
+                row.get(0)?,
+                Home {
+                    place: row.get(1)?,
+                    folder_id: row.get(2)?,
+                    sample,
+                },
+            ))
         });
         rows?.collect()
     }
 
     pub fn add_notebook(&self, home: &Home) -> Result<NotebookId> {
-        self.0.execute("INSERT INTO notebooks (place, sample) VALUES (?, '')", [&home.place])?;
+        self.0.execute(
+            "INSERT INTO notebooks (place, sample) VALUES (?, '')",
+            [&home.place],
+        )?;
         let notebook = self.0.last_insert_rowid();
         self.set_home(notebook, home).map(|()| notebook)
     }
 
     pub fn set_home(&self, notebook: NotebookId, home: &Home) -> Result<()> {
-        let values = params![home.place, home.folder_id, serde_json::json!(home.sample).to_string(), notebook];
-        self.0.execute("UPDATE notebooks SET place = ?, folder_id = ?, sample = ? WHERE id = ?", values).map(drop)
+        let values = params![
+            home.place,
+            home.folder_id,
+            serde_json::json!(home.sample).to_string(),
+            notebook
+        ];
+        self.0
+            .execute(
+                "UPDATE notebooks SET place = ?, folder_id = ?, sample = ? WHERE id = ?",
+                values,
+            )
+            .map(drop)
     }
 
     pub fn settled(&self, notebook: NotebookId) -> Result<FxHashSet<i64>> {
@@ -44,6 +66,9 @@ impl Tables<'_> {
 
     /// Whether it was not settled before.
     pub fn settle(&self, notebook: NotebookId, hash: i64) -> Result<bool> {
-        Ok(self.0.execute("INSERT OR IGNORE INTO settled VALUES (?, ?)", [notebook, hash])? > 0)
+        Ok(self.0.execute(
+            "INSERT OR IGNORE INTO settled VALUES (?, ?)",
+            [notebook, hash],
+        )? > 0)
     }
 }

@@ -5,7 +5,9 @@ use std::ops::Range;
 use fgd_facts::DeclKind;
 use fgd_graph::{LinkRole, Site, Symbol, Verdict};
 use fgd_toolkit::text::{counted, joined};
-use fgd_toolkit::{Answer, Brief, Context, Listing, Mention, ToolError, Usage, Via, anchor, line, write_by_file};
+use fgd_toolkit::{
+    Answer, Brief, Context, Listing, Mention, ToolError, Usage, Via, anchor, line, write_by_file,
+};
 use rustc_hash::FxHashSet;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
@@ -34,14 +36,27 @@ enum Section {
 
 /// The proved uses, inside `symbol`, of what is outside it, and its calls of itself.
 fn used_by(symbol: Symbol<'_>) -> impl Iterator<Item = Usage<'_>> {
-    let elsewhere = if symbol.kind().is_type() { symbol.members() } else { Vec::new() };
-    let elsewhere: Vec<_> = elsewhere.into_iter().filter(|&member| !symbol.contains(member)).collect();
-    let edges = std::iter::once(symbol).chain(elsewhere).flat_map(Symbol::outgoing);
+    let elsewhere = if symbol.kind().is_type() {
+        symbol.members()
+    } else {
+        Vec::new()
+    };
+    let elsewhere: Vec<_> = elsewhere
+        .into_iter()
+        .filter(|&member| !symbol.contains(member))
+        .collect();
+    let edges = std::iter::once(symbol)
+        .chain(elsewhere)
+        .flat_map(Symbol::outgoing);
     let edges = edges.filter(|edge| edge.role != LinkRole::Candidate && edge.site.is_use());
-    let usages = edges.map(|edge| Usage { site: edge.site, target: edge.target, via: Via::Resolved });
+    let usages = edges.map(|edge| Usage {
+        site: edge.site,
+        target: edge.target,
+        via: Via::Resolved,
+    });
     usages.filter(move |usage| {
-        let is_own =
-            symbol.contains(usage.target) || (symbol.kind().is_type() && usage.target.declaring_type() == Some(symbol));
+        let is_own = symbol.contains(usage.target)
+            || (symbol.kind().is_type() && usage.target.declaring_type() == Some(symbol));
         !is_own || (symbol.kind().is_function() && usage.is_call())
     })
 }
@@ -57,55 +72,118 @@ fn rows_of<'c>(
         context.check_cancelled()?;
         calls.retain(|usage| seen.insert(usage.target));
         // A construction is shown as its class, and leads on through its constructor.
-        let constructed: FxHashSet<_> =
-            calls.iter().filter(|it| it.target.kind().is_type()).map(|it| it.site).collect();
-        let is_implied = |it: &Usage<'_>| it.target.kind() == DeclKind::Constructor && constructed.contains(&it.site);
-        rows.extend(calls.iter().filter(|usage| !is_implied(usage)).map(|&usage| (Section::Level(level), usage)));
+        let constructed: FxHashSet<_> = calls
+            .iter()
+            .filter(|it| it.target.kind().is_type())
+            .map(|it| it.site)
+            .collect();
+        let is_implied = |it: &Usage<'_>| {
+            it.target.kind() == DeclKind::Constructor && constructed.contains(&it.site)
+        };
+        rows.extend(
+            calls
+                .iter()
+                .filter(|usage| !is_implied(usage))
+                .map(|&usage| (Section::Level(level), usage)),
+        );
         if level == depth || calls.is_empty() {
             break;
         }
-        let next = calls.iter().map(|usage| usage.target).filter(|target| !target.kind().is_type());
+        let next = calls
+            .iter()
+            .map(|usage| usage.target)
+            .filter(|target| !target.kind().is_type());
         calls = next.flat_map(used_by).filter(Usage::is_call).collect();
     }
-    let direct = rows.iter().filter(|(section, usage)| *section == Section::Level(1) && usage.target.dispatches());
+    let direct = rows
+        .iter()
+        .filter(|(section, usage)| *section == Section::Level(1) && usage.target.dispatches());
     let mut overrides = Vec::new();
-    for &(_, Usage { site, target: base, .. }) in direct {
+    for &(
+        _,
+        Usage {
+            site, target: base, ..
+        },
+    ) in direct
+    {
         let reachable = |method: &Symbol<'c>| site.can_dispatch(base, &method.declaring_lineage());
-        let methods = if site.is_static_call(base) { Vec::new() } else { base.overriders() };
+        let methods = if site.is_static_call(base) {
+            Vec::new()
+        } else {
+            base.overriders()
+        };
         overrides.extend(methods.into_iter().filter(reachable).map(|target| Usage {
             site,
             target,
             via: Via::Through(base),
         }));
     }
-    rows.extend(uses.into_iter().filter(|usage| seen.insert(usage.target)).map(|usage| (Section::Uses, usage)));
     rows.extend(
-        overrides.into_iter().filter(|usage| seen.insert(usage.target)).map(|usage| (Section::Overrides, usage)),
+        uses.into_iter()
+            .filter(|usage| seen.insert(usage.target))
+            .map(|usage| (Section::Uses, usage)),
+    );
+    rows.extend(
+        overrides
+            .into_iter()
+            .filter(|usage| seen.insert(usage.target))
+            .map(|usage| (Section::Overrides, usage)),
     );
     // Files come in the order of their first use, so that the list still reads like the code.
     let mut first_uses = rustc_hash::FxHashMap::default();
     rows.sort_by_cached_key(|(section, usage)| {
         let next = first_uses.len();
-        (*section, *first_uses.entry((*section, usage.target.file.id())).or_insert(next))
+        (
+            *section,
+            *first_uses
+                .entry((*section, usage.target.file.id()))
+                .or_insert(next),
+        )
     });
     Ok(rows)
 }
 
 impl<'c> Outgoing<'c> {
-    pub fn of(definitions: &'c Definitions<'c>, depth: usize, context: &'c Context<'c>) -> Result<Self, ToolError> {
-        let groups = definitions.examined.iter().map(|&symbol| rows_of(symbol, depth, context));
+    pub fn of(
+        definitions: &'c Definitions<'c>,
+        depth: usize,
+        context: &'c Context<'c>,
+    ) -> Result<Self, ToolError> {
+        let groups = definitions
+            .examined
+            .iter()
+            .map(|&symbol| rows_of(symbol, depth, context));
         let (mut guesses, mut outside, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
-        for site in definitions.examined.iter().flat_map(|symbol| symbol.sites()).filter(|site| site.is_call()) {
+        for site in definitions
+            .examined
+            .iter()
+            .flat_map(|symbol| symbol.sites())
+            .filter(|site| site.is_call())
+        {
             match site.verdict() {
                 Verdict::Resolved => {}
-                Verdict::Unknown | Verdict::Ambiguous if context.graph().may_declare(site.name()) => guesses.push(site),
+                Verdict::Unknown | Verdict::Ambiguous
+                    if context.graph().may_declare(site.name()) =>
+                {
+                    guesses.push(site)
+                }
                 _ => outside.extend(seen.insert(site.name()).then(|| site.name())),
             }
         }
         let groups: Vec<_> = groups.collect::<Result<_, _>>()?;
-        let listed: FxHashSet<_> = groups.iter().flatten().map(|(_, usage)| usage.site.name()).collect();
+        let listed: FxHashSet<_> = groups
+            .iter()
+            .flatten()
+            .map(|(_, usage)| usage.site.name())
+            .collect();
         outside.retain(|name| !listed.contains(name) && !name.is_empty());
-        Ok(Outgoing { context, definitions, groups, guesses, outside })
+        Ok(Outgoing {
+            context,
+            definitions,
+            groups,
+            guesses,
+            outside,
+        })
     }
 
     /// Every proved call, nearest first for each definition.
@@ -124,16 +202,34 @@ impl<'c> Outgoing<'c> {
         let rows = |wanted: fn(Section) -> bool| -> (Vec<_>, usize) {
             let groups = self.groups.iter().zip(&ranges).enumerate();
             let rows = groups.flat_map(|(definition, (group, range))| {
-                let rows = group[range.clone()].iter().filter(move |(section, _)| wanted(*section));
-                rows.map(move |&(section, usage)| Row { usage, section, definition, context })
+                let rows = group[range.clone()]
+                    .iter()
+                    .filter(move |(section, _)| wanted(*section));
+                rows.map(move |&(section, usage)| Row {
+                    usage,
+                    section,
+                    definition,
+                    context,
+                })
             });
-            (rows.collect(), self.groups.iter().flatten().filter(|(section, _)| wanted(*section)).count())
+            (
+                rows.collect(),
+                self.groups
+                    .iter()
+                    .flatten()
+                    .filter(|(section, _)| wanted(*section))
+                    .count(),
+            )
         };
         let (callees, total) = rows(|section| matches!(section, Section::Level(_)));
         let (uses, uses_total) = rows(|section| section == Section::Uses);
         let (overrides, overrides_total) = rows(|section| section == Section::Overrides);
         let offset = window.offset.saturating_sub(proved);
-        let guessed = Window { offset, limit: window.end().saturating_sub(proved) - offset }.of(&self.guesses);
+        let guessed = Window {
+            offset,
+            limit: window.end().saturating_sub(proved) - offset,
+        }
+        .of(&self.guesses);
         Callees {
             symbol,
             found: true,
@@ -146,8 +242,12 @@ impl<'c> Outgoing<'c> {
             overrides,
             overrides_total,
             unresolved_outgoing: self.guesses.len(),
-            unresolved: guessed.iter().map(|&site| Guess::new(site, context)).collect(),
-            hint: (!self.guesses.is_empty()).then_some("target not proved; the project defines the name"),
+            unresolved: guessed
+                .iter()
+                .map(|&site| Guess::new(site, context))
+                .collect(),
+            hint: (!self.guesses.is_empty())
+                .then_some("target not proved; the project defines the name"),
             outside: &self.outside[..self.outside.len().min(OUTSIDE_NAMES)],
             outside_total: self.outside.len(),
             rest: window.rest(proved + self.guesses.len()),
@@ -217,7 +317,14 @@ impl Serialize for Row<'_> {
         map.serialize_entry("from", &anchor(site.owner()))?;
         map.serialize_entry("line", &site.line())?;
         map.serialize_entry("text", &Mention::new(site, self.context).text())?;
-        map.serialize_entry("level", &if let Section::Level(level) = self.section { level } else { 1 })?;
+        map.serialize_entry(
+            "level",
+            &if let Section::Level(level) = self.section {
+                level
+            } else {
+                1
+            },
+        )?;
         map.serialize_entry("definition", &self.definition)?;
         map.end()
     }
@@ -225,7 +332,11 @@ impl Serialize for Row<'_> {
 
 impl Answer for Callees<'_> {
     fn write_text(&self, out: &mut String) {
-        self.definitions.write_each(out, |index| self.has_rows(index), |out, index| self.write_group(out, index));
+        self.definitions.write_each(
+            out,
+            |index| self.has_rows(index),
+            |out, index| self.write_group(out, index),
+        );
         self.write_rest(out, "");
     }
 }
@@ -237,8 +348,19 @@ impl Callees<'_> {
 
     pub fn write_group(&self, out: &mut String, index: usize) {
         let (group, context) = (&self.outgoing.groups[index], self.outgoing.context);
-        if group.first().is_none_or(|(section, _)| *section != Section::Level(1)) {
-            line!(out, "no {}callees in the project", if self.outgoing.guesses.is_empty() { "" } else { "proved " });
+        if group
+            .first()
+            .is_none_or(|(section, _)| *section != Section::Level(1))
+        {
+            line!(
+                out,
+                "no {}callees in the project",
+                if self.outgoing.guesses.is_empty() {
+                    ""
+                } else {
+                    "proved "
+                }
+            );
         }
         let page = &group[self.ranges[index].clone()];
         for all in group.chunk_by(|a, b| a.0 == b.0) {
@@ -247,12 +369,21 @@ impl Callees<'_> {
             let shown = shown(rows.clone().count(), count);
             match section {
                 Section::Level(1) => line!(out, "{}{shown}", counted(count, "callee")),
-                Section::Level(level) => line!(out, "{} at level {level}{shown}", counted(count, "callee")),
+                Section::Level(level) => {
+                    line!(out, "{} at level {level}{shown}", counted(count, "callee"))
+                }
                 Section::Uses => line!(out, "it uses {count} without a call{shown}"),
-                Section::Overrides => line!(out, "{} that may run instead{shown}", counted(count, "override")),
+                Section::Overrides => line!(
+                    out,
+                    "{} that may run instead{shown}",
+                    counted(count, "override")
+                ),
             }
             let Section::Level(level) = section else {
-                write_by_file(out, rows.map(|(_, usage)| (usage.target, usage.target.detail().line)));
+                write_by_file(
+                    out,
+                    rows.map(|(_, usage)| (usage.target, usage.target.detail().line)),
+                );
                 continue;
             };
             let mut listing = Listing::default();
@@ -262,7 +393,13 @@ impl Callees<'_> {
                     1 => format!("at {line}: {}", mention.text()),
                     _ => format!("from {}:{line}", mention.owner().label()),
                 };
-                listing.row(out, target, target.detail().line, &target.qualified_name(), how);
+                listing.row(
+                    out,
+                    target,
+                    target.detail().line,
+                    &target.qualified_name(),
+                    how,
+                );
             }
         }
     }
@@ -271,16 +408,34 @@ impl Callees<'_> {
     pub fn write_rest(&self, out: &mut String, arguments: &str) {
         if let Some(hint) = self.hint {
             let total = self.unresolved_outgoing;
-            line!(out, "unresolved_outgoing {total}{} ({hint})", shown(self.unresolved.len(), total));
+            line!(
+                out,
+                "unresolved_outgoing {total}{} ({hint})",
+                shown(self.unresolved.len(), total)
+            );
             let mut listing = Listing::default();
             for Guess { mention, .. } in &self.unresolved {
-                listing.row(out, mention.site.owner(), mention.site.line(), mention.site.name(), mention.text());
+                listing.row(
+                    out,
+                    mention.site.owner(),
+                    mention.site.line(),
+                    mention.site.name(),
+                    mention.text(),
+                );
             }
         }
         if !self.outside.is_empty() {
             let more = self.outside_total - self.outside.len();
-            let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-            line!(out, "it also calls (libraries, variables): {}{more}", joined(self.outside));
+            let more = if more > 0 {
+                format!(" and {more} more")
+            } else {
+                String::new()
+            };
+            line!(
+                out,
+                "it also calls (libraries, variables): {}{more}",
+                joined(self.outside)
+            );
         }
         self.rest.write_with(out, arguments);
     }

@@ -1,11 +1,14 @@
-//! The callers side: every call site, then the other uses, then the guesses, as one sequence that an offset pages.
+//! The callers side: every call site, then the other uses, then the guesses, as one sequence that
+//! an offset pages.
 
 use std::ops::Range;
 
 use fgd_facts::{DeclId, DeclKind, UseKind};
 use fgd_graph::{Site, Symbol};
 use fgd_toolkit::text::{counted, joined};
-use fgd_toolkit::{Answer, AttachedNotes, Context, Listing, Mention, ToolError, Usage, Via, anchor, line};
+use fgd_toolkit::{
+    Answer, AttachedNotes, Context, Listing, Mention, ToolError, Usage, Via, anchor, line,
+};
 use fgd_toolkit::{member_usages, usages};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -46,21 +49,35 @@ impl<'c> Group<'c> {
     fn of(symbol: Symbol<'c>, depth: usize, context: &Context<'_>) -> Result<Group<'c>, ToolError> {
         let mut group = Group::default();
         let (calls, uses): (Vec<_>, Vec<_>) = usages(symbol).into_iter().partition(Usage::is_call);
-        let (member_calls, member_uses): (Vec<_>, Vec<_>) = member_usages(symbol).into_iter().partition(Usage::is_call);
+        let (member_calls, member_uses): (Vec<_>, Vec<_>) =
+            member_usages(symbol).into_iter().partition(Usage::is_call);
         for run in calls.chunk_by(|a, b| a.via == b.via) {
             group.add(
-                if let Via::Through(base) = run[0].via { Section::Through(base) } else { Section::Calls },
+                if let Via::Through(base) = run[0].via {
+                    Section::Through(base)
+                } else {
+                    Section::Calls
+                },
                 run.to_vec(),
             );
         }
         let mut seen = FxHashSet::from_iter([symbol]);
-        let mut callers = if depth > 1 { [calls.as_slice(), &member_calls].concat() } else { Vec::new() };
+        let mut callers = if depth > 1 {
+            [calls.as_slice(), &member_calls].concat()
+        } else {
+            Vec::new()
+        };
         callers.retain(|usage| seen.insert(usage.site.owner()));
         for level in 2..=depth {
             context.check_cancelled()?;
-            let callees = callers.iter().map(|usage| usage.site.owner()).filter(|owner| owner.decl != DeclId::MODULE);
-            callers =
-                callees.flat_map(usages).filter(|usage| usage.is_call() && seen.insert(usage.site.owner())).collect();
+            let callees = callers
+                .iter()
+                .map(|usage| usage.site.owner())
+                .filter(|owner| owner.decl != DeclId::MODULE);
+            callers = callees
+                .flat_map(usages)
+                .filter(|usage| usage.is_call() && seen.insert(usage.site.owner()))
+                .collect();
             if callers.is_empty() {
                 break;
             }
@@ -87,14 +104,30 @@ impl<'c> Group<'c> {
 }
 
 impl<'c> Incoming<'c> {
-    pub fn of(definitions: &'c Definitions<'c>, depth: usize, context: &'c Context<'c>) -> Result<Self, ToolError> {
-        let groups = definitions.examined.iter().map(|&symbol| Group::of(symbol, depth, context));
-        Ok(Incoming { context, definitions, groups: groups.collect::<Result<_, _>>()?, guesses: definitions.guesses() })
+    pub fn of(
+        definitions: &'c Definitions<'c>,
+        depth: usize,
+        context: &'c Context<'c>,
+    ) -> Result<Self, ToolError> {
+        let groups = definitions
+            .examined
+            .iter()
+            .map(|&symbol| Group::of(symbol, depth, context));
+        Ok(Incoming {
+            context,
+            definitions,
+            groups: groups.collect::<Result<_, _>>()?,
+            guesses: definitions.guesses(),
+        })
     }
 
     /// Every proved call, nearest first for each definition.
     pub fn calls(&self) -> impl Iterator<Item = Usage<'c>> {
-        self.groups.iter().flat_map(|group| &group.usages).copied().filter(Usage::is_call)
+        self.groups
+            .iter()
+            .flat_map(|group| &group.usages)
+            .copied()
+            .filter(Usage::is_call)
     }
 
     pub fn page(&self, symbol: &'c str, mut window: Window, is_limited: bool) -> Callers<'_> {
@@ -105,12 +138,19 @@ impl<'c> Incoming<'c> {
             window.limit = window.limit.min(proved + FIRST_GUESSES);
         }
         let ranges = window.shared(&lengths);
-        let rows = self.groups.iter().zip(&ranges).enumerate().flat_map(|(definition, (group, range))| {
-            let rows = group.sections.iter().flat_map(move |(section, rows)| {
-                group.usages[overlap(rows, range)].iter().map(move |&usage| (*section, usage))
-            });
-            rows.map(move |(section, usage)| Row::new(usage, section, definition, context))
-        });
+        let rows =
+            self.groups
+                .iter()
+                .zip(&ranges)
+                .enumerate()
+                .flat_map(|(definition, (group, range))| {
+                    let rows = group.sections.iter().flat_map(move |(section, rows)| {
+                        group.usages[overlap(rows, range)]
+                            .iter()
+                            .map(move |&usage| (*section, usage))
+                    });
+                    rows.map(move |(section, usage)| Row::new(usage, section, definition, context))
+                });
         let (callers, uses): (Vec<_>, Vec<_>) = rows.partition(|row| row.kind.is_none());
         let total = self.calls().count();
         let guessed = window.offset.saturating_sub(proved)..window.end().saturating_sub(proved);
@@ -129,7 +169,11 @@ impl<'c> Incoming<'c> {
                 &self.guesses[overlap(&guessed, &(0..self.guesses.len()))],
                 context,
             ),
-            imported_by: if is_unused { importers(self.definitions.examined[0]) } else { Vec::new() },
+            imported_by: if is_unused {
+                importers(self.definitions.examined[0])
+            } else {
+                Vec::new()
+            },
             rest: window.rest(proved + self.guesses.len()),
             notes: AttachedNotes::of(&self.definitions.examined, context),
             incoming: self,
@@ -144,7 +188,12 @@ fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
 }
 
 fn importers(symbol: Symbol<'_>) -> Vec<&str> {
-    let mut files: Vec<_> = symbol.file.importers().iter().map(|import| import.site.file.path()).collect();
+    let mut files: Vec<_> = symbol
+        .file
+        .importers()
+        .iter()
+        .map(|import| import.site.file.path())
+        .collect();
     files.dedup();
     files.truncate(IMPORTERS);
     files
@@ -194,15 +243,27 @@ struct Row<'c> {
 }
 
 impl<'c> Row<'c> {
-    fn new(usage: Usage<'c>, section: Section<'c>, definition: usize, context: &'c Context<'c>) -> Row<'c> {
-        let is_indirect = matches!(section, Section::Level(_) | Section::MemberCalls | Section::MemberUses);
+    fn new(
+        usage: Usage<'c>,
+        section: Section<'c>,
+        definition: usize,
+        context: &'c Context<'c>,
+    ) -> Row<'c> {
+        let is_indirect = matches!(
+            section,
+            Section::Level(_) | Section::MemberCalls | Section::MemberUses
+        );
         Row {
             mention: Mention::new(usage.site, context),
             via: usage.via.label(),
             through: usage.via.base().map(anchor),
             target: is_indirect.then(|| anchor(usage.target)),
             kind: usage.other_use(),
-            level: if let Section::Level(level) = section { level } else { 1 },
+            level: if let Section::Level(level) = section {
+                level
+            } else {
+                1
+            },
             definition,
         }
     }
@@ -210,7 +271,11 @@ impl<'c> Row<'c> {
 
 impl Answer for Callers<'_> {
     fn write_text(&self, out: &mut String) {
-        self.definitions.write_each(out, |index| self.has_rows(index), |out, index| self.write_group(out, index));
+        self.definitions.write_each(
+            out,
+            |index| self.has_rows(index),
+            |out, index| self.write_group(out, index),
+        );
         self.write_rest(out, "");
     }
 
@@ -238,16 +303,36 @@ impl Callers<'_> {
         let (group, context) = (&self.incoming.groups[index], self.incoming.context);
         let symbol = self.incoming.definitions.examined[index];
         if group.usages.is_empty() {
-            line!(out, "{}", none_found(symbol, !self.guesses.is_empty(), context));
+            line!(
+                out,
+                "{}",
+                none_found(symbol, !self.guesses.is_empty(), context)
+            );
         }
         for (section, rows) in &group.sections {
-            let (all, page) = (&group.usages[rows.clone()], &group.usages[overlap(rows, &self.ranges[index])]);
-            line!(out, "{}{}", heading(*section, all), shown(page.len(), all.len()));
+            let (all, page) = (
+                &group.usages[rows.clone()],
+                &group.usages[overlap(rows, &self.ranges[index])],
+            );
+            line!(
+                out,
+                "{}{}",
+                heading(*section, all),
+                shown(page.len(), all.len())
+            );
             let mut listing = Listing::default();
             for usage in page {
                 let mention = Mention::new(usage.site, context);
-                match usage.via.base().filter(|_| !matches!(section, Section::Through(_))) {
-                    Some(base) => listing.mention_with(out, &mention, format!("through {}", base.qualified_name())),
+                match usage
+                    .via
+                    .base()
+                    .filter(|_| !matches!(section, Section::Through(_)))
+                {
+                    Some(base) => listing.mention_with(
+                        out,
+                        &mention,
+                        format!("through {}", base.qualified_name()),
+                    ),
                     None => listing.mention(out, &mention),
                 }
             }
@@ -264,22 +349,36 @@ fn heading(section: Section<'_>, usages: &[Usage<'_>]) -> String {
         joined(kinds.iter().map(|kind| kind.label())).to_string()
     };
     match section {
-        Section::Calls => match usages.iter().map(|usage| usage.site.owner()).collect::<FxHashSet<_>>().len() {
+        Section::Calls => match usages
+            .iter()
+            .map(|usage| usage.site.owner())
+            .collect::<FxHashSet<_>>()
+            .len()
+        {
             callers if callers == count => counted(count, "caller").to_string(),
             callers => format!("{count} calls from {}", counted(callers, "caller")),
         },
         Section::Through(base) => {
-            let is_contract =
-                base.parent().is_some_and(|ty| matches!(ty.kind(), DeclKind::Interface | DeclKind::Trait));
+            let is_contract = base
+                .parent()
+                .is_some_and(|ty| matches!(ty.kind(), DeclKind::Interface | DeclKind::Trait));
             format!(
                 "{count} through {}, which it {}",
                 base.qualified_name(),
-                if is_contract { "implements" } else { "overrides" }
+                if is_contract {
+                    "implements"
+                } else {
+                    "overrides"
+                }
             )
         }
         Section::Level(level) => format!("{} at level {level}", counted(count, "caller")),
         Section::Uses => format!("{} other than calls ({})", counted(count, "use"), kinds()),
         Section::MemberCalls => format!("{} of its members", counted(count, "call")),
-        Section::MemberUses => format!("{} of its members ({})", counted(count, "other use"), kinds()),
+        Section::MemberUses => format!(
+            "{} of its members ({})",
+            counted(count, "other use"),
+            kinds()
+        ),
     }
 }

@@ -37,7 +37,9 @@ struct Both<'c> {
 
 impl Answer for Both<'_> {
     fn write_text(&self, out: &mut String) {
-        let Both { callers, callees, .. } = self;
+        let Both {
+            callers, callees, ..
+        } = self;
         let has_rows = |index| callers.has_rows(index) || callees.has_rows(index);
         callers.definitions.write_each(out, has_rows, |out, index| {
             callers.write_group(out, index);
@@ -59,8 +61,11 @@ pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolE
     let limit = |default| positive(arguments.limit, default);
     let window = |limit| Window::new(arguments.offset, limit);
     if let Some(to) = arguments.to.as_deref().filter(|to| !to.trim().is_empty()) {
-        let search = paths::Search::between(&definitions, &Definitions::find(to, context)?, context)?;
-        return Ok(render_page(limit(PATHS), context, |limit| search.page(symbol, to, window(limit))));
+        let search =
+            paths::Search::between(&definitions, &Definitions::find(to, context)?, context)?;
+        return Ok(render_page(limit(PATHS), context, |limit| {
+            search.page(symbol, to, window(limit))
+        }));
     }
     let incoming = || Incoming::of(&definitions, depth, context);
     let outgoing = || Outgoing::of(&definitions, depth, context);
@@ -68,11 +73,15 @@ pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolE
     match arguments.direction.as_deref().unwrap_or("both") {
         "in" => {
             let incoming = incoming()?;
-            Ok(render_page(limit(CALLERS), context, |limit| incoming.page(symbol, window(limit), is_limited)))
+            Ok(render_page(limit(CALLERS), context, |limit| {
+                incoming.page(symbol, window(limit), is_limited)
+            }))
         }
         "out" => {
             let outgoing = outgoing()?;
-            Ok(render_page(limit(CALLEES), context, |limit| outgoing.page(symbol, window(limit))))
+            Ok(render_page(limit(CALLEES), context, |limit| {
+                outgoing.page(symbol, window(limit))
+            }))
         }
         "both" => {
             let (incoming, outgoing) = (incoming()?, outgoing()?);
@@ -82,8 +91,9 @@ pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolE
                 callees: outgoing.page(symbol, window(rows)),
             }))
         }
-        other => {
-            Err(ToolError::invalid(format!("`direction` is in, out or both, not `{other}`.")).with("found", false))
-        }
+        other => Err(
+            ToolError::invalid(format!("`direction` is in, out or both, not `{other}`."))
+                .with("found", false),
+        ),
     }
 }

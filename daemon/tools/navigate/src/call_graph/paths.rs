@@ -3,14 +3,17 @@
 use fgd_facts::DeclId;
 use fgd_graph::Symbol;
 use fgd_toolkit::text::counted;
-use fgd_toolkit::{Answer, Brief, Context, Mention, ToolError, Usage, anchor, line, member_usages, usages};
+use fgd_toolkit::{
+    Answer, Brief, Context, Mention, ToolError, Usage, anchor, line, member_usages, usages,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::definitions::Definitions;
 use crate::paging::{Rest, Window, shown};
 
-/// The shortest ways from every symbol met to the goal, found by going back from the goal through callers.
+/// The shortest ways from every symbol met to the goal, found by going back from the goal through
+/// callers.
 pub struct Search<'c> {
     context: &'c Context<'c>,
     ways: FxHashMap<Symbol<'c>, Ways<'c>>,
@@ -26,11 +29,20 @@ struct Ways<'c> {
 }
 
 impl<'c> Search<'c> {
-    pub fn between(from: &Definitions<'c>, to: &Definitions<'c>, context: &'c Context<'c>) -> Result<Self, ToolError> {
+    pub fn between(
+        from: &Definitions<'c>,
+        to: &Definitions<'c>,
+        context: &'c Context<'c>,
+    ) -> Result<Self, ToolError> {
         // Calls alone if they lead there; otherwise also functions that are passed along.
         let by_calls = Search::run(from, to, Usage::is_call, context)?;
         if by_calls.starts.is_empty() {
-            Search::run(from, to, |usage| usage.is_call() || passes_function(usage), context)
+            Search::run(
+                from,
+                to,
+                |usage| usage.is_call() || passes_function(usage),
+                context,
+            )
         } else {
             Ok(by_calls)
         }
@@ -44,12 +56,18 @@ impl<'c> Search<'c> {
     ) -> Result<Self, ToolError> {
         let sources: FxHashSet<_> = from.examined.iter().copied().collect();
         let is_start = |symbol: &Symbol<'c>| {
-            let around = symbol.lineage().chain(symbol.declaring_type()).chain([symbol.file.module()]);
+            let around = symbol
+                .lineage()
+                .chain(symbol.declaring_type())
+                .chain([symbol.file.module()]);
             around.into_iter().any(|outer| sources.contains(&outer))
         };
         let mut ways = FxHashMap::default();
         let mut frontier = to.examined.clone();
-        let mut level: Vec<_> = frontier.iter().flat_map(|&goal| member_usages(goal)).collect();
+        let mut level: Vec<_> = frontier
+            .iter()
+            .flat_map(|&goal| member_usages(goal))
+            .collect();
         loop {
             for &symbol in &frontier {
                 context.check_cancelled()?;
@@ -57,42 +75,69 @@ impl<'c> Search<'c> {
             }
             let mut found: Vec<Symbol<'c>> = Vec::new();
             let mut fresh: FxHashMap<Symbol<'c>, Ways<'c>> = FxHashMap::default();
-            for usage in level.drain(..).filter(follows).filter(|usage| !ways.contains_key(&usage.site.owner())) {
+            for usage in level
+                .drain(..)
+                .filter(follows)
+                .filter(|usage| !ways.contains_key(&usage.site.owner()))
+            {
                 let is_goal = to.examined.contains(&usage.site.owner());
                 if is_goal && !is_start(&usage.site.owner()) {
                     continue;
                 }
                 let own = fresh.entry(usage.site.owner()).or_default();
                 found.extend(own.steps.is_empty().then(|| usage.site.owner()));
-                if own.steps.last().is_none_or(|last| last.target != usage.target) {
-                    own.paths =
-                        own.paths.saturating_add(ways.get(&usage.target).map_or(1, |next: &Ways<'c>| next.paths));
+                if own
+                    .steps
+                    .last()
+                    .is_none_or(|last| last.target != usage.target)
+                {
+                    own.paths = own.paths.saturating_add(
+                        ways.get(&usage.target)
+                            .map_or(1, |next: &Ways<'c>| next.paths),
+                    );
                     own.steps.push(usage);
                 }
             }
             ways.extend(fresh);
             let starts: Vec<_> = found.iter().copied().filter(is_start).collect();
             if found.is_empty() || !starts.is_empty() {
-                return Ok(Search { context, ways, starts });
+                return Ok(Search {
+                    context,
+                    ways,
+                    starts,
+                });
             }
-            frontier = found.into_iter().filter(|symbol| symbol.decl != DeclId::MODULE).collect();
+            frontier = found
+                .into_iter()
+                .filter(|symbol| symbol.decl != DeclId::MODULE)
+                .collect();
         }
     }
 
     /// The path with this number, counting through the starts and then through each step's choices.
     fn path(&self, mut number: usize) -> Vec<Usage<'c>> {
         // A start is where a path ends if it is the goal too.
-        let onward = |symbol: Symbol<'c>| self.ways.get(&symbol).filter(|_| !self.starts.contains(&symbol));
+        let onward = |symbol: Symbol<'c>| {
+            self.ways
+                .get(&symbol)
+                .filter(|_| !self.starts.contains(&symbol))
+        };
         let mut skip = |paths: usize| {
             let is_within = number < paths;
             number -= if is_within { 0 } else { paths };
             is_within
         };
-        let mut ways = self.starts.iter().map(|start| &self.ways[start]).find(|ways| skip(ways.paths));
+        let mut ways = self
+            .starts
+            .iter()
+            .map(|start| &self.ways[start])
+            .find(|ways| skip(ways.paths));
         let mut path = Vec::new();
-        while let Some(&step) =
-            ways.and_then(|ways| ways.steps.iter().find(|step| skip(onward(step.target).map_or(1, |next| next.paths))))
-        {
+        while let Some(&step) = ways.and_then(|ways| {
+            ways.steps
+                .iter()
+                .find(|step| skip(onward(step.target).map_or(1, |next| next.paths)))
+        }) {
             path.push(step);
             ways = onward(step.target);
         }
@@ -100,11 +145,29 @@ impl<'c> Search<'c> {
     }
 
     pub fn page(&self, symbol: &'c str, to: &'c str, window: Window) -> Paths<'c> {
-        let total = self.starts.iter().fold(0, |total: usize, start| total.saturating_add(self.ways[start].paths));
-        let steps = |number| self.path(number).into_iter().map(|usage| Step::new(usage, self.context)).collect();
-        let paths: Vec<_> = (window.offset..window.end().min(total)).map(steps).collect();
+        let total = self.starts.iter().fold(0, |total: usize, start| {
+            total.saturating_add(self.ways[start].paths)
+        });
+        let steps = |number| {
+            self.path(number)
+                .into_iter()
+                .map(|usage| Step::new(usage, self.context))
+                .collect()
+        };
+        let paths: Vec<_> = (window.offset..window.end().min(total))
+            .map(steps)
+            .collect();
         let is_complete = self.context.view.complete;
-        Paths { symbol, to, found: true, count: paths.len(), paths, total, rest: window.rest(total), is_complete }
+        Paths {
+            symbol,
+            to,
+            found: true,
+            count: paths.len(),
+            paths,
+            total,
+            rest: window.rest(total),
+            is_complete,
+        }
     }
 }
 
@@ -161,19 +224,43 @@ impl Answer for Paths<'_> {
             let yet = if self.is_complete { "" } else { " yet" };
             return line!(
                 out,
-                "no proved call path from {from} to {to}{yet}. Unresolved calls are not followed; swap the two for the other way."
+                "no proved call path from {from} to {to}{yet}. Unresolved calls are not \
+                 followed; swap the two for the other way."
             );
         }
-        line!(out, "{} from {from} to {to}{}", counted(self.total, "shortest path"), shown(self.count, self.total));
+        line!(
+            out,
+            "{} from {from} to {to}{}",
+            counted(self.total, "shortest path"),
+            shown(self.count, self.total)
+        );
         for path in &self.paths {
             line!(out, "{}", counted(path.len(), "step"));
-            for Step { mention, usage, kind, .. } in path {
-                let through = usage.via.base().map(|base| format!("  [through {}]", base.qualified_name()));
-                let label = through.or(kind.map(|kind| format!("  [{kind}, no call]"))).unwrap_or_default();
+            for Step {
+                mention,
+                usage,
+                kind,
+                ..
+            } in path
+            {
+                let through = usage
+                    .via
+                    .base()
+                    .map(|base| format!("  [through {}]", base.qualified_name()));
+                let label = through
+                    .or(kind.map(|kind| format!("  [{kind}, no call]")))
+                    .unwrap_or_default();
                 let (file, line) = (usage.site.file.path(), usage.site.line());
-                line!(out, "  {file}:{line} {}  {}{label}", mention.owner().label(), mention.text());
+                line!(
+                    out,
+                    "  {file}:{line} {}  {}{label}",
+                    mention.owner().label(),
+                    mention.text()
+                );
             }
-            path.last().into_iter().for_each(|last| line!(out, "  {}", last.target));
+            path.last()
+                .into_iter()
+                .for_each(|last| line!(out, "  {}", last.target));
         }
         self.rest.write_text(out);
     }

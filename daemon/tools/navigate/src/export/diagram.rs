@@ -53,15 +53,29 @@ impl Diagram {
             },
             is_focus: false,
         });
-        let arrows = layout.imports.iter().take(FOLDER_IMPORTS).map(|imports| Arrow {
-            from: imports.from,
-            to: imports.to,
-            label: imports.count.to_string(),
-            style: if imports.in_cycle { Style::InCycle } else { Style::Plain },
-        });
-        let mut diagram = Diagram { nodes: nodes.collect(), arrows: arrows.collect() };
+        let arrows = layout
+            .imports
+            .iter()
+            .take(FOLDER_IMPORTS)
+            .map(|imports| Arrow {
+                from: imports.from,
+                to: imports.to,
+                label: imports.count.to_string(),
+                style: if imports.in_cycle {
+                    Style::InCycle
+                } else {
+                    Style::Plain
+                },
+            });
+        let mut diagram = Diagram {
+            nodes: nodes.collect(),
+            arrows: arrows.collect(),
+        };
         diagram.note_left_out(layout.parts_total - layout.parts.len(), "smaller parts");
-        diagram.note_left_out(layout.imports.len().saturating_sub(FOLDER_IMPORTS), "lighter dependencies");
+        diagram.note_left_out(
+            layout.imports.len().saturating_sub(FOLDER_IMPORTS),
+            "lighter dependencies",
+        );
         diagram
     }
 
@@ -71,35 +85,57 @@ impl Diagram {
         let mut node = |diagram: &mut Diagram, symbol: Symbol<'_>| {
             // A member of a class that is asked about is drawn as the class.
             let is_around = |outer: &&Symbol<'_>| {
-                !outer.kind().is_function() && (outer.contains(symbol) || symbol.declaring_type() == Some(**outer))
+                !outer.kind().is_function()
+                    && (outer.contains(symbol) || symbol.declaring_type() == Some(**outer))
             };
-            let symbol = definitions.examined.iter().find(is_around).map_or(symbol.id(), |outer| outer.id());
+            let symbol = definitions
+                .examined
+                .iter()
+                .find(is_around)
+                .map_or(symbol.id(), |outer| outer.id());
             *nodes.entry(symbol).or_insert_with(|| {
-                diagram.nodes.extend(context.graph().symbol(symbol).map(|symbol| Node {
-                    title: Brief::new(symbol, context).label(),
-                    subtitle: format!("{}:{}", symbol.file.path(), symbol.detail().line),
-                    is_focus: definitions.examined.contains(&symbol),
-                }));
+                diagram
+                    .nodes
+                    .extend(context.graph().symbol(symbol).map(|symbol| Node {
+                        title: Brief::new(symbol, context).label(),
+                        subtitle: format!("{}:{}", symbol.file.path(), symbol.detail().line),
+                        is_focus: definitions.examined.contains(&symbol),
+                    }));
                 diagram.nodes.len() - 1
             })
         };
-        definitions.examined.iter().for_each(|&symbol| _ = node(&mut diagram, symbol));
-        let incoming: Vec<_> = Incoming::of(&definitions, depth, context)?.calls().collect();
-        let outgoing: Vec<_> = Outgoing::of(&definitions, depth, context)?.calls().collect();
+        definitions
+            .examined
+            .iter()
+            .for_each(|&symbol| _ = node(&mut diagram, symbol));
+        let incoming: Vec<_> = Incoming::of(&definitions, depth, context)?
+            .calls()
+            .collect();
+        let outgoing: Vec<_> = Outgoing::of(&definitions, depth, context)?
+            .calls()
+            .collect();
         let mut drawn = FxHashSet::default();
         for (mut calls, what) in [(incoming, "callers"), (outgoing, "callees")] {
             let mut seen = FxHashSet::default();
             calls.retain(|call| seen.insert((call.site.owner(), call.target)));
             for Usage { site, target, via } in calls.iter().copied().take(CALLS) {
                 let (from, to) = (node(&mut diagram, site.owner()), node(&mut diagram, target));
-                let label = via.base().map(|base| format!("through {}", base.qualified_name()));
-                let style = if label.is_some() { Style::Dashed } else { Style::Plain };
-                diagram.arrows.extend(drawn.insert((from, to)).then(|| Arrow {
-                    from,
-                    to,
-                    label: label.unwrap_or_default(),
-                    style,
-                }));
+                let label = via
+                    .base()
+                    .map(|base| format!("through {}", base.qualified_name()));
+                let style = if label.is_some() {
+                    Style::Dashed
+                } else {
+                    Style::Plain
+                };
+                diagram
+                    .arrows
+                    .extend(drawn.insert((from, to)).then(|| Arrow {
+                        from,
+                        to,
+                        label: label.unwrap_or_default(),
+                        style,
+                    }));
             }
             diagram.note_left_out(calls.len().saturating_sub(CALLS), what);
         }
@@ -107,23 +143,45 @@ impl Diagram {
     }
 
     fn note_left_out(&mut self, count: usize, what: &str) {
-        let note = || Node { title: format!("{count} more {what}"), subtitle: "not drawn".to_owned(), is_focus: false };
+        let note = || Node {
+            title: format!("{count} more {what}"),
+            subtitle: "not drawn".to_owned(),
+            is_focus: false,
+        };
         self.nodes.extend((count > 0).then(note));
     }
 
     pub fn write_dot(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "digraph fgd {{\n  rankdir=LR;\n  node [shape=box, style=rounded, fontname=\"sans-serif\"];")?;
+        writeln!(
+            out,
+            "digraph fgd {{\n  rankdir=LR;\n  node [shape=box, style=rounded, \
+             fontname=\"sans-serif\"];"
+        )?;
         for (index, node) in self.nodes.iter().enumerate() {
             let focus = if node.is_focus { ", penwidth=3" } else { "" };
-            writeln!(out, "  n{index} [label=\"{}\"{focus}];", node.label(dot_text, "\\n"))?;
+            writeln!(
+                out,
+                "  n{index} [label=\"{}\"{focus}];",
+                node.label(dot_text, "\\n")
+            )?;
         }
-        for Arrow { from, to, label, style } in &self.arrows {
+        for Arrow {
+            from,
+            to,
+            label,
+            style,
+        } in &self.arrows
+        {
             let style = match style {
                 Style::Plain => "",
                 Style::Dashed => ", style=dashed",
                 Style::InCycle => ", color=red",
             };
-            writeln!(out, "  n{from} -> n{to} [label=\"{}\"{style}];", dot_text(label))?;
+            writeln!(
+                out,
+                "  n{from} -> n{to} [label=\"{}\"{style}];",
+                dot_text(label)
+            )?;
         }
         writeln!(out, "}}")
     }
@@ -136,9 +194,30 @@ impl Diagram {
                 writeln!(out, "  style n{index} stroke-width:3px")?;
             }
         }
-        for (index, Arrow { from, to, label, style }) in self.arrows.iter().enumerate() {
-            let label = if label.is_empty() { String::new() } else { format!("|\"{}\"|", mermaid_text(label)) };
-            writeln!(out, "  n{from} {}{label} n{to}", if *style == Style::Dashed { "-.->" } else { "-->" })?;
+        for (
+            index,
+            Arrow {
+                from,
+                to,
+                label,
+                style,
+            },
+        ) in self.arrows.iter().enumerate()
+        {
+            let label = if label.is_empty() {
+                String::new()
+            } else {
+                format!("|\"{}\"|", mermaid_text(label))
+            };
+            writeln!(
+                out,
+                "  n{from} {}{label} n{to}",
+                if *style == Style::Dashed {
+                    "-.->"
+                } else {
+                    "-->"
+                }
+            )?;
             if *style == Style::InCycle {
                 writeln!(out, "  linkStyle {index} stroke:red")?;
             }
@@ -149,29 +228,43 @@ impl Diagram {
 
 impl Node {
     fn label(&self, escape: fn(&str) -> String, line_break: &str) -> String {
-        let lines = [&self.title, &self.subtitle].into_iter().filter(|line| !line.is_empty());
-        lines.map(|line| escape(line)).collect::<Vec<_>>().join(line_break)
+        let lines = [&self.title, &self.subtitle]
+            .into_iter()
+            .filter(|line| !line.is_empty());
+        lines
+            .map(|line| escape(line))
+            .collect::<Vec<_>>()
+            .join(line_break)
     }
 }
 
 /// Graphviz reads backslash escapes and HTML entities in a quoted label.
 fn dot_text(text: &str) -> String {
-    text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace(char::is_control, " ")
+    text.replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace('&', "&amp;")
+        .replace(char::is_control, " ")
 }
 
-/// Mermaid reads HTML, Markdown and its own directives in a label, so all but the plainest characters become entities.
+/// Mermaid reads HTML, Markdown and its own directives in a label, so all but the plainest
+/// characters become entities.
 fn mermaid_text(text: &str) -> String {
     let is_plain = |character: char| character.is_alphanumeric() || " ./-(),".contains(character);
     let characters: Vec<char> = text.chars().collect();
     let is_inside_word = |at: usize| {
         at > 0
             && characters[at - 1].is_alphanumeric()
-            && characters.get(at + 1).is_some_and(|next| next.is_alphanumeric())
+            && characters
+                .get(at + 1)
+                .is_some_and(|next| next.is_alphanumeric())
     };
-    let escaped = characters.iter().enumerate().map(|(at, &character)| match character {
-        '_' | ':' if is_inside_word(at) => character.to_string(),
-        _ if is_plain(character) => character.to_string(),
-        _ => format!("#{};", u32::from(character)),
-    });
+    let escaped = characters
+        .iter()
+        .enumerate()
+        .map(|(at, &character)| match character {
+            '_' | ':' if is_inside_word(at) => character.to_string(),
+            _ if is_plain(character) => character.to_string(),
+            _ => format!("#{};", u32::from(character)),
+        });
     escaped.collect()
 }

@@ -31,13 +31,20 @@ pub fn export(
     };
     let written = match format {
         "calls" if options.symbol.is_some() => {
-            return Err(ToolError::invalid("`calls` exports the whole project. For one symbol, use `fgd callers`."));
+            return Err(ToolError::invalid(
+                "`calls` exports the whole project. For one symbol, use `fgd callers`.",
+            ));
         }
         "calls" => calls::write(context, out),
         "dot" => diagram()?.write_dot(out),
         "mermaid" => diagram()?.write_mermaid(out),
-        _ => return Err(ToolError::invalid(format!("There is no export format `{format}`."))),
+        _ => {
+            return Err(ToolError::invalid(format!(
+                "There is no export format `{format}`."
+            )));
+        }
     };
     context.check_cancelled()?;
-    written.map_err(|error| ToolError::failed(format!("The export was not written in full: {error}.")))
+    written
+        .map_err(|error| ToolError::failed(format!("The export was not written in full: {error}.")))
 }

@@ -1,4 +1,5 @@
-//! What its context expects of a lambda or a literal, which gives the lambda's parameters their types.
+//! What its context expects of a lambda or a literal, which gives the lambda's parameters their
+//! types.
 
 use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Namespace, ScopeId};
 
@@ -9,8 +10,8 @@ use super::{Call, Callee};
 use crate::postings::key;
 
 impl<'g> Resolver<'g> {
-    /// Whether an argument takes types from the parameter that it is passed to: a lambda, a literal, or a call that
-    /// hands what is expected of it on to one.
+    /// Whether an argument takes types from the parameter that it is passed to: a lambda, a
+    /// literal, or a call that hands what is expected of it on to one.
     pub(super) fn is_contextual(&mut self, file: FileId, arg: ExprId) -> bool {
         match self.expr(file, arg) {
             Expr::Named { value, .. } => self.is_contextual(file, value),
@@ -27,17 +28,29 @@ impl<'g> Resolver<'g> {
         }
     }
 
-    /// What a call expects as an argument. In place of the call, `Either(call, result)` also says what is expected of
-    /// its result, which decides the type parameters that the other arguments leave open.
-    pub(in super::super) fn expected_argument(&mut self, file: FileId, expr: ExprId, position: usize) -> Ty {
+    /// What a call expects as an argument. In place of the call, `Either(call, result)` also says
+    /// what is expected of its result, which decides the type parameters that the other arguments
+    /// leave open.
+    pub(in super::super) fn expected_argument(
+        &mut self,
+        file: FileId,
+        expr: ExprId,
+        position: usize,
+    ) -> Ty {
         let (expr, result) = match self.expr(file, expr) {
             Expr::Either(call, result) => (call, result),
             _ => (expr, ExprId::UNKNOWN),
         };
-        let Some(call) = self.call(file, expr) else { return Ty::Unknown };
-        let Some(callee) = self.chosen(call) else { return Ty::Unknown };
+        let Some(call) = self.call(file, expr) else {
+            return Ty::Unknown;
+        };
+        let Some(callee) = self.chosen(call) else {
+            return Ty::Unknown;
+        };
         let pairs = self.pair_arguments(callee, call).pairs;
-        let Some(&(_, param)) = pairs.iter().find(|pair| pair.0 == position) else { return Ty::Unknown };
+        let Some(&(_, param)) = pairs.iter().find(|pair| pair.0 == position) else {
+            return Ty::Unknown;
+        };
         let mut written = self.decl_type(param);
         if matches!(written, Ty::Param(generic) if self.env_get(callee.env, generic).is_none()) {
             written = self.bound(written);
@@ -68,24 +81,32 @@ impl<'g> Resolver<'g> {
         self.env_with(callee.env, &inferred)
     }
 
-    /// The type that a lambda's context gives one of its parameters. One that is not in its list is its receiver,
-    /// whose type a signature keeps in `bases`.
+    /// The type that a lambda's context gives one of its parameters. One that is not in its list is
+    /// its receiver, whose type a signature keeps in `bases`.
     pub(in super::super) fn expected_parameter(&mut self, param: DeclRef) -> Ty {
         let lambda = self.owner(param);
         let expected = self.expected(lambda);
-        let Some((signature, env)) = self.signature(expected) else { return Ty::Unknown };
+        let Some((signature, env)) = self.signature(expected) else {
+            return Ty::Unknown;
+        };
         let ty = match self.params(lambda).iter().position(|&own| own == param) {
             Some(position) => {
                 let params = self.params(signature);
-                let rest = params.last().filter(|&&last| self.decl(last).flags.contains(Flags::REST));
-                params.get(position).or(rest).map(|&source| self.decl_type(source))
+                let rest = params
+                    .last()
+                    .filter(|&&last| self.decl(last).flags.contains(Flags::REST));
+                params
+                    .get(position)
+                    .or(rest)
+                    .map(|&source| self.decl_type(source))
             }
             None => self.bases(signature).first().copied(),
         };
         ty.map_or(Ty::Unknown, |ty| self.substitute(ty, env))
     }
 
-    /// What a lambda or literal is expected to be: by itself, as a member of a literal, or as what a lambda returns.
+    /// What a lambda or literal is expected to be: by itself, as a member of a literal, or as what
+    /// a lambda returns.
     fn expected(&mut self, decl: DeclRef) -> Ty {
         let expected = self.decl(decl).expected;
         if expected.is_known() {
@@ -94,15 +115,21 @@ impl<'g> Resolver<'g> {
         let owner = self.owner(decl);
         let around = self.decl(owner);
         let is_member = around.kind == DeclKind::Object;
-        if owner == decl || !(is_member || (around.kind.is_function() && self.is_case_of(decl, around.value))) {
+        if owner == decl
+            || !(is_member || (around.kind.is_function() && self.is_case_of(decl, around.value)))
+        {
             return Ty::Unknown;
         }
-        let context = self.deeper(|this| this.expected(owner)).unwrap_or(Ty::Unknown);
+        let context = self
+            .deeper(|this| this.expected(owner))
+            .unwrap_or(Ty::Unknown);
         if is_member {
             let name = self.name_of(decl);
             return self.read_member(context, name, Namespace::TERM);
         }
-        let Some((signature, env)) = self.signature(context) else { return Ty::Unknown };
+        let Some((signature, env)) = self.signature(context) else {
+            return Ty::Unknown;
+        };
         let returned = self.decl_type(signature);
         self.substitute(returned, env)
     }
@@ -116,14 +143,17 @@ impl<'g> Resolver<'g> {
         is_it(value)
     }
 
-    /// The function that a value of this type is: by itself, by its call member, or by its one abstract method.
+    /// The function that a value of this type is: by itself, by its call member, or by its one
+    /// abstract method.
     pub(in super::super) fn signature(&mut self, ty: Ty) -> Option<(DeclRef, Env)> {
         if let Ty::Decls { decls, env, .. } = self.invocable(ty) {
             return Some((self.decl_lists.get(decls)[0], env));
         }
         let ty = self.bound(ty);
         self.ancestry(ty).into_iter().find_map(|ancestor| {
-            let Ty::Instance { decl, env } = ancestor else { return None };
+            let Ty::Instance { decl, env } = ancestor else {
+                return None;
+            };
             self.only_abstract_method(decl).map(|method| (method, env))
         })
     }
@@ -136,7 +166,8 @@ impl<'g> Resolver<'g> {
         let unit = self.unit(interface.file);
         self.depend(key::every_member(unit.identity(found.body)));
         let members = unit.facts().bindings(found.body).1.iter();
-        let abstracts = members.filter(|&&member| unit.facts()[member].flags.contains(Flags::ABSTRACT));
+        let abstracts =
+            members.filter(|&&member| unit.facts()[member].flags.contains(Flags::ABSTRACT));
         let mut methods: Decls = abstracts.map(|&member| interface.sibling(member)).collect();
         // An interface may restate what every object has.
         if let Some(root) = self.rules.root_type.filter(|_| methods.len() > 1) {
@@ -146,6 +177,10 @@ impl<'g> Resolver<'g> {
                 !matches!(self.member(root, name, Namespace::CALL), Ty::Decls { .. })
             });
         }
-        if let [only] = methods[..] { Some(only) } else { None }
+        if let [only] = methods[..] {
+            Some(only)
+        } else {
+            None
+        }
     }
 }

@@ -28,7 +28,11 @@ impl Fit {
     }
 
     fn plus(self, cost: u32) -> Fit {
-        if let Fit::Yes(own) = self { Fit::Yes(own + cost) } else { self }
+        if let Fit::Yes(own) = self {
+            Fit::Yes(own + cost)
+        } else {
+            self
+        }
     }
 }
 
@@ -46,7 +50,8 @@ impl Resolver<'_> {
     }
 
     fn fit_with(&mut self, actual: Ty, expected: Ty, allowed: Conversions) -> Fit {
-        self.deeper(|this| this.compare(actual, expected, allowed)).unwrap_or(Fit::Maybe)
+        self.deeper(|this| this.compare(actual, expected, allowed))
+            .unwrap_or(Fit::Maybe)
     }
 
     fn compare(&mut self, actual: Ty, expected: Ty, allowed: Conversions) -> Fit {
@@ -55,18 +60,31 @@ impl Resolver<'_> {
             _ if !expected.is_known() => Fit::Maybe,
             _ if actual == expected => Fit::Yes(0),
             (_, Ty::Union(cases)) => {
-                let fits = self.ty_lists.copied(cases).into_iter().map(|case| self.fit_with(actual, case, allowed));
+                let fits = self
+                    .ty_lists
+                    .copied(cases)
+                    .into_iter()
+                    .map(|case| self.fit_with(actual, case, allowed));
                 fits.min().unwrap_or(Fit::No)
             }
             (Ty::Union(cases), _) if has_overloads => {
-                let fits = self.ty_lists.copied(cases).into_iter().map(|case| self.fit_with(case, expected, allowed));
+                let fits = self
+                    .ty_lists
+                    .copied(cases)
+                    .into_iter()
+                    .map(|case| self.fit_with(case, expected, allowed));
                 fits.max().unwrap_or(Fit::Maybe)
             }
             (_, Ty::Param(param)) if self.decl(param).kind == DeclKind::TypeParameter => {
-                let fits = self.bases(param).into_iter().map(|bound| self.fit_with(actual, bound, allowed)).max();
+                let fits = self
+                    .bases(param)
+                    .into_iter()
+                    .map(|bound| self.fit_with(actual, bound, allowed))
+                    .max();
                 match fits {
                     Some(fit) => fit.plus(1),
-                    // It is a shade narrower than the root type, and stands for anything where there is none.
+                    // It is a shade narrower than the root type, and stands for anything where
+                    // there is none.
                     None if self.rules.root_type.is_some() => self.root_fit(actual, ROOT_COST - 1),
                     None => Fit::Yes(1),
                 }
@@ -74,7 +92,11 @@ impl Resolver<'_> {
             _ if self.is_root(expected) => self.root_fit(actual, ROOT_COST),
             _ if !actual.is_known() || self.is_uninferred(actual) => Fit::Maybe,
             (Ty::Nothing, _) if self.has_flag(expected, Flags::PRIMITIVE) => Fit::No,
-            (Ty::Nothing, _) if has_overloads && self.rules.root_type.is_none() && self.is_project_type(expected) => {
+            (Ty::Nothing, _)
+                if has_overloads
+                    && self.rules.root_type.is_none()
+                    && self.is_project_type(expected) =>
+            {
                 Fit::Maybe
             }
             (Ty::Nothing, _) => Fit::Yes(1),
@@ -82,8 +104,14 @@ impl Resolver<'_> {
             (Ty::Type(actual), Ty::Type(expected)) if has_overloads => {
                 self.fit_with(self.only(actual), self.only(expected), Conversions::None)
             }
-            (Ty::Type(_), Ty::Instance { .. }) if has_overloads && self.signature(expected).is_some() => Fit::Yes(1),
-            (_, Ty::Instance { .. } | Ty::External(_)) => self.nominal_fit(actual, expected, allowed),
+            (Ty::Type(_), Ty::Instance { .. })
+                if has_overloads && self.signature(expected).is_some() =>
+            {
+                Fit::Yes(1)
+            }
+            (_, Ty::Instance { .. } | Ty::External(_)) => {
+                self.nominal_fit(actual, expected, allowed)
+            }
             (Ty::Instance { .. }, Ty::Decls { .. }) if self.holds_a_function(actual) => Fit::Maybe,
             (Ty::Instance { .. }, Ty::Decls { .. }) if self.signature(actual).is_none() => Fit::No,
             _ => Fit::Maybe,
@@ -104,33 +132,55 @@ impl Resolver<'_> {
         }
     }
 
-    /// Whether a value has the type parameter of a function that it came out of, which inference did not settle.
+    /// Whether a value has the type parameter of a function that it came out of, which inference
+    /// did not settle.
     fn is_uninferred(&mut self, ty: Ty) -> bool {
         let Ty::Param(param) = ty else { return false };
         let owner = self.owner(param);
         self.decl(param).kind == DeclKind::TypeParameter
-            && (self.rules.root_type.is_none() || (param.file != self.home.id && self.decl(owner).kind.is_function()))
+            && (self.rules.root_type.is_none()
+                || (param.file != self.home.id && self.decl(owner).kind.is_function()))
             && self.bases(param).is_empty()
     }
 
     fn function_fit(&mut self, functions: Ty, expected: Ty) -> Fit {
         let Some((signature, env)) = self.signature(expected) else {
-            return if matches!(expected, Ty::Instance { .. }) { Fit::No } else { Fit::Maybe };
+            return if matches!(expected, Ty::Instance { .. }) {
+                Fit::No
+            } else {
+                Fit::Maybe
+            };
         };
         if self.rules.overloads == Overloads::Signatures {
             return Fit::Yes(1);
         }
         // A method that is named through its type may take its receiver as a first argument.
-        let (count, may_take_receiver) =
-            (self.params(signature).len(), matches!(functions, Ty::Decls { through_type: true, .. }));
+        let (count, may_take_receiver) = (
+            self.params(signature).len(),
+            matches!(
+                functions,
+                Ty::Decls {
+                    through_type: true,
+                    ..
+                }
+            ),
+        );
         let functions = self.decls_of(functions);
         let takes = |this: &mut Self, function| {
-            let is_unbound = may_take_receiver && !this.decl(function).flags.contains(Flags::STATIC);
+            let is_unbound =
+                may_take_receiver && !this.decl(function).flags.contains(Flags::STATIC);
             // The prelude may leave parameters out.
             this.graph.is_prelude(function.file)
-                || count.checked_sub(usize::from(is_unbound)).is_some_and(|count| this.takes(function, count))
+                || count
+                    .checked_sub(usize::from(is_unbound))
+                    .is_some_and(|count| this.takes(function, count))
         };
-        let Some(function) = functions.into_iter().find(|&function| takes(self, function)) else { return Fit::No };
+        let Some(function) = functions
+            .into_iter()
+            .find(|&function| takes(self, function))
+        else {
+            return Fit::No;
+        };
         if self.name_of(function) != Name::EMPTY {
             return Fit::Yes(1);
         }
@@ -139,12 +189,20 @@ impl Resolver<'_> {
         let wanted = self.substitute(wanted, env);
         let lambda = self.decl(function);
         if self.expr(function.file, lambda.ty) == Expr::Nothing {
-            return if wanted == Ty::Nothing || !wanted.is_known() { Fit::Yes(1) } else { Fit::No };
+            return if wanted == Ty::Nothing || !wanted.is_known() {
+                Fit::Yes(1)
+            } else {
+                Fit::No
+            };
         }
         // Where the parameters wait for the choice of overload, so does the body.
         let is_typed = params.iter().all(|&param| self.decl(param).ty.is_known());
         let is_call = matches!(self.expr(function.file, lambda.value), Expr::Call { .. });
-        match if is_typed { self.decl_type(function) } else { Ty::Unknown } {
+        match if is_typed {
+            self.decl_type(function)
+        } else {
+            Ty::Unknown
+        } {
             Ty::Nothing if is_call && wanted != Ty::Nothing => Fit::No,
             Ty::Nothing if is_call => Fit::Yes(1),
             Ty::Unknown | Ty::Unbound(_) if is_call && is_typed => Fit::Maybe,
@@ -158,14 +216,24 @@ impl Resolver<'_> {
 
     /// Whether a function can be called with this many arguments.
     fn takes(&mut self, function: DeclRef, count: usize) -> bool {
-        let flags: Vec<Flags> = self.params(function).into_iter().map(|param| self.decl(param).flags).collect();
-        let required = flags.iter().filter(|flags| !flags.intersects(Flags::OPTIONAL | Flags::REST)).count();
-        required <= count && (count <= flags.len() || flags.iter().any(|flags| flags.contains(Flags::REST)))
+        let flags: Vec<Flags> = self
+            .params(function)
+            .into_iter()
+            .map(|param| self.decl(param).flags)
+            .collect();
+        let required = flags
+            .iter()
+            .filter(|flags| !flags.intersects(Flags::OPTIONAL | Flags::REST))
+            .count();
+        required <= count
+            && (count <= flags.len() || flags.iter().any(|flags| flags.contains(Flags::REST)))
     }
 
     /// Each language of a realm has a prelude, and their types of one name are one type.
     fn fit_across_preludes(&mut self, actual: Ty, expected: Ty) -> Option<Fit> {
-        let (Ty::Instance { decl: wanted, .. }, Some(name)) = (expected, self.builtin_name(expected)) else {
+        let (Ty::Instance { decl: wanted, .. }, Some(name)) =
+            (expected, self.builtin_name(expected))
+        else {
             return None;
         };
         let actual = self.bound(actual);
@@ -189,8 +257,14 @@ impl Resolver<'_> {
         {
             return fit;
         }
-        let fit = inherited.map_or(Fit::No, |(seen, steps)| self.type_arguments_fit(seen, expected).plus(steps as u32));
-        let fit = if fit == Fit::No { self.converted_fit(actual, expected, allowed) } else { fit };
+        let fit = inherited.map_or(Fit::No, |(seen, steps)| {
+            self.type_arguments_fit(seen, expected).plus(steps as u32)
+        });
+        let fit = if fit == Fit::No {
+            self.converted_fit(actual, expected, allowed)
+        } else {
+            fit
+        };
         if fit == Fit::No && inherited.is_none() && self.may_be_unseen_subtype(actual, expected) {
             Fit::Maybe
         } else {
@@ -210,34 +284,61 @@ impl Resolver<'_> {
             return false;
         }
         // With no root type, an outside name may well be an alias of a built-in type.
-        if expected.is_external() && self.rules.root_type.is_none() && self.builtin_name(actual).is_some() {
+        if expected.is_external()
+            && self.rules.root_type.is_none()
+            && self.builtin_name(actual).is_some()
+        {
             return true;
         }
         match self.bound(actual) {
             Ty::Unknown => self.rules.root_type.is_none(),
-            Ty::Intersection(parts) => self.ty_lists.copied(parts).into_iter().any(|part| self.is_opaque(part)),
+            Ty::Intersection(parts) => self
+                .ty_lists
+                .copied(parts)
+                .into_iter()
+                .any(|part| self.is_opaque(part)),
             bound => self.is_opaque(bound),
         }
     }
 
     fn is_opaque(&mut self, ty: Ty) -> bool {
-        self.ancestry(ty).iter().any(|ancestor| !matches!(ancestor, Ty::Instance { .. }))
+        self.ancestry(ty)
+            .iter()
+            .any(|ancestor| !matches!(ancestor, Ty::Instance { .. }))
     }
 
     fn type_arguments_fit(&mut self, actual: Ty, expected: Ty) -> Fit {
-        let (Ty::Instance { env: actual_args, .. }, Ty::Instance { env: expected_args, .. }) = (actual, expected)
+        let (
+            Ty::Instance {
+                env: actual_args, ..
+            },
+            Ty::Instance {
+                env: expected_args, ..
+            },
+        ) = (actual, expected)
         else {
             return Fit::Yes(0);
         };
-        // Variance is not recorded, so a wider argument is let through wherever the language could allow one.
+        // Variance is not recorded, so a wider argument is let through wherever the language could
+        // allow one.
         let may_be_wider = self.rules.root_type.is_some() && !self.has_flag(expected, Flags::FINAL);
-        let allowed = if self.rules.root_type.is_some() { Conversions::BuiltIn } else { Conversions::None };
+        let allowed = if self.rules.root_type.is_some() {
+            Conversions::BuiltIn
+        } else {
+            Conversions::None
+        };
         let mut is_exact = true;
-        for (param, expected) in self.envs.copied(if actual_args == Env::EMPTY { actual_args } else { expected_args }) {
+        for (param, expected) in self.envs.copied(if actual_args == Env::EMPTY {
+            actual_args
+        } else {
+            expected_args
+        }) {
             let actual = self.env_get(actual_args, param).unwrap_or(Ty::Unknown);
             match self.fit_with(actual, expected, allowed) {
                 Fit::Yes(0) => {}
-                Fit::No if may_be_wider && self.fit_with(expected, actual, allowed) != Fit::No => is_exact = false,
+                Fit::No if may_be_wider && self.fit_with(expected, actual, allowed) != Fit::No => {
+                    is_exact = false
+                }
                 Fit::No => return Fit::No,
                 Fit::Maybe if self.has_flag(expected, Flags::PRIMITIVE) => return Fit::Maybe,
                 _ => is_exact = false,
@@ -247,8 +348,15 @@ impl Resolver<'_> {
     }
 
     fn converted_fit(&mut self, actual: Ty, expected: Ty, allowed: Conversions) -> Fit {
-        let built_in = if allowed >= Conversions::BuiltIn { self.built_in_fit(actual, expected) } else { Fit::No };
-        if built_in != Fit::No || allowed != Conversions::All || self.rules.overloads == Overloads::Signatures {
+        let built_in = if allowed >= Conversions::BuiltIn {
+            self.built_in_fit(actual, expected)
+        } else {
+            Fit::No
+        };
+        if built_in != Fit::No
+            || allowed != Conversions::All
+            || self.rules.overloads == Overloads::Signatures
+        {
             return built_in;
         }
         let mut best = Fit::No;
@@ -270,12 +378,19 @@ impl Resolver<'_> {
             return Fit::No;
         }
         for ancestor in self.ancestry(actual) {
-            let Ty::Instance { decl, .. } = ancestor else { continue };
+            let Ty::Instance { decl, .. } = ancestor else {
+                continue;
+            };
             let facts = self.facts(decl.file);
-            let name = if self.graph.is_prelude(decl.file) { facts.text(facts[decl.id].name) } else { continue };
+            let name = if self.graph.is_prelude(decl.file) {
+                facts.text(facts[decl.id].name)
+            } else {
+                continue;
+            };
             let fits = rules.iter().filter(|rule| rule.0 == name).map(|rule| {
                 let converted = self.builtin_instance(Name::of(rule.1), &[]);
-                self.fit_with(converted, expected, Conversions::None).plus(u32::from(rule.2))
+                self.fit_with(converted, expected, Conversions::None)
+                    .plus(u32::from(rule.2))
             });
             if let Some(best) = fits.min() {
                 return best;
@@ -286,8 +401,12 @@ impl Resolver<'_> {
 
     /// The types that the hidden fields `direction` of `ty` name.
     fn conversions(&mut self, ty: Ty, direction: Name) -> Vec<Ty> {
-        let Ty::Instance { decl, env } = ty else { return Vec::new() };
-        let fields = self.body_decls(decl, direction, Namespace::all()).into_iter();
+        let Ty::Instance { decl, env } = ty else {
+            return Vec::new();
+        };
+        let fields = self
+            .body_decls(decl, direction, Namespace::all())
+            .into_iter();
         let other = |field| {
             let other = self.decl_type(field);
             self.substitute(other, env)
@@ -297,17 +416,28 @@ impl Resolver<'_> {
 
     /// Whether two parameter types are the same but for the names of type parameters.
     pub(in crate::resolve) fn is_same_parameter(&mut self, a: Ty, b: Ty) -> bool {
-        let same = |this: &mut Self, a, b| this.deeper(|this| this.is_same_parameter(a, b)).unwrap_or(false);
+        let same = |this: &mut Self, a, b| {
+            this.deeper(|this| this.is_same_parameter(a, b))
+                .unwrap_or(false)
+        };
         match (a, b) {
             _ if a == b => true,
             // A function type with a receiver is written as a nameless object.
             (Ty::Instance { decl, .. }, Ty::Instance { decl: other, .. })
                 if self.rules.overloads == Overloads::Distinct
-                    && [decl, other].iter().all(|&object| self.name_of(object) == Name::EMPTY) =>
+                    && [decl, other]
+                        .iter()
+                        .all(|&object| self.name_of(object) == Name::EMPTY) =>
             {
                 true
             }
-            (Ty::Instance { decl, env: a }, Ty::Instance { decl: other, env: b }) => {
+            (
+                Ty::Instance { decl, env: a },
+                Ty::Instance {
+                    decl: other,
+                    env: b,
+                },
+            ) => {
                 decl == other
                     && self
                         .envs
@@ -337,7 +467,9 @@ impl Resolver<'_> {
     }
 
     fn builtin_name(&mut self, ty: Ty) -> Option<Name> {
-        let Ty::Instance { decl, .. } = ty else { return None };
+        let Ty::Instance { decl, .. } = ty else {
+            return None;
+        };
         self.graph.is_prelude(decl.file).then(|| self.name_of(decl))
     }
 }

@@ -1,4 +1,5 @@
-//! Chooses between overloads that differ only in what types here leave out: being read-only, or a temporary.
+//! Chooses between overloads that differ only in what types here leave out: being read-only, or a
+//! temporary.
 
 use fgd_facts::{DeclId, DeclKind, Expr, ExprId, FileId, Flags};
 
@@ -18,27 +19,55 @@ struct Operand {
 
 impl Operand {
     fn part(self, expr: ExprId) -> Operand {
-        Operand { expr, is_followed: false, ..self }
+        Operand {
+            expr,
+            is_followed: false,
+            ..self
+        }
     }
 }
 
 impl<'g> Resolver<'g> {
-    /// Of a function and its twin for a read-only receiver or argument, keeps the one that a call inside `caller` runs.
-    pub(in crate::resolve) fn choose_by_receiver(&mut self, overloads: &mut Decls, call: Call<'g>, caller: DeclId) {
-        let [first, second] = overloads[..] else { return };
-        let callee = Operand { file: call.file, caller, expr: call.callee, is_followed: false };
+    /// Of a function and its twin for a read-only receiver or argument, keeps the one that a call
+    /// inside `caller` runs.
+    pub(in crate::resolve) fn choose_by_receiver(
+        &mut self,
+        overloads: &mut Decls,
+        call: Call<'g>,
+        caller: DeclId,
+    ) {
+        let [first, second] = overloads[..] else {
+            return;
+        };
+        let callee = Operand {
+            file: call.file,
+            caller,
+            expr: call.callee,
+            is_followed: false,
+        };
         let is_const = |this: &mut Self, decl| this.decl(decl).flags.contains(Flags::CONST);
         let takes_first = if is_const(self, first) != is_const(self, second) {
-            self.has_read_only_receiver(callee).map(|is_read_only| is_read_only == is_const(self, first))
+            self.has_read_only_receiver(callee)
+                .map(|is_read_only| is_read_only == is_const(self, first))
         } else {
-            let mut params = self.params(first).into_iter().zip(self.params(second)).zip(call.args);
-            params.find(|&((a, b), _)| is_const(self, a) != is_const(self, b)).and_then(|((a, b), &arg)| {
-                let [a_type, b_type] = [a, b].map(|param| self.decl_type(param));
-                let are_twins =
-                    self.qualifier_differences(first, second) == 1 && self.is_same_parameter(a_type, b_type);
-                let writable = if is_const(self, a) { b } else { a };
-                Some(self.binds_to(writable, callee.part(arg)).filter(|_| are_twins)? == (writable == a))
-            })
+            let mut params = self
+                .params(first)
+                .into_iter()
+                .zip(self.params(second))
+                .zip(call.args);
+            params
+                .find(|&((a, b), _)| is_const(self, a) != is_const(self, b))
+                .and_then(|((a, b), &arg)| {
+                    let [a_type, b_type] = [a, b].map(|param| self.decl_type(param));
+                    let are_twins = self.qualifier_differences(first, second) == 1
+                        && self.is_same_parameter(a_type, b_type);
+                    let writable = if is_const(self, a) { b } else { a };
+                    Some(
+                        self.binds_to(writable, callee.part(arg))
+                            .filter(|_| are_twins)?
+                            == (writable == a),
+                    )
+                })
         };
         if let Some(takes_first) = takes_first {
             overloads.remove(usize::from(takes_first));
@@ -57,7 +86,9 @@ impl<'g> Resolver<'g> {
         match self.call(arg.file, arg.expr) {
             Some(call) if matches!(self.value(call.file, call.callee), Ty::Type(_)) => Some(true),
             Some(call) => self.result_has(Flags::TEMPORARY, call, arg.caller),
-            None => actual.known().map(|_| matches!(self.expr(arg.file, arg.expr), Expr::Instance(_))),
+            None => actual
+                .known()
+                .map(|_| matches!(self.expr(arg.file, arg.expr), Expr::Instance(_))),
         }
     }
 
@@ -65,17 +96,29 @@ impl<'g> Resolver<'g> {
         match self.expr(member.file, member.expr) {
             Expr::Apply { base, .. } => self.has_read_only_receiver(member.part(base)),
             Expr::Member { base, .. } => self.is_read_only(member.part(base)),
-            Expr::Name { .. } => Some(self.facts(member.file)[member.caller].flags.contains(Flags::CONST)),
+            Expr::Name { .. } => Some(
+                self.facts(member.file)[member.caller]
+                    .flags
+                    .contains(Flags::CONST),
+            ),
             _ => None,
         }
     }
 
     fn is_read_only(&mut self, operand: Operand) -> Option<bool> {
-        let Operand { file, expr, caller, .. } = operand;
+        let Operand {
+            file, expr, caller, ..
+        } = operand;
         self.deeper(|this| match this.expr(file, expr) {
             Expr::This(_) => Some(this.facts(file)[caller].flags.contains(Flags::CONST)),
-            Expr::Either(_, pointer) => this.is_read_only(Operand { expr: pointer, is_followed: true, ..operand }),
-            Expr::Name { .. } | Expr::Member { .. } | Expr::Decl(_) => this.is_read_only_variable(operand),
+            Expr::Either(_, pointer) => this.is_read_only(Operand {
+                expr: pointer,
+                is_followed: true,
+                ..operand
+            }),
+            Expr::Name { .. } | Expr::Member { .. } | Expr::Decl(_) => {
+                this.is_read_only_variable(operand)
+            }
             Expr::Call { callee, .. } => {
                 let call = this.call(file, expr)?;
                 if matches!(this.value(file, callee), Ty::Type(_)) {
@@ -84,7 +127,10 @@ impl<'g> Resolver<'g> {
                 let fitting = this.fitting(call);
                 match *this.decls_of(fitting).first()? {
                     standard if this.graph.is_prelude(standard.file) => {
-                        this.is_read_only_element(Operand { expr: callee, ..operand })
+                        this.is_read_only_element(Operand {
+                            expr: callee,
+                            ..operand
+                        })
                     }
                     _ => this.result_has(Flags::CONST_RESULT, call, caller),
                 }
@@ -98,22 +144,32 @@ impl<'g> Resolver<'g> {
         let decl = *self.decls_of(found).first()?;
         let variable = self.decl(decl);
         match variable.kind {
-            kind if kind.is_function() || self.graph.is_prelude(decl.file) => self.is_read_only_element(operand),
+            kind if kind.is_function() || self.graph.is_prelude(decl.file) => {
+                self.is_read_only_element(operand)
+            }
             _ if variable.flags.contains(Flags::CONST) => Some(true),
             DeclKind::Field if !operand.is_followed => self.has_read_only_receiver(operand),
             _ if variable.ty.is_known() => Some(false),
-            // A copy of a pointer reaches what the original does; a copy of anything else can be changed.
+            // A copy of a pointer reaches what the original does; a copy of anything else can be
+            // changed.
             _ if decl.file == operand.file => self
-                .is_read_only(Operand { expr: variable.value, ..operand })
+                .is_read_only(Operand {
+                    expr: variable.value,
+                    ..operand
+                })
                 .filter(|&is_read_only| operand.is_followed || !is_read_only),
             _ => None,
         }
     }
 
-    /// What a container hands out is as read-only as the container. What that points to need not be.
+    /// What a container hands out is as read-only as the container. What that points to need not
+    /// be.
     fn is_read_only_element(&mut self, member: Operand) -> Option<bool> {
-        let Expr::Member { base, .. } = self.expr(member.file, member.expr) else { return None };
-        self.is_read_only(member.part(base)).filter(|&is_read_only| !(is_read_only && member.is_followed))
+        let Expr::Member { base, .. } = self.expr(member.file, member.expr) else {
+            return None;
+        };
+        self.is_read_only(member.part(base))
+            .filter(|&is_read_only| !(is_read_only && member.is_followed))
     }
 
     /// Whether the function that a call runs has `flag`, if all that it may run agree.
@@ -121,7 +177,9 @@ impl<'g> Resolver<'g> {
         let fitting = self.fitting(call);
         let mut overloads = self.decls_of(fitting);
         self.choose_by_receiver(&mut overloads, call, caller);
-        let mut verdicts = overloads.into_iter().map(|overload| self.decl(overload).flags.contains(flag));
+        let mut verdicts = overloads
+            .into_iter()
+            .map(|overload| self.decl(overload).flags.contains(flag));
         let first = verdicts.next()?;
         verdicts.all(|other| other == first).then_some(first)
     }

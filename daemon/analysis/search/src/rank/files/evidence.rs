@@ -1,4 +1,5 @@
-//! What a file's own words say: BM25 of the whole file and of its best passages, and the terms of its path.
+//! What a file's own words say: BM25 of the whole file and of its best passages, and the terms of
+//! its path.
 
 use crate::Query;
 use crate::document::Postings;
@@ -36,7 +37,11 @@ impl Evidence {
         let covered = in_name.count_ones() as f32 / name.len().max(1) as f32;
         let score = FILE_NAME_WEIGHT * all.weight_of(in_name) * (1.0 + covered) / 2.0
             + FOLDER_WEIGHT * all.weight_of(path_terms & !in_name);
-        Evidence { score, path_terms, ..Evidence::default() }
+        Evidence {
+            score,
+            path_terms,
+            ..Evidence::default()
+        }
     }
 
     pub fn add_text(
@@ -63,10 +68,17 @@ impl Evidence {
             }
         });
         self.coverage = fullest.0;
-        self.score += best.iter().zip(PASSAGE_WEIGHTS).map(|(total, weight)| total * weight).sum::<f32>();
+        self.score += best
+            .iter()
+            .zip(PASSAGE_WEIGHTS)
+            .map(|(total, weight)| total * weight)
+            .sum::<f32>();
     }
 }
 
 fn terms_among(query: &Query<'_>, terms: &[Term]) -> TermSet {
-    terms.iter().filter_map(|&term| query.position(term)).fold(0, |set, position| set | 1 << position)
+    terms
+        .iter()
+        .filter_map(|&term| query.position(term))
+        .fold(0, |set, position| set | 1 << position)
 }

@@ -1,7 +1,7 @@
 //! `fast_context_search`: the files that answer a question, each with its best passages.
 //!
-//! A file's score is what its words and path say ([`evidence`]), plus what the query names or quotes outright, times a
-//! prior for the kind of file that it is.
+//! A file's score is what its words and path say ([`evidence`]), plus what the query names or
+//! quotes outright, times a prior for the kind of file that it is.
 
 mod evidence;
 mod pointers;
@@ -36,7 +36,8 @@ const QUOTED_COVERAGE: f32 = 0.6;
 const QUOTATION_WEIGHT: f32 = 1.5;
 const MOST_FILES_READ: usize = 6;
 
-/// How many files have their passages scored: those with the most of the query, and any that tie with them.
+/// How many files have their passages scored: those with the most of the query, and any that tie
+/// with them.
 const MOST_FILES_SCORED: usize = 200;
 /// Fewer files are scored on the calling thread.
 const FILES_PER_TASK: usize = 4096;
@@ -87,31 +88,67 @@ struct Ranked<'c, 'a> {
 }
 
 impl FileSearch<'_> {
-    pub fn run<'a>(&self, index: &'a Index, graph: &'a Graph, query: &Query<'a>) -> FileResults<'a> {
-        let (candidates, wants, includes) = (&Candidates::gather(index, query), Wants::of(query), self.includes);
+    pub fn run<'a>(
+        &self,
+        index: &'a Index,
+        graph: &'a Graph,
+        query: &Query<'a>,
+    ) -> FileResults<'a> {
+        let (candidates, wants, includes) = (
+            &Candidates::gather(index, query),
+            Wants::of(query),
+            self.includes,
+        );
         let files = candidates.collect(|file, postings, (), files| {
             if !file.document.is_generated() && includes(file.path) {
                 let evidence = Evidence::of_path(candidates, query, file);
                 let prior = wants.prior(file.about.role, file.about.format);
-                let ranked =
-                    Ranked { path: file.path, text: Some((file, postings)), evidence, prior, pointed_at: Vec::new() };
+                let ranked = Ranked {
+                    path: file.path,
+                    text: Some((file, postings)),
+                    evidence,
+                    prior,
+                    pointed_at: Vec::new(),
+                };
                 files.extend((file.terms | evidence.path_terms != 0).then_some(ranked));
             }
         });
-        let found = files.iter().fold(0, |found, file| found | file.terms() | file.evidence.path_terms);
-        let unmatched = members(query.terms_where(|_| true) & !found).map(|term| query.terms[term].text).collect();
+        let found = files.iter().fold(0, |found, file| {
+            found | file.terms() | file.evidence.path_terms
+        });
+        let unmatched = members(query.terms_where(|_| true) & !found)
+            .map(|term| query.terms[term].text)
+            .collect();
 
-        let mut ranking = Ranking { graph, query, candidates, wants, files };
+        let mut ranking = Ranking {
+            graph,
+            query,
+            candidates,
+            wants,
+            files,
+        };
         ranking.add_texts();
         ranking.add_definitions(includes);
         ranking.add_quotations(self.read);
         ranking.add_frames();
         ranking.shortlist(SHORTLIST.max(self.limit));
         ranking.add_callees();
-        let weakest = ranking.files.first().map_or(0.0, |best| best.score() * WEAKEST_FILE);
-        let shown = ranking.files.iter().take(self.limit).take_while(|file| file.score() >= weakest);
+        let weakest = ranking
+            .files
+            .first()
+            .map_or(0.0, |best| best.score() * WEAKEST_FILE);
+        let shown = ranking
+            .files
+            .iter()
+            .take(self.limit)
+            .take_while(|file| file.score() >= weakest);
         FileResults {
-            hits: shown.map(|file| FileHit { path: file.path, places: ranking.places(file) }).collect(),
+            hits: shown
+                .map(|file| FileHit {
+                    path: file.path,
+                    places: ranking.places(file),
+                })
+                .collect(),
             unmatched,
         }
     }
@@ -127,7 +164,10 @@ impl Ranked<'_, '_> {
     }
 
     fn order(&self, other: &Self) -> Ordering {
-        other.score().total_cmp(&self.score()).then_with(|| self.path.cmp(other.path))
+        other
+            .score()
+            .total_cmp(&self.score())
+            .then_with(|| self.path.cmp(other.path))
     }
 }
 
@@ -138,17 +178,22 @@ impl<'c, 'a> Ranking<'c, 'a> {
 
     fn add_texts(&mut self) {
         let all = self.candidates;
-        let promise = |file: &Ranked<'_, '_>| file.prior * (file.evidence.score + all.weight_of(file.terms()));
+        let promise = |file: &Ranked<'_, '_>| {
+            file.prior * (file.evidence.score + all.weight_of(file.terms()))
+        };
         let mut least = 0.0;
         if self.files.len() > MOST_FILES_SCORED {
             let mut promises: Vec<_> = self.files.iter().map(promise).collect();
-            least = *promises.select_nth_unstable_by(MOST_FILES_SCORED, |a, b| b.total_cmp(a)).1;
+            least = *promises
+                .select_nth_unstable_by(MOST_FILES_SCORED, |a, b| b.total_cmp(a))
+                .1;
         }
         self.files.par_chunks_mut(FILES_PER_TASK).for_each(|files| {
             let mut scores = PassageScores::default();
             for file in files {
                 if let Some((candidate, postings)) = file.text.filter(|_| promise(file) >= least) {
-                    file.evidence.add_text(all, candidate, postings, &mut scores);
+                    file.evidence
+                        .add_text(all, candidate, postings, &mut scores);
                 }
             }
         });
@@ -161,9 +206,20 @@ impl<'c, 'a> Ranking<'c, 'a> {
                 Ok(at) => at,
                 // A name such as `g` or `when` has no term.
                 Err(at) if self.query.terms.is_empty() && includes(path) => {
-                    let (evidence, prior) =
-                        (Evidence::default(), self.wants.prior(path::role(path), kinds::format(path)));
-                    self.files.insert(at, Ranked { path, text: None, evidence, prior, pointed_at: Vec::new() });
+                    let (evidence, prior) = (
+                        Evidence::default(),
+                        self.wants.prior(path::role(path), kinds::format(path)),
+                    );
+                    self.files.insert(
+                        at,
+                        Ranked {
+                            path,
+                            text: None,
+                            evidence,
+                            prior,
+                            pointed_at: Vec::new(),
+                        },
+                    );
                     at
                 }
                 Err(_) => continue,
@@ -173,16 +229,33 @@ impl<'c, 'a> Ranking<'c, 'a> {
         }
     }
 
-    /// Lifts the files that hold the query nearly word for word, as the source of an error message does.
+    /// Lifts the files that hold the query nearly word for word, as the source of an error message
+    /// does.
     fn add_quotations(&mut self, read: impl Fn(&str) -> Option<Arc<String>>) {
-        let Some(quotation) = Quotation::new(self.query.text) else { return };
-        let (best, enough) = (self.best_score(), self.candidates.attainable * QUOTED_COVERAGE);
-        let mut likely: Vec<_> = self.files.iter_mut().filter(|file| file.evidence.coverage >= enough).collect();
+        let Some(quotation) = Quotation::new(self.query.text) else {
+            return;
+        };
+        let (best, enough) = (
+            self.best_score(),
+            self.candidates.attainable * QUOTED_COVERAGE,
+        );
+        let mut likely: Vec<_> = self
+            .files
+            .iter_mut()
+            .filter(|file| file.evidence.coverage >= enough)
+            .collect();
         let promise = |file: &Ranked<'_, '_>| file.evidence.coverage * file.prior;
         likely.sort_unstable_by(|a, b| promise(b).total_cmp(&promise(a)).then_with(|| a.order(b)));
         for file in likely.into_iter().take(MOST_FILES_READ) {
-            let Some(((candidate, _), text)) = file.text.zip(read(file.path)) else { continue };
-            let place = Place::of(self.graph, file.path, candidate.document, file.evidence.fullest_passage);
+            let Some(((candidate, _), text)) = file.text.zip(read(file.path)) else {
+                continue;
+            };
+            let place = Place::of(
+                self.graph,
+                file.path,
+                candidate.document,
+                file.evidence.fullest_passage,
+            );
             if let Some(share) = quotation.share_in(place.span.text(&text)) {
                 file.evidence.score += QUOTATION_WEIGHT * best * share;
                 file.pointed_at.insert(0, place);
@@ -194,18 +267,29 @@ impl<'c, 'a> Ranking<'c, 'a> {
     fn add_frames(&mut self) {
         let best = self.best_score();
         for frame in pointers::frames(self.query.text) {
-            let fits = self.files.iter_mut().map(|file| (frame.fit(file.path), file));
+            let fits = self
+                .files
+                .iter_mut()
+                .map(|file| (frame.fit(file.path), file));
             let mut fitting: Vec<_> = fits.filter(|(fit, _)| *fit > 0).collect();
             let closest = fitting.iter().map(|(fit, _)| *fit).max();
             fitting.retain(|(fit, _)| Some(*fit) == closest);
             let share = best / fitting.len() as f32;
             for (_, file) in fitting {
                 file.evidence.score += share;
-                let around = frame.line.zip(self.graph.file(file.path)).and_then(|(line, source)| {
-                    let holds =
-                        |symbol: &Symbol<'_>| (symbol.detail().first_line..=symbol.detail().last_line).contains(&line);
-                    source.symbols().rfind(|symbol| symbol.kind().is_function() && holds(symbol))
-                });
+                let around =
+                    frame
+                        .line
+                        .zip(self.graph.file(file.path))
+                        .and_then(|(line, source)| {
+                            let holds = |symbol: &Symbol<'_>| {
+                                (symbol.detail().first_line..=symbol.detail().last_line)
+                                    .contains(&line)
+                            };
+                            source
+                                .symbols()
+                                .rfind(|symbol| symbol.kind().is_function() && holds(symbol))
+                        });
                 file.pointed_at.splice(..0, around.map(Place::declaring));
             }
         }
@@ -219,15 +303,29 @@ impl<'c, 'a> Ranking<'c, 'a> {
         self.files.sort_unstable_by(Ranked::order);
     }
 
-    /// The code that does the work often shares fewer words with a question than the code that calls it.
+    /// The code that does the work often shares fewer words with a question than the code that
+    /// calls it.
     fn add_callees(&mut self) {
         let lead = |file: &Ranked<'c, 'a>| Some((self.places(file).first()?.symbol?, file.score()));
-        let leads: Vec<_> = self.files.iter().take(LEADING_FILES).filter_map(lead).collect();
+        let leads: Vec<_> = self
+            .files
+            .iter()
+            .take(LEADING_FILES)
+            .filter_map(lead)
+            .collect();
         for (symbol, score) in leads {
-            let mut used: Vec<_> = symbol.outgoing().iter().map(|edge| edge.target.file.path()).collect();
+            let mut used: Vec<_> = symbol
+                .outgoing()
+                .iter()
+                .map(|edge| edge.target.file.path())
+                .collect();
             used.retain(|&path| path != symbol.file.path());
             used.sort_unstable();
-            for file in self.files.iter_mut().filter(|file| used.binary_search(&file.path).is_ok()) {
+            for file in self
+                .files
+                .iter_mut()
+                .filter(|file| used.binary_search(&file.path).is_ok())
+            {
                 file.evidence.score += CALLEE_SHARE * score;
             }
         }
@@ -238,23 +336,40 @@ impl<'c, 'a> Ranking<'c, 'a> {
         let mut places = file.pointed_at.clone();
         if let Some((candidate, postings)) = file.text {
             let mut passages = Vec::new();
-            PassageScores::default().for_each(self.candidates, candidate, postings, |index, passage, score| {
-                passages.push((score.total(passage) * self.wants.passage_prior(passage), index));
-            });
+            PassageScores::default().for_each(
+                self.candidates,
+                candidate,
+                postings,
+                |index, passage, score| {
+                    passages.push((
+                        score.total(passage) * self.wants.passage_prior(passage),
+                        index,
+                    ));
+                },
+            );
             // The bits of positive floats sort as the floats do.
             passages.sort_unstable_by_key(|&(score, index)| (Reverse(score.to_bits()), index));
             if passages.is_empty() && !candidate.document.passages().is_empty() {
                 passages.push((0.0, 0));
             }
-            let strong =
-                passages.iter().take(PLACES_PER_FILE).take_while(|found| found.0 >= passages[0].0 * WEAKEST_PLACE);
-            places.extend(strong.map(|&(_, index)| Place::of(self.graph, file.path, candidate.document, index)));
+            let strong = passages
+                .iter()
+                .take(PLACES_PER_FILE)
+                .take_while(|found| found.0 >= passages[0].0 * WEAKEST_PLACE);
+            places
+                .extend(strong.map(|&(_, index)| {
+                    Place::of(self.graph, file.path, candidate.document, index)
+                }));
         }
         let mut distinct: Vec<Place<'a>> = Vec::new();
         for place in places {
             let repeats = |known: &Place<'a>| {
                 // The range of a type would swallow that of the member which matched better.
-                known.span == place.span || place.symbol.zip(known.symbol).is_some_and(|(new, old)| new.contains(old))
+                known.span == place.span
+                    || place
+                        .symbol
+                        .zip(known.symbol)
+                        .is_some_and(|(new, old)| new.contains(old))
             };
             if distinct.len() < PLACES_PER_FILE && !distinct.iter().any(repeats) {
                 distinct.push(place);

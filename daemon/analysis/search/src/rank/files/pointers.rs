@@ -1,4 +1,5 @@
-//! What a query names outright: definitions by their identifiers, and files as a stack trace gives them.
+//! What a query names outright: definitions by their identifiers, and files as a stack trace gives
+//! them.
 
 use fgd_facts::path::{self, Role};
 use fgd_facts::{DeclKind, Flags};
@@ -10,12 +11,16 @@ const MOST_POINTERS: usize = 32;
 /// A name with more definitions than this points at none of them.
 const MOST_DEFINITIONS: usize = 24;
 
-/// The definitions of the words that are written as identifiers. Each has a weight of 1, or less if it has rivals.
+/// The definitions of the words that are written as identifiers. Each has a weight of 1, or less if
+/// it has rivals.
 pub(super) fn definitions<'g>(graph: &'g Graph, query: &str) -> Vec<(Symbol<'g>, f32)> {
     let mut names = Vec::new();
     for_each_word(query, |offset, word| {
         let (before, after) = (&query[..offset], &query[offset + word.len()..]);
-        if names.len() < MOST_POINTERS && is_identifier(before, word, after) && !names.contains(&word) {
+        if names.len() < MOST_POINTERS
+            && is_identifier(before, word, after)
+            && !names.contains(&word)
+        {
             names.push(word);
         }
     });
@@ -24,9 +29,17 @@ pub(super) fn definitions<'g>(graph: &'g Graph, query: &str) -> Vec<(Symbol<'g>,
         let mut symbols = graph.symbols_named(name);
         symbols.retain(|symbol| symbol.kind() != DeclKind::Constructor);
         narrow(&mut symbols, |symbol| symbol.role() < Role::Auxiliary);
-        narrow(&mut symbols, |symbol| symbol.parent().is_some_and(|parent| names.contains(&parent.name())));
+        narrow(&mut symbols, |symbol| {
+            symbol
+                .parent()
+                .is_some_and(|parent| names.contains(&parent.name()))
+        });
         narrow(&mut symbols, |symbol| !symbol.flags().contains(Flags::STUB));
-        narrow(&mut symbols, |symbol| symbol.parent().is_none_or(|parent| parent.kind() == DeclKind::Namespace));
+        narrow(&mut symbols, |symbol| {
+            symbol
+                .parent()
+                .is_none_or(|parent| parent.kind() == DeclKind::Namespace)
+        });
         symbols.dedup_by_key(|symbol| symbol.file.id());
         if symbols.len() <= MOST_DEFINITIONS {
             let share = (symbols.len() as f32).sqrt().recip();
@@ -64,12 +77,26 @@ pub(super) struct Frame {
 pub(super) fn frames(query: &str) -> Vec<Frame> {
     let is_in_path = |character: char| character.is_alphanumeric() || "/\\._-".contains(character);
     let mut frames = Vec::new();
-    for piece in query.split(|character| !is_in_path(character)).map(|piece| piece.trim_end_matches('.')) {
+    for piece in query
+        .split(|character| !is_in_path(character))
+        .map(|piece| piece.trim_end_matches('.'))
+    {
         if path::extension(piece).starts_with(|first: char| first.is_ascii_alphabetic()) {
             let after = &query[piece.as_ptr() as usize - query.as_ptr() as usize + piece.len()..];
-            let digits = ["\", line ", ":", "("].iter().find_map(|lead| after.strip_prefix(lead));
-            let line = digits.and_then(|digits| digits.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok());
-            frames.push(Frame { path: piece.replace('\\', "/"), line });
+            let digits = ["\", line ", ":", "("]
+                .iter()
+                .find_map(|lead| after.strip_prefix(lead));
+            let line = digits.and_then(|digits| {
+                digits
+                    .split(|c: char| !c.is_ascii_digit())
+                    .next()?
+                    .parse()
+                    .ok()
+            });
+            frames.push(Frame {
+                path: piece.replace('\\', "/"),
+                line,
+            });
         }
     }
     // Frames with lines first, since a long trace is cut.
@@ -79,14 +106,20 @@ pub(super) fn frames(query: &str) -> Vec<Frame> {
 }
 
 impl Frame {
-    /// How many trailing names it shares with a project's path; zero if it is some other file. Traces come from
-    /// installed copies, so the folders above may differ.
+    /// How many trailing names it shares with a project's path; zero if it is some other file.
+    /// Traces come from installed copies, so the folders above may differ.
     pub fn fit(&self, path: &str) -> usize {
-        if self.path.as_bytes().last() != path.as_bytes().last() || !path.ends_with(path::file_name(&self.path)) {
+        if self.path.as_bytes().last() != path.as_bytes().last()
+            || !path.ends_with(path::file_name(&self.path))
+        {
             return 0;
         }
         let pairs = self.path.rsplit('/').zip(path.rsplit('/'));
         let shared = pairs.clone().take_while(|(a, b)| a == b).count();
-        if shared >= pairs.count().min(2) { shared } else { 0 }
+        if shared >= pairs.count().min(2) {
+            shared
+        } else {
+            0
+        }
     }
 }

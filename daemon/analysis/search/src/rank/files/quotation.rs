@@ -1,11 +1,13 @@
-//! Whether a query repeats a passage word for word. The index knows no word order, so this reads the text.
+//! Whether a query repeats a passage word for word. The index knows no word order, so this reads
+//! the text.
 
 use fgd_facts::Name;
 use rustc_hash::FxHashSet;
 
 use crate::words::for_each_word;
 
-/// Words in a row that are taken for a quotation. A message's placeholders break it into runs about this long.
+/// Words in a row that are taken for a quotation. A message's placeholders break it into runs about
+/// this long.
 const RUN: usize = 3;
 const FEWEST_WORDS: usize = 4;
 const LEAST_SHARE: f32 = 0.6;
@@ -17,7 +19,10 @@ pub(super) struct Quotation {
 impl Quotation {
     /// `None` for a query that is too short to tell by.
     pub fn new(query: &str) -> Option<Quotation> {
-        Some(Quotation { words: words_of(query) }).filter(|quotation| quotation.words.len() >= FEWEST_WORDS)
+        Some(Quotation {
+            words: words_of(query),
+        })
+        .filter(|quotation| quotation.words.len() >= FEWEST_WORDS)
     }
 
     /// The share of the query's words that `passage` has in the same runs, if that is most of them.
@@ -25,7 +30,12 @@ impl Quotation {
         let words = words_of(passage);
         let runs: FxHashSet<_> = words.windows(RUN).collect();
         let (mut quoted, mut counted_to) = (0, 0);
-        for (start, _) in self.words.windows(RUN).enumerate().filter(|(_, run)| runs.contains(run)) {
+        for (start, _) in self
+            .words
+            .windows(RUN)
+            .enumerate()
+            .filter(|(_, run)| runs.contains(run))
+        {
             quoted += start + RUN - start.max(counted_to);
             counted_to = start + RUN;
         }

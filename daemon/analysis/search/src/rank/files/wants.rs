@@ -22,22 +22,46 @@ impl Wants {
     pub fn of(query: &Query<'_>) -> Wants {
         let text = query.text.to_lowercase();
         // Whole words only: a path in a stack trace asks for nothing.
-        let words: Vec<_> = text.split_whitespace().map(|word| word.trim_matches(['?', ',', '.', ':'])).collect();
-        let has = |wanted: &[&str], chinese| words.iter().any(|word| wanted.contains(word)) || text.contains(chinese);
+        let words: Vec<_> = text
+            .split_whitespace()
+            .map(|word| word.trim_matches(['?', ',', '.', ':']))
+            .collect();
+        let has = |wanted: &[&str], chinese| {
+            words.iter().any(|word| wanted.contains(word)) || text.contains(chinese)
+        };
         // In "test client" or "test database" the word describes the product.
         let is_about_a_test = words.last() == Some(&"test")
-            || words
-                .windows(2)
-                .any(|pair| pair[0] == "test" && ["for", "of", "that", "case", "cases", "covers"].contains(&pair[1]));
+            || words.windows(2).any(|pair| {
+                pair[0] == "test"
+                    && ["for", "of", "that", "case", "cases", "covers"].contains(&pair[1])
+            });
         Wants {
             tests: is_about_a_test || has(&["tests", "tested", "specs"], "测试"),
-            docs: has(&["docs", "documentation", "documented", "readme", "guide", "tutorial", "changelog"], "文档"),
-            examples: has(&["example", "examples", "benchmark", "benchmarks", "demo"], "示例"),
+            docs: has(
+                &[
+                    "docs",
+                    "documentation",
+                    "documented",
+                    "readme",
+                    "guide",
+                    "tutorial",
+                    "changelog",
+                ],
+                "文档",
+            ),
+            examples: has(
+                &["example", "examples", "benchmark", "benchmarks", "demo"],
+                "示例",
+            ),
         }
     }
 
     pub fn prior(self, role: Role, format: Format) -> f32 {
-        let by_format = if format == Format::Code { 1.0 } else { NOT_CODE_PRIOR };
+        let by_format = if format == Format::Code {
+            1.0
+        } else {
+            NOT_CODE_PRIOR
+        };
         match role {
             Role::Test if self.tests => WANTED_PRIOR * by_format,
             Role::Test => TEST_PRIOR * by_format,
@@ -50,6 +74,11 @@ impl Wants {
 
     /// Some languages keep tests inside the product's files.
     pub fn passage_prior(self, passage: &Passage) -> f32 {
-        passage.prior() * if passage.is_test { self.prior(Role::Test, Format::Code) } else { 1.0 }
+        passage.prior()
+            * if passage.is_test {
+                self.prior(Role::Test, Format::Code)
+            } else {
+                1.0
+            }
     }
 }

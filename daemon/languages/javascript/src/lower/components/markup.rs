@@ -3,8 +3,10 @@
 use fgd_facts::Span;
 
 /// The elements that have no closing tag.
-const VOID: [&str; 14] =
-    ["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"];
+const VOID: [&str; 14] = [
+    "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source",
+    "track", "wbr",
+];
 /// The elements whose content is no markup.
 const RAW: [&str; 3] = ["script", "style", "wxs"];
 
@@ -39,7 +41,10 @@ pub struct Attribute {
 
 impl Tag {
     pub fn attribute(&self, source: &str, name: &str) -> Option<Span> {
-        self.attributes.iter().find(|attribute| attribute.name.text(source) == name).map(|attribute| attribute.value)
+        self.attributes
+            .iter()
+            .find(|attribute| attribute.name.text(source) == name)
+            .map(|attribute| attribute.value)
     }
 }
 
@@ -54,7 +59,12 @@ pub struct Scanner<'s> {
 
 impl<'s> Scanner<'s> {
     pub fn new(source: &'s str, span: Span, braces: Braces) -> Scanner<'s> {
-        Scanner { source: Span::new(0, span.end).text(source), at: span.start as usize, braces, is_unclosed: false }
+        Scanner {
+            source: Span::new(0, span.end).text(source),
+            at: span.start as usize,
+            braces,
+            is_unclosed: false,
+        }
     }
 
     fn rest(&self) -> &'s str {
@@ -72,7 +82,10 @@ impl<'s> Scanner<'s> {
     }
 
     fn take_before(&mut self, text: &str) -> Span {
-        self.take(memchr::memmem::find(self.rest().as_bytes(), text.as_bytes()).unwrap_or(self.rest().len()))
+        self.take(
+            memchr::memmem::find(self.rest().as_bytes(), text.as_bytes())
+                .unwrap_or(self.rest().len()),
+        )
     }
 
     fn eat(&mut self, text: &str) -> bool {
@@ -91,7 +104,9 @@ impl<'s> Scanner<'s> {
         }
         let length = match self.braces {
             Braces::Double => self.rest().find("}}"),
-            Braces::Single => outside_brackets(self.rest()).find(|&(_, byte)| byte == b'}').map(|(at, _)| at),
+            Braces::Single => outside_brackets(self.rest())
+                .find(|&(_, byte)| byte == b'}')
+                .map(|(at, _)| at),
         };
         self.is_unclosed = length.is_none();
         let code = self.take(length?);
@@ -112,11 +127,20 @@ impl<'s> Scanner<'s> {
     }
 
     fn tag(&mut self) -> Tag {
-        let mut tag = Tag { name: self.word(), attributes: Vec::new(), is_complete: false, raw: Span::default() };
+        let mut tag = Tag {
+            name: self.word(),
+            attributes: Vec::new(),
+            is_complete: false,
+            raw: Span::default(),
+        };
         loop {
             self.take_until(|next| !next.is_ascii_whitespace());
             tag.is_complete = self.eat("/>");
-            if tag.is_complete || self.eat(">") || self.rest().is_empty() || self.rest().starts_with('<') {
+            if tag.is_complete
+                || self.eat(">")
+                || self.rest().is_empty()
+                || self.rest().starts_with('<')
+            {
                 break;
             }
             if !self.eat("/") {
@@ -136,15 +160,26 @@ impl<'s> Scanner<'s> {
         if self.braces == Braces::Single && self.rest().starts_with('{') {
             let start = self.at;
             self.code();
-            return Attribute { name: Span::default(), value: Span::from(start..self.at) };
+            return Attribute {
+                name: Span::default(),
+                value: Span::from(start..self.at),
+            };
         }
         let name = self.word();
         self.take_until(|next| !next.is_ascii_whitespace());
         if !self.eat("=") {
-            return Attribute { name, value: Span::default() };
+            return Attribute {
+                name,
+                value: Span::default(),
+            };
         }
         self.take_until(|next| !next.is_ascii_whitespace());
-        let value = match self.rest().chars().next().filter(|first| matches!(first, '"' | '\'')) {
+        let value = match self
+            .rest()
+            .chars()
+            .next()
+            .filter(|first| matches!(first, '"' | '\''))
+        {
             Some(quote) => {
                 self.take(1);
                 let value = self.value(|next| next == quote);
@@ -191,7 +226,8 @@ impl Iterator for Scanner<'_> {
     }
 }
 
-/// The bytes of `code` that no bracket or string encloses, with their offsets. An opening bracket is one of them.
+/// The bytes of `code` that no bracket or string encloses, with their offsets. An opening bracket
+/// is one of them.
 pub fn outside_brackets(code: &str) -> impl Iterator<Item = (usize, u8)> {
     let (bytes, mut depth, mut at) = (code.as_bytes(), 0_usize, 0);
     std::iter::from_fn(move || {
@@ -202,9 +238,12 @@ pub fn outside_brackets(code: &str) -> impl Iterator<Item = (usize, u8)> {
                 (b'(' | b'[' | b'{', _) => depth += 1,
                 (b')' | b']' | b'}', _) => depth = depth.saturating_sub(1),
                 (b'\\', _) => at += 1,
-                (b'/', Some(b'/')) => at += memchr::memchr(b'\n', &bytes[at..]).unwrap_or(bytes.len() - at),
+                (b'/', Some(b'/')) => {
+                    at += memchr::memchr(b'\n', &bytes[at..]).unwrap_or(bytes.len() - at)
+                }
                 (b'/', Some(b'*')) => {
-                    at += memchr::memmem::find(&bytes[at..], b"*/").map_or(bytes.len() - at, |end| end + 2)
+                    at += memchr::memmem::find(&bytes[at..], b"*/")
+                        .map_or(bytes.len() - at, |end| end + 2)
                 }
                 (b'"' | b'\'' | b'`', _) => at += string_length(&bytes[at..], byte).unwrap_or(0),
                 _ => {}

@@ -1,4 +1,5 @@
-//! Files of markup with code in them. The file's module is the component, and a tag that names it is a call of it.
+//! Files of markup with code in them. The file's module is the component, and a tag that names it
+//! is a call of it.
 
 mod markup;
 mod options;
@@ -16,7 +17,8 @@ use crate::syntax::{Dialect, Field, Kind, Node, span_within};
 
 /// The export that holds what `this` is in a component's methods.
 const INSTANCE: &str = "<instance>";
-/// Put after a piece of code, its first character closes a parenthesis, and all of it makes a function of a pattern.
+/// Put after a piece of code, its first character closes a parenthesis, and all of it makes a
+/// function of a pattern.
 const CLOSER: &str = ")=>0";
 /// Elements that are nested deeper than this bind no names.
 const MAX_OPEN_ELEMENTS: usize = 512;
@@ -46,7 +48,8 @@ struct Template<'s> {
     lowerer: Lowerer<'s>,
     source: &'s str,
     dialect: Dialect,
-    /// The source with `(` for its first character and [`CLOSER`] after its last, to parse a piece between the two.
+    /// The source with `(` for its first character and [`CLOSER`] after its last, to parse a piece
+    /// between the two.
     padded: String,
     /// The open elements and blocks, each with the scope to return to when it closes.
     open: Vec<(&'s str, ScopeId)>,
@@ -64,12 +67,21 @@ impl Framework {
 }
 
 pub(super) fn lower(source: &str, framework: Framework) -> Result<Facts, LowerError> {
-    let braces = if framework == Framework::Svelte { Braces::Single } else { Braces::Double };
+    let braces = if framework == Framework::Svelte {
+        Braces::Single
+    } else {
+        Braces::Double
+    };
     let tokens: Vec<Token> = Scanner::new(source, Span::from(0..source.len()), braces).collect();
     let first_length = source.chars().next().map_or(0, char::len_utf8);
     let padded = format!("{:first_length$}{}{CLOSER}", "(", &source[first_length..]);
-    let mut template =
-        Template { lowerer: Lowerer::new(source), source, dialect: Dialect::JavaScript, padded, open: Vec::new() };
+    let mut template = Template {
+        lowerer: Lowerer::new(source),
+        source,
+        dialect: Dialect::JavaScript,
+        padded,
+        open: Vec::new(),
+    };
     template.lowerer.component.framework = Some(framework);
     match framework {
         Framework::Vue => template.vue(&tokens)?,
@@ -86,15 +98,24 @@ impl<'s> Lowerer<'s> {
         if self.component.framework == Some(Framework::Svelte) {
             // `$cart` reads the store `cart`.
             self.find(text).is_none().then_some(())?;
-            let store =
-                text.strip_prefix('$').filter(|_| namespace == Namespace::VALUE && !svelte::RUNES.contains(&text))?;
+            let store = text
+                .strip_prefix('$')
+                .filter(|_| namespace == Namespace::VALUE && !svelte::RUNES.contains(&text))?;
             let store = self.builder.quiet_name(store, name.start, namespace);
             let store = self.builder.record(store, name, UseKind::Read);
             return Some(self.part(store, "<stored>"));
         }
-        let Component { instance, is_in_markup, .. } = self.component;
+        let Component {
+            instance,
+            is_in_markup,
+            ..
+        } = self.component;
         let is_variable = || {
-            self.find(text).is_some_and(|decl| self.builder.facts()[self.builder.facts()[decl].scope].kind.is_local())
+            self.find(text).is_some_and(|decl| {
+                self.builder.facts()[self.builder.facts()[decl].scope]
+                    .kind
+                    .is_local()
+            })
         };
         if !is_in_markup || !instance.is_known() || is_variable() {
             return None;
@@ -118,7 +139,9 @@ impl<'s> Template<'s> {
 
     fn script(&mut self, tag: &Tag) -> Result<(), LowerError> {
         if !tag.raw.is_empty() {
-            let language = tag.attribute(self.source, "lang").map_or("", |language| self.text(language));
+            let language = tag
+                .attribute(self.source, "lang")
+                .map_or("", |language| self.text(language));
             self.dialect = Dialect::of(language, "");
             self.lowerer.lower_script(self.dialect, &[tag.raw])?;
         }
@@ -137,7 +160,8 @@ impl<'s> Template<'s> {
         }
     }
 
-    /// Closes the innermost open element or block of this name, and any that were left open inside it.
+    /// Closes the innermost open element or block of this name, and any that were left open inside
+    /// it.
     fn leave(&mut self, name: &str) {
         if let Some(depth) = self.open.iter().rposition(|open| open.0 == name) {
             self.lowerer.builder.set_scope(self.open[depth].1);
@@ -145,17 +169,28 @@ impl<'s> Template<'s> {
         }
     }
 
-    /// Parses `code` between a parenthesis and the first `closer_length` bytes of [`CLOSER`], or alone if that is 0.
+    /// Parses `code` between a parenthesis and the first `closer_length` bytes of [`CLOSER`], or
+    /// alone if that is 0.
     fn parse(&self, code: &str, closer_length: u32) -> Option<Tree<Kind>> {
         let (code, end) = (self.span_of(code), self.source.len() as u32);
         let regions = [Span::new(0, 1), code, Span::new(end, end + closer_length)];
-        let regions = if closer_length == 0 { &regions[1..2] } else { &regions };
-        (!code.is_empty() && code.start > 0)
-            .then(|| self.dialect.grammar().parse_regions(&self.padded, regions).ok())?
+        let regions = if closer_length == 0 {
+            &regions[1..2]
+        } else {
+            &regions
+        };
+        (!code.is_empty() && code.start > 0).then(|| {
+            self.dialect
+                .grammar()
+                .parse_regions(&self.padded, regions)
+                .ok()
+        })?
     }
 
     fn expression(&mut self, code: &str) -> ExprId {
-        let Some(tree) = self.parse(code.trim(), 1) else { return ExprId::UNKNOWN };
+        let Some(tree) = self.parse(code.trim(), 1) else {
+            return ExprId::UNKNOWN;
+        };
         match only_expression(&tree) {
             Some(inner) => self.lowerer.visit(inner),
             None => self.lowerer.visit_children(tree.root()),
@@ -170,25 +205,37 @@ impl<'s> Template<'s> {
 
     /// Binds a list of patterns, the first to `value`, until the current element or block closes.
     fn bind(&mut self, patterns: &str, value: ExprId) {
-        let Some(tree) = self.parse(patterns.trim(), CLOSER.len() as u32) else { return };
+        let Some(tree) = self.parse(patterns.trim(), CLOSER.len() as u32) else {
+            return;
+        };
         let list = only_expression(&tree).and_then(|function| function.field(Field::Parameters));
         if self.open.len() < MAX_OPEN_ELEMENTS {
             self.lowerer.builder.open_block(Span::default());
         }
         for (index, written) in list.into_iter().flat_map(Node::children).enumerate() {
             let ty = self.lowerer.optional_type(written.field(Field::Type));
-            let value = if index == 0 && !ty.is_known() { value } else { self.lowerer.builder.instance(ty) };
-            self.lowerer.bind_here(written.field(Field::Pattern).unwrap_or(written), value);
+            let value = if index == 0 && !ty.is_known() {
+                value
+            } else {
+                self.lowerer.builder.instance(ty)
+            };
+            self.lowerer
+                .bind_here(written.field(Field::Pattern).unwrap_or(written), value);
         }
     }
 
-    /// Calls what a name or a dotted path names, as a handler or a tag does, with arguments that are not seen.
+    /// Calls what a name or a dotted path names, as a handler or a tag does, with arguments that
+    /// are not seen.
     fn call_path(&mut self, path: &str) {
         let mut names = path.split('.');
         let first = self.span_of(names.next().unwrap_or(path));
         let mut callee = self.lowerer.name(first, Namespace::VALUE);
         for name in names {
-            callee = self.lowerer.builder.member(callee, span_within(self.source, name), Namespace::VALUE);
+            callee = self.lowerer.builder.member(
+                callee,
+                span_within(self.source, name),
+                Namespace::VALUE,
+            );
         }
         self.call(callee);
     }
@@ -200,20 +247,32 @@ impl<'s> Template<'s> {
 
     /// An event handler: a function to call, or code to run.
     fn handler(&mut self, code: &str) {
-        let is_name = |name: &str| !name.is_empty() && name.chars().all(crate::syntax::is_identifier_char);
-        if code.trim().split('.').all(is_name) { self.call_path(code.trim()) } else { self.statements(code) }
+        let is_name =
+            |name: &str| !name.is_empty() && name.chars().all(crate::syntax::is_identifier_char);
+        if code.trim().split('.').all(is_name) {
+            self.call_path(code.trim())
+        } else {
+            self.statements(code)
+        }
     }
 }
 
 fn only_expression(tree: &Tree<Kind>) -> Option<Node<'_>> {
-    let statement = tree.root().first_child().filter(|_| tree.first_error().is_none())?;
-    statement.first_child().filter(|_| statement.kind() == Kind::ExpressionStatement)
+    let statement = tree
+        .root()
+        .first_child()
+        .filter(|_| tree.first_error().is_none())?;
+    statement
+        .first_child()
+        .filter(|_| statement.kind() == Kind::ExpressionStatement)
 }
 
 /// `code` before and after the first of `separators` that no bracket or string encloses.
 fn split_outside<'c>(code: &'c str, separators: &[&str]) -> Option<(&'c str, &'c str)> {
     outside_brackets(code).find_map(|(at, _)| {
         let rest = code.get(at..)?;
-        separators.iter().find_map(|separator| Some((&code[..at], rest.strip_prefix(separator)?)))
+        separators
+            .iter()
+            .find_map(|separator| Some((&code[..at], rest.strip_prefix(separator)?)))
     })
 }

@@ -14,11 +14,19 @@ const DEFINERS: [&str; 3] = ["defineComponent", "defineNuxtComponent", "Vue.exte
 const TOP_LEVEL_DEFINERS: [&str; 4] = ["Page", "Component", "App", "Behavior"];
 
 impl<'s> Lowerer<'s> {
-    /// Lowers the options at `node`, if it is a call that defines a component or a literal that is one by its place.
-    pub(in crate::lower) fn component_options(&mut self, node: Node<'_>, is_default_export: bool) -> Option<ExprId> {
+    /// Lowers the options at `node`, if it is a call that defines a component or a literal that is
+    /// one by its place.
+    pub(in crate::lower) fn component_options(
+        &mut self,
+        node: Node<'_>,
+        is_default_export: bool,
+    ) -> Option<ExprId> {
         let is_top_level = self.function.scope == ScopeId::FILE;
-        let defines = |name| DEFINERS.contains(&name) || (is_top_level && TOP_LEVEL_DEFINERS.contains(&name));
-        let callee = node.field(Field::Function).filter(|callee| defines(self.builder.text(*callee)));
+        let defines =
+            |name| DEFINERS.contains(&name) || (is_top_level && TOP_LEVEL_DEFINERS.contains(&name));
+        let callee = node
+            .field(Field::Function)
+            .filter(|callee| defines(self.builder.text(*callee)));
         let options = match callee {
             Some(_) => node.field(Field::Arguments)?.first_child()?,
             None => (is_default_export && self.is_component_literal(node)).then_some(node)?,
@@ -26,10 +34,13 @@ impl<'s> Lowerer<'s> {
         (options.kind() == Kind::Object).then_some(())?;
         let (instance, members) = self.empty_object(self.nameless(options, Exposure::All));
         let mut bases = Vec::new();
-        options.children().for_each(|option| self.option(option, members, &mut bases));
+        options
+            .children()
+            .for_each(|option| self.option(option, members, &mut bases));
         self.builder.decl(instance).bases = self.builder.list(&bases);
         if callee.is_some() {
-            let (callee, arguments) = (self.visit_optional(callee), self.builder.expr(Expr::Spread));
+            let (callee, arguments) =
+                (self.visit_optional(callee), self.builder.expr(Expr::Spread));
             self.builder.call(callee, &[arguments]);
         }
         let value = self.builder.expr(Expr::Decl(instance));
@@ -42,42 +53,65 @@ impl<'s> Lowerer<'s> {
 
     /// The data of a component is listed among its members, though a function returns it.
     pub(in crate::lower) fn exposure_of(&self, literal: Node<'_>) -> Exposure {
-        if self.component.data == Some(literal.start()) { Exposure::All } else { Exposure::Functions }
+        if self.component.data == Some(literal.start()) {
+            Exposure::All
+        } else {
+            Exposure::Functions
+        }
     }
 
     /// In a plain script, a default export with `methods` is a mixin.
     fn is_component_literal(&self, node: Node<'_>) -> bool {
         let lists_methods = |part: Node<'_>| {
             self.option_name(part) == "methods"
-                && part.field(Field::Value).is_some_and(|list| list.kind() == Kind::Object)
+                && part
+                    .field(Field::Value)
+                    .is_some_and(|list| list.kind() == Kind::Object)
         };
         self.component.framework == Some(Framework::Vue) || node.children().any(lists_methods)
     }
 
     fn option_name(&self, option: Node<'_>) -> &'s str {
-        self.builder.text(unquoted(option.field(Field::Key).or(option.field(Field::Name)).unwrap_or(option)))
+        self.builder.text(unquoted(
+            option
+                .field(Field::Key)
+                .or(option.field(Field::Name))
+                .unwrap_or(option),
+        ))
     }
 
     fn option(&mut self, option: Node<'_>, members: Holder, bases: &mut Vec<ExprId>) {
         let name = self.option_name(option);
         let value = option.field(Field::Value).unwrap_or(option);
-        let unlisted = Holder { exposure: Exposure::Functions, ..members };
+        let unlisted = Holder {
+            exposure: Exposure::Functions,
+            ..members
+        };
         match (name, value.kind()) {
-            ("methods" | "data", Kind::Object) => value.children().for_each(|part| _ = self.property(members, part)),
-            ("computed", Kind::Object) => value.children().for_each(|part| self.computed(members, part)),
+            ("methods" | "data", Kind::Object) => value
+                .children()
+                .for_each(|part| _ = self.property(members, part)),
+            ("computed", Kind::Object) => value
+                .children()
+                .for_each(|part| self.computed(members, part)),
             ("props" | "properties" | "inject", Kind::Object | Kind::Array) => {
                 value.children().for_each(|part| self.prop(members, part));
             }
             ("components", Kind::Object) => value.children().for_each(|part| self.register(part)),
             ("extends", _) => bases.push(self.mixin(value)),
-            ("mixins" | "behaviors", Kind::Array) => {
-                value.children().for_each(|mixin| bases.insert(0, self.mixin(mixin)))
-            }
+            ("mixins" | "behaviors", Kind::Array) => value
+                .children()
+                .for_each(|mixin| bases.insert(0, self.mixin(mixin))),
             // Watchers and hooks share `this`, but are no members of it.
-            ("watch" | "observers" | "lifetimes" | "pageLifetimes", Kind::Object) => self.with_receiver(members, value),
+            ("watch" | "observers" | "lifetimes" | "pageLifetimes", Kind::Object) => {
+                self.with_receiver(members, value)
+            }
             _ => {
                 let is_state = matches!(name, "data" | "setup");
-                self.component.data = value.field(Field::Body).filter(|_| name == "data").and_then(returned_literal);
+                self.component.data = value
+                    .field(Field::Body)
+                    .filter(|_| name == "data")
+                    .and_then(returned_literal);
                 if let Some(function) = self.property(unlisted, option).filter(|_| is_state) {
                     let state = self.builder.facts()[function].value;
                     if state.is_known() {
@@ -92,15 +126,30 @@ impl<'s> Lowerer<'s> {
     fn with_receiver(&mut self, members: Holder, node: Node<'_>) {
         let (_, own) = self.empty_object(self.nameless(node, Exposure::Functions));
         for part in node.children() {
-            match part.field(Field::Value).filter(|value| value.kind() == Kind::Object) {
+            match part
+                .field(Field::Value)
+                .filter(|value| value.kind() == Kind::Object)
+            {
                 Some(inner) => self.with_receiver(members, inner),
-                None => _ = self.property(Holder { receiver: members.receiver, ..own }, part),
+                None => {
+                    _ = self.property(
+                        Holder {
+                            receiver: members.receiver,
+                            ..own
+                        },
+                        part,
+                    )
+                }
             }
         }
     }
 
     fn computed(&mut self, members: Holder, part: Node<'_>) {
-        match (part.field(Field::Key), part.field(Field::Value).filter(|value| value.kind() == Kind::Object)) {
+        match (
+            part.field(Field::Key),
+            part.field(Field::Value)
+                .filter(|value| value.kind() == Kind::Object),
+        ) {
             (Some(name), Some(accessors)) => {
                 self.field(members, name, part);
                 self.with_receiver(members, accessors);
@@ -118,18 +167,26 @@ impl<'s> Lowerer<'s> {
             self.field(members, part.field(Field::Key).unwrap_or(part), part);
         }
         match part.field(Field::Value).unwrap_or(part) {
-            details if details.kind() == Kind::Object => _ = self.object_literal(details, Exposure::Hidden),
+            details if details.kind() == Kind::Object => {
+                _ = self.object_literal(details, Exposure::Hidden)
+            }
             other => _ = self.visit(other),
         }
     }
 
     fn field(&mut self, members: Holder, name: Node<'_>, whole: Node<'_>) -> DeclId {
-        self.variable(members.site(self.builder.source(), name, whole), ExprId::UNKNOWN, ExprId::UNKNOWN)
+        self.variable(
+            members.site(self.builder.source(), name, whole),
+            ExprId::UNKNOWN,
+            ExprId::UNKNOWN,
+        )
     }
 
     fn register(&mut self, part: Node<'_>) {
         let component = self.reference(part.field(Field::Value).unwrap_or(part), Namespace::TERM);
-        self.component.registered.insert(pascal_case(self.option_name(part)), component);
+        self.component
+            .registered
+            .insert(pascal_case(self.option_name(part)), component);
     }
 
     /// The type that gives its members to a component that extends, or mixes in, the one at `node`.
@@ -145,13 +202,21 @@ impl<'s> Lowerer<'s> {
 pub fn pascal_case(name: &str) -> String {
     let capitalised = |word| {
         let mut letters = str::chars(word);
-        letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters)
+        letters
+            .next()
+            .map(|first| first.to_ascii_uppercase())
+            .into_iter()
+            .chain(letters)
     };
     name.split('-').flat_map(capitalised).collect()
 }
 
 /// Where the literal starts that a function with this body ends by returning.
 fn returned_literal(body: Node<'_>) -> Option<u32> {
-    let last = if body.kind() == Kind::Block { body.children().last()? } else { body };
+    let last = if body.kind() == Kind::Block {
+        body.children().last()?
+    } else {
+        body
+    };
     last.child(Kind::Object).map(Node::start)
 }

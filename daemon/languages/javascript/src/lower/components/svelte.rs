@@ -27,7 +27,9 @@ impl<'s> Template<'s> {
             match token {
                 Token::Open(tag)
                     if self.text(tag.name) == "script"
-                        && !tag.attribute(self.source, "type").is_some_and(|kind| self.text(kind).contains("json")) =>
+                        && !tag
+                            .attribute(self.source, "type")
+                            .is_some_and(|kind| self.text(kind).contains("json")) =>
                 {
                     self.script(tag)?
                 }
@@ -55,25 +57,36 @@ impl<'s> Template<'s> {
         self.enter(element);
         for &Attribute { name, value } in &tag.attributes {
             let name = self.text(name);
-            let codes: Vec<_> = Scanner::new(self.source, value, Braces::Single).embedded_code().collect();
-            let (directive, subject) =
-                name.split('|').next().and_then(|name| name.split_once(':')).unwrap_or(("", name));
+            let codes: Vec<_> = Scanner::new(self.source, value, Braces::Single)
+                .embedded_code()
+                .collect();
+            let (directive, subject) = name
+                .split('|')
+                .next()
+                .and_then(|name| name.split_once(':'))
+                .unwrap_or(("", name));
             match (directive, &codes[..]) {
                 ("let", []) => self.bind(subject, ExprId::UNKNOWN),
                 ("let", &[pattern]) => self.bind(self.text(pattern), ExprId::UNKNOWN),
                 ("bind" | "class", []) if !subject.contains('-') => _ = self.expression(subject),
                 (_, &[code])
-                    if directive == "on" || (name.starts_with("on") && !element.starts_with(char::is_uppercase)) =>
+                    if directive == "on"
+                        || (name.starts_with("on") && !element.starts_with(char::is_uppercase)) =>
                 {
                     self.handler(self.text(code));
                 }
                 _ => {
-                    if matches!(directive, "use" | "transition" | "in" | "out" | "animate") && !subject.is_empty() {
+                    if matches!(directive, "use" | "transition" | "in" | "out" | "animate")
+                        && !subject.is_empty()
+                    {
                         self.call_path(subject);
                     }
                     for code in codes {
                         self.expression(
-                            self.text(code).trim_start().trim_start_matches("...").trim_start_matches("@attach"),
+                            self.text(code)
+                                .trim_start()
+                                .trim_start_matches("...")
+                                .trim_start_matches("@attach"),
                         );
                     }
                 }
@@ -94,8 +107,9 @@ impl<'s> Template<'s> {
         match keyword {
             "#snippet" => self.snippet(rest.trim_start()),
             "#each" => {
-                let (iterated, bound) =
-                    split_outside(rest, &[" as "]).or(split_outside(rest, &[","])).unwrap_or((rest, ""));
+                let (iterated, bound) = split_outside(rest, &[" as "])
+                    .or(split_outside(rest, &[","]))
+                    .unwrap_or((rest, ""));
                 let iterated = self.expression(iterated);
                 let element = self.lowerer.element(iterated);
                 let (patterns, key) = split_outside(bound, &["("]).unwrap_or((bound, ""));
@@ -105,7 +119,8 @@ impl<'s> Template<'s> {
             }
             "#await" => {
                 let (promise, pattern) = split_outside(rest, &[" then"]).unwrap_or((rest, ""));
-                let (promise, failure) = split_outside(promise, &[" catch"]).unwrap_or((promise, ""));
+                let (promise, failure) =
+                    split_outside(promise, &[" catch"]).unwrap_or((promise, ""));
                 let promise = self.expression(promise);
                 let result = self.lowerer.awaited(promise);
                 awaited.push(result);
@@ -138,9 +153,14 @@ impl<'s> Template<'s> {
     fn snippet(&mut self, header: &'s str) {
         let (name, parameters) = header.split_once('(').unwrap_or((header, ""));
         let name = self.span_of(name.split('<').next().unwrap_or(name).trim_end());
-        let mut holder = self.lowerer.holder_of_scope(fgd_facts::ScopeId::FILE, false);
+        let mut holder = self
+            .lowerer
+            .holder_of_scope(fgd_facts::ScopeId::FILE, false);
         // One inside a component's tag is a property of that component.
-        let is_property = self.open.last().is_some_and(|outer| outer.0.starts_with(char::is_uppercase));
+        let is_property = self
+            .open
+            .last()
+            .is_some_and(|outer| outer.0.starts_with(char::is_uppercase));
         if is_property {
             holder = self.lowerer.here(false);
             holder.exposure = Exposure::Hidden;
@@ -149,16 +169,27 @@ impl<'s> Template<'s> {
         site.is_bound = !is_property;
         let snippet = self.lowerer.declare(DeclKind::Function, site);
         self.enter("snippet");
-        self.lowerer.builder.open_body(snippet, fgd_facts::Span::default());
+        self.lowerer
+            .builder
+            .open_body(snippet, fgd_facts::Span::default());
         let any = self.lowerer.parameter("", ExprId::UNKNOWN, Flags::REST);
         self.lowerer.builder.set_params(snippet, &[any]);
-        self.bind(parameters.trim_end().strip_suffix(')').unwrap_or(parameters), ExprId::UNKNOWN);
+        self.bind(
+            parameters
+                .trim_end()
+                .strip_suffix(')')
+                .unwrap_or(parameters),
+            ExprId::UNKNOWN,
+        );
     }
 
     fn close_block(&mut self, block: &str, end: u32) {
         let b = &mut self.lowerer.builder;
         let function = b.facts()[b.scope()].owner;
-        if block == "snippet" && b.facts()[function].kind.is_function() && b.facts()[function].is_symbol() {
+        if block == "snippet"
+            && b.facts()[function].kind.is_function()
+            && b.facts()[function].is_symbol()
+        {
             b.detail(function).span.end = end;
         }
         self.leave(block);

@@ -8,8 +8,16 @@ use super::{INSTANCE, Template, split_outside};
 use crate::COMPONENT_SCHEME;
 
 /// The tags with capitals or hyphens that Vue and its router supply.
-const BUILT_IN: [&str; 8] =
-    ["Transition", "TransitionGroup", "KeepAlive", "Teleport", "Suspense", "Component", "RouterView", "RouterLink"];
+const BUILT_IN: [&str; 8] = [
+    "Transition",
+    "TransitionGroup",
+    "KeepAlive",
+    "Teleport",
+    "Suspense",
+    "Component",
+    "RouterView",
+    "RouterLink",
+];
 
 impl Template<'_> {
     pub(super) fn vue(&mut self, tokens: &[Token]) -> Result<(), LowerError> {
@@ -52,12 +60,22 @@ impl Template<'_> {
 
     fn vue_element(&mut self, tag: &Tag) {
         self.vue_component(tag);
-        let written = tag.attribute(self.source, "v-for").map(|written| self.text(written));
-        if let Some((patterns, iterated)) = written.and_then(|written| split_outside(written, &[" in ", " of "])) {
+        let written = tag
+            .attribute(self.source, "v-for")
+            .map(|written| self.text(written));
+        if let Some((patterns, iterated)) =
+            written.and_then(|written| split_outside(written, &[" in ", " of "]))
+        {
             let iterated = self.expression(iterated);
             let element = self.lowerer.element(iterated);
             let patterns = patterns.trim();
-            self.bind(patterns.strip_prefix('(').and_then(|list| list.strip_suffix(')')).unwrap_or(patterns), element);
+            self.bind(
+                patterns
+                    .strip_prefix('(')
+                    .and_then(|list| list.strip_suffix(')'))
+                    .unwrap_or(patterns),
+                element,
+            );
         }
         let mut slot = None;
         for &Attribute { name, value } in &tag.attributes {
@@ -88,7 +106,8 @@ impl Template<'_> {
             return;
         }
         let b = &mut self.lowerer.builder;
-        let in_scope = registered.unwrap_or_else(|| b.quiet_name(&name, tag.name.start, Namespace::CALL));
+        let in_scope =
+            registered.unwrap_or_else(|| b.quiet_name(&name, tag.name.start, Namespace::CALL));
         let by_folder = b.import(&format!("{COMPONENT_SCHEME}{name}"));
         let by_folder = b.quiet_member(by_folder, "default", Namespace::CALL);
         let component = b.expr(fgd_facts::Expr::Either(in_scope, by_folder));

@@ -1,4 +1,5 @@
-//! The templates of WeChat mini programs, whose names are members of the page in the script beside them.
+//! The templates of WeChat mini programs, whose names are members of the page in the script beside
+//! them.
 
 use fgd_facts::{DeclKind, Expr, Flags, LowerError, Namespace, ScopeId, Span, UseKind};
 
@@ -13,7 +14,9 @@ const TEMPLATE: Namespace = Namespace::CALL;
 impl Template<'_> {
     pub(super) fn wxml(&mut self, tokens: &[Token]) -> Result<(), LowerError> {
         let script = self.lowerer.builder.import(OWN_SCRIPT);
-        self.lowerer.builder.record(script, Span::default(), UseKind::Import);
+        self.lowerer
+            .builder
+            .record(script, Span::default(), UseKind::Import);
         self.lowerer.component.instance = self.lowerer.part(script, INSTANCE);
         self.enter_markup();
         // For each open `<template>`, the symbol that it defines.
@@ -36,7 +39,9 @@ impl Template<'_> {
                     }
                 }
                 Token::Close(name) => {
-                    if let Some(Some(template)) = templates.pop_if(|_| self.text(*name) == "template") {
+                    if let Some(Some(template)) =
+                        templates.pop_if(|_| self.text(*name) == "template")
+                    {
                         self.lowerer.builder.detail(template).span.end = name.end;
                     }
                     self.leave(self.text(*name));
@@ -48,7 +53,10 @@ impl Template<'_> {
     }
 
     fn define_template(&mut self, name: Span) -> fgd_facts::DeclId {
-        let site = self.lowerer.holder_of_scope(ScopeId::FILE, true).site_at(self.source, name, name);
+        let site =
+            self.lowerer
+                .holder_of_scope(ScopeId::FILE, true)
+                .site_at(self.source, name, name);
         let template = self.lowerer.declare(DeclKind::Function, site);
         self.lowerer.builder.decl(template).namespace = TEMPLATE;
         template
@@ -56,14 +64,20 @@ impl Template<'_> {
 
     /// The tags that name another file or a template.
     fn wxml_reference(&mut self, tag: &Tag) -> Result<(), LowerError> {
-        let fixed = |name| tag.attribute(self.source, name).filter(|value| !value.text(self.source).contains('{'));
+        let fixed = |name| {
+            tag.attribute(self.source, name)
+                .filter(|value| !value.text(self.source).contains('{'))
+        };
         let (source, name, template) = (fixed("src"), fixed("module"), fixed("is"));
         match self.text(tag.name) {
             element @ ("import" | "include" | "wxs") if let Some(source) = source => {
                 let path = self.text(source);
                 let b = &mut self.lowerer.builder;
-                let module =
-                    b.import(&if path.starts_with(['/', '.']) { path.to_string() } else { format!("./{path}") });
+                let module = b.import(&if path.starts_with(['/', '.']) {
+                    path.to_string()
+                } else {
+                    format!("./{path}")
+                });
                 b.record(module, source, UseKind::Import);
                 if element == "import" {
                     let all = b.alias("*", module, Flags::FILE_LOCAL);
@@ -91,24 +105,39 @@ impl Template<'_> {
 
     fn wxml_attributes(&mut self, tag: &Tag) {
         let source = self.source;
-        let codes = |value| Scanner::new(source, value, Braces::Double).embedded_code().map(|code| code.text(source));
+        let codes = |value| {
+            Scanner::new(source, value, Braces::Double)
+                .embedded_code()
+                .map(|code| code.text(source))
+        };
         if let Some(list) = tag.attribute(source, "wx:for") {
-            let list = codes(list).next().map(|code| self.expression(code)).unwrap_or_default();
+            let list = codes(list)
+                .next()
+                .map(|code| self.expression(code))
+                .unwrap_or_default();
             let element = self.lowerer.element(list);
             self.lowerer.builder.open_block(Span::default());
-            for (attribute, default, value) in
-                [("wx:for-item", "item", element), ("wx:for-index", "index", self.lowerer.number)]
-            {
-                let name = tag.attribute(source, attribute).map_or(default, |name| name.text(source));
-                let variable = self.lowerer.parameter(name, Default::default(), Flags::empty());
+            for (attribute, default, value) in [
+                ("wx:for-item", "item", element),
+                ("wx:for-index", "index", self.lowerer.number),
+            ] {
+                let name = tag
+                    .attribute(source, attribute)
+                    .map_or(default, |name| name.text(source));
+                let variable = self
+                    .lowerer
+                    .parameter(name, Default::default(), Flags::empty());
                 self.lowerer.builder.decl(variable).value = value;
             }
         }
-        for &Attribute { name, value } in
-            tag.attributes.iter().filter(|attribute| attribute.name.text(source) != "wx:for")
+        for &Attribute { name, value } in tag
+            .attributes
+            .iter()
+            .filter(|attribute| attribute.name.text(source) != "wx:for")
         {
-            let is_event =
-                ["bind", "catch", "capture-", "mut-bind"].iter().any(|prefix| name.text(source).starts_with(prefix));
+            let is_event = ["bind", "catch", "capture-", "mut-bind"]
+                .iter()
+                .any(|prefix| name.text(source).starts_with(prefix));
             let handler = value.text(source);
             if is_event
                 && !value.is_empty()

@@ -13,26 +13,42 @@ use crate::syntax::{Node, is_identifier_char, span_within};
 
 impl<'s> Lowerer<'s> {
     pub(super) fn follows_comment(&self, offset: u32) -> bool {
-        !self.is_typed && self.builder.text(Span::new(0, offset)).trim_ascii_end().ends_with("*/")
+        !self.is_typed
+            && self
+                .builder
+                .text(Span::new(0, offset))
+                .trim_ascii_end()
+                .ends_with("*/")
     }
 
     fn doc_before(&self, offset: u32) -> Doc<'s> {
-        let comment = self.follows_comment(offset).then(|| self.builder.comment_before(offset)).flatten();
+        let comment = self
+            .follows_comment(offset)
+            .then(|| self.builder.comment_before(offset))
+            .flatten();
         let doc = comment.map(|comment| Doc::parse(self.builder.source(), comment));
-        doc.filter(|doc| !doc.tags().iter().any(Tag::defines_type)).unwrap_or_default()
+        doc.filter(|doc| !doc.tags().iter().any(Tag::defines_type))
+            .unwrap_or_default()
     }
 
     /// The comment on a function or class, or else on the statement that names it.
     pub(super) fn doc_of(&self, site: Site<'s>, node: Node<'_>) -> Doc<'s> {
-        self.doc_before(if self.follows_comment(node.start()) { node.start() } else { site.whole.start })
+        self.doc_before(if self.follows_comment(node.start()) {
+            node.start()
+        } else {
+            site.whole.start
+        })
     }
 
     /// The `@type` just before `offset`.
     pub(super) fn documented_type(&mut self, offset: u32) -> ExprId {
-        self.doc_before(offset).get("type").map_or(ExprId::UNKNOWN, |tag| self.doc_type(tag.ty))
+        self.doc_before(offset)
+            .get("type")
+            .map_or(ExprId::UNKNOWN, |tag| self.doc_type(tag.ty))
     }
 
-    /// The type of a parameter, and whether a call may leave it out. A pattern has no name and goes by position.
+    /// The type of a parameter, and whether a call may leave it out. A pattern has no name and goes
+    /// by position.
     pub(super) fn documented_parameter(
         &mut self,
         doc: &Doc<'s>,
@@ -41,9 +57,14 @@ impl<'s> Lowerer<'s> {
         offset: u32,
     ) -> (ExprId, bool) {
         let source = self.builder.source();
-        let is_whole = |tag: &&Tag<'_>| tag.is_parameter() && !tag.subject.text(source).contains('.');
+        let is_whole =
+            |tag: &&Tag<'_>| tag.is_parameter() && !tag.subject.text(source).contains('.');
         let mut tags = doc.tags().iter().filter(is_whole);
-        match if name.is_empty() { tags.nth(position) } else { tags.find(|tag| tag.subject.text(source) == name) } {
+        match if name.is_empty() {
+            tags.nth(position)
+        } else {
+            tags.find(|tag| tag.subject.text(source) == name)
+        } {
             Some(tag) => (self.parameter_type(tag, doc.tags()), self.is_optional(tag)),
             None => (self.documented_type(offset), true),
         }
@@ -60,11 +81,14 @@ impl<'s> Lowerer<'s> {
             return ty;
         }
         let prefix = format!("{}.", tag.subject.text(source));
-        let parts = tags.iter().filter(|part| part.is_parameter() && part.subject.text(source).starts_with(&prefix));
+        let parts = tags
+            .iter()
+            .filter(|part| part.is_parameter() && part.subject.text(source).starts_with(&prefix));
         self.documented_object(parts, prefix.len() as u32, Exposure::Hidden)
     }
 
-    /// An object type with a field for each tag, named by its subject less the first `skipped` bytes.
+    /// An object type with a field for each tag, named by its subject less the first `skipped`
+    /// bytes.
     fn documented_object<'t>(
         &mut self,
         tags: impl Iterator<Item = &'t Tag<'s>>,
@@ -76,13 +100,24 @@ impl<'s> Lowerer<'s> {
     {
         let mut object = None;
         for tag in tags {
-            let (_, members) = *object.get_or_insert_with(|| self.empty_object(self.nameless(tag.span, exposure)));
+            let (_, members) =
+                *object.get_or_insert_with(|| self.empty_object(self.nameless(tag.span, exposure)));
             let ty = self.doc_type(tag.ty);
             let name = Span::new(tag.subject.start + skipped, tag.subject.end);
-            self.declare_tags(members.scope, self.builder.text(name), self.builder.text(tag.ty));
-            self.variable(members.site_at(self.builder.source(), name, tag.span), ty, ExprId::UNKNOWN);
+            self.declare_tags(
+                members.scope,
+                self.builder.text(name),
+                self.builder.text(tag.ty),
+            );
+            self.variable(
+                members.site_at(self.builder.source(), name, tag.span),
+                ty,
+                ExprId::UNKNOWN,
+            );
         }
-        object.map_or(ExprId::UNKNOWN, |(decl, _)| self.builder.expr(Expr::Decl(decl)))
+        object.map_or(ExprId::UNKNOWN, |(decl, _)| {
+            self.builder.expr(Expr::Decl(decl))
+        })
     }
 
     /// Applies `@this` and `@type` to the current function, and returns its `@returns`.
@@ -113,14 +148,31 @@ impl<'s> Lowerer<'s> {
         let mut generics = Vec::new();
         for tag in tags.iter().filter(|tag| tag.name == "template") {
             let bound = self.doc_type(tag.ty);
-            let line = self.builder.source()[tag.subject.end as usize..].lines().next().unwrap_or("");
-            let default = match line.strip_prefix('=').and_then(|default| default.rfind(']')) {
-                Some(length) => self.doc_type(Span::new(tag.subject.end + 1, tag.subject.end + 1 + length as u32)),
+            let line = self.builder.source()[tag.subject.end as usize..]
+                .lines()
+                .next()
+                .unwrap_or("");
+            let default = match line
+                .strip_prefix('=')
+                .and_then(|default| default.rfind(']'))
+            {
+                Some(length) => self.doc_type(Span::new(
+                    tag.subject.end + 1,
+                    tag.subject.end + 1 + length as u32,
+                )),
                 None => ExprId::UNKNOWN,
             };
             generics.push(self.type_parameter(self.builder.text(tag.subject), bound, default));
-            for more in line.strip_prefix(',').into_iter().flat_map(|more| more.split(',')) {
-                let name = more.trim_start().split(|character| !is_identifier_char(character)).next().unwrap_or("");
+            for more in line
+                .strip_prefix(',')
+                .into_iter()
+                .flat_map(|more| more.split(','))
+            {
+                let name = more
+                    .trim_start()
+                    .split(|character| !is_identifier_char(character))
+                    .next()
+                    .unwrap_or("");
                 generics.push(self.type_parameter(name, ExprId::UNKNOWN, ExprId::UNKNOWN));
             }
         }
@@ -131,7 +183,11 @@ impl<'s> Lowerer<'s> {
 
     /// `@extends` gives the superclass its type arguments, and `@implements` adds interfaces.
     pub(super) fn documented_bases(&mut self, doc: &Doc<'s>, bases: &mut Vec<ExprId>) {
-        for tag in doc.tags().iter().filter(|tag| matches!(tag.name, "extends" | "augments" | "implements")) {
+        for tag in doc
+            .tags()
+            .iter()
+            .filter(|tag| matches!(tag.name, "extends" | "augments" | "implements"))
+        {
             let ty = self.doc_type(tag.ty);
             match (self.builder.facts()[ty], bases.first_mut()) {
                 (Expr::Unknown, _) => {}
@@ -150,7 +206,10 @@ impl<'s> Lowerer<'s> {
         let comments = self.builder.comments()[self.documented_comments..].to_vec();
         self.documented_comments += comments.len();
         for comment in comments {
-            if finders.iter().all(|finder| finder.find(self.builder.text(comment).as_bytes()).is_none()) {
+            if finders
+                .iter()
+                .all(|finder| finder.find(self.builder.text(comment).as_bytes()).is_none())
+            {
                 continue;
             }
             let doc = Doc::parse(self.builder.source(), comment);
@@ -160,15 +219,21 @@ impl<'s> Lowerer<'s> {
                 }
             }
             for tag in doc.tags().iter().filter(|tag| tag.name == "import") {
-                self.documented_import(Span::new(tag.span.start + "@import".len() as u32, comment.end));
+                self.documented_import(Span::new(
+                    tag.span.start + "@import".len() as u32,
+                    comment.end,
+                ));
             }
         }
     }
 
     fn documented_definition(&mut self, definition: &[Tag<'s>], comment: &[Tag<'s>]) {
         let (head, last) = (definition[0], definition[definition.len() - 1]);
-        let site =
-            self.here(true).site_at(self.builder.source(), head.subject, Span::new(head.span.start, last.span.end));
+        let site = self.here(true).site_at(
+            self.builder.source(),
+            head.subject,
+            Span::new(head.span.start, last.span.end),
+        );
         let written = self.builder.text(head.ty);
         if written.starts_with("import(") && !written.contains(['<', '[', '|', '&']) {
             let target = self.doc_type(head.ty);
@@ -183,8 +248,13 @@ impl<'s> Lowerer<'s> {
         let target = if head.name == "callback" {
             self.documented_callback(definition)
         } else {
-            let properties = definition.iter().filter(|tag| matches!(tag.name, "property" | "prop"));
-            let (object, named) = (self.documented_object(properties, 0, Exposure::All), self.doc_type(head.ty));
+            let properties = definition
+                .iter()
+                .filter(|tag| matches!(tag.name, "property" | "prop"));
+            let (object, named) = (
+                self.documented_object(properties, 0, Exposure::All),
+                self.doc_type(head.ty),
+            );
             self.builder.intersection(object, named)
         };
         self.finish_type_alias(decl, target);
@@ -200,9 +270,15 @@ impl<'s> Lowerer<'s> {
                 let ty = self.parameter_type(tag, tags);
                 params.push(match self.builder.text(tag.ty).starts_with("...") {
                     true => self.rest_parameter("", ty),
-                    false => {
-                        self.parameter("", ty, if self.is_optional(tag) { Flags::OPTIONAL } else { Flags::empty() })
-                    }
+                    false => self.parameter(
+                        "",
+                        ty,
+                        if self.is_optional(tag) {
+                            Flags::OPTIONAL
+                        } else {
+                            Flags::empty()
+                        },
+                    ),
                 });
             } else if matches!(tag.name, "returns" | "return") {
                 self.builder.decl(function).ty = self.doc_return_type(function, tag.ty);
@@ -213,24 +289,36 @@ impl<'s> Lowerer<'s> {
         self.builder.expr(Expr::Decl(function))
     }
 
-    /// `@import Default, { a as b } from "…"` or `@import * as all from "…"`. `clause` starts after the tag.
+    /// `@import Default, { a as b } from "…"` or `@import * as all from "…"`. `clause` starts after
+    /// the tag.
     fn documented_import(&mut self, clause: Span) -> Option<()> {
         let text = self.builder.text(clause);
         let file = self.builder.source();
         let span_of = |part: &str| span_within(file, part);
         let mut quoted = text.split(['"', '\'']);
-        let (names, source) = (quoted.next()?.trim_end().strip_suffix("from")?, quoted.next()?);
+        let (names, source) = (
+            quoted.next()?.trim_end().strip_suffix("from")?,
+            quoted.next()?,
+        );
         let module = self.module_at(span_of(source), UseKind::TypeImport);
         let (outside, inside) = names.split_once('{').unwrap_or((names, ""));
-        let items = outside.split(',').map(|item| (item, false)).chain(inside.split(',').map(|item| (item, true)));
+        let items = outside
+            .split(',')
+            .map(|item| (item, false))
+            .chain(inside.split(',').map(|item| (item, true)));
         for (item, is_named) in items {
-            let mut words = item.split(|character| !is_identifier_char(character)).filter(|word| !word.is_empty());
+            let mut words = item
+                .split(|character| !is_identifier_char(character))
+                .filter(|word| !word.is_empty());
             let Some(first) = words.next() else { continue };
             let target = match first {
                 "as" if !is_named => module,
-                _ => {
-                    self.imported(module, if is_named { first } else { "default" }, span_of(first), UseKind::TypeImport)
-                }
+                _ => self.imported(
+                    module,
+                    if is_named { first } else { "default" },
+                    span_of(first),
+                    UseKind::TypeImport,
+                ),
             };
             self.bind_import(span_of(words.next_back().unwrap_or(first)), target);
         }

@@ -48,9 +48,16 @@ impl<'s> Doc<'s> {
             let word = skip_margin(rest);
             let is_bracketed = word.starts_with('[');
             let word = &word[usize::from(is_bracketed)..];
-            let after = word.trim_start_matches(|character| is_identifier_char(character) || character == '.');
+            let after = word
+                .trim_start_matches(|character| is_identifier_char(character) || character == '.');
             let subject = Span::new(offset_of(word), offset_of(after));
-            doc.tags.push(Tag { name, span: Span::new(start, subject.end), ty, subject, is_bracketed });
+            doc.tags.push(Tag {
+                name,
+                span: Span::new(start, subject.end),
+                ty,
+                subject,
+                is_bracketed,
+            });
         }
         doc
     }
@@ -83,7 +90,9 @@ impl Tag<'_> {
 pub fn skip_margin(mut text: &str) -> &str {
     loop {
         text = text.trim_start_matches([' ', '\t', '\r']);
-        let Some(line) = text.strip_prefix('\n') else { return text };
+        let Some(line) = text.strip_prefix('\n') else {
+            return text;
+        };
         let line = line.trim_start_matches([' ', '\t']);
         text = line.strip_prefix('*').unwrap_or(line);
     }
@@ -95,8 +104,14 @@ fn closing_brace(text: &str) -> usize {
     let closes = |&at: &usize| {
         let is_open = text.as_bytes()[at] == b'{';
         let is_last = !is_open && depth == 0;
-        depth = if is_open { depth + 1 } else { depth.saturating_sub(1) };
+        depth = if is_open {
+            depth + 1
+        } else {
+            depth.saturating_sub(1)
+        };
         is_last
     };
-    memchr::memchr2_iter(b'{', b'}', text.as_bytes()).find(closes).unwrap_or(text.len())
+    memchr::memchr2_iter(b'{', b'}', text.as_bytes())
+        .find(closes)
+        .unwrap_or(text.len())
 }

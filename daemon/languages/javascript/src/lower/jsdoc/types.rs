@@ -1,4 +1,5 @@
-//! Reads the type between a JSDoc tag's braces, in TypeScript's syntax or Closure's. It stops at what it cannot read.
+//! Reads the type between a JSDoc tag's braces, in TypeScript's syntax or Closure's. It stops at
+//! what it cannot read.
 
 use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, Span, UseKind};
 
@@ -29,7 +30,12 @@ impl<'s> Lowerer<'s> {
 
 impl<'l, 's> Reader<'l, 's> {
     fn new(lowerer: &'l mut Lowerer<'s>, written: Span) -> Reader<'l, 's> {
-        Reader { rest: skip_margin(lowerer.builder.text(written)), lowerer, end: written.end, depth: 0 }
+        Reader {
+            rest: skip_margin(lowerer.builder.text(written)),
+            lowerer,
+            end: written.end,
+            depth: 0,
+        }
     }
 
     fn advance(&mut self, length: usize) -> Span {
@@ -56,7 +62,11 @@ impl<'l, 's> Reader<'l, 's> {
 
     /// The text of a string literal.
     fn string(&mut self) -> Option<Span> {
-        let quote = self.rest.chars().next().filter(|first| matches!(first, '"' | '\'' | '`'))?;
+        let quote = self
+            .rest
+            .chars()
+            .next()
+            .filter(|first| matches!(first, '"' | '\'' | '`'))?;
         let quoted = self.advance(self.rest[1..].find(quote)? + 2);
         Some(Span::new(quoted.start + 1, quoted.end - 1))
     }
@@ -83,7 +93,13 @@ impl<'l, 's> Reader<'l, 's> {
         if self.eat_word("extends") {
             let outer = self.lowerer.builder.open_block(Span::default());
             self.union();
-            let [then, otherwise] = ["?", ":"].map(|sign| if self.eat(sign) { self.ty() } else { ExprId::UNKNOWN });
+            let [then, otherwise] = ["?", ":"].map(|sign| {
+                if self.eat(sign) {
+                    self.ty()
+                } else {
+                    ExprId::UNKNOWN
+                }
+            });
             self.lowerer.builder.set_scope(outer);
             ty = self.lowerer.builder.union(then, otherwise);
         }
@@ -116,7 +132,8 @@ impl<'l, 's> Reader<'l, 's> {
             ty = if self.rest.starts_with(']') {
                 self.lowerer.builder.builtin("Array", &[ty])
             } else if let Some(key) = self.string() {
-                self.lowerer.type_of_member(ty, self.lowerer.builder.text(key))
+                self.lowerer
+                    .type_of_member(ty, self.lowerer.builder.text(key))
             } else {
                 self.ty();
                 self.lowerer.type_of_member(ty, INDEXED)
@@ -135,7 +152,11 @@ impl<'l, 's> Reader<'l, 's> {
         if self.string().is_some() {
             return self.lowerer.type_of_literal(self.lowerer.string);
         }
-        if self.eat_word("new") || self.eat_word("function") || self.rest.starts_with('<') || self.starts_arrow() {
+        if self.eat_word("new")
+            || self.eat_word("function")
+            || self.rest.starts_with('<')
+            || self.starts_arrow()
+        {
             return self.function();
         }
         if self.eat("(") {
@@ -151,7 +172,9 @@ impl<'l, 's> Reader<'l, 's> {
             return self.lowerer.builder.tuple(&items);
         }
         if self.eat("{") {
-            let (object, members) = self.lowerer.empty_object(self.lowerer.nameless(Span::default(), Exposure::Hidden));
+            let (object, members) = self
+                .lowerer
+                .empty_object(self.lowerer.nameless(Span::default(), Exposure::Hidden));
             self.list("}", |this| this.member(members));
             return self.lowerer.builder.expr(Expr::Decl(object));
         }
@@ -161,7 +184,11 @@ impl<'l, 's> Reader<'l, 's> {
         }
         if self.eat_word("infer") {
             let name = self.word();
-            return self.lowerer.type_parameter(self.lowerer.builder.text(name), ExprId::UNKNOWN, ExprId::UNKNOWN);
+            return self.lowerer.type_parameter(
+                self.lowerer.builder.text(name),
+                ExprId::UNKNOWN,
+                ExprId::UNKNOWN,
+            );
         }
         if self.eat("*") {
             return ExprId::UNKNOWN;
@@ -179,12 +206,17 @@ impl<'l, 's> Reader<'l, 's> {
             "import" if self.eat("(") => {
                 let source = self.string();
                 self.eat(")");
-                source.map_or(ExprId::UNKNOWN, |source| self.lowerer.module_at(source, UseKind::TypeImport))
+                source.map_or(ExprId::UNKNOWN, |source| {
+                    self.lowerer.module_at(source, UseKind::TypeImport)
+                })
             }
             _ if name.starts_with(|first: char| first.is_ascii_digit()) => {
                 self.lowerer.type_of_literal(self.lowerer.number)
             }
-            _ => self.lowerer.keyword_type(name).unwrap_or_else(|| self.lowerer.builder.name(first, namespace)),
+            _ => self
+                .lowerer
+                .keyword_type(name)
+                .unwrap_or_else(|| self.lowerer.builder.name(first, namespace)),
         };
         while self.eat(".") && !self.peek_word().is_empty() {
             let member = self.word();
@@ -199,12 +231,16 @@ impl<'l, 's> Reader<'l, 's> {
 
     /// Whether a parenthesis opens the parameters of an arrow function.
     fn starts_arrow(&self) -> bool {
-        let Some(inside) = self.rest.strip_prefix('(').map(skip_margin) else { return false };
+        let Some(inside) = self.rest.strip_prefix('(').map(skip_margin) else {
+            return false;
+        };
         let after_word = skip_margin(inside.trim_start_matches(is_identifier_char));
         inside.starts_with("...")
             || after_word.starts_with([':', ','])
             || after_word.starts_with("?:")
-            || after_word.strip_prefix(')').is_some_and(|after| skip_margin(after).starts_with("=>"))
+            || after_word
+                .strip_prefix(')')
+                .is_some_and(|after| skip_margin(after).starts_with("=>"))
     }
 
     /// Reads `name:` or `name?:` if it comes next, and says whether it was the second.
@@ -228,8 +264,13 @@ impl<'l, 's> Reader<'l, 's> {
         if self.eat("<") {
             let generics = self.list(">", |this| {
                 let name = this.word();
-                let bound = if this.eat_word("extends") { this.ty() } else { ExprId::UNKNOWN };
-                this.lowerer.type_parameter(this.lowerer.builder.text(name), bound, ExprId::UNKNOWN)
+                let bound = if this.eat_word("extends") {
+                    this.ty()
+                } else {
+                    ExprId::UNKNOWN
+                };
+                this.lowerer
+                    .type_parameter(this.lowerer.builder.text(name), bound, ExprId::UNKNOWN)
             });
             self.lowerer.builder.set_generics(function, &generics);
         }
@@ -238,7 +279,9 @@ impl<'l, 's> Reader<'l, 's> {
         } else {
             vec![Some(self.lowerer.rest_parameter("", ExprId::UNKNOWN))]
         };
-        self.lowerer.builder.set_params(function, &Vec::from_iter(params.into_iter().flatten()));
+        self.lowerer
+            .builder
+            .set_params(function, &Vec::from_iter(params.into_iter().flatten()));
         if self.eat("=>") || self.eat(":") {
             self.lowerer.builder.decl(function).ty = self.return_type(function);
         }
@@ -277,15 +320,28 @@ impl<'l, 's> Reader<'l, 's> {
         let site = members.site_at(self.lowerer.builder.source(), name, name);
         _ = self.eat("?") || self.eat("-?");
         if self.rest.starts_with(['(', '<']) {
-            let name = if matches!(site.name, "" | "new") { CALLED } else { site.name };
-            let method = self.lowerer.declare(DeclKind::Method, Site { name, ..site });
+            let name = if matches!(site.name, "" | "new") {
+                CALLED
+            } else {
+                site.name
+            };
+            let method = self
+                .lowerer
+                .declare(DeclKind::Method, Site { name, ..site });
             self.signature(method);
         } else {
             let (is_typed, from_type) = (self.eat(":"), self.rest);
             let ty = if is_typed { self.ty() } else { ExprId::UNKNOWN };
-            self.lowerer.declare_tags(members.scope, site.name, &from_type[..from_type.len() - self.rest.len()]);
+            self.lowerer.declare_tags(
+                members.scope,
+                site.name,
+                &from_type[..from_type.len() - self.rest.len()],
+            );
             self.lowerer.variable(
-                Site { name: if is_indexed { ANY_MEMBER } else { site.name }, ..site },
+                Site {
+                    name: if is_indexed { ANY_MEMBER } else { site.name },
+                    ..site
+                },
                 ty,
                 ExprId::UNKNOWN,
             );

@@ -17,23 +17,41 @@ const END_OF_STREAM: u8 = 2;
 
 pub(super) fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("writing to memory cannot fail")
+    encoder
+        .write_all(bytes)
+        .and_then(|()| encoder.finish())
+        .expect("writing to memory cannot fail")
 }
 
 /// One compressed frame.
 pub(super) fn encode(message: &[u8]) -> Vec<u8> {
     let payload = gzip(message);
-    [&[COMPRESSED], &(payload.len() as u32).to_be_bytes()[..], &payload].concat()
+    [
+        &[COMPRESSED],
+        &(payload.len() as u32).to_be_bytes()[..],
+        &payload,
+    ]
+    .concat()
 }
 
-/// The model's text: the field that holds a tool call, joined across frames; failing that, the longest field.
+/// The model's text: the field that holds a tool call, joined across frames; failing that, the
+/// longest field.
 pub(super) fn reply_text(stream: &[u8]) -> Result<String, (Code, String)> {
-    let frames = decode(stream).ok_or((Code::Network, "the reply is not a Connect stream".to_owned()))?;
+    let frames = decode(stream).ok_or((
+        Code::Network,
+        "the reply is not a Connect stream".to_owned(),
+    ))?;
     let mut fields: BTreeMap<u64, Vec<u8>> = BTreeMap::new();
     for (flags, payload) in &frames {
         let json: Value = serde_json::from_slice(payload).unwrap_or_default();
         if let Some(code) = json["error"]["code"].as_str() {
-            return Err((code_of(code), format!("{code}: {}", json["error"]["message"].as_str().unwrap_or_default())));
+            return Err((
+                code_of(code),
+                format!(
+                    "{code}: {}",
+                    json["error"]["message"].as_str().unwrap_or_default()
+                ),
+            ));
         }
         if flags & END_OF_STREAM == 0 {
             for (number, bytes) in delimited_fields(payload).unwrap_or_else(|| vec![(0, payload)]) {
@@ -41,8 +59,15 @@ pub(super) fn reply_text(stream: &[u8]) -> Result<String, (Code, String)> {
             }
         }
     }
-    let texts = fields.values().map(|bytes| bytes.utf8_chunks().map(|chunk| chunk.valid()).collect::<String>());
-    Ok(texts.max_by_key(|text| (text.contains("[TOOL_CALLS]"), text.len())).unwrap_or_default())
+    let texts = fields.values().map(|bytes| {
+        bytes
+            .utf8_chunks()
+            .map(|chunk| chunk.valid())
+            .collect::<String>()
+    });
+    Ok(texts
+        .max_by_key(|text| (text.contains("[TOOL_CALLS]"), text.len()))
+        .unwrap_or_default())
 }
 
 fn code_of(connect_code: &str) -> Code {
@@ -54,7 +79,8 @@ fn code_of(connect_code: &str) -> Code {
     }
 }
 
-/// Each frame's flags and payload. `None` for a stream that is cut short, or that inflates past the limit.
+/// Each frame's flags and payload. `None` for a stream that is cut short, or that inflates past the
+/// limit.
 fn decode(mut stream: &[u8]) -> Option<Vec<(u8, Vec<u8>)>> {
     let (mut frames, mut room) = (Vec::new(), LARGEST_REPLY);
     while let Some(&flags) = stream.split_off_first() {
@@ -63,7 +89,10 @@ fn decode(mut stream: &[u8]) -> Option<Vec<(u8, Vec<u8>)>> {
         if flags & COMPRESSED == 0 {
             payload.extend_from_slice(written);
         } else {
-            GzDecoder::new(written).take(room as u64 + 1).read_to_end(&mut payload).ok()?;
+            GzDecoder::new(written)
+                .take(room as u64 + 1)
+                .read_to_end(&mut payload)
+                .ok()?;
         }
         room = room.checked_sub(payload.len())?;
         frames.push((flags, payload));
@@ -99,7 +128,12 @@ mod tests {
     fn stream_of(text: &str, random: &mut fastrand::Rng) -> Vec<u8> {
         let mut stream = Vec::new();
         for piece in text.as_bytes().chunks(random.usize(1..100)) {
-            let message = [b"\x0a\x0cmessage-id-1\x10\x96\x01\x1a", &[piece.len() as u8][..], piece].concat();
+            let message = [
+                b"\x0a\x0cmessage-id-1\x10\x96\x01\x1a",
+                &[piece.len() as u8][..],
+                piece,
+            ]
+            .concat();
             stream.extend(if random.bool() {
                 encode(&message)
             } else {
@@ -127,6 +161,11 @@ mod tests {
 
     #[test]
     fn a_frame_that_inflates_past_the_limit_is_refused() {
-        assert_eq!(reply_text(&encode(&vec![0; LARGEST_REPLY + 1])).unwrap_err().0, Code::Network);
+        assert_eq!(
+            reply_text(&encode(&vec![0; LARGEST_REPLY + 1]))
+                .unwrap_err()
+                .0,
+            Code::Network
+        );
     }
 }

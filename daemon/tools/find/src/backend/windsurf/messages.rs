@@ -85,14 +85,28 @@ struct FunctionCall {
 
 impl From<&Message> for ChatMessage {
     fn from(message: &Message) -> ChatMessage {
-        let plain = |role, text: &String| ChatMessage { role, text: text.clone(), ..ChatMessage::default() };
+        let plain = |role, text: &String| ChatMessage {
+            role,
+            text: text.clone(),
+            ..ChatMessage::default()
+        };
         match message {
             Message::User(text) => plain(1, text),
             Message::Assistant { text, id, call } => {
-                let call = FunctionCall { id: id.clone(), name: call.name.clone(), arguments: call.arguments.clone() };
-                ChatMessage { call: Some(call), ..plain(2, text) }
+                let call = FunctionCall {
+                    id: id.clone(),
+                    name: call.name.clone(),
+                    arguments: call.arguments.clone(),
+                };
+                ChatMessage {
+                    call: Some(call),
+                    ..plain(2, text)
+                }
             }
-            Message::Result { id, text } => ChatMessage { answered_call: id.clone(), ..plain(4, text) },
+            Message::Result { id, text } => ChatMessage {
+                answered_call: id.clone(),
+                ..plain(4, text)
+            },
             Message::System(text) => plain(5, text),
         }
     }

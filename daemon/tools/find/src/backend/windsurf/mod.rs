@@ -45,7 +45,10 @@ impl Backend for Windsurf<'_> {
     fn complete(&self, history: &[Message], functions: &Value) -> Result<Reply, Failure> {
         let metadata = self.signed_in.get_or_init(|| self.sign_in()).clone()?;
         let reply = self.search(&metadata, history, functions);
-        if reply.as_ref().is_err_and(|failure| failure.code == Code::Auth) {
+        if reply
+            .as_ref()
+            .is_err_and(|failure| failure.code == Code::Auth)
+        {
             self.tokens().retain(|(_, key), _| *key != metadata.api_key);
         }
         reply
@@ -71,58 +74,111 @@ impl<'a> Windsurf<'a> {
 
     fn sign_in(&self) -> Result<Metadata, Failure> {
         let found = key::find(self.options.key.as_deref());
-        let api_key = found.map_err(|_| Failure::new(Code::Auth, "no Windsurf key was found"))?.key;
+        let api_key = found
+            .map_err(|_| Failure::new(Code::Auth, "no Windsurf key was found"))?
+            .key;
         self.http.keep_secret(&api_key);
-        let mut metadata = Metadata { api_key, ..self.anonymous.clone() };
+        let mut metadata = Metadata {
+            api_key,
+            ..self.anonymous.clone()
+        };
         metadata.token = self.token(&metadata)?;
         self.http.keep_secret(&metadata.token);
 
-        let body = RateLimitRequest { metadata: metadata.clone(), model: self.options.model.clone() }.encode_to_vec();
-        let request = self.post("exa.api_server_pb.ApiServerService/CheckUserMessageRateLimit", "application/proto");
-        match self.http.send_once(request.header("Content-Encoding", "gzip").body(frames::gzip(&body))) {
-            Err(failure) if matches!(failure.code, Code::RateLimited | Code::Cancelled) => Err(failure),
+        let body = RateLimitRequest {
+            metadata: metadata.clone(),
+            model: self.options.model.clone(),
+        }
+        .encode_to_vec();
+        let request = self.post(
+            "exa.api_server_pb.ApiServerService/CheckUserMessageRateLimit",
+            "application/proto",
+        );
+        match self.http.send_once(
+            request
+                .header("Content-Encoding", "gzip")
+                .body(frames::gzip(&body)),
+        ) {
+            Err(failure) if matches!(failure.code, Code::RateLimited | Code::Cancelled) => {
+                Err(failure)
+            }
             _ => Ok(metadata),
         }
     }
 
     fn token(&self, metadata: &Metadata) -> Result<String, Failure> {
         let owner = (self.options.base_url.to_string(), metadata.api_key.clone());
-        if let Some((token, _)) = self.tokens().get(&owner).filter(|known| known.1 > SystemTime::now() + RENEWAL_MARGIN)
+        if let Some((token, _)) = self
+            .tokens()
+            .get(&owner)
+            .filter(|known| known.1 > SystemTime::now() + RENEWAL_MARGIN)
         {
             return Ok(token.clone());
         }
-        let body = TokenRequest { metadata: metadata.clone() }.encode_to_vec();
-        let reply = self
-            .http
-            .send(|| self.post("exa.auth_pb.AuthService/GetUserJwt", "application/proto").body(body.clone()))?;
-        let strings = frames::delimited_fields(&reply).unwrap_or_default().into_iter();
+        let body = TokenRequest {
+            metadata: metadata.clone(),
+        }
+        .encode_to_vec();
+        let reply = self.http.send(|| {
+            self.post("exa.auth_pb.AuthService/GetUserJwt", "application/proto")
+                .body(body.clone())
+        })?;
+        let strings = frames::delimited_fields(&reply)
+            .unwrap_or_default()
+            .into_iter();
         let mut strings = strings.filter_map(|(_, bytes)| str::from_utf8(bytes).ok());
         let token = strings.find(|text| text.starts_with("eyJ") && text.contains('.'));
-        let token = token.ok_or_else(|| Failure::new(Code::Network, "the sign-in reply holds no token"))?;
+        let token =
+            token.ok_or_else(|| Failure::new(Code::Network, "the sign-in reply holds no token"))?;
         let expiry = expiry(token).unwrap_or_else(|| SystemTime::now() + DEFAULT_TOKEN_LIFETIME);
         self.tokens().insert(owner, (token.to_owned(), expiry));
         Ok(token.to_owned())
     }
 
-    fn search(&self, metadata: &Metadata, history: &[Message], functions: &Value) -> Result<Reply, Failure> {
+    fn search(
+        &self,
+        metadata: &Metadata,
+        history: &[Message],
+        functions: &Value,
+    ) -> Result<Reply, Failure> {
         let messages = history.iter().map(ChatMessage::from).collect();
-        let request = SearchRequest { metadata: metadata.clone(), messages, functions: functions.to_string() };
+        let request = SearchRequest {
+            metadata: metadata.clone(),
+            messages,
+            functions: functions.to_string(),
+        };
         let frame = frames::encode(&request.encode_to_vec());
         let stream = self.http.send(|| {
-            self.post("exa.api_server_pb.ApiServerService/GetDevstralStream", "application/connect+proto")
-                .header("Connect-Content-Encoding", "gzip")
-                .header("Connect-Accept-Encoding", "gzip")
-                .header("Connect-Timeout-Ms", self.options.timeout.as_millis().to_string())
-                .timeout(self.options.timeout + DEADLINE_GRACE)
-                .body(frame.clone())
+            self.post(
+                "exa.api_server_pb.ApiServerService/GetDevstralStream",
+                "application/connect+proto",
+            )
+            .header("Connect-Content-Encoding", "gzip")
+            .header("Connect-Accept-Encoding", "gzip")
+            .header(
+                "Connect-Timeout-Ms",
+                self.options.timeout.as_millis().to_string(),
+            )
+            .timeout(self.options.timeout + DEADLINE_GRACE)
+            .body(frame.clone())
         })?;
-        let text = frames::reply_text(&stream).map_err(|(code, message)| self.http.failure(code, &message))?;
-        Ok(Reply { text: self.http.redact(&text), calls: Vec::new() })
+        let text = frames::reply_text(&stream)
+            .map_err(|(code, message)| self.http.failure(code, &message))?;
+        Ok(Reply {
+            text: self.http.redact(&text),
+            calls: Vec::new(),
+        })
     }
 
     fn post(&self, method: &str, content_type: &str) -> RequestBuilder {
-        let request = self.http.post(method).header("Content-Type", content_type).header("Accept-Encoding", "identity");
-        request.header("Connect-Protocol-Version", "1").header("User-Agent", "connect-go/1.18.1 (go1.25.5)")
+        let request = self
+            .http
+            .post(method)
+            .header("Content-Type", content_type)
+            .header("Accept-Encoding", "identity");
+        request
+            .header("Connect-Protocol-Version", "1")
+            .header("User-Agent", "connect-go/1.18.1 (go1.25.5)")
     }
 
     fn tokens(&self) -> MutexGuard<'_, TokenTable> {
@@ -132,7 +188,9 @@ impl<'a> Windsurf<'a> {
 
 /// The `exp` claim of a JWT.
 fn expiry(token: &str) -> Option<SystemTime> {
-    let claims = BASE64_URL_SAFE_NO_PAD.decode(token.split('.').nth(1)?).ok()?;
+    let claims = BASE64_URL_SAFE_NO_PAD
+        .decode(token.split('.').nth(1)?)
+        .ok()?;
     let seconds = serde_json::from_slice::<Value>(&claims).ok()?["exp"].as_u64()?;
     SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds))
 }

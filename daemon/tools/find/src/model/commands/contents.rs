@@ -15,33 +15,67 @@ const SEARCH_TIME: Duration = Duration::from_secs(30);
 const LARGEST_PROGRAM: usize = 4 << 20;
 
 pub(super) fn rg(command: Command<'_>) -> Output {
-    let Command { workspace, most_lines, .. } = command;
+    let Command {
+        workspace,
+        most_lines,
+        ..
+    } = command;
     let mut builder = RegexMatcherBuilder::new();
-    builder.multi_line(true).crlf(true).line_terminator(Some(b'\n')).size_limit(LARGEST_PROGRAM);
-    let matcher = builder.build(command.text("pattern")?).map_err(|error| error.to_string())?;
+    builder
+        .multi_line(true)
+        .crlf(true)
+        .line_terminator(Some(b'\n'))
+        .size_limit(LARGEST_PROGRAM);
+    let matcher = builder
+        .build(command.text("pattern")?)
+        .map_err(|error| error.to_string())?;
     let patterns = |name| Patterns::new(command.texts(name)).map_err(|error| error.to_string());
     let (include, exclude, path) = (patterns("include")?, patterns("exclude")?, command.path()?);
 
     let is_one_file = workspace.is_file(&path);
-    let mut files = if is_one_file { vec![path.as_str()] } else { workspace.files_in(&path)? };
+    let mut files = if is_one_file {
+        vec![path.as_str()]
+    } else {
+        workspace.files_in(&path)?
+    };
     files.retain(|file| {
-        is_one_file || (is_searchable(file) && (include.is_empty() || include.matches(file)) && !exclude.matches(file))
+        is_one_file
+            || (is_searchable(file)
+                && (include.is_empty() || include.matches(file))
+                && !exclude.matches(file))
     });
     // Output is cut short, so the product's own code goes first.
     files.sort_by_cached_key(|file| fgd_facts::path::role(file));
 
-    let (mut out, mut searcher, mut room, started) = (String::new(), Searcher::new(), most_lines + 1, Instant::now());
+    let (mut out, mut searcher, mut room, started) = (
+        String::new(),
+        Searcher::new(),
+        most_lines + 1,
+        Instant::now(),
+    );
     for file in files {
         if started.elapsed() > SEARCH_TIME || (workspace.scope.context.wait.cancelled)() {
             return Err("the search took too long; give a narrower path".into());
         }
-        let Ok(text) = workspace.read_unmasked(file) else { continue };
-        // What is reported is a search of the masked text, or patterns could spell out a secret a letter at a time.
+        let Ok(text) = workspace.read_unmasked(file) else {
+            continue;
+        };
+        // What is reported is a search of the masked text, or patterns could spell out a secret a
+        // letter at a time.
         if matching_lines(&mut searcher, &matcher, &text.text, 1).is_empty() {
             continue;
         }
-        let prefix = if is_one_file { String::new() } else { workspace.shown(file) + ":" };
-        for (number, line) in matching_lines(&mut searcher, &matcher, &mask_credentials(file, &text.text), room) {
+        let prefix = if is_one_file {
+            String::new()
+        } else {
+            workspace.shown(file) + ":"
+        };
+        for (number, line) in matching_lines(
+            &mut searcher,
+            &matcher,
+            &mask_credentials(file, &text.text),
+            room,
+        ) {
             line!(&mut out, "{prefix}{number}:{line}");
             room -= 1;
         }
@@ -52,7 +86,12 @@ pub(super) fn rg(command: Command<'_>) -> Output {
     Ok(out)
 }
 
-fn matching_lines(searcher: &mut Searcher, matcher: &RegexMatcher, text: &str, most: usize) -> Vec<(u64, String)> {
+fn matching_lines(
+    searcher: &mut Searcher,
+    matcher: &RegexMatcher,
+    text: &str,
+    most: usize,
+) -> Vec<(u64, String)> {
     let mut lines = Vec::new();
     let sink = UTF8(|number, line| {
         lines.push((number, line.trim_end().to_owned()));
@@ -64,13 +103,28 @@ fn matching_lines(searcher: &mut Searcher, matcher: &RegexMatcher, text: &str, m
 }
 
 pub(super) fn readfile(command: Command<'_>) -> Output {
-    let path =
-        command.workspace.resolve(command.text("file").or_else(|missing| command.text("path").or(Err(missing)))?)?;
+    let path = command.workspace.resolve(
+        command
+            .text("file")
+            .or_else(|missing| command.text("path").or(Err(missing)))?,
+    )?;
     let file = command.workspace.read_unmasked(&path)?;
     let text = mask_credentials(&path, &file.text);
     let first = number(&command.arguments["start_line"]).unwrap_or(1);
     let last = number(&command.arguments["end_line"]).unwrap_or(u32::MAX);
-    let wanted = (1..).zip(text.lines()).filter(|(number, _)| (first..=last).contains(number));
-    let out: String = wanted.take(command.most_lines + 1).map(|(number, line)| format!("{number}:{line}\n")).collect();
-    if out.is_empty() { Err(format!("no such lines; the file has {}", text.lines().count())) } else { Ok(out) }
+    let wanted = (1..)
+        .zip(text.lines())
+        .filter(|(number, _)| (first..=last).contains(number));
+    let out: String = wanted
+        .take(command.most_lines + 1)
+        .map(|(number, line)| format!("{number}:{line}\n"))
+        .collect();
+    if out.is_empty() {
+        Err(format!(
+            "no such lines; the file has {}",
+            text.lines().count()
+        ))
+    } else {
+        Ok(out)
+    }
 }

@@ -20,35 +20,62 @@ pub(super) fn symbol(command: Command<'_>) -> Output {
             symbol.qualified_name()
         )
     };
-    Ok(definitions(command)?.into_iter().take(command.most_lines + 1).map(describe).collect())
+    Ok(definitions(command)?
+        .into_iter()
+        .take(command.most_lines + 1)
+        .map(describe)
+        .collect())
 }
 
 pub(super) fn callers(command: Command<'_>) -> Output {
-    let symbols = definitions(command)?.into_iter().take(MOST_DEFINITIONS_FOLLOWED);
-    let proved =
-        symbols.clone().flat_map(usages).map(|usage| (usage.site, format!("uses {}", usage.target.qualified_name())));
+    let symbols = definitions(command)?
+        .into_iter()
+        .take(MOST_DEFINITIONS_FOLLOWED);
+    let proved = symbols.clone().flat_map(usages).map(|usage| {
+        (
+            usage.site,
+            format!("uses {}", usage.target.qualified_name()),
+        )
+    });
     let guessed = guesses(&symbols.collect::<Vec<_>>())
         .into_iter()
         .map(|site| (site, format!("may use it: has some {}", site.name())));
     let describe = |(site, verdict): (Site<'_>, String)| {
         let (path, owner) = (command.workspace.shown(site.file.path()), site.owner());
         let lines = (owner.detail().first_line, owner.detail().last_line);
-        format!("{path}:{} {} (L{}-{}) {verdict}\n", site.line(), owner.qualified_name(), lines.0, lines.1)
+        format!(
+            "{path}:{} {} (L{}-{}) {verdict}\n",
+            site.line(),
+            owner.qualified_name(),
+            lines.0,
+            lines.1
+        )
     };
-    let permitted = proved.chain(guessed).filter(|(site, _)| command.workspace.scope.includes(site.file.path()));
-    Ok(permitted.take(command.most_lines + 1).map(describe).collect())
+    let permitted = proved
+        .chain(guessed)
+        .filter(|(site, _)| command.workspace.scope.includes(site.file.path()));
+    Ok(permitted
+        .take(command.most_lines + 1)
+        .map(describe)
+        .collect())
 }
 
 pub(super) fn search(command: Command<'_>) -> Output {
-    Ok(command
-        .workspace
-        .list_hits(&local::search(command.workspace.scope, command.text("query")?, SEARCH_RESULTS).files))
+    Ok(command.workspace.list_hits(
+        &local::search(
+            command.workspace.scope,
+            command.text("query")?,
+            SEARCH_RESULTS,
+        )
+        .files,
+    ))
 }
 
 fn definitions(command: Command<'_>) -> Result<Vec<Symbol<'_>>, String> {
     // The look-up's own errors can name files that the model may not see.
     let unclear = |_| "give `name` as name or Class.method".to_owned();
-    let mut symbols = lookup_symbols(command.text("name")?, command.workspace.scope.context).map_err(unclear)?;
+    let mut symbols =
+        lookup_symbols(command.text("name")?, command.workspace.scope.context).map_err(unclear)?;
     symbols.retain(|symbol| command.workspace.scope.includes(symbol.file.path()));
     Ok(symbols)
 }

@@ -13,36 +13,65 @@ use crate::model::workspace::{VIRTUAL_ROOT, relative};
 pub(super) fn tree(command: Command<'_>) -> Output {
     let (workspace, folder) = (command.workspace, command.path()?);
     // Each level takes a line, so deeper ones could never be seen.
-    let levels =
-        number(&command.arguments["levels"]).map_or(usize::MAX, |levels| levels as usize).min(command.most_lines);
-    Ok(tree::draw(&workspace.shown(&folder), &folder, &workspace.files_in(&folder)?, levels))
+    let levels = number(&command.arguments["levels"])
+        .map_or(usize::MAX, |levels| levels as usize)
+        .min(command.most_lines);
+    Ok(tree::draw(
+        &workspace.shown(&folder),
+        &folder,
+        &workspace.files_in(&folder)?,
+        levels,
+    ))
 }
 
 pub(super) fn ls(command: Command<'_>) -> Output {
     let (workspace, folder) = (command.workspace, command.path()?);
     let (files, mut out) = (workspace.files_in(&folder)?, String::new());
-    let size = |path: &&str| workspace.scope.context.snapshot().file(path).map_or(0, |file| file.size);
-    for entry in
-        tree::entries(&folder, &files).filter(|entry| command.arguments["all"] == true || !entry.name.starts_with('.'))
+    let size = |path: &&str| {
+        workspace
+            .scope
+            .context
+            .snapshot()
+            .file(path)
+            .map_or(0, |file| file.size)
+    };
+    for entry in tree::entries(&folder, &files)
+        .filter(|entry| command.arguments["all"] == true || !entry.name.starts_with('.'))
     {
         if command.arguments["long_format"] == true {
             out += &format!("{:>10} ", entry.files.iter().map(size).sum::<u64>());
         }
-        line!(&mut out, "{}{}", entry.name, if entry.is_folder() { "/" } else { "" });
+        line!(
+            &mut out,
+            "{}{}",
+            entry.name,
+            if entry.is_folder() { "/" } else { "" }
+        );
     }
     Ok(out)
 }
 
 pub(super) fn glob(command: Command<'_>) -> Output {
-    let (workspace, folder, pattern) = (command.workspace, command.path()?, command.text("pattern")?);
-    let glob = GlobBuilder::new(relative(pattern, VIRTUAL_ROOT)).literal_separator(true).build();
+    let (workspace, folder, pattern) =
+        (command.workspace, command.path()?, command.text("pattern")?);
+    let glob = GlobBuilder::new(relative(pattern, VIRTUAL_ROOT))
+        .literal_separator(true)
+        .build();
     let matcher = glob.map_err(|error| error.to_string())?.compile_matcher();
     let wanted = command.text("type_filter").unwrap_or("all");
     let mut entries = BTreeSet::new();
     for file in workspace.files_in(&folder)? {
         entries.extend((wanted != "directory").then_some(file));
-        entries.extend(path::ancestors(file).take_while(|above| wanted != "file" && above.len() > folder.len()));
+        entries.extend(
+            path::ancestors(file)
+                .take_while(|above| wanted != "file" && above.len() > folder.len()),
+        );
     }
-    let matches = entries.into_iter().filter(|path| matcher.is_match(relative(path, &folder)));
-    Ok(matches.take(command.most_lines + 1).map(|path| workspace.shown(path) + "\n").collect())
+    let matches = entries
+        .into_iter()
+        .filter(|path| matcher.is_match(relative(path, &folder)));
+    Ok(matches
+        .take(command.most_lines + 1)
+        .map(|path| workspace.shown(path) + "\n")
+        .collect())
 }

@@ -1,4 +1,5 @@
-//! The read-only commands that a model may run. All run in this process, on the files of the [`Workspace`].
+//! The read-only commands that a model may run. All run in this process, on the files of the
+//! [`Workspace`].
 
 mod contents;
 mod index;
@@ -34,31 +35,59 @@ pub(super) fn run_all(
 ) -> String {
     let mut outputs = std::thread::scope(|threads| {
         let commands = commands.iter().take(limits.commands);
-        let commands = commands.map(|(_, arguments)| Command { workspace, arguments, most_lines: limits.result_lines });
-        let running: Vec<_> = commands.map(|command| threads.spawn(move || command.run())).collect();
-        let finished =
-            running.into_iter().map(|thread| thread.join().unwrap_or_else(|_| Err("the command failed".into())));
+        let commands = commands.map(|(_, arguments)| Command {
+            workspace,
+            arguments,
+            most_lines: limits.result_lines,
+        });
+        let running: Vec<_> = commands
+            .map(|command| threads.spawn(move || command.run()))
+            .collect();
+        let finished = running.into_iter().map(|thread| {
+            thread
+                .join()
+                .unwrap_or_else(|_| Err("the command failed".into()))
+        });
         finished.collect::<Vec<_>>()
     });
-    outputs.resize(commands.len(), Err(format!("a round runs {} commands at most", limits.commands)));
+    outputs.resize(
+        commands.len(),
+        Err(format!("a round runs {} commands at most", limits.commands)),
+    );
 
     let mut reply = String::new();
     for ((key, arguments), output) in commands.iter().zip(outputs) {
-        let has_matched = arguments["type"] == "rg" && output.as_ref().is_ok_and(|output| output != NO_MATCHES);
-        let pattern = arguments["pattern"].as_str().filter(|pattern| has_matched && (3..=200).contains(&pattern.len()));
-        if let Some(pattern) = pattern.filter(|pattern| !keywords.iter().any(|known| known == pattern)) {
+        let has_matched =
+            arguments["type"] == "rg" && output.as_ref().is_ok_and(|output| output != NO_MATCHES);
+        let pattern = arguments["pattern"]
+            .as_str()
+            .filter(|pattern| has_matched && (3..=200).contains(&pattern.len()));
+        if let Some(pattern) =
+            pattern.filter(|pattern| !keywords.iter().any(|known| known == pattern))
+        {
             keywords.push(pattern.to_owned());
         }
         let output = output.unwrap_or_else(|error| format!("Error: {error}"));
-        reply += &format!("<{key}_result>\n{}\n</{key}_result>", truncate(&output, limits));
+        reply += &format!(
+            "<{key}_result>\n{}\n</{key}_result>",
+            truncate(&output, limits)
+        );
     }
     keywords.truncate(MOST_KEYWORDS);
-    if reply.is_empty() { prompt::NO_COMMAND.to_owned() } else { reply }
+    if reply.is_empty() {
+        prompt::NO_COMMAND.to_owned()
+    } else {
+        reply
+    }
 }
 
 fn truncate(output: &str, limits: Limits) -> String {
     let mut lines = output.lines();
-    let mut kept: Vec<_> = lines.by_ref().take(limits.result_lines).map(|line| clip(line, limits.line_chars)).collect();
+    let mut kept: Vec<_> = lines
+        .by_ref()
+        .take(limits.result_lines)
+        .map(|line| clip(line, limits.line_chars))
+        .collect();
     kept.extend(lines.next().map(|_| "... (lines truncated) ...".into()));
     kept.join("\n")
 }
@@ -76,26 +105,40 @@ impl<'a> Command<'a> {
             "search" => index::search(self),
             other => Err(format!("there is no command {other:?}")),
         }?;
-        Ok(if output.is_empty() { NO_MATCHES.to_owned() } else { output })
+        Ok(if output.is_empty() {
+            NO_MATCHES.to_owned()
+        } else {
+            output
+        })
     }
 
     fn text(self, name: &str) -> Result<&'a str, String> {
-        self.arguments[name].as_str().ok_or_else(|| format!("`{name}` is required, as a string"))
+        self.arguments[name]
+            .as_str()
+            .ok_or_else(|| format!("`{name}` is required, as a string"))
     }
 
     /// A list of strings, or one alone.
     fn texts(self, name: &str) -> impl Iterator<Item = &'a str> {
         let value = &self.arguments[name];
-        value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Value::as_str)
+        value
+            .as_array()
+            .map_or(std::slice::from_ref(value), Vec::as_slice)
+            .iter()
+            .filter_map(Value::as_str)
     }
 
     /// The root-relative `path` argument; the whole workspace if there is none.
     fn path(self) -> Result<String, String> {
-        self.workspace.resolve(self.text("path").unwrap_or(VIRTUAL_ROOT))
+        self.workspace
+            .resolve(self.text("path").unwrap_or(VIRTUAL_ROOT))
     }
 }
 
 /// Models also write numbers as strings.
 pub(super) fn number(value: &Value) -> Option<u32> {
-    value.as_u64().map(|number| number.min(u32::MAX.into()) as u32).or_else(|| value.as_str()?.parse().ok())
+    value
+        .as_u64()
+        .map(|number| number.min(u32::MAX.into()) as u32)
+        .or_else(|| value.as_str()?.parse().ok())
 }

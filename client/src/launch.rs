@@ -11,6 +11,17 @@ use fgd_proto::{VERSION, is_setting};
 
 use crate::{ClientError, Home, os};
 
+/// Who started the daemon.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// A user, in a terminal.
+    Foreground,
+    /// A client, which waits for word on standard error.
+    OnDemand,
+    /// A service manager. Any other daemon gives way.
+    Service,
+}
+
 /// What a daemon that a client started writes to its standard error once it listens.
 pub const LISTENING: u8 = 0;
 

@@ -1,6 +1,7 @@
 //! The contract between the daemon and its clients: the gRPC service and the tool catalogue.
 
 pub mod catalogue;
+pub mod reports;
 mod variables;
 
 pub use tonic;

@@ -2,5 +2,5 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    fgd_daemon::main()
+    fgd_cli::run(fgd_daemon::serve)
 }

@@ -13,31 +13,19 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use fgd_client::os::{self, DaemonLock, Listener};
-use fgd_client::{Config, Home};
+use fgd_client::{Config, Home, Mode};
 use fgd_proto::rpc::daemon_server::DaemonServer;
 use fgd_proto::{MAX_MESSAGE_BYTES, VERSION};
 use tokio::sync::watch;
 use tonic::transport::Server;
 
 use self::connections::Connections;
-pub use self::rpc::Report;
 use crate::engine::Engine;
 
 /// How long calls that are under way may take to finish once the daemon has been asked to stop.
 const DRAIN_TIME: Duration = Duration::from_secs(2);
 /// How long the service waits for the daemon that it replaces.
 const TAKEOVER_TIME: Duration = Duration::from_secs(30);
-
-/// Who started the daemon.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
-    /// A user, in a terminal.
-    Foreground,
-    /// A client, which waits for word on standard error.
-    OnDemand,
-    /// A service manager. Any other daemon gives way.
-    Service,
-}
 
 /// What every request can reach.
 pub struct Daemon {

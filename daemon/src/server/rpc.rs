@@ -1,15 +1,14 @@
 //! The gRPC service: each method hands its request to the engine.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use fgd_proto::VERSION;
+use fgd_proto::reports::Report;
 use fgd_proto::rpc::{
     Answer, CallRequest, Empty, Event, ExportRequest, Identity, IndexRequest, MemoryRequest,
     OpenPageRequest, Scope, StatusRequest, TestsRequest, daemon_server,
 };
 use fgd_toolkit::{Format, ToolError};
-use serde::{Deserialize, Serialize};
 use tonic::codegen::BoxStream;
 use tonic::{Request, Response, Status};
 
@@ -20,22 +19,6 @@ use crate::engine::{failure, json_answer};
 pub struct Service(pub Arc<Daemon>);
 
 type Streamed = Result<Response<BoxStream<Event>>, Status>;
-
-/// What `fgd status --json` prints.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Report {
-    pub running: bool,
-    pub pid: Option<u32>,
-    pub version: String,
-    /// Started by a service manager.
-    pub service: bool,
-    pub endpoint: PathBuf,
-    pub uptime_s: u64,
-    pub resident_bytes: Option<u64>,
-    /// Connections besides the one that asks.
-    pub clients: usize,
-    pub projects: Vec<fgd_project::Status>,
-}
 
 impl Service {
     async fn run<R: Send + 'static>(

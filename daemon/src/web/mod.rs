@@ -7,16 +7,14 @@ mod guard;
 mod mcp;
 
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use axum::routing::get;
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
+use fgd_proto::reports::Address;
 use fgd_proto::rpc::Answer;
 use fgd_toolkit::ToolError;
-use serde::{Deserialize, Serialize};
-use url::form_urlencoded::byte_serialize;
 
 use crate::engine::json_answer;
 use crate::server::Daemon;
@@ -24,26 +22,6 @@ use crate::server::Daemon;
 /// Where the daemon listens, once it does.
 #[derive(Default)]
 pub struct Listener(Mutex<Option<Address>>);
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Address {
-    /// With the token in it.
-    pub page_url: String,
-    pub mcp_url: String,
-    pub token: String,
-    pub port: u16,
-}
-
-impl Address {
-    /// Makes the page open on one project, and MCP connections start in it.
-    pub fn start_in(&mut self, root: &Path) {
-        let root = byte_serialize(root.to_string_lossy().as_bytes())
-            .collect::<String>()
-            .replace("%2F", "/");
-        self.page_url += &format!("#root={root}");
-        self.mcp_url += &format!("?root={root}");
-    }
-}
 
 /// Starts listening unless the daemon does already, and answers with the [`Address`]. Port 0 is the
 /// configured one, or else any that is free.

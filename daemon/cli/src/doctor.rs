@@ -13,7 +13,7 @@ use super::output::{BAD, GOOD, WARNING, say};
 use super::session::{Refusal, Session};
 use super::setup::{self, Client, Configuration};
 use super::{FAILURE, service, status};
-use crate::server::Report;
+use crate::status::Report;
 
 /// Enough for a few large repositories beside an editor's own watches.
 const AMPLE_WATCHES: u64 = 65_536;

@@ -19,19 +19,22 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
-use fgd_client::Home;
+use fgd_client::{Home, Mode};
 use fgd_proto::rpc::memory_request::Action;
 use fgd_proto::rpc::{Empty, ExportRequest, MemoryRequest};
 
 use self::arguments::{Arguments, Checkpoints, Command, Notes, Service};
 use self::output::{print, say};
 use self::session::{Refusal, Session};
-use crate::server::{self, Mode};
 
 const FAILURE: u8 = 3;
 
-pub fn run() -> ExitCode {
-    let Err(error) = dispatch(&command().get_matches()) else {
+/// Runs the daemon in this process. The program passes it in, so this crate knows no server.
+pub type Serve = fn(Home, Mode) -> anyhow::Result<()>;
+
+/// The whole of `fgd`. It must be the first thing that the process does.
+pub fn run(serve: Serve) -> ExitCode {
+    let Err(error) = dispatch(&command().get_matches(), serve) else {
         return ExitCode::SUCCESS;
     };
     if error
@@ -59,7 +62,7 @@ fn command() -> clap::Command {
     others.subcommands(tools::commands())
 }
 
-fn dispatch(matches: &ArgMatches) -> anyhow::Result<()> {
+fn dispatch(matches: &ArgMatches, serve: Serve) -> anyhow::Result<()> {
     let home = Home::from_environment()?;
     if let Some((name, matches)) = matches.subcommand()
         && let Some(tool) = tools::find(name)
@@ -79,16 +82,16 @@ fn dispatch(matches: &ArgMatches) -> anyhow::Result<()> {
     match command {
         Command::Serve {
             on_demand: true, ..
-        } => server::serve(home, Mode::OnDemand),
+        } => serve(home, Mode::OnDemand),
         Command::Serve {
             service: true,
             home: folder,
             ..
-        } => server::serve(
+        } => serve(
             folder.map_or(home, |folder| Home::at(&folder)),
             Mode::Service,
         ),
-        Command::Serve { .. } => server::serve(home, Mode::Foreground),
+        Command::Serve { .. } => serve(home, Mode::Foreground),
         Command::Stop => stop(&session(None)?),
         Command::Index { dir } => status::index(&session(dir)?),
         Command::Status { dir } => status::show(dir.is_some() || root.is_some(), &session(dir)?),

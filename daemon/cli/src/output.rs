@@ -14,7 +14,7 @@ pub const BAD: Style = AnsiColor::Red.on_default();
 
 /// Like `println!`, but a closed pipe is an error to return and not a panic.
 macro_rules! say {
-    ($($text:tt)*) => { $crate::cli::output::write_line(format_args!($($text)*)) };
+    ($($text:tt)*) => { $crate::output::write_line(format_args!($($text)*)) };
 }
 pub(super) use say;
 

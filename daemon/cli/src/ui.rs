@@ -4,11 +4,11 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use fgd_project::repository_around;
+use fgd_proto::reports::Address;
 use fgd_proto::rpc::OpenPageRequest;
 
 use super::output::{self, say};
 use super::session::Session;
-use crate::web::Address;
 
 pub fn open(session: &Session, port: u16, in_browser: bool) -> anyhow::Result<()> {
     let root = project(session)?;

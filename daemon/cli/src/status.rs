@@ -10,7 +10,8 @@ use indicatif::{HumanBytes, HumanCount, HumanDuration};
 
 use super::output::{BAD, HEADING, PLACE, WARNING, counted, notice, say, table};
 use super::session::{Session, succeeded};
-use crate::server::Report;
+
+pub type Report = fgd_proto::reports::Report<Status>;
 
 pub fn index(session: &Session) -> anyhow::Result<()> {
     let started = Instant::now();

@@ -103,7 +103,7 @@ impl Engine {
                 context.other_root =
                     named.is_some() && !roots::of_scope(scope).is_ok_and(|own| own == root);
                 let text = match family {
-                    Family::History => self.history.call(name, arguments, &context),
+                    Family::History => self.changes.call(name, arguments, &context),
                     Family::Context => self.search.call(name, arguments, &context),
                     _ => fgd_navigate::call(name, arguments, &context),
                 }?;

@@ -83,12 +83,12 @@ impl Engine {
             wait,
             |context| {
                 let mut text = match action {
-                    Action::ListNotes(_) => self.history.list_notes(&context),
-                    Action::ExportNotes(_) => self.history.export_notes(&context),
-                    Action::ImportNotes(text) => self.history.import_notes(&text, &context),
-                    Action::ListCheckpoints(_) => self.history.list_checkpoints(&context),
+                    Action::ListNotes(_) => self.notes.list_notes(&context),
+                    Action::ExportNotes(_) => self.notes.export_notes(&context),
+                    Action::ImportNotes(text) => self.notes.import_notes(&text, &context),
+                    Action::ListCheckpoints(_) => self.changes.list_checkpoints(&context),
                     Action::DeleteCheckpoint(label) => {
-                        self.history.delete_checkpoint(&label, &context)
+                        self.changes.delete_checkpoint(&label, &context)
                     }
                 }?;
                 if !text.is_empty() && !text.ends_with('\n') {
@@ -109,7 +109,7 @@ impl Engine {
             wait,
             |context| {
                 let files = self
-                    .history
+                    .changes
                     .files_to_test(serde_json::json!({"base": base}), &context)?;
                 Ok(Answer {
                     root: context.project.root().to_string_lossy().into_owned(),

@@ -6,11 +6,13 @@ mod commands;
 mod roots;
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
+use fgd_changes::Changes;
 use fgd_client::{DaemonConfig, Home};
 use fgd_find::ContextSearch;
-use fgd_history::History;
+use fgd_notes::Notes;
 use fgd_project::{Dirs, Options, Projects, Wait};
 use fgd_proto::rpc::{Answer, Outcome};
 use fgd_registry::Registry;
@@ -19,13 +21,15 @@ use serde::Serialize;
 
 pub struct Engine {
     pub projects: Projects,
-    pub history: History,
+    notes: Arc<Notes>,
+    changes: Changes,
     search: ContextSearch,
     registry: Registry,
 }
 
 impl Engine {
     pub fn new(home: &Home, config: &DaemonConfig) -> Engine {
+        let notes = Arc::new(Notes::open(&home.data));
         Engine {
             projects: Projects::open(
                 Dirs {
@@ -34,7 +38,8 @@ impl Engine {
                 },
                 options(config),
             ),
-            history: History::open(&home.data),
+            changes: Changes::new(notes.clone()),
+            notes,
             search: ContextSearch::default(),
             registry: Registry::new(&home.cache),
         }
@@ -57,7 +62,7 @@ impl Engine {
         );
         context.subfolder = &opened.subfolder;
         if settings.memory {
-            context.notes = Some(&self.history);
+            context.notes = Some(&*self.notes);
         }
         work(context)
     }

@@ -6,7 +6,7 @@ use fgd_facts::Span;
 
 use crate::query::TermSet;
 use crate::words::{for_each_word, with_term_cache};
-use crate::{Query, mask_credentials};
+use crate::{Query, mask_part};
 
 const LONGEST_LINE: usize = 120;
 
@@ -32,14 +32,13 @@ impl Query<'_> {
         let offset = (content.as_ptr() as usize)
             .wrapping_sub(text.as_ptr() as usize)
             .min(text.len());
-        // Whole lines, so that a value is never seen without the key that tells whether to mask it.
         let start = text[..offset].rfind('\n').map_or(0, |before| before + 1);
         let end = (offset + content.len()).min(text.len());
         let end = text[end..]
             .find('\n')
             .map_or(text.len(), |after| end + after);
         let first = 1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..start]).count() as u32;
-        let masked = mask_credentials(path, &text[start..end]);
+        let masked = mask_part(path, text, start..end);
         let matches = (first..)
             .zip(masked.lines())
             .map(|(number, line)| (self.matches(line), number, line));

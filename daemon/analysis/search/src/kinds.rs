@@ -7,7 +7,9 @@ pub(crate) enum Format {
     /// A programming language, whether or not the graph reads it.
     Code,
     Prose,
-    /// Configuration, data, markup, shell scripts, and whatever is unknown. A value here may stand
+    /// Templates and style sheets.
+    Markup,
+    /// Configuration, data, shell scripts, and whatever is unknown. A value here may stand
     /// without quotes.
     Other,
     /// Media, archives, translations, source maps and the like.
@@ -21,6 +23,8 @@ pub(crate) fn format(path: &str) -> Format {
         | "rs" | "java" | "kt" | "kts" | "scala" | "groovy" | "c" | "h" | "cc" | "cpp" | "cxx" | "hh" | "hpp" | "hxx"
         | "cu" | "m" | "mm" | "cs" | "fs" | "php" | "rb" | "swift" | "dart" | "lua" | "zig" | "nim" | "ex" | "exs"
         | "erl" | "hs" | "ml" | "clj" | "jl" | "r" | "pl" | "pm" | "sol" | "elm" | "proto" => Format::Code,
+        "html" | "htm" | "erb" | "haml" | "slim" | "twig" | "jinja" | "jinja2" | "hbs" | "ejs" | "cshtml" | "razor"
+        | "jsp" | "astro" | "css" | "scss" | "sass" | "less" => Format::Markup,
         "md" | "mdx" | "markdown" | "rst" | "txt" | "adoc" | "org" | "tex" => Format::Prose,
         "lock" | "lockb" | "sum" | "po" | "pot" | "mo" | "xlf" | "xliff" | "arb" | "map" | "snap" | "svg" | "png"
         | "jpg" | "jpeg" | "gif" | "ico" | "icns" | "webp" | "avif" | "bmp" | "tif" | "tiff" | "psd" | "eps" | "pdf"
@@ -38,7 +42,7 @@ pub fn is_searchable(path: &str) -> bool {
     match format(path) {
         Format::Opaque => false,
         Format::Code | Format::Prose => !stem.ends_with(".min"),
-        Format::Other => {
+        Format::Markup | Format::Other => {
             let is_translation = |folder| {
                 matches!(
                     folder,

@@ -17,7 +17,7 @@ pub use document::Document;
 pub use excerpt::{Excerpt, Line};
 pub use index::Index;
 pub use kinds::is_searchable;
-pub use mask::mask_credentials;
+pub use mask::{is_private_key, mask_credentials, mask_part};
 pub use query::Query;
 pub use rank::{
     FileHit, FileResults, FileSearch, Hit, KINDS, Match, Place, SymbolResults, SymbolSearch,

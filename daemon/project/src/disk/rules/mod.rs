@@ -176,7 +176,7 @@ impl Rules {
         let is_secret = if is_folder {
             is_credential_folder(name)
         } else {
-            secrets::is_secret_file(name)
+            secrets::is_secret_file(path)
         };
         if is_secret || defaults::is_store(name) || self.mode == Mode::Closed {
             return Verdict::Ignored;

@@ -59,7 +59,7 @@ pub(super) fn opening(
     map: &str,
     local: &Findings,
 ) -> String {
-    let query = mask_credentials("", query);
+    let query = mask_credentials("question.txt", query);
     let hits = if local.files.is_empty() {
         "(none)\n".to_owned()
     } else {

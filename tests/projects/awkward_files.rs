@@ -32,9 +32,9 @@ fn huge_and_binary_files_are_skipped_with_a_reason_and_never_read() {
     let mut mcp = connect(&fgd, project.root());
     assert!(knows(&mut mcp, "start"));
     let expected = [
-        "one_line.js: larger than 2 MiB",
+        "one_line.js: larger than 16 MiB",
         "video.ts: binary",
-        "asset.json: larger than 2 MiB",
+        "asset.json: larger than 16 MiB",
     ];
     assert_eq!(problems(&fgd, project.root()), expected);
     for (path, reason) in expected.map(|problem| problem.split_once(": ").unwrap()) {
@@ -57,12 +57,12 @@ fn a_file_at_the_size_limit_is_indexed_and_one_byte_more_is_counted_on_each_answ
         )
     };
     let mut mcp = connect(&fgd, project.root());
-    write((2 << 20) + 1);
+    write((16 << 20) + 1);
     for _ in 0..2 {
         let answer = ask_for_callers(&mut mcp);
         assert!(warnings(&answer).contains("skipped"), "{answer}");
     }
-    write(2 << 20);
+    write(16 << 20);
     assert_eq!(callers(&mut mcp), ["app.py#app"]);
     assert!(!warnings(&ask_for_callers(&mut mcp)).contains("skipped"));
 }

@@ -51,7 +51,11 @@ fn paths_and_links_that_leave_the_root_are_neither_read_nor_indexed() {
         let error = mcp.error("read_code", json!({"target": path}));
         assert!(error.contains("outside the project"), "{path}: {error}");
     }
-    assert!(problems(&fgd, project.root())[0].starts_with("linked.py: a link that leads outside"));
+    assert_eq!(
+        problems(&fgd, project.root()),
+        ["folder", "linked.py", "swapped"]
+            .map(|link| format!("{link}: a link that leads outside the project"))
+    );
     assert_nothing_leaked(&fgd, &mut mcp);
 }
 

@@ -4,11 +4,36 @@
 //! A mended text has the length and the lines of the original, so every span and line number holds
 //! for both.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use fgd_facts::{Facts, Language, LowerError};
 
 const BRACKETS: [(u8, u8); 3] = [(b'(', b')'), (b'[', b']'), (b'{', b'}')];
+
+/// Blanks the bytes that a parser would take for more than they are.
+///
+/// One is a NUL, which ends the text for some grammars. The other matters when bytes were
+/// `replaced`: in Shift-JIS, GBK and Big5 a character's second byte can be that of `\`, which would
+/// escape the quote after it, or join the next line to a comment.
+pub(crate) fn without_stray_bytes(text: &str, replaced: bool) -> Cow<'_, str> {
+    let mut text = Cow::Borrowed(text);
+    if text.contains('\0') {
+        text = text.replace('\0', " ").into();
+    }
+    if replaced {
+        let mut previous = ' ';
+        let blank_second_byte = |character| {
+            let follows_non_ascii = !std::mem::replace(&mut previous, character).is_ascii();
+            match character {
+                '\\' if follows_non_ascii => ' ',
+                _ => character,
+            }
+        };
+        text = text.chars().map(blank_second_byte).collect();
+    }
+    text
+}
 
 /// The file's facts. With a syntax error, those of a mended text if there is one; the error is
 /// still reported.

@@ -17,6 +17,10 @@ impl<K: Hash + Eq, V> Recycler<K, V> {
         self.0.lock().unwrap().get(key)?.upgrade()
     }
 
+    pub fn get_or_make(&self, key: K, make: impl FnOnce() -> Option<V>) -> Option<Arc<V>> {
+        self.get(&key).or_else(|| Some(self.share(key, make()?)))
+    }
+
     pub fn share(&self, key: K, value: V) -> Arc<V> {
         let value = Arc::new(value);
         let mut values = self.0.lock().unwrap();

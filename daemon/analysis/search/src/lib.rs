@@ -11,6 +11,7 @@ mod kinds;
 mod mask;
 mod query;
 mod rank;
+mod word_filter;
 mod words;
 
 pub use document::Document;
@@ -22,6 +23,7 @@ pub use query::Query;
 pub use rank::{
     FileHit, FileResults, FileSearch, Hit, KINDS, Match, Place, SymbolResults, SymbolSearch,
 };
+pub use word_filter::{WordFilter, WordProbe};
 pub use words::tokens;
 
 /// Part of the cache key of a stored [`Document`]. Raise it when the layout, the words or the

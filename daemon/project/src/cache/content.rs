@@ -1,15 +1,17 @@
-//! What is made of one file's bytes: facts, a search document, the text for a module resolver.
+//! What is made of one file's bytes: facts, a search document, a filter of its words, and the text
+//! for a module resolver.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use fgd_facts::{Facts, LowerError, path};
 use fgd_graph::Languages;
-use fgd_search::Document;
+use fgd_search::{Document, WordFilter};
 
 use super::Cache;
 use super::sealed::{seal, unseal};
 use crate::disk::text::decode;
+use crate::snapshot::Words;
 use crate::{ContentHash, Skip, mending};
 
 /// Names all that a [`Content`] depends on: the bytes, how the file's name has them read, and the
@@ -27,6 +29,7 @@ impl Key {
 pub(crate) struct Content {
     pub facts: Option<Arc<Facts>>,
     pub document: Arc<Document>,
+    pub words: Arc<Words>,
     /// The text, if a module resolver reads the file.
     pub config: Option<Arc<str>>,
     /// An estimate of the bytes that it takes in an index, links included.
@@ -38,7 +41,7 @@ pub(crate) struct Loaded {
     pub was_parsed: bool,
 }
 
-/// Whether the graph or search has a use for the file. Others are listed and never read.
+/// Whether the graph or search has a use for the file. Others are only searched for whole words.
 pub(crate) fn is_wanted(languages: Languages, path: &str) -> bool {
     languages.of(path).is_some() || languages.is_config(path) || fgd_search::is_searchable(path)
 }
@@ -56,106 +59,131 @@ impl Cache {
     /// The content from the cache, unless `anew`, or else made now and stored. Needs the stack of
     /// an indexing thread.
     pub fn load(&self, key: Key, path: &str, bytes: &[u8], anew: bool) -> Loaded {
-        if self.crashes.contains(key) {
-            return Loaded {
-                content: Err(Skip::Crashed),
-                was_parsed: false,
-            };
-        }
-        if !anew && let Some(content) = self.find(key, path) {
+        let known = if self.crashes.contains(key) {
+            Some(Err(Skip::Crashed))
+        } else if self.timed_out.read().unwrap().contains(&key) {
+            Some(Err(Skip::TimedOut))
+        } else if anew {
+            None
+        } else {
+            self.find(key, path)
+        };
+        if let Some(content) = known {
             return Loaded {
                 content,
                 was_parsed: false,
             };
         }
-        let made = self.crashes.guard(key, || {
-            catch_unwind(AssertUnwindSafe(|| self.make(key, path, bytes)))
-        });
-        let content = made.unwrap_or(Err(Skip::Crashed));
-        if let Err(reason) = content {
-            self.put(
-                key,
-                seal(
-                    key.seed(),
-                    [
-                        &postcard::to_stdvec(&reason).unwrap_or_default(),
-                        &[],
-                        &[],
-                        &[],
-                    ],
-                ),
-            );
+        let make = || catch_unwind(AssertUnwindSafe(|| self.make(key, path, bytes)));
+        let content = self.crashes.guard(key, make).unwrap_or(Err(Skip::Crashed));
+        if let Err(reason) = &content {
+            let skip = &postcard::to_stdvec(reason).unwrap_or_default();
+            let stored = Stored {
+                skip,
+                ..Stored::default()
+            };
+            self.put(key, stored.seal(key));
         }
+        let is_text = !matches!(content, Err(Skip::Binary));
         Loaded {
-            was_parsed: self.languages.of(path).is_some()
-                && content.as_ref().err() != Some(&Skip::Binary),
+            was_parsed: is_text && self.languages.of(path).is_some(),
             content,
         }
     }
 
-    /// Sets aside content on which a thread is stuck for good.
-    pub fn set_aside(&self, key: Key) {
-        self.crashes.remember(key);
+    /// Passes over content on which a thread is stuck, for as long as this process runs.
+    pub fn give_up_on(&self, key: Key) {
+        self.timed_out.write().unwrap().insert(key);
     }
 
     pub fn find(&self, key: Key, path: &str) -> Option<Result<Content, Skip>> {
         let value = self.get(key)?;
-        let [skip, facts, document, config] = unseal(key.seed(), &value)?;
-        if !skip.is_empty() {
-            return postcard::from_bytes(skip).ok().map(Err);
+        let stored = Stored::unseal(key, &value)?;
+        if !stored.skip.is_empty() {
+            return postcard::from_bytes(stored.skip).ok().map(Err);
         }
-        let decode_facts = || Some(self.facts.share(key, Facts::from_bytes(facts)?));
-        let decode_document = || Some(self.documents.share(key, Document::from_bytes(document)?));
+        let facts = match stored.facts {
+            [] => None,
+            bytes => Some(self.facts.get_or_make(key, || Facts::from_bytes(bytes))?),
+        };
+        let document = || Document::from_bytes(stored.document);
+        let words = || Some(WordFilter::from_bytes(stored.words).into());
+        let is_config = self.languages.is_config(path);
         Some(Ok(Content {
-            weight: weight(facts, document, config),
-            facts: if facts.is_empty() {
-                None
-            } else {
-                Some(self.facts.get(&key).or_else(decode_facts)?)
-            },
-            document: self.documents.get(&key).or_else(decode_document)?,
-            config: self
-                .languages
-                .is_config(path)
-                .then(|| String::from_utf8_lossy(config).into()),
+            facts,
+            document: self.documents.get_or_make(key, document)?,
+            words: self.words.get_or_make(key, words)?,
+            config: is_config.then(|| String::from_utf8_lossy(stored.config).into()),
+            weight: stored.weight(),
         }))
     }
 
     fn make(&self, key: Key, path: &str, bytes: &[u8]) -> Result<Content, Skip> {
-        let (text, _) = decode(bytes)?;
-        let facts = self
-            .languages
-            .of(path)
-            .map(|(language, (extension, _))| mending::lower(language, &text, extension));
+        let (text, replaced) = decode(bytes)?;
+        let facts = self.languages.of(path).map(|(language, (extension, _))| {
+            let source = mending::without_stray_bytes(&text, replaced);
+            mending::lower(language, &source, extension)
+        });
         let facts = facts.transpose().map_err(|error| match error {
-            LowerError::TooSlow => Skip::TooSlow,
+            LowerError::TooSlow => Skip::TooMuchWork,
             LowerError::TooDeep => Skip::TooDeep,
         })?;
         let document = Document::new(path, &text, facts.as_ref());
+        let words = WordFilter::new(&text);
         let config = self.languages.is_config(path).then_some(&*text);
-
-        let (facts_bytes, document_bytes) = (
-            facts.as_ref().map(Facts::to_bytes).unwrap_or_default(),
-            document.to_bytes(),
-        );
-        let config_bytes = config.unwrap_or_default().as_bytes();
-        self.put(
-            key,
-            seal(
-                key.seed(),
-                [&[], &facts_bytes, &document_bytes, config_bytes],
-            ),
-        );
+        let stored = Stored {
+            skip: &[],
+            facts: &facts.as_ref().map(Facts::to_bytes).unwrap_or_default(),
+            document: &document.to_bytes(),
+            words: &words.to_bytes(),
+            config: config.unwrap_or_default().as_bytes(),
+        };
+        self.put(key, stored.seal(key));
         Ok(Content {
-            weight: weight(&facts_bytes, &document_bytes, config_bytes),
             facts: facts.map(|facts| self.facts.share(key, facts)),
             document: self.documents.share(key, document),
+            words: self.words.share(key, words.into()),
             config: config.map(Arc::from),
+            weight: stored.weight(),
         })
     }
 }
 
-/// Decoded facts and their links take about four times the bytes of stored facts.
-fn weight(facts: &[u8], document: &[u8], config: &[u8]) -> u32 {
-    (4 * facts.len() + document.len() + config.len()) as u32
+/// A [`Content`], or the reason that there is none, as the cache holds it.
+#[derive(Default)]
+struct Stored<'a> {
+    skip: &'a [u8],
+    facts: &'a [u8],
+    document: &'a [u8],
+    words: &'a [u8],
+    config: &'a [u8],
+}
+
+impl<'a> Stored<'a> {
+    fn seal(&self, key: Key) -> Vec<u8> {
+        let sections = [
+            self.skip,
+            self.facts,
+            self.document,
+            self.words,
+            self.config,
+        ];
+        seal(key.seed(), sections)
+    }
+
+    fn unseal(key: Key, value: &'a [u8]) -> Option<Stored<'a>> {
+        let [skip, facts, document, words, config] = unseal(key.seed(), value)?;
+        Some(Stored {
+            skip,
+            facts,
+            document,
+            words,
+            config,
+        })
+    }
+
+    /// Decoded facts and their links take about four times the bytes of stored facts.
+    fn weight(&self) -> u32 {
+        (4 * self.facts.len() + self.document.len() + self.words.len() + self.config.len()) as u32
+    }
 }

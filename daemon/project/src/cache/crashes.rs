@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 use std::ptr::NonNull;
-use std::sync::{Once, RwLock};
+use std::sync::Once;
 
 use rustc_hash::FxHashSet;
 
@@ -17,11 +17,11 @@ use super::Key;
 use crate::private::{create_private_folder, private_file};
 
 thread_local! {
-    static IN_HAND: Cell<Option<(NonNull<File>, Key)>> = const { Cell::new(None) };
+    static CURRENT_CONTENT: Cell<Option<(NonNull<File>, Key)>> = const { Cell::new(None) };
 }
 
 pub(super) struct Crashes {
-    keys: RwLock<FxHashSet<Key>>,
+    keys: FxHashSet<Key>,
     file: Option<File>,
 }
 
@@ -35,31 +35,27 @@ impl Crashes {
         let file = create_private_folder(folder)
             .and_then(|()| private_file().append(true).open(&path))
             .ok();
-        if let Some(file) = file.as_ref().filter(|_| !torn_end.is_empty()) {
+        if !torn_end.is_empty()
+            && let Some(file) = &file
+        {
             let _ = file.set_len(size_of_val(keys) as u64);
         }
         Crashes {
-            keys: RwLock::new(keys.iter().copied().map(Key).collect()),
+            keys: keys.iter().copied().map(Key).collect(),
             file,
         }
     }
 
     pub fn contains(&self, key: Key) -> bool {
-        self.keys.read().unwrap().contains(&key)
-    }
-
-    pub fn remember(&self, key: Key) {
-        self.keys.write().unwrap().insert(key);
-        if let Some(mut file) = self.file.as_ref() {
-            let _ = file.write_all(&key.0);
-        }
+        self.keys.contains(&key)
     }
 
     /// Runs `work`, which must not unwind, and blames `key` if the process dies of it.
     pub fn guard<T>(&self, key: Key, work: impl FnOnce() -> T) -> T {
-        let outer = IN_HAND.replace(self.file.as_ref().map(|file| (NonNull::from(file), key)));
+        let outer =
+            CURRENT_CONTENT.replace(self.file.as_ref().map(|file| (NonNull::from(file), key)));
         let result = work();
-        IN_HAND.set(outer);
+        CURRENT_CONTENT.set(outer);
         result
     }
 }
@@ -67,8 +63,8 @@ impl Crashes {
 /// Safe in a signal handler: it reads a constant-initialised thread-local and makes one `write`
 /// call.
 #[allow(unsafe_code)]
-fn blame_content_in_hand() {
-    if let Some((file, key)) = IN_HAND.take() {
+fn blame_current_content() {
+    if let Some((file, key)) = CURRENT_CONTENT.take() {
         // SAFETY: `guard` borrows the file for as long as the pointer is set.
         let _ = unsafe { file.as_ref() }.write(&key.0);
     }
@@ -103,7 +99,7 @@ mod faults {
     }
 
     extern "C" fn on_fault(signal: libc::c_int) {
-        super::blame_content_in_hand();
+        super::blame_current_content();
         let earlier = EARLIER
             .get()
             .zip(SIGNALS.iter().position(|&handled| handled == signal));
@@ -142,7 +138,7 @@ mod faults {
     }
 
     extern "system" fn on_fault(_exception: *const c_void) -> i32 {
-        super::blame_content_in_hand();
+        super::blame_current_content();
         EXCEPTION_CONTINUE_SEARCH
     }
 }

@@ -11,13 +11,13 @@ mod sealed;
 use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, RwLock};
 
 use fgd_facts::Facts;
 use fgd_graph::Languages;
 use fgd_search::Document;
 use rusqlite::OptionalExtension;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::content::{Content, Key, Loaded, is_wanted};
 use self::crashes::Crashes;
@@ -25,6 +25,7 @@ use self::database::Database;
 pub(crate) use self::manifest::Manifest;
 use crate::ProjectError;
 use crate::recycler::Recycler;
+use crate::snapshot::Words;
 
 /// Values are written together once this many bytes are waiting.
 const BATCH_BYTES: usize = 2 << 20;
@@ -39,9 +40,12 @@ pub(crate) struct Cache {
     writing: Mutex<()>,
     losses: AtomicU64,
     crashes: Crashes,
+    /// Content on which a thread of this process is stuck.
+    timed_out: RwLock<FxHashSet<Key>>,
     /// Projects with the same files, such as worktrees, share these in memory too.
     facts: Recycler<Key, Facts>,
     documents: Recycler<Key, Document>,
+    words: Recycler<Key, Words>,
 }
 
 #[derive(Default)]
@@ -61,8 +65,10 @@ impl Cache {
             writing: Mutex::default(),
             losses: AtomicU64::new(0),
             crashes: Crashes::open(folder),
+            timed_out: RwLock::default(),
             facts: Recycler::default(),
             documents: Recycler::default(),
+            words: Recycler::default(),
         }
     }
 

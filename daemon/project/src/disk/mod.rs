@@ -3,6 +3,7 @@
 pub(crate) mod roots;
 pub(crate) mod rules;
 pub(crate) mod stamp;
+pub(crate) mod sweep;
 pub(crate) mod text;
 pub(crate) mod tree;
 pub(crate) mod walk;

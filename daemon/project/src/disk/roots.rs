@@ -145,6 +145,11 @@ pub(crate) fn is_worktree(folder: &Path) -> bool {
     linked_git_folder(folder).is_some_and(|linked| owner_of_worktree(&linked).is_some())
 }
 
+/// The git folder of the checkout at `top`, which holds its index.
+pub(crate) fn git_folder(top: &Path) -> PathBuf {
+    linked_git_folder(top).unwrap_or_else(|| top.join(".git"))
+}
+
 /// The git folder that all worktrees of the repository checked out at `top` share.
 pub(crate) fn common_git_folder(top: &Path) -> PathBuf {
     let Some(linked) = linked_git_folder(top) else {

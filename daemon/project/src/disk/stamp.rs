@@ -14,7 +14,8 @@ impl Stamp {
     /// `None` when the file changed within a clock tick of `now`, a moment before its metadata was
     /// read: another write could then leave the same stamp.
     pub fn of(metadata: &Metadata, now: SystemTime) -> Option<Stamp> {
-        let (changed, modified) = (last_change(metadata), since_1970(metadata.modified()));
+        let changed = last_change(metadata);
+        let modified = since_1970(metadata.modified());
         let is_coarse = changed.subsec_nanos() == 0;
         let tick = if is_coarse {
             Duration::from_secs(2)
@@ -49,6 +50,17 @@ fn last_change(metadata: &Metadata) -> Duration {
     since_1970(metadata.modified())
 }
 
+/// Whether the file is hard-linked.
+#[cfg(unix)]
+pub(crate) fn has_other_names(metadata: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(metadata) > 1
+}
+
+#[cfg(not(unix))]
+pub(crate) fn has_other_names(_metadata: &Metadata) -> bool {
+    false
+}
+
 /// What stays the same while a file or folder is edited, and differs when it is replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Identity {
@@ -75,7 +87,7 @@ impl Identity {
     }
 }
 
-/// Files that decide what is indexed and lie where no watch reaches. The barrier looks at each of
+/// Files that bear on the index and can change where no watch reaches. The barrier looks at each of
 /// them every time.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sentinels(Vec<(PathBuf, Seen)>);
@@ -89,7 +101,13 @@ enum Seen {
 impl Sentinels {
     /// Call it before the file is read.
     pub fn add(&mut self, path: &Path) {
-        self.0.push((path.to_owned(), look_at(path)));
+        if !self.0.iter().any(|(known, _)| known == path) {
+            self.0.push((path.to_owned(), look_at(path)));
+        }
+    }
+
+    pub fn add_seen(&mut self, path: PathBuf, stamp: Option<Stamp>) {
+        self.0.push((path, Seen::Present(stamp)));
     }
 
     pub fn are_unchanged(&self) -> bool {
@@ -101,7 +119,7 @@ impl Sentinels {
 
 fn look_at(path: &Path) -> Seen {
     let now = SystemTime::now();
-    path.symlink_metadata().map_or(Seen::Absent, |metadata| {
+    path.metadata().map_or(Seen::Absent, |metadata| {
         Seen::Present(Stamp::of(&metadata, now))
     })
 }

@@ -6,15 +6,14 @@ use std::ops::Bound;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
 
 use fgd_facts::path;
 use fgd_graph::Languages;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::{self, Rules, Signs};
-use super::stamp::{Identity, Sentinels};
-use super::walk::{Aside, Listed, Listing, Walk};
+use super::sweep::Sweep;
+use super::walk::{Listing, Walk};
 use super::watch::Watcher;
 use crate::ProjectError;
 
@@ -34,24 +33,7 @@ pub(crate) struct Tree<'a> {
 /// What is on disk at and below each of `scopes`, none of which is inside another.
 pub(crate) struct Survey {
     pub scopes: Vec<Arc<str>>,
-    pub files: Vec<(Arc<str>, Listed)>,
-    pub asides: Vec<(Arc<str>, Aside)>,
-}
-
-/// What the last listing of the whole project rested on, and that file events do not cover.
-pub(crate) struct Sweep {
-    began: Instant,
-    identity: Identity,
-    sentinels: Sentinels,
-}
-
-impl Sweep {
-    pub fn still_holds(&self, root: &Path, max_age: Duration) -> bool {
-        let is_same_root = root
-            .symlink_metadata()
-            .is_ok_and(|metadata| Identity::of(&metadata) == self.identity);
-        is_same_root && self.began.elapsed() < max_age && self.sentinels.are_unchanged()
-    }
+    pub listing: Listing,
 }
 
 impl<'a> Tree<'a> {
@@ -84,17 +66,51 @@ impl<'a> Tree<'a> {
     }
 
     /// Lists what `dirty` covers, on the current rayon pool. `file_count` is the number of files
-    /// kept so far.
+    /// known so far.
     pub fn survey(&mut self, dirty: &Dirty, file_count: usize) -> Result<Survey, ProjectError> {
         let scopes = self.scopes(dirty);
-        let is_sweep = scopes.first().is_some_and(|scope| scope.is_empty());
-        let outside = is_sweep.then(|| self.begin_sweep()).transpose()?;
+        let is_whole = scopes.first().is_some_and(|scope| scope.is_empty());
+        let sweep = match &self.last_sweep {
+            Some(sweep) if !is_whole => sweep.clone(),
+            _ => return self.sweep(),
+        };
+        let rules_around = |scope: &str| &self.folders[path::parent(scope)];
+        let mut listing = self.walk(&scopes, sweep.device(), rules_around);
+        let is_covered = sweep.covers(&listing);
+        self.replace_folders(&scopes, std::mem::take(&mut listing.folders));
+        // A file that is listed again counts twice here. The sweep then gives the true number.
+        if !is_covered || self.entry_count(&listing) + file_count > self.max_files {
+            return self.sweep();
+        }
+        Ok(Survey { scopes, listing })
+    }
+
+    /// Lists the whole project.
+    fn sweep(&mut self) -> Result<Survey, ProjectError> {
+        let mut sweep = Sweep::begin(self.root, self.last_sweep.as_deref())?;
+        self.watcher.check_filesystem(self.root);
+        let (outside, sentinels) = Rules::outside(self.root);
+        sweep.sentinels = sentinels;
+        let scopes = vec!["".into()];
+        let mut listing = self.walk(&scopes, sweep.device(), |_| &outside);
+        sweep.finish(self.root, &listing);
+        self.last_sweep = Some(Arc::new(sweep));
+        self.replace_folders(&scopes, std::mem::take(&mut listing.folders));
+        if self.entry_count(&listing) > self.max_files {
+            return Err(self.too_many(&listing));
+        }
+        Ok(Survey { scopes, listing })
+    }
+
+    fn walk<'r>(
+        &self,
+        scopes: &[Arc<str>],
+        device: u64,
+        rules_around: impl Fn(&str) -> &'r Rules + Sync,
+    ) -> Listing {
         let walk = Walk {
             root: self.root,
-            device: self
-                .last_sweep
-                .as_ref()
-                .map_or(0, |sweep| sweep.identity.device),
+            device,
             languages: self.languages,
             watcher: self.watcher,
             stopped: self.stopped,
@@ -103,64 +119,15 @@ impl<'a> Tree<'a> {
             found: Default::default(),
         };
         rayon::scope(|tasks| {
-            for scope in &scopes {
-                let rules = outside
-                    .as_ref()
-                    .unwrap_or_else(|| &self.folders[path::parent(scope)]);
-                walk.start(tasks, scope.clone(), rules);
+            for scope in scopes {
+                walk.start(tasks, scope.clone(), rules_around(scope));
             }
         });
-        let Listing {
-            files,
-            folders,
-            asides,
-        } = walk.found.into_inner().unwrap();
-        self.replace_folders(&scopes, folders);
-
-        // Outside a sweep, a file that is listed again counts twice here. The sweep then gives the
-        // true number.
-        if self.folders.len() + files.len() + if is_sweep { 0 } else { file_count } > self.max_files
-        {
-            return if is_sweep {
-                Err(self.too_many(&files))
-            } else {
-                self.survey(&Dirty::from(["".into()]), 0)
-            };
-        }
-        Ok(Survey {
-            scopes,
-            files,
-            asides,
-        })
+        walk.found.into_inner().unwrap()
     }
 
-    fn begin_sweep(&mut self) -> Result<Rules, ProjectError> {
-        let began = Instant::now();
-        let failed = |error| ProjectError::of_root(self.root, &error);
-        let metadata = self.root.symlink_metadata().map_err(failed)?;
-        if !metadata.is_dir() {
-            return Err(ProjectError::NotAFolder(self.root.to_owned()));
-        }
-        let (identity, is_empty) = (
-            Identity::of(&metadata),
-            self.root.read_dir().map_err(failed)?.next().is_none(),
-        );
-        let is_unmounted = is_empty
-            && self
-                .last_sweep
-                .as_ref()
-                .is_some_and(|last| last.identity.device != identity.device);
-        if is_unmounted {
-            return Err(ProjectError::Missing(self.root.to_owned()));
-        }
-        self.watcher.check_filesystem(self.root);
-        let (rules, sentinels) = Rules::outside(self.root);
-        self.last_sweep = Some(Arc::new(Sweep {
-            began,
-            identity,
-            sentinels,
-        }));
-        Ok(rules)
+    fn entry_count(&self, listing: &Listing) -> usize {
+        self.folders.len() + listing.files.len() + listing.text_only_files.len()
     }
 
     /// Each dirty path, or its folder when the change reaches that folder's rules.
@@ -213,10 +180,10 @@ impl<'a> Tree<'a> {
         self.folders.extend(listed);
     }
 
-    fn too_many(&self, files: &[(Arc<str>, Listed)]) -> ProjectError {
+    fn too_many(&self, listing: &Listing) -> ProjectError {
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        for path in files
-            .iter()
+        for path in listing
+            .all_files()
             .map(|(path, _)| path)
             .chain(self.folders.keys())
         {

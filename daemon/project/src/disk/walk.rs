@@ -1,6 +1,6 @@
 //! Lists parts of a project in parallel, watching each folder before it is read.
 
-use std::fs::{FileType, Metadata};
+use std::fs::{DirEntry, FileType, Metadata};
 use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -11,8 +11,8 @@ use fgd_facts::path;
 use fgd_graph::Languages;
 
 use super::roots;
-use super::rules::{Rules, Signs, Verdict, is_never_source};
-use super::stamp::{Identity, Stamp};
+use super::rules::{Rules, Signs, Treatment, Verdict, is_never_source};
+use super::stamp::{Identity, Stamp, has_other_names};
 use super::text::ReadFailure;
 use super::watch::Watcher;
 use crate::Skip;
@@ -22,22 +22,35 @@ const PEEKED_ENTRIES: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct Listing {
+    /// Those to index.
     pub files: Vec<(Arc<str>, Listed)>,
+    pub text_only_files: Vec<(Arc<str>, Listed)>,
     pub folders: Vec<(Arc<str>, Rules)>,
-    pub asides: Vec<(Arc<str>, Aside)>,
+    pub omissions: Vec<(Arc<str>, Omission)>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Listed {
     pub size: u64,
     pub stamp: Option<Stamp>,
+    pub is_hard_linked: bool,
 }
 
-/// Something that is no kept file, and that the user may miss.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Aside {
-    Skipped { reason: Skip, may_hold_code: bool },
+/// Something that is not read, and that the user may miss.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Omission {
+    Skipped {
+        reason: Skip,
+        may_hold_code: bool,
+    },
+    /// See [`Treatment::PassedOver`].
+    PassedOver,
+    /// A folder that is left out and is a repository, or holds some.
     HiddenRepository,
+    /// A symbolic link to a path in the project, which is read under its own name or not at all.
+    Link {
+        target: String,
+    },
 }
 
 pub(crate) struct Walk<'a> {
@@ -57,6 +70,8 @@ struct Entry {
     path: Arc<str>,
     kind: FileType,
     is_unicode: bool,
+    /// A moment before its metadata is read.
+    seen_at: SystemTime,
 }
 
 impl<'a> Walk<'a> {
@@ -64,24 +79,24 @@ impl<'a> Walk<'a> {
     /// holds it.
     pub fn start(&'a self, tasks: &rayon::Scope<'a>, path: Arc<str>, rules: &Rules) {
         if path.is_empty() {
-            return self.folder(tasks, path, rules, Verdict::Kept);
+            return self.list_folder(tasks, path, rules, Verdict::ROOT);
         }
-        let now = SystemTime::now();
-        if let Ok(metadata) = self.root.join(&*path).symlink_metadata() {
-            let (mut found, entry) = (
-                Listing::default(),
-                Entry {
-                    path,
-                    kind: metadata.file_type(),
-                    is_unicode: true,
-                },
-            );
-            self.entry(tasks, entry, rules, now, || Ok(metadata), &mut found);
-            self.add(found);
-        }
+        let seen_at = SystemTime::now();
+        let Ok(metadata) = self.root.join(&*path).symlink_metadata() else {
+            return;
+        };
+        let entry = Entry {
+            path,
+            kind: metadata.file_type(),
+            is_unicode: true,
+            seen_at,
+        };
+        let mut found = Listing::default();
+        self.list_entry(tasks, entry, rules, || Ok(metadata), &mut found);
+        self.add(found);
     }
 
-    fn folder(
+    fn list_folder(
         &'a self,
         tasks: &rayon::Scope<'a>,
         folder: Arc<str>,
@@ -93,146 +108,174 @@ impl<'a> Walk<'a> {
         {
             return;
         }
-        let place = self.root.join(&*folder);
-        self.watcher.watch(&place, &folder);
+        self.watcher.watch(&self.root.join(&*folder), &folder);
         let mut found = Listing::default();
-        let listed = place
-            .read_dir()
-            .and_then(|entries| entries.take(self.limit + 1).collect::<io::Result<Vec<_>>>());
-        let listed = listed.unwrap_or_else(|error| {
+        let entries = self.read_folder(&folder).unwrap_or_else(|error| {
             if let ReadFailure::Skipped(reason) = error.into() {
-                found.asides.push((
-                    folder.clone(),
-                    Aside::Skipped {
-                        reason,
-                        may_hold_code: true,
-                    },
-                ));
+                let omission = Omission::Skipped {
+                    reason,
+                    may_hold_code: verdict.treatment == Treatment::Indexed,
+                };
+                found.omissions.push((folder.clone(), omission));
             }
             Vec::new()
         });
-        let mut signs = Signs::empty();
-        let mut entries = Vec::with_capacity(listed.len());
-        let mut path = if folder.is_empty() {
-            String::new()
-        } else {
-            format!("{folder}/")
+        let sign = |(entry, _): &(Entry, _)| {
+            let name = path::file_name(&entry.path);
+            Signs::of_entry(name, entry.kind.is_dir(), self.languages)
         };
-        let prefix = path.len();
-        for item in &listed {
-            let (name, Ok(kind)) = (item.file_name(), item.file_type()) else {
-                continue;
-            };
-            path.replace_range(prefix.., &name.to_string_lossy());
-            signs |= Signs::of_entry(&path[prefix..], kind.is_dir(), self.languages);
-            entries.push((
-                Entry {
-                    path: path.as_str().into(),
-                    kind,
-                    is_unicode: name.to_str().is_some(),
-                },
-                item,
-            ));
-        }
+        let signs = entries.iter().map(sign).collect();
         let rules = outer.enter(self.root, &folder, verdict, signs);
-        let now = SystemTime::now();
+        if is_newly_passed_over(rules.treatment, outer) {
+            found.omissions.push((folder.clone(), Omission::PassedOver));
+        }
         for (entry, item) in entries {
-            self.entry(tasks, entry, &rules, now, || item.metadata(), &mut found);
+            self.list_entry(tasks, entry, &rules, || item.metadata(), &mut found);
         }
         found.folders.push((folder, rules));
         self.add(found);
     }
 
-    fn entry(
+    fn read_folder(&self, folder: &str) -> io::Result<Vec<(Entry, DirEntry)>> {
+        let seen_at = SystemTime::now();
+        let mut path = match folder {
+            "" => String::new(),
+            _ => format!("{folder}/"),
+        };
+        let name_start = path.len();
+        let mut entries = Vec::new();
+        for item in self.root.join(folder).read_dir()?.take(self.limit + 1) {
+            let item = item?;
+            let Ok(kind) = item.file_type() else { continue };
+            let name = item.file_name();
+            path.replace_range(name_start.., &name.to_string_lossy());
+            let entry = Entry {
+                path: path.as_str().into(),
+                kind,
+                is_unicode: name.to_str().is_some(),
+                seen_at,
+            };
+            entries.push((entry, item));
+        }
+        Ok(entries)
+    }
+
+    fn list_entry(
         &'a self,
         tasks: &rayon::Scope<'a>,
-        Entry {
-            path,
-            kind,
-            is_unicode,
-        }: Entry,
+        entry: Entry,
         rules: &Rules,
-        now: SystemTime,
         metadata: impl FnOnce() -> io::Result<Metadata>,
         found: &mut Listing,
     ) {
-        let verdict = rules.judge(&path, kind.is_dir());
-        let reason = match verdict {
-            Verdict::Ignored
-                if kind.is_dir() && rules.is_open() && self.hides_repository(&path) =>
-            {
-                return found.asides.push((path, Aside::HiddenRepository));
-            }
-            Verdict::Ignored => return,
-            _ if !is_unicode => Skip::NameNotUnicode,
-            _ if kind.is_dir() => {
-                let rules = rules.clone();
-                return tasks.spawn(move |tasks| self.folder(tasks, path, &rules, verdict));
-            }
-            // What a link inside the project leads to is indexed under its own name, if at all.
-            _ if kind.is_symlink() && self.leads_inside(&path) => return,
-            _ if kind.is_symlink() => Skip::Link,
-            _ if !kind.is_file() => Skip::NotAFile,
-            _ => match metadata().map_err(ReadFailure::from) {
-                Ok(metadata) => {
-                    if Identity::of(&metadata).device != self.device {
-                        self.watcher.check_filesystem(&self.root.join(&*path));
-                    }
-                    return found.files.push((
-                        path,
-                        Listed {
-                            size: metadata.len(),
-                            stamp: Stamp::of(&metadata, now),
-                        },
-                    ));
-                }
-                Err(ReadFailure::Gone) => return,
-                Err(ReadFailure::Skipped(reason)) => reason,
-            },
+        let Entry { path, kind, .. } = entry;
+        // A link to a folder is judged as one, so that `node_modules` is no source as a link either.
+        let is_folder = kind.is_dir() || (kind.is_symlink() && self.root.join(&*path).is_dir());
+        let verdict = rules.judge(&path, is_folder);
+        let is_indexed = verdict.treatment == Treatment::Indexed;
+        let skipped = |reason| Omission::Skipped {
+            reason,
+            may_hold_code: is_indexed && (is_folder || self.languages.of(&path).is_some()),
         };
-        let may_hold_code = kind.is_dir() || self.languages.of(&path).is_some();
-        found.asides.push((
-            path,
-            Aside::Skipped {
-                reason,
-                may_hold_code,
-            },
-        ));
-    }
-
-    fn leads_inside(&self, link: &str) -> bool {
-        let target = self
-            .root
-            .join(link)
-            .read_link()
-            .map(|target| self.root.join(path::parent(link)).join(target));
-        target.is_ok_and(|target| roots::without_dots(&target).starts_with(self.root))
-    }
-
-    fn hides_repository(&self, folder: &str) -> bool {
-        let is_clone = |folder: &Path| roots::is_repository(folder) && !roots::is_worktree(folder);
-        let holds_clone = |place: &Path| {
-            let mut entries = place
-                .read_dir()
-                .into_iter()
-                .flatten()
-                .flatten()
-                .take(PEEKED_ENTRIES);
-            entries.any(|entry| {
-                entry.file_type().is_ok_and(|kind| kind.is_dir()) && is_clone(&entry.path())
+        let omission = if !verdict.is_entered() {
+            self.left_out(&path, kind, verdict, rules)
+        } else if !entry.is_unicode {
+            Some(skipped(Skip::NameNotUnicode))
+        } else if kind.is_dir() {
+            let rules = rules.clone();
+            return tasks.spawn(move |tasks| self.list_folder(tasks, path, &rules, verdict));
+        } else if kind.is_symlink() {
+            Some(match self.target_in_project(&path) {
+                Some(target) => Omission::Link { target },
+                None => skipped(Skip::Link),
             })
+        } else if !kind.is_file() {
+            Some(skipped(Skip::NotAFile))
+        } else {
+            match metadata().map_err(ReadFailure::from) {
+                Ok(metadata) => {
+                    let listed = self.describe(&path, &metadata, entry.seen_at);
+                    return match is_indexed {
+                        true => found.files.push((path, listed)),
+                        false => found.text_only_files.push((path, listed)),
+                    };
+                }
+                Err(ReadFailure::Gone) => None,
+                Err(ReadFailure::Skipped(reason)) => Some(skipped(reason)),
+            }
         };
-        !is_never_source(path::file_name(folder)) && {
-            let place = self.root.join(folder);
-            is_clone(&place) || holds_clone(&place)
+        found.omissions.extend(omission.map(|why| (path, why)));
+    }
+
+    fn describe(&self, file: &str, metadata: &Metadata, seen_at: SystemTime) -> Listed {
+        if Identity::of(metadata).device != self.device {
+            self.watcher.check_filesystem(&self.root.join(file));
+        }
+        Listed {
+            size: metadata.len(),
+            stamp: Stamp::of(metadata, seen_at),
+            is_hard_linked: has_other_names(metadata),
         }
     }
 
+    /// What there is to say of an entry that the rules leave out.
+    fn left_out(
+        &self,
+        path: &str,
+        kind: FileType,
+        verdict: Verdict,
+        rules: &Rules,
+    ) -> Option<Omission> {
+        if is_newly_passed_over(verdict.treatment, rules) {
+            return Some(Omission::PassedOver);
+        }
+        let is_in_index = rules.treatment == Treatment::Indexed;
+        (is_in_index && kind.is_dir() && self.hides_repository(path))
+            .then_some(Omission::HiddenRepository)
+    }
+
+    fn target_in_project(&self, link: &str) -> Option<String> {
+        let place = self.root.join(link);
+        let target = match dunce::canonicalize(&place) {
+            Ok(target) => target,
+            // It dangles or loops.
+            Err(_) => roots::without_dots(&place.parent()?.join(place.read_link().ok()?)),
+        };
+        roots::relative(self.root, &target)
+    }
+
+    fn hides_repository(&self, folder: &str) -> bool {
+        if is_never_source(path::file_name(folder)) {
+            return false;
+        }
+        let is_clone = |folder: &Path| roots::is_repository(folder) && !roots::is_worktree(folder);
+        let place = self.root.join(folder);
+        let entries = place.read_dir().into_iter().flatten().flatten();
+        is_clone(&place)
+            || entries.take(PEEKED_ENTRIES).any(|entry| {
+                entry.file_type().is_ok_and(|kind| kind.is_dir()) && is_clone(&entry.path())
+            })
+    }
+
     fn add(&self, mut part: Listing) {
-        self.count.fetch_add(part.files.len(), Ordering::Relaxed);
+        let count = part.files.len() + part.text_only_files.len();
+        self.count.fetch_add(count, Ordering::Relaxed);
         let mut found = self.found.lock().unwrap();
         found.files.append(&mut part.files);
+        found.text_only_files.append(&mut part.text_only_files);
         found.folders.append(&mut part.folders);
-        found.asides.append(&mut part.asides);
+        found.omissions.append(&mut part.omissions);
     }
+}
+
+impl Listing {
+    /// The files to index, then those that are only searched.
+    pub fn all_files(&self) -> impl Iterator<Item = &(Arc<str>, Listed)> {
+        self.files.iter().chain(&self.text_only_files)
+    }
+}
+
+/// Of the paths that are passed over, only the outermost are named.
+fn is_newly_passed_over(treatment: Treatment, parent: &Rules) -> bool {
+    treatment == Treatment::PassedOver && parent.treatment > Treatment::PassedOver
 }

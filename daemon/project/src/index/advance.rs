@@ -1,23 +1,19 @@
-//! From one snapshot to the next: what differs from the disk, and the snapshot once those files are
-//! read.
+//! From one snapshot to the next, once the files that differ have been read.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use fgd_graph::{Change, Graph, Languages};
+use fgd_search::Document;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
-use super::reading::Job;
-use crate::cache::{Cache, Content, Manifest, is_wanted};
-use crate::disk::tree::{Dirty, Survey, at_and_below};
-use crate::disk::walk::{Aside, Listed};
-use crate::{Counts, KeptFile, MAX_FILE_BYTES, Refresh, Skip, Snapshot};
+use crate::cache::{Cache, Content, Manifest};
+use crate::snapshot::{Unindexed, Words};
+use crate::{Counts, KeptFile, Refresh, Skip, Snapshot};
 
 /// What the tables take for each file, whatever it holds.
-const FILE_WEIGHT: usize = 400;
+const FILE_WEIGHT: usize = 500;
 
 static GENERATIONS: AtomicU64 = AtomicU64::new(1);
 
@@ -32,103 +28,68 @@ pub(super) struct Update {
 }
 
 impl Update {
-    pub fn without_content(path: Arc<str>, file: Option<KeptFile>) -> Update {
+    pub fn removal(path: Arc<str>) -> Update {
         Update {
             path,
-            file,
+            file: None,
             content: None,
             was_parsed: false,
         }
     }
+
+    pub fn without_content(path: Arc<str>, file: KeptFile) -> Update {
+        Update {
+            file: Some(file),
+            ..Update::removal(path)
+        }
+    }
 }
 
-/// How a survey differs from a snapshot.
+/// Updates, sorted out by the part of a snapshot that they change. `None` removes a path.
 #[derive(Default)]
-pub(super) struct Difference {
-    /// What is known without reading a file.
-    pub updates: Vec<Update>,
-    pub jobs: Vec<Job>,
-    pub asides: Arc<BTreeMap<Arc<str>, Aside>>,
+struct Edits {
+    graph: Vec<Change>,
+    documents: Vec<(Arc<str>, Option<Arc<Document>>)>,
+    words: Vec<(Arc<str>, Option<Arc<Words>>)>,
+    files: Vec<(Arc<str>, Option<KeptFile>)>,
 }
 
 impl Snapshot {
     pub(super) fn empty(root: &Path, languages: Languages) -> Snapshot {
         Snapshot {
             generation: 0,
+            files_revision: 0,
             graph: Graph::new(languages),
             search: Default::default(),
             counts: Counts::default(),
             root: root.into(),
             files: Default::default(),
-            asides: Arc::default(),
+            words: Default::default(),
+            unindexed: Arc::default(),
             weight: 0,
             memos: Arc::default(),
-            doubted: Arc::default(),
+            stale_paths: Arc::default(),
         }
     }
 
     /// The snapshot that a manifest was saved from, if the cache still has all of its contents.
     pub(super) fn restore(root: &Path, manifest: &Manifest, cache: &Cache) -> Option<Snapshot> {
         let load = |(path, file): &(Arc<str>, KeptFile)| {
-            let mut update = Update::without_content(path.clone(), Some(file.clone()));
+            let mut update = Update::without_content(path.clone(), file.clone());
             if let (Some(hash), None) = (file.hash, file.skip) {
                 update.content = Some(cache.find(cache.key(path, hash), path)?.ok()?);
             }
             Some(update)
         };
-        let updates = manifest
-            .files
-            .par_iter()
-            .with_max_len(64)
-            .map(load)
-            .collect::<Option<_>>()?;
+        let files = manifest.files.par_iter().with_max_len(64);
+        // The clock may have been wrong about a file, so the next listing finds it as a new one.
+        let files = files.filter(|(_, file)| file.skip != Some(Skip::TimedOut));
+        let updates = files.map(load).collect::<Option<_>>()?;
         let link = |changes| {
-            Graph::restore(cache.languages, changes, &manifest.links, |&page| {
-                cache.load_page(page)
-            })
+            let load_page = |&page: &_| cache.load_page(page);
+            Graph::restore(cache.languages, changes, &manifest.links, load_page)
         };
         Snapshot::empty(root, cache.languages).apply(updates, &Arc::default(), link)
-    }
-
-    /// A file named in `dirty` is read whatever its stamp says.
-    pub(super) fn compare(&self, survey: Survey, dirty: &Dirty) -> Difference {
-        let mut difference = Difference {
-            asides: self.asides.clone(),
-            ..Difference::default()
-        };
-        let mut listed: FxHashMap<Arc<str>, Listed> = survey.files.into_iter().collect();
-        let mut old_asides = BTreeMap::new();
-        for range in survey.scopes.iter().flat_map(at_and_below) {
-            old_asides.extend(
-                self.asides
-                    .range(range.clone())
-                    .map(|(path, aside)| (path.clone(), *aside)),
-            );
-            for (path, old) in self.files.range::<Arc<str>, _>(range) {
-                match listed.remove(path) {
-                    None => difference
-                        .updates
-                        .push(Update::without_content(path.clone(), None)),
-                    Some(now)
-                        if now.stamp.is_some()
-                            && now.stamp == old.stamp
-                            && !dirty.contains(path) => {}
-                    Some(now) => {
-                        difference.add(self.graph.languages(), path.clone(), now, Some(old))
-                    }
-                }
-            }
-        }
-        listed
-            .into_iter()
-            .for_each(|(path, now)| difference.add(self.graph.languages(), path, now, None));
-        let new_asides: BTreeMap<_, _> = survey.asides.into_iter().collect();
-        if new_asides != old_asides {
-            let asides = Arc::make_mut(&mut difference.asides);
-            asides.retain(|path, _| !old_asides.contains_key(path));
-            asides.extend(new_asides);
-        }
-        difference
     }
 
     /// The snapshot after `updates`, made on the current rayon pool. The work is added to
@@ -136,32 +97,22 @@ impl Snapshot {
     pub(super) fn advance(
         self: &Arc<Self>,
         mut updates: Vec<Update>,
-        asides: &Arc<BTreeMap<Arc<str>, Aside>>,
+        unindexed: &Arc<Unindexed>,
         refresh: &mut Refresh,
     ) -> Arc<Snapshot> {
-        updates.retain(|update| update.file.as_ref() != self.file(&update.path));
-        if updates.is_empty() && Arc::ptr_eq(asides, &self.asides) {
+        updates.retain(|update| {
+            let new = update.file.as_ref();
+            new != self.file(&update.path) || new.is_some_and(KeptFile::may_differ_unseen)
+        });
+        if updates.is_empty() && Arc::ptr_eq(unindexed, &self.unindexed) {
             return self.clone();
         }
-        for Update {
-            path,
-            file,
-            content,
-            was_parsed,
-        } in &updates
-        {
-            let is_skipped = file
-                .as_ref()
-                .is_some_and(|file| file.skip.is_some() && self.is_source(path));
-            let is_broken = content
-                .as_ref()
-                .and_then(|content| content.facts.as_ref()?.syntax_error)
-                .is_some();
-            refresh.parsed += usize::from(*was_parsed);
-            refresh.deleted += usize::from(file.is_none());
-            refresh.errors += usize::from(is_skipped || is_broken);
+        for update in &updates {
+            refresh.parsed += usize::from(update.was_parsed);
+            refresh.deleted += usize::from(update.file.is_none());
+            refresh.errors += usize::from(self.is_faulty_source(update));
         }
-        updates.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        updates.sort_unstable_by(|left, right| left.path.cmp(&right.path));
         let link = |changes: Vec<Change>| {
             if changes.is_empty() {
                 return Some(self.graph.clone());
@@ -177,184 +128,146 @@ impl Snapshot {
             }
             Some(graph)
         };
-        Arc::new(
-            self.apply(updates, asides, link)
-                .expect("an update always gives a graph"),
-        )
+        let next = self.apply(updates, unindexed, link);
+        Arc::new(next.expect("an update always gives a graph"))
+    }
+
+    fn is_faulty_source(&self, update: &Update) -> bool {
+        let is_skipped = update.file.as_ref().is_some_and(|file| file.skip.is_some());
+        let content = update.content.as_ref();
+        let syntax_error = content.and_then(|content| content.facts.as_ref()?.syntax_error);
+        syntax_error.is_some() || (is_skipped && self.is_source(&update.path))
     }
 
     fn apply(
         &self,
         updates: Vec<Update>,
-        asides: &Arc<BTreeMap<Arc<str>, Aside>>,
+        unindexed: &Arc<Unindexed>,
         link: impl FnOnce(Vec<Change>) -> Option<Graph> + Send,
     ) -> Option<Snapshot> {
-        let (mut changes, mut documents, mut files) =
-            (Vec::new(), Vec::new(), Vec::with_capacity(updates.len()));
-        for Update {
-            path,
-            file,
-            content,
-            ..
-        } in updates
-        {
-            if let Some(Content {
-                facts,
-                document,
-                config,
-                ..
-            }) = content
-            {
-                changes.extend(config.map(|text| Change::Config {
-                    path: path.clone(),
-                    text,
-                }));
-                changes.extend(facts.map(|facts| Change::Source {
-                    path: path.clone(),
-                    facts,
-                }));
-                documents.push((path.clone(), Some(document)));
-            } else if self.file(&path).is_some_and(KeptFile::is_indexed)
-                && !file.as_ref().is_some_and(KeptFile::is_indexed)
-            {
-                changes.push(Change::Removed { path: path.clone() });
-                documents.push((path.clone(), None));
-            }
-            files.push((path, file));
-        }
-        // A new stamp on the same content changes nothing that an answer can show.
-        let looks_the_same = |(path, new): &(Arc<str>, Option<KeptFile>)| {
-            self.file(path).zip(new.as_ref()).is_some_and(|(old, new)| {
-                *old == KeptFile {
-                    stamp: old.stamp,
-                    ..*new
-                }
-            })
+        let edits = self.sort_out(updates);
+        let update_tables = || {
+            let search = self.search.update(edits.documents);
+            let words = self
+                .words
+                .update_many(edits.words, |path, words, _| Some((path, words?)));
+            let files = edits.files.iter().cloned();
+            let files = self
+                .files
+                .update_many(files, |path, file, _| Some((path, file?)));
+            (search, words, files)
         };
-        let is_same = self.generation > 0
-            && Arc::ptr_eq(asides, &self.asides)
-            && files.iter().all(looks_the_same);
-        let tables = || {
-            let entries = files
-                .iter()
-                .map(|(path, file)| (path.clone(), file.clone()));
-            (
-                self.search.update(documents),
-                self.files
-                    .update_many(entries, |path, file, _| Some((path, file?))),
-            )
-        };
-        let (graph, (search, table)) = rayon::join(|| link(changes), tables);
+        let (graph, (search, words, files)) = rayon::join(|| link(edits.graph), update_tables);
         let mut next = Snapshot {
-            generation: if is_same {
-                self.generation
-            } else {
-                GENERATIONS.fetch_add(1, Ordering::Relaxed)
-            },
+            generation: self.generation,
+            files_revision: self.files_revision,
             graph: graph?,
             search,
             counts: self.counts.clone(),
             root: self.root.clone(),
-            files: table,
-            asides: asides.clone(),
+            files,
+            words,
+            unindexed: unindexed.clone(),
             weight: self.weight,
-            memos: if is_same {
-                self.memos.clone()
-            } else {
-                Arc::default()
-            },
-            doubted: self.doubted.clone(),
+            memos: self.memos.clone(),
+            stale_paths: self.stale_paths.clone(),
         };
-        let (mut counts, mut weight) = (self.counts.clone(), self.weight);
-        for (path, _) in &files {
-            self.tally(path, &mut counts, &mut weight, |total, part| *total -= part);
-            next.tally(path, &mut counts, &mut weight, |total, part| *total += part);
+        if !edits.files.is_empty() {
+            next.files_revision = GENERATIONS.fetch_add(1, Ordering::Relaxed);
         }
-        if !Arc::ptr_eq(asides, &self.asides) {
-            counts.skipped = counts.skipped + next.skipped_asides() - self.skipped_asides();
+        let has_same_omissions = Arc::ptr_eq(&unindexed.omissions, &self.unindexed.omissions);
+        let mut files = edits.files.iter();
+        let has_same_files = files.all(|(path, file)| self.has_same_content(path, file.as_ref()));
+        if self.generation == 0 || !has_same_omissions || !has_same_files {
+            next.generation = GENERATIONS.fetch_add(1, Ordering::Relaxed);
+            next.memos = Arc::default();
         }
-        counts.languages.retain(|_, files| *files > 0);
-        (next.counts, next.weight) = (counts, weight);
+
+        let mut totals = Totals {
+            counts: self.counts.clone(),
+            weight: self.weight,
+        };
+        for (path, _) in &edits.files {
+            totals.fold_file(self, path, |total, part| *total -= part);
+            totals.fold_file(&next, path, |total, part| *total += part);
+        }
+        if !has_same_omissions {
+            totals.counts.skipped += unindexed.skipped_code_count();
+            totals.counts.skipped -= self.unindexed.skipped_code_count();
+        }
+        totals.counts.languages.retain(|_, files| *files > 0);
+        next.counts = totals.counts;
+        next.weight = totals.weight;
         Some(next)
     }
 
-    /// Folds one file's share of each total into that total.
-    fn tally(
-        &self,
-        path: &str,
-        counts: &mut Counts,
-        weight: &mut usize,
-        fold: fn(&mut usize, usize),
-    ) {
-        let Some(file) = self.file(path) else { return };
-        fold(&mut counts.files, 1);
-        fold(
-            &mut counts.skipped,
-            usize::from(file.skip.is_some() && self.is_source(path)),
-        );
-        fold(weight, FILE_WEIGHT + file.weight as usize);
-        let Some(source) = self.graph.file(path) else {
-            return;
-        };
-        fold(&mut counts.source_files, 1);
-        fold(&mut counts.symbols, source.symbols().len());
-        fold(
-            &mut counts.partly_parsed,
-            usize::from(source.facts().syntax_error.is_some()),
-        );
-        fold(
-            counts
-                .languages
-                .entry(source.language().to_owned())
-                .or_default(),
-            1,
-        );
+    fn sort_out(&self, updates: Vec<Update>) -> Edits {
+        let mut edits = Edits::default();
+        for update in updates {
+            let path = update.path;
+            if let Some(content) = update.content {
+                edits.add_content(&path, content);
+            } else if !update.file.as_ref().is_some_and(KeptFile::is_indexed) {
+                if self.file(&path).is_some_and(KeptFile::is_indexed) {
+                    edits.graph.push(Change::Removed { path: path.clone() });
+                    edits.documents.push((path.clone(), None));
+                }
+                let unread_words = update.file.is_some().then(Arc::default);
+                edits.words.push((path.clone(), unread_words));
+            }
+            edits.files.push((path, update.file));
+        }
+        edits
     }
 
-    fn skipped_asides(&self) -> usize {
-        self.asides
-            .values()
-            .filter(|aside| {
-                matches!(
-                    aside,
-                    Aside::Skipped {
-                        may_hold_code: true,
-                        ..
-                    }
-                )
-            })
-            .count()
+    /// A new stamp on the same content changes nothing that an answer can show.
+    fn has_same_content(&self, path: &str, new: Option<&KeptFile>) -> bool {
+        let (Some(old), Some(new)) = (self.file(path), new) else {
+            return false;
+        };
+        old.hash == new.hash && old.size == new.size && old.skip == new.skip
     }
 }
 
-impl Difference {
-    fn add(
-        &mut self,
-        languages: Languages,
-        path: Arc<str>,
-        Listed { size, stamp }: Listed,
-        old: Option<&KeptFile>,
-    ) {
-        let skip = match is_wanted(languages, &path) {
-            true if size <= MAX_FILE_BYTES => {
-                return self.jobs.push(Job {
-                    path,
-                    size,
-                    old: old.cloned(),
-                });
-            }
-            true => Some(Skip::TooLarge),
-            false => None,
+impl Edits {
+    fn add_content(&mut self, path: &Arc<str>, content: Content) {
+        if let Some(text) = content.config {
+            let path = path.clone();
+            self.graph.push(Change::Config { path, text });
+        }
+        if let Some(facts) = content.facts {
+            let path = path.clone();
+            self.graph.push(Change::Source { path, facts });
+        }
+        self.documents.push((path.clone(), Some(content.document)));
+        self.words.push((path.clone(), Some(content.words)));
+    }
+}
+
+struct Totals {
+    counts: Counts,
+    weight: usize,
+}
+
+impl Totals {
+    /// Folds one file's share of each total into that total.
+    fn fold_file(&mut self, snapshot: &Snapshot, path: &str, fold: fn(&mut usize, usize)) {
+        let Some(file) = snapshot.file(path) else {
+            return;
         };
-        self.updates.push(Update::without_content(
-            path,
-            Some(KeptFile {
-                size,
-                hash: None,
-                skip,
-                stamp,
-                weight: 0,
-            }),
-        ));
+        let counts = &mut self.counts;
+        let is_skipped_source = file.skip.is_some() && snapshot.is_source(path);
+        fold(&mut counts.files, 1);
+        fold(&mut counts.skipped, usize::from(is_skipped_source));
+        fold(&mut self.weight, FILE_WEIGHT + file.weight as usize);
+        let Some(source) = snapshot.graph.file(path) else {
+            return;
+        };
+        let is_partly_parsed = source.facts().syntax_error.is_some();
+        let language = source.language().to_owned();
+        fold(&mut counts.source_files, 1);
+        fold(&mut counts.symbols, source.symbols().len());
+        fold(&mut counts.partly_parsed, usize::from(is_partly_parsed));
+        fold(counts.languages.entry(language).or_default(), 1);
     }
 }

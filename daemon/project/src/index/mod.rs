@@ -1,6 +1,7 @@
 //! Keeps one loaded project's snapshot in step with its folder.
 
 mod advance;
+mod compare;
 mod reading;
 mod saving;
 mod session;

@@ -12,7 +12,7 @@ use crate::cache::{Key, Loaded};
 use crate::disk::stamp::Stamp;
 use crate::disk::text::{ReadFailure, read_bytes};
 use crate::projects::Shared;
-use crate::{ContentHash, KeptFile};
+use crate::{ContentHash, KeptFile, MAX_FILE_BYTES};
 
 pub(super) const TICK: Duration = Duration::from_millis(50);
 
@@ -159,9 +159,9 @@ impl Batch {
 
     fn read(&self, Job { path, size, old }: &Job, in_hand: &Mutex<Option<Key>>) -> Update {
         let (cache, now) = (&self.shared.cache, SystemTime::now());
-        let (bytes, metadata) = match read_bytes(&self.root.join(&**path)) {
+        let (bytes, metadata) = match read_bytes(&self.root.join(&**path), MAX_FILE_BYTES) {
             Ok(read) => read,
-            Err(ReadFailure::Gone) => return Update::without_content(path.clone(), None),
+            Err(ReadFailure::Gone) => return Update::removal(path.clone()),
             Err(ReadFailure::Skipped(reason)) => {
                 // With no stamp, each sweep tries again.
                 let file = KeptFile {
@@ -171,12 +171,12 @@ impl Batch {
                     stamp: None,
                     weight: 0,
                 };
-                return Update::without_content(path.clone(), Some(file));
+                return Update::without_content(path.clone(), file);
             }
         };
         let (hash, stamp) = (ContentHash::of(&bytes), Stamp::of(&metadata, now));
         if let Some(old) = old.as_ref().filter(|old| old.hash == Some(hash)) {
-            return Update::without_content(path.clone(), Some(KeptFile { stamp, ..*old }));
+            return Update::without_content(path.clone(), KeptFile { stamp, ..*old });
         }
         let key = cache.key(path, hash);
         *in_hand.lock().unwrap() = Some(key);

@@ -1,6 +1,5 @@
 //! Puts a snapshot on disk, some time after it was published and never while a query waits for it.
 
-use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
@@ -8,14 +7,14 @@ use rayon::prelude::*;
 use super::session::{Board, Session};
 use super::threads::pool;
 use crate::disk::text::read_bytes;
-use crate::{ContentHash, ProjectError, Snapshot};
+use crate::{ContentHash, MAX_FILE_BYTES, ProjectError, Snapshot};
 
 const FIRST_SAVE_DELAY: Duration = Duration::from_millis(500);
 /// Later saves wait at least this long, and fifty times as long as the last one took.
 const SAVE_DELAY: Duration = Duration::from_secs(10);
 
 pub(super) struct Saved {
-    snapshot: Weak<Snapshot>,
+    files_revision: Option<u64>,
     /// The cache's count of losses when all of this project's contents were last known to be in it.
     losses: u64,
 }
@@ -23,7 +22,7 @@ pub(super) struct Saved {
 impl Saved {
     pub fn new(losses: u64) -> Saved {
         Saved {
-            snapshot: Weak::new(),
+            files_revision: None,
             losses,
         }
     }
@@ -40,7 +39,7 @@ impl Session {
         let (cache, began) = (&self.shared.cache, Instant::now());
         let losses = cache.losses();
         if !is_settled
-            || (saved.snapshot.as_ptr() == Arc::as_ptr(&snapshot) && saved.losses == losses)
+            || (saved.files_revision == Some(snapshot.files_revision) && saved.losses == losses)
         {
             return Ok(());
         }
@@ -67,7 +66,7 @@ impl Session {
             board.storage_notice = notice;
         }
         *saved = Saved {
-            snapshot: Arc::downgrade(&snapshot),
+            files_revision: Some(snapshot.files_revision),
             losses: outcome?,
         };
         Ok(())
@@ -76,7 +75,9 @@ impl Session {
     /// Does at leisure what the first search would otherwise do.
     pub fn warm_up(&self) {
         if let Ok(pool) = pool(1, true) {
-            pool.install(|| self.snapshot().search.warm());
+            let snapshot = self.snapshot();
+            pool.install(|| snapshot.search.warm());
+            pool.install(|| snapshot.read_small_files());
         }
     }
 
@@ -92,8 +93,8 @@ impl Session {
         }
     }
 
-    pub(super) fn mark_saved(&self, snapshot: &Arc<Snapshot>) {
-        self.saved.lock().unwrap().snapshot = Arc::downgrade(snapshot);
+    pub(super) fn mark_saved(&self, snapshot: &Snapshot) {
+        self.saved.lock().unwrap().files_revision = Some(snapshot.files_revision);
     }
 
     fn store_missing_contents(&self, snapshot: &Snapshot) -> Result<(), ProjectError> {
@@ -106,7 +107,7 @@ impl Session {
             .into_par_iter()
             .filter(|&(path, hash)| !cache.is_written(cache.key(path, hash)))
             .for_each(|(path, _)| {
-                if let Ok((bytes, _)) = read_bytes(&self.root.join(path)) {
+                if let Ok((bytes, _)) = read_bytes(&self.root.join(path), MAX_FILE_BYTES) {
                     cache.load(
                         cache.key(path, ContentHash::of(&bytes)),
                         path,

@@ -13,7 +13,7 @@ use arc_swap::ArcSwap;
 
 use super::saving::Saved;
 use super::writer::Writer;
-use crate::disk::tree::Sweep;
+use crate::disk::sweep::Sweep;
 use crate::disk::watch::Watcher;
 use crate::projects::Shared;
 use crate::{
@@ -178,7 +178,7 @@ impl Session {
             && !self.is_stopped()
             && !self.needs_sweep(board.sweep.as_deref())
             && !self.watcher.has_events()
-            && self.published.load().doubted.lock().unwrap().is_empty()
+            && self.published.load().stale_paths.lock().unwrap().is_empty()
     }
 
     pub(super) fn needs_sweep(&self, last: Option<&Sweep>) -> bool {

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 use rayon::ThreadPool;
 
-use super::advance::{Difference, Update};
+use super::advance::Update;
+use super::compare::Difference;
 use super::reading::{Reading, TICK, is_bulk};
 use super::session::{Depth, Session};
 use super::threads::{pool, return_free_memory};
@@ -166,7 +167,7 @@ impl<'a> Writer<'a> {
     fn take_dirty(&mut self, request: Option<Depth>) -> Dirty {
         let events = self.session.watcher.take();
         let mut dirty = events.dirty;
-        dirty.append(&mut self.session.published.load().doubted.lock().unwrap());
+        dirty.append(&mut self.session.published.load().stale_paths.lock().unwrap());
         self.session.board().overflows += u64::from(events.overflowed);
         let is_needed = |depth| {
             depth > Depth::Current
@@ -216,7 +217,7 @@ impl<'a> Writer<'a> {
         if session.is_stopped() {
             return Err(ProjectError::Closed.into());
         }
-        work.scanned += survey.files.len();
+        work.scanned += survey.listing.files.len();
         let difference = base.snapshot.compare(survey, dirty);
         if !is_first && !anew && is_bulk(&difference.jobs) {
             workers = self.bulk_pool()?;
@@ -233,7 +234,7 @@ impl<'a> Writer<'a> {
         Difference {
             mut updates,
             jobs,
-            asides,
+            unindexed,
         }: Difference,
         workers: &ThreadPool,
         anew: bool,
@@ -257,7 +258,7 @@ impl<'a> Writer<'a> {
                     "{}: a parser hangs on a file, which is set aside",
                     session.root.display()
                 );
-                session.shared.cache.set_aside(key);
+                session.shared.cache.give_up_on(key);
                 return Err(Halt::Stuck);
             }
             let began = Instant::now();
@@ -278,7 +279,7 @@ impl<'a> Writer<'a> {
                 };
                 let early = updates.extract_if(.., fits).collect();
                 let module_resolvers = pool(session.shared.options.threads, false)?;
-                snapshot = module_resolvers.install(|| snapshot.advance(early, &asides, work));
+                snapshot = module_resolvers.install(|| snapshot.advance(early, &unindexed, work));
                 let mut board = session.board();
                 let outdated = session.published.swap(snapshot.clone());
                 board.pending_files = left + updates.len();
@@ -291,7 +292,7 @@ impl<'a> Writer<'a> {
         board.progress.done = board.progress.total;
         drop(board);
         updates.extend(reading.take().0);
-        Ok(workers.install(|| snapshot.advance(updates, &asides, work)))
+        Ok(workers.install(|| snapshot.advance(updates, &unindexed, work)))
     }
 
     fn end_round(&mut self, outcome: Result<Arc<Snapshot>, ProjectError>, work: Refresh) {
@@ -315,7 +316,7 @@ impl<'a> Writer<'a> {
             board.updated_at = Some(since_1970(Ok(SystemTime::now())).as_secs());
             if earlier
                 .as_ref()
-                .is_none_or(|earlier| !Arc::ptr_eq(&earlier.asides, &snapshot.asides))
+                .is_none_or(|earlier| !Arc::ptr_eq(&earlier.unindexed, &snapshot.unindexed))
             {
                 let told = earlier
                     .as_ref()

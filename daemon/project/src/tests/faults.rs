@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Rules};
@@ -11,6 +12,8 @@ use super::{Scratch, dirs, view};
 use crate::{Options, Projects, Skip, View, Wait};
 
 struct Faulty;
+
+static HAS_HUNG: AtomicBool = AtomicBool::new(false);
 
 fn python() -> &'static dyn Language {
     Languages(fgd_languages::ALL).of("a.py").unwrap().0
@@ -33,6 +36,7 @@ impl Language for Faulty {
             "hang" => loop {
                 std::thread::park();
             },
+            "hang once" if !HAS_HUNG.swap(true, Ordering::Relaxed) => self.lower("hang", extension),
             _ => python().lower(source, extension),
         }
     }
@@ -78,12 +82,10 @@ fn assert_only_the_bad_file_is_missing(
     View {
         snapshot, complete, ..
     }: &View,
+    reason: Skip,
 ) {
     assert!(complete);
-    assert_eq!(
-        snapshot.skipped().collect::<Vec<_>>(),
-        [("bad.py", Skip::Crashed)]
-    );
+    assert_eq!(snapshot.skipped().collect::<Vec<_>>(), [("bad.py", reason)]);
     assert_eq!(snapshot.graph.symbols_named("good").len(), 1);
 }
 
@@ -91,7 +93,7 @@ fn assert_only_the_bad_file_is_missing(
 fn a_panic_costs_one_file_until_it_changes() {
     let scratch = scratch_with("panic");
     let projects = open(&scratch.folder.path().join("home"), Duration::MAX);
-    assert_only_the_bad_file_is_missing(&view(&projects, &scratch.root));
+    assert_only_the_bad_file_is_missing(&view(&projects, &scratch.root), Skip::Crashed);
     scratch.write("bad.py", "def mended(): pass\n");
     let snapshot = view(&projects, &scratch.root).snapshot;
     assert_eq!(
@@ -104,11 +106,15 @@ fn a_panic_costs_one_file_until_it_changes() {
 }
 
 #[test]
-fn a_hang_is_given_up_and_remembered() {
-    let scratch = scratch_with("hang");
+fn a_hang_is_given_up_and_the_next_daemon_tries_again() {
+    let scratch = scratch_with("hang once");
     let home = scratch.folder.path().join("home");
-    assert_only_the_bad_file_is_missing(&view(&open(&home, Duration::from_secs(3)), &scratch.root));
-    assert_only_the_bad_file_is_missing(&view(&open(&home, Duration::MAX), &scratch.root));
+    let projects = open(&home, Duration::from_secs(3));
+    assert_only_the_bad_file_is_missing(&view(&projects, &scratch.root), Skip::TimedOut);
+    projects.flush();
+    drop(projects);
+    let snapshot = view(&open(&home, Duration::MAX), &scratch.root).snapshot;
+    assert_eq!(snapshot.counts.source_files, 2);
 }
 
 #[test]
@@ -162,9 +168,12 @@ fn a_crash_is_remembered_by_the_next_process() {
             None,
             "the first process dies of a signal"
         );
-        assert_only_the_bad_file_is_missing(&view(
-            &open(&scratch.folder.path().join("home"), Duration::MAX),
-            &scratch.root,
-        ));
+        assert_only_the_bad_file_is_missing(
+            &view(
+                &open(&scratch.folder.path().join("home"), Duration::MAX),
+                &scratch.root,
+            ),
+            Skip::Crashed,
+        );
     }
 }

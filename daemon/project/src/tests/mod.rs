@@ -2,8 +2,10 @@
 //! end to end.
 
 mod faults;
+mod git_rules;
 mod random_edits;
 mod rules;
+mod words;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -28,6 +30,18 @@ impl Scratch {
         let path = self.root.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
+    }
+
+    /// Runs git in the root, and returns what it printed.
+    fn git(&self, arguments: &[&str]) -> String {
+        let mut git = std::process::Command::new("git");
+        let output = git
+            .current_dir(&self.root)
+            .args(arguments)
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
     }
 
     fn open(&self, home: &str, options: Options) -> Projects {

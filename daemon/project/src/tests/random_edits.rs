@@ -6,7 +6,9 @@ use fastrand::Rng;
 use super::{Scratch, view};
 use crate::{Options, Snapshot};
 
-const FOLDERS: [&str; 7] = ["", "a/", "a/b/", "a/b/c/", "d/", "target/", "d/dist/"];
+const FOLDERS: [&str; 8] = [
+    "", "a/", "a/b/", "a/b/c/", "a/.e/", "d/", "target/", "d/dist/",
+];
 const MODULES: [&str; 6] = ["one", "two", "a.one", "a.b.two", "d.one", "target.two"];
 const NAMES: [&str; 4] = ["load", "save", "check", "run"];
 
@@ -92,7 +94,7 @@ fn change(scratch: &Scratch, random: &mut Rng) -> String {
         19 => {
             scratch.write(
                 &path,
-                random.choice(["\0binary", "def broken(:\n"]).unwrap(),
+                random.choice(["\0\0\0\0binary", "def broken(:\n"]).unwrap(),
             );
             format!("spoil {path}")
         }
@@ -143,6 +145,10 @@ fn describe(snapshot: &Snapshot) -> String {
         snapshot.counts,
         snapshot.search.paths().collect::<Vec<_>>()
     );
+    writeln!(text, "{:?}", snapshot.not_searched()).unwrap();
+    for name in NAMES {
+        writeln!(text, "{name} {:?}", snapshot.files_with_word(name)).unwrap();
+    }
     for (path, file) in snapshot.files() {
         writeln!(text, "{path} {} {:?} {:?}", file.size, file.hash, file.skip).unwrap();
     }

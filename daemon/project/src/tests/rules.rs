@@ -47,6 +47,7 @@ fn folders_named_like_output_are_source() {
          + src/out/writer.py
          + src/cmd/dist/main.go
          + src/shop/vendor/service.py
+         + src/integrations/third-party/pager.ts
          + Lib/venv/__init__.py",
     );
 }
@@ -133,16 +134,35 @@ fn fastgraphs_own_file_keeps_its_meaning() {
 }
 
 #[test]
-fn a_root_inside_a_repository_follows_its_ignore_files_unless_they_ignore_the_root() {
-    let repository = "- .git/HEAD \n + .gitignore: *.gen.py;/packages/a/tmp;/scratch";
-    check_below(
-        &format!(
-            "{repository} \n - packages/a/x.gen.py \n - packages/a/tmp/x.py \n + packages/a/x.py"
-        ),
-        "packages/a/",
+fn the_lines_that_fastgraph_generated_give_way_to_the_defaults() {
+    check(
+        "- .fastgraph/.fastgraphignore: # FastGraph rules;build/;env/;out/;vendor/;legacy/;out/
+         + build/steps.py
+         + env/settings.py
+         - vendor/lib.go
+         - legacy/old.py
+         - out/repeated_by_the_user.py",
     );
+}
+
+#[test]
+fn a_root_that_its_repository_ignores_is_free_of_those_rules() {
     check_below(
-        &format!("{repository} \n + scratch/b/x.gen.py"),
+        "- .git/HEAD
+         + .gitignore: *.gen.py;/scratch
+         + scratch/b/x.gen.py",
         "scratch/b/",
+    );
+}
+
+#[test]
+fn a_root_that_only_the_defaults_leave_out_follows_its_repositorys_rules() {
+    check_below(
+        "- .git/HEAD
+         + .gitignore: *.gen.py;/vendor/a/tmp
+         - vendor/a/x.gen.py
+         - vendor/a/tmp/x.py
+         + vendor/a/x.py",
+        "vendor/a/",
     );
 }

@@ -4,7 +4,9 @@
 mod checkout;
 mod differences;
 mod run;
+mod tracking;
 
 pub use checkout::Checkout;
 pub use differences::{Comparison, Difference};
 pub use run::GitError;
+pub use tracking::{IgnoreSettings, TrackedPath};

@@ -12,7 +12,8 @@ bitflags::bitflags! {
     pub(crate) struct Signs: u16 {
         const GITIGNORE = 1;
         const IGNORE = 1 << 1;
-        const GIT_FILE = 1 << 2;
+        /// The top of a checkout.
+        const GIT = 1 << 2;
         /// A source file or a folder other than `dist`.
         const CODE = 1 << 3;
         const MANIFEST = 1 << 4;
@@ -34,7 +35,7 @@ impl Signs {
         match (name, is_folder) {
             (".gitignore", false) => Signs::GITIGNORE,
             (".ignore", false) => Signs::IGNORE,
-            (".git", false) => Signs::GIT_FILE,
+            (".git", _) => Signs::GIT,
             ("Cargo.toml" | "pom.xml" | "build.sbt", false) => {
                 Signs::MANIFEST | Signs::WRITES_TARGET
             }
@@ -64,20 +65,67 @@ impl Signs {
     }
 }
 
+/// What a folder holds, by its name and its neighbours.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum FolderKind {
+    Source,
+    /// The project's own, but settings more often than source.
+    Hidden,
+    Output,
+    /// It lies where vendored code does, under such a name. Its files must tell.
+    NamedLikeVendored,
+    Dependencies,
+}
+
 /// `beside` are the signs of the folder's parent.
-pub(super) fn ignores_folder(folder: &str, beside: Signs) -> bool {
+pub(super) fn folder_kind(folder: &str, beside: Signs) -> FolderKind {
     let parent = path::parent(folder);
     let is_beside_manifest = parent.is_empty() || beside.contains(Signs::MANIFEST);
     let is_asset_folder = |name| matches!(name, "static" | "assets" | "public" | "js" | "wwwroot");
     match path::file_name(folder) {
-        "target" => beside.contains(Signs::WRITES_TARGET),
-        "build" => beside.contains(Signs::WRITES_BUILD),
+        "target" if beside.contains(Signs::WRITES_TARGET) => FolderKind::Output,
+        "build" if beside.contains(Signs::WRITES_BUILD) => FolderKind::Output,
         // A published package may have no other code.
-        "dist" => is_beside_manifest && beside.contains(Signs::CODE),
-        "vendor" => is_beside_manifest || parent.split('/').any(is_asset_folder),
-        "third_party" | "third-party" | "_vendor" => true,
-        name => is_never_source(name),
+        "dist" if is_beside_manifest && beside.contains(Signs::CODE) => FolderKind::Output,
+        "vendor" if parent.split('/').any(is_asset_folder) => FolderKind::Dependencies,
+        "vendor" if is_beside_manifest => FolderKind::NamedLikeVendored,
+        // Deeper down, as in `src/integrations/third-party`, it is a topic like any other.
+        "third_party" | "third-party" if is_beside_manifest => FolderKind::NamedLikeVendored,
+        "_vendor" => FolderKind::NamedLikeVendored,
+        name => kind_by_name(name),
     }
+}
+
+#[rustfmt::skip]
+fn kind_by_name(name: &str) -> FolderKind {
+    match name {
+        "node_modules" | "bower_components" | "jspm_packages" | "site-packages" | "Pods"
+        | ".venv" | ".tox" | ".nox" | ".pixi" | ".terraform" | ".pnpm-store" | ".npm" | ".m2" => {
+            FolderKind::Dependencies
+        }
+        "__pycache__" | "htmlcov" | "DerivedData" | "CMakeFiles" | ".next" | ".nuxt" | ".output"
+        | ".svelte-kit" | ".angular" | ".docusaurus" | ".turbo" | ".nx" | ".yarn" | ".gradle"
+        | ".build" | ".dart_tool" | ".stack-work" | ".direnv" | ".vs" | ".history" => {
+            FolderKind::Output
+        }
+        ".github" | ".gitlab" | ".circleci" | ".buildkite" | ".ci" | ".devcontainer" | ".husky"
+        | ".storybook" | ".vitepress" | ".vuepress" | ".server" | ".client" | ".well-known" => {
+            FolderKind::Source
+        }
+        _ if matches!(path::extension(name), "egg-info" | "dist-info") => FolderKind::Output,
+        _ if name.starts_with('.') && name.ends_with("cache") => FolderKind::Output,
+        _ if name.starts_with('.') => FolderKind::Hidden,
+        _ => FolderKind::Source,
+    }
+}
+
+/// Whether a file shows that the code around it came from another project.
+pub(super) fn marks_vendored(file: &str) -> bool {
+    let name = path::file_name(file).to_ascii_lowercase();
+    let is_licence = ["license", "licence", "copying"]
+        .iter()
+        .any(|start| name.starts_with(start));
+    is_licence || is_minified(&name) || matches!(&*name, "modules.txt" | "autoload.php")
 }
 
 /// Whether a folder is output by the signs inside it.
@@ -89,33 +137,30 @@ pub(super) fn is_output(folder: &str, inside: Signs) -> bool {
             && matches!(name, "build" | "_build" | "out" | "obj" | "coverage"))
 }
 
-#[rustfmt::skip]
 pub(crate) fn is_never_source(folder_name: &str) -> bool {
-    match folder_name {
-        "node_modules" | "bower_components" | "jspm_packages" | "__pycache__" | "site-packages" | "htmlcov" | "Pods"
-        | "DerivedData" | "CMakeFiles" => true,
-        ".github" | ".gitlab" | ".circleci" | ".buildkite" | ".ci" | ".devcontainer" | ".husky" | ".storybook"
-        | ".vitepress" | ".vuepress" | ".server" | ".client" | ".well-known" => false,
-        name => name.starts_with('.') || matches!(path::extension(name), "egg-info" | "dist-info"),
-    }
+    kind_by_name(folder_name) != FolderKind::Source
 }
 
-pub(super) fn ignores_file(name: &str) -> bool {
-    let is_scrap = name.ends_with('~')
+/// Whether a file is a log, a build product or an editor's leftover.
+pub(super) fn is_scrap(name: &str) -> bool {
+    let by_extension = match path::extension(name) {
+        "pyc" | "pyo" | "o" | "class" | "swp" | "swo" | "swx" | "tmp" | "orig" | "log" => true,
+        "map" => matches!(
+            path::extension(path::stem(name)),
+            "js" | "mjs" | "cjs" | "css" | "ts"
+        ),
+        _ => is_minified(name),
+    };
+    by_extension
+        || name.ends_with('~')
         || name.starts_with(".#")
-        || name == ".DS_Store"
-        || name.contains(".tmp.");
-    let is_minified = || path::stem(name).ends_with(".min");
-    is_scrap
-        || match path::extension(name) {
-            "pyc" | "pyo" | "o" | "class" | "swp" | "swo" | "swx" | "tmp" | "orig" | "log" => true,
-            "js" | "mjs" | "cjs" | "css" => is_minified(),
-            "map" => matches!(
-                path::extension(path::stem(name)),
-                "js" | "mjs" | "cjs" | "css" | "ts"
-            ),
-            _ => false,
-        }
+        || name.contains(".tmp.")
+        || matches!(name, ".DS_Store" | "nohup.out")
+}
+
+fn is_minified(name: &str) -> bool {
+    matches!(path::extension(name), "js" | "mjs" | "cjs" | "css")
+        && path::stem(name).ends_with(".min")
 }
 
 /// The stores of version control and of FastGraph. No rule brings one back.

@@ -5,12 +5,14 @@
 
 #[cfg(target_os = "linux")]
 mod linux;
+mod mounts;
 #[cfg(any(test, not(target_os = "linux")))]
 #[cfg_attr(target_os = "linux", allow(dead_code))]
 mod portable;
 
 #[cfg(target_os = "linux")]
 pub(crate) use self::linux::Watcher;
+pub(crate) use self::mounts::MountTable;
 #[cfg(not(target_os = "linux"))]
 pub(crate) use self::portable::Watcher;
 use super::tree::Dirty;

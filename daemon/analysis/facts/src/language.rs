@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Facts, Name};
+use crate::{Facts, Name, Rules};
 
 crate::index_type! {
     /// A file in one project's graph.
@@ -35,78 +35,6 @@ pub trait Language: Sync {
     /// when a configuration file or a [`Facts::outline`] changes. The result must not depend on the
     /// values of the file ids.
     fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver>;
-}
-
-/// How names are looked up. The resolver branches on these, never on a language.
-#[derive(Clone, Copy, Debug)]
-pub struct Rules {
-    /// Languages that can call each other share a realm.
-    pub realm: Name,
-    /// Joins the parts of a qualified name.
-    pub separator: &'static str,
-    /// Inside a method, a bare name may be a member of the receiver.
-    pub implicit_members: bool,
-    pub overloads: Overloads,
-    /// A type implements every interface whose methods it has.
-    pub structural_interfaces: bool,
-    /// The members of an extension that adds a trait belong to that trait, which a caller must have
-    /// in scope.
-    pub scoped_traits: bool,
-    /// An extension applies only in the files that have its space in view, or that import its
-    /// member by name.
-    pub scoped_extensions: bool,
-    /// Importing all of a space loads nothing: a file depends on only those of its files that it
-    /// goes on to use.
-    pub lazy_globs: bool,
-    /// A type and its instances have none of each other's methods. A supertype that is written as
-    /// [`crate::Expr::TypeOf`] gives the methods of its instances to the type itself.
-    pub separate_statics: bool,
-    /// A function or type that is not found as it is spelled is looked for in lower case, under
-    /// which name the lowering binds it too.
-    pub ignores_case: bool,
-    /// A top-level declaration is seen only from files that include its file, directly or not.
-    pub textual_includes: bool,
-    /// The member that runs when a value is called.
-    pub call_member: Name,
-    /// When a type lacks a member, the search goes on in the type of this one.
-    pub deref_member: Option<Name>,
-    /// The prelude type that every other extends.
-    pub root_type: Option<Name>,
-    /// Implicit conversions between prelude types as (from, to, cost). One step of inheritance
-    /// costs 1.
-    pub conversions: &'static [(&'static str, &'static str, u16)],
-}
-
-impl Rules {
-    /// The plainest rules, for a language to amend.
-    pub const fn new(realm: &str) -> Rules {
-        Rules {
-            realm: Name::of(realm),
-            separator: ".",
-            implicit_members: false,
-            overloads: Overloads::Signatures,
-            structural_interfaces: false,
-            scoped_traits: false,
-            scoped_extensions: false,
-            lazy_globs: false,
-            separate_statics: false,
-            ignores_case: false,
-            textual_includes: false,
-            call_member: Name::of("<call>"),
-            deref_member: None,
-            root_type: None,
-            conversions: &[],
-        }
-    }
-}
-
-/// What several functions of one name in one scope are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Overloads {
-    /// Signatures of one function: the arguments choose the return type only.
-    Signatures,
-    /// Different functions: the arguments choose the target.
-    Distinct,
 }
 
 /// The files that a module resolver is built from.

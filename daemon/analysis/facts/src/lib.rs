@@ -11,19 +11,25 @@ mod language;
 mod name;
 pub mod path;
 mod rewrite;
+mod rules;
 mod span;
+mod special;
 
 pub use builder::{Builder, Proof};
 pub use decl::{Decl, DeclId, DeclKind, Detail, Flags, Namespace, Scope, ScopeId, ScopeKind};
 pub use expr::{Expr, ExprId, ImportId, List, Use, UseId, UseKind};
 pub use facts::Facts;
 pub use language::{
-    FileId, Language, Layout, LowerError, Module, ModuleResolver, Overloads, Placement, Rules,
-    SourceFile,
+    FileId, Language, Layout, LowerError, Module, ModuleResolver, Placement, SourceFile,
 };
 pub use name::{Name, Sym};
 pub use rewrite::{Branch, InactiveCode, Rewrite};
+pub use rules::{
+    BareNames, CallLookup, Conformance, Extensions, Generics, GlobImports, LetterCase, NamedTypes,
+    OutsideNames, OverloadSets, Overloads, Rules, Statics, Visibility,
+};
 pub use span::Span;
+pub use special::Special;
 
 /// Declares a `u32` index into one of the tables of [`Facts`].
 macro_rules! index_type {

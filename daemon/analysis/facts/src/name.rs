@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::Special;
+
 crate::index_type! {
     /// A string in one file's name table. Zero is the empty string.
     Sym
@@ -20,16 +22,13 @@ impl Name {
     pub const GLOB: Name = Name::of("*");
     /// What a module is when it is used as a value, as set by `module.exports = …`.
     pub const MODULE_VALUE: Name = Name::of("=");
-    /// Every constructor is also bound under this name.
-    pub const CONSTRUCTOR: Name = Name::of("<new>");
-    /// A keyword argument of this name goes to the last parameter, as a trailing lambda does.
-    pub const LAST_PARAMETER: Name = Name::of("<last>");
-    /// A namespace that takes its name from the path of its file: see [`crate::Placement::facade`].
-    pub const FACADE: Name = Name::of("<facade>");
-    /// Hidden fields of a type, one for each type that converts to it implicitly.
-    pub const CONVERTS_FROM: Name = Name::of("<from>");
-    /// Hidden fields of a type, one for each type that it converts to implicitly.
-    pub const CONVERTS_TO: Name = Name::of("<to>");
+    /// The hashes of the [`Special`] names.
+    pub const CONSTRUCTOR: Name = Special::Constructor.name();
+    pub const ANY_MEMBER: Name = Special::AnyMember.name();
+    pub const LAST_PARAMETER: Name = Special::LastParameter.name();
+    pub const FACADE: Name = Special::Facade.name();
+    pub const CONVERTS_FROM: Name = Special::ConvertsFrom.name();
+    pub const CONVERTS_TO: Name = Special::ConvertsTo.name();
 
     #[inline]
     pub const fn of(text: &str) -> Name {

@@ -1,8 +1,8 @@
 use std::sync::{Arc, OnceLock};
 
 use fgd_facts::{
-    Decl, DeclId, DeclKind, Facts, FileId, Flags, ImportId, Module, ModuleResolver, Name,
-    Placement, Rules, ScopeId, ScopeKind, SourceFile,
+    Conformance, Decl, DeclId, DeclKind, Facts, FileId, Flags, ImportId, Module, ModuleResolver,
+    Name, Placement, Rules, ScopeId, ScopeKind, SourceFile,
 };
 
 use crate::lookup::Lookup;
@@ -199,7 +199,7 @@ impl Unit {
             .extensions
             .iter()
             .map(|&(target, _)| key::extensions(self.rules.realm, target));
-        let details = if self.rules.structural_interfaces {
+        let details = if self.rules.conformance == Conformance::Structural {
             &facts.details[1..]
         } else {
             &[]

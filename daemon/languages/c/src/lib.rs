@@ -8,15 +8,21 @@ mod syntax;
 mod tokens;
 mod words;
 
-use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Overloads, Rules};
+use fgd_facts::{
+    BareNames, CallLookup, Extensions, Facts, Generics, Language, Layout, LowerError,
+    ModuleResolver, Name, Overloads, Rules, Visibility,
+};
 
 pub struct C;
 
 static RULES: Rules = Rules {
     separator: "::",
-    implicit_members: true,
+    bare_names: BareNames::Members,
     overloads: Overloads::Distinct,
-    textual_includes: true,
+    visibility: Visibility::Includes,
+    call_lookup: CallLookup::ArgumentDependent,
+    extensions: Extensions::OutOfLine,
+    generics: Generics::Templates,
     call_member: Name::of("operator()"),
     deref_member: Some(Name::of(lower::ARROW)),
     conversions: &[

@@ -5,16 +5,15 @@ mod lower;
 mod namespaces;
 mod syntax;
 
-use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Overloads, Rules};
+use fgd_facts::{
+    Extensions, Facts, GlobImports, Language, Layout, LowerError, ModuleResolver, Rules,
+};
 
 pub struct CSharp;
 
 static RULES: Rules = Rules {
-    implicit_members: true,
-    overloads: Overloads::Distinct,
-    scoped_extensions: true,
-    lazy_globs: true,
-    root_type: Some(Name::of("Object")),
+    extensions: Extensions::Imported,
+    glob_imports: GlobImports::Lazy,
     conversions: &[
         ("Byte", "Int16", 1),
         ("Byte", "Int32", 2),
@@ -37,7 +36,7 @@ static RULES: Rules = Rules {
         ("Int32", "UInt64", 9),
         ("Int32", "Byte", 10),
     ],
-    ..Rules::new("dotnet")
+    ..Rules::class_based("dotnet", "Object")
 };
 
 impl Language for CSharp {

@@ -5,12 +5,12 @@ mod lower;
 mod packages;
 mod syntax;
 
-use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Rules};
+use fgd_facts::{Conformance, Facts, Language, Layout, LowerError, ModuleResolver, Rules};
 
 pub struct Go;
 
 static RULES: Rules = Rules {
-    structural_interfaces: true,
+    conformance: Conformance::Structural,
     ..Rules::new("go")
 };
 

@@ -5,14 +5,11 @@ mod lower;
 mod packages;
 mod syntax;
 
-use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Overloads, Rules};
+use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Rules};
 
 pub struct Java;
 
 static RULES: Rules = Rules {
-    implicit_members: true,
-    overloads: Overloads::Distinct,
-    root_type: Some(Name::of("Object")),
     conversions: &[
         ("$boolean", "Boolean", BOXING),
         ("$byte", "Byte", BOXING),
@@ -31,7 +28,7 @@ static RULES: Rules = Rules {
         ("Float", "$float", BOXING),
         ("Double", "$double", BOXING),
     ],
-    ..Rules::new("jvm")
+    ..Rules::class_based("jvm", "Object")
 };
 
 /// High enough that an overload which needs no boxing always wins.

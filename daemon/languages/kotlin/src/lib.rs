@@ -6,20 +6,19 @@ mod prepare;
 mod syntax;
 mod tokens;
 
-use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Overloads, Rules};
+use fgd_facts::{
+    Extensions, Facts, GlobImports, Language, Layout, LowerError, ModuleResolver, Name, Rules,
+};
 
 pub struct Kotlin;
 
 static RULES: Rules = Rules {
-    implicit_members: true,
-    overloads: Overloads::Distinct,
-    scoped_extensions: true,
-    lazy_globs: true,
+    extensions: Extensions::Imported,
+    glob_imports: GlobImports::Lazy,
     call_member: Name::of("invoke"),
-    root_type: Some(Name::of("Any")),
     // Only a literal converts, and a program that compiles has no other.
     conversions: &[("Int", "Long", 2), ("Int", "Short", 3), ("Int", "Byte", 4)],
-    ..Rules::new("jvm")
+    ..Rules::class_based("jvm", "Any")
 };
 
 impl Language for Kotlin {

@@ -4,13 +4,13 @@ mod lower;
 mod namespaces;
 mod syntax;
 
-use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Rules};
+use fgd_facts::{Facts, Language, Layout, LetterCase, LowerError, ModuleResolver, Name, Rules};
 
 pub struct Php;
 
 static RULES: Rules = Rules {
     separator: "::",
-    ignores_case: true,
+    letter_case: LetterCase::Folded,
     call_member: Name::of("__invoke"),
     ..Rules::new("php")
 };

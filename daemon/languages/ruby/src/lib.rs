@@ -4,13 +4,17 @@ mod lower;
 mod requires;
 mod syntax;
 
-use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Rules};
+use fgd_facts::{
+    BareNames, Facts, Language, Layout, LowerError, ModuleResolver, Name, OutsideNames, Rules,
+    Statics,
+};
 
 pub struct Ruby;
 
 static RULES: Rules = Rules {
-    implicit_members: true,
-    separate_statics: true,
+    bare_names: BareNames::Members,
+    statics: Statics::Separate,
+    outside_names: OutsideNames::Presumed,
     root_type: Some(Name::of("Object")),
     ..Rules::new("ruby")
 };

@@ -9,7 +9,9 @@ mod outline;
 mod syntax;
 mod tokens;
 
-use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Overloads, Rules};
+use fgd_facts::{
+    Extensions, Facts, Language, Layout, LowerError, ModuleResolver, Name, Overloads, Rules,
+};
 
 pub struct Rust;
 
@@ -17,7 +19,7 @@ static RULES: Rules = Rules {
     separator: "::",
     // `impl From<A>` and `impl From<B>` give one type two functions called `from`.
     overloads: Overloads::Distinct,
-    scoped_traits: true,
+    extensions: Extensions::TraitScoped,
     deref_member: Some(Name::of("__Target")),
     ..Rules::new("rust")
 };

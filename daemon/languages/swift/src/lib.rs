@@ -5,17 +5,14 @@ mod modules;
 mod prepare;
 mod syntax;
 
-use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Overloads, Rules};
+use fgd_facts::{Facts, GlobImports, Language, Layout, LowerError, ModuleResolver, Name, Rules};
 
 pub struct Swift;
 
 static RULES: Rules = Rules {
-    implicit_members: true,
-    overloads: Overloads::Distinct,
-    lazy_globs: true,
+    glob_imports: GlobImports::Lazy,
     call_member: Name::of("callAsFunction"),
-    root_type: Some(Name::of("Any")),
-    ..Rules::new("swift")
+    ..Rules::class_based("swift", "Any")
 };
 
 impl Language for Swift {

@@ -117,7 +117,11 @@ impl Builder<'_> {
     pub fn constructor_of(&mut self, receiver: ExprId, keyword: impl Into<Span>) -> ExprId {
         let (keyword, constructors) = (
             keyword.into(),
-            self.quiet_member(receiver, "<new>", Namespace::CALL),
+            self.quiet_member(
+                receiver,
+                crate::Special::Constructor.text(),
+                Namespace::CALL,
+            ),
         );
         self.record(constructors, keyword, UseKind::Call);
         let written = self.sym(self.text(keyword));

@@ -46,7 +46,7 @@ impl<'s> Builder<'s> {
     pub fn new(source: &'s str, rules: &Rules) -> Builder<'s> {
         let mut builder = Builder {
             source,
-            implicit_members: rules.implicit_members,
+            implicit_members: rules.bare_names == crate::BareNames::Members,
             facts: Facts::default(),
             syms: FxHashMap::with_capacity_and_hasher(
                 (source.len() / 48).min(4096),

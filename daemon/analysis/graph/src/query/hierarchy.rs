@@ -1,6 +1,6 @@
 //! Members, supertypes and subtypes, read off the links when they are asked for.
 
-use fgd_facts::{DeclKind, Flags, Name, UseKind};
+use fgd_facts::{Conformance, DeclKind, Flags, Name, UseKind};
 use rustc_hash::FxHashSet;
 
 use super::Symbol;
@@ -81,7 +81,7 @@ impl<'g> Symbol<'g> {
     /// The project types that it directly extends or implements.
     pub fn supertypes(self) -> Vec<Symbol<'g>> {
         let mut supertypes = self.written_supertypes();
-        if self.file.rules().structural_interfaces
+        if self.file.rules().conformance == Conformance::Structural
             && self.kind() != DeclKind::Interface
             && self.kind().is_type()
         {
@@ -134,7 +134,9 @@ impl<'g> Symbol<'g> {
     /// extension.
     pub fn subtypes(self) -> Vec<Symbol<'g>> {
         let mut subtypes = self.written_subtypes();
-        if self.file.rules().structural_interfaces && self.kind() == DeclKind::Interface {
+        if self.file.rules().conformance == Conformance::Structural
+            && self.kind() == DeclKind::Interface
+        {
             let required = self.shapes();
             // Every implementation has the rarest of the methods, as its own or through an embedded
             // type.

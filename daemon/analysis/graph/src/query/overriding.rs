@@ -1,6 +1,6 @@
 //! Which methods override which, and which calls can end up in an override.
 
-use fgd_facts::{DeclKind, Expr, Flags, Overloads, UseKind};
+use fgd_facts::{Conformance, DeclKind, Expr, Flags, Overloads, UseKind};
 use rustc_hash::FxHashSet;
 
 use super::hierarchy::distinct;
@@ -32,7 +32,9 @@ impl<'g> Symbol<'g> {
             let taken: Vec<_> = rivals.flat_map(Symbol::overridden).collect();
             overridden.retain(|method| !taken.contains(method));
         }
-        if self.file.rules().structural_interfaces && owner.kind() != DeclKind::Interface {
+        if self.file.rules().conformance == Conformance::Structural
+            && owner.kind() != DeclKind::Interface
+        {
             let is_met =
                 |interface: Symbol<'g>| !owner.nearest_with(&interface.shapes()).is_empty();
             overridden.extend(
@@ -58,7 +60,8 @@ impl<'g> Symbol<'g> {
             self.parent()
                 .is_some_and(|parent| parent.kind() == DeclKind::Interface)
         };
-        self.can_override() && (!self.file.rules().structural_interfaces || in_interface())
+        self.can_override()
+            && (self.file.rules().conformance != Conformance::Structural || in_interface())
     }
 
     /// The methods of subtypes, at any depth, that override or implement this method.
@@ -69,8 +72,8 @@ impl<'g> Symbol<'g> {
         else {
             return Vec::new();
         };
-        let is_structural =
-            self.file.rules().structural_interfaces && owner.kind() == DeclKind::Interface;
+        let is_structural = self.file.rules().conformance == Conformance::Structural
+            && owner.kind() == DeclKind::Interface;
         let mut below = owner.closure(Symbol::written_subtypes).peekable();
         if !is_structural && below.peek().is_none() {
             return Vec::new();
@@ -96,7 +99,7 @@ impl<'g> Symbol<'g> {
         // A method of a type that is known to lie below is spared the walk through all its
         // ancestors.
         let is_below = |method: &Symbol<'g>| {
-            let ty = if self.file.rules().structural_interfaces {
+            let ty = if self.file.rules().conformance == Conformance::Structural {
                 method.declaring_type()
             } else {
                 method.parent()
@@ -213,7 +216,10 @@ impl<'g> Site<'g> {
             |ty: Symbol<'g>| ty.kind() != DeclKind::Trait && facts.last_name(receiver) == ty.name();
         match facts[receiver] {
             Expr::Super(_) => true,
-            _ => !self.file.rules().structural_interfaces && method.parent().is_some_and(is_class),
+            _ => {
+                self.file.rules().conformance != Conformance::Structural
+                    && method.parent().is_some_and(is_class)
+            }
         }
     }
 

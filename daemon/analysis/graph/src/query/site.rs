@@ -1,6 +1,6 @@
 use std::hash::{Hash, Hasher};
 
-use fgd_facts::{DeclKind, Expr, Flags, Use, UseId, UseKind};
+use fgd_facts::{BareNames, DeclKind, Expr, Flags, Use, UseId, UseKind};
 
 use super::{File, Symbol};
 use crate::{LinkRole, Verdict};
@@ -173,7 +173,7 @@ impl<'g> Site<'g> {
             && (is_member
                 || self.file == symbol.file
                 || !symbol.flags().contains(Flags::FILE_LOCAL))
-            && (self.has_receiver() || !is_member || rules.implicit_members)
+            && (self.has_receiver() || !is_member || rules.bare_names == BareNames::Members)
             && (self.kind() != UseKind::Type || !symbol.kind().is_function())
     }
 }

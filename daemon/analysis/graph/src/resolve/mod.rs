@@ -4,27 +4,18 @@
 //! declarations that it consulted, whatever the order of files. Every such look is recorded through
 //! [`Resolver::depend`].
 
-mod ancestry;
 mod calls;
-mod eval;
-mod extensions;
-mod generics;
-mod implementations;
-mod includes;
+mod dialects;
 mod link;
-mod members;
-mod modules;
-mod overloads;
-mod scopes;
-mod traits;
-mod ty;
+mod names;
+mod types;
 
 use fgd_facts::{Decl, DeclId, Expr, ExprId, Facts, FileId, List, Name, Namespace, Rules, ScopeId};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 pub(crate) use self::link::link_file;
-use self::ty::{DeclRef, Env, Pool, Ty};
+use self::types::ty::{DeclRef, Env, Pool, Ty};
 use crate::Graph;
 use crate::postings::key;
 use crate::unit::Unit;
@@ -58,7 +49,7 @@ struct Resolver<'g> {
     depends_on: FxHashSet<u32>,
     /// Declarations read lately. Most reads are repeats, and this spares them the set.
     recent: [Option<DeclRef>; RECENT],
-    included: includes::Included,
+    included: dialects::includes::Included,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -98,7 +89,7 @@ impl<'g> Resolver<'g> {
             fuel: FUEL,
             depends_on: FxHashSet::with_capacity_and_hasher(size, FxBuildHasher),
             recent: [None; RECENT],
-            included: includes::Included::default(),
+            included: dialects::includes::Included::default(),
         }
     }
 

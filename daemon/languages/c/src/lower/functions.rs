@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind, Span};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind, Span, Special};
 use fgd_syntax::Lowering;
 
 use super::declarators::Declared;
@@ -220,12 +220,16 @@ impl<'s> Lowerer<'s> {
                 .intersects(Flags::OPTIONAL | Flags::REST)
         };
         match params[..] {
-            _ if is_conversion => self.conversion(decl, "<to>", returned),
+            _ if is_conversion => self.conversion(decl, Special::ConvertsTo.text(), returned),
             [first, ref rest @ ..]
                 if self.builder.facts()[decl].kind == DeclKind::Constructor
                     && rest.iter().all(is_optional) =>
             {
-                self.conversion(decl, "<from>", self.builder.facts()[first].ty);
+                self.conversion(
+                    decl,
+                    Special::ConvertsFrom.text(),
+                    self.builder.facts()[first].ty,
+                );
             }
             _ => {}
         }

@@ -1,6 +1,6 @@
 //! Methods, constructors, lambdas and their parameters.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind, Special};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -151,9 +151,14 @@ impl Lowerer<'_> {
                 == node
                     .field(Field::Type)
                     .and_then(|to| self.builder.text(to).split('<').next());
-            let marker = self
-                .builder
-                .binding(DeclKind::Field, if is_to_own { "<from>" } else { "<to>" });
+            let marker = self.builder.binding(
+                DeclKind::Field,
+                if is_to_own {
+                    Special::ConvertsFrom.text()
+                } else {
+                    Special::ConvertsTo.text()
+                },
+            );
             self.builder.decl(marker).ty = if is_to_own {
                 from.unwrap_or_default()
             } else {

@@ -1,6 +1,6 @@
 //! Declarations of types.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, Special};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -64,7 +64,7 @@ impl Lowerer<'_> {
         }
         self.builder.open_body(decl, node);
         if node.kind() == Kind::Delegate {
-            let invoke = self.builder.binding(DeclKind::Method, "<call>");
+            let invoke = self.builder.binding(DeclKind::Method, Special::Call.text());
             self.function(invoke, node);
             self.builder.second_face(invoke, "Invoke");
         } else if let Some(parameters) = node.child(Kind::Parameters) {

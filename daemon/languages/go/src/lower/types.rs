@@ -1,4 +1,4 @@
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, Special};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -31,7 +31,7 @@ impl Lowerer<'_> {
             }
             Kind::FunctionType => {
                 self.builder.open_body(decl, written);
-                let call = self.builder.binding(DeclKind::Method, "<call>");
+                let call = self.builder.binding(DeclKind::Method, Special::Call.text());
                 self.signature_and_body(call, written);
             }
             // The underlying type lends its fields and elements, but is no supertype.

@@ -1,6 +1,6 @@
 //! Calls, `new`, JSX tags and the calls that define tests.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Flags, Namespace, ScopeId, UseKind};
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Namespace, ScopeId, Special, UseKind};
 use fgd_syntax::Lowering;
 
 use super::definitions::{Exposure, Site};
@@ -94,7 +94,9 @@ impl<'s> Lowerer<'s> {
             return ExprId::UNKNOWN;
         };
         let above = self.builder.expr(Expr::Super(class));
-        let constructor = self.builder.quiet_member(above, "<new>", Namespace::all());
+        let constructor =
+            self.builder
+                .quiet_member(above, Special::Constructor.text(), Namespace::all());
         let base = self
             .builder
             .facts()

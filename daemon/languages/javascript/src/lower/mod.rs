@@ -20,7 +20,7 @@ mod prototypes;
 mod types;
 mod variables;
 
-use fgd_facts::{Builder, DeclId, ExprId, Facts, LowerError, Name, Namespace, ScopeId};
+use fgd_facts::{Builder, DeclId, ExprId, Facts, LowerError, Name, Namespace, ScopeId, Special};
 use fgd_syntax::Lowering;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -31,9 +31,9 @@ use crate::RULES;
 use crate::syntax::{Dialect, Kind, Node};
 
 /// Members that stand for syntax. The prelude declares them for the standard types.
-const CALLED: &str = "<call>";
+const CALLED: &str = Special::Call.text();
 const INDEXED: &str = "<index>";
-const ANY_MEMBER: &str = "<any>";
+const ANY_MEMBER: &str = Special::AnyMember.text();
 const AWAITED: &str = "<awaited>";
 const ITERATED: &str = "<element>";
 

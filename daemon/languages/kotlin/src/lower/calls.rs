@@ -1,6 +1,6 @@
 //! Calls, and the lambdas whose receivers and parameters they decide.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, Special};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -86,7 +86,7 @@ impl Lowerer<'_> {
                 ))
             });
         let mut written: Vec<_> = written.collect();
-        written.extend(trailing.map(|lambda| (Some("<last>"), lambda)));
+        written.extend(trailing.map(|lambda| (Some(Special::LastParameter.text()), lambda)));
         let (mut args, mut lambdas) = (Vec::new(), Vec::new());
         for (name, node) in written {
             let lambda = (node.kind() == Kind::Lambda).then(|| self.lambda(node));

@@ -1,6 +1,6 @@
 //! What Java sees of Kotlin: accessors for properties, and a class for the top level of each file.
 
-use fgd_facts::{DeclId, DeclKind, ExprId, Flags, Namespace, ScopeId, Span};
+use fgd_facts::{DeclId, DeclKind, ExprId, Flags, Namespace, ScopeId, Span, Special};
 
 use super::Lowerer;
 use crate::packages::capitalised;
@@ -35,7 +35,9 @@ impl Lowerer<'_> {
         }
         let outer = self.builder.set_scope(self.facade.unwrap_or(ScopeId::FILE));
         if self.facade.is_none() {
-            let facade = self.builder.binding(DeclKind::Namespace, "<facade>");
+            let facade = self
+                .builder
+                .binding(DeclKind::Namespace, Special::Facade.text());
             self.builder.decl(facade).namespace = Namespace::empty();
             self.builder.open_body(facade, Span::default());
             self.facade = Some(self.builder.scope());

@@ -1,6 +1,6 @@
 //! Calls and subscripts, which share their syntax.
 
-use fgd_facts::{Expr, ExprId, Namespace};
+use fgd_facts::{Expr, ExprId, Namespace, Special};
 use fgd_syntax::Lowering;
 
 use super::{LABELLED, Lowerer};
@@ -91,7 +91,9 @@ impl<'s> Lowerer<'s> {
             {
                 self.own_type()
             }
-            ("<new>", Expr::Member { base, .. }) => self.builder.instance(base),
+            (name, Expr::Member { base, .. }) if name == Special::Constructor.text() => {
+                self.builder.instance(base)
+            }
             // A type from outside the project is known by its name alone.
             (name, _) if name.starts_with(char::is_uppercase) => {
                 let made = self.builder.instance(callee);
@@ -115,7 +117,7 @@ impl<'s> Lowerer<'s> {
                 ))
             });
         let mut arguments: Vec<_> = written.collect();
-        let mut label = "<last>";
+        let mut label = Special::LastParameter.text();
         for part in suffix.children() {
             match part.kind() {
                 Kind::Identifier => label = self.name_at(part),
@@ -146,7 +148,8 @@ impl<'s> Lowerer<'s> {
                 self.visit(node)
             };
             // Which parameter the first of several trailing closures goes to is not written.
-            let is_loose = label == Some("<last>") && position + 1 < arguments.len();
+            let is_loose =
+                label == Some(Special::LastParameter.text()) && position + 1 < arguments.len();
             values.push(if is_loose {
                 self.builder.expr(Expr::Spread)
             } else {

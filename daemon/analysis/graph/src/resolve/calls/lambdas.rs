@@ -3,16 +3,16 @@
 
 use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Namespace, ScopeId};
 
-use super::super::generics::Inferred;
-use super::super::ty::{DeclRef, Env, Ty};
-use super::super::{Decls, Resolver};
-use super::{Call, Callee};
 use crate::postings::key;
+use crate::resolve::calls::{Call, Callee};
+use crate::resolve::types::generics::Inferred;
+use crate::resolve::types::ty::{DeclRef, Env, Ty};
+use crate::resolve::{Decls, Resolver};
 
 impl<'g> Resolver<'g> {
     /// Whether an argument takes types from the parameter that it is passed to: a lambda, a
     /// literal, or a call that hands what is expected of it on to one.
-    pub(super) fn is_contextual(&mut self, file: FileId, arg: ExprId) -> bool {
+    pub fn is_contextual(&mut self, file: FileId, arg: ExprId) -> bool {
         match self.expr(file, arg) {
             Expr::Named { value, .. } => self.is_contextual(file, value),
             Expr::Decl(id) => {
@@ -31,12 +31,7 @@ impl<'g> Resolver<'g> {
     /// What a call expects as an argument. In place of the call, `Either(call, result)` also says
     /// what is expected of its result, which decides the type parameters that the other arguments
     /// leave open.
-    pub(in super::super) fn expected_argument(
-        &mut self,
-        file: FileId,
-        expr: ExprId,
-        position: usize,
-    ) -> Ty {
+    pub fn expected_argument(&mut self, file: FileId, expr: ExprId, position: usize) -> Ty {
         let (expr, result) = match self.expr(file, expr) {
             Expr::Either(call, result) => (call, result),
             _ => (expr, ExprId::UNKNOWN),
@@ -83,7 +78,7 @@ impl<'g> Resolver<'g> {
 
     /// The type that a lambda's context gives one of its parameters. One that is not in its list is
     /// its receiver, whose type a signature keeps in `bases`.
-    pub(in super::super) fn expected_parameter(&mut self, param: DeclRef) -> Ty {
+    pub fn expected_parameter(&mut self, param: DeclRef) -> Ty {
         let lambda = self.owner(param);
         let expected = self.expected(lambda);
         let Some((signature, env)) = self.signature(expected) else {
@@ -145,7 +140,7 @@ impl<'g> Resolver<'g> {
 
     /// The function that a value of this type is: by itself, by its call member, or by its one
     /// abstract method.
-    pub(in super::super) fn signature(&mut self, ty: Ty) -> Option<(DeclRef, Env)> {
+    pub fn signature(&mut self, ty: Ty) -> Option<(DeclRef, Env)> {
         if let Ty::Decls { decls, env, .. } = self.invocable(ty) {
             return Some((self.decl_lists.get(decls)[0], env));
         }

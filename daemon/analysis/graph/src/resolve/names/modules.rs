@@ -3,14 +3,14 @@
 use fgd_facts::{FileId, Flags, Module, Name, Namespace};
 use smallvec::SmallVec;
 
-use super::ty::{DeclRef, Env, Ty};
-use super::{Decls, Question, Resolver};
 use crate::postings::key;
+use crate::resolve::types::ty::{DeclRef, Env, Ty};
+use crate::resolve::{Decls, Question, Resolver};
 
-pub(super) type Files = SmallVec<[FileId; 4]>;
+pub type Files = SmallVec<[FileId; 4]>;
 
 impl Resolver<'_> {
-    pub(super) fn module(&mut self, module: Module, name: Name) -> Ty {
+    pub fn module(&mut self, module: Module, name: Name) -> Ty {
         match module {
             Module::External => Ty::External(name),
             Module::Missing => Ty::Unknown,
@@ -21,13 +21,13 @@ impl Resolver<'_> {
 
     /// The prelude is flat, so a name is looked for there whatever path of the standard library
     /// leads to it.
-    pub(super) fn standard_member(&mut self, name: Name, namespace: Namespace) -> Ty {
+    pub fn standard_member(&mut self, name: Name, namespace: Namespace) -> Ty {
         self.builtin(self.home.id, name, namespace)
             .known()
             .unwrap_or(Ty::Standard(name))
     }
 
-    pub(super) fn space_member(&mut self, space: Name, name: Name, namespace: Namespace) -> Ty {
+    pub fn space_member(&mut self, space: Name, name: Name, namespace: Namespace) -> Ty {
         if let Some(found) = self
             .direct_member(self.home.id, space, name, namespace)
             .known()
@@ -51,7 +51,7 @@ impl Resolver<'_> {
     }
 
     /// What a module is when it is called or extended, if it says.
-    pub(super) fn module_value(&mut self, space: Name, namespace: Namespace) -> Ty {
+    pub fn module_value(&mut self, space: Name, namespace: Namespace) -> Ty {
         let decls = self.space_decls(space, Name::MODULE_VALUE, namespace);
         self.settle(decls, namespace, Env::EMPTY, false)
     }
@@ -81,7 +81,7 @@ impl Resolver<'_> {
 
     /// The declarations of `name` that any file shares through `space`, in the order of their
     /// paths.
-    pub(super) fn space_decls(&mut self, space: Name, name: Name, namespace: Namespace) -> Decls {
+    pub fn space_decls(&mut self, space: Name, name: Name, namespace: Namespace) -> Decls {
         let mut decls = Decls::new();
         for file in self.files_under(key::member(space, name)) {
             let unit = self.unit(file);
@@ -98,7 +98,7 @@ impl Resolver<'_> {
     }
 
     /// The files that may answer a key, in the order of their paths.
-    pub(super) fn files_under(&mut self, key: Name) -> Files {
+    pub fn files_under(&mut self, key: Name) -> Files {
         self.depend(key);
         let mut files: Files = self.graph.declared.files(key).collect();
         files.sort_unstable_by_key(|&file| &self.unit(file).source.path);
@@ -106,7 +106,7 @@ impl Resolver<'_> {
     }
 
     /// The files whose top level is `space`.
-    pub(super) fn files_of(&mut self, space: Name) -> Files {
+    pub fn files_of(&mut self, space: Name) -> Files {
         let mut files = self.files_under(key::files_of(space));
         files.retain(|file| self.unit(*file).placement.space == space);
         files
@@ -126,7 +126,7 @@ impl Resolver<'_> {
 
     /// Everything that these glob imports draw from, through any number of further ones, as a
     /// tuple.
-    pub(super) fn glob_closure(&mut self, globs: Decls) -> Ty {
+    pub fn glob_closure(&mut self, globs: Decls) -> Ty {
         let mut sources: Vec<Ty> = Vec::new();
         let mut seen = rustc_hash::FxHashSet::default();
         let mut queue = std::collections::VecDeque::from_iter(globs);
@@ -144,7 +144,7 @@ impl Resolver<'_> {
     }
 
     /// The first of the `sources` of glob imports that has the name.
-    pub(super) fn member_of_any(
+    pub fn member_of_any(
         &mut self,
         viewer: FileId,
         sources: Ty,

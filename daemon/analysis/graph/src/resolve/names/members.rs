@@ -1,10 +1,12 @@
 //! `base.name`: the members of values, types and modules.
 
-use fgd_facts::{DeclKind, Flags, Module, Name, Namespace, Overloads, ScopeId};
+use fgd_facts::{
+    DeclKind, Extensions, Flags, Module, Name, Namespace, Overloads, ScopeId, Statics,
+};
 
-use super::extensions::Applies;
-use super::ty::{DeclRef, Env, Ty};
-use super::{Decls, Question, Resolver};
+use crate::resolve::names::extensions::Applies;
+use crate::resolve::types::ty::{DeclRef, Env, Ty};
+use crate::resolve::{Decls, Question, Resolver};
 
 /// The prelude types that hold the members of tuples and of functions, where a language has any.
 const TUPLE: Name = Name::of("Tuple");
@@ -21,7 +23,7 @@ const POSITIONS: [Name; 6] = [
 
 /// One look for a member.
 #[derive(Clone, Copy)]
-pub(super) struct Wanted {
+pub struct Wanted {
     pub name: Name,
     pub namespace: Namespace,
     /// What `Self` is in the member's types.
@@ -30,7 +32,7 @@ pub(super) struct Wanted {
 }
 
 impl Resolver<'_> {
-    pub(super) fn member(&mut self, base: Ty, name: Name, namespace: Namespace) -> Ty {
+    pub fn member(&mut self, base: Ty, name: Name, namespace: Namespace) -> Ty {
         if matches!(base, Ty::Unknown | Ty::Nothing) {
             return Ty::Unknown;
         }
@@ -47,7 +49,7 @@ impl Resolver<'_> {
         })
     }
 
-    pub(super) fn member_of(&mut self, base: Ty, wanted: Wanted) -> Ty {
+    pub fn member_of(&mut self, base: Ty, wanted: Wanted) -> Ty {
         self.deeper(|this| this.find_member(base, wanted))
             .unwrap_or(Ty::Unknown)
     }
@@ -197,7 +199,7 @@ impl Resolver<'_> {
 
     fn external_member(&mut self, ty: Ty, wanted: Wanted) -> Ty {
         let mut added = self.extension_member(ty, wanted);
-        if !added.is_known() && self.rules.scoped_traits {
+        if !added.is_known() && self.rules.extensions == Extensions::TraitScoped {
             added = self.blanket_member(ty, wanted, Applies::Maybe);
         }
         added.known().unwrap_or(Ty::External(wanted.name))
@@ -226,7 +228,7 @@ impl Resolver<'_> {
     }
 
     /// The member of the nearest ancestor that has it, with the overloads of those above it.
-    pub(super) fn inherited_member(&mut self, ancestors: &[Ty], wanted: Wanted) -> Ty {
+    pub fn inherited_member(&mut self, ancestors: &[Ty], wanted: Wanted) -> Ty {
         let (mut decls, mut env) = (Decls::new(), Env::EMPTY);
         for (index, &ancestor) in ancestors.iter().enumerate() {
             let (own, own_env) = self.declared_member(ancestor, wanted);
@@ -275,7 +277,7 @@ impl Resolver<'_> {
                 .any(|&decl| this.decl(decl).flags.contains(Flags::STATIC) == wanted.through_type)
         };
         self.rules.overloads == Overloads::Signatures
-            && !self.rules.separate_statics
+            && self.rules.statics != Statics::Separate
             && !has_side(self, own)
             && above.iter().any(|&ancestor| {
                 let (inherited, _) = self.declared_member(ancestor, wanted);
@@ -286,7 +288,7 @@ impl Resolver<'_> {
     /// The member as one type declares it, in its body or in an extension, and what its type
     /// parameters stand for.
     fn declared_member(&mut self, ty: Ty, wanted: Wanted) -> (Decls, Env) {
-        if self.rules.separate_statics && wanted.namespace == Namespace::CALL {
+        if self.rules.statics == Statics::Separate && wanted.namespace == Namespace::CALL {
             return self.methods_on_side(ty, wanted);
         }
         if let Ty::Instance { decl, env } = ty {
@@ -311,7 +313,7 @@ impl Resolver<'_> {
     ) -> (Decls, Env) {
         // With textual includes, an extension only defines what the body declares.
         if self.rules.overloads != Overloads::Distinct
-            || self.rules.textual_includes
+            || self.rules.extensions == Extensions::OutOfLine
             || wanted.namespace == Namespace::TYPE
         {
             return (own, env);
@@ -339,7 +341,7 @@ impl Resolver<'_> {
     }
 
     /// The declarations of `name` in the body of a type, in all of its parts.
-    pub(super) fn body_decls(&mut self, ty: DeclRef, name: Name, namespace: Namespace) -> Decls {
+    pub fn body_decls(&mut self, ty: DeclRef, name: Name, namespace: Namespace) -> Decls {
         let body = self.decl(ty).body;
         match self.unit(ty.file).space(body) {
             _ if body == ScopeId::FILE => Decls::new(),

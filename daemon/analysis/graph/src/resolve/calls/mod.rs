@@ -1,16 +1,19 @@
 //! What a call runs, and what it yields.
 
+mod fit;
+mod implementations;
 mod lambdas;
+mod overloads;
 
-use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Module, Name, Namespace};
+use fgd_facts::{DeclKind, Expr, ExprId, Extensions, FileId, Flags, Module, Name, Namespace};
 
-use super::generics::Inferred;
-use super::ty::{DeclRef, Env, Ty};
-use super::{Question, Resolver, Tys};
+use crate::resolve::types::generics::Inferred;
+use crate::resolve::types::ty::{DeclRef, Env, Ty};
+use crate::resolve::{Question, Resolver, Tys};
 
 /// A call expression.
 #[derive(Clone, Copy)]
-pub(super) struct Call<'g> {
+pub struct Call<'g> {
     pub file: FileId,
     pub expr: ExprId,
     pub callee: ExprId,
@@ -19,14 +22,14 @@ pub(super) struct Call<'g> {
 
 /// One function that a call may run.
 #[derive(Clone, Copy)]
-pub(super) struct Callee {
+pub struct Callee {
     pub decl: DeclRef,
     pub env: Env,
     pub through_type: bool,
 }
 
 impl<'g> Resolver<'g> {
-    pub(super) fn call(&self, file: FileId, expr: ExprId) -> Option<Call<'g>> {
+    pub fn call(&self, file: FileId, expr: ExprId) -> Option<Call<'g>> {
         let Expr::Call { callee, args } = self.expr(file, expr) else {
             return None;
         };
@@ -38,7 +41,7 @@ impl<'g> Resolver<'g> {
         })
     }
 
-    pub(super) fn call_result(&mut self, file: FileId, expr: ExprId) -> Ty {
+    pub fn call_result(&mut self, file: FileId, expr: ExprId) -> Ty {
         let Some(call) = self.call(file, expr) else {
             return Ty::Unknown;
         };
@@ -94,13 +97,13 @@ impl<'g> Resolver<'g> {
 
     /// The overloads that fit a call best, as [`Ty::Decls`]: the function's, or the constructors of
     /// a type.
-    pub(super) fn fitting(&mut self, call: Call<'g>) -> Ty {
+    pub fn fitting(&mut self, call: Call<'g>) -> Ty {
         self.ask(Question::Overload(call.file, call.expr), |this| {
             let callee = this.value(call.file, call.callee);
             let functions = match this.invocable(callee) {
                 Ty::Type(instance) => this.constructors(this.only(instance)),
                 functions if functions != callee => this.with_type_arguments(functions, call),
-                functions if this.rules.scoped_traits => this
+                functions if this.rules.extensions == Extensions::TraitScoped => this
                     .through_first_argument(functions, call)
                     .unwrap_or(functions),
                 functions => functions,
@@ -206,7 +209,7 @@ impl<'g> Resolver<'g> {
     }
 
     /// What the first argument of a call is if the function is a guard and has said yes.
-    pub(super) fn guarded(&mut self, file: FileId, expr: ExprId) -> Ty {
+    pub fn guarded(&mut self, file: FileId, expr: ExprId) -> Ty {
         let Some(call) = self.call(file, expr) else {
             return Ty::Unknown;
         };

@@ -1,18 +1,18 @@
 //! Members that are added to a type from outside it.
 
-use fgd_facts::{DeclKind, Expr, Flags, Module, Name, Namespace, ScopeId};
+use fgd_facts::{DeclKind, Expr, Extensions, Flags, Generics, Module, Name, Namespace, ScopeId};
 use smallvec::SmallVec;
 
-use super::ancestry::same_type;
-use super::generics::Inferred;
-use super::members::Wanted;
-use super::ty::{DeclRef, Env, Ty};
-use super::{Decls, Question, Resolver};
 use crate::postings::key;
+use crate::resolve::names::members::Wanted;
+use crate::resolve::types::ancestry::same_type;
+use crate::resolve::types::generics::Inferred;
+use crate::resolve::types::ty::{DeclRef, Env, Ty};
+use crate::resolve::{Decls, Question, Resolver};
 
 /// Whether an extension applies to a type.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Applies {
+pub enum Applies {
     No,
     /// It rests on a type argument or a bound that is not known.
     Maybe,
@@ -30,7 +30,7 @@ struct Offer {
 impl Resolver<'_> {
     /// The extensions whose target is written `name`, not yet checked against any type. Those that
     /// add no trait come first.
-    pub(super) fn extensions_named(&mut self, name: Name) -> Decls {
+    pub fn extensions_named(&mut self, name: Name) -> Decls {
         let found = self.ask(Question::Extensions(name), |this| {
             let mut extensions = Decls::new();
             for file in this.files_under(key::extensions(this.rules.realm, name)) {
@@ -46,7 +46,7 @@ impl Resolver<'_> {
             }
             // Each of these holds one function, so a type has many. One dependency on each serves
             // every look at it.
-            let is_scoped = this.rules.scoped_extensions;
+            let is_scoped = this.rules.extensions == Extensions::Imported;
             for &extension in extensions.iter().filter(|_| is_scoped) {
                 let body = this.decl(extension).body;
                 this.depend(key::every_member(this.unit(extension.file).identity(body)));
@@ -62,7 +62,7 @@ impl Resolver<'_> {
         !self.exprs(extension.file, bases).is_empty()
     }
 
-    pub(super) fn extensions_for(&mut self, ty: Ty) -> Decls {
+    pub fn extensions_for(&mut self, ty: Ty) -> Decls {
         let name = match ty {
             Ty::Instance { decl, .. } => self.name_of(decl),
             Ty::External(name) => name,
@@ -76,7 +76,7 @@ impl Resolver<'_> {
     }
 
     /// Those extensions of a type that add a trait.
-    pub(super) fn trait_extensions_for(&mut self, ty: Ty) -> Decls {
+    pub fn trait_extensions_for(&mut self, ty: Ty) -> Decls {
         let extensions = self.extensions_for(ty);
         let first = extensions.partition_point(|&extension| !self.adds_traits(extension));
         Decls::from_slice(&extensions[first..])
@@ -84,12 +84,7 @@ impl Resolver<'_> {
 
     /// Whether the extension applies to `ty`, and what its type parameters and `Self` then stand
     /// for.
-    pub(super) fn extension_env(
-        &mut self,
-        extension: DeclRef,
-        ty: Ty,
-        receiver: Ty,
-    ) -> (Applies, Env) {
+    pub fn extension_env(&mut self, extension: DeclRef, ty: Ty, receiver: Ty) -> (Applies, Env) {
         let target = match self.decl_type(extension) {
             Ty::Intersection(parts) => self.ty_lists.get(parts)[0],
             target => target,
@@ -103,7 +98,7 @@ impl Resolver<'_> {
         if applies != Applies::No {
             self.unify(target, ty, Env::EMPTY, &mut inferred);
         }
-        if self.rules.scoped_traits
+        if self.rules.extensions == Extensions::TraitScoped
             && !matches!(target, Ty::Param(_))
             && self.adds_traits(extension)
         {
@@ -151,13 +146,13 @@ impl Resolver<'_> {
                 args.min().unwrap_or(Applies::Yes)
             }
             (Ty::Instance { .. }, Ty::Instance { .. } | Ty::Tuple(_))
-                if self.rules.scoped_traits =>
+                if self.rules.extensions == Extensions::TraitScoped =>
             {
                 Applies::No
             }
             _ if self.as_ancestor(actual, written).is_some() => Applies::Yes,
             (_, Ty::Instance { .. })
-                if self.is_project_type(written) && !self.rules.textual_includes =>
+                if self.is_project_type(written) && self.rules.generics != Generics::Templates =>
             {
                 Applies::No
             }
@@ -166,7 +161,7 @@ impl Resolver<'_> {
     }
 
     /// The member as the extensions of `ty` write it.
-    pub(super) fn extension_decls(&mut self, ty: Ty, wanted: Wanted) -> (Decls, Env) {
+    pub fn extension_decls(&mut self, ty: Ty, wanted: Wanted) -> (Decls, Env) {
         let extensions = self.extensions_for(ty);
         self.decls_in(&extensions, ty, wanted, Applies::Maybe)
     }
@@ -181,14 +176,15 @@ impl Resolver<'_> {
         let mut offers: SmallVec<[Offer; 2]> = SmallVec::new();
         for &extension in extensions {
             let facts = self.facts(extension.file);
-            if self.rules.scoped_extensions
+            if self.rules.extensions == Extensions::Imported
                 && facts
                     .bound(facts[extension.id].body, wanted.name)
                     .is_empty()
             {
                 continue;
             }
-            let is_trait_impl = self.rules.scoped_traits && self.adds_traits(extension);
+            let is_trait_impl =
+                self.rules.extensions == Extensions::TraitScoped && self.adds_traits(extension);
             if is_trait_impl
                 && offers
                     .first()
@@ -198,7 +194,10 @@ impl Resolver<'_> {
             }
             let mut decls = self.body_decls(extension, wanted.name, wanted.namespace);
             // `value.name()` passes over a function that takes no receiver.
-            if self.rules.scoped_traits && !wanted.through_type && self.is_project_type(ty) {
+            if self.rules.extensions == Extensions::TraitScoped
+                && !wanted.through_type
+                && self.is_project_type(ty)
+            {
                 decls.retain(|decl| {
                     let decl = self.decl(*decl);
                     decl.kind != DeclKind::Method || decl.flags.contains(Flags::RECEIVER)
@@ -221,10 +220,12 @@ impl Resolver<'_> {
                 });
             }
         }
-        if self.rules.scoped_traits && wanted.namespace.contains(Namespace::CALL) {
+        if self.rules.extensions == Extensions::TraitScoped
+            && wanted.namespace.contains(Namespace::CALL)
+        {
             self.narrow_offers(&mut offers, ty, wanted);
         }
-        if self.rules.scoped_extensions && offers.len() > 1 {
+        if self.rules.extensions == Extensions::Imported && offers.len() > 1 {
             // One that is out of view here may be in view of the file whose expression is being
             // given a type.
             let in_view = offers
@@ -249,8 +250,8 @@ impl Resolver<'_> {
     }
 
     /// False for the member of a scoped extension that the file being resolved cannot use.
-    pub(super) fn is_in_view(&mut self, member: DeclRef) -> bool {
-        if !self.rules.scoped_extensions || !self.is_foreign(member.file) {
+    pub fn is_in_view(&mut self, member: DeclRef) -> bool {
+        if self.rules.extensions != Extensions::Imported || !self.is_foreign(member.file) {
             return true;
         }
         let extension = self.owner(member);
@@ -306,9 +307,9 @@ impl Resolver<'_> {
         })
     }
 
-    /// Where [`fgd_facts::Rules::separate_statics`] holds, the methods that one ancestor has for
+    /// Where [`Statics::Separate`] holds, the methods that one ancestor has for
     /// the wanted side.
-    pub(super) fn methods_on_side(&mut self, ancestor: Ty, wanted: Wanted) -> (Decls, Env) {
+    pub fn methods_on_side(&mut self, ancestor: Ty, wanted: Wanted) -> (Decls, Env) {
         let (holders, is_static) = match ancestor {
             Ty::Type(mixin) if wanted.through_type => (self.ancestry(self.only(mixin)), false),
             _ => (SmallVec::from_slice(&[ancestor]), wanted.through_type),
@@ -401,18 +402,18 @@ impl Resolver<'_> {
     }
 
     /// Whether the project declares the type.
-    pub(super) fn is_project_type(&self, ty: Ty) -> bool {
+    pub fn is_project_type(&self, ty: Ty) -> bool {
         matches!(ty, Ty::Instance { decl, .. } if !self.graph.is_prelude(decl.file))
     }
 
     /// A member that is added to a type outside the project.
-    pub(super) fn extension_member(&mut self, ty: Ty, wanted: Wanted) -> Ty {
+    pub fn extension_member(&mut self, ty: Ty, wanted: Wanted) -> Ty {
         let written = self.inherited_member(&[ty], wanted);
         match written
             .known()
             .unwrap_or_else(|| self.trait_member(ty, wanted))
         {
-            Ty::Unknown if self.rules.scoped_extensions => {
+            Ty::Unknown if self.rules.extensions == Extensions::Imported => {
                 self.blanket_member(ty, wanted, Applies::Yes)
             }
             added => added,
@@ -420,7 +421,7 @@ impl Resolver<'_> {
     }
 
     /// A member from an extension of every type that meets some bounds.
-    pub(super) fn blanket_member(&mut self, ty: Ty, wanted: Wanted, least: Applies) -> Ty {
+    pub fn blanket_member(&mut self, ty: Ty, wanted: Wanted, least: Applies) -> Ty {
         let extensions = self.blankets_offering(wanted);
         let (decls, env) = self.decls_in(&extensions, ty, wanted, least);
         let written = self.settle(decls, wanted.namespace, env, wanted.through_type);
@@ -450,7 +451,7 @@ impl Resolver<'_> {
         self.decls_of(found)
     }
 
-    pub(super) fn is_trait(&mut self, ty: Ty) -> bool {
+    pub fn is_trait(&mut self, ty: Ty) -> bool {
         matches!(ty, Ty::Instance { decl, .. } if matches!(self.decl(decl).kind, DeclKind::Trait | DeclKind::Interface))
     }
 }

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use fgd_facts::path::{self, Role};
-use fgd_facts::{DeclKind, Expr, Flags, Name, Namespace, Overloads};
+use fgd_facts::{DeclKind, Expr, Flags, Name, Namespace, Overloads, Visibility};
 
-use super::ancestry::same_type;
-use super::ty::{DeclRef, Env, Ty};
-use super::{Decls, Question, Resolver};
+use crate::resolve::types::ancestry::same_type;
+use crate::resolve::types::ty::{DeclRef, Env, Ty};
+use crate::resolve::{Decls, Question, Resolver};
 
 /// A use is linked to this many of the other bodies of its target.
 const MAX_TWINS: usize = 32;
@@ -15,12 +15,12 @@ const MAX_TWINS: usize = 32;
 impl Resolver<'_> {
     /// The implementation of a stub, or the declaration itself when there is no other or no telling
     /// which.
-    pub(super) fn implementation(&mut self, stub: DeclRef) -> DeclRef {
+    pub fn implementation(&mut self, stub: DeclRef) -> DeclRef {
         self.implementations(stub)[0]
     }
 
     /// [`Resolver::implementation`], then the bodies that another build could link in its place.
-    pub(super) fn implementations(&mut self, stub: DeclRef) -> Decls {
+    pub fn implementations(&mut self, stub: DeclRef) -> Decls {
         let found = self.decl(stub);
         if !found.flags.contains(Flags::STUB) {
             return Decls::from_slice(&[stub]);
@@ -64,7 +64,7 @@ impl Resolver<'_> {
             )
         };
         bodies.sort_by_cached_key(|&body| rank(self, body));
-        if !self.rules.textual_includes {
+        if self.rules.visibility != Visibility::Includes {
             bodies.truncate(1);
         } else if bodies[0].file != bodies[1].file && rank(self, bodies[0]) == rank(self, bodies[1])
         {
@@ -108,7 +108,7 @@ impl Resolver<'_> {
         }
         let is_internal = found.flags.contains(Flags::INTERNAL)
             || (found.kind == DeclKind::Function && found.flags.contains(Flags::STATIC));
-        if self.rules.textual_includes
+        if self.rules.visibility == Visibility::Includes
             && is_internal
             && body.file != stub.file
             && !self.is_included(body.file)
@@ -118,7 +118,7 @@ impl Resolver<'_> {
         self.rules.overloads == Overloads::Signatures || self.has_like_parameters(stub, body)
     }
 
-    pub(super) fn has_like_parameters(&mut self, stub: DeclRef, body: DeclRef) -> bool {
+    pub fn has_like_parameters(&mut self, stub: DeclRef, body: DeclRef) -> bool {
         let (declared, defined) = (self.params(stub), self.params(body));
         // A prototype that takes anything at all says nothing.
         if matches!(declared[..], [only] if self.decl(only).flags.contains(Flags::REST) && !self.decl(only).ty.is_known())
@@ -142,7 +142,7 @@ impl Resolver<'_> {
     }
 
     /// The declarations that share the scope and the name of `decl`, wherever they are written.
-    pub(super) fn namesakes(&mut self, decl: DeclRef) -> Decls {
+    pub fn namesakes(&mut self, decl: DeclRef) -> Decls {
         let found = self.decl(decl);
         let name = if found.kind == DeclKind::Constructor {
             Name::CONSTRUCTOR

@@ -1,16 +1,16 @@
 //! How well a value suits a parameter.
 
-use fgd_facts::{DeclKind, Expr, Flags, Name, Namespace, Overloads};
+use fgd_facts::{DeclKind, Expr, Flags, Generics, Name, NamedTypes, Namespace, Overloads};
 
 use crate::resolve::Resolver;
-use crate::resolve::ty::{DeclRef, Env, Ty};
+use crate::resolve::types::ty::{DeclRef, Env, Ty};
 
 const ROOT_COST: u32 = 300;
 /// A conversion that costs this much is tried only when no overload does without one.
 const LOOSE_COST: u32 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Fit {
+pub enum Fit {
     /// The lower the cost, the better. Zero is the very type.
     Yes(u32),
     /// One of the types is not known well enough.
@@ -45,7 +45,7 @@ enum Conversions {
 }
 
 impl Resolver<'_> {
-    pub(super) fn fit(&mut self, actual: Ty, expected: Ty) -> Fit {
+    pub fn fit(&mut self, actual: Ty, expected: Ty) -> Fit {
         self.fit_with(actual, expected, Conversions::All)
     }
 
@@ -85,7 +85,9 @@ impl Resolver<'_> {
                     Some(fit) => fit.plus(1),
                     // It is a shade narrower than the root type, and stands for anything where
                     // there is none.
-                    None if self.rules.root_type.is_some() => self.root_fit(actual, ROOT_COST - 1),
+                    None if self.rules.generics == Generics::Bounded => {
+                        self.root_fit(actual, ROOT_COST - 1)
+                    }
                     None => Fit::Yes(1),
                 }
             }
@@ -94,7 +96,7 @@ impl Resolver<'_> {
             (Ty::Nothing, _) if self.has_flag(expected, Flags::PRIMITIVE) => Fit::No,
             (Ty::Nothing, _)
                 if has_overloads
-                    && self.rules.root_type.is_none()
+                    && self.rules.named_types == NamedTypes::Values
                     && self.is_project_type(expected) =>
             {
                 Fit::Maybe
@@ -120,7 +122,7 @@ impl Resolver<'_> {
 
     /// Whether a value is the address of a function, where that is a type of its own.
     fn holds_a_function(&mut self, pointer: Ty) -> bool {
-        self.rules.textual_includes
+        self.rules.generics == Generics::Templates
             && matches!(pointer, Ty::Instance { env, .. } if self.envs.get(env).iter().all(|entry| matches!(entry.1, Ty::Decls { .. })) && !self.has_flag(pointer, Flags::PRIMITIVE))
     }
 
@@ -138,7 +140,7 @@ impl Resolver<'_> {
         let Ty::Param(param) = ty else { return false };
         let owner = self.owner(param);
         self.decl(param).kind == DeclKind::TypeParameter
-            && (self.rules.root_type.is_none()
+            && (self.rules.generics != Generics::Bounded
                 || (param.file != self.home.id && self.decl(owner).kind.is_function()))
             && self.bases(param).is_empty()
     }
@@ -285,13 +287,13 @@ impl Resolver<'_> {
         }
         // With no root type, an outside name may well be an alias of a built-in type.
         if expected.is_external()
-            && self.rules.root_type.is_none()
+            && self.rules.named_types == NamedTypes::Values
             && self.builtin_name(actual).is_some()
         {
             return true;
         }
         match self.bound(actual) {
-            Ty::Unknown => self.rules.root_type.is_none(),
+            Ty::Unknown => self.rules.generics != Generics::Bounded,
             Ty::Intersection(parts) => self
                 .ty_lists
                 .copied(parts)
@@ -321,8 +323,9 @@ impl Resolver<'_> {
         };
         // Variance is not recorded, so a wider argument is let through wherever the language could
         // allow one.
-        let may_be_wider = self.rules.root_type.is_some() && !self.has_flag(expected, Flags::FINAL);
-        let allowed = if self.rules.root_type.is_some() {
+        let may_be_wider =
+            self.rules.generics == Generics::Bounded && !self.has_flag(expected, Flags::FINAL);
+        let allowed = if self.rules.generics == Generics::Bounded {
             Conversions::BuiltIn
         } else {
             Conversions::None
@@ -415,7 +418,7 @@ impl Resolver<'_> {
     }
 
     /// Whether two parameter types are the same but for the names of type parameters.
-    pub(in crate::resolve) fn is_same_parameter(&mut self, a: Ty, b: Ty) -> bool {
+    pub fn is_same_parameter(&mut self, a: Ty, b: Ty) -> bool {
         let same = |this: &mut Self, a, b| {
             this.deeper(|this| this.is_same_parameter(a, b))
                 .unwrap_or(false)
@@ -459,7 +462,8 @@ impl Resolver<'_> {
     }
 
     fn is_root(&mut self, ty: Ty) -> bool {
-        self.rules.root_type.is_some() && self.builtin_name(ty) == self.rules.root_type
+        self.builtin_name(ty)
+            .is_some_and(|name| Some(name) == self.rules.root_type)
     }
 
     fn has_flag(&mut self, ty: Ty, flag: Flags) -> bool {

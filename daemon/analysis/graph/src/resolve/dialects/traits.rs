@@ -1,16 +1,16 @@
 //! Traits that extensions give to types, and whether the file being resolved may use them.
 
-use fgd_facts::{DeclKind, Name, Namespace, ScopeId};
+use fgd_facts::{DeclKind, Extensions, Name, Namespace, ScopeId};
 
-use super::ancestry::same_type;
-use super::extensions::Applies;
-use super::members::Wanted;
-use super::ty::{DeclRef, Ty};
-use super::{Decls, Question, Resolver};
+use crate::resolve::names::extensions::Applies;
+use crate::resolve::names::members::Wanted;
+use crate::resolve::types::ancestry::same_type;
+use crate::resolve::types::ty::{DeclRef, Ty};
+use crate::resolve::{Decls, Question, Resolver};
 
 impl Resolver<'_> {
     /// A member that `ty` has from a trait that an extension gives it.
-    pub(super) fn trait_member(&mut self, ty: Ty, wanted: Wanted) -> Ty {
+    pub fn trait_member(&mut self, ty: Ty, wanted: Wanted) -> Ty {
         let mut extensions = self.trait_extensions_for(ty);
         extensions.retain(|extension| {
             self.bases(*extension)
@@ -29,7 +29,7 @@ impl Resolver<'_> {
         self.member_from_traits(&extensions, ty, wanted, Applies::Maybe)
     }
 
-    pub(super) fn member_from_traits(
+    pub fn member_from_traits(
         &mut self,
         extensions: &[DeclRef],
         ty: Ty,
@@ -56,8 +56,8 @@ impl Resolver<'_> {
 
     /// Whether a trait has the member. Where traits are scoped, a supertrait has extensions of its
     /// own.
-    pub(super) fn declares(&mut self, added: Ty, wanted: Wanted) -> bool {
-        let is_scoped = self.rules.scoped_traits;
+    pub fn declares(&mut self, added: Ty, wanted: Wanted) -> bool {
+        let is_scoped = self.rules.extensions == Extensions::TraitScoped;
         let reach = if is_scoped && self.is_project_type(added) {
             1
         } else {
@@ -79,7 +79,7 @@ impl Resolver<'_> {
     }
 
     /// `ty` seen as the trait `wanted`, if an extension gives it that.
-    pub(super) fn as_trait(&mut self, ty: Ty, wanted: Ty) -> Option<Ty> {
+    pub fn as_trait(&mut self, ty: Ty, wanted: Ty) -> Option<Ty> {
         if matches!(wanted, Ty::Instance { .. }) && !self.is_trait(wanted) {
             return None;
         }
@@ -122,7 +122,7 @@ impl Resolver<'_> {
 
     /// Whether `ty` meets the bounds of a type parameter. Only a trait of the project can be known
     /// to be missing.
-    pub(super) fn meets_bounds(&mut self, ty: Ty, param: DeclRef) -> Applies {
+    pub fn meets_bounds(&mut self, ty: Ty, param: DeclRef) -> Applies {
         let verdicts = self.bases(param).into_iter().map(|bound| match bound {
             Ty::Decls { .. } => self.signature(ty).map_or(Applies::No, |_| Applies::Yes),
             _ if self.as_ancestor(ty, bound).is_some() => Applies::Yes,
@@ -135,17 +135,19 @@ impl Resolver<'_> {
     /// Whether a method belongs to a trait that the project gives to a type from outside. Where
     /// such a method seems to call itself, it passes the call on to the type's own method of that
     /// name.
-    pub(super) fn is_adapter(&mut self, method: DeclRef) -> bool {
+    pub fn is_adapter(&mut self, method: DeclRef) -> bool {
         let extension = self.owner(method);
-        self.rules.scoped_traits && self.decl(extension).kind == DeclKind::Extension && {
-            let target = self.decl_type(extension);
-            !self.is_project_type(target) && !self.bases(extension).is_empty()
-        }
+        self.rules.extensions == Extensions::TraitScoped
+            && self.decl(extension).kind == DeclKind::Extension
+            && {
+                let target = self.decl_type(extension);
+                !self.is_project_type(target) && !self.bases(extension).is_empty()
+            }
     }
 
     /// Whether the file being resolved can call what an extension adds.
-    pub(super) fn may_use_traits_of(&mut self, extension: DeclRef, wanted: Wanted) -> bool {
-        if !self.rules.scoped_traits
+    pub fn may_use_traits_of(&mut self, extension: DeclRef, wanted: Wanted) -> bool {
+        if self.rules.extensions != Extensions::TraitScoped
             || wanted.namespace.contains(Namespace::TYPE)
             || self.graph.is_prelude(extension.file)
         {

@@ -4,7 +4,7 @@
 use fgd_facts::{DeclId, DeclKind, Expr, ExprId, FileId, Flags};
 
 use crate::resolve::calls::Call;
-use crate::resolve::ty::{DeclRef, Ty};
+use crate::resolve::types::ty::{DeclRef, Ty};
 use crate::resolve::{Decls, Resolver};
 
 /// An expression, in the body of the function `caller`.
@@ -30,12 +30,7 @@ impl Operand {
 impl<'g> Resolver<'g> {
     /// Of a function and its twin for a read-only receiver or argument, keeps the one that a call
     /// inside `caller` runs.
-    pub(in crate::resolve) fn choose_by_receiver(
-        &mut self,
-        overloads: &mut Decls,
-        call: Call<'g>,
-        caller: DeclId,
-    ) {
+    pub fn choose_by_receiver(&mut self, overloads: &mut Decls, call: Call<'g>, caller: DeclId) {
         let [first, second] = overloads[..] else {
             return;
         };

@@ -3,25 +3,24 @@
 //! The code is taken to compile, so exactly one overload is the best. A candidate is dropped only
 //! when another is better whatever the unknown types turn out to be.
 
-mod fit;
-mod qualifiers;
-mod receivers;
-
 use std::cmp::Ordering;
 
-use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Name, Namespace, Overloads};
+use fgd_facts::{
+    DeclKind, Expr, ExprId, FileId, Flags, Generics, Name, Namespace, OverloadSets, Overloads,
+    Visibility,
+};
 use smallvec::SmallVec;
 
-use self::fit::Fit;
-use super::calls::{Call, Callee};
-use super::ty::{DeclRef, Ty};
-use super::{Decls, Resolver};
+use super::fit::Fit;
+use crate::resolve::calls::{Call, Callee};
+use crate::resolve::types::ty::{DeclRef, Ty};
+use crate::resolve::{Decls, Resolver};
 
 /// Past this many suitable overloads no choice is made, since they are compared in pairs.
 const MAX_COMPARED: usize = 64;
 
 /// The arguments of a call, by position, each with the parameter that takes it.
-pub(super) struct Pairing {
+pub struct Pairing {
     pub pairs: SmallVec<[(usize, DeclRef); 4]>,
     /// No argument is left over and no required parameter is left out.
     pub fits: bool,
@@ -37,7 +36,7 @@ struct Candidate {
 }
 
 impl<'g> Resolver<'g> {
-    pub(super) fn pair_arguments(&mut self, callee: Callee, call: Call<'g>) -> Pairing {
+    pub fn pair_arguments(&mut self, callee: Callee, call: Call<'g>) -> Pairing {
         let params = self.params(callee.decl);
         let flags: SmallVec<[Flags; 4]> =
             params.iter().map(|&param| self.decl(param).flags).collect();
@@ -104,7 +103,7 @@ impl<'g> Resolver<'g> {
     }
 
     /// Those of `functions` that suit the call best: one, unless the arguments do not decide.
-    pub(super) fn choose_overloads(&mut self, functions: Ty, call: Call<'g>) -> Ty {
+    pub fn choose_overloads(&mut self, functions: Ty, call: Call<'g>) -> Ty {
         let Ty::Decls {
             decls,
             env,
@@ -121,14 +120,14 @@ impl<'g> Resolver<'g> {
         if decls.len() > 1 && self.decl(decls[0]).kind == DeclKind::Macro {
             decls.truncate(1);
         }
-        if decls.len() > 1 && self.rules.root_type.is_some() {
+        if decls.len() > 1 && self.rules.generics == Generics::Bounded {
             self.narrow_by_type_arguments(&mut decls, call);
         }
         let is_spread = call
             .args
             .iter()
             .any(|&arg| self.expr(call.file, arg) == Expr::Spread);
-        if decls.len() > 1 && is_spread && self.rules.textual_includes {
+        if decls.len() > 1 && is_spread && self.rules.generics == Generics::Templates {
             decls = self.distinct_overloads(&decls);
         } else if decls.len() > 1 {
             let callee = |decl| Callee {
@@ -179,12 +178,14 @@ impl<'g> Resolver<'g> {
     /// Whether a function that the project adds to a type from outside does not suit a call, which
     /// then is of one of the type's own. Such a type has many constructors, so there the arguments
     /// must be known to suit.
-    pub(super) fn yields_to_unseen(&mut self, callee: Callee, call: Call<'g>) -> bool {
+    pub fn yields_to_unseen(&mut self, callee: Callee, call: Call<'g>) -> bool {
         let (extension, is_constructor) = (
             self.owner(callee.decl),
             self.decl(callee.decl).kind == DeclKind::Constructor,
         );
-        if self.rules.root_type.is_none() || self.decl(extension).kind != DeclKind::Extension {
+        if self.rules.overload_sets == OverloadSets::Closed
+            || self.decl(extension).kind != DeclKind::Extension
+        {
             return false;
         }
         let target = self.decl_type(extension);
@@ -212,7 +213,7 @@ impl<'g> Resolver<'g> {
     }
 
     /// The constructor that a call of a type from outside runs, if it is one that the project adds.
-    pub(super) fn added_constructor(&mut self, call: Call<'g>) -> Option<DeclRef> {
+    pub fn added_constructor(&mut self, call: Call<'g>) -> Option<DeclRef> {
         let ty = self.value(call.file, call.callee);
         let instance = self.instance_of(ty);
         let constructors = self.member(instance, Name::CONSTRUCTOR, Namespace::all());
@@ -241,7 +242,7 @@ impl<'g> Resolver<'g> {
     }
 
     /// `functions` without those that an earlier one overrides, declares or is a twin of.
-    pub(super) fn distinct_overloads(&mut self, functions: &[DeclRef]) -> Decls {
+    pub fn distinct_overloads(&mut self, functions: &[DeclRef]) -> Decls {
         let mut distinct = Decls::new();
         for &function in functions.iter().take(MAX_COMPARED) {
             let is_restated = distinct.iter().any(|&nearer| {
@@ -251,7 +252,8 @@ impl<'g> Resolver<'g> {
                 kinds.contains(&DeclKind::Macro)
                     || !kinds[1].is_function()
                     || (is_inherited && self.params(nearer).len() == self.params(function).len())
-                    || (self.has_like_parameters(nearer, function) && self.rules.textual_includes)
+                    || (self.has_like_parameters(nearer, function)
+                        && self.rules.visibility == Visibility::Includes)
             });
             distinct.extend((!is_restated).then_some(function));
         }
@@ -264,7 +266,8 @@ impl<'g> Resolver<'g> {
             let expected = self.parameter_type(param, callee);
             let actual = self.argument(call.file, call.args[position]);
             // A template's parameter is deduced to be one type, with no conversions.
-            let is_deduced = self.rules.textual_includes && matches!(expected, Ty::Param(_));
+            let is_deduced =
+                self.rules.generics == Generics::Templates && matches!(expected, Ty::Param(_));
             let mut earlier = args
                 .iter()
                 .zip(&pairing.pairs)
@@ -322,7 +325,7 @@ impl<'g> Resolver<'g> {
     }
 
     /// The type that `param` gives its argument in this call.
-    pub(super) fn written_type(&mut self, param: DeclRef, callee: Callee, call: Call<'g>) -> Ty {
+    pub fn written_type(&mut self, param: DeclRef, callee: Callee, call: Call<'g>) -> Ty {
         match self.array_fit(param, callee, call) {
             Some((array, Fit::Yes(_))) => array,
             _ => self.decl_type(param),
@@ -330,7 +333,7 @@ impl<'g> Resolver<'g> {
     }
 
     /// Whether the overloads that a call may mean all give it one type.
-    pub(super) fn overloads_agree(&mut self, call: Call<'g>) -> bool {
+    pub fn overloads_agree(&mut self, call: Call<'g>) -> bool {
         let fitting = self.fitting(call);
         let overloads = self.decls_of(fitting);
         self.rules.overloads == Overloads::Signatures
@@ -444,7 +447,7 @@ impl<'g> Resolver<'g> {
 
     /// Of two functions with like parameters, whether the nearer overrides, declares or is a twin
     /// of the other. If not, they differ in something that types here do not record.
-    pub(super) fn stands_for(&mut self, nearer: DeclRef, other: DeclRef) -> bool {
+    pub fn stands_for(&mut self, nearer: DeclRef, other: DeclRef) -> bool {
         let (a, b) = (self.decl(nearer), self.decl(other));
         let are_neighbours = nearer.file == other.file
             && a.scope == b.scope
@@ -454,7 +457,7 @@ impl<'g> Resolver<'g> {
 
     /// How many of the receiver and the parameters are read-only in one function and not in the
     /// other.
-    pub(super) fn qualifier_differences(&mut self, a: DeclRef, b: DeclRef) -> usize {
+    pub fn qualifier_differences(&mut self, a: DeclRef, b: DeclRef) -> usize {
         let pairs = self
             .params(a)
             .into_iter()

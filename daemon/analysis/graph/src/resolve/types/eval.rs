@@ -2,23 +2,21 @@
 
 use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Module, Name, Namespace, ScopeId};
 
-use super::ty::{DeclRef, Env, Ty};
-use super::{Decls, Question, Resolver, Tys};
+use crate::resolve::types::ty::{DeclRef, Env, Ty};
+use crate::resolve::{Decls, Question, Resolver, Tys};
 
 /// A variable that is assigned in many places takes its type from this many of them.
 const MAX_ASSIGNMENTS: usize = 6;
-/// The member that gives its type to every member that a type does not declare.
-const ANY_MEMBER: Name = Name::of("<any>");
 
 impl Resolver<'_> {
     /// What an expression names: declarations, or for anything but a name its value.
-    pub(super) fn bind(&mut self, file: FileId, expr: ExprId) -> Ty {
+    pub fn bind(&mut self, file: FileId, expr: ExprId) -> Ty {
         self.bind_as(file, expr, Namespace::all())
     }
 
     /// The same for a position that admits only `wanted`, which matters for the target of an
     /// import.
-    pub(super) fn bind_as(&mut self, file: FileId, expr: ExprId, wanted: Namespace) -> Ty {
+    pub fn bind_as(&mut self, file: FileId, expr: ExprId, wanted: Namespace) -> Ty {
         let facts = self.facts(file);
         let narrowed = |namespace: Namespace| {
             if namespace.intersects(wanted) {
@@ -61,7 +59,7 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn value(&mut self, file: FileId, expr: ExprId) -> Ty {
+    pub fn value(&mut self, file: FileId, expr: ExprId) -> Ty {
         let unit = self.unit(file);
         match unit.facts()[expr] {
             Expr::Unknown | Expr::Spread => Ty::Unknown,
@@ -152,12 +150,12 @@ impl Resolver<'_> {
     }
 
     /// The value of a member.
-    pub(super) fn read_member(&mut self, base: Ty, name: Name, namespace: Namespace) -> Ty {
+    pub fn read_member(&mut self, base: Ty, name: Name, namespace: Namespace) -> Ty {
         let mut found = self.member(base, name, namespace);
         if matches!(found, Ty::Unknown | Ty::External(_))
             && !base.is_external()
             && namespace.intersects(Namespace::TERM)
-            && let any @ Ty::Decls { .. } = self.member(base, ANY_MEMBER, Namespace::VALUE)
+            && let any @ Ty::Decls { .. } = self.member(base, Name::ANY_MEMBER, Namespace::VALUE)
         {
             found = any;
         }
@@ -180,13 +178,13 @@ impl Resolver<'_> {
     }
 
     /// A value of the type that an expression writes.
-    pub(super) fn annotation(&mut self, file: FileId, ty: ExprId) -> Ty {
+    pub fn annotation(&mut self, file: FileId, ty: ExprId) -> Ty {
         let written = self.value(file, ty);
         self.instance_of(written)
     }
 
     /// A value of the type `written`. Function types and type literals are their own instances.
-    pub(super) fn instance_of(&mut self, written: Ty) -> Ty {
+    pub fn instance_of(&mut self, written: Ty) -> Ty {
         match written {
             Ty::Unbound(name) | Ty::Standard(name) => Ty::External(name),
             Ty::Type(instance) => self.complete(self.only(instance)),
@@ -203,7 +201,7 @@ impl Resolver<'_> {
     }
 
     /// The value of what a name found.
-    pub(super) fn value_of(&mut self, found: Ty) -> Ty {
+    pub fn value_of(&mut self, found: Ty) -> Ty {
         let Ty::Decls {
             decls,
             env,
@@ -269,7 +267,7 @@ impl Resolver<'_> {
 
     /// The type of a variable, the return type of a function, or what an alias or extension stands
     /// for.
-    pub(super) fn decl_type(&mut self, decl: DeclRef) -> Ty {
+    pub fn decl_type(&mut self, decl: DeclRef) -> Ty {
         let question = Question::DeclType(decl);
         self.ask(question, |this| {
             // Recursive functions are common, and asking again inside each cycle would take

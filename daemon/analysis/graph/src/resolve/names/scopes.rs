@@ -1,26 +1,25 @@
 //! Lexical lookup: from a name in a scope to the declarations that it finds.
 
-use fgd_facts::{DeclKind, FileId, Flags, Name, Namespace, Overloads, ScopeId, ScopeKind};
+use fgd_facts::{
+    BareNames, DeclKind, Extensions, FileId, Flags, Name, Namespace, Overloads, ScopeId, ScopeKind,
+    Visibility,
+};
 
-use super::ty::{DeclRef, Env, Ty};
-use super::{Decls, Question, Resolver};
 use crate::postings::key;
+use crate::resolve::types::ty::{DeclRef, Env, Ty};
+use crate::resolve::{Decls, Question, Resolver};
 
 impl Resolver<'_> {
-    pub(super) fn lookup(
-        &mut self,
-        file: FileId,
-        start: ScopeId,
-        name: Name,
-        namespace: Namespace,
-    ) -> Ty {
+    pub fn lookup(&mut self, file: FileId, start: ScopeId, name: Name, namespace: Namespace) -> Ty {
         let in_scopes = self.lookup_outwards(file, start, name, namespace);
         if in_scopes.is_known() {
             return in_scopes;
         }
         let rules = self.unit(file).rules;
         let outside = self.lookup_outside(file, name, namespace);
-        if rules.textual_includes && (!outside.is_known() || namespace == Namespace::TYPE) {
+        if rules.visibility == Visibility::Includes
+            && (!outside.is_known() || namespace == Namespace::TYPE)
+        {
             // A type of the project that is out of view is likelier than a standard one that lacks
             // its namespace.
             return match self.lookup_beyond_includes(file, start, name, namespace) {
@@ -29,7 +28,7 @@ impl Resolver<'_> {
             };
         }
         if !outside.is_known()
-            && rules.implicit_members
+            && rules.bare_names == BareNames::Members
             && self.sees_outside_members(file, start, name, namespace)
         {
             return Ty::External(name);
@@ -52,18 +51,18 @@ impl Resolver<'_> {
                 id: facts[scope].owner,
             };
             let found = match facts[scope].kind {
-                ScopeKind::Members if rules.implicit_members => {
+                ScopeKind::Members if rules.bare_names == BareNames::Members => {
                     match self.member(Ty::Param(owner), name, namespace) {
                         // A name that no supertype in sight has may still be in an outer scope.
                         member if member.is_known() && !matches!(member, Ty::External(_)) => member,
-                        _ if rules.textual_includes => {
+                        _ if rules.extensions == Extensions::OutOfLine => {
                             self.lookup_around_target(owner, name, namespace)
                         }
                         _ => Ty::Unknown,
                     }
                 }
                 ScopeKind::Members if scope != start => Ty::Unknown,
-                ScopeKind::Module if rules.textual_includes => {
+                ScopeKind::Module if rules.visibility == Visibility::Includes => {
                     let found = self.lookup_in_includes(file, scope, name, namespace);
                     found
                         .known()
@@ -162,7 +161,7 @@ impl Resolver<'_> {
     }
 
     /// The declarations of `name` that one file makes in one scope.
-    pub(super) fn own_decls(
+    pub fn own_decls(
         &mut self,
         file: FileId,
         scope: ScopeId,
@@ -223,14 +222,14 @@ impl Resolver<'_> {
     }
 
     /// A top-level name of the prelude of `file`'s language.
-    pub(super) fn builtin(&mut self, file: FileId, name: Name, namespace: Namespace) -> Ty {
+    pub fn builtin(&mut self, file: FileId, name: Name, namespace: Namespace) -> Ty {
         let decls = self.own_decls(self.prelude(file), ScopeId::FILE, name, namespace);
         self.settle(decls, namespace, Env::EMPTY, false)
     }
 
     /// Decides between the declarations of one name: definitions, then what an import names, then
     /// variables.
-    pub(super) fn settle(
+    pub fn settle(
         &mut self,
         mut decls: Decls,
         namespace: Namespace,

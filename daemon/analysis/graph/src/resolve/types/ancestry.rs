@@ -2,8 +2,8 @@
 
 use fgd_facts::{DeclKind, Flags, Name, Namespace};
 
-use super::ty::{DeclRef, Env, Ty};
-use super::{Decls, Question, Resolver, Tys};
+use crate::resolve::types::ty::{DeclRef, Env, Ty};
+use crate::resolve::{Decls, Question, Resolver, Tys};
 
 /// A type keeps this many of its nearest ancestors.
 const MAX_ANCESTORS: usize = 128;
@@ -11,7 +11,7 @@ const MAX_ANCESTORS: usize = 128;
 impl Resolver<'_> {
     /// `instance`, then its supertypes with their type arguments. One outside the project is
     /// [`Ty::External`].
-    pub(super) fn ancestry(&mut self, instance: Ty) -> Tys {
+    pub fn ancestry(&mut self, instance: Ty) -> Tys {
         let Ty::Instance { decl, env } = instance else {
             return Tys::from_slice(&[instance]);
         };
@@ -63,7 +63,7 @@ impl Resolver<'_> {
     }
 
     /// The direct supertypes of a type, or the bounds of a type parameter.
-    pub(super) fn bases(&mut self, decl: DeclRef) -> Tys {
+    pub fn bases(&mut self, decl: DeclRef) -> Tys {
         let mut bases = Tys::new();
         for part in self.parts(decl) {
             let written = self.decl(part).bases;
@@ -102,7 +102,7 @@ impl Resolver<'_> {
     }
 
     /// What is known of a value whose type is a type parameter, an associated type or `Self`.
-    pub(super) fn bound(&mut self, ty: Ty) -> Ty {
+    pub fn bound(&mut self, ty: Ty) -> Ty {
         let (Ty::Param(decl) | Ty::Projection { decl, .. }) = ty else {
             return ty;
         };
@@ -119,7 +119,7 @@ impl Resolver<'_> {
     }
 
     /// The receiver inside a type or an extension.
-    pub(super) fn self_instance(&mut self, decl: DeclRef) -> Ty {
+    pub fn self_instance(&mut self, decl: DeclRef) -> Ty {
         if self.decl(decl).kind == DeclKind::Extension {
             return match self.decl_type(decl) {
                 Ty::Unknown => Ty::Instance {
@@ -141,7 +141,7 @@ impl Resolver<'_> {
     }
 
     /// Like [`same_type`], and also for two parts of a type that is declared in several.
-    pub(super) fn is_same_type(&mut self, a: Ty, b: Ty) -> bool {
+    pub fn is_same_type(&mut self, a: Ty, b: Ty) -> bool {
         let mut shared_body = |ty: Ty| {
             let Ty::Instance { decl, .. } = ty else {
                 return None;
@@ -155,7 +155,7 @@ impl Resolver<'_> {
     }
 
     /// `ty` seen as the type `wanted`, and how many steps of inheritance that takes.
-    pub(super) fn as_ancestor(&mut self, ty: Ty, wanted: Ty) -> Option<(Ty, usize)> {
+    pub fn as_ancestor(&mut self, ty: Ty, wanted: Ty) -> Option<(Ty, usize)> {
         let seen_as =
             |this: &mut Self, ty| this.deeper(|this| this.as_ancestor(ty, wanted)).flatten();
         match ty {
@@ -188,7 +188,7 @@ impl Resolver<'_> {
 }
 
 /// Whether two types are the same but for their type arguments.
-pub(super) fn same_type(a: Ty, b: Ty) -> bool {
+pub fn same_type(a: Ty, b: Ty) -> bool {
     match (a, b) {
         (Ty::Instance { decl: a, .. }, Ty::Instance { decl: b, .. }) => a == b,
         _ => a == b,

@@ -7,8 +7,8 @@ use fgd_facts::{DeclId, FileId, Module, Name};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::ancestry::same_type;
-use super::{Decls, Resolver, Tys};
+use crate::resolve::types::ancestry::same_type;
+use crate::resolve::{Decls, Resolver, Tys};
 
 /// Unions keep this many alternatives.
 const MAX_UNION: usize = 12;
@@ -153,7 +153,7 @@ impl<T: Copy + Hash + PartialEq> Pool<T> {
 
 impl Resolver<'_> {
     /// What a name found; unknown when that is nothing.
-    pub(super) fn found(&mut self, decls: &[DeclRef], env: Env, through_type: bool) -> Ty {
+    pub fn found(&mut self, decls: &[DeclRef], env: Env, through_type: bool) -> Ty {
         if decls.is_empty() {
             Ty::Unknown
         } else {
@@ -166,7 +166,7 @@ impl Resolver<'_> {
     }
 
     /// The declarations of a [`Ty::Decls`]; none for anything else.
-    pub(super) fn decls_of(&self, found: Ty) -> Decls {
+    pub fn decls_of(&self, found: Ty) -> Decls {
         if let Ty::Decls { decls, .. } = found {
             self.decl_lists.copied(decls)
         } else {
@@ -175,7 +175,7 @@ impl Resolver<'_> {
     }
 
     /// The type of `instance`, as a value.
-    pub(super) fn type_of(&mut self, instance: Ty) -> Ty {
+    pub fn type_of(&mut self, instance: Ty) -> Ty {
         if instance.is_known() {
             Ty::Type(self.ty_lists.intern(&[instance]))
         } else {
@@ -183,16 +183,16 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn only(&self, one: Slice<Ty>) -> Ty {
+    pub fn only(&self, one: Slice<Ty>) -> Ty {
         self.ty_lists.get(one)[0]
     }
 
-    pub(super) fn tuple(&mut self, items: &[Ty]) -> Ty {
+    pub fn tuple(&mut self, items: &[Ty]) -> Ty {
         Ty::Tuple(self.ty_lists.intern(items))
     }
 
     /// The items of a tuple; none for anything else. Lists are memoised as tuples.
-    pub(super) fn items(&self, tuple: Ty) -> Tys {
+    pub fn items(&self, tuple: Ty) -> Tys {
         if let Ty::Tuple(items) = tuple {
             self.ty_lists.copied(items)
         } else {
@@ -201,7 +201,7 @@ impl Resolver<'_> {
     }
 
     /// What is unknown or null drops out: the rest are the cases in which a member can be found.
-    pub(super) fn union(&mut self, parts: &[Ty]) -> Ty {
+    pub fn union(&mut self, parts: &[Ty]) -> Ty {
         let mut flat = self.flatten(parts, |part| {
             if let Ty::Union(inner) = part {
                 Some(inner)
@@ -228,7 +228,7 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn intersection(&mut self, parts: &[Ty]) -> Ty {
+    pub fn intersection(&mut self, parts: &[Ty]) -> Ty {
         let flat = self.flatten(parts, |part| {
             if let Ty::Intersection(inner) = part {
                 Some(inner)
@@ -262,11 +262,7 @@ impl Resolver<'_> {
     }
 
     /// Maps the parts of a tuple, union or intersection. `None` for any other type.
-    pub(super) fn map_parts(
-        &mut self,
-        ty: Ty,
-        mut map: impl FnMut(&mut Self, Ty) -> Ty,
-    ) -> Option<Ty> {
+    pub fn map_parts(&mut self, ty: Ty, mut map: impl FnMut(&mut Self, Ty) -> Ty) -> Option<Ty> {
         let (Ty::Tuple(parts) | Ty::Union(parts) | Ty::Intersection(parts)) = ty else {
             return None;
         };
@@ -284,7 +280,7 @@ impl Resolver<'_> {
     }
 
     /// The first known answer for one of `parts`; an external one only if there is no other.
-    pub(super) fn first_known(
+    pub fn first_known(
         &mut self,
         parts: Slice<Ty>,
         mut answer: impl FnMut(&mut Self, Ty) -> Ty,
@@ -300,7 +296,7 @@ impl Resolver<'_> {
         fallback
     }
 
-    pub(super) fn env_get(&self, env: Env, param: DeclRef) -> Option<Ty> {
+    pub fn env_get(&self, env: Env, param: DeclRef) -> Option<Ty> {
         self.envs
             .get(env)
             .iter()
@@ -309,7 +305,7 @@ impl Resolver<'_> {
     }
 
     /// `env` with those of `more` that it has no entry for.
-    pub(super) fn env_with(&mut self, env: Env, more: &[(DeclRef, Ty)]) -> Env {
+    pub fn env_with(&mut self, env: Env, more: &[(DeclRef, Ty)]) -> Env {
         let mut entries = self.envs.copied(env);
         for &entry in more {
             if !entries.iter().any(|known| known.0 == entry.0) {
@@ -319,7 +315,7 @@ impl Resolver<'_> {
         self.envs.intern(&entries)
     }
 
-    pub(super) fn env_merge(&mut self, first: Env, second: Env) -> Env {
+    pub fn env_merge(&mut self, first: Env, second: Env) -> Env {
         if first == Env::EMPTY || first == second {
             return second;
         }

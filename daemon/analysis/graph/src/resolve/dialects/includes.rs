@@ -4,18 +4,19 @@
 use std::cmp::Reverse;
 
 use fgd_facts::{
-    DeclKind, Expr, FileId, Flags, Module, Name, Namespace, Overloads, ScopeId, ScopeKind, path,
+    DeclKind, Expr, FileId, Flags, Module, Name, Namespace, Overloads, ScopeId, ScopeKind,
+    Visibility, path,
 };
 
-use super::calls::Call;
-use super::ty::{DeclRef, Env, Ty};
-use super::{Decls, Resolver};
 use crate::postings::key;
+use crate::resolve::calls::Call;
+use crate::resolve::types::ty::{DeclRef, Env, Ty};
+use crate::resolve::{Decls, Resolver};
 
 /// One bit for each file that the file being resolved includes, directly or not. Worked out when
 /// first needed.
 #[derive(Default)]
-pub(super) struct Included(Vec<u64>);
+pub struct Included(Vec<u64>);
 
 impl<'g> Resolver<'g> {
     /// Those of `decls`, which share a name and a space, that a name written in `viewer` means.
@@ -23,8 +24,8 @@ impl<'g> Resolver<'g> {
     /// A header is compiled as part of the file that includes it, so the view is always that of the
     /// file being resolved. Headers often rely on what their includers include, so where nothing is
     /// in view the declarations are kept if they can only be of one thing.
-    pub(super) fn visible_from(&mut self, viewer: FileId, mut decls: Decls) -> Decls {
-        if !self.unit(viewer).rules.textual_includes {
+    pub fn visible_from(&mut self, viewer: FileId, mut decls: Decls) -> Decls {
+        if self.unit(viewer).rules.visibility != Visibility::Includes {
             return self.nearest_copy_first(decls);
         }
         let included = self.only_included(decls.clone());
@@ -93,9 +94,9 @@ impl<'g> Resolver<'g> {
 
     /// Whether a declaration is for a platform or configuration other than that of the file being
     /// resolved.
-    pub(super) fn is_for_another_platform(&self, decl: DeclRef) -> bool {
+    pub fn is_for_another_platform(&self, decl: DeclRef) -> bool {
         let unit = self.unit(decl.file);
-        if !self.rules.textual_includes {
+        if self.rules.visibility != Visibility::Includes {
             return unit.is_inactive(&unit.facts()[decl.id]) != self.home.placement.inactive;
         }
         unit.facts()[decl.id].flags.contains(Flags::INACTIVE)
@@ -111,7 +112,7 @@ impl<'g> Resolver<'g> {
             && path::shared_depth(home, &self.unit(file).source.path) >= needed
     }
 
-    pub(super) fn is_included(&mut self, file: FileId) -> bool {
+    pub fn is_included(&mut self, file: FileId) -> bool {
         if file == self.home.id || self.graph.is_prelude(file) {
             return true;
         }
@@ -140,7 +141,7 @@ impl<'g> Resolver<'g> {
     }
 
     /// What the translation unit declares in the space of one of the scopes of `file`.
-    pub(super) fn lookup_in_includes(
+    pub fn lookup_in_includes(
         &mut self,
         file: FileId,
         scope: ScopeId,
@@ -195,7 +196,7 @@ impl<'g> Resolver<'g> {
     }
 
     /// A function that a bare name finds in the namespace of one of the call's arguments.
-    pub(super) fn lookup_by_arguments(&mut self, call: Call<'g>) -> Ty {
+    pub fn lookup_by_arguments(&mut self, call: Call<'g>) -> Ty {
         let Expr::Name { name, .. } = self.expr(call.file, call.callee) else {
             return Ty::Unknown;
         };
@@ -249,7 +250,7 @@ impl<'g> Resolver<'g> {
 
     /// What a name that nothing included declares can only mean. With no such declaration anywhere,
     /// it is a library's.
-    pub(super) fn lookup_beyond_includes(
+    pub fn lookup_beyond_includes(
         &mut self,
         file: FileId,
         start: ScopeId,

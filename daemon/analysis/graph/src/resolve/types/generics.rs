@@ -3,17 +3,17 @@
 use fgd_facts::{DeclKind, Expr, FileId, Flags, List, Module, Name, Namespace};
 use smallvec::SmallVec;
 
-use super::ty::{DeclRef, Env, Ty};
-use super::{Decls, Resolver};
 use crate::postings::key;
+use crate::resolve::types::ty::{DeclRef, Env, Ty};
+use crate::resolve::{Decls, Resolver};
 
 const MAX_UNIFIED_MEMBERS: usize = 24;
 
-pub(super) type Inferred = SmallVec<[(DeclRef, Ty); 4]>;
+pub type Inferred = SmallVec<[(DeclRef, Ty); 4]>;
 
 impl Resolver<'_> {
     /// The type parameters of a type or function, in order.
-    pub(super) fn generics(&mut self, decl: DeclRef) -> Decls {
+    pub fn generics(&mut self, decl: DeclRef) -> Decls {
         let written = self.decl(decl).generics;
         let mut params = Decls::new();
         for &param in self.exprs(decl.file, written) {
@@ -28,7 +28,7 @@ impl Resolver<'_> {
     }
 
     /// `base<args>`.
-    pub(super) fn apply(&mut self, base: Ty, file: FileId, args: List) -> Ty {
+    pub fn apply(&mut self, base: Ty, file: FileId, args: List) -> Ty {
         match base {
             Ty::Type(instance) => {
                 let Ty::Instance { decl, env } = self.only(instance) else {
@@ -89,7 +89,7 @@ impl Resolver<'_> {
     }
 
     /// A value of a prelude type.
-    pub(super) fn builtin_instance(&mut self, name: Name, args: &[Ty]) -> Ty {
+    pub fn builtin_instance(&mut self, name: Name, args: &[Ty]) -> Ty {
         let found = self.builtin(self.home.id, name, Namespace::TYPE);
         let Some(&decl) = self.decls_of(found).first() else {
             return Ty::Unknown;
@@ -104,7 +104,7 @@ impl Resolver<'_> {
     }
 
     /// Gives type parameters that were left out their defaults, and expands an alias.
-    pub(super) fn complete(&mut self, instance: Ty) -> Ty {
+    pub fn complete(&mut self, instance: Ty) -> Ty {
         let Ty::Instance { decl, env } = instance else {
             return instance;
         };
@@ -113,7 +113,7 @@ impl Resolver<'_> {
     }
 
     /// `env`, with the defaults of those type parameters of `generic` that it leaves open.
-    pub(super) fn with_defaults(&mut self, generic: DeclRef, mut env: Env) -> Env {
+    pub fn with_defaults(&mut self, generic: DeclRef, mut env: Env) -> Env {
         for param in self.generics(generic) {
             let default = self.decl(param).value;
             if default.is_known() && self.env_get(env, param).is_none() {
@@ -128,7 +128,7 @@ impl Resolver<'_> {
     }
 
     /// What an instance of a type alias really is.
-    pub(super) fn expand(&mut self, instance: Ty) -> Ty {
+    pub fn expand(&mut self, instance: Ty) -> Ty {
         match instance {
             Ty::Instance { decl, env } if self.decl(decl).kind == DeclKind::TypeAlias => {
                 let target = self.decl_type(decl);
@@ -139,7 +139,7 @@ impl Resolver<'_> {
     }
 
     /// A value of the associated type `decl`, which its trait leaves open.
-    pub(super) fn associated_type(&mut self, decl: DeclRef, env: Env) -> Ty {
+    pub fn associated_type(&mut self, decl: DeclRef, env: Env) -> Ty {
         let owner = self.owner(decl);
         let base = self.env_get(env, owner).unwrap_or(Ty::Param(owner));
         let bound = self.bound(base);
@@ -159,7 +159,7 @@ impl Resolver<'_> {
         })
     }
 
-    pub(super) fn substitute(&mut self, ty: Ty, env: Env) -> Ty {
+    pub fn substitute(&mut self, ty: Ty, env: Env) -> Ty {
         if env == Env::EMPTY {
             return ty;
         }
@@ -238,7 +238,7 @@ impl Resolver<'_> {
     }
 
     /// Whether `ty` may mention a type parameter that `env` leaves open.
-    pub(super) fn is_open(&mut self, ty: Ty, env: Env) -> bool {
+    pub fn is_open(&mut self, ty: Ty, env: Env) -> bool {
         let any = |this: &mut Self, parts: &[Ty]| {
             this.deeper(|this| parts.iter().any(|&part| this.is_open(part, env)))
                 .unwrap_or(false)
@@ -265,7 +265,7 @@ impl Resolver<'_> {
 
     /// Learns what the open type parameters in `written` stand for, given that `actual` is such a
     /// value.
-    pub(super) fn unify(&mut self, written: Ty, actual: Ty, env: Env, inferred: &mut Inferred) {
+    pub fn unify(&mut self, written: Ty, actual: Ty, env: Env, inferred: &mut Inferred) {
         if actual.is_known() && actual != Ty::Nothing && self.is_open(written, env) {
             self.deeper(|this| this.unify_open(written, actual, env, inferred));
         }

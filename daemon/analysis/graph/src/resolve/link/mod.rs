@@ -1,16 +1,16 @@
 //! Gives each use of a file its verdict and its links.
 
 use fgd_facts::{
-    DeclKind, Expr, ExprId, Flags, List, Module, Name, Namespace, Overloads, ScopeId, Use, UseId,
-    UseKind,
+    CallLookup, DeclKind, Expr, ExprId, Flags, GlobImports, LetterCase, List, Module, Name,
+    Namespace, OutsideNames, OverloadSets, Overloads, ScopeId, Use, UseId, UseKind,
 };
 
-use super::calls::{Call, Callee};
-use super::modules::Files;
-use super::ty::{DeclRef, Ty};
-use super::{Decls, FUEL, Resolver};
 use crate::Graph;
 use crate::links::{Link, LinkRole, Links, Target, Verdict};
+use crate::resolve::calls::{Call, Callee};
+use crate::resolve::names::modules::Files;
+use crate::resolve::types::ty::{DeclRef, Ty};
+use crate::resolve::{Decls, FUEL, Resolver};
 use crate::unit::Unit;
 
 pub fn link_file(graph: &Graph, unit: &Unit) -> Links {
@@ -70,7 +70,8 @@ impl<'g> Linking<'g> {
         };
         let mut found = self.resolver.bind_as(file, named, wanted);
         if let Some(call) = call.filter(|_| {
-            self.resolver.rules.textual_includes && (found.is_external() || !found.is_known())
+            self.resolver.rules.call_lookup == CallLookup::ArgumentDependent
+                && (found.is_external() || !found.is_known())
         }) {
             found = self
                 .resolver
@@ -78,10 +79,12 @@ impl<'g> Linking<'g> {
                 .known()
                 .unwrap_or(found);
         }
-        if self.resolver.rules.ignores_case && !matches!(found, Ty::Decls { .. }) {
+        if self.resolver.rules.letter_case == LetterCase::Folded
+            && !matches!(found, Ty::Decls { .. })
+        {
             found = self.in_lower_case(named).unwrap_or(found);
         }
-        if found.is_external() && self.resolver.rules.root_type.is_some() {
+        if found.is_external() && self.resolver.rules.outside_names == OutsideNames::Presumed {
             found = self.declared_alternative(named, wanted).unwrap_or(found);
         }
         if site.kind.is_import() {
@@ -101,9 +104,9 @@ impl<'g> Linking<'g> {
             return self.link_stub(found);
         }
         let mut verdict = self.link_found(found, call, site.kind);
-        if let Some(call) =
-            call.filter(|_| verdict == Verdict::External && self.resolver.rules.root_type.is_some())
-            && matches!(self.resolver.expr(file, named), Expr::Name { .. })
+        if let Some(call) = call.filter(|_| {
+            verdict == Verdict::External && self.resolver.rules.overload_sets == OverloadSets::Open
+        }) && matches!(self.resolver.expr(file, named), Expr::Name { .. })
             && let Some(constructor) = self.resolver.added_constructor(call)
         {
             verdict = self.link_target(constructor, false);
@@ -330,7 +333,7 @@ impl<'g> Linking<'g> {
                     .find(|&decl| self.resolver.decl(decl).is_symbol());
                 let verdict =
                     symbol.map_or(Verdict::Value, |symbol| self.link_target(symbol, false));
-                call.filter(|_| self.resolver.rules.root_type.is_some())
+                call.filter(|_| self.resolver.rules.overload_sets == OverloadSets::Open)
                     .inspect(|&call| self.link_call_operator(call));
                 if call.is_some() {
                     Verdict::Value
@@ -418,7 +421,7 @@ impl<'g> Linking<'g> {
         if callee.decl == caller && self.resolver.is_adapter(caller) {
             return Verdict::External;
         }
-        let is_managed = self.resolver.rules.root_type.is_some();
+        let is_managed = self.resolver.rules.overload_sets == OverloadSets::Open;
         if is_managed && has_overloads && arity_mismatch {
             // When nothing fits, a method and those that it overrides are still one function.
             overloads = self.resolver.distinct_overloads(&overloads);
@@ -578,7 +581,9 @@ impl<'g> Linking<'g> {
     fn dependencies(&mut self, named: ExprId, found: Ty) -> Files {
         let home = self.resolver.home;
         match (found, home.facts()[named]) {
-            (Ty::Module(Module::Space(space)), _) if self.resolver.rules.lazy_globs => {
+            (Ty::Module(Module::Space(space)), _)
+                if self.resolver.rules.glob_imports == GlobImports::Lazy =>
+            {
                 self.globs.push((self.site, space));
                 Files::new()
             }

@@ -1,15 +1,15 @@
 //! What the receiver and the place of a call say about which overload it means.
 
-use fgd_facts::{DeclKind, FileId, Flags, Namespace};
+use fgd_facts::{DeclKind, FileId, Flags, Namespace, OverloadSets};
 
 use crate::resolve::Resolver;
-use crate::resolve::ancestry::same_type;
 use crate::resolve::calls::{Call, Callee};
-use crate::resolve::extensions::Applies;
-use crate::resolve::ty::{DeclRef, Env, Ty};
+use crate::resolve::names::extensions::Applies;
+use crate::resolve::types::ancestry::same_type;
+use crate::resolve::types::ty::{DeclRef, Env, Ty};
 
 impl<'g> Resolver<'g> {
-    pub(super) fn is_accessible(&mut self, function: DeclRef, from: FileId) -> bool {
+    pub fn is_accessible(&mut self, function: DeclRef, from: FileId) -> bool {
         let is_private = self.decl(function).flags.contains(Flags::PRIVATE);
         let owner = self.owner(function);
         // A type that is declared in parts shares its private members between their files.
@@ -18,9 +18,11 @@ impl<'g> Resolver<'g> {
 
     /// Whether the receiver of a method inherits from outside the project, where it may get
     /// overloads of it.
-    pub(in crate::resolve) fn may_have_unseen_overloads(&mut self, method: Callee) -> bool {
+    pub fn may_have_unseen_overloads(&mut self, method: Callee) -> bool {
         let (owner, name) = (self.owner(method.decl), self.name_of(method.decl));
-        if self.decl(method.decl).kind != DeclKind::Method || self.rules.root_type.is_none() {
+        if self.decl(method.decl).kind != DeclKind::Method
+            || self.rules.overload_sets == OverloadSets::Closed
+        {
             return false;
         }
         let root = self
@@ -36,11 +38,7 @@ impl<'g> Resolver<'g> {
     }
 
     /// `Trait::method(value)` runs the method that the type of `value` has for that trait.
-    pub(in crate::resolve) fn through_first_argument(
-        &mut self,
-        functions: Ty,
-        call: Call<'g>,
-    ) -> Option<Ty> {
+    pub fn through_first_argument(&mut self, functions: Ty, call: Call<'g>) -> Option<Ty> {
         let Ty::Decls {
             decls,
             through_type: true,

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::name::NameTable;
 use crate::{
-    Decl, DeclId, DeclKind, Detail, Expr, ExprId, ImportId, List, Name, Scope, ScopeId, Sym, Use,
-    UseId,
+    Decl, DeclId, DeclKind, Detail, Expr, ExprId, ImportId, List, Name, Outline, Scope, ScopeId,
+    Specifier, Sym, Use, UseId,
 };
 
 /// Everything that is kept of one file.
@@ -22,11 +22,8 @@ pub struct Facts {
     /// Each list is its length, then its items.
     pub(crate) lists: Vec<ExprId>,
     pub uses: Vec<Use>,
-    /// Module specifiers, in whatever form the language's module resolver reads.
-    pub imports: Vec<Sym>,
-    /// What the module resolver must know of the content to place this file and others: a package
-    /// name, `mod` declarations.
-    pub outline: Vec<Sym>,
+    pub imports: Vec<Specifier<Sym>>,
+    pub outline: Vec<Outline<Sym>>,
     /// The first line that the grammar could not parse.
     pub syntax_error: Option<u32>,
     #[serde(skip)]
@@ -62,13 +59,28 @@ impl Facts {
         self.details.get(self[decl].detail.checked_sub(1)? as usize)
     }
 
-    pub fn specifier(&self, import: ImportId) -> &str {
-        self.text(self.imports[import.index()])
+    pub fn specifier(&self, import: ImportId) -> Specifier<&str> {
+        self.imports[import.index()].map(|sym| self.text(sym))
     }
 
-    /// The entries of [`Facts::outline`] as text.
-    pub fn outline(&self) -> impl Iterator<Item = &str> {
-        self.outline.iter().map(|&entry| self.text(entry))
+    /// The entries of [`Facts::imports`], with their text.
+    pub fn specifiers(&self) -> impl Iterator<Item = Specifier<&str>> {
+        (0..self.imports.len() as u32).map(|import| self.specifier(ImportId(import)))
+    }
+
+    /// The entries of [`Facts::outline`], with their text.
+    pub fn outline(&self) -> impl Iterator<Item = Outline<&str>> {
+        self.outline
+            .iter()
+            .map(|entry| entry.map(|sym| self.text(sym)))
+    }
+
+    /// The packages or namespaces that the file adds to.
+    pub fn packages(&self) -> impl Iterator<Item = &str> {
+        self.outline().filter_map(|entry| match entry {
+            Outline::Package(name) => Some(name),
+            _ => None,
+        })
     }
 
     /// The parameters of a function, the receiver left out.

@@ -8,6 +8,7 @@ mod decl;
 mod expr;
 mod facts;
 mod language;
+mod modules;
 mod name;
 pub mod path;
 mod rewrite;
@@ -19,8 +20,10 @@ pub use builder::{Builder, Proof};
 pub use decl::{Decl, DeclId, DeclKind, Detail, Flags, Namespace, Scope, ScopeId, ScopeKind};
 pub use expr::{Expr, ExprId, ImportId, List, Use, UseId, UseKind};
 pub use facts::Facts;
-pub use language::{
-    FileId, Language, Layout, LowerError, Module, ModuleResolver, Placement, SourceFile,
+pub use language::{FileId, Language, LowerError};
+pub use modules::{
+    BuildProblem, Layout, Module, ModuleResolver, Outline, Placement, SourceFile, Specifier,
+    Submodule,
 };
 pub use name::{Name, Sym};
 pub use rewrite::{Branch, InactiveCode, Rewrite};

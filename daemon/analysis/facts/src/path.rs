@@ -45,6 +45,18 @@ pub fn join(folder: &str, relative: &str) -> Option<String> {
     Some(joined)
 }
 
+/// Whether `path` is somewhere inside `folder`.
+pub fn is_below(path: &str, folder: &str) -> bool {
+    let rest = path.strip_prefix(folder);
+    folder.is_empty() || rest.is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// How many leading folders `folder` shares with `file`.
+pub fn nearness(folder: &str, file: &str) -> usize {
+    let pairs = folder.split('/').zip(parent(file).split('/'));
+    pairs.take_while(|(own, other)| own == other).count()
+}
+
 /// How many leading folders two paths share.
 pub fn shared_depth(a: &str, b: &str) -> usize {
     parent(a)

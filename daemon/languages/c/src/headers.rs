@@ -1,19 +1,13 @@
 //! Which file an `#include` names, with no include path to go by.
-//!
-//! A specifier is the path after its opening `"` or `<`. A file's outline lists its namespaces, as
-//! `a::b`.
 
 use std::cmp::Reverse;
 
 use fgd_facts::path::{self, Role};
-use fgd_facts::{FileId, ImportId, Layout, Module, ModuleResolver, Name, Placement, SourceFile};
+use fgd_facts::{FileId, Layout, Module, ModuleResolver, Name, Placement, SourceFile, Specifier};
 use rustc_hash::FxHashMap;
 
 use crate::RULES;
 use crate::platforms::{self, Platform};
-
-/// The specifier that stands for `namespace std`.
-pub const STANDARD: &str = "std";
 
 const SYSTEM_FOLDERS: [&str; 3] = ["sys", "netinet", "arpa"];
 const SYSTEM_HEADERS: &str = "assert complex ctype dirent dlfcn elf endian err errno fcntl \
@@ -106,14 +100,15 @@ impl Headers {
 
 impl ModuleResolver for Headers {
     fn place(&self, file: SourceFile<'_>) -> Placement {
-        let specifiers = (0..file.facts.imports.len() as u32)
-            .map(|import| file.facts.specifier(ImportId(import)));
-        let sources = specifiers.filter(|specifier| crate::is_source(path::extension(specifier)));
+        let sources = file
+            .facts
+            .specifiers()
+            .filter(|specifier| crate::is_source(path::extension(specifier.text())));
         Placement {
             space: RULES.realm,
             parents: file
                 .facts
-                .outline()
+                .packages()
                 .map(|namespace| RULES.realm.descend(namespace.split("::")))
                 .collect(),
             modules: sources
@@ -124,11 +119,12 @@ impl ModuleResolver for Headers {
         }
     }
 
-    fn resolve(&self, file: SourceFile<'_>, specifier: &str) -> Module {
-        let Some(written) = specifier.strip_prefix(['"', '<']) else {
+    fn resolve(&self, file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
+        if specifier == Specifier::Standard {
             return Module::Standard;
-        };
-        self.find(file.path, written, specifier.starts_with('"'))
+        }
+        let is_quoted = matches!(specifier, Specifier::Beside(_));
+        self.find(file.path, specifier.text(), is_quoted)
             .map_or(Module::External, Module::File)
     }
 }

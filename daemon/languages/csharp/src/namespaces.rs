@@ -1,6 +1,6 @@
 //! Namespaces are spaces. Project files are not read: every source file can see every other.
 
-use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile};
+use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile, Specifier};
 use rustc_hash::FxHashSet;
 
 use crate::RULES;
@@ -11,7 +11,7 @@ pub struct Namespaces {
 
 impl Namespaces {
     pub fn new(layout: &Layout<'_>) -> Namespaces {
-        let namespaces = layout.files.iter().flat_map(|file| file.facts.outline());
+        let namespaces = layout.files.iter().flat_map(|file| file.facts.packages());
         Namespaces {
             declared: namespaces.flat_map(lineage).collect(),
         }
@@ -37,7 +37,8 @@ impl ModuleResolver for Namespaces {
         }
     }
 
-    fn resolve(&self, file: SourceFile<'_>, specifier: &str) -> Module {
+    fn resolve(&self, file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
+        let specifier = specifier.text();
         let mut candidates = lineage(own_namespace(file))
             .into_iter()
             .rev()
@@ -52,7 +53,7 @@ impl ModuleResolver for Namespaces {
 
 fn own_namespace<'f>(file: SourceFile<'f>) -> &'f str {
     file.facts
-        .outline()
+        .packages()
         .next()
         .filter(|_| file.facts.outline.len() == 1)
         .unwrap_or("")

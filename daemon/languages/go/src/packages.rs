@@ -3,16 +3,12 @@
 
 use std::cmp::Reverse;
 
-use fgd_facts::{ImportId, Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
+use fgd_facts::{
+    Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier, path,
+};
 use rustc_hash::FxHashMap;
 
 use crate::{RULES, constraints};
-
-/// Starts the specifier of an import that binds a name of its own choosing, or none.
-pub const RENAMED: char = '=';
-/// The outline's second entry, in a file that its build constraint rules out. The first is the
-/// package's name.
-pub const EXCLUDED: &str = "excluded";
 
 pub struct Packages {
     /// By folder, the name of the package that importing it gives.
@@ -102,22 +98,22 @@ impl Packages {
 
 impl ModuleResolver for Packages {
     fn place(&self, file: SourceFile<'_>) -> Placement {
-        let specifiers = (0..file.facts.imports.len() as u32)
-            .map(|import| file.facts.specifier(ImportId(import)));
-        let plain = specifiers.filter(|specifier| !specifier.starts_with(RENAMED));
+        let plain = file
+            .facts
+            .specifiers()
+            .filter(|specifier| matches!(specifier, Specifier::Named(_)));
         Placement {
             space: space(path::parent(file.path), package_name(file)),
             modules: plain
-                .map(|specifier| self.find(file.path, specifier))
+                .map(|specifier| self.find(file.path, specifier.text()))
                 .collect(),
             inactive: is_excluded(file),
             ..Placement::default()
         }
     }
 
-    fn resolve(&self, file: SourceFile<'_>, specifier: &str) -> Module {
-        self.find(file.path, specifier.trim_start_matches(RENAMED))
-            .1
+    fn resolve(&self, file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
+        self.find(file.path, specifier.text()).1
     }
 }
 
@@ -145,11 +141,11 @@ fn space(folder: &str, package: &str) -> Name {
 }
 
 fn package_name<'f>(file: SourceFile<'f>) -> &'f str {
-    file.facts.outline().next().unwrap_or("")
+    file.facts.packages().next().unwrap_or("")
 }
 
 fn is_excluded(file: SourceFile<'_>) -> bool {
-    file.facts.outline().nth(1) == Some(EXCLUDED)
+    file.facts.outline().any(|entry| entry == Outline::Inactive)
         || constraints::name_excludes(path::stem(file.path))
 }
 

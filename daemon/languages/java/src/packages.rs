@@ -1,10 +1,7 @@
 //! Which package a file is in, and which one an import names. Folders play no part: only `package`
 //! lines do.
-//!
-//! The first entry of a file's outline is its package, with dots; an import specifier is a package
-//! too.
 
-use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile};
+use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile, Specifier};
 use rustc_hash::FxHashSet;
 
 use crate::RULES;
@@ -44,7 +41,8 @@ impl ModuleResolver for Packages {
         }
     }
 
-    fn resolve(&self, _file: SourceFile<'_>, package: &str) -> Module {
+    fn resolve(&self, _file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
+        let package = specifier.text();
         let below_java = package
             .strip_prefix("java.")
             .and_then(|rest| rest.split('.').next());
@@ -59,7 +57,7 @@ impl ModuleResolver for Packages {
 }
 
 fn package_of(file: SourceFile<'_>) -> &str {
-    file.facts.outline().next().unwrap_or("")
+    file.facts.packages().next().unwrap_or("")
 }
 
 fn space_of(package: &str) -> Name {

@@ -10,15 +10,8 @@ pub struct JavaScript;
 
 static RULES: Rules = Rules::new("javascript");
 
-/// The [`Facts::outline`] entry of a declaration file with no import or export, whose names every
-/// file sees.
-const GLOBAL_FILE: &str = "global file";
-/// The entry of a file with a `declare global` block, and the name of that block.
+/// The name of a `declare global` block.
 const GLOBAL_BLOCK: &str = "global";
-/// The specifier of the script that has a template's path but for its extension.
-const OWN_SCRIPT: &str = "<script>";
-/// Starts the specifier of a component that a framework finds by its name, with no import.
-const COMPONENT_SCHEME: &str = "<component>";
 
 impl Language for JavaScript {
     fn extensions(&self) -> &'static [(&'static str, &'static str)] {

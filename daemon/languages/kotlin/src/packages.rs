@@ -1,6 +1,8 @@
 //! Packages are spaces, whichever folder and language their files are in.
 
-use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
+use fgd_facts::{
+    Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier, path,
+};
 use rustc_hash::FxHashSet;
 
 use crate::RULES;
@@ -46,7 +48,8 @@ impl ModuleResolver for Packages {
         }
     }
 
-    fn resolve(&self, _file: SourceFile<'_>, package: &str) -> Module {
+    fn resolve(&self, _file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
+        let package = specifier.text();
         match RULES.realm.descend(package.split('.')) {
             space if self.declared.contains(&space) => Module::Space(space),
             _ if package
@@ -64,13 +67,17 @@ impl ModuleResolver for Packages {
 fn lineage(file: SourceFile<'_>) -> Vec<Name> {
     RULES
         .realm
-        .lineage(file.facts.outline().next().unwrap_or("").split('.'))
+        .lineage(file.facts.packages().next().unwrap_or("").split('.'))
 }
 
 /// The class that Java finds a file's top-level functions in: its `@file:JvmName`, or `CartKt` for
 /// `cart.kt`.
 fn facade_name(file: SourceFile<'_>) -> String {
-    file.facts.outline().nth(1).map_or_else(
+    let named = file.facts.outline().find_map(|entry| match entry {
+        Outline::Facade(name) => Some(name),
+        _ => None,
+    });
+    named.map_or_else(
         || format!("{}Kt", capitalised(path::stem(file.path))),
         str::to_owned,
     )

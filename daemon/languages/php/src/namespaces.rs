@@ -1,15 +1,12 @@
 //! Namespaces are spaces. Classes are found by what files declare, so no autoloader setting is
 //! read.
 
-use fgd_facts::{FileId, Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
+use fgd_facts::{
+    FileId, Layout, Module, ModuleResolver, Name, Placement, SourceFile, Specifier, path,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::RULES;
-
-/// Starts the specifier of a file that is included by its path.
-pub const INCLUDED: char = '<';
-/// The specifier of PHP's own classes and functions.
-pub const BUILT_IN: &str = "!";
 
 pub struct Namespaces {
     declared: FxHashSet<Name>,
@@ -21,7 +18,7 @@ impl Namespaces {
         let declared = layout
             .files
             .iter()
-            .flat_map(|file| file.facts.outline().flat_map(lineage));
+            .flat_map(|file| file.facts.packages().flat_map(lineage));
         let files = layout
             .files
             .iter()
@@ -39,7 +36,7 @@ impl ModuleResolver for Namespaces {
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let only = file
             .facts
-            .outline()
+            .packages()
             .next()
             .filter(|_| file.facts.outline.len() == 1)
             .unwrap_or("");
@@ -52,15 +49,15 @@ impl ModuleResolver for Namespaces {
         }
     }
 
-    fn resolve(&self, file: SourceFile<'_>, specifier: &str) -> Module {
-        if let Some(relative) = specifier.strip_prefix(INCLUDED) {
+    fn resolve(&self, file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
+        if let Specifier::Beside(relative) = specifier {
             let mut candidates =
                 path::ancestors(file.path).filter_map(|folder| path::join(folder, relative));
             let found = candidates.find_map(|candidate| self.files.get(&Name::of(&candidate)));
             return found.map_or(Module::External, |&file| Module::File(file));
         }
-        match space(specifier) {
-            _ if specifier == BUILT_IN => Module::Standard,
+        match space(specifier.text()) {
+            _ if specifier == Specifier::Standard => Module::Standard,
             space if self.declared.contains(&space) => Module::Space(space),
             _ => Module::External,
         }

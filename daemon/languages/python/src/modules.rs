@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
+use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile, Specifier, path};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::RULES;
@@ -142,7 +142,8 @@ impl ModuleResolver for Modules {
         }
     }
 
-    fn resolve(&self, file: SourceFile<'_>, specifier: &str) -> Module {
+    fn resolve(&self, file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
+        let specifier = specifier.text();
         let dotted = specifier.trim_start_matches('.');
         let Some(levels_up) = (specifier.len() - dotted.len()).checked_sub(1) else {
             return self.absolute(file.path, dotted);

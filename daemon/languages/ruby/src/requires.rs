@@ -1,13 +1,12 @@
 //! Constants are global in Ruby, so every file adds to one space. A `require` only says what
 //! depends on what.
 
-use fgd_facts::{FileId, Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
+use fgd_facts::{
+    FileId, Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier, path,
+};
 use rustc_hash::FxHashMap;
 
 use crate::RULES;
-
-/// Starts the outline entry of a module that a file opens only to reach those inside it.
-pub const WRAPPER: char = '-';
 
 pub struct Requires {
     /// By path, without the extension.
@@ -36,12 +35,10 @@ impl Requires {
         let mut homes = FxHashMap::default();
         for wrappers in [false, true] {
             for file in layout.files {
-                for module in file
-                    .facts
-                    .outline()
-                    .filter(|module| module.starts_with(WRAPPER) == wrappers)
-                {
-                    homes.entry(space_of(module)).or_insert(file.id);
+                for (space, is_wrapper) in open_types(*file) {
+                    if is_wrapper == wrappers {
+                        homes.entry(space).or_insert(file.id);
+                    }
                 }
             }
         }
@@ -55,7 +52,7 @@ impl Requires {
 
 impl ModuleResolver for Requires {
     fn place(&self, file: SourceFile<'_>) -> Placement {
-        let opened = file.facts.outline().map(space_of);
+        let opened = open_types(file).map(|(space, _)| space);
         let mut reopened: Vec<_> = opened
             .filter(|space| self.homes.get(space) != Some(&file.id))
             .collect();
@@ -67,9 +64,9 @@ impl ModuleResolver for Requires {
         }
     }
 
-    fn resolve(&self, file: SourceFile<'_>, specifier: &str) -> Module {
-        let feature = specifier.strip_suffix(".rb").unwrap_or(specifier);
-        if feature.starts_with('.') {
+    fn resolve(&self, file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
+        let feature = specifier.text().trim_end_matches(".rb");
+        if matches!(specifier, Specifier::Beside(_)) || feature.starts_with('.') {
             let found = path::join(path::parent(file.path), feature)
                 .and_then(|joined| self.files.get(&Name::of(&joined)));
             return found.map_or(Module::Missing, |&file| Module::File(file));
@@ -80,8 +77,12 @@ impl ModuleResolver for Requires {
     }
 }
 
-fn space_of(module: &str) -> Name {
-    RULES
-        .realm
-        .descend(module.trim_start_matches(WRAPPER).split("::"))
+/// The space of each class and module that a file opens, and whether it is only a wrapper there.
+fn open_types(file: SourceFile<'_>) -> impl Iterator<Item = (Name, bool)> {
+    file.facts.outline().filter_map(|entry| match entry {
+        Outline::OpenType { path, is_wrapper } => {
+            Some((RULES.realm.descend(path.split("::")), is_wrapper))
+        }
+        _ => None,
+    })
 }

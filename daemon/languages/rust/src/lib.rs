@@ -5,7 +5,7 @@ mod cfg;
 mod lower;
 mod macros;
 mod modules;
-mod outline;
+
 mod syntax;
 mod tokens;
 

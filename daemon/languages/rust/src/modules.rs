@@ -3,10 +3,12 @@
 
 use std::sync::Arc;
 
-use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
+use fgd_facts::{
+    Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier, Submodule,
+    path,
+};
 use rustc_hash::FxHashMap;
 
-use crate::outline::{self, Entry};
 use crate::{RULES, cargo};
 
 /// No real module tree is deeper; a cycle of `#[path]` ends here.
@@ -56,7 +58,7 @@ impl Modules {
             })
         };
         let unlinked = |file: &SourceFile<'_>| {
-            let is_inactive = entries(file).any(|entry| matches!(entry, Entry::Inactive));
+            let is_inactive = file.facts.outline().any(|entry| entry == Outline::Inactive);
             (
                 space_of(file.path),
                 File {
@@ -104,15 +106,12 @@ impl Modules {
     }
 
     fn adopt_children(&mut self, file: &SourceFile<'_>) {
-        for entry in entries(file) {
-            let Entry::Module {
-                within, is_active, ..
-            } = entry
-            else {
+        for entry in file.facts.outline() {
+            let Outline::Submodule { module, is_active } = entry else {
                 continue;
             };
             let child = self
-                .child(file.path, entry)
+                .child(file.path, module)
                 .and_then(|child| self.files.get_mut(&child));
             if let Some(child) = child.filter(|child| {
                 child
@@ -122,7 +121,7 @@ impl Modules {
             }) {
                 child.parent = Some(Parent {
                     file: space_of(file.path),
-                    within: within.into(),
+                    within: module.within.into(),
                     is_active,
                 });
             }
@@ -157,8 +156,8 @@ impl Modules {
     }
 
     fn add_macros(&mut self, file: &SourceFile<'_>) {
-        for entry in entries(file) {
-            if let Entry::Macro {
+        for entry in file.facts.outline() {
+            if let Outline::Macro {
                 within,
                 name,
                 is_exported,
@@ -177,16 +176,13 @@ impl Modules {
     }
 
     /// The file that a `mod name;` in `file` loads.
-    fn child(&self, file: &str, entry: Entry<'_>) -> Option<Name> {
-        let Entry::Module {
+    fn child(&self, file: &str, module: Submodule<&str>) -> Option<Name> {
+        let Submodule {
             within,
             name,
             path: written,
-            ..
-        } = entry
-        else {
-            return None;
-        };
+        } = module;
+        let written = written.unwrap_or_default();
         let own_folder = if matches!(path::stem(file), "mod" | "lib" | "main") {
             ""
         } else {
@@ -296,25 +292,20 @@ impl ModuleResolver for Modules {
         }
     }
 
-    fn resolve(&self, file: SourceFile<'_>, specifier: &str) -> Module {
+    fn resolve(&self, file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
         let space = space_of(file.path);
-        let found = if let Some(name) = specifier.strip_prefix(outline::MACRO) {
-            return self.macro_home(space, Name::of(name));
-        } else if let Some(name) = specifier.strip_prefix(outline::EXTERN) {
-            let known = self
-                .crates(space)
-                .chain(standard_crates())
-                .find(|known| known.0 == Name::of(name));
-            // In the 2015 edition, `::name` starts at the crate root; the lowering tries that next.
-            return known.map_or(Module::Missing, |known| known.1);
-        } else if let Some(steps) = specifier.strip_prefix(outline::SUPER) {
-            self.ancestor(space, steps.len())
-        } else if specifier == outline::STANDARD {
-            return Module::Standard;
-        } else if specifier == outline::CRATE {
-            Some(self.root(space))
-        } else {
-            Entry::decode(specifier).and_then(|entry| self.child(file.path, entry))
+        let found = match specifier {
+            Specifier::MacroHome(name) => return self.macro_home(space, Name::of(name)),
+            Specifier::Crate(name) => {
+                let mut crates = self.crates(space).chain(standard_crates());
+                let known = crates.find(|known| known.0 == Name::of(name));
+                // In the 2015 edition, `::name` starts at the crate root; the lowering tries that next.
+                return known.map_or(Module::Undecided, |known| known.1);
+            }
+            Specifier::Ancestor(steps) => self.ancestor(space, steps as usize),
+            Specifier::CrateRoot => Some(self.root(space)),
+            Specifier::Submodule(module) => self.child(file.path, module),
+            _ => return Module::Standard,
         };
         found.map_or(Module::Missing, Module::Space)
     }
@@ -324,10 +315,6 @@ fn standard_crates() -> impl Iterator<Item = (Name, Module)> {
     ["std", "core", "alloc", "proc_macro"]
         .into_iter()
         .map(|name| (Name::of(name), Module::Standard))
-}
-
-fn entries<'a>(file: &SourceFile<'a>) -> impl Iterator<Item = Entry<'a>> {
-    file.facts.outline().filter_map(Entry::decode)
 }
 
 fn space_of(file: &str) -> Name {

@@ -7,7 +7,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
+use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile, Specifier, path};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::RULES;
@@ -98,10 +98,10 @@ impl ModuleResolver for Modules {
         }
     }
 
-    fn resolve(&self, _file: SourceFile<'_>, specifier: &str) -> Module {
+    fn resolve(&self, _file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
         self.targets
             .iter()
-            .find(|target| target.0 == Name::of(specifier))
+            .find(|target| target.0 == Name::of(specifier.text()))
             .map_or(Module::External, |target| target.1)
     }
 }

@@ -130,7 +130,7 @@ impl Spelling {
         if symbol
             .file
             .facts()
-            .outline()
+            .packages()
             .any(|declared| words(declared).eq(unmatched))
         {
             return Some(Fit::WithModule);

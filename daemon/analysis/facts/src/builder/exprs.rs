@@ -2,7 +2,7 @@
 //! does not.
 
 use super::{Builder, Origin};
-use crate::{DeclId, Expr, ExprId, ImportId, List, Namespace, Span, Use, UseKind};
+use crate::{DeclId, Expr, ExprId, ImportId, List, Namespace, Span, Specifier, Use, UseKind};
 
 impl Builder<'_> {
     #[inline]
@@ -235,9 +235,14 @@ impl Builder<'_> {
             .map_or(ExprId::UNKNOWN, |ty| self.expr(Expr::This(ty)))
     }
 
+    /// The module that an import statement names with `text`.
+    pub fn import(&mut self, text: &str) -> ExprId {
+        self.import_of(Specifier::Named(text))
+    }
+
     /// The module that the module resolver finds for `specifier`.
-    pub fn import(&mut self, specifier: &str) -> ExprId {
-        let specifier = self.sym(specifier);
+    pub fn import_of(&mut self, specifier: Specifier<&str>) -> ExprId {
+        let specifier = specifier.map(|text| self.sym(text));
         let recent = self
             .facts
             .imports

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 
 pub use self::narrowing::Proof;
 use crate::{
-    Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, Flags, List, Name, Namespace, Rules,
-    Scope, ScopeId, ScopeKind, Span, Sym, UseKind,
+    Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, Flags, List, Name, Namespace, Outline,
+    Rules, Scope, ScopeId, ScopeKind, Span, Sym, UseKind,
 };
 
 pub struct Builder<'s> {
@@ -382,8 +382,8 @@ impl<'s> Builder<'s> {
     }
 
     /// Adds an entry to [`Facts::outline`].
-    pub fn outline(&mut self, entry: &str) {
-        let entry = self.sym(entry);
+    pub fn outline(&mut self, entry: Outline<&str>) {
+        let entry = entry.map(|text| self.sym(text));
         self.facts.outline.push(entry);
     }
 

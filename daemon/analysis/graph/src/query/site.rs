@@ -131,7 +131,7 @@ impl<'g> Site<'g> {
         loop {
             match facts[expr] {
                 Expr::Member { base: inner, .. } | Expr::Either(inner, _) => expr = inner,
-                Expr::Import(import) => return facts.specifier(import),
+                Expr::Import(import) => return facts.specifier(import).text(),
                 _ => return facts.last_name(expr),
             }
         }

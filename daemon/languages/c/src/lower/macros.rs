@@ -1,7 +1,7 @@
 //! What the grammar never sees: includes, macro definitions, and the macros that were hidden from
 //! it.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Flags, Namespace, Span, UseKind};
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Namespace, Span, Specifier, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -34,7 +34,12 @@ impl<'s> Lowerer<'s> {
         else {
             return;
         };
-        let header = self.builder.import(&text[..=length]);
+        let path = &text[1..=length];
+        let header = self.builder.import_of(if text.starts_with('"') {
+            Specifier::Beside(path)
+        } else {
+            Specifier::Named(path)
+        });
         let start = rest.end - text.len() as u32 + 1;
         self.builder.record(
             header,

@@ -1,10 +1,10 @@
 //! Names as they are used: plain, qualified, and with template arguments.
 
-use fgd_facts::{Expr, ExprId, Namespace, ScopeId, Span};
+use fgd_facts::{Expr, ExprId, Namespace, ScopeId, Span, Specifier};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
-use crate::headers::STANDARD;
+
 use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
@@ -64,9 +64,9 @@ impl Lowerer<'_> {
             Some(base) => self.builder.member(base, name, namespace),
             None if self.is_cpp
                 && namespace == Namespace::TYPE
-                && self.builder.text(name) == STANDARD =>
+                && self.builder.text(name) == "std" =>
             {
-                self.builder.import(STANDARD)
+                self.builder.import_of(Specifier::Standard)
             }
             None => self.builder.name(name, namespace),
         }

@@ -1,6 +1,6 @@
 //! Namespaces, `using`, and the qualifiers of what is defined out of line.
 
-use fgd_facts::{DeclKind, ExprId, Namespace, ScopeKind, Span};
+use fgd_facts::{DeclKind, ExprId, Namespace, Outline, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -51,11 +51,11 @@ impl Lowerer<'_> {
             if !self
                 .builder
                 .facts()
-                .outline()
+                .packages()
                 .take(64)
                 .any(|known| known == self.namespace)
             {
-                self.builder.outline(&self.namespace);
+                self.builder.outline(Outline::Package(&self.namespace));
             }
         }
         self.visit_children(body);

@@ -1,6 +1,6 @@
 //! Namespaces, `using` directives and the names of types.
 
-use fgd_facts::{DeclKind, ExprId, Flags, Namespace, UseKind};
+use fgd_facts::{DeclKind, ExprId, Flags, Namespace, Outline, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -30,7 +30,7 @@ impl Lowerer<'_> {
         };
         let (outer, outer_length) = (self.builder.scope(), self.namespace.len());
         self.namespace.extend([".", self.builder.text(path)]);
-        self.builder.outline(&self.namespace);
+        self.builder.outline(Outline::Package(&self.namespace));
         for segment in self
             .builder
             .text(path)

@@ -6,11 +6,11 @@ mod types;
 mod variables;
 
 use fgd_facts::{
-    Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, Namespace, ScopeId, Span, UseKind,
+    Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, Namespace, Outline, ScopeId, Span,
+    Specifier, UseKind,
 };
 use fgd_syntax::Lowering;
 
-use crate::packages::{EXCLUDED, RENAMED};
 use crate::syntax::{Field, GRAMMAR, Kind, Node};
 use crate::{RULES, constraints};
 
@@ -81,12 +81,12 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
 
 impl Lowerer<'_> {
     fn package(&mut self, node: Node<'_>) {
-        self.builder.outline(
-            node.first_child()
-                .map_or("", |name| self.builder.text(name)),
-        );
+        let name = node
+            .first_child()
+            .map_or("", |name| self.builder.text(name));
+        self.builder.outline(Outline::Package(name));
         if constraints::header_excludes(self.builder.text(Span::new(0, node.start()))) {
-            self.builder.outline(EXCLUDED);
+            self.builder.outline(Outline::Inactive);
         }
     }
 
@@ -99,7 +99,7 @@ impl Lowerer<'_> {
             .field(Field::Name)
             .map(|alias| self.builder.text(alias));
         let module = match alias {
-            Some(_) => self.builder.import(&format!("{RENAMED}{import_path}")),
+            Some(_) => self.builder.import_of(Specifier::Renamed(import_path)),
             None => self.builder.import(import_path),
         };
         self.builder.record(

@@ -1,6 +1,6 @@
 //! Packages, imports and qualified names.
 
-use fgd_facts::{ExprId, Flags, Namespace, UseKind};
+use fgd_facts::{ExprId, Flags, Namespace, Outline, Specifier, UseKind};
 
 use super::{Lowerer, is_type_name};
 use crate::syntax::{Field, Kind, Node};
@@ -12,7 +12,7 @@ impl Lowerer<'_> {
         };
         if self.builder.facts().outline.is_empty() {
             let package = self.join(&segments);
-            self.builder.outline(&package);
+            self.builder.outline(Outline::Package(&package));
         }
     }
 
@@ -54,7 +54,7 @@ impl Lowerer<'_> {
             return;
         }
         // A package of the project may have further classes in a dependency, or in generated code.
-        let outside = self.builder.import("");
+        let outside = self.builder.import_of(Specifier::Outside);
         let outside = self
             .builder
             .quiet_member(outside, self.builder.text(last), Namespace::all());

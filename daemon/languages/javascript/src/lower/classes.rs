@@ -1,13 +1,15 @@
 //! Classes, interfaces, enums, type aliases and namespaces.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeId, Span, UseKind};
+use fgd_facts::{
+    DeclId, DeclKind, Expr, ExprId, Flags, Namespace, Outline, ScopeId, Span, UseKind,
+};
 use fgd_syntax::Lowering;
 
 use super::definitions::{Exposure, Holder, Site};
 use super::jsdoc::Doc;
 use super::{ANY_MEMBER, CALLED, CLASS, Lowerer};
+use crate::GLOBAL_BLOCK;
 use crate::syntax::{Field, Kind, Node};
-use crate::{GLOBAL_BLOCK, GLOBAL_FILE};
 
 impl<'s> Lowerer<'s> {
     pub(super) fn class(&mut self, site: Site<'s>, node: Node<'_>) -> DeclId {
@@ -287,7 +289,7 @@ impl<'s> Lowerer<'s> {
         let outer = std::mem::replace(&mut self.is_ambient, true);
         for part in node.children() {
             if part.kind() == Kind::Block && self.builder.scope() == ScopeId::FILE {
-                self.builder.outline(GLOBAL_BLOCK);
+                self.builder.outline(Outline::GlobalBlock);
                 let site = Site {
                     name: GLOBAL_BLOCK,
                     ..self.nameless(whole, Exposure::Hidden)
@@ -310,7 +312,7 @@ impl<'s> Lowerer<'s> {
             && program.first_child().is_some()
             && program.children().all(only_declares)
         {
-            self.builder.outline(GLOBAL_FILE);
+            self.builder.outline(Outline::GlobalFile);
             self.is_ambient = true;
         }
     }

@@ -1,6 +1,8 @@
 //! Imports and exports, of ES modules and of CommonJS.
 
-use fgd_facts::{DeclId, Expr, ExprId, Flags, Namespace, ScopeId, ScopeKind, Span, UseKind};
+use fgd_facts::{
+    DeclId, Expr, ExprId, Flags, Namespace, ScopeId, ScopeKind, Span, Specifier, UseKind,
+};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -15,7 +17,11 @@ impl<'s> Lowerer<'s> {
             return;
         };
         let kind = import_kind(node, UseKind::Import);
-        let module = self.builder.import(self.builder.text(unquoted(source)));
+        let text = self.builder.text(unquoted(source));
+        let module = self.builder.import_of(match required {
+            Some(_) => Specifier::Required(text),
+            None => Specifier::Named(text),
+        });
         let clause = required.or(node.child(Kind::ImportClause));
         let mut names_a_member = false;
         for part in clause.into_iter().flat_map(Node::children) {
@@ -282,15 +288,25 @@ impl<'s> Lowerer<'s> {
 
     pub(super) fn module_of_call(&mut self, call: Node<'_>, kind: UseKind) -> Option<ExprId> {
         let source = self.required_source(call)?;
-        Some(self.module_at(source, kind))
+        let text = self.builder.text(source);
+        let specifier = if call.has(Kind::ImportKeyword) {
+            Specifier::Named(text)
+        } else {
+            Specifier::Required(text)
+        };
+        Some(self.record_module(specifier, source, kind))
     }
 
-    /// The module whose specifier is written at `source`. Its use stays an import even if the
-    /// module is then called.
+    /// The module whose specifier is written at `source`.
     pub(super) fn module_at(&mut self, source: Span, kind: UseKind) -> ExprId {
-        let module = self.builder.import(self.builder.text(source));
+        self.record_module(Specifier::Named(self.builder.text(source)), source, kind)
+    }
+
+    /// The use stays an import even if the module is then called.
+    fn record_module(&mut self, specifier: Specifier<&str>, source: Span, kind: UseKind) -> ExprId {
+        let module = self.builder.import_of(specifier);
         self.builder.record(module, source, kind);
-        self.builder.import(self.builder.text(source))
+        self.builder.import_of(specifier)
     }
 
     /// Lowers `const pattern = require("…").path` as the import that it is.

@@ -1,9 +1,9 @@
 //! Finds a file by a path that may lack its extension, or have that of the compiled file.
 
-use fgd_facts::{Layout, Name, path};
+use fgd_facts::{Layout, Name, Outline, path};
 use rustc_hash::FxHashMap;
 
-use crate::{GLOBAL_FILE, RULES};
+use crate::RULES;
 
 /// The endings that a specifier may leave out, in the order that they are tried.
 const ENDINGS: [&str; 16] = [
@@ -33,7 +33,10 @@ impl Files {
                 .find_map(|ending| file.path.strip_suffix(ending));
             let described =
                 stem.and_then(|stem| files.with_ending(stem, &[".js", ".jsx", ".mjs", ".cjs"]));
-            let is_global = file.facts.outline().any(|entry| entry == GLOBAL_FILE);
+            let is_global = file
+                .facts
+                .outline()
+                .any(|entry| entry == Outline::GlobalFile);
             if let Some(space) = described.or(is_global.then_some(RULES.realm)) {
                 files.spaces.insert(Name::of(file.path), space);
             }

@@ -6,14 +6,16 @@ mod components;
 mod files;
 mod packages;
 
-use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile, path};
+use fgd_facts::{
+    Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier, path,
+};
 use serde_json::Value;
 
 use self::aliases::Aliases;
 use self::components::Components;
 use self::files::Files;
 use self::packages::Packages;
-use crate::{COMPONENT_SCHEME, GLOBAL_BLOCK, GLOBAL_FILE, OWN_SCRIPT, RULES};
+use crate::{GLOBAL_BLOCK, RULES};
 
 /// The libraries of which the prelude declares the functions that types flow through.
 const DECLARED_LIBRARIES: [&str; 3] = ["react", "vue", "svelte/store"];
@@ -64,9 +66,9 @@ impl Modules {
                 .iter()
                 .filter(move |file| file.facts.outline().any(|own| own == entry))
         };
-        let blocks = having(GLOBAL_BLOCK)
+        let blocks = having(Outline::GlobalBlock)
             .filter_map(|file| Some(files.space(file.path)?.child(Name::of(GLOBAL_BLOCK))));
-        let whole_files = having(GLOBAL_FILE).next().map(|_| RULES.realm);
+        let whole_files = having(Outline::GlobalFile).next().map(|_| RULES.realm);
         let global_spaces = whole_files
             .into_iter()
             .chain(blocks.take(MAX_GLOBAL_BLOCKS))
@@ -89,14 +91,6 @@ impl Modules {
     }
 
     fn find(&self, importer: &str, specifier: &str) -> Option<Name> {
-        if specifier == OWN_SCRIPT {
-            return self
-                .files
-                .file(&format!("{}.js", importer.rsplit_once('.')?.0));
-        }
-        if let Some(tag) = specifier.strip_prefix(COMPONENT_SCHEME) {
-            return self.components.find(importer, tag);
-        }
         if is_relative(specifier) {
             let path = path::join(path::parent(importer), specifier)?;
             let names_a_folder = matches!(path::file_name(specifier), "" | "." | "..");
@@ -121,7 +115,21 @@ impl ModuleResolver for Modules {
         }
     }
 
-    fn resolve(&self, file: SourceFile<'_>, specifier: &str) -> Module {
+    fn resolve(&self, file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
+        let specifier = match specifier {
+            Specifier::OwnScript => {
+                let script = format!("{}.js", files::without_ending(file.path));
+                return self
+                    .files
+                    .file(&script)
+                    .map_or(Module::Missing, Module::Space);
+            }
+            Specifier::Component(tag) => {
+                let found = self.components.find(file.path, tag);
+                return found.map_or(Module::Undecided, Module::Space);
+            }
+            written => written.text(),
+        };
         // With a query or a loader, a bundler makes something else of the file.
         if specifier.contains(['?', '!']) {
             return Module::External;
@@ -130,7 +138,7 @@ impl ModuleResolver for Modules {
             return Module::Space(space);
         }
         let is_own = is_relative(specifier)
-            || ["@/", "~/", "#", "$lib/", "<"]
+            || ["@/", "~/", "#", "$lib/"]
                 .iter()
                 .any(|prefix| specifier.starts_with(prefix))
             || self.packages.is_own(file.path, specifier);

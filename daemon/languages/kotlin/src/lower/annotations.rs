@@ -1,6 +1,6 @@
 //! Annotations, which are read from the text: see [`crate::prepare`].
 
-use fgd_facts::{Namespace, ScopeId, Span, UseKind};
+use fgd_facts::{Namespace, Outline, ScopeId, Span, UseKind};
 
 use super::Lowerer;
 use crate::prepare::Annotation;
@@ -48,13 +48,9 @@ impl Lowerer<'_> {
             if self.builder.text(span).starts_with("@file:")
                 && self.builder.text(name).ends_with("JvmName")
             {
-                self.builder.outline(
-                    self.builder
-                        .text(span)
-                        .split('"')
-                        .nth(1)
-                        .unwrap_or_default(),
-                );
+                let facade = self.builder.text(span).split('"').nth(1);
+                self.builder
+                    .outline(Outline::Facade(facade.unwrap_or_default()));
             }
         }
     }

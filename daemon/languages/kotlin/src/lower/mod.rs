@@ -11,7 +11,8 @@ mod properties;
 mod types;
 
 use fgd_facts::{
-    Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, Namespace, ScopeId, UseKind,
+    Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, Namespace, Outline, ScopeId,
+    UseKind,
 };
 use fgd_syntax::Lowering;
 
@@ -34,9 +35,8 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
         .root()
         .child(Kind::Package)
         .and_then(|header| header.child(Kind::Path));
-    lowerer
-        .builder
-        .outline(package.map_or("", |path| path.span().text(source)));
+    let package = package.map_or("", |path| path.span().text(source));
+    lowerer.builder.outline(Outline::Package(package));
     lowerer.lower_tree(&tree);
     lowerer.annotation_uses();
     Ok(lowerer.builder.finish())

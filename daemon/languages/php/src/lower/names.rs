@@ -1,10 +1,12 @@
 //! Namespaces, imports, and the names that they qualify.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Flags, Namespace, ScopeId, Span, UseKind};
+use fgd_facts::{
+    DeclKind, Expr, ExprId, Flags, Namespace, Outline, ScopeId, Span, Specifier, UseKind,
+};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
-use crate::namespaces::{BUILT_IN, INCLUDED};
+
 use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
@@ -12,7 +14,7 @@ impl Lowerer<'_> {
         let name = node
             .field(Field::Name)
             .map_or("", |name| self.builder.text(name));
-        self.builder.outline(name);
+        self.builder.outline(Outline::Package(name));
         self.namespace = name;
         self.imported.clear();
         self.builder.set_scope(ScopeId::FILE);
@@ -64,7 +66,7 @@ impl Lowerer<'_> {
         {
             let file = self
                 .builder
-                .import(&format!("{INCLUDED}{}", self.builder.text(text)));
+                .import_of(Specifier::Beside(self.builder.text(text)));
             self.builder.record(file, text, UseKind::Import);
         }
         self.visit_children(node);
@@ -84,7 +86,7 @@ impl Lowerer<'_> {
     /// PHP has thousands of global names: one that the project does not declare is taken to be
     /// among them.
     fn or_built_in(&mut self, declared: ExprId, name: &str, wanted: Namespace) -> ExprId {
-        let module = self.builder.import(BUILT_IN);
+        let module = self.builder.import_of(Specifier::Standard);
         let built_in = self.builder.quiet_member(module, name, wanted);
         self.builder.either(declared, built_in)
     }

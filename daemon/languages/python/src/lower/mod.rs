@@ -8,7 +8,7 @@ mod flow;
 mod imports;
 mod types;
 
-use fgd_facts::{Builder, DeclId, ExprId, Facts, LowerError, Namespace, ScopeId, Sym};
+use fgd_facts::{Builder, DeclId, ExprId, Facts, LowerError, Namespace, Outline, ScopeId, Sym};
 use fgd_syntax::Lowering;
 use rustc_hash::FxHashSet;
 
@@ -36,6 +36,9 @@ pub fn lower(source: &str, is_stub_file: bool) -> Result<Facts, LowerError> {
         only_for_types: false,
         in_fallback: false,
     };
+    if source.contains("\nif __name__") {
+        lowerer.builder.outline(Outline::Script);
+    }
     lowerer.docstring(DeclId::MODULE, tree.root());
     lowerer.lower_tree(&tree);
     Ok(lowerer.builder.finish())

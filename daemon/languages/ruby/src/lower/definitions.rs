@@ -1,10 +1,10 @@
 //! Modules, classes and methods.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeId};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, Outline, ScopeId};
 use fgd_syntax::Lowering;
 
 use super::{Frame, Lowerer};
-use crate::requires::WRAPPER;
+
 use crate::syntax::{Field, Kind, Node};
 
 impl<'s> Lowerer<'s> {
@@ -128,12 +128,10 @@ impl<'s> Lowerer<'s> {
             .enclosing(|scope| scope.kind.is_local())
             .is_none()
         {
-            self.builder.outline(&String::from_iter(
-                is_wrapper
-                    .then_some(WRAPPER)
-                    .into_iter()
-                    .chain(self.nesting.chars()),
-            ));
+            self.builder.outline(Outline::OpenType {
+                path: &self.nesting,
+                is_wrapper,
+            });
         }
         decl
     }

@@ -1,6 +1,8 @@
 //! The calls that declare something: `require`, `include`, `attr_reader` and their like.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind, Span, UseKind};
+use fgd_facts::{
+    DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind, Span, Specifier, UseKind,
+};
 use fgd_syntax::Lowering;
 
 use super::{Frame, Lowerer};
@@ -106,14 +108,11 @@ impl Lowerer<'_> {
         let Some(text) = feature.and_then(plain_text) else {
             return false;
         };
-        let prefix = if method == "require_relative" {
-            "./"
-        } else {
-            ""
-        };
-        let file = self
-            .builder
-            .import(&format!("{prefix}{}", self.builder.text(text)));
+        let path = self.builder.text(text);
+        let file = self.builder.import_of(match method {
+            "require_relative" => Specifier::Beside(path),
+            _ => Specifier::Named(path),
+        });
         self.builder.record(file, text, UseKind::Import);
         true
     }

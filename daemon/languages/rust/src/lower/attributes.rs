@@ -1,11 +1,11 @@
 //! Attributes, which the grammar puts before an item rather than in it.
 
-use fgd_facts::{DeclId, ExprId, ScopeId, Span, UseKind};
+use fgd_facts::{DeclId, ExprId, Outline, ScopeId, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
 use crate::cfg;
-use crate::outline::Entry;
+
 use crate::syntax::{Kind, Node};
 
 #[derive(Clone, Copy, Default)]
@@ -73,7 +73,7 @@ impl<'s> Lowerer<'s> {
             && self.tokens.text(name) == "cfg"
             && !cfg::holds(self.tokens, name + 2)
         {
-            self.builder.outline(&Entry::Inactive.encode());
+            self.builder.outline(Outline::Inactive);
         }
     }
 

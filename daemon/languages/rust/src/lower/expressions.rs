@@ -1,10 +1,10 @@
 //! Expressions, but for control flow.
 
-use fgd_facts::{Expr, ExprId, Namespace, Span};
+use fgd_facts::{Expr, ExprId, Namespace, Span, Specifier};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
-use crate::outline;
+
 use crate::syntax::{Field, Kind, Node};
 use crate::tokens::is_capitalised;
 
@@ -264,7 +264,7 @@ impl Lowerer<'_> {
             return self.builder.literal(&text[start..]);
         }
         // Some type of the standard library, which may fit any of its parameters.
-        let standard = self.import(outline::STANDARD, "");
+        let standard = self.import(Specifier::Standard);
         let ty = self
             .builder
             .quiet_member(standard, "number", Namespace::TYPE);

@@ -1,10 +1,12 @@
 //! `use`, `extern crate` and `mod`. A private import is shared too, because the modules below it
 //! can see it.
 
-use fgd_facts::{DeclKind, ExprId, Flags, Namespace, ScopeKind, UseKind};
+use fgd_facts::{
+    DeclKind, ExprId, Flags, Namespace, Outline, ScopeKind, Specifier, Submodule, UseKind,
+};
 
 use super::Lowerer;
-use crate::outline::{self, Entry};
+
 use crate::syntax::{Field, Kind, Node};
 
 impl<'s> Lowerer<'s> {
@@ -96,8 +98,8 @@ impl<'s> Lowerer<'s> {
             return;
         };
         let module = match self.name_text(name) {
-            "self" => self.import(outline::CRATE, ""),
-            name => self.import(outline::EXTERN, name),
+            "self" => self.import(Specifier::CrateRoot),
+            name => self.import(Specifier::Crate(name)),
         };
         self.builder.record(module, name, UseKind::Import);
         self.alias(
@@ -130,16 +132,17 @@ impl<'s> Lowerer<'s> {
     }
 
     fn file_module(&mut self, name: &str) {
-        let (within, path) = (self.inline_path(), self.attributes.path);
-        let entry = Entry::Module {
-            within: &within,
+        let within = self.inline_path();
+        let path = Some(self.attributes.path).filter(|path| !path.is_empty());
+        let module = Submodule {
+            within: within.as_str(),
             name,
             path,
-            is_active: !self.is_inactive,
-        }
-        .encode();
-        self.builder.outline(&entry);
-        let module = self.builder.import(&entry);
+        };
+        let is_active = !self.is_inactive;
+        self.builder
+            .outline(Outline::Submodule { module, is_active });
+        let module = self.builder.import_of(Specifier::Submodule(module));
         self.alias(name, module, Namespace::TYPE);
     }
 

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use fgd_facts::{DeclKind, Expr, ExprId, Namespace, ScopeKind, Span, UseKind};
+use fgd_facts::{DeclKind, Expr, ExprId, Namespace, Outline, ScopeKind, Span, Specifier, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
 use super::token_trees::Words;
 use crate::cfg;
 use crate::macros::{Bindings, Definition, Expansion, Invocation};
-use crate::outline::{self, Entry};
+
 use crate::syntax::{Field, Kind, Node};
 
 /// One round of writing out a transcriber.
@@ -196,7 +196,7 @@ impl<'s> Lowerer<'s> {
     pub(super) fn macro_use(&mut self, path: Range<usize>, kind: UseKind) {
         let (name, span) = (self.tokens.before(path.end), self.tokens.span(path.end - 1));
         let imported = self.token_path(path, Namespace::MACRO);
-        let home = self.import(outline::MACRO, name);
+        let home = self.import(Specifier::MacroHome(name));
         let by_name = self.builder.quiet_member(home, name, Namespace::MACRO);
         let found = self.builder.expr(Expr::Either(imported, by_name));
         self.builder.record(found, span, kind);
@@ -216,14 +216,11 @@ impl<'s> Lowerer<'s> {
         self.builder.detail(decl).header = Span::new(start, name.end);
         if self.scope_kind() == ScopeKind::Module {
             let is_exported = self.attributes.is_exported_macro;
-            self.builder.outline(
-                &Entry::Macro {
-                    within: &self.inline_path(),
-                    name: self.builder.text(name),
-                    is_exported,
-                }
-                .encode(),
-            );
+            self.builder.outline(Outline::Macro {
+                within: &self.inline_path(),
+                name: self.builder.text(name),
+                is_exported,
+            });
         }
         definition
             .unexpanded

@@ -16,7 +16,7 @@ mod patterns;
 mod token_trees;
 mod types;
 
-use fgd_facts::{Builder, DeclId, ExprId, Facts, LowerError, ScopeId};
+use fgd_facts::{Builder, DeclId, ExprId, Facts, LowerError, ScopeId, Specifier};
 use fgd_syntax::Lowering;
 use rustc_hash::FxHashMap;
 
@@ -93,7 +93,7 @@ struct Lowerer<'s> {
     expanding: Option<Expanding<'s>>,
     /// The parsed body of each transcriber, by its offset.
     transcribers: FxHashMap<u32, Option<Node<'s>>>,
-    specifiers: FxHashMap<(&'static str, &'s str), ExprId>,
+    specifiers: FxHashMap<Specifier<&'s str>, ExprId>,
 }
 
 impl<'s> Lowering<'s> for Lowerer<'s> {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use fgd_facts::{Expr, ExprId, Namespace, ScopeId, Span, UseKind};
+use fgd_facts::{Expr, ExprId, Namespace, ScopeId, Span, Specifier, UseKind};
 
 use super::Lowerer;
-use crate::outline;
+
 use crate::syntax::{Field, Kind, Node};
 use crate::tokens::is_capitalised;
 
@@ -52,10 +52,8 @@ impl<'s> Lowerer<'s> {
         };
         let text = self.name_text(name);
         let Some(prefix) = node.field(Field::Path) else {
-            let (dependency, root) = (
-                self.import(outline::EXTERN, text),
-                self.import(outline::CRATE, ""),
-            );
+            let dependency = self.import(Specifier::Crate(text));
+            let root = self.import(Specifier::CrateRoot);
             let in_root = self.builder.quiet_member(root, text, namespace);
             return self.builder.either(dependency, in_root);
         };
@@ -94,10 +92,10 @@ impl<'s> Lowerer<'s> {
         let may_be_module = namespace.contains(Namespace::TYPE);
         match self.builder.text(span) {
             "Self" => self.self_type,
-            "crate" | "$crate" => self.import(outline::CRATE, ""),
+            "crate" | "$crate" => self.import(Specifier::CrateRoot),
             "super" => self.ancestor(1),
             "self" if may_be_module => self.ancestor(0),
-            "std" if may_be_module => self.import(outline::STANDARD, ""),
+            "std" if may_be_module => self.import(Specifier::Standard),
             name if name.starts_with('$') => self
                 .fragment(name)
                 .map_or(ExprId::UNKNOWN, |tokens| self.token_type(tokens, namespace)),
@@ -150,17 +148,18 @@ impl<'s> Lowerer<'s> {
         match self.modules.len().checked_sub(steps) {
             Some(0) => self.builder.expr(Expr::Module(ScopeId::FILE)),
             Some(depth) => self.builder.expr(Expr::Module(self.modules[depth - 1].1)),
-            None => self
-                .builder
-                .import(&[outline::SUPER, &"^".repeat(steps - self.modules.len() - 1)].concat()),
+            None => {
+                let further = steps - self.modules.len() - 1;
+                self.builder.import_of(Specifier::Ancestor(further as u32))
+            }
         }
     }
 
-    pub(super) fn import(&mut self, kind: &'static str, name: &'s str) -> ExprId {
+    pub(super) fn import(&mut self, specifier: Specifier<&'s str>) -> ExprId {
         let module = *self
             .specifiers
-            .entry((kind, name))
-            .or_insert_with(|| self.builder.import(&[kind, name].concat()));
+            .entry(specifier)
+            .or_insert_with(|| self.builder.import_of(specifier));
         // A copy, since a use is tied to the expression that it was recorded with.
         self.builder.expr(self.builder.facts()[module])
     }

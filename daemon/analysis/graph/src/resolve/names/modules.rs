@@ -12,8 +12,11 @@ pub type Files = SmallVec<[FileId; 4]>;
 impl Resolver<'_> {
     pub fn module(&mut self, module: Module, name: Name) -> Ty {
         match module {
-            Module::External => Ty::External(name),
-            Module::Missing => Ty::Unknown,
+            Module::Dependency {
+                in_prelude: true, ..
+            } => Ty::Standard(name),
+            Module::External | Module::Dependency { .. } => Ty::External(name),
+            Module::Missing | Module::Undecided => Ty::Unknown,
             Module::Standard => Ty::Standard(name),
             Module::Space(_) | Module::File(_) => Ty::Module(module),
         }

@@ -1,11 +1,10 @@
 //! Vue's single-file components.
 
-use fgd_facts::{ExprId, LowerError, Namespace, UseKind};
+use fgd_facts::{ExprId, LowerError, Namespace, Specifier, UseKind};
 
 use super::markup::{Attribute, Tag, Token};
 use super::options::pascal_case;
 use super::{INSTANCE, Template, split_outside};
-use crate::COMPONENT_SCHEME;
 
 /// The tags with capitals or hyphens that Vue and its router supply.
 const BUILT_IN: [&str; 8] = [
@@ -108,7 +107,7 @@ impl Template<'_> {
         let b = &mut self.lowerer.builder;
         let in_scope =
             registered.unwrap_or_else(|| b.quiet_name(&name, tag.name.start, Namespace::CALL));
-        let by_folder = b.import(&format!("{COMPONENT_SCHEME}{name}"));
+        let by_folder = b.import_of(Specifier::Component(&name));
         let by_folder = b.quiet_member(by_folder, "default", Namespace::CALL);
         let component = b.expr(fgd_facts::Expr::Either(in_scope, by_folder));
         b.record(component, tag.name, UseKind::Read);

@@ -1,11 +1,11 @@
 //! The templates of WeChat mini programs, whose names are members of the page in the script beside
 //! them.
 
-use fgd_facts::{DeclKind, Expr, Flags, LowerError, Namespace, ScopeId, Span, UseKind};
+use fgd_facts::{DeclKind, Expr, Flags, LowerError, Namespace, ScopeId, Span, Specifier, UseKind};
 
 use super::markup::{Attribute, Braces, Scanner, Tag, Token};
 use super::{INSTANCE, Template};
-use crate::OWN_SCRIPT;
+
 use crate::syntax::is_identifier_char;
 
 /// Templates have a namespace of their own.
@@ -13,7 +13,7 @@ const TEMPLATE: Namespace = Namespace::CALL;
 
 impl Template<'_> {
     pub(super) fn wxml(&mut self, tokens: &[Token]) -> Result<(), LowerError> {
-        let script = self.lowerer.builder.import(OWN_SCRIPT);
+        let script = self.lowerer.builder.import_of(Specifier::OwnScript);
         self.lowerer
             .builder
             .record(script, Span::default(), UseKind::Import);

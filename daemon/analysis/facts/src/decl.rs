@@ -3,7 +3,7 @@
 use bitflags::bitflags;
 use serde::{Deserialize, Serialize};
 
-use crate::{ExprId, List, Span, Sym};
+use crate::{ExprId, Facts, List, Span, Sym};
 
 crate::index_type! {
     /// A declaration in one file. Zero is the file's own module symbol.
@@ -43,7 +43,7 @@ pub struct Decl {
     pub value: ExprId,
     /// For a lambda, a value of the function type that it is expected to have. Its parameters take
     /// their types from it. For a stub, the declaration that it is a second face of, if that is
-    /// known.
+    /// known. For a parameter, the field that the same name declares.
     pub expected: ExprId,
     /// [`crate::Expr::Decl`] of each parameter, the receiver left out.
     pub params: List,
@@ -62,6 +62,17 @@ impl Decl {
     #[inline]
     pub fn is_symbol(&self) -> bool {
         self.detail != 0
+    }
+
+    /// Every expression that it holds. `facts` are those of its file.
+    pub(crate) fn exprs(&self, facts: &Facts) -> impl Iterator<Item = ExprId> {
+        let lists = [self.params, self.generics, self.bases];
+        let items = lists
+            .into_iter()
+            .flat_map(|list| facts.list(list).iter().copied());
+        [self.ty, self.value, self.expected]
+            .into_iter()
+            .chain(items)
     }
 }
 

@@ -1,8 +1,8 @@
-//! Unevaluated expressions, and the places where a file uses a name.
+//! Unevaluated expressions.
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DeclId, Namespace, ScopeId, Sym};
+use crate::{DeclId, Facts, Namespace, ScopeId, Sym};
 
 crate::index_type! {
     /// An expression in one file. Zero is [`Expr::Unknown`], which also stands for "absent".
@@ -26,11 +26,6 @@ crate::index_type! {
 crate::index_type! {
     /// A module specifier in one file.
     ImportId
-}
-
-crate::index_type! {
-    /// A use in one file, in source order.
-    UseId
 }
 
 /// Just enough of an expression to work out its type. Types are written in the same terms: the name
@@ -110,6 +105,32 @@ pub enum Expr {
         tuple: ExprId,
         index: u16,
     },
+    /// A value of the type that its context expects of this object literal. Its keys are uses of
+    /// the members of that.
+    Expected(DeclId),
+    /// What the keyword argument `name` of `call` sets: a parameter, or a field of the type that
+    /// the call constructs.
+    Keyword {
+        call: ExprId,
+        name: Sym,
+    },
+    /// A short string, as written between its quotes. It has the type of `value`.
+    Text {
+        text: Sym,
+        value: ExprId,
+    },
+    /// A string that is put together from `parts`, as `f"/items/{id}"` is. It has the type of
+    /// `value`.
+    Template {
+        parts: List,
+        value: ExprId,
+    },
+    /// A literal list, or a literal map whose entries are [`Expr::Named`]. It has the type of
+    /// `value`.
+    Collection {
+        items: List,
+        value: ExprId,
+    },
 }
 
 impl Expr {
@@ -158,6 +179,22 @@ impl Expr {
                 tuple: operand(tuple),
                 index,
             },
+            Self::Keyword { call, name } => Self::Keyword {
+                call: operand(call),
+                name,
+            },
+            Self::Text { text, value } => Self::Text {
+                text,
+                value: operand(value),
+            },
+            Self::Template { parts, value } => Self::Template {
+                parts: list(parts),
+                value: operand(value),
+            },
+            Self::Collection { items, value } => Self::Collection {
+                items: list(items),
+                value: operand(value),
+            },
             Self::Unknown
             | Self::Nothing
             | Self::Name { .. }
@@ -167,61 +204,53 @@ impl Expr {
             | Self::Module(_)
             | Self::This(_)
             | Self::Super(_)
+            | Self::Expected(_)
             | Self::Spread => self,
         }
     }
-}
 
-/// One place where a file names something.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Use {
-    pub kind: UseKind,
-    /// The name as written.
-    pub name: Sym,
-    /// The whole [`Expr::Call`] for a call; otherwise the expression that names the thing.
-    pub expr: ExprId,
-    /// The innermost symbol around it. For a supertype, the type that extends it.
-    pub owner: DeclId,
-    pub offset: u32,
-    pub line: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum UseKind {
-    Call,
-    /// A value is read or written: a constant, a field, a function passed along.
-    Read,
-    Type,
-    Decorator,
-    Macro,
-    /// A supertype, an implemented interface, a mixin.
-    Extends,
-    /// The type that an extension adds to.
-    Attaches,
-    /// A stub stands for its implementation.
-    Declares,
-    Import,
-    /// An import that is gone at run time.
-    TypeImport,
-}
-
-impl UseKind {
+    /// Its list of operands, which is empty for most.
     #[inline]
-    pub fn is_import(self) -> bool {
-        matches!(self, Self::Import | Self::TypeImport)
+    pub fn list(self) -> List {
+        match self {
+            Self::Call { args: list, .. }
+            | Self::Apply { args: list, .. }
+            | Self::Template { parts: list, .. }
+            | Self::Collection { items: list, .. }
+            | Self::Tuple(list) => list,
+            _ => List::default(),
+        }
     }
 
-    /// The word that users see.
-    pub fn label(self) -> &'static str {
+    /// Calls `visit` with each operand, those in its list included.
+    #[inline]
+    pub(crate) fn each_operand(self, facts: &Facts, mut visit: impl FnMut(ExprId)) {
+        facts.list(self.list()).iter().for_each(|&item| visit(item));
+        let note = |operand| {
+            visit(operand);
+            operand
+        };
+        self.map(note, |list| list);
+    }
+
+    pub(crate) fn sym_mut(&mut self) -> Option<&mut Sym> {
         match self {
-            Self::Call => "call",
-            Self::Read => "value",
-            Self::Type | Self::Attaches => "type",
-            Self::Decorator => "decorator",
-            Self::Macro => "macro",
-            Self::Extends => "extends",
-            Self::Declares => "declaration",
-            Self::Import | Self::TypeImport => "import",
+            Self::Name { name, .. }
+            | Self::Member { name, .. }
+            | Self::Named { name, .. }
+            | Self::Keyword { name, .. }
+            | Self::Text { text: name, .. }
+            | Self::Builtin(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn decl_mut(&mut self) -> Option<&mut DeclId> {
+        match self {
+            Self::Decl(decl) | Self::This(decl) | Self::Super(decl) | Self::Expected(decl) => {
+                Some(decl)
+            }
+            _ => None,
         }
     }
 }

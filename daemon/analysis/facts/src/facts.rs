@@ -3,9 +3,10 @@ use std::ops::Index;
 use serde::{Deserialize, Serialize};
 
 use crate::name::NameTable;
+use crate::tokens::Lexemes;
 use crate::{
-    Decl, DeclId, DeclKind, Detail, Expr, ExprId, ImportId, List, Name, Outline, Scope, ScopeId,
-    Specifier, Sym, Use, UseId,
+    Annotation, Decl, DeclId, DeclKind, Detail, Expr, ExprId, ImportId, List, Name, Outline, Scope,
+    ScopeId, Specifier, Sym, Use, UseId,
 };
 
 /// Everything that is kept of one file.
@@ -22,12 +23,17 @@ pub struct Facts {
     /// Each list is its length, then its items.
     pub(crate) lists: Vec<ExprId>,
     pub uses: Vec<Use>,
+    /// Sorted by declaration.
+    pub annotations: Vec<Annotation>,
+    pub(crate) lexemes: Lexemes,
     pub imports: Vec<Specifier<Sym>>,
     pub outline: Vec<Outline<Sym>>,
     /// The first line that the grammar could not parse.
     pub syntax_error: Option<u32>,
     #[serde(skip)]
     bindings: Bindings,
+    #[serde(skip)]
+    pub(crate) details_by_name: Box<[u32]>,
 }
 
 /// The declarations that are found by name at resolve time, grouped by scope and sorted by name.
@@ -52,6 +58,16 @@ impl Facts {
     #[inline]
     pub fn list(&self, list: List) -> &[ExprId] {
         &self.lists[list.index() + 1..][..self.lists[list.index()].index()]
+    }
+
+    pub(crate) fn push_list(&mut self, items: &[ExprId]) -> List {
+        if items.is_empty() {
+            return List::default();
+        }
+        let list = List(self.lists.len() as u32);
+        self.lists.push(ExprId(items.len() as u32));
+        self.lists.extend(items);
+        list
     }
 
     #[inline]
@@ -170,6 +186,8 @@ impl Facts {
             names,
             decls: entries.iter().map(|entry| entry.2).collect(),
         };
+        self.details_by_name = self.sort_details_by_name();
+        crate::fit(&mut self.annotations);
         crate::fit(&mut self.decls);
         crate::fit(&mut self.details);
         crate::fit(&mut self.scopes);

@@ -21,6 +21,11 @@ pub trait Language: Sync {
     /// Lowers one file. `extension` is one of [`Language::extensions`].
     fn lower(&self, source: &str, extension: &str) -> Result<Facts, LowerError>;
 
+    /// Lowers a file of a dependency: see [`Facts::into_interface`].
+    fn lower_interface(&self, source: &str, extension: &str) -> Result<Facts, LowerError> {
+        self.lower(source, extension).map(Facts::into_interface)
+    }
+
     /// Declares, in the language itself, the standard types that calls chain through. Its top-level
     /// names are seen from every file and through every [`crate::Module::Standard`].
     fn prelude(&self) -> &'static str;

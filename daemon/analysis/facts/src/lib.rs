@@ -7,7 +7,9 @@ mod builder;
 mod decl;
 mod expr;
 mod facts;
+mod interface;
 mod language;
+mod literals;
 mod modules;
 mod name;
 pub mod path;
@@ -15,12 +17,15 @@ mod rewrite;
 mod rules;
 mod span;
 mod special;
+mod tokens;
+mod uses;
 
 pub use builder::{Builder, Proof};
 pub use decl::{Decl, DeclId, DeclKind, Detail, Flags, Namespace, Scope, ScopeId, ScopeKind};
-pub use expr::{Expr, ExprId, ImportId, List, Use, UseId, UseKind};
+pub use expr::{Expr, ExprId, ImportId, List};
 pub use facts::Facts;
 pub use language::{FileId, Language, LowerError};
+pub use literals::Annotation;
 pub use modules::{
     BuildProblem, Layout, Module, ModuleResolver, Outline, Placement, SourceFile, Specifier,
     Submodule,
@@ -33,6 +38,8 @@ pub use rules::{
 };
 pub use span::Span;
 pub use special::Special;
+pub use tokens::{Lexeme, Token};
+pub use uses::{Access, Form, Use, UseId, UseKind};
 
 /// Declares a `u32` index into one of the tables of [`Facts`].
 macro_rules! index_type {

@@ -56,6 +56,12 @@ fn fingerprints(unit: &Unit) -> FxHashMap<u32, Name> {
         );
         add(key::decl(unit.id, decl.key), hash(content));
     }
+    for annotation in &facts.annotations {
+        add(
+            key::decl(unit.id, facts[annotation.decl].key),
+            exprs[annotation.expr.index()],
+        );
+    }
     for scope in (0..facts.scopes.len() as u32).map(ScopeId) {
         let (names, decls) = facts.bindings(scope);
         for (&name, &decl) in names.iter().zip(decls) {
@@ -103,8 +109,13 @@ fn expr_hashes(unit: &Unit) -> Vec<u64> {
                 namespace,
                 ..
             } => hash((name(sym), namespace)),
-            Expr::Builtin(sym) | Expr::Named { name: sym, .. } => hash(name(sym)),
-            Expr::Decl(decl) | Expr::This(decl) | Expr::Super(decl) => hash(facts[decl].key),
+            Expr::Builtin(sym)
+            | Expr::Named { name: sym, .. }
+            | Expr::Keyword { name: sym, .. }
+            | Expr::Text { text: sym, .. } => hash(name(sym)),
+            Expr::Decl(decl) | Expr::This(decl) | Expr::Super(decl) | Expr::Expected(decl) => {
+                hash(facts[decl].key)
+            }
             Expr::Import(import) => hash(unit.modules[import.index()]),
             Expr::Module(scope) => hash(unit.identity(scope)),
             _ => hash(bare),

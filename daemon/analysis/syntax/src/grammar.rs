@@ -1,5 +1,7 @@
 use std::marker::PhantomData;
 
+use fgd_facts::Lexeme;
+
 /// The node kinds and fields that a lowering cares about. Declared with [`crate::vocabulary`].
 pub trait Vocabulary: Copy + PartialEq + 'static {
     type Field: Copy + Into<u8>;
@@ -7,6 +9,8 @@ pub trait Vocabulary: Copy + PartialEq + 'static {
     /// index 1 `Error`.
     const KINDS: &'static [(Self, &'static str, bool)];
     const FIELDS: &'static [&'static str];
+    /// The named nodes whose whole text is a lexeme.
+    const LEXEMES: &'static [(Lexeme, &'static str)];
 }
 
 /// Declares the enums `Kind` and `Field` for one or more grammars.
@@ -14,11 +18,15 @@ pub trait Vocabulary: Copy + PartialEq + 'static {
 /// Named nodes that are not listed are `Kind::Other`. Tokens that are not listed, operators too,
 /// are left out of the tree, and so are comments. `A = "a" | "b"` gives two names one kind.
 ///
+/// `lexemes` lists the named nodes that are recorded as a [`Lexeme`] without the lowering's help.
+/// Comments, and tokens that are words, need no listing.
+///
 /// ```text
 /// vocabulary! {
 ///     nodes { Call = "call", Text = "string" | "concatenated_string" }
 ///     tokens { Async = "async" }
 ///     fields { Function = "function" }
+///     lexemes { String = "string_content", Keyword = "true" | "false" }
 /// }
 /// ```
 #[macro_export]
@@ -27,6 +35,7 @@ macro_rules! vocabulary {
         nodes { $($node:ident = $($node_name:literal)|+),* $(,)? }
         tokens { $($token:ident = $($token_name:literal)|+),* $(,)? }
         fields { $($field:ident = $field_name:literal),* $(,)? }
+        lexemes { $($lexeme:ident = $($lexeme_name:literal)|+),* $(,)? }
     ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Kind { Other, Error, $($node,)* $($token,)* }
@@ -50,6 +59,8 @@ macro_rules! vocabulary {
                 $($((Kind::$token, $token_name, false),)+)*
             ];
             const FIELDS: &'static [&'static str] = &[$($field_name,)*];
+            const LEXEMES: &'static [($crate::Lexeme, &'static str)] =
+                &[$($(($crate::Lexeme::$lexeme, $lexeme_name),)+)*];
         }
     };
 }
@@ -73,14 +84,14 @@ pub(crate) struct KindEntry {
     /// The index in [`Vocabulary::KINDS`].
     pub kind: u16,
     pub named: bool,
-    pub comment: bool,
+    pub lexeme: Option<Lexeme>,
 }
 
 pub(crate) const NO_FIELD: u8 = u8::MAX;
 pub(crate) const ERROR: KindEntry = KindEntry {
     kind: 1,
     named: true,
-    comment: false,
+    lexeme: Some(Lexeme::Unparsed),
 };
 
 impl<K: Vocabulary> Grammar<K> {
@@ -88,10 +99,8 @@ impl<K: Vocabulary> Grammar<K> {
         let language = language.into();
         let kinds = (0..language.node_kind_count() as u16)
             .map(|id| {
-                let (name, named) = (
-                    language.node_kind_for_id(id).unwrap_or(""),
-                    language.node_kind_is_named(id),
-                );
+                let name = language.node_kind_for_id(id).unwrap_or("");
+                let named = language.node_kind_is_named(id);
                 let kind = K::KINDS
                     .iter()
                     .position(|entry| entry.2 == named && entry.1 == name)
@@ -99,7 +108,7 @@ impl<K: Vocabulary> Grammar<K> {
                 KindEntry {
                     kind: kind as u16,
                     named,
-                    comment: named && name.ends_with("comment"),
+                    lexeme: lexeme_of::<K>(name, named),
                 }
             })
             .collect();
@@ -121,4 +130,17 @@ impl<K: Vocabulary> Grammar<K> {
             vocabulary: PhantomData,
         }
     }
+}
+
+fn lexeme_of<K: Vocabulary>(kind_name: &str, is_named: bool) -> Option<Lexeme> {
+    if !is_named {
+        return kind_name
+            .contains(char::is_alphabetic)
+            .then_some(Lexeme::Keyword);
+    }
+    if kind_name.ends_with("comment") {
+        return Some(Lexeme::Comment);
+    }
+    let listed = K::LEXEMES.iter().find(|entry| entry.1 == kind_name);
+    listed.map(|entry| entry.0)
 }

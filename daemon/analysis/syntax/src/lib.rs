@@ -12,6 +12,7 @@ mod node;
 mod parse;
 mod squeeze;
 
+pub use fgd_facts::Lexeme;
 pub use grammar::{Grammar, Vocabulary};
 pub use lowering::Lowering;
 pub use node::{Node, Tree};

@@ -57,6 +57,9 @@ pub trait Lowering<'s>: Sized {
 
     /// Lowers a tree in the current scope, and returns the value of its root.
     fn lower_fragment(&mut self, tree: &Tree<Self::Kind>) -> ExprId {
+        for &(span, lexeme) in &tree.flat.lexemes {
+            self.builder().lexeme(span, lexeme);
+        }
         let value = self.visit(tree.root());
         for &cut in &tree.flat.cuts {
             let node = tree.node(cut);

@@ -1,6 +1,6 @@
 use std::marker::PhantomData;
 
-use fgd_facts::Span;
+use fgd_facts::{Lexeme, Span};
 
 use crate::Vocabulary;
 
@@ -14,6 +14,8 @@ pub struct Tree<K> {
 pub(crate) struct Flat {
     pub slots: Vec<Slot>,
     pub comments: Vec<Span>,
+    /// Those that are no comments.
+    pub lexemes: Vec<(Span, Lexeme)>,
     pub first_error: Option<u32>,
     /// The slots that were cut off for their depth, in source order.
     pub cuts: Vec<u32>,

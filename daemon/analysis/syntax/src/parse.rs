@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::time::{Duration, Instant};
 
-use fgd_facts::{LowerError, Span};
+use fgd_facts::{Lexeme, LowerError, Span};
 use tree_sitter::{Point, Range};
 
 use crate::grammar::{ERROR, NO_FIELD, Tables};
@@ -94,9 +94,13 @@ fn flatten(tree: &tree_sitter::Tree, tables: &Tables) -> Result<Flat, LowerError
         {
             flat.first_error = Some(node.start_byte() as u32);
         }
-        if entry.comment {
-            flat.comments.push(node.byte_range().into());
-        } else if entry.named || entry.kind != 0 || open.is_empty() {
+        match entry.lexeme {
+            Some(Lexeme::Comment) => flat.comments.push(node.byte_range().into()),
+            Some(lexeme) => flat.lexemes.push((node.byte_range().into(), lexeme)),
+            None => {}
+        }
+        let is_kept = entry.named || entry.kind != 0 || open.is_empty();
+        if is_kept && entry.lexeme != Some(Lexeme::Comment) {
             let field = cursor
                 .field_id()
                 .map_or(NO_FIELD, |id| tables.fields[usize::from(id.get())]);

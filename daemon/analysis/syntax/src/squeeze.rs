@@ -45,6 +45,7 @@ impl Squeezed {
     pub fn restore_offsets(&self, flat: &mut Flat) {
         self.restore(flat.slots.iter_mut().map(|slot| &mut slot.span));
         self.restore(flat.comments.iter_mut());
+        self.restore(flat.lexemes.iter_mut().map(|(span, _)| span));
         flat.first_error = flat
             .first_error
             .map(|offset| offset + self.gone(self.gaps_before(offset, 0)));

@@ -124,4 +124,9 @@ vocabulary! {
         Type = "type",
         Value = "value",
     }
+    lexemes {
+        String = "string_literal" | "raw_string_literal" | "char_literal" | "system_lib_string",
+        Label = "statement_identifier",
+        Keyword = "this" | "true" | "false" | "auto" | "primitive_type",
+    }
 }

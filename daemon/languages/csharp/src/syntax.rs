@@ -125,4 +125,10 @@ vocabulary! {
         Type = "type",
         Value = "value",
     }
+    lexemes {
+        String = "string_literal" | "verbatim_string_literal" | "raw_string_literal"
+            | "string_content" | "escape_sequence" | "character_literal"
+            | "interpolation_format_clause" | "preproc_arg",
+        Keyword = "null_literal" | "predefined_type" | "implicit_type" | "modifier" | "discard",
+    }
 }

@@ -82,4 +82,9 @@ vocabulary! {
         TypeParameters = "type_parameters",
         Value = "value",
     }
+    lexemes {
+        String = "interpreted_string_literal" | "raw_string_literal" | "rune_literal",
+        Label = "label_name",
+        Keyword = "nil" | "true" | "false" | "iota" | "blank_identifier",
+    }
 }

@@ -122,4 +122,9 @@ vocabulary! {
         TypeParameters = "type_parameters",
         Value = "value",
     }
+    lexemes {
+        String = "string_literal" | "character_literal",
+        Keyword = "this" | "super" | "true" | "false" | "null_literal" | "void_type"
+            | "boolean_type" | "underscore_pattern",
+    }
 }

@@ -246,4 +246,11 @@ vocabulary! {
         TypeParameters = "type_parameters",
         Value = "value",
     }
+    lexemes {
+        String = "string_fragment" | "escape_sequence" | "regex" | "jsx_text"
+            | "html_character_reference" | "hash_bang_line",
+        Label = "statement_identifier",
+        Keyword = "this" | "super" | "true" | "false" | "null" | "undefined" | "this_type"
+            | "import",
+    }
 }

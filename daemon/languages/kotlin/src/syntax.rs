@@ -91,4 +91,8 @@ vocabulary! {
         Label = "label",
         Name = "name",
     }
+    lexemes {
+        String = "string_content" | "escape_sequence" | "character_literal" | "shebang",
+        Label = "label",
+    }
 }

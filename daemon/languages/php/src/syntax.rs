@@ -97,4 +97,11 @@ vocabulary! {
         Scope = "scope",
         Type = "type",
     }
+    lexemes {
+        String = "string_content" | "nowdoc_string" | "escape_sequence" | "heredoc_start"
+            | "heredoc_end",
+        Template = "text",
+        Keyword = "null" | "boolean" | "php_tag" | "primitive_type" | "cast_type" | "var_modifier"
+            | "bottom_type",
+    }
 }

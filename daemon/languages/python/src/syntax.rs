@@ -153,4 +153,8 @@ vocabulary! {
         TypeParameters = "type_parameters",
         Value = "value",
     }
+    lexemes {
+        String = "string_content" | "string_start" | "format_specifier" | "type_conversion",
+        Keyword = "true" | "false" | "none",
+    }
 }

@@ -83,4 +83,9 @@ vocabulary! {
         Value = "value",
         Variable = "variable",
     }
+    lexemes {
+        String = "string_content" | "escape_sequence" | "heredoc_content" | "heredoc_beginning"
+            | "heredoc_end" | "simple_symbol" | "hash_key_symbol" | "character" | "uninterpreted",
+        Keyword = "self" | "nil" | "true" | "false" | "super" | "file" | "line" | "encoding",
+    }
 }

@@ -140,4 +140,9 @@ vocabulary! {
         TypeParameters = "type_parameters",
         Value = "value",
     }
+    lexemes {
+        String = "string_literal" | "raw_string_literal" | "char_literal",
+        Label = "label" | "lifetime",
+        Keyword = "self" | "super" | "crate" | "mutable_specifier" | "primitive_type",
+    }
 }

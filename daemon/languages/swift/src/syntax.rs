@@ -116,4 +116,11 @@ vocabulary! {
         Type = "type",
         Value = "value",
     }
+    lexemes {
+        String = "line_str_text" | "multi_line_str_text" | "raw_str_part" | "raw_str_end_part"
+            | "str_escaped_char" | "regex_literal" | "shebang_line",
+        Label = "statement_label",
+        Keyword = "else" | "throws" | "default_keyword" | "where_keyword" | "catch_keyword"
+            | "throw_keyword" | "wildcard_pattern",
+    }
 }

@@ -2,7 +2,9 @@
 //! does not.
 
 use super::{Builder, Origin};
-use crate::{DeclId, Expr, ExprId, ImportId, List, Namespace, Span, Specifier, Use, UseKind};
+use crate::{
+    Access, DeclId, Expr, ExprId, Form, ImportId, List, Namespace, Span, Specifier, Use, UseKind,
+};
 
 impl Builder<'_> {
     #[inline]
@@ -13,13 +15,7 @@ impl Builder<'_> {
     }
 
     pub fn list(&mut self, items: &[ExprId]) -> List {
-        if items.is_empty() {
-            return List::default();
-        }
-        let list = List(self.facts.lists.len() as u32);
-        self.facts.lists.push(ExprId(items.len() as u32));
-        self.facts.lists.extend(items);
-        list
+        self.facts.push_list(items)
     }
 
     /// The name written at `span`.
@@ -68,49 +64,85 @@ impl Builder<'_> {
         {
             *namespace = Namespace::CALL;
         }
-        let list = self.list(args);
-        let call = self.expr(Expr::Call { callee, args: list });
+        let call = self.quiet_call(callee, args);
         // In `make()()` the name belongs to the inner call.
-        let is_named = !matches!(self.facts[head], Expr::Call { .. });
-        let use_number = if is_named {
-            std::mem::take(&mut self.origins[head.index()].use_number)
-        } else {
-            0
-        };
-        if let Some(site) = self
-            .facts
-            .uses
-            .get_mut((use_number as usize).wrapping_sub(1))
+        if !matches!(self.facts[head], Expr::Call { .. })
+            && let Some(site) = self.use_of(head)
         {
             site.expr = call;
-            site.kind = if site.kind == UseKind::Macro {
-                UseKind::Macro
-            } else {
-                UseKind::Call
-            };
-            self.origins[call.index()].use_number = use_number;
+            if site.kind != UseKind::Macro {
+                site.kind = UseKind::Call;
+            }
+            self.origins[call.index()].use_number =
+                std::mem::take(&mut self.origins[head.index()].use_number);
         }
-        for (index, &arg) in args.iter().enumerate().take(usize::from(u16::MAX)) {
-            let value = if let Expr::Named { value, .. } = self.facts[arg] {
-                value
-            } else {
-                arg
+        for (index, &arg) in (0..u16::MAX).zip(args) {
+            let value = match self.facts[arg] {
+                Expr::Named { value, .. } => value,
+                _ => arg,
             };
             if matches!(self.facts[value], Expr::Decl(_)) {
-                let expected = self.expr(Expr::Argument {
-                    call,
-                    index: index as u16,
-                });
+                let expected = self.expr(Expr::Argument { call, index });
                 self.expect(value, expected);
             }
         }
+        self.record_keywords(call, args);
         call
     }
 
-    /// An argument, by keyword if it has one.
+    /// A call that leaves the use of its callee as it is.
+    pub fn quiet_call(&mut self, callee: ExprId, args: &[ExprId]) -> ExprId {
+        let args = self.list(args);
+        self.expr(Expr::Call { callee, args })
+    }
+
+    /// An argument, by keyword if it has one. A keyword that is a slice of the source becomes a use
+    /// when the argument is passed to a call.
     pub fn argument(&mut self, keyword: Option<&str>, value: ExprId) -> ExprId {
-        let name = keyword.map(|keyword| self.sym(keyword));
-        name.map_or(value, |name| self.expr(Expr::Named { name, value }))
+        let Some(keyword) = keyword else {
+            return value;
+        };
+        let name = self.sym(keyword);
+        let argument = self.expr(Expr::Named { name, value });
+        self.origins[argument.index()].offset = self.span_of(keyword).start;
+        argument
+    }
+
+    pub(super) fn record_keywords(&mut self, call: ExprId, args: &[ExprId]) {
+        for &arg in args {
+            let Expr::Named { name, .. } = self.facts[arg] else {
+                continue;
+            };
+            let start = std::mem::take(&mut self.origins[arg.index()].offset);
+            if start != 0 {
+                let span = Span::new(start, start + self.facts.text(name).len() as u32);
+                let keyword = self.expr(Expr::Keyword { call, name });
+                self.record(keyword, span, UseKind::Read);
+                self.set_initialiser(keyword, Form::Keyword);
+            }
+        }
+    }
+
+    /// The member of `object` that the key written at `span` gives a value.
+    pub fn key(&mut self, object: ExprId, span: impl Into<Span>, form: Form) -> ExprId {
+        let member = self.member(object, span, Namespace::TERM);
+        self.set_initialiser(member, form);
+        member
+    }
+
+    fn set_initialiser(&mut self, expr: ExprId, form: Form) {
+        if let Some(site) = self.use_of(expr) {
+            site.access = Access::Write;
+            site.form = form;
+        }
+    }
+
+    /// Says how the use that `expr` made is written, if it made one. Returns `expr`.
+    pub fn written_as(&mut self, expr: ExprId, form: Form) -> ExprId {
+        if let Some(site) = self.use_of(expr) {
+            site.form = form;
+        }
+        expr
     }
 
     /// The constructors of `receiver`, as `this(…)` or `super(…)` written at `keyword` calls them.
@@ -148,11 +180,8 @@ impl Builder<'_> {
         if !receiver.is_known() {
             return ExprId::UNKNOWN;
         }
-        let (callee, args) = (
-            self.quiet_member(receiver, method, Namespace::CALL),
-            self.list(args),
-        );
-        self.expr(Expr::Call { callee, args })
+        let callee = self.quiet_member(receiver, method, Namespace::CALL);
+        self.quiet_call(callee, args)
     }
 
     /// The prelude's type `name`, with type arguments.
@@ -186,7 +215,7 @@ impl Builder<'_> {
 
     pub fn type_of(&mut self, value: ExprId) -> ExprId {
         if value.is_known() {
-            self.expr(Expr::TypeOf(value))
+            self.expr(Expr::TypeOf(self.facts.without_content(value)))
         } else {
             value
         }
@@ -276,7 +305,10 @@ impl Builder<'_> {
             name,
             expr,
             owner: DeclId::MODULE,
+            access: Access::Read,
+            form: Form::Plain,
             offset: span.start,
+            length: u8::try_from(span.end.saturating_sub(span.start)).unwrap_or(u8::MAX),
             line: 0,
         });
         self.origins[expr.index()].use_number = self.facts.uses.len() as u32;
@@ -289,14 +321,16 @@ impl Builder<'_> {
     }
 
     pub(super) fn attribute(&mut self, expr: ExprId, kind: UseKind, owner: DeclId) {
-        let use_number = self.origins[self.head(expr).index()].use_number;
-        if let Some(site) = self
-            .facts
-            .uses
-            .get_mut((use_number as usize).wrapping_sub(1))
-        {
-            (site.kind, site.owner) = (kind, owner);
+        if let Some(site) = self.use_of(expr) {
+            site.kind = kind;
+            site.owner = owner;
         }
+    }
+
+    /// The use that `expr` made.
+    fn use_of(&mut self, expr: ExprId) -> Option<&mut Use> {
+        let use_number = self.origins[self.head(expr).index()].use_number;
+        self.facts.uses.get_mut(use_number.checked_sub(1)? as usize)
     }
 
     /// `expr` without its type arguments.

@@ -3,26 +3,30 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Builder;
-use super::locals::Locals;
-use crate::{DeclId, DeclKind, Expr, ExprId, Facts, Flags, List, Name, UseKind};
+
+use crate::{DeclId, DeclKind, Detail, Expr, ExprId, Facts, Flags, List, Name, UseKind};
 
 impl Builder<'_> {
     pub fn finish(mut self) -> Facts {
         self.link_stubs();
+        self.link_parameters_to_fields();
+        self.attach_decorators();
+        self.bind_locals();
+        self.settle_locals();
         self.merge_equal_exprs();
-        self.drop_uses_of_locals();
         self.assign_keys();
         self.assign_positions();
+        self.settle_writes();
+        self.pack_lexemes();
         self.facts.seal();
         self.facts
     }
 
     fn link_stubs(&mut self) {
         for index in 0..self.facts.details.len() {
-            let (stub, name) = (
-                self.facts.details[index].decl,
-                self.facts.details[index].name,
-            );
+            let Detail {
+                decl: stub, name, ..
+            } = self.facts.details[index];
             if self.facts[stub].flags.contains(Flags::STUB) && self.facts[stub].kind.is_function() {
                 let expr = self.expr(Expr::Decl(stub));
                 self.record(expr, name, UseKind::Declares);
@@ -31,10 +35,25 @@ impl Builder<'_> {
         }
     }
 
-    /// Binds locals and keeps one copy of each expression, so `self.check` is stored and resolved
-    /// once for a class.
+    /// `class Cart(val total: Int)` declares a parameter and a field with one name.
+    fn link_parameters_to_fields(&mut self) {
+        let details = self.facts.details.iter();
+        let fields = details.filter(|detail| self.facts[detail.decl].kind == DeclKind::Field);
+        let fields: FxHashMap<_, _> = fields.map(|detail| (detail.name, detail.decl)).collect();
+        for id in (0..self.facts.decls.len() as u32).map(DeclId) {
+            let name = self.name_spans[id.index()];
+            if self.facts[id].kind == DeclKind::Parameter
+                && !name.is_empty()
+                && let Some(&field) = fields.get(&name)
+            {
+                self.decl(id).expected = self.expr(Expr::Decl(field));
+            }
+        }
+    }
+
+    /// Keeps one copy of each expression that is needed, so `self.check` is stored and resolved once
+    /// for a class.
     fn merge_equal_exprs(&mut self) {
-        let locals = Locals::new(self);
         let count = self.facts.exprs.len();
         let mut merged = Merged {
             new_ids: Vec::with_capacity(count),
@@ -43,16 +62,12 @@ impl Builder<'_> {
             lists: vec![ExprId(0)],
             list_ids: FxHashMap::with_capacity_and_hasher(count / 8, Default::default()),
         };
-        for (&expr, origin) in self.facts.exprs.iter().zip(&self.origins) {
-            let expr = match expr {
-                Expr::Name {
-                    name,
-                    scope,
-                    namespace,
-                } => locals.bind(name, scope, namespace, origin.offset),
-                _ => expr,
-            };
-            merged.add(expr, &self.facts);
+        for (&expr, is_reachable) in self.facts.exprs.iter().zip(self.reachable_exprs()) {
+            if is_reachable {
+                merged.add(expr, &self.facts);
+            } else {
+                merged.new_ids.push(ExprId::UNKNOWN);
+            }
         }
         for index in 0..self.facts.decls.len() {
             let old = &self.facts.decls[index];
@@ -68,19 +83,31 @@ impl Builder<'_> {
             .uses
             .iter_mut()
             .for_each(|site| site.expr = merged.new_ids[site.expr.index()]);
-        (self.facts.exprs, self.facts.lists) = (merged.exprs, merged.lists);
+        for annotation in &mut self.facts.annotations {
+            annotation.expr = merged.new_ids[annotation.expr.index()];
+        }
+        self.facts.exprs = merged.exprs;
+        self.facts.lists = merged.lists;
     }
 
-    fn drop_uses_of_locals(&mut self) {
-        let Facts {
-            uses, exprs, decls, ..
-        } = &mut self.facts;
-        uses.retain(|site| match exprs[site.expr.index()] {
-            Expr::Decl(decl) => {
-                decls[decl.index()].is_symbol() || decls[decl.index()].kind == DeclKind::Alias
+    /// Which expressions a declaration, a use or an annotation leads to.
+    fn reachable_exprs(&self) -> Vec<bool> {
+        let facts = &self.facts;
+        let mut is_reachable = vec![false; facts.exprs.len()];
+        is_reachable[ExprId::UNKNOWN.index()] = true;
+        let declared = facts.decls.iter().flat_map(|decl| decl.exprs(facts));
+        let used = facts.uses.iter().map(|site| site.expr);
+        let annotations = facts.annotations.iter().map(|annotation| annotation.expr);
+        declared
+            .chain(used)
+            .chain(annotations)
+            .for_each(|root| is_reachable[root.index()] = true);
+        for (index, expr) in facts.exprs.iter().enumerate().rev() {
+            if is_reachable[index] {
+                expr.each_operand(facts, |operand| is_reachable[operand.index()] = true);
             }
-            _ => true,
-        });
+        }
+        is_reachable
     }
 
     /// A key is made of the owner's key, the name, and the count of earlier declarations that share
@@ -119,12 +146,7 @@ struct Merged {
 
 impl Merged {
     fn add(&mut self, expr: Expr, written: &Facts) {
-        let mut merged_list = List::default();
-        if let Expr::Call { args: list, .. } | Expr::Apply { args: list, .. } | Expr::Tuple(list) =
-            expr
-        {
-            merged_list = self.list(written.list(list));
-        }
+        let merged_list = self.list(written.list(expr.list()));
         let expr = expr.map(|operand| self.new_ids[operand.index()], |_| merged_list);
         let id = *self.expr_ids.entry(expr).or_insert_with(|| {
             self.exprs.push(expr);

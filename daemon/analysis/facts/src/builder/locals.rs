@@ -1,13 +1,43 @@
 //! Binds names to the locals of enclosing functions, so that the resolver never needs a position.
 
-use super::Builder;
+use super::{Builder, Origin};
 use crate::{DeclId, Expr, Facts, Name, Namespace, ScopeId, ScopeKind, Span, Sym};
 
 /// Narrowed and differently meant bindings that one lookup steps over before it gives up on a
 /// scope.
 const MAX_SKIPPED: usize = 256;
 
-pub(super) struct Locals<'b> {
+impl Builder<'_> {
+    pub(super) fn bind_locals(&mut self) {
+        let locals = Locals::new(self);
+        let bind = |(&expr, origin): (&Expr, &Origin)| match expr {
+            Expr::Name {
+                name,
+                scope,
+                namespace,
+            } => locals.bind(name, scope, namespace, origin.offset),
+            _ => expr,
+        };
+        self.facts.exprs = self
+            .facts
+            .exprs
+            .iter()
+            .zip(&self.origins)
+            .map(bind)
+            .collect();
+        // Narrowing a global or a field makes a local of its name. Its uses still name the global.
+        for site in &mut self.facts.uses {
+            while let Expr::Decl(decl) = self.facts.exprs[site.expr.index()]
+                && let Some(&before) = self.narrowings.get(&decl)
+                && before < site.expr
+            {
+                site.expr = before;
+            }
+        }
+    }
+}
+
+struct Locals<'b> {
     facts: &'b Facts,
     visible: &'b [Span],
     implicit_members: bool,
@@ -19,7 +49,7 @@ pub(super) struct Locals<'b> {
 }
 
 impl<'b> Locals<'b> {
-    pub fn new(builder: &'b Builder<'_>) -> Locals<'b> {
+    fn new(builder: &'b Builder<'_>) -> Locals<'b> {
         let facts = &builder.facts;
         let mut has_glob = vec![false; facts.scopes.len()];
         let mut keyed = Vec::with_capacity(facts.decls.len());
@@ -70,7 +100,7 @@ impl<'b> Locals<'b> {
     }
 
     /// What the name written at `offset` in `start` is: a local, or a name for the resolver.
-    pub fn bind(&self, name: Sym, start: ScopeId, namespace: Namespace, offset: u32) -> Expr {
+    fn bind(&self, name: Sym, start: ScopeId, namespace: Namespace, offset: u32) -> Expr {
         let unbound = |scope| Expr::Name {
             name,
             scope,

@@ -2,6 +2,8 @@
 
 mod exprs;
 mod finish;
+mod lexemes;
+mod literals;
 mod locals;
 mod narrowing;
 mod positions;
@@ -10,8 +12,8 @@ use rustc_hash::FxHashMap;
 
 pub use self::narrowing::Proof;
 use crate::{
-    Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, Flags, List, Name, Namespace, Outline,
-    Rules, Scope, ScopeId, ScopeKind, Span, Sym, UseKind,
+    Access, Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, Flags, Lexeme, List, Name,
+    Namespace, Outline, Rules, Scope, ScopeId, ScopeKind, Span, Sym, UseKind,
 };
 
 pub struct Builder<'s> {
@@ -25,6 +27,16 @@ pub struct Builder<'s> {
     visible: Vec<Span>,
     /// For each expression, where its name stands and which use it made.
     origins: Vec<Origin>,
+    /// For each declaration, where its name stands, if it is spelled in the source.
+    name_spans: Vec<Span>,
+    /// The locals that only narrow a variable, each with that variable's name as it was before.
+    narrowings: FxHashMap<DeclId, ExprId>,
+    /// By [`Lexeme::layer`].
+    lexemes: [Vec<(Span, Lexeme)>; 3],
+    /// Where the target of each assignment ends.
+    writes: Vec<(u32, Access)>,
+    /// The decorators that wait for their declarations.
+    decorators: Vec<(Span, ExprId)>,
     comments: Vec<Span>,
     first_error: Option<u32>,
     lookup_offset: Option<u32>,
@@ -56,6 +68,11 @@ impl<'s> Builder<'s> {
             scope_spans: vec![EVERYWHERE],
             visible: Vec::new(),
             origins: Vec::with_capacity(source.len() / 16),
+            name_spans: Vec::new(),
+            narrowings: FxHashMap::default(),
+            lexemes: Default::default(),
+            writes: Vec::new(),
+            decorators: Vec::new(),
             comments: Vec::new(),
             first_error: None,
             lookup_offset: None,
@@ -124,8 +141,9 @@ impl<'s> Builder<'s> {
     }
 
     /// Declares something that is no symbol, seen throughout the current scope. With an empty name
-    /// it binds nothing.
+    /// it binds nothing. A name that is a slice of the source is recorded as a local or an alias.
     pub fn binding(&mut self, kind: DeclKind, name: &str) -> DeclId {
+        self.name_spans.push(self.span_of(name));
         let name = self.sym(name);
         self.facts.decls.push(Decl {
             name,

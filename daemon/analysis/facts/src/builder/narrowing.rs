@@ -38,6 +38,8 @@ impl Builder<'_> {
             let narrowed = self.either(value, before);
             let decl = self.local(self.text(name), region.start, ExprId::UNKNOWN, narrowed);
             self.visible[decl.index()].end = region.end;
+            self.name_spans[decl.index()] = Span::default();
+            self.narrowings.insert(decl, before);
         }
     }
 }

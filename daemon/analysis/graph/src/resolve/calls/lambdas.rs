@@ -102,7 +102,7 @@ impl<'g> Resolver<'g> {
 
     /// What a lambda or literal is expected to be: by itself, as a member of a literal, or as what
     /// a lambda returns.
-    fn expected(&mut self, decl: DeclRef) -> Ty {
+    pub fn expected(&mut self, decl: DeclRef) -> Ty {
         let expected = self.decl(decl).expected;
         if expected.is_known() {
             return self.value(decl.file, expected);

@@ -2,6 +2,7 @@
 
 mod fit;
 mod implementations;
+mod keywords;
 mod lambdas;
 mod overloads;
 

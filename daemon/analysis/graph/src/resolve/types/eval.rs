@@ -42,6 +42,7 @@ impl Resolver<'_> {
                 self.member(base, facts.name(name), narrowed(namespace))
             }
             Expr::Builtin(name) => self.builtin(file, facts.name(name), wanted),
+            Expr::Keyword { call, name } => self.keyword(file, call, facts.name(name)),
             Expr::Decl(id) => {
                 self.decl(DeclRef { file, id });
                 self.settle(
@@ -64,6 +65,9 @@ impl Resolver<'_> {
         match unit.facts()[expr] {
             Expr::Unknown | Expr::Spread => Ty::Unknown,
             Expr::Nothing => Ty::Nothing,
+            Expr::Text { value, .. }
+            | Expr::Template { value, .. }
+            | Expr::Collection { value, .. } => self.value(file, value),
             Expr::This(id) => Ty::Param(DeclRef { file, id }),
             Expr::Super(id) => Ty::Super(DeclRef { file, id }),
             Expr::Import(import) => self.module(unit.modules[import.index()], Name::EMPTY),
@@ -84,7 +88,8 @@ impl Resolver<'_> {
                 let base = self.value(file, base);
                 self.read_member(base, self.facts(file).name(name), namespace)
             }
-            Expr::Name { .. } | Expr::Builtin(_) | Expr::Decl(_) => {
+            Expr::Expected(id) => self.expected(DeclRef { file, id }),
+            Expr::Name { .. } | Expr::Builtin(_) | Expr::Decl(_) | Expr::Keyword { .. } => {
                 let found = self.bind(file, expr);
                 self.value_of(found)
             }

@@ -139,6 +139,7 @@ impl Config {
         let same_address = given
             .get("FC_BASE_URL")
             .is_none_or(|url| Some(url) == search.base_url.as_ref());
+        let api_key = if same_address { &search.api_key } else { &None };
         let defaults = [
             ("FASTGRAPH_PROFILE", json!(tools.profile)),
             ("FASTGRAPH_FORMAT", json!(tools.format)),
@@ -148,10 +149,7 @@ impl Config {
             ("FC_BACKEND", json!(search.backend)),
             ("FC_BASE_URL", json!(search.base_url)),
             ("FC_MODEL", json!(search.model)),
-            (
-                "FC_API_KEY",
-                json!(search.api_key.as_ref().filter(|_| same_address)),
-            ),
+            ("FC_API_KEY", json!(api_key)),
             ("FC_CA_FILE", json!(search.ca_file)),
             ("FC_MAX_TURNS", json!(search.max_turns)),
             ("FC_MAX_COMMANDS", json!(search.max_commands)),

@@ -5,6 +5,7 @@ use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::UNIX_EPOCH;
 
 use fgd_proto::rpc::Identity;
 use fgd_proto::{VERSION, is_setting};
@@ -90,18 +91,28 @@ fn belongs_to_client(name: &OsStr) -> bool {
             .any(|prefix| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
 }
 
-/// Whether stopping this daemon would bring up a newer one. Only ever moving forward rules out
-/// restart loops.
+/// Whether stopping this daemon would bring up a higher version, or a later build of the same one.
+/// Only ever moving forward rules out restart loops.
 pub(crate) fn is_superseded(daemon: &Identity) -> bool {
-    let running = version_numbers(&daemon.version);
-    let successor = || {
-        if daemon.service {
-            PathBuf::from(&daemon.program)
-        } else {
-            sibling_program("fgd")
-        }
+    let successor = if daemon.service {
+        PathBuf::from(&daemon.program)
+    } else {
+        sibling_program("fgd")
     };
-    version_numbers(VERSION) > running && installed_version(&successor()) > running
+    let running = (version_numbers(&daemon.version), daemon.program_modified_ms);
+    let modified = modified_ms(&successor);
+    // The successor is nearly always of this program's version, and asking it costs a process.
+    (version_numbers(VERSION), modified) > running
+        && (installed_version(&successor), modified) > running
+}
+
+/// When a file was last written, in milliseconds since 1970; 0 if that is not known.
+pub fn modified_ms(file: &Path) -> u64 {
+    let modified = file.metadata().and_then(|metadata| metadata.modified());
+    let age = modified
+        .ok()
+        .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    age.map_or(0, |age| age.as_millis() as u64)
 }
 
 fn installed_version(program: &Path) -> Vec<u64> {
@@ -115,7 +126,7 @@ fn installed_version(program: &Path) -> Vec<u64> {
 }
 
 fn version_numbers(text: &str) -> Vec<u64> {
-    text.split(|c: char| !c.is_ascii_digit())
+    text.split(|character: char| !character.is_ascii_digit())
         .filter_map(|number| number.parse().ok())
         .take(3)
         .collect()

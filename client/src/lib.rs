@@ -12,4 +12,4 @@ pub mod os;
 pub use client::{Client, ClientError};
 pub use config::{Config, DaemonConfig, LogLevel, line_at};
 pub use home::Home;
-pub use launch::{LISTENING, Mode, sibling_program};
+pub use launch::{LISTENING, Mode, modified_ms, sibling_program};

@@ -9,16 +9,16 @@ use fgd_proto::rpc::{Answer, CallRequest, Progress, Scope};
 use fgd_proto::{VERSION, Variables};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
-    GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult, ListResourcesResult,
-    ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, Prompt, PromptMessage,
-    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource,
-    ResourceContents, Role, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    GetPromptResponse, GetPromptResult, Implementation, InputRequiredResult, ListPromptsResult,
+    ListResourcesResult, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam,
+    Prompt, PromptMessage, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult,
+    Resource, ResourceContents, Role, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::mpsc;
 
-use crate::roots::ClientRoots;
+use crate::roots::{self, ClientRoots, Retry};
 
 const OVERVIEW_URI: &str = "fastgraph://overview";
 const WORKFLOW_PROMPT: &str = "fastgraph-workflow";
@@ -65,22 +65,27 @@ impl Handler {
         self.scope.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The request for the daemon, or the result that first asks the client for its roots.
     async fn request(
         &self,
         tool: String,
         arguments_json: String,
+        retry: Retry,
         context: &Context,
-    ) -> CallRequest {
+    ) -> Result<CallRequest, Box<InputRequiredResult>> {
         let mut scope = self.scope().clone();
         if scope.root.is_empty() {
-            scope.root = self.roots.choose(context, &scope.working_directory).await;
+            let folders = self.roots.folders(context, retry).await?;
+            if let Some(folder) = roots::choose(&folders, &scope.working_directory) {
+                scope.root = folder.to_string_lossy().into_owned();
+            }
         }
-        CallRequest {
+        Ok(CallRequest {
             tool,
             arguments_json,
             scope: Some(scope),
             variables: self.variables.clone(),
-        }
+        })
     }
 
     async fn forward(&self, request: CallRequest, context: &Context) -> Answer {
@@ -174,9 +179,15 @@ impl ServerHandler for Handler {
     ) -> Result<CallToolResponse, ErrorData> {
         let arguments =
             serde_json::to_string(&call.arguments.unwrap_or_default()).unwrap_or_default();
-        let request = self
-            .request(call.name.into_owned(), arguments, &context)
-            .await;
+        let retry = Retry {
+            responses: call.input_responses,
+            state: call.request_state,
+        };
+        let tool = call.name.into_owned();
+        let request = match self.request(tool, arguments, retry, &context).await {
+            Ok(request) => request,
+            Err(question) => return Ok((*question).into()),
+        };
         let answer = self.forward(request, &context).await;
         let result = if answer.is_error() {
             CallToolResult::error
@@ -208,9 +219,15 @@ impl ServerHandler for Handler {
                 None,
             ));
         }
-        let mut request = self
-            .request("project_overview".into(), String::new(), &context)
-            .await;
+        let retry = Retry {
+            responses: wanted.input_responses,
+            state: wanted.request_state,
+        };
+        let tool = "project_overview".to_owned();
+        let mut request = match self.request(tool, String::new(), retry, &context).await {
+            Ok(request) => request,
+            Err(question) => return Ok((*question).into()),
+        };
         request
             .variables
             .insert("FASTGRAPH_FORMAT".into(), "json".into());

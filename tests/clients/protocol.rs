@@ -164,7 +164,7 @@ fn a_client_without_a_handshake_is_served() {
     let mut mcp = Mcp::spawn(fgd.command(FGD_MCP).current_dir(shop.root()));
     let meta = json!({
         "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-        "io.modelcontextprotocol/clientCapabilities": {"roots": {}},
+        "io.modelcontextprotocol/clientCapabilities": {},
         "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "0"},
     });
     let result = mcp.request(

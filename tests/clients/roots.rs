@@ -104,6 +104,58 @@ fn a_client_that_never_lists_its_roots_is_asked_once_and_answered() {
 }
 
 #[test]
+fn roots_that_are_listed_late_serve_the_calls_that_follow() {
+    let fgd = Fgd::new();
+    let [started_in, listed] = std::array::from_fn(|_| Project::shop());
+    let mut mcp = with_roots(proxy(&fgd).current_dir(started_in.root()), None);
+    assert_eq!(root_of(&mut mcp, json!({})), started_in.root_str());
+    let question = mcp.wait_for(|message| message["method"] == "roots/list");
+    let roots = json!({"roots": [{"uri": uri(listed.root_str())}]});
+    mcp.send_line(json!({"jsonrpc": "2.0", "id": question["id"], "result": roots}).to_string());
+    assert_eq!(root_of(&mut mcp, json!({})), listed.root_str());
+}
+
+/// Sends a request of revision 2026-07-28, and repeats it with `roots` as the answer to the
+/// server's question, or with no answer.
+fn ask_with_roots(mcp: &mut Mcp, method: &str, mut params: Value, roots: Option<&str>) -> Value {
+    params["_meta"] = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {"roots": {}},
+        "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "0"},
+    });
+    let question = mcp.request(method, params.clone());
+    assert_eq!(question["resultType"], "input_required", "{question}");
+    assert_eq!(question["inputRequests"]["roots"]["method"], "roots/list");
+    params["requestState"] = question["requestState"].clone();
+    if let Some(root) = roots {
+        params["inputResponses"] = json!({"roots": {"roots": [{"uri": uri(root)}]}});
+    }
+    mcp.request(method, params)
+}
+
+#[test]
+fn under_the_revision_without_a_handshake_each_call_asks_for_the_roots() {
+    let fgd = Fgd::new();
+    let [checkout, worktree] = std::array::from_fn(|_| Project::shop());
+    let mut mcp = Mcp::spawn(proxy(&fgd).current_dir(checkout.root()));
+    let root_in = |content: &Value| {
+        serde_json::from_str::<Value>(content[0]["text"].as_str().unwrap()).unwrap()["root"].take()
+    };
+    for (roots, expected) in [
+        (Some(checkout.root_str()), &checkout),
+        (Some(worktree.root_str()), &worktree),
+        (None, &checkout),
+    ] {
+        let call = json!({"name": "module_cycles", "arguments": {}});
+        let result = ask_with_roots(&mut mcp, "tools/call", call, roots);
+        assert_eq!(root_in(&result["content"]), expected.root_str());
+        let read = json!({"uri": "fastgraph://overview"});
+        let result = ask_with_roots(&mut mcp, "resources/read", read, roots);
+        assert_eq!(root_in(&result["contents"]), expected.root_str());
+    }
+}
+
+#[test]
 fn the_home_directory_or_a_placeholder_indexes_nothing_and_says_how_to_name_a_project() {
     let (fgd, shop) = (Fgd::new(), Project::shop());
     let home = fgd.user_home().to_str().unwrap();

@@ -1,13 +1,14 @@
 //! A client outlives its daemon.
 
 use std::io::Write;
+use std::path::Path;
 
 use fgd_proto::rpc::Answer;
 use fgd_proto::rpc::event::Kind;
 use serde_json::json;
 
 use super::scripted::Scripted;
-use crate::support::{Fgd, Project, SilentRegistry};
+use crate::support::{FGD, Fgd, Project, Run, SilentRegistry};
 
 fn saying(text: &str) -> Vec<Kind> {
     vec![Kind::Answer(Answer::success(text.into()))]
@@ -85,6 +86,23 @@ fn an_older_daemon_is_replaced_once() {
     let pid = fgd.pid();
     fgd.mcp(shop.root()).assert_knows_the_shop();
     assert_eq!((old.requests(), fgd.pid()), (vec!["stop".to_owned()], pid));
+}
+
+#[test]
+fn a_later_build_of_the_same_version_replaces_the_daemon_and_an_earlier_one_does_not() {
+    let fgd = Fgd::new();
+    let shop = Project::shop();
+    let later = fgd.install_in("later/bin");
+    let index_with = |program: &Path| {
+        let run = Run::of(fgd.command(program).args(["index", shop.root_str()]));
+        assert_eq!(run.code, Some(0), "{run:?}");
+        fgd.pid()
+    };
+    let first = index_with(FGD.as_ref());
+    let second = index_with(&later);
+    assert_ne!(second, first);
+    assert_eq!(index_with(FGD.as_ref()), second);
+    assert_eq!(index_with(&later), second);
 }
 
 #[test]

@@ -63,6 +63,8 @@ impl Daemon for Service {
     async fn hello(&self, _: Request<Empty>) -> Result<Response<Identity>, Status> {
         Ok(Response::new(Identity {
             version: self.version.into(),
+            // No build of the same version is later.
+            program_modified_ms: u64::MAX,
             ..Identity::default()
         }))
     }

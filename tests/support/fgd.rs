@@ -70,6 +70,21 @@ impl Fgd {
         &self.user_home
     }
 
+    /// Copies both programs to a folder below the user's home, as an installer would just now, and
+    /// returns the copy of `fgd`.
+    pub fn install_in(&self, folder: &str) -> PathBuf {
+        let folder = self.user_home.join(folder);
+        std::fs::create_dir_all(&folder).unwrap();
+        // By another process: a file that this one has open for writing leaks into the other
+        // tests' children, and cannot be run meanwhile.
+        let copied = Command::new("cp")
+            .args([FGD, FGD_MCP])
+            .arg(&folder)
+            .status();
+        assert!(copied.unwrap().success());
+        folder.join(Path::new(FGD).file_name().unwrap())
+    }
+
     pub fn paths(&self) -> Home {
         Home::at(&self.home)
     }
@@ -83,6 +98,7 @@ impl Fgd {
             "XDG_CACHE_HOME",
             "CODEX_HOME",
             "CLAUDE_CONFIG_DIR",
+            "GEMINI_CLI_HOME",
         ];
         let session = [
             "XDG_RUNTIME_DIR",
@@ -102,6 +118,7 @@ impl Fgd {
             .env("FGD_HOME", &self.home)
             .envs(["HOME", "USERPROFILE"].map(|name| (name, &self.user_home)));
         command.env("APPDATA", self.user_home.join("AppData/Roaming"));
+        command.env("LOCALAPPDATA", self.user_home.join("AppData/Local"));
         command.env(
             "UNDERSTAND_QUICKLY_REGISTRY",
             self.user_home.join("no-registry.json"),

@@ -1,20 +1,23 @@
-#![allow(unsafe_code)]
-
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::io;
-use std::os::fd::{AsRawFd, RawFd};
+use std::os::fd::RawFd;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::os::unix::process::{CommandExt, parent_id};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::Duration;
 
+use rustix::fs::{FlockOperation, Mode, fcntl_lock};
+use rustix::io::Errno;
+use rustix::process::{self, FlockType, Pid, Resource, Signal};
 use tokio::net::{UnixListener, UnixStream};
 
 use crate::Home;
 
 /// `sun_path` holds 104 bytes on macOS and 108 on Linux.
 const MAX_SOCKET_PATH_BYTES: usize = 100;
+/// macOS starts at 256, and refuses more than this whatever its hard limit says.
+const MAX_OPEN_FILES: u64 = 10_240;
 
 pub(crate) fn endpoint(home: &Home) -> PathBuf {
     let socket = home.run.join("fgd.sock");
@@ -26,8 +29,7 @@ pub(crate) fn endpoint(home: &Home) -> PathBuf {
 }
 
 pub fn user_id() -> u32 {
-    // SAFETY: geteuid has no preconditions and cannot fail.
-    unsafe { libc::geteuid() }
+    process::geteuid().as_raw()
 }
 
 /// Creates a folder that only this user can enter, and refuses one that belongs to someone else.
@@ -88,7 +90,9 @@ impl Listener {
 
 impl Drop for Listener {
     fn drop(&mut self) {
-        if let Some((path, _)) = self.owned.as_ref().filter(|_| self.is_reachable()) {
+        if let Some((path, _)) = &self.owned
+            && self.is_reachable()
+        {
             let _ = fs::remove_file(path);
         }
     }
@@ -107,24 +111,11 @@ pub async fn connect(endpoint: &Path) -> io::Result<UnixStream> {
 }
 
 /// A record lock and not `flock`, because the kernel says which process holds it.
-fn whole_file_lock(file: &File, command: libc::c_int) -> io::Result<libc::flock> {
-    // SAFETY: flock is plain data; zero for its start and length means the whole file.
-    let mut lock: libc::flock = unsafe { std::mem::zeroed() };
-    lock.l_type = libc::F_WRLCK as _;
-    // SAFETY: the descriptor is open, and both commands that we use take a pointer to a flock.
-    match unsafe { libc::fcntl(file.as_raw_fd(), command, &mut lock) } {
-        -1 => Err(io::Error::last_os_error()),
-        _ => Ok(lock),
-    }
-}
-
 pub(super) fn try_lock(file: &File) -> io::Result<bool> {
-    match whole_file_lock(file, libc::F_SETLK) {
-        Ok(_) => Ok(true),
-        Err(error) if matches!(error.raw_os_error(), Some(libc::EAGAIN | libc::EACCES)) => {
-            Ok(false)
-        }
-        Err(error) => Err(error),
+    match fcntl_lock(file, FlockOperation::NonBlockingLockExclusive) {
+        Ok(()) => Ok(true),
+        Err(Errno::AGAIN | Errno::ACCESS) => Ok(false),
+        Err(error) => Err(error.into()),
     }
 }
 
@@ -132,39 +123,50 @@ pub(super) fn try_lock(file: &File) -> io::Result<bool> {
 ///
 /// The holder must not call this, since closing any descriptor of the file drops a record lock.
 pub fn lock_holder(home: &Home) -> Option<u32> {
-    let lock = whole_file_lock(&File::open(home.lock_file()).ok()?, libc::F_GETLK).ok()?;
-    (lock.l_type != libc::F_UNLCK as libc::c_short).then(|| lock.l_pid.try_into().unwrap_or(0))
+    let file = File::open(home.lock_file()).ok()?;
+    let lock = process::fcntl_getlk(file, &FlockType::WriteLock.into()).ok()??;
+    Some(Pid::as_raw(lock.pid).unsigned_abs())
 }
 
 /// Ends process `pid` if it is still the one that holds the lock.
 pub(crate) fn kill_lock_holder(home: &Home, pid: u32) {
-    signal_lock_holder(home, pid, libc::SIGKILL);
+    signal_lock_holder(home, pid, Signal::KILL);
 }
 
 /// Asks the daemon to exit without using its socket, which a service manager may have taken over.
 pub fn terminate_lock_holder(home: &Home) {
-    signal_lock_holder(home, lock_holder(home).unwrap_or(0), libc::SIGTERM);
+    signal_lock_holder(home, lock_holder(home).unwrap_or(0), Signal::TERM);
 }
 
-fn signal_lock_holder(home: &Home, pid: u32, signal: libc::c_int) {
-    if pid > 1 && lock_holder(home) == Some(pid) {
-        // SAFETY: kill takes no pointers, and the kernel has just named this process as our daemon.
-        unsafe { libc::kill(pid as libc::pid_t, signal) };
+fn signal_lock_holder(home: &Home, pid: u32, signal: Signal) {
+    if lock_holder(home) == Some(pid)
+        && let Some(pid) = Pid::from_raw(pid.cast_signed())
+        && !pid.is_init()
+    {
+        let _ = process::kill_process(pid, signal);
     }
 }
 
 /// Starts a program in a session of its own and as nobody's child, so that it outlives a client
-/// whose tree is killed.
+/// whose tree is killed. It gets none of the files that were leaked into this process.
+#[expect(
+    unsafe_code,
+    reason = "the standard library and rustix offer no second fork"
+)]
 pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
-    // SAFETY: between fork and exec only async-signal-safe functions are called.
+    let descriptors = open_descriptors();
+    // SAFETY: between fork and exec only async-signal-safe functions are called, and fcntl fails
+    // harmlessly on a descriptor that has been closed since it was listed.
     unsafe {
-        command.pre_exec(|| match libc::fork() {
-            -1 => Err(io::Error::last_os_error()),
-            0 => {
-                libc::setsid();
-                Ok(())
+        command.pre_exec(move || {
+            for &descriptor in &descriptors {
+                libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC);
             }
-            _ => libc::_exit(0),
+            match libc::fork() {
+                -1 => Err(io::Error::last_os_error()),
+                0 => Ok(process::setsid().map(drop)?),
+                _ => libc::_exit(0),
+            }
         })
     };
     let mut child = command.spawn()?;
@@ -173,46 +175,28 @@ pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
     Ok(child)
 }
 
-/// Closes what the client that started this process leaked into it.
-///
-/// # Safety
-/// Call it before this process opens anything.
-pub unsafe fn close_inherited_files() {
+/// All but the three standard streams.
+fn open_descriptors() -> Vec<RawFd> {
     let entries = fs::read_dir("/dev/fd").into_iter().flatten().flatten();
-    let open: Vec<RawFd> = entries
+    entries
         .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
-        .collect();
-    for descriptor in open
-        .into_iter()
         .filter(|descriptor| *descriptor > libc::STDERR_FILENO)
-    {
-        // SAFETY: by the caller's promise, nothing in this process owns the descriptor.
-        unsafe { libc::close(descriptor) };
-    }
+        .collect()
 }
 
 /// Makes every file that this process creates owner-only, and lets it open as many as the system
 /// allows.
 pub fn set_daemon_limits() {
-    let mut files = libc::rlimit {
-        rlim_cur: 0,
-        rlim_max: 0,
-    };
-    // SAFETY: the pointers are to a live rlimit, and umask cannot fail.
-    unsafe {
-        libc::umask(0o077);
-        if libc::getrlimit(libc::RLIMIT_NOFILE, &mut files) == 0 {
-            // macOS starts at 256, and refuses more than this whatever its hard limit says.
-            files.rlim_cur = files.rlim_cur.max(files.rlim_max.min(10_240));
-            libc::setrlimit(libc::RLIMIT_NOFILE, &files);
-        }
-    }
+    process::umask(Mode::RWXG | Mode::RWXO);
+    let mut files = process::getrlimit(Resource::Nofile);
+    let wanted = files.maximum.unwrap_or(u64::MAX).min(MAX_OPEN_FILES);
+    files.current = files.current.map(|current| current.max(wanted));
+    let _ = process::setrlimit(Resource::Nofile, files);
 }
 
 /// Sends standard error to `file`, closing what it was before.
 pub fn redirect_stderr(file: &File) {
-    // SAFETY: both descriptors are open, and standard error stays so.
-    unsafe { libc::dup2(file.as_raw_fd(), libc::STDERR_FILENO) };
+    let _ = rustix::stdio::dup2_stderr(file);
 }
 
 /// Returns a function that blocks until the process that started this one has ended.

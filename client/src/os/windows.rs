@@ -104,7 +104,9 @@ fn create_pipe(name: &Path, first: bool) -> io::Result<NamedPipeServer> {
 /// The security identifier, as text, of the user that a process runs as.
 fn user_of(pid: u32) -> io::Result<String> {
     let process = open_process(pid, PROCESS_QUERY_LIMITED_INFORMATION)?;
-    let (mut token, mut text, mut length) = (ptr::null_mut(), ptr::null_mut(), 0);
+    let mut token = ptr::null_mut();
+    let mut text = ptr::null_mut();
+    let mut length = 0;
     let mut user = [0u64; 32];
     // SAFETY: the buffer is aligned for a TOKEN_USER and larger than one with the longest
     // identifier. The text ends in a NUL and is freed after it has been copied.
@@ -205,12 +207,6 @@ pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
         .spawn()
         .or_else(|_| command.creation_flags(flags).spawn())
 }
-
-/// Windows offers no list of inherited handles; `spawn_detached` holds back the client's pipes.
-///
-/// # Safety
-/// None needed: the signature matches the Unix one.
-pub unsafe fn close_inherited_files() {}
 
 /// Windows has neither a creation mask nor a low limit on handles.
 pub fn set_daemon_limits() {}

@@ -6,24 +6,33 @@ use std::time::Duration;
 
 use fgd_client::os::Listener;
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
 use tokio_stream::Stream;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::transport::server::Connected;
 
 use super::Daemon;
+use super::authority::AuthorityMender;
 
 /// How often the daemon checks that clients can still find it.
 const CHECK_INTERVAL: Duration = Duration::from_secs(5);
 
-/// Each open connection holds a clone.
-#[derive(Clone, Default)]
-pub struct Connections(Arc<()>);
+/// Each open connection holds one of its receivers.
+#[derive(Default)]
+pub struct Connections(watch::Sender<()>);
 
 impl Connections {
     pub fn count(&self) -> usize {
-        Arc::strong_count(&self.0) - 1
+        self.0.receiver_count()
+    }
+
+    pub fn admit<S>(&self, stream: S) -> Connection<S> {
+        Connection {
+            stream,
+            mender: AuthorityMender::default(),
+            _counted: self.0.subscribe(),
+        }
     }
 }
 
@@ -49,7 +58,9 @@ pub fn accept(
                     daemon.stop("its socket was deleted or replaced");
                 },
                 accepted = listener.accept() => match accepted {
-                    Ok(stream) => drop(sender.send(Ok(Counted { stream, _count: daemon.connections.clone() })).await),
+                    Ok(stream) => {
+                        let _ = sender.send(Ok(daemon.connections.admit(stream))).await;
+                    }
                     Err(error) => {
                         // Most likely out of descriptors, which trying again at once would not
                         // cure.
@@ -63,12 +74,13 @@ pub fn accept(
     (ReceiverStream::new(receiver), task)
 }
 
-struct Counted<S> {
+pub struct Connection<S> {
     stream: S,
-    _count: Connections,
+    mender: AuthorityMender,
+    _counted: watch::Receiver<()>,
 }
 
-impl<S> Connected for Counted<S> {
+impl<S> Connected for Connection<S> {
     type ConnectInfo = ();
 
     fn connect_info(&self) {}
@@ -77,24 +89,27 @@ impl<S> Connected for Counted<S> {
 mod forwarding {
     use std::io;
     use std::pin::Pin;
-    use std::task::{Context, Poll};
+    use std::task::{Context, Poll, ready};
 
     use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
-    use super::Counted;
+    use super::Connection;
 
-    impl<S: AsyncRead + Unpin> AsyncRead for Counted<S> {
+    impl<S: AsyncRead + Unpin> AsyncRead for Connection<S> {
         fn poll_read(
             mut self: Pin<&mut Self>,
             task: &mut Context,
             into: &mut ReadBuf,
         ) -> Poll<io::Result<()>> {
-            Pin::new(&mut self.stream).poll_read(task, into)
+            let start = into.filled().len();
+            ready!(Pin::new(&mut self.stream).poll_read(task, into))?;
+            self.mender.mend(&mut into.filled_mut()[start..]);
+            Poll::Ready(Ok(()))
         }
     }
 
     /// Not vectored, so that HTTP/2 gathers a small reply's frames into one write.
-    impl<S: AsyncWrite + Unpin> AsyncWrite for Counted<S> {
+    impl<S: AsyncWrite + Unpin> AsyncWrite for Connection<S> {
         fn poll_write(
             mut self: Pin<&mut Self>,
             task: &mut Context,

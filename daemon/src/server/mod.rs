@@ -2,6 +2,7 @@
 //!
 //! One thread does all the network work and nothing else. Each request runs on a blocking thread.
 
+mod authority;
 mod connections;
 mod job;
 mod logging;
@@ -14,6 +15,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, bail};
 use fgd_client::os::{self, DaemonLock, Listener};
 use fgd_client::{Config, Home, Mode};
+use fgd_proto::rpc::Identity;
 use fgd_proto::rpc::daemon_server::DaemonServer;
 use fgd_proto::{MAX_MESSAGE_BYTES, VERSION};
 use tokio::sync::watch;
@@ -33,8 +35,7 @@ pub struct Daemon {
     pub config: Config,
     pub engine: Engine,
     pub page: crate::web::Listener,
-    mode: Mode,
-    program: String,
+    identity: Identity,
     started: Instant,
     connections: Connections,
     stopping: watch::Sender<bool>,
@@ -42,14 +43,6 @@ pub struct Daemon {
 
 /// Runs the daemon. Returns only if it could not start, or need not.
 pub fn serve(home: Home, mode: Mode) -> anyhow::Result<()> {
-    if mode == Mode::OnDemand {
-        #[allow(unsafe_code)]
-        // SAFETY: so far the process has only read its arguments: it has one thread and no open
-        // file.
-        unsafe {
-            os::close_inherited_files();
-        }
-    }
     let inherited = platform::take_inherited_socket()?;
     os::set_daemon_limits();
     // A working directory would keep a project's folder busy for as long as the daemon lives.
@@ -70,6 +63,7 @@ async fn run(
     mode: Mode,
     inherited: Option<platform::Socket>,
 ) -> anyhow::Result<()> {
+    let identity = identify(mode);
     let refused = |what: &str, path: &std::path::Path| {
         format!(
             "cannot {what} {} (set FGD_HOME to a folder that fgd may use)",
@@ -102,11 +96,7 @@ async fn run(
         home,
         config,
         page: Default::default(),
-        mode,
-        program: std::env::current_exe()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned(),
+        identity,
         started: Instant::now(),
         connections: Connections::default(),
         stopping: watch::Sender::new(false),
@@ -122,6 +112,17 @@ async fn run(
     log::info!("stopped");
     // Freeing the indexes would only take time, and the lock must be the last thing to go.
     std::process::exit(0)
+}
+
+fn identify(mode: Mode) -> Identity {
+    let program = std::env::current_exe().unwrap_or_default();
+    Identity {
+        version: VERSION.into(),
+        pid: std::process::id(),
+        program: program.to_string_lossy().into_owned(),
+        service: mode == Mode::Service,
+        program_modified_ms: fgd_client::modified_ms(&program),
+    }
 }
 
 async fn become_the_daemon(home: &Home, mode: Mode) -> std::io::Result<Option<DaemonLock>> {

@@ -12,8 +12,8 @@ use fgd_toolkit::{Format, ToolError};
 use tonic::codegen::BoxStream;
 use tonic::{Request, Response, Status};
 
+use super::Daemon;
 use super::job::{self, Job};
-use super::{Daemon, Mode};
 use crate::engine::{failure, json_answer};
 
 pub struct Service(pub Arc<Daemon>);
@@ -26,7 +26,8 @@ impl Service {
         request: Request<R>,
         work: impl FnOnce(&Arc<Daemon>, R, &Job) -> Result<Answer, ToolError> + Send + 'static,
     ) -> Streamed {
-        let (daemon, request) = (self.0.clone(), request.into_inner());
+        let daemon = self.0.clone();
+        let request = request.into_inner();
         let work = move |job: &Job| {
             work(&daemon, request, job).unwrap_or_else(|error| failure(&error, Format::Text))
         };
@@ -39,12 +40,7 @@ impl Service {
 #[tonic::async_trait]
 impl daemon_server::Daemon for Service {
     async fn hello(&self, _: Request<Empty>) -> Result<Response<Identity>, Status> {
-        Ok(Response::new(Identity {
-            version: VERSION.into(),
-            pid: std::process::id(),
-            program: self.0.program.clone(),
-            service: self.0.mode == Mode::Service,
-        }))
+        Ok(Response::new(self.0.identity.clone()))
     }
 
     async fn call(&self, request: Request<CallRequest>) -> Streamed {
@@ -92,7 +88,7 @@ impl daemon_server::Daemon for Service {
                 running: true,
                 pid: Some(std::process::id()),
                 version: VERSION.into(),
-                service: daemon.mode == Mode::Service,
+                service: daemon.identity.service,
                 endpoint: daemon.home.endpoint(),
                 uptime_s: daemon.started.elapsed().as_secs(),
                 resident_bytes: memory_stats::memory_stats()

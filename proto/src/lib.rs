@@ -1,9 +1,12 @@
 //! The contract between the daemon and its clients: the gRPC service and the tool catalogue.
 
 pub mod catalogue;
+pub mod document;
 pub mod reports;
+mod settings;
 mod variables;
 
+pub use settings::{Format, Settings};
 pub use tonic;
 pub use variables::{Variables, is_setting, variables_from_environment};
 

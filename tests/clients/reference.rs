@@ -13,7 +13,8 @@ const INTRODUCTION: &str = "\
 - A `symbol` is `name`, `Class.method`, `Class::method`, `path#name` or `path:line`.
 - `root` points one call at another project, or narrows it to a subfolder. See [Clients](clients.md#which-project).
 - A list that is cut states its total. Repeat the call with `offset` to go on; `limit` sets the size of a page.
-- `null` or `\"\"` for an optional parameter is the same as leaving it out. An unknown parameter is an error.
+- `null` or `\"\"` for an optional parameter is the same as leaving it out. An unknown parameter is an error,
+  except `wait_for_previous`, which Gemini CLI adds.
 ";
 
 #[test]
@@ -63,7 +64,7 @@ fn section(tool: &Tool) -> String {
 }
 
 fn row(parameter: &Parameter) -> String {
-    let default = match parameter.default_value() {
+    let default = match parameter.stated_default() {
         _ if parameter.required => "required".into(),
         default => default
             .map(|value| format!("`{value}`"))

@@ -1,6 +1,7 @@
 //! The navigation tools, through the proxy.
 
 mod callers;
+mod escapes;
 mod exports;
 mod honesty;
 mod impact;

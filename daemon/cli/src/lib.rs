@@ -4,14 +4,13 @@ mod arguments;
 mod doctor;
 mod logs;
 mod output;
-mod places;
 mod service;
 mod session;
 mod setup;
 mod status;
+mod terminal;
 mod tools;
 mod ui;
-mod wording;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -45,10 +44,7 @@ pub fn run(serve: Serve) -> ExitCode {
     }
     let refusal = error.downcast_ref::<Refusal>();
     if refusal.is_none_or(|refusal| !refusal.text.is_empty()) {
-        output::notice(format_args!(
-            "fgd: {}",
-            wording::in_shell_terms(&format!("{error:#}"))
-        ));
+        output::notice(format_args!("fgd: {error:#}"));
     }
     ExitCode::from(refusal.map_or(FAILURE, |refusal| refusal.code))
 }

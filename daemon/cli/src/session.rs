@@ -9,13 +9,14 @@ use fgd_project::repository_around;
 use fgd_proto::rpc::daemon_client::DaemonClient;
 use fgd_proto::rpc::event::Kind;
 use fgd_proto::rpc::{Answer, CallRequest, Event, Progress, Scope};
-use fgd_proto::{Variables, variables_from_environment};
+use fgd_proto::{Format, Settings, Variables, variables_from_environment};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tokio::runtime::Runtime;
 use tonic::transport::Channel;
 use tonic::{Response, Status, Streaming};
 
 use super::output::{self, say};
+use super::terminal::Terminal;
 
 /// A person at a terminal sees progress and can interrupt, so a command waits for the whole index.
 const BUDGET_S: &str = "86400";
@@ -77,8 +78,28 @@ impl Session {
             .complete(variables))
     }
 
+    /// Calls a tool, and gives what an MCP client would get.
     pub fn call(&self, tool: &str, arguments_json: String) -> anyhow::Result<Answer> {
-        let variables = self.variables()?;
+        succeeded(Ok(self.send(tool, arguments_json, self.variables()?)?))
+    }
+
+    /// Calls a tool, and gives its answer or its failure as a person reads it.
+    pub fn ask(&self, tool: &str, arguments_json: String) -> anyhow::Result<Answer> {
+        let mut variables = self.variables()?;
+        if Settings::from_variables(&variables).format == Format::Text {
+            variables.insert("FASTGRAPH_FORMAT".into(), "document".into());
+        }
+        let mut answer = self.send(tool, arguments_json, variables)?;
+        answer.text = Terminal::text_of(&answer);
+        succeeded(Ok(answer))
+    }
+
+    fn send(
+        &self,
+        tool: &str,
+        arguments_json: String,
+        variables: Variables,
+    ) -> anyhow::Result<Answer> {
         let request = CallRequest {
             tool: tool.into(),
             arguments_json,
@@ -86,17 +107,14 @@ impl Session {
             variables,
         };
         let mut display = Display::default();
-        let mut answer = self.block_on(self.client.call(request, move |event| display.show(event)));
+        let mut answer =
+            self.block_on(self.client.call(request, move |event| display.show(event)))?;
         // With --json a failure is a JSON object too, and belongs where the reader of the output
         // looks.
-        if let Some(failure) = answer
-            .as_mut()
-            .ok()
-            .filter(|answer| self.json && answer.is_error())
-        {
-            say!("{}", std::mem::take(&mut failure.text))?;
+        if self.json && answer.is_error() {
+            say!("{}", std::mem::take(&mut answer.text))?;
         }
-        succeeded(answer)
+        Ok(answer)
     }
 
     /// Sends one request, drawing its progress and copying its chunks to standard output.

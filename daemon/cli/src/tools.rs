@@ -2,14 +2,13 @@
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use fgd_proto::catalogue::{self, Parameter, Tool, Type};
+use fgd_proto::catalogue::{self, Meaning, Parameter, Tool, Type};
 use fgd_proto::rpc::TestsRequest;
 use serde_json::{Map, Value};
 
 use super::output::say;
-use super::places::{self, Places};
 use super::session::Session;
-use super::wording::in_shell_terms;
+use super::terminal::{self, Terminal};
 
 /// A tool under the name that people type, perhaps with one parameter fixed.
 pub struct ToolCommand {
@@ -24,9 +23,6 @@ const ONE_WAY: [(&str, &str, &str); 2] = [
     ("callers", "Who calls a symbol.", "in"),
     ("callees", "What a symbol calls.", "out"),
 ];
-
-/// The parameters that can name a file.
-const PLACES: [&str; 4] = ["symbol", "target", "path", "anchor"];
 
 fn all() -> impl Iterator<Item = ToolCommand> {
     catalogue::all()
@@ -62,15 +58,10 @@ pub fn find(name: &str) -> Option<ToolCommand> {
 impl ToolCommand {
     /// Those that the user gives. The project is named by the global `--root`.
     fn parameters(&self) -> impl Iterator<Item = &'static Parameter> {
-        let fixed = [
-            "root",
-            "project_path",
-            self.preset.map_or("", |(name, _)| name),
-        ];
-        self.tool
-            .parameters
-            .iter()
-            .filter(move |parameter| !fixed.contains(&parameter.name))
+        let preset = self.preset.map(|(name, _)| name);
+        self.tool.parameters.iter().filter(move |parameter| {
+            parameter.meaning != Meaning::Root && Some(parameter.name) != preset
+        })
     }
 
     fn definition(&self) -> Command {
@@ -84,7 +75,7 @@ impl ToolCommand {
             .map(argument)
             .chain(self.has_tests_switch().then_some(tests));
         Command::new(self.name)
-            .about(in_shell_terms(self.about).trim_end_matches('.').to_owned())
+            .about(self.about.trim_end_matches('.'))
             .args(arguments)
     }
 
@@ -98,19 +89,8 @@ impl ToolCommand {
             .filter_map(|parameter| Some((parameter.name.into(), value(parameter)?)));
         let preset = self.preset.map(|(name, value)| (name.into(), value.into()));
         let arguments: Map<_, _> = given.chain(preset).collect();
-        let answer = session.call(self.tool.name, Value::from(arguments).to_string())?;
-        let text = answer.text.trim_end();
-        // Source text and notes are printed as they are.
-        let (places, verbatim) = match self.tool.name {
-            _ if answer.root.is_empty() || text.starts_with('{') => ("", text),
-            "read_code" if !matches.get_flag("structure") => {
-                text.split_at(text.find('\n').map_or(0, |end| end + 1))
-            }
-            "recall" | "remember" | "forget" => ("", text),
-            _ => (text, ""),
-        };
-        let places = Places::of_project(&answer.root).link(&in_shell_terms(places));
-        say!("{}", format!("{places}{verbatim}").trim_end())
+        let answer = session.ask(self.tool.name, Value::from(arguments).to_string())?;
+        say!("{}", answer.text)
     }
 
     fn has_tests_switch(&self) -> bool {
@@ -129,11 +109,8 @@ fn print_tests(matches: &ArgMatches, session: &Session) -> anyhow::Result<()> {
         base,
     };
     let answer = session.request(|mut rpc| async move { rpc.tests(request).await })?;
-    let places = Places::of_project(&answer.root);
-    let files = answer
-        .text
-        .lines()
-        .map(|path| places.shown(path).unwrap_or_else(|| path.into()));
+    let terminal = Terminal::of_project(&answer.root);
+    let files = answer.text.lines().map(|path| terminal.path(path));
     if session.json {
         return say!("{}", Value::from_iter(files));
     }
@@ -142,10 +119,7 @@ fn print_tests(matches: &ArgMatches, session: &Session) -> anyhow::Result<()> {
 
 fn argument(parameter: &Parameter) -> Arg {
     let mut help = parameter.help.to_owned();
-    if let Some(default) = parameter
-        .default_value()
-        .filter(|default| !default.is_boolean())
-    {
+    if let Some(default) = parameter.stated_default() {
         help += &format!(" [default: {}]", default.to_string().trim_matches('"'));
     }
     let mut argument = Arg::new(parameter.name)
@@ -155,8 +129,7 @@ fn argument(parameter: &Parameter) -> Arg {
         argument = argument.long(parameter.name.replace('_', "-"));
     }
     match parameter.kind {
-        // A question needs no quotes.
-        Type::Text if parameter.positional && parameter.name == "query" => argument.num_args(1..),
+        Type::Text if parameter.meaning == Meaning::Words => argument.num_args(1..),
         Type::Text => argument,
         Type::Texts => argument.action(ArgAction::Append).value_name("TEXT"),
         Type::Switch => argument.action(ArgAction::SetTrue),
@@ -179,8 +152,8 @@ fn value(parameter: &Parameter, matches: &ArgMatches, session: &Session) -> Opti
         )
     };
     match parameter.kind {
-        Type::Text if PLACES.contains(&parameter.name) => Some(
-            places::from_here(
+        Type::Text if parameter.meaning == Meaning::Place => Some(
+            terminal::from_here(
                 matches.get_one::<String>(parameter.name)?,
                 &session.folder(),
             )

@@ -52,7 +52,8 @@ impl ProjectError {
 
 impl fmt::Display for ProjectError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const NAME_ONE: &str = "Give the absolute path of a project's folder as `root`.";
+        const NAME_ONE: &str =
+            "Name a project's folder by its absolute path, as `root` or with --root.";
         match self {
             Self::Missing(root) => write!(
                 f,

@@ -1,13 +1,11 @@
 //! One tool call.
 
-use std::path::PathBuf;
 use std::time::Instant;
 
 use fgd_project::Wait;
-use fgd_proto::catalogue::{Family, Profile, Tool};
+use fgd_proto::catalogue::{Meaning, Tool};
 use fgd_proto::rpc::{Answer, CallRequest, Scope};
-use fgd_registry::Caller;
-use fgd_toolkit::{Settings, ToolError};
+use fgd_toolkit::{Caller, Handler, Settings, ToolError};
 use serde_json::{Map, Value};
 
 use super::{Engine, failure, roots};
@@ -17,8 +15,8 @@ impl Engine {
     /// caller's format.
     pub fn call(&self, request: CallRequest, wait: Wait) -> Answer {
         let started = Instant::now();
-        let profile = Profile::from_variables(&request.variables);
-        let settings = Settings::from_vars(request.variables.into_iter().collect());
+        let settings = Settings::from_variables(&request.variables);
+        let profile = settings.profile;
         let wait = Wait {
             deadline: Some(started + settings.budget),
             ..wait
@@ -53,60 +51,53 @@ impl Engine {
     fn dispatch(
         &self,
         tool: &Tool,
-        mut arguments: Map<String, Value>,
+        arguments: Map<String, Value>,
         scope: &Scope,
         settings: &Settings,
         wait: Wait,
     ) -> Result<Answer, ToolError> {
-        let named = arguments
-            .remove("root")
-            .or_else(|| arguments.remove("project_path"));
-        let named = named.as_ref().and_then(Value::as_str);
+        let named = tool
+            .parameters
+            .iter()
+            .find(|parameter| parameter.meaning == Meaning::Root)
+            .and_then(|parameter| Some(arguments.get(parameter.name)?.as_str()?.to_owned()));
+        let named = named.as_deref();
         let folder = named.map_or_else(
             || roots::of_scope(scope),
             |root| roots::of_argument(root, scope),
         );
         let arguments = Value::Object(arguments);
-        match (tool.family(), tool.name) {
-            (Family::Registry, name) => {
+        match self.tools.handler(tool) {
+            Some(Handler::Standalone(run)) => {
                 let caller = Caller {
                     settings,
-                    folder: folder.as_deref().ok(),
+                    folder: folder.as_deref(),
+                    projects: &self.projects,
                     cancelled: wait.cancelled,
                 };
-                self.registry
-                    .call(name, arguments, &caller)
-                    .map(Answer::success)
-            }
-            (_, "extract_windsurf_key") => {
-                fgd_find::extract_windsurf_key(settings).map(Answer::success)
-            }
-            (_, "activate_project") => {
-                let (opened, text) = fgd_navigate::activate_project(
-                    &self.projects,
-                    &folder?.to_string_lossy(),
-                    settings,
-                )?;
-                let folder: PathBuf = opened
-                    .project
-                    .root()
-                    .join(&opened.subfolder)
-                    .components()
-                    .collect();
+                let mut reply = run(arguments, &caller)?;
+                let active_root = reply.active_root.take().unwrap_or_default();
                 Ok(Answer {
-                    active_root: folder.to_string_lossy().into_owned(),
-                    ..Answer::success(text)
+                    active_root: active_root.to_string_lossy().into_owned(),
+                    ..Answer::success(reply.into_text(settings.format))
                 })
             }
-            (family, name) => self.with_context(&folder?, settings, wait, |mut context| {
+            None if tool.name == "extract_windsurf_key" => {
+                fgd_find::extract_windsurf_key(settings).map(Answer::success)
+            }
+            handler => self.with_context(&folder?, settings, wait, |mut context| {
                 let root = context.project.root();
                 context.other_root =
                     named.is_some() && !roots::of_scope(scope).is_ok_and(|own| own == root);
-                let text = match family {
-                    Family::History => self.changes.call(name, arguments, &context),
-                    Family::Context => self.search.call(name, arguments, &context),
-                    _ => fgd_navigate::call(name, arguments, &context),
-                }?;
+                let text = match (handler, tool.name) {
+                    (Some(Handler::OnProject(run)), _) => {
+                        run(arguments, &context)?.into_text(settings.format)
+                    }
+                    (_, name @ "fast_context_search") => {
+                        self.search.call(name, arguments, &context)?
+                    }
+                    (_, name) => self.changes.call(name, arguments, &context)?,
+                };
                 Ok(Answer {
                     root: root.to_string_lossy().into_owned(),
                     ..Answer::success(text)

@@ -15,8 +15,7 @@ use fgd_find::ContextSearch;
 use fgd_notes::Notes;
 use fgd_project::{Dirs, Options, Projects, Wait};
 use fgd_proto::rpc::{Answer, Outcome};
-use fgd_registry::Registry;
-use fgd_toolkit::{Context, ErrorKind, Format, Settings, ToolError};
+use fgd_toolkit::{Context, ErrorKind, Format, Settings, ToolError, Toolbox};
 use serde::Serialize;
 
 pub struct Engine {
@@ -24,12 +23,15 @@ pub struct Engine {
     notes: Arc<Notes>,
     changes: Changes,
     search: ContextSearch,
-    registry: Registry,
+    tools: Toolbox,
 }
 
 impl Engine {
     pub fn new(home: &Home, config: &DaemonConfig) -> Engine {
         let notes = Arc::new(Notes::open(&home.data));
+        let mut tools = Toolbox::default();
+        fgd_navigate::register(&mut tools);
+        fgd_registry::register(&mut tools, &home.cache);
         Engine {
             projects: Projects::open(
                 Dirs {
@@ -41,7 +43,7 @@ impl Engine {
             changes: Changes::new(notes.clone()),
             notes,
             search: ContextSearch::default(),
-            registry: Registry::new(&home.cache),
+            tools,
         }
     }
 
@@ -61,7 +63,7 @@ impl Engine {
             wait,
         );
         context.subfolder = &opened.subfolder;
-        if settings.memory {
+        if settings.profile.memory {
             context.notes = Some(&*self.notes);
         }
         work(context)

@@ -7,6 +7,9 @@ use super::{Parameter, Profile, Tool, Type};
 /// The most JSON that one call may carry as its arguments.
 pub const MAX_ARGUMENT_BYTES: usize = 1 << 20;
 
+/// Arguments that a client adds to every call for its own scheduling: Gemini CLI's.
+const CLIENTS_OWN: [&str; 1] = ["wait_for_previous"];
+
 impl Tool {
     /// The arguments with nulls dropped, defaults filled in and every value in its declared type;
     /// or what is wrong.
@@ -27,7 +30,10 @@ impl Tool {
                 format!("The arguments of {name} must be a JSON object: {error}.")
             })?;
         let mut checked = Map::new();
-        for (key, value) in given.into_iter().filter(|(_, value)| !value.is_null()) {
+        for (key, value) in given {
+            if value.is_null() || CLIENTS_OWN.contains(&key.as_str()) {
+                continue;
+            }
             let Some(parameter) = self
                 .parameters
                 .iter()

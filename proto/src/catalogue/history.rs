@@ -1,89 +1,101 @@
-use super::{LIMIT, Needs, OFFSET, Parameter, ROOT, Tool};
+use super::Meaning::Place;
+use super::define::{choice, tools};
+use super::{Needs, Root};
 
-const NOTE_KINDS: &[&str] = &["decision", "warning", "todo", "context", "adr"];
+choice!(NoteKind {
+    Decision = "decision",
+    Warning = "warning",
+    Todo = "todo",
+    Context = "context",
+    Adr = "adr",
+});
 
-pub(super) const TOOLS: &[Tool] = &[
-    Tool {
+tools! {
+    HISTORY:
+
+    Changes {
         name: "changes",
         command: "changes",
         description: "What the edits broke, the symbols changed, their callers and the tests to \
-             run.",
+            run.",
         advice: "after editing, to see what broke and which tests to run",
-        parameters: &[
-            Parameter::text("base", "Git revision; default HEAD")
-                .help("Compare with this git revision instead of HEAD"),
-            Parameter::text("since", "Compare with this checkpoint").needs(Needs::Memory),
-            Parameter::text("to", "A later checkpoint")
-                .help("With `since`: a later checkpoint, instead of the present")
-                .needs(Needs::Memory),
-            LIMIT.or(50),
-            OFFSET,
-            ROOT,
-        ],
-        ..Tool::PLAIN
-    },
-    Tool {
+        always_loaded: true,
+    } takes {
+        /// Compare with this git revision instead of HEAD
+        base: Option<String> => describe("Git revision; default HEAD"),
+        since: Option<String> => describe("Compare with this checkpoint").needs(Needs::Memory),
+        /// With `since`: a later checkpoint, instead of the present
+        to: Option<String> => describe("A later checkpoint").needs(Needs::Memory),
+        /// The most rows in a list
+        limit: usize => or(50),
+        /// How many rows to skip
+        offset: usize => or(0),
+        root: Root,
+    }
+
+    Checkpoint {
         name: "checkpoint",
         command: "checkpoint",
-        description: "Save the graph under a label, for changes(since).",
-        advice: "before a refactoring",
-        parameters: &[
-            Parameter::text("label", "").help("Its name").required(),
-            Parameter::text("ref", "Only recorded").help("A git revision to record beside it"),
-            ROOT,
-        ],
+        description: "Save the graph under a label, to compare with later.",
+        advice: "before a refactoring, for changes(since)",
         needs: Needs::Memory,
         writes: true,
-        ..Tool::PLAIN
-    },
-    Tool {
+    } takes {
+        /// Its name
+        label: String,
+        /// A git revision to record beside it
+        r#ref: Option<String> => describe("Only recorded"),
+        root: Root,
+    }
+
+    Remember {
         name: "remember",
         command: "remember",
         description: "Keep a note on a symbol, file, folder or the project. It follows renames.",
         advice: "a decision or trap that the code does not show",
-        parameters: &[
-            Parameter::text("anchor", "Symbol, path or `project`").required(),
-            Parameter::text("body", "")
-                .help("The note's text")
-                .required(),
-            Parameter::choice("kind", "", NOTE_KINDS, Some("context"))
-                .help("What sort of note it is"),
-            Parameter::text("source", "").help("Who or what it comes from"),
-            ROOT,
-        ],
         needs: Needs::Memory,
         writes: true,
-        ..Tool::PLAIN
-    },
-    Tool {
+    } takes {
+        anchor: String => describe("Symbol, path or `project`").means(Place),
+        /// The note's text
+        body: String,
+        /// What sort of note it is
+        kind: NoteKind => or_word("context"),
+        /// Who or what it comes from
+        source: Option<String>,
+        root: Root,
+    }
+
+    Recall {
         name: "recall",
         command: "recall",
         description: "Read notes, newest first.",
         advice: "what was learned here before",
-        parameters: &[
-            Parameter::text("anchor", "Symbol or path; default all").positional(),
-            Parameter::text("query", "Words in the body"),
-            Parameter::choice("kind", "", NOTE_KINDS, None).help("Only notes of this kind"),
-            Parameter::switch("include_orphans", "").help("Also notes whose code is gone"),
-            LIMIT.or(50),
-            OFFSET,
-            ROOT,
-        ],
         needs: Needs::Memory,
-        ..Tool::PLAIN
-    },
-    Tool {
+    } takes {
+        anchor: Option<String> => describe("Symbol or path; default all").means(Place).positional(),
+        query: Option<String> => describe("Words in the body"),
+        /// Only notes of this kind
+        kind: Option<NoteKind>,
+        /// Also notes whose code is gone
+        include_orphans: bool,
+        /// The most rows in a list
+        limit: usize => or(50),
+        /// How many rows to skip
+        offset: usize => or(0),
+        root: Root,
+    }
+
+    Forget {
         name: "forget",
         command: "forget",
         description: "Delete a note, and return it.",
-        parameters: &[
-            Parameter::count("id", "")
-                .help("The note's number")
-                .required(),
-            ROOT,
-        ],
         needs: Needs::Memory,
         writes: true,
-        ..Tool::PLAIN
-    },
-];
+        destructive: true,
+    } takes {
+        /// The note's number
+        id: usize,
+        root: Root,
+    }
+}

@@ -1,21 +1,28 @@
-//! The one definition of each tool. Its MCP schema, its command and its reference page derive from
-//! it.
+//! The one definition of each tool. The type of its arguments, its MCP schema, its command and its
+//! reference page derive from it.
 //!
 //! Every client pays for these words in each conversation, so they are few. A description names no
 //! tool that a profile could lack.
 
 mod arguments;
-mod context;
+mod define;
 mod history;
 mod navigation;
 mod parameter;
 mod profile;
 mod registry;
+mod search;
 
-pub use arguments::MAX_ARGUMENT_BYTES;
-pub use parameter::{Parameter, Type};
-pub use profile::{Needs, Profile};
 use serde_json::{Map, Value};
+
+pub use self::arguments::MAX_ARGUMENT_BYTES;
+pub use self::define::{Arguments, Root};
+pub use self::history::*;
+pub use self::navigation::*;
+pub use self::parameter::{Meaning, Parameter, Type};
+pub use self::profile::{Needs, Profile};
+pub use self::registry::*;
+pub use self::search::*;
 
 pub struct Tool {
     pub name: &'static str,
@@ -26,36 +33,21 @@ pub struct Tool {
     pub advice: &'static str,
     pub parameters: &'static [Parameter],
     pub needs: Needs,
-    /// It changes the user's notes or checkpoints, so it must not be repeated blindly.
+    /// Clients that load tools on demand should keep this one at hand.
+    pub always_loaded: bool,
+    /// It changes something of the user's, so it must not be repeated blindly.
     pub writes: bool,
-    /// It can reach the network.
+    /// What it writes replaces or deletes what was there.
+    pub destructive: bool,
+    /// It reaches the network.
     pub open_world: bool,
+    /// It reaches the network if the user has chosen a model backend.
+    pub asks_model: bool,
 }
-
-/// Which part of the daemon answers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
-    Navigation,
-    History,
-    Context,
-    Registry,
-}
-
-const FAMILIES: [(Family, &[Tool]); 4] = [
-    (Family::Context, context::TOOLS),
-    (Family::Navigation, navigation::TOOLS),
-    (Family::History, history::TOOLS),
-    (Family::Registry, registry::TOOLS),
-];
-
-/// The parameter that points one call at another project.
-const ROOT: Parameter =
-    Parameter::text("root", "Other project").help("Another project, or a subfolder");
-const LIMIT: Parameter = Parameter::count("limit", "").help("The most rows in a list");
-const OFFSET: Parameter = Parameter::count("offset", "").help("How many rows to skip");
 
 pub fn all() -> impl Iterator<Item = &'static Tool> {
-    FAMILIES.iter().flat_map(|(_, tools)| *tools)
+    let families = [SEARCH, NAVIGATION, HISTORY, REGISTRY];
+    families.into_iter().flatten().copied()
 }
 
 pub fn find(name: &str) -> Option<&'static Tool> {
@@ -71,16 +63,15 @@ impl Tool {
         advice: "",
         parameters: &[],
         needs: Needs::Nothing,
+        always_loaded: false,
         writes: false,
+        destructive: false,
         open_world: false,
+        asks_model: false,
     };
 
-    pub fn family(&self) -> Family {
-        let holds_it = |tools: &[Tool]| tools.iter().any(|tool| tool.name == self.name);
-        FAMILIES
-            .iter()
-            .find(|(_, tools)| holds_it(tools))
-            .map_or(Family::Navigation, |(family, _)| *family)
+    pub fn is_open_world(&self, profile: Profile) -> bool {
+        self.open_world || (self.asks_model && profile.model_search)
     }
 
     /// A flat JSON Schema with one type for each property, which is all that the strictest clients

@@ -13,7 +13,20 @@ pub struct Parameter {
     pub required: bool,
     /// Given without a flag on the command line. Required parameters always are.
     pub positional: bool,
+    pub meaning: Meaning,
     pub needs: Needs,
+}
+
+/// What a text stands for, where that changes how a client or the daemon treats it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Meaning {
+    Plain,
+    /// It can name a file, which a person does from where they stand.
+    Place,
+    /// A question, which needs no quotes on the command line.
+    Words,
+    /// The project that the call is about.
+    Root,
 }
 
 #[derive(Clone, Copy)]
@@ -35,48 +48,26 @@ pub enum Type {
 }
 
 impl Parameter {
-    const fn new(name: &'static str, description: &'static str, kind: Type) -> Self {
+    pub(super) const fn of(kind: Type) -> Self {
         Self {
-            name,
-            description,
-            help: description,
+            name: "",
+            description: "",
+            help: "",
             kind,
             required: false,
             positional: false,
+            meaning: Meaning::Plain,
             needs: Needs::Nothing,
         }
     }
 
-    pub(super) const fn text(name: &'static str, description: &'static str) -> Self {
-        Self::new(name, description, Type::Text)
-    }
-
-    pub(super) const fn texts(name: &'static str, description: &'static str) -> Self {
-        Self::new(name, description, Type::Texts)
-    }
-
-    pub(super) const fn switch(name: &'static str, description: &'static str) -> Self {
-        Self::new(name, description, Type::Switch)
-    }
-
-    pub(super) const fn count(name: &'static str, description: &'static str) -> Self {
-        Self::new(
-            name,
-            description,
-            Type::Count {
-                default: None,
-                bounds: None,
-            },
-        )
-    }
-
-    pub(super) const fn choice(
-        name: &'static str,
-        description: &'static str,
-        words: &'static [&'static str],
-        default: Option<&'static str>,
-    ) -> Self {
-        Self::new(name, description, Type::Choice { words, default })
+    /// Names it after a field, which may be a raw identifier such as `r#ref`.
+    pub(super) const fn named(self, field: &'static str) -> Self {
+        let name = match field.as_bytes() {
+            [b'r', b'#', ..] => field.split_at(2).1,
+            _ => field,
+        };
+        Self { name, ..self }
     }
 
     /// Gives a count its default.
@@ -84,12 +75,22 @@ impl Parameter {
         let Type::Count { bounds, .. } = self.kind else {
             panic!("only a count takes a number as its default")
         };
+        let default = Some(default);
         Self {
-            kind: Type::Count {
-                default: Some(default),
-                bounds,
-            },
-            ..self
+            kind: Type::Count { default, bounds },
+            ..self.optional()
+        }
+    }
+
+    /// Gives a choice its default.
+    pub(super) const fn or_word(self, default: &'static str) -> Self {
+        let Type::Choice { words, .. } = self.kind else {
+            panic!("only a choice takes a word as its default")
+        };
+        let default = Some(default);
+        Self {
+            kind: Type::Choice { words, default },
+            ..self.optional()
         }
     }
 
@@ -120,17 +121,50 @@ impl Parameter {
         }
     }
 
+    pub(super) const fn optional(self) -> Self {
+        Self {
+            required: false,
+            positional: false,
+            ..self
+        }
+    }
+
     pub(super) const fn help(self, help: &'static str) -> Self {
+        if help.is_empty() {
+            return self;
+        }
+        let help = help.trim_ascii();
         Self { help, ..self }
+    }
+
+    /// Sets the description, which is the help too unless there is one.
+    pub(super) const fn describe(self, description: &'static str) -> Self {
+        let described = Self {
+            description,
+            ..self
+        };
+        described.help(description).help(self.help)
+    }
+
+    pub(super) const fn means(self, meaning: Meaning) -> Self {
+        Self { meaning, ..self }
     }
 
     pub(super) const fn needs(self, needs: Needs) -> Self {
         Self { needs, ..self }
     }
 
+    /// The default, unless it goes without saying, as false, 0 and an empty list do.
+    pub fn stated_default(&self) -> Option<Value> {
+        let obvious = [json!(false), json!(0), json!([])];
+        self.default_value()
+            .filter(|default| !obvious.contains(default))
+    }
+
     pub fn default_value(&self) -> Option<Value> {
         match self.kind {
-            Type::Text | Type::Texts => None,
+            Type::Text => None,
+            Type::Texts => Some(json!([])),
             Type::Switch => Some(false.into()),
             Type::Count { default, .. } => default.map(Value::from),
             Type::Choice { default, .. } => default.map(Value::from),
@@ -151,7 +185,7 @@ impl Parameter {
             }
             Type::Choice { words, .. } => json!({"type": "string", "enum": words}),
         };
-        if let Some(default) = self.default_value().filter(|default| *default != false) {
+        if let Some(default) = self.stated_default() {
             schema["default"] = default;
         }
         if !self.description.is_empty() {

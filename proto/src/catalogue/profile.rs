@@ -2,12 +2,15 @@
 
 use super::arguments::excerpt;
 use super::{Tool, all, find};
-use crate::Variables;
+use crate::{Settings, Variables};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Profile {
     pub lean: bool,
+    /// Notes and checkpoints are kept, and notes are attached to answers.
     pub memory: bool,
+    /// Search asks a model, over the network.
+    pub model_search: bool,
     pub windsurf_key: bool,
 }
 
@@ -30,26 +33,12 @@ impl Profile {
     pub const EVERYTHING: Profile = Profile {
         lean: false,
         memory: true,
+        model_search: true,
         windsurf_key: true,
     };
 
     pub fn from_variables(variables: &Variables) -> Self {
-        let is_one_of = |name: &str, words: &[&str]| {
-            variables.get(name).is_some_and(|value| {
-                words
-                    .iter()
-                    .any(|word| value.trim().eq_ignore_ascii_case(word))
-            })
-        };
-        Self {
-            lean: is_one_of("FASTGRAPH_PROFILE", &["lean"]),
-            memory: !is_one_of("FASTGRAPH_MEMORY", &["", "0", "false", "no", "off"]),
-            windsurf_key: is_one_of("FC_BACKEND", &["windsurf"])
-                && !is_one_of(
-                    "FC_HIDE_EXTRACT_WINDSURF_KEY_TOOL",
-                    &["1", "true", "yes", "on"],
-                ),
-        }
+        Settings::from_variables(variables).profile
     }
 
     pub fn meets(self, needs: Needs) -> bool {

@@ -1,62 +1,75 @@
-use super::{LIMIT, Needs, OFFSET, Parameter, Tool};
+use super::Meaning::Words;
+use super::Needs;
+use super::define::tools;
 
-const REMOTE: Tool = Tool {
-    needs: Needs::FullProfile,
-    open_world: true,
-    ..Tool::PLAIN
-};
+tools! {
+    REGISTRY:
 
-pub(super) const TOOLS: &[Tool] = &[
-    Tool {
+    ListRepos {
         name: "list_repos",
         command: "repos",
         description: "List the public registry of published code graphs.",
-        parameters: &[
-            Parameter::text("format", "").help("Only graphs in this format"),
-            Parameter::text("tag", "").help("Only entries with this tag"),
-            Parameter::text("status", "").help("Only entries with this status"),
-            LIMIT,
-            OFFSET,
-        ],
-        ..REMOTE
-    },
-    Tool {
+        needs: Needs::FullProfile,
+        open_world: true,
+    } takes {
+        /// Only graphs in this format
+        format: Option<String>,
+        /// Only entries with this tag
+        tag: Option<String>,
+        /// Only entries with this status
+        status: Option<String>,
+        /// The most rows in a list
+        limit: Option<usize>,
+        /// How many rows to skip
+        offset: usize => or(0),
+    }
+
+    FindGraphForRepo {
         name: "find_graph_for_repo",
         command: "repo",
         description: "Find a repository's published graph; by default this project's.",
         advice: "a published graph of a repository that is not on disk",
-        parameters: &[
-            Parameter::text("id", "owner/repo").positional(),
-            Parameter::text("github_url", "").help("The repository's address, instead of `id`"),
-        ],
-        ..REMOTE
-    },
-    Tool {
+        needs: Needs::FullProfile,
+        open_world: true,
+    } takes {
+        id: Option<String> => describe("owner/repo").positional(),
+        /// The repository's address, instead of `id`
+        github_url: Option<String>,
+    }
+
+    GetGraph {
         name: "get_graph",
         command: "graph",
         description: "A published graph: whole if small, else a summary and a page of nodes.",
-        parameters: &[
-            Parameter::text("id", "owner/repo").required(),
-            Parameter::text("kind", "").help("Only nodes of this kind"),
-            Parameter::text("query", "").help("Only nodes that match this text"),
-            Parameter::text("node", "Show its edges").help("Show this node's edges"),
-            LIMIT,
-            OFFSET,
-        ],
-        ..REMOTE
-    },
-    Tool {
+        needs: Needs::FullProfile,
+        open_world: true,
+    } takes {
+        id: String => describe("owner/repo"),
+        /// Only nodes of this kind
+        kind: Option<String>,
+        /// Only nodes that match this text
+        query: Option<String>,
+        /// Show this node's edges
+        node: Option<String> => describe("Show its edges"),
+        /// The most rows in a list
+        limit: Option<usize>,
+        /// How many rows to skip
+        offset: usize => or(0),
+    }
+
+    SearchConcepts {
         name: "search_concepts",
         command: "concepts",
         description: "Search published graphs, or one of them.",
-        parameters: &[
-            Parameter::text("query", "")
-                .help("The text to look for")
-                .required(),
-            Parameter::text("id", "owner/repo"),
-            LIMIT,
-            OFFSET,
-        ],
-        ..REMOTE
-    },
-];
+        needs: Needs::FullProfile,
+        open_world: true,
+    } takes {
+        /// The text to look for
+        query: String => means(Words),
+        id: Option<String> => describe("owner/repo"),
+        /// The most rows in a list
+        limit: Option<usize>,
+        /// How many rows to skip
+        offset: usize => or(0),
+    }
+}

@@ -177,7 +177,7 @@ mod tests {
             .iter()
             .map(|&(name, value)| (name.to_owned(), value.to_owned()))
             .collect();
-        Options::read(&Settings::from_vars(vars), None)
+        Options::read(&Settings::from_variables(&vars), None)
     }
 
     #[test]

@@ -1,21 +1,12 @@
 //! `code_search`: symbols and passages that match a few words. The ranking is `fgd_search`'s.
 
 use fgd_search::{Hit, KINDS, Match, Query, SymbolSearch};
+use fgd_toolkit::catalogue::CodeSearch;
 use fgd_toolkit::text::{clip, counted, joined};
-use fgd_toolkit::{Answer, Brief, Context, ToolError, line, render_page};
-use serde::{Deserialize, Serialize};
-
-use crate::paging::{Rest, Window, positive, shown};
-
-const HITS: usize = 10;
-
-#[derive(Deserialize)]
-pub struct Arguments {
-    query: String,
-    kind: Option<String>,
-    limit: Option<i64>,
-    offset: Option<i64>,
-}
+use fgd_toolkit::{
+    Answer, Brief, Context, Document, Place, Reply, Rest, ToolError, Window, line, shown,
+};
+use serde::Serialize;
 
 #[derive(Serialize)]
 struct Results<'c> {
@@ -45,7 +36,7 @@ struct Found<'c> {
     snippet: Option<String>,
 }
 
-pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolError> {
+pub fn run(arguments: CodeSearch, context: &Context<'_>) -> Result<Reply, ToolError> {
     if arguments.query.trim().is_empty() {
         return Err(ToolError::invalid(
             "`query` is blank. Give a name or a few words.",
@@ -70,16 +61,15 @@ pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolE
         context.subfolder,
     );
     let includes = |path: &str| subfolder.is_empty() || context.in_scope(path);
-    Ok(render_page(
-        positive(arguments.limit, HITS),
+    Ok(Reply::page(
+        Window::new(arguments.offset, arguments.limit),
         context,
-        |limit| {
-            let window = Window::new(arguments.offset, limit);
+        |window| {
             let search = SymbolSearch {
                 kind: kind.as_deref(),
                 includes: &includes,
                 offset: window.offset,
-                limit,
+                limit: window.limit,
             };
             let found = search.run(&snapshot.search, &snapshot.graph, &query);
             let results: Vec<_> = found
@@ -132,7 +122,7 @@ impl<'c> Found<'c> {
 }
 
 impl Answer for Results<'_> {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         if self.total == 0 {
             return line!(out, "nothing matches; try other words, or part of a name");
         }
@@ -153,18 +143,13 @@ impl Answer for Results<'_> {
             .iter()
             .for_each(|found| files.extend((!files.contains(&found.file)).then_some(found.file)));
         for file in files {
-            line!(out, "{file}");
             for found in self.results.iter().filter(|found| found.file == file) {
                 let text = found.snippet.as_deref().unwrap_or(&found.signature);
                 let name = &found.qualified_name;
-                line!(
-                    out,
-                    "  {} {name}{}{text}",
-                    found.line,
-                    if name.is_empty() { "" } else { "  " }
-                );
+                let gap = if name.is_empty() { "" } else { "  " };
+                out.row(Place::at(file, found.line), (name, gap, text));
             }
         }
-        self.rest.write_text(out);
+        self.rest.write(out);
     }
 }

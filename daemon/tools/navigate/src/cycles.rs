@@ -2,25 +2,20 @@
 
 use fgd_facts::path;
 use fgd_graph::{Cycle, Dependency, File, Timing};
-use fgd_toolkit::text::{counted, joined};
-use fgd_toolkit::{Answer, Context, line, render_page};
+use fgd_toolkit::catalogue::ModuleCycles;
+use fgd_toolkit::text::counted;
+use fgd_toolkit::{
+    Answer, Context, Document, Hint, Place, Reply, Rest, ToolError, Window, line, listed, shown,
+};
+use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
-use serde::{Deserialize, Serialize};
 
 use crate::imports::{Statement, dependencies};
-use crate::paging::{Rest, Window, positive, shown};
 
-const CYCLES: usize = 10;
 /// How many files and imports of one cycle the text view gives, unless the cycle is alone on its
 /// page.
 const ROWS: usize = 6;
 const ROWS_ALONE: usize = 200;
-
-#[derive(Deserialize)]
-pub struct Arguments {
-    max_cycles: Option<i64>,
-    offset: Option<i64>,
-}
 
 #[derive(Serialize)]
 struct Cycles<'c> {
@@ -61,7 +56,7 @@ struct Link<'c> {
     context: &'c Context<'c>,
 }
 
-pub fn run(arguments: &Arguments, context: &Context<'_>) -> String {
+pub fn run(arguments: ModuleCycles, context: &Context<'_>) -> Result<Reply, ToolError> {
     let graph = context.graph();
     let all = context
         .snapshot()
@@ -76,9 +71,9 @@ pub fn run(arguments: &Arguments, context: &Context<'_>) -> String {
         .filter(|cycle| cycle.files.iter().copied().any(in_scope))
         .collect();
     let total = |timing| cycles.iter().filter(|cycle| cycle.timing == timing).count();
-    render_page(positive(arguments.max_cycles, CYCLES), context, |limit| {
-        let window = Window::new(arguments.offset, limit);
-        let rows = if limit == 1 { ROWS_ALONE } else { ROWS };
+    let window = Window::new(arguments.offset, arguments.max_cycles);
+    Ok(Reply::page(window, context, |window| {
+        let rows = if window.limit == 1 { ROWS_ALONE } else { ROWS };
         let page = |timing| -> Vec<_> {
             let page = (window.offset..)
                 .zip(window.of(&cycles))
@@ -98,7 +93,7 @@ pub fn run(arguments: &Arguments, context: &Context<'_>) -> String {
             rest: window.rest(cycles.len()),
             is_complete: context.view.complete,
         }
-    })
+    }))
 }
 
 impl<'c> Shown<'c> {
@@ -145,7 +140,7 @@ impl<'c> Shown<'c> {
         }
     }
 
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         let shared = |folder: &&str| {
             self.files.iter().all(|file| {
                 file.strip_prefix(*folder)
@@ -156,42 +151,33 @@ impl<'c> Shown<'c> {
             .find(shared)
             .map(|folder| format!("{folder}/"))
             .unwrap_or_default();
-        let short = |file: &'c str| &file[folder.len()..];
+        let short = |file: &'c str| Place::file(file).under(&folder);
         let place = if folder.is_empty() {
             String::new()
         } else {
             format!(" in {folder}")
         };
-        let files = joined(self.files.iter().take(self.rows).map(|file| short(file)));
-        line!(
-            out,
-            "{} files{place}: {files}{}",
-            self.size,
-            if self.size > self.rows { ", …" } else { "" }
-        );
+        let files = listed(self.files.iter().take(self.rows).map(|file| short(file)));
+        let ellipsis = (self.size > self.rows).then_some(", …");
+        out.line((format!("{} files{place}: ", self.size), files, ellipsis));
         for (links, mark) in [(&self.closed_by, "closed by "), (&self.other_imports, "")] {
             for Link {
                 statement, target, ..
             } in links
             {
-                let (site, target) = (statement.site(), short(target.path()));
-                line!(
-                    out,
-                    "  {mark}{}:{} -> {target}{}",
-                    short(site.file.path()),
-                    site.line(),
-                    statement.details()
-                );
+                let site = statement.site();
+                let import = Place::at(site.file.path(), site.line()).under(&folder);
+                let details = statement.details().to_string();
+                out.line(("  ", mark, import, " -> ", short(target.path()), details));
             }
         }
         if self.closed_by.len() < self.closed_by_total {
             let more = self.closed_by_total - self.closed_by.len();
-            let how = if self.rows == ROWS {
-                format!(" (max_cycles=1, offset={})", self.offset)
-            } else {
-                String::new()
-            };
-            line!(out, "  and by {more} more{how}");
+            let alone = Hint::default()
+                .with("max_cycles", 1)
+                .with("offset", self.offset);
+            let how = (self.rows == ROWS).then_some((" (", alone, ")"));
+            out.line((format!("  and by {more} more"), how));
         }
     }
 }
@@ -210,7 +196,7 @@ impl Serialize for Link<'_> {
 }
 
 impl Answer for Cycles<'_> {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         if self.total == 0 {
             line!(
                 out,
@@ -238,9 +224,9 @@ impl Answer for Cycles<'_> {
                 counted(total, "cycle"),
                 shown(cycles.len(), total)
             );
-            cycles.iter().for_each(|cycle| cycle.write_text(out));
+            cycles.iter().for_each(|cycle| cycle.write(out));
         }
-        self.rest.write_text(out);
+        self.rest.write(out);
     }
 
     fn rests_on_every_file(&self) -> bool {

@@ -4,13 +4,11 @@ use fgd_facts::path::{self, Role};
 use fgd_graph::{Site, Symbol};
 use fgd_toolkit::text::{counted, joined};
 use fgd_toolkit::{
-    Brief, Context, Listing, Mention, Roles, ToolError, find_symbols, guesses, line,
+    Brief, Context, Document, Mention, Roles, ToolError, find_symbols, guesses, line, shown,
     ungraphed_languages,
 };
 use rustc_hash::FxHashSet;
 use serde::Serialize;
-
-use crate::paging::shown;
 
 /// Enough for the overloads of any one function. A name with more definitions than this needs a
 /// path.
@@ -77,11 +75,12 @@ impl DefinitionList<'_> {
     /// this page.
     pub fn write_each(
         &self,
-        out: &mut String,
+        out: &mut Document,
         has_rows: impl Fn(usize) -> bool,
-        body: impl Fn(&mut String, usize),
+        body: impl Fn(&mut Document, usize),
     ) {
-        let (examined, total) = (self.definitions.len(), self.definitions_total);
+        let examined = self.definitions.len();
+        let total = self.definitions_total;
         if total > 1 {
             let examined = if examined < total {
                 format!(", the first {examined} examined")
@@ -99,17 +98,21 @@ impl DefinitionList<'_> {
                 unnamed += 1;
                 continue;
             }
-            line!(out, "{}{definition}", if total > 1 { "\n" } else { "" });
+            if total > 1 {
+                out.blank_line();
+            }
+            out.line(*definition);
             body(out, index);
+        }
+        if total > 1 {
+            out.blank_line();
         }
         if unnamed > 0 {
             line!(
                 out,
-                "\nand {} with nothing on this page",
+                "and {} with nothing on this page",
                 counted(unnamed, "more definition")
             );
-        } else if total > 1 {
-            out.push('\n');
         }
     }
 }
@@ -155,7 +158,7 @@ impl<'c> Guesses<'c> {
         self.unresolved_incoming == 0
     }
 
-    pub fn write_text(&self, out: &mut String) {
+    pub fn write(&self, out: &mut Document) {
         let Some(hint) = self.hint else { return };
         let total = self.unresolved_incoming;
         line!(
@@ -163,10 +166,9 @@ impl<'c> Guesses<'c> {
             "unresolved_incoming {total}{} ({hint})",
             shown(self.unresolved.len(), total)
         );
-        let mut listing = Listing::default();
         self.unresolved
             .iter()
-            .for_each(|guess| listing.mention(out, &guess.mention));
+            .for_each(|guess| guess.mention.write(out));
     }
 }
 

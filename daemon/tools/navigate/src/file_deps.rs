@@ -2,24 +2,17 @@
 
 use fgd_facts::path;
 use fgd_graph::{File, Import, Site, Verdict};
+use fgd_toolkit::catalogue::FileDeps;
 use fgd_toolkit::text::{counted, joined};
-use fgd_toolkit::{Answer, Context, ToolError, find_file, line, render_page};
+use fgd_toolkit::{
+    Answer, Context, Document, Place, Reply, Rest, ToolError, Window, find_file, line, shown,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
-use serde::{Deserialize, Serialize};
 
 use crate::definitions::product_first;
 use crate::imports::Statement;
-use crate::paging::{Rest, Window, positive, shown};
-
-const ROWS: usize = 30;
-
-#[derive(Deserialize)]
-pub struct Arguments {
-    path: String,
-    limit: Option<i64>,
-    offset: Option<i64>,
-}
 
 #[derive(Serialize)]
 struct Deps<'c> {
@@ -60,7 +53,7 @@ enum OtherEnd<'c> {
     Importer,
 }
 
-pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolError> {
+pub fn run(arguments: FileDeps, context: &Context<'_>) -> Result<Reply, ToolError> {
     let file = find_file(&arguments.path, context)?;
     let (imports, external) = imports_of(file, context);
     let importing = file.importers();
@@ -92,11 +85,10 @@ pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolE
         .max(importers.len())
         .max(uses.len())
         .max(users.len());
-    Ok(render_page(
-        positive(arguments.limit, ROWS),
+    Ok(Reply::page(
+        Window::new(arguments.offset, arguments.limit),
         context,
-        |limit| {
-            let window = Window::new(arguments.offset, limit);
+        |window| {
             let statements = window
                 .of(&importers)
                 .iter()
@@ -220,8 +212,8 @@ impl Serialize for Row<'_> {
 }
 
 impl Answer for Deps<'_> {
-    fn write_text(&self, out: &mut String) {
-        line!(out, "{}", self.file);
+    fn write(&self, out: &mut Document) {
+        out.line(Place::file(self.file));
         line!(
             out,
             "imports {} from the project{}",
@@ -235,12 +227,14 @@ impl Answer for Deps<'_> {
         } in self.imports
         {
             if let OtherEnd::Imported(target) = other_end {
-                line!(
-                    out,
-                    "  {} {target}{}",
-                    statement.site().line(),
-                    statement.details()
-                );
+                let import = Place::at(self.file, statement.site().line()).under(self.file);
+                out.line((
+                    "  ",
+                    import,
+                    " ",
+                    Place::file(target),
+                    statement.details().to_string(),
+                ));
             }
         }
         if self.external_imports_total > 0 {
@@ -286,13 +280,12 @@ impl Answer for Deps<'_> {
             }
         }
         for Row { statement, .. } in &self.importers {
-            line!(
-                out,
-                "  {}:{}{}",
-                statement.site().file.path(),
-                statement.site().line(),
-                statement.details()
-            );
+            let site = statement.site();
+            out.line((
+                "  ",
+                Place::at(site.file.path(), site.line()),
+                statement.details().to_string(),
+            ));
         }
         let neighbours = [
             ("uses", self.package_uses, self.package_uses_total),
@@ -317,7 +310,7 @@ impl Answer for Deps<'_> {
                 shown(files.len(), total)
             );
         }
-        self.rest.write_text(out);
+        self.rest.write(out);
     }
 
     fn rests_on_every_file(&self) -> bool {

@@ -2,33 +2,23 @@
 
 use fgd_facts::path::Role;
 use fgd_graph::{File, Site, Symbol};
-use fgd_toolkit::text::{counted, joined};
+use fgd_toolkit::catalogue::ImpactAnalysis;
+use fgd_toolkit::text::counted;
 use fgd_toolkit::{
-    Answer, AttachedNotes, Brief, Context, Limits, Listing, Mention, Reach, Reached, Roles,
-    ToolError,
+    Answer, AttachedNotes, Brief, Context, Document, Hint, Limits, Mention, Place, Reach, Reached,
+    Reply, Rest, Roles, ToolError, Window, anchor, line, listed, shown, write_by_file,
 };
-use fgd_toolkit::{anchor, line, render_page, write_by_file};
 use rustc_hash::FxHashSet;
+use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
-use serde::{Deserialize, Serialize};
 
 use crate::definitions::{DefinitionList, Definitions, Guesses, none_found, product_first};
-use crate::paging::{Rest, Window, positive, shown};
 
-const ROWS: usize = 40;
 const GUESSES: usize = 5;
 /// How many symbols are followed beyond `max_depth` in search of tests.
 const TEST_SEARCH: usize = 48;
 /// The importers of a file are named in the text view when they are this few.
 const NAMED_IMPORTERS: usize = 5;
-
-#[derive(Deserialize)]
-pub struct Arguments {
-    symbol: String,
-    max_depth: Option<i64>,
-    limit: Option<i64>,
-    offset: Option<i64>,
-}
 
 /// What depends on one definition. Each list is nearest first.
 struct Dependants<'c> {
@@ -86,9 +76,9 @@ impl<'c> Dependants<'c> {
     }
 }
 
-pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolError> {
+pub fn run(arguments: ImpactAnalysis, context: &Context<'_>) -> Result<Reply, ToolError> {
     let definitions = Definitions::find(&arguments.symbol, context).map_err(with_empty_lists)?;
-    let depth = u32::try_from(positive(arguments.max_depth, 2)).unwrap_or(u32::MAX);
+    let depth = u32::try_from(arguments.max_depth.max(1)).unwrap_or(u32::MAX);
     let limits = Limits {
         depth,
         test_search: TEST_SEARCH / definitions.examined.len(),
@@ -108,11 +98,8 @@ pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolE
         importers,
         context,
     };
-    Ok(render_page(
-        positive(arguments.limit, ROWS),
-        context,
-        |limit| found.page(Window::new(arguments.offset, limit)),
-    ))
+    let window = Window::new(arguments.offset, arguments.limit);
+    Ok(Reply::page(window, context, |window| found.page(window)))
 }
 
 /// A miss keeps the shape of an answer in JSON.
@@ -342,7 +329,7 @@ impl Serialize for Row<'_> {
 }
 
 impl Answer for Impact<'_> {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         let lists = [
             &self.impact.high,
             &self.impact.medium,
@@ -362,19 +349,19 @@ impl Answer for Impact<'_> {
         });
         match self.whole.importers.len() {
             0 => {}
-            1..=NAMED_IMPORTERS => line!(
-                out,
-                "its file is imported by {}",
-                joined(&self.whole.importers)
-            ),
-            count => line!(
-                out,
-                "its file is imported by {count} files (file_deps lists them)"
-            ),
+            1..=NAMED_IMPORTERS => {
+                let files = self.whole.importers.iter().copied().map(Place::file);
+                out.line(("its file is imported by ", listed(files)));
+            }
+            count => out.line((
+                format!("its file is imported by {count} files ("),
+                Hint::tool("file_deps"),
+                " lists them)",
+            )),
         }
-        self.guesses.write_text(out);
-        self.rest.write_text(out);
-        self.notes.write_text(out);
+        self.guesses.write(out);
+        self.rest.write(out);
+        self.notes.write(out);
     }
 
     fn rests_on_every_file(&self) -> bool {
@@ -383,7 +370,7 @@ impl Answer for Impact<'_> {
 }
 
 impl<'c> Impact<'c> {
-    fn write_dependants(&self, out: &mut String, index: usize) {
+    fn write_dependants(&self, out: &mut Document, index: usize) {
         let (all, context) = (&self.whole.dependants[index], self.whole.context);
         let own = |rows: &[Row<'c>]| {
             rows.iter()
@@ -421,37 +408,16 @@ impl<'c> Impact<'c> {
         ];
         for (heading, total, rows) in sections.into_iter().filter(|section| section.1 > 0) {
             line!(out, "{heading}{}", shown(rows.len(), total));
-            let mut listing = Listing::default();
-            for Reached {
-                symbol,
-                usage,
-                depth,
-                ..
-            } in rows
-            {
+            for Reached { usage, depth, .. } in rows {
                 let mention = Mention::new(usage.site, context);
-                match usage.via.base() {
-                    base if depth > 1 => {
-                        let through = if base.is_some() {
-                            "  [through its base]"
-                        } else {
-                            ""
-                        };
-                        let reaches = format_args!("-> {}{through}", usage.target.qualified_name());
-                        listing.row(
-                            out,
-                            symbol,
-                            usage.site.line(),
-                            &mention.owner().label(),
-                            reaches,
-                        );
-                    }
-                    Some(base) => listing.mention_with(
-                        out,
-                        &mention,
-                        format!("through {}", base.qualified_name()),
-                    ),
-                    None => listing.mention(out, &mention),
+                let base = usage.via.base();
+                if depth > 1 {
+                    let reaches = format!("  -> {}", usage.target.qualified_name());
+                    let through = base.is_some().then_some("  [through its base]");
+                    out.row(mention.place(), (mention.owner().label(), reaches, through));
+                } else {
+                    let label = base.map(|base| format!("through {}", base.qualified_name()));
+                    mention.write_labelled(out, label);
                 }
             }
         }
@@ -472,17 +438,19 @@ impl<'c> Impact<'c> {
         self.write_tests(out, all, own(&self.tests));
     }
 
-    fn write_tests(&self, out: &mut String, all: &Dependants<'_>, mut tests: Vec<Reached<'_>>) {
+    fn write_tests(&self, out: &mut Document, all: &Dependants<'_>, mut tests: Vec<Reached<'_>>) {
         let within = all.stopped_at.map(|depth| {
-            format!(
-                " within {} (max_depth looks further)",
-                counted(depth as usize, "step")
+            let steps = counted(depth as usize, "step");
+            (
+                format!(" within {steps} ("),
+                Hint::parameter("max_depth"),
+                " looks further)",
             )
         });
-        let (total, within) = (all.tests.len(), within.unwrap_or_default());
+        let total = all.tests.len();
         if total == 0 {
             if all.all().next().is_some() {
-                line!(out, "no test is proved to reach it{within}");
+                out.line(("no test is proved to reach it", within));
             }
             return;
         }
@@ -493,15 +461,12 @@ impl<'c> Impact<'c> {
         } else {
             String::new()
         };
-        let (runnable, files) = (
-            counted(total - helpers, "test"),
-            counted(files.len(), "file"),
+        let runnable = counted(total - helpers, "test");
+        let heading = format!(
+            "{runnable}{and_helpers} in {}",
+            counted(files.len(), "file")
         );
-        line!(
-            out,
-            "{runnable}{and_helpers} in {files}{within}{}",
-            shown(tests.len(), total)
-        );
+        out.line((heading, within, shown(tests.len(), total).to_string()));
         tests.sort_by_key(|test| (test.symbol.file.path(), test.usage.site.id));
         write_by_file(
             out,

@@ -7,8 +7,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use fgd_facts::{DeclKind, UseKind, path};
 use fgd_graph::{File, SymbolId};
 use fgd_project::Skip;
+use fgd_toolkit::catalogue::ProjectOverview;
 use fgd_toolkit::text::{counted, joined};
-use fgd_toolkit::{Answer, Context, line, render, ungraphed_languages};
+use fgd_toolkit::{
+    Answer, Context, Document, Place, Reply, ToolError, line, listed, ungraphed_languages,
+};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -76,7 +79,7 @@ impl Sample {
     }
 }
 
-pub fn run(context: &Context<'_>) -> String {
+pub fn run(_: ProjectOverview, context: &Context<'_>) -> Result<Reply, ToolError> {
     let by_subfolder = context
         .snapshot()
         .memo(Mutex::<FxHashMap<String, Arc<Overview>>>::default);
@@ -84,7 +87,7 @@ pub fn run(context: &Context<'_>) -> String {
     let overview = by_subfolder
         .entry(context.subfolder.to_owned())
         .or_insert_with(|| Arc::new(Overview::of(context)));
-    render(&**overview, context)
+    Ok(Reply::new(&**overview, context))
 }
 
 impl Overview {
@@ -312,20 +315,20 @@ fn serialize_folders<S: serde::Serializer>(
 }
 
 impl Answer for Overview {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         // Long paths leave room for fewer rows.
         for rows in (1..=FOLDERS).rev() {
-            out.clear();
-            self.write_rows(out, rows);
-            if out.len() <= TEXT_BYTES {
-                break;
+            let mut attempt = Document::default();
+            self.write_rows(&mut attempt, rows);
+            if rows == 1 || attempt.to_string().len() <= TEXT_BYTES {
+                return out.append(attempt);
             }
         }
     }
 }
 
 impl Overview {
-    fn write_rows(&self, out: &mut String, rows: usize) {
+    fn write_rows(&self, out: &mut Document, rows: usize) {
         let counts = |counts: &Map<String, Value>| {
             joined(counts.iter().map(|(name, files)| format!("{name} {files}"))).to_string()
         };
@@ -349,17 +352,21 @@ impl Overview {
         }
         self.write_folders(out, rows);
         if !self.entry_points.is_empty() {
-            line!(
-                out,
-                "entry points: {}",
-                joined(self.entry_points.iter().take(rows.div_ceil(2)))
-            );
+            let files = self.entry_points.iter().take(rows.div_ceil(2));
+            out.line((
+                "entry points: ",
+                listed(files.map(|file| Place::file(file))),
+            ));
         }
         if !self.most_used.is_empty() {
             line!(out, "most used (by how many files)");
             let most_used = self.most_used.iter().take((2 * rows).div_ceil(3));
-            most_used
-                .for_each(|used| line!(out, "  {} {}  {}", used.symbol, used.files, used.file));
+            for used in most_used {
+                out.line((
+                    format!("  {} {}  ", used.symbol, used.files),
+                    Place::file(&used.file),
+                ));
+            }
         }
         let skipped = self.skipped.as_ref().map_or((0, [].as_slice()), |skipped| {
             (skipped.count, &skipped.sample)
@@ -390,7 +397,7 @@ impl Overview {
         }
     }
 
-    fn write_folders(&self, out: &mut String, rows: usize) {
+    fn write_folders(&self, out: &mut Document, rows: usize) {
         let Layout {
             parts,
             imports,

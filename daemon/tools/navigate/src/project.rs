@@ -1,12 +1,12 @@
 //! `activate_project` and `reindex`.
 
-use std::path::Path;
 use std::time::Instant;
 
-use fgd_project::{Opened, Projects, Refresh, Skip, Wait};
+use fgd_project::{Refresh, Skip, Wait};
+use fgd_toolkit::catalogue::{ActivateProject, Reindex};
 use fgd_toolkit::text::{counted, joined};
-use fgd_toolkit::{Answer, Context, Settings, ToolError, line, render, render_plain};
-use serde::{Deserialize, Serialize};
+use fgd_toolkit::{Answer, Caller, Context, Document, Reply, ToolError, line};
+use serde::Serialize;
 
 const LARGE_FILES: usize = 20;
 
@@ -17,42 +17,27 @@ struct Activated {
 }
 
 impl Answer for Activated {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         line!(out, "active root: {}", self.active_root);
     }
 }
 
 /// Checks that `root` can be a project and starts indexing it. The caller keeps it as the
 /// connection's root.
-pub fn activate_project(
-    projects: &Projects,
-    root: &str,
-    settings: &Settings,
-) -> Result<(Opened, String), ToolError> {
-    if root.trim().is_empty() {
-        return Err(ToolError::invalid(
-            "`root` is blank. Give the absolute path of a project's folder.",
-        ));
-    }
-    let opened = projects
-        .open_project(Path::new(root))
+pub fn activate(_: ActivateProject, caller: &Caller<'_>) -> Result<Reply, ToolError> {
+    let opened = caller
+        .projects
+        .open_project(caller.folder.map_err(ToolError::clone)?)
         .map_err(|error| ToolError::invalid(error.to_string()))?;
     let mut folder = opened.project.root().to_owned();
     folder.extend(opened.subfolder.split('/').filter(|part| !part.is_empty()));
-    let answer = render_plain(
-        &Activated {
-            ok: true,
-            active_root: folder.display().to_string(),
-        },
-        settings,
-    );
-    Ok((opened, answer))
-}
-
-#[derive(Deserialize)]
-pub struct Arguments {
-    #[serde(default)]
-    full: bool,
+    let answer = Activated {
+        ok: true,
+        active_root: folder.display().to_string(),
+    };
+    let mut reply = Reply::standalone(&answer, caller.settings);
+    reply.active_root = Some(folder);
+    Ok(reply)
 }
 
 #[derive(Serialize)]
@@ -73,11 +58,9 @@ struct Reindexed<'c> {
 }
 
 impl Answer for Reindexed<'_> {
-    fn write_text(&self, out: &mut String) {
-        let (files, symbols) = (
-            counted(self.files, "source file"),
-            counted(self.symbols, "symbol"),
-        );
+    fn write(&self, out: &mut Document) {
+        let files = counted(self.files, "source file");
+        let symbols = counted(self.symbols, "symbol");
         let done = if self.rebuilt {
             "rebuilt"
         } else {
@@ -99,14 +82,13 @@ impl Answer for Reindexed<'_> {
     }
 }
 
-pub fn reindex(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolError> {
+pub fn reindex(arguments: Reindex, context: &Context<'_>) -> Result<Reply, ToolError> {
     let started = Instant::now();
     // The barrier before this call may already have done the work.
-    let before = context
-        .view
-        .refresh
-        .filter(|_| !arguments.full)
-        .unwrap_or_default();
+    let before = match context.view.refresh {
+        Some(refresh) if !arguments.full => refresh,
+        _ => Refresh::default(),
+    };
     let mut view = context.project.reindex(
         arguments.full,
         &Wait {
@@ -116,8 +98,8 @@ pub fn reindex(arguments: &Arguments, context: &Context<'_>) -> Result<String, T
     )?;
     view.notices.extend(context.view.notices.iter().cloned());
     let context = context.with_view(view);
-    let (snapshot, Refresh { parsed, .. }) =
-        (context.snapshot(), context.view.refresh.unwrap_or_default());
+    let snapshot = context.snapshot();
+    let parsed = context.view.refresh.unwrap_or_default().parsed;
     let large = snapshot
         .skipped()
         .filter(|(_, reason)| *reason == Skip::TooLarge)
@@ -134,5 +116,5 @@ pub fn reindex(arguments: &Arguments, context: &Context<'_>) -> Result<String, T
         pending_edges: 0,
         large_files: large.take(LARGE_FILES).collect(),
     };
-    Ok(render(&answer, &context))
+    Ok(Reply::new(&answer, &context))
 }

@@ -5,36 +5,21 @@ use std::ops::RangeInclusive;
 use fgd_facts::{DeclId, DeclKind, path};
 use fgd_graph::Symbol;
 use fgd_project::ReadError;
+use fgd_search::mask_part;
+use fgd_toolkit::catalogue::ReadCode;
 use fgd_toolkit::text::{clip, counted};
 use fgd_toolkit::{
-    Answer, AttachedNotes, Brief, Context, Format, MAX_ANSWER_BYTES, ToolError, line, render,
-    render_page,
+    Answer, AttachedNotes, Brief, Context, Document, Format, Hint, MAX_ANSWER_BYTES, Place, Reply,
+    Rest, ToolError, Window, escape_controls, exact_file, line, lookup_file, lookup_symbols,
+    missing_file, missing_symbol, no_graph, shown,
 };
-use fgd_toolkit::{
-    exact_file, lookup_file, lookup_symbols, missing_file, missing_symbol, no_graph,
-};
-use serde::{Deserialize, Serialize};
-
-use crate::paging::{Rest, Window, positive, shown};
+use serde::Serialize;
 
 const FILE_LINES: usize = 400;
-const SYMBOL_LINES: usize = 200;
-const OUTLINE_SYMBOLS: usize = 200;
+const REPLACED: &str = " (bytes that are not UTF-8 are shown as \u{fffd})";
 const OTHER_MATCHES: usize = 5;
-const CONTENT_BYTES: usize = 40_000;
-const _: () = assert!(CONTENT_BYTES < MAX_ANSWER_BYTES);
-
-#[derive(Deserialize)]
-pub struct Arguments {
-    target: String,
-    start_line: Option<i64>,
-    end_line: Option<i64>,
-    #[serde(default)]
-    structure: bool,
-    max_lines: Option<i64>,
-    limit: Option<i64>,
-    offset: Option<i64>,
-}
+/// Leaves room for the heading, the notes and the other definitions.
+const CONTENT_BYTES: usize = MAX_ANSWER_BYTES - 7000;
 
 enum Target<'c> {
     File(String),
@@ -42,7 +27,7 @@ enum Target<'c> {
     Symbols(Vec<Symbol<'c>>),
 }
 
-pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolError> {
+pub fn run(arguments: ReadCode, context: &Context<'_>) -> Result<Reply, ToolError> {
     let (written, range) = split_range(arguments.target.trim(), context);
     match (find_target(written, context)?, arguments.structure) {
         (Target::File(file), false) => {
@@ -52,26 +37,24 @@ pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolE
             );
             read_lines(
                 &file,
-                positive(start, 1),
-                end.map(|end| positive(Some(end), 1)),
+                start.unwrap_or(1).max(1),
+                end.map(|end| end.max(1)),
                 context,
             )
         }
         (Target::File(file), true) => Ok(outline(
             &file,
             context.graph().file(&file).map(|file| file.module()),
-            arguments,
+            &arguments,
             context,
         )),
-        (Target::Symbols(symbols), false) => read_symbol(
-            &symbols,
-            positive(arguments.max_lines, SYMBOL_LINES),
-            context,
-        ),
+        (Target::Symbols(symbols), false) => {
+            read_symbol(&symbols, arguments.max_lines.max(1), context)
+        }
         (Target::Symbols(symbols), true) => Ok(outline(
             symbols[0].file.path(),
             Some(symbols[0]),
-            arguments,
+            &arguments,
             context,
         )),
     }
@@ -81,7 +64,7 @@ pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolE
 fn split_range<'w>(
     written: &'w str,
     context: &Context<'_>,
-) -> (&'w str, Option<(i64, Option<i64>)>) {
+) -> (&'w str, Option<(usize, Option<usize>)>) {
     let split = written
         .rsplit_once(':')
         .and_then(|(file, lines)| match lines.split_once('-') {
@@ -149,41 +132,39 @@ struct Excerpt {
 
 impl Excerpt {
     /// `wanted` lines, of which at most `limit` are given.
-    fn of(text: &str, wanted: RangeInclusive<usize>, limit: usize, format: Format) -> Excerpt {
-        let start = wanted.start().checked_sub(2).map_or(Some(0), |before| {
-            memchr::memchr_iter(b'\n', text.as_bytes())
-                .nth(before)
-                .map(|newline| newline + 1)
-        });
+    fn of(
+        file: &str,
+        text: &str,
+        wanted: RangeInclusive<usize>,
+        limit: usize,
+        format: Format,
+    ) -> Excerpt {
+        let count = limit.min(wanted.end() + 1 - wanted.start());
+        let start = after_lines(text, wanted.start() - 1);
+        let end = start + after_lines(&text[start..], count);
+        let masked = mask_part(
+            file,
+            text,
+            start..text.floor_char_boundary(end.min(start + 2 * CONTENT_BYTES)),
+        );
         let cost = |line: &str| match format {
-            Format::Text => line.len() + 1,
-            Format::Json => {
-                2 + line
-                    .bytes()
-                    .map(|byte| {
-                        if byte < b' ' {
-                            6
-                        } else {
-                            1 + usize::from(b"\"\\".contains(&byte))
-                        }
-                    })
-                    .sum::<usize>()
-            }
+            Format::Json => serde_json::json!(escape_controls(line)).to_string().len(),
+            Format::Text | Format::Document => escape_controls(line).len() + 1,
         };
-        let lines = text[start.unwrap_or(text.len())..]
-            .split('\n')
-            .map(|line| line.strip_suffix('\r').unwrap_or(line));
-        let (mut kept, mut room, mut is_clipped) = (Vec::new(), CONTENT_BYTES, false);
-        for line in lines.take(limit.min(wanted.end() + 1 - wanted.start())) {
-            if cost(line) > room {
+        let mut kept = Vec::new();
+        let mut room = CONTENT_BYTES;
+        let mut is_clipped = false;
+        for line in masked.split('\n').take(count) {
+            let line = line.strip_suffix('\r').unwrap_or(line);
+            let cost = cost(line);
+            if cost > room {
                 is_clipped = kept.is_empty();
-                kept.extend(
-                    is_clipped
-                        .then(|| &line[..line.floor_char_boundary(line.len() * room / cost(line))]),
-                );
+                if is_clipped {
+                    kept.push(&line[..line.floor_char_boundary(line.len() * room / cost)]);
+                }
                 break;
             }
-            room -= cost(line);
+            room -= cost;
             kept.push(line);
         }
         let end_line = wanted.start() + kept.len() - 1;
@@ -197,12 +178,8 @@ impl Excerpt {
         }
     }
 
-    fn write_text(&self, out: &mut String, file: &str, last_wanted: usize) {
-        line!(
-            out,
-            "{}",
-            self.content.strip_suffix('\n').unwrap_or(&self.content)
-        );
+    fn write(&self, out: &mut Document, file: &str, last_wanted: usize) {
+        out.verbatim(self.content.strip_suffix('\n').unwrap_or(&self.content));
         if self.is_clipped {
             line!(
                 out,
@@ -212,13 +189,15 @@ impl Excerpt {
             );
         }
         if self.end_line < last_wanted {
-            line!(
-                out,
-                "(cut; the rest is {file}:{}-{last_wanted})",
-                self.end_line + 1
-            );
+            let rest = Place::at(file, format!("{}-{last_wanted}", self.end_line + 1));
+            out.line(("(cut; the rest is ", rest, ")"));
         }
     }
+}
+
+/// The offset after the first `count` lines.
+fn after_lines(text: &str, count: usize) -> usize {
+    text.split_inclusive('\n').take(count).map(str::len).sum()
 }
 
 #[derive(Serialize)]
@@ -243,7 +222,7 @@ fn read_lines(
     start: usize,
     end: Option<usize>,
     context: &Context<'_>,
-) -> Result<String, ToolError> {
+) -> Result<Reply, ToolError> {
     let snapshot = context.snapshot();
     let text = if snapshot.file(file).is_some() {
         snapshot.text(file)
@@ -267,11 +246,17 @@ fn read_lines(
     let (wanted, limit) = end.map_or((total_lines, FILE_LINES), |end| {
         (end.min(total_lines), usize::MAX)
     });
-    let mut excerpt = Excerpt::of(&text.text, start..=wanted, limit, context.settings.format);
+    let mut excerpt = Excerpt::of(
+        file,
+        &text.text,
+        start..=wanted,
+        limit,
+        context.settings.format,
+    );
     excerpt.truncated &= excerpt.is_clipped || excerpt.end_line < last;
     let indexed = context.graph().file(file).is_some();
     let last = (last, wanted.min(last));
-    Ok(render(
+    Ok(Reply::new(
         &Lines {
             found: true,
             mode: "lines",
@@ -287,21 +272,13 @@ fn read_lines(
 }
 
 impl Answer for Lines<'_> {
-    fn write_text(&self, out: &mut String) {
-        let ((last, wanted), excerpt) = (self.last, &self.excerpt);
-        let replaced = if self.replaced_bytes {
-            " (bytes that are not UTF-8 are shown as \u{fffd})"
-        } else {
-            ""
-        };
-        line!(
-            out,
-            "{}:{}-{} of {last}{replaced}",
-            self.file,
-            excerpt.start_line,
-            excerpt.end_line.min(last)
-        );
-        excerpt.write_text(out, self.file, wanted);
+    fn write(&self, out: &mut Document) {
+        let (last, wanted) = self.last;
+        let excerpt = &self.excerpt;
+        let lines = format!("{}-{}", excerpt.start_line, excerpt.end_line.min(last));
+        let replaced = self.replaced_bytes.then_some(REPLACED);
+        out.line((Place::at(self.file, lines), format!(" of {last}"), replaced));
+        excerpt.write(out, self.file, wanted);
     }
 }
 
@@ -325,7 +302,7 @@ fn read_symbol(
     symbols: &[Symbol<'_>],
     limit: usize,
     context: &Context<'_>,
-) -> Result<String, ToolError> {
+) -> Result<Reply, ToolError> {
     let (symbol, others) = (symbols[0], &symbols[1..]);
     let (file, detail) = (symbol.file.path(), symbol.detail());
     let changed = || {
@@ -335,6 +312,7 @@ fn read_symbol(
     };
     let text = context.text(file).ok_or_else(changed)?;
     let excerpt = Excerpt::of(
+        file,
         &text,
         detail.first_line as usize..=detail.last_line as usize,
         limit,
@@ -358,41 +336,30 @@ fn read_symbol(
         other_matches_total: others.len(),
         notes: AttachedNotes::of(&[symbol], context),
     };
-    Ok(render(&body, context))
+    Ok(Reply::new(&body, context))
 }
 
 impl Answer for Body<'_> {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         let symbol = self.brief.symbol;
-        line!(
-            out,
-            "{}{}",
-            self.brief,
-            if self.replaced_bytes {
-                " (bytes that are not UTF-8 are shown as \u{fffd})"
-            } else {
-                ""
-            }
-        );
+        out.line((self.brief, self.replaced_bytes.then_some(REPLACED)));
         self.excerpt
-            .write_text(out, symbol.file.path(), symbol.detail().last_line as usize);
-        self.notes.write_text(out);
+            .write(out, symbol.file.path(), symbol.detail().last_line as usize);
+        self.notes.write(out);
         if self.other_matches_total > 0 {
-            let (listed, total) = (self.other_matches.len(), self.other_matches_total);
-            let rest = if listed < total {
-                " (symbol_info lists all)"
-            } else {
-                ""
-            };
-            line!(
-                out,
-                "\n{}{}{rest}",
+            let listed = self.other_matches.len();
+            let total = self.other_matches_total;
+            let heading = format!(
+                "{}{}",
                 counted(total, "other definition"),
                 shown(listed, total)
             );
-            self.other_matches
-                .iter()
-                .for_each(|other| line!(out, "  {other}"));
+            let rest = (listed < total).then(|| (" (", Hint::tool("symbol_info"), " lists all)"));
+            out.blank_line();
+            out.line((heading, rest));
+            for &other in &self.other_matches {
+                out.line(("  ", other));
+            }
         }
     }
 }
@@ -415,9 +382,9 @@ struct Outline<'c> {
 fn outline(
     file: &str,
     within: Option<Symbol<'_>>,
-    arguments: &Arguments,
+    arguments: &ReadCode,
     context: &Context<'_>,
-) -> String {
+) -> Reply {
     let inside = within.into_iter().flat_map(|outer| {
         outer
             .file
@@ -425,11 +392,10 @@ fn outline(
             .filter(move |&symbol| outer.contains(symbol))
     });
     let symbols: Vec<_> = inside.filter(|&symbol| !is_implicit(symbol)).collect();
-    render_page(
-        positive(arguments.limit, OUTLINE_SYMBOLS),
+    Reply::page(
+        Window::new(arguments.offset, arguments.limit),
         context,
-        |limit| {
-            let window = Window::new(arguments.offset, limit);
+        |window| {
             let page: Vec<_> = window
                 .of(&symbols)
                 .iter()
@@ -460,17 +426,16 @@ fn is_implicit(symbol: Symbol<'_>) -> bool {
 }
 
 impl Answer for Outline<'_> {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         if let Some(hint) = &self.hint {
             return line!(out, "{hint}");
         }
-        line!(
-            out,
-            "{}  {}{}",
-            self.file,
+        let symbols = format!(
+            "  {}{}",
             counted(self.total, "symbol"),
             shown(self.count, self.total)
         );
+        out.line((Place::file(self.file), symbols));
         for brief in &self.symbols {
             let depth = brief
                 .symbol
@@ -484,14 +449,9 @@ impl Answer for Outline<'_> {
             } else {
                 format!("{}  ", clip(name, 120))
             };
-            line!(
-                out,
-                "{:indent$}{} {name}{signature}",
-                "",
-                brief.short_lines(),
-                indent = 2 * depth.min(8)
-            );
+            let place = Place::at(self.file, brief.short_lines()).under(self.file);
+            out.line(("  ".repeat(depth.min(8)), place, " ", name, signature));
         }
-        self.rest.write_text(out);
+        self.rest.write(out);
     }
 }

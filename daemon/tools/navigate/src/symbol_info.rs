@@ -2,15 +2,16 @@
 
 use fgd_facts::{DeclId, DeclKind, UseKind};
 use fgd_graph::{Site, Symbol};
+use fgd_toolkit::catalogue::SymbolInfo;
 use fgd_toolkit::text::{counted, joined};
 use fgd_toolkit::{
-    Answer, AttachedNotes, Brief, Context, ToolError, find_symbols, line, render, write_by_file,
+    Answer, AttachedNotes, Brief, Context, Document, Reply, Rest, ToolError, Window, find_symbols,
+    line, shown, write_by_file,
 };
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::definitions::product_first;
-use crate::paging::{Rest, Window, shown};
 
 /// How many definitions are described in full.
 const DESCRIBED: usize = 3;
@@ -19,12 +20,6 @@ const NAMED: usize = 12;
 const RELATIVES: usize = 20;
 const DOC_WIDTH: usize = 200;
 const SIGNATURE_WIDTH: usize = 400;
-
-#[derive(Deserialize)]
-pub struct Arguments {
-    symbol: String,
-    offset: Option<i64>,
-}
 
 #[derive(Serialize)]
 struct Info<'c> {
@@ -67,11 +62,12 @@ struct Relatives<'c> {
 }
 
 /// The offset pages the definitions of an ambiguous name, and the lists of a lone definition.
-pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolError> {
+pub fn run(arguments: SymbolInfo, context: &Context<'_>) -> Result<Reply, ToolError> {
     let symbols = find_symbols(&arguments.symbol, context)?;
     let is_alone = symbols.len() == 1;
-    let definitions = Window::new(arguments.offset.filter(|_| !is_alone), DESCRIBED + NAMED);
-    let lists = Window::new(arguments.offset.filter(|_| is_alone), RELATIVES);
+    let offset_if = |is_paged| if is_paged { arguments.offset } else { 0 };
+    let definitions = Window::new(offset_if(!is_alone), DESCRIBED + NAMED);
+    let lists = Window::new(offset_if(is_alone), RELATIVES);
     let page = definitions.of(&symbols);
     let (described, named) = page.split_at(page.len().min(DESCRIBED));
     let matches: Vec<_> = described
@@ -100,7 +96,7 @@ pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolE
         total: symbols.len(),
         notes: AttachedNotes::of(described, context),
     };
-    Ok(render(&info, context))
+    Ok(Reply::new(&info, context))
 }
 
 impl<'c> Described<'c> {
@@ -195,7 +191,7 @@ fn serialize_relatives<S: serde::Serializer>(
 }
 
 impl Answer for Info<'_> {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         if self.total > 1 {
             line!(
                 out,
@@ -204,20 +200,20 @@ impl Answer for Info<'_> {
             );
         }
         for described in &self.matches {
-            described.write_text(out);
-            out.extend((self.total > 1).then_some('\n'));
+            described.write(out);
+            if self.total > 1 {
+                out.blank_line();
+            }
         }
-        self.other_matches
-            .iter()
-            .for_each(|brief| line!(out, "{brief}"));
-        self.rest.write_text(out);
-        self.notes.write_text(out);
+        self.other_matches.iter().for_each(|brief| out.line(*brief));
+        self.rest.write(out);
+        self.notes.write(out);
     }
 }
 
 impl Described<'_> {
-    fn write_text(&self, out: &mut String) {
-        line!(out, "{}", self.brief);
+    fn write(&self, out: &mut Document) {
+        out.line(self.brief);
         for text in [&self.brief.signature_within(SIGNATURE_WIDTH), &self.doc]
             .into_iter()
             .filter(|text| !text.is_empty())

@@ -55,8 +55,9 @@ pub fn export_graph(context: &Context<'_>, out: &mut dyn Write) -> Result<String
     );
     written
         .map_err(|error| ToolError::failed(format!("The export could not be written: {error}.")))?;
-    let mut notice = String::new();
-    context.write_caveats(&mut notice, true);
+    let mut caveats = fgd_toolkit::Document::default();
+    context.caveats(true).write(&mut caveats);
+    let mut notice = String::from_iter(caveats.to_string().lines().flat_map(|line| [line, "\n"]));
     if !omitted.is_empty() {
         notice += &format!(
             "{} edges were left out to stay within the registry's limits.\n",

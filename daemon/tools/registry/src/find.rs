@@ -1,9 +1,10 @@
 //! `find_graph_for_repo`.
 
 use fgd_git::Checkout;
+use fgd_toolkit::catalogue::FindGraphForRepo;
 use fgd_toolkit::text::counted;
-use fgd_toolkit::{Answer, ToolError, line};
-use serde::{Deserialize, Serialize};
+use fgd_toolkit::{Answer, Document, Reply, ToolError, line};
+use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::github::{id_in, is_id};
@@ -22,14 +23,10 @@ const FIELDS: [&str; 9] = [
     "head_sha",
 ];
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Arguments {
-    id: String,
-    github_url: String,
-}
-
-pub fn find_graph_for_repo(arguments: Arguments, reader: &Reader<'_>) -> Result<String, ToolError> {
+pub fn find_graph_for_repo(
+    arguments: FindGraphForRepo,
+    reader: &Reader<'_>,
+) -> Result<Reply, ToolError> {
     let ids = wanted_ids(&arguments, reader)?;
     let index = reader.index()?;
     for id in &ids {
@@ -55,12 +52,12 @@ pub fn find_graph_for_repo(arguments: Arguments, reader: &Reader<'_>) -> Result<
                 ("drift_summary".into(), drift.into()),
             ]);
         }
-        return Ok(reader.render(&Found {
+        return Ok(reader.reply(&Found {
             found: true,
             fields,
         }));
     }
-    Ok(reader.render(&Unknown {
+    Ok(reader.reply(&Unknown {
         found: false,
         id: &ids[0],
         suggestions: index.similar(&ids[0]),
@@ -68,8 +65,9 @@ pub fn find_graph_for_repo(arguments: Arguments, reader: &Reader<'_>) -> Result<
 }
 
 /// At least one id. A fork has several remotes, any of which may have a graph.
-fn wanted_ids(arguments: &Arguments, reader: &Reader<'_>) -> Result<Vec<String>, ToolError> {
-    let (id, url) = (arguments.id.trim(), arguments.github_url.trim());
+fn wanted_ids(arguments: &FindGraphForRepo, reader: &Reader<'_>) -> Result<Vec<String>, ToolError> {
+    let id = arguments.id.as_deref().unwrap_or_default().trim();
+    let url = arguments.github_url.as_deref().unwrap_or_default().trim();
     if !id.is_empty() {
         let malformed = || {
             ToolError::invalid(format!(
@@ -87,6 +85,7 @@ fn wanted_ids(arguments: &Arguments, reader: &Reader<'_>) -> Result<Vec<String>,
     let remotes = reader
         .caller
         .folder
+        .ok()
         .and_then(Checkout::around)
         .map(|checkout| checkout.remote_urls());
     let remotes = remotes
@@ -115,7 +114,7 @@ struct Found {
 }
 
 impl Answer for Found {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         for (key, value) in &self.fields {
             if let Some(text) = value.as_str() {
                 line!(out, "{key} {}", plain(text));
@@ -132,7 +131,7 @@ struct Unknown<'a> {
 }
 
 impl Answer for Unknown<'_> {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         line!(out, "{}", unknown(self.id, &self.suggestions));
     }
 }

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use fgd_toolkit::catalogue::GetGraph;
 use fgd_toolkit::text::{counted, joined};
-use fgd_toolkit::{Answer, Format, ToolError, line};
-use serde::{Deserialize, Serialize};
+use fgd_toolkit::{Answer, Document, Format, Hint, MAX_ANSWER_BYTES, Reply, ToolError, line};
+use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
@@ -15,40 +16,23 @@ use crate::search::Matcher;
 
 /// Up to this size, without its spacing, a graph is returned whole.
 const WHOLE_BYTES: usize = 24_000;
-const PAGE_BYTES: usize = 36_000;
+const PAGE_BYTES: usize = MAX_ANSWER_BYTES - 6000;
 const METADATA_BYTES: usize = 2000;
 const KINDS_SHOWN: usize = 12;
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Arguments {
-    id: String,
-    kind: String,
-    query: String,
-    node: String,
-    limit: Option<usize>,
-    offset: usize,
-}
-
-pub fn get_graph(arguments: Arguments, reader: &Reader<'_>) -> Result<String, ToolError> {
+pub fn get_graph(arguments: GetGraph, reader: &Reader<'_>) -> Result<Reply, ToolError> {
     let index = reader.index()?;
     let entry = index.require(&arguments.id)?;
     let failed = |cause| {
         let (id, status) = (plain(entry.id()), plain(entry.status()));
-        ToolError::failed(format!(
-            "The graph of {id} (status {status}) cannot be fetched: {cause}. list_repos shows \
-             the others."
-        ))
+        let failure = format!("The graph of {id} (status {status}) cannot be fetched: {cause}. ");
+        ToolError::failed((failure, Hint::tool("list_repos"), " shows the others."))
     };
     let text = reader.graph(entry).map_err(failed)?;
-    let Arguments {
-        kind,
-        query,
-        node,
-        limit,
-        offset,
-        ..
-    } = &arguments;
+    let GetGraph { limit, offset, .. } = &arguments;
+    let kind = arguments.kind.as_deref().unwrap_or_default();
+    let query = arguments.query.as_deref().unwrap_or_default();
+    let node = &arguments.node.clone().unwrap_or_default();
     let is_filtered =
         !(kind.is_empty() && query.is_empty() && node.is_empty()) || *offset > 0 || limit.is_some();
     if let Some(whole) = (!is_filtered).then(|| whole(&text, reader)).flatten() {
@@ -97,7 +81,7 @@ pub fn get_graph(arguments: Arguments, reader: &Reader<'_>) -> Result<String, To
     let metadata = ["metadata", "manifest"]
         .iter()
         .find_map(|key| graph.top.get(*key).copied());
-    Ok(reader.render(&Summary {
+    Ok(reader.reply(&Summary {
         summary: true,
         entry: entry.pick(&["id", "format", "graph_url", "status", "source_sha"]),
         metadata: metadata
@@ -118,21 +102,28 @@ pub fn get_graph(arguments: Arguments, reader: &Reader<'_>) -> Result<String, To
 }
 
 /// The graph as compact JSON, in either view, if it is small.
-fn whole(text: &[u8], reader: &Reader<'_>) -> Option<String> {
-    let mut graph: Value =
-        serde_json::from_slice(Some(text).filter(|text| text.len() <= 8 * WHOLE_BYTES)?).ok()?;
-    let (stale, mut out) = (reader.stale(), String::new());
-    match graph.as_object_mut() {
-        _ if stale.is_empty() => {}
-        Some(fields) if reader.caller.settings.format == Format::Json => {
-            _ = fields.insert("stale".into(), serde_json::json!(stale))
-        }
-        None if reader.caller.settings.format == Format::Json => return None,
-        _ => stale.iter().for_each(|stale| line!(&mut out, "{stale}")),
+fn whole(text: &[u8], reader: &Reader<'_>) -> Option<Reply> {
+    if text.len() > 8 * WHOLE_BYTES {
+        return None;
     }
-    Some(graph.to_string())
-        .filter(|json| json.len() <= WHOLE_BYTES)
-        .map(|json| out + &json)
+    let mut graph: Value = serde_json::from_slice(text).ok()?;
+    if graph.to_string().len() > WHOLE_BYTES {
+        return None;
+    }
+    let stale = reader.stale();
+    if stale.is_empty() {
+        return Some(Reply::json(&graph));
+    }
+    if reader.caller.settings.format == Format::Json {
+        graph
+            .as_object_mut()?
+            .insert("stale".into(), serde_json::json!(stale));
+        return Some(Reply::json(&graph));
+    }
+    let mut out = Document::default();
+    stale.iter().for_each(|stale| line!(&mut out, "{stale}"));
+    out.line(graph.to_string());
+    Some(Reply::document(out))
 }
 
 /// The commonest kinds. `visit` sees each item, so that it is parsed once.
@@ -182,7 +173,7 @@ enum Page {
 }
 
 impl Answer for Summary {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         line!(
             out,
             "{}",
@@ -233,7 +224,7 @@ impl Answer for Summary {
             }
         }
         if let Some(next) = self.next_offset {
-            line!(out, "more with offset={next}");
+            out.line(("more: ", Hint::default().with("offset", next)));
         }
     }
 }

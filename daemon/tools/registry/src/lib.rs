@@ -1,7 +1,7 @@
 //! Published code graphs: the four tools that read the understand-quickly registry, and the export
 //! that it accepts.
 //!
-//! The network is touched only inside [`Registry::call`].
+//! The network is touched only when one of the tools is called.
 
 mod cache;
 mod download;
@@ -18,53 +18,29 @@ mod search;
 mod source;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use fgd_toolkit::{Settings, ToolError, parse_arguments};
-use serde_json::Value;
+use fgd_toolkit::catalogue::Arguments;
+use fgd_toolkit::{Reply, ToolError, Toolbox};
 
 use crate::cache::Cache;
 pub use crate::export::export_graph;
 use crate::reader::Reader;
 
-/// One for the whole daemon, so that all clients share its cache.
-pub struct Registry {
-    cache: Cache,
+/// The tools block. Call them inside a tokio runtime's context, but not on one of its workers.
+pub fn register(tools: &mut Toolbox, cache_dir: &Path) {
+    let cache = Arc::new(Cache::new(cache_dir.join("registry")));
+    add(tools, &cache, list::list_repos);
+    add(tools, &cache, find::find_graph_for_repo);
+    add(tools, &cache, get_graph::get_graph);
+    add(tools, &cache, search::search_concepts);
 }
 
-/// Who is asking.
-pub struct Caller<'a> {
-    pub settings: &'a Settings,
-    /// The caller's project or working directory: for its git remote, and for sources given as
-    /// relative paths.
-    pub folder: Option<&'a Path>,
-    pub cancelled: &'a (dyn Fn() -> bool + Sync),
-}
-
-impl Registry {
-    pub fn new(cache_dir: &Path) -> Registry {
-        Registry {
-            cache: Cache::new(cache_dir.join("registry")),
-        }
-    }
-
-    /// Blocks. Call it inside a tokio runtime's context, but not on one of its workers.
-    pub fn call(
-        &self,
-        tool: &str,
-        arguments: Value,
-        caller: &Caller<'_>,
-    ) -> Result<String, ToolError> {
-        let reader = Reader::new(&self.cache, caller)?;
-        match tool {
-            "list_repos" => list::list_repos(parse_arguments(arguments)?, &reader),
-            "find_graph_for_repo" => {
-                find::find_graph_for_repo(parse_arguments(arguments)?, &reader)
-            }
-            "get_graph" => get_graph::get_graph(parse_arguments(arguments)?, &reader),
-            "search_concepts" => search::search_concepts(parse_arguments(arguments)?, &reader),
-            _ => Err(ToolError::invalid(format!(
-                "There is no registry tool `{tool}`."
-            ))),
-        }
-    }
+fn add<A: Arguments + 'static>(
+    tools: &mut Toolbox,
+    cache: &Arc<Cache>,
+    run: fn(A, &Reader<'_>) -> Result<Reply, ToolError>,
+) {
+    let cache = cache.clone();
+    tools.add_standalone(move |arguments, caller| run(arguments, &Reader::new(&cache, caller)?));
 }

@@ -1,25 +1,16 @@
 //! `list_repos`.
 
+use fgd_toolkit::catalogue::ListRepos;
 use fgd_toolkit::text::counted;
-use fgd_toolkit::{Answer, Format, MAX_ANSWER_BYTES, ToolError, line};
-use serde::{Deserialize, Serialize};
+use fgd_toolkit::{Answer, Document, Format, Hint, MAX_ANSWER_BYTES, Reply, ToolError, line};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::index::Entry;
 use crate::reader::{Reader, fitting, plain};
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Arguments {
-    format: String,
-    tag: String,
-    status: String,
-    limit: Option<usize>,
-    offset: usize,
-}
-
-pub fn list_repos(arguments: Arguments, reader: &Reader<'_>) -> Result<String, ToolError> {
-    let Arguments {
+pub fn list_repos(arguments: ListRepos, reader: &Reader<'_>) -> Result<Reply, ToolError> {
+    let ListRepos {
         format,
         tag,
         status,
@@ -28,16 +19,29 @@ pub fn list_repos(arguments: Arguments, reader: &Reader<'_>) -> Result<String, T
     } = arguments;
     let index = reader.index()?;
     let is_wanted = |entry: &&Entry| {
-        (format.is_empty() || entry.text("format") == format)
-            && (status.is_empty() || entry.status() == status)
-            && (tag.is_empty() || entry.tags().contains(&tag.as_str()))
+        format
+            .as_ref()
+            .is_none_or(|format| entry.text("format") == format)
+            && status
+                .as_ref()
+                .is_none_or(|status| entry.status() == status)
+            && tag
+                .as_ref()
+                .is_none_or(|tag| entry.tags().contains(&tag.as_str()))
     };
     let wanted: Vec<_> = index.entries.iter().filter(is_wanted).collect();
     let stale = reader.stale();
     // The JSON view is a bare array, so what is said about the whole of it is said on its rows.
     let to_row = |entry: &&Entry| {
-        let mut row = json!({"id": entry.id(), "format": plain(entry.text("format")), "description": plain(entry.text("description")),
-            "status": entry.status(), "tags": entry.tags(), "last_synced": null, "graph_url": null});
+        let mut row = json!({
+            "id": entry.id(),
+            "format": plain(entry.text("format")),
+            "description": plain(entry.text("description")),
+            "status": entry.status(),
+            "tags": entry.tags(),
+            "last_synced": null,
+            "graph_url": null,
+        });
         let address = if entry.status() == "revoked" {
             ""
         } else {
@@ -66,17 +70,20 @@ pub fn list_repos(arguments: Arguments, reader: &Reader<'_>) -> Result<String, T
         total: wanted.len(),
         next_offset,
     };
-    if reader.caller.settings.format == Format::Text {
-        return Ok(reader.render(&listing));
+    if reader.caller.settings.format != Format::Json {
+        return Ok(reader.reply(&listing));
     }
     if let (Some(last), Some(next)) = (listing.rows.last_mut(), next_offset) {
-        (last["total"], last["next_offset"]) = (wanted.len().into(), next.into());
+        last["total"] = wanted.len().into();
+        last["next_offset"] = next.into();
     }
-    Some(Value::Array(listing.rows).to_string()).filter(|json| json.len() <= MAX_ANSWER_BYTES).ok_or_else(|| {
-        ToolError::failed(format!(
+    let rows = Value::Array(listing.rows);
+    if rows.to_string().len() > MAX_ANSWER_BYTES {
+        return Err(ToolError::failed(format!(
             "The registry's entry at offset {offset} is too large to show. Ask for the next offset."
-        ))
-    })
+        )));
+    }
+    Ok(Reply::json(&rows))
 }
 
 #[derive(Serialize)]
@@ -87,7 +94,7 @@ struct Listing {
 }
 
 impl Answer for Listing {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         line!(out, "{}", counted(self.total, "graph"));
         for row in &self.rows {
             let text = |key: &str| plain(row[key].as_str().unwrap_or(""));
@@ -126,7 +133,7 @@ impl Answer for Listing {
             }
         }
         if let Some(next) = self.next_offset {
-            line!(out, "more with offset={next}");
+            out.line(("more: ", Hint::default().with("offset", next)));
         }
     }
 }

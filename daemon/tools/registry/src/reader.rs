@@ -4,11 +4,10 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use fgd_toolkit::text::clip;
-use fgd_toolkit::{Answer, ToolError, line, render_plain};
+use fgd_toolkit::{Answer, Caller, Document, Reply, ToolError, line};
 use serde::Serialize;
 use serde::de::IgnoredAny;
 
-use crate::Caller;
 use crate::cache::{Cache, Stale};
 use crate::download::{Allowance, TIME_LIMIT};
 use crate::index::{Concept, Entry, Index, parse_concepts};
@@ -85,7 +84,7 @@ impl<'a> Reader<'a> {
     fn configured(&self, (variable, default): (&str, &str)) -> Result<Source, String> {
         Source::configured(
             self.caller.settings.var(variable).unwrap_or(default),
-            self.caller.folder,
+            self.caller.folder.ok(),
         )
     }
 
@@ -115,8 +114,8 @@ impl<'a> Reader<'a> {
             .clone()
     }
 
-    pub fn render(&self, answer: &impl Answer) -> String {
-        render_plain(
+    pub fn reply(&self, answer: &impl Answer) -> Reply {
+        Reply::standalone(
             &Dated {
                 answer,
                 stale: self.stale(),
@@ -136,9 +135,9 @@ struct Dated<'a, A> {
 }
 
 impl<A: Answer> Answer for Dated<'_, A> {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         self.stale.iter().for_each(|stale| line!(out, "{stale}"));
-        self.answer.write_text(out);
+        self.answer.write(out);
     }
 }
 

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::thread;
 
 use fgd_search::tokens;
+use fgd_toolkit::catalogue::SearchConcepts;
 use fgd_toolkit::text::{clip, counted};
-use fgd_toolkit::{Answer, ToolError, line};
-use serde::{Deserialize, Serialize};
+use fgd_toolkit::{Answer, Document, Hint, MAX_ANSWER_BYTES, Reply, ToolError, line};
+use serde::Serialize;
 
 use crate::graph::{Graph, Item};
 use crate::index::{Concept, Entry};
@@ -16,25 +17,17 @@ const FANOUT: usize = 5;
 const MAX_TERMS: usize = 50;
 const SAMPLES: usize = 3;
 const MAX_QUERY_BYTES: usize = 1000;
-const PAGE_BYTES: usize = 40_000;
+const PAGE_BYTES: usize = MAX_ANSWER_BYTES - 6000;
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Arguments {
-    query: String,
-    id: String,
-    limit: Option<usize>,
-    offset: usize,
-}
-
-pub fn search_concepts(arguments: Arguments, reader: &Reader<'_>) -> Result<String, ToolError> {
-    let (matcher, query) = (Matcher::new(&arguments.query)?, arguments.query.as_str());
+pub fn search_concepts(arguments: SearchConcepts, reader: &Reader<'_>) -> Result<Reply, ToolError> {
+    let query = arguments.query.as_str();
+    let matcher = Matcher::new(query)?;
     let search =
         |entry, share| search_graph(entry, &matcher, &arguments, PAGE_BYTES / share, reader);
-    if !arguments.id.trim().is_empty() {
+    if let Some(id) = arguments.id.as_ref().filter(|id| !id.trim().is_empty()) {
         let index = reader.index()?;
-        let results = vec![search(index.require(&arguments.id)?, 1)];
-        return Ok(reader.render(&InGraphs {
+        let results = vec![search(index.require(id)?, 1)];
+        return Ok(reader.reply(&InGraphs {
             query,
             source: "graph",
             scanned: 1,
@@ -48,7 +41,7 @@ pub fn search_concepts(arguments: Arguments, reader: &Reader<'_>) -> Result<Stri
         Err(cause) => (Vec::new(), Some(cause)),
     };
     if !matches.is_empty() {
-        return Ok(reader.render(&InStats {
+        return Ok(reader.reply(&InStats {
             query,
             source: "stats",
             matches,
@@ -88,7 +81,7 @@ pub fn search_concepts(arguments: Arguments, reader: &Reader<'_>) -> Result<Stri
     });
     results.retain(|result| result.total > 0 || result.error.is_some());
     results.sort_by_key(|result| Reverse(result.hits.first().map(|hit| hit.fit)));
-    Ok(reader.render(&InGraphs {
+    Ok(reader.reply(&InGraphs {
         query,
         source: "fanout",
         scanned,
@@ -170,7 +163,7 @@ fn matching_terms(concepts: Vec<Concept>, matcher: &Matcher) -> Vec<Term> {
 fn search_graph<'e>(
     entry: &'e Entry,
     matcher: &Matcher,
-    arguments: &Arguments,
+    arguments: &SearchConcepts,
     bytes: usize,
     reader: &Reader<'_>,
 ) -> InGraph<'e> {
@@ -231,7 +224,7 @@ struct Term {
 }
 
 impl Answer for InStats<'_> {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         line!(
             out,
             "{} in the registry's stats; give an id to search one graph",
@@ -314,7 +307,7 @@ impl Hit {
 }
 
 impl Answer for InGraphs<'_> {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         if let Some(cause) = &self.stats_error {
             line!(out, "the registry's stats cannot be loaded: {cause}");
         }
@@ -356,7 +349,10 @@ impl Answer for InGraphs<'_> {
                 .iter()
                 .for_each(|hit| line!(out, "  {}", hit.row));
             if let Some(next) = result.next_offset {
-                line!(out, "  more with this id and offset={next}");
+                out.line((
+                    "  more with this id and ",
+                    Hint::default().with("offset", next),
+                ));
             }
         }
     }

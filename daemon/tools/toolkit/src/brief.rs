@@ -2,12 +2,12 @@
 
 use std::fmt::{self, Display};
 
-use fgd_facts::{DeclId, FileId, Span};
+use fgd_facts::{DeclId, Span};
 use fgd_graph::{Site, Symbol};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::text::{QUOTE_WIDTH, arguments_length, clip, joined, line_around, one_line};
-use crate::{Context, line};
+use crate::{Context, Document, Part, Place};
 
 const TOP_LEVEL: &str = "(top level)";
 
@@ -46,10 +46,8 @@ impl<'c> Brief<'c> {
 
     /// `14-22`, or `14` for a symbol on one line.
     pub fn short_lines(&self) -> impl Display + use<'c> {
-        let (first, last) = (
-            self.symbol.detail().first_line,
-            self.symbol.detail().last_line,
-        );
+        let first = self.symbol.detail().first_line;
+        let last = self.symbol.detail().last_line;
         fmt::from_fn(move |f| {
             if first == last {
                 write!(f, "{first}")
@@ -65,7 +63,8 @@ impl<'c> Brief<'c> {
     }
 
     pub fn signature_within(&self, width: usize) -> String {
-        let (path, header) = (self.symbol.file.path(), self.symbol.detail().header);
+        let path = self.symbol.file.path();
+        let header = self.symbol.detail().header;
         let source = (!header.is_empty())
             .then(|| self.context.text(path))
             .flatten();
@@ -76,7 +75,8 @@ impl<'c> Brief<'c> {
 
     /// What stands between the brackets after its name, on one line and without annotations.
     pub(crate) fn parameters(&self) -> String {
-        let (path, detail) = (self.symbol.file.path(), self.symbol.detail());
+        let path = self.symbol.file.path();
+        let detail = self.symbol.detail();
         let Some(source) = self.context.text(path) else {
             return String::new();
         };
@@ -152,19 +152,21 @@ fn without_comment_marks(line: &str) -> &str {
     }
 }
 
-impl Display for Brief<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Part for Brief<'_> {
+    fn add_to(self, spans: &mut Vec<fgd_proto::document::Span>) {
         let symbol = self.symbol;
-        let (name, kind, path) = (
-            symbol.qualified_name(),
-            symbol.kind().label(),
-            symbol.file.path(),
-        );
-        f.write_str(&name)?;
-        if symbol.is_overloaded() {
-            write!(f, "({})", clip(&self.parameters(), QUOTE_WIDTH))?;
-        }
-        write!(f, "  {kind}  {path}:{}", self.short_lines())
+        let parameters = symbol
+            .is_overloaded()
+            .then(|| format!("({})", clip(&self.parameters(), QUOTE_WIDTH)));
+        let kind = format!("  {}  ", symbol.kind().label());
+        let place = Place::at(symbol.file.path(), self.short_lines());
+        (symbol.qualified_name(), parameters, kind, place).add_to(spans);
+    }
+}
+
+impl Display for Brief<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Document::from(*self).fmt(out)
     }
 }
 
@@ -192,9 +194,28 @@ impl<'c> Mention<'c> {
         Brief::new(self.site.owner(), self.context)
     }
 
+    pub fn place(&self) -> Place {
+        Place::at(self.site.file.path(), self.site.line())
+    }
+
+    /// Writes its row: the line, the symbol around it, and the source.
+    pub fn write(&self, out: &mut Document) {
+        self.write_labelled(out, None::<&str>);
+    }
+
+    /// Writes its row, with the label in brackets at the end.
+    pub fn write_labelled(&self, out: &mut Document, label: Option<impl Display>) {
+        let label = label.map(|label| format!("  [{label}]"));
+        out.row(
+            self.place(),
+            (self.owner().label(), "  ", self.text(), label),
+        );
+    }
+
     /// Its source line, trimmed, with credentials masked.
     pub fn text(&self) -> String {
-        let (path, offset) = (self.site.file.path(), self.site.data().offset as usize);
+        let path = self.site.file.path();
+        let offset = self.site.data().offset as usize;
         self.context.text(path).map_or_else(String::new, |source| {
             line_around(path, &source, offset, self.site.name())
         })
@@ -211,59 +232,9 @@ impl Serialize for Mention<'_> {
     }
 }
 
-/// Writes rows under the path of their file, which is said once for each run of rows:
-///
-/// ```text
-/// shop/checkout.py
-///   31 checkout  amount = cart.total()
-/// ```
-#[derive(Default)]
-pub struct Listing {
-    file: Option<FileId>,
-}
-
-impl Listing {
-    pub fn mention(&mut self, out: &mut String, mention: &Mention<'_>) {
-        self.row(
-            out,
-            mention.site.owner(),
-            mention.site.line(),
-            &mention.owner().label(),
-            mention.text(),
-        );
-    }
-
-    /// A mention with a label in brackets after its text.
-    pub fn mention_with(&mut self, out: &mut String, mention: &Mention<'_>, label: impl Display) {
-        let rest = format_args!("{}  [{label}]", mention.text());
-        self.row(
-            out,
-            mention.site.owner(),
-            mention.site.line(),
-            &mention.owner().label(),
-            rest,
-        );
-    }
-
-    /// A row about `line` of the file of `symbol`.
-    pub fn row(
-        &mut self,
-        out: &mut String,
-        symbol: Symbol<'_>,
-        line: impl Display,
-        name: &str,
-        rest: impl Display,
-    ) {
-        if self.file.replace(symbol.file.id()) != Some(symbol.file.id()) {
-            line!(out, "{}", symbol.file.path());
-        }
-        line!(out, "  {line} {name}  {rest}");
-    }
-}
-
 /// Writes one line for each run of symbols in one file: `  shop/cart.py  open_cart:3, Cart.{add:9,
 /// total:14}`.
-pub fn write_by_file<'c>(out: &mut String, symbols: impl Iterator<Item = (Symbol<'c>, u32)>) {
+pub fn write_by_file<'c>(out: &mut Document, symbols: impl Iterator<Item = (Symbol<'c>, u32)>) {
     let symbols: Vec<_> = symbols.collect();
     for in_file in symbols.chunk_by(|a, b| a.0.file == b.0.file) {
         let runs = in_file
@@ -290,11 +261,7 @@ pub fn write_by_file<'c>(out: &mut String, symbols: impl Iterator<Item = (Symbol
                     owner => format!("{}{names}", owner.unwrap_or_default()),
                 }
             });
-        line!(
-            out,
-            "  {}  {}",
-            in_file[0].0.file.path(),
-            joined(&runs.collect::<Vec<_>>())
-        );
+        let file = Place::file(in_file[0].0.file.path());
+        out.line(("  ", file, "  ", runs.collect::<Vec<_>>().join(", ")));
     }
 }

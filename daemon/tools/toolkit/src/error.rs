@@ -1,16 +1,17 @@
 use std::fmt;
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::Format;
+use crate::{Document, Format, MAX_ANSWER_BYTES, Reply};
 
 /// Why a tool gave no answer. The message names the cause and the next step.
 #[derive(Clone, Debug)]
 pub struct ToolError {
     pub kind: ErrorKind,
+    /// The compact text of `document`.
     pub message: String,
+    document: Document,
     /// Further keys of the JSON view. Whatever a reader of the text view needs is in the message
     /// too.
     details: Box<Map<String, Value>>,
@@ -27,22 +28,25 @@ pub enum ErrorKind {
 }
 
 impl ToolError {
-    pub fn not_found(message: impl Into<String>) -> ToolError {
+    pub fn not_found(message: impl Into<Document>) -> ToolError {
         ToolError::new(ErrorKind::NotFound, message).with("found", false)
     }
 
-    pub fn invalid(message: impl Into<String>) -> ToolError {
+    pub fn invalid(message: impl Into<Document>) -> ToolError {
         ToolError::new(ErrorKind::Invalid, message)
     }
 
-    pub fn failed(message: impl Into<String>) -> ToolError {
+    pub fn failed(message: impl Into<Document>) -> ToolError {
         ToolError::new(ErrorKind::Failed, message)
     }
 
-    fn new(kind: ErrorKind, message: impl Into<String>) -> ToolError {
+    fn new(kind: ErrorKind, message: impl Into<Document>) -> ToolError {
+        let mut document = message.into();
+        document.truncate(MAX_ANSWER_BYTES / 4);
         ToolError {
             kind,
-            message: message.into(),
+            message: document.to_string(),
+            document,
             details: Box::default(),
         }
     }
@@ -59,15 +63,15 @@ impl ToolError {
 
     /// The message, or a JSON object with `ok: false`, `error` and the further keys.
     pub fn render(&self, format: Format) -> String {
-        if format == Format::Text {
-            return self.message.clone();
+        if format != Format::Json {
+            return Reply::document(self.document.clone()).into_text(format);
         }
         let mut object = Map::from_iter([
             ("ok".into(), false.into()),
             ("error".into(), self.message.as_str().into()),
         ]);
         object.extend(*self.details.clone());
-        Value::Object(object).to_string()
+        Reply::json(&Value::Object(object)).into_text(format)
     }
 }
 
@@ -87,10 +91,4 @@ impl From<fgd_project::ProjectError> for ToolError {
             _ => ToolError::failed(error.to_string()),
         }
     }
-}
-
-/// A tool's arguments as its own type.
-pub fn parse_arguments<T: DeserializeOwned>(arguments: Value) -> Result<T, ToolError> {
-    serde_json::from_value(arguments)
-        .map_err(|error| ToolError::invalid(format!("Bad arguments: {error}.")))
 }

@@ -11,7 +11,7 @@ use fgd_project::ReadError;
 
 use crate::suggest::{Likeness, SUGGESTIONS};
 use crate::text::{clip, joined};
-use crate::{Context, ToolError, line};
+use crate::{Context, Document, ToolError, line};
 
 const CANDIDATES: usize = 10;
 
@@ -29,7 +29,8 @@ pub fn find_file<'c>(written: &str, context: &'c Context<'c>) -> Result<File<'c>
 /// the root, as an absolute path, or as the end of exactly one path. Several such files are an
 /// error that lists them.
 pub fn lookup_file(written: &str, context: &Context<'_>) -> Result<Option<String>, ToolError> {
-    let (written, snapshot) = (written.trim(), context.snapshot());
+    let written = written.trim();
+    let snapshot = context.snapshot();
     if let Some(path) = exact_file(written, context) {
         return Ok(Some(path));
     }
@@ -88,7 +89,7 @@ pub fn exact_file(written: &str, context: &Context<'_>) -> Option<String> {
 pub fn missing_file(written: &str, context: &Context<'_>) -> ToolError {
     let written = written.trim();
     let shown = clip(written, 300);
-    let mut message = String::new();
+    let mut message = Document::default();
     let reason = context.snapshot().read(written).err();
     let similar = if reason == Some(ReadError::NotFound) {
         similar_files(&shown, context)
@@ -111,13 +112,13 @@ pub fn missing_file(written: &str, context: &Context<'_>) -> ToolError {
         Some(reason) => line!(&mut message, "Cannot use `{shown}`: {reason}."),
         None => line!(&mut message, "`{shown}` is not in the index."),
     }
-    context.write_caveats(&mut message, false);
-    let hint = message.trim_end();
+    context.caveats(false).write(&mut message);
+    let hint = message.to_string();
     let is_refused = reason.is_some_and(|reason| reason != ReadError::NotFound);
     let error = if is_refused {
-        ToolError::invalid(hint).with("found", false)
+        ToolError::invalid(message).with("found", false)
     } else {
-        ToolError::not_found(hint)
+        ToolError::not_found(message)
     };
     error
         .with("path", &shown)

@@ -1,30 +1,37 @@
-//! What every tool shares: a call's settings and context, the two views of a result, errors, and
-//! the look-ups that turn what a user typed into symbols, files and their callers.
+//! What every tool shares: how it is registered and called, the views of its result, paging,
+//! errors, and the look-ups that turn what a user typed into symbols, files and their uses.
 
 mod brief;
+mod caveats;
 mod context;
 mod error;
 mod files;
 mod notes;
+mod paging;
+mod plain_text;
 mod reach;
-mod render;
-mod settings;
+mod reply;
 mod spelling;
 mod suggest;
 mod symbols;
 pub mod text;
+mod toolbox;
 mod usages;
 
-pub use brief::{Brief, Listing, Mention, anchor, write_by_file};
+pub use brief::{Brief, Mention, anchor, write_by_file};
 pub use context::Context;
-pub use error::{ErrorKind, ToolError, parse_arguments};
+pub use error::{ErrorKind, ToolError};
+pub use fgd_proto::document::{Document, Hint, Part, Place, escape_controls, listed};
+pub use fgd_proto::{Format, Settings, catalogue, line};
 pub use files::{
     exact_file, find_file, lookup_file, missing_file, no_graph, source_language,
     ungraphed_languages,
 };
 pub use notes::{AttachedNotes, Note, NoteSource};
+pub use paging::{Rest, Window, shown};
+pub use plain_text::{Listing, parse_arguments, render, render_page, render_plain};
 pub use reach::{Limits, Reach, Reached, Roles};
-pub use render::{Answer, MAX_ANSWER_BYTES, render, render_page, render_plain};
-pub use settings::{Format, Profile, Settings};
+pub use reply::{Answer, MAX_ANSWER_BYTES, Reply};
 pub use symbols::{find_symbols, lookup_symbols, missing_symbol, symbol_at};
+pub use toolbox::{Caller, Handler, Toolbox};
 pub use usages::{Usage, Via, guesses, member_usages, usages};

@@ -2,7 +2,7 @@ use fgd_graph::Symbol;
 use serde::Serialize;
 
 use crate::text::clip;
-use crate::{Context, ToolError, line};
+use crate::{Context, Document, Hint, ToolError, line};
 
 const ATTACHED_SYMBOLS: usize = 3;
 const ATTACHED_NOTES: usize = 8;
@@ -49,7 +49,7 @@ pub struct AttachedNotes {
 
 impl AttachedNotes {
     pub fn of(symbols: &[Symbol<'_>], context: &Context<'_>) -> AttachedNotes {
-        let Some(source) = context.notes.filter(|_| context.settings.memory) else {
+        let Some(source) = context.notes else {
             return AttachedNotes::default();
         };
         let mut notes =
@@ -74,33 +74,27 @@ impl AttachedNotes {
         }
     }
 
-    pub fn write_text(&self, out: &mut String) {
+    pub fn write(&self, out: &mut Document) {
         for note in &self.notes {
-            let (changed, body) = (
-                if note.code_changed {
-                    " [code changed since]"
-                } else {
-                    ""
-                },
-                note.body.replace('\n', "\n  "),
-            );
-            line!(
-                out,
-                "note {} ({}) on {}{changed}: {body}",
-                note.id,
-                note.kind,
-                note.anchor
-            );
+            let Note {
+                id, kind, anchor, ..
+            } = note;
+            let changed = if note.code_changed {
+                " [code changed since]"
+            } else {
+                ""
+            };
+            let mut body = note.body.lines();
+            let first_line = body.next().unwrap_or_default();
+            line!(out, "note {id} ({kind}) on {anchor}{changed}: {first_line}");
+            body.for_each(|text| line!(out, "  {text}"));
         }
         if let Some(error) = &self.notes_error {
             line!(out, "notes could not be read: {error}");
         }
         if let Some(total) = self.notes_total {
-            line!(
-                out,
-                "{} of {total} notes; recall gives all",
-                self.notes.len()
-            );
+            let count = format!("{} of {total} notes; ", self.notes.len());
+            out.line((count, Hint::tool("recall"), " gives all"));
         }
     }
 }

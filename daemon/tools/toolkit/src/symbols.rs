@@ -10,7 +10,7 @@ use crate::files::{lookup_file, missing_file, no_graph, ungraphed_languages};
 use crate::spelling::{Fit, Spelling};
 use crate::suggest::similar_symbols;
 use crate::text::{clip, counted, joined};
-use crate::{Brief, Context, Listing, Mention, ToolError, anchor, line};
+use crate::{Brief, Context, Document, Hint, Mention, ToolError, anchor, line};
 
 const LONGEST_SPELLING: usize = 2000;
 const LEFTOVER_USES: usize = 10;
@@ -247,7 +247,7 @@ pub fn missing_symbol(written: &str, context: &Context<'_>) -> ToolError {
         .map_or((None, written), |(file, name)| (Some(file), name));
     let spelling = Spelling::parse(name);
     let similar = similar_symbols(&spelling, file, context);
-    let mut message = String::new();
+    let mut message = Document::default();
     line!(
         &mut message,
         "No symbol `{}`.{}",
@@ -258,9 +258,9 @@ pub fn missing_symbol(written: &str, context: &Context<'_>) -> ToolError {
             " Did you mean:"
         }
     );
-    similar
-        .iter()
-        .for_each(|&symbol| line!(&mut message, "  {}", Brief::new(symbol, context)));
+    for &symbol in &similar {
+        message.line(("  ", Brief::new(symbol, context)));
+    }
 
     let is_nowhere = context.graph().symbols_named(&spelling.name).is_empty();
     let mut leftovers = if is_nowhere {
@@ -280,10 +280,9 @@ pub fn missing_symbol(written: &str, context: &Context<'_>) -> ToolError {
             "{} of that name, which nothing here defines (renamed, removed or external):",
             counted(used, "use")
         );
-        let mut listing = Listing::default();
-        leftovers
-            .iter()
-            .for_each(|mention| listing.mention(&mut message, mention));
+        for mention in &leftovers {
+            mention.write(&mut message);
+        }
     }
     let ungraphed = ungraphed_languages(context);
     if !ungraphed.is_empty() {
@@ -298,11 +297,13 @@ pub fn missing_symbol(written: &str, context: &Context<'_>) -> ToolError {
             "Not examined, because the language has no graph: {languages}."
         );
     }
-    context.write_caveats(&mut message, true);
-    message.push_str(match context.settings.profile {
-        crate::Profile::Full => "code_search finds text and partial names.",
-        crate::Profile::Lean => "fast_context_search finds text and partial names.",
-    });
+    context.caveats(true).write(&mut message);
+    let search = if context.settings.profile.lean {
+        "fast_context_search"
+    } else {
+        "code_search"
+    };
+    message.line((Hint::tool(search), " finds text and partial names."));
     let suggestions: Vec<_> = similar.into_iter().map(anchor).collect();
     ToolError::not_found(message)
         .with("symbol", clip(written, 200))

@@ -11,15 +11,6 @@ pub const QUOTE_WIDTH: usize = 120;
 /// How far around a place a line is read. Generated files have lines of megabytes.
 const LINE_REACH: usize = 600;
 
-/// Appends formatted text and a newline to a `String`.
-#[macro_export]
-macro_rules! line {
-    ($out:expr, $($format:tt)*) => {{
-        let _ = std::fmt::Write::write_fmt(&mut *$out, format_args!($($format)*));
-        $out.push('\n');
-    }};
-}
-
 /// `1 caller`, `3 callers`.
 pub fn counted(count: usize, noun: &str) -> impl Display {
     fmt::from_fn(move |f| write!(f, "{count} {noun}{}", if count == 1 { "" } else { "s" }))

@@ -6,13 +6,13 @@ use fgd_facts::DeclKind;
 use fgd_graph::{LinkRole, Site, Symbol, Verdict};
 use fgd_toolkit::text::{counted, joined};
 use fgd_toolkit::{
-    Answer, Brief, Context, Listing, Mention, ToolError, Usage, Via, anchor, line, write_by_file,
+    Answer, Brief, Context, Document, Hint, Mention, Place, Rest, ToolError, Usage, Via, Window,
+    anchor, line, shown, write_by_file,
 };
 use rustc_hash::FxHashSet;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::definitions::{DefinitionList, Definitions, Guess, is_zero};
-use crate::paging::{Rest, Window, shown};
 
 const OUTSIDE_NAMES: usize = 20;
 
@@ -224,12 +224,7 @@ impl<'c> Outgoing<'c> {
         let (callees, total) = rows(|section| matches!(section, Section::Level(_)));
         let (uses, uses_total) = rows(|section| section == Section::Uses);
         let (overrides, overrides_total) = rows(|section| section == Section::Overrides);
-        let offset = window.offset.saturating_sub(proved);
-        let guessed = Window {
-            offset,
-            limit: window.end().saturating_sub(proved) - offset,
-        }
-        .of(&self.guesses);
+        let guessed = window.after(proved).of(&self.guesses);
         Callees {
             symbol,
             found: true,
@@ -331,13 +326,13 @@ impl Serialize for Row<'_> {
 }
 
 impl Answer for Callees<'_> {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         self.definitions.write_each(
             out,
             |index| self.has_rows(index),
             |out, index| self.write_group(out, index),
         );
-        self.write_rest(out, "");
+        self.write_rest(out, Hint::default());
     }
 }
 
@@ -346,7 +341,7 @@ impl Callees<'_> {
         !self.ranges[definition].is_empty()
     }
 
-    pub fn write_group(&self, out: &mut String, index: usize) {
+    pub fn write_group(&self, out: &mut Document, index: usize) {
         let (group, context) = (&self.outgoing.groups[index], self.outgoing.context);
         if group
             .first()
@@ -386,26 +381,20 @@ impl Callees<'_> {
                 );
                 continue;
             };
-            let mut listing = Listing::default();
             for &(_, Usage { site, target, .. }) in rows {
                 let (line, mention) = (site.line(), Mention::new(site, context));
                 let how = match level {
                     1 => format!("at {line}: {}", mention.text()),
                     _ => format!("from {}:{line}", mention.owner().label()),
                 };
-                listing.row(
-                    out,
-                    target,
-                    target.detail().line,
-                    &target.qualified_name(),
-                    how,
-                );
+                let place = Place::at(target.file.path(), target.detail().line);
+                out.row(place, (target.qualified_name(), "  ", how));
             }
         }
     }
 
     /// What follows the definitions. `arguments` go with the offset of the next page.
-    pub fn write_rest(&self, out: &mut String, arguments: &str) {
+    pub fn write_rest(&self, out: &mut Document, arguments: Hint) {
         if let Some(hint) = self.hint {
             let total = self.unresolved_outgoing;
             line!(
@@ -413,15 +402,8 @@ impl Callees<'_> {
                 "unresolved_outgoing {total}{} ({hint})",
                 shown(self.unresolved.len(), total)
             );
-            let mut listing = Listing::default();
             for Guess { mention, .. } in &self.unresolved {
-                listing.row(
-                    out,
-                    mention.site.owner(),
-                    mention.site.line(),
-                    mention.site.name(),
-                    mention.text(),
-                );
+                out.row(mention.place(), (mention.site.name(), "  ", mention.text()));
             }
         }
         if !self.outside.is_empty() {

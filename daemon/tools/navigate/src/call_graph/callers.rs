@@ -7,14 +7,13 @@ use fgd_facts::{DeclId, DeclKind, UseKind};
 use fgd_graph::{Site, Symbol};
 use fgd_toolkit::text::{counted, joined};
 use fgd_toolkit::{
-    Answer, AttachedNotes, Context, Listing, Mention, ToolError, Usage, Via, anchor, line,
+    Answer, AttachedNotes, Context, Document, Hint, Mention, Place, Rest, ToolError, Usage, Via,
+    Window, anchor, line, listed, member_usages, shown, usages,
 };
-use fgd_toolkit::{member_usages, usages};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::definitions::{DefinitionList, Definitions, Guesses, none_found, product_first};
-use crate::paging::{Rest, Window, shown};
 
 /// How many guesses a first page holds unless the call sets a limit.
 const FIRST_GUESSES: usize = 8;
@@ -270,13 +269,13 @@ impl<'c> Row<'c> {
 }
 
 impl Answer for Callers<'_> {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         self.definitions.write_each(
             out,
             |index| self.has_rows(index),
             |out, index| self.write_group(out, index),
         );
-        self.write_rest(out, "");
+        self.write_rest(out, Hint::default());
     }
 
     fn rests_on_every_file(&self) -> bool {
@@ -290,16 +289,17 @@ impl Callers<'_> {
     }
 
     /// What follows the definitions. `arguments` go with the offset of the next page.
-    pub fn write_rest(&self, out: &mut String, arguments: &str) {
-        self.guesses.write_text(out);
+    pub fn write_rest(&self, out: &mut Document, arguments: Hint) {
+        self.guesses.write(out);
         if !self.imported_by.is_empty() {
-            line!(out, "its file is imported by {}", joined(&self.imported_by));
+            let files = self.imported_by.iter().copied().map(Place::file);
+            out.line(("its file is imported by ", listed(files)));
         }
         self.rest.write_with(out, arguments);
-        self.notes.write_text(out);
+        self.notes.write(out);
     }
 
-    pub fn write_group(&self, out: &mut String, index: usize) {
+    pub fn write_group(&self, out: &mut Document, index: usize) {
         let (group, context) = (&self.incoming.groups[index], self.incoming.context);
         let symbol = self.incoming.definitions.examined[index];
         if group.usages.is_empty() {
@@ -320,21 +320,13 @@ impl Callers<'_> {
                 heading(*section, all),
                 shown(page.len(), all.len())
             );
-            let mut listing = Listing::default();
             for usage in page {
                 let mention = Mention::new(usage.site, context);
-                match usage
-                    .via
-                    .base()
-                    .filter(|_| !matches!(section, Section::Through(_)))
-                {
-                    Some(base) => listing.mention_with(
-                        out,
-                        &mention,
-                        format!("through {}", base.qualified_name()),
-                    ),
-                    None => listing.mention(out, &mention),
-                }
+                let label = match (section, usage.via.base()) {
+                    (Section::Through(_), _) | (_, None) => None,
+                    (_, Some(base)) => Some(format!("through {}", base.qualified_name())),
+                };
+                mention.write_labelled(out, label);
             }
         }
     }

@@ -4,27 +4,17 @@ mod callees;
 mod callers;
 mod paths;
 
-use fgd_toolkit::{Answer, Context, ToolError, render_page};
-use serde::{Deserialize, Serialize};
+use fgd_toolkit::catalogue::{CallGraph, Direction};
+use fgd_toolkit::{Answer, Context, Document, Hint, Reply, ToolError, Window};
+use serde::Serialize;
 
 pub use self::callees::Outgoing;
 pub use self::callers::Incoming;
 use crate::definitions::Definitions;
-use crate::paging::{Window, positive};
 
 const CALLERS: usize = 30;
 const CALLEES: usize = 50;
 const PATHS: usize = 3;
-
-#[derive(Deserialize)]
-pub struct Arguments {
-    symbol: String,
-    direction: Option<String>,
-    depth: Option<i64>,
-    limit: Option<i64>,
-    offset: Option<i64>,
-    to: Option<String>,
-}
 
 #[derive(Serialize)]
 struct Both<'c> {
@@ -36,7 +26,7 @@ struct Both<'c> {
 }
 
 impl Answer for Both<'_> {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         let Both {
             callers, callees, ..
         } = self;
@@ -45,8 +35,8 @@ impl Answer for Both<'_> {
             callers.write_group(out, index);
             callees.write_group(out, index);
         });
-        callers.write_rest(out, "direction=in, ");
-        callees.write_rest(out, "direction=out, ");
+        callers.write_rest(out, Hint::default().with("direction", "in"));
+        callees.write_rest(out, Hint::default().with("direction", "out"));
     }
 
     fn rests_on_every_file(&self) -> bool {
@@ -54,46 +44,43 @@ impl Answer for Both<'_> {
     }
 }
 
-pub fn run(arguments: &Arguments, context: &Context<'_>) -> Result<String, ToolError> {
+pub fn run(arguments: CallGraph, context: &Context<'_>) -> Result<Reply, ToolError> {
     let symbol = arguments.symbol.as_str();
     let definitions = Definitions::find(symbol, context)?;
-    let depth = positive(arguments.depth, 1);
-    let limit = |default| positive(arguments.limit, default);
-    let window = |limit| Window::new(arguments.offset, limit);
+    let window = |default| Window::new(arguments.offset, arguments.limit.unwrap_or(default));
     if let Some(to) = arguments.to.as_deref().filter(|to| !to.trim().is_empty()) {
-        let search =
-            paths::Search::between(&definitions, &Definitions::find(to, context)?, context)?;
-        return Ok(render_page(limit(PATHS), context, |limit| {
-            search.page(symbol, to, window(limit))
-        }));
+        let goal = Definitions::find(to, context)?;
+        let search = paths::Search::between(&definitions, &goal, context)?;
+        let page = |window| search.page(symbol, to, window);
+        return Ok(Reply::page(window(PATHS), context, page));
     }
-    let incoming = || Incoming::of(&definitions, depth, context);
-    let outgoing = || Outgoing::of(&definitions, depth, context);
+    let depth = arguments.depth.max(1);
     let is_limited = arguments.limit.is_some();
-    match arguments.direction.as_deref().unwrap_or("both") {
-        "in" => {
-            let incoming = incoming()?;
-            Ok(render_page(limit(CALLERS), context, |limit| {
-                incoming.page(symbol, window(limit), is_limited)
-            }))
+    Ok(match arguments.direction {
+        Direction::In => {
+            let incoming = Incoming::of(&definitions, depth, context)?;
+            Reply::page(window(CALLERS), context, |window| {
+                incoming.page(symbol, window, is_limited)
+            })
         }
-        "out" => {
-            let outgoing = outgoing()?;
-            Ok(render_page(limit(CALLEES), context, |limit| {
-                outgoing.page(symbol, window(limit))
-            }))
+        Direction::Out => {
+            let outgoing = Outgoing::of(&definitions, depth, context)?;
+            Reply::page(window(CALLEES), context, |window| {
+                outgoing.page(symbol, window)
+            })
         }
-        "both" => {
-            let (incoming, outgoing) = (incoming()?, outgoing()?);
-            Ok(render_page(limit(CALLEES), context, |rows| Both {
-                symbol,
-                callers: incoming.page(symbol, window(rows.min(limit(CALLERS))), is_limited),
-                callees: outgoing.page(symbol, window(rows)),
-            }))
+        Direction::Both => {
+            let incoming = Incoming::of(&definitions, depth, context)?;
+            let outgoing = Outgoing::of(&definitions, depth, context)?;
+            let most_callers = window(CALLERS).limit;
+            Reply::page(window(CALLEES), context, |window| {
+                let for_callers = Window::new(window.offset, window.limit.min(most_callers));
+                Both {
+                    symbol,
+                    callers: incoming.page(symbol, for_callers, is_limited),
+                    callees: outgoing.page(symbol, window),
+                }
+            })
         }
-        other => Err(
-            ToolError::invalid(format!("`direction` is in, out or both, not `{other}`."))
-                .with("found", false),
-        ),
-    }
+    })
 }

@@ -4,13 +4,13 @@ use fgd_facts::DeclId;
 use fgd_graph::Symbol;
 use fgd_toolkit::text::counted;
 use fgd_toolkit::{
-    Answer, Brief, Context, Mention, ToolError, Usage, anchor, line, member_usages, usages,
+    Answer, Brief, Context, Document, Mention, Rest, ToolError, Usage, Window, anchor, line,
+    member_usages, shown, usages,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::definitions::Definitions;
-use crate::paging::{Rest, Window, shown};
 
 /// The shortest ways from every symbol met to the goal, found by going back from the goal through
 /// callers.
@@ -218,7 +218,7 @@ impl<'c> Step<'c> {
 }
 
 impl Answer for Paths<'_> {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         let (from, to) = (self.symbol, self.to);
         if self.total == 0 {
             let yet = if self.is_complete { "" } else { " yet" };
@@ -250,19 +250,14 @@ impl Answer for Paths<'_> {
                 let label = through
                     .or(kind.map(|kind| format!("  [{kind}, no call]")))
                     .unwrap_or_default();
-                let (file, line) = (usage.site.file.path(), usage.site.line());
-                line!(
-                    out,
-                    "  {file}:{line} {}  {}{label}",
-                    mention.owner().label(),
-                    mention.text()
-                );
+                let step = format!(" {}  {}{label}", mention.owner().label(), mention.text());
+                out.line(("  ", mention.place(), step));
             }
-            path.last()
-                .into_iter()
-                .for_each(|last| line!(out, "  {}", last.target));
+            if let Some(last) = path.last() {
+                out.line(("  ", last.target));
+            }
         }
-        self.rest.write_text(out);
+        self.rest.write(out);
     }
 
     fn rests_on_every_file(&self) -> bool {

@@ -3,16 +3,12 @@
 use std::fmt::{self, Display};
 use std::ops::Range;
 
-use fgd_toolkit::line;
 use serde::Serialize;
+
+use crate::{Document, Hint};
 
 /// How many lists share a page before the next ones get any of it.
 const SHARING_LISTS: usize = 5;
-
-/// A count as a client gave it. Anything below 1 means 1.
-pub fn positive(given: Option<i64>, default: usize) -> usize {
-    given.map_or(default, |given| usize::try_from(given).unwrap_or(0).max(1))
-}
 
 /// The rows that a call asks for.
 #[derive(Clone, Copy)]
@@ -22,10 +18,11 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn new(offset: Option<i64>, limit: usize) -> Window {
+    /// A limit of 0 means 1, so that paging always moves on.
+    pub fn new(offset: usize, limit: usize) -> Window {
         Window {
-            offset: offset.map_or(0, |offset| usize::try_from(offset).unwrap_or(0)),
-            limit,
+            offset,
+            limit: limit.max(1),
         }
     }
 
@@ -37,13 +34,20 @@ impl Window {
         &rows[self.offset.min(rows.len())..self.end().min(rows.len())]
     }
 
+    /// The part of the window that falls on a list which comes after `rows` others.
+    pub fn after(self, rows: usize) -> Window {
+        let offset = self.offset.saturating_sub(rows);
+        Window {
+            offset,
+            limit: self.end().saturating_sub(rows) - offset,
+        }
+    }
+
     /// The part of each list that is in the window when they take turns, so that a long one hides
     /// no other.
     pub fn shared(self, lengths: &[usize]) -> Vec<Range<usize>> {
-        let (starts, ends) = (
-            taken_in_turn(lengths, self.offset),
-            taken_in_turn(lengths, self.end()),
-        );
+        let starts = taken_in_turn(lengths, self.offset);
+        let ends = taken_in_turn(lengths, self.end());
         starts
             .into_iter()
             .zip(ends)
@@ -69,7 +73,8 @@ fn taken_in_turn(lengths: &[usize], mut rows: usize) -> Vec<usize> {
         while rows > 0 && lengths != taken {
             for (length, taken) in lengths.iter().zip(taken.iter_mut()) {
                 if rows > 0 && *taken < *length {
-                    (*taken, rows) = (*taken + 1, rows - 1);
+                    *taken += 1;
+                    rows -= 1;
                 }
             }
         }
@@ -86,14 +91,14 @@ pub struct Rest {
 }
 
 impl Rest {
-    pub fn write_text(self, out: &mut String) {
-        self.write_with(out, "");
+    pub fn write(self, out: &mut Document) {
+        self.write_with(out, Hint::default());
     }
 
-    /// `arguments` are the others that the next page needs, each followed by a comma and a space.
-    pub fn write_with(self, out: &mut String, arguments: &str) {
+    /// `arguments` are the others that the next page needs.
+    pub fn write_with(self, out: &mut Document, arguments: Hint) {
         if let Some(offset) = self.next_offset {
-            line!(out, "more: {arguments}offset={offset}");
+            out.line(("more: ", arguments.with("offset", offset)));
         }
     }
 }

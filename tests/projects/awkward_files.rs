@@ -17,6 +17,18 @@ fn a_call_nested_5000_deep_is_found_and_a_file_nested_100000_deep_is_reported() 
 }
 
 #[test]
+fn a_file_that_takes_the_parser_too_much_work_is_reported() {
+    let (fgd, project) = (Fgd::new(), library());
+    // The lexer looks for the end of each of these comments up to the end of the file.
+    project.write("noise.js", "/* a ".repeat(100_000));
+    index(&fgd, project.root());
+    assert_eq!(
+        problems(&fgd, project.root()),
+        ["noise.js: parsing it takes too much work"]
+    );
+}
+
+#[test]
 fn huge_and_binary_files_are_skipped_with_a_reason_and_never_read() {
     let (fgd, project) = (Fgd::new(), library());
     project.write("one_line.js", "f();".repeat(5 << 20));

@@ -89,6 +89,17 @@ fn secrets_are_never_indexed_or_read_whatever_the_rules_include() {
 }
 
 #[test]
+fn a_private_key_is_known_by_its_content() {
+    let (fgd, project) = (Fgd::new(), library());
+    let key = format!("-----BEGIN OPENSSH PRIVATE KEY-----\n{MARKER}_hidden\n");
+    project.write("deploy", key);
+    let mut mcp = connect(&fgd, project.root());
+    let error = mcp.error("read_code", json!({"target": "deploy"}));
+    assert!(error.contains("private key"), "{error}");
+    assert_nothing_leaked(&fgd, &mut mcp);
+}
+
+#[test]
 #[cfg(unix)]
 fn the_home_directory_its_parent_and_a_credential_folder_are_no_roots_under_any_name() {
     let (fgd, scratch) = (Fgd::new(), library());

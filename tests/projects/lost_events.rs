@@ -57,14 +57,19 @@ fn a_root_that_runs_out_of_watches_is_swept_and_says_why_and_others_stay_watched
     assert_eq!(resources::watch_count(&fgd), 1);
 }
 
+/// Rewrites app.py through a hard link that is new since the last sweep.
+fn write_without_an_event(project: &Project, function: &str) {
+    fs::hard_link(project.path("app.py"), project.path("../link.py")).unwrap();
+    project.write("../link.py", caller(function));
+}
+
 #[test]
-fn a_write_through_an_outside_hard_link_is_found_by_the_periodic_sweep() {
+fn a_write_through_a_new_outside_hard_link_is_found_by_the_periodic_sweep() {
     let (fgd, project) = (Fgd::new().with_env("FGD_SWEEP_INTERVAL_S", "1"), library());
     project.write("app.py", "");
-    fs::hard_link(project.path("app.py"), project.path("../link.py")).unwrap();
     let mut mcp = connect(&fgd, project.root());
     assert!(callers(&mut mcp).is_empty());
-    project.write("../link.py", caller("unseen"));
+    write_without_an_event(&project, "unseen");
     eventually("the sweep finds it", || {
         callers(&mut mcp) == ["app.py#unseen"]
     });
@@ -74,11 +79,26 @@ fn a_write_through_an_outside_hard_link_is_found_by_the_periodic_sweep() {
 fn a_quoted_file_that_changed_without_an_event_is_marked_and_then_indexed() {
     let (fgd, project) = (Fgd::new(), library());
     project.write("app.py", caller("before"));
-    fs::hard_link(project.path("app.py"), project.path("../link.py")).unwrap();
     let mut mcp = connect(&fgd, project.root());
     assert_eq!(callers(&mut mcp), ["app.py#before"]);
-    project.write("../link.py", caller("after"));
+    write_without_an_event(&project, "after");
     let answer = ask_for_callers(&mut mcp);
     assert!(warnings(&answer).contains("changed"), "{answer}");
     assert_eq!(callers(&mut mcp), ["app.py#after"]);
+}
+
+#[test]
+fn a_write_through_one_name_of_a_file_shows_under_its_other_names() {
+    let (fgd, project) = (Fgd::new(), library());
+    project.write("app.py", "");
+    project.write("src/keep.py", "");
+    let mut mcp = connect(&fgd, project.root());
+    assert!(callers(&mut mcp).is_empty());
+    fs::hard_link(project.path("app.py"), project.path("src/same.py")).unwrap();
+    fs::write(project.path("src/same.py"), caller("inside")).unwrap();
+    assert_eq!(callers(&mut mcp), ["app.py#inside", "src/same.py#inside"]);
+
+    fs::hard_link(project.path("app.py"), project.path("../same.py")).unwrap();
+    fs::write(project.path("../same.py"), caller("outside")).unwrap();
+    assert_eq!(callers(&mut mcp), ["app.py#outside", "src/same.py#outside"]);
 }

@@ -93,3 +93,36 @@ fn edits_over_twenty_roots_leave_threads_and_descriptors_level_and_then_the_daem
         before == wakings()
     });
 }
+
+#[test]
+fn a_deleted_worktree_is_unloaded_unasked() {
+    let (fgd, project) = (Fgd::new(), library());
+    project.commit("all");
+    project.git(&["worktree", "add", "-q", "--detach", "../tree"]);
+    index(&fgd, &project.path("../tree"));
+    let is_loaded = || {
+        let mut threads = read_each(process_folder(&fgd).join("task"), "comm");
+        threads.any(|name| name.trim() == "fgd-writer")
+    };
+    assert!(is_loaded());
+    project.git(&["worktree", "remove", "--force", "../tree"]);
+    eventually("its writer has ended", || !is_loaded());
+}
+
+#[test]
+fn a_file_that_keeps_growing_is_left_for_the_next_call() {
+    let (fgd, project) = (Fgd::new(), library());
+    project.write("app.py", caller("app"));
+    index(&fgd, project.root());
+    for step in 1..=8 {
+        project.append("app.py", &format!("def step_{step}(): pass\n"));
+        // Once this later file is indexed, a round has seen the change before it.
+        project.write(&format!("marker_{step}.txt"), "");
+        eventually("a round has run", || {
+            status(&fgd, project.root())["files"] == 2 + step
+        });
+    }
+    let parsed = status(&fgd, project.root())["parsed_files"].as_u64();
+    assert!(parsed <= Some(2 + 3), "{parsed:?}");
+    assert!(knows(&mut connect(&fgd, project.root()), "step_8"));
+}

@@ -27,6 +27,51 @@ fn a_worktree_has_its_own_index_and_parses_only_what_differs() {
 }
 
 #[test]
+fn a_subfolder_opens_its_repository_whatever_was_registered_before() {
+    let (fgd, project) = (Fgd::new(), Project::new(&[("shop/lib.py", LIBRARY)]));
+    project.write("app.py", caller("app").replace("from lib", "from shop.lib"));
+    let mut mcp = connect(&fgd, &project.path("shop"));
+    assert!(callers(&mut mcp).is_empty());
+    project.commit("all");
+    assert_eq!(callers(&mut mcp), ["app.py#app"]);
+
+    let fresh = Fgd::new();
+    let answer = ask_for_callers(&mut connect(&fresh, &project.path("shop")));
+    assert_eq!(answer["root"], project.root_str());
+    assert_eq!(answer["subfolder"], "shop");
+    assert_eq!(project_count(&fresh), 1);
+}
+
+#[test]
+fn a_subfolder_of_a_repository_that_is_too_large_is_a_project_from_the_first_call() {
+    let fgd = Fgd::new().with_env("FGD_MAX_FILES", "10");
+    let project = Project::new(&[("shop/lib.py", LIBRARY), ("shop/app.py", &caller("app"))]);
+    write_crowd(&project, 10, "other");
+    project.commit("all");
+    let mut mcp = connect(&fgd, &project.path("shop"));
+    assert_eq!(callers(&mut mcp), ["app.py#app"]);
+}
+
+#[test]
+fn a_path_inside_a_nested_worktree_is_answered_from_that_worktree() {
+    let (fgd, project) = (Fgd::new(), library());
+    project.commit("all");
+    project.git(&["worktree", "add", "-q", "--detach", ".claude/trees/one"]);
+    project.write(".claude/trees/one/app.py", caller("only_here"));
+    let mut mcp = connect(&fgd, project.root());
+    let absolute = project.path(".claude/trees/one/app.py");
+    for target in [json!(".claude/trees/one/app.py"), json!(absolute)] {
+        let code = mcp.answer("read_code", json!({"target": target}));
+        assert!(code.contains("only_here"), "{code}");
+    }
+    let symbol = ".claude/trees/one/lib.py#target";
+    let answer = mcp.json("call_graph", json!({"symbol": symbol, "direction": "in"}));
+    assert_eq!(answer["root"], json!(project.path(".claude/trees/one")));
+    assert_eq!(answer["callers"][0]["symbol"], "only_here");
+    assert!(callers(&mut mcp).is_empty());
+}
+
+#[test]
 fn a_submodule_is_indexed_with_its_parent_and_its_worktree_is_not() {
     let (fgd, project, module) = (
         Fgd::new(),

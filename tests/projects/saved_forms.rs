@@ -36,7 +36,8 @@ fn encodings_and_line_ends_change_no_edge_and_no_line() {
             .collect()
     }
     type Form = fn(&str) -> Vec<u8>;
-    let forms: [(&str, Form); 7] = [
+    let forms: [(&str, Form); 8] = [
+        ("CR", |text| text.replace('\n', "\r").into()),
         ("CRLF", |text| text.replace('\n', "\r\n").into()),
         ("UTF-8 with a mark", |text| format!("\u{feff}{text}").into()),
         ("UTF-16LE with CRLF", |text| {
@@ -75,6 +76,18 @@ fn encodings_and_line_ends_change_no_edge_and_no_line() {
         assert_eq!(exported_calls(&fgd, project.root()), clean, "{name}");
         assert!(problems(&fgd, project.root()).is_empty(), "{name}");
     }
+}
+
+#[test]
+fn a_stray_byte_in_source_costs_no_call() {
+    let (fgd, project) = (Fgd::new(), library());
+    project.write("nul.py", "SEPARATOR = '\0'\n".to_owned() + &caller("app"));
+    // In Shift-JIS this character ends in the byte of a backslash.
+    let shift_jis = [&b"LABEL = '\x94\x5c'\n"[..], caller("app").as_bytes()].concat();
+    project.write("shift_jis.py", shift_jis);
+    let found = callers(&mut connect(&fgd, project.root()));
+    assert_eq!(found, ["nul.py#app", "shift_jis.py#app"]);
+    assert!(problems(&fgd, project.root()).is_empty());
 }
 
 #[test]

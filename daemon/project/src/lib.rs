@@ -23,7 +23,7 @@ mod tests;
 mod upkeep;
 mod view;
 
-pub use disk::roots::repository_around;
+pub use disk::roots::{nested_worktree, repository_around};
 pub use disk::text::{MAX_FILE_BYTES, Text};
 pub use error::{ProjectError, ReadError};
 pub use options::{Dirs, Options};

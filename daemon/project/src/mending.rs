@@ -201,7 +201,8 @@ fn unfinished(text: &str, lines: &[Line<'_>]) -> Option<Mend> {
             .is_some_and(|next| next.starts_with_closer() && next.indent() == lines[index].indent())
             && surplus(lines[index].text) == unclosed
     })?;
-    let (line, mut bytes) = (lines[index], text.as_bytes().to_vec());
+    let line = lines[index];
+    let mut bytes = text.as_bytes().to_vec();
     if end == index + 1 {
         blank(&mut bytes[line.start..line.end()]);
     } else {
@@ -217,7 +218,8 @@ fn unfinished(text: &str, lines: &[Line<'_>]) -> Option<Mend> {
 
 /// Each line's index with that of the next line that is indented no deeper, inner blocks first.
 fn block_ends(lines: &[Line<'_>]) -> impl Iterator<Item = (usize, usize)> {
-    let (mut open, mut ends) = (Vec::<usize>::new(), Vec::with_capacity(lines.len()));
+    let mut open: Vec<usize> = Vec::new();
+    let mut ends = Vec::with_capacity(lines.len());
     for end in 0..=lines.len() {
         let indent = lines.get(end).map_or(0, |line| line.indent());
         while let Some(index) = open.pop_if(|index| lines[*index].indent() >= indent) {

@@ -26,7 +26,7 @@ pub struct Options {
     /// How old the last sweep of a project in use may be before another looks for changes that
     /// raised no event.
     pub sweep_interval: Duration,
-    /// A thread that spends this long on one file, deaf to the parser's own time limit, is given
+    /// A thread that spends this long on one file, despite the parser's limit on work, is given
     /// up.
     pub hang_limit: Duration,
 }

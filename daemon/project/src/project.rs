@@ -5,12 +5,14 @@ use std::time::SystemTime;
 
 use fgd_facts::Facts;
 
+use crate::disk::rules;
 use crate::disk::stamp::since_1970;
-use crate::disk::{roots, rules};
 use crate::index::{Depth, Session, pool};
 use crate::projects::Shared;
 use crate::registry::Entry;
-use crate::{ContentHash, MAX_FILE_BYTES, ProjectError, Skip, Snapshot, Status, Text, View, Wait};
+use crate::{
+    ContentHash, MAX_FILE_BYTES, ProjectError, Skip, Snapshot, State, Status, Text, View, Wait,
+};
 
 /// A registered root. Its index is loaded on use, and unloaded when memory is short.
 pub struct Project {
@@ -67,12 +69,18 @@ impl Project {
     }
 
     pub fn status(&self) -> Status {
-        let unloaded = || Status {
+        if let Some(session) = self.session() {
+            return session.status();
+        }
+        let mut status = Status {
             root: self.root.clone(),
             ..Status::default()
         };
-        self.session()
-            .map_or_else(unloaded, |session| session.status())
+        if !self.root.exists() {
+            status.state = State::Failed;
+            status.error = Some(ProjectError::Missing(self.root.clone()).to_string());
+        }
+        status
     }
 
     /// Whether the rules keep a file at this root-relative path out of the index. It need not
@@ -139,18 +147,10 @@ impl Project {
         );
     }
 
-    /// Whether the folder at this relative path is part of this project: neither ignored nor in
-    /// another repository.
-    pub(crate) fn covers(&self, folder: &str) -> bool {
-        let place = self.root.join(folder);
-        let is_nested = place
-            .ancestors()
-            .take_while(|step| *step != self.root)
-            .any(roots::is_repository);
-        let is_too_large = self.session().is_some_and(|session| session.is_too_large());
-        !is_nested
-            && !is_too_large
-            && rules::keeps(&self.root, folder, true, self.shared.cache.languages)
+    /// Whether the loaded index has files in this folder, which spares asking the rules.
+    pub(crate) fn has_files_in(&self, folder: &str) -> bool {
+        let snapshot = self.session().map(|session| session.snapshot());
+        snapshot.is_some_and(|snapshot| snapshot.files_in(folder).next().is_some())
     }
 
     pub(crate) fn session(&self) -> Option<Arc<Session>> {

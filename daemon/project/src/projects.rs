@@ -8,7 +8,8 @@ use fgd_graph::Languages;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::Cache;
-use crate::disk::roots;
+use crate::disk::{roots, rules};
+use crate::index::Session;
 use crate::registry::{Entry, Registry};
 use crate::upkeep::{self, MAX_LOADED_PROJECTS, Upkeep};
 use crate::{Dirs, Options, Project, ProjectError, Status};
@@ -80,34 +81,36 @@ impl Projects {
     /// in the background. It is cheap for a known root, so call it for each request rather than
     /// keep the result.
     pub fn open_project(&self, folder: &Path) -> Result<Opened, ProjectError> {
-        let known = self
-            .0
-            .get(folder)
-            .filter(|project| project.session().is_some());
-        let opened = match known {
-            Some(project) => Opened {
-                project,
-                subfolder: String::new(),
-            },
-            None => {
-                let folder = roots::canonical(folder)?;
-                roots::check(&folder)?;
-                self.0
-                    .find(&folder)
-                    .map_or_else(|| self.0.register(folder), Ok)?
-            }
+        // A registered root is canonical and has been checked.
+        let is_loaded = |project: Arc<Project>| project.session().is_some();
+        let folder = if self.0.get(folder).is_some_and(is_loaded) {
+            folder.to_owned()
+        } else {
+            let folder = roots::canonical(folder)?;
+            roots::check(&folder)?;
+            folder
         };
-        opened.project.touch();
-        opened.project.load()?;
-        Ok(opened)
+        if let Some((root, subfolder)) = self.0.enclosing_root(&folder) {
+            let (project, session) = self.0.load(root)?;
+            // Naming a part is the way to work in a repository that is too large.
+            if !session.is_too_large() {
+                return Ok(Opened { project, subfolder });
+            }
+        }
+        let (project, _) = self.0.load(&folder)?;
+        Ok(Opened {
+            project,
+            subfolder: String::new(),
+        })
     }
 
     /// The status of the registered project that holds `folder`. Registers and loads nothing.
     pub fn status_of(&self, folder: &Path) -> Option<Status> {
-        let project = self
-            .0
-            .get(folder)
-            .or_else(|| Some(self.0.find(&roots::canonical(folder).ok()?)?.project));
+        let project = self.0.get(folder).or_else(|| {
+            let folder = roots::canonical(folder).ok()?;
+            let enclosing = || self.0.get(self.0.enclosing_root(&folder)?.0);
+            self.0.get(&folder).or_else(enclosing)
+        });
         project.map(|project| project.status())
     }
 
@@ -164,7 +167,8 @@ impl Projects {
                 if bytes < inner.shared.options.memory_budget
                     && let Ok(session) = roots::check(project.root()).and_then(|()| project.load())
                 {
-                    bytes += session.await_first_round().weight as u64;
+                    session.await_first_round();
+                    bytes += session.memory_bytes();
                 }
             }
         });
@@ -217,43 +221,43 @@ impl Inner {
         self.by_root.read().unwrap().get(root).cloned()
     }
 
-    /// The nearest registered project that a canonical folder is part of. One that is too large has
-    /// no parts.
-    fn find(&self, folder: &Path) -> Option<Opened> {
-        let project = folder.ancestors().find_map(|root| self.get(root))?;
-        let subfolder = roots::relative(project.root(), folder)?;
-        (subfolder.is_empty() || project.covers(&subfolder))
-            .then_some(Opened { project, subfolder })
+    /// The root that a canonical folder is a part of, and the folder's path from there. It is the
+    /// top of the folder's repository, whatever is registered. Outside git it is the nearest
+    /// registered root. A folder that this root leaves out is no part of it.
+    fn enclosing_root<'f>(&self, folder: &'f Path) -> Option<(&'f Path, String)> {
+        let nearest_registered = || folder.ancestors().find(|root| self.is_registered(root));
+        let root = roots::repository_of(folder).or_else(nearest_registered)?;
+        if root == folder {
+            return None;
+        }
+        let subfolder = roots::relative(root, folder)?;
+        let has_files = |project: Arc<Project>| project.has_files_in(&subfolder);
+        let is_part = self.get(root).is_some_and(has_files)
+            || rules::keeps(root, &subfolder, true, self.shared.cache.languages);
+        is_part.then_some((root, subfolder))
     }
 
-    fn register(&self, root: PathBuf) -> Result<Opened, ProjectError> {
-        let new = || {
-            Project::new(
-                Entry {
-                    root: root.clone(),
-                    last_used_ms: 0,
-                },
-                false,
-                &self.shared,
-            )
-        };
-        let project = self
-            .by_root
-            .write()
-            .unwrap()
-            .entry(root.clone())
-            .or_insert_with(new)
-            .clone();
+    /// Starts the project at a checked root unless it runs, and registers it if it is new.
+    fn load(&self, root: &Path) -> Result<(Arc<Project>, Arc<Session>), ProjectError> {
+        let known = self.get(root);
+        let is_new = known.is_none();
+        let project = known.unwrap_or_else(|| {
+            let entry = Entry {
+                root: root.to_owned(),
+                last_used_ms: 0,
+            };
+            let mut by_root = self.by_root.write().unwrap();
+            let slot = by_root.entry(root.to_owned());
+            slot.or_insert_with(|| Project::new(entry, false, &self.shared))
+                .clone()
+        });
         project.touch();
-        project.load()?;
+        let session = project.load()?;
         // The project can be used all the same, and upkeep tries again.
-        if let Err(error) = self.store_registry() {
+        if is_new && let Err(error) = self.store_registry() {
             log::error!("{error}");
         }
-        Ok(Opened {
-            project,
-            subfolder: String::new(),
-        })
+        Ok((project, session))
     }
 
     fn unregister(&self, project: &Project) -> Result<(), ProjectError> {

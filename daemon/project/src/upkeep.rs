@@ -34,7 +34,8 @@ impl Upkeep {
                 due.saturating_duration_since(Instant::now())
             });
             if left.is_zero() {
-                return *due = None;
+                *due = None;
+                return;
             }
             due = self.moved.wait_timeout(due, left).unwrap().0;
         }
@@ -50,6 +51,7 @@ pub(crate) fn run(shared: &Shared, projects: &Weak<Inner>) {
         };
         let all = projects.by_recency();
         save_those_due(shared, &all);
+        unload_vanished(&all);
         unload_least_used(shared, &all);
         if let Err(error) = look_after_storage(&projects, &all) {
             log::warn!("{error}");
@@ -73,6 +75,18 @@ fn save_those_due(shared: &Shared, all: &[Arc<Project>]) {
     }
 }
 
+/// A deleted worktree must not keep its thread, its event queue or its baseline.
+fn unload_vanished(all: &[Arc<Project>]) {
+    for project in all {
+        if let Some(session) = project.session()
+            && session.has_lost_its_root()
+            && !session.is_busy()
+        {
+            project.unload();
+        }
+    }
+}
+
 /// The project used last stays, however large it is, and so does any that is at work.
 fn unload_least_used(shared: &Shared, all: &[Arc<Project>]) {
     let mut bytes = 0;
@@ -80,7 +94,7 @@ fn unload_least_used(shared: &Shared, all: &[Arc<Project>]) {
         .iter()
         .filter_map(|project| Some((project, project.session()?)));
     for (rank, (project, session)) in loaded.enumerate() {
-        bytes += session.snapshot().weight as u64;
+        bytes += session.memory_bytes();
         if rank > 0
             && (bytes > shared.options.memory_budget || rank >= MAX_LOADED_PROJECTS)
             && !session.is_busy()

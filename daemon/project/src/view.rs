@@ -78,6 +78,10 @@ pub struct Refresh {
 }
 
 impl Refresh {
+    pub(crate) fn changed_anything(self) -> bool {
+        self.parsed + self.resolved + self.deleted + self.errors > 0
+    }
+
     pub(crate) fn add(&mut self, more: Refresh) {
         *self = self.combine(more, usize::saturating_add);
     }

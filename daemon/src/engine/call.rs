@@ -51,7 +51,7 @@ impl Engine {
     fn dispatch(
         &self,
         tool: &Tool,
-        arguments: Map<String, Value>,
+        mut arguments: Map<String, Value>,
         scope: &Scope,
         settings: &Settings,
         wait: Wait,
@@ -62,10 +62,13 @@ impl Engine {
             .find(|parameter| parameter.meaning == Meaning::Root)
             .and_then(|parameter| Some(arguments.get(parameter.name)?.as_str()?.to_owned()));
         let named = named.as_deref();
-        let folder = named.map_or_else(
+        let mut folder = named.map_or_else(
             || roots::of_scope(scope),
             |root| roots::of_argument(root, scope),
         );
+        let is_in_worktree = folder
+            .as_mut()
+            .is_ok_and(|folder| roots::follow_into_worktree(folder, &mut arguments));
         let arguments = Value::Object(arguments);
         match self.tools.handler(tool) {
             Some(Handler::Standalone(run)) => {
@@ -87,8 +90,8 @@ impl Engine {
             }
             handler => self.with_context(&folder?, settings, wait, |mut context| {
                 let root = context.project.root();
-                context.other_root =
-                    named.is_some() && !roots::of_scope(scope).is_ok_and(|own| own == root);
+                context.other_root = (named.is_some() || is_in_worktree)
+                    && !roots::of_scope(scope).is_ok_and(|own| own == root);
                 let text = match (handler, tool.name) {
                     (Some(Handler::OnProject(run)), _) => {
                         run(arguments, &context)?.into_text(settings.format)

@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use fgd_project::repository_around;
+use fgd_project::{nested_worktree, repository_around};
 use fgd_proto::rpc::Scope;
 use fgd_toolkit::ToolError;
+use serde_json::{Map, Value};
 
 const NAME_ONE: &str = "Give the absolute path of a project's folder as `root`.";
+/// The tools' arguments that can be a path, or start with one as `shop/cart.py#total` does.
+const PATH_ARGUMENTS: [&str; 4] = ["symbol", "target", "path", "anchor"];
 
 /// The connection's folder: its root, else the repository around its working directory.
 pub fn of_scope(scope: &Scope) -> Result<PathBuf, ToolError> {
@@ -30,6 +33,22 @@ pub fn of_argument(root: &str, scope: &Scope) -> Result<PathBuf, ToolError> {
             of_scope(scope)
         }
     })
+}
+
+/// If an argument is a path into a nested worktree, makes that worktree the call's `folder` and the
+/// argument a path from there. Returns whether it did.
+pub fn follow_into_worktree(folder: &mut PathBuf, arguments: &mut Map<String, Value>) -> bool {
+    for name in PATH_ARGUMENTS {
+        if let Some(Value::String(path)) = arguments.get_mut(name)
+            && path.contains(std::path::is_separator)
+            && let Some((worktree, rest)) = nested_worktree(folder, path)
+        {
+            *path = if rest.is_empty() { ".".into() } else { rest };
+            *folder = worktree;
+            return true;
+        }
+    }
+    false
 }
 
 fn resolve(

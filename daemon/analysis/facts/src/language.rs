@@ -44,14 +44,14 @@ pub trait Language: Sync {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LowerError {
     /// The grammar made no end within its time limit.
-    TooSlow,
+    TooMuchWork,
     TooDeep,
 }
 
 impl fmt::Display for LowerError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::TooSlow => "parsing took too long",
+            Self::TooMuchWork => "parsing it takes too much work",
             Self::TooDeep => "nested too deeply",
         })
     }

@@ -11,19 +11,20 @@ use libmimalloc_sys::{
 use libmimalloc_sys::{mi_malloc, mi_realloc, mi_theap_set_default};
 use tree_sitter::{Allocator, Language, Parser, Range, Tree};
 
+use crate::budget::Budget;
+
 pub(crate) struct HeapTree {
     tree: Option<ManuallyDrop<Tree>>,
     heap: *mut mi_heap_t,
 }
 
 impl HeapTree {
-    /// Parses `ranges` of `source`, or all of it. `is_late` is asked now and then, and must not
-    /// allocate.
+    /// Parses `ranges` of `source`, or all of it. It stops when `budget` is spent.
     pub fn parse(
         language: &Language,
         source: &[u8],
         ranges: &[Range],
-        is_late: &mut dyn FnMut() -> bool,
+        budget: &Budget,
     ) -> HeapTree {
         static SHARE_ALLOCATOR: Once = Once::new();
         SHARE_ALLOCATOR.call_once(|| {
@@ -44,7 +45,7 @@ impl HeapTree {
             let heap = mi_heap_new();
             assert!(!heap.is_null(), "out of memory");
             let usual = mi_theap_set_default(mi_heap_get_theap(heap));
-            let tree = run_parser(language, source, ranges, is_late).map(ManuallyDrop::new);
+            let tree = run_parser(language, source, ranges, budget).map(ManuallyDrop::new);
             mi_theap_set_default(usual);
             HeapTree { tree, heap }
         }
@@ -68,16 +69,23 @@ fn run_parser(
     language: &Language,
     source: &[u8],
     ranges: &[Range],
-    is_late: &mut dyn FnMut() -> bool,
+    budget: &Budget,
 ) -> Option<Tree> {
     use std::ops::ControlFlow::{Break, Continue};
     let mut parser = Parser::new();
     parser.set_language(language).ok()?;
     parser.set_included_ranges(ranges).ok()?;
-    let mut on_progress = |_: &_| if is_late() { Break(()) } else { Continue(()) };
+    let mut on_progress = |_: &_| {
+        budget.count_progress();
+        if budget.is_spent() {
+            Break(())
+        } else {
+            Continue(())
+        }
+    };
     let options = tree_sitter::ParseOptions::new().progress_callback(&mut on_progress);
     parser.parse_with_options(
-        &mut |offset, _| source.get(offset..).unwrap_or(&[]),
+        &mut |offset, _| budget.read(source, offset),
         None,
         Some(options),
     )

@@ -5,6 +5,7 @@
 //! levels below it: anything deeper is cut off and handed to [`Lowering::visit`] afterwards, as a
 //! tree of its own.
 
+mod budget;
 mod grammar;
 mod heap;
 mod lowering;

@@ -1,11 +1,11 @@
-//! Runs tree-sitter under a time limit and flattens its tree.
+//! Runs tree-sitter under a limit on its work and flattens its tree.
 
 use std::marker::PhantomData;
-use std::time::{Duration, Instant};
 
 use fgd_facts::{Lexeme, LowerError, Span};
 use tree_sitter::{Point, Range};
 
+use crate::budget::Budget;
 use crate::grammar::{ERROR, NO_FIELD, Tables};
 use crate::heap::HeapTree;
 use crate::node::{Flat, Shape, Slot};
@@ -14,7 +14,6 @@ use crate::{Grammar, Tree, Vocabulary};
 
 /// Files nested deeper than this many syntax nodes are refused.
 pub const MAX_DEPTH: usize = 25_000;
-const TIME_LIMIT: Duration = Duration::from_secs(10);
 /// A subtree is cut off when it starts this far below the last cut and has more than
 /// [`SMALL_SUBTREE`] nodes.
 const CUT_DEPTH: usize = 256;
@@ -46,23 +45,14 @@ impl<K: Vocabulary> Grammar<K> {
             end_point: Point::new(0, region.end as usize),
         };
         let ranges: Vec<_> = regions.iter().map(range).collect();
-        let (deadline, mut checks) = (Instant::now() + TIME_LIMIT, 0_u32);
-        let mut is_late = || {
-            checks += 1;
-            checks.is_multiple_of(16) && Instant::now() > deadline
-        };
-        let parsed = HeapTree::parse(
-            &self.tables.language,
-            source.as_bytes(),
-            &ranges,
-            &mut is_late,
-        );
+        let budget = Budget::for_one_file();
+        let parsed = HeapTree::parse(&self.tables.language, source.as_bytes(), &ranges, &budget);
         let Some(tree) = parsed.tree() else {
             assert!(
-                Instant::now() > deadline,
+                budget.is_spent(),
                 "the grammar matches tree-sitter, and regions are sorted and disjoint"
             );
-            return Err(LowerError::TooSlow);
+            return Err(LowerError::TooMuchWork);
         };
         Ok(Tree {
             flat: flatten(tree, &self.tables)?,

@@ -49,28 +49,7 @@ impl Cache {
         let collected = self.database.write(|connection| {
             let transaction = connection.transaction()?;
             let used = self.keys_in_use(&transaction, is_registered)?;
-            let mut unused = Vec::new();
-            let mut select = transaction.prepare("SELECT rowid, key FROM content")?;
-            for row in select.query_map([], |row| {
-                Ok((row.get::<_, i64>(0)?, row.get(1).map(Key).ok()))
-            })? {
-                let (id, key) = row?;
-                unused.extend(key.is_none_or(|key| !used.contains(&key)).then_some(id));
-            }
-            drop(select);
-            unused.sort_unstable();
-            let mut room = spared_bytes;
-            for id in unused.iter().rev() {
-                let size = "SELECT length(value) FROM content WHERE rowid = ?";
-                room -= transaction
-                    .prepare_cached(size)?
-                    .query_row([id], |row| row.get::<_, i64>(0))?;
-                if room <= 0 {
-                    transaction
-                        .prepare_cached("DELETE FROM content WHERE rowid = ?")?
-                        .execute([id])?;
-                }
-            }
+            delete_unused(&transaction, &used, spared_bytes)?;
             transaction.execute(
                 "UPDATE collection SET bytes_left = ?",
                 [used_bytes(&transaction)?],
@@ -88,22 +67,21 @@ impl Cache {
         connection: &Connection,
         is_registered: &dyn Fn(&Path) -> bool,
     ) -> rusqlite::Result<FxHashSet<Key>> {
-        let (mut used, mut orphans) = (FxHashSet::default(), Vec::new());
+        let mut used = FxHashSet::default();
+        let mut orphans = Vec::new();
         let mut select = connection.prepare("SELECT root, files, links FROM manifest")?;
-        for row in select.query_map([], |row| {
-            Ok((row.get::<_, String>(0)?, self.decode_manifest(row, false)))
-        })? {
-            let (root, manifest) = row?;
-            match manifest.filter(|_| is_registered(Path::new(&root))) {
-                Some(Manifest { files, links, .. }) => {
-                    used.extend(
-                        files
-                            .iter()
-                            .filter_map(|(path, file)| Some(self.key(path, file.hash?))),
-                    );
-                    used.extend(links.pages);
+        let mut rows = select.query([])?;
+        while let Some(row) = rows.next()? {
+            let root: String = row.get("root")?;
+            if is_registered(Path::new(&root))
+                && let Some(Manifest { files, links, .. }) = self.decode_manifest(row, false)
+            {
+                for (path, file) in files {
+                    used.extend(file.hash.map(|hash| self.key(&path, hash)));
                 }
-                None => orphans.push(root),
+                used.extend(links.pages);
+            } else {
+                orphans.push(root);
             }
         }
         for root in orphans {
@@ -111,6 +89,34 @@ impl Cache {
         }
         Ok(used)
     }
+}
+
+/// Deletes the contents that are not `used`, but for the newest `spared_bytes` of them.
+fn delete_unused(
+    connection: &Connection,
+    used: &FxHashSet<Key>,
+    spared_bytes: i64,
+) -> rusqlite::Result<()> {
+    let mut unused: Vec<i64> = Vec::new();
+    let mut select = connection.prepare("SELECT rowid, key FROM content")?;
+    let mut rows = select.query([])?;
+    while let Some(row) = rows.next()? {
+        if !row.get(1).is_ok_and(|key| used.contains(&Key(key))) {
+            unused.push(row.get(0)?);
+        }
+    }
+    unused.sort_unstable();
+    let mut select_size =
+        connection.prepare("SELECT length(value) FROM content WHERE rowid = ?")?;
+    let mut delete = connection.prepare("DELETE FROM content WHERE rowid = ?")?;
+    let mut room = spared_bytes;
+    for id in unused.iter().rev() {
+        room -= select_size.query_row([id], |row| row.get::<_, i64>(0))?;
+        if room <= 0 {
+            delete.execute([id])?;
+        }
+    }
+    Ok(())
 }
 
 fn used_bytes(connection: &Connection) -> rusqlite::Result<i64> {

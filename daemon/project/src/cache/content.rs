@@ -56,14 +56,14 @@ impl Cache {
         Key(xxhash_rust::xxh3::xxh3_128_with_seed(&parts.concat(), self.build).to_le_bytes())
     }
 
-    /// The content from the cache, unless `anew`, or else made now and stored. Needs the stack of
+    /// The content from the cache, unless `is_rebuild`, or else made now and stored. Needs the stack of
     /// an indexing thread.
-    pub fn load(&self, key: Key, path: &str, bytes: &[u8], anew: bool) -> Loaded {
+    pub fn load(&self, key: Key, path: &str, bytes: &[u8], is_rebuild: bool) -> Loaded {
         let known = if self.crashes.contains(key) {
             Some(Err(Skip::Crashed))
         } else if self.timed_out.read().unwrap().contains(&key) {
             Some(Err(Skip::TimedOut))
-        } else if anew {
+        } else if is_rebuild {
             None
         } else {
             self.find(key, path)
@@ -125,7 +125,7 @@ impl Cache {
             mending::lower(language, &source, extension)
         });
         let facts = facts.transpose().map_err(|error| match error {
-            LowerError::TooSlow => Skip::TooMuchWork,
+            LowerError::TooMuchWork => Skip::TooMuchWork,
             LowerError::TooDeep => Skip::TooDeep,
         })?;
         let document = Document::new(path, &text, facts.as_ref());

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use fgd_graph::SavedLinks;
-use rusqlite::{OptionalExtension, Row};
+use rusqlite::Row;
 
 use super::sealed::{seal, unseal};
 use super::{Cache, Key};
@@ -23,17 +23,16 @@ pub(crate) struct Manifest {
 impl Cache {
     /// The root's own manifest, or else the one that another worktree of its repository saved last.
     pub fn manifest(&self, root: &Path) -> Option<Manifest> {
-        const QUERY: &str = "SELECT root != ?1, files, links FROM manifest WHERE rowid =
-            (SELECT rowid FROM manifest WHERE root = ?1 OR family = ?2 ORDER BY root != ?1, rowid DESC)";
-        let names = (root.to_str(), roots::family(root));
-        let decode = |row: &Row<'_>| Ok(self.decode_manifest(row, row.get(0)?));
-        self.database
-            .read(|connection| {
-                connection
-                    .query_row(QUERY, names.clone(), decode)
-                    .optional()
-            })
-            .ok()??
+        const QUERY: &str = "
+            SELECT root != ?1 AS is_borrowed, files, links FROM manifest WHERE rowid = (
+                SELECT rowid FROM manifest WHERE root = ?1 OR family = ?2
+                ORDER BY root != ?1, rowid DESC)";
+        let family = roots::family(root);
+        let decode = |row: &Row<'_>| Ok(self.decode_manifest(row, row.get("is_borrowed")?));
+        let found = self
+            .database
+            .read(|connection| connection.query_row(QUERY, (root.to_str(), &family), decode));
+        found.ok().flatten()
     }
 
     /// Reads the columns `files` and `links` of a row.
@@ -57,7 +56,8 @@ impl Cache {
         let [files, links] = [files, links]
             .map(|bytes| seal(self.build, [&bytes.expect("a manifest is plain data")]));
         self.write_waiting()?;
-        let (root, family) = (snapshot.root().to_str(), roots::family(snapshot.root()));
+        let root = snapshot.root().to_str();
+        let family = roots::family(snapshot.root());
         let insert = "INSERT OR REPLACE INTO manifest VALUES (?, ?, ?, ?)";
         self.database.write(|connection| {
             connection

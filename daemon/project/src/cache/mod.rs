@@ -35,9 +35,11 @@ pub(crate) struct Cache {
     /// Stands for the code that made the values. It is part of every key and checksum.
     build: u64,
     database: Database,
+    /// Values that are not written yet.
     waiting: Mutex<Waiting>,
     /// Held from taking a batch until it is committed.
     writing: Mutex<()>,
+    /// How often a write failed or a collection ran.
     losses: AtomicU64,
     crashes: Crashes,
     /// Content on which a thread of this process is stuck.
@@ -98,13 +100,16 @@ impl Cache {
             let transaction = connection.transaction()?;
             let mut insert =
                 transaction.prepare_cached("INSERT OR REPLACE INTO content VALUES (?, ?)")?;
-            values
-                .iter()
-                .try_for_each(|(key, value)| insert.execute((key.0, &**value)).map(drop))?;
+            for (key, value) in &values {
+                insert.execute((key.0, &**value))?;
+            }
             drop(insert);
             transaction.commit()
         });
-        written.inspect_err(|_| _ = self.losses.fetch_add(1, Ordering::Relaxed))
+        if written.is_err() {
+            self.losses.fetch_add(1, Ordering::Relaxed);
+        }
+        written
     }
 
     /// Moves the write-ahead log into the database and gives back its space.
@@ -143,12 +148,11 @@ impl Cache {
 fn build_id() -> u64 {
     let binary = std::env::current_exe().and_then(|path| path.metadata());
     let stamp = binary.and_then(|metadata| Ok((metadata.len(), metadata.modified()?)));
+    // A binary that cannot be told from others shares no cache with them.
+    let stamp = stamp.unwrap_or((0, std::time::SystemTime::now()));
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-    (
-        env!("CARGO_PKG_VERSION"),
-        fgd_search::VERSION,
-        stamp.unwrap_or((0, std::time::SystemTime::now())),
-    )
-        .hash(&mut hasher);
+    env!("CARGO_PKG_VERSION").hash(&mut hasher);
+    fgd_search::VERSION.hash(&mut hasher);
+    stamp.hash(&mut hasher);
     hasher.finish()
 }

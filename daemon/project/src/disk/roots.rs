@@ -124,8 +124,21 @@ fn home() -> Option<PathBuf> {
 /// repository in a folder that is never a root, such as dotfiles in the home directory, does not
 /// count.
 pub fn repository_around(folder: &Path) -> PathBuf {
-    let folder = dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
+    let folder = canonical(folder).unwrap_or_else(|_| as_path(folder));
     repository_of(&folder).unwrap_or(&folder).to_owned()
+}
+
+/// If `path` leads into a worktree inside the repository around `folder`: that worktree, and the
+/// rest of the path. A relative path starts from `folder` or from the repository's top.
+pub fn nested_worktree(folder: &Path, path: &str) -> Option<(PathBuf, String)> {
+    let top = repository_around(folder);
+    [as_path(folder), top.clone()].iter().find_map(|base| {
+        let place = without_dots(&base.join(path));
+        let checkout = repository_of(&place)?;
+        let worktree = dunce::canonicalize(checkout).ok()?;
+        let is_nested = worktree != top && worktree.starts_with(&top) && is_worktree(&worktree);
+        is_nested.then_some((worktree, relative(checkout, &place)?))
+    })
 }
 
 pub(crate) fn repository_of(folder: &Path) -> Option<&Path> {

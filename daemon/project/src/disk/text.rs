@@ -53,7 +53,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool), Skip> {
         return Err(Skip::Binary);
     }
     let (text, _, replaced) = encoding_rs::UTF_8.decode(bytes);
-    Ok((with_line_feeds(text), replaced))
+    let text = with_line_feeds(text);
+    if fgd_search::is_private_key(&text) {
+        return Err(Skip::PrivateKey);
+    }
+    Ok((text, replaced))
 }
 
 /// Source may hold a NUL in a string, so it takes more than a few bytes that no text has.
@@ -64,7 +68,8 @@ fn is_binary(bytes: &[u8]) -> bool {
     }
     let (start, ..) = encoding_rs::UTF_8.decode(start);
     let is_control = |character: &char| character.is_control() && !character.is_whitespace();
-    start.chars().filter(is_control).count() > 3 + start.len() / 100
+    let controls = start.chars().filter(is_control).count();
+    controls > 3 + start.len() / 100 || 2 * controls >= start.len()
 }
 
 /// Turns lone CRs into LFs where they are the file's line ends. A stray one among LFs stays, so
@@ -123,10 +128,11 @@ pub(crate) fn starts_as_binary(path: &Path) -> Result<bool, ReadFailure> {
 fn open(path: &Path) -> Result<(File, Metadata), ReadFailure> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(
-        &mut options,
-        libc::O_NONBLOCK | libc::O_NOFOLLOW | libc::O_NOCTTY,
-    );
+    {
+        use rustix::fs::OFlags;
+        let flags = OFlags::NONBLOCK | OFlags::NOFOLLOW | OFlags::NOCTTY;
+        std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, flags.bits() as i32);
+    }
     #[cfg(windows)]
     std::os::windows::fs::OpenOptionsExt::custom_flags(
         &mut options,

@@ -55,8 +55,8 @@ impl<'a> Tree<'a> {
         }
     }
 
-    pub fn last_sweep(&self) -> Option<&Arc<Sweep>> {
-        self.last_sweep.as_ref()
+    pub fn last_sweep(&self) -> Option<Arc<Sweep>> {
+        self.last_sweep.clone()
     }
 
     /// Forgets every folder and lets go of its watch.

@@ -3,6 +3,7 @@
 mod advance;
 mod compare;
 mod reading;
+mod round;
 mod saving;
 mod session;
 mod threads;

@@ -25,9 +25,15 @@ pub(super) struct Job {
 /// Files being read. Dropping it abandons those that are not begun.
 pub(super) struct Reading {
     batch: Arc<Batch>,
-    /// For each worker, the content that it had in hand at the last tick, and for how many ticks so
-    /// far.
-    watched: Vec<(Option<Key>, u32)>,
+    /// One for each worker.
+    observations: Vec<Observation>,
+}
+
+/// The content that a worker was on at the last tick, and for how many ticks so far.
+#[derive(Clone, Copy, Default)]
+struct Observation {
+    content: Option<Key>,
+    ticks: u32,
 }
 
 struct Batch {
@@ -35,12 +41,13 @@ struct Batch {
     root: Arc<Path>,
     jobs: Vec<Job>,
     /// Parse even what the cache knows.
-    anew: bool,
+    is_rebuild: bool,
     /// Write to the cache along the way. An edit leaves that for later.
     is_bulk: bool,
     next: AtomicUsize,
     abandoned: AtomicBool,
-    in_hand: Vec<Mutex<Option<Key>>>,
+    /// What each worker is parsing.
+    current_contents: Vec<Mutex<Option<Key>>>,
     results: Mutex<Results>,
     finished: Condvar,
 }
@@ -57,7 +64,7 @@ impl Reading {
         shared: &Arc<Shared>,
         root: &Arc<Path>,
         mut jobs: Vec<Job>,
-        anew: bool,
+        is_rebuild: bool,
     ) -> Reading {
         // Text that is only searched costs a fraction of what source does.
         let is_source = |job: &Job| shared.cache.languages.of(&job.path).is_some();
@@ -74,10 +81,10 @@ impl Reading {
             root: root.clone(),
             is_bulk: is_bulk(&jobs),
             jobs,
-            anew,
+            is_rebuild,
             next: AtomicUsize::new(0),
             abandoned: AtomicBool::new(false),
-            in_hand: (0..workers).map(|_| Mutex::default()).collect(),
+            current_contents: (0..workers).map(|_| Mutex::default()).collect(),
             results: Mutex::default(),
             finished: Condvar::new(),
         });
@@ -87,43 +94,48 @@ impl Reading {
         }
         Reading {
             batch,
-            watched: vec![(None, 0); workers],
+            observations: vec![Observation::default(); workers],
         }
     }
 
-    /// Waits for one tick, or until all files are read. Returns how many are.
-    pub fn wait(&self) -> usize {
-        let Batch {
-            results,
-            finished,
-            jobs,
-            ..
-        } = &*self.batch;
-        let waited = finished.wait_timeout_while(results.lock().unwrap(), TICK, |results| {
-            results.done < jobs.len()
-        });
-        waited.unwrap().0.done
+    /// How many files are read after one more tick. `None` as soon as all are.
+    pub fn wait_one_tick(&self) -> Option<usize> {
+        let batch = &self.batch;
+        let total = batch.jobs.len();
+        let results = batch.results.lock().unwrap();
+        let is_unfinished = |results: &mut Results| results.done < total;
+        let waited = batch
+            .finished
+            .wait_timeout_while(results, TICK, is_unfinished);
+        let (results, _) = waited.unwrap();
+        (results.done < total).then_some(results.done)
     }
 
     /// The updates that are ready and not yet taken, and how many files are left after them.
     pub fn take(&self) -> (Vec<Update>, usize) {
         let mut results = self.batch.results.lock().unwrap();
-        (
-            std::mem::take(&mut results.updates),
-            self.batch.jobs.len() - results.done,
-        )
+        let left = self.batch.jobs.len() - results.done;
+        (std::mem::take(&mut results.updates), left)
     }
 
-    /// The content that a worker has had in hand for `limit` calls of this. Ticks are counted, not
+    /// The content that a worker has been on for `limit` calls of this. Ticks are counted, not
     /// time, so that a suspended machine blames nothing.
-    pub fn stuck(&mut self, limit: u32) -> Option<Key> {
-        for (watched, in_hand) in self.watched.iter_mut().zip(&self.batch.in_hand) {
-            let key = *in_hand.lock().unwrap();
-            *watched = (key, if key == watched.0 { watched.1 + 1 } else { 0 });
+    pub fn stuck_content(&mut self, limit: u32) -> Option<Key> {
+        for (seen, current) in self
+            .observations
+            .iter_mut()
+            .zip(&self.batch.current_contents)
+        {
+            let content = *current.lock().unwrap();
+            if content != seen.content {
+                *seen = Observation { content, ticks: 0 };
+            }
+            seen.ticks = seen.ticks.saturating_add(1);
+            if content.is_some() && seen.ticks > limit {
+                return content;
+            }
         }
-        self.watched
-            .iter()
-            .find_map(|&(key, ticks)| key.filter(|_| ticks >= limit))
+        None
     }
 }
 
@@ -143,7 +155,7 @@ impl Batch {
         while !self.abandoned.load(Ordering::Relaxed)
             && let Some(job) = self.jobs.get(self.next.fetch_add(1, Ordering::Relaxed))
         {
-            let update = self.read(job, &self.in_hand[worker]);
+            let update = self.read(job, &self.current_contents[worker]);
             let mut results = self.results.lock().unwrap();
             results.updates.push(update);
             results.done += 1;
@@ -157,8 +169,10 @@ impl Batch {
         }
     }
 
-    fn read(&self, Job { path, size, old }: &Job, in_hand: &Mutex<Option<Key>>) -> Update {
-        let (cache, now) = (&self.shared.cache, SystemTime::now());
+    fn read(&self, job: &Job, current_content: &Mutex<Option<Key>>) -> Update {
+        let Job { path, size, old } = job;
+        let cache = &self.shared.cache;
+        let now = SystemTime::now();
         let (bytes, metadata) = match read_bytes(&self.root.join(&**path), MAX_FILE_BYTES) {
             Ok(read) => read,
             Err(ReadFailure::Gone) => return Update::removal(path.clone()),
@@ -174,27 +188,24 @@ impl Batch {
                 return Update::without_content(path.clone(), file);
             }
         };
-        let (hash, stamp) = (ContentHash::of(&bytes), Stamp::of(&metadata, now));
+        let hash = ContentHash::of(&bytes);
+        let stamp = Stamp::of(&metadata, now);
         if let Some(old) = old.as_ref().filter(|old| old.hash == Some(hash)) {
             return Update::without_content(path.clone(), KeptFile { stamp, ..*old });
         }
         let key = cache.key(path, hash);
-        *in_hand.lock().unwrap() = Some(key);
+        *current_content.lock().unwrap() = Some(key);
         let Loaded {
             content,
             was_parsed,
-        } = cache.load(key, path, &bytes, self.anew);
-        *in_hand.lock().unwrap() = None;
-        let (skip, weight) = content.as_ref().map_or_else(
-            |reason| (Some(*reason), 0),
-            |content| (None, content.weight),
-        );
+        } = cache.load(key, path, &bytes, self.is_rebuild);
+        *current_content.lock().unwrap() = None;
         let file = KeptFile {
             size: bytes.len() as u64,
             hash: Some(hash),
-            skip,
+            skip: content.as_ref().err().copied(),
             stamp,
-            weight,
+            weight: content.as_ref().map_or(0, |content| content.weight),
         };
         Update {
             path: path.clone(),

@@ -29,11 +29,12 @@ pub(crate) struct Session {
     pub(super) shared: Arc<Shared>,
     pub(super) watcher: Watcher,
     pub(super) published: ArcSwap<Snapshot>,
+    /// See [`crate::Project::baseline`].
     pub(super) baseline: OnceLock<Arc<Snapshot>>,
     pub(super) stopped: AtomicBool,
     pub(super) saved: Mutex<Saved>,
-    pub(super) board: Mutex<Board>,
-    pub(super) round_ended: Condvar,
+    state: Mutex<SessionState>,
+    pub(super) state_changed: Condvar,
 }
 
 /// How thoroughly a caller wants the disk looked at.
@@ -46,16 +47,20 @@ pub(crate) enum Depth {
     Rebuild,
 }
 
+/// What callers, the writer and upkeep tell each other, under one lock.
 #[derive(Default)]
-pub(super) struct Board {
-    pub started: u64,
-    pub ended: u64,
+pub(super) struct SessionState {
+    pub rounds_started: u64,
+    pub rounds_ended: u64,
     /// What callers have asked of the next round.
     pub request: Option<Depth>,
     /// A caller's deadline is near, and it would take an incomplete snapshot.
     pub wants_partial: bool,
+    /// The project has been listed once, and was within the limit on files.
+    pub is_listed: bool,
     /// `None` before the first round has succeeded, and after one has failed.
     pub sweep: Option<Arc<Sweep>>,
+    /// Why the last round failed.
     pub error: Option<ProjectError>,
     pub progress: Progress,
     /// Files that the running round has yet to publish.
@@ -63,6 +68,7 @@ pub(super) struct Board {
     /// The work of all rounds so far.
     pub work: Refresh,
     pub overflows: u64,
+    /// In seconds since 1970.
     pub updated_at: Option<u64>,
     pub save_due: Option<Instant>,
     /// How long after a change the next save is due.
@@ -70,27 +76,29 @@ pub(super) struct Board {
     pub rebuild_notice: Option<String>,
     pub storage_notice: Option<String>,
     /// Notices that no answer has carried yet.
-    pub untold: Vec<String>,
+    pub pending_notices: Vec<String>,
 }
 
-impl Board {
-    fn state(&self) -> State {
-        match &self.error {
-            _ if self.progress.total > 0 => State::Indexing,
-            Some(_) => State::Failed,
-            None if self.sweep.is_none() => State::Indexing,
-            None => State::Ready,
+impl SessionState {
+    fn summary(&self) -> State {
+        if self.progress.total > 0 {
+            State::Indexing
+        } else if self.error.is_some() {
+            State::Failed
+        } else if self.sweep.is_none() {
+            State::Indexing
+        } else {
+            State::Ready
         }
     }
 }
 
 impl Session {
-    /// Starts the writer, whose first round restores or builds the index. `is_known` when it should
-    /// find a manifest.
+    /// Starts the writer, whose first round restores or builds the index.
     pub fn start(
         root: &Path,
         shared: &Arc<Shared>,
-        is_known: bool,
+        expects_manifest: bool,
     ) -> Result<Arc<Session>, ProjectError> {
         let internal = |error: std::io::Error| ProjectError::Internal(error.to_string());
         let session = Arc::new(Session {
@@ -101,114 +109,149 @@ impl Session {
             baseline: OnceLock::new(),
             stopped: AtomicBool::new(false),
             saved: Mutex::new(Saved::new(shared.cache.losses())),
-            board: Mutex::new(Board {
+            state: Mutex::new(SessionState {
                 request: Some(Depth::Current),
-                ..Board::default()
+                ..SessionState::default()
             }),
-            round_ended: Condvar::new(),
+            state_changed: Condvar::new(),
         });
-        let writers = session.clone();
-        let thread = std::thread::Builder::new().name("fgd-writer".to_owned());
-        thread
-            .spawn(move || Writer::new(&writers, is_known).run())
+        let for_writer = session.clone();
+        std::thread::Builder::new()
+            .name("fgd-writer".to_owned())
+            .spawn(move || Writer::new(&for_writer, expects_manifest).run())
             .map_err(internal)?;
         Ok(session)
     }
 
     /// The writer ends soon after, and waiting callers get [`ProjectError::Closed`].
     pub fn stop(&self) {
-        let _board = self.board();
+        // With the lock held, no caller is between its check and its wait.
+        let _state = self.state();
         self.stopped.store(true, Ordering::Relaxed);
         self.watcher.wake();
-        self.round_ended.notify_all();
+        self.state_changed.notify_all();
     }
 
+    /// The freshness barrier.
     pub fn view(&self, depth: Depth, wait: &Wait<'_>) -> Result<View, ProjectError> {
-        let mut board = self.board();
-        if depth == Depth::Current && self.is_current(&board) {
-            return Ok(self.make_view(&mut board, true, None));
+        let mut state = self.state();
+        if depth == Depth::Current && self.is_current(&state) {
+            return Ok(self.current_view(&mut state));
         }
-        board.request = board.request.max(Some(depth));
+        state.request = state.request.max(Some(depth));
         self.watcher.wake();
-        let (arrived, round, work_before) = (Instant::now(), board.started + 1, board.work);
-        // Linking what has been read takes time too, so it is asked for well before the deadline.
-        let halfway = wait
-            .deadline
-            .map(|deadline| arrived + deadline.saturating_duration_since(arrived) / 2);
-        let (mut has_asked, mut next_report) = (false, arrived + REPORT_INTERVAL);
-        while board.ended < round {
+        let arrived = Instant::now();
+        let work_before = state.work;
+        let next_round = state.rounds_started + 1;
+
+        let mut state = self.await_round(state, next_round, wait)?;
+        if state.rounds_ended < next_round {
+            return Ok(View {
+                complete: false,
+                pending_files: state.pending_files,
+                ..self.current_view(&mut state)
+            });
+        }
+        if let Some(error) = &state.error {
+            return Err(error.clone());
+        }
+        let refresh = state.work.since(work_before, arrived.elapsed());
+        let is_worth_telling = depth > Depth::Current || refresh.changed_anything();
+        Ok(View {
+            refresh: is_worth_telling.then_some(refresh),
+            ..self.current_view(&mut state)
+        })
+    }
+
+    /// Returns when `round` has ended or the caller's deadline has passed.
+    fn await_round<'a>(
+        &'a self,
+        mut state: MutexGuard<'a, SessionState>,
+        round: u64,
+        wait: &Wait<'_>,
+    ) -> Result<MutexGuard<'a, SessionState>, ProjectError> {
+        let arrived = Instant::now();
+        let mut next_report = arrived + REPORT_INTERVAL;
+        // Linking what has been read takes time too, so it is asked for halfway to the deadline.
+        let halfway = |deadline: Instant| arrived + deadline.saturating_duration_since(arrived) / 2;
+        let mut ask_for_partial = wait.deadline.map(halfway);
+        while state.rounds_ended < round {
             let now = Instant::now();
             if self.is_stopped() {
                 return Err(ProjectError::Closed);
             }
-            if !has_asked && halfway.is_some_and(|halfway| now >= halfway) {
-                (has_asked, board.wants_partial) = (true, true);
+            if ask_for_partial.is_some_and(|due| now >= due) {
+                ask_for_partial = None;
+                state.wants_partial = true;
             }
             if wait.deadline.is_some_and(|deadline| now >= deadline) {
-                return Ok(self.make_view(&mut board, false, None));
+                break;
             }
             if now < next_report {
-                let until = [wait.deadline, halfway.filter(|_| !has_asked)]
-                    .into_iter()
-                    .flatten()
-                    .fold(next_report, Ord::min);
-                board = self.round_ended.wait_timeout(board, until - now).unwrap().0;
+                let alarms = [wait.deadline, ask_for_partial].into_iter().flatten();
+                let timeout = alarms.fold(next_report, Ord::min) - now;
+                (state, _) = self.state_changed.wait_timeout(state, timeout).unwrap();
                 continue;
             }
-            let progress = board.progress;
-            drop(board);
+            // The caller's callbacks may block, so they run without the lock.
+            let progress = state.progress;
+            drop(state);
             if (wait.cancelled)() {
                 return Err(ProjectError::Cancelled);
             }
             (wait.progress)(progress);
-            (board, next_report) = (self.board(), now + REPORT_INTERVAL);
+            next_report = now + REPORT_INTERVAL;
+            state = self.state();
         }
-        if let Some(error) = &board.error {
-            return Err(error.clone());
-        }
-        let refresh = board.work.since(work_before, arrived.elapsed());
-        let is_news = depth > Depth::Current
-            || refresh.parsed + refresh.resolved + refresh.deleted + refresh.errors > 0;
-        Ok(self.make_view(&mut board, true, is_news.then_some(refresh)))
+        Ok(state)
     }
 
-    /// The writer marks a round as begun before it takes events, so none is ever in neither place.
-    fn is_current(&self, board: &Board) -> bool {
-        board.started == board.ended
+    /// The writer marks a round as begun before it takes events, so an event is always either in
+    /// the queue or in a running round.
+    fn is_current(&self, state: &SessionState) -> bool {
+        state.rounds_started == state.rounds_ended
             && !self.is_stopped()
-            && !self.needs_sweep(board.sweep.as_deref())
+            && !self.needs_sweep(state.sweep.as_deref())
             && !self.watcher.has_events()
             && self.published.load().stale_paths.lock().unwrap().is_empty()
     }
 
     pub(super) fn needs_sweep(&self, last: Option<&Sweep>) -> bool {
-        let holds =
-            |sweep: &Sweep| sweep.still_holds(&self.root, self.shared.options.sweep_interval);
-        self.watcher.distrust().is_some() || !last.is_some_and(holds)
+        let max_age = self.shared.options.sweep_interval;
+        self.watcher.distrust().is_some()
+            || last.is_none_or(|sweep| !sweep.still_holds(&self.root, max_age))
     }
 
-    fn make_view(&self, board: &mut Board, complete: bool, refresh: Option<Refresh>) -> View {
-        let pending_files = if complete { 0 } else { board.pending_files };
-        let notices = std::mem::take(&mut board.untold);
+    fn current_view(&self, state: &mut SessionState) -> View {
         View {
             snapshot: self.snapshot(),
-            complete,
-            pending_files,
-            refresh,
-            notices,
+            complete: true,
+            pending_files: 0,
+            refresh: None,
+            notices: std::mem::take(&mut state.pending_notices),
         }
     }
 
-    pub fn await_first_round(&self) -> Arc<Snapshot> {
-        drop(
-            self.round_ended
-                .wait_while(self.board(), |board| board.ended == 0 && !self.is_stopped()),
-        );
-        self.snapshot()
+    pub fn await_first_round(&self) {
+        drop(self.wait_until(|state| state.rounds_ended > 0));
     }
 
+    /// Whether the project is past the limit on files. It waits for the first listing.
     pub fn is_too_large(&self) -> bool {
-        matches!(self.board().error, Some(ProjectError::TooManyFiles { .. }))
+        let state = self.wait_until(|state| state.is_listed || state.rounds_ended > 0);
+        matches!(state.error, Some(ProjectError::TooManyFiles { .. }))
+    }
+
+    /// Also returns when the session stops.
+    fn wait_until(&self, is_done: fn(&SessionState) -> bool) -> MutexGuard<'_, SessionState> {
+        let goes_on = |state: &mut SessionState| !is_done(state) && !self.is_stopped();
+        self.state_changed
+            .wait_while(self.state(), goes_on)
+            .unwrap()
+    }
+
+    pub fn has_lost_its_root(&self) -> bool {
+        matches!(self.state().error, Some(ProjectError::Missing(_))) && !self.root.exists()
     }
 
     pub fn snapshot(&self) -> Arc<Snapshot> {
@@ -219,59 +262,55 @@ impl Session {
         self.baseline.get().cloned()
     }
 
+    /// An estimate. The baseline shares most of its memory with the snapshot, until files go.
+    pub fn memory_bytes(&self) -> u64 {
+        let baseline = self.baseline.get().map_or(0, |baseline| baseline.weight);
+        self.published.load().weight.max(baseline) as u64
+    }
+
     pub fn is_busy(&self) -> bool {
-        let board = self.board();
-        board.started > board.ended || board.request.is_some()
+        let state = self.state();
+        state.rounds_started > state.rounds_ended || state.request.is_some()
     }
 
     pub fn is_indexing(&self) -> bool {
-        self.board().state() == State::Indexing
+        self.state().summary() == State::Indexing
     }
 
     pub fn status(&self) -> Status {
-        let board = self.board();
-        let state = board.state();
-        let (snapshot, sweep_reason) =
-            (self.snapshot(), self.watcher.distrust().map(str::to_owned));
+        let state = self.state();
+        let summary = state.summary();
+        let snapshot = self.snapshot();
+        let sweep_reason = self.watcher.distrust().map(str::to_owned);
+        let notices = state.rebuild_notice.iter().chain(&state.storage_notice);
         let mut status = Status {
             root: self.root.to_path_buf(),
-            state,
-            error: board
-                .error
-                .as_ref()
-                .filter(|_| state == State::Failed)
-                .map(ToString::to_string),
-            progress: (state == State::Indexing).then_some(board.progress),
+            state: summary,
+            error: match summary {
+                State::Failed => state.error.as_ref().map(ToString::to_string),
+                _ => None,
+            },
+            progress: (summary == State::Indexing).then_some(state.progress),
             generation: snapshot.generation,
             counts: snapshot.counts.clone(),
-            freshness: if sweep_reason.is_some() {
-                Freshness::Swept
-            } else {
-                Freshness::Watched
+            freshness: match sweep_reason {
+                Some(_) => Freshness::Swept,
+                None => Freshness::Watched,
             },
             sweep_reason,
-            overflows: board.overflows,
-            parsed_files: board.work.parsed as u64,
-            updated_at: board.updated_at,
-            memory_bytes: snapshot.weight as u64,
-            notices: board
-                .rebuild_notice
-                .iter()
-                .chain(&board.storage_notice)
-                .cloned()
-                .collect(),
+            overflows: state.overflows,
+            parsed_files: state.work.parsed as u64,
+            updated_at: state.updated_at,
+            memory_bytes: self.memory_bytes(),
+            notices: notices.cloned().collect(),
             ..Status::default()
         };
-        drop(board);
-        let problem = |(path, reason): (&str, String)| Problem {
-            path: path.to_owned(),
-            reason,
-        };
-        status.problems = snapshot
-            .problems()
-            .take(LISTED_PROBLEMS)
-            .map(problem)
-            .collect();
+        // The rest passes over the whole snapshot, which must not hold up callers.
+        drop(state);
+        for (path, reason) in snapshot.problems().take(LISTED_PROBLEMS) {
+            let path = path.to_owned();
+            status.problems.push(Problem { path, reason });
+        }
         status.notices.extend(snapshot.hidden_repositories_notice());
         status.calls = snapshot.call_counts();
         status
@@ -281,7 +320,7 @@ impl Session {
         self.stopped.load(Ordering::Relaxed)
     }
 
-    pub(super) fn board(&self) -> MutexGuard<'_, Board> {
-        self.board.lock().unwrap()
+    pub(super) fn state(&self) -> MutexGuard<'_, SessionState> {
+        self.state.lock().unwrap()
     }
 }

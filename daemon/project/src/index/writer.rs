@@ -1,402 +1,255 @@
-//! The one thread that changes a project's snapshot.
+//! The one thread that changes a project's snapshot: it decides when a round runs and on which
+//! paths, and publishes the outcome.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use rayon::ThreadPool;
+use rustc_hash::FxHashMap;
 
-use super::advance::Update;
-use super::compare::Difference;
-use super::reading::{Reading, TICK, is_bulk};
+use super::round::{Halt, Round};
 use super::session::{Depth, Session};
-use super::threads::{pool, return_free_memory};
-use crate::disk::roots;
+use super::threads::{Pools, return_free_memory};
 use crate::disk::stamp::since_1970;
 use crate::disk::tree::{Dirty, Tree};
 use crate::{Progress, ProjectError, Refresh, Snapshot};
 
 /// With no caller waiting, events gather for four times as long as the last round took, within
 /// these bounds.
-const GATHERING: (Duration, Duration) = (Duration::from_millis(30), Duration::from_secs(5));
+const MIN_BATCH_DELAY: Duration = Duration::from_millis(30);
+const MAX_BATCH_DELAY: Duration = Duration::from_secs(5);
 /// After this long without work, a project gives back its threads.
 const IDLE: Duration = Duration::from_secs(30);
-const MAX_UPDATE_THREADS: usize = 8;
-
-const REBUILT: &str =
-    "The saved index was missing, damaged or from another build of fgd, so it was rebuilt.";
+/// A path that changes more often than this with no pause, as a log does, waits for a caller.
+const MAX_UNASKED_READS: u32 = 3;
+const PAUSE: Duration = Duration::from_secs(10);
 
 pub(super) struct Writer<'a> {
     session: &'a Session,
     tree: Tree<'a>,
+    pools: Pools,
     /// What the last round left. `None` before the first and after a failure.
-    settled: Option<Arc<Snapshot>>,
-    /// For edits and sweeps, at normal priority. Larger jobs get a pool of their own.
-    prompt_pool: Option<Arc<ThreadPool>>,
+    last_snapshot: Option<Arc<Snapshot>>,
+    /// The paths that changed lately while no caller waited.
+    streaks: FxHashMap<Arc<str>, Streak>,
     expects_manifest: bool,
 }
 
-/// Why a round did not reach its end.
-enum Halt {
-    Failed(ProjectError),
-    /// A thread is lost to a file, which has been set aside. The round is to be run again.
-    Stuck,
-}
-
-impl From<ProjectError> for Halt {
-    fn from(error: ProjectError) -> Halt {
-        Halt::Failed(error)
-    }
-}
-
-/// The snapshot that a round starts from.
-struct Base {
-    snapshot: Arc<Snapshot>,
-    /// It may be shown before the round ends: it is this root's own, and no better one is
-    /// published.
-    is_presentable: bool,
+/// Changes to one path with no [`PAUSE`] between them.
+struct Streak {
+    changes: u32,
+    last_change: Instant,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(session: &'a Session, expects_manifest: bool) -> Writer<'a> {
-        let Session {
-            root,
-            shared,
-            watcher,
-            stopped,
-            ..
-        } = session;
-        let tree = Tree::new(
-            root,
-            shared.cache.languages,
-            shared.options.max_files,
-            watcher,
-            stopped,
-        );
+        let options = &session.shared.options;
         Writer {
             session,
-            tree,
-            settled: None,
-            prompt_pool: None,
+            tree: Tree::new(
+                &session.root,
+                session.shared.cache.languages,
+                options.max_files,
+                &session.watcher,
+                &session.stopped,
+            ),
+            pools: Pools::new(options.threads),
+            last_snapshot: None,
+            streaks: FxHashMap::default(),
             expects_manifest,
         }
     }
 
     pub fn run(mut self) {
-        let mut last_took = Duration::ZERO;
-        while self.await_work((4 * last_took).clamp(GATHERING.0, GATHERING.1)) {
+        let mut batch_delay = MIN_BATCH_DELAY;
+        while self.await_work(batch_delay) {
             let began = Instant::now();
-            let request = {
-                let mut board = self.session.board();
-                board.started += 1;
-                board.request.take()
-            };
-            let (mut work, is_first) = (Refresh::default(), self.settled.is_none());
-            let outcome = self.round_to_the_end(request, &mut work);
+            let is_first = self.last_snapshot.is_none();
+            let request = self.begin_round();
+            let mut work = Refresh::default();
+            let outcome = self.run_round(request, &mut work);
             if self.session.is_stopped() {
                 break;
             }
             self.end_round(outcome, work);
-            last_took = began.elapsed();
-            if work.parsed + work.resolved > 0 || is_first {
+            batch_delay = (4 * began.elapsed()).clamp(MIN_BATCH_DELAY, MAX_BATCH_DELAY);
+            if is_first || work.parsed + work.resolved > 0 {
                 return_free_memory();
             }
         }
     }
 
-    /// Returns at once for a caller, and after `gathering` for events alone. False when the session
-    /// has stopped.
-    fn await_work(&mut self, gathering: Duration) -> bool {
-        let (session, watcher) = (self.session, &self.session.watcher);
-        let (idle_since, mut gathered_at) = (Instant::now(), None);
+    /// Returns at once for a caller, and after `batch_delay` for events alone. False when the
+    /// session has stopped.
+    fn await_work(&mut self, batch_delay: Duration) -> bool {
+        let session = self.session;
+        let watcher = &session.watcher;
+        let idle_at = Instant::now() + IDLE;
+        let mut batch_due = None;
+        // After a failure only a caller starts a round, which is then a sweep in any case.
+        let heeds_events = self.last_snapshot.is_some();
         while !session.is_stopped() {
             let now = Instant::now();
-            if session.board().request.is_some() || gathered_at.is_some_and(|at| now >= at) {
+            if session.state().request.is_some() || batch_due.is_some_and(|due| now >= due) {
                 return true;
             }
-            // After a failure only a caller starts a round, and the next one is a sweep in any
-            // case.
-            let heeds_events = self.settled.is_some();
-            if heeds_events && gathered_at.is_none() && watcher.has_events() {
-                gathered_at = Some(now + gathering);
+            if heeds_events && batch_due.is_none() && watcher.has_events() {
+                batch_due = Some(now + batch_delay);
             }
-            let until_idle = (idle_since + IDLE).checked_duration_since(now);
+            let until_idle = idle_at.checked_duration_since(now);
             if until_idle.is_none() {
-                self.prompt_pool = None;
+                self.pools.release();
                 watcher.rest();
             }
-            watcher.wait(
-                heeds_events && gathered_at.is_none(),
-                gathered_at.map(|at| at - now).or(until_idle),
-            );
+            match batch_due {
+                Some(due) => watcher.wait(false, Some(due - now)),
+                None => watcher.wait(heeds_events, until_idle),
+            }
         }
         false
     }
 
-    fn round_to_the_end(
+    /// Returns what callers have asked of this round, if any wait for it.
+    fn begin_round(&self) -> Option<Depth> {
+        let mut state = self.session.state();
+        state.rounds_started += 1;
+        state.request.take()
+    }
+
+    fn run_round(
         &mut self,
         request: Option<Depth>,
         work: &mut Refresh,
     ) -> Result<Arc<Snapshot>, ProjectError> {
-        let dirty = &mut self.take_dirty(request);
+        let session = self.session;
+        let mut dirty = self.take_dirty(request);
+        if dirty.is_empty()
+            && let Some(unchanged) = &self.last_snapshot
+        {
+            return Ok(unchanged.clone());
+        }
         loop {
-            match catch_unwind(AssertUnwindSafe(|| {
-                self.round(dirty, request == Some(Depth::Rebuild), work)
-            })) {
+            let round = Round {
+                session,
+                last_snapshot: self.last_snapshot.clone(),
+                is_rebuild: request == Some(Depth::Rebuild),
+                expects_manifest: std::mem::take(&mut self.expects_manifest),
+                work,
+            };
+            let run = || round.run(&mut self.tree, &mut self.pools, &dirty);
+            match catch_unwind(AssertUnwindSafe(run)) {
                 Ok(Ok(snapshot)) => return Ok(snapshot),
                 Ok(Err(Halt::Failed(error))) => return Err(error),
                 Ok(Err(Halt::Stuck)) => {
-                    self.prompt_pool = None;
+                    self.pools.release();
                     dirty.insert("".into());
                 }
-                Err(_) => {
+                Err(_panic) => {
                     // The saved state may be what caused it.
-                    let _ = self
-                        .session
-                        .shared
-                        .cache
-                        .remove_manifest(&self.session.root);
-                    return Err(ProjectError::Internal(
-                        "fgd met a fault of its own".to_owned(),
-                    ));
+                    let _ = session.shared.cache.remove_manifest(&session.root);
+                    let cause = "fgd met a fault of its own".to_owned();
+                    return Err(ProjectError::Internal(cause));
                 }
             }
         }
     }
 
+    /// The paths that this round looks at.
     fn take_dirty(&mut self, request: Option<Depth>) -> Dirty {
-        let events = self.session.watcher.take();
+        let session = self.session;
+        let events = session.watcher.take();
+        session.state().overflows += u64::from(events.overflowed);
         let mut dirty = events.dirty;
-        dirty.append(&mut self.session.published.load().stale_paths.lock().unwrap());
-        self.session.board().overflows += u64::from(events.overflowed);
-        let is_needed = |depth| {
-            depth > Depth::Current
-                || self
-                    .session
-                    .needs_sweep(self.tree.last_sweep().map(|sweep| &**sweep))
+        let snapshot = session.snapshot();
+        let wants_sweep = match request {
+            None => {
+                let mut postponed = self.postpone_restless(&mut dirty);
+                snapshot.stale_paths.lock().unwrap().append(&mut postponed);
+                false
+            }
+            Some(depth) => {
+                dirty.append(&mut snapshot.stale_paths.lock().unwrap());
+                depth > Depth::Current || session.needs_sweep(self.tree.last_sweep().as_deref())
+            }
         };
-        if events.overflowed || self.settled.is_none() || request.is_some_and(is_needed) {
+        if wants_sweep || events.overflowed || self.last_snapshot.is_none() {
             dirty.insert("".into());
         }
         dirty
     }
 
-    fn round(
-        &mut self,
-        dirty: &Dirty,
-        anew: bool,
-        work: &mut Refresh,
-    ) -> Result<Arc<Snapshot>, Halt> {
-        let session = self.session;
-        let settled = self.settled.clone();
-        if let Some(settled) = settled.as_ref().filter(|_| dirty.is_empty()) {
-            return Ok(settled.clone());
-        }
-        let is_first = settled.is_none();
-        let mut workers = if is_first || anew {
-            self.bulk_pool()?
-        } else {
-            self.prompt_pool()?
+    /// Takes out of `dirty` the paths that keep changing. Reading them for no one is wasted work.
+    fn postpone_restless(&mut self, dirty: &mut Dirty) -> Dirty {
+        let now = Instant::now();
+        let streaks = &mut self.streaks;
+        streaks.retain(|_, streak| now - streak.last_change < PAUSE);
+        let is_restless = |path: &Arc<str>| {
+            let changes = streaks.get(path).map_or(0, |streak| streak.changes) + 1;
+            let streak = Streak {
+                changes,
+                last_change: now,
+            };
+            streaks.insert(path.clone(), streak);
+            // An event on the root itself may be its deletion.
+            changes > MAX_UNASKED_READS && !path.is_empty()
         };
-        let file_count = settled.as_ref().map_or(0, |snapshot| snapshot.counts.files);
-        let (tree, expects_manifest) = (&mut self.tree, &mut self.expects_manifest);
-        let base = || match settled {
-            _ if anew => Base {
-                snapshot: session.empty_snapshot(),
-                is_presentable: is_first,
-            },
-            Some(snapshot) => Base {
-                snapshot,
-                is_presentable: true,
-            },
-            None => session.restore(std::mem::take(expects_manifest)),
-        };
-        let (base, survey) = workers.join(base, || tree.survey(dirty, file_count));
-        let survey = survey?;
-        // An interrupted listing would read as deleted files.
-        if session.is_stopped() {
-            return Err(ProjectError::Closed.into());
-        }
-        work.scanned += survey.listing.files.len();
-        let difference = base.snapshot.compare(survey, dirty);
-        if !is_first && !anew && is_bulk(&difference.jobs) {
-            workers = self.bulk_pool()?;
-        }
-        self.read_and_link(base, difference, &workers, anew, work)
-    }
-
-    fn read_and_link(
-        &mut self,
-        Base {
-            mut snapshot,
-            is_presentable,
-        }: Base,
-        Difference {
-            mut updates,
-            jobs,
-            unindexed,
-        }: Difference,
-        workers: &ThreadPool,
-        anew: bool,
-        work: &mut Refresh,
-    ) -> Result<Arc<Snapshot>, Halt> {
-        let (session, total) = (self.session, jobs.len());
-        session.board().pending_files = total;
-        let mut reading = Reading::start(workers, &session.shared, &session.root, jobs, anew);
-        let stuck_ticks = session.shared.options.hang_limit.div_duration_f32(TICK) as u32;
-        let mut next_partial = Instant::now();
-        loop {
-            let done = reading.wait();
-            if done == total {
-                break;
-            }
-            if session.is_stopped() {
-                return Err(ProjectError::Closed.into());
-            }
-            if let Some(key) = reading.stuck(stuck_ticks) {
-                log::error!(
-                    "{}: a parser hangs on a file, which is set aside",
-                    session.root.display()
-                );
-                session.shared.cache.give_up_on(key);
-                return Err(Halt::Stuck);
-            }
-            let began = Instant::now();
-            let mut board = session.board();
-            board.progress = Progress { done, total };
-            if is_presentable && began >= next_partial && std::mem::take(&mut board.wants_partial) {
-                drop(board);
-                let (read, left) = reading.take();
-                updates.extend(read);
-                // Its links will stand beside the final ones for a while, so an incomplete snapshot
-                // stays small.
-                let mut room = (session.shared.options.memory_budget / 16)
-                    .saturating_sub(snapshot.weight as u64);
-                let fits = |update: &mut Update| {
-                    room = room
-                        .saturating_sub(update.file.as_ref().map_or(0, |file| file.weight.into()));
-                    room > 0
-                };
-                let early = updates.extract_if(.., fits).collect();
-                let module_resolvers = pool(session.shared.options.threads, false)?;
-                snapshot = module_resolvers.install(|| snapshot.advance(early, &unindexed, work));
-                let mut board = session.board();
-                let outdated = session.published.swap(snapshot.clone());
-                board.pending_files = left + updates.len();
-                drop((board, outdated));
-                // However often callers ask, most of the time goes to reading.
-                next_partial = Instant::now() + 3 * began.elapsed();
-            }
-        }
-        let mut board = session.board();
-        board.progress.done = board.progress.total;
-        drop(board);
-        updates.extend(reading.take().0);
-        Ok(workers.install(|| snapshot.advance(updates, &unindexed, work)))
+        dirty.extract_if(.., is_restless).collect()
     }
 
     fn end_round(&mut self, outcome: Result<Arc<Snapshot>, ProjectError>, work: Refresh) {
         let session = self.session;
-        let earlier = std::mem::replace(&mut self.settled, outcome.as_ref().ok().cloned());
-        let is_new = self.settled.as_ref().map(Arc::as_ptr) != earlier.as_ref().map(Arc::as_ptr);
-        match &outcome {
-            Ok(snapshot) => session.keep_baseline(snapshot),
+        let earlier = std::mem::replace(&mut self.last_snapshot, outcome.as_ref().ok().cloned());
+        let (snapshot, sweep) = match &outcome {
+            Ok(snapshot) => {
+                session.keep_baseline(snapshot);
+                (snapshot.clone(), self.tree.last_sweep())
+            }
             Err(error) => {
                 log::warn!("{error}");
                 self.tree.clear();
+                (session.empty_snapshot(), None)
             }
-        }
-        let snapshot = outcome.clone().unwrap_or_else(|_| session.empty_snapshot());
+        };
+        let has_new_files =
+            earlier.as_ref().map(|earlier| earlier.files_revision) != Some(snapshot.files_revision);
+        let has_new_generation =
+            earlier.as_ref().map(|earlier| earlier.generation) != Some(snapshot.generation);
+        let notice = new_notice(earlier.as_deref(), &snapshot);
 
-        let mut board = session.board();
-        if earlier
-            .as_ref()
-            .is_none_or(|earlier| earlier.generation != snapshot.generation)
-        {
-            board.updated_at = Some(since_1970(Ok(SystemTime::now())).as_secs());
-            if earlier
-                .as_ref()
-                .is_none_or(|earlier| !Arc::ptr_eq(&earlier.unindexed, &snapshot.unindexed))
-            {
-                let told = earlier
-                    .as_ref()
-                    .and_then(|earlier| earlier.hidden_repositories_notice());
-                board.untold.extend(
-                    snapshot
-                        .hidden_repositories_notice()
-                        .filter(|notice| Some(notice) != told.as_ref()),
-                );
-            }
-        }
+        let mut state = session.state();
         let outdated = session.published.swap(snapshot);
-        board.sweep = self.tree.last_sweep().filter(|_| outcome.is_ok()).cloned();
-        board.error = outcome.err();
-        board.work.add(work);
-        (board.progress, board.pending_files, board.wants_partial) =
-            (Progress::default(), 0, false);
-        board.ended = board.started;
-        if is_new && board.error.is_none() {
-            session.schedule_save(&mut board);
+        if has_new_generation {
+            state.updated_at = Some(since_1970(Ok(SystemTime::now())).as_secs());
         }
-        drop(board);
-        session.round_ended.notify_all();
+        state.pending_notices.extend(notice);
+        state.sweep = sweep;
+        state.error = outcome.err();
+        state.work.add(work);
+        state.progress = Progress::default();
+        state.pending_files = 0;
+        state.wants_partial = false;
+        state.rounds_ended = state.rounds_started;
+        match state.error {
+            None if has_new_files => session.schedule_save(&mut state),
+            // Upkeep unloads a project whose folder is gone.
+            Some(ProjectError::Missing(_)) => session.shared.upkeep.schedule(Instant::now()),
+            _ => {}
+        }
+        drop(state);
+        session.state_changed.notify_all();
         // Freeing the old snapshot can take a while, so it comes last.
         drop((outdated, earlier));
     }
-
-    fn prompt_pool(&mut self) -> Result<Arc<ThreadPool>, ProjectError> {
-        let threads = self.session.shared.options.threads.min(MAX_UPDATE_THREADS);
-        let workers = self
-            .prompt_pool
-            .take()
-            .map_or_else(|| pool(threads, false).map(Arc::new), Ok)?;
-        Ok(self.prompt_pool.insert(workers).clone())
-    }
-
-    fn bulk_pool(&self) -> Result<Arc<ThreadPool>, ProjectError> {
-        pool(self.session.shared.options.threads, true).map(Arc::new)
-    }
 }
 
-impl Session {
-    fn empty_snapshot(&self) -> Arc<Snapshot> {
-        Arc::new(Snapshot::empty(&self.root, self.shared.cache.languages))
+/// The notice of hidden repositories, unless the earlier snapshot had the same.
+fn new_notice(earlier: Option<&Snapshot>, snapshot: &Snapshot) -> Option<String> {
+    let Some(earlier) = earlier else {
+        return snapshot.hidden_repositories_notice();
+    };
+    if Arc::ptr_eq(&earlier.unindexed.omissions, &snapshot.unindexed.omissions) {
+        return None;
     }
-
-    /// The saved snapshot of this root or of another worktree, or else an empty one.
-    fn restore(&self, is_expected: bool) -> Base {
-        let cache = &self.shared.cache;
-        let manifest = cache.manifest(&self.root);
-        let is_own = manifest
-            .as_ref()
-            .is_some_and(|manifest| !manifest.is_borrowed);
-        let Some(snapshot) =
-            manifest.and_then(|manifest| Snapshot::restore(&self.root, &manifest, cache))
-        else {
-            if is_expected {
-                let mut board = self.board();
-                board.rebuild_notice = Some(REBUILT.to_owned());
-                board.untold.push(REBUILT.to_owned());
-            }
-            return Base {
-                snapshot: self.empty_snapshot(),
-                is_presentable: true,
-            };
-        };
-        let snapshot = Arc::new(snapshot);
-        if is_own {
-            self.mark_saved(&snapshot);
-            self.keep_baseline(&snapshot);
-        }
-        Base {
-            snapshot,
-            is_presentable: is_own,
-        }
-    }
-
-    fn keep_baseline(&self, snapshot: &Arc<Snapshot>) {
-        if self.baseline.get().is_none() && !roots::is_repository(&self.root) {
-            self.baseline.get_or_init(|| snapshot.clone());
-        }
-    }
+    let notice = snapshot.hidden_repositories_notice()?;
+    (earlier.hidden_repositories_notice().as_ref() != Some(&notice)).then_some(notice)
 }

@@ -80,6 +80,7 @@ impl ContentHash {
 pub enum Skip {
     TooLarge,
     Binary,
+    PrivateKey,
     NotAFile,
     Link,
     Unreadable,
@@ -96,6 +97,7 @@ impl fmt::Display for Skip {
         match self {
             Self::TooLarge => write!(f, "larger than {} MiB", MAX_FILE_BYTES >> 20),
             Self::Binary => f.write_str("binary"),
+            Self::PrivateKey => f.write_str("a private key, which is a secret"),
             Self::NotAFile => f.write_str("not a regular file"),
             Self::Link => f.write_str("a link that leads outside the project"),
             Self::Unreadable => f.write_str("unreadable"),

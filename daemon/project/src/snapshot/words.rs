@@ -111,6 +111,8 @@ fn read_words<'w>(
         return Ok(words.get_or_init(WordFilter::default));
     }
     let (bytes, _) = read_bytes(file, limit)?;
-    let (text, _) = decode(&bytes).map_err(ReadFailure::Skipped)?;
-    Ok(words.get_or_init(|| WordFilter::new(&text)))
+    Ok(words.get_or_init(|| match decode(&bytes) {
+        Ok((text, _)) => WordFilter::new(&text),
+        Err(_) => WordFilter::default(),
+    }))
 }

@@ -4,65 +4,78 @@
 //! call.
 
 use std::collections::BTreeSet;
-use std::ffi::CString;
 use std::io::{self, Read, Write};
-use std::os::fd::{AsRawFd, RawFd};
-use std::os::unix::ffi::OsStrExt;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use inotify::{EventMask, Inotify, WatchDescriptor, WatchMask};
 use rustc_hash::FxHashMap;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
+use rustix::io::{Errno, ioctl_fionread};
 
 use super::{Events, FORCED};
 use crate::Options;
 
+const MASK: WatchFlags = WatchFlags::CREATE
+    .union(WatchFlags::DELETE)
+    .union(WatchFlags::MODIFY)
+    .union(WatchFlags::CLOSE_WRITE)
+    .union(WatchFlags::ATTRIB)
+    .union(WatchFlags::MOVED_FROM)
+    .union(WatchFlags::MOVED_TO)
+    .union(WatchFlags::DELETE_SELF)
+    .union(WatchFlags::MOVE_SELF)
+    .union(WatchFlags::ONLYDIR)
+    .union(WatchFlags::DONT_FOLLOW)
+    .union(WatchFlags::EXCL_UNLINK);
+
 pub(crate) struct Watcher {
-    /// The descriptor of `watches.queue`, which lives as long as this; -1 without a queue.
-    descriptor: RawFd,
+    queue: Option<OwnedFd>,
     watches: Mutex<Watches>,
     max_watches: usize,
     distrust: OnceLock<String>,
-    /// A byte written to the first end wakes a wait on the second.
-    bell: (UnixStream, UnixStream),
+    /// A byte written to the sender ends a wait on the receiver.
+    wake_sender: UnixStream,
+    wake_receiver: UnixStream,
 }
+
+type WatchId = i32;
 
 #[derive(Default)]
 struct Watches {
-    queue: Option<Inotify>,
-    by_folder: FxHashMap<Arc<str>, WatchDescriptor>,
+    by_folder: FxHashMap<Arc<str>, WatchId>,
     /// One watch serves several folders while a move is being worked out, and under a bind mount.
-    by_id: BTreeSet<(i32, Arc<str>)>,
+    by_id: BTreeSet<(WatchId, Arc<str>)>,
 }
 
 impl Watcher {
     pub fn new(_root: &Path, options: &Options) -> io::Result<Watcher> {
-        let bell = UnixStream::pair()?;
-        bell.0.set_nonblocking(true)?;
-        bell.1.set_nonblocking(true)?;
+        let (wake_sender, wake_receiver) = UnixStream::pair()?;
+        wake_sender.set_nonblocking(true)?;
+        wake_receiver.set_nonblocking(true)?;
         let no_queue = |error| {
             format!("no inotify queue was granted ({error}); raise fs.inotify.max_user_instances")
         };
         let queue = if options.always_sweep {
             Err(FORCED.to_owned())
         } else {
-            Inotify::init().map_err(no_queue)
+            inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).map_err(no_queue)
+        };
+        let distrust = match &queue {
+            Ok(_) => OnceLock::new(),
+            Err(cause) => OnceLock::from(cause.clone()),
         };
         Ok(Watcher {
-            descriptor: queue.as_ref().map_or(-1, Inotify::as_raw_fd),
-            distrust: queue
-                .as_ref()
-                .err()
-                .cloned()
-                .map_or_else(OnceLock::new, OnceLock::from),
-            watches: Mutex::new(Watches {
-                queue: queue.ok(),
-                ..Watches::default()
-            }),
+            queue: queue.ok(),
+            distrust,
+            watches: Mutex::default(),
             max_watches: options.max_watches,
-            bell,
+            wake_sender,
+            wake_receiver,
         })
     }
 
@@ -72,23 +85,19 @@ impl Watcher {
     }
 
     pub fn watch(&self, place: &Path, folder: &Arc<str>) {
-        use WatchMask as M;
-        let changes = M::CREATE | M::DELETE | M::MODIFY | M::CLOSE_WRITE | M::ATTRIB | M::MOVE;
-        let mask =
-            changes | M::DELETE_SELF | M::MOVE_SELF | M::ONLYDIR | M::DONT_FOLLOW | M::EXCL_UNLINK;
         let mut watches = self.watches.lock().unwrap();
-        let Some(queue) = watches.queue.as_ref().filter(|_| self.distrust().is_none()) else {
+        let (Some(queue), None) = (&self.queue, self.distrust()) else {
             return;
         };
-        let cause = match queue.watches().add(place, mask) {
+        let cause = match inotify::add_watch(queue, place, MASK) {
             Ok(watch) => {
-                watches.assign(folder, watch);
+                watches.assign(queue, folder, watch);
                 if watches.by_folder.len() <= self.max_watches {
                     return;
                 }
                 "it has more folders than `max_watches` allows"
             }
-            Err(error) if matches!(error.raw_os_error(), Some(libc::ENOSPC | libc::ENOMEM)) => {
+            Err(Errno::NOSPC | Errno::NOMEM) => {
                 "inotify watches ran out; raise fs.inotify.max_user_watches, then run `fgd stop`"
             }
             // Listing the folder fails in the same way, and its parent reports when that changes.
@@ -100,7 +109,9 @@ impl Watcher {
 
     pub fn forget<'a>(&self, folders: impl Iterator<Item = &'a Arc<str>>) {
         let mut watches = self.watches.lock().unwrap();
-        folders.for_each(|folder| watches.release(folder));
+        if let Some(queue) = &self.queue {
+            folders.for_each(|folder| watches.release(queue, folder));
+        }
     }
 
     /// Gives up on events if `place` is on a filesystem that others can change without this
@@ -134,86 +145,85 @@ impl Watcher {
     pub fn rest(&self) {}
 
     pub fn has_events(&self) -> bool {
-        poll([self.descriptor], Some(Duration::ZERO))
+        let queue = self.queue.as_ref();
+        queue.is_some_and(|queue| await_readable(&[queue.as_fd()], Some(Duration::ZERO)))
     }
 
     /// Empties the queue of what it holds now. A steady writer cannot keep this from returning.
     pub fn take(&self) -> Events {
         let mut events = Events::default();
-        let mut watches = self.watches.lock().unwrap();
-        let mut buffer = vec![0; queued_bytes(self.descriptor)];
-        let Some(queue) = watches.queue.as_mut().filter(|_| !buffer.is_empty()) else {
+        let watches = self.watches.lock().unwrap();
+        let Some(queue) = &self.queue else {
             return events;
         };
-        let Ok(read) = queue.read_events(&mut buffer) else {
-            return Events {
-                overflowed: true,
-                ..events
-            };
+        let mut buffer = match ioctl_fionread(queue) {
+            Ok(0) | Err(_) => return events,
+            // The reader skips some bytes to align the buffer.
+            Ok(queued_bytes) => vec![MaybeUninit::uninit(); queued_bytes as usize + 8],
         };
-        for event in read {
-            events.overflowed |= event.mask.contains(EventMask::Q_OVERFLOW);
-            for folder in watches.folders_of(&event.wd) {
-                events
-                    .dirty
-                    .insert(match event.name.and_then(|name| name.to_str()) {
-                        Some(name) if folder.is_empty() => name.into(),
-                        Some(name) => format!("{folder}/{name}").into(),
-                        None => folder.clone(),
-                    });
+        let mut reader = inotify::Reader::new(queue, &mut buffer);
+        loop {
+            let Ok(event) = reader.next() else {
+                events.overflowed = true;
+                return events;
+            };
+            events.overflowed |= event.events().contains(ReadFlags::QUEUE_OVERFLOW);
+            // A name that is not Unicode makes its whole folder dirty.
+            let name = event.file_name().and_then(|name| name.to_str().ok());
+            for folder in watches.folders_of(event.wd()) {
+                events.dirty.insert(match name {
+                    Some(name) if folder.is_empty() => name.into(),
+                    Some(name) => format!("{folder}/{name}").into(),
+                    None => folder.clone(),
+                });
+            }
+            if reader.is_buffer_empty() {
+                return events;
             }
         }
-        events
     }
 
     /// Returns on [`Watcher::wake`], after `timeout`, or, with `for_events`, when there are events.
     pub fn wait(&self, for_events: bool, timeout: Option<Duration>) {
-        poll(
-            [
-                self.bell.1.as_raw_fd(),
-                if for_events { self.descriptor } else { -1 },
-            ],
-            timeout,
-        );
-        let _ = (&self.bell.1).read(&mut [0; 256]);
+        let mut descriptors = vec![self.wake_receiver.as_fd()];
+        if for_events {
+            descriptors.extend(self.queue.as_ref().map(AsFd::as_fd));
+        }
+        await_readable(&descriptors, timeout);
+        let _ = (&self.wake_receiver).read(&mut [0; 256]);
     }
 
     pub fn wake(&self) {
-        // A full socket has rung already.
-        let _ = (&self.bell.0).write(&[0]);
+        // A full socket ends the wait as well.
+        let _ = (&self.wake_sender).write(&[0]);
     }
 }
 
 impl Watches {
-    fn assign(&mut self, folder: &Arc<str>, watch: WatchDescriptor) {
+    fn assign(&mut self, queue: &OwnedFd, folder: &Arc<str>, watch: WatchId) {
         if self.by_folder.get(folder) != Some(&watch) {
-            self.release(folder);
-            self.by_id
-                .insert((watch.get_watch_descriptor_id(), folder.clone()));
+            self.release(queue, folder);
+            self.by_id.insert((watch, folder.clone()));
             self.by_folder.insert(folder.clone(), watch);
         }
     }
 
-    fn release(&mut self, folder: &Arc<str>) {
+    fn release(&mut self, queue: &OwnedFd, folder: &Arc<str>) {
         let Some(watch) = self.by_folder.remove(folder) else {
             return;
         };
-        self.by_id
-            .remove(&(watch.get_watch_descriptor_id(), folder.clone()));
-        if self.folders_of(&watch).next().is_none()
-            && let Some(queue) = &self.queue
-        {
+        self.by_id.remove(&(watch, folder.clone()));
+        if self.folders_of(watch).next().is_none() {
             // The kernel has already dropped the watch of a deleted folder.
-            let _ = queue.watches().remove(watch);
+            let _ = inotify::remove_watch(queue, watch);
         }
     }
 
-    fn folders_of(&self, watch: &WatchDescriptor) -> impl Iterator<Item = &Arc<str>> + use<'_> {
-        let id = watch.get_watch_descriptor_id();
+    fn folders_of(&self, watch: WatchId) -> impl Iterator<Item = &Arc<str>> {
         self.by_id
-            .range((id, Arc::default())..)
-            .take_while(move |entry| entry.0 == id)
-            .map(|entry| &entry.1)
+            .range((watch, Arc::default())..)
+            .take_while(move |(id, _)| *id == watch)
+            .map(|(_, folder)| folder)
     }
 }
 
@@ -230,42 +240,18 @@ fn remote_filesystem(magic: u32) -> Option<&'static str> {
     }
 }
 
-#[allow(unsafe_code)]
 fn filesystem_type(place: &Path) -> Option<u32> {
-    let place = CString::new(place.as_os_str().as_bytes()).ok()?;
-    let mut info = std::mem::MaybeUninit::<libc::statfs>::uninit();
-    // SAFETY: `place` ends in a NUL, and `info` is read only after the call has filled it.
-    unsafe {
-        (libc::statfs(place.as_ptr(), info.as_mut_ptr()) == 0)
-            .then(|| info.assume_init().f_type as u32)
-    }
+    Some(rustix::fs::statfs(place).ok()?.f_type as u32)
 }
 
-#[allow(unsafe_code)]
-fn queued_bytes(descriptor: RawFd) -> usize {
-    let mut count: libc::c_int = 0;
-    // SAFETY: FIONREAD writes one int, and leaves it alone when it fails.
-    unsafe { libc::ioctl(descriptor, libc::FIONREAD, &mut count) };
-    count as usize
-}
-
-/// False when no descriptor became readable in time. Negative descriptors are passed over.
-#[allow(unsafe_code)]
-fn poll<const N: usize>(descriptors: [RawFd; N], timeout: Option<Duration>) -> bool {
-    let mut polled = descriptors.map(|fd| libc::pollfd {
-        fd,
-        events: libc::POLLIN,
-        revents: 0,
-    });
-    let timeout = timeout.map_or(-1, |timeout| {
-        timeout
-            .as_micros()
-            .div_ceil(1000)
-            .try_into()
-            .unwrap_or(i32::MAX)
-    });
-    // SAFETY: the pointer and the count describe `polled`.
-    unsafe { libc::poll(polled.as_mut_ptr(), N as libc::nfds_t, timeout) != 0 }
+/// False when no descriptor became readable in time.
+fn await_readable(descriptors: &[BorrowedFd<'_>], timeout: Option<Duration>) -> bool {
+    let mut polled: Vec<_> = descriptors
+        .iter()
+        .map(|descriptor| PollFd::new(descriptor, PollFlags::IN))
+        .collect();
+    let timeout = timeout.and_then(|timeout| Timespec::try_from(timeout).ok());
+    poll(&mut polled, timeout.as_ref()) != Ok(0)
 }
 
 #[cfg(test)]

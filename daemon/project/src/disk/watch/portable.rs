@@ -35,10 +35,9 @@ impl Inbox {
 
 impl Watcher {
     pub fn new(root: &Path, options: &Options) -> io::Result<Watcher> {
-        let (root, is_forced) = (root.to_owned(), options.always_sweep);
         Ok(Watcher {
-            root,
-            is_forced,
+            root: root.to_owned(),
+            is_forced: options.always_sweep,
             source: Mutex::default(),
             inbox: Arc::default(),
         })
@@ -66,7 +65,8 @@ impl Watcher {
     }
 
     fn start(&self) -> notify::Result<RecommendedWatcher> {
-        let (root, inbox) = (self.root.clone(), self.inbox.clone());
+        let root = self.root.clone();
+        let inbox = self.inbox.clone();
         let on_event = move |event: notify::Result<notify::Event>| {
             let events = &mut inbox.0.lock().unwrap().events;
             match event {

@@ -35,6 +35,12 @@ pub trait Language: Sync {
         false
     }
 
+    /// Whether a file for which [`Language::is_config`] holds has anything for the module resolver.
+    /// One that has not is neither kept nor a reason to work the modules out again.
+    fn config_matters(&self, _file_name: &str, _text: &str) -> bool {
+        true
+    }
+
     /// Works out the project's modules. Called again when a file of the realm comes or goes, or
     /// when a configuration file or a [`Facts::outline`] changes. The result must not depend on the
     /// values of the file ids.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Facts, FileId, Name};
+use crate::{Facts, FileId, Name, path};
 
 /// A language's module rules, applied to one project.
 pub trait ModuleResolver: Send + Sync {
@@ -161,6 +161,12 @@ pub struct BuildProblem {
     pub path: String,
     /// Completes a sentence that starts with the path.
     pub reason: String,
+}
+
+impl BuildProblem {
+    pub fn bears_on(&self, file: &str) -> bool {
+        path::is_below(file, path::parent(&self.path))
+    }
 }
 
 impl<Text> Specifier<Text> {

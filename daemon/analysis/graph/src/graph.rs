@@ -24,6 +24,13 @@ impl Languages {
             .any(|language| language.is_config(path::file_name(path)))
     }
 
+    pub(crate) fn config_matters(self, path: &str, text: &str) -> bool {
+        let name = path::file_name(path);
+        self.0
+            .iter()
+            .any(|language| language.is_config(name) && language.config_matters(name, text))
+    }
+
     pub(crate) fn find(self, path: &str) -> Option<(usize, (&'static str, &'static str))> {
         let extension = path::extension(path);
         self.0.iter().enumerate().find_map(|(index, language)| {

@@ -203,6 +203,12 @@ impl Graph {
                         }),
                     );
                 }
+                Change::Config { path, text } if !self.languages.config_matters(&path, &text) => {
+                    if self.configs.contains_key(&path) {
+                        Arc::make_mut(&mut self.configs).remove(&path);
+                        reconfigured.push(path);
+                    }
+                }
                 Change::Config { path, text } => {
                     if self.configs.get(&path) != Some(&text) {
                         Arc::make_mut(&mut self.configs).insert(path.clone(), text);

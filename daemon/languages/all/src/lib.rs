@@ -17,4 +17,6 @@ pub static ALL: &[&dyn Language] = &[
 ];
 
 #[cfg(test)]
+mod build_files;
+#[cfg(test)]
 mod tests;

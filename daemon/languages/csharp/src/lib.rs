@@ -56,6 +56,10 @@ impl Language for CSharp {
         include_str!("prelude.cs")
     }
 
+    fn is_config(&self, file_name: &str) -> bool {
+        fgd_manifests::dotnet::is_build_file(file_name)
+    }
+
     fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {
         Box::new(namespaces::Namespaces::new(layout))
     }

@@ -1,18 +1,27 @@
-//! Namespaces are spaces. Project files are not read: every source file can see every other.
+//! Namespaces are spaces. Each project has one more, for its `global using` directives.
 
-use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile, Specifier};
+use fgd_facts::{
+    BuildProblem, Layout, Module, ModuleResolver, Name, Placement, SourceFile, Specifier,
+};
+use fgd_manifests::Problems;
+use fgd_manifests::dotnet::Projects;
 use rustc_hash::FxHashSet;
 
 use crate::RULES;
 
 pub struct Namespaces {
     declared: FxHashSet<Name>,
+    projects: Projects,
+    problems: Problems,
 }
 
 impl Namespaces {
     pub fn new(layout: &Layout<'_>) -> Namespaces {
         let namespaces = layout.files.iter().flat_map(|file| file.facts.packages());
+        let mut problems = Problems::default();
         Namespaces {
+            projects: Projects::new(layout.configs, &mut problems),
+            problems,
             declared: namespaces.flat_map(lineage).collect(),
         }
     }
@@ -23,17 +32,32 @@ impl ModuleResolver for Namespaces {
     /// itself.
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let around = lineage(own_namespace(file));
-        let modules = [
+        let project = self.projects.targets.folder_of(file.path);
+        let global_usings = RULES.realm.with(Name::of(project.unwrap_or_default()).0);
+        let mut open_spaces = around.clone();
+        open_spaces.push(global_usings);
+        let mut modules = vec![
             (Name::of("System"), Module::Standard),
             (Name::of("global"), Module::Space(RULES.realm)),
-        ]
-        .into();
+        ];
+        for using in project
+            .into_iter()
+            .flat_map(|project| &self.projects.usings[project])
+        {
+            let space = RULES.realm.descend(using.name.split('.'));
+            match &using.alias {
+                _ if !self.declared.contains(&space) => {}
+                Some(alias) => modules.push((Name::of(alias), Module::Space(space))),
+                None => open_spaces.push(space),
+            }
+        }
         Placement {
             space: around[0],
-            parents: around.clone(),
-            open_spaces: around,
-            modules,
-            ..Placement::default()
+            parents: around,
+            open_spaces,
+            modules: modules.into(),
+            facade: global_usings,
+            ..self.projects.targets.placement(file.path)
         }
     }
 
@@ -48,6 +72,10 @@ impl ModuleResolver for Namespaces {
             None if specifier.split('.').next() == Some("System") => Module::Standard,
             None => Module::External,
         }
+    }
+
+    fn problems(&self) -> &[BuildProblem] {
+        self.problems.all()
     }
 }
 

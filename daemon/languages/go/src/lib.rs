@@ -32,7 +32,7 @@ impl Language for Go {
     }
 
     fn is_config(&self, file_name: &str) -> bool {
-        file_name == "go.mod"
+        fgd_manifests::go::is_build_file(file_name)
     }
 
     fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {

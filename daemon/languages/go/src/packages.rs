@@ -1,11 +1,11 @@
-//! Which folder an import path names. Every `go.mod` in the project counts, as if one `go.work`
-//! listed them all.
-
-use std::cmp::Reverse;
+//! Which folder an import path names.
 
 use fgd_facts::{
-    Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier, path,
+    BuildProblem, Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier,
+    path,
 };
+use fgd_manifests::Problems;
+use fgd_manifests::go::{Modules, Source, is_standard};
 use rustc_hash::FxHashMap;
 
 use crate::{RULES, constraints};
@@ -13,8 +13,8 @@ use crate::{RULES, constraints};
 pub struct Packages {
     /// By folder, the name of the package that importing it gives.
     names: FxHashMap<String, String>,
-    /// Import path prefixes with their folders, from `module` lines and local `replace` directives.
-    modules: Vec<(String, String)>,
+    modules: Modules,
+    problems: Problems,
 }
 
 impl Packages {
@@ -37,62 +37,61 @@ impl Packages {
                 );
             }
         }
-        let modules = layout
-            .configs
-            .iter()
-            .flat_map(|&(manifest, text)| prefixes(path::parent(manifest), text));
+        let mut problems = Problems::default();
         Packages {
             names,
-            modules: modules.collect(),
+            modules: Modules::new(layout.configs, &mut problems),
+            problems,
         }
     }
 
-    fn folder(&self, importer: &str, import_path: &str) -> Option<String> {
-        if import_path.starts_with('.') {
-            return path::join(path::parent(importer), import_path);
-        }
-        let matches = self.modules.iter().filter_map(|(prefix, folder)| {
-            let rest = import_path
-                .strip_prefix(prefix.as_str())
-                .filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
-            let nearness = path::shared_depth(&format!("{folder}/"), importer);
-            Some((
-                (Reverse(prefix.len()), Reverse(nearness)),
-                path::join(folder, rest)?,
-            ))
-        });
-        let vendored = || {
-            Some(format!("vendor/{import_path}")).filter(|folder| self.names.contains_key(folder))
+    fn source(&self, importer: &str, import_path: &str) -> Source {
+        let folder = if import_path.starts_with('.') {
+            path::join(path::parent(importer), import_path)
+        } else {
+            match self.modules.find(importer, import_path) {
+                Source::Outside => self
+                    .vendored(importer, import_path)
+                    .or_else(|| self.folder_by_suffix(import_path)),
+                source => return source,
+            }
         };
-        matches
-            .min()
-            .map(|(_, folder)| folder)
-            .or_else(vendored)
-            .or_else(|| self.folder_by_suffix(import_path))
+        folder.map_or(Source::Outside, Source::Folder)
+    }
+
+    fn vendored(&self, importer: &str, import_path: &str) -> Option<String> {
+        let module = self.modules.folder_of(importer).unwrap_or_default();
+        path::join(module, &format!("vendor/{import_path}"))
+            .filter(|folder| self.names.contains_key(folder))
     }
 
     /// With no `go.mod` the project's own path is not known: `host/owner/repository/rest` is then
     /// its folder `rest`.
     fn folder_by_suffix(&self, import_path: &str) -> Option<String> {
-        let rest = import_path
-            .splitn(4, '/')
-            .nth(3)
-            .filter(|_| self.modules.is_empty() && !is_standard(import_path))?;
+        if !self.modules.is_empty() || is_standard(import_path) {
+            return None;
+        }
+        let rest = import_path.splitn(4, '/').nth(3)?;
         self.names.contains_key(rest).then(|| rest.to_string())
     }
 
-    /// The module that an import path names, and the name that importing it binds.
+    /// The name that importing a path binds, and the module that it names.
     fn find(&self, importer: &str, import_path: &str) -> (Name, Module) {
-        let folder = self.folder(importer, import_path);
-        match folder
-            .as_ref()
-            .and_then(|folder| self.names.get_key_value(folder))
-        {
-            Some((folder, name)) => (Name::of(name), Module::Space(space(folder, name))),
-            None if folder.is_some() => (usual_name(import_path), Module::Missing),
-            None if is_standard(import_path) => (usual_name(import_path), Module::Standard),
-            None => (usual_name(import_path), Module::External),
-        }
+        let module = match self.source(importer, import_path) {
+            Source::Folder(folder) => match self.names.get(&folder) {
+                Some(name) => return (Name::of(name), Module::Space(space(&folder, name))),
+                None => Module::Missing,
+            },
+            Source::Unlinked(folder) if self.names.contains_key(&folder) => Module::Undecided,
+            _ => {
+                let module = self.modules.folder_of(importer).unwrap_or_default();
+                Module::Dependency {
+                    key: RULES.realm.descend([module, import_path]),
+                    in_prelude: is_standard(import_path),
+                }
+            }
+        };
+        (usual_name(import_path), module)
     }
 }
 
@@ -115,25 +114,10 @@ impl ModuleResolver for Packages {
     fn resolve(&self, file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
         self.find(file.path, specifier.text()).1
     }
-}
 
-fn prefixes(folder: &str, manifest: &str) -> Vec<(String, String)> {
-    let prefix = |line: &str| {
-        let words: Vec<&str> = line
-            .split("//")
-            .next()?
-            .split_whitespace()
-            .map(|word| word.trim_matches('"'))
-            .collect();
-        match words.strip_prefix(&["replace"]).unwrap_or(&words) {
-            ["module", module] => Some((module.to_string(), folder.to_string())),
-            [module, .., "=>", local] if local.starts_with('.') => {
-                Some((module.to_string(), path::join(folder, local)?))
-            }
-            _ => None,
-        }
-    };
-    manifest.lines().filter_map(prefix).collect()
+    fn problems(&self) -> &[BuildProblem] {
+        self.problems.all()
+    }
 }
 
 fn space(folder: &str, package: &str) -> Name {
@@ -147,13 +131,6 @@ fn package_name<'f>(file: SourceFile<'f>) -> &'f str {
 fn is_excluded(file: SourceFile<'_>) -> bool {
     file.facts.outline().any(|entry| entry == Outline::Inactive)
         || constraints::name_excludes(path::stem(file.path))
-}
-
-fn is_standard(import_path: &str) -> bool {
-    !import_path
-        .split('/')
-        .next()
-        .is_some_and(|host| host.contains('.'))
 }
 
 /// What a package outside the project is most likely called: `yaml` for `host/go-yaml.v3` and for

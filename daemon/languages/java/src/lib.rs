@@ -54,6 +54,10 @@ impl Language for Java {
         )
     }
 
+    fn is_config(&self, file_name: &str) -> bool {
+        fgd_manifests::jvm::is_build_file(file_name)
+    }
+
     fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {
         Box::new(packages::Packages::new(layout))
     }

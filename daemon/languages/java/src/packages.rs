@@ -1,7 +1,10 @@
-//! Which package a file is in, and which one an import names. Folders play no part: only `package`
-//! lines do.
+//! Which package a file is in, and which one an import names. The `package` line decides. A folder only
+//! says which Maven or Gradle module the file is compiled in.
 
-use fgd_facts::{Layout, Module, ModuleResolver, Name, Placement, SourceFile, Specifier};
+use fgd_facts::{
+    BuildProblem, Layout, Module, ModuleResolver, Name, Placement, SourceFile, Specifier,
+};
+use fgd_manifests::{Problems, Targets, jvm};
 use rustc_hash::FxHashSet;
 
 use crate::RULES;
@@ -11,11 +14,16 @@ const DECLARED_PACKAGES: [&str; 7] = ["lang", "util", "io", "nio", "math", "net"
 
 pub struct Packages {
     declared: FxHashSet<Name>,
+    targets: Targets,
+    problems: Problems,
 }
 
 impl Packages {
     pub fn new(layout: &Layout<'_>) -> Packages {
+        let mut problems = Problems::default();
         Packages {
+            targets: jvm::targets(layout.configs, &mut problems),
+            problems,
             declared: layout
                 .files
                 .iter()
@@ -37,7 +45,7 @@ impl ModuleResolver for Packages {
             // A qualified name starts from the unnamed package. Kotlin's file classes are spaces in
             // the file's own.
             open_spaces: vec![RULES.realm, space_of(package)],
-            ..Placement::default()
+            ..self.targets.placement(file.path)
         }
     }
 
@@ -53,6 +61,10 @@ impl ModuleResolver for Packages {
             }
             _ => Module::External,
         }
+    }
+
+    fn problems(&self) -> &[BuildProblem] {
+        self.problems.all()
     }
 }
 

@@ -45,7 +45,11 @@ impl Language for JavaScript {
     }
 
     fn is_config(&self, file_name: &str) -> bool {
-        modules::ConfigKind::of(file_name).is_some()
+        modules::is_config(file_name)
+    }
+
+    fn config_matters(&self, file_name: &str, text: &str) -> bool {
+        modules::config_matters(file_name, text)
     }
 
     fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {

@@ -38,6 +38,10 @@ impl Language for Kotlin {
         include_str!("prelude.kt")
     }
 
+    fn is_config(&self, file_name: &str) -> bool {
+        fgd_manifests::jvm::is_build_file(file_name)
+    }
+
     fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {
         Box::new(packages::Packages::new(layout))
     }

@@ -1,8 +1,10 @@
 //! Packages are spaces, whichever folder and language their files are in.
 
 use fgd_facts::{
-    Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier, path,
+    BuildProblem, Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier,
+    path,
 };
+use fgd_manifests::{Problems, Targets, jvm};
 use rustc_hash::FxHashSet;
 
 use crate::RULES;
@@ -14,11 +16,16 @@ const OTHER_TARGETS: [&str; 8] = [
 
 pub struct Packages {
     declared: FxHashSet<Name>,
+    targets: Targets,
+    problems: Problems,
 }
 
 impl Packages {
     pub fn new(layout: &Layout<'_>) -> Packages {
+        let mut problems = Problems::default();
         Packages {
+            targets: jvm::targets(layout.configs, &mut problems),
+            problems,
             declared: layout.files.iter().map(|&file| lineage(file)[0]).collect(),
         }
     }
@@ -44,7 +51,7 @@ impl ModuleResolver for Packages {
             modules,
             facade,
             inactive,
-            ..Placement::default()
+            ..self.targets.placement(file.path)
         }
     }
 
@@ -61,6 +68,10 @@ impl ModuleResolver for Packages {
             }
             _ => Module::External,
         }
+    }
+
+    fn problems(&self) -> &[BuildProblem] {
+        self.problems.all()
     }
 }
 

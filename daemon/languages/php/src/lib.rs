@@ -32,6 +32,10 @@ impl Language for Php {
         include_str!("prelude.php")
     }
 
+    fn is_config(&self, file_name: &str) -> bool {
+        file_name == fgd_manifests::composer::BUILD_FILE
+    }
+
     fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {
         Box::new(namespaces::Namespaces::new(layout))
     }

@@ -1,9 +1,12 @@
-//! Namespaces are spaces. Classes are found by what files declare, so no autoloader setting is
-//! read.
+//! Namespaces are spaces. Classes are found by what files declare. `composer.json` only decides
+//! between two classes of one name.
 
 use fgd_facts::{
-    FileId, Layout, Module, ModuleResolver, Name, Placement, SourceFile, Specifier, path,
+    BuildProblem, FileId, Layout, Module, ModuleResolver, Name, Placement, SourceFile, Specifier,
+    path,
 };
+use fgd_manifests::Problems;
+use fgd_manifests::composer::Packages;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::RULES;
@@ -11,6 +14,8 @@ use crate::RULES;
 pub struct Namespaces {
     declared: FxHashSet<Name>,
     files: FxHashMap<Name, FileId>,
+    packages: Packages,
+    problems: Problems,
 }
 
 impl Namespaces {
@@ -23,7 +28,10 @@ impl Namespaces {
             .files
             .iter()
             .map(|file| (Name::of(file.path), file.id));
+        let mut problems = Problems::default();
         Namespaces {
+            packages: Packages::new(layout.configs, &mut problems),
+            problems,
             declared: declared.chain([RULES.realm]).collect(),
             files: files.collect(),
         }
@@ -41,11 +49,15 @@ impl ModuleResolver for Namespaces {
             .filter(|_| file.facts.outline.len() == 1)
             .unwrap_or("");
         let parents = lineage(only);
+        let mut in_package = self.packages.targets.placement(file.path);
+        if self.packages.is_passed_over(file.path, only) {
+            in_package.target = Name::of(file.path);
+        }
         Placement {
             space: space(only),
             parents,
             open_spaces: vec![RULES.realm],
-            ..Placement::default()
+            ..in_package
         }
     }
 
@@ -61,6 +73,10 @@ impl ModuleResolver for Namespaces {
             space if self.declared.contains(&space) => Module::Space(space),
             _ => Module::External,
         }
+    }
+
+    fn problems(&self) -> &[BuildProblem] {
+        self.problems.all()
     }
 }
 

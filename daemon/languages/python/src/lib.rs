@@ -30,6 +30,10 @@ impl Language for Python {
         include_str!("prelude.pyi")
     }
 
+    fn is_config(&self, file_name: &str) -> bool {
+        fgd_manifests::python::is_build_file(file_name)
+    }
+
     fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {
         Box::new(modules::Modules::new(layout))
     }

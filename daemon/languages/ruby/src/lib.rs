@@ -36,6 +36,10 @@ impl Language for Ruby {
         include_str!("prelude.rb")
     }
 
+    fn is_config(&self, file_name: &str) -> bool {
+        fgd_manifests::gems::is_build_file(file_name)
+    }
+
     fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {
         Box::new(requires::Requires::new(layout))
     }

@@ -2,8 +2,10 @@
 //! depends on what.
 
 use fgd_facts::{
-    FileId, Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier, path,
+    BuildProblem, FileId, Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile,
+    Specifier, path,
 };
+use fgd_manifests::{Problems, gems};
 use rustc_hash::FxHashMap;
 
 use crate::RULES;
@@ -11,25 +13,33 @@ use crate::RULES;
 pub struct Requires {
     /// By path, without the extension.
     files: FxHashMap<Name, FileId>,
-    /// By the path below a `lib`, `test` or `spec` folder, which are on the load path.
-    loadable: FxHashMap<Name, FileId>,
+    /// By their path below a folder of the load path, files with that folder.
+    loadable: FxHashMap<Name, Vec<(String, FileId)>>,
     /// For each module and class, the first file that defines something in it, or else the first
     /// that opens it.
     homes: FxHashMap<Name, FileId>,
+    problems: Problems,
 }
 
 impl Requires {
     pub fn new(layout: &Layout<'_>) -> Requires {
-        let (mut files, mut loadable) = (FxHashMap::default(), FxHashMap::default());
+        let mut problems = Problems::default();
+        let declared = gems::load_path(layout.configs, &mut problems);
+        let is_on_load_path = |folder: &&str| {
+            matches!(path::file_name(folder), "lib" | "test" | "spec")
+                || declared.iter().any(|own| own == folder)
+        };
+        let mut files = FxHashMap::default();
+        let mut loadable: FxHashMap<Name, Vec<_>> = FxHashMap::default();
         for file in layout.files {
             let feature = file.path.strip_suffix(".rb").unwrap_or(file.path);
             files.insert(Name::of(feature), file.id);
-            for folder in path::ancestors(feature)
-                .filter(|folder| matches!(path::file_name(folder), "lib" | "test" | "spec"))
-            {
+            for folder in path::ancestors(feature).filter(is_on_load_path) {
+                let below = feature[folder.len()..].trim_start_matches('/');
                 loadable
-                    .entry(Name::of(&feature[folder.len() + 1..]))
-                    .or_insert(file.id);
+                    .entry(Name::of(below))
+                    .or_default()
+                    .push((folder.to_owned(), file.id));
             }
         }
         let mut homes = FxHashMap::default();
@@ -46,6 +56,7 @@ impl Requires {
             files,
             loadable,
             homes,
+            problems,
         }
     }
 }
@@ -71,9 +82,16 @@ impl ModuleResolver for Requires {
                 .and_then(|joined| self.files.get(&Name::of(&joined)));
             return found.map_or(Module::Missing, |&file| Module::File(file));
         }
-        self.loadable
-            .get(&Name::of(feature))
-            .map_or(Module::External, |&file| Module::File(file))
+        // Each gem of a repository has a `spec_helper` of its own.
+        let namesakes = self.loadable.get(&Name::of(feature)).into_iter().flatten();
+        let nearest = namesakes
+            .rev()
+            .max_by_key(|(folder, _)| path::nearness(folder, file.path));
+        nearest.map_or(Module::External, |&(_, file)| Module::File(file))
+    }
+
+    fn problems(&self) -> &[BuildProblem] {
+        self.problems.all()
     }
 }
 

@@ -1,6 +1,5 @@
 //! Rust.
 
-mod cargo;
 mod cfg;
 mod lower;
 mod macros;
@@ -46,7 +45,7 @@ impl Language for Rust {
     }
 
     fn is_config(&self, file_name: &str) -> bool {
-        file_name == "Cargo.toml"
+        file_name == fgd_manifests::cargo::BUILD_FILE
     }
 
     fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {

@@ -4,12 +4,14 @@
 use std::sync::Arc;
 
 use fgd_facts::{
-    Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier, Submodule,
-    path,
+    BuildProblem, Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier,
+    Submodule, path,
 };
+use fgd_manifests::Problems;
+use fgd_manifests::cargo::{self, Source};
 use rustc_hash::FxHashMap;
 
-use crate::{RULES, cargo};
+use crate::RULES;
 
 /// No real module tree is deeper; a cycle of `#[path]` ends here.
 const MAX_DEPTH: usize = 64;
@@ -20,6 +22,7 @@ pub struct Modules {
     packages: Vec<Package>,
     /// The module that defines a macro, by the crate root and the macro's name.
     macros: FxHashMap<(Name, Name), Macro>,
+    problems: Problems,
 }
 
 #[derive(Default)]
@@ -27,6 +30,10 @@ struct File {
     parent: Option<Parent>,
     package: Option<usize>,
     is_inactive: bool,
+    /// A target starts from it.
+    is_root: bool,
+    /// A `#[path]` loads it.
+    is_named_by_path: bool,
 }
 
 /// The place of a `mod name;`.
@@ -49,38 +56,51 @@ struct Macro {
 
 impl Modules {
     pub fn new(layout: &Layout<'_>) -> Modules {
-        let packages = cargo::packages(layout.configs);
+        let mut problems = Problems::default();
+        let packages = cargo::packages(layout.configs, &mut problems);
         let package_of = |file: &str| {
             path::ancestors(file).find_map(|folder| {
                 packages
-                    .binary_search_by_key(&folder, |package| package.folder)
+                    .binary_search_by_key(&folder, |package| &package.folder)
                     .ok()
             })
         };
         let unlinked = |file: &SourceFile<'_>| {
             let is_inactive = file.facts.outline().any(|entry| entry == Outline::Inactive);
-            (
-                space_of(file.path),
-                File {
-                    parent: None,
-                    package: package_of(file.path),
-                    is_inactive,
-                },
-            )
+            let package = package_of(file.path);
+            let unlinked = File {
+                package,
+                is_inactive,
+                is_root: package.is_some_and(|own| packages[own].is_root(file.path)),
+                ..File::default()
+            };
+            (space_of(file.path), unlinked)
         };
         let files = layout.files.iter().map(unlinked).collect();
         let mut modules = Modules {
             files,
             packages: Vec::new(),
             macros: FxHashMap::default(),
+            problems,
         };
         for package in &packages {
-            let crates = package.crates.iter().map(|(name, own)| {
-                let root = own
-                    .map(|own| space_of(&packages[own].library))
-                    .filter(|root| modules.files.contains_key(root));
-                // Dependencies tend to mean by `Result` or `Mutex` what the standard library means.
-                (Name::of(name), root.map_or(Module::Standard, Module::Space))
+            let crates = package.crates.iter().map(|used| {
+                let module = match &used.source {
+                    Source::Package(own) => {
+                        let root = space_of(&packages[*own].library);
+                        if modules.files.contains_key(&root) {
+                            Module::Space(root)
+                        } else {
+                            Module::Standard
+                        }
+                    }
+                    Source::Outside(name) => Module::Dependency {
+                        key: RULES.realm.descend([&*package.folder, name]),
+                        // Dependencies tend to mean by `Result` or `Mutex` what the standard library means.
+                        in_prelude: true,
+                    },
+                };
+                (Name::of(&used.name), module)
             });
             modules.packages.push(Package {
                 crates: crates.chain(standard_crates()).collect(),
@@ -90,9 +110,13 @@ impl Modules {
         layout
             .files
             .iter()
+            .for_each(|file| modules.mark_named_by_path(file));
+        layout
+            .files
+            .iter()
             .for_each(|file| modules.adopt_children(file));
         for file in layout.files {
-            if package_of(file.path).is_none_or(|own| packages[own].library != file.path) {
+            if !modules.files[&space_of(file.path)].is_root {
                 modules.adopt_orphan(file.path);
             }
         }
@@ -103,6 +127,18 @@ impl Modules {
             .into_iter()
             .for_each(|file| modules.add_macros(file));
         modules
+    }
+
+    fn mark_named_by_path(&mut self, file: &SourceFile<'_>) {
+        for entry in file.facts.outline() {
+            if let Outline::Submodule { module, .. } = entry
+                && module.path.is_some()
+                && let Some(child) = self.child(file.path, module)
+                && let Some(child) = self.files.get_mut(&child)
+            {
+                child.is_named_by_path = true;
+            }
+        }
     }
 
     fn adopt_children(&mut self, file: &SourceFile<'_>) {
@@ -182,33 +218,31 @@ impl Modules {
             name,
             path: written,
         } = module;
-        let written = written.unwrap_or_default();
-        let own_folder = if matches!(path::stem(file), "mod" | "lib" | "main") {
-            ""
-        } else {
-            path::stem(file)
+        let own = self.files.get(&space_of(file))?;
+        let stem = path::stem(file);
+        // Crate roots, `mod.rs` and files that `#[path]` loads have their modules beside them.
+        let is_beside = own.is_root
+            || own.is_named_by_path
+            || stem == "mod"
+            || (written.is_some() && within.is_empty());
+        let folders: &[&str] = match stem {
+            _ if is_beside => &[""],
+            // It may be the root of a crate that no manifest declares.
+            "lib" | "main" if own.package.is_none() => &["", stem],
+            _ => &[stem, ""],
         };
-        // Crate roots and files loaded by `#[path]` have their children beside them, whatever they
-        // are called.
-        let folders = if written.is_empty() || !within.is_empty() {
-            [own_folder, ""]
-        } else {
-            ["", ""]
-        };
-        let names = if written.is_empty() {
-            [format!("{name}.rs"), format!("{name}/mod.rs")]
-        } else {
-            [written; 2].map(Into::into)
+        let names = match written {
+            Some(written) => vec![written.to_owned()],
+            None => vec![format!("{name}.rs"), format!("{name}/mod.rs")],
         };
         let candidates = folders.iter().flat_map(|folder| {
             names
                 .iter()
                 .map(move |name| format!("{folder}/{within}/{name}"))
         });
-        let found = candidates
+        candidates
             .filter_map(|relative| path::join(path::parent(file), &relative))
-            .filter(|found| found != file);
-        found
+            .filter(|found| found != file)
             .map(|found| space_of(&found))
             .find(|space| self.files.contains_key(space))
     }
@@ -308,6 +342,10 @@ impl ModuleResolver for Modules {
             _ => return Module::Standard,
         };
         found.map_or(Module::Missing, Module::Space)
+    }
+
+    fn problems(&self) -> &[BuildProblem] {
+        self.problems.all()
     }
 }
 

@@ -33,7 +33,7 @@ impl Language for Swift {
     }
 
     fn is_config(&self, file_name: &str) -> bool {
-        file_name == "Package.swift"
+        file_name == fgd_manifests::swift::BUILD_FILE
     }
 
     fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver> {

@@ -4,6 +4,7 @@ mod cycles;
 mod file;
 mod hierarchy;
 mod overriding;
+mod problems;
 mod site;
 mod symbol;
 

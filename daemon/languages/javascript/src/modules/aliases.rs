@@ -1,206 +1,168 @@
-//! Short names for folders: from `tsconfig.json`, from a bundler's configuration, and by a
-//! framework's convention.
+//! Short names for folders, from a bundler's configuration or by a framework's convention.
 
-use fgd_facts::{Layout, Name, path};
-use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::Value;
+use fgd_facts::{Layout, path};
+use fgd_manifests::Problems;
+use fgd_manifests::node::{self, Packages};
+use rustc_hash::FxHashMap;
 
-use super::packages::Packages;
-use super::{ConfigKind, best_match, configs, read_json};
+use super::conventions::Conventions;
 use crate::syntax::{Dialect, Field, Kind, Node, unquoted};
 
-const MAX_EXTENDS: usize = 32;
+/// The tools whose configuration is a script with an `alias` table in it.
+const TOOLS: [&str; 18] = [
+    "astro", "babel", "craco", "electron", "esbuild", "farm", "next", "nuxt", "quasar", "rolldown",
+    "rollup", "rsbuild", "rspack", "svelte", "vite", "vitest", "vue", "webpack",
+];
 
-/// The rules of one configuration file: patterns, each with the root-relative paths that it stands
-/// for.
-type Table = Vec<(String, Vec<String>)>;
+/// `vite.config.ts`, `webpack.base.conf.js`, `webpack.prod.js` and their like.
+pub fn is_bundler_config(file_name: &str) -> bool {
+    let Some((tool, rest)) = file_name.split_once('.') else {
+        return false;
+    };
+    let is_script = matches!(
+        path::extension(rest),
+        "js" | "mjs" | "cjs" | "ts" | "mts" | "cts"
+    );
+    is_script && TOOLS.contains(&tool) && (rest.contains("conf") || tool == "webpack")
+}
+
+struct Alias {
+    name: String,
+    /// The paths that it may stand for, likeliest first.
+    targets: Vec<String>,
+}
 
 pub struct Aliases {
-    /// The tables of each folder, in the order that they are tried.
-    tables: FxHashMap<String, Vec<Table>>,
+    /// By the folder that they hold in, in the order that they are tried.
+    by_folder: FxHashMap<String, Vec<Alias>>,
 }
 
 impl Aliases {
-    pub fn new(layout: &Layout<'_>, packages: &Packages) -> Aliases {
-        let mut tables: FxHashMap<String, Vec<Table>> = FxHashMap::default();
-        let mut add =
-            |folder: &str, table: Table| tables.entry(folder.to_string()).or_default().push(table);
-        let compilers: FxHashMap<_, _> = configs(layout, ConfigKind::Compiler)
-            .map(|(file, text)| (file, read_json(text)))
-            .collect();
-        let mut files: Vec<&str> = compilers.keys().copied().collect();
-        files.sort_by_key(|file| (file.len(), *file));
-        for file in files {
-            compiler_tables(file, &compilers, packages)
-                .into_iter()
-                .for_each(|table| add(path::parent(file), table));
-        }
-        for (file, text) in configs(layout, ConfigKind::Bundler) {
-            add(path::parent(file), bundler_table(path::parent(file), text));
-        }
-        let roots = [ConfigKind::Package, ConfigKind::Pages, ConfigKind::Bundler]
-            .into_iter()
-            .flat_map(|kind| configs(layout, kind));
-        for folder in roots
-            .map(|(file, _)| path::parent(file))
-            .chain([""])
-            .collect::<FxHashSet<_>>()
-        {
-            add(folder, conventional_table(folder));
-        }
-        Aliases { tables }
-    }
-
-    /// The first path that the nearest rules give for `specifier` at which `find` finds a module.
-    pub fn resolve(
-        &self,
-        importer: &str,
-        specifier: &str,
-        find: impl Fn(&str) -> Option<Name>,
-    ) -> Option<Name> {
-        if specifier.starts_with('/') {
-            // The root of a site or a mini program is some folder above the file.
-            return path::ancestors(importer)
-                .find_map(|folder| find(&path::join(folder, specifier)?));
-        }
-        path::ancestors(importer)
-            .filter_map(|folder| self.tables.get(folder))
-            .flatten()
-            .find_map(|table| {
-                let (targets, matched) = best_match(
-                    table.iter().map(|(pattern, targets)| (pattern, targets)),
-                    specifier,
-                )?;
-                targets
-                    .iter()
-                    .find_map(|target| find(&path::join("", &target.replace('*', matched))?))
-            })
-    }
-}
-
-/// The `paths` and the `baseUrl` of a compiler configuration, its own or inherited.
-fn compiler_tables(file: &str, all: &FxHashMap<&str, Value>, packages: &Packages) -> Vec<Table> {
-    let (mut chain, mut pending) = (Vec::new(), vec![file.to_string()]);
-    while let Some(next) = pending.pop().filter(|_| chain.len() < MAX_EXTENDS) {
-        let spellings = [
-            next.clone(),
-            format!("{next}.json"),
-            format!("{next}/tsconfig.json"),
-        ];
-        let Some((&found, config)) = spellings
-            .iter()
-            .find_map(|file| all.get_key_value(file.as_str()))
-        else {
-            continue;
-        };
-        chain.push((path::parent(found), &config["compilerOptions"]));
-        pending.extend(strings(&config["extends"]).filter_map(|base| {
-            match packages.locate(found, base) {
-                Some((folder, rest)) => path::join(folder, rest),
-                None => path::join(path::parent(found), base),
+    pub fn new(
+        layout: &Layout<'_>,
+        packages: &Packages,
+        conventions: &Conventions,
+        problems: &mut Problems,
+    ) -> Aliases {
+        let mut by_folder: FxHashMap<String, Vec<Alias>> = FxHashMap::default();
+        for &(file, text) in layout.configs {
+            if !is_bundler_config(path::file_name(file)) || problems.note_conflict(file, text) {
+                continue;
             }
-        }));
-    }
-    let place = |folder: &str, target: &str| match target.strip_prefix("${configDir}") {
-        Some(rest) => path::join(path::parent(file), rest),
-        None => path::join(folder, target),
-    };
-    let base = chain
-        .iter()
-        .find_map(|(folder, options)| place(folder, options["baseUrl"].as_str()?));
-    let paths = chain
-        .iter()
-        .find_map(|(folder, options)| Some((*folder, options["paths"].as_object()?)));
-    let paths = paths.map(|(folder, paths)| {
-        let folder = base.as_deref().unwrap_or(folder);
-        let targets = |written| {
-            strings(written)
-                .filter_map(|target| place(folder, target))
-                .collect()
-        };
-        paths
-            .iter()
-            .map(|(pattern, written)| (pattern.clone(), targets(written)))
-            .collect()
-    });
-    paths
-        .into_iter()
-        .chain(base.map(|base| vec![("*".to_string(), vec![format!("{base}/*")])]))
-        .collect()
-}
-
-/// A string, or those in an array.
-fn strings(value: &Value) -> impl Iterator<Item = &str> {
-    value
-        .as_array()
-        .map_or(std::slice::from_ref(value), Vec::as_slice)
-        .iter()
-        .filter_map(Value::as_str)
-}
-
-/// What Vue CLI, Nuxt, uni-app and SvelteKit give a project without being told.
-fn conventional_table(folder: &str) -> Table {
-    let rule = |pattern: &str, below: &[&str]| {
-        (
-            pattern.to_string(),
-            below
-                .iter()
-                .map(|below| format!("{folder}/{below}/*"))
-                .collect(),
-        )
-    };
-    let mut table = Table::from(
-        ["@/*", "~/*", "@@/*", "~~/*"].map(|pattern| rule(pattern, &["src", "", "app"])),
-    );
-    table.extend([rule("$lib/*", &["src/lib"]), rule("$lib", &["src/lib"])]);
-    table
-}
-
-/// Each `alias: { name: path }` and `alias: [{ find, replacement }]`. The configuration is not run:
-/// a path is taken to be the strings in its expression, joined below the configuration's folder.
-fn bundler_table(folder: &str, text: &str) -> Table {
-    let Ok(tree) = Dialect::TypeScript.grammar().parse(text) else {
-        return Table::new();
-    };
-    let mut table = Table::new();
-    let mut add = |name: Node<'_>, target: Node<'_>| {
-        let parts: Vec<_> = descendants(target)
-            .filter(|node| node.kind() == Kind::String)
-            .map(|part| unquoted(part).text(text))
-            .collect();
-        let is_package = target.kind() == Kind::String
-            && !parts[0].starts_with(['.', '/'])
-            && !parts[0].starts_with("src");
-        if let Some(target) =
-            path::join(folder, &parts.join("/")).filter(|_| !parts.is_empty() && !is_package)
-        {
-            let (name, target) = (
-                unquoted(name).text(text).trim_end_matches(['/', '*', '$']),
-                target.trim_end_matches("/*"),
+            // `build/webpack.base.js` configures the package around its folder.
+            let folder = path::parent(file);
+            let is_aside = matches!(
+                path::file_name(folder),
+                "build" | "config" | "configs" | "webpack" | "scripts"
             );
-            table.extend([
-                (name.to_string(), vec![target.to_string()]),
-                (format!("{name}/*"), vec![format!("{target}/*")]),
-            ]);
+            let scope = if is_aside {
+                packages.folder_of(file)
+            } else {
+                folder
+            };
+            for (name, written) in written_aliases(text) {
+                let targets = [folder, scope]
+                    .iter()
+                    .filter_map(|base| path::join(base, &written))
+                    .collect();
+                by_folder
+                    .entry(scope.to_owned())
+                    .or_default()
+                    .push(Alias { name, targets });
+            }
         }
+        for (root, name, folders) in conventions.aliases() {
+            by_folder.entry(root.to_owned()).or_default().push(Alias {
+                name: name.to_owned(),
+                targets: folders
+                    .iter()
+                    .filter_map(|folder| path::join(root, folder))
+                    .collect(),
+            });
+        }
+        Aliases { by_folder }
+    }
+
+    /// The paths that `specifier` may stand for, by the nearest rules first.
+    pub fn paths(&self, importer: &str, specifier: &str) -> Vec<String> {
+        let mut paths = Vec::new();
+        if node::is_relative(specifier) {
+            return paths;
+        }
+        let aliases = path::ancestors(importer).filter_map(|folder| self.by_folder.get(folder));
+        for alias in aliases.flatten() {
+            if let Some(rest) = specifier.strip_prefix(&alias.name)
+                && (rest.is_empty() || rest.starts_with('/'))
+            {
+                paths.extend(
+                    alias
+                        .targets
+                        .iter()
+                        .filter_map(|target| path::join(target, rest)),
+                );
+            }
+        }
+        // The root of a site or a mini program is some folder above the file.
+        if specifier.starts_with('/') {
+            paths.extend(path::ancestors(importer).filter_map(|root| path::join(root, specifier)));
+        }
+        paths
+    }
+}
+
+/// Each name and path in `alias: { name: path }`, `alias: [{ find, replacement }]` and
+/// `alias.set(name, path)`.
+fn written_aliases(text: &str) -> Vec<(String, String)> {
+    if !text.contains("alias") {
+        return Vec::new();
+    }
+    let Ok(tree) = Dialect::TypeScript.grammar().parse(text) else {
+        return Vec::new();
     };
-    for entry in descendants(tree.root())
-        .filter_map(|node| value_named(node, "alias", text))
-        .flat_map(Node::children)
-    {
+    let tables = descendants(tree.root()).filter_map(|node| value_named(node, "alias", text));
+    let entries = tables.flat_map(Node::children).filter_map(|entry| {
         let part = |name| {
             entry
                 .children()
                 .find_map(|part| value_named(part, name, text))
         };
-        if let (Some(name), Some(target)) = (
-            entry.field(Field::Key).or(part("find")),
-            entry.field(Field::Value).or(part("replacement")),
-        ) {
-            add(name, target);
+        entry
+            .field(Field::Key)
+            .or(part("find"))
+            .zip(entry.field(Field::Value).or(part("replacement")))
+    });
+    let chained = descendants(tree.root()).filter_map(|call| {
+        let callee = call.field(Field::Function)?.span().text(text);
+        let mut arguments = call.field(Field::Arguments)?.children();
+        (callee.ends_with("set") && callee.contains(".alias"))
+            .then(|| arguments.next().zip(arguments.next()))?
+    });
+    let written = |(name, target): (Node<'_>, Node<'_>)| {
+        let name = unquoted(name).text(text).trim_end_matches(['/', '*', '$']);
+        Some((name.to_owned(), written_path(target, text)?))
+    };
+    entries.chain(chained).filter_map(written).collect()
+}
+
+/// The configuration is not run: a path is taken to be the strings in its expression, joined.
+fn written_path(target: Node<'_>, text: &str) -> Option<String> {
+    let strings =
+        descendants(target).filter(|node| matches!(node.kind(), Kind::String | Kind::Template));
+    // Of `${root}/src`, only what follows the substitution is known.
+    let parts: Vec<_> = strings
+        .filter_map(|part| unquoted(part).text(text).rsplit('}').next())
+        .collect();
+    let is_package = match parts[..] {
+        [] => return None,
+        [only] if target.kind() == Kind::String => {
+            !only.starts_with(['.', '/']) && !only.starts_with("src")
         }
-    }
-    table
+        _ => {
+            target.span().text(text).starts_with("require.resolve")
+                || parts.iter().any(|part| part.contains("node_modules"))
+        }
+    };
+    (!is_package).then(|| parts.join("/").trim_end_matches("/*").to_owned())
 }
 
 /// The value of a property or variable, if it has this name.

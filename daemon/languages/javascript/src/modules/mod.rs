@@ -2,19 +2,19 @@
 //! declaration file.
 
 mod aliases;
-mod components;
-mod files;
-mod packages;
+mod conventions;
+mod spaces;
 
 use fgd_facts::{
-    Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier, path,
+    BuildProblem, Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier,
+    path,
 };
-use serde_json::Value;
+use fgd_manifests::Problems;
+use fgd_manifests::node::{self, Found, Project, Style};
 
 use self::aliases::Aliases;
-use self::components::Components;
-use self::files::Files;
-use self::packages::Packages;
+use self::conventions::Conventions;
+use self::spaces::Spaces;
 use crate::{GLOBAL_BLOCK, RULES};
 
 /// The libraries of which the prelude declares the functions that types flow through.
@@ -22,165 +22,167 @@ const DECLARED_LIBRARIES: [&str; 3] = ["react", "vue", "svelte/store"];
 /// Every lookup of an undeclared name searches each `declare global` block, so only this many
 /// count.
 const MAX_GLOBAL_BLOCKS: usize = 32;
+/// No package can have a name that starts with one of these, so they are aliases.
+const ALIAS_PREFIXES: [&str; 4] = ["@/", "~/", "/", "$lib/"];
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum ConfigKind {
-    Package,
-    Compiler,
-    Bundler,
-    /// The list of pages, which marks the root of a uni-app project.
-    Pages,
+pub fn is_config(file_name: &str) -> bool {
+    node::is_build_file(file_name) || aliases::is_bundler_config(file_name)
 }
 
-impl ConfigKind {
-    pub fn of(file_name: &str) -> Option<ConfigKind> {
-        match file_name.split_once('.')? {
-            ("package", "json") => Some(ConfigKind::Package),
-            ("pages", "json") => Some(ConfigKind::Pages),
-            ("tsconfig" | "jsconfig", rest) if rest.ends_with("json") => Some(ConfigKind::Compiler),
-            ("vite" | "vitest" | "webpack" | "vue" | "svelte" | "nuxt", rest) => {
-                (rest.starts_with("config.") && rest.ends_with(['s']))
-                    .then_some(ConfigKind::Bundler)
-            }
-            _ => None,
-        }
-    }
+pub fn config_matters(file_name: &str, text: &str) -> bool {
+    node::matters(file_name, text)
+        || aliases::is_bundler_config(file_name)
+        || file_name == conventions::UNI_APP_PAGES
 }
 
 pub struct Modules {
-    files: Files,
-    packages: Packages,
+    project: Project,
+    spaces: Spaces,
     aliases: Aliases,
-    components: Components,
+    conventions: Conventions,
+    /// What files declare for every other.
     global_spaces: Vec<Name>,
+    problems: Problems,
 }
 
 impl Modules {
     pub fn new(layout: &Layout<'_>) -> Modules {
-        let files = Files::new(layout);
-        let packages = Packages::new(layout);
-        let aliases = Aliases::new(layout, &packages);
+        let mut problems = Problems::default();
+        let paths = layout.files.iter().map(|file| file.path);
+        let project = Project::new(paths, layout.configs, &mut problems);
+        let spaces = Spaces::new(layout);
         let having = |entry| {
-            layout
-                .files
-                .iter()
-                .filter(move |file| file.facts.outline().any(|own| own == entry))
+            let has_entry =
+                move |file: &&SourceFile<'_>| file.facts.outline().any(|own| own == entry);
+            layout.files.iter().filter(has_entry)
         };
         let blocks = having(Outline::GlobalBlock)
-            .filter_map(|file| Some(files.space(file.path)?.child(Name::of(GLOBAL_BLOCK))));
+            .map(|file| spaces.of(file.path).child(Name::of(GLOBAL_BLOCK)));
         let whole_files = having(Outline::GlobalFile).next().map(|_| RULES.realm);
         let global_spaces = whole_files
             .into_iter()
             .chain(blocks.take(MAX_GLOBAL_BLOCKS))
             .collect();
+        let conventions = Conventions::new(layout, project.packages());
         Modules {
-            components: Components::new(layout, &files),
-            files,
-            packages,
-            aliases,
+            aliases: Aliases::new(layout, project.packages(), &conventions, &mut problems),
+            conventions,
+            project,
+            spaces,
             global_spaces,
+            problems,
         }
     }
 
-    /// The module at a path: a file, or a folder with an entry.
-    fn at(&self, path: &str) -> Option<Name> {
-        self.files
-            .file(path)
-            .or_else(|| self.packages.entry(path, &self.files))
-            .or_else(|| self.files.index(path))
+    fn find(&self, importer: &str, specifier: &str, style: Style) -> Module {
+        // With a query or a loader, a bundler makes something else of the file.
+        if specifier.contains(['?', '!']) {
+            return Module::External;
+        }
+        let found = self.project.resolve(importer, specifier, style);
+        if let Found::File(file) = &found {
+            return self.module_of(file, specifier);
+        }
+        let aliased = self.aliases.paths(importer, specifier);
+        if let Some(file) = aliased.iter().find_map(|path| self.project.source_at(path)) {
+            return self.module_of(file, specifier);
+        }
+        let packages = self.project.packages();
+        let package = node::package_name(specifier);
+        let is_alias = ALIAS_PREFIXES
+            .iter()
+            .any(|prefix| specifier.starts_with(prefix));
+        let is_published = found == Found::BuiltIn || packages.is_published(importer, package);
+        if (is_asset(specifier) && !is_published) || is_generated(specifier) {
+            Module::External
+        } else if found == Found::Missing || is_alias || (!aliased.is_empty() && !is_published) {
+            Module::Missing
+        } else if !is_published && self.may_be_own(importer, package) {
+            Module::Undecided
+        } else {
+            Module::Dependency {
+                key: RULES
+                    .realm
+                    .descend([packages.folder_of(importer), specifier]),
+                in_prelude: DECLARED_LIBRARIES.contains(&specifier),
+            }
+        }
     }
 
-    fn find(&self, importer: &str, specifier: &str) -> Option<Name> {
-        if is_relative(specifier) {
-            let path = path::join(path::parent(importer), specifier)?;
-            let names_a_folder = matches!(path::file_name(specifier), "" | "." | "..");
-            return names_a_folder
-                .then(|| self.files.index(&path))
-                .flatten()
-                .or_else(|| self.at(&path));
-        }
-        self.aliases
-            .resolve(importer, specifier, |path| self.at(path))
-            .or_else(|| self.packages.resolve(importer, specifier, &self.files))
+    /// Whether a package that no build file accounts for could still be the project's.
+    fn may_be_own(&self, importer: &str, package: &str) -> bool {
+        !DECLARED_LIBRARIES.contains(&package)
+            && (package.starts_with('#')
+                || self.problems.bear_on(importer)
+                || self.project.packages().has_unlinked(importer, package))
+    }
+
+    /// `./share` reaches `share.ios.ts` and `share.android.ts` alike; `./share.ios` only the first.
+    fn module_of(&self, file: &str, specifier: &str) -> Module {
+        let names_the_platform = |is_specific: bool| {
+            is_specific
+                && path::file_name(node::without_ending(specifier))
+                    == path::file_name(node::without_ending(file))
+        };
+        Module::Space(match self.project.platform_group(file) {
+            Some((group, is_specific)) if !names_the_platform(is_specific) => {
+                Spaces::of_group(group)
+            }
+            _ => self.spaces.of(file),
+        })
     }
 }
 
 impl ModuleResolver for Modules {
     fn place(&self, file: SourceFile<'_>) -> Placement {
-        let space = self.files.space(file.path).unwrap_or(RULES.realm);
+        let platforms = self.project.platform_group(file.path);
+        let group = platforms.map(|(group, _)| Spaces::of_group(group));
+        let mut open_spaces = self.global_spaces.clone();
+        open_spaces.extend(self.conventions.auto_imports_for(file.path));
         Placement {
-            space,
-            open_spaces: self.global_spaces.clone(),
+            space: self.spaces.of(file.path),
+            also_in: group
+                .into_iter()
+                .chain(self.conventions.auto_imports_from(file.path))
+                .collect(),
+            open_spaces,
+            inactive: platforms.is_some_and(|(_, is_specific)| is_specific),
             ..Placement::default()
         }
     }
 
     fn resolve(&self, file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
-        let specifier = match specifier {
+        let space_of = |path: &str| Module::Space(self.spaces.of(path));
+        match specifier {
             Specifier::OwnScript => {
-                let script = format!("{}.js", files::without_ending(file.path));
-                return self
-                    .files
-                    .file(&script)
-                    .map_or(Module::Missing, Module::Space);
+                let script = format!("{}.js", node::without_ending(file.path));
+                self.project
+                    .source_at(&script)
+                    .map_or(Module::Undecided, |script| space_of(script))
             }
-            Specifier::Component(tag) => {
-                let found = self.components.find(file.path, tag);
-                return found.map_or(Module::Undecided, Module::Space);
-            }
-            written => written.text(),
-        };
-        // With a query or a loader, a bundler makes something else of the file.
-        if specifier.contains(['?', '!']) {
-            return Module::External;
+            Specifier::Component(tag) => self
+                .conventions
+                .component(file.path, tag)
+                .map_or(Module::Undecided, space_of),
+            Specifier::Required(text) => self.find(file.path, text, Style::Require),
+            written => self.find(file.path, written.text(), Style::Import),
         }
-        if let Some(space) = self.find(file.path, specifier) {
-            return Module::Space(space);
-        }
-        let is_own = is_relative(specifier)
-            || ["@/", "~/", "#", "$lib/"]
-                .iter()
-                .any(|prefix| specifier.starts_with(prefix))
-            || self.packages.is_own(file.path, specifier);
-        match is_own && !files::is_asset(specifier) {
-            true => Module::Missing,
-            false if DECLARED_LIBRARIES.contains(&specifier) => Module::Standard,
-            false => Module::External,
-        }
+    }
+
+    fn problems(&self) -> &[BuildProblem] {
+        self.problems.all()
     }
 }
 
-fn is_relative(specifier: &str) -> bool {
-    matches!(specifier.split('/').next(), Some("." | ".."))
+/// Whether a specifier names a file that holds no code.
+fn is_asset(specifier: &str) -> bool {
+    const EXTENSIONS: &str = "json css scss sass less styl wxss svg png jpg jpeg gif webp avif \
+         ico woff woff2 ttf mp3 mp4 html md mdx txt yaml yml toml graphql gql wasm node";
+    let extension = path::extension(specifier);
+    !extension.is_empty() && EXTENSIONS.split(' ').any(|known| known == extension)
 }
 
-/// The configuration files of one kind, with their text.
-fn configs<'a>(layout: &Layout<'a>, kind: ConfigKind) -> impl Iterator<Item = (&'a str, &'a str)> {
-    layout
-        .configs
-        .iter()
-        .copied()
-        .filter(move |(path, _)| ConfigKind::of(path::file_name(path)) == Some(kind))
-}
-
-/// Reads JSON that may have comments and trailing commas. A file that is broken says nothing.
-fn read_json(text: &str) -> Value {
-    jsonc_parser::parse_to_serde_value(text, &Default::default()).unwrap_or_default()
-}
-
-/// What the `*` of `pattern` stands for in `text`. A pattern without one matches only itself.
-fn wildcard<'t>(pattern: &str, text: &'t str) -> Option<&'t str> {
-    match pattern.split_once('*') {
-        Some((prefix, suffix)) => text.strip_prefix(prefix)?.strip_suffix(suffix),
-        None => (pattern == text).then_some(""),
-    }
-}
-
-/// Of the entries whose pattern matches `text`, the most exact, with what its `*` stands for.
-fn best_match<'t, T>(
-    entries: impl Iterator<Item = (&'t String, T)>,
-    text: &'t str,
-) -> Option<(T, &'t str)> {
-    let matches = entries.filter_map(|(pattern, entry)| Some((entry, wildcard(pattern, text)?)));
-    matches.min_by_key(|(_, matched)| matched.len())
+/// SvelteKit's `./$types` and React Router's `./+types/home` exist only once they have run.
+fn is_generated(specifier: &str) -> bool {
+    specifier.starts_with("./$types") || specifier.starts_with("./+types/")
 }

@@ -62,6 +62,8 @@ based.draw();       // -> code/ui/exact.ts draw
 fn workspace_packages_by_exports_imports_and_main() {
     check(
         r##"
+//- package.json
+{ "workspaces": ["packages/*"] }
 //- packages/core/package.json
 { "name": "@shop/core", "imports": { "#util": "./src/util.js" },
   "exports": { ".": { "types": "./dist/index.d.ts", "import": "./dist/esm/index.js" }, "./parts/*": "./src/parts/*.js" } }
@@ -113,7 +115,7 @@ import * as shared from "shared";
 api.get();          // -> web/client/api.js get
 shared.get();       // -> shared/index.js get
 //- kit/package.json
-{}
+{ "devDependencies": { "@sveltejs/kit": "2" } }
 //- kit/src/lib/api.js
 export function get() {}
 //- kit/src/routes/page.js

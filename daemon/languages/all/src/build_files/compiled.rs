@@ -1,0 +1,153 @@
+//! Go, Cargo, the JVM's build tools, .NET, Composer, gems and SwiftPM.
+
+use fgd_fixture::{Languages, graph_of};
+
+use super::check;
+use crate::ALL;
+
+#[test]
+fn go_links_the_modules_of_a_workspace_and_those_that_replace() {
+    check(
+        r#"
+//- go.work
+use (
+	./gen // The current one.
+	./svc
+)
+//- attic/go.mod
+module example.com/gen
+//- attic/api/api.go
+package api
+func Dial() {}
+//- gen/go.mod
+module (
+	"example.com/gen"
+)
+//- gen/api/api.go
+package api
+func Dial() {}
+//- svc/go.mod
+module example.com/svc
+require example.com/svc/plugin v1.0.0
+//- svc/main.go
+package main
+import ("example.com/gen/api"; "example.com/svc/plugin")
+func main() {
+	api.Dial()      // -> gen/api/api.go Dial
+	plugin.Load()   // -> external
+}
+//- tool/go.mod
+module example.com/tool
+replace example.com/gen v1.0.0 => ../attic
+//- tool/main.go
+package main
+import "example.com/gen/api"
+func main() { api.Dial() }  // -> attic/api/api.go Dial
+//- alone/go.mod
+module example.com/alone
+require example.com/gen v1.0.0
+//- alone/main.go
+package main
+import "example.com/gen/api"
+func main() { api.Dial() }  // -> ?
+"#,
+    );
+}
+
+#[test]
+fn a_crate_with_only_a_version_is_the_registrys_unless_it_is_patched() {
+    check(
+        r#"
+//- Cargo.toml
+[workspace]
+members = ["*"]
+[patch.crates-io]
+log = { path = "log" }
+//- config/Cargo.toml
+package.name = "config"
+//- config/src/lib.rs
+pub fn load() {}
+//- log/Cargo.toml
+package.name = "log"
+//- log/src/lib.rs
+pub fn load() {}
+//- app/Cargo.toml
+package = { name = "app", edition = "2021" }
+dependencies = { config = "0.14", log = "0.4" }
+//- app/src/lib.rs
+fn start() {
+    config::load();     // -> external
+    log::load();        // -> log/src/lib.rs load
+}
+"#,
+    );
+}
+
+#[test]
+fn only_a_crate_root_has_its_modules_beside_it() {
+    check(
+        r#"
+//- Cargo.toml
+package = { name = "app", edition = "2021", autobins = false }
+[[bin]]
+name = "tool"
+//- src/bin/tool.rs
+mod util;
+fn main() { util::run() }   // -> src/bin/util.rs run
+//- src/bin/util.rs
+pub fn run() {}
+//- src/bin/tool/util.rs
+pub fn run() {}
+//- src/lib.rs
+mod cli { mod main; }
+//- src/cli/main.rs
+mod util;
+fn start() { util::run() }  // -> src/cli/main/util.rs run
+//- src/cli/util.rs
+pub fn run() {}
+//- src/cli/main/util.rs
+pub fn run() {}
+"#,
+    );
+}
+
+#[test]
+fn a_swift_target_is_found_by_its_path_and_imported_as_an_identifier() {
+    check(
+        r#"
+//- Package.swift
+let package = Package(targets: [                            // -> external
+    .target(name: "App", dependencies: ["my-core"]),        // -> ?
+    .target(name: "my-core", path: "Lib/Core"),             // -> ?
+    .target(name: "Other"),                                 // -> ?
+])
+//- Lib/Core/Banner.swift
+public func banner() {}
+//- Sources/Other/Banner.swift
+public func banner() {}
+//- Sources/App/Start.swift
+import my_core
+func start() { banner() }   // -> Lib/Core/Banner.swift banner
+"#,
+    );
+}
+
+#[test]
+fn a_gem_requires_from_its_own_load_path_first() {
+    let graph = graph_of(
+        Languages(ALL),
+        r#"
+//- cart/spec/spec_helper.rb
+//- stock/stock.gemspec
+Gem::Specification.new { |spec| spec.require_paths = %w[code] }
+//- stock/code/stock.rb
+//- stock/spec/spec_helper.rb
+//- stock/spec/stock_spec.rb
+require "spec_helper"
+require "stock"
+"#,
+    );
+    let imports = graph.file("stock/spec/stock_spec.rb").unwrap().imports();
+    let paths: Vec<_> = imports.iter().map(|import| import.target.path()).collect();
+    assert_eq!(paths, ["stock/spec/spec_helper.rb", "stock/code/stock.rb"]);
+}

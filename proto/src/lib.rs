@@ -8,7 +8,7 @@ mod variables;
 
 pub use settings::{Format, Settings};
 pub use tonic;
-pub use variables::{Variables, is_setting, variables_from_environment};
+pub use variables::{Proxy, Variables, is_setting, variables_from_environment};
 
 /// The messages and the service of `fgd.proto`.
 pub mod rpc {

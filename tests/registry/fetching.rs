@@ -225,3 +225,28 @@ fn a_registry_in_a_file_may_name_files_in_its_own_folder_only() {
         );
     }
 }
+
+#[test]
+fn a_download_goes_through_the_proxy_of_the_client_that_asks() {
+    let (fgd, project, first_proxy) = hosted();
+    let second_proxy = Host::start();
+    let address = "http://registry.invalid/registry.json";
+    second_proxy.serve(
+        address,
+        &registry(&[entry("acme/far", "generic@1", "", json!({}))]),
+    );
+    let connect = |proxy: &Host| {
+        let variables = [
+            ("UNDERSTAND_QUICKLY_REGISTRY", address),
+            ("HTTP_PROXY", &proxy.url()),
+        ];
+        fgd.mcp_with(project.root(), &variables)
+    };
+    connect(&first_proxy).answer("project_overview", json!({}));
+    assert!(
+        connect(&second_proxy)
+            .answer("list_repos", json!({}))
+            .contains("acme/far")
+    );
+    assert_eq!(first_proxy.take_log(), [""; 0]);
+}

@@ -3,6 +3,7 @@
 
 mod commands;
 mod local;
+mod names;
 mod openai;
 mod server;
 mod windsurf;

@@ -71,6 +71,69 @@ fn a_model_named_in_the_users_configuration_explores_and_answers() {
 }
 
 #[test]
+fn the_models_turn_goes_back_as_it_came_and_each_call_gets_a_result() {
+    let call = |id, pattern| {
+        let arguments =
+            json!({"command1": {"type": "rg", "pattern": pattern, "path": "/codebase"}});
+        let function = json!({"name": "restricted_exec", "arguments": arguments.to_string()});
+        json!({"id": id, "type": "function", "function": function, "extra_content": {"signature": id}})
+    };
+    let calls = [call("abcDEF123", "def total"), call("abcDEF456", "RATE")];
+    let turn = json!({"role": "assistant", "content": null, "reasoning_content": "Look.", "tool_calls": calls});
+    let server = Server::replying(vec![Response::chat(turn.clone()), names_cart()]);
+    let (fgd, project) = (Fgd::new(), shop());
+    let mut mcp = fgd.mcp_with(project.root(), &server.as_openai());
+    search_with(&mut mcp, json!({"query": "tax", "max_turns": 1}));
+
+    let body = server.requests()[1].json();
+    let [_, _, sent, first, last] = &body["messages"].as_array().unwrap()[..] else {
+        panic!("no message of the user's follows a tool's: {body}")
+    };
+    assert_eq!(*sent, turn);
+    assert_eq!(
+        [&first["tool_call_id"], &last["tool_call_id"]],
+        ["abcDEF123", "abcDEF456"]
+    );
+    assert_has(last["content"].as_str().unwrap(), "RATE = 0.2");
+}
+
+#[test]
+fn the_question_survives_a_server_that_drops_old_messages() {
+    let server = Server::replying(vec![greps(), names_cart()]);
+    let (fgd, project) = (Fgd::new(), shop());
+    search(
+        &mut fgd.mcp_with(project.root(), &server.as_openai()),
+        "who rounds the tax",
+    );
+    assert_eq!(server.requests().len(), 2);
+    for texts in server.requests().iter().map(|request| request.texts()) {
+        assert_has(&texts[0], "who rounds the tax");
+        assert!(texts.last().unwrap().ends_with("who rounds the tax"));
+    }
+}
+
+#[test]
+fn a_request_goes_through_the_proxy_of_the_client_that_asks() {
+    let (fgd, project) = (Fgd::new(), shop());
+    for proxy in [(); 2].map(|()| Server::replying(vec![names_cart()])) {
+        let variables = [
+            ("FC_BACKEND", "openai"),
+            ("FC_BASE_URL", "http://model.invalid/v1"),
+            ("FC_MODEL", "tiny"),
+            ("FC_CACHE_DISABLED", "1"),
+            ("http_proxy", &proxy.url),
+        ];
+        search(&mut fgd.mcp_with(project.root(), &variables), "tax");
+        let paths: Vec<_> = proxy
+            .requests()
+            .into_iter()
+            .map(|request| request.path)
+            .collect();
+        assert_eq!(paths, ["http://model.invalid/v1/chat/completions"]);
+    }
+}
+
+#[test]
 fn every_file_and_range_of_an_answer_is_verified() {
     let claims = [
         ("/codebase/shop/absent.py", "1-2"),
@@ -116,7 +179,7 @@ fn the_last_round_demands_an_answer_and_what_was_read_is_salvaged() {
     };
     assert_eq!(second.texts().len(), 4);
     assert_has(&last.texts()[5], "6:    def total(self):");
-    assert_has(&last.texts()[6], "Call `answer` now");
+    assert_has(&last.texts()[5], "Call `answer` now");
 }
 
 #[test]

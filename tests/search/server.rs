@@ -115,7 +115,7 @@ impl Request {
 
     /// The text of each message of a chat request.
     pub fn texts(&self) -> Vec<String> {
-        let text = |message: &Value| message["content"].as_str().unwrap().to_owned();
+        let text = |message: &Value| message["content"].as_str().unwrap_or_default().to_owned();
         self.json()["messages"]
             .as_array()
             .unwrap()
@@ -165,7 +165,7 @@ impl Response {
         )
     }
 
-    fn chat(message: Value) -> Response {
+    pub fn chat(message: Value) -> Response {
         Response::status(
             200,
             json!({"choices": [{"index": 0, "message": message}]}).to_string(),

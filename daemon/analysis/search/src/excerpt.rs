@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use fgd_facts::Span;
 
+use crate::mask::is_in_string_or_comment;
 use crate::query::TermSet;
 use crate::words::{for_each_word, with_term_cache};
 use crate::{Query, mask_part};
@@ -42,8 +43,15 @@ impl Query<'_> {
         let matches = (first..)
             .zip(masked.lines())
             .map(|(number, line)| (self.matches(line), number, line));
-        let best =
-            matches.max_by_key(|((terms, _), number, _)| (terms.count_ones(), Reverse(*number)));
+        let is_one_name = !self.text.trim().contains(char::is_whitespace);
+        let best = matches.max_by_key(|((terms, words), number, line)| {
+            // Of `log("RetryLimit is low")` and `if n > RetryLimit`, the second uses the name.
+            let is_use = is_one_name
+                && words
+                    .iter()
+                    .any(|(offset, _)| !is_in_string_or_comment(&line[..*offset]));
+            (terms.count_ones(), is_use, Reverse(*number))
+        });
         let best = best.map(|((_, words), number, line)| {
             let text = window(line, words.first().map_or(0, |word| word.0)).to_owned();
             Line {

@@ -28,4 +28,4 @@ pub use words::tokens;
 
 /// Part of the cache key of a stored [`Document`]. Raise it when the layout, the words or the
 /// stemmer change.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;

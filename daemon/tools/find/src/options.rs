@@ -4,10 +4,12 @@ use std::net::IpAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use fgd_proto::Proxy;
 use fgd_toolkit::{Settings, ToolError};
 use reqwest::Url;
 
 const WINDSURF_ADDRESS: &str = "https://server.self-serve.windsurf.com";
+const OLLAMA_PORT: u16 = 11434;
 
 /// How to search through a model. It has no `Debug`, because it holds a key.
 pub(crate) struct Options {
@@ -16,6 +18,8 @@ pub(crate) struct Options {
     pub model: String,
     pub key: Option<String>,
     pub ca_file: Option<PathBuf>,
+    /// None for a server on this machine.
+    pub proxy: Option<Proxy>,
     pub timeout: Duration,
     pub limits: Limits,
     pub cache: CacheLimits,
@@ -105,7 +109,13 @@ impl Options {
         } else {
             integer("FC_CACHE_TTL_MS").unwrap_or(300_000).max(0)
         };
+        let proxy = if is_loopback(&base_url) {
+            None
+        } else {
+            Proxy::for_scheme(base_url.scheme(), |name| settings.var(name))
+        };
         Ok(Some(Options {
+            proxy,
             protocol,
             base_url,
             model,
@@ -125,6 +135,16 @@ impl Options {
                     .unwrap_or(200) as usize,
             },
         }))
+    }
+
+    /// How many bytes the map of the project's folders may take in the first message.
+    pub fn room_for_map(&self) -> usize {
+        match self.protocol {
+            // Ollama gives a model 4,096 tokens by default, and a request cannot ask for more.
+            Protocol::OpenAi if self.base_url.port() == Some(OLLAMA_PORT) => 2_000,
+            Protocol::OpenAi => 32_000,
+            Protocol::Windsurf { .. } => 256_000,
+        }
     }
 
     pub fn backend_name(&self) -> &'static str {
@@ -159,7 +179,7 @@ fn address(variable: &str, written: &str) -> Result<Url, ToolError> {
     })
 }
 
-pub(crate) fn is_loopback(url: &Url) -> bool {
+fn is_loopback(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default();
     host == "localhost"
         || host

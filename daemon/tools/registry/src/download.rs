@@ -1,15 +1,18 @@
 //! One HTTP download: guarded redirects, retries, and caps on time and size.
 
+use std::collections::HashMap;
 use std::error::Error;
-use std::sync::OnceLock;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use fgd_proto::Proxy;
+use fgd_toolkit::Settings;
 use reqwest::header::{self, HeaderName};
-use reqwest::{Client, Response, StatusCode};
+use reqwest::{Client, NoProxy, Response, StatusCode, Url};
 use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
 
-use crate::guard::{PublicResolver, Refusal};
+use crate::guard::{PublicResolver, Refusal, check_before_proxy, is_loopback};
 use crate::source::Address;
 
 /// The registry's own limit for a graph.
@@ -24,6 +27,8 @@ const MAX_REDIRECTS: usize = 5;
 pub struct Allowance<'a> {
     pub runtime: Handle,
     pub deadline: Instant,
+    /// The caller's, for its proxy variables.
+    pub settings: &'a Settings,
     pub cancelled: &'a (dyn Fn() -> bool + Sync),
 }
 
@@ -47,8 +52,14 @@ pub enum Failure {
 
 #[derive(Default)]
 pub struct Downloader {
-    trusting: OnceLock<Result<Client, String>>,
-    guarded: OnceLock<Result<Client, String>>,
+    clients: Mutex<HashMap<Route, Client>>,
+}
+
+/// What sets one HTTP client apart from another.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Route {
+    is_trusted: bool,
+    proxy: Option<Proxy>,
 }
 
 impl Downloader {
@@ -61,14 +72,14 @@ impl Downloader {
     ) -> Result<Reply, Failure> {
         let attempts = async {
             for retry in 0..retries {
-                match self.follow(address, known).await {
+                match self.follow(address, known, allowance.settings).await {
                     Err(Failure::Passing(_)) => {
                         tokio::time::sleep(FIRST_PAUSE * 3_u32.pow(retry)).await
                     }
                     outcome => return outcome,
                 }
             }
-            self.follow(address, known).await
+            self.follow(address, known, allowance.settings).await
         };
         allowance.runtime.block_on(async {
             let mut attempts = std::pin::pin!(attempts);
@@ -87,13 +98,23 @@ impl Downloader {
         })
     }
 
-    async fn follow(&self, address: &Address, known: &Validators) -> Result<Reply, Failure> {
+    async fn follow(
+        &self,
+        address: &Address,
+        known: &Validators,
+        settings: &Settings,
+    ) -> Result<Reply, Failure> {
         let mut url = address.url.clone();
         for _ in 0..=MAX_REDIRECTS {
             address
                 .check(&url)
                 .map_err(|refusal| Failure::Final(format!("a redirect was {refusal}")))?;
-            let mut request = self.client(address.trusts(&url))?.get(url.clone());
+            let route = Route::to(&url, address.trusts(&url), settings);
+            if route.proxy.is_some() && !route.is_trusted {
+                let checked = check_before_proxy(&url).await;
+                checked.map_err(|cause| Failure::from_cause(&*cause))?;
+            }
+            let mut request = self.client(route)?.get(url.clone());
             for (name, value) in [
                 (header::IF_NONE_MATCH, &known.etag),
                 (header::IF_MODIFIED_SINCE, &known.last_modified),
@@ -120,40 +141,53 @@ impl Downloader {
         )))
     }
 
-    fn client(&self, is_trusted: bool) -> Result<&Client, Failure> {
-        let build = || {
-            // This fails only when a provider is installed already.
-            #[expect(
-                deprecated,
-                reason = "ring lacks post-quantum key exchange, but builds without cmake"
-            )]
-            let _ = rustls::crypto::ring::default_provider().install_default();
-            // A proxy would resolve names itself, out of the guard's sight.
-            let builder = Client::builder()
-                .no_proxy()
-                .redirect(reqwest::redirect::Policy::none());
-            let builder = builder
-                .connect_timeout(CONNECT_LIMIT)
-                .pool_max_idle_per_host(0);
-            let builder = builder.user_agent(concat!("fgd/", env!("CARGO_PKG_VERSION")));
-            let builder = if is_trusted {
-                builder
-            } else {
-                builder.dns_resolver(PublicResolver)
-            };
-            builder
-                .build()
-                .map_err(|error| root_cause(&error).to_string())
-        };
-        let client = if is_trusted {
-            &self.trusting
+    fn client(&self, route: Route) -> Result<Client, Failure> {
+        let mut clients = self.clients.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(client) = clients.get(&route) {
+            return Ok(client.clone());
+        }
+        let client = route.client()?;
+        clients.insert(route, client.clone());
+        Ok(client)
+    }
+}
+
+impl Route {
+    fn to(url: &Url, is_trusted: bool, settings: &Settings) -> Route {
+        let proxy = if is_loopback(url) {
+            None
         } else {
-            &self.guarded
+            Proxy::for_scheme(url.scheme(), |name| settings.var(name))
         };
-        client
-            .get_or_init(build)
-            .as_ref()
-            .map_err(|cause| Failure::Passing(cause.clone()))
+        Route { is_trusted, proxy }
+    }
+
+    fn client(&self) -> Result<Client, Failure> {
+        // This fails only when a provider is installed already.
+        #[expect(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, but builds without cmake"
+        )]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let mut builder = Client::builder()
+            .no_proxy()
+            .redirect(reqwest::redirect::Policy::none())
+            .connect_timeout(CONNECT_LIMIT)
+            .pool_max_idle_per_host(0)
+            .user_agent(concat!("fgd/", env!("CARGO_PKG_VERSION")));
+        if let Some(Proxy {
+            address,
+            exceptions,
+        }) = &self.proxy
+        {
+            let proxy = reqwest::Proxy::all(address)
+                .map_err(|_| Failure::Final("the proxy variable holds no URL".to_owned()))?;
+            builder = builder.proxy(proxy.no_proxy(NoProxy::from_string(exceptions)));
+        }
+        if !self.is_trusted {
+            builder = builder.dns_resolver(PublicResolver::beside(self.proxy.as_ref()));
+        }
+        Ok(builder.build()?)
     }
 }
 
@@ -185,14 +219,18 @@ fn root_cause<'e>(error: &'e (dyn Error + 'static)) -> &'e (dyn Error + 'static)
     error.source().map_or(error, root_cause)
 }
 
-impl From<reqwest::Error> for Failure {
-    fn from(error: reqwest::Error) -> Failure {
-        let error = error.without_url();
-        let cause = root_cause(&error);
+impl Failure {
+    fn from_cause(cause: &(dyn Error + 'static)) -> Failure {
         if cause.is::<Refusal>() {
             Failure::Final(cause.to_string())
         } else {
             Failure::Passing(cause.to_string())
         }
+    }
+}
+
+impl From<reqwest::Error> for Failure {
+    fn from(error: reqwest::Error) -> Failure {
+        Failure::from_cause(root_cause(&error.without_url()))
     }
 }

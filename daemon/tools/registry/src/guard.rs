@@ -4,6 +4,7 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::{fmt, io};
 
+use fgd_proto::Proxy;
 use url::{Host, Url};
 
 /// Why an address is not dialled.
@@ -49,11 +50,13 @@ pub fn check_url(url: &Url) -> Result<(), Refusal> {
     }
 }
 
+type LookupError = Box<dyn std::error::Error + Send + Sync>;
+
 /// The addresses that `resolve` gives for `host`, if every one of them is public.
 fn public_addresses(
     host: &str,
     resolve: impl FnOnce(&str) -> io::Result<Vec<SocketAddr>>,
-) -> Result<Vec<SocketAddr>, Box<dyn std::error::Error + Send + Sync>> {
+) -> Result<Vec<SocketAddr>, LookupError> {
     let addresses = resolve(host)?;
     match addresses.iter().find(|address| !is_public(address.ip())) {
         Some(inside) => Err(Refusal(format!(
@@ -65,22 +68,55 @@ fn public_addresses(
     }
 }
 
+fn look_up(host: &str) -> io::Result<Vec<SocketAddr>> {
+    Ok((host, 0).to_socket_addrs()?.collect())
+}
+
+/// A proxy resolves names itself, so the host is judged before the proxy is asked. GitHub's host,
+/// which serves most graphs, needs no look-up: behind a proxy there may be no name service.
+pub async fn check_before_proxy(url: &Url) -> Result<(), LookupError> {
+    let Some(host) = url.domain().map(str::to_owned) else {
+        return Ok(());
+    };
+    if host == "raw.githubusercontent.com" {
+        return Ok(());
+    }
+    tokio::task::spawn_blocking(move || public_addresses(&host, look_up).map(drop)).await?
+}
+
 /// Hands the HTTP client only addresses that were checked, so a name cannot change between the
 /// check and the dial.
-pub struct PublicResolver;
+pub struct PublicResolver {
+    /// The user's own choice, which may well be inside their network.
+    proxy_host: Option<String>,
+}
+
+impl PublicResolver {
+    pub fn beside(proxy: Option<&Proxy>) -> PublicResolver {
+        let host_of = |proxy: &Proxy| {
+            let without_scheme = proxy.address.rsplit("://").next()?;
+            let url = Url::parse(&format!("http://{without_scheme}")).ok()?;
+            url.domain().map(str::to_owned)
+        };
+        PublicResolver {
+            proxy_host: proxy.and_then(host_of),
+        }
+    }
+}
 
 impl reqwest::dns::Resolve for PublicResolver {
     fn resolve(&self, name: reqwest::dns::Name) -> reqwest::dns::Resolving {
-        let look_up = move || {
-            public_addresses(name.as_str(), |host| {
-                Ok((host, 0).to_socket_addrs()?.collect())
-            })
+        let is_proxy = self.proxy_host.as_deref() == Some(name.as_str());
+        let resolve = move || {
+            if is_proxy {
+                Ok(look_up(name.as_str())?)
+            } else {
+                public_addresses(name.as_str(), look_up)
+            }
         };
         Box::pin(async {
-            Ok(
-                Box::new(tokio::task::spawn_blocking(look_up).await??.into_iter())
-                    as reqwest::dns::Addrs,
-            )
+            let addresses = tokio::task::spawn_blocking(resolve).await??;
+            Ok(Box::new(addresses.into_iter()) as reqwest::dns::Addrs)
         })
     }
 }

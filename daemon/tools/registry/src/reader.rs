@@ -36,6 +36,7 @@ impl<'a> Reader<'a> {
         let allowance = Allowance {
             runtime,
             deadline: Instant::now() + TIME_LIMIT,
+            settings: caller.settings,
             cancelled: caller.cancelled,
         };
         Ok(Reader {

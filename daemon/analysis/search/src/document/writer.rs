@@ -105,6 +105,9 @@ impl Writer {
             self.add(term, 0, is_declaration)
         });
         let name_length = self.links.len() as u32 - self.first_link;
+        for start in Term::of_name_starts(facts.text(facts[detail.decl].name)) {
+            self.link(start, 0, false);
+        }
         if facts[detail.parent].kind.is_type() || facts[detail.parent].kind == DeclKind::Extension {
             cache.for_each_term(facts.text(facts[detail.parent].name), |term| {
                 self.add(term, 1, false)
@@ -116,6 +119,12 @@ impl Writer {
     #[inline]
     fn add(&mut self, term: Term, count: u16, in_name: bool) {
         self.length += 1;
+        self.link(term, count, in_name);
+    }
+
+    /// Records a term without counting it in the text's length.
+    #[inline]
+    fn link(&mut self, term: Term, count: u16, in_name: bool) {
         let new = self.links.len() as u32;
         let (_, last) = self.chains.entry(term).or_insert((new, new));
         if let Some(link) = self.links.get_mut(*last as usize) {

@@ -105,7 +105,7 @@ fn line_after(text: &str, offset: usize) -> &str {
 }
 
 /// Whether what follows `before` on a line of code is in a string literal or a comment.
-fn is_in_string_or_comment(before: &str) -> bool {
+pub(crate) fn is_in_string_or_comment(before: &str) -> bool {
     let is_open = |quote: char| before.matches(quote).count() % 2 == 1;
     let is_comment = before.trim_start().starts_with(['#', '*'])
         || ["// ", "/*", " # ", "<!--"]

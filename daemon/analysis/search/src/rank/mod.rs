@@ -1,12 +1,13 @@
 //! Ranking: symbols for `code_search`, files for a question in plain words.
 
 mod candidates;
+mod completions;
 mod files;
 mod passages;
 mod symbols;
 
 use fgd_facts::{DeclId, Span};
-use fgd_graph::{Graph, Symbol};
+use fgd_graph::{File, Graph, Symbol};
 
 pub use self::files::{FileHit, FileResults, FileSearch};
 pub use self::symbols::{Hit, KINDS, Match, SymbolResults, SymbolSearch};
@@ -30,26 +31,18 @@ impl<'a> Place<'a> {
     }
 
     fn of(graph: &'a Graph, path: &str, document: &Document, passage: usize) -> Place<'a> {
-        let decl = document
-            .passages()
-            .get(passage)
-            .map_or(DeclId::MODULE, |passage| passage.owner);
-        let symbol = graph
-            .file(path)
-            .filter(|_| decl != DeclId::MODULE)
-            .map(|file| Symbol { file, decl });
-        let exists = |symbol: &Symbol<'_>| {
-            symbol
-                .file
-                .facts()
-                .decls
-                .get(decl.index())
-                .is_some_and(|d| d.is_symbol())
-        };
+        let file = graph.file(path);
         Place {
-            symbol: symbol.filter(exists),
+            symbol: file.and_then(|file| Place::owner(file, document, passage)),
             span: document.span(passage),
         }
+    }
+
+    /// The symbol that a passage of `file` belongs to.
+    fn owner(file: File<'a>, document: &Document, passage: usize) -> Option<Symbol<'a>> {
+        let decl = document.passages().get(passage)?.owner;
+        let is_symbol = decl != DeclId::MODULE && file.facts().decls.get(decl.index())?.is_symbol();
+        is_symbol.then_some(Symbol { file, decl })
     }
 }
 

@@ -20,6 +20,22 @@ impl Term {
     pub fn of(piece: &str) -> Option<Term> {
         normal_form(piece, |form| Term(Name::of(form).short()))
     }
+
+    /// The terms under which a symbol is found by how its name starts, the shortest start first.
+    /// Case and leading underscores do not count.
+    pub fn of_name_starts(name: &str) -> impl Iterator<Item = Term> {
+        const LENGTHS: [usize; 3] = [1, 3, 6];
+        let name = name.trim_start_matches('_').as_bytes();
+        LENGTHS.into_iter().filter_map(move |length| {
+            let start = name.get(..length)?.iter();
+            let packed = start.fold(0, |packed, byte| {
+                packed << 8 | u64::from(byte.to_ascii_lowercase())
+            });
+            Some(Term(
+                (packed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32,
+            ))
+        })
+    }
 }
 
 /// The searchable words of a text, in order: identifiers split and also whole, lower-cased and

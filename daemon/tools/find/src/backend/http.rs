@@ -8,21 +8,80 @@ use std::pin::pin;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use fgd_proto::Proxy;
 use fgd_toolkit::ToolError;
-use reqwest::{Certificate, Client, RequestBuilder, StatusCode, redirect};
+use reqwest::{Certificate, Client, NoProxy, RequestBuilder, StatusCode, redirect};
 use serde_json::Value;
 use tokio::runtime::Handle;
 
 use crate::failure::{Code, Failure};
-use crate::options::{Options, is_loopback};
+use crate::options::Options;
 
 pub(super) const LARGEST_REPLY: usize = 4 << 20;
 const RETRY_PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(2)];
 const CANCELLATION_POLL: Duration = Duration::from_millis(50);
 
-/// By whether they bypass proxies, and by the certificates that they trust besides the system's.
 #[derive(Default)]
-pub(super) struct Clients(Mutex<HashMap<(bool, Vec<u8>), Client>>);
+pub(super) struct Clients(Mutex<HashMap<Route, Client>>);
+
+/// What sets one HTTP client apart from another.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Route {
+    proxy: Option<Proxy>,
+    /// In PEM form, the authorities that are trusted besides the system's.
+    authorities: Vec<u8>,
+}
+
+impl Clients {
+    fn get(&self, route: Route) -> Result<Client, ToolError> {
+        let mut clients = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(client) = clients.get(&route) {
+            return Ok(client.clone());
+        }
+        let client = route.client()?;
+        clients.insert(route, client.clone());
+        Ok(client)
+    }
+}
+
+impl Route {
+    fn client(&self) -> Result<Client, ToolError> {
+        // An error means that a provider is installed already.
+        #[expect(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, but builds without cmake"
+        )]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let certificates = Certificate::from_pem_bundle(&self.authorities).map_err(bad_ca_file)?;
+        // A redirect would carry the key and the code to an address that the user never chose.
+        let mut builder = Client::builder()
+            .redirect(redirect::Policy::none())
+            .tls_certs_merge(certificates)
+            .no_proxy();
+        if let Some(Proxy {
+            address,
+            exceptions,
+        }) = &self.proxy
+        {
+            let proxy = reqwest::Proxy::all(address).map_err(|_| {
+                ToolError::invalid("The proxy variable holds no URL. Correct or unset it.")
+            })?;
+            builder = builder.proxy(proxy.no_proxy(NoProxy::from_string(exceptions)));
+        }
+        builder.build().map_err(|error| {
+            ToolError::failed(format!(
+                "Cannot set up HTTPS: {}. Check FC_CA_FILE.",
+                causes(error)
+            ))
+        })
+    }
+}
+
+fn bad_ca_file(cause: impl Error) -> ToolError {
+    ToolError::invalid(format!(
+        "FC_CA_FILE must be the absolute path of a PEM file: {cause}."
+    ))
+}
 
 pub(super) struct Http<'a> {
     client: Client,
@@ -37,44 +96,14 @@ impl<'a> Http<'a> {
         options: &'a Options,
         cancelled: &'a (dyn Fn() -> bool + Sync),
     ) -> Result<Http<'a>, ToolError> {
-        let bad_file = |cause: &dyn Error| {
-            ToolError::invalid(format!(
-                "FC_CA_FILE must be the absolute path of a PEM file: {cause}."
-            ))
+        let authorities = options.ca_file.as_ref().map(std::fs::read).transpose();
+        let route = Route {
+            proxy: options.proxy.clone(),
+            authorities: authorities.map_err(bad_ca_file)?.unwrap_or_default(),
         };
-        let pem = options
-            .ca_file
-            .as_ref()
-            .map(std::fs::read)
-            .transpose()
-            .map_err(|error| bad_file(&error))?;
-        let key = (is_loopback(&options.base_url), pem.unwrap_or_default());
-        let mut clients = clients.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if !clients.contains_key(&key) {
-            // An error means that a provider is installed already.
-            #[expect(
-                deprecated,
-                reason = "ring lacks post-quantum key exchange, but builds without cmake"
-            )]
-            let _ = rustls::crypto::ring::default_provider().install_default();
-            let certificates =
-                Certificate::from_pem_bundle(&key.1).map_err(|error| bad_file(&error))?;
-            // A redirect would carry the key and the code to an address that the user never chose.
-            let builder = Client::builder()
-                .redirect(redirect::Policy::none())
-                .tls_certs_merge(certificates);
-            let built = if key.0 { builder.no_proxy() } else { builder }.build();
-            let failed = |error| {
-                ToolError::failed(format!(
-                    "Cannot set up HTTPS: {}. Check FC_CA_FILE.",
-                    causes(error)
-                ))
-            };
-            clients.insert(key.clone(), built.map_err(failed)?);
-        }
         let secrets = RefCell::new(options.key.iter().cloned().collect());
         Ok(Http {
-            client: clients[&key].clone(),
+            client: clients.get(route)?,
             options,
             cancelled,
             secrets,

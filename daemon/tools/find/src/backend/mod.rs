@@ -26,6 +26,8 @@ pub(crate) enum Message {
         text: String,
         id: String,
         call: Call,
+        /// The turn as the server sent it; null for a backend that has no use for it.
+        original: Value,
     },
     Result {
         id: String,
@@ -44,6 +46,8 @@ pub(crate) struct Reply {
     pub text: String,
     /// Empty if the model wrote its call into the text.
     pub calls: Vec<Call>,
+    /// See [`Message::Assistant`].
+    pub original: Value,
 }
 
 /// What backends keep from one search to the next.

@@ -31,6 +31,9 @@ pub(crate) struct Exploration<'a> {
     max_results: usize,
     functions: Value,
     history: Vec<Message>,
+    /// The question again, for the end of each message. A server such as Ollama silently drops the
+    /// oldest messages that do not fit, and then the start of what is left.
+    reminder: String,
     /// The `rg` patterns that matched.
     keywords: Vec<String>,
     /// What the model read or named, in case it never answers.
@@ -45,23 +48,17 @@ impl<'a> Exploration<'a> {
         options: &Options,
         local: &Findings,
     ) -> Exploration<'a> {
-        let (workspace, limits) = (Workspace { scope }, options.limits);
-        // A model that people run themselves has far less room than the hosted one.
-        let room = if matches!(options.protocol, Protocol::OpenAi) {
-            32_000
-        } else {
-            256_000
+        let workspace = Workspace { scope };
+        let limits = options.limits;
+        let (tree_depth, map) = tree::map(workspace, request.tree_depth, options.room_for_map());
+        let reminder = match options.protocol {
+            Protocol::OpenAi => prompt::reminder(&request.query),
+            Protocol::Windsurf { .. } => String::new(),
         };
-        let (tree_depth, map) = tree::map(workspace, request.tree_depth, room);
+        let opening = prompt::opening(workspace, &request.query, tree_depth, &map, local);
         let history = vec![
-            Message::System(prompt::instructions(limits, request.max_results)),
-            Message::User(prompt::opening(
-                workspace,
-                &request.query,
-                tree_depth,
-                &map,
-                local,
-            )),
+            Message::System(prompt::instructions(limits, request.max_results) + &reminder),
+            Message::User(opening + &reminder),
         ];
         let run = ModelRun {
             backend: options.backend_name(),
@@ -72,12 +69,12 @@ impl<'a> Exploration<'a> {
             timeout_ms: options.timeout.as_millis() as u64,
             ..ModelRun::default()
         };
-        let (functions, max_results) = (prompt::functions(limits.commands), request.max_results);
         Exploration {
             workspace,
             limits,
-            max_results,
-            functions,
+            max_results: request.max_results,
+            functions: prompt::functions(limits.commands),
+            reminder,
             history,
             keywords: Vec::new(),
             leads: Vec::new(),
@@ -90,7 +87,8 @@ impl<'a> Exploration<'a> {
     }
 
     pub fn explore(&mut self, backend: &dyn Backend) -> Result<Findings, Failure> {
-        let (mut round, mut rounds) = (0, self.limits.turns);
+        let mut round = 0;
+        let mut rounds = self.limits.turns;
         loop {
             (self.workspace.scope.context.wait.progress)(Progress {
                 done: round,
@@ -99,7 +97,9 @@ impl<'a> Exploration<'a> {
             if round == rounds {
                 self.history.push(Message::User(prompt::LAST_ROUND.into()));
             }
-            let Turn { text, call, intent } = reply::interpret(self.ask(backend)?);
+            let mut reply = self.ask(backend)?;
+            let original = reply.original.take();
+            let Turn { text, call, intent } = reply::interpret(reply);
             self.leads.extend(answer::mentions(&text));
             let output = match intent {
                 Intent::Answer(answer) => return self.conclude(&answer),
@@ -131,8 +131,12 @@ impl<'a> Exploration<'a> {
                 text,
                 id: id.clone(),
                 call,
+                original,
             });
-            self.history.push(Message::Result { id, text: output });
+            self.history.push(Message::Result {
+                id,
+                text: output + &self.reminder,
+            });
             round += 1;
         }
     }
@@ -191,12 +195,12 @@ impl<'a> Exploration<'a> {
 
 /// A version 4 UUID.
 fn call_id() -> String {
-    let (a, b, c, d, e) = (
+    format!(
+        "{:08x}-{:04x}-4{:03x}-{:04x}-{:012x}",
         fastrand::u32(..),
         fastrand::u16(..),
         fastrand::u16(..1 << 12),
         fastrand::u16(0x8000..0xc000),
         fastrand::u64(..1 << 48),
-    );
-    format!("{a:08x}-{b:04x}-4{c:03x}-{d:04x}-{e:012x}")
+    )
 }

@@ -1,6 +1,9 @@
 //! All that fgd says to a model.
 
+use std::borrow::Cow;
+
 use fgd_search::mask_credentials;
+use fgd_toolkit::text::clip;
 use serde_json::{Map, Value, json};
 
 use super::workspace::{VIRTUAL_ROOT, Workspace};
@@ -59,7 +62,7 @@ pub(super) fn opening(
     map: &str,
     local: &Findings,
 ) -> String {
-    let query = mask_credentials("question.txt", query);
+    let query = masked(query);
     let hits = if local.files.is_empty() {
         "(none)\n".to_owned()
     } else {
@@ -69,6 +72,16 @@ pub(super) fn opening(
         "Problem Statement: {query}\n\nRepo Map (tree -L {depth} {VIRTUAL_ROOT}):\n```text\n\
          {map}```\n\nRanked search found:\n{hits}"
     )
+}
+
+pub(super) fn reminder(query: &str) -> String {
+    const LONGEST: usize = 600;
+    format!("\n\nThe question is: {}", clip(&masked(query), LONGEST))
+}
+
+/// A question is masked as prose is.
+fn masked(query: &str) -> Cow<'_, str> {
+    mask_credentials("question.txt", query)
 }
 
 pub(super) fn functions(commands: usize) -> Value {

@@ -33,7 +33,11 @@ pub(super) enum Intent {
     Nothing,
 }
 
-pub(super) fn interpret(Reply { text, mut calls }: Reply) -> Turn {
+pub(super) fn interpret(
+    Reply {
+        text, mut calls, ..
+    }: Reply,
+) -> Turn {
     let text = text.replace("</s>", "");
     let mut pieces = text.split("[TOOL_CALLS]");
     let said = pieces.next().unwrap_or_default().trim().to_owned();
@@ -157,7 +161,7 @@ mod tests {
     fn intent(text: &str) -> Intent {
         interpret(Reply {
             text: text.into(),
-            calls: Vec::new(),
+            ..Reply::default()
         })
         .intent
     }
@@ -211,7 +215,7 @@ mod tests {
             }
             let turn = interpret(Reply {
                 text: text.into_iter().collect(),
-                calls: Vec::new(),
+                ..Reply::default()
             });
             let arguments: Map<String, Value> = serde_json::from_str(&turn.call.arguments).unwrap();
             assert!(

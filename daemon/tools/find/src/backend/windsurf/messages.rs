@@ -92,7 +92,7 @@ impl From<&Message> for ChatMessage {
         };
         match message {
             Message::User(text) => plain(1, text),
-            Message::Assistant { text, id, call } => {
+            Message::Assistant { text, id, call, .. } => {
                 let call = FunctionCall {
                     id: id.clone(),
                     name: call.name.clone(),

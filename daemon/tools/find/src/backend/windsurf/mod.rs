@@ -166,7 +166,7 @@ impl<'a> Windsurf<'a> {
             .map_err(|(code, message)| self.http.failure(code, &message))?;
         Ok(Reply {
             text: self.http.redact(&text),
-            calls: Vec::new(),
+            ..Reply::default()
         })
     }
 

@@ -40,12 +40,15 @@ pub mod rpc {
         /// working directory.
         pub fn here(root: Option<&std::path::Path>) -> Self {
             let text = |path: &std::path::Path| path.to_string_lossy().into_owned();
+            let mounts = std::fs::read("/proc/self/mountinfo").unwrap_or_default();
             Self {
                 root: root.map(text).unwrap_or_default(),
                 working_directory: std::env::current_dir()
                     .as_deref()
                     .map(text)
                     .unwrap_or_default(),
+                mount_namespace: text(&std::fs::read_link("/proc/self/ns/mnt").unwrap_or_default()),
+                mounts: String::from_utf8_lossy(&mounts).into_owned(),
             }
         }
     }

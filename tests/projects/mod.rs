@@ -9,6 +9,8 @@ mod large_shapes;
 #[cfg(target_os = "linux")]
 mod lost_events;
 #[cfg(target_os = "linux")]
+mod mounts;
+#[cfg(target_os = "linux")]
 mod resources;
 mod roots;
 mod saved_forms;

@@ -3,6 +3,7 @@
 
 mod call;
 mod commands;
+mod mounts;
 mod roots;
 
 use std::path::Path;

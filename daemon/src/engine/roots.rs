@@ -7,12 +7,20 @@ use fgd_proto::rpc::Scope;
 use fgd_toolkit::ToolError;
 use serde_json::{Map, Value};
 
+use super::mounts::check_same_view;
+
 const NAME_ONE: &str = "Give the absolute path of a project's folder as `root`.";
 /// The tools' arguments that can be a path, or start with one as `shop/cart.py#total` does.
 const PATH_ARGUMENTS: [&str; 4] = ["symbol", "target", "path", "anchor"];
 
 /// The connection's folder: its root, else the repository around its working directory.
 pub fn of_scope(scope: &Scope) -> Result<PathBuf, ToolError> {
+    let folder = connection_folder(scope)?;
+    check_same_view(&folder, scope)?;
+    Ok(folder)
+}
+
+fn connection_folder(scope: &Scope) -> Result<PathBuf, ToolError> {
     let here = Path::new(&scope.working_directory);
     match scope.root.as_str() {
         "" if here.is_absolute() => Ok(repository_around(here)),
@@ -26,13 +34,15 @@ pub fn of_scope(scope: &Scope) -> Result<PathBuf, ToolError> {
 /// The folder that a call names. A relative one starts from the connection's root, else its working
 /// directory.
 pub fn of_argument(root: &str, scope: &Scope) -> Result<PathBuf, ToolError> {
-    resolve(root, || {
+    let folder = resolve(root, || {
         if scope.root.is_empty() {
             Ok(scope.working_directory.clone().into())
         } else {
-            of_scope(scope)
+            connection_folder(scope)
         }
-    })
+    })?;
+    check_same_view(&folder, scope)?;
+    Ok(folder)
 }
 
 /// If an argument is a path into a nested worktree, makes that worktree the call's `folder` and the

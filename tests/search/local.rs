@@ -1,4 +1,4 @@
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::server::{Response, Server};
 use super::{assert_has, assert_no_secret, hits, search, search_with, shop};
@@ -8,26 +8,20 @@ use crate::support::Fgd;
 fn a_question_gives_whole_definitions_with_symbols_and_keywords_that_match() {
     let (fgd, project) = (Fgd::new(), shop());
     let answer = search(&mut fgd.mcp(project.root()), "how is tax rounded to cents");
-    assert!(answer.starts_with("Found "), "{answer}");
     assert_eq!(hits(&project, &answer)[0], "shop/pricing.py (L3-6)");
     assert_has(
         &answer,
         "4 add_tax  \"\"\"Applies value added tax and rounds to cents.",
     );
     assert!(
-        answer.ends_with("\n[config] backend=local, max_results=10"),
+        answer.starts_with("Found 4 files.\n") && !answer.contains("[config]"),
         "{answer}"
     );
 
-    let keywords = answer
-        .lines()
-        .find_map(|line| line.strip_prefix("grep keywords: "))
-        .unwrap();
-    assert!(
-        keywords.starts_with("add_tax")
-            && keywords.split(", ").all(|word| super::SHOP.contains(word)),
-        "{keywords}"
-    );
+    let mut mcp = fgd.mcp_with(project.root(), &[("FASTGRAPH_FORMAT", "json")]);
+    let answer: Value =
+        serde_json::from_str(&search(&mut mcp, "how is tax rounded to cents")).unwrap();
+    assert_eq!(answer["keywords"][0], "add_tax");
 }
 
 #[test]
@@ -84,10 +78,14 @@ fn when_nothing_fits_the_answer_says_so() {
     let mut mcp = fgd.mcp(project.root());
     assert_has(
         &search(&mut mcp, "zeppelin mooring"),
-        "No relevant files found.\nNo file searched has: zeppelin, mooring",
+        "No files found.\nNo file searched has: zeppelin, mooring",
+    );
+    assert_has(
+        &search(&mut mcp, "zeppelin mooring tax"),
+        "each with only a part of the question",
     );
     for query in ["", "how is the", "?! ("] {
-        assert!(search(&mut mcp, query).starts_with("No relevant files found."));
+        assert!(search(&mut mcp, query).starts_with("No files found."));
     }
 }
 
@@ -102,7 +100,6 @@ fn exclusions_a_subfolder_and_a_limit_narrow_the_answer() {
     );
     assert_eq!(hits(&project, &answer).len(), 1, "{answer}");
     assert_has(&answer, "cart.py");
-    assert_has(&answer, "exclude_paths=[*.md, shop/pric*, tests]");
     let narrowed = search_with(
         &mut mcp,
         json!({"query": "tax", "project_path": project.path("docs")}),
@@ -184,6 +181,11 @@ fn credentials_are_masked_in_excerpts_and_signatures_and_never_logged() {
             "API_TOKEN = \"***\"",
         ),
         ("code_search", json!({"query": "password"}), "password: ***"),
+        (
+            "read_code",
+            json!({"target": "deploy/database.yml"}),
+            "password: ***",
+        ),
         ("code_search", json!({"query": "API_TOKEN"}), "API_TOKEN"),
         (
             "symbol_info",
@@ -195,10 +197,6 @@ fn credentials_are_masked_in_excerpts_and_signatures_and_never_logged() {
         assert_has(&answer, masked);
         assert_no_secret(&answer);
     }
-    assert_has(
-        &mcp.answer("read_code", json!({"target": "deploy/database.yml"})),
-        "made-up-yaml-password",
-    );
     assert_no_secret(&fgd.log());
 }
 
@@ -226,7 +224,7 @@ fn no_file_in_a_project_can_turn_a_model_on() {
         project.root(),
         &[("FC_BASE_URL", &server.url), ("FC_MODEL", "m")],
     );
-    assert_has(&search(&mut mcp, "tax"), "backend=local");
+    assert_has(&search(&mut mcp, "tax"), "pricing.py");
     assert!(
         !mcp.tool_names()
             .contains(&"extract_windsurf_key".to_owned())

@@ -85,9 +85,6 @@ impl Engine {
                     ..Answer::success(reply.into_text(settings.format))
                 })
             }
-            None if tool.name == "extract_windsurf_key" => {
-                fgd_find::extract_windsurf_key(settings).map(Answer::success)
-            }
             handler => self.with_context(&folder?, settings, wait, |mut context| {
                 let root = context.project.root();
                 context.other_root = (named.is_some() || is_in_worktree)
@@ -95,9 +92,6 @@ impl Engine {
                 let text = match (handler, tool.name) {
                     (Some(Handler::OnProject(run)), _) => {
                         run(arguments, &context)?.into_text(settings.format)
-                    }
-                    (_, name @ "fast_context_search") => {
-                        self.search.call(name, arguments, &context)?
                     }
                     (_, name) => self.changes.call(name, arguments, &context)?,
                 };

@@ -12,7 +12,6 @@ use std::time::Duration;
 
 use fgd_changes::Changes;
 use fgd_client::{DaemonConfig, Home};
-use fgd_find::ContextSearch;
 use fgd_notes::Notes;
 use fgd_project::{Dirs, Options, Projects, Wait};
 use fgd_proto::rpc::{Answer, Outcome};
@@ -23,7 +22,6 @@ pub struct Engine {
     pub projects: Projects,
     notes: Arc<Notes>,
     changes: Changes,
-    search: ContextSearch,
     tools: Toolbox,
 }
 
@@ -31,6 +29,7 @@ impl Engine {
     pub fn new(home: &Home, config: &DaemonConfig) -> Engine {
         let notes = Arc::new(Notes::open(&home.data));
         let mut tools = Toolbox::default();
+        fgd_find::register(&mut tools);
         fgd_navigate::register(&mut tools);
         fgd_registry::register(&mut tools, &home.cache);
         Engine {
@@ -43,7 +42,6 @@ impl Engine {
             ),
             changes: Changes::new(notes.clone()),
             notes,
-            search: ContextSearch::default(),
             tools,
         }
     }

@@ -41,6 +41,8 @@ pub(crate) struct Summary {
 pub(crate) struct PathSummary {
     pub role: Role,
     pub format: Format,
+    /// A lock or translation file may have been read for a module resolver's sake.
+    pub is_searchable: bool,
     /// The terms of the file's name, then those of its folders.
     terms: Box<[Term]>,
     name_length: usize,
@@ -208,6 +210,7 @@ impl PathSummary {
         PathSummary {
             role: path::role(path),
             format: kinds::format(path),
+            is_searchable: kinds::is_searchable(path),
             terms: terms.into(),
             name_length,
         }

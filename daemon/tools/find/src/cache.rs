@@ -5,8 +5,8 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use fgd_toolkit::Context;
+use fgd_toolkit::catalogue::FastContextSearch;
 
-use crate::Request;
 use crate::options::{CacheLimits, Options};
 use crate::report::{Findings, ModelRun};
 
@@ -17,7 +17,7 @@ type Cached = (Findings, ModelRun);
 pub(crate) struct Cache(Mutex<VecDeque<(String, Instant, Cached)>>);
 
 /// Everything that an answer depends on. Any change to the project changes its generation.
-pub(crate) fn key(context: &Context<'_>, request: &Request, options: &Options) -> String {
+pub(crate) fn key(context: &Context<'_>, request: &FastContextSearch, options: &Options) -> String {
     let project = (
         context.project.root(),
         context.subfolder,

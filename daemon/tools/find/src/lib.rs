@@ -12,12 +12,10 @@ mod options;
 mod report;
 mod scope;
 
-use fgd_toolkit::{Context, ToolError, parse_arguments, render};
-use serde::Deserialize;
-use serde_json::Value;
+use fgd_toolkit::catalogue::FastContextSearch;
+use fgd_toolkit::{Context, Reply, ToolError, Toolbox};
 
-use crate::backend::Backends;
-pub use crate::backend::extract_windsurf_key;
+use crate::backend::{Backends, extract_windsurf_key};
 use crate::cache::Cache;
 use crate::failure::Code;
 use crate::model::Exploration;
@@ -25,39 +23,27 @@ use crate::options::Options;
 use crate::report::{Findings, ModelRun, Report};
 use crate::scope::Scope;
 
-/// Holds what outlives a call: cached answers, connections and session tokens.
-#[derive(Default)]
-pub struct ContextSearch {
-    cache: Cache,
-    backends: Backends,
+pub fn register(tools: &mut Toolbox) {
+    let search = ContextSearch::default();
+    tools.add(move |request, context| search.run(request, context));
+    tools.add_standalone(extract_windsurf_key);
 }
 
-/// The catalogue has checked the bounds and filled in the defaults.
-#[derive(Debug, Deserialize)]
-struct Request {
-    query: String,
-    tree_depth: usize,
-    max_turns: Option<usize>,
-    max_results: usize,
-    #[serde(default)]
-    exclude_paths: Vec<String>,
+/// Holds what outlives a call: cached answers, connections and session tokens.
+#[derive(Default)]
+struct ContextSearch {
+    cache: Cache,
+    backends: Backends,
 }
 
 impl ContextSearch {
     /// Blocks. With a model backend it must run inside a tokio runtime's context, off its async
     /// threads.
-    pub fn call(
+    fn run(
         &self,
-        tool: &str,
-        arguments: Value,
+        mut request: FastContextSearch,
         context: &Context<'_>,
-    ) -> Result<String, ToolError> {
-        if tool != "fast_context_search" {
-            return Err(ToolError::invalid(format!(
-                "There is no tool called {tool}."
-            )));
-        }
-        let mut request: Request = parse_arguments(arguments)?;
+    ) -> Result<Reply, ToolError> {
         request.exclude_paths.sort();
         let scope = Scope::new(context, &request.exclude_paths)?;
         let options = Options::read(context.settings, request.max_turns)?;
@@ -69,13 +55,13 @@ impl ContextSearch {
                 Report::new(context, &request, findings, Some(run))
             }
         };
-        Ok(render(&report, context))
+        Ok(Reply::new(&report, context))
     }
 
     fn ask_model(
         &self,
         scope: &Scope<'_>,
-        request: &Request,
+        request: &FastContextSearch,
         options: &Options,
         local: Findings,
     ) -> Result<(Findings, ModelRun), ToolError> {

@@ -34,6 +34,7 @@ pub(crate) fn search(scope: &Scope<'_>, text: &str, limit: usize) -> Findings {
     Findings {
         files,
         keywords,
+        is_weak: results.is_weak,
         unmatched_words: results
             .unmatched
             .into_iter()

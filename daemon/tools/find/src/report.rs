@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use fgd_toolkit::catalogue::FastContextSearch;
 use fgd_toolkit::text::{counted, joined};
-use fgd_toolkit::{Answer, Context, line};
+use fgd_toolkit::{Answer, Context, Document, Unsearched, line};
 use serde::Serialize;
 
-use crate::Request;
 use crate::failure::Failure;
 
 #[derive(Clone, Default, Serialize)]
@@ -16,6 +16,9 @@ pub(crate) struct Findings {
     pub keywords: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unmatched_words: Vec<String>,
+    /// Every file lacks much of the question.
+    #[serde(rename = "weak", skip_serializing_if = "std::ops::Not::not")]
+    pub is_weak: bool,
 }
 
 #[derive(Clone, Serialize)]
@@ -60,10 +63,12 @@ pub(crate) struct Report<'a> {
     findings: Findings,
     #[serde(skip_serializing_if = "Option::is_none")]
     model: Option<ModelRun>,
+    #[serde(flatten)]
+    unsearched: Unsearched,
     #[serde(skip)]
     root: &'a Path,
     #[serde(skip)]
-    request: &'a Request,
+    request: &'a FastContextSearch,
 }
 
 impl FoundFile {
@@ -83,17 +88,13 @@ impl FoundFile {
         }
     }
 
-    /// Its ranges in brackets, ending the line that names it, then its quotes.
-    pub fn write_places(&self, out: &mut String) {
-        line!(
-            out,
-            " ({})",
-            joined(
-                self.ranges
-                    .iter()
-                    .map(|(first, last)| format!("L{first}-{last}"))
-            )
-        );
+    /// A line with `name` and its ranges in brackets, then its quotes.
+    pub fn write(&self, name: &str, out: &mut Document) {
+        let ranges = self
+            .ranges
+            .iter()
+            .map(|(first, last)| format!("L{first}-{last}"));
+        line!(out, "{name} ({})", joined(ranges));
         for Quote { symbol, line, text } in &self.quotes {
             match symbol {
                 Some(symbol) => line!(out, "      {line} {symbol}  {text}"),
@@ -106,57 +107,86 @@ impl FoundFile {
 impl<'a> Report<'a> {
     pub fn new(
         context: &'a Context<'_>,
-        request: &'a Request,
+        request: &'a FastContextSearch,
         findings: Findings,
         model: Option<ModelRun>,
     ) -> Report<'a> {
         Report {
             findings,
             model,
+            unsearched: Unsearched::of(context),
             root: context.project.root(),
             request,
         }
     }
 
-    fn write_config(&self, out: &mut String) {
-        let Request {
+    fn write_files(&self, out: &mut Document) {
+        let Findings {
+            files,
+            unmatched_words,
+            is_weak,
+            ..
+        } = &self.findings;
+        let count = counted(files.len(), "file");
+        if files.is_empty() {
+            line!(out, "No files found.");
+        } else if *is_weak {
+            line!(out, "Found {count}, each with only a part of the question.");
+        } else {
+            line!(out, "Found {count}.");
+        }
+        if !unmatched_words.is_empty() {
+            line!(out, "No file searched has: {}", joined(unmatched_words));
+        }
+        self.unsearched.write(out);
+        for (number, file) in (1..).zip(files) {
+            let path = self
+                .root
+                .join(file.path.replace('/', std::path::MAIN_SEPARATOR_STR));
+            file.write(
+                &format!("  [{number}/{}] {}", files.len(), path.display()),
+                out,
+            );
+        }
+    }
+
+    /// What a model searched for, and the settings that it ran under.
+    fn write_footer(&self, run: &ModelRun, out: &mut Document) {
+        let FastContextSearch {
             tree_depth: asked,
             max_results,
             exclude_paths,
             ..
         } = self.request;
-        let mut config = match &self.model {
-            None => format!("backend=local, max_results={max_results}"),
-            Some(
-                run @ ModelRun {
-                    backend,
-                    tree_depth,
-                    max_turns,
-                    max_commands,
-                    timeout_ms,
-                    ..
-                },
-            ) => format!(
-                "tree_depth={tree_depth}{}, tree_size={}, max_turns={max_turns}, \
-                 max_results={max_results}, timeout_ms={timeout_ms}, \
-                 max_commands={max_commands}, backend={backend}",
-                if tree_depth < asked {
-                    format!(" (lowered from {asked} to fit)")
-                } else {
-                    String::new()
-                },
-                run.tree_size(),
-            ),
-        };
+        let ModelRun {
+            backend,
+            tree_depth,
+            max_turns,
+            max_commands,
+            timeout_ms,
+            ..
+        } = run;
+        let mut config = format!("tree_depth={tree_depth}");
+        if tree_depth < asked {
+            config += &format!(" (lowered from {asked} to fit)");
+        }
+        config += &format!(
+            ", tree_size={}, max_turns={max_turns}, max_results={max_results}, \
+             timeout_ms={timeout_ms}, max_commands={max_commands}, backend={backend}",
+            run.tree_size(),
+        );
         if !exclude_paths.is_empty() {
             config += &format!(", exclude_paths=[{}]", joined(exclude_paths));
         }
-        let is_cached = self.model.as_ref().is_some_and(|run| run.cache_hit);
-        line!(
-            out,
-            "\n[config] {config}{}",
-            if is_cached { ", cache_hit=true" } else { "" }
-        );
+        if run.cache_hit {
+            config += ", cache_hit=true";
+        }
+        out.blank_line();
+        if !self.findings.keywords.is_empty() {
+            line!(out, "grep keywords: {}", joined(&self.findings.keywords));
+            out.blank_line();
+        }
+        line!(out, "[config] {config}");
     }
 }
 
@@ -165,77 +195,46 @@ impl ModelRun {
         format!("{:.1}KB", self.tree_bytes as f64 / 1024.0)
     }
 
-    fn write_failure(&self, failure: &Failure, out: &mut String) {
-        let (code, trimmed) = (
-            failure.code.name(),
-            if self.context_trimmed {
+    /// Why the files are not the model's proper answer, if they are not.
+    fn write_trouble(&self, out: &mut Document) {
+        if let Some(failure) = &self.error {
+            let code = failure.code.name();
+            let trimmed = if self.context_trimmed {
                 ", context_trimmed=true"
             } else {
                 ""
-            },
-        );
-        line!(
-            out,
-            "The model search failed, so these are the local results. {code}: {}",
-            failure.message
-        );
-        line!(
-            out,
-            "[diagnostic] error_type={code}, tree_depth_used={}, tree_size={}{trimmed}",
-            self.tree_depth,
-            self.tree_size()
-        );
-        line!(out, "[hint] {}\n", failure.code.hint());
+            };
+            line!(
+                out,
+                "The model search failed, so these are the local results. {code}: {}",
+                failure.message
+            );
+            line!(
+                out,
+                "[diagnostic] error_type={code}, tree_depth_used={}, tree_size={}{trimmed}",
+                self.tree_depth,
+                self.tree_size()
+            );
+            line!(out, "[hint] {}", failure.code.hint());
+            out.blank_line();
+        } else if self.salvaged {
+            line!(
+                out,
+                "The model gave no proper answer. These files are salvaged from what it read or named."
+            );
+            out.blank_line();
+        }
     }
 }
 
 impl Answer for Report<'_> {
-    fn write_text(&self, out: &mut String) {
-        let Findings {
-            files,
-            keywords,
-            unmatched_words,
-        } = &self.findings;
-        match &self.model {
-            Some(
-                run @ ModelRun {
-                    error: Some(failure),
-                    ..
-                },
-            ) => run.write_failure(failure, out),
-            Some(ModelRun { salvaged: true, .. }) => {
-                line!(
-                    out,
-                    "The model gave no proper answer. These files are salvaged from what it \
-                     read or named.\n"
-                );
-            }
-            _ => {}
+    fn write(&self, out: &mut Document) {
+        if let Some(run) = &self.model {
+            run.write_trouble(out);
         }
-        match (files.is_empty(), keywords.is_empty()) {
-            (true, true) => line!(out, "No relevant files found."),
-            (true, false) => line!(out, "No files found."),
-            (false, _) => line!(out, "Found {}.", counted(files.len(), "relevant file")),
+        self.write_files(out);
+        if let Some(run) = &self.model {
+            self.write_footer(run, out);
         }
-        if !unmatched_words.is_empty() {
-            line!(out, "No file searched has: {}", joined(unmatched_words));
-        }
-        for (index, file) in files.iter().enumerate() {
-            let path = self
-                .root
-                .join(file.path.replace('/', std::path::MAIN_SEPARATOR_STR));
-            *out += &format!(
-                "{}  [{}/{}] {}",
-                if index == 0 { "\n" } else { "" },
-                index + 1,
-                files.len(),
-                path.display()
-            );
-            file.write_places(out);
-        }
-        if !keywords.is_empty() {
-            line!(out, "\ngrep keywords: {}", joined(keywords));
-        }
-        self.write_config(out);
     }
 }

@@ -4,7 +4,8 @@ use fgd_search::{Hit, KINDS, Match, Query, SymbolSearch};
 use fgd_toolkit::catalogue::CodeSearch;
 use fgd_toolkit::text::{clip, counted, joined};
 use fgd_toolkit::{
-    Answer, Brief, Context, Document, Place, Reply, Rest, ToolError, Window, line, shown,
+    Answer, Brief, Context, Document, Place, Reply, Rest, ToolError, Unsearched, Window, line,
+    shown,
 };
 use serde::Serialize;
 
@@ -17,6 +18,8 @@ struct Results<'c> {
     partial: bool,
     #[serde(flatten)]
     rest: Rest,
+    #[serde(flatten)]
+    unsearched: Unsearched,
 }
 
 #[derive(Serialize)]
@@ -55,12 +58,9 @@ pub fn run(arguments: CodeSearch, context: &Context<'_>) -> Result<Reply, ToolEr
             clip(kind, 40)
         )));
     }
-    let (query, snapshot, subfolder) = (
-        Query::new(&arguments.query),
-        context.snapshot(),
-        context.subfolder,
-    );
-    let includes = |path: &str| subfolder.is_empty() || context.in_scope(path);
+    let query = Query::new(&arguments.query);
+    let snapshot = context.snapshot();
+    let includes = |path: &str| context.in_scope(path);
     Ok(Reply::page(
         Window::new(arguments.offset, arguments.limit),
         context,
@@ -84,6 +84,7 @@ pub fn run(arguments: CodeSearch, context: &Context<'_>) -> Result<Reply, ToolEr
                 total: found.total,
                 partial: found.is_partial,
                 rest,
+                unsearched: Unsearched::of(context),
             }
         },
     ))
@@ -123,6 +124,7 @@ impl<'c> Found<'c> {
 
 impl Answer for Results<'_> {
     fn write(&self, out: &mut Document) {
+        self.unsearched.write(out);
         if self.total == 0 {
             return line!(out, "nothing matches; try other words, or part of a name");
         }
@@ -138,10 +140,12 @@ impl Answer for Results<'_> {
             shown(self.count, self.total)
         );
         // A file comes where its best hit does, and brings its others along.
-        let mut files: Vec<_> = Vec::new();
-        self.results
-            .iter()
-            .for_each(|found| files.extend((!files.contains(&found.file)).then_some(found.file)));
+        let mut files = Vec::new();
+        for found in &self.results {
+            if !files.contains(&found.file) {
+                files.push(found.file);
+            }
+        }
         for file in files {
             for found in self.results.iter().filter(|found| found.file == file) {
                 let text = found.snippet.as_deref().unwrap_or(&found.signature);

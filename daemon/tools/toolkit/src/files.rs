@@ -8,6 +8,7 @@ use std::path::Path;
 use fgd_facts::path;
 use fgd_graph::File;
 use fgd_project::ReadError;
+use fgd_search::source_language;
 
 use crate::suggest::{Likeness, SUGGESTIONS};
 use crate::text::{clip, joined};
@@ -192,64 +193,4 @@ pub fn ungraphed_languages(context: &Context<'_>) -> Vec<(&'static str, usize)> 
         Ungraphed(counts)
     };
     snapshot.memo(count).0.clone()
-}
-
-/// The programming language that a file's extension stands for. Ask the graph first whether it
-/// reads the file.
-pub fn source_language(file: &str) -> Option<&'static str> {
-    Some(match path::extension(file) {
-        "adb" | "ads" => "ada",
-        "asm" | "s" | "S" => "assembly",
-        "astro" => "astro",
-        "c" | "h" => "c",
-        "cc" | "cpp" | "cxx" | "hpp" => "cpp",
-        "clj" | "cljs" | "cljc" => "clojure",
-        "cob" | "cbl" => "cobol",
-        "coffee" => "coffeescript",
-        "cr" => "crystal",
-        "cs" => "csharp",
-        "cu" | "cuh" => "cuda",
-        "pyx" | "pxd" => "cython",
-        "dart" => "dart",
-        "ex" | "exs" => "elixir",
-        "elm" => "elm",
-        "erl" | "hrl" => "erlang",
-        "f" | "f90" | "f95" => "fortran",
-        "fs" | "fsx" => "fsharp",
-        "gd" => "gdscript",
-        "gleam" => "gleam",
-        "groovy" => "groovy",
-        "hs" => "haskell",
-        "hx" => "haxe",
-        "java" => "java",
-        "js" | "mjs" | "cjs" | "jsx" => "javascript",
-        "jl" => "julia",
-        "kt" | "kts" => "kotlin",
-        "lisp" | "el" => "lisp",
-        "lua" => "lua",
-        "nim" => "nim",
-        "nix" => "nix",
-        "m" | "mm" => "objective-c",
-        "ml" | "mli" => "ocaml",
-        "pas" => "pascal",
-        "pl" | "pm" => "perl",
-        "php" => "php",
-        "ps1" | "psm1" => "powershell",
-        "r" | "R" => "r",
-        "rb" => "ruby",
-        "rs" => "rust",
-        "scala" | "sc" => "scala",
-        "scm" | "rkt" => "scheme",
-        "sh" | "bash" | "zsh" => "shell",
-        "sol" => "solidity",
-        "sql" => "sql",
-        "swift" => "swift",
-        "tcl" => "tcl",
-        "ts" | "tsx" => "typescript",
-        "vb" => "visual basic",
-        "v" | "sv" => "verilog",
-        "vhd" | "vhdl" => "vhdl",
-        "zig" => "zig",
-        _ => return None,
-    })
 }

@@ -16,17 +16,16 @@ mod suggest;
 mod symbols;
 pub mod text;
 mod toolbox;
+mod unsearched;
 mod usages;
 
+pub use crate::unsearched::Unsearched;
 pub use brief::{Brief, Mention, anchor, write_by_file};
 pub use context::Context;
 pub use error::{ErrorKind, ToolError};
 pub use fgd_proto::document::{Document, Hint, Part, Place, escape_controls, listed};
 pub use fgd_proto::{Format, Settings, catalogue, line};
-pub use files::{
-    exact_file, find_file, lookup_file, missing_file, no_graph, source_language,
-    ungraphed_languages,
-};
+pub use files::{exact_file, find_file, lookup_file, missing_file, no_graph, ungraphed_languages};
 pub use notes::{AttachedNotes, Note, NoteSource};
 pub use paging::{Rest, Window, shown};
 pub use plain_text::{Listing, parse_arguments, render, render_page, render_plain};

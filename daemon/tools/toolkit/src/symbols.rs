@@ -91,7 +91,7 @@ fn split_path<'c, 'w>(
         .take(4)
     {
         let is_source = context.graph().languages().of(file).is_some();
-        if !is_source && crate::source_language(file).is_none() {
+        if !is_source && fgd_search::source_language(file).is_none() {
             continue;
         }
         match lookup_file(file, context)? {

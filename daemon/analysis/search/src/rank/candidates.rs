@@ -138,7 +138,7 @@ impl<'a> Group<'a> {
             members(files).for_each(|slot| likely[slot] |= 1 << position);
             slots |= files;
         }
-        for slot in members(slots) {
+        for slot in members(slots).filter(|&slot| summary.paths[slot].is_searchable) {
             let (path, document) = &block.files[slot];
             let (first, mut terms) = (self.postings.len(), 0);
             for position in members(likely[slot]) {

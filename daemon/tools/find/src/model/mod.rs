@@ -10,12 +10,12 @@ mod tree;
 mod workspace;
 
 use fgd_project::Progress;
+use fgd_toolkit::catalogue::FastContextSearch;
 use serde_json::Value;
 
 use self::answer::Claim;
 use self::reply::{Intent, Turn};
 use self::workspace::Workspace;
-use crate::Request;
 use crate::backend::{Backend, Message, Reply};
 use crate::failure::{Code, Failure};
 use crate::options::{Limits, Options, Protocol};
@@ -44,7 +44,7 @@ pub(crate) struct Exploration<'a> {
 impl<'a> Exploration<'a> {
     pub fn new(
         scope: &'a Scope<'a>,
-        request: &Request,
+        request: &FastContextSearch,
         options: &Options,
         local: &Findings,
     ) -> Exploration<'a> {
@@ -188,7 +188,7 @@ impl<'a> Exploration<'a> {
         Findings {
             files,
             keywords: std::mem::take(&mut self.keywords),
-            unmatched_words: Vec::new(),
+            ..Findings::default()
         }
     }
 }

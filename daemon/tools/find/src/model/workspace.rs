@@ -3,6 +3,7 @@
 
 use fgd_facts::path;
 use fgd_project::Text;
+use fgd_toolkit::Document;
 
 use crate::report::FoundFile;
 use crate::scope::Scope;
@@ -77,12 +78,11 @@ impl<'a> Workspace<'a> {
     }
 
     pub fn list_hits(self, files: &[FoundFile]) -> String {
-        let mut out = String::new();
+        let mut out = Document::default();
         for file in files {
-            out += &self.shown(&file.path);
-            file.write_places(&mut out);
+            file.write(&self.shown(&file.path), &mut out);
         }
-        out
+        format!("{out}\n").trim_start().to_owned()
     }
 }
 

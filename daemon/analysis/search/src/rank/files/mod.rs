@@ -47,6 +47,8 @@ const PLACES_PER_FILE: usize = 3;
 /// A file or a passage with less than this share of the best one's score is not shown.
 const WEAKEST_FILE: f32 = 0.15;
 const WEAKEST_PLACE: f32 = 0.7;
+/// The matches are weak if no file that is shown has this share of the question's weight.
+const LEAST_GOOD_COVERAGE: f32 = 0.55;
 
 pub struct FileSearch<'s> {
     /// Whether to look in the file with this path.
@@ -60,6 +62,8 @@ pub struct FileResults<'a> {
     pub hits: Vec<FileHit<'a>>,
     /// The words of the query that none of the searched files holds.
     pub unmatched: Vec<&'a str>,
+    /// Every hit lacks much of the question, and none is named by it.
+    pub is_weak: bool,
 }
 
 pub struct FileHit<'a> {
@@ -142,7 +146,13 @@ impl FileSearch<'_> {
             .iter()
             .take(self.limit)
             .take_while(|file| file.score() >= weakest);
+        let enough = LEAST_GOOD_COVERAGE * candidates.weights.iter().sum::<f32>();
+        let is_good = |file: &Ranked<'_, '_>| {
+            !file.pointed_at.is_empty()
+                || candidates.weight_of(file.terms() | file.evidence.path_terms) >= enough
+        };
         FileResults {
+            is_weak: !ranking.files.is_empty() && !shown.clone().any(is_good),
             hits: shown
                 .map(|file| FileHit {
                     path: file.path,

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use directories::BaseDirs;
+use fgd_toolkit::catalogue::ExtractWindsurfKey;
 use fgd_toolkit::text::joined;
-use fgd_toolkit::{Answer, Settings, ToolError, line, render_plain};
+use fgd_toolkit::{Answer, Caller, Document, Reply, ToolError, line};
 use rusqlite::{Connection, OpenFlags};
 use serde::Serialize;
 use serde_json::Value;
@@ -24,7 +25,11 @@ pub(super) struct FoundKey {
 }
 
 /// Says where the key was found, and shows too little of it to be of use.
-pub fn extract_windsurf_key(settings: &Settings) -> Result<String, ToolError> {
+pub fn extract_windsurf_key(
+    _: ExtractWindsurfKey,
+    caller: &Caller<'_>,
+) -> Result<Reply, ToolError> {
+    let settings = caller.settings;
     let options = Options::read(settings, None)?
         .filter(|options| matches!(options.protocol, Protocol::Windsurf { .. }));
     let options = options
@@ -38,7 +43,7 @@ pub fn extract_windsurf_key(settings: &Settings) -> Result<String, ToolError> {
     })?;
     let length = key.chars().count();
     let end: String = key.chars().skip(length - (length / 8).min(4)).collect();
-    Ok(render_plain(
+    Ok(Reply::standalone(
         &MaskedKey {
             masked: format!("****{end}"),
             length,
@@ -56,7 +61,7 @@ struct MaskedKey {
 }
 
 impl Answer for MaskedKey {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         line!(
             out,
             "Windsurf key {} ({} characters), from {}",

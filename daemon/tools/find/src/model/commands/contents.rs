@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use fgd_search::{is_searchable, mask_credentials};
-use fgd_toolkit::line;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::Searcher;
 use grep_searcher::sinks::UTF8;
@@ -76,7 +75,7 @@ pub(super) fn rg(command: Command<'_>) -> Output {
             &mask_credentials(file, &text.text),
             room,
         ) {
-            line!(&mut out, "{prefix}{number}:{line}");
+            out += &format!("{prefix}{number}:{line}\n");
             room -= 1;
         }
         if room == 0 {

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use fgd_facts::path;
-use fgd_toolkit::line;
 use globset::GlobBuilder;
 
 use super::{Command, Output, number};
@@ -41,9 +40,8 @@ pub(super) fn ls(command: Command<'_>) -> Output {
         if command.arguments["long_format"] == true {
             out += &format!("{:>10} ", entry.files.iter().map(size).sum::<u64>());
         }
-        line!(
-            &mut out,
-            "{}{}",
+        out += &format!(
+            "{}{}\n",
             entry.name,
             if entry.is_folder() { "/" } else { "" }
         );

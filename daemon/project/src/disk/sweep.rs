@@ -77,7 +77,19 @@ impl Sweep {
         self.root.device
     }
 
+    /// Whether a look at some metadata shows that no new sweep is needed.
     pub fn still_holds(&self, root: &Path, max_age: Duration) -> bool {
+        self.holds_apart_from_git(root, max_age)
+            && self.repositories.iter().all(|known| known.is_current())
+    }
+
+    /// Like [`Sweep::still_holds`], but it asks git whether a new index tracks other paths.
+    pub fn holds_after_asking_git(&self, root: &Path, max_age: Duration) -> bool {
+        let is_same = |known: &Arc<Repository>| Arc::ptr_eq(known, &known.reloaded());
+        self.holds_apart_from_git(root, max_age) && self.repositories.iter().all(is_same)
+    }
+
+    fn holds_apart_from_git(&self, root: &Path, max_age: Duration) -> bool {
         let is_same_root = root
             .symlink_metadata()
             .is_ok_and(|metadata| Identity::of(&metadata) == self.root);
@@ -85,7 +97,6 @@ impl Sweep {
             && self.began.elapsed() < max_age
             && !self.mounts.has_changed()
             && self.sentinels.are_unchanged()
-            && self.repositories.iter().all(|known| known.is_current())
     }
 }
 

@@ -209,17 +209,14 @@ impl Session {
     /// The writer marks a round as begun before it takes events, so an event is always either in
     /// the queue or in a running round.
     fn is_current(&self, state: &SessionState) -> bool {
+        let max_age = self.shared.options.sweep_interval;
+        let holds = |sweep: &Arc<Sweep>| sweep.still_holds(&self.root, max_age);
         state.rounds_started == state.rounds_ended
             && !self.is_stopped()
-            && !self.needs_sweep(state.sweep.as_deref())
+            && self.watcher.distrust().is_none()
+            && state.sweep.as_ref().is_some_and(holds)
             && !self.watcher.has_events()
             && self.published.load().stale_paths.lock().unwrap().is_empty()
-    }
-
-    pub(super) fn needs_sweep(&self, last: Option<&Sweep>) -> bool {
-        let max_age = self.shared.options.sweep_interval;
-        self.watcher.distrust().is_some()
-            || last.is_none_or(|sweep| !sweep.still_holds(&self.root, max_age))
     }
 
     fn current_view(&self, state: &mut SessionState) -> View {

@@ -169,13 +169,21 @@ impl<'a> Writer<'a> {
             }
             Some(depth) => {
                 dirty.append(&mut snapshot.stale_paths.lock().unwrap());
-                depth > Depth::Current || session.needs_sweep(self.tree.last_sweep().as_deref())
+                depth > Depth::Current || self.needs_sweep()
             }
         };
         if wants_sweep || events.overflowed || self.last_snapshot.is_none() {
             dirty.insert("".into());
         }
         dirty
+    }
+
+    fn needs_sweep(&self) -> bool {
+        let session = self.session;
+        let max_age = session.shared.options.sweep_interval;
+        let last = self.tree.last_sweep();
+        session.watcher.distrust().is_some()
+            || last.is_none_or(|sweep| !sweep.holds_after_asking_git(&session.root, max_age))
     }
 
     /// Takes out of `dirty` the paths that keep changing. Reading them for no one is wasted work.

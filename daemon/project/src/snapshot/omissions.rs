@@ -31,7 +31,7 @@ struct Skipped<'a> {
     may_hold_code: bool,
 }
 
-/// The kept and text-only files that [`Snapshot::not_searched`] names.
+/// The kept files that [`Snapshot::not_searched`] names.
 struct UnsearchedFiles(Vec<String>);
 
 impl Snapshot {
@@ -70,7 +70,16 @@ impl Snapshot {
             .map(|(path, _)| &**path)
             .collect();
         let files = self.memo(|| self.unsearched_files());
-        paths.extend(files.0.iter().filter_map(|path| self.own_path(path)));
+        let kept = files
+            .0
+            .iter()
+            .filter_map(|path| self.files.get_key(path.as_str()));
+        paths.extend(kept.map(|path| &**path));
+        for (path, file) in &self.unindexed.text_only_files {
+            if self.is_too_large_to_search(path, file.size) {
+                paths.push(path);
+            }
+        }
         paths.sort_unstable();
         paths
     }
@@ -143,21 +152,13 @@ impl Snapshot {
     }
 
     fn unsearched_files(&self) -> UnsearchedFiles {
-        let unreadable = self.files().filter(|(path, file)| match file.skip {
+        let unsearched = self.files().filter(|(path, file)| match file.skip {
             Some(Skip::Unreadable) => true,
             // Source in UTF-16 without a byte-order mark looks like this.
             Some(Skip::Binary) => self.is_source(path),
-            _ => false,
+            _ => self.is_too_large_to_search(path, file.size),
         });
-        let unreadable = unreadable.map(|(path, _)| path);
-        let all = unreadable.chain(self.unsearchable_files());
-        UnsearchedFiles(all.map(str::to_owned).collect())
-    }
-
-    /// The same path, borrowed from the snapshot.
-    fn own_path(&self, path: &str) -> Option<&str> {
-        let text_only = || self.unindexed.text_only_files.get_key(path);
-        Some(self.files.get_key(path).or_else(text_only)?)
+        UnsearchedFiles(unsearched.map(|(path, _)| path.to_owned()).collect())
     }
 
     fn leads_to_unsearched_text(&self, target: &str) -> bool {

@@ -81,14 +81,9 @@ impl Snapshot {
             });
     }
 
-    /// The text files that are too large to be searched at all.
-    pub(super) fn unsearchable_files(&self) -> impl Iterator<Item = &str> {
-        let kept = self.files().map(|(path, file)| (path, file.size));
-        let text_only = self.unindexed.text_only_files.into_iter();
-        kept.chain(text_only.map(|(path, file)| (&**path, file.size)))
-            .filter(|(_, size)| *size > MAX_SEARCHED_BYTES)
-            .map(|(path, _)| path)
-            .filter(|path| !matches!(starts_as_binary(&self.root.join(path)), Ok(true)))
+    /// Whether a file of this size is text, and too large to be searched at all.
+    pub(super) fn is_too_large_to_search(&self, path: &str, size: u64) -> bool {
+        size > MAX_SEARCHED_BYTES && !matches!(starts_as_binary(&self.root.join(path)), Ok(true))
     }
 
     fn all_words(&self) -> impl Iterator<Item = (&str, &Words)> {

@@ -1,6 +1,9 @@
 //! What git ignores is left out, and nothing else is on git's account.
 
+use std::sync::Arc;
+
 use super::{Scratch, view};
+use crate::disk::rules::Repository;
 use crate::{Options, Projects};
 
 fn repository() -> (Scratch, Projects) {
@@ -53,6 +56,24 @@ fn a_file_is_kept_for_as_long_as_git_tracks_it() {
     assert_eq!(kept(&projects, &scratch), ["a.gen.py", "lib/deep/own.py"]);
     scratch.git(&["rm", "-q", "--cached", "a.gen.py"]);
     assert_eq!(kept(&projects, &scratch), ["lib/deep/own.py"]);
+}
+
+#[test]
+fn a_new_index_that_tracks_the_same_paths_is_no_change_to_the_rules() {
+    let (scratch, _) = repository();
+    let stage = |path, text| {
+        scratch.write(path, text);
+        scratch.git(&["add", "-f", path]);
+    };
+    stage("a.py", "");
+    // Git's files are trusted only once they are older than a tick of the clock.
+    let mut loads = std::iter::repeat_with(|| Repository::at(&scratch.root));
+    let known = loads.find(|loaded| loaded.is_current()).unwrap();
+    stage("a.py", "edited");
+    assert!(!known.is_current());
+    assert!(Arc::ptr_eq(&known, &known.reloaded()));
+    stage("b.py", "");
+    assert!(!Arc::ptr_eq(&known, &known.reloaded()));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Whole-word search covers all of a project's own text, and names what it does not cover.
 
 use super::{Scratch, view};
+use crate::disk::text::MAX_SEARCHED_BYTES;
 use crate::{MAX_FILE_BYTES, Options, ReadError};
 
 #[test]
@@ -79,6 +80,35 @@ fn a_file_over_the_size_limit_gives_its_lines_with_the_word() {
     assert_eq!(snapshot.files_with_word("needle"), ["huge.py"]);
     let found = snapshot.text_with_word("huge.py", "needle").unwrap();
     assert_eq!(found.text, "\n\nneedle()\n");
+}
+
+#[test]
+fn text_that_outgrows_the_search_is_named_and_a_large_binary_is_not() {
+    let scratch = Scratch::new();
+    let projects = scratch.open("home", Options::default());
+    let text = "needle\n".repeat(1000);
+    let files = [
+        ("data.csv", &*text),
+        ("debug.log", &*text),
+        ("disk.img", ""),
+    ];
+    files
+        .iter()
+        .for_each(|(path, text)| scratch.write(path, text));
+    assert!(
+        view(&projects, &scratch.root)
+            .snapshot
+            .not_searched()
+            .is_empty()
+    );
+    for (path, _) in files {
+        let file = std::fs::File::options()
+            .write(true)
+            .open(scratch.root.join(path));
+        file.unwrap().set_len(MAX_SEARCHED_BYTES + 1).unwrap();
+    }
+    let snapshot = view(&projects, &scratch.root).snapshot;
+    assert_eq!(snapshot.not_searched(), ["data.csv", "debug.log"]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What a git repository says about its files, beyond the `.gitignore` files in it.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use fgd_git::{Checkout, GitError, IgnoreSettings};
 
@@ -14,12 +14,19 @@ use crate::recycler::Recycler;
 static KNOWN: LazyLock<Recycler<PathBuf, Repository>> = LazyLock::new(Recycler::default);
 
 pub(crate) struct Repository {
-    /// Files and submodules, sorted.
-    tracked: Vec<Box<str>>,
-    /// Sorted.
-    submodules: Vec<Box<str>>,
-    index_sentinel: Sentinels,
+    top: PathBuf,
+    tracked: Tracked,
+    /// Git's index, as of when it last listed `tracked`.
+    index_sentinel: Mutex<Sentinels>,
     pub(super) excludes: Arc<Excludes>,
+}
+
+/// Sorted paths.
+#[derive(Default, PartialEq)]
+struct Tracked {
+    /// Files and submodules.
+    all: Vec<Box<str>>,
+    submodules: Vec<Box<str>>,
 }
 
 /// The ignore rules that lie outside the working tree.
@@ -34,46 +41,77 @@ impl Repository {
     /// The repository checked out at `top`, as it is now. If git cannot say, it tracks nothing.
     pub fn at(top: &Path) -> Arc<Repository> {
         let known = KNOWN.get(&top.to_owned());
+        let known = known.filter(|known| known.excludes.sentinels.are_unchanged());
+        if let Some(known) = &known
+            && known.has_same_index()
+        {
+            return known.clone();
+        }
+        let (tracked, index_sentinel) = Tracked::read(top);
         let excludes = match known {
-            Some(known) if known.is_current() => return known,
-            Some(known) if known.excludes.sentinels.are_unchanged() => known.excludes.clone(),
-            _ => Arc::new(Excludes::read(top)),
+            // `git status` and `git commit` rewrite the index and track the same paths.
+            Some(known) if known.tracked == tracked => {
+                *known.index_sentinel.lock().unwrap() = index_sentinel;
+                return known;
+            }
+            Some(known) => known.excludes.clone(),
+            None => Arc::new(Excludes::read(top)),
         };
-        let mut repository = Repository {
-            tracked: Vec::new(),
-            submodules: Vec::new(),
-            index_sentinel: Sentinels::default(),
+        let repository = Repository {
+            top: top.to_owned(),
+            tracked,
+            index_sentinel: Mutex::new(index_sentinel),
             excludes,
         };
-        let index = roots::git_folder(top).join("index");
-        repository.index_sentinel.add(&index);
-        if index.is_file() {
-            for entry in ask_git(top, Checkout::tracked_paths) {
-                if entry.is_submodule {
-                    repository.submodules.push(entry.path.as_str().into());
-                }
-                repository.tracked.push(entry.path.into());
-            }
-        }
         KNOWN.share(top.to_owned(), repository)
     }
 
+    /// The same repository as it is now.
+    pub fn reloaded(&self) -> Arc<Repository> {
+        Repository::at(&self.top)
+    }
+
     pub fn is_current(&self) -> bool {
-        self.index_sentinel.are_unchanged() && self.excludes.sentinels.are_unchanged()
+        self.has_same_index() && self.excludes.sentinels.are_unchanged()
+    }
+
+    fn has_same_index(&self) -> bool {
+        self.index_sentinel.lock().unwrap().are_unchanged()
     }
 
     /// Whether git tracks this path, or anything below it.
     pub(super) fn tracks(&self, path: &str) -> bool {
-        let found = self.tracked.binary_search_by(|entry| (**entry).cmp(path));
+        let found = self
+            .tracked
+            .all
+            .binary_search_by(|entry| (**entry).cmp(path));
         found.is_ok() || !self.tracked_below(path).is_empty()
     }
 
     pub(super) fn tracked_below(&self, folder: &str) -> &[Box<str>] {
-        paths_below(&self.tracked, folder)
+        paths_below(&self.tracked.all, folder)
     }
 
     pub(super) fn has_submodule_in(&self, folder: &str) -> bool {
-        !paths_below(&self.submodules, folder).is_empty()
+        !paths_below(&self.tracked.submodules, folder).is_empty()
+    }
+}
+
+impl Tracked {
+    fn read(top: &Path) -> (Tracked, Sentinels) {
+        let index = roots::git_folder(top).join("index");
+        let mut sentinel = Sentinels::default();
+        sentinel.add(&index);
+        let mut tracked = Tracked::default();
+        if index.is_file() {
+            for entry in ask_git(top, Checkout::tracked_paths) {
+                if entry.is_submodule {
+                    tracked.submodules.push(entry.path.as_str().into());
+                }
+                tracked.all.push(entry.path.into());
+            }
+        }
+        (tracked, sentinel)
     }
 }
 

@@ -28,7 +28,8 @@ impl Key {
 #[derive(Clone)]
 pub(crate) struct Content {
     pub facts: Option<Arc<Facts>>,
-    pub document: Arc<Document>,
+    /// `None` for a file that search leaves out and a module resolver may read, such as a lock file.
+    pub document: Option<Arc<Document>>,
     pub words: Arc<Words>,
     /// The text, if a module resolver reads the file.
     pub config: Option<Arc<str>>,
@@ -43,14 +44,22 @@ pub(crate) struct Loaded {
 
 /// Whether the graph or search has a use for the file. Others are only searched for whole words.
 pub(crate) fn is_wanted(languages: Languages, path: &str) -> bool {
-    languages.of(path).is_some() || languages.is_config(path) || fgd_search::is_searchable(path)
+    has_document(languages, path) || languages.is_config(path)
+}
+
+fn has_document(languages: Languages, path: &str) -> bool {
+    languages.of(path).is_some() || fgd_search::is_searchable(path)
 }
 
 impl Cache {
     pub fn key(&self, path: &str, hash: ContentHash) -> Key {
+        let uses = [
+            self.languages.is_config(path),
+            has_document(self.languages, path),
+        ];
         let parts = [
             &hash.0,
-            &[u8::from(self.languages.is_config(path))][..],
+            &uses.map(u8::from)[..],
             path::extension(path).as_bytes(),
         ];
         Key(xxhash_rust::xxh3::xxh3_128_with_seed(&parts.concat(), self.build).to_le_bytes())
@@ -106,12 +115,18 @@ impl Cache {
             [] => None,
             bytes => Some(self.facts.get_or_make(key, || Facts::from_bytes(bytes))?),
         };
-        let document = || Document::from_bytes(stored.document);
+        let document = match stored.document {
+            [] => None,
+            bytes => Some(
+                self.documents
+                    .get_or_make(key, || Document::from_bytes(bytes))?,
+            ),
+        };
         let words = || Some(WordFilter::from_bytes(stored.words).into());
         let is_config = self.languages.is_config(path);
         Some(Ok(Content {
             facts,
-            document: self.documents.get_or_make(key, document)?,
+            document,
             words: self.words.get_or_make(key, words)?,
             config: is_config.then(|| String::from_utf8_lossy(stored.config).into()),
             weight: stored.weight(),
@@ -128,20 +143,24 @@ impl Cache {
             LowerError::TooMuchWork => Skip::TooMuchWork,
             LowerError::TooDeep => Skip::TooDeep,
         })?;
-        let document = Document::new(path, &text, facts.as_ref());
+        let document =
+            has_document(self.languages, path).then(|| Document::new(path, &text, facts.as_ref()));
         let words = WordFilter::new(&text);
         let config = self.languages.is_config(path).then_some(&*text);
         let stored = Stored {
             skip: &[],
             facts: &facts.as_ref().map(Facts::to_bytes).unwrap_or_default(),
-            document: &document.to_bytes(),
+            document: &document
+                .as_ref()
+                .map(Document::to_bytes)
+                .unwrap_or_default(),
             words: &words.to_bytes(),
             config: config.unwrap_or_default().as_bytes(),
         };
         self.put(key, stored.seal(key));
         Ok(Content {
             facts: facts.map(|facts| self.facts.share(key, facts)),
-            document: self.documents.share(key, document),
+            document: document.map(|document| self.documents.share(key, document)),
             words: self.words.share(key, words.into()),
             config: config.map(Arc::from),
             weight: stored.weight(),

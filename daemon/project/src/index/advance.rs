@@ -239,7 +239,7 @@ impl Edits {
             let path = path.clone();
             self.graph.push(Change::Source { path, facts });
         }
-        self.documents.push((path.clone(), Some(content.document)));
+        self.documents.push((path.clone(), content.document));
         self.words.push((path.clone(), Some(content.words)));
     }
 }

@@ -1,5 +1,5 @@
 //! A connection to the daemon that outlives the daemon: it starts one when none runs, and replaces
-//! one that hangs.
+//! one that hangs. Where a sandbox allows no daemon, it runs a private engine.
 
 use std::error::Error;
 use std::io::{self, ErrorKind};
@@ -18,7 +18,7 @@ use tokio::time::{sleep, timeout};
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Response, Status, Streaming};
 
-use crate::{Home, launch, os};
+use crate::{Home, launch, os, private};
 
 /// How long a ping may go unanswered before the call is given up and the connection made anew.
 const PING_TIME: Duration = Duration::from_secs(5);
@@ -27,14 +27,29 @@ const HANG_TIME: Duration = Duration::from_secs(8);
 /// How long to wait for a daemon that is starting, or saving its state on the way out.
 const TURNOVER_TIME: Duration = Duration::from_secs(20);
 
-type Rpc = DaemonClient<Channel>;
+pub type Rpc = DaemonClient<Channel>;
 
 pub struct Client {
     home: Home,
-    starts_daemon: bool,
-    connection: Mutex<Option<Rpc>>,
+    reach: Reach,
+    connection: Mutex<Option<Connection>>,
     /// Daemons started since the last answer. Each makes the next start wait longer.
     fruitless_starts: AtomicU32,
+}
+
+/// How far a client goes for an answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    RunningDaemon,
+    NewDaemon,
+    PrivateEngine,
+}
+
+#[derive(Clone)]
+struct Connection {
+    rpc: Rpc,
+    /// Why the daemon is out of reach, if this leads to a private engine.
+    obstacle: Option<String>,
 }
 
 #[derive(Debug)]
@@ -55,20 +70,29 @@ enum Miss {
 }
 
 impl Client {
-    /// A client that starts the daemon when it is absent. It connects on first use.
+    /// A client that starts the daemon when it is absent, and failing that a private engine. It
+    /// connects on first use.
     pub fn new(home: Home) -> Self {
         Self {
             home,
-            starts_daemon: true,
+            reach: Reach::PrivateEngine,
             connection: Mutex::default(),
             fruitless_starts: AtomicU32::default(),
+        }
+    }
+
+    /// For work that is not worth indexing a project for, or that must outlast this process.
+    pub fn without_private_engine(home: Home) -> Self {
+        Self {
+            reach: Reach::NewDaemon,
+            ..Self::new(home)
         }
     }
 
     /// A client that only talks to a daemon that runs already.
     pub fn attach(home: Home) -> Self {
         Self {
-            starts_daemon: false,
+            reach: Reach::RunningDaemon,
             ..Self::new(home)
         }
     }
@@ -88,7 +112,7 @@ impl Client {
         if writes {
             // A daemon that died earlier must be noticed before the write leaves, while trying
             // again is still safe.
-            let mut rpc = self.connection().await?;
+            let mut rpc = self.connection().await?.rpc;
             if rpc.hello(Empty {}).await.is_err() {
                 self.connection.lock().await.take();
             }
@@ -105,11 +129,19 @@ impl Client {
         send: impl FnOnce(Rpc) -> Sent,
         on_event: impl FnMut(Kind),
     ) -> Result<Answer, ClientError> {
-        let rpc = self.connection().await?;
+        let Connection { rpc, obstacle } = self.connection().await?;
         match read_answer(send(rpc), on_event).await {
             Ok(answer) => {
                 self.fruitless_starts.store(0, Ordering::Relaxed);
                 Ok(answer)
+            }
+            // That is how a private engine declines what only the daemon can do.
+            Err(status) if status.code() == Code::FailedPrecondition => {
+                Err(ClientError::Unavailable(format!(
+                    "{}, and {}",
+                    status.message(),
+                    obstacle.unwrap_or_default()
+                )))
             }
             Err(status) if matches!(status.code(), Code::OutOfRange | Code::Unimplemented) => {
                 Err(ClientError::Unavailable(format!(
@@ -147,20 +179,29 @@ impl Client {
         Ok(false)
     }
 
-    async fn connection(&self) -> Result<Rpc, ClientError> {
+    async fn connection(&self) -> Result<Connection, ClientError> {
         let mut slot = self.connection.lock().await;
-        if let Some(rpc) = &*slot {
-            return Ok(rpc.clone());
+        if let Some(connection) = &*slot {
+            return Ok(connection.clone());
         }
-        let rpc = if self.starts_daemon {
-            self.reach().await?
-        } else {
-            self.greet().await?.0
+        let daemon = match self.reach {
+            Reach::RunningDaemon => Ok(self.greet().await?.0),
+            Reach::NewDaemon | Reach::PrivateEngine => self.find_or_start().await,
         };
-        Ok(slot.insert(rpc).clone())
+        let connection = match daemon {
+            Err(error) if self.reach == Reach::PrivateEngine => Connection {
+                obstacle: Some(error.to_string()),
+                rpc: private::start(&self.home).await.map_err(|_| error)?,
+            },
+            daemon => Connection {
+                rpc: daemon?,
+                obstacle: None,
+            },
+        };
+        Ok(slot.insert(connection).clone())
     }
 
-    async fn reach(&self) -> Result<Rpc, ClientError> {
+    async fn find_or_start(&self) -> Result<Rpc, ClientError> {
         let mut pause = Pause::new();
         let mut may_replace = true;
         loop {

@@ -4,7 +4,7 @@ use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{ChildStderr, Command, Stdio};
 use std::time::UNIX_EPOCH;
 
 use fgd_proto::rpc::Identity;
@@ -21,6 +21,8 @@ pub enum Mode {
     OnDemand,
     /// A service manager. Any other daemon gives way.
     Service,
+    /// A client that can reach no daemon, for itself alone.
+    Private,
 }
 
 /// What a daemon that a client started writes to its standard error once it listens.
@@ -38,33 +40,37 @@ pub fn sibling_program(name: &str) -> PathBuf {
 }
 
 /// Starts a daemon and returns once it listens, or has found that another was quicker.
-///
-/// The daemon says so on its standard error, so nobody polls. Other text there is its reason for
-/// failing.
 pub(crate) fn start_daemon(home: &Home) -> Result<(), ClientError> {
-    let program = sibling_program("fgd");
-    let mut command = Command::new(&program);
-    command
-        .args(["serve", "--on-demand"])
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(Stdio::piped());
+    let mut command = serve_command(home, "--on-demand");
+    command.stdin(Stdio::null()).stdout(Stdio::null());
+    let child = os::spawn_detached(&mut command).map_err(|error| {
+        ClientError::Unavailable(format!(
+            "cannot start the daemon, {}: {error}. Install fgd beside fgd-mcp. If a sandbox \
+             forbids starting programs, run `fgd serve` outside it, with FGD_HOME set to a \
+             folder that both sides can reach.",
+            command.get_program().display()
+        ))
+    })?;
+    await_readiness(child.stderr)
+}
+
+pub(crate) fn serve_command(home: &Home, mode: &str) -> Command {
+    let mut command = Command::new(sibling_program("fgd"));
+    command.args(["serve", mode]).stderr(Stdio::piped());
     for (name, _) in std::env::vars_os().filter(|(name, _)| belongs_to_client(name)) {
         command.env_remove(name);
     }
     if let Some(folder) = &home.custom {
         command.env("FGD_HOME", folder);
     }
-    let child = os::spawn_detached(&mut command).map_err(|error| {
-        ClientError::Unavailable(format!(
-            "cannot start the daemon, {}: {error}. Install fgd beside fgd-mcp. If a sandbox \
-             forbids starting programs, run `fgd serve` outside it, with FGD_HOME set to a \
-             folder that both sides can reach.",
-            program.display()
-        ))
-    })?;
+    command
+}
+
+/// The daemon says on its standard error that it listens, so nobody polls. Other text there is its
+/// reason for failing.
+pub(crate) fn await_readiness(stderr: Option<ChildStderr>) -> Result<(), ClientError> {
     let mut complaint = Vec::new();
-    if let Some(stderr) = child.stderr {
+    if let Some(stderr) = stderr {
         // The pipe need not end then: another process may have inherited it.
         let _ = BufReader::new(stderr).read_until(LISTENING, &mut complaint);
     }

@@ -8,8 +8,9 @@ mod config;
 mod home;
 mod launch;
 pub mod os;
+mod private;
 
-pub use client::{Client, ClientError};
+pub use client::{Client, ClientError, Rpc};
 pub use config::{Config, DaemonConfig, LogLevel, line_at};
 pub use home::Home;
 pub use launch::{LISTENING, Mode, modified_ms, sibling_program};

@@ -10,9 +10,10 @@ use fgd_proto::{VERSION, Variables};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
     GetPromptResponse, GetPromptResult, Implementation, InputRequiredResult, ListPromptsResult,
-    ListResourcesResult, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam,
-    Prompt, PromptMessage, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult,
-    Resource, ResourceContents, Role, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    ListResourcesResult, ListToolsResult, MetaObject, PaginatedRequestParams,
+    ProgressNotificationParam, Prompt, PromptMessage, ReadResourceRequestParams,
+    ReadResourceResponse, ReadResourceResult, Resource, ResourceContents, Role, ServerCapabilities,
+    ServerConfig, Tool, ToolAnnotations,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -23,6 +24,8 @@ use crate::roots::{self, ClientRoots, Retry};
 const OVERVIEW_URI: &str = "fastgraph://overview";
 const WORKFLOW_PROMPT: &str = "fastgraph-workflow";
 const JSON_TYPE: &str = "application/json";
+/// Claude Code shows the model only the names of tools that lack this mark.
+const ALWAYS_LOAD: &str = "anthropic/alwaysLoad";
 
 type Context = RequestContext<RoleServer>;
 type Page = Option<PaginatedRequestParams>;
@@ -145,9 +148,16 @@ fn progress_reporter(
 fn describe(tool: &catalogue::Tool, profile: Profile) -> Tool {
     let hints = ToolAnnotations::new()
         .read_only(!tool.writes)
-        .idempotent(!tool.writes);
-    Tool::new(tool.name, tool.description, tool.schema(profile))
-        .with_annotations(hints.destructive(false).open_world(tool.open_world))
+        .idempotent(!tool.writes)
+        .destructive(tool.destructive)
+        .open_world(tool.is_open_world(profile));
+    let mut described =
+        Tool::new(tool.name, tool.description, tool.schema(profile)).with_annotations(hints);
+    if tool.always_loaded {
+        let mark = (ALWAYS_LOAD.to_owned(), true.into());
+        described.meta = Some(MetaObject([mark].into_iter().collect()));
+    }
+    described
 }
 
 impl ServerHandler for Handler {

@@ -92,3 +92,19 @@ fn debug_adds_the_refresh_to_one_connections_answers() {
     };
     assert!(refresh("1") && !refresh("0"));
 }
+
+#[test]
+fn only_the_core_tools_are_marked_as_always_loaded() {
+    let fgd = Fgd::new();
+    let tools = fgd.mcp(fgd.user_home()).tools();
+    let marked: Vec<_> = tools
+        .iter()
+        .filter(|tool| tool["_meta"]["anthropic/alwaysLoad"] == true)
+        .map(|tool| tool["name"].as_str().unwrap())
+        .collect();
+    assert!(
+        marked.contains(&"call_graph") && marked.contains(&"changes"),
+        "{marked:?}"
+    );
+    assert!(!marked.contains(&"list_repos"), "{marked:?}");
+}

@@ -1,9 +1,10 @@
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::support::{FGD_MCP, Fgd};
+use crate::support::{FGD_MCP, Fgd, Mcp, Project, Run};
 
 fn write(fgd: &Fgd, path: &str, text: &str) -> PathBuf {
     let file = fgd.user_home().join(path);
@@ -175,4 +176,135 @@ fn the_snippet_for_agents_is_printed_and_nothing_is_written() {
             .contains("- call_graph: ")
     );
     assert_eq!(fs::read_dir(fgd.user_home()).unwrap().count(), 0);
+}
+
+/// Every file below a folder, with its text.
+fn files_below(folder: &Path) -> BTreeMap<PathBuf, String> {
+    let mut files = BTreeMap::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            files.extend(files_below(&path));
+        } else {
+            files.insert(path.clone(), read(&path));
+        }
+    }
+    files
+}
+
+#[test]
+fn the_file_that_the_client_really_reads_is_the_one_edited() {
+    let fgd = Fgd::new();
+    let moved = fgd.user_home().join("moved");
+    let fgd = fgd.with_env("GEMINI_CLI_HOME", &moved);
+    let early = write(&fgd, ".claude/.config.json", "{}");
+    write(&fgd, "moved/.gemini/installation_id", "");
+    fgd.run(&["setup"]);
+    assert!(read(&early).contains("fgd-mcp"));
+    assert!(read(&moved.join(".gemini/settings.json")).contains("fgd-mcp"));
+    assert!(!fgd.user_home().join(".claude.json").exists());
+}
+
+#[test]
+fn hooks_and_instructions_need_a_flag_and_removal_leaves_the_files_as_they_were() {
+    let users_hook = "{\n  \"hooks\": {\n    \"PostToolUse\": [\n      {\"hooks\": \
+         [{\"type\": \"command\", \"command\": \"lint hook\"}]}\n    ]\n  }\n}\n";
+    let homes: [&[(&str, &str)]; 3] = [
+        &[],
+        &[
+            (".claude.json", "{}"),
+            (".gemini/GEMINI.md", ""),
+            (".codex/hooks.json", ""),
+        ],
+        &[
+            (".claude/settings.json", users_hook),
+            (".claude/CLAUDE.md", "# Mine\r\nno line end"),
+            (".claude.json", "{\n  \"mcpServers\": {}\n}\n"),
+            (".codex/AGENTS.md", "Be brief.\n"),
+            (".codex/config.toml", "model = 'o'\n"),
+            (".gemini/settings.json", r#"{"theme":"dark"}"#),
+        ],
+    ];
+    for files in homes {
+        let fgd = Fgd::new();
+        for (path, text) in files {
+            write(&fgd, path, text);
+        }
+        let setup = |flags: &[&str]| {
+            fgd.run(
+                &[
+                    &["setup", "claude-code", "codex", "gemini", "opencode"],
+                    flags,
+                ]
+                .concat(),
+            );
+            files_below(fgd.user_home())
+        };
+        let count = |files: &BTreeMap<PathBuf, String>, wanted: &str| {
+            files.values().filter(|text| text.contains(wanted)).count()
+        };
+        let original = setup(&["--hooks", "--instructions", "--dry-run"]);
+        assert_eq!(original.len(), files.len());
+        let plain = setup(&[]);
+        assert_eq!(count(&plain, "--home") + count(&plain, "fgd callers"), 0);
+        let whole = setup(&["--hooks", "--instructions"]);
+        assert_eq!(count(&whole, "--home"), 4, "{whole:#?}");
+        // OpenCode shares Claude Code's instruction file.
+        assert_eq!(count(&whole, "fgd callers"), 3, "{whole:#?}");
+        assert_eq!(setup(&["--hooks", "--instructions"]), whole);
+        assert_eq!(setup(&["--remove", "--hooks", "--instructions"]), plain);
+        setup(&["--hooks", "--instructions"]);
+        assert_eq!(setup(&["--remove"]), original);
+    }
+}
+
+/// Runs `program setup cursor` with `path` as `PATH`, and returns the program that the entry runs.
+fn set_up_with(fgd: &Fgd, program: &Path, path: &Path) -> PathBuf {
+    let run = Run::of(
+        fgd.command(program)
+            .env("PATH", path)
+            .args(["setup", "cursor"]),
+    );
+    assert_eq!(run.code, Some(0), "{run:?}");
+    let text = read(&fgd.user_home().join(".cursor/mcp.json"));
+    let config: Value = serde_json::from_str(&text).unwrap();
+    config["mcpServers"]["fgd"]["command"]
+        .as_str()
+        .unwrap()
+        .into()
+}
+
+#[test]
+fn an_entry_outlives_the_cache_that_setup_ran_from_and_removal_takes_the_copy() {
+    let fgd = Fgd::new();
+    let shop = Project::shop();
+    let cached = fgd.install_in(".npm/_npx/0a1b/bin");
+    let proxy = set_up_with(&fgd, &cached, cached.parent().unwrap());
+    fs::remove_dir_all(fgd.user_home().join(".npm")).unwrap();
+    Mcp::connect(fgd.command(&proxy).current_dir(shop.root())).assert_knows_the_shop();
+
+    let upgraded = fgd.install_in(".npm/_npx/2c3d/bin");
+    Run::of(fgd.command(&upgraded).args(["index", shop.root_str()]));
+    let modified = |program: &Path| program.metadata().unwrap().modified().unwrap();
+    let copy = proxy.with_file_name(upgraded.file_name().unwrap());
+    assert_eq!(modified(&copy), modified(&upgraded));
+
+    fgd.stop();
+    fgd.run(&["setup", "--remove"]);
+    assert!(!proxy.exists());
+}
+
+#[test]
+#[cfg(unix)]
+fn an_entry_names_the_link_that_an_upgrade_keeps_and_not_the_versions_folder() {
+    let fgd = Fgd::new();
+    let installed = fgd.install_in(&format!("Cellar/fgd/{}/bin", fgd_proto::VERSION));
+    let links = fgd.user_home();
+    for name in ["fgd", "fgd-mcp"] {
+        std::os::unix::fs::symlink(installed.with_file_name(name), links.join(name)).unwrap();
+    }
+    assert_eq!(
+        set_up_with(&fgd, &links.join("fgd"), links),
+        links.join("fgd-mcp")
+    );
 }

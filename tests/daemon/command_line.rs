@@ -9,6 +9,15 @@ fn shop_repository() -> Project {
 }
 
 #[test]
+fn fgd_mcp_as_a_command_is_the_proxy() {
+    let fgd = Fgd::new();
+    let shop = Project::shop();
+    let mut command = fgd.command(crate::support::FGD);
+    command.args(["mcp", "--root", shop.root_str()]);
+    crate::support::Mcp::connect(&mut command).assert_knows_the_shop();
+}
+
+#[test]
 fn places_are_path_and_line_from_where_the_user_stands() {
     let (fgd, shop) = (Fgd::new(), shop_repository());
     let callers = |folder: &std::path::Path| {

@@ -87,24 +87,6 @@ fn a_second_daemon_says_that_one_is_running() {
 }
 
 #[test]
-fn an_unusable_home_fails_each_call_with_the_cure_and_still_lists_the_tools() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
-    fs::write(fgd.home(), "a file where the folder should be").unwrap();
-    let mut mcp = fgd.mcp(shop.root());
-    assert_eq!(mcp.tools().len(), 20);
-    let error = mcp.error(
-        "remember",
-        json!({"anchor": "project", "body": "never stored"}),
-    );
-    assert!(
-        error.contains("FGD_HOME") && error.contains(fgd.home().to_str().unwrap()),
-        "{error}"
-    );
-    fs::remove_file(fgd.home()).unwrap();
-    mcp.assert_knows_the_shop();
-}
-
-#[test]
 fn a_daemon_that_cannot_be_started_fails_each_call_with_the_cure_and_still_lists_the_tools() {
     let (fgd, shop) = (Fgd::new(), Project::shop());
     let (_folder, mut mcp) = lone_proxy(&fgd, &shop);

@@ -7,6 +7,7 @@ mod large_answers;
 mod life_cycle;
 #[cfg(unix)]
 mod recovery;
+mod sandbox;
 #[cfg(unix)]
 pub mod scripted;
 #[cfg(target_os = "linux")]

@@ -5,7 +5,12 @@ use std::os::fd::OwnedFd;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::{UnixDatagram, UnixListener};
 
-use crate::support::{FGD, Fgd, PATIENCE, Project, eventually};
+use crate::support::{FGD, Fgd, PATIENCE, Project, Run, eventually};
+
+const SYSTEMCTL: &str = r#"#!/bin/sh
+echo "$*" >> "$HOME/calls"
+case $* in *UnitPath*) echo "\"$HOME/its own/systemd/user.control\" /etc/systemd/user" ;; esac
+"#;
 
 /// An fgd whose only `systemctl` is a script that records its arguments.
 fn with_systemctl() -> Fgd {
@@ -14,9 +19,10 @@ fn with_systemctl() -> Fgd {
         fgd.user_home().to_owned(),
         fgd.user_home().join("systemctl"),
     );
-    fs::write(&script, "#!/bin/sh\necho \"$*\" >> \"$HOME/calls\"\n").unwrap();
+    fs::write(&script, SYSTEMCTL).unwrap();
     fs::set_permissions(&script, fs::Permissions::from_mode(0o755)).unwrap();
-    fgd.with_env("PATH", folder)
+    fgd.with_env("XDG_CONFIG_HOME", folder.join("only the shell's"))
+        .with_env("PATH", folder)
 }
 
 #[test]
@@ -25,7 +31,7 @@ fn install_fills_in_the_units_and_enables_the_service_and_uninstall_undoes_it() 
     let read = |path: &str| fs::read_to_string(fgd.user_home().join(path));
     fgd.run(&["service", "install"]);
     let home = fgd.home().to_str().unwrap().replace('%', "%%");
-    let service = read(".config/systemd/user/fgd.service").unwrap();
+    let service = read("its own/systemd/user/fgd.service").unwrap();
     assert!(
         service.contains(&format!("\nExecStart=\"{FGD}\" serve --service\n")),
         "{service}"
@@ -35,7 +41,7 @@ fn install_fills_in_the_units_and_enables_the_service_and_uninstall_undoes_it() 
         "{service}"
     );
     assert!(
-        read(".config/systemd/user/fgd.socket")
+        read("its own/systemd/user/fgd.socket")
             .unwrap()
             .contains(&format!("\nListenStream={home}/run/fgd.sock\n"))
     );
@@ -44,10 +50,15 @@ fn install_fills_in_the_units_and_enables_the_service_and_uninstall_undoes_it() 
             .unwrap()
             .contains("--user enable --now fgd.socket fgd.service")
     );
+    let path = fgd.user_home().display();
     assert!(
-        fgd.run(&["service", "status"])
-            .contains("enabled in systemd")
+        service.contains(&format!("\nEnvironment=\"PATH={path}\"\n")),
+        "{service}"
     );
+    let mut in_another_shell = fgd.command(FGD);
+    in_another_shell.env("PATH", format!("{path}:/elsewhere"));
+    let status = Run::of(in_another_shell.args(["service", "status"]));
+    assert!(status.stdout.contains("enabled in systemd"), "{status:?}");
 
     fgd.run(&["service", "uninstall"]);
     assert!(
@@ -56,7 +67,7 @@ fn install_fills_in_the_units_and_enables_the_service_and_uninstall_undoes_it() 
             .contains("--user disable --now fgd.service fgd.socket")
     );
     assert_eq!(
-        fs::read_dir(fgd.user_home().join(".config/systemd/user"))
+        fs::read_dir(fgd.user_home().join("its own/systemd/user"))
             .unwrap()
             .count(),
         0

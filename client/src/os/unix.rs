@@ -4,12 +4,14 @@ use std::os::fd::RawFd;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::os::unix::process::{CommandExt, parent_id};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::{Child, ChildStdin, ChildStdout, Command};
 use std::time::Duration;
 
 use rustix::fs::{FlockOperation, Mode, fcntl_lock};
 use rustix::io::Errno;
 use rustix::process::{self, FlockType, Pid, Resource, Signal};
+use tokio::io::Join;
+use tokio::net::unix::pipe::{Receiver, Sender};
 use tokio::net::{UnixListener, UnixStream};
 
 use crate::Home;
@@ -108,6 +110,21 @@ pub async fn connect(endpoint: &Path) -> io::Result<UnixStream> {
         ));
     }
     Ok(stream)
+}
+
+/// A child's standard output and input as one stream.
+pub(crate) fn join_pipes(
+    output: ChildStdout,
+    input: ChildStdin,
+) -> io::Result<Join<Receiver, Sender>> {
+    let reader = Receiver::from_owned_fd(output.into())?;
+    let writer = Sender::from_owned_fd(input.into())?;
+    Ok(tokio::io::join(reader, writer))
+}
+
+/// Runs a program in place of this one. Returns only if it cannot be started.
+pub fn become_program(command: &mut Command) -> io::Error {
+    command.exec()
 }
 
 /// A record lock and not `flock`, because the kernel says which process holds it.

@@ -4,11 +4,12 @@ use std::fs::{self, File, TryLockError};
 use std::os::windows::io::{AsRawHandle, FromRawHandle, IntoRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::{Child, ChildStdin, ChildStdout, Command};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 use std::{io, mem, ptr};
 
+use tokio::io::Join;
 use tokio::net::windows::named_pipe::{
     ClientOptions, NamedPipeClient, NamedPipeServer, ServerOptions,
 };
@@ -162,6 +163,24 @@ pub async fn connect(endpoint: &Path) -> io::Result<NamedPipeClient> {
     }
     LAST_SERVER.store(server, Ordering::Relaxed);
     Ok(pipe)
+}
+
+/// A child's standard output and input as one stream.
+pub(crate) fn join_pipes(
+    output: ChildStdout,
+    input: ChildStdin,
+) -> io::Result<Join<tokio::process::ChildStdout, tokio::process::ChildStdin>> {
+    let reader = tokio::process::ChildStdout::from_std(output)?;
+    let writer = tokio::process::ChildStdin::from_std(input)?;
+    Ok(tokio::io::join(reader, writer))
+}
+
+/// Runs a program and exits as it does. Returns only if it cannot be started.
+pub fn become_program(command: &mut Command) -> io::Error {
+    match command.status() {
+        Ok(status) => std::process::exit(status.code().unwrap_or(1)),
+        Err(error) => error,
+    }
 }
 
 pub(super) fn try_lock(file: &File) -> io::Result<bool> {

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
-use clap::{Parser, Subcommand};
+use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
+use fgd_client::Mode;
 
 const EXIT_CODES: &str = "Exit codes: 0 success, 1 not found, 2 bad arguments, 3 failure.";
 
@@ -85,20 +86,46 @@ pub enum Command {
         follow: bool,
     },
     /// Run the daemon in the foreground
-    Serve {
-        /// Take over from a daemon that is running; for service managers
-        #[arg(long)]
-        service: bool,
-        #[arg(long, hide = true, conflicts_with = "service")]
-        on_demand: bool,
-        /// FGD_HOME, for a Windows logon entry, which can set no variables
-        #[arg(long, hide = true, requires = "service")]
+    Serve(Serve),
+    /// Serve MCP on standard input and output; the same as fgd-mcp
+    Mcp,
+    /// Answer a client's hook, whose event is on standard input; `fgd setup --hooks` adds it
+    Hook {
+        /// FGD_HOME, for a client that passes on no variables
+        #[arg(long, hide = true)]
         home: Option<PathBuf>,
     },
     /// Stop the daemon, and return once it has gone
     Stop,
     /// Print a shell's completion script
     Completions { shell: Shell },
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// Take over from a daemon that is running; for service managers
+    #[arg(long, group = "mode")]
+    service: bool,
+    #[arg(long, hide = true, group = "mode")]
+    on_demand: bool,
+    #[arg(long, hide = true, group = "mode")]
+    private: bool,
+    /// FGD_HOME, for a Windows logon entry, which can set no variables
+    #[arg(long, hide = true, requires = "service")]
+    pub home: Option<PathBuf>,
+}
+
+impl Serve {
+    pub fn mode(&self) -> Mode {
+        match self {
+            Serve { service: true, .. } => Mode::Service,
+            Serve {
+                on_demand: true, ..
+            } => Mode::OnDemand,
+            Serve { private: true, .. } => Mode::Private,
+            _ => Mode::Foreground,
+        }
+    }
 }
 
 #[derive(Subcommand)]

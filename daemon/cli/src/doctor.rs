@@ -9,9 +9,11 @@ use fgd_proto::VERSION;
 use fgd_proto::rpc::StatusRequest;
 use serde::Serialize;
 
+use super::installation::Installation;
 use super::output::{BAD, GOOD, WARNING, say};
 use super::session::{Refusal, Session};
-use super::setup::{self, Client, Configuration};
+use super::setup::{self, Client};
+use super::user::UserFolders;
 use super::{FAILURE, service, status};
 use crate::status::Report;
 
@@ -56,7 +58,11 @@ pub fn run(session: &Session) -> anyhow::Result<()> {
     findings.extend(daemon(session));
     findings.extend(watch_limit());
     findings.extend([git(), service(session)?]);
-    findings.extend(setup::installed_clients()?.into_iter().map(client));
+    let user = UserFolders::from_environment()?;
+    let own_proxy = Installation::locate(&session.home)?.program("fgd-mcp");
+    for installed in setup::installed_clients(&user) {
+        findings.push(client(installed, &user, &own_proxy));
+    }
     if session.json {
         say!("{}", serde_json::to_string(&findings)?)?;
     } else {
@@ -159,10 +165,8 @@ fn daemon(session: &Session) -> Vec<Finding> {
                 error,
                 format!("If it is not wanted: `fgd remove {root}`."),
             ));
-        } else if let Some(reason) = project
-            .sweep_reason
-            .as_ref()
-            .filter(|_| cfg!(target_os = "linux"))
+        } else if cfg!(target_os = "linux")
+            && let Some(reason) = &project.sweep_reason
         {
             let finding = format!("{root} is swept before each answer, which is slower: {reason}");
             findings.push(Level::Note.found("project", finding, ""));
@@ -210,12 +214,13 @@ fn service(session: &Session) -> anyhow::Result<Finding> {
     .found("service", finding, cure))
 }
 
-fn client(client: Client) -> Finding {
+fn client(client: Client, user: &UserFolders, own_proxy: &Path) -> Finding {
     let topic = client.title();
     let name = client.to_possible_value().unwrap_or_default();
     let cure = format!("Run `fgd setup {}`.", name.get_name());
-    let configuration = match Configuration::read(client) {
-        Ok(configuration) => configuration,
+    let file = client.servers_file(user);
+    let program = match setup::configured_program(client, &file) {
+        Ok(program) => program,
         Err(error) => {
             return Level::Fail.found(
                 topic,
@@ -224,21 +229,19 @@ fn client(client: Client) -> Finding {
             );
         }
     };
-    let file = configuration.file.display();
-    match configuration.program().map(Path::new) {
+    let file = file.display();
+    match program {
         None => Level::Note.found(
             topic,
             format!("{file} has no entry that runs fgd-mcp"),
             cure,
         ),
-        Some(program) if program == sibling_program("fgd-mcp") => {
-            Level::Ok.found(topic, file.to_string(), "")
-        }
         Some(program) if program.is_absolute() && !program.exists() => Level::Fail.found(
             topic,
             format!("{file} runs {}, which is not there", program.display()),
             cure,
         ),
+        Some(program) if program == own_proxy => Level::Ok.found(topic, file.to_string(), ""),
         Some(program) => Level::Note.found(
             topic,
             format!("{file} runs another copy, {}", program.display()),

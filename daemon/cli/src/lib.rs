@@ -2,6 +2,8 @@
 
 mod arguments;
 mod doctor;
+mod hook;
+mod installation;
 mod logs;
 mod output;
 mod service;
@@ -11,6 +13,7 @@ mod status;
 mod terminal;
 mod tools;
 mod ui;
+mod user;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -76,18 +79,19 @@ fn dispatch(matches: &ArgMatches, serve: Serve) -> anyhow::Result<()> {
     } = Arguments::from_arg_matches(matches)?;
     let session = |dir: Option<_>| Session::new(home.clone(), dir.or(root.clone()), json);
     match command {
-        Command::Serve {
-            on_demand: true, ..
-        } => serve(home, Mode::OnDemand),
-        Command::Serve {
-            service: true,
-            home: folder,
-            ..
-        } => serve(
-            folder.map_or(home, |folder| Home::at(&folder)),
-            Mode::Service,
-        ),
-        Command::Serve { .. } => serve(home, Mode::Foreground),
+        Command::Serve(options) => {
+            let mode = options.mode();
+            let home = options.home.map_or(home, |folder| Home::at(&folder));
+            if mode == Mode::OnDemand {
+                // The daemon does not depend on it, and `fgd setup` reports the same failure.
+                let _ = installation::renew_copy(&home);
+            }
+            serve(home, mode)
+        }
+        Command::Mcp => run_proxy(root),
+        Command::Hook { home: folder } => {
+            hook::run(&folder.map_or(home, |folder| Home::at(&folder)))
+        }
         Command::Stop => stop(&session(None)?),
         Command::Index { dir } => status::index(&session(dir)?),
         Command::Status { dir } => status::show(dir.is_some() || root.is_some(), &session(dir)?),
@@ -178,8 +182,13 @@ fn memory(session: &Session, action: Action) -> anyhow::Result<()> {
         .map(drop)
 }
 
-fn user_folders() -> anyhow::Result<directories::BaseDirs> {
-    directories::BaseDirs::new().context("there is no home directory")
+/// Becomes `fgd-mcp`, for launchers that run only the program with the package's name.
+fn run_proxy(root: Option<PathBuf>) -> anyhow::Result<()> {
+    let mut proxy = std::process::Command::new(fgd_client::sibling_program("fgd-mcp"));
+    if let Some(root) = root {
+        proxy.arg("--root").arg(root);
+    }
+    Err(fgd_client::os::become_program(&mut proxy)).context("cannot run fgd-mcp")
 }
 
 /// A file's text; `-` is standard input.

@@ -1,8 +1,9 @@
 //! `fgd ui`: has the daemon listen on loopback, and opens its page.
 
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use fgd_client::Home;
 use fgd_project::repository_around;
 use fgd_proto::reports::Address;
 use fgd_proto::rpc::OpenPageRequest;
@@ -31,14 +32,28 @@ pub fn open(session: &Session, port: u16, in_browser: bool) -> anyhow::Result<()
         address.token
     )?;
     if in_browser
-        && std::io::stdout().is_terminal()
-        && let Err(error) = open::that_detached(&address.page_url)
+        && io::stdout().is_terminal()
+        && let Err(error) = start_browser(&address.page_url, &session.home)
     {
         output::notice(format_args!(
             "No browser could be started ({error}). Open the page's address in one."
         ));
     }
     Ok(())
+}
+
+/// Every user of the machine can read a browser's command line. So the browser gets a file that
+/// only this user can read, which sends it on to the address with the token.
+fn start_browser(page_url: &str, home: &Home) -> io::Result<()> {
+    let file = home.run.join("page.html");
+    let mut draft = tempfile::NamedTempFile::new_in(&home.run)?;
+    // The address is percent-encoded, so it holds nothing that HTML gives a meaning.
+    writeln!(
+        draft,
+        r#"<!doctype html><title>fgd</title><meta http-equiv="refresh" content="0;url={page_url}">"#
+    )?;
+    draft.persist(&file)?;
+    open::that_detached(file)
 }
 
 /// The folder that was named, or the repository around the working directory. Elsewhere the page

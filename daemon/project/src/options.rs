@@ -29,6 +29,8 @@ pub struct Options {
     /// A thread that spends this long on one file, despite the parser's limit on work, is given
     /// up.
     pub hang_limit: Duration,
+    /// Use the cache and the list of projects, which may be a running daemon's, and change neither.
+    pub read_only: bool,
 }
 
 impl Default for Options {
@@ -46,6 +48,7 @@ impl Default for Options {
                 number("FGD_SWEEP_INTERVAL_S").unwrap_or(300).into(),
             ),
             hang_limit: Duration::from_secs(60),
+            read_only: false,
         }
     }
 }

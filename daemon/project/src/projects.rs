@@ -54,12 +54,13 @@ impl Projects {
     }
 
     pub(crate) fn with_languages(dirs: Dirs, options: Options, languages: Languages) -> Projects {
+        let read_only = options.read_only;
         let shared = Arc::new(Shared {
             options,
-            cache: Cache::new(&dirs.cache, languages),
+            cache: Cache::new(&dirs.cache, languages, read_only),
             upkeep: Upkeep::default(),
         });
-        let registry = Registry::open(&dirs.data);
+        let registry = Registry::open(&dirs.data, read_only);
         let project = |entry: &Entry| {
             (
                 entry.root.clone(),
@@ -72,8 +73,10 @@ impl Projects {
             by_root,
             registry: Mutex::new(registry),
         });
-        let projects = Arc::downgrade(&inner);
-        in_background("fgd-upkeep", move || upkeep::run(&shared, &projects));
+        if !read_only {
+            let projects = Arc::downgrade(&inner);
+            in_background("fgd-upkeep", move || upkeep::run(&shared, &projects));
+        }
         Projects(inner)
     }
 

@@ -25,13 +25,13 @@ struct Stored<Projects> {
 
 pub(crate) struct Registry {
     path: PathBuf,
-    /// The file is a newer fgd's, or could not be read. It is left as it is.
+    /// The file is a newer fgd's or another process's, or could not be read. It is left as it is.
     is_foreign: bool,
     stored: Vec<Entry>,
 }
 
 impl Registry {
-    pub fn open(data: &Path) -> Registry {
+    pub fn open(data: &Path, read_only: bool) -> Registry {
         let path = data.join("projects.json");
         let (is_foreign, stored) = match std::fs::read(&path) {
             Ok(bytes) => {
@@ -47,7 +47,7 @@ impl Registry {
         }
         Registry {
             path,
-            is_foreign,
+            is_foreign: is_foreign || read_only,
             stored,
         }
     }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use fgd_changes::Changes;
-use fgd_client::{DaemonConfig, Home};
+use fgd_client::{DaemonConfig, Home, Mode};
 use fgd_notes::Notes;
 use fgd_project::{Dirs, Options, Projects, Wait};
 use fgd_proto::rpc::{Answer, Outcome};
@@ -26,7 +26,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(home: &Home, config: &DaemonConfig) -> Engine {
+    pub fn new(home: &Home, config: &DaemonConfig, mode: Mode) -> Engine {
         let notes = Arc::new(Notes::open(&home.data));
         let mut tools = Toolbox::default();
         fgd_find::register(&mut tools);
@@ -38,7 +38,7 @@ impl Engine {
                     cache: home.cache.clone(),
                     data: home.data.clone(),
                 },
-                options(config),
+                options(config, mode),
             ),
             changes: Changes::new(notes.clone()),
             notes,
@@ -69,7 +69,7 @@ impl Engine {
     }
 }
 
-fn options(config: &DaemonConfig) -> Options {
+fn options(config: &DaemonConfig, mode: Mode) -> Options {
     let default = Options::default();
     Options {
         memory_budget: config
@@ -82,6 +82,7 @@ fn options(config: &DaemonConfig) -> Options {
         sweep_interval: config.sweep_interval_s.map_or(default.sweep_interval, |s| {
             Duration::from_secs(s.get().into())
         }),
+        read_only: mode == Mode::Private,
         ..default
     }
 }

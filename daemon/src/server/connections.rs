@@ -27,6 +27,10 @@ impl Connections {
         self.0.receiver_count()
     }
 
+    pub async fn all_closed(&self) {
+        self.0.closed().await;
+    }
+
     pub fn admit<S>(&self, stream: S) -> Connection<S> {
         Connection {
             stream,

@@ -7,6 +7,7 @@ mod connections;
 mod job;
 mod logging;
 mod platform;
+mod private;
 mod rpc;
 
 use std::sync::Arc;
@@ -15,9 +16,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, bail};
 use fgd_client::os::{self, DaemonLock, Listener};
 use fgd_client::{Config, Home, Mode};
+use fgd_proto::VERSION;
 use fgd_proto::rpc::Identity;
-use fgd_proto::rpc::daemon_server::DaemonServer;
-use fgd_proto::{MAX_MESSAGE_BYTES, VERSION};
 use tokio::sync::watch;
 use tonic::transport::Server;
 
@@ -35,6 +35,7 @@ pub struct Daemon {
     pub config: Config,
     pub engine: Engine,
     pub page: crate::web::Listener,
+    mode: Mode,
     identity: Identity,
     started: Instant,
     connections: Connections,
@@ -54,7 +55,10 @@ pub fn serve(home: Home, mode: Mode) -> anyhow::Result<()> {
         .thread_stack_size(8 << 20)
         .thread_keep_alive(Duration::from_secs(300))
         .build()?;
-    runtime.block_on(run(home, config, mode, inherited))
+    match mode {
+        Mode::Private => runtime.block_on(private::run(home, config)),
+        _ => runtime.block_on(run(home, config, mode, inherited)),
+    }
 }
 
 async fn run(
@@ -91,16 +95,7 @@ async fn run(
         home.endpoint().display()
     );
 
-    let daemon = Arc::new(Daemon {
-        engine: Engine::new(&home, &config.daemon),
-        home,
-        config,
-        page: Default::default(),
-        identity,
-        started: Instant::now(),
-        connections: Connections::default(),
-        stopping: watch::Sender::new(false),
-    });
+    let daemon = Daemon::new(home, config, mode, identity);
     platform::announce_ready();
     daemon.engine.projects.load_registered();
     answer_until_stopped(&daemon, listener).await;
@@ -144,8 +139,7 @@ fn step_aside(mode: Mode) -> anyhow::Result<()> {
 }
 
 async fn answer_until_stopped(daemon: &Arc<Daemon>, listener: Listener) {
-    let service = DaemonServer::new(rpc::Service(daemon.clone()))
-        .max_decoding_message_size(MAX_MESSAGE_BYTES);
+    let service = rpc::service(daemon);
     let (incoming, accepting) = connections::accept(listener, daemon.clone());
     let server =
         Server::builder().serve_with_incoming_shutdown(service, incoming, daemon.stopped());
@@ -165,6 +159,20 @@ async fn answer_until_stopped(daemon: &Arc<Daemon>, listener: Listener) {
 }
 
 impl Daemon {
+    fn new(home: Home, config: Config, mode: Mode, identity: Identity) -> Arc<Daemon> {
+        Arc::new(Daemon {
+            engine: Engine::new(&home, &config.daemon, mode),
+            home,
+            config,
+            page: Default::default(),
+            mode,
+            identity,
+            started: Instant::now(),
+            connections: Connections::default(),
+            stopping: watch::Sender::new(false),
+        })
+    }
+
     fn stop(&self, reason: &str) {
         if !self.stopping.send_replace(true) {
             log::info!("stopping: {reason}");

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use fgd_proto::VERSION;
+use fgd_client::Mode;
 use fgd_proto::reports::Report;
+use fgd_proto::rpc::daemon_server::DaemonServer;
 use fgd_proto::rpc::{
     Answer, CallRequest, Empty, Event, ExportRequest, Identity, IndexRequest, MemoryRequest,
     OpenPageRequest, Scope, StatusRequest, TestsRequest, daemon_server,
 };
+use fgd_proto::{MAX_MESSAGE_BYTES, VERSION};
 use fgd_toolkit::{Format, ToolError};
 use tonic::codegen::BoxStream;
 use tonic::{Request, Response, Status};
@@ -16,11 +18,25 @@ use super::Daemon;
 use super::job::{self, Job};
 use crate::engine::{failure, json_answer};
 
-pub struct Service(pub Arc<Daemon>);
+pub struct Service(Arc<Daemon>);
+
+pub fn service(daemon: &Arc<Daemon>) -> DaemonServer<Service> {
+    DaemonServer::new(Service(daemon.clone())).max_decoding_message_size(MAX_MESSAGE_BYTES)
+}
 
 type Streamed = Result<Response<BoxStream<Event>>, Status>;
 
 impl Service {
+    /// Declines, in a private engine, what is about the daemon itself or must outlast the client.
+    fn require_daemon(&self) -> Result<(), Status> {
+        if self.0.mode == Mode::Private {
+            return Err(Status::failed_precondition(
+                "questions are answered here without the daemon, but this needs it",
+            ));
+        }
+        Ok(())
+    }
+
     async fn run<R: Send + 'static>(
         &self,
         request: Request<R>,
@@ -51,6 +67,7 @@ impl daemon_server::Daemon for Service {
     }
 
     async fn index(&self, request: Request<IndexRequest>) -> Streamed {
+        self.require_daemon()?;
         self.run(request, |daemon, request, job| {
             job.waiting(|wait| {
                 daemon
@@ -83,6 +100,7 @@ impl daemon_server::Daemon for Service {
     }
 
     async fn status(&self, request: Request<StatusRequest>) -> Streamed {
+        self.require_daemon()?;
         self.run(request, |daemon, request, _| {
             json_answer(&Report {
                 running: true,
@@ -101,11 +119,13 @@ impl daemon_server::Daemon for Service {
     }
 
     async fn remove(&self, request: Request<Scope>) -> Streamed {
+        self.require_daemon()?;
         self.run(request, |daemon, scope, _| daemon.engine.remove(&scope))
             .await
     }
 
     async fn collect(&self, request: Request<Empty>) -> Streamed {
+        self.require_daemon()?;
         self.run(request, |daemon, _, _| {
             json_answer(&daemon.engine.projects.gc()?)
         })
@@ -113,6 +133,7 @@ impl daemon_server::Daemon for Service {
     }
 
     async fn open_page(&self, request: Request<OpenPageRequest>) -> Streamed {
+        self.require_daemon()?;
         self.run(request, |daemon, request, _| {
             crate::web::open(daemon, request.port)
         })

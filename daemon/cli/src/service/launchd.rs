@@ -1,9 +1,16 @@
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
-use super::{Launch, Manager, one_line, run, user_folders};
+use anyhow::ensure;
+
+use super::{Launch, Manager, one_line, run};
+use crate::user::UserFolders;
 
 const LABEL: &str = "dev.fgd.daemon";
 const AGENT: &str = include_str!("../../../../launchd/dev.fgd.daemon.plist");
+
+/// launchd kills a service that has not left after 20 seconds.
+const EXIT_TIME: Duration = Duration::from_secs(30);
 
 pub struct Launchd;
 
@@ -14,13 +21,13 @@ impl Manager for Launchd {
 
     fn files(&self, launch: &Launch) -> anyhow::Result<Vec<(PathBuf, String)>> {
         let entry = |(name, value): &(&str, String)| {
-            format!("<key>{name}</key><string>{}</string>", escape(value))
+            format!("    <key>{name}</key><string>{}</string>\n", escape(value))
         };
         let variables: String = launch.environment.iter().map(entry).collect();
         let agent = AGENT.replace("/usr/local/bin/fgd", &escape(&launch.program));
         Ok(vec![(
             agent_file()?,
-            agent.replace("<dict/>", &format!("<dict>{variables}</dict>")),
+            agent.replace("<dict/>", &format!("<dict>\n{variables}  </dict>")),
         )])
     }
 
@@ -41,7 +48,8 @@ impl Manager for Launchd {
     }
 
     fn disable(&self) -> anyhow::Result<()> {
-        launchctl("bootout", &service()?)
+        let service = service()?;
+        boot_out(|verb| launchctl(verb, &service))
     }
 
     fn is_enabled(&self) -> bool {
@@ -49,6 +57,20 @@ impl Manager for Launchd {
             .and_then(|service| launchctl("print", &service))
             .is_ok()
     }
+}
+
+/// `bootout` returns while the daemon is still saving, and until it has gone `bootstrap` fails.
+fn boot_out(mut launchctl: impl FnMut(&str) -> anyhow::Result<()>) -> anyhow::Result<()> {
+    let asked = Instant::now();
+    launchctl("bootout")?;
+    while launchctl("print").is_ok() {
+        ensure!(
+            asked.elapsed() < EXIT_TIME,
+            "launchd has not unloaded the running service. Run `fgd stop`, then try again."
+        );
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    Ok(())
 }
 
 fn launchctl(verb: &str, target: &str) -> anyhow::Result<()> {
@@ -64,8 +86,8 @@ fn service() -> anyhow::Result<String> {
 }
 
 fn agent_file() -> anyhow::Result<PathBuf> {
-    Ok(user_folders()?
-        .home_dir()
+    Ok(UserFolders::from_environment()?
+        .home
         .join(format!("Library/LaunchAgents/{LABEL}.plist")))
 }
 
@@ -73,4 +95,21 @@ fn escape(text: &str) -> String {
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn booting_out_waits_until_launchd_has_forgotten_the_service() {
+        let mut verbs = Vec::new();
+        let outcome = boot_out(|verb| {
+            verbs.push(verb.to_owned());
+            ensure!(verbs.len() < 4, "no such service");
+            Ok(())
+        });
+        assert!(outcome.is_ok());
+        assert_eq!(verbs, ["bootout", "print", "print", "print"]);
+    }
 }

@@ -17,7 +17,8 @@ use serde::Serialize;
 
 use super::output::say;
 use super::session::Session;
-use super::{status, user_folders};
+use super::status;
+use crate::installation::{Installation, search_path};
 
 const ON_DEMAND: &str = "fgd works without the service: the first client starts the daemon.";
 
@@ -25,7 +26,8 @@ const ON_DEMAND: &str = "fgd works without the service: the first client starts 
 struct Launch {
     program: String,
     home: Home,
-    /// The variables that decide where the daemon keeps its state.
+    /// The variables that decide where the daemon keeps its state, and `PATH`, by which it finds
+    /// git and what git runs, such as git-lfs.
     environment: Vec<(&'static str, String)>,
 }
 
@@ -61,7 +63,9 @@ fn manager() -> &'static dyn Manager {
 }
 
 pub fn install(home: &Home) -> anyhow::Result<()> {
-    let (manager, launch) = (manager(), Launch::of_this_program(home)?);
+    let manager = manager();
+    let launch = Launch::of_this_program(home)?;
+    Installation::locate(home)?.complete()?;
     for (path, text) in manager.files(&launch)? {
         let written = path
             .parent()
@@ -102,16 +106,27 @@ pub fn uninstall(home: &Home) -> anyhow::Result<()> {
     say!("The service {outcome}. {ON_DEMAND}")
 }
 
+pub fn is_enabled() -> bool {
+    manager().is_enabled()
+}
+
 pub fn state(home: &Home) -> anyhow::Result<State> {
     let manager = manager();
     let files = manager.files(&Launch::of_this_program(home)?)?;
     Ok(State {
         manager: manager.reach().is_ok().then(|| manager.name()),
         enabled: manager.is_enabled(),
-        current: files
-            .iter()
-            .all(|(path, text)| fs::read_to_string(path).is_ok_and(|found| found == *text)),
+        current: files.iter().all(|(path, text)| {
+            fs::read_to_string(path)
+                .is_ok_and(|found| settled_lines(&found).eq(settled_lines(text)))
+        }),
     })
+}
+
+/// A definition's lines but for `PATH`, which differs from shell to shell.
+fn settled_lines(definition: &str) -> impl Iterator<Item = &str> {
+    let sets_path = |line: &str| line.contains("\"PATH=") || line.contains("<key>PATH<");
+    definition.lines().filter(move |line| !sets_path(line))
 }
 
 pub fn show(session: &Session) -> anyhow::Result<()> {
@@ -150,18 +165,22 @@ impl State {
 
 impl Launch {
     fn of_this_program(home: &Home) -> anyhow::Result<Launch> {
-        let folders: Vec<(&str, PathBuf)> = match &home.custom {
+        let mut folders: Vec<(&str, PathBuf)> = match &home.custom {
             Some(folder) => vec![("FGD_HOME", folder.clone())],
             None => ["XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME"]
                 .into_iter()
                 .filter_map(|name| Some((name, std::env::var_os(name)?.into())))
                 .collect(),
         };
+        let path = std::env::join_paths(search_path())?;
+        if !path.is_empty() {
+            folders.push(("PATH", path.into()));
+        }
         let environment = folders
             .into_iter()
             .map(|(name, folder)| Ok((name, one_line(folder)?)));
         Ok(Launch {
-            program: one_line(std::env::current_exe()?)?,
+            program: one_line(Installation::locate(home)?.program("fgd"))?,
             home: home.clone(),
             environment: environment.collect::<anyhow::Result<_>>()?,
         })

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
-use super::{Launch, Manager, one_line, run, user_folders};
+use super::{Launch, Manager, one_line, run};
+use crate::user::UserFolders;
 
 const SERVICE: &str = include_str!("../../../../systemd/fgd.service");
 const SOCKET: &str = include_str!("../../../../systemd/fgd.socket");
@@ -13,18 +14,17 @@ impl Manager for Systemd {
     }
 
     fn files(&self, launch: &Launch) -> anyhow::Result<Vec<(PathBuf, String)>> {
-        let folder = user_folders()?.config_dir().join("systemd/user");
-        let variables: Vec<_> = launch
+        let folder = unit_folder()?;
+        let variables: String = launch
             .environment
             .iter()
-            .map(|(name, value)| quote(&format!("{name}={value}")))
+            .map(|(name, value)| format!("Environment={}\n", quote(&format!("{name}={value}"))))
             .collect();
-        let service = SERVICE
-            .replace(
-                "Environment=",
-                &format!("Environment={}", variables.join(" ")),
-            )
-            .replacen("%h/.cargo/bin/fgd", &quote(&launch.program), 1);
+        let service = SERVICE.replace("Environment=\n", &variables).replacen(
+            "%h/.cargo/bin/fgd",
+            &quote(&launch.program),
+            1,
+        );
         let endpoint = one_line(launch.home.endpoint())?.replace('%', "%%");
         let socket = SOCKET.replace("%h/.local/state/fgd/fgd.sock", &endpoint);
         Ok(vec![
@@ -50,6 +50,20 @@ impl Manager for Systemd {
 
     fn is_enabled(&self) -> bool {
         systemctl(&["is-enabled", "fgd.service"]).is_ok()
+    }
+}
+
+/// Where the manager looks for the user's own units. That follows the `XDG_CONFIG_HOME` that it was
+/// started with, which is often not the shell's.
+fn unit_folder() -> anyhow::Result<PathBuf> {
+    let question = ["--user", "show", "--property=UnitPath", "--value"];
+    let searched = shlex::split(&run("systemctl", &question).unwrap_or_default());
+    // The list starts with `CONFIG/systemd/user.control`, the sibling of the folder that we want.
+    match searched.unwrap_or_default().first().map(PathBuf::from) {
+        Some(first) if first.ends_with("systemd/user.control") => Ok(first.with_file_name("user")),
+        _ => Ok(UserFolders::from_environment()?
+            .home
+            .join(".config/systemd/user")),
     }
 }
 

@@ -1,10 +1,12 @@
 //! The MCP clients that `fgd setup` knows: where each keeps its servers, and in what shape.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
-use directories::BaseDirs;
 use serde_json::{Value, json};
+
+use super::Part;
+use crate::user::{UserFolders, folder_in};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Client {
@@ -17,13 +19,6 @@ pub enum Client {
     Opencode,
     Windsurf,
     Zed,
-}
-
-/// A client's user-wide configuration.
-pub struct Location {
-    pub file: PathBuf,
-    /// The client counts as installed if the file or its own folder exists.
-    pub installed: bool,
 }
 
 impl Client {
@@ -41,58 +36,87 @@ impl Client {
         }
     }
 
-    pub fn locate(self, user: &BaseDirs) -> Location {
-        let home = user.home_dir();
-        let variable = |name| {
-            std::env::var_os(name)
-                .filter(|value| !value.is_empty())
-                .map(PathBuf::from)
+    pub fn is_installed(self, user: &UserFolders) -> bool {
+        self.folder(user).exists() || self.servers_file(user).exists()
+    }
+
+    /// The user-wide file that holds a part, if the client can have that part.
+    pub(super) fn file(self, part: Part, user: &UserFolders) -> Option<PathBuf> {
+        let folder = self.folder(user);
+        let file = match (part, self) {
+            (Part::Server, _) => self.servers_file(user),
+            (Part::Hooks, Client::ClaudeCode | Client::Gemini) => folder.join("settings.json"),
+            (Part::Hooks, Client::Codex) => folder.join("hooks.json"),
+            (Part::Hooks, Client::Opencode) => folder.join("plugins/fgd.js"),
+            (Part::Instructions, Client::ClaudeCode) => folder.join("CLAUDE.md"),
+            (Part::Instructions, Client::Gemini) => folder.join("GEMINI.md"),
+            (Part::Instructions, Client::Codex) => {
+                filled_or(folder.join("AGENTS.override.md"), folder.join("AGENTS.md"))
+            }
+            // Without a file of its own it reads Claude Code's, which a new one would hide.
+            (Part::Instructions, Client::Opencode) if !folder.join("AGENTS.md").exists() => {
+                filled_or(
+                    user.home.join(".claude/CLAUDE.md"),
+                    folder.join("AGENTS.md"),
+                )
+            }
+            (Part::Instructions, Client::Opencode) => folder.join("AGENTS.md"),
+            _ => return None,
         };
-        let xdg = variable("XDG_CONFIG_HOME").unwrap_or_else(|| home.join(".config"));
+        Some(file.components().collect())
+    }
+
+    pub fn servers_file(self, user: &UserFolders) -> PathBuf {
+        let folder = self.folder(user);
+        let file = match self {
+            // It prefers the file of its early releases, where that is still there.
+            Client::ClaudeCode => {
+                let place = folder_in("CLAUDE_CONFIG_DIR").unwrap_or_else(|| user.home.clone());
+                filled_or(folder.join(".config.json"), place.join(".claude.json"))
+            }
+            Client::ClaudeDesktop => folder.join("claude_desktop_config.json"),
+            Client::Cursor | Client::Vscode => folder.join("mcp.json"),
+            Client::Codex => folder.join("config.toml"),
+            Client::Gemini | Client::Zed => folder.join("settings.json"),
+            Client::Opencode => {
+                existing_or(folder.join("opencode.jsonc"), folder.join("opencode.json"))
+            }
+            Client::Windsurf => folder.join("mcp_config.json"),
+        };
+        file.components().collect()
+    }
+
+    fn folder(self, user: &UserFolders) -> PathBuf {
+        let home = &user.home;
         // Some programs use ~/.config on macOS too.
         let unix_style = if cfg!(windows) {
-            user.config_dir()
+            &user.config
         } else {
-            &xdg
+            &user.xdg_config
         };
-        let first_existing =
-            |preferred: PathBuf, other: PathBuf| if preferred.exists() { preferred } else { other };
-        let file = match self {
-            Client::ClaudeCode => variable("CLAUDE_CONFIG_DIR")
-                .unwrap_or_else(|| home.into())
-                .join(".claude.json"),
-            Client::ClaudeDesktop => {
-                // The Microsoft Store's build reads a private copy of the roaming folder.
-                let packaged = user
-                    .data_local_dir()
-                    .join("Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude");
-                first_existing(packaged, user.config_dir().join("Claude"))
-                    .join("claude_desktop_config.json")
+        match self {
+            Client::ClaudeCode => {
+                folder_in("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.join(".claude"))
             }
-            Client::Cursor => home.join(".cursor/mcp.json"),
-            Client::Vscode => user.config_dir().join("Code/User/mcp.json"),
-            Client::Codex => variable("CODEX_HOME")
-                .unwrap_or_else(|| home.join(".codex"))
-                .join("config.toml"),
-            Client::Gemini => home.join(".gemini/settings.json"),
-            Client::Opencode => first_existing(
-                xdg.join("opencode/opencode.jsonc"),
-                xdg.join("opencode/opencode.json"),
-            ),
+            // The Microsoft Store's build reads a private copy of the roaming folder.
+            Client::ClaudeDesktop => {
+                let packaged = "Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude";
+                existing_or(user.local.join(packaged), user.config.join("Claude"))
+            }
+            Client::Cursor => home.join(".cursor"),
+            Client::Vscode => user.config.join("Code/User"),
+            Client::Codex => folder_in("CODEX_HOME").unwrap_or_else(|| home.join(".codex")),
+            // Unlike the others' variables, this one stands for the home directory.
+            Client::Gemini => folder_in("GEMINI_CLI_HOME")
+                .unwrap_or_else(|| home.clone())
+                .join(".gemini"),
+            Client::Opencode => user.xdg_config.join("opencode"),
             // Its later releases are called Devin Desktop.
-            Client::Windsurf => first_existing(
-                unix_style.join("devin/mcp_config.json"),
-                home.join(".codeium/windsurf/mcp_config.json"),
-            ),
-            Client::Zed => unix_style.join("zed/settings.json"),
-        };
-        let folder = file
-            .parent()
-            .filter(|folder| *folder != home)
-            .map_or_else(|| home.join(".claude"), Path::to_owned);
-        Location {
-            installed: file.exists() || folder.exists(),
-            file: file.components().collect(),
+            Client::Windsurf if unix_style.join("devin/mcp_config.json").exists() => {
+                unix_style.join("devin")
+            }
+            Client::Windsurf => home.join(".codeium/windsurf"),
+            Client::Zed => unix_style.join("zed"),
         }
     }
 
@@ -131,4 +155,14 @@ impl Client {
             "env"
         }
     }
+}
+
+fn existing_or(preferred: PathBuf, other: PathBuf) -> PathBuf {
+    if preferred.exists() { preferred } else { other }
+}
+
+/// For clients that pass over an empty file.
+fn filled_or(preferred: PathBuf, other: PathBuf) -> PathBuf {
+    let is_filled = preferred.metadata().is_ok_and(|file| file.len() > 0);
+    if is_filled { preferred } else { other }
 }

@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail};
 use jsonc_parser::common::Ranged;
-use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstObject, CstRootNode};
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 use serde::Serialize;
 use serde_json::{Value, json};
 use toml_edit::{DocumentMut, Item, Table, TableLike};
+
+use super::file::UserFile;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -108,6 +110,52 @@ impl Document {
         Ok(())
     }
 
+    /// Adds an item to the JSON list at `path`, creating the list if need be.
+    pub fn push(&mut self, path: &[&str], item: &Value) -> anyhow::Result<()> {
+        if self.get(path).is_null() {
+            return self.put(path, Some(&json!([item])));
+        }
+        self.list(path)?.append(json_input(item));
+        Ok(())
+    }
+
+    pub fn remove_item(&mut self, path: &[&str], index: usize) -> anyhow::Result<()> {
+        if let Some(item) = self.list(path)?.elements().into_iter().nth(index) {
+            item.remove();
+        }
+        Ok(())
+    }
+
+    fn list(&self, path: &[&str]) -> anyhow::Result<CstArray> {
+        if let Tree::Json(root) = &self.tree
+            && let Some((key, tables)) = path.split_last()
+            && let Some(list) = json_table(root, tables).and_then(|table| table.array_value(key))
+        {
+            return Ok(list);
+        }
+        bail!("`{}` is not a list", path.join("."))
+    }
+
+    /// The text without the tables and lists along `path` that setup made and that are now empty.
+    pub fn prune(&self, path: &[&str], file: &UserFile) -> anyhow::Result<String> {
+        let original = file.original.as_deref().unwrap_or_default();
+        let original = Document::parse(&file.path, original).ok();
+        let mut text = self.text();
+        for depth in (1..=path.len()).rev() {
+            let path = &path[..depth];
+            let mut document = Document::parse(&file.path, &text)?;
+            let is_empty = [json!({}), json!([])].contains(document.get(path));
+            let is_the_users = original
+                .as_ref()
+                .is_some_and(|old| !old.get(path).is_null());
+            if is_empty && !is_the_users {
+                document.put(path, None)?;
+                text = document.text();
+            }
+        }
+        Ok(text)
+    }
+
     pub fn text(&self) -> String {
         let text = match &self.tree {
             Tree::Json(root) => root.to_string(),
@@ -140,14 +188,13 @@ fn added_on_one_line(text: &str, mut path: &[&str], value: &Value) -> Option<Str
         .value?;
     let mut table = root.as_object()?;
     while let Some(property) = table.get(path.first()?) {
-        (table, path) = (property.value.as_object()?, &path[1..]);
+        table = property.value.as_object()?;
+        path = &path[1..];
     }
-    let end = table
-        .properties
-        .last()
-        .filter(|_| !table.text(text).contains('\n'))?
-        .value
-        .end();
+    if table.text(text).contains('\n') {
+        return None;
+    }
+    let end = table.properties.last()?.value.end();
     let value = path[1..]
         .iter()
         .rfold(value.clone(), |inner, key| json!({*key: inner}));

@@ -31,6 +31,7 @@ pub(super) struct Database {
     path: PathBuf,
     /// Stored as the file's version. A file with another is discarded.
     version: i32,
+    read_only: bool,
     open: RwLock<Option<Connections>>,
     discards: AtomicU64,
 }
@@ -44,10 +45,11 @@ type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 impl Database {
     /// The file is opened on first use, and made anew whenever it turns out damaged.
-    pub fn new(path: PathBuf, build: u64) -> Database {
+    pub fn new(path: PathBuf, build: u64, read_only: bool) -> Database {
         Database {
             path,
             version: (build >> 33) as i32 | 1,
+            read_only,
             open: RwLock::default(),
             discards: AtomicU64::new(0),
         }
@@ -127,14 +129,14 @@ impl Database {
     }
 
     fn connect(&self) -> Outcome<Connections> {
+        if self.read_only {
+            return self.connect_as_guest();
+        }
         let folder = self.path.parent().unwrap_or(Path::new(""));
         create_private_folder(folder)?;
         let address = address(&self.path)?;
-        let version = |writer: &Connection| {
-            writer.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))
-        };
         let mut writer = Connection::open(&address)?;
-        if version(&writer)? != self.version {
+        if stored_version(&writer)? != self.version {
             drop(writer);
             self.delete_files();
             // Backup tools, and fgd itself, pass over a folder with this tag.
@@ -151,6 +153,36 @@ impl Database {
             ))?;
         }
         writer.execute_batch(WRITER_SETTINGS)?;
+        Ok(Connections::new(writer, address))
+    }
+
+    /// Takes no lock and ignores the log, so it also works while a daemon owns the file. A value
+    /// that is torn by the daemon's writing fails its checksum. Every write fails.
+    fn connect_as_guest(&self) -> Outcome<Connections> {
+        let address = with_parameters(&self.path, "mode=ro&immutable=1")?;
+        let connection = Connection::open(&address)?;
+        if stored_version(&connection)? != self.version {
+            return Err("it is from another build of fgd".into());
+        }
+        Ok(Connections::new(connection, address))
+    }
+
+    fn files(&self) -> [PathBuf; 3] {
+        ["sqlite-wal", "sqlite-shm", "sqlite"].map(|extension| self.path.with_extension(extension))
+    }
+
+    fn delete_files(&self) {
+        if self.read_only {
+            return;
+        }
+        for file in self.files() {
+            let _ = std::fs::remove_file(file);
+        }
+    }
+}
+
+impl Connections {
+    fn new(writer: Connection, address: PathBuf) -> Connections {
         let manager = SqliteConnectionManager::file(address).with_init(|reader| {
             reader.execute_batch("PRAGMA synchronous = OFF; PRAGMA cache_size = -512")
         });
@@ -162,32 +194,30 @@ impl Database {
             .test_on_check_out(false)
             .connection_timeout(Duration::from_secs(5))
             .build_unchecked(manager);
-        Ok(Connections {
+        Connections {
             readers,
             writer: Mutex::new(writer),
-        })
-    }
-
-    fn files(&self) -> [PathBuf; 3] {
-        ["sqlite-wal", "sqlite-shm", "sqlite"].map(|extension| self.path.with_extension(extension))
-    }
-
-    fn delete_files(&self) {
-        for file in self.files() {
-            let _ = std::fs::remove_file(file);
         }
     }
+}
+
+fn stored_version(connection: &Connection) -> rusqlite::Result<i32> {
+    connection.pragma_query_value(None, "user_version", |row| row.get(0))
 }
 
 /// One daemon owns the file. On Unix it says so, which spares a shared-memory file and two locks
 /// for each read.
 fn address(path: &Path) -> Outcome<PathBuf> {
     if cfg!(unix) {
-        let uri = url::Url::from_file_path(std::path::absolute(path)?)
-            .map_err(|()| "its path is not absolute")?;
-        return Ok(format!("{uri}?vfs=unix-excl").into());
+        return with_parameters(path, "vfs=unix-excl");
     }
     Ok(path.to_owned())
+}
+
+fn with_parameters(path: &Path, parameters: &str) -> Outcome<PathBuf> {
+    let uri = url::Url::from_file_path(std::path::absolute(path)?)
+        .map_err(|()| "its path is not absolute")?;
+    Ok(format!("{uri}?{parameters}").into())
 }
 
 fn is_damage(error: &(dyn std::error::Error + 'static)) -> bool {

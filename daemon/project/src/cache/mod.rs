@@ -57,12 +57,12 @@ struct Waiting {
 }
 
 impl Cache {
-    pub fn new(folder: &Path, languages: Languages) -> Cache {
+    pub fn new(folder: &Path, languages: Languages, read_only: bool) -> Cache {
         let build = build_id();
         Cache {
             languages,
             build,
-            database: Database::new(folder.join("index.sqlite"), build),
+            database: Database::new(folder.join("index.sqlite"), build, read_only),
             waiting: Mutex::default(),
             writing: Mutex::default(),
             losses: AtomicU64::new(0),

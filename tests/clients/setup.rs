@@ -55,8 +55,8 @@ fn each_installed_client_gets_the_entry_in_its_own_shape() {
     assert!(!fgd.user_home().join(".codex").exists());
     fgd.run(&["setup", "codex"]);
     let codex = format!(
-        "[mcp_servers.fgd]\ncommand = \"{FGD_MCP}\"\nargs = []\n\n[mcp_servers.fgd.env]\n\
-         FGD_HOME = {:?}\n",
+        "[mcp_servers.fgd]\ncommand = \"{FGD_MCP}\"\nargs = []\n\
+         omit_tools_from = [\"deferred\"]\n\n[mcp_servers.fgd.env]\nFGD_HOME = {:?}\n",
         fgd.home()
     );
     assert_eq!(read(&fgd.user_home().join(".codex/config.toml")), codex);

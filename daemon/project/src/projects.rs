@@ -64,7 +64,7 @@ impl Projects {
         let project = |entry: &Entry| {
             (
                 entry.root.clone(),
-                Project::new(entry.clone(), true, &shared),
+                Project::new(entry.clone(), !read_only, &shared),
             )
         };
         let by_root = RwLock::new(registry.entries().iter().map(project).collect());

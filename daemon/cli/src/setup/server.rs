@@ -4,7 +4,7 @@ use std::iter;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::document::Document;
 use super::file::UserFile;
@@ -33,6 +33,11 @@ pub(super) fn add(client: Client, file: &UserFile, target: &Target) -> anyhow::R
         if current != program {
             document.put(&key(&["command"]), Some(&command))?;
         }
+    }
+    // Codex otherwise shows the model no tool until it searches for one. It has no mark for a few.
+    let omitted_from = key(&["omit_tools_from"]);
+    if client == Client::Codex && document.get(&omitted_from).is_null() {
+        document.put(&omitted_from, Some(&json!(["deferred"])))?;
     }
     if let Some(home) = &target.home {
         let home = Value::from(path_text(home)?);

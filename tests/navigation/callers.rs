@@ -22,7 +22,7 @@ shop/report.py
 1 use other than calls (value)
 shop/checkout.py
   11 later  return [cart.total]
-unresolved_incoming 1 (guesses: same name, target not proved)
+1 possible caller (same name, target not proved)
 shop/report.py
   7 export  return row.total()";
     assert_eq!(

@@ -31,8 +31,8 @@ def test_fake():
         .json
         .json("impact_analysis", json!({"symbol": "open"}));
     assert_eq!(
-        (&open["total_affected"], open.get("unresolved")),
-        (&json!(0), None)
+        (&open["total_affected"], &open["unresolved"]),
+        (&json!(0), &json!([]))
     );
     let get = session
         .json
@@ -83,39 +83,39 @@ class Mailer:
 }
 
 #[test]
-fn skipped_and_broken_files_are_counted_on_every_answer() {
+fn a_broken_file_qualifies_only_the_answers_that_it_bears_on() {
     let mut session = Session::of(SHOP);
     session.project.write("shop/broken.py", "def oops(:\n");
+    session.project.write("shop/video.py", [0u8; 64]);
+    for tool in ["call_graph", "impact_analysis"] {
+        let answer = session.text.answer(tool, json!({"symbol": "tax_on"}));
+        assert!(answer.starts_with("tax_on  function"), "{answer}");
+    }
+    let cycles = session.text.answer("module_cycles", json!({}));
+    assert_has(&cycles, "1 file skipped, 1 file partly parsed");
+    let overview = session.text.answer("project_overview", json!({}));
+    assert_has(&overview, "partly parsed 1: shop/broken.py");
+    let refusal = session
+        .text
+        .error("file_deps", json!({"path": "shop/video.py"}));
+    assert_has(&refusal, "was skipped");
+    assert_eq!(session.json.json("reindex", json!({}))["errors"], 2);
+
     session
         .project
-        .write("shop/huge.py", "x = 1\n".repeat(400_000));
-    for tool in ["call_graph", "impact_analysis", "call_graph"] {
-        assert_has(
-            &session.text.answer(tool, json!({"symbol": "tax_on"})),
-            "1 file skipped, 1 file partly parsed",
-        );
-        let answer = session.json.json(tool, json!({"symbol": "tax_on"}));
-        assert_eq!(
-            [&answer["skipped_files"], &answer["partly_parsed_files"]],
-            [1, 1]
-        );
-    }
-    let overview = session.text.answer("project_overview", json!({}));
-    assert_has(&overview, "shop/huge.py (larger than");
-    assert_has(&overview, "partly parsed 1: shop/broken.py");
-    assert_has(
-        &session
-            .text
-            .error("file_deps", json!({"path": "shop/huge.py"})),
-        "was skipped",
-    );
-    assert_eq!(session.json.json("reindex", json!({}))["errors"], 2);
+        .write("shop/broken.py", "def oops(: later ) ]\n");
+    let later = session
+        .text
+        .answer("call_graph", json!({"symbol": "later"}));
+    assert_has(&later, "no proved callers");
+    assert_has(&later, "shop/broken.py");
 }
 
 #[test]
 fn a_language_without_a_graph_is_searched_and_read_and_never_has_no_callers() {
-    let mut session =
-        Session::of("//- app.py\ndef run(): ...\n//- mod/greet.lua\nfunction greet_all() end\n");
+    let mut session = Session::of(
+        "//- app.py\ndef run(): ...\n//- mod/greet.lua\nfunction greet_all() run() end\n",
+    );
     for (tool, arguments) in [
         ("call_graph", json!({"symbol": "greet_all"})),
         (
@@ -130,7 +130,7 @@ fn a_language_without_a_graph_is_searched_and_read_and_never_has_no_callers() {
     }
     assert_has(
         &session.text.answer("call_graph", json!({"symbol": "run"})),
-        "no graph for lua",
+        "no proved callers\nno callees in the project\n1 mention (code 1)\nmod/greet.lua",
     );
     assert_has(
         &session
@@ -188,7 +188,7 @@ class Page(unknown_web.View):
 }
 
 #[test]
-fn credentials_are_masked_in_all_but_the_code_that_is_read() {
+fn credentials_are_masked_in_every_answer() {
     let mut session = Session::of(
         "//- db.py
 API_TOKEN = 'hunter2'
@@ -223,6 +223,6 @@ def main():
     }
     assert_has(
         &session.text.answer("read_code", json!({"target": "db.py"})),
-        "API_TOKEN = 'hunter2'",
+        "API_TOKEN = '***'",
     );
 }

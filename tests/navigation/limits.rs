@@ -41,10 +41,8 @@ fn fifty_thousand_callers_give_a_capped_answer_with_the_total_and_an_offset() {
         "call_graph",
         json!({"symbol": "hot", "direction": "in", "offset": 49_999}),
     );
-    assert_eq!(
-        (&last["count"], &last["truncated"]),
-        (&json!(1), &json!(false))
-    );
+    assert_eq!(last["count"], 1);
+    assert_eq!(last["uses"][0]["use"], "import");
 }
 
 #[test]

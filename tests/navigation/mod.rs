@@ -8,6 +8,7 @@ mod impact;
 mod imports;
 mod limits;
 mod reading;
+mod references;
 mod symbols;
 
 use serde_json::Value;

@@ -31,6 +31,7 @@ impl Engine {
         let mut tools = Toolbox::default();
         fgd_find::register(&mut tools);
         fgd_navigate::register(&mut tools);
+        fgd_refactor::register(&mut tools);
         fgd_registry::register(&mut tools, &home.cache);
         Engine {
             projects: Projects::open(

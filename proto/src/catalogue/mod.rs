@@ -10,6 +10,7 @@ mod history;
 mod navigation;
 mod parameter;
 mod profile;
+mod refactoring;
 mod registry;
 mod search;
 
@@ -21,6 +22,7 @@ pub use self::history::*;
 pub use self::navigation::*;
 pub use self::parameter::{Meaning, Parameter, Type};
 pub use self::profile::{Needs, Profile};
+pub use self::refactoring::*;
 pub use self::registry::*;
 pub use self::search::*;
 
@@ -46,7 +48,7 @@ pub struct Tool {
 }
 
 pub fn all() -> impl Iterator<Item = &'static Tool> {
-    let families = [SEARCH, NAVIGATION, HISTORY, REGISTRY];
+    let families = [SEARCH, NAVIGATION, REFACTORING, HISTORY, REGISTRY];
     families.into_iter().flatten().copied()
 }
 

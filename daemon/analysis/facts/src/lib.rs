@@ -7,6 +7,7 @@ mod builder;
 mod decl;
 mod expr;
 mod facts;
+mod file_type;
 mod interface;
 mod language;
 mod literals;
@@ -24,6 +25,7 @@ pub use builder::{Builder, Proof};
 pub use decl::{Decl, DeclId, DeclKind, Detail, Flags, Namespace, Scope, ScopeId, ScopeKind};
 pub use expr::{Expr, ExprId, ImportId, List};
 pub use facts::Facts;
+pub use file_type::FileType;
 pub use language::{FileId, Language, LowerError};
 pub use literals::Annotation;
 pub use modules::{

@@ -1,6 +1,6 @@
 //! What sort of file a path or a text is.
 
-use fgd_facts::path;
+use fgd_facts::{FileType, path};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -16,90 +16,14 @@ pub(crate) enum Format {
     Opaque,
 }
 
-#[rustfmt::skip]
 pub(crate) fn format(path: &str) -> Format {
-    match source_language(path) {
-        // These write values without quotes, or are mostly data.
-        Some("shell" | "powershell" | "sql" | "nix") => return Format::Other,
-        Some(_) => return Format::Code,
-        None => {}
+    match FileType::of(path) {
+        FileType::Code(_) => Format::Code,
+        FileType::Markup => Format::Markup,
+        FileType::Prose => Format::Prose,
+        FileType::Script(_) | FileType::Data => Format::Other,
+        FileType::Translation | FileType::Opaque => Format::Opaque,
     }
-    match path::extension(path).to_ascii_lowercase().as_str() {
-        "html" | "htm" | "erb" | "haml" | "slim" | "twig" | "jinja" | "jinja2" | "hbs" | "ejs" | "cshtml" | "razor"
-        | "jsp" | "css" | "scss" | "sass" | "less" => Format::Markup,
-        "md" | "mdx" | "markdown" | "rst" | "txt" | "adoc" | "org" | "tex" => Format::Prose,
-        "lock" | "lockb" | "sum" | "po" | "pot" | "mo" | "xlf" | "xliff" | "arb" | "map" | "snap" | "svg" | "png"
-        | "jpg" | "jpeg" | "gif" | "ico" | "icns" | "webp" | "avif" | "bmp" | "tif" | "tiff" | "psd" | "eps" | "pdf"
-        | "ttf" | "otf" | "eot" | "woff" | "woff2" | "mp3" | "mp4" | "mov" | "ogg" | "wav" | "webm" | "zip" | "gz"
-        | "tgz" | "bz2" | "xz" | "zst" | "7z" | "tar" | "jar" | "whl" | "class" | "pyc" | "o" | "a" | "so" | "dll"
-        | "dylib" | "exe" | "wasm" | "bin" | "db" | "sqlite" | "sqlite3" => Format::Opaque,
-        _ => Format::Other,
-    }
-}
-
-/// The programming language that a file's extension stands for. Ask the graph first whether it
-/// reads the file.
-pub fn source_language(file: &str) -> Option<&'static str> {
-    Some(match path::extension(file).to_ascii_lowercase().as_str() {
-        "adb" | "ads" => "ada",
-        "asm" | "s" => "assembly",
-        "astro" => "astro",
-        "c" | "h" => "c",
-        "cc" | "cpp" | "cxx" | "c++" | "hh" | "hpp" | "hxx" | "inl" | "ipp" | "tpp" => "cpp",
-        "clj" | "cljs" | "cljc" => "clojure",
-        "cob" | "cbl" => "cobol",
-        "coffee" => "coffeescript",
-        "cr" => "crystal",
-        "cs" => "csharp",
-        "cu" | "cuh" => "cuda",
-        "pyx" | "pxd" => "cython",
-        "dart" => "dart",
-        "ex" | "exs" => "elixir",
-        "elm" => "elm",
-        "erl" | "hrl" => "erlang",
-        "f" | "f90" | "f95" => "fortran",
-        "fs" | "fsx" => "fsharp",
-        "gd" => "gdscript",
-        "gleam" => "gleam",
-        "go" => "go",
-        "groovy" => "groovy",
-        "hs" => "haskell",
-        "hx" => "haxe",
-        "java" => "java",
-        "js" | "mjs" | "cjs" | "jsx" | "wxs" => "javascript",
-        "jl" => "julia",
-        "kt" | "kts" => "kotlin",
-        "lisp" | "el" => "lisp",
-        "lua" => "lua",
-        "nim" => "nim",
-        "nix" => "nix",
-        "m" | "mm" => "objective-c",
-        "ml" | "mli" => "ocaml",
-        "pas" => "pascal",
-        "pl" | "pm" => "perl",
-        "php" | "phtml" => "php",
-        "ps1" | "psm1" => "powershell",
-        "proto" => "protobuf",
-        "py" | "pyi" => "python",
-        "r" => "r",
-        "rb" | "rake" => "ruby",
-        "rs" => "rust",
-        "scala" | "sc" => "scala",
-        "scm" | "rkt" => "scheme",
-        "sh" | "bash" | "zsh" => "shell",
-        "sol" => "solidity",
-        "sql" => "sql",
-        "svelte" => "svelte",
-        "swift" => "swift",
-        "tcl" => "tcl",
-        "ts" | "tsx" | "mts" | "cts" => "typescript",
-        "vb" => "visual basic",
-        "v" | "sv" => "verilog",
-        "vhd" | "vhdl" => "vhdl",
-        "vue" | "nvue" => "vue",
-        "zig" => "zig",
-        _ => return None,
-    })
 }
 
 /// Whether a file is worth reading for search, by its name alone: lock, translation, minified and

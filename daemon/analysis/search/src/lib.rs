@@ -17,7 +17,7 @@ mod words;
 pub use document::Document;
 pub use excerpt::{Excerpt, Line};
 pub use index::Index;
-pub use kinds::{is_searchable, source_language};
+pub use kinds::is_searchable;
 pub use mask::{is_private_key, mask_credentials, mask_part};
 pub use query::Query;
 pub use rank::{

@@ -5,13 +5,13 @@ use fgd_graph::{File, Import, Site, Verdict};
 use fgd_toolkit::catalogue::FileDeps;
 use fgd_toolkit::text::{counted, joined};
 use fgd_toolkit::{
-    Answer, Context, Document, Place, Reply, Rest, ToolError, Window, find_file, line, shown,
+    Answer, Context, Document, Place, Reply, Rest, ToolError, Window, find_file, line,
+    product_first, shown,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
-use crate::definitions::product_first;
 use crate::imports::Statement;
 
 #[derive(Serialize)]

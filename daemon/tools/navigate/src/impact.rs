@@ -1,20 +1,22 @@
 //! `impact_analysis`: what a change to a symbol can break, and which tests would show it.
 
 use fgd_facts::path::Role;
-use fgd_graph::{File, Site, Symbol};
+use fgd_graph::{File, Symbol};
 use fgd_toolkit::catalogue::ImpactAnalysis;
 use fgd_toolkit::text::counted;
 use fgd_toolkit::{
-    Answer, AttachedNotes, Brief, Context, Document, Hint, Limits, Mention, Place, Reach, Reached,
-    Reply, Rest, Roles, ToolError, Window, anchor, line, listed, shown, write_by_file,
+    Account, Answer, AttachedNotes, Brief, Context, DefinitionList, Definitions, Document, Hint,
+    Limits, Mention, Place, Reach, Reached, Reply, Rest, Roles, ToolError, Window, anchor, line,
+    listed, product_first, shown, write_by_file,
 };
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
-use crate::definitions::{DefinitionList, Definitions, Guesses, none_found, product_first};
+use crate::unproved::{Unproved, account_of, none_found};
 
-const GUESSES: usize = 5;
+/// How many possible callers, and how many mentions, are shown. `references` pages through all.
+const DOUBTS: usize = 5;
 /// How many symbols are followed beyond `max_depth` in search of tests.
 const TEST_SEARCH: usize = 48;
 /// The importers of a file are named in the text view when they are this few.
@@ -89,12 +91,13 @@ pub fn run(arguments: ImpactAnalysis, context: &Context<'_>) -> Result<Reply, To
         .iter()
         .map(|&symbol| Dependants::of(symbol, limits, context));
     let dependants = dependants.collect::<Result<Vec<_>, _>>()?;
-    let (guesses, importers) = (definitions.guesses(), importers(&definitions.examined));
+    let account = account_of(&definitions, context)?;
+    let importers = importers(&definitions.examined);
     let found = Found {
         symbol: &arguments.symbol,
         definitions,
         dependants,
-        guesses,
+        account,
         importers,
         context,
     };
@@ -107,7 +110,8 @@ fn with_empty_lists(error: ToolError) -> ToolError {
     if error.kind != fgd_toolkit::ErrorKind::NotFound {
         return error;
     }
-    let (hint, none) = (error.message.clone(), [(); 0].as_slice());
+    let hint = error.message.clone();
+    let none = [(); 0].as_slice();
     let error = error
         .with("error", "not_found")
         .with("hint", hint)
@@ -138,7 +142,7 @@ struct Found<'c> {
     symbol: &'c str,
     definitions: Definitions<'c>,
     dependants: Vec<Dependants<'c>>,
-    guesses: Vec<Site<'c>>,
+    account: Account<'c>,
     importers: Vec<&'c str>,
     context: &'c Context<'c>,
 }
@@ -206,10 +210,9 @@ impl<'c> Found<'c> {
             .max(uses_total)
             .max(tests_total)
             .max(overriders_total);
-        let guesses = if window.offset == 0 {
-            &self.guesses[..self.guesses.len().min(GUESSES)]
-        } else {
-            &[]
+        let doubts = Window {
+            offset: 0,
+            limit: if window.offset == 0 { DOUBTS } else { 0 },
         };
         let lists_importers = context.settings.format == fgd_toolkit::Format::Json;
         Impact {
@@ -231,7 +234,7 @@ impl<'c> Found<'c> {
                 tests: tests_total,
                 import_dependents: self.importers.len(),
             },
-            guesses: Guesses::new(self.guesses.len(), guesses, context),
+            unproved: Unproved::new(&self.account, doubts, doubts),
             rest: window.rest(if lists_importers {
                 longest.max(self.importers.len())
             } else {
@@ -259,7 +262,7 @@ struct Impact<'c> {
     total_affected: usize,
     totals: Totals,
     #[serde(flatten)]
-    guesses: Guesses<'c>,
+    unproved: Unproved<'c, 'c>,
     #[serde(flatten)]
     rest: Rest,
     #[serde(flatten)]
@@ -315,7 +318,7 @@ impl Serialize for Row<'_> {
         map.serialize_entry("line", &usage.site.line())?;
         map.serialize_entry("text", &Mention::new(usage.site, self.context).text())?;
         map.serialize_entry("via", usage.via.label())?;
-        if let Some(base) = usage.via.base() {
+        if let Some(base) = usage.via.named() {
             map.serialize_entry("through", &anchor(base))?;
         }
         if let Some(kind) = usage.other_use() {
@@ -359,19 +362,17 @@ impl Answer for Impact<'_> {
                 " lists them)",
             )),
         }
-        self.guesses.write(out);
+        self.unproved
+            .write(self.total_affected > self.whole.importers.len(), out);
         self.rest.write(out);
         self.notes.write(out);
-    }
-
-    fn rests_on_every_file(&self) -> bool {
-        true
     }
 }
 
 impl<'c> Impact<'c> {
     fn write_dependants(&self, out: &mut Document, index: usize) {
-        let (all, context) = (&self.whole.dependants[index], self.whole.context);
+        let all = &self.whole.dependants[index];
+        let context = self.whole.context;
         let own = |rows: &[Row<'c>]| {
             rows.iter()
                 .filter(|row| row.definition == index)
@@ -384,7 +385,7 @@ impl<'c> Impact<'c> {
                 "{}",
                 none_found(
                     self.whole.definitions.examined[index],
-                    !self.guesses.is_empty(),
+                    &self.whole.account,
                     context
                 )
             );
@@ -410,10 +411,10 @@ impl<'c> Impact<'c> {
             line!(out, "{heading}{}", shown(rows.len(), total));
             for Reached { usage, depth, .. } in rows {
                 let mention = Mention::new(usage.site, context);
-                let base = usage.via.base();
+                let base = usage.via.named();
                 if depth > 1 {
                     let reaches = format!("  -> {}", usage.target.qualified_name());
-                    let through = base.is_some().then_some("  [through its base]");
+                    let through = base.is_some().then_some("  [by dispatch]");
                     out.row(mention.place(), (mention.owner().label(), reaches, through));
                 } else {
                     let label = base.map(|base| format!("through {}", base.qualified_name()));

@@ -3,7 +3,6 @@
 mod call_graph;
 mod code_search;
 mod cycles;
-mod definitions;
 mod export;
 mod file_deps;
 mod folders;
@@ -13,6 +12,7 @@ mod overview;
 mod project;
 mod read_code;
 mod symbol_info;
+mod unproved;
 
 use fgd_toolkit::Toolbox;
 

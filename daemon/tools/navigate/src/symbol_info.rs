@@ -6,12 +6,10 @@ use fgd_toolkit::catalogue::SymbolInfo;
 use fgd_toolkit::text::{counted, joined};
 use fgd_toolkit::{
     Answer, AttachedNotes, Brief, Context, Document, Reply, Rest, ToolError, Window, find_symbols,
-    line, shown, write_by_file,
+    line, product_first, shown, write_by_file,
 };
 use rustc_hash::FxHashSet;
 use serde::Serialize;
-
-use crate::definitions::product_first;
 
 /// How many definitions are described in full.
 const DESCRIBED: usize = 3;

@@ -1,7 +1,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use fgd_graph::Graph;
-use fgd_project::{Project, ProjectError, Snapshot, View, Wait};
+use fgd_project::{Project, ProjectError, ReadError, Snapshot, Text, View, Wait};
 use rustc_hash::FxHashMap;
 
 use crate::{NoteSource, Settings, ToolError};
@@ -83,8 +83,24 @@ impl<'a> Context<'a> {
         text
     }
 
+    /// The text of any file that may hold `word`, and whether the snapshot's offsets fit it. A
+    /// huge file comes with only the lines that have the word.
+    pub(crate) fn text_with_word(
+        &self,
+        path: &str,
+        word: &str,
+    ) -> Result<(Arc<String>, bool), ReadError> {
+        let Text { text, changed, .. } = self.snapshot().text_with_word(path, word)?;
+        let text = Arc::new(text);
+        if self.graph().file(path).is_some() {
+            let mut texts = self.texts.lock().unwrap_or_else(PoisonError::into_inner);
+            texts.insert(path.into(), (!changed).then(|| text.clone()));
+        }
+        Ok((text, !changed))
+    }
+
     /// The files that [`Context::text`] could not give, sorted.
-    pub(crate) fn changed_files(&self) -> Vec<Box<str>> {
+    pub fn changed_files(&self) -> Vec<Box<str>> {
         let texts = self.texts.lock().unwrap_or_else(PoisonError::into_inner);
         let mut changed: Vec<_> = texts
             .iter()

@@ -5,10 +5,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use fgd_facts::path;
+use fgd_facts::{FileType, path};
 use fgd_graph::File;
 use fgd_project::ReadError;
-use fgd_search::source_language;
 
 use crate::suggest::{Likeness, SUGGESTIONS};
 use crate::text::{clip, joined};
@@ -157,7 +156,7 @@ pub fn no_graph(file: &str, context: &Context<'_>) -> ToolError {
     let message = match (
         skip,
         context.graph().languages().of(file),
-        source_language(file),
+        FileType::of(file).language(),
     ) {
         (Some(reason), ..) => {
             format!("{file} was skipped ({reason}), so its symbols, calls and imports are unknown.")
@@ -186,7 +185,7 @@ pub fn ungraphed_languages(context: &Context<'_>) -> Vec<(&'static str, usize)> 
             .files()
             .filter(|(path, _)| snapshot.graph.languages().of(path).is_none());
         outside
-            .filter_map(|(path, _)| source_language(path))
+            .filter_map(|(path, _)| FileType::of(path).language())
             .for_each(|name| *counts.entry(name).or_default() += 1);
         let mut counts = Vec::from_iter(counts);
         counts.sort_by_key(|&(_, files)| Reverse(files));

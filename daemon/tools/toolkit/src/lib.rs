@@ -1,9 +1,11 @@
 //! What every tool shares: how it is registered and called, the views of its result, paging,
 //! errors, and the look-ups that turn what a user typed into symbols, files and their uses.
 
+mod account;
 mod brief;
 mod caveats;
 mod context;
+mod definitions;
 mod error;
 mod files;
 mod notes;
@@ -19,9 +21,10 @@ mod toolbox;
 mod unsearched;
 mod usages;
 
-pub use crate::unsearched::Unsearched;
+pub use account::{Account, Class, Doubts, Family, Medium, Occurrence, Relation, Role, Tally};
 pub use brief::{Brief, Mention, anchor, write_by_file};
 pub use context::Context;
+pub use definitions::{DefinitionList, Definitions, product_first};
 pub use error::{ErrorKind, ToolError};
 pub use fgd_proto::document::{Document, Hint, Part, Place, escape_controls, listed};
 pub use fgd_proto::{Format, Settings, catalogue, line};
@@ -33,4 +36,5 @@ pub use reach::{Limits, Reach, Reached, Roles};
 pub use reply::{Answer, MAX_ANSWER_BYTES, Reply};
 pub use symbols::{find_symbols, lookup_symbols, missing_symbol, symbol_at};
 pub use toolbox::{Caller, Handler, Toolbox};
-pub use usages::{Usage, Via, guesses, member_usages, usages};
+pub use unsearched::Unsearched;
+pub use usages::{Usage, Via, guesses, is_requirement, member_usages, usages};

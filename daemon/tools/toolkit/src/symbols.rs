@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use fgd_facts::{DeclKind, path};
+use fgd_facts::{DeclKind, FileType, path};
 use fgd_graph::{File, Symbol};
 use rustc_hash::FxHashSet;
 
@@ -91,7 +91,7 @@ fn split_path<'c, 'w>(
         .take(4)
     {
         let is_source = context.graph().languages().of(file).is_some();
-        if !is_source && fgd_search::source_language(file).is_none() {
+        if !is_source && FileType::of(file).language().is_none() {
             continue;
         }
         match lookup_file(file, context)? {
@@ -303,7 +303,12 @@ pub fn missing_symbol(written: &str, context: &Context<'_>) -> ToolError {
     } else {
         "code_search"
     };
-    message.line((Hint::tool(search), " finds text and partial names."));
+    message.line((
+        Hint::tool("references"),
+        " finds any exact word, and ",
+        Hint::tool(search),
+        " partial names.",
+    ));
     let suggestions: Vec<_> = similar.into_iter().map(anchor).collect();
     ToolError::not_found(message)
         .with("symbol", clip(written, 200))

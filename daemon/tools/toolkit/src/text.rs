@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::{self, Display};
 
-use fgd_search::mask_credentials;
+use fgd_search::{mask_credentials, mask_part};
 
 /// How many characters of a source line or a signature are quoted.
 pub const QUOTE_WIDTH: usize = 120;
@@ -59,16 +59,11 @@ pub fn line_around(path: &str, source: &str, offset: usize, name: &str) -> Strin
     let start = offset - before.len()
         + memchr::memrchr(b'\n', before.as_bytes()).map_or(0, |newline| newline + 1);
     let end = offset + memchr::memchr(b'\n', after.as_bytes()).unwrap_or(after.len());
-    let line = source[start..end].trim();
-    let line = if line.ends_with('(') {
-        one_line(
-            path,
-            &source[start..end + arguments_length(&after[end - offset..])],
-            LINE_REACH,
-        )
-        .into()
+    let line = if source[start..end].trim_end().ends_with('(') {
+        let end = end + arguments_length(&after[end - offset..]);
+        one_line(path, &mask_part(path, source, start..end), LINE_REACH)
     } else {
-        mask_credentials(path, line)
+        mask_part(path, source, start..end).trim().to_owned()
     };
     let hidden_name = || line.find(name).filter(|at| at + name.len() > QUOTE_WIDTH);
     match (line.len() > QUOTE_WIDTH).then(hidden_name).flatten() {

@@ -1,7 +1,8 @@
 //! Who uses a symbol: what is proved, what comes through a base, and what is only a guess.
 
-use fgd_facts::{DeclId, DeclKind, UseKind};
+use fgd_facts::{DeclId, DeclKind, Flags, UseKind};
 use fgd_graph::{LinkRole, Site, Symbol};
+use rustc_hash::FxHashSet;
 
 /// A use that is proved to reach a symbol.
 #[derive(Clone, Copy)]
@@ -17,13 +18,16 @@ pub enum Via<'g> {
     Resolved,
     /// The use names this method of an interface or a base class, which the target overrides.
     Through(Symbol<'g>),
+    /// The use names this implementation of the target, which is an interface's or abstract.
+    Implementation(Symbol<'g>),
 }
 
 impl<'g> Via<'g> {
-    pub fn base(self) -> Option<Symbol<'g>> {
+    /// The method that the use names, if that is not the target.
+    pub fn named(self) -> Option<Symbol<'g>> {
         match self {
             Via::Resolved => None,
-            Via::Through(base) => Some(base),
+            Via::Through(method) | Via::Implementation(method) => Some(method),
         }
     }
 
@@ -32,6 +36,7 @@ impl<'g> Via<'g> {
         match self {
             Via::Resolved => "resolved",
             Via::Through(_) => "base",
+            Via::Implementation(_) => "implementation",
         }
     }
 }
@@ -49,7 +54,7 @@ impl Usage<'_> {
 }
 
 /// The calls and other uses of a symbol: its own by path and line, then those through each method
-/// that it overrides. Imports are left out.
+/// that it overrides or that implements it. Imports are left out.
 pub fn usages(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
     let mut usages: Vec<_> = proved_sites(symbol)
         .map(|site| Usage {
@@ -73,13 +78,27 @@ pub fn usages(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
             via: Via::Through(base),
         }));
     }
-    if own > 0 && usages.len() > own {
-        // A call on a union can name both.
-        let named: rustc_hash::FxHashSet<_> =
-            usages[..own].iter().map(|usage| usage.site).collect();
-        usages.retain(|usage| usage.via == Via::Resolved || !named.contains(&usage.site));
+    if is_requirement(symbol) {
+        for method in symbol.overriders() {
+            usages.extend(proved_sites(method).map(|site| Usage {
+                site,
+                target: symbol,
+                via: Via::Implementation(method),
+            }));
+        }
+    }
+    if usages.len() > own {
+        // A call on a union can name several of them.
+        let mut seen = FxHashSet::default();
+        usages.retain(|usage| seen.insert(usage.site) || usage.via == Via::Resolved);
     }
     usages
+}
+
+/// Whether it is a member that an interface or an abstract class asks of its implementations.
+pub fn is_requirement(symbol: Symbol<'_>) -> bool {
+    let is_contract = |ty: Symbol<'_>| matches!(ty.kind(), DeclKind::Interface | DeclKind::Trait);
+    symbol.flags().contains(Flags::ABSTRACT) || symbol.parent().is_some_and(is_contract)
 }
 
 /// The uses, from outside, of the members of a type, a namespace or a file, by path and line.

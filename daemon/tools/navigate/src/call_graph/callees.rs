@@ -6,13 +6,13 @@ use fgd_facts::DeclKind;
 use fgd_graph::{LinkRole, Site, Symbol, Verdict};
 use fgd_toolkit::text::{counted, joined};
 use fgd_toolkit::{
-    Answer, Brief, Context, Document, Hint, Mention, Place, Rest, ToolError, Usage, Via, Window,
-    anchor, line, shown, write_by_file,
+    Answer, Brief, Context, DefinitionList, Definitions, Document, Hint, Mention, Place, Rest,
+    ToolError, Usage, Via, Window, anchor, line, shown, write_by_file,
 };
 use rustc_hash::FxHashSet;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::definitions::{DefinitionList, Definitions, Guess, is_zero};
+use crate::unproved::is_zero;
 
 const OUTSIDE_NAMES: usize = 20;
 
@@ -61,13 +61,35 @@ fn used_by(symbol: Symbol<'_>) -> impl Iterator<Item = Usage<'_>> {
     })
 }
 
+/// The methods that may run in place of the one that a call names.
+fn overrides_of<'c>(call: &Usage<'c>) -> Vec<Usage<'c>> {
+    let Usage {
+        site, target: base, ..
+    } = *call;
+    if !base.dispatches() || site.is_static_call(base) {
+        return Vec::new();
+    }
+    let methods = base.overriders().into_iter();
+    methods
+        .filter(|method| site.can_dispatch(base, &method.declaring_lineage()))
+        .map(|target| Usage {
+            site,
+            target,
+            via: Via::Through(base),
+        })
+        .collect()
+}
+
 fn rows_of<'c>(
     symbol: Symbol<'c>,
     depth: usize,
     context: &Context<'_>,
 ) -> Result<Vec<(Section, Usage<'c>)>, ToolError> {
     let (mut calls, uses): (Vec<_>, Vec<_>) = used_by(symbol).partition(Usage::is_call);
-    let (mut rows, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut rows = Vec::new();
+    let mut overrides = Vec::new();
+    let mut seen = FxHashSet::default();
+    let mut followed = FxHashSet::default();
     for level in 1..=depth {
         context.check_cancelled()?;
         calls.retain(|usage| seen.insert(usage.target));
@@ -86,37 +108,19 @@ fn rows_of<'c>(
                 .filter(|usage| !is_implied(usage))
                 .map(|&usage| (Section::Level(level), usage)),
         );
+        let first_override = overrides.len();
+        overrides.extend(calls.iter().flat_map(overrides_of));
         if level == depth || calls.is_empty() {
             break;
         }
-        let next = calls
-            .iter()
+        // A call of an interface's method goes on in each implementation.
+        let next = calls.iter().chain(&overrides[first_override..]);
+        calls = next
             .map(|usage| usage.target)
-            .filter(|target| !target.kind().is_type());
-        calls = next.flat_map(used_by).filter(Usage::is_call).collect();
-    }
-    let direct = rows
-        .iter()
-        .filter(|(section, usage)| *section == Section::Level(1) && usage.target.dispatches());
-    let mut overrides = Vec::new();
-    for &(
-        _,
-        Usage {
-            site, target: base, ..
-        },
-    ) in direct
-    {
-        let reachable = |method: &Symbol<'c>| site.can_dispatch(base, &method.declaring_lineage());
-        let methods = if site.is_static_call(base) {
-            Vec::new()
-        } else {
-            base.overriders()
-        };
-        overrides.extend(methods.into_iter().filter(reachable).map(|target| Usage {
-            site,
-            target,
-            via: Via::Through(base),
-        }));
+            .filter(|&target| !target.kind().is_type() && followed.insert(target))
+            .flat_map(used_by)
+            .filter(Usage::is_call)
+            .collect();
     }
     rows.extend(
         uses.into_iter()
@@ -153,7 +157,9 @@ impl<'c> Outgoing<'c> {
             .examined
             .iter()
             .map(|&symbol| rows_of(symbol, depth, context));
-        let (mut guesses, mut outside, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+        let mut guesses = Vec::new();
+        let mut outside = Vec::new();
+        let mut seen = FxHashSet::default();
         for site in definitions
             .examined
             .iter()
@@ -198,7 +204,8 @@ impl<'c> Outgoing<'c> {
     pub fn page(&self, symbol: &'c str, window: Window) -> Callees<'_> {
         let context = self.context;
         let lengths: Vec<_> = self.groups.iter().map(Vec::len).collect();
-        let (proved, ranges) = (lengths.iter().sum::<usize>(), window.shared(&lengths));
+        let proved: usize = lengths.iter().sum();
+        let ranges = window.shared(&lengths);
         let rows = |wanted: fn(Section) -> bool| -> (Vec<_>, usize) {
             let groups = self.groups.iter().zip(&ranges).enumerate();
             let rows = groups.flat_map(|(definition, (group, range))| {
@@ -239,7 +246,10 @@ impl<'c> Outgoing<'c> {
             unresolved_outgoing: self.guesses.len(),
             unresolved: guessed
                 .iter()
-                .map(|&site| Guess::new(site, context))
+                .map(|&site| Guess {
+                    mention: Mention::new(site, context),
+                    via: "text",
+                })
                 .collect(),
             hint: (!self.guesses.is_empty())
                 .then_some("target not proved; the project defines the name"),
@@ -282,6 +292,13 @@ pub struct Callees<'c> {
     ranges: Vec<Range<usize>>,
 }
 
+#[derive(serde::Serialize)]
+struct Guess<'c> {
+    #[serde(flatten)]
+    mention: Mention<'c>,
+    via: &'static str,
+}
+
 struct Row<'c> {
     usage: Usage<'c>,
     section: Section,
@@ -303,7 +320,7 @@ impl Serialize for Row<'_> {
         Brief::new(target, self.context).write_entries(&mut map)?;
         map.serialize_entry("evidence", evidence)?;
         map.serialize_entry("via", via.label())?;
-        if let Some(base) = via.base() {
+        if let Some(base) = via.named() {
             map.serialize_entry("through", &anchor(base))?;
         }
         if self.section == Section::Uses {
@@ -342,7 +359,8 @@ impl Callees<'_> {
     }
 
     pub fn write_group(&self, out: &mut Document, index: usize) {
-        let (group, context) = (&self.outgoing.groups[index], self.outgoing.context);
+        let group = &self.outgoing.groups[index];
+        let context = self.outgoing.context;
         if group
             .first()
             .is_none_or(|(section, _)| *section != Section::Level(1))
@@ -359,7 +377,8 @@ impl Callees<'_> {
         }
         let page = &group[self.ranges[index].clone()];
         for all in group.chunk_by(|a, b| a.0 == b.0) {
-            let (section, count) = (all[0].0, all.len());
+            let section = all[0].0;
+            let count = all.len();
             let rows = page.iter().filter(|row| row.0 == section);
             let shown = shown(rows.clone().count(), count);
             match section {
@@ -382,7 +401,8 @@ impl Callees<'_> {
                 continue;
             };
             for &(_, Usage { site, target, .. }) in rows {
-                let (line, mention) = (site.line(), Mention::new(site, context));
+                let line = site.line();
+                let mention = Mention::new(site, context);
                 let how = match level {
                     1 => format!("at {line}: {}", mention.text()),
                     _ => format!("from {}:{line}", mention.owner().label()),

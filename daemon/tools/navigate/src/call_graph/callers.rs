@@ -1,22 +1,25 @@
-//! The callers side: every call site, then the other uses, then the guesses, as one sequence that
-//! an offset pages.
+//! The callers side: every call site, then the other uses, the possible callers and the mentions,
+//! as one sequence that an offset pages.
 
 use std::ops::Range;
 
-use fgd_facts::{DeclId, DeclKind, UseKind};
-use fgd_graph::{Site, Symbol};
+use fgd_facts::{DeclId, UseKind};
+use fgd_graph::{LinkRole, Symbol};
 use fgd_toolkit::text::{counted, joined};
 use fgd_toolkit::{
-    Answer, AttachedNotes, Context, Document, Hint, Mention, Place, Rest, ToolError, Usage, Via,
-    Window, anchor, line, listed, member_usages, shown, usages,
+    Account, Answer, AttachedNotes, Context, DefinitionList, Definitions, Document, Format, Hint,
+    Medium, Mention, Occurrence, Place, Rest, ToolError, Usage, Via, Window, anchor,
+    is_requirement, line, listed, member_usages, product_first, shown, usages,
 };
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use crate::definitions::{DefinitionList, Definitions, Guesses, none_found, product_first};
+use crate::unproved::{Unproved, account_of, none_found};
 
-/// How many guesses a first page holds unless the call sets a limit.
-const FIRST_GUESSES: usize = 8;
+/// How many rows that are not proved a first page holds, unless the call sets a limit.
+const FIRST_DOUBTS: usize = 8;
+/// How many of those may be mentions when there are proved callers.
+const FIRST_MENTIONS: usize = 2;
 const IMPORTERS: usize = 8;
 
 pub struct Incoming<'c> {
@@ -24,7 +27,7 @@ pub struct Incoming<'c> {
     definitions: &'c Definitions<'c>,
     /// By definition.
     groups: Vec<Group<'c>>,
-    guesses: Vec<Site<'c>>,
+    account: Account<'c>,
 }
 
 #[derive(Default)]
@@ -37,11 +40,14 @@ struct Group<'c> {
 enum Section<'c> {
     Calls,
     Through(Symbol<'c>),
+    /// The calls that name an implementation of it.
+    Implementations,
     /// The callers of callers.
     Level(usize),
     Uses,
     MemberCalls,
     MemberUses,
+    Imports,
 }
 
 impl<'c> Group<'c> {
@@ -50,15 +56,13 @@ impl<'c> Group<'c> {
         let (calls, uses): (Vec<_>, Vec<_>) = usages(symbol).into_iter().partition(Usage::is_call);
         let (member_calls, member_uses): (Vec<_>, Vec<_>) =
             member_usages(symbol).into_iter().partition(Usage::is_call);
-        for run in calls.chunk_by(|a, b| a.via == b.via) {
-            group.add(
-                if let Via::Through(base) = run[0].via {
-                    Section::Through(base)
-                } else {
-                    Section::Calls
-                },
-                run.to_vec(),
-            );
+        let section_of = |usage: &Usage<'c>| match usage.via {
+            Via::Resolved => Section::Calls,
+            Via::Through(base) => Section::Through(base),
+            Via::Implementation(_) => Section::Implementations,
+        };
+        for run in calls.chunk_by(|a, b| section_of(a) == section_of(b)) {
+            group.add(section_of(&run[0]), run.to_vec());
         }
         let mut seen = FxHashSet::from_iter([symbol]);
         let mut callers = if depth > 1 {
@@ -80,17 +84,20 @@ impl<'c> Group<'c> {
             if callers.is_empty() {
                 break;
             }
-            callers.sort_by_key(|usage| (usage.site.file.path(), usage.site.id));
             group.add(Section::Level(level), callers.clone());
         }
         group.add(Section::Uses, uses);
         group.add(Section::MemberCalls, member_calls);
         group.add(Section::MemberUses, member_uses);
+        // A reader follows calls, and is spared the imports unless they are all that there is.
+        if group.usages.is_empty() || context.settings.format == Format::Json {
+            group.add(Section::Imports, imports(symbol));
+        }
         Ok(group)
     }
 
-    /// `usages` are in the order of path and line.
     fn add(&mut self, section: Section<'c>, mut usages: Vec<Usage<'c>>) {
+        usages.sort_by_key(|usage| (usage.site.file.path(), usage.site.id));
         usages.dedup_by_key(|usage| (usage.site.owner(), usage.site.line()));
         let mut files: Vec<_> = usages.chunk_by(|a, b| a.site.file == b.site.file).collect();
         files.sort_by_cached_key(|usages| product_first(usages[0].site.file.path()));
@@ -116,7 +123,7 @@ impl<'c> Incoming<'c> {
             context,
             definitions,
             groups: groups.collect::<Result<_, _>>()?,
-            guesses: definitions.guesses(),
+            account: account_of(definitions, context)?,
         })
     }
 
@@ -129,12 +136,22 @@ impl<'c> Incoming<'c> {
             .filter(Usage::is_call)
     }
 
-    pub fn page(&self, symbol: &'c str, mut window: Window, is_limited: bool) -> Callers<'_> {
+    fn first_doubts(&self, proved: usize) -> usize {
+        if proved == 0 {
+            return FIRST_DOUBTS;
+        }
+        // Beside proved callers, strings and configuration are only counted.
+        let is_program = |it: &&Occurrence<'_>| it.medium() <= Some(Medium::Code);
+        let mentions = self.account.live_mentions().iter().take(FIRST_MENTIONS);
+        FIRST_DOUBTS.min(self.account.possible.len() + mentions.filter(is_program).count())
+    }
+
+    pub fn page(&self, symbol: &'c str, mut window: Window, is_limited: bool) -> Callers<'_, 'c> {
         let context = self.context;
         let lengths: Vec<_> = self.groups.iter().map(|group| group.usages.len()).collect();
         let proved: usize = lengths.iter().sum();
         if !is_limited && window.offset == 0 {
-            window.limit = window.limit.min(proved + FIRST_GUESSES);
+            window.limit = window.limit.min(proved + self.first_doubts(proved));
         }
         let ranges = window.shared(&lengths);
         let rows =
@@ -152,8 +169,9 @@ impl<'c> Incoming<'c> {
                 });
         let (callers, uses): (Vec<_>, Vec<_>) = rows.partition(|row| row.kind.is_none());
         let total = self.calls().count();
-        let guessed = window.offset.saturating_sub(proved)..window.end().saturating_sub(proved);
-        let is_unused = proved == 0 && self.guesses.is_empty();
+        let account = &self.account;
+        let before_mentions = proved + account.possible.len();
+        let is_unused = proved == 0 && account.is_settled();
         Callers {
             symbol,
             found: true,
@@ -163,17 +181,13 @@ impl<'c> Incoming<'c> {
             total,
             uses,
             uses_total: proved - total,
-            guesses: Guesses::new(
-                self.guesses.len(),
-                &self.guesses[overlap(&guessed, &(0..self.guesses.len()))],
-                context,
-            ),
+            unproved: Unproved::new(account, window.after(proved), window.after(before_mentions)),
             imported_by: if is_unused {
                 importers(self.definitions.examined[0])
             } else {
                 Vec::new()
             },
-            rest: window.rest(proved + self.guesses.len()),
+            rest: window.rest(before_mentions + account.live_mentions().len()),
             notes: AttachedNotes::of(&self.definitions.examined, context),
             incoming: self,
             ranges,
@@ -184,6 +198,18 @@ impl<'c> Incoming<'c> {
 fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
     let end = a.end.min(b.end);
     a.start.max(b.start).min(end)..end
+}
+
+fn imports(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
+    let edges = symbol.incoming().into_iter();
+    edges
+        .filter(|edge| edge.site.kind().is_import() && edge.role == LinkRole::Direct)
+        .map(|edge| Usage {
+            site: edge.site,
+            target: symbol,
+            via: Via::Resolved,
+        })
+        .collect()
 }
 
 fn importers(symbol: Symbol<'_>) -> Vec<&str> {
@@ -199,7 +225,7 @@ fn importers(symbol: Symbol<'_>) -> Vec<&str> {
 }
 
 #[derive(Serialize)]
-pub struct Callers<'c> {
+pub struct Callers<'a, 'c> {
     symbol: &'c str,
     found: bool,
     #[serde(flatten)]
@@ -211,7 +237,7 @@ pub struct Callers<'c> {
     uses: Vec<Row<'c>>,
     uses_total: usize,
     #[serde(flatten)]
-    guesses: Guesses<'c>,
+    unproved: Unproved<'a, 'c>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     imported_by: Vec<&'c str>,
     #[serde(flatten)]
@@ -219,7 +245,7 @@ pub struct Callers<'c> {
     #[serde(flatten)]
     notes: AttachedNotes,
     #[serde(skip)]
-    incoming: &'c Incoming<'c>,
+    incoming: &'a Incoming<'c>,
     /// By definition, its rows on this page.
     #[serde(skip)]
     ranges: Vec<Range<usize>>,
@@ -255,7 +281,7 @@ impl<'c> Row<'c> {
         Row {
             mention: Mention::new(usage.site, context),
             via: usage.via.label(),
-            through: usage.via.base().map(anchor),
+            through: usage.via.named().map(anchor),
             target: is_indirect.then(|| anchor(usage.target)),
             kind: usage.other_use(),
             level: if let Section::Level(level) = section {
@@ -268,7 +294,7 @@ impl<'c> Row<'c> {
     }
 }
 
-impl Answer for Callers<'_> {
+impl Answer for Callers<'_, '_> {
     fn write(&self, out: &mut Document) {
         self.definitions.write_each(
             out,
@@ -277,20 +303,16 @@ impl Answer for Callers<'_> {
         );
         self.write_rest(out, Hint::default());
     }
-
-    fn rests_on_every_file(&self) -> bool {
-        true
-    }
 }
 
-impl Callers<'_> {
+impl Callers<'_, '_> {
     pub fn has_rows(&self, definition: usize) -> bool {
         !self.ranges[definition].is_empty()
     }
 
     /// What follows the definitions. `arguments` go with the offset of the next page.
     pub fn write_rest(&self, out: &mut Document, arguments: Hint) {
-        self.guesses.write(out);
+        self.unproved.write(self.total + self.uses_total > 0, out);
         if !self.imported_by.is_empty() {
             let files = self.imported_by.iter().copied().map(Place::file);
             out.line(("its file is imported by ", listed(files)));
@@ -300,20 +322,23 @@ impl Callers<'_> {
     }
 
     pub fn write_group(&self, out: &mut Document, index: usize) {
-        let (group, context) = (&self.incoming.groups[index], self.incoming.context);
+        let group = &self.incoming.groups[index];
+        let context = self.incoming.context;
         let symbol = self.incoming.definitions.examined[index];
-        if group.usages.is_empty() {
+        if group
+            .sections
+            .iter()
+            .all(|(section, _)| *section == Section::Imports)
+        {
             line!(
                 out,
                 "{}",
-                none_found(symbol, !self.guesses.is_empty(), context)
+                none_found(symbol, &self.incoming.account, context)
             );
         }
         for (section, rows) in &group.sections {
-            let (all, page) = (
-                &group.usages[rows.clone()],
-                &group.usages[overlap(rows, &self.ranges[index])],
-            );
+            let all = &group.usages[rows.clone()];
+            let page = &group.usages[overlap(rows, &self.ranges[index])];
             line!(
                 out,
                 "{}{}",
@@ -322,7 +347,7 @@ impl Callers<'_> {
             );
             for usage in page {
                 let mention = Mention::new(usage.site, context);
-                let label = match (section, usage.via.base()) {
+                let label = match (section, usage.via.named()) {
                     (Section::Through(_), _) | (_, None) => None,
                     (_, Some(base)) => Some(format!("through {}", base.qualified_name())),
                 };
@@ -351,19 +376,15 @@ fn heading(section: Section<'_>, usages: &[Usage<'_>]) -> String {
             callers => format!("{count} calls from {}", counted(callers, "caller")),
         },
         Section::Through(base) => {
-            let is_contract = base
-                .parent()
-                .is_some_and(|ty| matches!(ty.kind(), DeclKind::Interface | DeclKind::Trait));
-            format!(
-                "{count} through {}, which it {}",
-                base.qualified_name(),
-                if is_contract {
-                    "implements"
-                } else {
-                    "overrides"
-                }
-            )
+            let verb = if is_requirement(base) {
+                "implements"
+            } else {
+                "overrides"
+            };
+            format!("{count} through {}, which it {verb}", base.qualified_name())
         }
+        Section::Implementations => format!("{count} through types that implement it"),
+        Section::Imports => counted(count, "import").to_string(),
         Section::Level(level) => format!("{} at level {level}", counted(count, "caller")),
         Section::Uses => format!("{} other than calls ({})", counted(count, "use"), kinds()),
         Section::MemberCalls => format!("{} of its members", counted(count, "call")),

@@ -5,27 +5,26 @@ mod callers;
 mod paths;
 
 use fgd_toolkit::catalogue::{CallGraph, Direction};
-use fgd_toolkit::{Answer, Context, Document, Hint, Reply, ToolError, Window};
+use fgd_toolkit::{Answer, Context, Definitions, Document, Hint, Reply, ToolError, Window};
 use serde::Serialize;
 
 pub use self::callees::Outgoing;
 pub use self::callers::Incoming;
-use crate::definitions::Definitions;
 
 const CALLERS: usize = 30;
 const CALLEES: usize = 50;
 const PATHS: usize = 3;
 
 #[derive(Serialize)]
-struct Both<'c> {
+struct Both<'a, 'c> {
     symbol: &'c str,
     #[serde(rename = "in")]
-    callers: callers::Callers<'c>,
+    callers: callers::Callers<'a, 'c>,
     #[serde(rename = "out")]
-    callees: callees::Callees<'c>,
+    callees: callees::Callees<'a>,
 }
 
-impl Answer for Both<'_> {
+impl Answer for Both<'_, '_> {
     fn write(&self, out: &mut Document) {
         let Both {
             callers, callees, ..
@@ -37,10 +36,6 @@ impl Answer for Both<'_> {
         });
         callers.write_rest(out, Hint::default().with("direction", "in"));
         callees.write_rest(out, Hint::default().with("direction", "out"));
-    }
-
-    fn rests_on_every_file(&self) -> bool {
-        true
     }
 }
 

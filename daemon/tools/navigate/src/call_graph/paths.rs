@@ -4,13 +4,11 @@ use fgd_facts::DeclId;
 use fgd_graph::Symbol;
 use fgd_toolkit::text::counted;
 use fgd_toolkit::{
-    Answer, Brief, Context, Document, Mention, Rest, ToolError, Usage, Window, anchor, line,
-    member_usages, shown, usages,
+    Answer, Brief, Context, Definitions, Document, Mention, Rest, ToolError, Usage, Window, anchor,
+    line, member_usages, shown, usages,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
-
-use crate::definitions::Definitions;
 
 /// The shortest ways from every symbol met to the goal, found by going back from the goal through
 /// callers.
@@ -210,7 +208,7 @@ impl<'c> Step<'c> {
             mention: Mention::new(usage.site, context),
             target: Brief::new(usage.target, context),
             via: usage.via.label(),
-            through: usage.via.base().map(anchor),
+            through: usage.via.named().map(anchor),
             kind: usage.other_use(),
             usage,
         }
@@ -245,7 +243,7 @@ impl Answer for Paths<'_> {
             {
                 let through = usage
                     .via
-                    .base()
+                    .named()
                     .map(|base| format!("  [through {}]", base.qualified_name()));
                 let label = through
                     .or(kind.map(|kind| format!("  [{kind}, no call]")))

@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 
 use fgd_graph::Symbol;
-use fgd_toolkit::{Brief, Context, ToolError, Usage};
+use fgd_toolkit::{Brief, Context, Definitions, ToolError, Usage};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::call_graph::{Incoming, Outgoing};
-use crate::definitions::Definitions;
 use crate::folders::Layout;
 
 /// On each side of the symbol. Mermaid refuses a diagram of more than 500 edges.
@@ -121,7 +120,7 @@ impl Diagram {
             for Usage { site, target, via } in calls.iter().copied().take(CALLS) {
                 let (from, to) = (node(&mut diagram, site.owner()), node(&mut diagram, target));
                 let label = via
-                    .base()
+                    .named()
                     .map(|base| format!("through {}", base.qualified_name()));
                 let style = if label.is_some() {
                     Style::Dashed

@@ -1,0 +1,99 @@
+//! What `call_graph` and `impact_analysis` say beyond the proved uses of a symbol.
+
+use fgd_facts::{DeclId, UseKind};
+use fgd_graph::{Site, Symbol};
+use fgd_toolkit::text::joined;
+use fgd_toolkit::{Account, Context, Definitions, Document, Doubts, Family, ToolError, Window};
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+/// The account of the definitions' name, with one row for each line.
+pub fn account_of<'c>(
+    definitions: &Definitions<'c>,
+    context: &'c Context<'c>,
+) -> Result<Account<'c>, ToolError> {
+    // A file stands for its symbols, which do not go by its name.
+    if definitions.examined[0].decl == DeclId::MODULE {
+        return Ok(Account::default());
+    }
+    let mut account = Account::of(&Family::of(&definitions.examined), context)?;
+    for list in [&mut account.possible, &mut account.mentions] {
+        list.dedup_by_key(|it| (it.path, it.line));
+    }
+    Ok(account)
+}
+
+/// The places that may belong to the answer. They count in none of its totals.
+#[derive(Serialize)]
+pub struct Unproved<'a, 'c> {
+    #[serde(skip_serializing_if = "is_zero")]
+    unresolved_incoming: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<&'static str>,
+    #[serde(flatten)]
+    doubts: Doubts<'a, 'c>,
+}
+
+impl<'a, 'c> Unproved<'a, 'c> {
+    /// `possible` and `mentions` are the parts of those two lists that are on the page.
+    pub fn new(account: &'a Account<'c>, possible: Window, mentions: Window) -> Self {
+        let total = account.possible.len();
+        Unproved {
+            unresolved_incoming: total,
+            hint: (total > 0).then_some("guesses: same name, target not proved"),
+            doubts: Doubts::new(
+                account,
+                possible.of(&account.possible),
+                mentions.of(account.live_mentions()),
+            ),
+        }
+    }
+
+    /// What was not searched matters most when nothing was found, so only then is it said.
+    pub fn write(&self, has_proved_uses: bool, out: &mut Document) {
+        self.doubts.write("possible caller", out);
+        if !has_proved_uses {
+            self.doubts.write_not_searched(out);
+        }
+    }
+}
+
+pub fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+/// Says that nothing is proved to use a symbol, with every reason why something may all the same.
+pub fn none_found(symbol: Symbol<'_>, account: &Account<'_>, context: &Context<'_>) -> String {
+    let mut reasons = Vec::new();
+    if symbol.is_test() {
+        reasons.push("it is a test".to_owned());
+    } else {
+        let mut outside = match symbol.declaring_type() {
+            Some(owner) if symbol.kind().is_function() => owner.outside_supertypes(),
+            _ => Vec::new(),
+        };
+        let mut seen = FxHashSet::default();
+        outside.retain(|name| seen.insert(*name));
+        if !outside.is_empty() {
+            let bases = joined(outside.iter().take(3));
+            reasons.push(format!("outside code may call it through {bases}"));
+        }
+        let is_in_head = |site: &Site<'_>| site.data().offset < symbol.detail().name.start;
+        let mut head = symbol.sites().take_while(is_in_head);
+        if let Some(decorator) = head.find(|site| site.kind() == UseKind::Decorator) {
+            reasons.push(format!(
+                "its decorator {} may register it",
+                decorator.name()
+            ));
+        }
+    }
+    let verdict = if !context.view.complete {
+        "callers not known yet"
+    } else if account.is_settled() {
+        "no callers"
+    } else {
+        "no proved callers"
+    };
+    reasons.insert(0, verdict.to_owned());
+    reasons.join("; ")
+}

@@ -1,0 +1,147 @@
+//! Accounts for a name: each whole-word occurrence in the project's own text is a reference, proved
+//! to be something else, possible, or a mention. An answer that rests on this leaves out no line
+//! that grep would find.
+
+mod classify;
+mod doubts;
+mod family;
+mod occurrence;
+mod words;
+
+use fgd_facts::DeclId;
+use fgd_graph::{Site, Symbol};
+use fgd_project::{ReadError, Skip};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use self::classify::Classifier;
+pub use self::doubts::{Doubts, Tally};
+pub use self::family::{Family, Relation};
+pub use self::occurrence::{Class, Medium, Occurrence, Role};
+use crate::{Context, Roles, ToolError, guesses, product_first};
+
+/// So few files are read sooner than other threads wake up.
+const FILES_FOR_ONE_THREAD: usize = 24;
+
+/// Every list has the likeliest first, and is otherwise in the order of path and line.
+#[derive(Default)]
+pub struct Account<'c> {
+    /// They include those under another name, such as an alias, which grep cannot find.
+    pub references: Vec<Occurrence<'c>>,
+    pub possible: Vec<Occurrence<'c>>,
+    /// Those in comments and docs come last.
+    pub mentions: Vec<Occurrence<'c>>,
+    pub elsewhere: Vec<Occurrence<'c>>,
+    /// The files and folders that could hold the name and were not read.
+    pub not_searched: Vec<&'c str>,
+    /// Indexing has not ended, so there may be files that nobody has seen.
+    is_partial: bool,
+}
+
+impl<'c> Account<'c> {
+    /// Accounts for the name of some symbols, of which there is at least one.
+    pub fn of(family: &Family<'c>, context: &'c Context<'c>) -> Result<Account<'c>, ToolError> {
+        let name = family.symbols().next().map_or("", Symbol::name);
+        Account::new(name, family, context)
+    }
+
+    /// Accounts for a word that stands for no symbol, such as a removed name or a configuration
+    /// key. Nothing is a reference to it.
+    pub fn of_word(word: &str, context: &'c Context<'c>) -> Result<Account<'c>, ToolError> {
+        Account::new(word, &Family::default(), context)
+    }
+
+    fn new(name: &str, family: &Family<'c>, context: &'c Context<'c>) -> Result<Self, ToolError> {
+        let classifier = Classifier::new(name, family, context);
+        let mut account = Account {
+            not_searched: context.snapshot().not_searched(),
+            is_partial: !context.view.complete,
+            ..Account::default()
+        };
+        let paths = match classifier.word() {
+            "" => Vec::new(),
+            word => context.snapshot().files_with_word(word),
+        };
+        let scans: Vec<_> = paths
+            .par_iter()
+            .with_min_len(FILES_FOR_ONE_THREAD)
+            .map(|&path| classifier.scan(path))
+            .collect();
+        context.check_cancelled()?;
+        for (path, scan) in paths.into_iter().zip(scans) {
+            match scan {
+                Ok(found) => found.into_iter().for_each(|it| account.add(it)),
+                Err(ReadError::NotFound | ReadError::Skipped(Skip::Binary)) => {}
+                Err(_) => account.not_searched.push(path),
+            }
+        }
+        account.add_unspelled(&classifier, family);
+        account.rank(family);
+        Ok(account)
+    }
+
+    fn add(&mut self, occurrence: Occurrence<'c>) {
+        let list = match occurrence.class {
+            Class::Reference { .. } => &mut self.references,
+            Class::Possible => &mut self.possible,
+            Class::Mention(_) => &mut self.mentions,
+            Class::Elsewhere => &mut self.elsewhere,
+        };
+        list.push(occurrence);
+    }
+
+    /// Adds what the graph knows and no search for the word finds: `b()` after `import a as b`.
+    fn add_unspelled(&mut self, classifier: &Classifier<'_, 'c>, family: &Family<'c>) {
+        let found = self.references.iter().chain(&self.possible);
+        let mut seen: FxHashSet<_> = found.map(|it| (it.path, it.offset)).collect();
+        let mut is_new = |site: &Site<'c>| seen.insert((site.file.path(), site.data().offset));
+        let proved = Vec::from_iter(classifier.proved_sites().into_iter().filter(&mut is_new));
+        let symbols = Vec::from_iter(family.symbols());
+        let guessed = Vec::from_iter(guesses(&symbols).into_iter().filter(is_new));
+        for site in proved.into_iter().chain(guessed) {
+            if let Some(occurrence) = classifier.at_site(site) {
+                self.add(occurrence);
+            }
+        }
+    }
+
+    fn rank(&mut self, family: &Family<'c>) {
+        self.references.sort_by_key(|it| (it.path, it.offset));
+        self.references.dedup_by_key(|it| (it.path, it.offset));
+        self.possible.sort_by_key(|it| (it.path, it.offset));
+        self.possible.dedup_by_key(|it| (it.path, it.offset));
+        let mut roles = Roles::default();
+        let suits = |site: Site<'c>| family.symbols().any(|symbol| site.suits(symbol));
+        self.possible.sort_by_cached_key(|it| {
+            let role = it.file.map(|file| roles.of_file(file));
+            let role = role.max(Some(fgd_facts::path::Role::Other));
+            (!it.site.is_some_and(suits), role)
+        });
+        self.mentions.sort_by_cached_key(|it| {
+            let medium = it.medium();
+            let is_inert = !medium.is_some_and(Medium::may_run);
+            (
+                is_inert,
+                it.is_in_a_sentence(),
+                medium,
+                product_first(it.path),
+            )
+        });
+    }
+
+    /// The mentions outside comments and docs, any of which may be a use.
+    pub fn live_mentions(&self) -> &[Occurrence<'c>] {
+        let is_live = |it: &Occurrence<'_>| it.medium().is_some_and(Medium::may_run);
+        &self.mentions[..self.mentions.partition_point(is_live)]
+    }
+
+    /// Whether nothing is possible, and nothing but comments and docs mention the name. Only then
+    /// may an answer say that it has found every use.
+    pub fn is_settled(&self) -> bool {
+        !self.is_partial && self.possible.is_empty() && self.live_mentions().is_empty()
+    }
+}
+
+fn is_module(symbol: Symbol<'_>) -> bool {
+    symbol.decl == DeclId::MODULE
+}

@@ -1,0 +1,104 @@
+//! The definitions that a name stands for.
+
+use fgd_facts::path::{self, Role};
+use fgd_graph::Symbol;
+use serde::Serialize;
+
+use crate::text::counted;
+use crate::{Brief, Context, Document, ToolError, find_symbols, line};
+
+/// Enough for the overloads of any one function. A name with more definitions than this needs a
+/// path.
+const EXAMINED: usize = 40;
+
+/// How many definitions are named though they have no row on the page.
+const ALWAYS_NAMED: usize = 8;
+
+pub struct Definitions<'c> {
+    /// The likeliest first.
+    pub examined: Vec<Symbol<'c>>,
+    pub total: usize,
+}
+
+impl<'c> Definitions<'c> {
+    pub fn find(written: &str, context: &'c Context<'c>) -> Result<Definitions<'c>, ToolError> {
+        find_symbols(written, context).map(Definitions::of)
+    }
+
+    pub fn of(mut examined: Vec<Symbol<'c>>) -> Definitions<'c> {
+        let total = examined.len();
+        examined.truncate(EXAMINED);
+        Definitions { examined, total }
+    }
+
+    pub fn briefs(&self, context: &'c Context<'c>) -> DefinitionList<'c> {
+        let definitions = self
+            .examined
+            .iter()
+            .map(|&symbol| Brief::new(symbol, context))
+            .collect();
+        DefinitionList {
+            definitions,
+            definitions_total: self.total,
+        }
+    }
+}
+
+/// Sorts the product's files before examples and tests.
+pub fn product_first(file: &str) -> Role {
+    path::role(file).max(Role::Other)
+}
+
+/// The definitions of an answer. A row's `definition` is an index into them.
+#[derive(Serialize)]
+pub struct DefinitionList<'c> {
+    pub definitions: Vec<Brief<'c>>,
+    definitions_total: usize,
+}
+
+impl DefinitionList<'_> {
+    /// Writes a heading and `body` for each definition that is among the first or `has_rows` on
+    /// this page.
+    pub fn write_each(
+        &self,
+        out: &mut Document,
+        has_rows: impl Fn(usize) -> bool,
+        body: impl Fn(&mut Document, usize),
+    ) {
+        let examined = self.definitions.len();
+        let total = self.definitions_total;
+        if total > 1 {
+            let examined = if examined < total {
+                format!(", the first {examined} examined")
+            } else {
+                String::new()
+            };
+            line!(
+                out,
+                "{total} definitions{examined}; path#name or path:line picks one"
+            );
+        }
+        let mut unnamed = 0;
+        for (index, definition) in self.definitions.iter().enumerate() {
+            if index >= ALWAYS_NAMED && !has_rows(index) {
+                unnamed += 1;
+                continue;
+            }
+            if total > 1 {
+                out.blank_line();
+            }
+            out.line(*definition);
+            body(out, index);
+        }
+        if total > 1 {
+            out.blank_line();
+        }
+        if unnamed > 0 {
+            line!(
+                out,
+                "and {} with nothing on this page",
+                counted(unnamed, "more definition")
+            );
+        }
+    }
+}

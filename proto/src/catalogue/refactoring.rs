@@ -1,0 +1,30 @@
+use super::Meaning::Place;
+use super::Root;
+use super::define::{choice, tools};
+
+choice!(AccessKind { Read = "read", Write = "write" });
+
+tools! {
+    REFACTORING:
+
+    References {
+        name: "references",
+        command: "refs",
+        description: "Every line that grep -w finds for a symbol or any word, sorted into proved \
+            uses, possible uses and mentions.",
+        advice: "in place of grep: all uses of a name, or who writes a field",
+        always_loaded: true,
+    } takes {
+        /// A symbol, or any word such as an environment variable
+        symbol: String => means(Place),
+        /// Only the reads, or only the writes
+        access: Option<AccessKind>,
+        /// Also list comments, docs and other things of the same name
+        all: bool => describe("Also comments, docs, namesakes"),
+        /// The most rows on a page
+        limit: usize => or(50),
+        /// How many rows to skip
+        offset: usize => or(0),
+        root: Root,
+    }
+}

@@ -54,6 +54,37 @@ fn chinese_an_error_message_and_a_stack_trace_are_good_queries() {
 }
 
 #[test]
+fn a_title_gives_the_same_first_file_inside_a_whole_report() {
+    let (fgd, project) = (Fgd::new(), shop());
+    let report = "Tax is not rounded to cents\n\n### Checklist\n- [x] I read the docs on the cart\n\n\
+         ### Steps to reproduce\nRun the tests for the gateway, with the database example.";
+    let answer = search(&mut fgd.mcp(project.root()), report);
+    assert_eq!(hits(&project, &answer)[0], "shop/pricing.py (L3-6)");
+    assert!(!answer.contains("No file searched has"), "{answer}");
+}
+
+#[test]
+fn a_guessed_name_finds_code_in_other_words_and_a_wrong_guess_changes_nothing() {
+    let (fgd, project) = (Fgd::new(), shop());
+    let mut mcp = fgd.mcp(project.root());
+    let mut ask =
+        |query, names: &[&str]| search_with(&mut mcp, json!({"query": query, "names": names}));
+    let answer = ask("bill someone's visa", &["PaymentProcessor", "charge"]);
+    assert_eq!(hits(&project, &answer)[0], "shop/gateway.py (L3-4)");
+    assert_eq!(
+        ask("tax rounded", &["VatEngine", "", "levy_duty"]),
+        ask("tax rounded", &[])
+    );
+}
+
+#[test]
+fn a_half_typed_name_finds_the_file_that_defines_it() {
+    let (fgd, project) = (Fgd::new(), shop());
+    let answer = search(&mut fgd.mcp(project.root()), "char");
+    assert_eq!(hits(&project, &answer), ["shop/gateway.py (L3-4)"]);
+}
+
+#[test]
 fn the_best_file_is_found_among_hundreds_that_share_its_words() {
     let (fgd, project) = (Fgd::new(), shop());
     for number in 0..300 {

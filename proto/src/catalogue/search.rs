@@ -8,14 +8,16 @@ tools! {
     FastContextSearch {
         name: "fast_context_search",
         command: "search",
-        description: "Ask in plain words, or paste an error: get the relevant files, line \
-            ranges and grep keywords.",
+        description: "Ask in plain words, or paste an error: get the likeliest files and \
+            lines. Always add `names`.",
         advice: "where something is done, when you know no name",
         always_loaded: true,
         asks_model: true,
     } takes {
         /// A question, or an error message
         query: String => means(Words),
+        /// Names that you guess the code uses: functions, types, files. A wrong guess is harmless
+        names: Vec<String> => describe("3-6 identifiers that you guess the code uses; wrong ones are harmless"),
         project_path: Root => describe("Other project or subfolder"),
         /// For a model backend: how many folders deep its first listing goes
         tree_depth: usize => or(3).between(1, 6),

@@ -100,6 +100,17 @@ impl Index {
             .map(|(path, _)| &**path)
     }
 
+    pub(crate) fn is_generated(&self, path: &str) -> bool {
+        let after = self
+            .blocks
+            .partition_point(|block| &*block.files[0].0 <= path);
+        let files = self.blocks[..after]
+            .last()
+            .map_or(&[][..], |block| &block.files);
+        let found = files.binary_search_by_key(&path, |file| &file.0);
+        found.is_ok_and(|slot| files[slot].1.is_generated())
+    }
+
     pub(crate) fn blocks(&self) -> &[Arc<Block>] {
         &self.blocks
     }
@@ -220,7 +231,7 @@ impl PathSummary {
         &self.terms[..self.name_length]
     }
 
-    pub fn terms(&self) -> &[Term] {
-        &self.terms
+    pub fn folder_terms(&self) -> &[Term] {
+        &self.terms[self.name_length..]
     }
 }

@@ -21,7 +21,8 @@ pub use kinds::is_searchable;
 pub use mask::{is_private_key, mask_credentials, mask_part};
 pub use query::Query;
 pub use rank::{
-    FileHit, FileResults, FileSearch, Hit, KINDS, Match, Place, SymbolResults, SymbolSearch,
+    Explanation, FileHit, FileResults, FileSearch, Hit, KINDS, Match, Place, SymbolResults,
+    SymbolSearch,
 };
 pub use word_filter::{WordFilter, WordProbe};
 pub use words::tokens;

@@ -12,6 +12,7 @@ mod options;
 mod report;
 mod scope;
 
+use fgd_search::Query;
 use fgd_toolkit::catalogue::FastContextSearch;
 use fgd_toolkit::{Context, Reply, ToolError, Toolbox};
 
@@ -47,7 +48,8 @@ impl ContextSearch {
         request.exclude_paths.sort();
         let scope = Scope::new(context, &request.exclude_paths)?;
         let options = Options::read(context.settings, request.max_turns)?;
-        let local = local::search(&scope, &request.query, request.max_results);
+        let query = Query::question(&request.query, &request.names);
+        let local = local::search(&scope, &query, request.max_results);
         let report = match options.filter(|_| !request.query.trim().is_empty()) {
             None => Report::new(context, &request, local, None),
             Some(options) => {

@@ -11,20 +11,22 @@ const FILES_SHOWN_IN_FULL: usize = 3;
 const MOST_KEYWORDS: usize = 8;
 const LONGEST_KEYWORD: usize = 48;
 
-pub(crate) fn search(scope: &Scope<'_>, text: &str, limit: usize) -> Findings {
-    let (snapshot, query) = (scope.context.snapshot(), Query::new(text));
+pub(crate) fn search(scope: &Scope<'_>, query: &Query<'_>, limit: usize) -> Findings {
+    let snapshot = scope.context.snapshot();
     let search = FileSearch {
         includes: &|path| scope.includes(path),
         read: &|path| scope.context.text(path),
         limit,
+        explain: scope.context.settings.debug,
     };
-    let results = search.run(&snapshot.search, &snapshot.graph, &query);
-    let (mut files, mut keywords) = (Vec::new(), Vec::new());
+    let results = search.run(&snapshot.search, &snapshot.graph, query);
+    let mut files = Vec::new();
+    let mut keywords = Vec::new();
     for (rank, mut hit) in results.hits.into_iter().enumerate() {
         if rank >= FILES_SHOWN_IN_FULL {
             hit.places.truncate(1);
         }
-        files.push(describe(scope.context, &query, &hit, &mut keywords));
+        files.push(describe(scope.context, query, &hit, &mut keywords));
     }
     keywords.truncate(MOST_KEYWORDS);
     let keywords = keywords
@@ -34,6 +36,7 @@ pub(crate) fn search(scope: &Scope<'_>, text: &str, limit: usize) -> Findings {
     Findings {
         files,
         keywords,
+        ranking: results.explanation,
         is_weak: results.is_weak,
         unmatched_words: results
             .unmatched
@@ -52,7 +55,8 @@ fn describe(
     keywords: &mut Vec<String>,
 ) -> FoundFile {
     let text = context.text(hit.path);
-    let (mut ranges, mut quotes) = (Vec::new(), Vec::new());
+    let mut ranges = Vec::new();
+    let mut quotes = Vec::new();
     for place in &hit.places {
         let definition = place.symbol.map(|symbol| symbol.detail());
         let excerpt = text

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use fgd_search::Explanation;
 use fgd_toolkit::catalogue::FastContextSearch;
 use fgd_toolkit::text::{counted, joined};
 use fgd_toolkit::{Answer, Context, Document, Unsearched, line};
@@ -19,6 +20,9 @@ pub(crate) struct Findings {
     /// Every file lacks much of the question.
     #[serde(rename = "weak", skip_serializing_if = "std::ops::Not::not")]
     pub is_weak: bool,
+    /// Only with `FASTGRAPH_DEBUG`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ranking: Option<Explanation>,
 }
 
 #[derive(Clone, Serialize)]

@@ -54,6 +54,10 @@ impl Passage {
         f32::from(self.length) * 4.0
     }
 
+    pub fn is_function_body(&self) -> bool {
+        self.kind.is_function() && !self.is_stub
+    }
+
     /// Functions and types are looked for more often than prototypes, fields, variables and loose
     /// text.
     pub fn prior(&self) -> f32 {

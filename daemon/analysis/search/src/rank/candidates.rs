@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::document::Postings;
 use crate::index::{Block, PathSummary};
 use crate::query::{QueryTerm, TermSet, members};
-use crate::words::Piece;
+use crate::words::{Piece, is_filler};
 use crate::{Document, Index, Query};
 
 /// Added to each term's inverse document frequency: a project's central words are common in it, and
@@ -15,6 +15,7 @@ use crate::{Document, Index, Query};
 const BASE_WEIGHT: f32 = 1.5;
 /// The parts of an identifier count too, so the whole counts less.
 const WHOLE_WEIGHT: f32 = 0.5;
+const FILLER_WEIGHT: f32 = 0.3;
 
 /// Smaller projects are searched on the calling thread, where waking others would cost more than it
 /// saves.
@@ -24,8 +25,8 @@ pub(super) struct Candidates<'a> {
     groups: Vec<Group<'a>>,
     /// What each term of the query is worth.
     pub weights: Vec<f32>,
-    /// The weight of the terms that any file holds.
-    pub attainable: f32,
+    /// The inverse document frequency of each.
+    rarities: Vec<f32>,
     pub average_file: f32,
     pub average_passage: f32,
 }
@@ -70,28 +71,17 @@ impl<'a> Candidates<'a> {
                 .sum::<u64>()
                 .max(1) as f32
         };
-        let (files, length) = (
-            total(|block| block.files.len() as u64),
-            total(|block| block.summary().length),
-        );
-        let weight = |(term, &holders): (&QueryTerm<'_>, &u32)| {
-            let rarity = ((files - holders as f32 + 0.5) / (holders as f32 + 0.5)).ln_1p();
-            (rarity + BASE_WEIGHT)
-                * if term.piece == Piece::Whole {
-                    WHOLE_WEIGHT
-                } else {
-                    1.0
-                }
-        };
-        let weights: Vec<_> = query.terms.iter().zip(&holders).map(weight).collect();
+        let files = total(|block| block.files.len() as u64);
+        let length = total(|block| block.summary().length);
+        let rarity =
+            |&holders: &u32| ((files - holders as f32 + 0.5) / (holders as f32 + 0.5)).ln_1p();
+        let rarities: Vec<_> = holders.iter().map(rarity).collect();
+        let weight =
+            |(term, rarity): (&QueryTerm<'_>, &f32)| (rarity + BASE_WEIGHT) * emphasis(term);
+        let weights = query.terms.iter().zip(&rarities).map(weight).collect();
         Candidates {
             groups,
-            attainable: weights
-                .iter()
-                .zip(holders)
-                .filter(|term| term.1 > 0)
-                .map(|term| term.0)
-                .sum(),
+            rarities,
             weights,
             average_file: length / files,
             average_passage: length / total(|block| block.summary().passages),
@@ -102,6 +92,12 @@ impl<'a> Candidates<'a> {
         members(terms).map(|term| self.weights[term]).sum()
     }
 
+    pub fn rarest_of(&self, terms: TermSet) -> f32 {
+        members(terms)
+            .map(|term| self.rarities[term])
+            .fold(0.0, f32::max)
+    }
+
     /// Collects what `visit` pushes for each file, in path order. It gets the postings of each of
     /// [`Candidate::terms`], and scratch space.
     pub fn collect<'c, Scratch: Default, T: Send>(
@@ -109,7 +105,8 @@ impl<'a> Candidates<'a> {
         visit: impl Fn(&'c Candidate<'a>, &'c [Postings<'a>], &mut Scratch, &mut Vec<T>) + Sync,
     ) -> Vec<T> {
         let visit_group = |group: &'c Group<'a>| {
-            let (mut scratch, mut found) = (Scratch::default(), Vec::new());
+            let mut scratch = Scratch::default();
+            let mut found = Vec::new();
             for (file, postings) in &group.files {
                 visit(
                     file,
@@ -129,10 +126,21 @@ impl<'a> Candidates<'a> {
     }
 }
 
+fn emphasis(term: &QueryTerm<'_>) -> f32 {
+    if term.piece == Piece::Whole {
+        WHOLE_WEIGHT
+    } else if is_filler(term.text) {
+        FILLER_WEIGHT
+    } else {
+        1.0
+    }
+}
+
 impl<'a> Group<'a> {
     fn add(&mut self, block: &'a Block, query: &Query<'_>) {
         let summary = block.summary();
-        let (mut likely, mut slots) = ([0; u64::BITS as usize], 0);
+        let mut likely = [0; u64::BITS as usize];
+        let mut slots = 0;
         for (position, term) in query.terms.iter().enumerate() {
             let files = summary.files_with(term.term);
             members(files).for_each(|slot| likely[slot] |= 1 << position);
@@ -140,7 +148,8 @@ impl<'a> Group<'a> {
         }
         for slot in members(slots).filter(|&slot| summary.paths[slot].is_searchable) {
             let (path, document) = &block.files[slot];
-            let (first, mut terms) = (self.postings.len(), 0);
+            let first = self.postings.len();
+            let mut terms = 0;
             for position in members(likely[slot]) {
                 if let Some(postings) = document.postings(query.terms[position].term) {
                     self.postings.push(postings);

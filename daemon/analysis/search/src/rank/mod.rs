@@ -9,7 +9,7 @@ mod symbols;
 use fgd_facts::{DeclId, Span};
 use fgd_graph::{File, Graph, Symbol};
 
-pub use self::files::{FileHit, FileResults, FileSearch};
+pub use self::files::{Explanation, FileHit, FileResults, FileSearch};
 pub use self::symbols::{Hit, KINDS, Match, SymbolResults, SymbolSearch};
 use crate::Document;
 

@@ -28,12 +28,13 @@ pub(super) struct PassageScores {
 }
 
 impl PassageScores {
-    /// Calls `visit` for each passage of `file` that holds a term.
+    /// Calls `visit` for each passage of `file` that holds one of `terms`.
     pub fn for_each(
         &mut self,
         all: &Candidates<'_>,
         file: &Candidate<'_>,
         postings: &[Postings<'_>],
+        terms: TermSet,
         mut visit: impl FnMut(usize, &Passage, PassageScore),
     ) {
         let passages = file.document.passages();
@@ -41,6 +42,9 @@ impl PassageScores {
             self.scores.resize(passages.len(), PassageScore::default());
         }
         for (term, &postings) in members(file.terms).zip(postings) {
+            if terms >> term & 1 == 0 {
+                continue;
+            }
             for posting in postings {
                 let Some(passage) = passages.get(posting.passage) else {
                     break;

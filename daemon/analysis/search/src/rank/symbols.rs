@@ -275,23 +275,29 @@ impl SymbolSearch<'_> {
                 {
                     return;
                 }
-                scores.for_each(candidates, file, postings, |index, passage, score| {
-                    if score.terms & required == required && self.has_kind(passage.kind) {
-                        let matched = if score.name_terms == score.terms {
-                            Match::Name
-                        } else {
-                            Match::Content
-                        };
-                        let score = score.total(passage) * prior(file, passage);
-                        here.push(Scored {
-                            file,
-                            passage: index as u32,
-                            owner: passage.owner,
-                            score,
-                            matched,
-                        });
-                    }
-                });
+                scores.for_each(
+                    candidates,
+                    file,
+                    postings,
+                    file.terms,
+                    |index, passage, score| {
+                        if score.terms & required == required && self.has_kind(passage.kind) {
+                            let matched = if score.name_terms == score.terms {
+                                Match::Name
+                            } else {
+                                Match::Content
+                            };
+                            let score = score.total(passage) * prior(file, passage);
+                            here.push(Scored {
+                                file,
+                                passage: index as u32,
+                                owner: passage.owner,
+                                score,
+                                matched,
+                            });
+                        }
+                    },
+                );
                 here.sort_unstable_by(|a, b| {
                     a.owner.cmp(&b.owner).then(b.score.total_cmp(&a.score))
                 });

@@ -9,7 +9,7 @@ use fgd_facts::Name;
 
 pub(crate) use self::cache::{TermCache, with_term_cache};
 pub(crate) use self::split::{Piece, for_each_piece, for_each_word};
-pub(crate) use self::vocabulary::normal_form;
+pub(crate) use self::vocabulary::{is_filler, normal_form};
 
 /// The hash of a word's normal form.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -39,6 +39,20 @@ fn is_stop_word(word: &str) -> bool {
     )
 }
 
+/// Whether a word says that something is asked about or changed, and not what.
+#[rustfmt::skip]
+pub(crate) fn is_filler(word: &str) -> bool {
+    matches!(
+        word.to_ascii_lowercase().as_str(),
+        "add" | "added" | "adding" | "after" | "allow" | "always" | "avoid" | "better" | "bug" | "cannot" | "causes"
+            | "correct" | "correctly" | "crash" | "crashes" | "ensure" | "fails" | "fix" | "fixed" | "fixes" | "handle"
+            | "handled" | "handling" | "implement" | "implementation" | "implemented" | "improve" | "incorrect"
+            | "incorrectly" | "instead" | "issue" | "logic" | "make" | "more" | "no" | "now" | "only" | "prevent"
+            | "proper" | "properly" | "refactor" | "remove" | "removed" | "some" | "support" | "use" | "used" | "using"
+            | "without" | "work" | "works" | "wrong"
+    )
+}
+
 /// One spelling for a stem and the ways in which programmers shorten it.
 fn abbreviation(stem: &str) -> &str {
     match stem {

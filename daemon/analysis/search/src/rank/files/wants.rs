@@ -26,18 +26,17 @@ impl Wants {
             .split_whitespace()
             .map(|word| word.trim_matches(['?', ',', '.', ':']))
             .collect();
-        let has = |wanted: &[&str], chinese| {
-            words.iter().any(|word| wanted.contains(word)) || text.contains(chinese)
+        // In "tests fail with a proxy" and "the docs say otherwise" the word asks for nothing.
+        let asks = |kinds: &[&str], chinese| {
+            let is_asking = |(index, word): (usize, &&str)| {
+                let before = index.checked_sub(1).map(|before| words[before]);
+                kinds.contains(word) && is_request(before, words.get(index + 1).copied())
+            };
+            words.iter().enumerate().any(is_asking) || text.contains(chinese)
         };
-        // In "test client" or "test database" the word describes the product.
-        let is_about_a_test = words.last() == Some(&"test")
-            || words.windows(2).any(|pair| {
-                pair[0] == "test"
-                    && ["for", "of", "that", "case", "cases", "covers"].contains(&pair[1])
-            });
         Wants {
-            tests: is_about_a_test || has(&["tests", "tested", "specs"], "测试"),
-            docs: has(
+            tests: asks(&["test", "tests", "tested", "specs"], "测试"),
+            docs: asks(
                 &[
                     "docs",
                     "documentation",
@@ -49,13 +48,23 @@ impl Wants {
                 ],
                 "文档",
             ),
-            examples: has(
+            examples: asks(
                 &["example", "examples", "benchmark", "benchmarks", "demo"],
                 "示例",
             ),
         }
     }
 
+    pub fn asks_for(self, role: Role, format: Format) -> bool {
+        match role {
+            Role::Test => self.tests,
+            _ if self.docs && format == Format::Prose => true,
+            Role::Auxiliary => self.examples,
+            Role::Core | Role::Other => false,
+        }
+    }
+
+    /// Scales the rough score that draws up the shortlist.
     pub fn prior(self, role: Role, format: Format) -> f32 {
         let by_format = if format == Format::Code {
             1.0
@@ -63,10 +72,8 @@ impl Wants {
             NOT_CODE_PRIOR
         };
         match role {
-            Role::Test if self.tests => WANTED_PRIOR * by_format,
+            _ if self.asks_for(role, format) => WANTED_PRIOR,
             Role::Test => TEST_PRIOR * by_format,
-            _ if self.docs && format == Format::Prose => WANTED_PRIOR,
-            Role::Auxiliary if self.examples => WANTED_PRIOR * by_format,
             Role::Auxiliary => AUXILIARY_PRIOR * by_format,
             Role::Core | Role::Other => by_format,
         }
@@ -80,5 +87,27 @@ impl Wants {
             } else {
                 1.0
             }
+    }
+}
+
+/// Whether a word such as "tests" is what is asked for, by the words around it: "tests for the
+/// cart", "which tests cover it", "cart tests", but not "for example" or "crash in tests".
+fn is_request(before: Option<&str>, after: Option<&str>) -> bool {
+    match (before, after) {
+        (Some("for" | "in" | "during" | "running" | "with"), _) => false,
+        (Some("which" | "what"), _) | (_, None) => true,
+        (_, Some(after)) => matches!(
+            after,
+            "for"
+                | "of"
+                | "on"
+                | "about"
+                | "that"
+                | "case"
+                | "cases"
+                | "cover"
+                | "covers"
+                | "covering"
+        ),
     }
 }

@@ -64,7 +64,7 @@ pub(super) fn search(command: Command<'_>) -> Output {
     Ok(command.workspace.list_hits(
         &local::search(
             command.workspace.scope,
-            command.text("query")?,
+            &fgd_search::Query::question(command.text("query")?, &[]),
             SEARCH_RESULTS,
         )
         .files,

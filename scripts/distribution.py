@@ -64,7 +64,8 @@ def third_party_licences(target: str) -> str:
                 carriers[file.read_text(encoding="utf-8", errors="replace").strip()].append(name)
     dagre = REPOSITORY / "daemon/src/web/assets/vendor/dagre.esm.js.LEGAL.txt"
     carriers[dagre.read_text(encoding="utf-8").strip()].append("dagre")
-    sections = ["fgd contains these libraries.\n\n" + "\n".join(listing)]
+    preface = "fgd contains these libraries. One that ships no licence file is its authors', under the standard text of its licence."
+    sections = ["\n".join([preface, "", *listing])]
     sections += [f"{', '.join(dict.fromkeys(names))}\n\n{text}" for text, names in carriers.items()]
     return f"\n\n{'=' * 80}\n".join(sections) + "\n"
 

@@ -5,7 +5,7 @@ use std::error::Error;
 use std::io::{self, ErrorKind};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
-use std::{fmt, iter};
+use std::iter;
 
 use fgd_proto::rpc::daemon_client::DaemonClient;
 use fgd_proto::rpc::event::Kind;
@@ -18,7 +18,7 @@ use tokio::time::{sleep, timeout};
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Response, Status, Streaming};
 
-use crate::{Home, launch, os, private};
+use crate::{ClientError, Home, launch, os, private};
 
 /// How long a ping may go unanswered before the call is given up and the connection made anew.
 const PING_TIME: Duration = Duration::from_secs(5);
@@ -50,16 +50,6 @@ struct Connection {
     rpc: Rpc,
     /// Why the daemon is out of reach, if this leads to a private engine.
     obstacle: Option<String>,
-}
-
-#[derive(Debug)]
-pub enum ClientError {
-    /// No daemon runs, and this client starts none.
-    NotRunning,
-    /// The request was not carried out.
-    Unavailable(String),
-    /// The connection broke, so the request may or may not have been carried out.
-    Interrupted,
 }
 
 /// Why one attempt to reach the daemon failed.
@@ -379,20 +369,3 @@ impl From<Miss> for ClientError {
         }
     }
 }
-
-impl fmt::Display for ClientError {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Self::NotRunning => {
-                "the daemon is not running. `fgd index` or any tool call starts it."
-            }
-            Self::Unavailable(reason) => reason,
-            Self::Interrupted => {
-                "the daemon stopped before it answered, so a write may or may not have been \
-                 stored. Check, then try again; `fgd logs` may show the cause."
-            }
-        })
-    }
-}
-
-impl Error for ClientError {}

@@ -5,12 +5,14 @@
 
 mod client;
 mod config;
+mod error;
 mod home;
 mod launch;
 pub mod os;
 mod private;
 
-pub use client::{Client, ClientError, Rpc};
+pub use client::{Client, Rpc};
+pub use error::ClientError;
 pub use config::{Config, DaemonConfig, LogLevel, line_at};
 pub use home::Home;
 pub use launch::{LISTENING, Mode, modified_ms, sibling_program};

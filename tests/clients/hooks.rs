@@ -92,6 +92,12 @@ fn after_a_search_for_a_symbol_its_definition_and_callers_are_told() {
     let expected = "fgd: `total` is function total (cart.py:1-1).\n\
          Calls, resolved by type: checkout (app.py:4).";
     assert_eq!(told, expected);
+    let from_elsewhere = json!({
+        "cwd": fgd.user_home(),
+        "tool_name": "Grep",
+        "tool_input": {"pattern": "total", "path": project.root()},
+    });
+    assert!(hook_output(&fgd, &from_elsewhere.to_string()).contains("Paths start at"));
     for pattern in ["nowhere", "TOTAL", "cart", "tot.*"] {
         assert_eq!(search("grep_search", json!({"pattern": pattern})), None);
     }

@@ -22,7 +22,7 @@ pub struct Event {
     pub hook_event_name: String,
     session_id: String,
     agent_id: Option<String>,
-    cwd: PathBuf,
+    pub cwd: PathBuf,
     tool_name: String,
     tool_input: Value,
 }

@@ -66,10 +66,17 @@ async fn remark(event: &Event, action: Action, home: &Home) -> anyhow::Result<Op
             .await?;
         return Ok(None);
     }
-    match action {
-        Action::Edit => after_edit::remark(&repository, &event.listener(), home).await,
-        Action::Search { name } => after_search::remark(&repository, &name).await,
+    let mut remark = match action {
+        Action::Edit => after_edit::remark(&repository, &event.listener(), home).await?,
+        Action::Search { name } => after_search::remark(&repository, &name).await?,
+    };
+    if let Some(remark) = &mut remark
+        && event.cwd != repository.root
+    {
+        let root = one_line(&repository.root.to_string_lossy());
+        *remark += &format!("\nPaths start at {root}.");
     }
+    Ok(remark)
 }
 
 impl Repository {

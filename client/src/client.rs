@@ -3,9 +3,9 @@
 
 use std::error::Error;
 use std::io::{self, ErrorKind};
+use std::iter;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
-use std::iter;
 
 use fgd_proto::rpc::daemon_client::DaemonClient;
 use fgd_proto::rpc::event::Kind;

@@ -10,9 +10,11 @@ mod home;
 mod launch;
 pub mod os;
 mod private;
+mod user;
 
 pub use client::{Client, Rpc};
-pub use error::ClientError;
 pub use config::{Config, DaemonConfig, LogLevel, line_at};
+pub use error::ClientError;
 pub use home::Home;
 pub use launch::{LISTENING, Mode, modified_ms, sibling_program};
+pub use user::{UserFolders, folder_in};

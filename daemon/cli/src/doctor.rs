@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use clap::ValueEnum;
-use fgd_client::{Config, sibling_program};
+use fgd_client::{Config, UserFolders, sibling_program};
 use fgd_proto::VERSION;
 use fgd_proto::rpc::StatusRequest;
 use serde::Serialize;
@@ -13,7 +13,6 @@ use super::installation::Installation;
 use super::output::{BAD, GOOD, WARNING, say};
 use super::session::{Refusal, Session};
 use super::setup::{self, Client};
-use super::user::UserFolders;
 use super::{FAILURE, service, status};
 use crate::status::Report;
 

@@ -7,10 +7,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use fgd_client::{Home, modified_ms, sibling_program};
+use fgd_client::{Home, UserFolders, modified_ms, sibling_program};
 use fgd_proto::VERSION;
-
-use crate::user::UserFolders;
 
 const PROGRAMS: [&str; 2] = ["fgd", "fgd-mcp"];
 /// How the folders begin in which npx, uvx, pnpm and bunx keep what they may delete at any time.

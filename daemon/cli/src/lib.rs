@@ -13,7 +13,6 @@ mod status;
 mod terminal;
 mod tools;
 mod ui;
-mod user;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};

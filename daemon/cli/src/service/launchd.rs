@@ -2,9 +2,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::ensure;
+use fgd_client::UserFolders;
 
 use super::{Launch, Manager, one_line, run};
-use crate::user::UserFolders;
 
 const LABEL: &str = "dev.fgd.daemon";
 const AGENT: &str = include_str!("../../../../launchd/dev.fgd.daemon.plist");

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
+use fgd_client::UserFolders;
+
 use super::{Launch, Manager, one_line, run};
-use crate::user::UserFolders;
 
 const SERVICE: &str = include_str!("../../../../systemd/fgd.service");
 const SOCKET: &str = include_str!("../../../../systemd/fgd.socket");

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use fgd_client::{UserFolders, folder_in};
 use serde_json::{Value, json};
 
 use super::Part;
-use crate::user::{UserFolders, folder_in};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Client {

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use clap::{Args, ValueEnum};
-use fgd_client::Home;
+use fgd_client::{Home, UserFolders};
 use fgd_proto::catalogue::Profile;
 
 pub use self::clients::Client;
@@ -22,7 +22,6 @@ use crate::installation::{self, Installation};
 use crate::output::{BAD, HEADING, notice, print, say};
 use crate::service;
 use crate::session::{Refusal, Session};
-use crate::user::UserFolders;
 
 const HOOKS_OFFER: &str =
     "Add hooks that tell the agent what an edit broke, and what fgd knows of a name it greps for?";

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use directories::BaseDirs;
+use fgd_client::UserFolders;
 use fgd_toolkit::catalogue::ExtractWindsurfKey;
 use fgd_toolkit::text::joined;
 use fgd_toolkit::{Answer, Caller, Document, Reply, ToolError, line};
@@ -80,15 +80,12 @@ pub(super) fn find(from_variable: Option<&str>) -> Result<FoundKey, Vec<PathBuf>
             source: "WINDSURF_API_KEY".into(),
         });
     }
-    let folders = BaseDirs::new().ok_or_else(Vec::new)?;
-    let devin = cfg!(target_os = "linux").then(|| {
-        folders
-            .home_dir()
-            .join(".local/share/devin/credentials.toml")
-    });
+    let folders = UserFolders::from_environment().map_err(|_| Vec::new())?;
+    let devin =
+        cfg!(target_os = "linux").then(|| folders.home.join(".local/share/devin/credentials.toml"));
     let states = ["Devin", "Deviv", "Windsurf"].map(|app| {
         folders
-            .config_dir()
+            .config
             .join(app)
             .join("User/globalStorage/state.vscdb")
     });

@@ -1,8 +1,7 @@
 //! The user's folders, where other programs keep their settings.
 
+use std::io;
 use std::path::PathBuf;
-
-use anyhow::Context;
 
 pub struct UserFolders {
     pub home: PathBuf,
@@ -17,8 +16,9 @@ pub struct UserFolders {
 impl UserFolders {
     /// By the environment, as the clients go. The `directories` crate asks the Windows shell, which
     /// ignores `USERPROFILE` and so can name another home than theirs.
-    pub fn from_environment() -> anyhow::Result<UserFolders> {
-        let home = std::env::home_dir().context("there is no home directory")?;
+    pub fn from_environment() -> io::Result<UserFolders> {
+        let home =
+            std::env::home_dir().ok_or_else(|| io::Error::other("there is no home directory"))?;
         Ok(UserFolders::on(std::env::consts::OS, home, folder_in))
     }
 

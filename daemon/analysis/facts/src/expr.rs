@@ -92,6 +92,10 @@ pub enum Expr {
     TypeOf(ExprId),
     /// A value, or a type, that is one of the two.
     Union(ExprId, ExprId),
+    /// Like [`Expr::Union`], but unknown unless both are known.
+    Cases(ExprId, ExprId),
+    /// The operand if it evaluates to a type, and otherwise unknown.
+    OnlyType(ExprId),
     /// A value, or a type, that is both.
     Intersection(ExprId, ExprId),
     /// Those cases of the first value that are no instance of the type of the second; unknown if it
@@ -171,6 +175,8 @@ impl Expr {
             Self::Instance(ty) => Self::Instance(operand(ty)),
             Self::TypeOf(value) => Self::TypeOf(operand(value)),
             Self::Union(a, b) => Self::Union(operand(a), operand(b)),
+            Self::Cases(a, b) => Self::Cases(operand(a), operand(b)),
+            Self::OnlyType(ty) => Self::OnlyType(operand(ty)),
             Self::Intersection(a, b) => Self::Intersection(operand(a), operand(b)),
             Self::Without(a, b) => Self::Without(operand(a), operand(b)),
             Self::Either(a, b) => Self::Either(operand(a), operand(b)),

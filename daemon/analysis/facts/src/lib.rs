@@ -14,14 +14,14 @@ mod literals;
 mod modules;
 mod name;
 pub mod path;
-mod rewrite;
+
 mod rules;
 mod span;
 mod special;
 mod tokens;
 mod uses;
 
-pub use builder::{Builder, Proof};
+pub use builder::{Arm, Branches, Builder, Exit, Proof};
 pub use decl::{Decl, DeclId, DeclKind, Detail, Flags, Namespace, Scope, ScopeId, ScopeKind};
 pub use expr::{Expr, ExprId, ImportId, List};
 pub use facts::Facts;
@@ -33,7 +33,7 @@ pub use modules::{
     Submodule,
 };
 pub use name::{Name, Sym};
-pub use rewrite::{Branch, InactiveCode, Rewrite};
+
 pub use rules::{
     BareNames, CallLookup, Conformance, Extensions, Generics, GlobImports, LetterCase, NamedTypes,
     OutsideNames, OverloadSets, Overloads, Rules, Statics, Visibility,

@@ -1,4 +1,4 @@
-use fgd_facts::{Builder, ExprId};
+use fgd_facts::{Access, Builder, ExprId};
 
 use crate::{Node, Tree, Vocabulary};
 
@@ -46,6 +46,32 @@ pub trait Lowering<'s>: Sized {
         self.visit_optional(node.field(field))
     }
 
+    /// Lowers a string literal of the type of `value`, whose children of the kind `hole` are code.
+    fn visit_string(
+        &mut self,
+        node: Node<'_, Self::Kind>,
+        hole: Self::Kind,
+        value: ExprId,
+    ) -> ExprId {
+        let mut holes = Vec::new();
+        for part in node.children().filter(|part| part.kind() == hole) {
+            let values = self.visit_each(part);
+            let filling = values.into_iter().find(|value| value.is_known());
+            holes.push((part.span(), filling.unwrap_or_default()));
+        }
+        let content = self.builder().between_quotes(node);
+        self.builder().template(content, &holes, value)
+    }
+
+    /// Lowers the target of an assignment, whose last name is then written to.
+    fn visit_target(&mut self, target: Option<Node<'_, Self::Kind>>, access: Access) -> ExprId {
+        let Some(target) = target else {
+            return ExprId::UNKNOWN;
+        };
+        self.builder().assigns(target, access);
+        self.visit(target)
+    }
+
     /// Lowers a file or a script in it, noting its comments and its first syntax error.
     fn lower_tree(&mut self, tree: &Tree<Self::Kind>) {
         self.builder().add_comments(&tree.flat.comments);
@@ -55,11 +81,16 @@ pub trait Lowering<'s>: Sized {
         self.lower_fragment(tree);
     }
 
-    /// Lowers a tree in the current scope, and returns the value of its root.
-    fn lower_fragment(&mut self, tree: &Tree<Self::Kind>) -> ExprId {
-        for &(span, lexeme) in &tree.flat.lexemes {
+    /// Records the strings, keywords and errors of a tree.
+    fn note_lexemes(&mut self, tree: &Tree<Self::Kind>) {
+        for &(span, lexeme) in tree.flat.lexemes.iter().chain(&tree.flat.edits) {
             self.builder().lexeme(span, lexeme);
         }
+    }
+
+    /// Lowers a tree in the current scope, and returns the value of its root.
+    fn lower_fragment(&mut self, tree: &Tree<Self::Kind>) -> ExprId {
+        self.note_lexemes(tree);
         let value = self.visit(tree.root());
         for &cut in &tree.flat.cuts {
             let node = tree.node(cut);

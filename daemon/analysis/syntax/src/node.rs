@@ -3,6 +3,7 @@ use std::marker::PhantomData;
 use fgd_facts::{Lexeme, Span};
 
 use crate::Vocabulary;
+use crate::grammar::ERROR;
 
 /// The nodes of a parse in pre-order.
 pub struct Tree<K> {
@@ -16,6 +17,8 @@ pub(crate) struct Flat {
     pub comments: Vec<Span>,
     /// Those that are no comments.
     pub lexemes: Vec<(Span, Lexeme)>,
+
+    pub edits: Vec<(Span, Lexeme)>,
     pub first_error: Option<u32>,
     /// The slots that were cut off for their depth, in source order.
     pub cuts: Vec<u32>,
@@ -56,6 +59,22 @@ impl<K: Vocabulary> Tree<K> {
     /// Where the first syntax error starts.
     pub fn first_error(&self) -> Option<u32> {
         self.flat.first_error
+    }
+
+    /// The text that the grammar could not parse.
+    pub fn errors(&self) -> impl Iterator<Item = Span> {
+        let errors = self
+            .flat
+            .slots
+            .iter()
+            .filter(|slot| slot.kind == ERROR.kind);
+        errors.map(|slot| slot.span)
+    }
+
+    /// Notes the spans in which the parsed text differs from the file, and what they count as.
+    pub fn with_edits(mut self, edits: &[(Span, Lexeme)]) -> Tree<K> {
+        self.flat.edits = edits.to_vec();
+        self
     }
 }
 
@@ -124,6 +143,11 @@ impl<'t, K: Vocabulary> Node<'t, K> {
     #[inline]
     pub fn first_child(self) -> Option<Node<'t, K>> {
         self.children().next()
+    }
+
+    #[inline]
+    pub fn last_child(self) -> Option<Node<'t, K>> {
+        self.children().last()
     }
 
     /// The first named child or token of this kind.

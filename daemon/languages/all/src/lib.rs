@@ -19,4 +19,8 @@ pub static ALL: &[&dyn Language] = &[
 #[cfg(test)]
 mod build_files;
 #[cfg(test)]
+mod facts;
+#[cfg(test)]
+mod flow;
+#[cfg(test)]
 mod tests;

@@ -1,6 +1,7 @@
 //! The grammar skips every branch of an `#if` but the first. Calls in the others count too.
 
-use fgd_facts::{Branch, InactiveCode, LowerError, Rewrite};
+use fgd_common::{Branch, InactiveCode, Rewrite, conditions};
+use fgd_facts::LowerError;
 use fgd_syntax::Tree;
 
 use crate::syntax::{GRAMMAR, Kind};
@@ -10,7 +11,8 @@ const DEFINED: [&str; 5] = ["true", "DEBUG", "TRACE", "NET", "NETCOREAPP"];
 /// Parses the branches one after the other wherever each is made of whole statements or
 /// declarations.
 pub fn parse(source: &str) -> Result<(Tree<Kind>, InactiveCode), LowerError> {
-    let (branches, mut joined) = (Branch::all(source), Rewrite::new(source));
+    let branches = Branch::all(source);
+    let mut joined = Rewrite::new(source);
     let mut follows_whole = rustc_hash::FxHashSet::default();
     for branch in &branches {
         if is_whole(branch.code().text(source))
@@ -22,70 +24,19 @@ pub fn parse(source: &str) -> Result<(Tree<Kind>, InactiveCode), LowerError> {
             }
         }
     }
-    let mut tree = GRAMMAR.parse(joined.text())?;
+    let mut tree = joined.parse(&GRAMMAR, &[])?;
     // Two whole statements do not fit where one must stand, as between `if` and `else`.
     if joined.is_edited() && tree.first_error().is_some() {
         tree = GRAMMAR.parse(source)?;
     }
-    Ok((
-        tree,
-        InactiveCode::new(&branches, |line| holds(line.text(source))),
-    ))
+    Ok((tree, InactiveCode::of_branches(source, &branches, holds)))
 }
 
-/// Whether an `#if`, `#elif` or `#else` holds in a debug build for the latest .NET that defines
-/// nothing of its own.
-fn holds(directive: &str) -> bool {
-    /// One pair of brackets: whether an earlier case of `||` held, whether the current one does,
-    /// and a pending `!`.
-    #[derive(Clone, Copy)]
-    struct Group {
-        any: bool,
-        all: bool,
-        negates: bool,
-    }
-    const FRESH: Group = Group {
-        any: false,
-        all: true,
-        negates: false,
-    };
-    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let mut rest = directive
-        .trim_start_matches(['#', ' '])
-        .trim_start_matches(is_in_word);
-    let (mut group, mut around) = (FRESH, Vec::new());
-    while let Some(first) = rest.chars().next().filter(|&first| first != '/') {
-        let token;
-        (token, rest) = rest.split_at(
-            rest.find(|next| !is_in_word(next))
-                .unwrap_or(rest.len())
-                .max(first.len_utf8()),
-        );
-        let mut operand = None;
-        match first {
-            '!' => group.negates ^= true,
-            '|' if rest.starts_with('|') => {
-                group = Group {
-                    any: group.any || group.all,
-                    ..FRESH
-                }
-            }
-            '(' => around.push(std::mem::replace(&mut group, FRESH)),
-            ')' => (operand, group) = (Some(group.any || group.all), around.pop().unwrap_or(FRESH)),
-            _ if is_in_word(first) => {
-                operand = Some(DEFINED.contains(&token) || token.ends_with("_OR_GREATER"))
-            }
-            _ => {}
-        }
-        if let Some(value) = operand {
-            group = Group {
-                all: group.all && value != group.negates,
-                negates: false,
-                ..group
-            };
-        }
-    }
-    group.any || group.all
+/// Whether a condition holds in a debug build for the latest .NET that defines nothing of its own.
+fn holds(condition: &str) -> bool {
+    conditions::holds(condition, |name| {
+        DEFINED.contains(&name) || name.ends_with("_OR_GREATER")
+    })
 }
 
 fn is_whole(code: &str) -> bool {

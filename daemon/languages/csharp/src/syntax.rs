@@ -95,6 +95,10 @@ vocabulary! {
         Character = "character_literal",
         Number = "integer_literal" | "real_literal",
         String = "string_literal" | "verbatim_string_literal" | "raw_string_literal" | "interpolated_string_expression",
+        Interpolation = "interpolation",
+        Label = "labeled_statement" | "goto_statement",
+        Subpattern = "subpattern",
+        AnonymousObject = "anonymous_object_creation_expression",
     }
     tokens {
         This = "this",

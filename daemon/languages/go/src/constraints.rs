@@ -58,52 +58,8 @@ pub fn header_excludes(header: &str) -> bool {
         .any(|line| !line.split_whitespace().any(option_holds))
 }
 
-/// Evaluates `!`, `&&`, `||` and parentheses.
 fn holds(expression: &str) -> bool {
-    #[derive(Clone, Copy)]
-    struct Group {
-        /// An earlier alternative held.
-        any: bool,
-        /// Every term of the current alternative held.
-        all: bool,
-        negate_next: bool,
-    }
-    const FRESH: Group = Group {
-        any: false,
-        all: true,
-        negate_next: false,
-    };
-    let spaced = expression
-        .replace('(', " ( ")
-        .replace(')', " ) ")
-        .replace('!', " ! ")
-        .replace("&&", " ")
-        .replace("||", " | ");
-    let (mut group, mut outer) = (FRESH, Vec::new());
-    for token in spaced.split_whitespace() {
-        match token {
-            "(" => outer.push(std::mem::replace(&mut group, FRESH)),
-            "!" => group.negate_next = !group.negate_next,
-            "|" => {
-                group = Group {
-                    any: group.any || group.all,
-                    ..FRESH
-                }
-            }
-            _ => {
-                let term = if token == ")" {
-                    group.any || group.all
-                } else {
-                    is_set(token)
-                };
-                if token == ")" {
-                    group = outer.pop().unwrap_or(FRESH);
-                }
-                group.all &= term != std::mem::take(&mut group.negate_next);
-            }
-        }
-    }
-    group.any || group.all
+    fgd_common::conditions::holds(expression, is_set)
 }
 
 #[cfg(test)]

@@ -1,11 +1,46 @@
 use std::sync::LazyLock;
 
-use fgd_syntax::{Grammar, vocabulary};
+use fgd_common::Rewrite;
+use fgd_facts::{LowerError, Span};
+use fgd_syntax::{Grammar, Tree, vocabulary};
 
 pub type Node<'t> = fgd_syntax::Node<'t, Kind>;
 
 pub static GRAMMAR: LazyLock<Grammar<Kind>> =
     LazyLock::new(|| Grammar::new(tree_sitter_go::LANGUAGE));
+
+/// How the types start that are no expressions to the grammar.
+const TYPE_STARTS: [&str; 8] = [
+    "[",
+    "*",
+    "<-",
+    "map[",
+    "chan ",
+    "func(",
+    "struct",
+    "interface",
+];
+
+/// Parses `source`. The grammar wants a type after `new`, so after an error `new("x")` is made a
+/// plain call.
+pub fn parse(source: &str) -> Result<Tree<Kind>, LowerError> {
+    let tree = GRAMMAR.parse(source)?;
+    if tree.first_error().is_none() {
+        return Ok(tree);
+    }
+    let mut code = Rewrite::new(source);
+    for (at, call) in source.match_indices("new(") {
+        let argument = &source[at + call.len()..];
+        if !TYPE_STARTS.iter().any(|start| argument.starts_with(start)) {
+            code.put(Span::from(at..at + call.len()), "New(");
+        }
+    }
+    if code.is_edited() {
+        code.parse(&GRAMMAR, &[])
+    } else {
+        Ok(tree)
+    }
+}
 
 vocabulary! {
     nodes {
@@ -54,6 +89,9 @@ vocabulary! {
         LiteralValue = "literal_value",
         KeyedElement = "keyed_element",
         Nil = "nil",
+        String = "interpreted_string_literal" | "raw_string_literal",
+        Assignment = "assignment_statement",
+        Update = "inc_statement" | "dec_statement",
     }
     tokens {
         Define = ":=",
@@ -77,6 +115,7 @@ vocabulary! {
         Receiver = "receiver",
         Result = "result",
         Right = "right",
+        Tag = "tag",
         Type = "type",
         TypeArguments = "type_arguments",
         TypeParameters = "type_parameters",

@@ -1,31 +1,32 @@
 //! Finds the comments, so that the parser need not read them: they are half of a documented
 //! library's text.
 
+use fgd_common::Rewrite;
 use fgd_facts::Span;
 use memchr::{memchr, memchr3, memmem};
 
-/// A copy of `source` with spaces in place of its comments, and where they were.
-pub fn blank(source: &str) -> (String, Vec<Span>) {
-    let (bytes, mut at) = (source.as_bytes(), 0);
-    let (mut text, mut comments) = (String::with_capacity(source.len()), Vec::new());
+/// `source` with spaces in place of its comments, and where they were.
+pub fn blank(source: &str) -> (Rewrite<'_>, Vec<Span>) {
+    let bytes = source.as_bytes();
+    let mut code = Rewrite::new(source);
+    let mut comments = Vec::new();
+    let mut at = 0;
     while let Some(found) = memchr3(b'/', b'"', b'\'', &bytes[at..]) {
-        let (start, rest) = (at + found, &bytes[at + found..]);
-        let length = comment_length(rest);
-        let other_length = || match rest {
+        at += found;
+        let rest = &bytes[at..];
+        at += match (comment_length(rest), rest) {
+            (Some(length), _) => {
+                comments.push(Span::from(at..at + length));
+                length
+            }
             // A comment that is never closed is left for the parser to report.
-            [b'/', b'*', ..] => rest.len(),
-            [b'/', ..] => 1,
-            _ => literal_length(rest),
+            (None, [b'/', b'*', ..]) => rest.len(),
+            (None, [b'/', ..]) => 1,
+            (None, _) => literal_length(rest),
         };
-        at = start + length.unwrap_or_else(other_length);
-        if let Some(length) = length {
-            text.push_str(&source[text.len()..start]);
-            text.push_str(&" ".repeat(length));
-            comments.push(Span::from(start..at));
-        }
     }
-    text.push_str(&source[text.len()..]);
-    (text, comments)
+    comments.iter().for_each(|&comment| code.blank(comment));
+    (code, comments)
 }
 
 fn comment_length(rest: &[u8]) -> Option<usize> {

@@ -84,6 +84,7 @@ vocabulary! {
         TypeArguments = "type_arguments",
         TypeBound = "type_bound",
         SizedDimension = "dimensions_expr",
+        ArrayInitializer = "array_initializer" | "element_value_array_initializer",
     }
     tokens {
         Static = "static",

@@ -144,6 +144,7 @@ vocabulary! {
         Array = "array",
         Assignment = "assignment_expression",
         AugmentedAssignment = "augmented_assignment_expression",
+        Update = "update_expression",
         Binary = "binary_expression",
         Unary = "unary_expression",
         Ternary = "ternary_expression",

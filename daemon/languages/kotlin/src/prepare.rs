@@ -2,7 +2,8 @@
 //! `@Preview private fun Cart() {}` for an infix call and `make<Item>(1)` for two comparisons, and
 //! gives up on a class whose body is on one line.
 
-use fgd_facts::{Rewrite, Span};
+use fgd_common::Rewrite;
+use fgd_facts::Span;
 
 use crate::tokens::{is_in_word, tokens};
 
@@ -20,8 +21,6 @@ pub struct Annotation {
     pub span: Span,
     /// Its dotted name.
     pub name: Span,
-    /// The capitalised names that its arguments start from.
-    pub mentions: Vec<Span>,
 }
 
 pub fn prepare(source: &str) -> Prepared<'_> {
@@ -101,19 +100,12 @@ impl<'s> Preparing<'s> {
 
     fn annotation(&mut self, at: usize) -> Option<usize> {
         let (name, end) = self.annotation_extent(at)?;
-        let is_mention = |&index: &usize| {
-            self.text(index).starts_with(char::is_uppercase) && self.text(index - 1) != "."
-        };
-        let mentions = (name.end..end)
-            .filter(is_mention)
-            .map(|index| self.tokens[index])
-            .collect();
+
         let span = self.spanning(at, end - 1);
         self.prepared.code.blank(span);
         self.prepared.annotations.push(Annotation {
             span,
             name: self.spanning(name.start, name.end - 1),
-            mentions,
         });
         Some(end)
     }

@@ -76,6 +76,9 @@ vocabulary! {
         Number = "number_literal" | "float_literal",
         Character = "character_literal",
         String = "string_literal" | "multiline_string_literal",
+        Interpolation = "interpolation",
+        Assignment = "assignment",
+        Collection = "collection_literal",
     }
     tokens {
         Interface = "interface",
@@ -94,5 +97,6 @@ vocabulary! {
     lexemes {
         String = "string_content" | "escape_sequence" | "character_literal" | "shebang",
         Label = "label",
+        Keyword = "reification_modifier",
     }
 }

@@ -49,8 +49,8 @@ vocabulary! {
         Foreach = "foreach_statement",
         Pair = "pair",
         Catch = "catch_clause",
-        If = "if_statement" | "else_if_clause" | "while_statement",
-        Block = "compound_statement",
+        If = "if_statement",
+        Block = "compound_statement" | "colon_block",
         Return = "return_statement",
         Exit = "continue_statement" | "break_statement",
         Throw = "throw_expression",
@@ -71,6 +71,16 @@ vocabulary! {
         Transparent = "parenthesized_expression" | "clone_expression" | "error_suppression_expression",
         String = "string" | "encapsed_string",
         Null = "null",
+        While = "while_statement" | "for_statement" | "do_statement",
+
+
+        Try = "try_statement",
+        Switch = "switch_block",
+        Update = "update_expression",
+        AugmentedAssignment = "augmented_assignment_expression",
+        Text = "string_content" | "escape_sequence",
+        Label = "named_label_statement" | "goto_statement",
+        Case = "case_statement" | "default_statement",
     }
     tokens {
         InstanceOf = "instanceof",
@@ -101,7 +111,8 @@ vocabulary! {
         String = "string_content" | "nowdoc_string" | "escape_sequence" | "heredoc_start"
             | "heredoc_end",
         Template = "text",
+        Local = "variable_name",
         Keyword = "null" | "boolean" | "php_tag" | "primitive_type" | "cast_type" | "var_modifier"
-            | "bottom_type",
+            | "bottom_type" | "relative_scope" | "declare_directive",
     }
 }

@@ -117,3 +117,4 @@ from builtins import (
     memoryview, object, oct, open, ord, pow, print, property, quit, range, repr, round, setattr, slice, staticmethod,
     sum, super, type, vars,
 )
+def cast(typ: type[T], val) -> T: ...

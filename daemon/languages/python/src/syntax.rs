@@ -1,45 +1,59 @@
 use std::sync::LazyLock;
 
-use fgd_syntax::{Grammar, vocabulary};
+use fgd_common::Rewrite;
+use fgd_facts::{LowerError, Span};
+use fgd_syntax::{Grammar, Tree, vocabulary};
 
 pub type Node<'t> = fgd_syntax::Node<'t, Kind>;
 
 pub static GRAMMAR: LazyLock<Grammar<Kind>> =
     LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE));
 
-/// `source` with the defaults of type parameters, as in `class Box[T = int]`, blanked, since the
-/// grammar refuses them. `None` when it has none.
-pub fn without_type_defaults(source: &str) -> Option<String> {
-    let opens_list = |before: &str| {
-        let keyword =
-            before.trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
-        keyword.len() < before.len()
-            && ["class ", "def ", "type "]
-                .iter()
-                .any(|word| keyword.ends_with(word))
-    };
-    let (mut repaired, mut depth, mut in_default) =
-        (String::with_capacity(source.len()), 0_usize, false);
+/// Parses `source`. The grammar refuses the defaults of type parameters, as in
+/// `class Box[T = int]`, so after an error those are blanked.
+pub fn parse(source: &str) -> Result<Tree<Kind>, LowerError> {
+    let tree = GRAMMAR.parse(source)?;
+    if tree.first_error().is_none() {
+        return Ok(tree);
+    }
+    let code = without_type_defaults(source);
+    if code.is_edited() {
+        code.parse(&GRAMMAR, &[])
+    } else {
+        Ok(tree)
+    }
+}
+
+fn without_type_defaults(source: &str) -> Rewrite<'_> {
+    let mut code = Rewrite::new(source);
+    let mut depth = 0_usize;
+    let mut default_start = None;
     for (at, character) in source.char_indices() {
+        if depth == 1
+            && matches!(character, ',' | ']')
+            && let Some(start) = default_start.take()
+        {
+            code.blank(Span::from(start..at));
+        }
         match (character, depth) {
-            ('[', 0) => depth = usize::from(opens_list(&source[..at])),
+            ('[', 0) => depth = usize::from(ends_in_declared_name(&source[..at])),
             ('[' | '(', 1..) => depth += 1,
             (']' | ')', 1..) => depth -= 1,
+            ('=', 1) => default_start = default_start.or(Some(at)),
             _ => {}
         }
-        in_default = depth > 0
-            && if depth == 1 && "=,".contains(character) {
-                character == '='
-            } else {
-                in_default
-            };
-        if in_default && character != '\n' {
-            repaired.extend(std::iter::repeat_n(' ', character.len_utf8()));
-        } else {
-            repaired.push(character);
-        }
     }
-    (repaired != source).then_some(repaired)
+    code
+}
+
+fn ends_in_declared_name(text: &str) -> bool {
+    let before_name =
+        text.trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
+    let keywords = ["class ", "def ", "type "];
+    before_name.len() < text.len()
+        && keywords
+            .iter()
+            .any(|keyword| before_name.ends_with(keyword))
 }
 
 vocabulary! {
@@ -64,6 +78,8 @@ vocabulary! {
         Block = "block",
         ExpressionStatement = "expression_statement",
         Assignment = "assignment",
+        AugmentedAssignment = "augmented_assignment",
+        Delete = "delete_statement",
         NamedExpression = "named_expression",
         Return = "return_statement",
         Raise = "raise_statement",
@@ -71,7 +87,10 @@ vocabulary! {
         Yield = "yield",
         Assert = "assert_statement",
         Global = "global_statement" | "nonlocal_statement",
-        If = "if_statement" | "while_statement",
+        If = "if_statement",
+        While = "while_statement",
+        Try = "try_statement",
+        Else = "else_clause",
         For = "for_statement",
         ForIn = "for_in_clause",
         IfClause = "if_clause",
@@ -154,7 +173,7 @@ vocabulary! {
         Value = "value",
     }
     lexemes {
-        String = "string_content" | "string_start" | "format_specifier" | "type_conversion",
+        String = "string_content" | "string_start" | "format_specifier" |  "type_conversion",
         Keyword = "true" | "false" | "none",
     }
 }

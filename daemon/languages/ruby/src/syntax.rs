@@ -24,7 +24,7 @@ vocabulary! {
         Sequence = "body_statement" | "block_body" | "then" | "else" | "begin" | "parenthesized_statements",
         Rescue = "rescue",
         Ensure = "ensure",
-        Branch = "if" | "unless" | "elsif" | "conditional",
+        Branch = "if" | "elsif" | "conditional" | "if_modifier",
         Case = "case" | "case_match",
         When = "when" | "in_clause",
         Pattern = "array_pattern" | "find_pattern" | "hash_pattern" | "as_pattern" | "alternative_pattern"
@@ -55,8 +55,17 @@ vocabulary! {
         Array = "array" | "string_array" | "symbol_array",
         Hash = "hash",
         Integer = "integer",
+        Unless = "unless" | "unless_modifier",
+        Loop = "while" | "until" | "while_modifier" | "until_modifier",
+        Jump = "next" | "break",
+        Unary = "unary",
+        Interpolation = "interpolation",
+        Key = "hash_key_symbol",
+        Word = "bare_string" | "bare_symbol",
     }
     tokens {
+        And = "&&" | "and",
+        Not = "!" | "not",
         Or = "||" | "or",
         Assign = "=" | "||=",
     }
@@ -86,6 +95,8 @@ vocabulary! {
     lexemes {
         String = "string_content" | "escape_sequence" | "heredoc_content" | "heredoc_beginning"
             | "heredoc_end" | "simple_symbol" | "hash_key_symbol" | "character" | "uninterpreted",
+        Local = "global_variable",
+        Unparsed = "regex",
         Keyword = "self" | "nil" | "true" | "false" | "super" | "file" | "line" | "encoding",
     }
 }

@@ -2,27 +2,44 @@
 //! every feature has.
 
 use crate::tokens::Tokens;
+use fgd_common::conditions::{self, Part};
 
-const MAX_NESTING: usize = 32;
-
-/// Whether the predicate that starts at the token `start` holds.
+/// Whether the predicate that starts at the token `start` holds. `all(a, b)` is read as
+/// `(true && a && b)`, and `any(a, b)` as `(false || a || b)`.
 pub fn holds(tokens: &Tokens<'_>, start: usize) -> bool {
-    evaluate(tokens, start, 0)
+    let end = if tokens.text(start + 1) == "(" {
+        tokens.after(start + 1)
+    } else {
+        start + 1
+    };
+    let mut parts = Vec::new();
+    let mut operators = Vec::new();
+    for index in start..end {
+        if tokens.text(index) == ")" {
+            operators.pop();
+            parts.push(Part::Close);
+        } else if tokens.is_name(index) {
+            parts.extend(operators.last());
+            if tokens.text(index + 1) != "(" {
+                parts.push(Part::Operand(is_set(tokens, index)));
+                continue;
+            }
+            let is_all = tokens.text(index) == "all";
+            if tokens.text(index) == "not" {
+                parts.push(Part::Not);
+            }
+            parts.extend([Part::Open, Part::Operand(is_all)]);
+            operators.push(if is_all { Part::And } else { Part::Or });
+        }
+    }
+    conditions::evaluate(parts)
 }
 
-fn evaluate(tokens: &Tokens<'_>, start: usize, depth: usize) -> bool {
-    let operands = tokens
-        .trees(tokens.inside(start + 1))
-        .filter(|&operand| tokens.is_name(operand));
-    let mut operands =
-        operands.map(|operand| depth < MAX_NESTING && evaluate(tokens, operand, depth + 1));
-    match tokens.text(start) {
-        "all" => operands.all(|holds| holds),
-        "any" => operands.any(|holds| holds),
-        "not" => !operands.any(|holds| holds),
+fn is_set(tokens: &Tokens<'_>, option: usize) -> bool {
+    match tokens.text(option) {
         "feature" | "target_has_atomic" | "unix" | "test" | "debug_assertions" | "true" => true,
-        _ if tokens.text(start + 1) == "=" => matches!(
-            tokens.text(start + 2).trim_matches('"'),
+        _ if tokens.text(option + 1) == "=" => matches!(
+            tokens.text(option + 2).trim_matches('"'),
             "linux" | "unix" | "x86_64" | "gnu" | "64" | "little" | "unknown" | "unwind" | "sse2"
         ),
         _ => false,

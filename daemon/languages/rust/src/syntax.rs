@@ -107,6 +107,7 @@ vocabulary! {
         CapturedPattern = "captured_pattern",
         RestPattern = "remaining_field_pattern",
         Mutable = "mutable_specifier",
+        CompoundAssignment = "compound_assignment_expr",
     }
     tokens {
         Async = "async",
@@ -143,6 +144,8 @@ vocabulary! {
     lexemes {
         String = "string_literal" | "raw_string_literal" | "char_literal",
         Label = "label" | "lifetime",
-        Keyword = "self" | "super" | "crate" | "mutable_specifier" | "primitive_type",
+        Unparsed = "attribute_item" | "inner_attribute_item" | "token_tree",
+        Keyword = "self" | "super" | "crate" | "mutable_specifier" | "primitive_type"
+            | "removed_trait_bound",
     }
 }

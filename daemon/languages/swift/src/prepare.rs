@@ -1,6 +1,7 @@
 //! Rewrites what the grammar misreads.
 
-use fgd_facts::{Branch, InactiveCode, Rewrite, Span};
+use fgd_common::{Branch, InactiveCode, Rewrite, conditions};
+use fgd_facts::Span;
 
 /// Each with what stands in for it. After `try` the grammar takes the body of an `if` for a
 /// trailing closure, and the others are names that it reads as keywords.
@@ -15,7 +16,8 @@ const WORDS: [(&str, &str); 6] = [
 
 pub fn prepare(source: &str) -> (Rewrite<'_>, InactiveCode) {
     // Each branch of an `#if` is whole in Swift, so they are parsed one after the other.
-    let (branches, mut code) = (Branch::all(source), Rewrite::new(source));
+    let branches = Branch::all(source);
+    let mut code = Rewrite::new(source);
     for line in branches
         .iter()
         .flat_map(|branch| [branch.opening, branch.closing])
@@ -42,5 +44,16 @@ pub fn prepare(source: &str) -> (Rewrite<'_>, InactiveCode) {
             code.put(Span::from(at..at + 2), "Vo");
         }
     }
-    (code, InactiveCode::new(&branches, |_| true))
+    let holds = |condition: &str| conditions::holds(condition, is_set);
+    (code, InactiveCode::of_branches(source, &branches, holds))
+}
+
+/// The usual build is for iOS or macOS, by the latest compiler, with every module and flag.
+fn is_set(operand: &str) -> bool {
+    match operand.trim_end_matches(')').split_once('(') {
+        Some(("os", system)) => matches!(system, "iOS" | "macOS" | "OSX"),
+        Some(("swift" | "compiler", version)) => !version.starts_with('<'),
+        Some(("targetEnvironment", _)) => false,
+        _ => operand != "false",
+    }
 }

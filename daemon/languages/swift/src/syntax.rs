@@ -84,6 +84,7 @@ vocabulary! {
         Text = "line_string_literal" | "multi_line_string_literal" | "raw_string_literal",
         Boolean = "boolean_literal",
         Nil = "nil_literal",
+        Interpolation = "interpolated_expression",
     }
     tokens {
         Class = "class" | "actor",
@@ -120,7 +121,9 @@ vocabulary! {
         String = "line_str_text" | "multi_line_str_text" | "raw_str_part" | "raw_str_end_part"
             | "str_escaped_char" | "regex_literal" | "shebang_line",
         Label = "statement_label",
-        Keyword = "else" | "throws" | "default_keyword" | "where_keyword" | "catch_keyword"
+        Unparsed = "attribute",
+        Keyword = "nil_literal" | "nil"
+            | "else" | "throws" | "default_keyword" | "where_keyword" | "catch_keyword"
             | "throw_keyword" | "wildcard_pattern",
     }
 }

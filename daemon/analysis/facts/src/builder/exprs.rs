@@ -3,7 +3,8 @@
 
 use super::{Builder, Origin};
 use crate::{
-    Access, DeclId, Expr, ExprId, Form, ImportId, List, Namespace, Span, Specifier, Use, UseKind,
+    Access, DeclId, Expr, ExprId, Form, ImportId, Lexeme, List, Namespace, Span, Specifier, Use,
+    UseKind,
 };
 
 impl Builder<'_> {
@@ -96,26 +97,28 @@ impl Builder<'_> {
         self.expr(Expr::Call { callee, args })
     }
 
-    /// An argument, by keyword if it has one. A keyword that is a slice of the source becomes a use
-    /// when the argument is passed to a call.
+    /// An argument, by keyword if it has one.
     pub fn argument(&mut self, keyword: Option<&str>, value: ExprId) -> ExprId {
-        let Some(keyword) = keyword else {
-            return value;
-        };
-        let name = self.sym(keyword);
+        keyword.map_or(value, |keyword| {
+            self.keyword_argument(keyword, self.span_of(keyword), value)
+        })
+    }
+
+    /// An argument for the parameter `name`. Once it is passed to a call, `keyword` is a use.
+    pub fn keyword_argument(&mut self, name: &str, keyword: Span, value: ExprId) -> ExprId {
+        let name = self.sym(name);
         let argument = self.expr(Expr::Named { name, value });
-        self.origins[argument.index()].offset = self.span_of(keyword).start;
+        if !keyword.is_empty() {
+            self.keywords.insert(argument, keyword);
+        }
         argument
     }
 
     pub(super) fn record_keywords(&mut self, call: ExprId, args: &[ExprId]) {
         for &arg in args {
-            let Expr::Named { name, .. } = self.facts[arg] else {
-                continue;
-            };
-            let start = std::mem::take(&mut self.origins[arg.index()].offset);
-            if start != 0 {
-                let span = Span::new(start, start + self.facts.text(name).len() as u32);
+            if let Expr::Named { name, .. } = self.facts[arg]
+                && let Some(span) = self.keywords.remove(&arg)
+            {
                 let keyword = self.expr(Expr::Keyword { call, name });
                 self.record(keyword, span, UseKind::Read);
                 self.set_initialiser(keyword, Form::Keyword);
@@ -221,6 +224,15 @@ impl Builder<'_> {
         }
     }
 
+    /// `value` if it is a type, for syntax that means one thing on types and another on values.
+    pub fn only_type(&mut self, value: ExprId) -> ExprId {
+        if value.is_known() {
+            self.expr(Expr::OnlyType(value))
+        } else {
+            value
+        }
+    }
+
     pub fn either(&mut self, first: ExprId, second: ExprId) -> ExprId {
         self.combine(first, second, Expr::Either)
     }
@@ -271,6 +283,7 @@ impl Builder<'_> {
 
     /// The module that the module resolver finds for `specifier`.
     pub fn import_of(&mut self, specifier: Specifier<&str>) -> ExprId {
+        self.lexeme(self.span_of(specifier.text()), Lexeme::ModulePath);
         let specifier = specifier.map(|text| self.sym(text));
         let recent = self
             .facts

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Builder;
 
-use crate::{DeclId, DeclKind, Detail, Expr, ExprId, Facts, Flags, List, Name, UseKind};
+use crate::{DeclId, DeclKind, Detail, Expr, ExprId, Facts, Flags, List, Name, Use, UseKind};
 
 impl Builder<'_> {
     pub fn finish(mut self) -> Facts {
@@ -13,6 +13,7 @@ impl Builder<'_> {
         self.attach_decorators();
         self.bind_locals();
         self.settle_locals();
+        self.drop_keys_that_only_declare();
         self.merge_equal_exprs();
         self.assign_keys();
         self.assign_positions();
@@ -49,6 +50,40 @@ impl Builder<'_> {
                 self.decl(id).expected = self.expr(Expr::Decl(field));
             }
         }
+    }
+
+    /// In `const limits = { retries: 3 }` nothing is expected of the literal, so the key that
+    /// declares the symbol `retries` is no use of anything.
+    fn drop_keys_that_only_declare(&mut self) {
+        let facts = &self.facts;
+        let has_context = |mut literal: DeclId| {
+            loop {
+                let owner = facts[facts[literal].scope].owner;
+                let is_inside_value =
+                    facts[owner].kind == DeclKind::Object || facts[owner].kind.is_function();
+                if facts[literal].expected.is_known() || owner >= literal || !is_inside_value {
+                    return facts[literal].expected.is_known();
+                }
+                literal = owner;
+            }
+        };
+        let is_loose_key = |site: &Use| match facts[site.expr] {
+            Expr::Member { base, .. } => {
+                matches!(facts[base], Expr::Expected(literal) if !has_context(literal))
+            }
+            _ => false,
+        };
+        if !facts.uses.iter().any(is_loose_key) {
+            return;
+        }
+        let names = facts.decls.iter().zip(&self.name_spans);
+        let declared = names.filter(|(decl, _)| decl.is_symbol() || decl.kind == DeclKind::Alias);
+        let declared: FxHashSet<u32> = declared.map(|(_, name)| name.start).collect();
+        let uses = facts
+            .uses
+            .iter()
+            .filter(|site| !(is_loose_key(site) && declared.contains(&site.offset)));
+        self.facts.uses = uses.copied().collect();
     }
 
     /// Keeps one copy of each expression that is needed, so `self.check` is stored and resolved once

@@ -8,7 +8,10 @@ impl Builder<'_> {
     /// Records what the text at `span` is. A use at the same place comes first.
     #[inline]
     pub fn lexeme(&mut self, span: impl Into<Span>, lexeme: Lexeme) {
-        self.lexemes[lexeme.layer()].push((span.into(), lexeme));
+        let span = span.into();
+        if !span.is_empty() {
+            self.lexemes[lexeme.layer()].push((span, lexeme));
+        }
     }
 
     /// Where `part` stands, if it is a slice of the source. A name that a lowering made up has an
@@ -39,7 +42,9 @@ impl Builder<'_> {
         });
         self.facts.uses = uses;
         for (index, &name) in self.name_spans.iter().enumerate() {
-            if let Some(lexeme) = lexeme_of_binding(&self.facts, DeclId(index as u32)) {
+            if !name.is_empty()
+                && let Some(lexeme) = lexeme_of_binding(&self.facts, DeclId(index as u32))
+            {
                 locals.push((name, lexeme));
             }
         }
@@ -68,6 +73,16 @@ impl Builder<'_> {
         }
     }
 
+    /// What an assignment does with its target, by the operator between that and its value.
+    pub fn access_by_operator(&self, target: impl Into<Span>, value: impl Into<Span>) -> Access {
+        let operator = self.text(Span::new(target.into().end, value.into().start));
+        if operator.trim_ascii_start().starts_with('=') {
+            Access::Write
+        } else {
+            Access::ReadWrite
+        }
+    }
+
     /// Uses must be sorted, and docs found.
     pub(super) fn pack_lexemes(&mut self) {
         let mut layers = std::mem::take(&mut self.lexemes);
@@ -81,7 +96,7 @@ impl Builder<'_> {
         self.mark_docs(&mut texts);
         self.drop_words_that_are_uses(&mut words);
         let regions = Runs::new(regions.into_iter());
-        // Where the grammar is lost, it takes names for keywords.
+        // Where the grammar is lost it takes names for keywords, and a rewrite puts them in.
         words.retain(|&(span, word)| {
             word != Lexeme::Keyword || regions.at(span.start) != Some(Lexeme::Unparsed)
         });
@@ -110,13 +125,9 @@ impl Builder<'_> {
             .iter()
             .filter(|site| !names_local(facts, named_by(facts, site.expr)));
         let mut used = others.map(|site| site.span()).peekable();
-        words.retain(|&(word, lexeme)| {
+        words.retain(|&(word, _)| {
             while used.next_if(|name| name.end <= word.start).is_some() {}
-            // `import shop.cart` is one use, of which only `cart` is the module's name.
-            used.peek().is_none_or(|&name| match lexeme {
-                Lexeme::ModulePath => name != word,
-                _ => name.start >= word.end,
-            })
+            used.peek().is_none_or(|name| name.start >= word.end)
         });
     }
 }

@@ -18,6 +18,20 @@ impl Builder<'_> {
         self.expr(Expr::Text { text, value })
     }
 
+    /// The text of a string literal without its prefix and its quotes.
+    pub fn between_quotes(&self, literal: impl Into<Span>) -> Span {
+        let is_quote = |character: char| matches!(character, '"' | '\'' | '`');
+        let text = self.text(literal).trim_end_matches('#');
+        let quoted = &text[text.find(is_quote).unwrap_or(text.len())..];
+        let quote = quoted.chars().next().unwrap_or('"');
+        self.span_of(quoted.trim_matches(quote))
+    }
+
+    /// The string literal at `literal`, which has no holes.
+    pub fn quoted(&mut self, literal: impl Into<Span>, value: ExprId) -> ExprId {
+        self.string(self.text(self.between_quotes(literal)), value)
+    }
+
     /// The string that stands at `content`, with the value of each of `holes` in place of its span.
     pub fn template(&mut self, content: Span, holes: &[(Span, ExprId)], value: ExprId) -> ExprId {
         if holes.is_empty() {

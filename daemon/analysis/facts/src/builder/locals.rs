@@ -28,7 +28,7 @@ impl Builder<'_> {
         // Narrowing a global or a field makes a local of its name. Its uses still name the global.
         for site in &mut self.facts.uses {
             while let Expr::Decl(decl) = self.facts.exprs[site.expr.index()]
-                && let Some(&before) = self.narrowings.get(&decl)
+                && let Some(&before) = self.flow.narrowings.get(&decl)
                 && before < site.expr
             {
                 site.expr = before;

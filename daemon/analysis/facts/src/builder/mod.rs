@@ -2,15 +2,17 @@
 
 mod exprs;
 mod finish;
+mod flow;
 mod lexemes;
 mod literals;
 mod locals;
-mod narrowing;
+
 mod positions;
 
 use rustc_hash::FxHashMap;
 
-pub use self::narrowing::Proof;
+use self::flow::Flow;
+pub use self::flow::{Arm, Branches, Exit, Proof};
 use crate::{
     Access, Decl, DeclId, DeclKind, Detail, Expr, ExprId, Facts, Flags, Lexeme, List, Name,
     Namespace, Outline, Rules, Scope, ScopeId, ScopeKind, Span, Sym, UseKind,
@@ -29,8 +31,9 @@ pub struct Builder<'s> {
     origins: Vec<Origin>,
     /// For each declaration, where its name stands, if it is spelled in the source.
     name_spans: Vec<Span>,
-    /// The locals that only narrow a variable, each with that variable's name as it was before.
-    narrowings: FxHashMap<DeclId, ExprId>,
+    flow: Flow,
+    /// Where the keyword of each argument stands that has not yet been passed to a call.
+    keywords: FxHashMap<ExprId, Span>,
     /// By [`Lexeme::layer`].
     lexemes: [Vec<(Span, Lexeme)>; 3],
     /// Where the target of each assignment ends.
@@ -69,7 +72,8 @@ impl<'s> Builder<'s> {
             visible: Vec::new(),
             origins: Vec::with_capacity(source.len() / 16),
             name_spans: Vec::new(),
-            narrowings: FxHashMap::default(),
+            flow: Flow::new(),
+            keywords: FxHashMap::default(),
             lexemes: Default::default(),
             writes: Vec::new(),
             decorators: Vec::new(),
@@ -401,6 +405,9 @@ impl<'s> Builder<'s> {
 
     /// Adds an entry to [`Facts::outline`].
     pub fn outline(&mut self, entry: Outline<&str>) {
+        if let Outline::Package(name) = entry {
+            self.lexeme(self.span_of(name), Lexeme::ModulePath);
+        }
         let entry = entry.map(|text| self.sym(text));
         self.facts.outline.push(entry);
     }

@@ -16,10 +16,23 @@ impl Builder<'_> {
         self.facts.syntax_error = self.first_error.map(line_of);
 
         self.facts.details[1..].sort_by_key(|detail| (detail.span.start, Reverse(detail.span.end)));
+        let mut around: Vec<(DeclId, Span)> = Vec::new();
         for index in 0..self.facts.details.len() {
             let mut detail = self.facts.details[index].clone();
             self.decl(detail.decl).detail = index as u32 + 1;
-            detail.parent = self.parent_symbol(detail.decl);
+            while around
+                .pop_if(|(_, span)| span.end < detail.span.end)
+                .is_some()
+            {}
+            detail.parent = match around.last() {
+                Some(&(holder, span))
+                    if span != detail.span && self.is_field_of_nameless(detail.decl) =>
+                {
+                    holder
+                }
+                _ => self.parent_symbol(detail.decl),
+            };
+            around.push((detail.decl, detail.span));
             if detail.doc.is_empty() {
                 detail.doc = self.doc_above(detail.span.start);
             }
@@ -40,6 +53,14 @@ impl Builder<'_> {
             site.line = lines_before as u32 + 1;
         }
         self.assign_owners();
+    }
+
+    /// In `server: { port: number }`, only its place says that `port` belongs to `server`.
+    fn is_field_of_nameless(&self, decl: DeclId) -> bool {
+        let owner = &self.facts[self.facts[self.facts[decl].scope].owner];
+        self.facts[decl].kind == DeclKind::Field
+            && owner.kind == DeclKind::Object
+            && !owner.is_symbol()
     }
 
     fn parent_symbol(&self, decl: DeclId) -> DeclId {

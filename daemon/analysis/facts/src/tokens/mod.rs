@@ -40,7 +40,7 @@ pub enum Lexeme {
     String,
     /// Markup around the code.
     Template,
-    /// Code that the grammar could not parse.
+    /// Code that the grammar could not parse, or was not shown: a directive, the input of a macro.
     Unparsed,
     /// Code that a build condition leaves out, and that was not lowered.
     Inactive,

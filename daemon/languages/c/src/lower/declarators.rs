@@ -1,6 +1,6 @@
 //! Declarators: the name in `(*name[2])(int)`, and what the rest of it does to a type.
 
-use fgd_facts::{Expr, ExprId};
+use fgd_facts::{Expr, ExprId, Lexeme};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -115,6 +115,9 @@ impl Lowerer<'_> {
             .filter(|param| param.kind() == Kind::Parameter);
         let mut params = Vec::new();
         for param in written {
+            if let Some(name) = Declared::of(param.field(Field::Declarator)).name {
+                self.builder.lexeme(name, Lexeme::Local);
+            }
             let ty = self.optional_type(param.field(Field::Type));
             params.push(self.declared_type(ty, param.field(Field::Declarator), None));
         }

@@ -1,4 +1,4 @@
-use fgd_facts::{DeclKind, Expr, ExprId, Flags, Namespace, Span};
+use fgd_facts::{Access, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Span};
 use fgd_syntax::Lowering;
 
 use super::names::without_arguments;
@@ -14,9 +14,16 @@ impl Lowerer<'_> {
             }
             Kind::FieldAccess => self.field_access(node),
             Kind::Call => self.call(node),
-            Kind::Parenthesized | Kind::Update => self.visit_optional(node.first_child()),
+            Kind::Parenthesized => self.visit_optional(node.first_child()),
+            Kind::Update => self.visit_target(node.first_child(), Access::ReadWrite),
             Kind::Binary => self.binary(node),
             Kind::Assignment => {
+                if let (Some(target), Some(value)) =
+                    (node.field(Field::Left), node.field(Field::Right))
+                {
+                    self.builder
+                        .assigns(target, self.builder.access_by_operator(target, value));
+                }
                 let left = self.visit_field(node, Field::Left);
                 self.visit_field(node, Field::Right);
                 left
@@ -63,7 +70,10 @@ impl Lowerer<'_> {
             | Kind::Enum
             | Kind::Class
             | Kind::Struct => self.ty(node),
-            Kind::String => self.string(),
+            Kind::String => {
+                let string = self.string();
+                self.builder.quoted(node, string)
+            }
             Kind::Number if !self.is_cpp => ExprId::UNKNOWN,
             _ if self.is_cpp => self.cpp_expression(node),
             _ => self.visit_children(node),
@@ -201,6 +211,8 @@ impl Lowerer<'_> {
             return primitive(name).map_or(ExprId::UNKNOWN, |name| self.literal(name));
         }
         if is_cast || function.kind() == Kind::PrimitiveType {
+            self.builder
+                .lexeme(without_arguments(function), Lexeme::Keyword);
             let written = if is_cast {
                 function.field(Field::Arguments).and_then(Node::first_child)
             } else {

@@ -1,7 +1,7 @@
 //! What the grammar never sees: includes, macro definitions, and the macros that were hidden from
 //! it.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Flags, Namespace, Span, Specifier, UseKind};
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Span, Specifier, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -18,11 +18,23 @@ impl<'s> Lowerer<'s> {
             .includes
             .iter()
             .for_each(|&rest| self.include(rest));
+        for &condition in &self.notes.conditions {
+            self.tested_macros(condition);
+        }
         let mut tokens = Vec::new();
         for &rest in &self.notes.defines {
             tokens.clear();
             tokens.extend(Tokens::within(self.builder.source(), rest));
             self.macro_definition(rest, &tokens);
+        }
+    }
+
+    /// Records the macros that the condition of an `#if` names.
+    fn tested_macros(&mut self, condition: Span) {
+        for token in Tokens::within(self.builder.source(), condition) {
+            if token.shape == Shape::Word && self.builder.text(token.span) != "defined" {
+                self.builder.name(token.span, Namespace::MACRO);
+            }
         }
     }
 
@@ -96,6 +108,19 @@ impl<'s> Lowerer<'s> {
                 self.builder.decl(decl).value = self.builder.name(only.span, Namespace::all());
             }
             _ if params.len() <= 2 * MAX_PARAMETERS => {
+                for token in params
+                    .iter()
+                    .chain(body)
+                    .filter(|token| token.shape == Shape::Word)
+                {
+                    let word = self.builder.text(token.span);
+                    if params
+                        .iter()
+                        .any(|param| self.builder.text(param.span) == word)
+                    {
+                        self.builder.lexeme(token.span, Lexeme::Local);
+                    }
+                }
                 let mut own: Vec<&str> = params
                     .iter()
                     .map(|param| self.builder.text(param.span))

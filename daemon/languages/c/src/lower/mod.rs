@@ -14,7 +14,7 @@ mod types;
 mod variables;
 
 use fgd_facts::{
-    Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, ScopeId, ScopeKind, Span,
+    Builder, DeclId, DeclKind, ExprId, Facts, Flags, Lexeme, LowerError, ScopeId, ScopeKind, Span,
 };
 use fgd_syntax::Lowering;
 
@@ -29,14 +29,14 @@ const SUBSCRIPT: &str = "operator[]";
 
 pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
     let Prepared {
-        text,
+        code,
         is_cpp,
         notes,
     } = prepare::prepare(source, extension);
-    let tree = if is_cpp { &CPP_GRAMMAR } else { &C_GRAMMAR }.parse_blanked(&text)?;
+    let tree = code.parse_blanked(if is_cpp { &CPP_GRAMMAR } else { &C_GRAMMAR })?;
     let mut lowerer = Lowerer {
         builder: Builder::new(source, &RULES),
-        parsed: &text,
+        parsed: code.text(),
         notes: &notes,
         is_cpp,
         is_source: crate::is_source(extension),
@@ -109,7 +109,9 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::NamespaceAlias => self.namespace_alias(node),
             Kind::Using => self.using(node),
             Kind::Parameter => _ = self.parameter(node),
-            Kind::Attribute | Kind::TemplateInstantiation => {}
+            Kind::Attribute | Kind::TemplateInstantiation => {
+                self.builder.lexeme(node, Lexeme::Unparsed)
+            }
             Kind::Block | Kind::ScopedStatement => return self.visit_block(node),
             Kind::Branch
                 if node.child(Kind::Condition).is_some_and(|test| {
@@ -134,16 +136,16 @@ impl<'s> Lowerer<'s> {
                 let is_friend = item.node.kind() == Kind::Friend;
                 let list = if is_friend { None } else { parts.next() };
                 let templates: Vec<_> = item.templates.iter().copied().chain(list).collect();
-                if let Some(node) = parts
-                    .last()
-                    .filter(|node| !is_friend || node.kind() == Kind::Function)
-                {
-                    self.item(Item {
+                match parts.last() {
+                    Some(node) if !is_friend || node.kind() == Kind::Function => self.item(Item {
                         node,
                         templates: &templates,
                         is_friend,
                         ..item
-                    });
+                    }),
+                    Some(class) if class.kind() == Kind::TypeName => _ = self.ty(class),
+                    // A friend's prototype declares nothing in this class.
+                    _ => self.builder.lexeme(item.node, Lexeme::Unparsed),
                 }
             }
             Kind::Function => self.function_definition(item),
@@ -156,7 +158,11 @@ impl<'s> Lowerer<'s> {
 
     /// The text of a node as it was parsed.
     fn parsed(&self, span: impl Into<Span>) -> &'s str {
-        span.into().text(self.parsed)
+        let span = span.into();
+        let written = self.builder.text(span);
+        let parsed = span.text(self.parsed);
+        // The builder knows where a name stands only if it is a slice of the source.
+        if written == parsed { written } else { parsed }
     }
 
     fn scope_kind(&self) -> ScopeKind {
@@ -193,10 +199,7 @@ impl<'s> Lowerer<'s> {
             },
             is_private,
         );
-        flags.set(
-            Flags::INACTIVE,
-            prepare::covers(&self.notes.inactive, offset),
-        );
+        flags.set(Flags::INACTIVE, self.notes.inactive.contains(offset));
         flags
     }
 

@@ -1,6 +1,6 @@
 //! Names as they are used: plain, qualified, and with template arguments.
 
-use fgd_facts::{Expr, ExprId, Namespace, ScopeId, Span, Specifier};
+use fgd_facts::{Expr, ExprId, Lexeme, Namespace, ScopeId, Span, Specifier};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -66,6 +66,7 @@ impl Lowerer<'_> {
                 && namespace == Namespace::TYPE
                 && self.builder.text(name) == "std" =>
             {
+                self.builder.lexeme(name, Lexeme::ModulePath);
                 self.builder.import_of(Specifier::Standard)
             }
             None => self.builder.name(name, namespace),

@@ -1,6 +1,6 @@
 //! Namespaces, `using`, and the qualifiers of what is defined out of line.
 
-use fgd_facts::{DeclKind, ExprId, Namespace, Outline, ScopeKind, Span};
+use fgd_facts::{DeclKind, ExprId, Lexeme, Namespace, Outline, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -28,7 +28,8 @@ impl Lowerer<'_> {
             self.parsed(node).starts_with("inline") || self.scope_kind() != ScopeKind::Module;
         for name in names {
             if is_merged || self.namespace.len() > MAX_PATH_BYTES {
-                break;
+                self.builder.lexeme(name, Lexeme::ModulePath);
+                continue;
             }
             let namespace = self.builder.binding(DeclKind::Namespace, self.parsed(name));
             if self.builder.text(node).starts_with("namespace") {
@@ -134,6 +135,15 @@ impl Lowerer<'_> {
             self.parsed(Span::new(first.start(), last.end())),
             self.builder.scope(),
         );
+        let mut names = Vec::new();
+        for &qualifier in qualifiers {
+            names.push(without_arguments(qualifier));
+            // They restate the parameters of the class's template.
+            qualifier
+                .fields(Field::Arguments)
+                .for_each(|list| self.builder.lexeme(list, Lexeme::Unparsed));
+        }
+        let target = self.path(&names);
         let symbols = self.builder.facts().details.len();
         let extension = match self.last_extension {
             Some((extension, before, count))
@@ -145,11 +155,6 @@ impl Lowerer<'_> {
                 extension
             }
             _ => {
-                let names: Vec<_> = qualifiers
-                    .iter()
-                    .map(|&qualifier| without_arguments(qualifier))
-                    .collect();
-                let target = self.path(&names);
                 let extension =
                     self.builder
                         .symbol(DeclKind::Extension, without_arguments(last), whole);

@@ -85,6 +85,9 @@ impl Lowerer<'_> {
                 };
                 let alias = self.type_alias(name, whole.span());
                 self.builder.decl(alias).ty = self.known_or_opaque(base, Some(declarator));
+            } else if tag.is_some() {
+                // `typedef struct node node` gives the type the name that it has.
+                self.named(None, name, Namespace::TYPE);
             }
         }
     }

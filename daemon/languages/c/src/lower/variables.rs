@@ -1,6 +1,6 @@
 //! Declarations without a body: variables, fields and prototypes.
 
-use fgd_facts::{DeclKind, ExprId, Flags, Namespace, ScopeKind};
+use fgd_facts::{DeclKind, ExprId, Flags, Form, Namespace, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
 use super::declarators::Declared;
@@ -140,7 +140,8 @@ impl Lowerer<'_> {
     }
 
     fn follows_equals(&self, node: Node<'_>) -> bool {
-        self.parsed(0..node.start() as usize)
+        Span::new(0, node.start())
+            .text(self.parsed)
             .trim_end()
             .ends_with('=')
     }
@@ -228,7 +229,7 @@ impl Lowerer<'_> {
                     .filter(|_| designator.kind() == Kind::FieldDesignator)
                 {
                     Some(name) => {
-                        owner = self.builder.member(owner, name, Namespace::VALUE);
+                        owner = self.builder.key(owner, name, Form::Key);
                     }
                     None => _ = self.visit_children(designator),
                 }

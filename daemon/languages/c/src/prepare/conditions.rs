@@ -1,14 +1,12 @@
 //! Whether the usual build takes the branch of an `#if`.
 
-use std::iter::Peekable;
+use fgd_common::conditions::{self, Part};
 
 use fgd_facts::Span;
 use rustc_hash::FxHashMap;
 
 use crate::platforms;
-use crate::tokens::{Shape, Token, Tokens};
-
-const MAX_NESTING: u32 = 32;
+use crate::tokens::{Shape, Tokens};
 
 /// The macros that are defined at the current point of a file.
 pub struct Defined<'s> {
@@ -35,48 +33,33 @@ impl Defined<'_> {
     }
 
     pub fn holds(&self, condition: Span) -> bool {
-        self.any(&mut Tokens::within(self.source, condition).peekable(), 0)
-    }
-
-    /// Reads up to a closing parenthesis or the end.
-    fn any(&self, tokens: &mut Peekable<Tokens<'_>>, nesting: u32) -> bool {
-        let (mut any, mut all) = (false, true);
-        loop {
-            all &= self.term(tokens, nesting);
-            match tokens.next().map(|token| token.shape) {
-                Some(Shape::Mark(b'|')) => (any, all) = (any || all, true),
-                Some(Shape::Mark(b'&')) => {}
-                _ => return any || all,
-            }
-            tokens.next_if(|token| matches!(token.shape, Shape::Mark(b'|' | b'&')));
-        }
-    }
-
-    /// Values are not known, so a comparison holds if its first macro is defined, unless it asks
-    /// for an old version.
-    fn term(&self, tokens: &mut Peekable<Tokens<'_>>, nesting: u32) -> bool {
-        let (mut is_negated, mut value, mut asks_if_defined) = (false, None, false);
-        let is_inside = |token: &Token| !matches!(token.shape, Shape::Mark(b'|' | b'&' | b')'));
-        while let Some(token) = tokens.next_if(is_inside) {
+        let mut tokens = Tokens::within(self.source, condition).peekable();
+        let mut parts = Vec::new();
+        let mut asks_if_defined = false;
+        while let Some(token) = tokens.next() {
             let text = token.span.text(self.source);
-            match token.shape {
-                Shape::Mark(b'!') if value.is_none() => is_negated = !is_negated,
-                Shape::Word if matches!(text, "defined" | "IS_ENABLED") => asks_if_defined = true,
-                Shape::Mark(b'(') if asks_if_defined => {
-                    let name = tokens.next().map_or("", |name| name.span.text(self.source));
-                    tokens.next();
-                    value = value.or(Some(self.has(name)));
-                }
-                Shape::Mark(b'(') if nesting < MAX_NESTING => {
-                    value = value.or(Some(self.any(tokens, nesting + 1)))
-                }
-                Shape::Mark(b'<') => value = Some(false),
-                Shape::Word if asks_if_defined => value = value.or(Some(self.has(text))),
-                Shape::Word => value = value.or(Some(self.is_nonzero(text))),
-                Shape::Number => value = value.or(Some(text != "0")),
-                _ => {}
+            if matches!(token.shape, Shape::Mark(b'&' | b'|')) {
+                tokens.next_if(|second| second.shape == token.shape);
             }
+            parts.push(match token.shape {
+                Shape::Word if matches!(text, "defined" | "IS_ENABLED") => {
+                    asks_if_defined = true;
+                    continue;
+                }
+                Shape::Word if std::mem::take(&mut asks_if_defined) => {
+                    Part::Operand(self.has(text))
+                }
+                Shape::Word => Part::Operand(self.is_nonzero(text)),
+                Shape::Number => Part::Operand(text != "0"),
+                Shape::Mark(b'<') => Part::Below,
+                Shape::Mark(b'!') => Part::Not,
+                Shape::Mark(b'&') => Part::And,
+                Shape::Mark(b'|') => Part::Or,
+                Shape::Mark(b'(') => Part::Open,
+                Shape::Mark(b')') => Part::Close,
+                _ => continue,
+            });
         }
-        value.unwrap_or(false) != is_negated
+        conditions::evaluate(parts)
     }
 }

@@ -1,8 +1,9 @@
 //! Takes the directives out, and decides which branches of each conditional stay.
 
+use fgd_common::InactiveCode;
 use fgd_facts::Span;
 
-use super::Copy;
+use super::Draft;
 use super::conditions::Defined;
 use crate::tokens::{Shape, Token, Tokens};
 
@@ -30,7 +31,8 @@ struct Branch {
 
 struct Reader<'s, 'c> {
     defined: Defined<'s>,
-    copy: &'c mut Copy,
+    copy: &'c mut Draft<'s>,
+    inactive: Vec<Span>,
     open: Vec<Conditional>,
     dropped: Vec<Span>,
     dead: Vec<Span>,
@@ -40,7 +42,12 @@ struct Reader<'s, 'c> {
 }
 
 /// Leaves in `tokens` and in the copy only the code that is to be parsed.
-pub(super) fn remove(source: &str, tokens: &mut Vec<Token>, is_cpp: bool, copy: &mut Copy) {
+pub(super) fn remove<'s>(
+    source: &'s str,
+    tokens: &mut Vec<Token>,
+    is_cpp: bool,
+    copy: &mut Draft<'s>,
+) {
     let defined = Defined {
         source,
         is_cpp,
@@ -50,6 +57,7 @@ pub(super) fn remove(source: &str, tokens: &mut Vec<Token>, is_cpp: bool, copy: 
         defined,
         copy,
         open: Vec::new(),
+        inactive: Vec::new(),
         dropped: Vec::new(),
         dead: Vec::new(),
         depth: 0,
@@ -69,16 +77,21 @@ pub(super) fn remove(source: &str, tokens: &mut Vec<Token>, is_cpp: bool, copy: 
         }
         reader.last_code = Some(token);
     }
-    let (dropped, dead) = (outermost(reader.dropped), outermost(reader.dead));
-    dropped.iter().for_each(|&span| copy.blank(span));
-    tokens.retain(|token| token.shape != Shape::Directive && !covers(&dropped, token.span.start));
+    let dropped = InactiveCode::new(reader.dropped);
+    let dead = InactiveCode::new(reader.dead);
+    let inactive = InactiveCode::new(reader.inactive);
+    dropped
+        .spans()
+        .iter()
+        .for_each(|&span| copy.code.leave_out(span));
+    tokens.retain(|token| token.shape != Shape::Directive && !dropped.contains(token.span.start));
     copy.notes
         .includes
-        .retain(|include| !covers(&dead, include.start));
+        .retain(|include| !dead.contains(include.start));
     copy.notes
         .defines
-        .retain(|define| !covers(&dead, define.start));
-    copy.notes.inactive = outermost(std::mem::take(&mut copy.notes.inactive));
+        .retain(|define| !dead.contains(define.start));
+    copy.notes.inactive = inactive;
 }
 
 impl Reader<'_, '_> {
@@ -111,6 +124,7 @@ impl Reader<'_, '_> {
             "undef" => _ = self.defined.in_file.remove(first),
             "endif" => self.close(line),
             "if" | "ifdef" | "ifndef" | "elif" | "elifdef" | "elifndef" | "else" => {
+                self.copy.notes.conditions.push(rest);
                 let holds = match word.trim_start_matches("el") {
                     "if" => self.defined.holds(rest),
                     "ifdef" => self.defined.has(first),
@@ -201,7 +215,7 @@ impl Reader<'_, '_> {
                 self.dead.push(branch.span);
             }
             if !branch.is_active {
-                self.copy.notes.inactive.push(branch.span);
+                self.inactive.push(branch.span);
             }
             if branch.is_dead || !(branch.is_active || can_all_stay) {
                 self.dropped.push(branch.span);
@@ -210,18 +224,4 @@ impl Reader<'_, '_> {
             }
         }
     }
-}
-
-/// Sorts spans that are nested or disjoint, and drops the nested ones.
-fn outermost(mut spans: Vec<Span>) -> Vec<Span> {
-    spans.sort_unstable();
-    spans.dedup_by(|inner, outer| inner.start < outer.end);
-    spans
-}
-
-/// Whether one of these sorted, disjoint spans holds `offset`.
-pub fn covers(spans: &[Span], offset: u32) -> bool {
-    spans
-        .get(spans.partition_point(|span| span.end <= offset))
-        .is_some_and(|span| span.contains(offset))
 }

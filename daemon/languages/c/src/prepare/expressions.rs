@@ -56,7 +56,9 @@ impl Repairer<'_, '_> {
     }
 
     fn is_hidden(&self, at: usize) -> bool {
-        self.copy.bytes[self.span(at, at + 1).start as usize] == b' '
+        self.span(at, at + 1)
+            .text(self.copy.code.text())
+            .starts_with(' ')
     }
 
     /// Repairs the form that the mark at `at` starts, if it starts one.

@@ -11,13 +11,13 @@ mod expressions;
 mod namespaces;
 mod statements;
 
+use fgd_common::{InactiveCode, Rewrite};
 use fgd_facts::Span;
 
-pub use self::directives::covers;
 use crate::tokens::{Shape, Token, Tokens};
 
-pub struct Prepared {
-    pub text: String,
+pub struct Prepared<'s> {
+    pub code: Rewrite<'s>,
     pub is_cpp: bool,
     pub notes: Notes,
 }
@@ -29,15 +29,17 @@ pub struct Notes {
     pub includes: Vec<Span>,
     /// What follows the word of each `#define`.
     pub defines: Vec<Span>,
-    /// The branches that the usual build leaves out, disjoint.
-    pub inactive: Vec<Span>,
+    /// The branches that the usual build leaves out.
+    pub inactive: InactiveCode,
+    /// The condition of each `#if` and `#ifdef`.
+    pub conditions: Vec<Span>,
     /// Uses of macros that were blanked.
     pub hidden: Vec<Span>,
     /// Each `MACRO(…)` that heads a function's body, and was replaced by a plain head.
     pub heads: Vec<Span>,
 }
 
-pub fn prepare(source: &str, extension: &str) -> Prepared {
+pub fn prepare<'s>(source: &'s str, extension: &str) -> Prepared<'s> {
     let mut tokens = Vec::with_capacity(source.len() / 8);
     tokens.extend(Tokens::of_file(source));
     let is_cpp = if extension == "h" {
@@ -45,29 +47,29 @@ pub fn prepare(source: &str, extension: &str) -> Prepared {
     } else {
         extension != "c"
     };
-    let mut copy = Copy {
-        bytes: source.as_bytes().to_vec(),
+    let mut copy = Draft {
+        code: Rewrite::new(source),
         notes: Notes::default(),
     };
     directives::remove(source, &mut tokens, is_cpp, &mut copy);
     statements::repair(source, &tokens, is_cpp, &mut copy);
     copy.notes.hidden.sort_unstable();
-    let text = String::from_utf8(copy.bytes).expect("whole tokens are replaced, and by ASCII");
     Prepared {
-        text,
+        code: copy.code,
         is_cpp,
         notes: copy.notes,
     }
 }
 
-struct Copy {
-    bytes: Vec<u8>,
+/// The copy as it is being edited.
+struct Draft<'s> {
+    code: Rewrite<'s>,
     notes: Notes,
 }
 
-impl Copy {
+impl Draft<'_> {
     fn blank(&mut self, span: Span) {
-        self.bytes[span.start as usize..span.end as usize].fill(b' ');
+        self.code.blank(span);
     }
 
     /// Blanks a use of a macro, and puts `instead` at its start.
@@ -76,12 +78,11 @@ impl Copy {
         self.notes.hidden.push(span);
     }
 
+    /// `instead` is cut where it has no room.
     fn replace(&mut self, span: Span, instead: &str) {
-        self.blank(span);
-        let room = &mut self.bytes[span.start as usize..span.end as usize];
-        room.iter_mut()
-            .zip(instead.bytes())
-            .for_each(|(byte, new)| *byte = new);
+        let room = span.end.saturating_sub(span.start) as usize;
+        self.code
+            .put(span, &instead[..instead.floor_char_boundary(room)]);
     }
 }
 

@@ -3,7 +3,7 @@
 
 use fgd_facts::Span;
 
-use super::Copy;
+use super::Draft;
 use super::namespaces::Opening;
 use crate::tokens::{Shape, Token};
 use crate::words::{self, Word};
@@ -22,9 +22,9 @@ pub(super) enum Braces<'s> {
 
 pub(super) struct Repairer<'s, 'c> {
     source: &'s str,
-    tokens: &'s [Token],
+    tokens: &'c [Token],
     pub is_cpp: bool,
-    pub copy: &'c mut Copy,
+    pub copy: &'c mut Draft<'s>,
     /// For each `(`, the index of its `)`.
     closers: Vec<u32>,
     /// Each open `{`, with how many parentheses were open at it.
@@ -45,7 +45,7 @@ pub(super) struct Repairer<'s, 'c> {
     pub opened_by_macros: Vec<Opening>,
 }
 
-pub(super) fn repair(source: &str, tokens: &[Token], is_cpp: bool, copy: &mut Copy) {
+pub(super) fn repair<'s>(source: &'s str, tokens: &[Token], is_cpp: bool, copy: &mut Draft<'s>) {
     let mut repairer = Repairer {
         source,
         tokens,
@@ -217,10 +217,29 @@ impl<'s> Repairer<'s, '_> {
             Braces::Code => self.macro_in_code(at),
             Braces::Members(_) => self.section_label(at).or_else(|| self.declaring_macro(at)),
             Braces::Declarations => self
-                .namespace_macro(at)
+                .module_syntax(at)
+                .or_else(|| self.namespace_macro(at))
                 .or_else(|| self.declaring_macro(at)),
             Braces::Initialiser | Braces::Enumerators => None,
         }
+    }
+
+    /// The grammar lacks C++ modules, so `export module shop;`, `import std;` and the `export` before
+    /// a declaration are blanked.
+    fn module_syntax(&mut self, at: usize) -> Option<usize> {
+        let names_module = self.shape(at + 1) == Shape::Word && !self.is(at + 2, b'(')
+            || matches!(
+                self.shape(at + 1),
+                Shape::Text | Shape::Mark(b';' | b':' | b'<')
+            );
+        let end = match self.text(at) {
+            _ if !self.is_cpp => return None,
+            "export" if !self.is(at + 1, b'{') => at + 1,
+            "module" | "import" if names_module => self.after_statement(at),
+            _ => return None,
+        };
+        self.copy.blank(self.span(at, end));
+        Some(end)
     }
 
     /// A macro that heads a loop, or lacks its semicolon, is given one.
@@ -260,15 +279,14 @@ impl<'s> Repairer<'s, '_> {
         if is_statement
             && (is_body || !self.is(after, b'}') || (self.starts_line(after) && !is_first))
         {
-            let gap = self
-                .copy
-                .bytes
-                .get_mut(self.tokens[after - 1].span.end as usize)?;
-            *gap = if gap.is_ascii_whitespace() {
-                b';'
-            } else {
-                *gap
-            };
+            let end = self.tokens[after - 1].span.end;
+            let gap = Span::new(end, end + 1);
+            if gap
+                .text(self.copy.code.text())
+                .starts_with(char::is_whitespace)
+            {
+                self.copy.replace(gap, ";");
+            }
         }
         None
     }

@@ -1,4 +1,4 @@
-use fgd_facts::{Expr, ExprId, Namespace, Span, UseKind};
+use fgd_facts::{Expr, ExprId, Form, Lexeme, Namespace, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -10,6 +10,7 @@ impl Lowerer<'_> {
             return self.visit_children(node);
         };
         if self.builder.text(function) == "nameof" {
+            self.builder.lexeme(function, Lexeme::Keyword);
             self.visit_field(node, Field::Arguments);
             return self.builder.literal("String");
         }
@@ -91,7 +92,7 @@ impl Lowerer<'_> {
                 .filter(|left| part.kind() == Kind::Assignment && left.kind() == Kind::Identifier)
             {
                 Some(property) => {
-                    let expected = self.builder.member(made, property, Namespace::VALUE);
+                    let expected = self.builder.key(made, property, Form::Key);
                     let ty = self.builder.type_of(expected);
                     part.fields(Field::Right)
                         .for_each(|value| _ = self.value_of_type(value, ty));

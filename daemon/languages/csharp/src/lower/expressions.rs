@@ -1,4 +1,4 @@
-use fgd_facts::{Expr, ExprId, Namespace, Span};
+use fgd_facts::{Access, Expr, ExprId, Form, Lexeme, Namespace, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -50,9 +50,9 @@ impl Lowerer<'_> {
                     .children()
                     .filter(|part| part.kind() == Kind::WithInitializer)
                 {
-                    change.first_child().inspect(|&property| {
-                        _ = self.builder.member(original, property, Namespace::VALUE)
-                    });
+                    change
+                        .first_child()
+                        .inspect(|&property| _ = self.builder.key(original, property, Form::Key));
                     self.visit_optional(change.parts().last());
                 }
                 original
@@ -62,7 +62,8 @@ impl Lowerer<'_> {
                     .child(Kind::Initializer)
                     .map(|list| self.visit_each(list))
                     .unwrap_or_default();
-                self.sequence_of("Array`1", items.first().copied().unwrap_or_default())
+                let array = self.sequence_of("Array`1", items.first().copied().unwrap_or_default());
+                self.builder.collection(&items, array)
             }
             Kind::Throw => {
                 self.visit_children(node);
@@ -88,7 +89,16 @@ impl Lowerer<'_> {
                 let task = self.operand(node);
                 self.builder.quiet_member(task, "Result", Namespace::VALUE)
             }
-            Kind::Transparent => self.operand(node),
+            Kind::Transparent => {
+                let text = self.builder.text(node);
+                let is_increment = ["++", "--"]
+                    .iter()
+                    .any(|mark| text.starts_with(mark) || text.ends_with(mark));
+                if is_increment && let Some(target) = node.first_child() {
+                    self.builder.assigns(target, Access::ReadWrite);
+                }
+                self.operand(node)
+            }
             Kind::Conditional => {
                 self.visit_field(node, Field::Condition);
                 let [then, otherwise] = [Field::Consequence, Field::Alternative]
@@ -101,6 +111,8 @@ impl Lowerer<'_> {
             }
             Kind::Binary => self.binary(node),
             Kind::Tuple => {
+                let labels = node.children().filter_map(|item| item.field(Field::Name));
+                labels.for_each(|label| self.builder.lexeme(label, Lexeme::Label));
                 let items: Vec<_> = node
                     .children()
                     .map(|item| self.visit_optional(item.parts().last()))
@@ -111,7 +123,11 @@ impl Lowerer<'_> {
             Kind::Number => self.builder.literal(number_type(self.builder.text(node))),
             Kind::Boolean | Kind::Is => self.typed(node, "Boolean"),
             Kind::Character => self.typed(node, "Char"),
-            Kind::String => self.typed(node, "String"),
+            Kind::String => {
+                let string = self.builder.literal("String");
+                self.visit_string(node, Kind::Interpolation, string)
+            }
+            Kind::Subpattern | Kind::AnonymousObject => self.labelled_parts(node),
             Kind::TypeOf => self.typed(node, "Type"),
             _ => self.visit_children(node),
         }
@@ -125,6 +141,27 @@ impl Lowerer<'_> {
     fn typed(&mut self, node: Node<'_>, ty: &str) -> ExprId {
         self.visit_children(node);
         self.builder.literal(ty)
+    }
+
+    /// The names in `is { Total: 0 }` and `new { Total = 0 }` are members of a type that is not
+    /// written, and no names in scope.
+    fn labelled_parts(&mut self, node: Node<'_>) -> ExprId {
+        let mut items = Vec::new();
+        let mut key = None;
+        for part in node.children() {
+            let after = self
+                .builder
+                .text(Span::new(part.end(), node.end()))
+                .trim_start();
+            if part.kind() == Kind::Identifier && after.starts_with([':', '=']) {
+                self.builder.member(ExprId::UNKNOWN, part, Namespace::VALUE);
+                key = Some(self.builder.text(part));
+            } else {
+                let value = self.visit(part);
+                items.push(self.builder.argument(key.take(), value));
+            }
+        }
+        self.builder.collection(&items, ExprId::UNKNOWN)
     }
 
     /// A name or a member access in a position that has this namespace.
@@ -148,7 +185,7 @@ impl Lowerer<'_> {
             let value = self.visit(right);
             return self.declaration(left, value);
         }
-        let target = self.visit(left);
+        let target = self.visit_target(Some(left), self.builder.access_by_operator(left, right));
         let ty = self.builder.type_of(target);
         self.value_of_type(right, ty);
         target
@@ -171,7 +208,12 @@ impl Lowerer<'_> {
                 let present = self.builder.invoke(left, "GetValueOrDefault", &[]);
                 self.builder.either(present, left)
             }
-            "+" if right_node.kind() == Kind::String => right,
+            "+" => {
+                let takes_right =
+                    right_node.kind() == Kind::String || left_node.kind() == Kind::Number;
+                self.builder
+                    .concatenation(&[left, right], if takes_right { right } else { left })
+            }
             _ if left_node.kind() == Kind::Number => right,
             _ => left,
         }

@@ -215,6 +215,7 @@ impl Lowerer<'_> {
             .children()
             .filter(|part| part.kind() == Kind::Parameter)
         {
+            self.visit_parts(node, &[Kind::Attributes], &[]);
             let ty = self.type_field(node, Field::Type);
             self.visit_optional(node.children().last().filter(|_| node.has(Kind::Equals)));
             let flags = if node.has(Kind::Equals) {

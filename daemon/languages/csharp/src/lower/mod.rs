@@ -8,7 +8,8 @@ mod queries;
 mod types;
 mod variables;
 
-use fgd_facts::{Builder, ExprId, Facts, InactiveCode, LowerError};
+use fgd_common::InactiveCode;
+use fgd_facts::{Builder, ExprId, Facts, Lexeme, LowerError};
 use fgd_syntax::Lowering;
 
 use crate::syntax::{Field, Kind, Node};
@@ -56,7 +57,15 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
         match node.kind() {
             Kind::Using => self.using(node),
             Kind::Namespace => self.namespace(node),
-            Kind::Directive => {}
+            Kind::Directive => self.builder.lexeme(node, Lexeme::Inactive),
+            Kind::Label => {
+                for part in node.children() {
+                    match part.kind() {
+                        Kind::Identifier => self.builder.lexeme(part, Lexeme::Label),
+                        _ => _ = self.visit(part),
+                    }
+                }
+            }
             Kind::Class | Kind::Struct | Kind::Interface | Kind::Enum | Kind::Delegate => {
                 self.type_declaration(node)
             }

@@ -1,6 +1,6 @@
 //! Namespaces, `using` directives and the names of types.
 
-use fgd_facts::{DeclKind, ExprId, Flags, Namespace, Outline, UseKind};
+use fgd_facts::{DeclKind, ExprId, Flags, Lexeme, Namespace, Outline, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -28,6 +28,7 @@ impl Lowerer<'_> {
         let Some(path) = node.field(Field::Name) else {
             return;
         };
+        self.builder.lexeme(path, Lexeme::ModulePath);
         let (outer, outer_length) = (self.builder.scope(), self.namespace.len());
         self.namespace.extend([".", self.builder.text(path)]);
         self.builder.outline(Outline::Package(&self.namespace));
@@ -89,17 +90,45 @@ impl Lowerer<'_> {
 
     /// `[Fact]` names `FactAttribute`.
     pub(super) fn attribute(&mut self, node: Node<'_>) {
-        if let Some(name) = node
-            .field(Field::Name)
-            .filter(|name| name.kind() == Kind::Identifier)
+        let Some(path) = node.field(Field::Name) else {
+            return;
+        };
+        let class = match (path.kind(), path.first_child(), path.field(Field::Name)) {
+            (Kind::Identifier, ..) => self.attribute_class(None, path),
+            (Kind::QualifiedName, Some(qualifier), Some(name))
+                if name.kind() == Kind::Identifier =>
+            {
+                let base = self.ty(qualifier);
+                self.attribute_class(Some(base), name)
+            }
+            _ => self.ty(path),
+        };
+        let mut args = Vec::new();
+        for argument in node
+            .child(Kind::Arguments)
+            .into_iter()
+            .flat_map(Node::children)
         {
-            let written = self.builder.text(name);
-            let [long, short] = [&format!("{written}Attribute"), written]
-                .map(|text| self.builder.quiet_name(text, name.start(), Namespace::TYPE));
-            let class = self.builder.either(long, short);
-            self.builder.record(class, name, UseKind::Decorator);
+            // The grammar reads `Name = "cart"` as a named argument or as an assignment.
+            let argument = argument.child(Kind::Assignment).unwrap_or(argument);
+            let keyword = argument.field(Field::Name).or(argument.field(Field::Left));
+            let value = self.visit_optional(argument.parts().last());
+            args.push(
+                self.builder
+                    .argument(keyword.map(|name| self.builder.text(name)), value),
+            );
         }
-        self.visit_optional(node.child(Kind::Arguments));
+        self.builder.annotation(class, &args, node);
+    }
+
+    fn attribute_class(&mut self, base: Option<ExprId>, name: Node<'_>) -> ExprId {
+        let written = self.builder.text(name);
+        let [long, short] = [&format!("{written}Attribute"), written].map(|text| match base {
+            Some(base) => self.builder.quiet_member(base, text, Namespace::TYPE),
+            None => self.builder.quiet_name(text, name.start(), Namespace::TYPE),
+        });
+        let class = self.builder.either(long, short);
+        self.builder.record(class, name, UseKind::Decorator)
     }
 
     pub(super) fn type_field(&mut self, node: Node<'_>, field: Field) -> ExprId {
@@ -109,6 +138,7 @@ impl Lowerer<'_> {
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             Kind::Identifier if matches!(self.builder.text(node), "var" | "dynamic") => {
+                self.builder.lexeme(node, Lexeme::Keyword);
                 ExprId::UNKNOWN
             }
             Kind::Identifier | Kind::GenericName => self.simple_name(None, node, Namespace::TYPE),
@@ -142,6 +172,10 @@ impl Lowerer<'_> {
                 .first_child()
                 .map_or(ExprId::UNKNOWN, |inner| self.ty(inner)),
             Kind::TupleType => {
+                let labels = node
+                    .children()
+                    .filter_map(|element| element.field(Field::Name));
+                labels.for_each(|label| self.builder.lexeme(label, Lexeme::Label));
                 let items: Vec<_> = node
                     .children()
                     .map(|element| self.type_field(element, Field::Type))
@@ -171,6 +205,7 @@ impl Lowerer<'_> {
             None => self.builder.quiet_name(text, name.start, namespace),
         };
         if let (&[inner], "Nullable") = (&args[..], text) {
+            self.builder.lexeme(name, Lexeme::Keyword);
             return inner;
         }
         let mut head = named(text, namespace);

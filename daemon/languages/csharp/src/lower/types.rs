@@ -1,6 +1,6 @@
 //! Declarations of types.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, Special};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Special};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -70,7 +70,10 @@ impl Lowerer<'_> {
         } else if let Some(parameters) = node.child(Kind::Parameters) {
             self.primary_constructor(
                 parameters,
-                bases.filter_map(|base| base.child(Kind::Arguments)),
+                bases
+                    .flat_map(|base| [Some(base), base.child(Kind::Arguments)])
+                    .flatten()
+                    .filter(|part| part.kind() == Kind::Arguments),
             );
         }
         self.visit_field(node, Field::Body);
@@ -140,6 +143,12 @@ impl Lowerer<'_> {
         flags.set(Flags::INACTIVE, self.inactive.contains(node.start()));
         self.builder.decl(decl).flags = flags;
         self.visit_parts(node, &[Kind::Attributes], &[]);
+        if let Some(interface) = node
+            .child(Kind::ExplicitInterface)
+            .and_then(Node::first_child)
+        {
+            self.ty(interface);
+        }
         decl
     }
 
@@ -162,7 +171,10 @@ impl Lowerer<'_> {
             .children()
             .filter(|part| part.kind() == Kind::Constraints)
         {
-            let name = clause.first_child().map(|name| self.builder.text(name));
+            let name = clause
+                .first_child()
+                .inspect(|&name| self.builder.lexeme(name, Lexeme::Local));
+            let name = name.map(|name| self.builder.text(name));
             let Some(&(_, param)) = params.iter().find(|param| Some(param.0) == name) else {
                 continue;
             };

@@ -54,6 +54,9 @@ impl Lowerer<'_> {
                 (Some(name), Some(whole)) => {
                     let field = self.builder.symbol(DeclKind::Field, name, whole);
                     self.builder.decl(field).ty = ty;
+                    if self.builder.facts().without_content(value) != value {
+                        self.builder.decl(field).value = value;
+                    }
                     self.builder
                         .decl(field)
                         .flags

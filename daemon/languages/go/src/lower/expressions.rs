@@ -1,4 +1,4 @@
-use fgd_facts::{Expr, ExprId, Namespace, UseKind};
+use fgd_facts::{Expr, ExprId, Form, Namespace};
 use fgd_syntax::Lowering;
 
 use super::types::unwrapped;
@@ -10,6 +10,7 @@ impl Lowerer<'_> {
         match node.kind() {
             Kind::Identifier if self.builder.text(node) == "_" => ExprId::UNKNOWN,
             Kind::Identifier => self.builder.name(node, ANY),
+            Kind::String => self.builder.quoted(node, ExprId::UNKNOWN),
             Kind::Nil => self.builder.expr(Expr::Nothing),
             Kind::Selector => {
                 let base = self.visit_field(node, Field::Operand);
@@ -62,18 +63,17 @@ impl Lowerer<'_> {
             }
             // Both operands have the result's type, unless one is a constant.
             Kind::Binary => {
-                let (left, right) = (
-                    self.visit_field(node, Field::Left),
-                    self.visit_field(node, Field::Right),
-                );
-                self.builder.either(left, right)
+                let operands = [Field::Left, Field::Right].map(|side| self.visit_field(node, side));
+                let [left, right] =
+                    operands.map(|operand| self.builder.facts().without_content(operand));
+                let result = self.builder.either(left, right);
+                self.builder.concatenation(&operands, result)
             }
             Kind::CompositeLiteral => {
                 let ty = self.visit_field(node, Field::Type);
                 let value = self.builder.instance(ty);
-                node.fields(Field::Body)
-                    .for_each(|body| self.literal_value(body, value));
-                value
+                node.field(Field::Body)
+                    .map_or(value, |body| self.literal_value(body, value))
             }
             Kind::FunctionLiteral | Kind::FunctionType => self.nameless_function(node),
             _ => self.ty(node),
@@ -122,42 +122,41 @@ impl Lowerer<'_> {
     }
 
     /// The braces of a composite literal whose value is `whole`.
-    fn literal_value(&mut self, node: Node<'_>, whole: ExprId) {
-        for mut element in node.children() {
-            if element.kind() == Kind::KeyedElement {
-                element
-                    .fields(Field::Key)
-                    .for_each(|key| self.key(unwrapped(key), whole));
-                element = element.field(Field::Value).unwrap_or(element);
-            }
-            match unwrapped(element) {
-                nested if nested.kind() == Kind::LiteralValue => {
-                    let value = self.element(whole);
-                    self.literal_value(nested, value);
+    fn literal_value(&mut self, node: Node<'_>, whole: ExprId) -> ExprId {
+        let mut items = Vec::new();
+        for element in node.children() {
+            let is_keyed = element.kind() == Kind::KeyedElement;
+            let written = if is_keyed {
+                element.field(Field::Value)
+            } else {
+                Some(element)
+            };
+            let value = match written.map(unwrapped) {
+                Some(nested) if nested.kind() == Kind::LiteralValue => {
+                    let element = self.element(whole);
+                    self.literal_value(nested, element)
                 }
-                value if value.kind() != Kind::KeyedElement => _ = self.visit(value),
-                _ => {}
-            }
+                written => self.visit_optional(written),
+            };
+            items.push(match element.field(Field::Key) {
+                Some(key) if is_keyed => self.keyed(unwrapped(key), whole, value),
+                _ => value,
+            });
         }
+        self.builder.collection(&items, whole)
     }
 
     /// A bare key is a field of a struct, but a constant in a map or an array.
-    fn key(&mut self, key: Node<'_>, whole: ExprId) {
-        if key.kind() != Kind::Identifier {
-            self.visit(key);
-            return;
+    fn keyed(&mut self, key: Node<'_>, whole: ExprId, value: ExprId) -> ExprId {
+        let facts = self.builder.facts();
+        let is_container =
+            matches!(facts[whole], Expr::Instance(ty) if facts.last_name(ty).starts_with("__"));
+        if key.kind() != Kind::Identifier || is_container {
+            let key = self.visit(key);
+            return self.builder.entry(key, value);
         }
-        let field = self
-            .builder
-            .quiet_member(whole, self.builder.text(key), ANY);
-        let is_container = matches!(self.builder.facts()[whole], Expr::Instance(ty) if self.builder.facts().last_name(ty).starts_with("__"));
-        let constant = self
-            .builder
-            .quiet_name(self.builder.text(key), key.start(), ANY);
-        self.builder.record(
-            if is_container { constant } else { field },
-            key,
-            UseKind::Read,
-        );
+        self.builder.key(whole, key, Form::Key);
+        let name = self.builder.sym(self.builder.text(key));
+        self.builder.expr(Expr::Named { name, value })
     }
 }

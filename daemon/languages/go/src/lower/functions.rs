@@ -1,4 +1,4 @@
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Span};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Span};
 use fgd_syntax::Lowering;
 
 use super::{ANY, Lowerer};
@@ -55,6 +55,7 @@ impl Lowerer<'_> {
             .filter(|(written, _)| *written == self.builder.text(receiver))
         {
             self.builder.detail(extension).span.end = method.end;
+            self.repeated_receiver(receiver);
             return extension;
         }
         let extension = self.builder.symbol(
@@ -77,6 +78,14 @@ impl Lowerer<'_> {
         self.builder.open_body(extension, method);
         self.methods = Some((self.builder.text(receiver), extension));
         extension
+    }
+
+    /// Records the uses in the receiver type of a method that shares an extension.
+    fn repeated_receiver(&mut self, receiver: Node<'_>) {
+        self.visit(receiver.field(Field::Type).unwrap_or(receiver));
+        for parameters in receiver.fields(Field::TypeArguments) {
+            self.builder.lexeme(parameters, Lexeme::Local);
+        }
     }
 
     /// A function literal or a function type.

@@ -6,19 +6,19 @@ mod types;
 mod variables;
 
 use fgd_facts::{
-    Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, Namespace, Outline, ScopeId, Span,
-    Specifier, UseKind,
+    Access, Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, Namespace, Outline,
+    ScopeId, Span, Specifier, UseKind,
 };
 use fgd_syntax::Lowering;
 
-use crate::syntax::{Field, GRAMMAR, Kind, Node};
+use crate::syntax::{self, Field, Kind, Node};
 use crate::{RULES, constraints};
 
 /// Go has one namespace, so any name can find any declaration.
 const ANY: Namespace = Namespace::all();
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
-    let tree = GRAMMAR.parse(source)?;
+    let tree = syntax::parse(source)?;
     let mut lowerer = Lowerer {
         builder: Builder::new(source, &RULES),
         methods: None,
@@ -71,6 +71,8 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::ValueSpec => self.value_spec(node),
             Kind::ShortVariables if node.has(Kind::Define) => self.short_variables(node),
             Kind::RangeClause if node.has(Kind::Define) => self.range_clause(node),
+            Kind::Assignment => self.assignment(node),
+            Kind::Update => _ = self.visit_target(node.first_child(), Access::ReadWrite),
             Kind::TypeSwitch => self.type_switch(node),
             Kind::Scope => return self.visit_block(node),
             _ => return self.expression(node),

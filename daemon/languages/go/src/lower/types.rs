@@ -64,15 +64,11 @@ impl Lowerer<'_> {
                 }
                 (_, Some(_), written) => {
                     let ty = self.visit_optional(written);
+                    let tag = self.visit_field(member, Field::Tag);
                     for name in member.fields(Field::Name) {
-                        let is_named_type = self.builder.facts()[decl].is_symbol();
-                        let field = self
-                            .builder
-                            .binding(DeclKind::Field, self.builder.text(name));
+                        let field = self.builder.symbol(DeclKind::Field, name, member);
                         self.builder.decl(field).ty = ty;
-                        if is_named_type {
-                            self.builder.expose(field, name.span(), member.span());
-                        }
+                        self.builder.annotate(field, tag);
                     }
                 }
                 (_, None, written) => {

@@ -56,6 +56,16 @@ impl Lowerer<'_> {
         }
     }
 
+    pub(super) fn assignment(&mut self, node: Node<'_>) {
+        if let (Some(targets), Some(values)) = (node.field(Field::Left), node.field(Field::Right)) {
+            let access = self.builder.access_by_operator(targets, values);
+            targets
+                .children()
+                .for_each(|target| self.builder.assigns(target, access));
+        }
+        self.visit_children(node);
+    }
+
     /// What each of `count` variables gets from a list of values, from one call, or from a "comma
     /// ok" form.
     fn values(&mut self, written: Option<Node<'_>>, count: usize) -> Vec<ExprId> {

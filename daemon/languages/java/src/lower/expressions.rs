@@ -1,4 +1,4 @@
-use fgd_facts::{DeclId, Expr, ExprId, Namespace, Span, UseKind};
+use fgd_facts::{Access, DeclId, Expr, ExprId, Namespace, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::{Lowerer, is_type_name};
@@ -23,21 +23,17 @@ impl Lowerer<'_> {
             Kind::New => self.construction(node),
             Kind::Lambda => self.lambda(node),
             Kind::MethodReference => self.method_reference(node),
-            Kind::Parenthesized | Kind::Update => self.visit_optional(node.first_child()),
+            Kind::Parenthesized => self.visit_optional(node.first_child()),
+            Kind::Update => self.visit_target(node.first_child(), Access::ReadWrite),
+            Kind::ArrayInitializer => {
+                let items = self.visit_each(node);
+                self.builder.collection(&items, ExprId::UNKNOWN)
+            }
             Kind::Cast => self.cast(node),
             Kind::InstanceOf => self.instance_of(node),
             Kind::Binary => self.binary(node),
             Kind::Unary => self.unary(node),
-            Kind::Assignment => {
-                let (left, right) = (
-                    self.visit_field(node, Field::Left),
-                    self.visit_field(node, Field::Right),
-                );
-                if self.is_lambda(right) {
-                    self.builder.expect(right, left);
-                }
-                left
-            }
+            Kind::Assignment => self.assignment(node),
             Kind::Ternary => {
                 self.visit_field(node, Field::Condition);
                 let cases = [Field::Consequence, Field::Alternative]
@@ -60,7 +56,10 @@ impl Lowerer<'_> {
                 let class = self.builder.builtin("Class", &[ty]);
                 self.builder.instance(class)
             }
-            Kind::String => self.literal("String"),
+            Kind::String => {
+                let string = self.literal("String");
+                self.builder.quoted(node, string)
+            }
             Kind::Character => self.literal("$char"),
             Kind::Boolean => self.literal("$boolean"),
             Kind::Integer => self.literal(if self.builder.text(node).ends_with(['l', 'L']) {
@@ -79,6 +78,18 @@ impl Lowerer<'_> {
             }
             _ => self.visit_children(node),
         }
+    }
+
+    fn assignment(&mut self, node: Node<'_>) -> ExprId {
+        let (Some(left), Some(right)) = (node.field(Field::Left), node.field(Field::Right)) else {
+            return self.visit_children(node);
+        };
+        let target = self.visit_target(Some(left), self.builder.access_by_operator(left, right));
+        let value = self.visit(right);
+        if self.is_lambda(value) {
+            self.builder.expect(value, target);
+        }
+        target
     }
 
     /// What stands before a dot: a value, a type or a package.
@@ -256,17 +267,16 @@ impl Lowerer<'_> {
 
     /// The result of an operator that promotes numbers and joins strings.
     fn arithmetic(&mut self, left: ExprId, right: ExprId) -> ExprId {
-        let (string, int) = (self.literal("String"), self.literal("$int"));
-        if left == string || right == string {
-            return string;
+        let string = self.literal("String");
+        let int = self.literal("$int");
+        let types = [left, right].map(|operand| self.builder.facts().without_content(operand));
+        if types.contains(&string) {
+            return self.builder.concatenation(&[left, right], string);
         }
-        if left == int && right == int {
+        if types == [int, int] {
             return int;
         }
-        let (callee, args) = (
-            self.builder.builtin("$arithmetic", &[]),
-            self.builder.list(&[left, right]),
-        );
-        self.builder.expr(Expr::Call { callee, args })
+        let callee = self.builder.builtin("$arithmetic", &[]);
+        self.builder.quiet_call(callee, &[left, right])
     }
 }

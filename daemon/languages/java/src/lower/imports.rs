@@ -1,12 +1,15 @@
 //! Packages, imports and qualified names.
 
-use fgd_facts::{ExprId, Flags, Namespace, Outline, Specifier, UseKind};
+use fgd_facts::{ExprId, Flags, Lexeme, Namespace, Outline, Specifier, UseKind};
 
 use super::{Lowerer, is_type_name};
 use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     pub(super) fn package(&mut self, node: Node<'_>) {
+        node.children()
+            .filter(|part| part.kind() == Kind::Annotation)
+            .for_each(|annotation| self.annotation(annotation));
         let Some(segments) = node.children().find_map(dotted) else {
             return;
         };
@@ -31,7 +34,8 @@ impl Lowerer<'_> {
             .position(|&segment| self.builder.text(segment).starts_with(char::is_uppercase));
         let (package, names) =
             segments.split_at(first_type.map_or(latest, |first| first.min(latest)));
-        let mut target = self.builder.import(&self.join(package));
+        let package = self.join(package);
+        let mut target = self.builder.import(&package);
         for (index, &name) in names.iter().enumerate() {
             let is_member = is_static && !is_glob && index + 1 == names.len();
             target = self.builder.quiet_member(
@@ -43,6 +47,9 @@ impl Lowerer<'_> {
                     Namespace::TYPE
                 },
             );
+            if index + 1 < names.len() {
+                self.builder.record(target, name, UseKind::Type);
+            }
         }
         if is_glob {
             // Importing a package on demand makes a file depend only on the classes that it goes on
@@ -88,12 +95,17 @@ impl Lowerer<'_> {
             .iter()
             .all(|&segment| !self.builder.text(segment).contains(char::is_uppercase))
             .then(|| {
-                let package = self.builder.import(&self.join(&segments));
+                let path = self.join(&segments);
+                let package = self.builder.import(&path);
                 self.builder.member(package, name, Namespace::TYPE)
             })
     }
 
-    fn join(&self, segments: &[Node<'_>]) -> String {
+    /// The name of the package that `segments` spell.
+    fn join(&mut self, segments: &[Node<'_>]) -> String {
+        segments
+            .iter()
+            .for_each(|&segment| self.builder.lexeme(segment, Lexeme::ModulePath));
         segments
             .iter()
             .map(|&segment| self.builder.text(segment))

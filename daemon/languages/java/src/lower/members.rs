@@ -1,6 +1,6 @@
 //! Methods, constructors, lambdas, fields and annotations.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeId, Span, UseKind};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Form, Namespace, ScopeId, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -64,19 +64,20 @@ impl Lowerer<'_> {
 
     pub(super) fn annotation(&mut self, node: Node<'_>) {
         let ty = self.optional_type(node.field(Field::Name));
-        self.builder.mark(ty, UseKind::Decorator);
+        let mut args = Vec::new();
         for argument in node.fields(Field::Arguments).flat_map(Node::children) {
-            match argument
-                .first_child()
-                .filter(|_| argument.kind() == Kind::ElementPair)
-            {
-                Some(key) => {
-                    self.builder.member(ty, key, Namespace::CALL);
-                    self.visit_field(argument, Field::Value)
+            args.push(match argument.first_child() {
+                // The key of `@Retry(times = 3)` names a method of the annotation's type.
+                Some(key) if argument.kind() == Kind::ElementPair => {
+                    self.builder.key(ty, key, Form::Keyword);
+                    let value = self.visit_field(argument, Field::Value);
+                    self.builder
+                        .keyword_argument(self.builder.text(key), Span::default(), value)
                 }
-                None => self.visit(argument),
-            };
+                _ => self.visit(argument),
+            });
         }
+        self.builder.annotation(ty, &args, node);
     }
 
     pub(super) fn method(&mut self, node: Node<'_>) {
@@ -261,6 +262,9 @@ impl Lowerer<'_> {
         self.builder.decl(field).body = ScopeId::FILE;
         let value = self.visit(value);
         self.expect_type(value, self.builder.facts()[field].ty);
+        if self.builder.facts().without_content(value) != value {
+            self.builder.decl(field).value = value;
+        }
         self.builder.set_scope(outer);
     }
 }

@@ -7,15 +7,15 @@ mod members;
 mod statements;
 mod types;
 
-use fgd_facts::{Builder, DeclId, ExprId, Facts, LowerError};
+use fgd_facts::{Builder, DeclId, ExprId, Facts, Lexeme, LowerError};
 use fgd_syntax::Lowering;
 
 use crate::RULES;
 use crate::syntax::{GRAMMAR, Kind, Node};
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
-    let (text, comments) = crate::comments::blank(source);
-    let tree = GRAMMAR.parse_blanked(&text)?;
+    let (code, comments) = crate::comments::blank(source);
+    let tree = code.parse_blanked(&GRAMMAR)?;
     let mut lowerer = Lowerer {
         builder: Builder::new(source, &RULES),
         function: None,
@@ -58,7 +58,10 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
         match node.kind() {
             Kind::Package => self.package(node),
             Kind::Import => self.import(node),
-            Kind::ModuleDeclaration | Kind::Jump => {}
+            Kind::ModuleDeclaration => self.builder.lexeme(node, Lexeme::Unparsed),
+            Kind::Jump => node
+                .children()
+                .for_each(|label| self.builder.lexeme(label, Lexeme::Label)),
             Kind::Class | Kind::Interface | Kind::Enum | Kind::Record => self.class(node),
             Kind::EnumConstant => self.enum_constant(node),
             Kind::Method | Kind::Constructor | Kind::CompactConstructor => self.method(node),
@@ -72,10 +75,12 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::CatchParameter => self.catch_parameter(node),
             Kind::Return => self.return_statement(node),
             Kind::Yield => self.yield_statement(node),
-            Kind::Labeled => node
-                .children()
-                .skip(1)
-                .for_each(|statement| _ = self.visit(statement)),
+            Kind::Labeled => {
+                let mut parts = node.children();
+                self.builder
+                    .lexeme(parts.next().unwrap_or(node), Lexeme::Label);
+                self.visit_optional(parts.next());
+            }
             Kind::SwitchLabel => self.switch_label(node),
             Kind::TypePattern => self.type_pattern(node),
             Kind::Switch => return self.switch(node),

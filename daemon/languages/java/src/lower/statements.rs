@@ -60,6 +60,7 @@ impl Lowerer<'_> {
     pub(super) fn for_each(&mut self, node: Node<'_>) {
         let outer = self.builder.open_block(node);
         let written = self.optional_type(node.field(Field::Type));
+        self.visit_optional(node.child(Kind::Modifiers));
         let ty = self.with_dimensions(written, node);
         let mut element = self.visit_field(node, Field::Value);
         if !ty.is_known() {
@@ -78,6 +79,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn catch_parameter(&mut self, node: Node<'_>) {
+        self.visit_optional(node.child(Kind::Modifiers));
         let types = node
             .child(Kind::CatchType)
             .map(|types| self.types(types))

@@ -1,6 +1,6 @@
 //! Written types and type parameters.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Namespace};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Lexeme, Namespace};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -21,7 +21,10 @@ pub(super) const PRIMITIVES: [(&str, &str, &str); 8] = [
 impl Lowerer<'_> {
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::TypeName if self.builder.text(node) == "var" => ExprId::UNKNOWN,
+            Kind::TypeName if self.builder.text(node) == "var" => {
+                self.builder.lexeme(node, Lexeme::Keyword);
+                ExprId::UNKNOWN
+            }
             Kind::TypeName | Kind::Identifier => self.builder.name(node, Namespace::TYPE),
             Kind::ScopedType | Kind::ScopedIdentifier => {
                 let (Some(qualifier), Some(name)) = (node.first_child(), node.children().last())

@@ -15,13 +15,20 @@ impl<'s> Lowerer<'s> {
         let (Some(left), Some(right)) = (node.field(Field::Left), node.field(Field::Right)) else {
             return self.visit_children(node);
         };
+        let access = self.builder.access_by_operator(left, right);
+        self.builder.assigns(left, access);
+        if left.kind() == Kind::ArrayPattern {
+            left.children()
+                .for_each(|part| self.builder.assigns(part, access));
+        }
         if node.kind() == Kind::Assignment
             && matches!(left.kind(), Kind::Member | Kind::Subscript)
             && let Some(decl) = self.declaring_assignment(node, left, right)
         {
             return self.builder.expr(Expr::Decl(decl));
         }
-        let (target, value) = (self.visit(left), self.visit(right));
+        let target = self.visit(left);
+        let value = self.visit(right);
         self.expect(value, target);
         let is_replaced = self
             .builder
@@ -29,7 +36,7 @@ impl<'s> Lowerer<'s> {
             .trim_ascii_start()
             .starts_with(['=', '|', '?']);
         if left.kind() == Kind::Identifier && is_replaced {
-            self.evolve(left, value, Span::new(node.end(), self.block_end));
+            self.evolve(left, value, self.builder.rest_of_block(node.end()));
         } else if let (Kind::Subscript, Some(array)) = (left.kind(), left.field(Field::Object)) {
             self.note_element(array, value);
         } else if self.is_typed && left.kind() == Kind::Member {
@@ -49,6 +56,7 @@ impl<'s> Lowerer<'s> {
         right: Node<'_>,
     ) -> Option<DeclId> {
         if self.is_exports(left) {
+            self.visit(left);
             return Some(self.export_value(
                 node.span(),
                 left.field(Field::Property)?.span(),
@@ -95,7 +103,10 @@ impl<'s> Lowerer<'s> {
             }
             None => return None,
         };
-        self.visit_optional(index.filter(|_| site.exposure != Exposure::Hidden));
+        if site.exposure != Exposure::Hidden {
+            self.visit(object);
+            self.visit_optional(index);
+        }
         let ty = self.documented_type(node.start());
         if site.flags.contains(Flags::EXPORT_ONLY) && !ty.is_known() && self.is_path(right) {
             return Some(self.pass_on(site, right));
@@ -166,6 +177,7 @@ impl<'s> Lowerer<'s> {
             }
             _ => return None,
         };
+        self.visit(left);
         let decl = self.define(site, ty, node.field(Field::Right));
         if !name.is_empty() && (site.name != name || !site.flags.contains(Flags::EXPORT_ONLY)) {
             let target = self.builder.expr(Expr::Decl(decl));

@@ -1,4 +1,4 @@
-//! Calls, `new`, JSX tags and the calls that define tests.
+//! Calls, `new` and the calls that define tests.
 
 use fgd_facts::{DeclKind, Expr, ExprId, Flags, Namespace, ScopeId, Special, UseKind};
 use fgd_syntax::Lowering;
@@ -78,8 +78,10 @@ impl<'s> Lowerer<'s> {
     fn call_with(&mut self, callee: ExprId, args: &[ExprId]) -> ExprId {
         let call = self.builder.call(callee, args);
         for (index, &arg) in (0..u16::MAX).zip(args) {
-            if matches!(self.builder.facts()[arg], Expr::Union(..) | Expr::Tuple(_))
-                || !self.untyped_lambdas(arg).is_empty()
+            if matches!(
+                self.builder.facts()[arg],
+                Expr::Union(..) | Expr::Tuple(_) | Expr::Collection { .. }
+            ) || !self.untyped_lambdas(arg).is_empty()
             {
                 let expected = self.builder.expr(Expr::Argument { call, index });
                 self.expect(arg, expected);
@@ -138,49 +140,6 @@ impl<'s> Lowerer<'s> {
             _ => self.visit(argument),
         };
         list.children().map(argument).collect()
-    }
-
-    /// A component's tag is a call of it, with an object of the attributes.
-    pub(super) fn jsx_tag(&mut self, node: Node<'_>) -> ExprId {
-        let is_element = |name: &Node<'_>| {
-            name.kind() != Kind::Member
-                && self
-                    .builder
-                    .text(*name)
-                    .starts_with(|first: char| first.is_ascii_lowercase())
-        };
-        let name = node.field(Field::Name).filter(|name| !is_element(name));
-        let component = name.map(|name| self.reference(name, Namespace::VALUE));
-        let mut props = None;
-        for attribute in node.fields(Field::Attribute) {
-            let mut parts = attribute.children();
-            match (
-                attribute.kind(),
-                parts.next(),
-                parts
-                    .next()
-                    .map(|value| value.first_child().unwrap_or(value)),
-            ) {
-                (Kind::JsxAttribute, Some(name), Some(value))
-                    if component.is_some()
-                        && matches!(value.kind(), Kind::Arrow | Kind::Function) =>
-                {
-                    let (_, members) = *props.get_or_insert_with(|| {
-                        self.empty_object(self.nameless(node, Exposure::Hidden))
-                    });
-                    self.function(members.site(self.builder.source(), name, attribute), value);
-                }
-                _ => _ = self.visit(attribute),
-            }
-        }
-        if let Some(component) = component {
-            let callee = self.with_type_arguments(component, node);
-            let props = self
-                .builder
-                .expr(props.map_or(Expr::Spread, |(object, _)| Expr::Decl(object)));
-            self.builder.call(callee, &[props]);
-        }
-        ExprId::UNKNOWN
     }
 
     /// If `call` defines a test, lowers it inside a symbol that is named by its title.

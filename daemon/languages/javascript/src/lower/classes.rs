@@ -1,8 +1,6 @@
 //! Classes, interfaces, enums, type aliases and namespaces.
 
-use fgd_facts::{
-    DeclId, DeclKind, Expr, ExprId, Flags, Namespace, Outline, ScopeId, Span, UseKind,
-};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Outline, ScopeId, Span};
 use fgd_syntax::Lowering;
 
 use super::definitions::{Exposure, Holder, Site};
@@ -41,7 +39,7 @@ impl<'s> Lowerer<'s> {
         }
         self.documented_bases(&doc, &mut bases);
         self.builder.add_bases(decl, &bases);
-        self.members(decl, node.field(Field::Body), Exposure::All);
+        self.members(decl, node.field(Field::Body));
         self.builder.set_scope(outer);
         decl
     }
@@ -87,14 +85,14 @@ impl<'s> Lowerer<'s> {
             .flat_map(Node::children);
         let bases: Vec<_> = written.map(|base| self.ty(base)).collect();
         self.builder.add_bases(decl, &bases);
-        self.members(decl, node.field(Field::Body), Exposure::All);
+        self.members(decl, node.field(Field::Body));
         self.builder.set_scope(outer);
         decl
     }
 
     /// The body of a class, an interface or an object type.
-    pub(super) fn members(&mut self, owner: DeclId, body: Option<Node<'_>>, exposure: Exposure) {
-        let members = self.open_members(owner, exposure);
+    pub(super) fn members(&mut self, owner: DeclId, body: Option<Node<'_>>) {
+        let members = self.open_members(owner, Exposure::All);
         let is_class = self.builder.facts()[owner].kind == DeclKind::Class;
         let outer = self.function.receiver;
         let mut decorated_from = None;
@@ -178,6 +176,9 @@ impl<'s> Lowerer<'s> {
             }
             (Kind::CallSignature, _) => _ = self.function(unnamed(self, CALLED), member),
             (Kind::IndexSignature, _) => {
+                member
+                    .fields(Field::Name)
+                    .for_each(|key| self.builder.lexeme(key, Lexeme::Local));
                 self.optional_type(member.field(Field::IndexType));
                 let ty = self.optional_type(member.field(Field::Type));
                 self.variable(unnamed(self, ANY_MEMBER), ty, ExprId::UNKNOWN);
@@ -217,7 +218,7 @@ impl<'s> Lowerer<'s> {
 
     fn decorator(&mut self, node: Node<'_>) {
         let value = self.visit_optional(node.first_child());
-        self.builder.mark(value, UseKind::Decorator);
+        self.builder.decorator(value, node);
     }
 
     pub(super) fn type_alias(&mut self, site: Site<'s>, node: Node<'_>) {
@@ -227,7 +228,7 @@ impl<'s> Lowerer<'s> {
         let target = match node.field(Field::Value) {
             Some(body) if body.kind() == Kind::ObjectType => {
                 self.builder.body_starts(decl, body.start());
-                self.object_type(body, Exposure::All)
+                self.object_type(body)
             }
             written => self.optional_type(written),
         };
@@ -256,8 +257,12 @@ impl<'s> Lowerer<'s> {
                 member,
             );
             let variant = self.declare(DeclKind::Variant, site);
-            self.builder.decl(variant).ty = ty;
-            self.visit_field(member, Field::Value);
+            let value = self.visit_field(member, Field::Value);
+            let variant = self.builder.decl(variant);
+            variant.ty = ty;
+            variant.value = value;
+            // `kind: Kind.Link` names it as a type.
+            variant.namespace |= Namespace::TYPE;
         }
     }
 

@@ -360,6 +360,7 @@ impl<'s> Lowerer<'s> {
                         .field(Field::Function)
                         .is_some_and(|name| self.builder.text(name) == "Object.freeze") =>
                 {
+                    self.visit_field(node, Field::Function);
                     (
                         node.field(Field::Arguments).and_then(Node::first_child),
                         ExprId::UNKNOWN,
@@ -416,18 +417,12 @@ impl<'s> Lowerer<'s> {
                 self.builder.expect(first, expected);
                 self.builder.expect(second, expected);
             }
-            Expr::Tuple(items) => {
-                for (index, item) in self
-                    .builder
-                    .facts()
-                    .list(items)
-                    .to_vec()
-                    .into_iter()
-                    .enumerate()
-                {
-                    if matches!(self.builder.facts()[item], Expr::Decl(_)) {
+            Expr::Tuple(items) | Expr::Collection { items, .. } => {
+                let items = self.builder.facts().list(items).to_vec();
+                for (index, item) in items.into_iter().enumerate() {
+                    if matches!(self.builder.facts()[item], Expr::Decl(_) | Expr::Tuple(_)) {
                         let expected = self.element_at(expected, index);
-                        self.builder.expect(item, expected);
+                        self.expect(item, expected);
                     }
                 }
             }

@@ -3,10 +3,10 @@
 //! A type with `kind: "circle"` gets a hidden member `kind=circle` whose type is the type itself.
 //! Reading that member of a union then gives the case that has it.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Namespace, ScopeId};
+use fgd_facts::{DeclKind, Expr, ExprId, Namespace, Proof, ScopeId};
 
 use super::Lowerer;
-use super::control::Proof;
+
 use crate::syntax::{Field, Kind, Node, is_identifier_char};
 
 /// No name that is written has this namespace, so nothing else finds a hidden member.

@@ -1,4 +1,5 @@
-use fgd_facts::{Expr, ExprId, List, Namespace, Span, UseKind};
+use fgd_common::FlowLowering;
+use fgd_facts::{Access, Expr, ExprId, Form, Lexeme, List, Namespace, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::definitions::Exposure;
@@ -16,7 +17,7 @@ impl Lowerer<'_> {
             }
             Kind::Member => {
                 let value = self.member(node, Namespace::VALUE);
-                self.narrowed_path(node, value)
+                self.builder.narrowed_path(node, value)
             }
             Kind::This => self.function.receiver.value,
             Kind::Super => self
@@ -44,8 +45,12 @@ impl Lowerer<'_> {
                 self.builder.expr(Expr::Spread)
             }
             Kind::Assignment | Kind::AugmentedAssignment => self.assignment(node),
-            Kind::Binary | Kind::Unary => self.condition(node).0,
-            Kind::Ternary => self.ternary(node),
+            Kind::Binary | Kind::Unary => self.condition(node).value,
+            Kind::Ternary => self.conditional(node),
+            Kind::Update => {
+                self.visit_target(node.first_child(), Access::ReadWrite);
+                self.number
+            }
             Kind::Sequence | Kind::JsxExpression => node
                 .children()
                 .fold(ExprId::UNKNOWN, |_, part| self.visit(part)),
@@ -64,19 +69,15 @@ impl Lowerer<'_> {
                 let generic = self.visit_optional(node.first_child());
                 self.with_type_arguments(generic, node)
             }
-            Kind::String => self.string,
-            Kind::Template => {
-                node.children()
-                    .filter(|part| part.kind() == Kind::Substitution)
-                    .for_each(|part| _ = self.visit(part));
-                self.string
+            Kind::String | Kind::Template => {
+                self.visit_string(node, Kind::Substitution, self.string)
             }
             Kind::Number => self.number,
             Kind::Boolean => self.boolean,
             Kind::Regex => self.builder.literal("RegExp"),
             Kind::Null => self.builder.expr(Expr::Nothing),
             Kind::JsxTag => self.jsx_tag(node),
-            Kind::JsxClosingTag => ExprId::UNKNOWN,
+            Kind::JsxClosingTag => self.jsx_closing_tag(node),
             Kind::TypeName | Kind::NestedTypeName | Kind::FunctionType | Kind::ObjectType => {
                 self.ty(node)
             }
@@ -102,11 +103,21 @@ impl Lowerer<'_> {
         match self.builder.text(node) {
             "arguments" => {
                 self.function.reads_arguments = true;
+                self.builder.lexeme(node, Lexeme::Keyword);
                 self.builder.literal("Array")
             }
-            "exports" if self.is_exports(node) => self.own_module(),
-            _ => self.name(node.span(), namespace),
+            "exports" if self.is_exports(node) => self.exports(node),
+            _ if node.kind() == Kind::Identifier => self.name(node.span(), namespace),
+            _ => {
+                let variable = self.name(node.span(), namespace);
+                self.builder.written_as(variable, Form::ShorthandValue)
+            }
         }
+    }
+
+    fn exports(&mut self, node: Node<'_>) -> ExprId {
+        self.builder.lexeme(node, Lexeme::Keyword);
+        self.own_module()
     }
 
     pub(super) fn name(&mut self, span: Span, namespace: Namespace) -> ExprId {
@@ -127,12 +138,14 @@ impl Lowerer<'_> {
             return self.visit_children(node);
         };
         match self.builder.text(name) {
-            "exports" if self.is_exports(node) => self.own_module(),
+            "exports" if self.is_exports(node) => self.exports(node),
             "constructor" if namespace == Namespace::VALUE || namespace == super::CLASS => {
+                self.builder.lexeme(name, Lexeme::Keyword);
                 let instance = self.visit(object);
                 self.builder.type_of(instance)
             }
             "prototype" => {
+                self.builder.lexeme(name, Lexeme::Keyword);
                 let class = self.visit(object);
                 self.builder.instance(class)
             }
@@ -149,7 +162,8 @@ impl Lowerer<'_> {
             return ExprId::UNKNOWN;
         };
         if index.kind() == Kind::String {
-            return self.builder.member(base, unquoted(index), namespace);
+            let member = self.builder.member(base, unquoted(index), namespace);
+            return self.builder.written_as(member, Form::InString);
         }
         self.visit(index);
         match self.builder.text(index).parse() {
@@ -180,28 +194,26 @@ impl Lowerer<'_> {
     }
 
     fn array(&mut self, node: Node<'_>) -> ExprId {
-        let (mut items, mut is_tuple) = (Vec::new(), true);
+        let mut items = Vec::new();
         for part in node.children() {
-            let item = if part.kind() == Kind::Spread {
-                is_tuple = false;
+            items.push(if part.kind() == Kind::Spread {
                 let spread = self.visit_optional(part.first_child());
                 self.element(spread)
             } else {
                 self.visit(part)
-            };
-            if items.len() < MAX_TUPLE {
-                items.push(item);
-            } else {
-                is_tuple = false;
-            }
+            });
         }
-        if is_tuple && !items.is_empty() {
+        if (1..=MAX_TUPLE).contains(&items.len()) && !node.has(Kind::Spread) {
             return self.builder.tuple(&items);
         }
-        let element = items
-            .into_iter()
-            .fold(ExprId::UNKNOWN, |any, item| self.builder.union(any, item));
-        self.container("Array", element)
+        let mut element = ExprId::UNKNOWN;
+        for &item in items.iter().take(MAX_TUPLE) {
+            element = self
+                .builder
+                .union(element, self.builder.facts().without_content(item));
+        }
+        let array = self.container("Array", element);
+        self.builder.collection(&items, array)
     }
 
     /// A value of a prelude type that holds values like `element`.

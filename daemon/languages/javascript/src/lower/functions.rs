@@ -1,5 +1,6 @@
 //! Functions of every form, their parameters and what they return.
 
+use fgd_common::FlowLowering;
 use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
@@ -133,7 +134,7 @@ impl<'s> Lowerer<'s> {
             expected
         };
         if body.kind() == Kind::Block {
-            self.statements(body);
+            self.visit_statements(body);
         } else {
             self.returned(Some(body));
         }

@@ -1,13 +1,13 @@
 //! Imports and exports, of ES modules and of CommonJS.
 
 use fgd_facts::{
-    DeclId, Expr, ExprId, Flags, Namespace, ScopeId, ScopeKind, Span, Specifier, UseKind,
+    DeclId, Expr, ExprId, Flags, Lexeme, Namespace, ScopeId, ScopeKind, Span, Specifier, UseKind,
 };
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
 use super::definitions::{Exposure, Holder, Site};
-use super::variables::Binder;
+use super::variables::{Binder, form_of_key};
 use crate::syntax::{Field, Kind, Node, unquoted};
 
 impl<'s> Lowerer<'s> {
@@ -288,6 +288,8 @@ impl<'s> Lowerer<'s> {
 
     pub(super) fn module_of_call(&mut self, call: Node<'_>, kind: UseKind) -> Option<ExprId> {
         let source = self.required_source(call)?;
+        call.fields(Field::Function)
+            .for_each(|callee| self.builder.lexeme(callee, Lexeme::Keyword));
         let text = self.builder.text(source);
         let specifier = if call.has(Kind::ImportKeyword) {
             Specifier::Named(text)
@@ -333,8 +335,10 @@ impl<'s> Lowerer<'s> {
             self.alias(self.bound_site(pattern, binder), module);
         }
         for part in pattern.children() {
-            let key = unquoted(part.field(Field::Key).unwrap_or(part));
+            let written = part.field(Field::Key).unwrap_or(part);
+            let key = unquoted(written);
             let member = self.imported(module, self.builder.text(key), key, UseKind::Import);
+            self.builder.written_as(member, form_of_key(written));
             self.alias(
                 self.bound_site(part.field(Field::Value).unwrap_or(part), binder),
                 member,

@@ -15,6 +15,8 @@ mod expressions;
 mod functions;
 mod imports;
 mod jsdoc;
+mod jsx;
+mod narrowing;
 mod objects;
 mod prototypes;
 mod types;
@@ -25,7 +27,7 @@ use fgd_syntax::Lowering;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::components::{Component, Framework};
-use self::control::Proof;
+
 use self::definitions::Holder;
 use crate::RULES;
 use crate::syntax::{Dialect, Kind, Node};
@@ -83,10 +85,7 @@ struct Lowerer<'s> {
     erasable_imports: Vec<DeclId>,
     /// How many comments have been searched for type definitions.
     documented_comments: usize,
-    /// What is proved about paths such as `this.node`, and where.
-    narrowed_paths: Vec<(Proof, fgd_facts::Span)>,
-    /// Where the current block ends, and with it what an early exit proves.
-    block_end: u32,
+
     /// Values of the primitive types, made once.
     string: ExprId,
     number: ExprId,
@@ -131,8 +130,7 @@ impl<'s> Lowerer<'s> {
             extensions: FxHashMap::default(),
             erasable_imports: Vec::new(),
             documented_comments: 0,
-            narrowed_paths: Vec::new(),
-            block_end: u32::MAX,
+
             string,
             number,
             boolean,
@@ -150,9 +148,7 @@ impl<'s> Lowerer<'s> {
         dialect: Dialect,
         regions: &[fgd_facts::Span],
     ) -> Result<(), LowerError> {
-        let tree = dialect
-            .grammar()
-            .parse_regions(dialect.parsable(self.builder.source()).text(), regions)?;
+        let tree = dialect.parse(self.builder.source(), regions)?;
         self.is_typed = dialect != Dialect::JavaScript;
         if self.is_typed {
             self.note_global_file(tree.root());

@@ -1,11 +1,11 @@
 //! Object literals.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Namespace};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Form, Namespace};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
 use super::definitions::{Exposure, Holder, Site};
-use crate::syntax::{Field, Kind, Node};
+use crate::syntax::{Field, Kind, Node, unquoted};
 
 impl<'s> Lowerer<'s> {
     pub(super) fn object_literal(&mut self, node: Node<'_>, exposure: Exposure) -> ExprId {
@@ -56,7 +56,9 @@ impl<'s> Lowerer<'s> {
     pub(super) fn property(&mut self, members: Holder, part: Node<'_>) -> Option<DeclId> {
         let (name, value) = match part.kind() {
             Kind::Method => {
-                let site = self.member_site(members, part.field(Field::Name)?, part);
+                let name = part.field(Field::Name)?;
+                self.key(members, name);
+                let site = self.member_site(members, name, part);
                 return Some(self.method(site, part));
             }
             Kind::Pair => (part.field(Field::Key)?, part.field(Field::Value)?),
@@ -66,13 +68,10 @@ impl<'s> Lowerer<'s> {
                 return None;
             }
         };
+        let expected = self.key(members, name);
         let mut site = self.member_site(members, name, part);
-        if site.exposure != Exposure::All
-            && matches!(
-                value.kind(),
-                Kind::String | Kind::Number | Kind::Boolean | Kind::Null
-            )
-        {
+        let is_plain_data = matches!(value.kind(), Kind::Number | Kind::Boolean | Kind::Null);
+        if is_plain_data && site.exposure != Exposure::All {
             return None;
         }
         site.is_constant = site.exposure != Exposure::Hidden;
@@ -83,7 +82,32 @@ impl<'s> Lowerer<'s> {
             return Some(self.pass_on(site, value));
         }
         let ty = self.documented_type(part.start());
-        Some(self.define(site, ty, Some(value)))
+        let decl = self.define(site, ty, Some(value));
+        if self.builder.facts()[decl].kind == DeclKind::Field {
+            self.expect_literal(self.builder.facts()[decl].value, expected);
+        }
+        Some(decl)
+    }
+
+    /// Records a key as a use of the member that the literal is expected to have.
+    pub(super) fn key(&mut self, members: Holder, name: Node<'_>) -> ExprId {
+        let owner = self.builder.facts()[members.scope].owner;
+        let form = match name.kind() {
+            _ if self.builder.facts()[owner].kind != DeclKind::Object => return ExprId::UNKNOWN,
+            Kind::ComputedName | Kind::Number => return ExprId::UNKNOWN,
+            Kind::Shorthand => Form::ShorthandKey,
+            Kind::String => Form::InString,
+            _ => Form::Key,
+        };
+        let expected = self.builder.expr(Expr::Expected(owner));
+        self.builder.key(expected, unquoted(name), form)
+    }
+
+    /// Like [`Lowerer::expect`], for the literals in `value` only.
+    pub(super) fn expect_literal(&mut self, value: ExprId, expected: ExprId) {
+        if !matches!(self.builder.facts()[value], Expr::Call { .. }) {
+            self.expect(value, expected);
+        }
     }
 
     /// Declares `site` as another name for all that the name or path at `node` means.

@@ -1,6 +1,6 @@
 //! Classes that are written as a constructor function and its prototype.
 
-use fgd_facts::{DeclId, DeclKind, Flags, Namespace, ScopeId};
+use fgd_facts::{DeclId, DeclKind, Flags, Lexeme, Namespace, ScopeId};
 use fgd_syntax::Lowering;
 use memchr::memmem;
 
@@ -130,6 +130,14 @@ impl<'s> Lowerer<'s> {
             _ => return None,
         };
         let class = self.class_or_extension(self.prototype_owner(prototype)?)?;
+        self.visit(prototype);
+        if value.kind() == Kind::Call {
+            self.visit_field(value, Field::Function);
+            value
+                .fields(Field::Arguments)
+                .filter_map(Node::first_child)
+                .for_each(|base| self.note_prototype(base));
+        }
         match base {
             Some(base) => {
                 self.inherit(class, base);
@@ -165,6 +173,8 @@ impl<'s> Lowerer<'s> {
             }
             "Object.assign" if second.kind() == Kind::Object => {
                 let members = self.holder(first)?;
+                self.visit(callee);
+                self.visit(first);
                 second
                     .children()
                     .for_each(|part| _ = self.property(members, part));
@@ -172,12 +182,23 @@ impl<'s> Lowerer<'s> {
             }
             _ => return None,
         };
-        let class = self.class_or_extension(class)?;
-        self.inherit(class, base);
+        let extended = self.class_or_extension(class)?;
+        self.inherit(extended, base);
+        self.visit(first);
+        self.note_prototype(second);
         let callee = self.visit(callee);
         let arguments = self.builder.expr(fgd_facts::Expr::Spread);
         self.builder.call(callee, &[arguments]);
         Some(())
+    }
+
+    /// Records the last word of `Base.prototype`, whose class is lowered as a supertype.
+    fn note_prototype(&mut self, prototype: Node<'_>) {
+        if let Some(name) = prototype.field(Field::Property)
+            && self.builder.text(name) == "prototype"
+        {
+            self.builder.lexeme(name, Lexeme::Keyword);
+        }
     }
 
     fn inherit(&mut self, class: DeclId, base: Node<'_>) {

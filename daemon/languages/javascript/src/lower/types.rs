@@ -1,7 +1,7 @@
 //! TypeScript's types. What cannot be said exactly is said by the types whose members a value may
 //! have.
 
-use fgd_facts::{Expr, ExprId, Namespace, UseKind};
+use fgd_facts::{Expr, ExprId, Form, Lexeme, Namespace, UseKind};
 use fgd_syntax::Lowering;
 
 use super::definitions::Exposure;
@@ -16,11 +16,21 @@ impl Lowerer<'_> {
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             Kind::WrappedType => self.optional_type(node.first_child()),
-            Kind::WrappedPredicate => self.optional_type(
-                node.first_child()
-                    .filter(|inner| inner.kind() != Kind::Identifier),
-            ),
-            Kind::Predicate | Kind::Parameter | Kind::OptionalParameter => {
+            Kind::WrappedPredicate => match node.first_child() {
+                Some(subject) if subject.kind() == Kind::Identifier => {
+                    self.visit(subject);
+                    ExprId::UNKNOWN
+                }
+                predicate => self.optional_type(predicate),
+            },
+            Kind::Predicate => {
+                self.visit_field(node, Field::Name);
+                self.optional_type(node.field(Field::Type))
+            }
+            Kind::Parameter | Kind::OptionalParameter => {
+                // The name of a tuple's element.
+                node.fields(Field::Name)
+                    .for_each(|name| self.builder.lexeme(name, Lexeme::Label));
                 self.optional_type(node.field(Field::Type))
             }
             Kind::TypeName | Kind::Identifier => self.name(node.span(), Namespace::TYPE),
@@ -71,7 +81,7 @@ impl Lowerer<'_> {
                 self.type_of_member(all, INDEXED)
             }
             Kind::FunctionType => self.lambda(node),
-            Kind::ObjectType => self.object_type(node, Exposure::Functions),
+            Kind::ObjectType => self.object_type(node),
             Kind::LookupType => self.lookup_type(node),
             Kind::ConditionalType => self.conditional_type(node),
             Kind::InferType => {
@@ -110,7 +120,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn type_of_literal(&self, literal: ExprId) -> ExprId {
-        if let Expr::Instance(ty) = self.builder.facts()[literal] {
+        let facts = self.builder.facts();
+        if let Expr::Instance(ty) = facts[facts.without_content(literal)] {
             ty
         } else {
             literal
@@ -176,7 +187,12 @@ impl Lowerer<'_> {
             .filter(|_| index.kind() == Kind::LiteralType)
         {
             Some(key) if key.kind() == Kind::String => {
-                self.type_of_member(base, self.builder.text(unquoted(key)))
+                let instance = self.builder.instance(base);
+                let member = self
+                    .builder
+                    .member(instance, unquoted(key), Namespace::VALUE);
+                self.builder.written_as(member, Form::InString);
+                self.builder.type_of(member)
             }
             position => {
                 self.ty(index);
@@ -205,14 +221,17 @@ impl Lowerer<'_> {
         self.builder.union(then, otherwise)
     }
 
-    pub(super) fn object_type(&mut self, node: Node<'_>, exposure: Exposure) -> ExprId {
+    pub(super) fn object_type(&mut self, node: Node<'_>) -> ExprId {
         if let Some(signature) = node.child(Kind::IndexSignature)
             && let Some(clause) = signature.child(Kind::MappedClause)
         {
             return self.mapped_type(signature, clause);
         }
-        let decl = self.declare(fgd_facts::DeclKind::Object, self.nameless(node, exposure));
-        self.members(decl, Some(node), exposure);
+        let decl = self.declare(
+            fgd_facts::DeclKind::Object,
+            self.nameless(node, Exposure::All),
+        );
+        self.members(decl, Some(node));
         self.builder.expr(Expr::Decl(decl))
     }
 
@@ -234,7 +253,10 @@ impl Lowerer<'_> {
                     .is_some_and(|index| self.builder.text(index) == key)
         };
         let ty = match value.filter(copies) {
-            Some(lookup) => self.optional_type(lookup.first_child()),
+            Some(lookup) => {
+                self.optional_type(lookup.last_child());
+                self.optional_type(lookup.first_child())
+            }
             None => {
                 let value = self.optional_type(value);
                 self.builder.builtin("Record", &[ExprId::UNKNOWN, value])

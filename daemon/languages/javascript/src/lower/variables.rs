@@ -1,6 +1,6 @@
 //! Declaration statements, and the patterns that bind variables.
 
-use fgd_facts::{DeclId, Expr, ExprId, Namespace, Span};
+use fgd_facts::{DeclId, Expr, ExprId, Form, Namespace, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -172,7 +172,8 @@ impl<'s> Lowerer<'s> {
         let value = if key.kind() == Kind::ComputedName {
             self.visit_children(key)
         } else {
-            self.builder.member(object, unquoted(key), Namespace::VALUE)
+            let member = self.builder.member(object, unquoted(key), Namespace::VALUE);
+            self.builder.written_as(member, form_of_key(key))
         };
         self.bind_pattern(target, value, binder);
     }
@@ -201,5 +202,14 @@ impl<'s> Lowerer<'s> {
             .for_each(|pattern| self.bind_here(pattern, ExprId::UNKNOWN));
         self.visit_field(node, Field::Body);
         self.builder.set_scope(outer);
+    }
+}
+
+/// How a key in a pattern is written.
+pub(super) fn form_of_key(key: Node<'_>) -> Form {
+    match key.kind() {
+        Kind::ShorthandPattern => Form::ShorthandKey,
+        Kind::String => Form::InString,
+        _ => Form::Key,
     }
 }

@@ -1,10 +1,12 @@
 //! Valid code that the grammars refuse, rewritten for them. Every offset stays, and names are read
 //! from the source.
 
-use fgd_facts::{Rewrite, Span};
+use fgd_common::Rewrite;
+use fgd_facts::{LowerError, Span};
+use fgd_syntax::Tree;
 use memchr::memmem;
 
-use super::{Dialect, is_identifier_char};
+use super::{Dialect, Kind, is_identifier_char};
 
 /// How far back from a place in the source a repair looks.
 const MAX_LOOKBACK: usize = 8192;
@@ -18,8 +20,31 @@ const REPLACEMENTS: [(&str, &str); 5] = [
 ];
 
 impl Dialect {
+    /// Parses the `regions` of `source` as one script; none means all of it.
+    pub fn parse(self, source: &str, regions: &[Span]) -> Result<Tree<Kind>, LowerError> {
+        let mut code = self.parsable(source);
+        let tree = code.parse(self.grammar(), regions)?;
+        if self == Dialect::TypeScript || tree.first_error().is_none() {
+            return Ok(tree);
+        }
+        // The grammars refuse a bare `&` in JSX. Wherever else one may stand, so may a `|`.
+        let ampersands: Vec<_> = tree
+            .errors()
+            .flat_map(|error| lone_ampersands(source, error))
+            .collect();
+        if ampersands.is_empty() {
+            return Ok(tree);
+        }
+        ampersands
+            .into_iter()
+            .for_each(|ampersand| code.put(ampersand, "|"));
+        let repaired = code.parse(self.grammar(), regions)?;
+        let is_better = repaired.errors().count() < tree.errors().count();
+        Ok(if is_better { repaired } else { tree })
+    }
+
     /// `source`, with what the grammar stumbles over rewritten in place.
-    pub fn parsable(self, source: &str) -> Rewrite<'_> {
+    fn parsable(self, source: &str) -> Rewrite<'_> {
         let mut edited = Rewrite::new(source);
         let mut write =
             |start: usize, text: &str| edited.put(Span::from(start..start + text.len()), text);
@@ -94,6 +119,25 @@ impl Dialect {
         }
         edited
     }
+}
+
+/// Each `&` that is no part of `&&`, from the start of `error` to the end of its line or beyond.
+fn lone_ampersands(source: &str, error: Span) -> impl Iterator<Item = Span> {
+    let bytes = source.as_bytes();
+    let start = (error.start as usize).saturating_sub(1);
+    let after = bytes.get(error.end as usize..).unwrap_or_default();
+    let rest_of_line = after
+        .iter()
+        .take(MAX_LOOKBACK)
+        .take_while(|&&byte| byte != b'\n')
+        .count();
+    let searched = bytes
+        .get(start..error.end as usize + rest_of_line)
+        .unwrap_or_default();
+    memchr::memchr_iter(b'&', searched)
+        .map(move |at| start + at)
+        .filter(|&at| !source[..at].ends_with('&') && !source[at + 1..].starts_with('&'))
+        .map(|at| Span::from(at..at + 1))
 }
 
 /// Where a reserved word starts that is the name of an export, as in `export { make as new }`.

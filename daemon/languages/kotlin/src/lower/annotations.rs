@@ -1,10 +1,12 @@
 //! Annotations, which are read from the text: see [`crate::prepare`].
 
-use fgd_facts::{Namespace, Outline, ScopeId, Span, UseKind};
+use fgd_facts::{ExprId, Outline, ScopeId, Span};
+
+use fgd_syntax::Lowering;
 
 use super::Lowerer;
 use crate::prepare::Annotation;
-use crate::syntax::Node;
+use crate::syntax::{GRAMMAR, Kind, Node};
 
 impl Lowerer<'_> {
     /// Those before a declaration, and those among its modifiers.
@@ -32,19 +34,10 @@ impl Lowerer<'_> {
     /// Records what each annotation names, as seen from the top of the file.
     pub(super) fn annotation_uses(&mut self) {
         self.builder.set_scope(ScopeId::FILE);
-        for Annotation {
-            span,
-            name,
-            mentions,
-        } in std::mem::take(&mut self.annotations)
-        {
+        for Annotation { span, name } in std::mem::take(&mut self.annotations) {
             let class = self.dotted_type(name);
-            self.builder.mark(class, UseKind::Decorator);
-            mentions.into_iter().for_each(|mention| {
-                _ = self
-                    .builder
-                    .name(mention, Namespace::VALUE | Namespace::TYPE)
-            });
+            let args = self.annotation_arguments(name, span);
+            self.builder.annotation(class, &args, span);
             if self.builder.text(span).starts_with("@file:")
                 && self.builder.text(name).ends_with("JvmName")
             {
@@ -53,5 +46,27 @@ impl Lowerer<'_> {
                     .outline(Outline::Facade(facade.unwrap_or_default()));
             }
         }
+    }
+
+    /// Without its `@`, an annotation with arguments parses as a call.
+    fn annotation_arguments(&mut self, name: Span, whole: Span) -> Vec<ExprId> {
+        if name.end == whole.end {
+            return Vec::new();
+        }
+        let call = Span::new(name.start, whole.end);
+        let Ok(tree) = GRAMMAR.parse_regions(self.builder.source(), &[call]) else {
+            return Vec::new();
+        };
+        self.note_lexemes(&tree);
+        let list = tree
+            .root()
+            .first_child()
+            .and_then(|call| call.child(Kind::Arguments));
+        let written = self.written_arguments(list);
+        let lower = |(keyword, node)| {
+            let value = self.visit(node);
+            self.builder.argument(keyword, value)
+        };
+        written.into_iter().map(lower).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Calls, and the lambdas whose receivers and parameters they decide.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, Special};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Special};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -16,7 +16,7 @@ pub(super) struct Lambda {
     this: DeclId,
 }
 
-impl Lowerer<'_> {
+impl<'s> Lowerer<'s> {
     pub(super) fn call_expression(&mut self, node: Node<'_>) -> ExprId {
         let trailing = node
             .child(Kind::TrailingLambda)
@@ -73,19 +73,7 @@ impl Lowerer<'_> {
         list: Option<Node<'t>>,
         trailing: Option<Node<'t>>,
     ) -> ExprId {
-        let written = list
-            .into_iter()
-            .flat_map(Node::children)
-            .filter_map(|argument| {
-                let name = argument
-                    .first_child()
-                    .filter(|_| argument.has(Kind::Equals));
-                Some((
-                    name.map(|name| self.builder.text(name)),
-                    argument.children().last()?,
-                ))
-            });
-        let mut written: Vec<_> = written.collect();
+        let mut written = self.written_arguments(list);
         written.extend(trailing.map(|lambda| (Some(Special::LastParameter.text()), lambda)));
         let (mut args, mut lambdas) = (Vec::new(), Vec::new());
         for (name, node) in written {
@@ -99,6 +87,28 @@ impl Lowerer<'_> {
         let call = self.builder.call(callee, &args);
         lambdas.iter().for_each(|lambda| self.give_receiver(lambda));
         call
+    }
+
+    /// The keyword and the value of each argument in `list`.
+    pub(super) fn written_arguments<'t>(
+        &self,
+        list: Option<Node<'t>>,
+    ) -> Vec<(Option<&'s str>, Node<'t>)> {
+        let split = |argument: Node<'t>| {
+            let keyword = if argument.has(Kind::Equals) {
+                argument.first_child()
+            } else {
+                None
+            };
+            Some((
+                keyword.map(|name| self.builder.text(name)),
+                argument.last_child()?,
+            ))
+        };
+        list.into_iter()
+            .flat_map(Node::children)
+            .filter_map(split)
+            .collect()
     }
 
     /// Gives a lambda the receiver of the function type that is expected of it.
@@ -161,7 +171,10 @@ impl Lowerer<'_> {
         self.builder.decl(param).ty = self.type_in(node);
         let value = self.builder.expr(Expr::Decl(param));
         match node.child(Kind::Identifier) {
-            Some(name) => self.builder.decl(param).name = self.builder.sym(self.builder.text(name)),
+            Some(name) => {
+                self.builder.decl(param).name = self.builder.sym(self.builder.text(name));
+                self.builder.lexeme(name, Lexeme::Local);
+            }
             None => self.bind(node, node.end(), value, node),
         }
         param

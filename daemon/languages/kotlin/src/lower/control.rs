@@ -1,20 +1,50 @@
 //! Blocks, branches and smart casts.
 
-use fgd_facts::{ExprId, Proof, Span};
+use fgd_common::{Condition, FlowLowering};
+use fgd_facts::{Exit, ExprId, Proof};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
 use crate::syntax::{Field, Kind, Node};
 
+impl<'s> FlowLowering<'s> for Lowerer<'s> {
+    fn condition(&mut self, node: Node<'_>) -> Condition {
+        let mut parts = node.children();
+        match (node.kind(), parts.next(), parts.next()) {
+            (Kind::Transparent, Some(inner), None) => self.condition(inner),
+            (Kind::Unary, Some(inner), _) if node.has(Kind::Not) => self.condition(inner).negated(),
+            (Kind::Is, Some(subject), _) => {
+                self.visit(subject);
+                self.type_test(subject, node)
+            }
+            (Kind::Binary, Some(left), Some(right))
+                if matches!(self.operator(left, right), "&&" | "||") =>
+            {
+                self.logical(left, right, self.operator(left, right) == "&&")
+            }
+            (Kind::Binary | Kind::Is, ..) => Condition::plain(self.visit_children(node)),
+            _ => Condition::plain(self.visit(node)),
+        }
+    }
+
+    fn exit(&self, node: Node<'_>) -> Exit {
+        match (node.kind(), node.last_child()) {
+            (Kind::Block, Some(last)) => self.exit(last),
+            (Kind::Return | Kind::Throw, _) => Exit::Leaves,
+            _ => Exit::FallsThrough,
+        }
+    }
+}
+
 impl Lowerer<'_> {
     /// Lowers the statements of a block or a lambda, and returns the value of the last.
     pub(super) fn statements(&mut self, node: Node<'_>) -> ExprId {
-        let outer = std::mem::replace(&mut self.block_end, node.end());
+        let outer = self.builder.set_block_end(node.end());
         let statements = node
             .children()
             .filter(|part| part.kind() != Kind::LambdaParameters);
         let last = statements.fold(ExprId::UNKNOWN, |_, statement| self.visit(statement));
-        self.block_end = outer;
+        self.builder.set_block_end(outer);
         last
     }
 
@@ -40,66 +70,20 @@ impl Lowerer<'_> {
         let (Some(condition), Some(then)) = (parts.next(), parts.next()) else {
             return self.visit_children(node);
         };
-        let proofs = self.condition(condition);
-        let last = if then.kind() == Kind::Block {
-            then.children().last()
-        } else {
-            Some(then)
-        };
-        let exits = last.is_some_and(|last| matches!(last.kind(), Kind::Return | Kind::Throw));
-        self.builder.prove(&proofs, true, then.span());
-        self.builder.prove(
-            &proofs,
-            false,
-            Span::new(then.end(), if exits { self.block_end } else { node.end() }),
-        );
-        let (then, otherwise) = (self.visit(then), self.visit_optional(parts.next()));
-        self.builder.union(then, otherwise)
+        let proofs = self.condition(condition).proofs;
+        self.if_else(node, &proofs, then, parts.next())
     }
 
-    /// Lowers a condition, and returns what it proves.
-    pub(super) fn condition(&mut self, node: Node<'_>) -> Vec<Proof> {
-        let mut parts = node.children();
-        match (node.kind(), parts.next(), parts.next()) {
-            (Kind::Transparent, Some(inner), None) => self.condition(inner),
-            (Kind::Unary, Some(inner), _) if node.has(Kind::Not) => self
-                .condition(inner)
-                .into_iter()
-                .map(Proof::negated)
-                .collect(),
-            (Kind::Is, Some(subject), _) => {
-                self.visit(subject);
-                Vec::from_iter(self.type_test(subject, node))
-            }
-            (Kind::Binary, Some(left), Some(right))
-                if matches!(self.operator(left, right), "&&" | "||") =>
-            {
-                let (is_and, mut proofs) =
-                    (self.operator(left, right) == "&&", self.condition(left));
-                self.builder.prove(&proofs, is_and, right.span());
-                proofs.extend(self.condition(right));
-                proofs.retain(|proof| proof.holds == is_and);
-                proofs
-            }
-            (Kind::Binary | Kind::Is, ..) => {
-                self.visit_children(node);
-                Vec::new()
-            }
-            _ => {
-                self.visit(node);
-                Vec::new()
-            }
-        }
-    }
-
-    fn type_test(&mut self, subject: Node<'_>, test: Node<'_>) -> Option<Proof> {
+    fn type_test(&mut self, subject: Node<'_>, test: Node<'_>) -> Condition {
         let ty = self.type_in(test);
-        let proof = Proof {
-            holds: !test.has(Kind::Not),
-            name: subject.span(),
-            value: self.builder.instance(ty),
-        };
-        matches!(subject.kind(), Kind::Identifier | Kind::This).then_some(proof)
+        let proof = Proof::of_variable(subject, self.builder.instance(ty));
+        let can_narrow = matches!(subject.kind(), Kind::Identifier | Kind::This);
+        let condition = Condition::proving(can_narrow.then_some(proof));
+        if test.has(Kind::Not) {
+            condition.negated()
+        } else {
+            condition
+        }
     }
 
     pub(super) fn when(&mut self, node: Node<'_>) -> ExprId {
@@ -119,23 +103,24 @@ impl Lowerer<'_> {
             .children()
             .filter(|part| part.kind() != Kind::WhenSubject)
         {
-            let conditions: Vec<_> = entry.fields(Field::Condition).collect();
-            let mut proofs = Vec::new();
-            for &condition in &conditions {
-                match subject.filter(|_| condition.kind() == Kind::TypeTest) {
-                    Some(subject) => proofs.extend(self.type_test(subject, condition)),
-                    None => proofs.extend(self.condition(condition)),
-                }
+            let mut proofs = None;
+            for test in entry.fields(Field::Condition) {
+                let condition = match subject {
+                    Some(subject) if test.kind() == Kind::TypeTest => self.type_test(subject, test),
+                    _ => self.condition(test),
+                };
+                // A comma between conditions is an `||`.
+                proofs = Some(match proofs {
+                    Some(earlier) => self.builder.join_proofs(earlier, condition.proofs, false),
+                    None => condition.proofs,
+                });
             }
+            let proofs = proofs.unwrap_or_default();
             for body in entry
                 .children()
                 .filter(|part| !part.is_field(Field::Condition))
             {
-                self.builder.prove(
-                    if conditions.len() == 1 { &proofs } else { &[] },
-                    true,
-                    body.span(),
-                );
+                self.builder.prove(&proofs, true, body.span());
                 let result = self.visit(body);
                 value = self.builder.union(value, result);
             }

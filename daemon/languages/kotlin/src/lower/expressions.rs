@@ -1,4 +1,5 @@
-use fgd_facts::{Expr, ExprId, Namespace, Span, UseKind};
+use fgd_common::FlowLowering;
+use fgd_facts::{Access, Expr, ExprId, Lexeme, Namespace, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -10,14 +11,17 @@ impl<'s> Lowerer<'s> {
         let mut parts = node.children();
         match (node.kind(), parts.next(), parts.next()) {
             (Kind::Identifier, ..) if self.builder.text(node) == "null" => {
+                self.builder.lexeme(node, Lexeme::Keyword);
                 self.builder.expr(Expr::Nothing)
             }
             (Kind::Identifier, ..) if matches!(self.builder.text(node), "true" | "false") => {
+                self.builder.lexeme(node, Lexeme::Keyword);
                 self.builder.literal("Boolean")
             }
             (Kind::Identifier | Kind::Navigation, ..) => self.named(node, Namespace::VALUE),
             (Kind::This, None, _) => self.this(node),
             (Kind::This, Some(label), _) => {
+                self.builder.lexeme(label, Lexeme::Label);
                 let class = self.builder.quiet_name(
                     self.builder.text(label),
                     label.start(),
@@ -82,10 +86,15 @@ impl<'s> Lowerer<'s> {
                 self.condition(node);
                 self.builder.literal("Boolean")
             }
+            (Kind::Unary, Some(target), _) if self.is_increment(node) => {
+                self.visit_target(Some(target), Access::ReadWrite)
+            }
             (Kind::Unary | Kind::Transparent, ..) => {
                 self.visit_each(node).pop().unwrap_or_default()
             }
             (Kind::Return | Kind::Throw, ..) => {
+                node.fields(Field::Label)
+                    .for_each(|label| self.builder.lexeme(label, Lexeme::Label));
                 self.visit_optional(
                     node.children()
                         .last()
@@ -100,8 +109,17 @@ impl<'s> Lowerer<'s> {
             }
             (Kind::Character, ..) => self.builder.literal("Char"),
             (Kind::String, ..) => {
-                self.visit_children(node);
-                self.builder.literal("String")
+                let string = self.builder.literal("String");
+                self.visit_string(node, Kind::Interpolation, string)
+            }
+            (Kind::Collection, ..) => {
+                let items = self.visit_each(node);
+                self.builder.collection(&items, ExprId::UNKNOWN)
+            }
+            (Kind::Assignment, Some(target), Some(value)) => {
+                self.visit_target(Some(target), self.builder.access_by_operator(target, value));
+                self.visit(value);
+                ExprId::UNKNOWN
             }
             _ => self.visit_children(node),
         }
@@ -123,6 +141,7 @@ impl<'s> Lowerer<'s> {
                     .ends_with("::");
                 match namespace {
                     _ if is_reference && self.builder.text(name) == "class" => {
+                        self.builder.lexeme(name, Lexeme::Keyword);
                         let class = self.builder.builtin("KClass", &[base]);
                         self.builder.instance(class)
                     }
@@ -222,6 +241,13 @@ impl<'s> Lowerer<'s> {
             .trim()
     }
 
+    fn is_increment(&self, unary: Node<'_>) -> bool {
+        let text = self.builder.text(unary);
+        ["++", "--"]
+            .iter()
+            .any(|operator| text.starts_with(operator) || text.ends_with(operator))
+    }
+
     fn binary(&mut self, node: Node<'_>, left: Node<'_>, right: Node<'_>) -> ExprId {
         let method = match self.operator(left, right) {
             "+" => "plus",
@@ -235,14 +261,15 @@ impl<'s> Lowerer<'s> {
                 return self.builder.literal("Boolean");
             }
         };
-        let (left, right) = (self.visit(left), self.visit(right));
-        let result = if method.is_empty() {
-            left
-        } else {
-            self.builder.invoke(left, method, &[right])
-        };
-        self.builder
-            .either(result, if method.is_empty() { right } else { left })
+        let operands = [left, right].map(|operand| self.visit(operand));
+        let [left, right] = operands;
+        if method.is_empty() {
+            return self.builder.either(left, right);
+        }
+        let left = self.builder.facts().without_content(left);
+        let result = self.builder.invoke(left, method, &[right]);
+        let result = self.builder.either(result, left);
+        self.builder.concatenation(&operands, result)
     }
 }
 

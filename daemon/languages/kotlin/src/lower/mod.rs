@@ -11,8 +11,8 @@ mod properties;
 mod types;
 
 use fgd_facts::{
-    Builder, DeclId, DeclKind, ExprId, Facts, Flags, LowerError, Namespace, Outline, ScopeId,
-    UseKind,
+    Builder, DeclId, DeclKind, ExprId, Facts, Flags, Lexeme, LowerError, Namespace, Outline,
+    ScopeId, UseKind,
 };
 use fgd_syntax::Lowering;
 
@@ -22,13 +22,13 @@ use crate::syntax::{GRAMMAR, Kind, Node};
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let Prepared { code, annotations } = prepare(source);
-    let tree = GRAMMAR.parse(code.text())?;
+    let tree = code.parse(&GRAMMAR, &[])?;
     let mut lowerer = Lowerer {
         builder: Builder::new(source, &RULES),
         annotations,
         class: None,
         in_companion: false,
-        block_end: u32::MAX,
+
         facade: None,
     };
     let package = tree
@@ -49,8 +49,7 @@ struct Lowerer<'s> {
     class: Option<DeclId>,
     /// A companion's members are lowered as static members of its class.
     in_companion: bool,
-    /// Where the current block ends, and with it what an early exit proves.
-    block_end: u32,
+
     /// The members of the class that Java sees the file as.
     facade: Option<ScopeId>,
 }
@@ -93,15 +92,23 @@ impl Lowerer<'_> {
             .position(|&name| self.builder.text(name).starts_with(char::is_uppercase));
         let (package, members) =
             names.split_at(first_type.unwrap_or(names.len().saturating_sub(usize::from(!is_glob))));
+        package
+            .iter()
+            .for_each(|&name| self.builder.lexeme(name, Lexeme::ModulePath));
         let package: Vec<_> = package
             .iter()
             .map(|&name| self.builder.text(name))
             .collect();
         let package = self.builder.import(&package.join("."));
-        let target = members.iter().fold(package, |base, &name| {
-            self.builder
-                .quiet_member(base, self.builder.text(name), Namespace::all())
-        });
+        let mut target = package;
+        for (position, &name) in (1..).zip(members) {
+            target = self
+                .builder
+                .quiet_member(target, self.builder.text(name), Namespace::all());
+            if position < members.len() {
+                self.builder.record(target, name, UseKind::Type);
+            }
+        }
         self.builder.record(
             target,
             members.last().copied().unwrap_or(path),

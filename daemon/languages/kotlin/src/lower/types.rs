@@ -1,4 +1,4 @@
-use fgd_facts::{DeclKind, Expr, ExprId, Namespace, Span};
+use fgd_facts::{DeclKind, Expr, ExprId, Lexeme, Namespace, Span};
 
 use super::Lowerer;
 use crate::syntax::{Kind, Node};
@@ -24,6 +24,7 @@ impl Lowerer<'_> {
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             Kind::UserType if self.builder.text(node) == "Nothing" => {
+                self.builder.lexeme(node, Lexeme::Keyword);
                 self.builder.expr(Expr::Nothing)
             }
             Kind::UserType => {
@@ -89,6 +90,12 @@ impl Lowerer<'_> {
             return ExprId::UNKNOWN;
         };
         let params: Vec<_> = list.children().map(|param| self.ty(param)).collect();
+        let named = list
+            .children()
+            .filter(|param| param.kind() == Kind::Parameter);
+        named
+            .filter_map(Node::first_child)
+            .for_each(|name| self.builder.lexeme(name, Lexeme::Label));
         let [receiver, returned] = [true, false].map(|is_before| {
             let written = node
                 .children()
@@ -131,6 +138,10 @@ impl Lowerer<'_> {
                 own.first_child()
                     .is_some_and(|first| self.builder.text(first) == name)
             }));
+            bounds
+                .iter()
+                .filter_map(|bound| bound.child(Kind::Identifier))
+                .for_each(|name| self.builder.lexeme(name, Lexeme::Local));
             let bounds: Vec<_> = bounds
                 .into_iter()
                 .map(|bound| self.type_in(bound))

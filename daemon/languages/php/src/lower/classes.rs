@@ -113,6 +113,8 @@ impl Lowerer<'_> {
                 let name = if rule.kind() == Kind::Renaming {
                     last
                 } else {
+                    // `insteadof` is followed by the trait that yields.
+                    self.class_name(last);
                     original
                 };
                 let alias = self
@@ -170,6 +172,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn constants(&mut self, node: Node<'_>) {
+        self.visit_field(node, Field::Attributes);
+        self.ty(node.field(Field::Type));
         for element in node
             .children()
             .filter(|element| element.kind() == Kind::ConstantElement)
@@ -183,6 +187,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn enum_case(&mut self, node: Node<'_>) {
+        self.visit_field(node, Field::Attributes);
         if let (Some(name), Some(owner)) = (node.field(Field::Name), self.builder.enclosing_type())
         {
             let decl = self.builder.symbol(DeclKind::Variant, name, node);

@@ -1,4 +1,5 @@
-use fgd_facts::{Expr, ExprId, Namespace, UseKind};
+use fgd_common::FlowLowering;
+use fgd_facts::{Access, Expr, ExprId, Lexeme, Namespace, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -13,7 +14,7 @@ impl Lowerer<'_> {
             Kind::Assignment => self.assignment(node),
             Kind::Closure => self.closure(node),
             Kind::Conditional => self.conditional(node),
-            Kind::Binary | Kind::Unary | Kind::Transparent => self.condition(node).0,
+            Kind::Binary | Kind::Unary | Kind::Transparent => self.condition(node).value,
             Kind::Match => {
                 self.visit_field(node, Field::Condition);
                 let arms = node.field(Field::Body).into_iter().flat_map(Node::children);
@@ -42,20 +43,13 @@ impl Lowerer<'_> {
                     &[ExprId::UNKNOWN],
                 )
             }
-            Kind::Array => {
-                let values: Vec<_> = node
-                    .children()
-                    .filter_map(|element| self.visit_each(element).pop())
-                    .collect();
-                let element = self
-                    .builder
-                    .type_of(values.first().copied().unwrap_or_default());
-                let ty = if element.is_known() {
-                    self.builder.builtin("Items", &[element])
-                } else {
-                    element
-                };
-                self.builder.instance(ty)
+            Kind::Array => self.array(node),
+            Kind::String => self.string(node),
+            Kind::Update => self.visit_target(node.first_child(), Access::ReadWrite),
+            Kind::AugmentedAssignment => {
+                self.visit_target(node.field(Field::Left), Access::ReadWrite);
+                self.visit_field(node, Field::Right);
+                ExprId::UNKNOWN
             }
             Kind::Unpacking => {
                 self.visit_children(node);
@@ -63,6 +57,35 @@ impl Lowerer<'_> {
             }
             _ => self.visit_children(node),
         }
+    }
+
+    fn array(&mut self, node: Node<'_>) -> ExprId {
+        let mut first = None;
+        let mut items = Vec::new();
+        for element in node.children() {
+            let (item, value) = match self.visit_each(element)[..] {
+                [key, value] => (self.builder.entry(key, value), value),
+                [value] => (value, value),
+                _ => continue,
+            };
+            first.get_or_insert(value);
+            items.push(item);
+        }
+        let element = self.builder.type_of(first.unwrap_or_default());
+        let ty = if element.is_known() {
+            self.builder.builtin("Items", &[element])
+        } else {
+            element
+        };
+        let array = self.builder.instance(ty);
+        self.builder.collection(&items, array)
+    }
+
+    fn string(&mut self, node: Node<'_>) -> ExprId {
+        let code = node.children().filter(|part| part.kind() != Kind::Text);
+        let holes: Vec<_> = code.map(|hole| (hole.span(), self.visit(hole))).collect();
+        self.builder
+            .template(self.builder.between_quotes(node), &holes, ExprId::UNKNOWN)
     }
 
     /// `$object->name` or `Class::name`.
@@ -75,6 +98,7 @@ impl Lowerer<'_> {
             Some((name, Kind::Name))
                 if node.kind() == Kind::ClassConstant && self.builder.text(name) == "class" =>
             {
+                self.builder.lexeme(name, Lexeme::Keyword);
                 base
             }
             Some((name, Kind::Name)) => self.builder.member(base, name, Namespace::VALUE),
@@ -111,18 +135,27 @@ impl Lowerer<'_> {
     }
 
     fn call(&mut self, callee: ExprId, node: Node<'_>) -> ExprId {
+        let args = self.arguments(node);
+        self.builder.call(callee, &args)
+    }
+
+    pub(super) fn arguments(&mut self, call: Node<'_>) -> Vec<ExprId> {
         let mut args = Vec::new();
-        for argument in node
+        for argument in call
             .child(Kind::Arguments)
             .into_iter()
             .flat_map(Node::children)
         {
-            let value = self.visit(argument.children().last().unwrap_or(argument));
-            let keyword = argument
-                .field(Field::Name)
-                .map(|name| format!("${}", self.builder.text(name)));
-            args.push(self.builder.argument(keyword.as_deref(), value));
+            let value = self.visit(argument.last_child().unwrap_or(argument));
+            args.push(match argument.field(Field::Name) {
+                Some(keyword) => {
+                    let parameter = format!("${}", self.builder.text(keyword));
+                    self.builder
+                        .keyword_argument(&parameter, keyword.span(), value)
+                }
+                None => value,
+            });
         }
-        self.builder.call(callee, &args)
+        args
     }
 }

@@ -1,18 +1,20 @@
 //! PHP syntax to facts. Classes, functions, constants and variables never share a namespace.
 
 mod classes;
+mod control;
 mod docblock;
 mod expressions;
 mod functions;
 mod names;
 mod statements;
 
-use fgd_facts::{Builder, ExprId, Facts, LowerError, UseKind};
+use fgd_common::FlowLowering;
+use fgd_facts::{Builder, ExprId, Facts, Lexeme, LowerError};
 use fgd_syntax::Lowering;
 use rustc_hash::FxHashMap;
 
 use crate::RULES;
-use crate::syntax::{Field, GRAMMAR, Kind, Node};
+use crate::syntax::{GRAMMAR, Kind, Node};
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let tree = GRAMMAR.parse(source)?;
@@ -26,7 +28,6 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
         namespace: "",
         imported: FxHashMap::default(),
         nests_namespaces: namespaces > 1,
-        block_end: u32::MAX,
     };
     lowerer.lower_tree(&tree);
     Ok(lowerer.builder.finish())
@@ -38,8 +39,6 @@ struct Lowerer<'s> {
     namespace: &'s str,
     /// The full name of each import, which a qualified name may start with.
     imported: FxHashMap<&'s str, String>,
-    /// Where the current block ends, and with it what an early exit proves.
-    block_end: u32,
 }
 
 impl<'s> Lowering<'s> for Lowerer<'s> {
@@ -51,7 +50,11 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
 
     fn visit(&mut self, node: Node<'_>) -> ExprId {
         let is_assignment = node.kind() == Kind::Statement && node.has(Kind::Assignment);
-        if matches!(node.kind(), Kind::Statement | Kind::If | Kind::Return) && !is_assignment {
+        if matches!(
+            node.kind(),
+            Kind::Statement | Kind::If | Kind::While | Kind::Return
+        ) && !is_assignment
+        {
             self.documented_variables(node);
         }
         match node.kind() {
@@ -68,16 +71,15 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
                 let class = node
                     .first_child()
                     .map_or(ExprId::UNKNOWN, |name| self.class_name(name));
-                self.builder.mark(class, UseKind::Decorator);
-                self.visit_field(node, Field::Parameters);
+                let args = self.arguments(node);
+                self.builder.annotation(class, &args, node);
             }
-            Kind::Block => {
-                let outer = std::mem::replace(&mut self.block_end, node.end());
-                self.visit_children(node);
-                self.block_end = outer;
-            }
+            Kind::Block | Kind::Case => _ = self.visit_statements(node),
             Kind::Statement => self.statement(node),
             Kind::If => self.branch(node),
+            Kind::While => self.loop_statement(node),
+            Kind::Try | Kind::Switch => self.alternatives(node),
+            Kind::Label => self.builder.lexeme(node, Lexeme::Label),
             Kind::Foreach => self.foreach(node),
             Kind::Catch => self.catch(node),
             Kind::Return => {

@@ -1,7 +1,7 @@
 //! Namespaces, imports, and the names that they qualify.
 
 use fgd_facts::{
-    DeclKind, Expr, ExprId, Flags, Namespace, Outline, ScopeId, Span, Specifier, UseKind,
+    DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Outline, ScopeId, Span, Specifier, UseKind,
 };
 use fgd_syntax::Lowering;
 
@@ -38,6 +38,9 @@ impl Lowerer<'_> {
             let Some(path) = clause.first_child() else {
                 continue;
             };
+            self.builder
+                .lexeme(self.builder.span_of(prefix), Lexeme::ModulePath);
+            self.note_qualifier(path.span());
             let full = format!("{prefix}\\{}", self.builder.text(path));
             let (namespace, name) = full.rsplit_once('\\').unwrap_or_default();
             let target = self.absolute(namespace, name, Namespace::all());
@@ -83,6 +86,14 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Records the namespace in `Shop\Cart`.
+    fn note_qualifier(&mut self, path: Span) {
+        if let Some((qualifier, _)) = self.builder.text(path).rsplit_once('\\') {
+            self.builder
+                .lexeme(self.builder.span_of(qualifier), Lexeme::ModulePath);
+        }
+    }
+
     /// PHP has thousands of global names: one that the project does not declare is taken to be
     /// among them.
     fn or_built_in(&mut self, declared: ExprId, name: &str, wanted: Namespace) -> ExprId {
@@ -97,6 +108,7 @@ impl Lowerer<'_> {
         let Some((namespace, name)) = text.rsplit_once('\\') else {
             return self.builder.name(span, wanted);
         };
+        self.note_qualifier(span);
         let kind = if wanted == Namespace::TYPE {
             UseKind::Type
         } else {
@@ -115,6 +127,9 @@ impl Lowerer<'_> {
 
     pub(super) fn class_name(&mut self, name: impl Into<Span>) -> ExprId {
         let span = name.into();
+        if matches!(self.builder.text(span), "self" | "static" | "parent") {
+            self.builder.lexeme(span, Lexeme::Keyword);
+        }
         match (self.builder.text(span), self.builder.enclosing_type()) {
             ("self", Some(class)) if self.builder.facts()[class].kind != DeclKind::Trait => {
                 self.builder.expr(Expr::Decl(class))

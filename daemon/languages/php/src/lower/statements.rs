@@ -1,6 +1,7 @@
-//! Statements that bind variables or prove something about them.
+//! Statements that bind variables.
 
-use fgd_facts::{Expr, ExprId, Flags, Namespace, Proof, ScopeKind, Span};
+use fgd_common::FlowLowering;
+use fgd_facts::{Access, ExprId, Flags, Lexeme, Namespace, ScopeKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -53,21 +54,16 @@ impl Lowerer<'_> {
             self.visit_children(node);
             return;
         };
+        call.and_then(Node::first_child)
+            .inspect(|&name| self.builder.lexeme(name, Lexeme::Keyword));
         for argument in arguments.children().filter_map(Node::first_child) {
-            let (_, proofs) = self.condition(argument);
-            self.builder
-                .prove(&proofs, true, Span::new(node.end(), self.block_end));
+            self.assertion(argument, node.end());
         }
     }
 
     fn assign(&mut self, target: Node<'_>, value: ExprId, from: u32) {
         match target.kind() {
-            Kind::Variable => {
-                // `$x = null` in one branch leaves `$x` what the other branches made it.
-                if self.builder.facts()[value] != Expr::Nothing {
-                    self.variable(self.builder.text(target), from, value);
-                }
-            }
+            Kind::Variable => self.variable(self.builder.text(target), from, value),
             Kind::ByReference => target
                 .children()
                 .for_each(|inner| self.assign(inner, value, from)),
@@ -84,7 +80,7 @@ impl Lowerer<'_> {
                 if let Some(name) = name.filter(|_| is_own && value.is_known()) {
                     self.field(self.builder.text(name), None, ExprId::UNKNOWN, value);
                 }
-                self.visit(target);
+                self.visit_target(Some(target), Access::Write);
             }
         }
     }
@@ -96,6 +92,7 @@ impl Lowerer<'_> {
             .decl(decl)
             .flags
             .set(Flags::FILE_LOCAL, is_global);
+        self.builder.note_assignment(decl);
     }
 
     pub(super) fn foreach(&mut self, node: Node<'_>) {
@@ -125,7 +122,7 @@ impl Lowerer<'_> {
             Some(target) => self.assign(target, element, target.end()),
             None => {}
         }
-        parts.for_each(|body| _ = self.visit(body));
+        parts.for_each(|body| self.loop_body(node.span(), &[], body));
     }
 
     pub(super) fn catch(&mut self, node: Node<'_>) {
@@ -134,113 +131,6 @@ impl Lowerer<'_> {
         node.fields(Field::Name)
             .for_each(|name| self.assign(name, caught, name.end()));
         self.visit_field(node, Field::Body);
-    }
-
-    pub(super) fn branch(&mut self, node: Node<'_>) {
-        let (Some(condition), Some(body)) = (node.field(Field::Condition), node.field(Field::Body))
-        else {
-            self.visit_children(node);
-            return;
-        };
-        let (_, proofs) = self.condition(condition);
-        let last = if body.kind() == Kind::Block {
-            body.children().last()
-        } else {
-            Some(body)
-        };
-        let exits = last.is_some_and(|last| {
-            matches!(last.kind(), Kind::Return | Kind::Exit) || last.has(Kind::Throw)
-        });
-        self.builder.prove(&proofs, true, body.span());
-        self.builder.prove(
-            &proofs,
-            false,
-            Span::new(body.end(), if exits { self.block_end } else { node.end() }),
-        );
-        self.visit(body);
-        node.fields(Field::Alternative)
-            .for_each(|alternative| _ = self.visit(alternative));
-    }
-
-    /// Lowers an operator or a condition, and returns its value and what it proves.
-    pub(super) fn condition(&mut self, node: Node<'_>) -> (ExprId, Vec<Proof>) {
-        match (node.kind(), node.first_child(), node.field(Field::Right)) {
-            (Kind::Transparent, Some(inner), _) => self.condition(inner),
-            (Kind::Unary, Some(inner), _) if node.has(Kind::Not) => (
-                ExprId::UNKNOWN,
-                self.condition(inner)
-                    .1
-                    .into_iter()
-                    .map(Proof::negated)
-                    .collect(),
-            ),
-            (Kind::Binary, Some(left), Some(right)) if node.has(Kind::InstanceOf) => {
-                self.visit(left);
-                let class = if right.kind() == Kind::Name {
-                    self.class_name(right)
-                } else {
-                    self.visit(right)
-                };
-                let proof = Proof {
-                    holds: true,
-                    name: left.span(),
-                    value: self.builder.instance(class),
-                };
-                (
-                    ExprId::UNKNOWN,
-                    Vec::from_iter((left.kind() == Kind::Variable).then_some(proof)),
-                )
-            }
-            (Kind::Binary, Some(left), Some(right))
-                if node.has(Kind::And) || node.has(Kind::Or) =>
-            {
-                let (is_and, mut proofs) = (node.has(Kind::And), self.condition(left).1);
-                self.builder.prove(&proofs, is_and, right.span());
-                let others = self.condition(right).1;
-                // `$a instanceof B || $a instanceof C` proves that it is one of the two.
-                let either = match (&proofs[..], &others[..]) {
-                    (&[a], &[b])
-                        if a.holds != is_and
-                            && b.holds != is_and
-                            && self.builder.text(a.name) == self.builder.text(b.name) =>
-                    {
-                        Some(Proof {
-                            value: self.builder.union(a.value, b.value),
-                            ..a
-                        })
-                    }
-                    _ => None,
-                };
-                proofs.extend(others);
-                proofs.retain(|proof| proof.holds == is_and);
-                proofs.extend(either);
-                (ExprId::UNKNOWN, proofs)
-            }
-            (Kind::Binary, Some(left), Some(right)) if node.has(Kind::Coalesce) => {
-                let (left, right) = (self.visit(left), self.visit(right));
-                (self.builder.union(left, right), Vec::new())
-            }
-            (Kind::Binary | Kind::Unary | Kind::Transparent, ..) => {
-                (self.visit_children(node), Vec::new())
-            }
-            _ => (self.visit(node), Vec::new()),
-        }
-    }
-
-    pub(super) fn conditional(&mut self, node: Node<'_>) -> ExprId {
-        let Some(test) = node.field(Field::Condition) else {
-            return self.visit_children(node);
-        };
-        let (tested, proofs) = self.condition(test);
-        let [then, otherwise] =
-            [(Field::Body, true), (Field::Alternative, false)].map(|(field, outcome)| {
-                let Some(branch) = node.field(field) else {
-                    return tested;
-                };
-                self.builder.prove(&proofs, outcome, branch.span());
-                self.visit(branch)
-            });
-        self.builder.union(then, otherwise)
     }
 
     pub(super) fn read_variable(&mut self, node: Node<'_>) -> ExprId {

@@ -1,8 +1,11 @@
 //! Assignments, and the other statements that bind variables.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeId, ScopeKind, Span};
+use fgd_facts::{
+    Access, DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, ScopeId, ScopeKind, Span,
+};
 use fgd_syntax::Lowering;
 
+use super::narrowing::proof;
 use super::{ANY, Lowerer};
 use crate::syntax::{Field, Kind, Node};
 
@@ -27,56 +30,72 @@ impl Assigned {
 
 impl Lowerer<'_> {
     pub(super) fn assignment(&mut self, node: Node<'_>) -> ExprId {
-        let (left, right) = (node.field(Field::Left), node.field(Field::Right));
-        if let (Some(left), Some(right)) = (left, right)
-            && self.type_variable(left, right)
-        {
+        let Some(left) = node.field(Field::Left) else {
+            return self.visit_children(node);
+        };
+        let right = node.field(Field::Right);
+        if right.is_some_and(|right| self.type_variable(left, right)) {
             return ExprId::UNKNOWN;
         }
-        let written = node.field(Field::Type);
-        let (ty, value) = match written {
-            Some(written) if self.builder.text(written).ends_with("TypeAlias") => {
+        self.note_exports(node);
+        self.metadata.clear();
+        let (ty, value) = match node.field(Field::Type) {
+            Some(marker) if self.builder.text(marker).ends_with("TypeAlias") => {
+                self.ty(marker);
                 (ExprId::UNKNOWN, self.optional_type(right))
             }
-            _ => (self.optional_type(written), self.visit_optional(right)),
+            written => (self.optional_type(written), self.visit_optional(right)),
         };
-        if let Some(left) = left {
-            self.assign(
-                left,
-                Assigned {
-                    ty,
-                    value,
-                    whole: node.span(),
-                },
-            );
-        }
+        self.assign(
+            left,
+            Assigned {
+                ty,
+                value,
+                whole: node.span(),
+            },
+        );
         value
+    }
+
+    pub(super) fn augmented_assignment(&mut self, node: Node<'_>) {
+        self.note_exports(node);
+        self.visit_target(node.field(Field::Left), Access::ReadWrite);
+        self.visit_field(node, Field::Right);
+    }
+
+    fn note_exports(&mut self, assignment: Node<'_>) {
+        if let Some(target) = assignment.field(Field::Left)
+            && self.builder.text(target) == "__all__"
+            && let Some(names) = assignment.field(Field::Right)
+        {
+            self.exported_names(names);
+        }
     }
 
     /// `T = TypeVar("T", bound=Base)`.
     fn type_variable(&mut self, name: Node<'_>, value: Node<'_>) -> bool {
-        let callee = value
-            .field(Field::Function)
-            .filter(|_| name.kind() == Kind::Identifier);
-        if callee.is_none_or(|callee| self.last_name(callee) != "TypeVar") {
+        let Some(callee) = value.field(Field::Function) else {
+            return false;
+        };
+        if name.kind() != Kind::Identifier || self.imported_name(callee) != "TypeVar" {
             return false;
         }
+        self.visit(callee);
         let decl = self
             .builder
             .binding(DeclKind::TypeParameter, self.builder.text(name));
         self.builder.decl(decl).namespace = ANY;
-        let arguments = value
-            .field(Field::Arguments)
-            .into_iter()
-            .flat_map(Node::children);
-        let mut bounds = arguments.filter(|argument| {
-            argument
-                .field(Field::Name)
-                .is_some_and(|name| self.builder.text(name) == "bound")
-        });
-        let bound = bounds.next().and_then(|bound| bound.field(Field::Value));
-        let bounds = Vec::from_iter(bound.map(|bound| self.ty(bound)));
-        self.builder.add_bases(decl, &bounds);
+        for argument in value.fields(Field::Arguments).flat_map(Node::children) {
+            let Some(keyword) = argument.field(Field::Name) else {
+                self.visit(argument);
+                continue;
+            };
+            self.builder.lexeme(keyword, Lexeme::Label);
+            let ty = self.optional_type(argument.field(Field::Value));
+            if self.builder.text(keyword) == "bound" {
+                self.builder.add_bases(decl, &[ty]);
+            }
+        }
         true
     }
 
@@ -84,6 +103,7 @@ impl Lowerer<'_> {
         match target.kind() {
             Kind::Identifier => self.assign_name(target, assigned),
             Kind::Attribute => {
+                self.builder.assigns(target, Access::Write);
                 if !self.assign_field(target, assigned) {
                     self.visit(target);
                 }
@@ -110,83 +130,91 @@ impl Lowerer<'_> {
         }
     }
 
-    fn assign_name(
-        &mut self,
-        name: Node<'_>,
-        Assigned {
+    fn assign_name(&mut self, name: Node<'_>, assigned: Assigned) {
+        let scope = self.builder.facts()[self.builder.scope()].kind;
+        // The variable of a comprehension is its own, even after `global`.
+        if scope == ScopeKind::Function
+            && self.function.outer_names.contains(&self.builder.text(name))
+        {
+            self.write_to(name);
+        } else if scope.is_local() {
+            self.assign_local(name, assigned);
+        } else {
+            self.assign_member(name, assigned);
+        }
+    }
+
+    fn write_to(&mut self, name: Node<'_>) {
+        self.builder.name(name, ANY);
+        self.builder.assigns(name, Access::Write);
+    }
+
+    fn assign_local(&mut self, name: Node<'_>, assigned: Assigned) {
+        let Assigned {
             ty,
             mut value,
             whole,
-        }: Assigned,
-    ) {
-        let text = self.builder.text(name);
-        let kind = self.builder.facts()[self.builder.scope()].kind;
-        if self.function.outer_names.contains(&text) {
-            self.builder.name(name, ANY);
-            return;
-        }
-        if kind.is_local() {
+        } = assigned;
+        let name = self.builder.text(name);
+        let annotated = &mut self.function.annotated;
+        if ty.is_known() {
+            annotated.push((name, ty));
+        } else if let Some(&(_, declared)) = annotated.iter().rfind(|entry| entry.0 == name) {
             // An assignment narrows an annotated variable, unless nothing is known about the value.
-            if ty.is_known() {
-                self.function.annotated.push((text, ty));
-            } else if let Some(&(_, declared)) = self
-                .function
-                .annotated
-                .iter()
-                .rev()
-                .find(|entry| entry.0 == text)
-            {
-                let declared = self.builder.instance(declared);
-                value = self.builder.either(value, declared);
-            }
-            value = self.joined_with_earlier(text, whole.start, value);
-        } else if self.function.enum_member.is_known() && !ty.is_known() && !text.starts_with('_') {
+            let declared = self.builder.instance(declared);
+            value = match self.builder.facts()[value] {
+                Expr::Nothing => declared,
+                _ => self.builder.either(value, declared),
+            };
+        }
+        let local = self.builder.local(name, whole.end, ty, value);
+        self.builder.decl(local).namespace = ANY;
+        self.builder.note_assignment(local);
+    }
+
+    /// An assignment in the body of a module or a class.
+    fn assign_member(&mut self, name: Node<'_>, assigned: Assigned) {
+        let Assigned {
+            ty,
+            mut value,
+            whole,
+        } = assigned;
+        let text = self.builder.text(name);
+        let is_field = self.current_class().is_some();
+        if self.function.enum_member.is_known() && !ty.is_known() && !text.starts_with('_') {
             value = self.function.enum_member;
         }
-        let decl = self.builder.local(text, whole.end, ty, value);
-        self.builder.decl(decl).namespace = ANY;
-        self.note_binding(text, whole.end, decl);
-        if !kind.is_local() {
-            self.builder.decl(decl).kind = if kind == ScopeKind::Members {
-                DeclKind::Field
-            } else {
-                DeclKind::Variable
-            };
-            self.builder
-                .decl(decl)
-                .flags
-                .set(Flags::INACTIVE, self.in_fallback);
-            self.expose_once(decl, self.builder.scope(), name, whole);
-            if kind == ScopeKind::Module
-                && !ty.is_known()
-                && matches!(
-                    self.builder.facts()[value],
-                    Expr::Name { .. } | Expr::Member { .. }
-                )
-            {
-                // `old_name = new_name` is an alias to whoever calls it.
-                let flags = self.builder.facts()[decl].flags;
-                let alias = self.builder.alias(text, value, flags);
-                self.builder.decl(alias).namespace = Namespace::CALL | Namespace::TYPE;
-            }
+        let id = self.builder.local(text, whole.end, ty, value);
+        let decl = self.builder.decl(id);
+        decl.namespace = ANY;
+        decl.kind = if is_field {
+            DeclKind::Field
+        } else {
+            DeclKind::Variable
+        };
+        decl.flags.set(Flags::INACTIVE, self.in_fallback);
+        let flags = decl.flags;
+        self.annotate(id);
+        if !self.expose_once(id, self.builder.scope(), name, whole) {
+            self.write_to(name);
+        }
+        // `old_name = new_name` is an alias to whoever calls it.
+        let is_path = matches!(
+            self.builder.facts()[value],
+            Expr::Name { .. } | Expr::Member { .. }
+        );
+        if is_path && !is_field && !ty.is_known() {
+            let alias = self.builder.alias(text, value, flags);
+            self.builder.decl(alias).namespace = Namespace::CALL | Namespace::TYPE;
         }
     }
 
     /// After `self.store = Disk()`, the field is a `Disk` whatever else it can be.
     fn narrow_by_assignment(&mut self, path: Node<'_>, Assigned { value, whole, .. }: Assigned) {
-        let region = Span::new(whole.end, self.block_end);
-        if matches!(self.builder.facts()[value], Expr::Call { .. }) && !region.is_empty() {
-            let proof = self.proof(path, value);
-            self.builder.prove(proof.as_slice(), true, region);
-        }
-    }
-
-    /// `x = None` in one branch leaves `x` what the other branches made it.
-    fn joined_with_earlier(&mut self, name: &str, offset: u32, value: ExprId) -> ExprId {
-        if self.builder.facts()[value] == Expr::Nothing {
-            self.builder.quiet_name(name, offset, ANY)
-        } else {
-            value
+        if matches!(self.builder.facts()[value], Expr::Call { .. }) {
+            let region = self.builder.rest_of_block(whole.end);
+            self.builder
+                .prove(proof(path, value).as_slice(), true, region);
         }
     }
 
@@ -212,10 +240,11 @@ impl Lowerer<'_> {
             assigned.value,
         );
         let field = self.builder.decl(decl);
-        (field.kind, field.scope, field.namespace) = (DeclKind::Field, members, ANY);
-        if !self.expose_once(decl, members, name, assigned.whole) {
-            self.visit(target);
-        }
+        field.kind = DeclKind::Field;
+        field.scope = members;
+        field.namespace = ANY;
+        let is_first = self.expose_once(decl, members, name, assigned.whole);
+        self.visit(if is_first { object } else { target });
         true
     }
 

@@ -1,6 +1,6 @@
 //! Functions, lambdas, classes and type aliases.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind, UseKind};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, ScopeKind};
 use fgd_syntax::Lowering;
 
 use super::{ANY, FunctionState, Lowerer};
@@ -17,8 +17,8 @@ impl<'s> Lowerer<'s> {
                 continue;
             };
             let value = self.visit(written);
-            self.builder.mark(value, UseKind::Decorator);
-            names.push(self.last_name(written.field(Field::Function).unwrap_or(written)));
+            self.builder.decorator(value, decorator);
+            names.push(self.imported_name(written.field(Field::Function).unwrap_or(written)));
         }
         match node.field(Field::Definition) {
             Some(class) if class.kind() == Kind::Class => self.class(class, node),
@@ -138,6 +138,7 @@ impl<'s> Lowerer<'s> {
                 continue;
             }
             let name = self.builder.text(name);
+            self.metadata.clear();
             let ty = self.optional_type(node.field(Field::Type));
             if let Some((class, takes_class)) = receiver.take().filter(|_| !is_rest) {
                 let written = node
@@ -161,7 +162,8 @@ impl<'s> Lowerer<'s> {
                 after_star || pattern.kind() == Kind::DictionarySplatPattern,
             );
             params.push(param);
-            self.note_binding(name, 0, param);
+            self.annotate(param);
+            self.builder.note_assignment(param);
             if is_rest {
                 after_star = true;
                 let collected = match pattern.kind() {
@@ -188,6 +190,8 @@ impl<'s> Lowerer<'s> {
 
     fn declare_receiver(&mut self, name: &'s str, class: DeclId, takes_class: bool) {
         self.function.receiver = Some((name, class));
+        self.builder
+            .lexeme(self.builder.span_of(name), Lexeme::Local);
         if takes_class || name != "self" {
             let this = self.builder.expr(Expr::This(class));
             let value = if takes_class {
@@ -233,6 +237,9 @@ impl<'s> Lowerer<'s> {
         let (mut bases, mut mentioned, mut listed) = (Vec::new(), Vec::new(), None);
         for base in list.children() {
             if matches!(base.kind(), Kind::KeywordArgument | Kind::Splat) {
+                if let Some(keyword) = base.field(Field::Name) {
+                    self.builder.lexeme(keyword, Lexeme::Label);
+                }
                 self.visit(base);
                 continue;
             }
@@ -243,6 +250,7 @@ impl<'s> Lowerer<'s> {
                 Flags::empty()
             };
             if matches!(head, "Generic" | "Protocol" | "object" | "ABC") {
+                self.ty(base.field(Field::Value).unwrap_or(base));
                 listed = Some(
                     base.fields(Field::Subscript)
                         .map(|param| self.ty(param))

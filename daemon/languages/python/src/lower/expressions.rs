@@ -1,12 +1,11 @@
-use fgd_facts::{Expr, ExprId, Namespace, Span};
+use fgd_common::FlowLowering;
+use fgd_facts::{Expr, ExprId, Lexeme, Span};
 use fgd_syntax::Lowering;
 
 use super::bindings::Assigned;
 use super::{ANY, Lowerer};
 use crate::syntax::{Field, Kind, Node};
 
-/// A display takes its element type from this many of its elements.
-const SAMPLED_ELEMENTS: usize = 3;
 /// A longer tuple is treated as a sequence.
 const MAX_TUPLE: usize = 12;
 
@@ -14,20 +13,7 @@ impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             Kind::Identifier => self.identifier(node),
-            Kind::Attribute => {
-                let base = self.visit_field(node, Field::Object);
-                let base = node
-                    .field(Field::Object)
-                    .map_or(base, |object| self.narrowed(object, base));
-                match node.field(Field::Attribute) {
-                    Some(name) if self.builder.text(name) == "__class__" => {
-                        self.builder.type_of(base)
-                    }
-                    name => {
-                        name.map_or(ExprId::UNKNOWN, |name| self.builder.member(base, name, ANY))
-                    }
-                }
-            }
+            Kind::Attribute => self.attribute(node),
             Kind::Call => self.call(node),
             Kind::KeywordArgument => {
                 let value = self.visit_field(node, Field::Value);
@@ -52,40 +38,19 @@ impl Lowerer<'_> {
             }
             Kind::Yield => self.yielded(node),
             Kind::Conditional => self.conditional(node),
-            Kind::BooleanOperator | Kind::NotOperator => self.condition(node).0,
+            Kind::BooleanOperator | Kind::NotOperator => self.condition(node).value,
             Kind::BinaryOperator => self.binary(node),
             Kind::Tuple if node.children().count() <= MAX_TUPLE => {
                 let items = self.visit_each(node);
                 self.builder.tuple(&items)
             }
-            Kind::Tuple | Kind::List | Kind::Set => {
-                let items = self.visit_each(node);
-                self.container(
-                    if node.kind() == Kind::Set {
-                        "set"
-                    } else {
-                        "list"
-                    },
-                    &[&items],
-                )
-            }
-            Kind::Dictionary => {
-                let (keys, values): (Vec<_>, Vec<_>) =
-                    node.children().map(|pair| self.pair(pair)).unzip();
-                self.container("dict", &[&keys, &values])
-            }
+            Kind::Tuple | Kind::List | Kind::Set => self.sequence(node),
+            Kind::Dictionary => self.dictionary(node),
             Kind::ListComprehension => self.comprehension(node, "list"),
             Kind::SetComprehension => self.comprehension(node, "set"),
             Kind::DictionaryComprehension => self.comprehension(node, "dict"),
             Kind::Generator => self.comprehension(node, "Iterator"),
-            Kind::String | Kind::ConcatenatedString => {
-                let holds_code =
-                    |part: &Node<'_>| matches!(part.kind(), Kind::Interpolation | Kind::String);
-                node.children()
-                    .filter(holds_code)
-                    .for_each(|part| _ = self.visit(part));
-                self.builder.literal("str")
-            }
+            Kind::String | Kind::ConcatenatedString => self.string(node),
             Kind::Integer => self.builder.literal("int"),
             Kind::Boolean => self.builder.literal("bool"),
             Kind::None => self.builder.expr(Expr::Nothing),
@@ -96,10 +61,25 @@ impl Lowerer<'_> {
     fn identifier(&mut self, node: Node<'_>) -> ExprId {
         match self.function.receiver {
             Some(("self", class)) if self.builder.text(node) == "self" => {
+                self.builder.lexeme(node, Lexeme::Local);
                 self.builder.expr(Expr::This(class))
             }
             _ => self.builder.name(node, ANY),
         }
+    }
+
+    fn attribute(&mut self, node: Node<'_>) -> ExprId {
+        let (Some(object), Some(name)) = (node.field(Field::Object), node.field(Field::Attribute))
+        else {
+            return self.visit_children(node);
+        };
+        let base = self.visit(object);
+        let base = self.builder.narrowed_path(object, base);
+        if self.builder.text(name) == "__class__" {
+            self.builder.lexeme(name, Lexeme::Keyword);
+            return self.builder.type_of(base);
+        }
+        self.builder.member(base, name, ANY)
     }
 
     fn call(&mut self, node: Node<'_>) -> ExprId {
@@ -108,27 +88,18 @@ impl Lowerer<'_> {
         else {
             return self.visit_children(node);
         };
-        // By convention CapWords is a class, so calling one from a dependency gives an instance of
-        // it.
-        let callee = if is_class_name(self.last_name(function)) {
-            self.class_name(function)
-        } else {
-            self.visit(function)
-        };
-        let mut written = arguments.children();
-        if let ("cast", Some(ty), Some(value), None) = (
-            self.last_name(function),
-            written.next(),
-            written.next(),
-            written.next(),
-        ) && matches!(
+        let callee = self.visit(function);
+        let standard_name = self.standard_name(function);
+        if standard_name == Some("cast")
+            && let Some(cast) = self.cast(callee, arguments)
+        {
+            return cast;
+        }
+        if matches!(
             self.builder.text(function),
-            "cast" | "typing.cast" | "t.cast" | "tp.cast"
+            "__all__.extend" | "__all__.append"
         ) {
-            let ty = self.ty(ty);
-            self.visit(value);
-            self.builder.call(callee, &[]);
-            return self.builder.instance(ty);
+            self.exported_names(arguments);
         }
         let args = if arguments.kind() == Kind::Arguments {
             self.visit_each(arguments)
@@ -136,40 +107,39 @@ impl Lowerer<'_> {
             vec![self.visit(arguments)]
         };
         let call = self.builder.call(callee, &args);
-        match (
-            self.builder.text(function),
-            &args[..],
-            self.function.receiver,
-        ) {
-            ("super", _, Some((_, class))) => {
-                let own_name = self.builder.facts().text(self.builder.facts()[class].name);
-                let skips_own_class = arguments
-                    .first_child()
-                    .is_none_or(|named| self.last_name(named) == own_name);
-                if skips_own_class {
-                    self.builder.expr(Expr::Super(class))
-                } else {
-                    call
-                }
-            }
-            ("type", &[value], _) => self.builder.type_of(value),
+        match (standard_name, &args[..]) {
+            (Some("super"), _) => self.supertypes(arguments).unwrap_or(call),
+            (Some("type"), &[value]) => self.builder.type_of(value),
             _ => call,
         }
     }
 
-    fn class_name(&mut self, node: Node<'_>) -> ExprId {
-        let Some(name) = node.field(Field::Attribute) else {
-            return self.builder.name(node, Namespace::TYPE);
+    /// `typing.cast(Cart, value)`, whose first argument is written as an annotation is.
+    fn cast(&mut self, callee: ExprId, arguments: Node<'_>) -> Option<ExprId> {
+        let mut written = arguments.children();
+        let (Some(ty), Some(value), None) = (written.next(), written.next(), written.next()) else {
+            return None;
         };
-        let base = self.visit_field(node, Field::Object);
-        self.builder.member(base, name, Namespace::TYPE)
+        let args = [self.ty(ty), self.visit(value)];
+        self.builder.call(callee, &args);
+        Some(self.builder.instance(args[0]))
+    }
+
+    /// `super()` or `super(Own, self)`, but not a `super` that starts from another class.
+    fn supertypes(&mut self, arguments: Node<'_>) -> Option<ExprId> {
+        let (_, class) = self.function.receiver?;
+        let facts = self.builder.facts();
+        let is_own = |named| self.last_name(named) == facts.text(facts[class].name);
+        let starts_from_own_class = arguments.first_child().is_none_or(is_own);
+        starts_from_own_class.then(|| self.builder.expr(Expr::Super(class)))
     }
 
     fn subscript(&mut self, node: Node<'_>) -> ExprId {
-        let Some(written) = node.field(Field::Value) else {
+        let (Some(written), Some(index)) = (node.field(Field::Value), node.field(Field::Subscript))
+        else {
             return self.visit_children(node);
         };
-        if super::types::is_special_form(self.last_name(written)) {
+        if super::types::is_special_form(self.imported_name(written)) {
             return self.ty(node);
         }
         let base = self.visit(written);
@@ -177,19 +147,20 @@ impl Lowerer<'_> {
             .fields(Field::Subscript)
             .map(|index| self.visit(index))
             .collect();
-        match node.field(Field::Subscript) {
-            Some(index) if index.kind() == Kind::Slice => base,
-            // `Box[Item]` makes a type; `BOXES[item]` looks one up.
-            _ if is_class_name(self.last_name(written)) => self.builder.apply(base, &indexes),
-            index => {
-                let position = index.and_then(|index| self.builder.text(index).parse().ok());
-                let item = position.map_or(ExprId::UNKNOWN, |position| {
-                    self.builder.item(base, position)
-                });
-                let element = self.builder.invoke(base, "__getitem__", &indexes);
-                self.builder.either(item, element)
-            }
+        if index.kind() == Kind::Slice {
+            return base;
         }
+        let item = match self.builder.text(index).parse() {
+            Ok(position) => self.builder.item(base, position),
+            // `Box[Item]` makes a type, and `BOXES[item]` looks one up.
+            Err(_) if may_be_class(self.last_name(written)) => {
+                let generic = self.builder.only_type(base);
+                self.builder.apply(generic, &indexes)
+            }
+            Err(_) => ExprId::UNKNOWN,
+        };
+        let element = self.builder.invoke(base, "__getitem__", &indexes);
+        self.builder.either(item, element)
     }
 
     fn yielded(&mut self, node: Node<'_>) -> ExprId {
@@ -211,32 +182,24 @@ impl Lowerer<'_> {
 
     fn conditional(&mut self, node: Node<'_>) -> ExprId {
         let mut parts = node.children();
-        let (Some(then), Some(test), Some(otherwise)) = (parts.next(), parts.next(), parts.next())
-        else {
-            return self.visit_children(node);
-        };
-        let (_, proofs) = self.condition(test);
-        self.builder.prove(&proofs, true, then.span());
-        self.builder.prove(&proofs, false, otherwise.span());
-        let (then, otherwise) = (self.visit(then), self.visit(otherwise));
-        self.builder.union(then, otherwise)
+        match (parts.next(), parts.next(), parts.next()) {
+            (Some(then), Some(test), Some(otherwise)) => self.ternary(test, then, otherwise),
+            _ => self.visit_children(node),
+        }
     }
 
     fn binary(&mut self, node: Node<'_>) -> ExprId {
-        let (Some(left_node), Some(right_node)) =
-            (node.field(Field::Left), node.field(Field::Right))
+        let (Some(first), Some(second)) = (node.field(Field::Left), node.field(Field::Right))
         else {
             return self.visit_children(node);
         };
-        let (left, right) = (self.visit(left_node), self.visit(right_node));
-        let method = match self
+        let left = self.visit(first);
+        let right = self.visit(second);
+        let operator = self
             .builder
-            .text(Span::new(left_node.end(), right_node.start()))
-            .trim()
-        {
-            "|" if is_class_name(self.last_name(right_node)) || right_node.kind() == Kind::None => {
-                return self.builder.union(left, right);
-            }
+            .text(Span::new(first.end(), second.start()))
+            .trim();
+        let method = match operator {
             "+" => "__add__",
             "-" => "__sub__",
             "*" => "__mul__",
@@ -246,33 +209,18 @@ impl Lowerer<'_> {
             "|" => "__or__",
             _ => return ExprId::UNKNOWN,
         };
-        self.builder.invoke(left, method, &[right])
-    }
-
-    fn pair(&mut self, node: Node<'_>) -> (ExprId, ExprId) {
-        match node.kind() {
-            Kind::Pair => (
-                self.visit_field(node, Field::Key),
-                self.visit_field(node, Field::Value),
-            ),
-            _ => (self.visit(node), ExprId::UNKNOWN),
+        let operand = self.builder.facts().without_content(left);
+        let result = self.builder.invoke(operand, method, &[right]);
+        match operator {
+            "+" => self.builder.concatenation(&[left, right], result),
+            // `Cart | None` joins types.
+            "|" if may_be_class(self.last_name(second)) || second.kind() == Kind::None => {
+                let cases = self.builder.union(left, right);
+                let union = self.builder.only_type(cases);
+                self.builder.either(union, result)
+            }
+            _ => result,
         }
-    }
-
-    /// A value of a standard container, given samples for each of its type parameters.
-    fn container(&mut self, name: &str, samples: &[&[ExprId]]) -> ExprId {
-        let mut args = Vec::new();
-        for values in samples.iter().filter(|values| !values.is_empty()) {
-            let any = values
-                .iter()
-                .take(SAMPLED_ELEMENTS)
-                .fold(ExprId::UNKNOWN, |any, &value| {
-                    self.builder.union(any, value)
-                });
-            args.push(self.builder.type_of(any));
-        }
-        let ty = self.builder.builtin(name, &args);
-        self.builder.instance(ty)
     }
 
     fn comprehension(&mut self, node: Node<'_>, container: &str) -> ExprId {
@@ -287,9 +235,9 @@ impl Lowerer<'_> {
             match (clause.kind(), clause.first_child()) {
                 (Kind::ForIn, _) => self.loop_variable(clause),
                 (Kind::IfClause, Some(test)) => {
-                    let (_, proofs) = self.condition(test);
-                    self.builder
-                        .prove(&proofs, true, Span::new(clause.end(), u32::MAX));
+                    let proofs = self.condition(test).proofs;
+                    let rest_and_body = Span::new(clause.end(), node.end() + 1);
+                    self.builder.prove(&proofs, true, rest_and_body);
                 }
                 _ => _ = self.visit(clause),
             }
@@ -308,8 +256,8 @@ impl Lowerer<'_> {
     }
 }
 
-/// Whether a name is in CapWords.
-fn is_class_name(name: &str) -> bool {
+/// Whether a name is in CapWords. That proves nothing, but spares asking the resolver about others.
+fn may_be_class(name: &str) -> bool {
     let name = name.trim_start_matches('_');
     name.starts_with(|first: char| first.is_ascii_uppercase())
         && name.contains(|rest: char| rest.is_ascii_lowercase())

@@ -1,15 +1,80 @@
+//! Imports, and what they say about the names of the standard library.
+
 use fgd_facts::{ExprId, Flags, Span, UseKind};
+use rustc_hash::FxHashMap;
 
 use super::{ANY, Lowerer};
 use crate::syntax::{Field, Kind, Node};
 
-impl Lowerer<'_> {
+/// The modules whose members have rules of their own in the lowering.
+const SPECIAL_MODULES: [&str; 4] = ["typing", "typing_extensions", "builtins", "collections.abc"];
+
+/// Where the file's names come from. One that is not listed is a builtin.
+pub(super) struct Origins<'s>(FxHashMap<&'s str, Origin<'s>>);
+
+#[derive(Clone, Copy)]
+enum Origin<'s> {
+    Declared,
+    Module(&'s str),
+    Member { module: &'s str, name: &'s str },
+}
+
+impl<'s> Origins<'s> {
+    /// A function sees the definitions below it too, so those are found first.
+    pub fn new(source: &'s str, module: Node<'_>) -> Origins<'s> {
+        let statements = module
+            .children()
+            .map(|statement| statement.field(Field::Definition).unwrap_or(statement));
+        let definitions =
+            statements.filter(|node| matches!(node.kind(), Kind::Function | Kind::Class));
+        let names = definitions.filter_map(|definition| definition.field(Field::Name));
+        Origins(
+            names
+                .map(|name| (name.span().text(source), Origin::Declared))
+                .collect(),
+        )
+    }
+}
+
+impl<'s> Lowerer<'s> {
+    /// What a builtin or a member of `typing` is called there, if `node` names one. After
+    /// `import typing as t`, that of `t.cast` is `cast`.
+    pub(super) fn standard_name(&self, node: Node<'_>) -> Option<&'s str> {
+        let origin = |name: Node<'_>| self.origins.0.get(self.builder.text(name)).copied();
+        let (module, name) = match node.kind() {
+            Kind::Identifier => match origin(node) {
+                None => return Some(self.builder.text(node)),
+                Some(Origin::Member { module, name }) => (module, name),
+                Some(_) => return None,
+            },
+            Kind::Attribute | Kind::MemberType => match origin(node.first_child()?)? {
+                Origin::Module(module) => (module, self.last_name(node)),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        SPECIAL_MODULES.contains(&module).then_some(name)
+    }
+
+    /// The last name of `node`, or the name that an import has given another to.
+    pub(super) fn imported_name(&self, node: Node<'_>) -> &'s str {
+        let written = self.last_name(node);
+        match self.origins.0.get(written) {
+            Some(&Origin::Member { name, .. }) if node.kind() == Kind::Identifier => name,
+            _ => written,
+        }
+    }
+
     /// `import a.b` binds `a`; `import a.b as c` binds `c`.
     pub(super) fn import(&mut self, node: Node<'_>) {
         for item in node.fields(Field::Name) {
             let (path, alias) = name_and_alias(item);
             let module = self.builder.import(self.builder.text(path));
             self.record_import(module, path.span());
+            let origin = Origin::Module(self.builder.text(path));
+            self.origins
+                .0
+                .insert(self.builder.text(alias.unwrap_or(path)), origin);
             match (alias, path.first_child()) {
                 (Some(alias), _) => self.bind_import(self.builder.text(alias), module),
                 (None, Some(first)) => {
@@ -36,6 +101,13 @@ impl Lowerer<'_> {
                 .builder
                 .quiet_member(module, self.builder.text(name), ANY);
             self.record_import(member, name.span());
+            let origin = Origin::Member {
+                module: self.builder.text(path),
+                name: self.builder.text(name),
+            };
+            self.origins
+                .0
+                .insert(self.builder.text(alias.unwrap_or(name)), origin);
             self.bind_import(self.builder.text(alias.unwrap_or(name)), member);
         }
     }

@@ -4,35 +4,34 @@ mod bindings;
 mod control;
 mod definitions;
 mod expressions;
-mod flow;
 mod imports;
+mod literals;
+mod narrowing;
 mod types;
 
-use fgd_facts::{Builder, DeclId, ExprId, Facts, LowerError, Namespace, Outline, ScopeId, Sym};
+use fgd_common::FlowLowering;
+use fgd_facts::{
+    Access, Builder, DeclId, ExprId, Facts, Lexeme, LowerError, Namespace, Outline, ScopeId, Sym,
+};
 use fgd_syntax::Lowering;
 use rustc_hash::FxHashSet;
 
-use self::flow::Flow;
+use self::imports::Origins;
 use crate::RULES;
-use crate::syntax::{Field, GRAMMAR, Kind, Node, without_type_defaults};
+use crate::syntax::{self, Kind, Node};
 
 /// Python has one namespace, so any name can find any declaration.
 const ANY: Namespace = Namespace::all();
 
 pub fn lower(source: &str, is_stub_file: bool) -> Result<Facts, LowerError> {
-    let mut tree = GRAMMAR.parse(source)?;
-    if let Some(repaired) = tree
-        .first_error()
-        .and_then(|_| without_type_defaults(source))
-    {
-        tree = GRAMMAR.parse(&repaired)?;
-    }
+    let tree = syntax::parse(source)?;
     let mut lowerer = Lowerer {
         builder: Builder::new(source, &RULES),
         is_stub_file,
         function: FunctionState::default(),
         exposed: FxHashSet::default(),
-        block_end: u32::MAX,
+        origins: Origins::new(source, tree.root()),
+        metadata: Vec::new(),
         only_for_types: false,
         in_fallback: false,
     };
@@ -50,8 +49,9 @@ struct Lowerer<'s> {
     function: FunctionState<'s>,
     /// The variables and fields that are symbols already; later assignments to them are not.
     exposed: FxHashSet<(ScopeId, Sym)>,
-    /// Where the current block ends, and with it what an `assert` or an early exit proves.
-    block_end: u32,
+    origins: Origins<'s>,
+    /// The extras of the latest `Annotated[T, extra]`, for the declaration that it is written on.
+    metadata: Vec<ExprId>,
     /// Inside `if TYPE_CHECKING:`.
     only_for_types: bool,
     /// Inside a branch for another platform or version, or a fallback after `except`.
@@ -69,9 +69,7 @@ struct FunctionState<'s> {
     outer_names: Vec<&'s str>,
     /// Variables with an annotation, which later assignments fall back to.
     annotated: Vec<(&'s str, ExprId)>,
-    flow: Flow<'s>,
-    /// The paths, such as `self.node`, that something is proved about.
-    narrowed_paths: FxHashSet<&'s str>,
+
     /// The written return type.
     returned: ExprId,
     yielded: Option<ExprId>,
@@ -90,33 +88,36 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
         match node.kind() {
             Kind::Import => self.import(node),
             Kind::ImportFrom => self.import_from(node),
-            Kind::FutureImport => {}
+            Kind::FutureImport => self.builder.lexeme(node, Lexeme::Keyword),
             Kind::Decorated => self.decorated(node),
             Kind::Function => self.function(node, node, &[]),
             Kind::Class => self.class(node, node),
             Kind::TypeAlias => self.type_alias(node),
-            Kind::Block => {
-                let outer = std::mem::replace(&mut self.block_end, node.end());
-                self.visit_children(node);
-                self.block_end = outer;
-            }
+            Kind::Block => _ = self.visit_statements(node),
             Kind::Return => {
                 let value = self.visit_optional(node.first_child());
                 self.builder.returns(value);
             }
-            Kind::Global => self
-                .function
-                .outer_names
-                .extend(node.children().map(|name| self.builder.text(name))),
-            Kind::Assert => self.assertion(node),
-            Kind::If => self.branch(node),
-            Kind::For => {
-                self.loop_variable(node);
-                self.visit_field(node, Field::Body);
-                self.visit_field(node, Field::Alternative);
+            Kind::Global => {
+                for name in node.children() {
+                    self.function.outer_names.push(self.builder.text(name));
+                    self.builder.name(name, ANY);
+                }
             }
+            Kind::Assert => {
+                let mut parts = node.children();
+                if let Some(test) = parts.next() {
+                    self.assertion(test, node.end());
+                }
+                self.visit_optional(parts.next());
+            }
+            Kind::Delete => _ = self.visit_target(node.first_child(), Access::Write),
+            Kind::AugmentedAssignment => self.augmented_assignment(node),
+            Kind::Try => self.try_statement(node),
+            Kind::If => self.branch(node),
+            Kind::For | Kind::While => self.loop_statement(node),
             Kind::WithItem => self.with_item(node),
-            Kind::Except => self.except(node),
+
             Kind::Match => self.match_statement(node),
             Kind::Assignment => return self.assignment(node),
             _ => return self.expression(node),

@@ -1,6 +1,6 @@
 //! Annotations.
 
-use fgd_facts::{Expr, ExprId, Namespace, Span};
+use fgd_facts::{DeclId, Expr, ExprId, Form, Namespace, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -28,42 +28,82 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn ty(&mut self, node: Node<'_>) -> ExprId {
-        match (node.kind(), self.last_name(node)) {
-            (_, name) if name == "Self" || Some(name) == self.function.self_type => {
-                let this = self.builder.this();
-                self.builder.type_of(this)
-            }
-            (_, "NoReturn" | "Never") => self.builder.expr(Expr::Nothing),
-            // Known to say nothing, which is not the same as having no annotation.
-            (_, "Any") => self.builder.expr(Expr::TypeOf(ExprId::UNKNOWN)),
-            (_, "Final" | "ClassVar") => ExprId::UNKNOWN,
-            (Kind::Type | Kind::Parenthesized | Kind::ExpressionStatement, _) => {
+        match node.kind() {
+            Kind::Type | Kind::Parenthesized | Kind::ExpressionStatement => {
                 self.optional_type(node.first_child())
             }
-            (Kind::Identifier, _) => self.builder.name(node, Namespace::TYPE),
-            (Kind::Attribute | Kind::MemberType, _) => {
-                let base = self.optional_type(node.first_child());
-                node.children().last().map_or(base, |name| {
-                    self.builder.member(base, name, Namespace::TYPE)
-                })
+            Kind::Identifier | Kind::Attribute | Kind::MemberType => {
+                let named = self.type_name(node);
+                match self.special_type(node) {
+                    Some(special) => self.unless_own_type(node, named, special),
+                    None => named,
+                }
             }
-            (Kind::UnionType, _) => self.union_of(node.children()),
-            (Kind::BinaryOperator, _) if node.has(Kind::Bar) => self.union_of(node.children()),
-            (Kind::Subscript, _) => self.generic(
-                node.field(Field::Value),
-                node.fields(Field::Subscript).collect(),
-            ),
-            (Kind::GenericType, _) => {
-                let args = node
+            Kind::UnionType => self.union_of(node.children()),
+            Kind::BinaryOperator if node.has(Kind::Bar) => self.union_of(node.children()),
+            Kind::Subscript => {
+                let args: Vec<_> = node.fields(Field::Subscript).collect();
+                self.generic(node.field(Field::Value), &args)
+            }
+            Kind::GenericType => {
+                let args: Vec<_> = node
                     .child(Kind::TypeParameters)
                     .into_iter()
-                    .flat_map(Node::children);
-                self.generic(node.first_child(), args.collect())
+                    .flat_map(Node::children)
+                    .collect();
+                self.generic(node.first_child(), &args)
             }
-            (Kind::String, _) => node
+            Kind::String => node
                 .child(Kind::StringContent)
                 .map_or(ExprId::UNKNOWN, |text| self.quoted(text.span())),
             _ => self.visit(node),
+        }
+    }
+
+    fn type_name(&mut self, node: Node<'_>) -> ExprId {
+        if !matches!(
+            node.kind(),
+            Kind::Identifier | Kind::Attribute | Kind::MemberType
+        ) {
+            return self.ty(node);
+        }
+        let Some(name) = node.last_child() else {
+            return self.builder.name(node, Namespace::TYPE);
+        };
+        let base = self.optional_type(node.first_child());
+        self.builder.member(base, name, Namespace::TYPE)
+    }
+
+    /// What a name stands for that `typing` gives a meaning to.
+    fn special_type(&mut self, node: Node<'_>) -> Option<ExprId> {
+        Some(match self.imported_name(node) {
+            name if name == "Self" || Some(name) == self.function.self_type => {
+                let this = self.builder.this();
+                self.builder.type_of(this)
+            }
+            "NoReturn" | "Never" => self.builder.expr(Expr::Nothing),
+            // Known to say nothing, which is not the same as having no annotation.
+            "Any" => self.builder.expr(Expr::TypeOf(ExprId::UNKNOWN)),
+            "Final" | "ClassVar" => ExprId::UNKNOWN,
+            _ => return None,
+        })
+    }
+
+    /// A name like `Optional` that does not come straight from `typing` is either passed on from
+    /// there, or a class of the project's own. `named` is the name, and `special` its usual meaning.
+    fn unless_own_type(&mut self, node: Node<'_>, named: ExprId, special: ExprId) -> ExprId {
+        let is_self_type = Some(self.last_name(node)) == self.function.self_type;
+        if is_self_type || self.standard_name(node).is_some() {
+            return special;
+        }
+        let own = self.builder.only_type(named);
+        self.builder.either(own, special)
+    }
+
+    /// Puts the extras of the `Annotated` that was just lowered on `decl`.
+    pub(super) fn annotate(&mut self, decl: DeclId) {
+        for extra in std::mem::take(&mut self.metadata) {
+            self.builder.annotate(decl, extra);
         }
     }
 
@@ -82,7 +122,8 @@ impl Lowerer<'_> {
             .bytes()
             .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         {
-            return self.builder.name(text, Namespace::TYPE);
+            let name = self.builder.name(text, Namespace::TYPE);
+            return self.builder.written_as(name, Form::InString);
         }
         let tree = GRAMMAR
             .parse_regions(self.builder.source(), &[text])
@@ -93,65 +134,83 @@ impl Lowerer<'_> {
         })
     }
 
-    fn generic(&mut self, head: Option<Node<'_>>, args: Vec<Node<'_>>) -> ExprId {
+    fn generic(&mut self, head: Option<Node<'_>>, args: &[Node<'_>]) -> ExprId {
         let Some(head) = head else {
             return ExprId::UNKNOWN;
         };
-        let first = args.first().copied();
-        match self.last_name(head) {
-            "Optional" | "Union" => self.union_of(args.into_iter()),
+        let base = self.type_name(head);
+        if let Some(special) = self.special_form(self.imported_name(head), args) {
+            return self.unless_own_type(head, base, special);
+        }
+        let args = self.types(args);
+        self.builder.apply(base, &args)
+    }
+
+    /// What `name[args]` stands for, if `typing` has a rule for it.
+    fn special_form(&mut self, name: &str, args: &[Node<'_>]) -> Option<ExprId> {
+        let (&first, others) = args.split_first()?;
+        Some(match name {
+            "Optional" | "Union" => self.union_of(args.iter().copied()),
             "Annotated" | "ClassVar" | "Final" | "Required" | "NotRequired" | "TypeGuard"
             | "TypeIs" | "Awaitable" => {
-                args.iter().skip(1).for_each(|&extra| _ = self.visit(extra));
-                self.optional_type(first)
+                let ty = self.ty(first);
+                let extras = self.values(others);
+                self.metadata.extend(extras);
+                ty
             }
-            "Coroutine" => self.optional_type(args.last().copied()),
+            "Coroutine" => self.types(args).pop()?,
             "Literal" => {
-                let value = self.visit_optional(first.map(unwrapped));
-                self.builder.type_of(value)
+                let values = self.values(args);
+                self.builder.type_of(values[0])
             }
             "Type" | "type" => {
-                let instance = self.optional_type(first);
+                let instance = self.ty(first);
                 self.builder.type_of(instance)
             }
-            "Callable" => self.callable(&args),
+            "Callable" => self.callable(first, others.first().copied()),
             "Tuple" | "tuple"
-                if args
+                if others
                     .last()
                     .is_some_and(|&last| self.builder.text(last) == "...") =>
             {
-                let element = self.optional_type(first);
+                let element = self.ty(first);
                 self.builder.builtin("Sequence", &[element])
             }
-            name => {
-                let args: Vec<_> = args.into_iter().map(|arg| self.ty(arg)).collect();
-                if matches!(name, "Tuple" | "tuple") {
-                    return self.builder.tuple(&args);
-                }
-                let base = self.ty(head);
-                self.builder.apply(base, &args)
+            "Tuple" | "tuple" => {
+                let items = self.types(args);
+                self.builder.tuple(&items)
             }
-        }
+            _ => return None,
+        })
     }
 
-    fn callable(&mut self, args: &[Node<'_>]) -> ExprId {
-        let list = args
-            .first()
-            .copied()
-            .map(unwrapped)
-            .filter(|list| list.kind() == Kind::List);
-        let types: Vec<_> = list
-            .into_iter()
-            .flat_map(Node::children)
-            .map(|param| self.ty(param))
-            .collect();
-        let returned = self.optional_type(args.get(1).copied());
+    fn types(&mut self, nodes: &[Node<'_>]) -> Vec<ExprId> {
+        nodes.iter().map(|&node| self.ty(node)).collect()
+    }
+
+    fn values(&mut self, nodes: &[Node<'_>]) -> Vec<ExprId> {
+        nodes
+            .iter()
+            .map(|&node| self.visit(unwrapped(node)))
+            .collect()
+    }
+
+    fn callable(&mut self, params: Node<'_>, returned: Option<Node<'_>>) -> ExprId {
+        let params = unwrapped(params);
+        let types = if params.kind() == Kind::List {
+            self.types(&Vec::from_iter(params.children()))
+        } else {
+            self.ty(params);
+            Vec::new()
+        };
+        let returned = self.optional_type(returned);
         self.builder.function_type(&types, returned)
     }
 }
 
 fn unwrapped(node: Node<'_>) -> Node<'_> {
-    node.first_child()
-        .filter(|_| node.kind() == Kind::Type)
-        .unwrap_or(node)
+    match node.first_child() {
+        Some(inner) if node.kind() == Kind::Type => inner,
+        _ => node,
+    }
 }

@@ -1,4 +1,4 @@
-use fgd_facts::{Expr, ExprId, Namespace, ScopeId, Span, UseKind};
+use fgd_facts::{Expr, ExprId, Lexeme, Namespace, ScopeId, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -16,6 +16,8 @@ impl Lowerer<'_> {
             return self.visit_children(node);
         };
         let name = self.builder.text(method);
+        // This stands unless a use is recorded here, which `include`, `new` and their like make none.
+        self.builder.lexeme(method, Lexeme::Keyword);
         if receiver.is_none() && self.declares(name, node) {
             return ExprId::UNKNOWN;
         }
@@ -24,10 +26,12 @@ impl Lowerer<'_> {
             && receiver_text == Some("config")
             && self.builder.enclosing_type().is_none()
         {
+            self.visit_optional(receiver);
             self.extend_examples(node);
             return ExprId::UNKNOWN;
         }
         if self.hooks_includer(name, node) {
+            self.visit_optional(receiver);
             return ExprId::UNKNOWN;
         }
         self.in_examples |= matches!(
@@ -91,6 +95,7 @@ impl Lowerer<'_> {
 
     /// A name that is no variable, with neither receiver nor arguments.
     pub(super) fn bare_call(&mut self, name: Node<'_>) -> ExprId {
+        self.builder.lexeme(name, Lexeme::Keyword);
         let (callee, args) = match self.builder.text(name) {
             "new" if self.frame.self_is_class => (self.itself(), Vec::new()),
             "module_function" if self.builder.enclosing_type().is_some() => {
@@ -192,7 +197,8 @@ impl Lowerer<'_> {
             let value = self.visit(argument);
             match argument.kind() {
                 Kind::BlockArgument => {}
-                Kind::Pair | Kind::Splat => args.push(self.builder.expr(Expr::Spread)),
+                Kind::Splat => args.push(self.builder.expr(Expr::Spread)),
+                Kind::Pair => args.extend([self.builder.expr(Expr::Spread), value]),
                 _ => args.push(value),
             }
         }

@@ -1,6 +1,6 @@
 //! Modules, classes and methods.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, Outline, ScopeId};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Outline, ScopeId};
 use fgd_syntax::Lowering;
 
 use super::{Frame, Lowerer};
@@ -27,7 +27,9 @@ impl<'s> Lowerer<'s> {
             DeclKind::Trait
         };
         let decl = self.open_type(kind, name, is_wrapper);
-        if !is_wrapper {
+        if is_wrapper {
+            self.builder.name(name, Namespace::TYPE);
+        } else {
             self.builder.expose(decl, name.span(), node.span());
             self.builder
                 .body_starts(decl, superclass.unwrap_or(name).end());
@@ -69,6 +71,9 @@ impl<'s> Lowerer<'s> {
         if !matches!(maker, ["Struct" | "Class", "new"] | ["Data", "define"]) {
             return false;
         }
+        call.children()
+            .take(2)
+            .for_each(|word| self.builder.lexeme(word, Lexeme::Keyword));
         let around = (self.builder.scope(), self.nesting.clone());
         let decl = self.open_type(DeclKind::Class, name, false);
         self.builder.expose(decl, name.span(), assignment.span());
@@ -144,6 +149,7 @@ impl<'s> Lowerer<'s> {
         match path.field(Field::Scope) {
             Some(prefix) => {
                 let outer = self.enter_prefix(prefix);
+                self.builder.name(outer, Namespace::TYPE);
                 let outer = self.open_type(DeclKind::Trait, outer, true);
                 self.builder.open_body(outer, path);
             }
@@ -156,6 +162,7 @@ impl<'s> Lowerer<'s> {
     }
 
     pub(super) fn singleton_class(&mut self, node: Node<'_>) {
+        self.visit_field(node, Field::Value);
         self.in_frame(
             Frame {
                 self_is_class: true,
@@ -176,6 +183,7 @@ impl<'s> Lowerer<'s> {
         let Some(name) = node.field(Field::Name) else {
             return;
         };
+        self.visit_field(node, Field::Object);
         let is_static = node.kind() == Kind::SingletonMethod || self.frame.defines_static;
         let kind = match self.builder.text(name) {
             _ if self.builder.scope() == ScopeId::FILE => DeclKind::Function,
@@ -232,6 +240,7 @@ impl<'s> Lowerer<'s> {
                 _ => Flags::empty(),
             };
             decl.flags.set(Flags::OPTIONAL, has_default);
+            self.builder.note_assignment(param);
             params.extend((node.kind() != Kind::BlockParameter).then_some(param));
         }
         params

@@ -3,8 +3,10 @@
 
 mod blocks;
 mod calls;
+mod control;
 mod definitions;
 mod expressions;
+mod literals;
 mod macros;
 mod rails;
 mod rspec;

@@ -1,12 +1,15 @@
 //! Attributes, which the grammar puts before an item rather than in it.
 
-use fgd_facts::{DeclId, ExprId, Outline, ScopeId, Span, UseKind};
+use fgd_facts::{DeclId, ExprId, Namespace, Outline, ScopeId, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
 use crate::cfg;
 
 use crate::syntax::{Kind, Node};
+
+/// Arguments of an attribute below this many parentheses are not read.
+const MAX_NESTING: usize = 8;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Attributes<'s> {
@@ -48,7 +51,7 @@ impl<'s> Lowerer<'s> {
                         .map(|start| self.attributes_between(start, child.start()))
                         .unwrap_or_default();
                     let is_inactive =
-                        self.attributes.is_inactive || self.is_in_inactive_branch(child.start());
+                        self.attributes.is_inactive || self.macros.inactive.contains(child.start());
                     self.is_inactive = was_inactive || is_inactive;
                     let own = self.visit(child);
                     value = if is_inactive { value } else { own };
@@ -58,13 +61,6 @@ impl<'s> Lowerer<'s> {
         }
         (self.is_inactive, self.attributes) = (was_inactive, Attributes::default());
         value
-    }
-
-    fn is_in_inactive_branch(&self, offset: u32) -> bool {
-        let branches = &self.macros.inactive;
-        branches
-            .get(branches.partition_point(|branch| branch.end <= offset))
-            .is_some_and(|branch| branch.contains(offset))
     }
 
     fn inner_attribute(&mut self, node: Node<'_>) {
@@ -127,16 +123,55 @@ impl<'s> Lowerer<'s> {
                 for start in starts
                     .filter(|&start| tokens.is_name(start) && !is_built_in(tokens.text(start)))
                 {
-                    self.macro_use(tokens.path_from(start), UseKind::Decorator);
+                    let derived = self.macro_use(tokens.path_from(start), UseKind::Decorator);
+                    self.builder.decorator(derived, tokens.span(start));
                 }
             }
             _ => {
                 attributes.is_test |=
                     name.ends_with("test") || matches!(name, "test_case" | "quickcheck" | "bench");
                 if tokens.is_name(first) && (path.len() > 1 || !is_built_in(name)) {
-                    self.macro_use(path, UseKind::Decorator);
+                    let args = self.attribute_arguments(path.end, 0);
+                    let named = self.macro_use(path, UseKind::Decorator);
+                    self.builder.annotation(named, &args, tokens.span(first));
                 }
             }
+        }
+    }
+
+    /// The arguments of `serde(default = "make", rename(serialize = "id"), skip)`, whose parenthesis
+    /// is the token `open`. A word alone is an argument of that name with no value.
+    fn attribute_arguments(&mut self, open: usize, depth: usize) -> Vec<ExprId> {
+        let tokens = self.tokens;
+        let is_start = |&index: &usize| index == open + 1 || tokens.before(index) == ",";
+        let starts = tokens.trees(tokens.inside(open)).filter(is_start);
+        let lower = |start: usize| {
+            if !tokens.is_name(start) || tokens.text(start + 1) == "::" {
+                return self.attribute_value(start);
+            }
+            let value = match tokens.text(start + 1) {
+                "=" => self.attribute_value(start + 2),
+                "(" if depth < MAX_NESTING => {
+                    let nested = self.attribute_arguments(start + 1, depth + 1);
+                    self.builder.collection(&nested, ExprId::UNKNOWN)
+                }
+                _ => ExprId::UNKNOWN,
+            };
+            self.builder
+                .keyword_argument(tokens.text(start), Span::default(), value)
+        };
+        starts.map(lower).collect()
+    }
+
+    /// What a path means is up to the macro, so it makes no use.
+    fn attribute_value(&mut self, start: usize) -> ExprId {
+        if self.tokens.text(start).ends_with(['"', '#']) {
+            self.builder
+                .quoted(self.tokens.span(start), ExprId::UNKNOWN)
+        } else if self.tokens.is_name(start) {
+            self.token_path(self.tokens.path_from(start), Namespace::all())
+        } else {
+            ExprId::UNKNOWN
         }
     }
 

@@ -1,6 +1,6 @@
 //! Blocks, branches, loops and variables.
 
-use fgd_facts::{Expr, ExprId};
+use fgd_facts::{Access, Expr, ExprId};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -194,7 +194,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn assignment(&mut self, node: Node<'_>) -> ExprId {
-        self.visit_field(node, Field::Left);
+        self.visit_target(node.field(Field::Left), Access::Write);
         let value = self.branch(node.field(Field::Right));
         if let Some(target) = node.field(Field::Left).filter(|_| value.is_known()) {
             self.learn(target, |_| value);

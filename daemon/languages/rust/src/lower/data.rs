@@ -3,7 +3,7 @@
 //! The payload of a variant is held by hidden fields of its enum, named like `Some.0`, so that a
 //! pattern reads it as a member and the enum's type arguments apply.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -128,6 +128,9 @@ impl<'s> Lowerer<'s> {
                     .filter(|field| field.kind() == Kind::FieldDeclaration)
                 {
                     let ty = self.field_type(field, Field::Type);
+                    field
+                        .fields(Field::Name)
+                        .for_each(|name| self.builder.lexeme(name, Lexeme::Label));
                     self.hidden_field(
                         &[
                             prefix.as_str(),

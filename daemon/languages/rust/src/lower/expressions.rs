@@ -1,6 +1,6 @@
 //! Expressions, but for control flow.
 
-use fgd_facts::{Expr, ExprId, Namespace, Span, Specifier};
+use fgd_facts::{Access, Expr, ExprId, Form, Lexeme, Namespace, Span, Specifier};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -42,8 +42,9 @@ impl Lowerer<'_> {
                 self.builder.tuple(&items)
             }
             Kind::Array => {
-                let first = self.operands(node).first().copied().unwrap_or_default();
-                self.container("Slice", first)
+                let items = self.operands(node);
+                let slice = self.container("Slice", items.first().copied().unwrap_or_default());
+                self.builder.collection(&items, slice)
             }
             Kind::Range => {
                 let last = self.operands(node).last().copied().unwrap_or_default();
@@ -53,7 +54,15 @@ impl Lowerer<'_> {
                 let byte = self.builder.literal("u8");
                 self.container("Slice", byte)
             }
-            Kind::Text => self.builder.literal("str"),
+            Kind::Text => {
+                let string = self.builder.literal("str");
+                self.builder.quoted(node, string)
+            }
+            Kind::CompoundAssignment => {
+                self.visit_target(node.field(Field::Left), Access::ReadWrite);
+                self.visit_field(node, Field::Right);
+                ExprId::UNKNOWN
+            }
             Kind::Character => self
                 .builder
                 .literal(if self.builder.text(node).starts_with('b') {
@@ -175,8 +184,20 @@ impl Lowerer<'_> {
                 _ => (None, Some(initializer)),
             };
             let given = self.visit_optional(written);
-            if let Some(field) = field.filter(|_| !is_variant) {
-                let member = self.builder.member(value, field, Namespace::VALUE);
+            let Some(field) = field else { continue };
+            let is_shorthand = initializer.kind() == Kind::ShorthandInitializer;
+            if is_shorthand {
+                self.builder.written_as(given, Form::ShorthandValue);
+            }
+            if is_variant {
+                self.builder.lexeme(field, Lexeme::Label);
+            } else {
+                let form = if is_shorthand {
+                    Form::ShorthandKey
+                } else {
+                    Form::Key
+                };
+                let member = self.builder.key(value, field, form);
                 self.builder.expect(given, member);
             }
         }

@@ -197,8 +197,9 @@ impl<'s> Lowerer<'s> {
             let mut in_scope = self.type_parameters.iter().rev().take(MAX_TYPE_PARAMETERS);
             match in_scope.find(|parameter| parameter.0 == self.builder.text(left)) {
                 Some(&(_, parameter)) => self.bounds(parameter, predicate),
-                None => _ = (self.ty(left), self.bound_types(predicate)),
+                None => _ = self.bound_types(predicate),
             }
+            self.ty(left);
         }
     }
 

@@ -2,7 +2,7 @@
 //! can see it.
 
 use fgd_facts::{
-    DeclKind, ExprId, Flags, Namespace, Outline, ScopeKind, Specifier, Submodule, UseKind,
+    DeclKind, ExprId, Flags, Namespace, Outline, ScopeKind, Span, Specifier, Submodule, UseKind,
 };
 
 use super::Lowerer;
@@ -23,17 +23,18 @@ impl<'s> Lowerer<'s> {
             Kind::ScopedUseList => {
                 let base = tree
                     .field(Field::Path)
-                    .map(|path| self.imported(path, base, Namespace::TYPE));
+                    .map(|path| self.imported_prefix(path, base));
                 tree.fields(Field::List)
                     .for_each(|list| self.use_tree(list, base));
             }
             Kind::UseWildcard => {
                 let source = tree
                     .first_child()
-                    .map(|path| self.imported(path, base, Namespace::TYPE))
+                    .map(|path| self.imported_prefix(path, base))
                     .or(base);
                 let source = source.map_or(ExprId::UNKNOWN, |source| source.0);
-                self.builder.record(source, tree, UseKind::Import);
+                let star = Span::new(tree.end().saturating_sub(1), tree.end());
+                self.builder.record(source, star, UseKind::Import);
                 self.alias("*", source, Namespace::all());
             }
             _ => {
@@ -60,6 +61,21 @@ impl<'s> Lowerer<'s> {
         }
     }
 
+    /// The module or the enum that further names are imported from.
+    fn imported_prefix(
+        &mut self,
+        path: Node<'_>,
+        base: Option<(ExprId, &'s str)>,
+    ) -> (ExprId, &'s str) {
+        let (prefix, name) = self.imported(path, base, Namespace::TYPE);
+        self.builder.record(
+            prefix,
+            path.field(Field::Name).unwrap_or(path),
+            UseKind::Type,
+        );
+        (prefix, name)
+    }
+
     fn imported(
         &mut self,
         path: Node<'_>,
@@ -73,9 +89,9 @@ impl<'s> Lowerer<'s> {
             }
             (_, None) => return (self.quiet_path(path, namespace), name),
             (Kind::Super, Some(_)) => return (ExprId::UNKNOWN, name),
-            (_, Some(base)) => path.field(Field::Path).map_or(base, |prefix| {
-                self.imported(prefix, Some(base), Namespace::TYPE)
-            }),
+            (_, Some(base)) => path
+                .field(Field::Path)
+                .map_or(base, |prefix| self.imported_prefix(prefix, Some(base))),
         };
         (self.builder.quiet_member(parent.0, name, namespace), name)
     }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use fgd_facts::{DeclKind, Expr, ExprId, Namespace, Outline, ScopeKind, Span, Specifier, UseKind};
+use fgd_facts::{
+    DeclKind, Expr, ExprId, Lexeme, Namespace, Outline, ScopeKind, Span, Specifier, UseKind,
+};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -24,6 +26,7 @@ impl<'s> Lowerer<'s> {
     /// If `body` is the input of a macro or its definition, lowers it as that.
     pub(super) fn respelled_items(&mut self, body: Node<'_>) -> bool {
         if let Some(definition) = self.macros.definitions.get(&body.start()) {
+            self.builder.lexeme(body, Lexeme::Unparsed);
             self.macro_definition(definition, body.end());
             return true;
         }
@@ -53,13 +56,17 @@ impl<'s> Lowerer<'s> {
     pub(super) fn respelled_call(&mut self, arguments: Node<'_>) -> Option<ExprId> {
         let (_, name) = self.invoked(arguments)?;
         // In `width = 3` the name is the macro's own.
-        let value = |arg: &Node<'_>| arg.kind() == Kind::Assignment;
-        let args = arguments.children().map(|arg| {
-            arg.field(Field::Right)
-                .filter(|_| value(&arg))
-                .unwrap_or(arg)
-        });
-        let values: Vec<_> = args.map(|arg| self.visit(arg)).collect();
+        let mut values = Vec::new();
+        for arg in arguments.children() {
+            values.push(match (arg.kind(), arg.field(Field::Left)) {
+                (Kind::Assignment, Some(name)) => {
+                    self.builder.lexeme(name, Lexeme::Unparsed);
+                    self.visit_field(arg, Field::Right)
+                }
+                _ => self.visit(arg),
+            });
+        }
+        self.format_captures(name, arguments);
         if matches!(name, "pin" | "pin_mut")
             && self.tokens.text(self.tokens.at(arguments.end())) == ";"
         {
@@ -193,13 +200,13 @@ impl<'s> Lowerer<'s> {
 
     /// A macro is found by its path like any item, or else by its name alone, as `#[macro_use]` has
     /// it.
-    pub(super) fn macro_use(&mut self, path: Range<usize>, kind: UseKind) {
+    pub(super) fn macro_use(&mut self, path: Range<usize>, kind: UseKind) -> ExprId {
         let (name, span) = (self.tokens.before(path.end), self.tokens.span(path.end - 1));
         let imported = self.token_path(path, Namespace::MACRO);
         let home = self.import(Specifier::MacroHome(name));
         let by_name = self.builder.quiet_member(home, name, Namespace::MACRO);
         let found = self.builder.expr(Expr::Either(imported, by_name));
-        self.builder.record(found, span, kind);
+        self.builder.record(found, span, kind)
     }
 
     fn macro_definition(&mut self, definition: &Definition, end: u32) {

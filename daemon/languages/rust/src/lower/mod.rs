@@ -7,6 +7,7 @@ mod attributes;
 mod control;
 mod data;
 mod expressions;
+mod formats;
 mod functions;
 mod imports;
 mod items;

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use fgd_facts::{Expr, ExprId, Namespace, ScopeId, Span, Specifier, UseKind};
+use fgd_facts::{Expr, ExprId, Lexeme, Namespace, ScopeId, Span, Specifier, UseKind};
 
 use super::Lowerer;
 
 use crate::syntax::{Field, Kind, Node};
-use crate::tokens::is_capitalised;
 
 impl<'s> Lowerer<'s> {
     /// A name or a path, whose last name is looked up with `namespace` and recorded as a use.
@@ -33,6 +32,7 @@ impl<'s> Lowerer<'s> {
         namespace: Namespace,
     ) -> ExprId {
         if named == self.self_type {
+            self.builder.lexeme(span, Lexeme::Keyword);
             return named;
         }
         self.builder.record(
@@ -63,6 +63,7 @@ impl<'s> Lowerer<'s> {
             .find(|own| own.0 == text && self.builder.text(prefix) == "Self");
         match own {
             Some(&(_, alias)) if namespace.contains(Namespace::TYPE) => {
+                self.builder.lexeme(prefix, Lexeme::Keyword);
                 self.builder.expr(Expr::Decl(alias))
             }
             _ if name.kind() == Kind::Super => {
@@ -75,15 +76,11 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    /// What stands before a `::`. A type there is a use; a module is not.
+    /// What stands before a `::`.
     pub(super) fn prefix(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
-            Kind::Identifier | Kind::Path if is_capitalised(self.last_name(node)) => {
-                self.path(node, Namespace::TYPE)
-            }
-            Kind::Identifier | Kind::Path | Kind::SelfValue | Kind::Super | Kind::Crate => {
-                self.quiet_path(node, Namespace::TYPE)
-            }
+            Kind::Identifier | Kind::Path => self.path(node, Namespace::TYPE),
+            Kind::SelfValue | Kind::Super | Kind::Crate => self.quiet_path(node, Namespace::TYPE),
             _ => self.ty(node),
         }
     }
@@ -103,7 +100,7 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    /// The path that these tokens spell. Types before its last name are recorded as uses.
+    /// The path that these tokens spell. The names before its last are recorded as uses.
     pub(super) fn token_path(&mut self, path: Range<usize>, namespace: Namespace) -> ExprId {
         let tokens = self.tokens;
         let mut named = ExprId::UNKNOWN;
@@ -115,7 +112,7 @@ impl<'s> Lowerer<'s> {
                 _ if index == path.start => self.first_segment(tokens.span(index), namespace),
                 _ => self.builder.quiet_member(named, plain(text), namespace),
             };
-            if !is_last && is_capitalised(text) {
+            if !is_last {
                 self.record_name(named, tokens.span(index), namespace);
             }
         }

@@ -1,6 +1,6 @@
 //! Patterns. Those of `select!` are parsed as expressions, so calls count as patterns too.
 
-use fgd_facts::{Expr, ExprId, Namespace};
+use fgd_facts::{Expr, ExprId, Form, Lexeme, Namespace};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -98,6 +98,9 @@ impl<'s> Lowerer<'s> {
             let Some(name) = field.field(Field::Name) else {
                 continue;
             };
+            if is_variant {
+                self.builder.lexeme(name, Lexeme::Label);
+            }
             let part = self.part(shape, self.name_text(name), (!is_variant).then_some(name));
             self.pattern(field.field(Field::Pattern).unwrap_or(name), part, from);
         }
@@ -132,6 +135,15 @@ impl<'s> Lowerer<'s> {
                 let of_struct = self.builder.quiet_member(whole, field, Namespace::VALUE);
                 if let Some(written) = written.filter(|_| whole == shape.named) {
                     self.record_name(of_struct, written.span(), Namespace::VALUE);
+                    let is_shorthand = written.kind() == Kind::Identifier;
+                    self.builder.written_as(
+                        of_struct,
+                        if is_shorthand {
+                            Form::ShorthandKey
+                        } else {
+                            Form::Key
+                        },
+                    );
                 }
                 part = self.builder.either(part, of_struct);
             }

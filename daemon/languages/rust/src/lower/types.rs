@@ -1,6 +1,6 @@
 //! Written types.
 
-use fgd_facts::{Expr, ExprId, Namespace};
+use fgd_facts::{Expr, ExprId, Lexeme, Namespace};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -48,6 +48,10 @@ impl Lowerer<'_> {
             Kind::FunctionType => self.function_type(node),
             Kind::Never => self.builder.expr(Expr::Nothing),
             Kind::TypeBinding => {
+                // The trait that has this associated type is not at hand, so the use stays unknown.
+                node.fields(Field::Name).for_each(|name| {
+                    _ = self.builder.member(ExprId::UNKNOWN, name, Namespace::TYPE)
+                });
                 let name = self.builder.sym(
                     node.field(Field::Name)
                         .map_or("", |name| self.builder.text(name)),
@@ -74,11 +78,8 @@ impl Lowerer<'_> {
             self.builder.text(node),
             "Send" | "Sync" | "Sized" | "Unpin" | "Copy" | "Self"
         );
-        if is_marker {
-            ExprId::UNKNOWN
-        } else {
-            self.ty(node)
-        }
+        let ty = self.ty(node);
+        if is_marker { ExprId::UNKNOWN } else { ty }
     }
 
     /// The name in `field` of `node`, with the type arguments that follow it.
@@ -127,7 +128,13 @@ impl Lowerer<'_> {
 
     /// `fn(A) -> B`, and the `Fn` traits alike.
     fn function_type(&mut self, node: Node<'_>) -> ExprId {
+        node.fields(Field::Trait)
+            .for_each(|name| self.builder.lexeme(name, Lexeme::Keyword));
         let written = node.fields(Field::Parameters).flat_map(Node::children);
+        written
+            .clone()
+            .filter_map(|part| part.field(Field::Pattern))
+            .for_each(|name| self.builder.lexeme(name, Lexeme::Label));
         let written = written.map(|part| {
             part.field(Field::Type)
                 .filter(|_| part.kind() == Kind::Parameter)

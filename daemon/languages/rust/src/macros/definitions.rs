@@ -1,6 +1,7 @@
 //! `macro_rules!`: a transcriber that declares items is parsed, once the same file is seen to
 //! invoke it.
 
+use fgd_facts::Span;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -189,21 +190,20 @@ impl<'t, 's> Rewriter<'t, 's> {
                     after - 1..(after + 1 + usize::from(has_separator)).min(tokens.all().end),
                 );
             } else if tokens.kind(index) == TokenKind::Metavariable
-                && self.text[span.start as usize] == b'$'
+                && span.text(self.code.text()).starts_with('$')
             {
                 let is_repeated_alone =
                     tokens.before(index - 1) == "$" && tokens.text(index + 1) == ")";
-                let spelling = &mut self.text[span.start as usize..span.end as usize];
+                let dollar = Span::new(span.start, span.start + 1);
                 match fragments.get(text).copied().unwrap_or("") {
-                    _ if text == "$crate" => spelling[0] = b' ',
-                    "vis" | "item" | "stmt" => spelling.fill(b' '),
-                    "tt" if is_repeated_alone => spelling.fill(b' '),
-                    "lifetime" => spelling[0] = b'\'',
+                    _ if text == "$crate" => self.code.put(dollar, " "),
+                    "vis" | "item" | "stmt" => self.code.blank(span),
+                    "tt" if is_repeated_alone => self.code.blank(span),
+                    "lifetime" => self.code.put(dollar, "'"),
                     "block" => {
-                        spelling.fill(b' ');
-                        spelling[..2].copy_from_slice(b"{}");
+                        self.code.put(span, "{}");
                     }
-                    _ => spelling[0] = b'_',
+                    _ => self.code.put(dollar, "_"),
                 }
             }
         }

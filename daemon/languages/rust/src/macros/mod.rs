@@ -15,6 +15,7 @@ mod matching;
 mod rewrite;
 mod shapes;
 
+use fgd_common::InactiveCode;
 use std::ops::Range;
 
 use fgd_facts::{LowerError, Span};
@@ -30,8 +31,8 @@ use crate::tokens::Tokens;
 pub struct Macros<'s> {
     pub invocations: FxHashMap<u32, Invocation<'s>>,
     pub definitions: FxHashMap<u32, Definition>,
-    /// The branches of `cfg_if!` that are not taken, sorted and disjoint.
-    pub inactive: Vec<Span>,
+    /// The branches of `cfg_if!` that are not taken.
+    pub inactive: InactiveCode,
 }
 
 pub struct Invocation<'s> {
@@ -81,8 +82,8 @@ fn attempt<'s>(
     tokens: &Tokens<'s>,
     opaque: &FxHashSet<usize>,
 ) -> Result<(Parsed<'s>, FxHashSet<usize>), LowerError> {
-    let (text, macros, mut respelled) = rewrite::rewrite(tokens, opaque);
-    let tree = GRAMMAR.parse_blanked(&text)?;
+    let (code, macros, mut respelled) = rewrite::rewrite(tokens, opaque);
+    let tree = code.parse_blanked(&GRAMMAR)?;
     let mut errors = Vec::new();
     if let Some(first) = tree.first_error() {
         errors.push(Span::new(first, first));

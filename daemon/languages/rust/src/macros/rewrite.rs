@@ -1,5 +1,6 @@
 //! Writes the copy of the source that the grammar reads.
 
+use fgd_common::{InactiveCode, Rewrite};
 use std::ops::Range;
 
 use fgd_facts::Span;
@@ -13,7 +14,7 @@ use crate::tokens::{TokenKind, Tokens, is_capitalised, is_keyword};
 /// Macros below this many delimiters are left as they are.
 const MAX_NESTING: u32 = 128;
 /// Items are parsed as the body of this module.
-const WRAPPER: &[u8] = b"mod m";
+const WRAPPER: &str = "mod m";
 
 /// What may stand at a place.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,10 +27,11 @@ pub(super) enum Context {
 pub(super) struct Rewriter<'t, 's> {
     pub tokens: &'t Tokens<'s>,
     pub opaque: &'t FxHashSet<usize>,
-    pub text: Vec<u8>,
+    pub code: Rewrite<'s>,
     pub macros: Macros<'s>,
     pub respelled: Vec<usize>,
     pub known: Known<'s>,
+    inactive: Vec<Span>,
     depth: u32,
 }
 
@@ -38,34 +40,26 @@ pub(super) struct Rewriter<'t, 's> {
 pub(super) fn rewrite<'s>(
     tokens: &Tokens<'s>,
     opaque: &FxHashSet<usize>,
-) -> (String, Macros<'s>, Vec<usize>) {
-    let (text, known) = (
-        tokens.source.as_bytes().to_vec(),
-        Known::new(tokens.source.len()),
-    );
+) -> (Rewrite<'s>, Macros<'s>, Vec<usize>) {
     let mut rewriter = Rewriter {
         tokens,
         opaque,
-        text,
+        code: Rewrite::new(tokens.source),
         macros: Macros::default(),
         respelled: Vec::new(),
-        known,
+        known: Known::new(tokens.source.len()),
+        inactive: Vec::new(),
         depth: 0,
     };
     // White space is the cheapest thing to parse.
     tokens
         .comments
         .iter()
-        .for_each(|&comment| rewriter.blank_span(comment));
+        .for_each(|&comment| rewriter.code.blank(comment));
     rewriter.walk(tokens.all(), Context::Items);
     rewriter.finish_definitions();
-    rewriter.macros.inactive.sort_unstable();
-    rewriter
-        .macros
-        .inactive
-        .dedup_by(|inner, outer| inner.end <= outer.end);
-    let text = String::from_utf8(rewriter.text).expect("whole tokens are replaced, by ASCII");
-    (text, rewriter.macros, rewriter.respelled)
+    rewriter.macros.inactive = InactiveCode::new(rewriter.inactive);
+    (rewriter.code, rewriter.macros, rewriter.respelled)
 }
 
 impl Rewriter<'_, '_> {
@@ -90,6 +84,9 @@ impl Rewriter<'_, '_> {
                     next = tokens.after(next + usize::from(tokens.text(next) == "!"));
                     statement = if statement == index { next } else { statement };
                 }
+                // The grammar lacks the `safe fn` and `safe static` of an `unsafe extern` block.
+                "safe" if matches!(tokens.text(next), "fn" | "static") => self.blank(index..next),
+                "unsafe" if tokens.text(next) == "extern" => self.blank(index..next),
                 "fn" if tokens.is_name(next) => (here, body) = (Context::Types, Context::Code),
                 "mod" | "trait" | "impl" | "extern" if (here, body) == plain => {
                     (here, body) = (Context::Types, Context::Items)
@@ -195,8 +192,7 @@ impl Rewriter<'_, '_> {
         );
         let has_room = span.text(self.tokens.source).len() >= WRAPPER.len();
         if has_room {
-            self.blank_span(span);
-            self.text[span.start as usize..][..WRAPPER.len()].copy_from_slice(WRAPPER);
+            self.code.put(span, WRAPPER);
             self.delimit(head.end, *b"{}");
         }
         has_room
@@ -236,7 +232,7 @@ impl Rewriter<'_, '_> {
             match tokens.text(index) {
                 "{" => {
                     if is_decided || !holds {
-                        self.macros.inactive.push(tokens.span_of(whole.clone()));
+                        self.inactive.push(tokens.span_of(whole.clone()));
                     }
                     (is_decided, holds) = (is_decided || holds, true);
                     self.replace(index, b' ');
@@ -285,15 +281,13 @@ impl Rewriter<'_, '_> {
             self.tokens.kind(index),
             TokenKind::Word | TokenKind::Literal
         ));
-        self.blank(index..index + 1);
-        self.text[self.tokens.span(index).start as usize] = by;
+        self.code.put(
+            self.tokens.span(index),
+            char::from(by).encode_utf8(&mut [0; 4]),
+        );
     }
 
     pub(super) fn blank(&mut self, range: Range<usize>) {
-        self.blank_span(self.tokens.span_of(range));
-    }
-
-    fn blank_span(&mut self, span: Span) {
-        self.text[span.start as usize..span.end as usize].fill(b' ');
+        self.code.blank(self.tokens.span_of(range));
     }
 }

@@ -1,6 +1,6 @@
 //! Calls and subscripts, which share their syntax.
 
-use fgd_facts::{Expr, ExprId, Namespace, Special};
+use fgd_facts::{Expr, ExprId, Lexeme, Namespace, Special};
 use fgd_syntax::Lowering;
 
 use super::{LABELLED, Lowerer};
@@ -27,6 +27,7 @@ impl<'s> Lowerer<'s> {
             );
         }
         if self.builder.text(head) == "defer" {
+            self.builder.lexeme(head, Lexeme::Keyword);
             return self.visit_optional(
                 suffix
                     .child(Kind::Lambda)
@@ -38,6 +39,7 @@ impl<'s> Lowerer<'s> {
             .and_then(Node::first_child)
             .is_some_and(|first| first.field(Field::ReferenceSpecifier).is_some())
         {
+            list.inspect(|&labels| self.builder.lexeme(labels, Lexeme::Label));
             return self.named(head, LABELLED);
         }
         let arguments = self.arguments(list, suffix);

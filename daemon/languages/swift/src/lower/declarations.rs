@@ -1,6 +1,6 @@
 //! Types, extensions, aliases and enum cases.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind, Span, UseKind};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
 use super::types::is_type;
@@ -37,16 +37,30 @@ impl<'s> Lowerer<'s> {
         decl
     }
 
-    /// An attribute in capitals names a type: a property wrapper, a result builder, an actor.
-    fn attribute(&mut self, node: Node<'_>) -> Flags {
-        let Some(name) = node
-            .first_child()
-            .filter(|name| self.builder.text(*name).starts_with(char::is_uppercase))
-        else {
+    /// An attribute in capitals names a type: a property wrapper, a result builder, an actor. The
+    /// others are the compiler's.
+    pub(super) fn attribute(&mut self, node: Node<'_>) -> Flags {
+        let is_type_name =
+            |name: &Node<'_>| self.builder.text(*name).starts_with(char::is_uppercase);
+        let Some(name) = node.first_child().filter(is_type_name) else {
             return Flags::empty();
         };
         let wrapper = self.ty(name);
-        self.builder.mark(wrapper, UseKind::Decorator);
+        let mut args = Vec::new();
+        let mut label = None;
+        for part in node.children().skip(1) {
+            if self
+                .builder
+                .text(Span::new(part.end(), node.end()))
+                .starts_with(':')
+            {
+                label = Some(self.name_at(part));
+            } else {
+                let value = self.visit(part);
+                args.push(self.builder.argument(label.take(), value));
+            }
+        }
+        self.builder.annotation(wrapper, &args, node);
         if matches!(self.builder.text(name), "Test" | "Suite") {
             Flags::TEST
         } else {
@@ -163,6 +177,8 @@ impl<'s> Lowerer<'s> {
                 } else {
                     Flags::empty()
                 };
+            } else {
+                self.ty(written);
             }
         }
     }
@@ -185,6 +201,7 @@ impl<'s> Lowerer<'s> {
             (found.name, found.ty, found.value, found.flags) =
                 (name, ty, value, Flags::KEYWORD_ONLY);
             found.flags.set(Flags::OPTIONAL, has_default);
+            found.expected = value;
             parameters.push(parameter);
         }
         self.builder.set_params(decl, &parameters);

@@ -1,6 +1,6 @@
 //! Expressions, but for calls.
 
-use fgd_facts::{Expr, ExprId, Namespace, Span, UseKind};
+use fgd_facts::{Expr, ExprId, Lexeme, Namespace, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -19,7 +19,11 @@ impl Lowerer<'_> {
                 .enclosing_type()
                 .map_or(ExprId::UNKNOWN, |ty| self.builder.expr(Expr::Super(ty))),
             Kind::Call => self.call(node),
-            Kind::Macro => self.visit_optional(node.child(Kind::CallSuffix)),
+            Kind::Macro => {
+                node.child(Kind::Identifier)
+                    .inspect(|&name| self.builder.lexeme(name, Lexeme::Unparsed));
+                self.visit_optional(node.child(Kind::CallSuffix))
+            }
             Kind::Lambda => self.closure(node),
             Kind::Postfix => node.first_child().map_or(ExprId::UNKNOWN, |operand| {
                 self.named(operand, Namespace::VALUE)
@@ -47,7 +51,8 @@ impl Lowerer<'_> {
                     .children()
                     .map(|item| self.visit_expecting(item, element))
                     .collect();
-                self.collection("Array", &items[..items.len().min(1)])
+                let array = self.collection("Array", &items[..items.len().min(1)]);
+                self.builder.collection(&items, array)
             }
             Kind::Dictionary => {
                 let value = self
@@ -67,8 +72,8 @@ impl Lowerer<'_> {
                 self.collection("Dictionary", &parts[..parts.len().min(2)])
             }
             Kind::Text => {
-                self.visit_children(node);
-                self.builder.literal("String")
+                let string = self.builder.literal("String");
+                self.visit_string(node, Kind::Interpolation, string)
             }
             Kind::Boolean => self.builder.literal("Bool"),
             Kind::Nil => self.builder.expr(Expr::Nothing),
@@ -141,7 +146,10 @@ impl Lowerer<'_> {
             _ if before.ends_with('.') && !before.ends_with("..") => {
                 self.member(self.expected, node, namespace)
             }
-            "Self" => self.own_type(),
+            "Self" => {
+                self.builder.lexeme(node, Lexeme::Keyword);
+                self.own_type()
+            }
             "()" => self.builder.expr(Expr::Nothing),
             "_" => ExprId::UNKNOWN,
             _ => {
@@ -157,7 +165,10 @@ impl Lowerer<'_> {
 
     pub(super) fn member(&mut self, base: ExprId, name: Node<'_>, namespace: Namespace) -> ExprId {
         match self.name_at(name) {
-            "self" => base,
+            "self" => {
+                self.builder.lexeme(name, Lexeme::Keyword);
+                base
+            }
             "init" if namespace != Namespace::VALUE => self.builder.constructor_of(base, name),
             text => {
                 let member = self
@@ -178,6 +189,10 @@ impl Lowerer<'_> {
         let (Some(left), Some(right)) = (operands.next(), operands.last()) else {
             return self.visit_children(node);
         };
+        if node.kind() == Kind::Assignment {
+            self.builder
+                .assigns(left, self.builder.access_by_operator(left, right));
+        }
         // The grammar reads `Box<Item>.make()` as two comparisons.
         let is_type_argument = self.builder.text(Span::new(left.end(), right.start())) == ">"
             && self.builder.text(right).starts_with('.');
@@ -196,7 +211,7 @@ impl Lowerer<'_> {
         );
         match node.kind() {
             Kind::Coalescing => self.builder.either(first, second),
-            Kind::Arithmetic => first,
+            Kind::Arithmetic => self.builder.concatenation(&[first, second], first),
             Kind::Condition
                 if is_type_argument
                     || self.builder.text(Span::new(left.end(), right.start())) == "<" =>

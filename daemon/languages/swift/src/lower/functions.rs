@@ -1,6 +1,6 @@
 //! Functions, initializers, subscripts and closures.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind, Span};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
 use super::types::is_type;
@@ -179,6 +179,8 @@ impl Lowerer<'_> {
                 let value = self.visit(value);
                 self.builder
                     .local(self.name_at(name), capture.end(), ExprId::UNKNOWN, value);
+            } else {
+                self.builder.lexeme(capture, Lexeme::Unparsed);
             }
         }
         let signature = node.field(Field::Type);

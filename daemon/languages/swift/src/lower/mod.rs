@@ -9,9 +9,8 @@ mod patterns;
 mod properties;
 mod types;
 
-use fgd_facts::{
-    Builder, DeclId, ExprId, Facts, Flags, InactiveCode, LowerError, Namespace, UseKind,
-};
+use fgd_common::InactiveCode;
+use fgd_facts::{Builder, DeclId, ExprId, Facts, Flags, Lexeme, LowerError, Namespace, UseKind};
 use fgd_syntax::Lowering;
 
 use crate::RULES;
@@ -25,7 +24,7 @@ const LABELLED: Namespace = Namespace::MACRO;
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let (code, inactive) = prepare(source);
-    let tree = GRAMMAR.parse(code.text())?;
+    let tree = code.parse(&GRAMMAR, &[])?;
     let mut lowerer = Lowerer {
         builder: Builder::new(source, &RULES),
         expected: ExprId::UNKNOWN,
@@ -98,7 +97,9 @@ impl Lowerer<'_> {
                 self.function(node)
             }
             Kind::Property => self.property(node),
-            Kind::Label | Kind::Modifiers => {}
+            Kind::Label => self.builder.lexeme(node, Lexeme::Label),
+            Kind::Attribute => _ = self.attribute(node),
+            Kind::Modifiers => {}
             _ => return self.expression(node),
         }
         ExprId::UNKNOWN

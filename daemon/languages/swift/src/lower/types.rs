@@ -1,6 +1,6 @@
 //! Written types and type parameters.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Namespace};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Lexeme, Namespace};
 
 use super::Lowerer;
 use crate::syntax::{Kind, Node};
@@ -60,14 +60,18 @@ impl<'s> Lowerer<'s> {
                 self.tuple(node, &items, true)
             }
             Kind::FunctionType => {
-                let (source, mut parts) = (self.builder.source(), node.children().filter(is_type));
-                let parameters: Vec<_> =
-                    parts.next().into_iter().flat_map(Node::children).collect();
-                // A pack may stand for no parameter at all.
-                let parameters = parameters
-                    .into_iter()
-                    .filter(|item| !item.span().text(source).starts_with("repeat "));
-                let parameters: Vec<_> = parameters.map(|item| self.type_in(item)).collect();
+                let mut parts = node.children().filter(is_type);
+                let mut parameters = Vec::new();
+                for item in parts.next().into_iter().flat_map(Node::children) {
+                    if self.builder.text(item).starts_with("repeat ") {
+                        // A pack may stand for no parameter at all.
+                        self.builder.lexeme(item, Lexeme::Unparsed);
+                    } else {
+                        item.child(Kind::Identifier)
+                            .inspect(|&label| self.builder.lexeme(label, Lexeme::Label));
+                        parameters.push(self.type_in(item));
+                    }
+                }
                 let returned = parts
                     .next()
                     .map_or(ExprId::UNKNOWN, |written| self.ty(written));
@@ -90,6 +94,9 @@ impl<'s> Lowerer<'s> {
     fn user_type(&mut self, node: Node<'_>) -> ExprId {
         let mut ty = None;
         for part in node.children() {
+            if matches!(self.builder.text(part), "Self" | "Void" | "Never" | "Type") {
+                self.builder.lexeme(part, Lexeme::Keyword);
+            }
             ty = Some(match (part.kind(), self.builder.text(part), ty) {
                 (Kind::TypeArguments, _, Some(base)) => {
                     let arguments = self.types_in(part);
@@ -117,6 +124,10 @@ impl<'s> Lowerer<'s> {
         items: &[(Option<Node<'_>>, ExprId)],
         are_types: bool,
     ) -> ExprId {
+        items
+            .iter()
+            .filter_map(|item| item.0)
+            .for_each(|label| self.builder.lexeme(label, Lexeme::Label));
         if let [(_, only)] = items {
             return *only;
         }
@@ -125,6 +136,7 @@ impl<'s> Lowerer<'s> {
                 .builder
                 .tuple(&items.iter().map(|item| item.1).collect::<Vec<_>>());
         }
+
         let object = self.builder.binding(DeclKind::Object, "");
         let outer = self.builder.open_body(object, node);
         for (position, &(label, item)) in items.iter().enumerate() {
@@ -162,6 +174,9 @@ impl<'s> Lowerer<'s> {
                 .child(Kind::Identifier)
                 .map_or("", |name| self.name_at(name));
             let decl = self.builder.binding(DeclKind::TypeParameter, name);
+            if name.is_empty() {
+                self.builder.lexeme(parameter, Lexeme::Local);
+            }
             self.builder.decl(decl).namespace |= Namespace::TERM;
             let bounds = self.types_in(parameter);
             self.builder.add_bases(decl, &bounds);
@@ -194,10 +209,10 @@ impl<'s> Lowerer<'s> {
             .filter_map(Node::first_child);
         constraints
             .filter_map(|constraint| {
-                Some((
-                    self.builder.text(constraint.child(Kind::DottedName)?),
-                    self.type_in(constraint),
-                ))
+                let subject = constraint.child(Kind::DottedName)?;
+                let first = subject.first_child()?;
+                self.builder.name(first, Namespace::TYPE);
+                Some((self.builder.text(subject), self.type_in(constraint)))
             })
             .collect()
     }

@@ -116,6 +116,18 @@ impl Resolver<'_> {
                 let parts = [self.value(file, first), self.value(file, second)];
                 self.intersection(&parts.map(external_if_unbound))
             }
+            Expr::Cases(first, second) => {
+                let cases = [self.value(file, first), self.value(file, second)];
+                if cases.iter().all(|case| case.is_known()) {
+                    self.union(&cases)
+                } else {
+                    Ty::Unknown
+                }
+            }
+            Expr::OnlyType(operand) => {
+                let value = self.value(file, operand);
+                self.only_type(value)
+            }
             Expr::Without(value, excluded) => self.without(file, value, excluded),
             Expr::Either(first, second) => match self.value(file, first) {
                 ty if ty.is_known() && !ty.is_external() => ty,
@@ -134,6 +146,15 @@ impl Resolver<'_> {
                 self.item(tuple, usize::from(index))
             }
             _ => self.value(file, expr),
+        }
+    }
+
+    fn only_type(&mut self, value: Ty) -> Ty {
+        match value {
+            Ty::Type(_) => value,
+            _ => self
+                .map_parts(value, Self::only_type)
+                .unwrap_or(Ty::Unknown),
         }
     }
 

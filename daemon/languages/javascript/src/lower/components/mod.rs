@@ -7,7 +7,7 @@ mod svelte;
 mod vue;
 mod wxml;
 
-use fgd_facts::{Expr, ExprId, Facts, LowerError, Namespace, ScopeId, Span, UseKind};
+use fgd_facts::{Expr, ExprId, Facts, Lexeme, LowerError, Namespace, ScopeId, Span, UseKind};
 use fgd_syntax::{Lowering, Tree};
 use rustc_hash::FxHashMap;
 
@@ -83,6 +83,7 @@ pub(super) fn lower(source: &str, framework: Framework) -> Result<Facts, LowerEr
         open: Vec::new(),
     };
     template.lowerer.component.framework = Some(framework);
+    template.note_markup(&tokens);
     match framework {
         Framework::Vue => template.vue(&tokens)?,
         Framework::Svelte => template.svelte(&tokens)?,
@@ -135,6 +136,25 @@ impl<'s> Template<'s> {
     /// Where `part`, a slice of the source, stands.
     fn span_of(&self, part: &str) -> Span {
         span_within(self.source, part)
+    }
+
+    /// Everything but the scripts is markup.
+    fn note_markup(&mut self, tokens: &[Token]) {
+        let mut start = 0;
+        for token in tokens {
+            if let Token::Open(tag) = token
+                && !tag.raw.is_empty()
+                && self.text(tag.name) != "style"
+            {
+                self.lowerer
+                    .builder
+                    .lexeme(Span::new(start, tag.raw.start), Lexeme::Template);
+                start = tag.raw.end;
+            }
+        }
+        self.lowerer
+            .builder
+            .lexeme(start as usize..self.source.len(), Lexeme::Template);
     }
 
     fn script(&mut self, tag: &Tag) -> Result<(), LowerError> {

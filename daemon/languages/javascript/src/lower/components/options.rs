@@ -1,6 +1,6 @@
 //! The options objects of Vue components and of mini-program pages, whose parts make up one `this`.
 
-use fgd_facts::{DeclId, Expr, ExprId, Namespace, ScopeId};
+use fgd_facts::{DeclId, Expr, ExprId, Lexeme, Namespace, ScopeId};
 use fgd_syntax::Lowering;
 
 use super::{Framework, INSTANCE};
@@ -83,6 +83,9 @@ impl<'s> Lowerer<'s> {
     fn option(&mut self, option: Node<'_>, members: Holder, bases: &mut Vec<ExprId>) {
         let name = self.option_name(option);
         let value = option.field(Field::Value).unwrap_or(option);
+        option
+            .fields(Field::Key)
+            .for_each(|key| self.builder.lexeme(key, Lexeme::Label));
         let unlisted = Holder {
             exposure: Exposure::Functions,
             ..members
@@ -130,7 +133,11 @@ impl<'s> Lowerer<'s> {
                 .field(Field::Value)
                 .filter(|value| value.kind() == Kind::Object)
             {
-                Some(inner) => self.with_receiver(members, inner),
+                Some(inner) => {
+                    part.fields(Field::Key)
+                        .for_each(|key| _ = self.key(members, key));
+                    self.with_receiver(members, inner);
+                }
                 None => {
                     _ = self.property(
                         Holder {
@@ -183,6 +190,8 @@ impl<'s> Lowerer<'s> {
     }
 
     fn register(&mut self, part: Node<'_>) {
+        part.fields(Field::Key)
+            .for_each(|tag| self.builder.lexeme(tag, Lexeme::Alias));
         let component = self.reference(part.field(Field::Value).unwrap_or(part), Namespace::TERM);
         self.component
             .registered

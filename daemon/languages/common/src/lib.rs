@@ -1,0 +1,10 @@
+//! What the lowerings of all languages share.
+
+pub mod conditions;
+mod directives;
+mod flow;
+mod rewrite;
+
+pub use directives::{Branch, InactiveCode};
+pub use flow::{Condition, FlowLowering};
+pub use rewrite::Rewrite;

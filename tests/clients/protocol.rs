@@ -2,14 +2,14 @@ use std::io::Read;
 
 use serde_json::{Value, json};
 
-use crate::support::{FGD_MCP, Fgd, Mcp, Project, SilentRegistry};
+use crate::support::{FGD_MCP, Fgd, Mcp, Project, SilentRegistry, tool_count};
 
 #[test]
 fn the_handshake_and_the_tool_list_need_no_daemon_and_are_small() {
     let (fgd, shop) = (Fgd::new(), Project::shop());
     let mut mcp = fgd.mcp(shop.root());
     let list = mcp.request("tools/list", json!({}));
-    assert_eq!(list["tools"].as_array().unwrap().len(), 20);
+    assert_eq!(list["tools"].as_array().unwrap().len(), tool_count(&[]));
     assert!(
         list.to_string().len() <= 12_000,
         "{}",

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{FGD_MCP, Fgd, Mcp, Project, Run};
+use crate::support::{FGD_MCP, Fgd, Mcp, Project, Run, tool_count};
 
 fn proxy(fgd: &Fgd) -> Command {
     let mut command = fgd.command(FGD_MCP);
@@ -166,7 +166,7 @@ fn the_home_directory_or_a_placeholder_indexes_nothing_and_says_how_to_name_a_pr
         Mcp::connect(proxy(&fgd).current_dir(fgd.user_home().parent().unwrap())),
     ];
     for mut mcp in connections {
-        assert_eq!(mcp.tools().len(), 20);
+        assert_eq!(mcp.tools().len(), tool_count(&[]));
         let error = mcp.error("project_overview", json!({}));
         assert!(error.contains("`root`"), "{error}");
         assert!(

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::support::{Fgd, Project};
+use crate::support::{Fgd, Project, tool_count};
 
 #[test]
 fn the_file_gives_defaults_and_a_clients_environment_wins() {
@@ -44,7 +44,7 @@ fn a_mistake_names_its_line_and_quotes_no_key() {
             "{run:?}"
         );
         let mut mcp = fgd.mcp(shop.root());
-        assert_eq!(mcp.tools().len(), 20);
+        assert_eq!(mcp.tools().len(), tool_count(&[]));
         assert!(mcp.error("project_overview", json!({})).contains(expected));
     }
 }
@@ -60,7 +60,10 @@ fn the_file_may_be_saved_as_editors_save_it() {
             .collect::<Vec<u8>>(),
     ] {
         fgd.configure(bytes);
-        assert_eq!(fgd.mcp(shop.root()).tools().len(), 13);
+        assert_eq!(
+            fgd.mcp(shop.root()).tools().len(),
+            tool_count(&[("FASTGRAPH_PROFILE", "lean")])
+        );
     }
 }
 

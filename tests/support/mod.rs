@@ -36,6 +36,15 @@ pub fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
     }
 }
 
+/// How many tools the catalogue offers to a connection with these variables.
+pub fn tool_count(variables: &[(&str, &str)]) -> usize {
+    let owned = |&(name, value): &(&str, &str)| (name.to_owned(), value.to_owned());
+    let variables = variables.iter().map(owned).collect();
+    fgd_proto::catalogue::Profile::from_variables(&variables)
+        .tools()
+        .count()
+}
+
 /// A temporary folder whose name is not hidden, and its canonical path.
 fn scratch_folder() -> (tempfile::TempDir, std::path::PathBuf) {
     let folder = tempfile::Builder::new().prefix("fgd-").tempdir().unwrap();

@@ -36,7 +36,7 @@ pub use name::{Name, Sym};
 
 pub use rules::{
     BareNames, CallLookup, Conformance, Extensions, Generics, GlobImports, LetterCase, NamedTypes,
-    OutsideNames, OverloadSets, Overloads, Rules, Statics, Visibility,
+    OutsideMembers, OutsideNames, OverloadSets, Overloads, Rules, Statics, Visibility,
 };
 pub use span::Span;
 pub use special::Special;

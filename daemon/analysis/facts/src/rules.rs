@@ -15,6 +15,7 @@ pub struct Rules {
     pub letter_case: LetterCase,
     pub glob_imports: GlobImports,
     pub outside_names: OutsideNames,
+    pub outside_members: OutsideMembers,
     pub statics: Statics,
     pub extensions: Extensions,
     pub conformance: Conformance,
@@ -26,6 +27,8 @@ pub struct Rules {
     pub call_member: Name,
     /// When a type lacks a member, the search goes on in the type of this one.
     pub deref_member: Option<Name>,
+    /// The member of a library that an import with no name takes, and that is the library itself.
+    pub default_export: Option<Name>,
     /// The prelude type that every other extends.
     pub root_type: Option<Name>,
     /// Implicit conversions between prelude types as (from, to, cost). One step of inheritance
@@ -45,6 +48,7 @@ impl Rules {
             letter_case: LetterCase::Exact,
             glob_imports: GlobImports::Eager,
             outside_names: OutsideNames::Certain,
+            outside_members: OutsideMembers::Forwarded,
             statics: Statics::Shared,
             extensions: Extensions::Global,
             conformance: Conformance::Declared,
@@ -54,6 +58,7 @@ impl Rules {
             named_types: NamedTypes::Values,
             call_member: Special::Call.name(),
             deref_member: None,
+            default_export: None,
             root_type: None,
             conversions: &[],
         }
@@ -64,6 +69,7 @@ impl Rules {
         Rules {
             bare_names: BareNames::Members,
             outside_names: OutsideNames::Presumed,
+            outside_members: OutsideMembers::Declared,
             overloads: Overloads::Distinct,
             overload_sets: OverloadSets::Open,
             generics: Generics::Bounded,
@@ -126,6 +132,15 @@ pub enum OutsideNames {
     /// An unread supertype or package merely could supply it, so a declaration of the project that
     /// the name may also mean is preferred.
     Presumed,
+}
+
+/// Whose members a value of a library's type has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutsideMembers {
+    /// Only those that the type declares or inherits, whatever its type arguments are.
+    Declared,
+    /// It may pass on those of the project's types, as by `Deref`, `__getattr__` or a mapped type.
+    Forwarded,
 }
 
 /// Whether a type and its instances see each other's methods.

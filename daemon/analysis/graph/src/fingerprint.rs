@@ -29,6 +29,7 @@ fn fingerprints(unit: &Unit) -> FxHashMap<u32, Name> {
         let print = prints.entry(key.short()).or_default();
         *print = print.with(answer);
     };
+    let realm = unit.rules.realm;
     let exprs = expr_hashes(unit);
     let outward = |decl: DeclId| {
         let decl = &facts[decl];
@@ -38,6 +39,7 @@ fn fingerprints(unit: &Unit) -> FxHashMap<u32, Name> {
             decl.namespace,
             decl.flags,
             unit.placement.inactive,
+            unit.placement.target,
             unit.is_shared(decl),
         ))
     };
@@ -55,6 +57,9 @@ fn fingerprints(unit: &Unit) -> FxHashMap<u32, Name> {
             scopes,
         );
         add(key::decl(unit.id, decl.key), hash(content));
+        if decl.scope == ScopeId::FILE && facts.name(decl.name) == Name::GLOB {
+            add(key::any_reexport(realm), hash((content, &unit.placement)));
+        }
     }
     for annotation in &facts.annotations {
         add(
@@ -69,11 +74,16 @@ fn fingerprints(unit: &Unit) -> FxHashMap<u32, Name> {
             add(key::every_member(unit.identity(scope)), outward(decl));
         }
     }
+    let top_level = hash((unit.placement.space, &unit.placement.also_in));
+    let (names, decls) = facts.bindings(ScopeId::FILE);
+    for (&name, &decl) in names.iter().zip(decls) {
+        add(key::any_top_level(realm, name), top_level ^ outward(decl));
+        for &space in &unit.placement.also_in {
+            add(key::member(space, name), outward(decl));
+        }
+    }
     for &(target, extension) in unit.extensions() {
-        add(
-            key::extensions(unit.rules.realm, target),
-            outward(extension),
-        );
+        add(key::extensions(realm, target), outward(extension));
     }
     unit.placement_keys().for_each(|key| add(key, 1));
     add(
@@ -87,7 +97,8 @@ fn expr_hashes(unit: &Unit) -> Vec<u64> {
     let facts = unit.facts();
     let mut hashes: Vec<u64> = Vec::with_capacity(facts.exprs.len());
     for &expr in &facts.exprs {
-        let (mut operands, mut items) = (Name::EMPTY, 0);
+        let mut operands = Name::EMPTY;
+        let mut items = 0;
         let note_operand = |operand: ExprId| {
             operands = operands.with(hashes[operand.index()]);
             ExprId::UNKNOWN

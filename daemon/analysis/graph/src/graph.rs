@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use fgd_facts::{FileId, Language, ModuleResolver, path};
+use fgd_facts::{FileId, Language, Module, ModuleResolver, Name, path};
+use rustc_hash::FxHashMap;
 
 use crate::links::Links;
 use crate::postings::Postings;
@@ -51,7 +52,11 @@ pub struct Graph {
     /// file.
     pub(crate) units: Vec<Option<Arc<Unit>>>,
     pub(crate) links: Vec<Option<Arc<Links>>>,
+    /// The project's own files.
     pub(crate) ids: Arc<BTreeMap<Arc<str>, FileId>>,
+    pub(crate) libraries: Arc<BTreeMap<Arc<str>, FileId>>,
+    /// What each [`Module::Dependency`] that was looked for turned out to be.
+    pub(crate) located: Arc<FxHashMap<Name, Module>>,
     pub(crate) configs: Arc<BTreeMap<Arc<str>, Arc<str>>>,
     /// By language.
     pub(crate) module_resolvers: Vec<Option<Arc<dyn ModuleResolver>>>,
@@ -67,6 +72,8 @@ impl Graph {
             units: vec![None; count],
             links: vec![None; count],
             ids: Arc::default(),
+            libraries: Arc::default(),
+            located: Arc::default(),
             configs: Arc::default(),
             module_resolvers: vec![None; count],
             declared: Postings::default(),
@@ -82,10 +89,5 @@ impl Graph {
     #[inline]
     pub(crate) fn links_of(&self, file: FileId) -> Option<&Links> {
         self.links.get(file.index())?.as_deref()
-    }
-
-    #[inline]
-    pub(crate) fn is_prelude(&self, file: FileId) -> bool {
-        file.index() < self.languages.0.len()
     }
 }

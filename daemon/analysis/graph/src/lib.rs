@@ -18,7 +18,8 @@ mod update;
 pub use graph::{Graph, Languages};
 pub use links::{LinkRole, Verdict};
 pub use query::{
-    Components, Cycle, Dependency, Edge, File, Import, Site, Symbol, SymbolId, Timing,
+    Certainty, Components, Cycle, Dependency, Edge, File, Import, Site, Symbol, SymbolId, Timing,
 };
 pub use saved::SavedLinks;
-pub use update::{Change, Work};
+pub use unit::Origin;
+pub use update::{Change, Wanted, Work};

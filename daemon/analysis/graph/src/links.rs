@@ -13,20 +13,29 @@ pub enum Verdict {
     /// It calls whatever a variable, parameter or field holds, or reads something that is no
     /// symbol.
     Value,
-    /// The target is in the standard library or a dependency.
+    /// The target is proved to be in the standard library or a dependency.
     External,
+    /// It is a member of something that came out of a library which is not read. That is usually
+    /// the library's own, but may be the project's: `current_user.is_admin()`.
+    LikelyExternal,
     /// The target is one of several overloads, which the types of the arguments do not decide
     /// between.
     Ambiguous,
     Unknown,
 }
 
+impl Verdict {
+    /// Whether the use has no link, and may yet be of any symbol that has its name.
+    pub fn is_open(self) -> bool {
+        matches!(self, Verdict::Unknown | Verdict::LikelyExternal)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum LinkRole {
     /// The use names the target.
     Direct,
-    /// The use reaches the target without naming it: the constructor of a class, a twin for another
-    /// platform.
+    /// The use reaches the target without naming it: the constructor of a class, a cfg variant.
     Implied,
     /// One of the overloads of an ambiguous call.
     Candidate,
@@ -66,6 +75,14 @@ pub(crate) struct Links {
 }
 
 impl Links {
+    /// No links, and one verdict for every use of a file.
+    pub fn all(verdict: Verdict, facts: &Facts) -> Links {
+        Links {
+            verdicts: vec![verdict; facts.uses.len()],
+            ..Links::default()
+        }
+    }
+
     pub fn to(&self, target: Target) -> &[Link] {
         let from_first = &self.links[self.links.partition_point(|link| link.target < target)..];
         &from_first[..from_first.partition_point(|link| link.target == target)]
@@ -73,21 +90,12 @@ impl Links {
 
     /// The keys under which queries find this file's uses.
     pub fn used_keys(&self, facts: &Facts) -> Vec<u32> {
-        let targets = self
-            .links
-            .chunk_by(|a, b| a.target == b.target)
-            .map(|links| links[0].target);
-        let unknown = facts
-            .uses
-            .iter()
-            .zip(&self.verdicts)
-            .filter(|(_, verdict)| **verdict == Verdict::Unknown);
-        let unknown = unknown.map(|(site, _)| key::unknown(facts.name(site.name)));
-        distinct(
-            targets
-                .map(|target| key::decl(target.file, target.key))
-                .chain(unknown),
-        )
+        let by_target = self.links.chunk_by(|one, next| one.target == next.target);
+        let targets = by_target.map(|links| key::decl(links[0].target.file, links[0].target.key));
+        let uses = facts.uses.iter().zip(&self.verdicts);
+        let open = uses.filter(|(_, verdict)| verdict.is_open());
+        let open = open.map(|(site, _)| key::unknown(facts.name(site.name)));
+        distinct(targets.chain(open))
     }
 
     /// `changed` is sorted.

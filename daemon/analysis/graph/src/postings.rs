@@ -58,55 +58,51 @@ impl Postings {
     pub fn apply(&mut self, edits: Vec<Edits>) {
         let mut by_shard: Vec<Edits> = self.shards.iter().map(|_| Edits::default()).collect();
         for Edits { removed, added } in edits {
-            removed
-                .into_iter()
-                .for_each(|entry| by_shard[shard_of(entry)].removed.push(entry));
-            added
-                .into_iter()
-                .for_each(|entry| by_shard[shard_of(entry)].added.push(entry));
+            for entry in removed {
+                by_shard[shard_of(entry)].removed.push(entry);
+            }
+            for entry in added {
+                by_shard[shard_of(entry)].added.push(entry);
+            }
         }
-        let is_touched = |edits: &Edits| !(edits.removed.is_empty() && edits.added.is_empty());
-        let touched: Vec<_> = self
-            .shards
-            .iter_mut()
-            .zip(by_shard)
-            .filter(|(_, edits)| is_touched(edits))
-            .collect();
-        touched.into_par_iter().with_min_len(64).for_each(
-            |(
-                shard,
-                Edits {
-                    mut removed,
-                    mut added,
-                },
-            )| {
-                removed.sort_unstable();
-                added.sort_unstable();
-                if !shard.is_empty() {
-                    added.extend(
-                        shard
-                            .iter()
-                            .filter(|entry| removed.binary_search(entry).is_err()),
-                    );
-                    // Two sorted runs, which the stable sort merges in one pass.
-                    added.sort();
-                }
-                *shard = added.into();
-            },
-        );
+        let mut touched: Vec<_> = self.shards.iter_mut().zip(by_shard).collect();
+        touched.retain(|(_, edits)| !edits.removed.is_empty() || !edits.added.is_empty());
+        touched
+            .into_par_iter()
+            .with_min_len(64)
+            .for_each(|(shard, edits)| *shard = edited(shard, edits));
     }
+}
+
+fn edited(shard: &[u64], mut edits: Edits) -> Arc<[u64]> {
+    edits.removed.sort_unstable();
+    let mut entries = edits.added;
+    entries.sort_unstable();
+    if !shard.is_empty() {
+        let is_kept = |entry: &&u64| edits.removed.binary_search(entry).is_err();
+        entries.extend(shard.iter().filter(is_kept));
+        // Two sorted runs, which the stable sort merges in one pass.
+        entries.sort();
+    }
+    entries.into()
 }
 
 /// Keys are hashes, so a key's value says about where in its shard it is. Searching outwards from
 /// there touches two or three cache lines, where bisecting the shard touches ten.
 fn count_below(shard: &[u64], entry: u64) -> usize {
     let guess = (((entry << SHARD_BITS >> 32) * shard.len() as u64) >> 32) as usize;
-    let (mut low, mut high, mut step) = (guess, guess, 8);
+    let mut low = guess;
+    let mut high = guess;
+    let mut step = 8;
     while low > 0 && shard[low - 1] >= entry {
-        (low, high, step) = (low.saturating_sub(step), low, step * 2);
+        high = low;
+        low = low.saturating_sub(step);
+        step *= 2;
     }
     while high < shard.len() && shard[high] < entry {
-        (low, high, step) = (high, shard.len().min(high + step), step * 2);
+        low = high;
+        high = shard.len().min(high + step);
+        step *= 2;
     }
     low + shard[low..high].partition_point(|&other| other < entry)
 }
@@ -148,6 +144,29 @@ pub(crate) mod key {
     pub fn symbols(name: Name) -> Name {
         name.with(4)
     }
+
+    /// The symbols of this name in libraries.
+    pub fn library_symbols(name: Name) -> Name {
+        name.with(8)
+    }
+
+    /// Every glob re-export at the top level of a file.
+    pub fn any_reexport(realm: Name) -> Name {
+        realm.with(9)
+    }
+
+    /// The declarations of this name at the top level of any file.
+    pub fn any_top_level(realm: Name, name: Name) -> Name {
+        realm.child(name).with(10)
+    }
+
+    /// What the [`fgd_facts::Module::Dependency`] with this key was found to be.
+    pub fn dependency(key: Name) -> Name {
+        key.with(11)
+    }
+
+    /// All that was found of dependencies, which an install outdates.
+    pub const LIBRARIES: Name = Name(12).with(0);
 
     /// The members of this name of interfaces that a type implements without saying so.
     pub fn requirements(name: Name) -> Name {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fgd_facts::FileId;
+use fgd_facts::{FileId, Module, Name};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +17,7 @@ const PAGE_FILES: usize = 32;
 #[derive(Serialize, Deserialize)]
 pub struct SavedLinks<Page> {
     ids: Vec<(Arc<str>, FileId)>,
+    located: Vec<(Name, Module)>,
     pub pages: Vec<Page>,
 }
 
@@ -30,17 +31,25 @@ impl Graph {
             store(postcard::to_stdvec(links).expect("links hold nothing that postcard refuses"))
         };
         SavedLinks {
-            ids: self
-                .ids
-                .iter()
-                .map(|(path, &id)| (path.clone(), id))
-                .collect(),
+            ids: self.all_ids(),
+            located: self.located_in_order(),
             pages: self.links.par_chunks(PAGE_FILES).map(encode).collect(),
         }
     }
 
-    /// The graph that `saved` came from, given exactly the sources and configuration that it had,
-    /// in this build. Anything that has changed since goes to [`Graph::update`] afterwards.
+    fn all_ids(&self) -> Vec<(Arc<str>, FileId)> {
+        let ids = self.ids.iter().chain(self.libraries.iter());
+        ids.map(|(path, &id)| (path.clone(), id)).collect()
+    }
+
+    fn located_in_order(&self) -> Vec<(Name, Module)> {
+        let mut located = Vec::from_iter(self.located.iter().map(|(&key, &module)| (key, module)));
+        located.sort_unstable_by_key(|&(key, _)| key);
+        located
+    }
+
+    /// The graph that `saved` came from, given exactly the sources, configuration and libraries
+    /// that it had, in this build. Anything that has changed since goes to [`Graph::update`] afterwards.
     pub fn restore<Page: Sync>(
         languages: Languages,
         files: Vec<Change>,
@@ -49,15 +58,9 @@ impl Graph {
     ) -> Option<Graph> {
         let empty = Graph::new(languages);
         let mut graph = empty.clone();
-        graph.place_files(
-            files,
-            &saved.ids.iter().map(|(path, id)| (&**path, *id)).collect(),
-        );
-        if !graph
-            .ids
-            .iter()
-            .eq(saved.ids.iter().map(|(path, id)| (path, id)))
-        {
+        let reserved = saved.ids.iter().map(|(path, id)| (&**path, *id)).collect();
+        graph.place_files(files, &reserved);
+        if graph.all_ids() != saved.ids || graph.located_in_order() != saved.located {
             return None;
         }
         let decode = |page| postcard::from_bytes::<Vec<Option<Links>>>(&load(page)?).ok();

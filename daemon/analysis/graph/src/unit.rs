@@ -1,12 +1,40 @@
 use std::sync::{Arc, OnceLock};
 
 use fgd_facts::{
-    Conformance, Decl, DeclId, DeclKind, Facts, FileId, Flags, ImportId, Module, ModuleResolver,
-    Name, Placement, Rules, ScopeId, ScopeKind, SourceFile,
+    Conformance, Decl, DeclId, DeclKind, Facts, FileId, Flags, Module, ModuleResolver, Name,
+    Placement, Rules, ScopeId, ScopeKind, SourceFile,
 };
 
 use crate::lookup::Lookup;
 use crate::postings::{distinct, key};
+
+/// Where a file comes from. Each method is one question whose answer depends on that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Project,
+    /// A language's built-in summary of its standard library.
+    Prelude,
+    /// The declarations of an installed dependency.
+    Library,
+}
+
+impl Origin {
+    /// Whether an update can change it, so that what is read of it must be recorded.
+    pub(crate) fn can_change(self) -> bool {
+        self != Origin::Prelude
+    }
+
+    /// Whether its own uses are linked, and uses are linked to its symbols.
+    pub(crate) fn is_link_target(self) -> bool {
+        self == Origin::Project
+    }
+
+    /// Whether its types have just the members, and its functions just the parameters, that it
+    /// declares. A prelude has only what calls chain through.
+    pub(crate) fn is_complete(self) -> bool {
+        self != Origin::Prelude
+    }
+}
 
 /// A file as the graph is given it.
 #[derive(Clone)]
@@ -15,6 +43,7 @@ pub(crate) struct Source {
     /// The index of its language, which is also the id of that language's prelude.
     pub language: usize,
     pub facts: Arc<Facts>,
+    pub origin: Origin,
 }
 
 impl Source {
@@ -46,17 +75,13 @@ pub(crate) struct Unit {
 
 impl Unit {
     /// Where a module resolver puts a file, and what it finds for the file's imports.
-    pub fn link(
+    pub fn place(
         file: SourceFile<'_>,
         module_resolver: &dyn ModuleResolver,
     ) -> (Placement, Vec<Module>) {
-        let imports = (0..file.facts.imports.len() as u32).map(ImportId);
-        (
-            module_resolver.place(file),
-            imports
-                .map(|import| module_resolver.resolve(file, file.facts.specifier(import)))
-                .collect(),
-        )
+        let specifiers = file.facts.specifiers();
+        let modules = specifiers.map(|specifier| module_resolver.resolve(file, specifier));
+        (module_resolver.place(file), modules.collect())
     }
 
     pub fn new(
@@ -69,13 +94,10 @@ impl Unit {
         let facts = &*source.facts;
         let mut spaces = vec![(ScopeId::FILE, placement.space)];
         let mut extensions = Vec::new();
-        for (id, scope) in facts
-            .scopes
-            .iter()
-            .enumerate()
-            .skip(1)
-            .filter(|(_, scope)| !scope.kind.is_local())
-        {
+        for (id, scope) in facts.scopes.iter().enumerate().skip(1) {
+            if scope.kind.is_local() {
+                continue;
+            }
             let owner = &facts[scope.owner];
             if owner.kind == DeclKind::Extension {
                 extensions.push((facts.name(owner.name), scope.owner));
@@ -83,19 +105,14 @@ impl Unit {
                 // One that is declared inside a function is shared with nobody.
                 let private = || key::decl(FileId(0), owner.key).child(Name::of(&source.path));
                 let outer = space_of(&spaces, owner.scope).unwrap_or_else(private);
-                let name = facts.name(owner.name);
-                spaces.push((
-                    ScopeId(id as u32),
-                    if name == Name::FACADE {
-                        placement.facade
-                    } else {
-                        outer.child(name)
-                    },
-                ));
+                let space = match facts.name(owner.name) {
+                    Name::FACADE => placement.facade,
+                    name => outer.child(name),
+                };
+                spaces.push((ScopeId(id as u32), space));
             }
         }
         extensions.sort_unstable();
-        let (symbols_by_key, symbols_by_name, symbols_by_parent) = Default::default();
         Unit {
             id,
             source,
@@ -104,9 +121,9 @@ impl Unit {
             modules,
             spaces,
             extensions,
-            symbols_by_key,
-            symbols_by_name,
-            symbols_by_parent,
+            symbols_by_key: OnceLock::new(),
+            symbols_by_name: Lookup::default(),
+            symbols_by_parent: Lookup::default(),
         }
     }
 
@@ -118,6 +135,36 @@ impl Unit {
     #[inline]
     pub fn space(&self, scope: ScopeId) -> Option<Name> {
         space_of(&self.spaces, scope)
+    }
+
+    /// Whether other files find its top level through `space`.
+    pub fn is_in(&self, space: Name) -> bool {
+        self.placement.space == space || self.placement.also_in.contains(&space)
+    }
+
+    /// Whether it is written in `space`, or has a namespace that is.
+    pub fn adds_to(&self, space: Name) -> bool {
+        self.spaces.iter().any(|&(_, own)| own == space)
+    }
+
+    /// Each scope that other files look in, with each space through which they do.
+    fn shared_scopes(&self) -> impl Iterator<Item = (ScopeId, Name)> {
+        let also_in = self.placement.also_in.iter();
+        let own = self.spaces.iter().copied();
+        own.chain(also_in.map(|&space| (ScopeId::FILE, space)))
+    }
+
+    pub fn scopes_of(&self, space: Name) -> impl Iterator<Item = ScopeId> {
+        self.shared_scopes()
+            .filter_map(move |(scope, own)| (own == space).then_some(scope))
+    }
+
+    /// Its declarations of `name` that other files find through `space`.
+    pub fn shared_decls(&self, space: Name, name: Name) -> impl Iterator<Item = DeclId> {
+        let facts = self.facts();
+        self.scopes_of(space)
+            .flat_map(move |scope| facts.bound(scope, name).iter().copied())
+            .filter(|&decl| !facts[decl].flags.contains(Flags::FILE_LOCAL))
     }
 
     /// Names a scope across edits: its space, or else its file and owner.
@@ -155,12 +202,9 @@ impl Unit {
 
     /// The files that it includes as text.
     pub fn includes(&self) -> impl Iterator<Item = FileId> {
-        self.modules.iter().filter_map(|module| {
-            if let Module::File(file) = module {
-                Some(*file)
-            } else {
-                None
-            }
+        self.modules.iter().filter_map(|module| match *module {
+            Module::File(file) => Some(file),
+            _ => None,
         })
     }
 
@@ -184,47 +228,38 @@ impl Unit {
     /// The keys under which other files and queries find this one.
     pub fn declared_keys(&self) -> Vec<u32> {
         let facts = self.facts();
-        let members = self.spaces.iter().flat_map(|&(scope, space)| {
+        let mut keys: Vec<Name> = self.placement_keys().collect();
+        for (scope, space) in self.shared_scopes() {
             let (names, decls) = facts.bindings(scope);
-            let shared = names
-                .iter()
-                .zip(decls)
-                .filter(|(_, decl)| self.is_shared(&facts[**decl]));
-            shared.map(move |(&name, _)| key::member(space, name))
-        });
-        let symbols = facts.details[1..]
-            .iter()
-            .map(|detail| key::symbols(facts.name(facts[detail.decl].name)));
-        let extensions = self
-            .extensions
-            .iter()
-            .map(|&(target, _)| key::extensions(self.rules.realm, target));
-        let details = if self.rules.conformance == Conformance::Structural {
-            &facts.details[1..]
-        } else {
-            &[]
-        };
-        let required = details
-            .iter()
-            .filter(|detail| facts[detail.parent].kind == DeclKind::Interface);
-        let required =
-            required.map(|detail| key::requirements(facts.name(facts[detail.decl].name)));
-        distinct(
-            members
-                .chain(symbols)
-                .chain(extensions)
-                .chain(required)
-                .chain(self.placement_keys()),
-        )
+            for (&name, &decl) in names.iter().zip(decls) {
+                if self.is_shared(&facts[decl]) {
+                    keys.push(key::member(space, name));
+                }
+            }
+        }
+        for &(target, _) in &self.extensions {
+            keys.push(key::extensions(self.rules.realm, target));
+        }
+        let is_structural = self.rules.conformance == Conformance::Structural;
+        for detail in &facts.details[1..] {
+            let name = facts.name(facts[detail.decl].name);
+            if self.source.origin == Origin::Library {
+                keys.push(key::library_symbols(name));
+                continue;
+            }
+            keys.push(key::symbols(name));
+            if is_structural && facts[detail.parent].kind == DeclKind::Interface {
+                keys.push(key::requirements(name));
+            }
+        }
+        distinct(keys.into_iter())
     }
 
     pub fn placement_keys(&self) -> impl Iterator<Item = Name> {
-        let parents = self
-            .placement
-            .parents
-            .iter()
-            .map(|&parent| key::files_below(parent));
-        parents.chain([key::files_of(self.placement.space)])
+        let placement = &self.placement;
+        let parents = placement.parents.iter().copied().map(key::files_below);
+        let spaces = placement.also_in.iter().copied().chain([placement.space]);
+        parents.chain(spaces.map(key::files_of))
     }
 }
 

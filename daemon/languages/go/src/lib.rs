@@ -5,12 +5,15 @@ mod lower;
 mod packages;
 mod syntax;
 
-use fgd_facts::{Conformance, Facts, Language, Layout, LowerError, ModuleResolver, Rules};
+use fgd_facts::{
+    Conformance, Facts, Language, Layout, LowerError, ModuleResolver, OutsideMembers, Rules,
+};
 
 pub struct Go;
 
 static RULES: Rules = Rules {
     conformance: Conformance::Structural,
+    outside_members: OutsideMembers::Declared,
     ..Rules::new("go")
 };
 

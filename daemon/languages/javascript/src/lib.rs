@@ -4,11 +4,14 @@ mod lower;
 mod modules;
 mod syntax;
 
-use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Rules};
+use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Rules};
 
 pub struct JavaScript;
 
-static RULES: Rules = Rules::new("javascript");
+static RULES: Rules = Rules {
+    default_export: Some(Name::of("default")),
+    ..Rules::new("javascript")
+};
 
 /// The name of a `declare global` block.
 const GLOBAL_BLOCK: &str = "global";

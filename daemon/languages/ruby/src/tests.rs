@@ -232,14 +232,14 @@ module Priced
 end
 class LineItem < ActiveRecord::Base
   include Priced
-  belongs_to :buyer, class_name: "User"   # -> external
-  scope :paid, -> {}                      # -> external
+  belongs_to :buyer, class_name: "User"   # -> likely external
+  scope :paid, -> {}                      # -> likely external
   def total; end
 end
 class User < ActiveRecord::Base
-  has_many :line_items                    # -> external
-  delegate :city, to: :address            # -> external
-  before_save :total                      # -> external ~> User.total
+  has_many :line_items                    # -> likely external
+  delegate :city, to: :address            # -> likely external
+  before_save :total                      # -> likely external ~> User.total
   define_method(:greet) { city }          # -> User.city
   def total
     line_items.paid.each { |item| item.total } # -> User.line_items; LineItem.paid; external; LineItem.total
@@ -248,7 +248,7 @@ class User < ActiveRecord::Base
   end
 end
 //- a_spec.rb
-describe User do                          # -> external
+describe User do                          # -> likely external
   include Helpers
   subject { described_class.new }         # -> external
   it "totals" do

@@ -5,13 +5,17 @@ mod modules;
 mod prepare;
 mod syntax;
 
-use fgd_facts::{Facts, GlobImports, Language, Layout, LowerError, ModuleResolver, Name, Rules};
+use fgd_facts::{
+    Facts, GlobImports, Language, Layout, LowerError, ModuleResolver, Name, OutsideMembers, Rules,
+};
 
 pub struct Swift;
 
 static RULES: Rules = Rules {
     glob_imports: GlobImports::Lazy,
     call_member: Name::of("callAsFunction"),
+    // `Binding<Cart>` has the members of `Cart`, by `@dynamicMemberLookup`.
+    outside_members: OutsideMembers::Forwarded,
     ..Rules::class_based("swift", "Any")
 };
 

@@ -46,7 +46,7 @@ impl<'g> Symbol<'g> {
     }
 
     /// The type's own declaration, its other parts, and its extensions.
-    fn bodies(self) -> Vec<Symbol<'g>> {
+    pub(super) fn bodies(self) -> Vec<Symbol<'g>> {
         let graph = self.file.graph;
         let mut bodies = vec![self];
         if self.flags().contains(Flags::OPEN) {
@@ -104,7 +104,7 @@ impl<'g> Symbol<'g> {
         self.closure(Symbol::written_supertypes).collect()
     }
 
-    fn written_supertypes(self) -> Vec<Symbol<'g>> {
+    pub(super) fn written_supertypes(self) -> Vec<Symbol<'g>> {
         let bodies = self.bodies().into_iter().filter(|body| body.has_bases());
         bodies
             .flat_map(|body| body.named_by(UseKind::Extends))

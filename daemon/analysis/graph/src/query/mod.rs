@@ -1,21 +1,23 @@
 //! Read-only views of a graph: files, symbols, the places that use them, and the type hierarchy.
 
 mod cycles;
+mod dispatch;
 mod file;
 mod hierarchy;
+mod libraries;
 mod overriding;
 mod problems;
 mod site;
 mod symbol;
 
-use fgd_facts::{DeclKind, FileId, Name, UseId};
+use fgd_facts::{DeclKind, FileId, Name};
 
 pub use self::cycles::{Components, Cycle, Dependency};
 pub use self::file::{File, Import};
-pub use self::site::{Edge, Site, Timing};
+pub use self::site::{Certainty, Edge, Site, Timing};
 pub use self::symbol::{Symbol, SymbolId};
 use crate::postings::key;
-use crate::{Graph, Languages, Verdict};
+use crate::{Graph, Languages};
 
 impl Graph {
     pub fn languages(&self) -> Languages {
@@ -77,23 +79,15 @@ impl Graph {
             .is_some()
     }
 
-    /// The uses of this name whose verdict is [`Verdict::Unknown`], by path and then by line.
+    /// The uses of this name whose verdict is [open](crate::Verdict::is_open), by path and then by line.
     pub fn unknown_uses(&self, name: &str) -> Vec<Site<'_>> {
         let name = Name::of(name);
         let files = self.files_in_order(self.used.files(key::unknown(name)));
         let mut sites = Vec::new();
         for file in files {
-            let facts = file.facts();
-            let unknown = file
-                .verdicts()
-                .iter()
-                .enumerate()
-                .filter(|(_, verdict)| **verdict == Verdict::Unknown);
-            let named = unknown.filter(|&(index, _)| facts.name(facts.uses[index].name) == name);
-            sites.extend(named.map(|(index, _)| Site {
-                file,
-                id: UseId(index as u32),
-            }));
+            let has_name = |site: &Site<'_>| file.facts().name(site.data().name) == name;
+            let open = file.sites().filter(|site| site.verdict().is_open());
+            sites.extend(open.filter(has_name));
         }
         sites
     }

@@ -1,253 +1,241 @@
-//! Which methods override which, and which calls can end up in an override.
+//! Which members override which.
 
-use fgd_facts::{Conformance, DeclKind, Expr, Flags, Overloads, UseKind};
-use rustc_hash::FxHashSet;
+use fgd_facts::{DeclKind, Flags, Overloads, UseKind};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Symbol;
 use super::hierarchy::distinct;
-use super::{Site, Symbol};
 use crate::postings::key;
 
 impl<'g> Symbol<'g> {
-    /// The methods of supertypes that this method overrides or implements, nearest first.
+    /// The members of supertypes that this one overrides or implements, nearest first.
     pub fn overridden(self) -> Vec<Symbol<'g>> {
-        let Some(parent) = self
-            .parent()
-            .filter(|_| self.can_override() && self.has_namesakes())
-        else {
+        self.overridden_among(Symbol::ancestors)
+    }
+
+    /// [`Symbol::overridden`], looking only at the supertypes that `above` gives for its type.
+    fn overridden_among(
+        self,
+        above: impl FnOnce(Symbol<'g>) -> Vec<Symbol<'g>>,
+    ) -> Vec<Symbol<'g>> {
+        let Some(parent) = self.parent() else {
             return Vec::new();
         };
+        if !self.can_override() || !self.has_namesakes() {
+            return Vec::new();
+        }
         if parent.adds_traits() {
             // A method in `impl Trait for Type` implements that trait alone.
-            return self.counterparts(parent.named_by(UseKind::Extends));
+            return self.counterparts(&parent.named_by(UseKind::Extends));
         }
         let owner = parent.extended();
-        let mut overridden = self.counterparts(owner.ancestors());
+        let mut overridden = self.counterparts(&above(owner));
         if !overridden.is_empty() && parent != owner {
             // Where such a block has a method of this name, the trait's method is that one's to
             // implement.
-            let rivals = self
-                .counterparts(vec![owner])
-                .into_iter()
-                .filter(|rival| rival.parent().is_some_and(Symbol::adds_traits));
-            let taken: Vec<_> = rivals.flat_map(Symbol::overridden).collect();
+            let mut rivals = self.counterparts(&[owner]);
+            rivals.retain(|rival| rival.parent().is_some_and(Symbol::adds_traits));
+            let taken: Vec<_> = rivals.into_iter().flat_map(Symbol::overridden).collect();
             overridden.retain(|method| !taken.contains(method));
         }
-        if self.file.rules().conformance == Conformance::Structural
-            && owner.kind() != DeclKind::Interface
-        {
+        if self.is_structural() && owner.kind() != DeclKind::Interface {
             let is_met =
                 |interface: Symbol<'g>| !owner.nearest_with(&interface.shapes()).is_empty();
-            overridden.extend(
-                self.requirements_shaped(self.shape())
-                    .into_iter()
-                    .filter(|it| it.parent().is_some_and(is_met)),
-            );
+            let mut required = self.requirements_shaped(self.shape());
+            required.retain(|method| method.parent().is_some_and(is_met));
+            overridden.extend(required);
         }
         distinct(overridden)
     }
 
-    /// The methods whose calls may run this one instead.
-    pub fn dispatched_from(self) -> Vec<Symbol<'g>> {
-        let mut overridden = self.overridden();
-        overridden.retain(|method| method.dispatches());
-        overridden
+    /// On each path up the hierarchy, the nearest member that this one overrides. Unlike
+    /// [`Symbol::overridden`], it costs the same at any depth of a chain.
+    pub fn directly_overridden(self) -> Vec<Symbol<'g>> {
+        self.overridden_among(|owner| {
+            let supertypes = |ty: Symbol<'g>| {
+                if ty == owner || self.counterparts(&[ty]).is_empty() {
+                    ty.written_supertypes()
+                } else {
+                    Vec::new()
+                }
+            };
+            owner.closure(supertypes).collect()
+        })
     }
 
-    /// Whether a call of this method may run an override. A method of an embedded struct is only
-    /// hidden by one.
-    pub fn dispatches(self) -> bool {
-        let in_interface = || {
-            self.parent()
-                .is_some_and(|parent| parent.kind() == DeclKind::Interface)
+    /// Every other member that is joined to this one by overriding, in either direction and any
+    /// number of steps: all that a rename must keep in step.
+    pub fn override_family(self) -> Vec<Symbol<'g>> {
+        let relatives = |member: Symbol<'g>| {
+            let above = member.directly_overridden();
+            // Looking down from the top of each chain finds the whole of it once.
+            if above.is_empty() {
+                member.overriders()
+            } else {
+                above
+            }
         };
-        self.can_override()
-            && (self.file.rules().conformance != Conformance::Structural || in_interface())
+        self.implementation().closure(relatives).collect()
     }
 
-    /// The methods of subtypes, at any depth, that override or implement this method.
+    /// The members of subtypes, at any depth, that override or implement this one.
     pub fn overriders(self) -> Vec<Symbol<'g>> {
-        let Some(owner) = self
-            .declaring_type()
-            .filter(|_| self.can_override() && self.has_namesakes())
-        else {
+        let Some(owner) = self.declaring_type() else {
             return Vec::new();
         };
-        let is_structural = self.file.rules().conformance == Conformance::Structural
-            && owner.kind() == DeclKind::Interface;
-        let mut below = owner.closure(Symbol::written_subtypes).peekable();
-        if !is_structural && below.peek().is_none() {
+        if !self.can_override() || !self.has_namesakes() {
             return Vec::new();
         }
+        let is_requirement = self.is_structural() && owner.kind() == DeclKind::Interface;
+        let mut below = owner.closure(Symbol::written_subtypes).peekable();
+        if !is_requirement && below.peek().is_none() {
+            return Vec::new();
+        }
+        let realm = self.file.rules().realm;
         let mut namesakes = self.file.graph.symbols_named(self.name());
         namesakes.retain(|&other| {
-            other != self
-                && other.can_override()
-                && other.file.rules().realm == self.file.rules().realm
+            other != self && other.can_override() && other.file.rules().realm == realm
         });
         // Looking up from a namesake costs more than looking down, unless the base has very many
         // subtypes.
         let nearest: FxHashSet<_> = below.take(namesakes.len()).collect();
-        if !is_structural && nearest.len() < namesakes.len() {
+        if !is_requirement && nearest.len() < namesakes.len() {
             let names: FxHashSet<_> = nearest.iter().map(|ty| ty.name_hash()).collect();
-            namesakes.retain(|other| {
-                other
-                    .parent()
-                    .is_some_and(|parent| names.contains(&parent.name_hash()))
-            });
+            let is_listed = |parent: Symbol<'g>| names.contains(&parent.name_hash());
+            namesakes.retain(|other| other.parent().is_some_and(is_listed));
         }
+        let mut subtypes = Subtypes::of(owner, nearest);
         let base = self.implementation();
-        // A method of a type that is known to lie below is spared the walk through all its
-        // ancestors.
-        let is_below = |method: &Symbol<'g>| {
-            let ty = if self.file.rules().conformance == Conformance::Structural {
-                method.declaring_type()
-            } else {
-                method.parent()
-            };
-            !is_structural && ty.is_some_and(|ty| nearest.contains(&ty))
-        };
         let overrides = |other: &Symbol<'g>| {
-            if is_below(other) {
-                other.counterparts(vec![owner])
-            } else {
-                other.overridden()
-            }
-            .contains(&base)
+            let above = |ty| Vec::from_iter(subtypes.contains(ty).then_some(owner));
+            other.overridden_among(above).contains(&base)
         };
-        distinct(
-            namesakes
-                .into_iter()
-                .map(Symbol::implementation)
-                .filter(overrides),
-        )
+        let bodies = namesakes.into_iter().map(Symbol::implementation);
+        distinct(bodies.filter(overrides))
     }
 
     /// Whether it is one of several functions of one name in one scope, which differ in their
     /// parameters.
     pub fn is_overloaded(self) -> bool {
-        let is_overload = |other: Symbol<'g>| {
-            other.detail().parent == self.detail().parent
-                && other.parameter_types() != self.parameter_types()
-        };
-        self.kind().is_function()
-            && self.file.rules().overloads == Overloads::Distinct
-            && self.namesakes_in_file().any(is_overload)
+        let differs = |other: Symbol<'g>| other.parameter_types() != self.parameter_types();
+        self.kind().is_function() && self.has_overloads() && self.namesakes_beside().any(differs)
+    }
+
+    fn has_overloads(self) -> bool {
+        self.file.rules().overloads == Overloads::Distinct
     }
 
     fn namesakes_in_file(self) -> impl Iterator<Item = Symbol<'g>> {
-        self.file
-            .symbols_named(self.name_hash())
-            .filter(move |other| other.decl != self.decl)
+        let named = self.file.symbols_named(self.name_hash());
+        named.filter(move |other| other.decl != self.decl)
+    }
+
+    fn namesakes_beside(self) -> impl Iterator<Item = Symbol<'g>> {
+        self.namesakes_in_file()
+            .filter(move |other| other.detail().parent == self.detail().parent)
     }
 
     /// Most methods have a name of their own, which spares them every look at the hierarchy.
     fn has_namesakes(self) -> bool {
-        self.file
-            .graph
-            .declared
-            .files(key::symbols(self.name_hash()))
-            .nth(1)
-            .is_some()
-            || self.namesakes_in_file().next().is_some()
+        let declared = &self.file.graph.declared;
+        let mut files = declared.files(key::symbols(self.name_hash()));
+        files.nth(1).is_some() || self.namesakes_in_file().next().is_some()
     }
 
     fn adds_traits(self) -> bool {
         self.kind() == DeclKind::Extension && self.has_bases()
     }
 
-    fn can_override(self) -> bool {
-        self.kind() == DeclKind::Method && !self.flags().intersects(Flags::PRIVATE | Flags::STATIC)
+    pub(super) fn can_override(self) -> bool {
+        let is_member = match self.kind() {
+            DeclKind::Method => true,
+            DeclKind::Field => !self.is_structural(),
+            _ => false,
+        };
+        is_member && !self.flags().intersects(Flags::PRIVATE | Flags::STATIC)
     }
 
-    /// The methods of `types` that have this one's name and, where overloads differ, its
+    /// The members of `types` that have this one's name and, where overloads differ, its
     /// parameters.
-    fn counterparts(self, types: Vec<Symbol<'g>>) -> Vec<Symbol<'g>> {
-        let has_overloads = self.file.rules().overloads == Overloads::Distinct;
-        let counterparts = types.into_iter().flat_map(|ty| {
-            let mut methods = ty.members();
-            methods
-                .retain(|method| method.name_hash() == self.name_hash() && method.can_override());
-            if has_overloads {
-                methods.retain(|method| method.shape() == self.shape());
-                if methods
-                    .iter()
-                    .any(|method| method.parameter_types() == self.parameter_types())
-                {
-                    methods.retain(|method| method.parameter_types() == self.parameter_types());
-                } else {
-                    // Where an overload beside this one has the very parameters, that one is the
-                    // override.
-                    let beside = || {
-                        self.namesakes_in_file()
-                            .filter(|it| it.detail().parent == self.detail().parent)
-                    };
-                    methods.retain(|method| {
-                        !beside().any(|it| it.parameter_types() == method.parameter_types())
-                    });
-                }
-            }
-            methods
+    fn counterparts(self, types: &[Symbol<'g>]) -> Vec<Symbol<'g>> {
+        let members = types.iter().flat_map(|&ty| self.counterparts_in(ty));
+        let bodies = members.map(Symbol::implementation);
+        distinct(bodies.filter(|&member| member != self))
+    }
+
+    fn counterparts_in(self, ty: Symbol<'g>) -> Vec<Symbol<'g>> {
+        let mut members = ty.members();
+        members.retain(|member| member.name_hash() == self.name_hash() && member.can_override());
+        if !self.has_overloads() {
+            return members;
+        }
+        // A field of a class is only hidden by its namesake in a subclass. An interface's
+        // `int Total { get; }` is implemented.
+        members.retain(|member| {
+            let is_hidden = member.kind() == DeclKind::Field
+                && !member.is_in_interface()
+                && !member.flags().contains(Flags::ABSTRACT);
+            !is_hidden && member.kind() == self.kind() && member.shape() == self.shape()
         });
-        distinct(
-            counterparts
-                .map(Symbol::implementation)
-                .filter(|&method| method != self),
-        )
+        let is_exact = |member: &Symbol<'g>| member.parameter_types() == self.parameter_types();
+        if members.iter().any(is_exact) {
+            members.retain(is_exact);
+        } else {
+            // Where an overload beside this one has the very parameters, that one is the override.
+            members.retain(|member| {
+                let mut beside = self.namesakes_beside();
+                !beside.any(|other| other.parameter_types() == member.parameter_types())
+            });
+        }
+        members
     }
 
     /// The last name of each parameter's type, as written.
     fn parameter_types(self) -> Vec<&'g str> {
         let facts = self.file.facts();
-        facts
-            .params(self.decl)
-            .map(|param| facts.last_name(facts[param].ty))
-            .collect()
+        let params = facts.params(self.decl);
+        params.map(|it| facts.last_name(facts[it].ty)).collect()
     }
 }
 
-impl<'g> Site<'g> {
-    /// Whether this use of `method` runs no override, being written with `super` or with the name
-    /// of the class.
-    pub fn is_static_call(self, method: Symbol<'g>) -> bool {
-        let (facts, Expr::Member { base: receiver, .. }) = (self.file.facts(), self.named()) else {
-            return false;
-        };
-        let is_class =
-            |ty: Symbol<'g>| ty.kind() != DeclKind::Trait && facts.last_name(receiver) == ty.name();
-        match facts[receiver] {
-            Expr::Super(_) => true,
-            _ => {
-                self.file.rules().conformance != Conformance::Structural
-                    && method.parent().is_some_and(is_class)
-            }
+/// Which types lie below one base. Each answer is kept, so a chain is walked once for all its
+/// types.
+struct Subtypes<'g> {
+    /// The base, in all of its parts.
+    parts: Vec<Symbol<'g>>,
+    is_below: FxHashMap<Symbol<'g>, bool>,
+}
+
+impl<'g> Subtypes<'g> {
+    fn of(base: Symbol<'g>, known: FxHashSet<Symbol<'g>>) -> Subtypes<'g> {
+        Subtypes {
+            parts: base.bodies(),
+            is_below: known.into_iter().map(|ty| (ty, true)).collect(),
         }
     }
 
-    /// Whether this use of the method `base` may run the override with this
-    /// [`Symbol::declaring_lineage`]. On the receiver of an unrelated class, it cannot.
-    pub fn can_dispatch(self, base: Symbol<'g>, lineage: &[Symbol<'g>]) -> bool {
-        let facts = self.file.facts();
-        let is_related = |ty: Symbol<'g>| !ty.kind().is_type() || lineage.contains(&ty);
-        match self.named() {
-            _ if self.is_static_call(base) => false,
-            Expr::Member { base: receiver, .. } => match facts[receiver] {
-                Expr::This(decl) if facts[decl].is_symbol() => is_related(
-                    Symbol {
-                        file: self.file,
-                        decl,
-                    }
-                    .extended(),
-                ),
-                _ => true,
-            },
-            _ => {
-                let mut around = self
-                    .owner()
-                    .lineage()
-                    .filter_map(Symbol::declaring_type)
-                    .peekable();
-                around.peek().is_none() || around.any(is_related)
+    fn contains(&mut self, ty: Symbol<'g>) -> bool {
+        // The types on the way up, each with the supertypes that are left to try.
+        let mut path: Vec<(Symbol<'g>, Vec<Symbol<'g>>)> = Vec::new();
+        let mut next = ty;
+        loop {
+            let is_base = !path.is_empty() && self.parts.contains(&next);
+            if is_base || self.is_below.get(&next) == Some(&true) {
+                self.is_below.extend(path.iter().map(|&(ty, _)| (ty, true)));
+                return true;
             }
+            if self.is_below.insert(next, false).is_none() {
+                path.push((next, next.written_supertypes()));
+            }
+            next = loop {
+                let Some((_, untried)) = path.last_mut() else {
+                    return false;
+                };
+                match untried.pop() {
+                    Some(supertype) => break supertype,
+                    None => path.pop(),
+                };
+            };
         }
     }
 }

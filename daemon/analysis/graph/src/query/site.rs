@@ -3,6 +3,7 @@ use std::hash::{Hash, Hasher};
 use fgd_facts::{BareNames, DeclKind, Expr, Flags, Use, UseId, UseKind};
 
 use super::{File, Symbol};
+use crate::resolve::takes;
 use crate::{LinkRole, Verdict};
 
 /// One place where a file uses a name.
@@ -22,6 +23,15 @@ pub struct Edge<'g> {
     pub role: LinkRole,
     /// The call has more or fewer arguments than the target takes.
     pub arity_mismatch: bool,
+}
+
+/// Whether a use is of one symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Certainty {
+    Proved,
+    /// It is proved to be of something else.
+    Elsewhere,
+    Possible,
 }
 
 /// When an import takes effect.
@@ -84,10 +94,15 @@ impl<'g> Site<'g> {
         matches!(self.named(), Expr::Member { .. })
     }
 
+    fn is_keyword(self) -> bool {
+        matches!(self.named(), Expr::Keyword { .. })
+    }
+
     /// The name after its receiver, when that is a plain name: `cart.total`, but `.total` after a
     /// call.
     pub fn written(self) -> String {
-        let (facts, Expr::Member { base, .. }) = (self.file.facts(), self.named()) else {
+        let facts = self.file.facts();
+        let Expr::Member { base, .. } = self.named() else {
             return self.name().to_owned();
         };
         let receiver = match facts[base] {
@@ -139,23 +154,42 @@ impl<'g> Site<'g> {
 
     /// False for a call with more or fewer arguments than the function `symbol` takes.
     pub fn suits(self, symbol: Symbol<'g>) -> bool {
-        let (facts, theirs) = (self.file.facts(), symbol.file.facts());
+        let facts = self.file.facts();
         let Expr::Call { args, .. } = facts[self.data().expr] else {
             return true;
         };
-        let (given, params) = (
-            facts.list(args),
-            theirs.params(symbol.decl).map(|param| theirs[param].flags),
-        );
-        let required = params
-            .clone()
-            .filter(|flags| !flags.intersects(Flags::OPTIONAL | Flags::REST))
-            .count();
-        let takes_as_many = params.clone().count() >= given.len()
-            || params.clone().any(|flags| flags.contains(Flags::REST));
+        let given = facts.list(args);
+        let theirs = symbol.file.facts();
         !symbol.kind().is_function()
             || given.iter().any(|&arg| facts[arg] == Expr::Spread)
-            || (given.len() >= required && takes_as_many)
+            || takes(
+                theirs.params(symbol.decl).map(|it| theirs[it].flags),
+                given.len(),
+            )
+    }
+
+    /// Whether this use is of `symbol`. A use of a method that `symbol` overrides is elsewhere:
+    /// [`Symbol::dispatched_from`] says that it may run `symbol` all the same.
+    pub fn refers_to(self, symbol: Symbol<'g>) -> Certainty {
+        let mut edges = self.file.edges_in(self.data().span());
+        edges.retain(|edge| edge.site == self);
+        let body = symbol.implementation();
+        if let Some(edge) = edges.iter().find(|edge| edge.target == body) {
+            return match edge.role {
+                LinkRole::Candidate => Certainty::Possible,
+                _ => Certainty::Proved,
+            };
+        }
+        let is_open = match self.verdict() {
+            // The member of an object that is no symbol may stand for that of an interface.
+            Verdict::Value => edges.is_empty() && self.has_receiver(),
+            verdict => verdict.is_open(),
+        };
+        if is_open && self.name() == symbol.name() && self.could_mean(symbol) {
+            Certainty::Possible
+        } else {
+            Certainty::Elsewhere
+        }
     }
 
     /// Whether, for all that is known, this unresolved use could be of `symbol`, which has its
@@ -173,7 +207,10 @@ impl<'g> Site<'g> {
             && (is_member
                 || self.file == symbol.file
                 || !symbol.flags().contains(Flags::FILE_LOCAL))
-            && (self.has_receiver() || !is_member || rules.bare_names == BareNames::Members)
+            && (self.has_receiver()
+                || self.is_keyword()
+                || !is_member
+                || rules.bare_names == BareNames::Members)
             && (self.kind() != UseKind::Type || !symbol.kind().is_function())
     }
 }

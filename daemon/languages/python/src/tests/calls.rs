@@ -120,7 +120,7 @@ class Both(Left, Right):
         super(Right, self).save() # -> external; ?
 class Foreign(Outside):
     def send(self):
-        self.mailer.send()        # -> external
+        self.mailer.send()        # -> likely external
 Both.load().save()                # -> Base.load; Both.save
 with Right() as right:            # -> Right
     right.save()                  # -> Right.save

@@ -1,17 +1,20 @@
 //! How well a value suits a parameter.
 
-use fgd_facts::{DeclKind, Expr, Flags, Generics, Name, NamedTypes, Namespace, Overloads};
+use fgd_facts::{DeclKind, Expr, Flags, Generics, Name, NamedTypes, Overloads};
 
 use crate::resolve::Resolver;
+use crate::resolve::calls::Callee;
+use crate::resolve::calls::conversions::Conversions;
 use crate::resolve::types::ty::{DeclRef, Env, Ty};
 
+/// The cost of passing a value as the root type.
 const ROOT_COST: u32 = 300;
 /// A conversion that costs this much is tried only when no overload does without one.
-const LOOSE_COST: u32 = 1000;
+pub const LOOSE_COST: u32 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
-    /// The lower the cost, the better. Zero is the very type.
+    /// The lower the cost, the better.
     Yes(u32),
     /// One of the types is not known well enough.
     Maybe,
@@ -19,6 +22,10 @@ pub enum Fit {
 }
 
 impl Fit {
+    /// The very type.
+    pub const EXACT: Fit = Fit::Yes(0);
+    const CLOSE: Fit = Fit::Yes(1);
+
     pub fn is_direct(self) -> bool {
         self < Fit::Yes(LOOSE_COST)
     }
@@ -27,21 +34,12 @@ impl Fit {
         matches!(self, Fit::Yes(LOOSE_COST..))
     }
 
-    fn plus(self, cost: u32) -> Fit {
-        if let Fit::Yes(own) = self {
-            Fit::Yes(own + cost)
-        } else {
-            self
+    pub fn plus(self, cost: u32) -> Fit {
+        match self {
+            Fit::Yes(own) => Fit::Yes(own + cost),
+            _ => self,
         }
     }
-}
-
-/// Which implicit conversions may still be applied. None follows another of its kind.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Conversions {
-    None,
-    BuiltIn,
-    All,
 }
 
 impl Resolver<'_> {
@@ -49,7 +47,7 @@ impl Resolver<'_> {
         self.fit_with(actual, expected, Conversions::All)
     }
 
-    fn fit_with(&mut self, actual: Ty, expected: Ty, allowed: Conversions) -> Fit {
+    pub fn fit_with(&mut self, actual: Ty, expected: Ty, allowed: Conversions) -> Fit {
         self.deeper(|this| this.compare(actual, expected, allowed))
             .unwrap_or(Fit::Maybe)
     }
@@ -58,78 +56,88 @@ impl Resolver<'_> {
         let has_overloads = self.rules.overloads == Overloads::Distinct;
         match (actual, expected) {
             _ if !expected.is_known() => Fit::Maybe,
-            _ if actual == expected => Fit::Yes(0),
-            (_, Ty::Union(cases)) => {
-                let fits = self
-                    .ty_lists
-                    .copied(cases)
-                    .into_iter()
-                    .map(|case| self.fit_with(actual, case, allowed));
+            _ if actual == expected => Fit::EXACT,
+            (_, Ty::Union(_)) => {
+                let cases = self.cases(expected).into_iter();
+                let fits = cases.map(|case| self.fit_with(actual, case, allowed));
                 fits.min().unwrap_or(Fit::No)
             }
-            (Ty::Union(cases), _) if has_overloads => {
-                let fits = self
-                    .ty_lists
-                    .copied(cases)
-                    .into_iter()
-                    .map(|case| self.fit_with(case, expected, allowed));
+            (Ty::Union(_), _) if has_overloads => {
+                let cases = self.cases(actual).into_iter();
+                let fits = cases.map(|case| self.fit_with(case, expected, allowed));
                 fits.max().unwrap_or(Fit::Maybe)
             }
             (_, Ty::Param(param)) if self.decl(param).kind == DeclKind::TypeParameter => {
-                let fits = self
-                    .bases(param)
-                    .into_iter()
-                    .map(|bound| self.fit_with(actual, bound, allowed))
-                    .max();
-                match fits {
-                    Some(fit) => fit.plus(1),
-                    // It is a shade narrower than the root type, and stands for anything where
-                    // there is none.
-                    None if self.rules.generics == Generics::Bounded => {
-                        self.root_fit(actual, ROOT_COST - 1)
-                    }
-                    None => Fit::Yes(1),
-                }
+                self.type_parameter_fit(actual, param, allowed)
             }
             _ if self.is_root(expected) => self.root_fit(actual, ROOT_COST),
             _ if !actual.is_known() || self.is_uninferred(actual) => Fit::Maybe,
-            (Ty::Nothing, _) if self.has_flag(expected, Flags::PRIMITIVE) => Fit::No,
-            (Ty::Nothing, _)
-                if has_overloads
-                    && self.rules.named_types == NamedTypes::Values
-                    && self.is_project_type(expected) =>
-            {
-                Fit::Maybe
-            }
-            (Ty::Nothing, _) => Fit::Yes(1),
+            (Ty::Nothing, _) => self.null_fit(expected),
             (Ty::Decls { .. }, _) => self.function_fit(actual, expected),
             (Ty::Type(actual), Ty::Type(expected)) if has_overloads => {
                 self.fit_with(self.only(actual), self.only(expected), Conversions::None)
             }
+            // `Cart::new` is passed for a `Supplier<Cart>`.
             (Ty::Type(_), Ty::Instance { .. })
                 if has_overloads && self.signature(expected).is_some() =>
             {
-                Fit::Yes(1)
+                Fit::CLOSE
             }
-            (_, Ty::Instance { .. } | Ty::External(_)) => {
+            (_, Ty::Instance { .. } | Ty::External(..)) => {
                 self.nominal_fit(actual, expected, allowed)
             }
-            (Ty::Instance { .. }, Ty::Decls { .. }) if self.holds_a_function(actual) => Fit::Maybe,
-            (Ty::Instance { .. }, Ty::Decls { .. }) if self.signature(actual).is_none() => Fit::No,
+            (Ty::Instance { .. }, Ty::Decls { .. })
+                if !self.is_function_pointer(actual) && self.signature(actual).is_none() =>
+            {
+                Fit::No
+            }
             _ => Fit::Maybe,
         }
     }
 
+    fn type_parameter_fit(&mut self, actual: Ty, param: DeclRef, allowed: Conversions) -> Fit {
+        let bounds = self.bases(param).into_iter();
+        let fits = bounds.map(|bound| self.fit_with(actual, bound, allowed));
+        match fits.max() {
+            Some(worst) => worst.plus(1),
+            // `add(T item)` is a shade narrower than `add(Object item)`.
+            None if self.rules.generics == Generics::Bounded => {
+                self.root_fit(actual, ROOT_COST - 1)
+            }
+            None => Fit::CLOSE,
+        }
+    }
+
+    fn null_fit(&mut self, expected: Ty) -> Fit {
+        if self.type_has_flag(expected, Flags::PRIMITIVE) {
+            return Fit::No;
+        }
+        let may_refuse_null = self.rules.overloads == Overloads::Distinct
+            && self.rules.named_types == NamedTypes::Values
+            && self.is_project_type(expected);
+        if may_refuse_null {
+            Fit::Maybe
+        } else {
+            Fit::CLOSE
+        }
+    }
+
     /// Whether a value is the address of a function, where that is a type of its own.
-    fn holds_a_function(&mut self, pointer: Ty) -> bool {
+    fn is_function_pointer(&mut self, pointer: Ty) -> bool {
+        let Ty::Instance { env, .. } = pointer else {
+            return false;
+        };
+        let is_function = |(_, pointee): &(DeclRef, Ty)| matches!(pointee, Ty::Decls { .. });
         self.rules.generics == Generics::Templates
-            && matches!(pointer, Ty::Instance { env, .. } if self.envs.get(env).iter().all(|entry| matches!(entry.1, Ty::Decls { .. })) && !self.has_flag(pointer, Flags::PRIMITIVE))
+            && self.envs.get(env).iter().all(is_function)
+            && !self.type_has_flag(pointer, Flags::PRIMITIVE)
     }
 
     fn root_fit(&mut self, actual: Ty, cost: u32) -> Fit {
         match actual {
+            // A lambda needs a function type, which `Object` is not.
             Ty::Decls { .. } if self.rules.overloads == Overloads::Distinct => Fit::No,
-            _ if self.has_flag(actual, Flags::PRIMITIVE) => Fit::Yes(LOOSE_COST + cost),
+            _ if self.type_has_flag(actual, Flags::PRIMITIVE) => Fit::Yes(LOOSE_COST + cost),
             _ => Fit::Yes(cost),
         }
     }
@@ -138,342 +146,204 @@ impl Resolver<'_> {
     /// did not settle.
     fn is_uninferred(&mut self, ty: Ty) -> bool {
         let Ty::Param(param) = ty else { return false };
+        if self.decl(param).kind != DeclKind::TypeParameter {
+            return false;
+        }
         let owner = self.owner(param);
-        self.decl(param).kind == DeclKind::TypeParameter
-            && (self.rules.generics != Generics::Bounded
-                || (param.file != self.home.id && self.decl(owner).kind.is_function()))
-            && self.bases(param).is_empty()
+        let has_leaked = param.file != self.home.id && self.decl(owner).kind.is_function();
+        (has_leaked || self.rules.generics != Generics::Bounded) && self.bases(param).is_empty()
     }
 
     fn function_fit(&mut self, functions: Ty, expected: Ty) -> Fit {
-        let Some((signature, env)) = self.signature(expected) else {
-            return if matches!(expected, Ty::Instance { .. }) {
-                Fit::No
-            } else {
-                Fit::Maybe
+        let Some(signature) = self.signature(expected) else {
+            return match expected {
+                Ty::Instance { .. } => Fit::No,
+                _ => Fit::Maybe,
             };
         };
         if self.rules.overloads == Overloads::Signatures {
-            return Fit::Yes(1);
+            return Fit::CLOSE;
         }
-        // A method that is named through its type may take its receiver as a first argument.
-        let (count, may_take_receiver) = (
-            self.params(signature).len(),
-            matches!(
-                functions,
-                Ty::Decls {
-                    through_type: true,
-                    ..
-                }
-            ),
-        );
-        let functions = self.decls_of(functions);
-        let takes = |this: &mut Self, function| {
-            let is_unbound =
-                may_take_receiver && !this.decl(function).flags.contains(Flags::STATIC);
-            // The prelude may leave parameters out.
-            this.graph.is_prelude(function.file)
-                || count
-                    .checked_sub(usize::from(is_unbound))
-                    .is_some_and(|count| this.takes(function, count))
-        };
-        let Some(function) = functions
-            .into_iter()
-            .find(|&function| takes(self, function))
-        else {
-            return Fit::No;
-        };
-        if self.name_of(function) != Name::EMPTY {
-            return Fit::Yes(1);
+        let count = self.params(signature.decl).len();
+        let through_type = self
+            .first_callee(functions)
+            .is_some_and(|callee| callee.through_type);
+        let function = self.decls_of(functions).into_iter().find(|&function| {
+            // `Cart::total` takes its receiver as a first argument.
+            let is_unbound = through_type && !self.has_flag(function, Flags::STATIC);
+            let own_count = count.checked_sub(usize::from(is_unbound));
+            !self.origin(function.file).is_complete()
+                || own_count.is_some_and(|count| self.takes(function, count))
+        });
+        match function {
+            None => Fit::No,
+            Some(function) if self.name_of(function) != Name::EMPTY => Fit::CLOSE,
+            Some(lambda) => self.lambda_result_fit(lambda, signature),
         }
-        let params = self.params(function);
-        let wanted = self.decl_type(signature);
-        let wanted = self.substitute(wanted, env);
-        let lambda = self.decl(function);
-        if self.expr(function.file, lambda.ty) == Expr::Nothing {
-            return if wanted == Ty::Nothing || !wanted.is_known() {
-                Fit::Yes(1)
-            } else {
-                Fit::No
-            };
+    }
+
+    /// How what a lambda yields suits the result of `signature`.
+    ///
+    /// ```java
+    /// void submit(Runnable task)
+    /// void submit(Callable<T> task)
+    /// ```
+    fn lambda_result_fit(&mut self, lambda: DeclRef, signature: Callee) -> Fit {
+        let wanted = self.decl_type_in(signature.decl, signature.env);
+        let wants_nothing = wanted == Ty::Nothing;
+        let decl = self.decl(lambda);
+        if self.expr(lambda.file, decl.ty) == Expr::Nothing {
+            let suits = wants_nothing || !wanted.is_known();
+            return if suits { Fit::CLOSE } else { Fit::No };
         }
         // Where the parameters wait for the choice of overload, so does the body.
+        let params = self.params(lambda);
         let is_typed = params.iter().all(|&param| self.decl(param).ty.is_known());
-        let is_call = matches!(self.expr(function.file, lambda.value), Expr::Call { .. });
-        match if is_typed {
-            self.decl_type(function)
+        let result = if is_typed {
+            self.decl_type(lambda)
         } else {
             Ty::Unknown
-        } {
-            Ty::Nothing if is_call && wanted != Ty::Nothing => Fit::No,
-            Ty::Nothing if is_call => Fit::Yes(1),
-            Ty::Unknown | Ty::Unbound(_) if is_call && is_typed => Fit::Maybe,
-            _ if wanted == Ty::Nothing => Fit::Yes(ROOT_COST),
-            result => match self.fit(result, wanted) {
+        };
+        let is_call = matches!(self.expr(lambda.file, decl.value), Expr::Call { .. });
+        match result {
+            Ty::Nothing if is_call && wants_nothing => Fit::CLOSE,
+            Ty::Nothing if is_call => Fit::No,
+            _ if is_call && is_typed && !result.is_known() => Fit::Maybe,
+            _ if wants_nothing => Fit::Yes(ROOT_COST),
+            _ => match self.fit(result, wanted) {
                 Fit::No => Fit::No,
-                fit => Fit::Yes(1 + u32::from(result.is_known() && fit.is_loose())),
+                fit => Fit::CLOSE.plus(u32::from(result.is_known() && fit.is_loose())),
             },
         }
     }
 
-    /// Whether a function can be called with this many arguments.
-    fn takes(&mut self, function: DeclRef, count: usize) -> bool {
-        let flags: Vec<Flags> = self
-            .params(function)
-            .into_iter()
-            .map(|param| self.decl(param).flags)
-            .collect();
-        let required = flags
-            .iter()
-            .filter(|flags| !flags.intersects(Flags::OPTIONAL | Flags::REST))
-            .count();
-        required <= count
-            && (count <= flags.len() || flags.iter().any(|flags| flags.contains(Flags::REST)))
-    }
-
-    /// Each language of a realm has a prelude, and their types of one name are one type.
-    fn fit_across_preludes(&mut self, actual: Ty, expected: Ty) -> Option<Fit> {
-        let (Ty::Instance { decl: wanted, .. }, Some(name)) =
-            (expected, self.builtin_name(expected))
-        else {
-            return None;
-        };
-        let actual = self.bound(actual);
-        let mut fit = None;
-        for (steps, ancestor) in self.ancestry(actual).into_iter().enumerate() {
-            if matches!(ancestor, Ty::Instance { decl, .. } if self.graph.is_prelude(decl.file) && decl.file != wanted.file)
-            {
-                if self.builtin_name(ancestor) == Some(name) {
-                    return Some(Fit::Yes(steps as u32));
-                }
-                fit = Some(Fit::Maybe);
-            }
-        }
-        fit
-    }
-
     fn nominal_fit(&mut self, actual: Ty, expected: Ty, allowed: Conversions) -> Fit {
-        let inherited = self.as_ancestor(actual, expected);
-        if inherited.is_none()
-            && let Some(fit) = self.fit_across_preludes(actual, expected)
-        {
+        if let Some((seen, steps)) = self.as_ancestor(actual, expected) {
+            return match self.type_arguments_fit(seen, expected) {
+                Fit::No => self.converted_fit(actual, expected, allowed),
+                fit => fit.plus(steps as u32),
+            };
+        }
+        if let Some(fit) = self.fit_across_preludes(actual, expected) {
             return fit;
         }
-        let fit = inherited.map_or(Fit::No, |(seen, steps)| {
-            self.type_arguments_fit(seen, expected).plus(steps as u32)
-        });
-        let fit = if fit == Fit::No {
-            self.converted_fit(actual, expected, allowed)
-        } else {
-            fit
-        };
-        if fit == Fit::No && inherited.is_none() && self.may_be_unseen_subtype(actual, expected) {
-            Fit::Maybe
-        } else {
-            fit
+        match self.converted_fit(actual, expected, allowed) {
+            Fit::No if self.may_be_unseen_subtype(actual, expected) => Fit::Maybe,
+            fit => fit,
         }
     }
 
     fn may_be_unseen_subtype(&mut self, actual: Ty, expected: Ty) -> bool {
-        if self.rules.overloads == Overloads::Signatures
-            && matches!(expected, Ty::Instance { decl, .. } if self.decl(decl).kind != DeclKind::Class)
-        {
+        let is_structural = self.rules.overloads == Overloads::Signatures
+            && self
+                .type_kind(expected)
+                .is_some_and(|kind| kind != DeclKind::Class);
+        if is_structural {
             return true;
         }
-        if self.is_project_type(expected)
-            || (self.has_flag(expected, Flags::FINAL) && actual != Ty::External(Name::EMPTY))
-        {
+        let is_final = self.type_has_flag(expected, Flags::FINAL);
+        if self.is_project_type(expected) || (is_final && !actual.is_nameless()) {
             return false;
         }
-        // With no root type, an outside name may well be an alias of a built-in type.
-        if expected.is_external()
-            && self.rules.named_types == NamedTypes::Values
+        // An `int` is passed for an `off_t`.
+        if self.rules.named_types == NamedTypes::Values
+            && expected.is_external()
             && self.builtin_name(actual).is_some()
         {
             return true;
         }
         match self.bound(actual) {
             Ty::Unknown => self.rules.generics != Generics::Bounded,
-            Ty::Intersection(parts) => self
-                .ty_lists
-                .copied(parts)
-                .into_iter()
-                .any(|part| self.is_opaque(part)),
-            bound => self.is_opaque(bound),
+            Ty::Intersection(parts) => {
+                let mut parts = self.ty_lists.copied(parts).into_iter();
+                parts.any(|part| self.has_unread_ancestor(part))
+            }
+            bound => self.has_unread_ancestor(bound),
         }
     }
 
-    fn is_opaque(&mut self, ty: Ty) -> bool {
-        self.ancestry(ty)
-            .iter()
-            .any(|ancestor| !matches!(ancestor, Ty::Instance { .. }))
+    fn has_unread_ancestor(&mut self, ty: Ty) -> bool {
+        let ancestors = self.ancestry(ty);
+        ancestors.iter().any(|it| it.instance_decl().is_none())
     }
 
     fn type_arguments_fit(&mut self, actual: Ty, expected: Ty) -> Fit {
-        let (
-            Ty::Instance {
-                env: actual_args, ..
-            },
-            Ty::Instance {
-                env: expected_args, ..
-            },
-        ) = (actual, expected)
+        let (Ty::Instance { env: given, .. }, Ty::Instance { env: wanted, .. }) =
+            (actual, expected)
         else {
-            return Fit::Yes(0);
+            return Fit::EXACT;
         };
+        if given == Env::EMPTY {
+            return Fit::EXACT;
+        }
         // Variance is not recorded, so a wider argument is let through wherever the language could
-        // allow one.
-        let may_be_wider =
-            self.rules.generics == Generics::Bounded && !self.has_flag(expected, Flags::FINAL);
-        let allowed = if self.rules.generics == Generics::Bounded {
+        // allow one: `Comparator<? super Cart>`.
+        let may_vary = self.rules.generics == Generics::Bounded;
+        let may_be_wider = may_vary && !self.type_has_flag(expected, Flags::FINAL);
+        let allowed = if may_vary {
             Conversions::BuiltIn
         } else {
             Conversions::None
         };
-        let mut is_exact = true;
-        for (param, expected) in self.envs.copied(if actual_args == Env::EMPTY {
-            actual_args
-        } else {
-            expected_args
-        }) {
-            let actual = self.env_get(actual_args, param).unwrap_or(Ty::Unknown);
+        let mut overall = Fit::EXACT;
+        for (param, expected) in self.envs.copied(wanted) {
+            let actual = self.env_get(given, param).unwrap_or(Ty::Unknown);
             match self.fit_with(actual, expected, allowed) {
-                Fit::Yes(0) => {}
-                Fit::No if may_be_wider && self.fit_with(expected, actual, allowed) != Fit::No => {
-                    is_exact = false
-                }
-                Fit::No => return Fit::No,
-                Fit::Maybe if self.has_flag(expected, Flags::PRIMITIVE) => return Fit::Maybe,
-                _ => is_exact = false,
+                Fit::EXACT => {}
+                Fit::No if !may_be_wider => return Fit::No,
+                Fit::No if self.fit_with(expected, actual, allowed) == Fit::No => return Fit::No,
+                Fit::Maybe if self.type_has_flag(expected, Flags::PRIMITIVE) => return Fit::Maybe,
+                _ => overall = Fit::CLOSE,
             }
         }
-        Fit::Yes(u32::from(!is_exact))
-    }
-
-    fn converted_fit(&mut self, actual: Ty, expected: Ty, allowed: Conversions) -> Fit {
-        let built_in = if allowed >= Conversions::BuiltIn {
-            self.built_in_fit(actual, expected)
-        } else {
-            Fit::No
-        };
-        if built_in != Fit::No
-            || allowed != Conversions::All
-            || self.rules.overloads == Overloads::Signatures
-        {
-            return built_in;
-        }
-        let mut best = Fit::No;
-        for source in self.conversions(expected, Name::CONVERTS_FROM) {
-            best = best.min(self.fit_with(actual, source, Conversions::BuiltIn));
-        }
-        let actual = self.bound(actual);
-        for target in self.conversions(actual, Name::CONVERTS_TO) {
-            best = best.min(self.fit_with(target, expected, Conversions::BuiltIn));
-        }
-        best.plus(LOOSE_COST)
-    }
-
-    /// The fit through the conversions of the nearest ancestor of `actual` that has any.
-    fn built_in_fit(&mut self, actual: Ty, expected: Ty) -> Fit {
-        let rules = self.rules.conversions;
-        let actual = self.bound(actual);
-        if rules.is_empty() || self.builtin_name(expected).is_none() {
-            return Fit::No;
-        }
-        for ancestor in self.ancestry(actual) {
-            let Ty::Instance { decl, .. } = ancestor else {
-                continue;
-            };
-            let facts = self.facts(decl.file);
-            let name = if self.graph.is_prelude(decl.file) {
-                facts.text(facts[decl.id].name)
-            } else {
-                continue;
-            };
-            let fits = rules.iter().filter(|rule| rule.0 == name).map(|rule| {
-                let converted = self.builtin_instance(Name::of(rule.1), &[]);
-                self.fit_with(converted, expected, Conversions::None)
-                    .plus(u32::from(rule.2))
-            });
-            if let Some(best) = fits.min() {
-                return best;
-            }
-        }
-        Fit::No
-    }
-
-    /// The types that the hidden fields `direction` of `ty` name.
-    fn conversions(&mut self, ty: Ty, direction: Name) -> Vec<Ty> {
-        let Ty::Instance { decl, env } = ty else {
-            return Vec::new();
-        };
-        let fields = self
-            .body_decls(decl, direction, Namespace::all())
-            .into_iter();
-        let other = |field| {
-            let other = self.decl_type(field);
-            self.substitute(other, env)
-        };
-        fields.map(other).collect()
+        overall
     }
 
     /// Whether two parameter types are the same but for the names of type parameters.
-    pub fn is_same_parameter(&mut self, a: Ty, b: Ty) -> bool {
-        let same = |this: &mut Self, a, b| {
-            this.deeper(|this| this.is_same_parameter(a, b))
+    pub fn is_same_parameter(&mut self, first: Ty, second: Ty) -> bool {
+        let same = |this: &mut Self, first, second| {
+            this.deeper(|this| this.is_same_parameter(first, second))
                 .unwrap_or(false)
         };
-        match (a, b) {
-            _ if a == b => true,
-            // A function type with a receiver is written as a nameless object.
+        match (first, second) {
+            _ if first == second => true,
+            (Ty::External(..), Ty::External(..)) => first.is_like(second),
+            // A function type with a receiver, `Cart.() -> Unit`, is lowered to a nameless object.
             (Ty::Instance { decl, .. }, Ty::Instance { decl: other, .. })
                 if self.rules.overloads == Overloads::Distinct
-                    && [decl, other]
-                        .iter()
-                        .all(|&object| self.name_of(object) == Name::EMPTY) =>
+                    && self.name_of(decl) == Name::EMPTY
+                    && self.name_of(other) == Name::EMPTY =>
             {
                 true
             }
-            (
-                Ty::Instance { decl, env: a },
-                Ty::Instance {
-                    decl: other,
-                    env: b,
-                },
-            ) => {
-                decl == other
-                    && self
-                        .envs
-                        .copied(a)
-                        .into_iter()
-                        .all(|(param, a)| self.env_get(b, param).is_none_or(|b| same(self, a, b)))
+            (Ty::Instance { env, .. }, Ty::Instance { env: other, .. }) => {
+                first.is_like(second)
+                    && self.envs.copied(env).into_iter().all(|(param, argument)| {
+                        let theirs = self.env_get(other, param);
+                        theirs.is_none_or(|theirs| same(self, argument, theirs))
+                    })
             }
-            (Ty::Param(_), Ty::Param(_)) => match (self.bound(a), self.bound(b)) {
-                (Ty::Instance { decl: a, .. }, Ty::Instance { decl: b, .. }) => a == b,
-                (a, b) => (!a.is_known() || self.is_root(a)) == (!b.is_known() || self.is_root(b)),
+            (Ty::Param(_), Ty::Param(_)) => match [first, second].map(|ty| self.bound(ty)) {
+                [first @ Ty::Instance { .. }, second @ Ty::Instance { .. }] => {
+                    first.is_like(second)
+                }
+                [first, second] => self.admits_anything(first) == self.admits_anything(second),
             },
-            (Ty::Type(a), Ty::Type(b)) => same(self, self.only(a), self.only(b)),
+            (Ty::Type(first), Ty::Type(second)) => same(self, self.only(first), self.only(second)),
             (Ty::Decls { .. }, Ty::Decls { .. }) => {
-                let [a, b] = [a, b].map(|function| self.decls_of(function)[0]);
-                self.params(a).len() == self.params(b).len()
+                let [first, second] = [first, second].map(|function| self.decls_of(function)[0]);
+                self.params(first).len() == self.params(second).len()
             }
             _ => false,
         }
     }
 
+    fn admits_anything(&mut self, bound: Ty) -> bool {
+        !bound.is_known() || self.is_root(bound)
+    }
+
     fn is_root(&mut self, ty: Ty) -> bool {
-        self.builtin_name(ty)
-            .is_some_and(|name| Some(name) == self.rules.root_type)
-    }
-
-    fn has_flag(&mut self, ty: Ty, flag: Flags) -> bool {
-        matches!(ty, Ty::Instance { decl, .. } if self.decl(decl).flags.contains(flag))
-    }
-
-    fn builtin_name(&mut self, ty: Ty) -> Option<Name> {
-        let Ty::Instance { decl, .. } = ty else {
-            return None;
-        };
-        self.graph.is_prelude(decl.file).then(|| self.name_of(decl))
+        let root = self.rules.root_type;
+        root.is_some_and(|root| self.builtin_name(ty) == Some(root))
     }
 }

@@ -5,12 +5,25 @@ use std::cmp::Reverse;
 use fgd_facts::path::{self, Role};
 use fgd_facts::{DeclKind, Expr, Flags, Name, Namespace, Overloads, Visibility};
 
-use crate::resolve::types::ancestry::same_type;
 use crate::resolve::types::ty::{DeclRef, Env, Ty};
 use crate::resolve::{Decls, Question, Resolver};
 
-/// A use is linked to this many of the other bodies of its target.
-const MAX_TWINS: usize = 32;
+/// A use is linked to this many cfg variants of its target.
+const MAX_VARIANTS: usize = 32;
+
+/// How unlikely it is that a body is the one for a stub. Earlier fields count for more.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Distance {
+    is_for_another_platform: bool,
+    is_outside_caller_file: bool,
+    is_outside_stub_file: bool,
+    /// It is in a test or an example, and the caller is not.
+    is_in_another_role: bool,
+    folders_shared_with_stub: Reverse<usize>,
+    /// `cart.h` goes with `cart.c`.
+    has_another_stem: bool,
+    folders_shared_with_caller: Reverse<usize>,
+}
 
 impl Resolver<'_> {
     /// The implementation of a stub, or the declaration itself when there is no other or no telling
@@ -28,84 +41,90 @@ impl Resolver<'_> {
         if let Expr::Decl(original) = self.expr(stub.file, found.expected) {
             return Decls::from_slice(&[stub.sibling(original)]);
         }
-        let found = self.ask(Question::Implementation(stub), |this| {
+        let ranked = self.ask(Question::Implementation(stub), |this| {
             let ranked = this.rank_bodies(stub);
             this.found(&ranked, Env::EMPTY, false)
         });
-        Some(self.decls_of(found))
-            .filter(|ranked| !ranked.is_empty())
-            .unwrap_or_else(|| Decls::from_slice(&[stub]))
+        match ranked {
+            Ty::Decls { .. } => self.decls_of(ranked),
+            _ => Decls::from_slice(&[stub]),
+        }
     }
 
     fn rank_bodies(&mut self, stub: DeclRef) -> Decls {
         let mut bodies = self.namesakes(stub);
         bodies.retain(|body| self.could_implement(*body, stub));
         if self.rules.overloads == Overloads::Distinct && bodies.len() > 1 {
-            let fewest = bodies
-                .iter()
-                .map(|&body| self.differences(stub, body))
-                .min();
+            let differences = bodies.iter().map(|&body| self.differences(stub, body));
+            let fewest = differences.min();
             bodies.retain(|body| Some(self.differences(stub, *body)) == fewest);
         }
         if bodies.len() <= 1 {
             return bodies;
         }
-        let (stub_path, home_path) = (&self.unit(stub.file).source.path, &self.home.source.path);
-        let rank = |this: &Self, body: DeclRef| {
-            let body_path = &this.unit(body.file).source.path;
-            (
-                this.is_for_another_platform(body),
-                (body.file != this.home.id, body.file != stub.file),
-                path::role(body_path) >= Role::Auxiliary
-                    && path::role(body_path) != path::role(home_path),
-                Reverse(path::shared_depth(body_path, stub_path)),
-                path::stem(body_path) != path::stem(stub_path),
-                Reverse(path::shared_depth(body_path, home_path)),
-            )
-        };
-        bodies.sort_by_cached_key(|&body| rank(self, body));
+        bodies.sort_by_cached_key(|&body| self.distance(stub, body));
+        let best = bodies[0];
+        let is_tied = best.file != bodies[1].file
+            && self.distance(stub, best) == self.distance(stub, bodies[1]);
         if self.rules.visibility != Visibility::Includes {
             bodies.truncate(1);
-        } else if bodies[0].file != bodies[1].file && rank(self, bodies[0]) == rank(self, bodies[1])
-        {
+        } else if is_tied {
             bodies.insert(0, stub);
         } else {
-            // The rest are twins only if they are for other platforms; otherwise they belong to
-            // other programs.
-            let best = bodies[0];
+            // The rest are cfg variants only if they are for other platforms. Otherwise they belong
+            // to other programs.
             bodies.retain(|body| *body == best || self.is_for_another_platform(*body));
         }
-        bodies.truncate(MAX_TWINS);
+        bodies.truncate(MAX_VARIANTS);
         bodies
+    }
+
+    fn distance(&self, stub: DeclRef, body: DeclRef) -> Distance {
+        let stub_path = &self.unit(stub.file).source.path;
+        let body_path = &self.unit(body.file).source.path;
+        let caller_path = &self.home.source.path;
+        let role = path::role(body_path);
+        Distance {
+            is_for_another_platform: self.is_for_another_platform(body),
+            is_outside_caller_file: body.file != self.home.id,
+            is_outside_stub_file: body.file != stub.file,
+            is_in_another_role: role >= Role::Auxiliary && role != path::role(caller_path),
+            folders_shared_with_stub: Reverse(path::shared_depth(body_path, stub_path)),
+            has_another_stem: path::stem(body_path) != path::stem(stub_path),
+            folders_shared_with_caller: Reverse(path::shared_depth(body_path, caller_path)),
+        }
     }
 
     /// In how many ways the heads of two functions with like parameters are not known to be the
     /// same.
     fn differences(&mut self, stub: DeclRef, body: DeclRef) -> usize {
+        let mut count = self.qualifier_differences(stub, body);
+        for [declared, defined] in self.parameter_types(stub, body) {
+            count += usize::from(!self.is_same_or_copy(declared, defined));
+        }
+        count
+    }
+
+    fn parameter_types(&mut self, stub: DeclRef, body: DeclRef) -> Vec<[Ty; 2]> {
         let pairs = self.params(stub).into_iter().zip(self.params(body));
-        let differing = pairs.filter(|&(a, b)| {
-            let (a, b) = (self.decl_type(a), self.decl_type(b));
-            !self.is_same_parameter(a, b) && !self.are_copies(a, b)
-        });
-        differing.count() + self.qualifier_differences(stub, body)
+        pairs
+            .map(|(declared, defined)| [self.decl_type(declared), self.decl_type(defined)])
+            .collect()
     }
 
     fn could_implement(&mut self, body: DeclRef, stub: DeclRef) -> bool {
-        let (found, wanted) = (self.decl(body), self.decl(stub));
+        let found = self.decl(body);
+        let wanted = self.decl(stub);
         let is_alike = if wanted.kind.is_function() {
-            found.kind.is_function()
+            let has_same_receiver = !(found.flags ^ wanted.flags).contains(Flags::CONST);
+            found.kind.is_function() && found.kind != DeclKind::Macro && has_same_receiver
         } else {
             found.kind == wanted.kind
         };
-        let differs_in_receiver =
-            wanted.kind.is_function() && (found.flags ^ wanted.flags).contains(Flags::CONST);
-        if !is_alike
-            || differs_in_receiver
-            || found.kind == DeclKind::Macro
-            || found.flags.contains(Flags::STUB)
-        {
+        if !is_alike || found.flags.contains(Flags::STUB) {
             return false;
         }
+        // `static void reset() {}` serves only its own translation unit.
         let is_internal = found.flags.contains(Flags::INTERNAL)
             || (found.kind == DeclKind::Function && found.flags.contains(Flags::STATIC));
         if self.rules.visibility == Visibility::Includes
@@ -119,59 +138,58 @@ impl Resolver<'_> {
     }
 
     pub fn has_like_parameters(&mut self, stub: DeclRef, body: DeclRef) -> bool {
-        let (declared, defined) = (self.params(stub), self.params(body));
-        // A prototype that takes anything at all says nothing.
-        if matches!(declared[..], [only] if self.decl(only).flags.contains(Flags::REST) && !self.decl(only).ty.is_known())
+        let declared = self.params(stub);
+        // C's `int total();` takes anything at all, and says nothing.
+        if let [only] = declared[..]
+            && self.has_flag(only, Flags::REST)
+            && !self.decl(only).ty.is_known()
         {
             return true;
         }
-        declared.len() == defined.len()
-            && declared.into_iter().zip(defined).all(|(a, b)| {
-                let (a, b) = (self.decl_type(a), self.decl_type(b));
-                let is_vague = |ty: Ty| !matches!(ty, Ty::Instance { .. });
-                is_vague(a) || is_vague(b) || self.is_same_parameter(a, b) || self.are_copies(a, b)
-            })
+        if declared.len() != self.params(body).len() {
+            return false;
+        }
+        self.parameter_types(stub, body).into_iter().all(|pair| {
+            let is_vague = pair.iter().any(|ty| ty.instance_decl().is_none());
+            is_vague || self.is_same_or_copy(pair[0], pair[1])
+        })
     }
 
-    /// Whether two types of the project have one name, as those of two platforms' headers do.
-    fn are_copies(&mut self, a: Ty, b: Ty) -> bool {
-        let (Ty::Instance { decl: a, .. }, Ty::Instance { decl: b, .. }) = (a, b) else {
+    /// Types of one name in two files count as the same, as those of two platforms' headers are.
+    fn is_same_or_copy(&mut self, first: Ty, second: Ty) -> bool {
+        if self.is_same_parameter(first, second) {
+            return true;
+        }
+        let Some((first, second)) = first.instance_decl().zip(second.instance_decl()) else {
             return false;
         };
-        a.file != b.file && self.name_of(a) == self.name_of(b)
+        first.file != second.file && self.name_of(first) == self.name_of(second)
     }
 
-    /// The declarations that share the scope and the name of `decl`, wherever they are written.
-    pub fn namesakes(&mut self, decl: DeclRef) -> Decls {
-        let found = self.decl(decl);
-        let name = if found.kind == DeclKind::Constructor {
-            Name::CONSTRUCTOR
-        } else {
-            self.name_of(decl)
+    /// The declarations that share the scope and the name of `stub`, wherever they are written.
+    fn namesakes(&mut self, stub: DeclRef) -> Decls {
+        let found = self.decl(stub);
+        let name = match found.kind {
+            DeclKind::Constructor => Name::CONSTRUCTOR,
+            _ => self.name_of(stub),
         };
-        let mut namesakes = self.own_decls(decl.file, found.scope, name, Namespace::all());
-        if let Some(space) = self
-            .unit(decl.file)
-            .space(found.scope)
-            .filter(|_| !found.flags.contains(Flags::FILE_LOCAL))
+        let mut namesakes = self.own_decls(stub.file, found.scope, name, Namespace::all());
+        if !found.flags.contains(Flags::FILE_LOCAL)
+            && let Some(space) = self.unit(stub.file).space(found.scope)
         {
-            namesakes.extend(
-                self.space_decls(space, name, Namespace::all())
-                    .into_iter()
-                    .filter(|other| {
-                        other.file != decl.file
-                            || self.facts(other.file)[other.id].scope != found.scope
-                    }),
-            );
+            for other in self.space_decls(space, name, Namespace::all()) {
+                if other.file != stub.file || self.peek(other).scope != found.scope {
+                    namesakes.push(other);
+                }
+            }
         }
-        let owner = self.owner(decl);
+        // `void Cart::clear() {}` is written in an extension of the stub's owner.
+        let owner = self.owner(stub);
         let owner_name = self.name_of(owner);
-        if owner_name != Name::EMPTY && found.flags.contains(Flags::STUB) {
-            let named = self.found(&[owner], Env::EMPTY, false);
-            let named = self.value_of(named);
+        if owner_name != Name::EMPTY {
             for extension in self.extensions_named(owner_name) {
                 let written = self.body_decls(extension, name, Namespace::all());
-                if !written.is_empty() && self.extends(extension, owner, named) {
+                if !written.is_empty() && self.extends(extension, owner) {
                     namesakes.extend(written);
                 }
             }
@@ -179,17 +197,14 @@ impl Resolver<'_> {
         namesakes
     }
 
-    fn extends(&mut self, extension: DeclRef, owner: DeclRef, owner_value: Ty) -> bool {
-        let target = self.decl(extension).ty;
-        match self.value(extension.file, target) {
-            Ty::Type(instance) => same_type(
-                self.expand(self.only(instance)),
-                Ty::Instance {
-                    decl: owner,
-                    env: Env::EMPTY,
-                },
-            ),
-            target => target == owner_value,
+    /// Whether the target of an extension is the type or namespace `owner`.
+    fn extends(&mut self, extension: DeclRef, owner: DeclRef) -> bool {
+        let written = self.decl(extension).ty;
+        let target = self.value(extension.file, written);
+        if let Ty::Type(instance) = target {
+            return self.expand(self.only(instance)).instance_decl() == Some(owner);
         }
+        let named = self.found(&[owner], Env::EMPTY, false);
+        target == self.value_of(named)
     }
 }

@@ -23,7 +23,7 @@ impl<'g> Resolver<'g> {
             } else {
                 param.id
             };
-            return self.found(&[DeclRef { id, ..param }], Env::EMPTY, false);
+            return self.found(&[param.sibling(id)], Env::EMPTY, false);
         }
         // The constructor of a dataclass or a model is made from its fields.
         let callee = self.value(file, call.callee);

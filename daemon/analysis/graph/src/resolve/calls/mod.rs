@@ -1,16 +1,19 @@
 //! What a call runs, and what it yields.
 
-mod fit;
+pub mod arguments;
+mod conversions;
+mod expected;
+pub mod fit;
 mod implementations;
 mod keywords;
-mod lambdas;
 mod overloads;
+mod ranking;
 
 use fgd_facts::{DeclKind, Expr, ExprId, Extensions, FileId, Flags, Module, Name, Namespace};
 
-use crate::resolve::types::generics::Inferred;
 use crate::resolve::types::ty::{DeclRef, Env, Ty};
-use crate::resolve::{Question, Resolver, Tys};
+use crate::resolve::types::unify::Inferred;
+use crate::resolve::{Question, Resolver};
 
 /// A call expression.
 #[derive(Clone, Copy)]
@@ -27,6 +30,13 @@ pub struct Callee {
     pub decl: DeclRef,
     pub env: Env,
     pub through_type: bool,
+}
+
+impl Callee {
+    /// Another overload that the same name found.
+    pub fn overload(self, decl: DeclRef) -> Callee {
+        Callee { decl, ..self }
+    }
 }
 
 impl<'g> Resolver<'g> {
@@ -53,15 +63,22 @@ impl<'g> Resolver<'g> {
             Ty::Decls { .. } => self
                 .chosen(call)
                 .map_or(Ty::Unknown, |callee| self.returned(callee, call)),
-            Ty::External(name) | Ty::Standard(name) | Ty::Unbound(name)
+            ty @ (Ty::External(..) | Ty::Standard(_) | Ty::Unbound(_))
                 if self.names_a_type(file, call.callee) =>
             {
-                Ty::External(name)
+                let instance = self.instance_of(ty);
+                // `new Observable(cart)` may pass on the members of what it is given.
+                if call.args.is_empty() {
+                    instance
+                } else {
+                    self.as_wrapper(instance)
+                }
             }
             _ => Ty::Unknown,
         }
     }
 
+    /// Whether the syntax says that a callee is a type, as `new` does.
     fn names_a_type(&self, file: FileId, expr: ExprId) -> bool {
         match self.expr(file, expr) {
             Expr::Apply { base, .. } => self.names_a_type(file, base),
@@ -88,11 +105,9 @@ impl<'g> Resolver<'g> {
             Ty::Union(parts) | Ty::Intersection(parts) => return self.first_known(parts, inner),
             _ => return value,
         };
-        let next = self.value_of(next);
-        if next == value {
-            Ty::Unknown
-        } else {
-            inner(self, next)
+        match self.value_of(next) {
+            next if next == value => Ty::Unknown,
+            next => inner(self, next),
         }
     }
 
@@ -132,11 +147,11 @@ impl<'g> Resolver<'g> {
     fn chosen(&mut self, call: Call<'g>) -> Option<Callee> {
         let fitting = self.fitting(call);
         let callee = self.first_callee(fitting)?;
-        // A function that is declared to be of some type is seen through that type.
         let decl = self.decl(callee.decl);
-        if !(decl.is_symbol() && decl.expected.is_known()) {
+        if !decl.is_symbol() || !decl.expected.is_known() {
             return Some(callee);
         }
+        // `const open: Opener = (id) => …` is seen through its declared type.
         let declared = self.value(callee.decl.file, decl.expected);
         let declared = self.substitute(declared, callee.env);
         let signatures = self.invocable(declared);
@@ -145,7 +160,7 @@ impl<'g> Resolver<'g> {
         self.first_callee(fitting).or(Some(callee))
     }
 
-    fn first_callee(&self, functions: Ty) -> Option<Callee> {
+    pub fn first_callee(&self, functions: Ty) -> Option<Callee> {
         let Ty::Decls {
             decls,
             env,
@@ -161,16 +176,27 @@ impl<'g> Resolver<'g> {
         })
     }
 
+    /// The function, if `functions` are just one.
+    pub fn only_callee(&self, functions: Ty) -> Option<Callee> {
+        match functions {
+            Ty::Decls { decls, .. } if self.decl_lists.get(decls).len() == 1 => {
+                self.first_callee(functions)
+            }
+            _ => None,
+        }
+    }
+
     fn returned(&mut self, callee: Callee, call: Call<'g>) -> Ty {
         let returned = self.decl_type(callee.decl);
         if !self.is_open(returned, callee.env) {
             return self.substitute(returned, callee.env);
         }
-        let inferred = self.infer(callee, call, usize::MAX);
+        let inferred = self.infer(callee, call, call.args.len());
         let env = self.with_defaults(callee.decl, inferred);
         self.substitute(returned, env)
     }
 
+    /// The instance that a constructor call makes, with the type arguments that it implies.
     fn construct(&mut self, instance: Ty, call: Call<'g>) -> Ty {
         let instance = self.expand(instance);
         let Ty::Instance { decl, env } = instance else {
@@ -178,10 +204,13 @@ impl<'g> Resolver<'g> {
         };
         let mut open = self.generics(decl);
         open.retain(|param| self.env_get(env, *param).is_none());
-        let Some(constructor) = (!open.is_empty()).then(|| self.chosen(call)).flatten() else {
+        if open.is_empty() {
+            return instance;
+        }
+        let Some(constructor) = self.chosen(call) else {
             return instance;
         };
-        let inferred = self.infer(constructor, call, usize::MAX);
+        let inferred = self.infer(constructor, call, call.args.len());
         let args: Inferred = open
             .into_iter()
             .filter_map(|param| Some((param, self.env_get(inferred, param)?)))
@@ -199,9 +228,12 @@ impl<'g> Resolver<'g> {
         pairs.sort_by_key(|&(position, _)| self.is_contextual(call.file, call.args[position]));
         for (position, param) in pairs {
             let arg = call.args[position];
-            let written = self.written_type(param, callee, call);
             let is_pending = position >= first_pending && self.is_contextual(call.file, arg);
-            if !is_pending && self.decl(param).ty.is_known() && self.is_open(written, callee.env) {
+            if is_pending || !self.decl(param).ty.is_known() {
+                continue;
+            }
+            let written = self.written_type(param, callee, call);
+            if self.is_open(written, callee.env) {
                 let actual = self.value(call.file, arg);
                 self.unify(written, actual, callee.env, &mut inferred);
             }
@@ -210,34 +242,32 @@ impl<'g> Resolver<'g> {
     }
 
     /// What the first argument of a call is if the function is a guard and has said yes.
+    ///
+    /// ```ts
+    /// function isCart(item: unknown): item is Cart
+    /// ```
     pub fn guarded(&mut self, file: FileId, expr: ExprId) -> Ty {
         let Some(call) = self.call(file, expr) else {
             return Ty::Unknown;
         };
-        if !self
-            .chosen(call)
-            .is_some_and(|callee| self.decl(callee.decl).flags.contains(Flags::GUARD))
-        {
+        let callee = self.chosen(call);
+        if !callee.is_some_and(|callee| self.has_flag(callee.decl, Flags::GUARD)) {
             return Ty::Unknown;
         }
         let proved = self.value(file, expr);
-        let before = call
-            .args
-            .first()
-            .map_or(Ty::Unknown, |&subject| self.value(file, subject));
-        let mut cases = if let Ty::Union(cases) = before {
-            self.ty_lists.copied(cases)
-        } else {
-            Tys::from_slice(&[before])
-        };
+        let subject = call.args.first().copied().unwrap_or(ExprId::UNKNOWN);
+        let before = self.value(file, subject);
+        let mut cases = self.cases(before);
         cases.retain(|case| self.as_ancestor(*case, proved).is_some());
-        match proved {
-            _ if !cases.is_empty() => self.union(&cases),
-            // A shape only adds to what was known.
-            Ty::Instance { decl, .. } if self.decl(decl).kind == DeclKind::Object => {
-                self.intersection(&[before, proved])
-            }
-            _ if matches!(before, Ty::Union(_)) => proved,
+        if !cases.is_empty() {
+            return self.union(&cases);
+        }
+        // `item is { total: number }` only adds to what was known.
+        if self.type_kind(proved) == Some(DeclKind::Object) {
+            return self.intersection(&[before, proved]);
+        }
+        match before {
+            Ty::Union(_) => proved,
             _ => self.intersection(&[proved, before]),
         }
     }

@@ -28,50 +28,77 @@ impl Operand {
 }
 
 impl<'g> Resolver<'g> {
-    /// Of a function and its twin for a read-only receiver or argument, keeps the one that a call
-    /// inside `caller` runs.
-    pub fn choose_by_receiver(&mut self, overloads: &mut Decls, call: Call<'g>, caller: DeclId) {
+    /// Of two overloads that differ in one qualifier, keeps the one that a call inside `caller`
+    /// runs.
+    ///
+    /// ```cpp
+    /// Item& front();
+    /// const Item& front() const;
+    /// ```
+    pub fn choose_by_qualifiers(&mut self, overloads: &mut Decls, call: Call<'g>, caller: DeclId) {
         let [first, second] = overloads[..] else {
             return;
         };
+        match self.runs_first(first, second, call, caller) {
+            Some(true) => overloads.retain(|overload| *overload == first),
+            Some(false) => overloads.retain(|overload| *overload == second),
+            None => {}
+        }
+    }
+
+    fn runs_first(
+        &mut self,
+        first: DeclRef,
+        second: DeclRef,
+        call: Call<'g>,
+        caller: DeclId,
+    ) -> Option<bool> {
         let callee = Operand {
             file: call.file,
             caller,
             expr: call.callee,
             is_followed: false,
         };
-        let is_const = |this: &mut Self, decl| this.decl(decl).flags.contains(Flags::CONST);
-        let takes_first = if is_const(self, first) != is_const(self, second) {
-            self.has_read_only_receiver(callee)
-                .map(|is_read_only| is_read_only == is_const(self, first))
-        } else {
-            let mut params = self
-                .params(first)
-                .into_iter()
-                .zip(self.params(second))
-                .zip(call.args);
-            params
-                .find(|&((a, b), _)| is_const(self, a) != is_const(self, b))
-                .and_then(|((a, b), &arg)| {
-                    let [a_type, b_type] = [a, b].map(|param| self.decl_type(param));
-                    let are_twins = self.qualifier_differences(first, second) == 1
-                        && self.is_same_parameter(a_type, b_type);
-                    let writable = if is_const(self, a) { b } else { a };
-                    Some(
-                        self.binds_to(writable, callee.part(arg))
-                            .filter(|_| are_twins)?
-                            == (writable == a),
-                    )
-                })
-        };
-        if let Some(takes_first) = takes_first {
-            overloads.remove(usize::from(takes_first));
+        if self.differ_in_const(first, second) {
+            let is_read_only = self.has_read_only_receiver(callee)?;
+            return Some(is_read_only == self.has_flag(first, Flags::CONST));
         }
+        let params = self.params(first).into_iter().zip(self.params(second));
+        let ((ours, theirs), &arg) = params
+            .zip(call.args)
+            .find(|&((ours, theirs), _)| self.differ_in_const(ours, theirs))?;
+        let [our_type, their_type] = [ours, theirs].map(|param| self.decl_type(param));
+        if self.qualifier_differences(first, second) != 1
+            || !self.is_same_parameter(our_type, their_type)
+        {
+            return None;
+        }
+        // The overload that may change its argument is preferred wherever it applies.
+        if self.has_flag(ours, Flags::CONST) {
+            self.binds_to(theirs, callee.part(arg)).map(|binds| !binds)
+        } else {
+            self.binds_to(ours, callee.part(arg))
+        }
+    }
+
+    fn differ_in_const(&mut self, first: DeclRef, second: DeclRef) -> bool {
+        self.has_flag(first, Flags::CONST) != self.has_flag(second, Flags::CONST)
+    }
+
+    /// How many of the receiver and the parameters are read-only in one function and not in the
+    /// other.
+    pub fn qualifier_differences(&mut self, first: DeclRef, second: DeclRef) -> usize {
+        let params = self.params(first).into_iter().zip(self.params(second));
+        params
+            .chain([(first, second)])
+            .filter(|&(ours, theirs)| self.differ_in_const(ours, theirs))
+            .count()
     }
 
     /// Whether an argument can go to a parameter that may change it.
     fn binds_to(&mut self, param: DeclRef, arg: Operand) -> Option<bool> {
-        let (actual, expected) = (self.value(arg.file, arg.expr), self.decl_type(param));
+        let actual = self.value(arg.file, arg.expr);
+        let expected = self.decl_type(param);
         if !self.decl(param).flags.contains(Flags::TEMPORARY) || matches!(expected, Ty::Param(_)) {
             return self.is_read_only(arg).map(|is_read_only| !is_read_only);
         }
@@ -81,9 +108,8 @@ impl<'g> Resolver<'g> {
         match self.call(arg.file, arg.expr) {
             Some(call) if matches!(self.value(call.file, call.callee), Ty::Type(_)) => Some(true),
             Some(call) => self.result_has(Flags::TEMPORARY, call, arg.caller),
-            None => actual
-                .known()
-                .map(|_| matches!(self.expr(arg.file, arg.expr), Expr::Instance(_))),
+            None if !actual.is_known() => None,
+            None => Some(matches!(self.expr(arg.file, arg.expr), Expr::Instance(_))),
         }
     }
 
@@ -106,6 +132,7 @@ impl<'g> Resolver<'g> {
         } = operand;
         self.deeper(|this| match this.expr(file, expr) {
             Expr::This(_) => Some(this.facts(file)[caller].flags.contains(Flags::CONST)),
+            // `cart->total` is lowered as either the result of `operator->` or the pointer.
             Expr::Either(_, pointer) => this.is_read_only(Operand {
                 expr: pointer,
                 is_followed: true,
@@ -121,12 +148,11 @@ impl<'g> Resolver<'g> {
                 }
                 let fitting = this.fitting(call);
                 match *this.decls_of(fitting).first()? {
-                    standard if this.graph.is_prelude(standard.file) => {
-                        this.is_read_only_element(Operand {
+                    standard if !this.origin(standard.file).is_complete() => this
+                        .is_read_only_element(Operand {
                             expr: callee,
                             ..operand
-                        })
-                    }
+                        }),
                     _ => this.result_has(Flags::CONST_RESULT, call, caller),
                 }
             }
@@ -139,7 +165,7 @@ impl<'g> Resolver<'g> {
         let decl = *self.decls_of(found).first()?;
         let variable = self.decl(decl);
         match variable.kind {
-            kind if kind.is_function() || self.graph.is_prelude(decl.file) => {
+            kind if kind.is_function() || !self.origin(decl.file).is_complete() => {
                 self.is_read_only_element(operand)
             }
             _ if variable.flags.contains(Flags::CONST) => Some(true),
@@ -171,7 +197,7 @@ impl<'g> Resolver<'g> {
     fn result_has(&mut self, flag: Flags, call: Call<'g>, caller: DeclId) -> Option<bool> {
         let fitting = self.fitting(call);
         let mut overloads = self.decls_of(fitting);
-        self.choose_by_receiver(&mut overloads, call, caller);
+        self.choose_by_qualifiers(&mut overloads, call, caller);
         let mut verdicts = overloads
             .into_iter()
             .map(|overload| self.decl(overload).flags.contains(flag));

@@ -1,15 +1,15 @@
 //! `base.name`: the members of values, types and modules.
 
-use fgd_facts::{
-    DeclKind, Extensions, Flags, Module, Name, Namespace, Overloads, ScopeId, Statics,
-};
+use fgd_facts::{DeclKind, Extensions, Module, Name, Namespace, OutsideMembers, ScopeId};
 
 use crate::resolve::names::extensions::Applies;
-use crate::resolve::types::ty::{DeclRef, Env, Ty};
-use crate::resolve::{Decls, Question, Resolver};
+use crate::resolve::types::outside::Provenance;
+use crate::resolve::types::pool::Slice;
+use crate::resolve::types::ty::{DeclRef, Ty};
+use crate::resolve::{Question, Resolver};
 
 /// The prelude types that hold the members of tuples and of functions, where a language has any.
-const TUPLE: Name = Name::of("Tuple");
+pub const TUPLE: Name = Name::of("Tuple");
 const FUNCTION: Name = Name::of("Function");
 /// The items of a tuple, as its members.
 const POSITIONS: [Name; 6] = [
@@ -23,7 +23,7 @@ const POSITIONS: [Name; 6] = [
 
 /// One look for a member.
 #[derive(Clone, Copy)]
-pub struct Wanted {
+pub struct MemberQuery {
     pub name: Name,
     pub namespace: Namespace,
     /// What `Self` is in the member's types.
@@ -31,106 +31,66 @@ pub struct Wanted {
     pub through_type: bool,
 }
 
+impl MemberQuery {
+    fn on(self, receiver: Ty) -> MemberQuery {
+        MemberQuery { receiver, ..self }
+    }
+
+    fn through_type(self) -> MemberQuery {
+        MemberQuery {
+            through_type: true,
+            ..self
+        }
+    }
+}
+
 impl Resolver<'_> {
     pub fn member(&mut self, base: Ty, name: Name, namespace: Namespace) -> Ty {
         if matches!(base, Ty::Unknown | Ty::Nothing) {
             return Ty::Unknown;
         }
+        let wanted = MemberQuery {
+            name,
+            namespace,
+            receiver: base,
+            through_type: false,
+        };
         self.ask(Question::Member(base, name, namespace), |this| {
-            this.member_of(
-                base,
-                Wanted {
-                    name,
-                    namespace,
-                    receiver: base,
-                    through_type: false,
-                },
-            )
+            this.find_member(base, wanted)
         })
     }
 
-    pub fn member_of(&mut self, base: Ty, wanted: Wanted) -> Ty {
+    fn member_of(&mut self, base: Ty, wanted: MemberQuery) -> Ty {
         self.deeper(|this| this.find_member(base, wanted))
             .unwrap_or(Ty::Unknown)
     }
 
-    fn find_member(&mut self, base: Ty, wanted: Wanted) -> Ty {
-        let Wanted {
+    fn find_member(&mut self, base: Ty, wanted: MemberQuery) -> Ty {
+        let MemberQuery {
             name, namespace, ..
         } = wanted;
         match base {
-            Ty::Unknown | Ty::Nothing | Ty::Unbound(_) => Ty::Unknown,
-            Ty::Module(Module::Space(space)) => self.space_member(space, name, namespace),
-            Ty::Module(_) => Ty::Unknown,
-            Ty::External(_) => self.external_member(base, wanted),
-            Ty::Standard(own) => {
-                match self
-                    .extension_member(
-                        Ty::External(own),
-                        Wanted {
-                            through_type: true,
-                            ..wanted
-                        },
-                    )
-                    .known()
-                {
-                    Some(added) => added,
-                    None => self.standard_member(name, namespace),
-                }
-            }
+            Ty::Module(Module::Space(space)) => self.module_member(space, name, namespace),
+            Ty::Unknown | Ty::Nothing | Ty::Unbound(_) | Ty::TooWide | Ty::Module(_) => Ty::Unknown,
+            Ty::External(_, provenance) => self.external_member(base, provenance, wanted),
+            Ty::Standard(own) => self
+                .extension_member(Ty::External(own, Provenance::Scope), wanted.through_type())
+                .known()
+                .unwrap_or_else(|| self.standard_member(name, namespace)),
             Ty::Type(instance) => {
                 let instance = self.expand(self.only(instance));
-                self.member_of(
-                    instance,
-                    Wanted {
-                        receiver: instance,
-                        through_type: true,
-                        ..wanted
-                    },
-                )
+                self.member_of(instance, wanted.on(instance).through_type())
             }
             Ty::Instance { .. } => self.instance_member(base, wanted),
             Ty::Super(decl) => self.super_member(decl, wanted),
-            Ty::Param(_) | Ty::Projection { .. } => {
-                let bound = self.bound(base);
-                match self.member_of(bound, wanted).known() {
-                    Some(found) if !found.is_external() => found,
-                    found => {
-                        // A bound from outside the project is likelier to have the member than an
-                        // unproved extension.
-                        let least = if found.is_some() {
-                            Applies::Yes
-                        } else {
-                            Applies::Maybe
-                        };
-                        self.blanket_member(base, wanted, least)
-                            .known()
-                            .or(found)
-                            .unwrap_or(Ty::Unknown)
-                    }
-                }
+            Ty::Param(_) | Ty::Projection { .. } => self.bound_member(base, wanted),
+            Ty::Union(cases) => {
+                self.first_known(cases, |this, case| this.member_of(case, wanted.on(case)))
             }
-            Ty::Union(parts) => self.first_known(parts, |this, part| {
-                this.member_of(
-                    part,
-                    Wanted {
-                        receiver: part,
-                        ..wanted
-                    },
-                )
-            }),
             Ty::Intersection(parts) => {
                 self.first_known(parts, |this, part| this.member_of(part, wanted))
             }
-            Ty::Tuple(items) => {
-                let items = self.ty_lists.copied(items);
-                if let Some(position) = POSITIONS.iter().position(|&position| position == name) {
-                    return items.get(position).copied().unwrap_or(Ty::Unknown);
-                }
-                let element = self.union(&items);
-                let tuple = self.builtin_instance(TUPLE, &[element]);
-                self.member_of(tuple, wanted)
-            }
+            Ty::Tuple(items) => self.tuple_member(items, wanted),
             Ty::Decls { .. } if name == self.rules.call_member => base,
             Ty::Decls { .. } => {
                 let function = self.builtin_instance(FUNCTION, &[]);
@@ -139,7 +99,35 @@ impl Resolver<'_> {
         }
     }
 
-    fn instance_member(&mut self, instance: Ty, wanted: Wanted) -> Ty {
+    /// The member of a value whose type is a type parameter or `Self`.
+    fn bound_member(&mut self, base: Ty, wanted: MemberQuery) -> Ty {
+        let bound = self.bound(base);
+        let found = self.member_of(bound, wanted);
+        if found.is_declared() {
+            return found;
+        }
+        // A bound from outside the project is likelier to have the member than an unproved
+        // extension.
+        let least = if found.is_known() {
+            Applies::Yes
+        } else {
+            Applies::Maybe
+        };
+        let added = self.blanket_member(base, wanted, least);
+        added.known().or(found.known()).unwrap_or(Ty::Unknown)
+    }
+
+    fn tuple_member(&mut self, items: Slice<Ty>, wanted: MemberQuery) -> Ty {
+        let items = self.ty_lists.copied(items);
+        if let Some(position) = POSITIONS.iter().position(|&name| name == wanted.name) {
+            return items.get(position).copied().unwrap_or(Ty::Unknown);
+        }
+        let element = self.union(&items);
+        let tuple = self.builtin_instance(TUPLE, &[element]);
+        self.member_of(tuple, wanted)
+    }
+
+    fn instance_member(&mut self, instance: Ty, wanted: MemberQuery) -> Ty {
         let ancestors = self.ancestry(instance);
         if let Some(found) = self.inherited_member(&ancestors, wanted).known() {
             return found;
@@ -152,201 +140,93 @@ impl Resolver<'_> {
         if let Some(found) = self.blanket_member(instance, wanted, Applies::Yes).known() {
             return found;
         }
-        let behind = self.member_behind(instance, wanted);
-        if let Some(found) = behind.filter(|found| found.is_known() && !found.is_external()) {
-            return found;
-        }
-        if let Some(found) = self
-            .blanket_member(instance, wanted, Applies::Maybe)
-            .known()
-            .or(behind)
+        let dereferenced = self.dereferenced_member(instance, wanted);
+        if let Some(found) = dereferenced
+            && found.is_declared()
         {
             return found;
         }
-        let root = self
-            .rules
-            .root_type
-            .map(|root| self.builtin_instance(root, &[]));
-        if let Some(found) = root.and_then(|root| self.inherited_member(&[root], wanted).known()) {
+        let unproved = self.blanket_member(instance, wanted, Applies::Maybe);
+        if let Some(found) = unproved.known().or(dereferenced) {
             return found;
         }
-        // The prelude declares only the members that calls chain through.
-        let is_outside = |ancestor: &Ty| match ancestor {
-            Ty::Instance { decl, .. } => self.graph.is_prelude(decl.file),
-            other => other.is_external(),
-        };
-        if ancestors.iter().any(is_outside) {
-            Ty::External(wanted.name)
-        } else {
-            Ty::Unknown
+        if let Some(root) = self.root_instance()
+            && let Some(found) = self.inherited_member(&[root], wanted).known()
+        {
+            return found;
         }
+        self.unseen_member(&ancestors, wanted)
     }
 
-    /// The member of what `instance` dereferences to, if it does.
-    fn member_behind(&mut self, instance: Ty, wanted: Wanted) -> Option<Ty> {
-        let deref = self
-            .rules
-            .deref_member
-            .filter(|&deref| deref != wanted.name && !wanted.through_type)?;
-        let declared = self.member(instance, deref, Namespace::all());
-        if !matches!(declared, Ty::Decls { .. }) {
+    /// A member that no ancestor declares, as one of them whose declarations are incomplete may
+    /// have it.
+    fn unseen_member(&mut self, ancestors: &[Ty], wanted: MemberQuery) -> Ty {
+        let own = ancestors[0];
+        let is_project_class = self.is_project_type(own) && !self.is_trait(own);
+        let holder = ancestors.iter().find(|&&ancestor| match ancestor {
+            // `class Owner implements Serializable` gains no members by that.
+            Ty::Instance { decl, .. } if !self.origin(decl.file).is_complete() => {
+                !(is_project_class && self.is_marker_interface(decl))
+            }
+            _ => ancestor.is_external(),
+        });
+        // `self.render()` may be a method that only a subclass defines.
+        let may_be_below = self.rules.outside_members == OutsideMembers::Forwarded
+            && is_project_class
+            && matches!(wanted.receiver, Ty::Param(_));
+        let provenance = match holder {
+            None => return Ty::Unknown,
+            Some(Ty::External(_, Provenance::Value)) => Provenance::Doubtful,
+            Some(_) if may_be_below => Provenance::Doubtful,
+            Some(_) => Provenance::Value,
+        };
+        Ty::External(wanted.name, provenance)
+    }
+
+    fn is_marker_interface(&mut self, ty: DeclRef) -> bool {
+        let decl = self.decl(ty);
+        let (members, _) = self.facts(ty.file).bindings(decl.body);
+        decl.kind == DeclKind::Interface && (decl.body == ScopeId::FILE || members.is_empty())
+    }
+
+    /// The member of what `instance` dereferences to, if it does: `Box<Cart>` has those of `Cart`.
+    fn dereferenced_member(&mut self, instance: Ty, wanted: MemberQuery) -> Option<Ty> {
+        let deref = self.rules.deref_member?;
+        if deref == wanted.name || wanted.through_type {
             return None;
         }
+        let declared @ Ty::Decls { .. } = self.member(instance, deref, Namespace::all()) else {
+            return None;
+        };
         let target = self.value_of(declared);
         let target = self.instance_of(target);
         (target != instance).then(|| self.member(target, wanted.name, wanted.namespace))
     }
 
-    fn external_member(&mut self, ty: Ty, wanted: Wanted) -> Ty {
+    fn external_member(&mut self, ty: Ty, base: Provenance, wanted: MemberQuery) -> Ty {
         let mut added = self.extension_member(ty, wanted);
         if !added.is_known() && self.rules.extensions == Extensions::TraitScoped {
             added = self.blanket_member(ty, wanted, Applies::Maybe);
         }
-        added.known().unwrap_or(Ty::External(wanted.name))
+        added
+            .known()
+            .unwrap_or_else(|| self.outside_member(base, wanted.name, wanted.namespace))
     }
 
-    fn super_member(&mut self, decl: DeclRef, wanted: Wanted) -> Ty {
+    fn super_member(&mut self, decl: DeclRef, wanted: MemberQuery) -> Ty {
         let own = self.self_instance(decl);
         let ancestors = self.ancestry(own);
-        let above = ancestors.get(1..).unwrap_or_default();
-        // A supertype that cannot be seen into may have the member, and it would be found first.
-        let seen = above
-            .iter()
-            .take_while(|ancestor| !ancestor.is_external())
-            .count();
-        match self.inherited_member(
-            &above[..seen],
-            Wanted {
-                receiver: Ty::Param(decl),
-                ..wanted
-            },
-        ) {
-            found if found.is_known() => found,
-            _ if seen < above.len() || above.is_empty() => Ty::External(wanted.name),
-            _ => Ty::Unknown,
+        let above = &ancestors[1..];
+        // A supertype that is not read may have the member, and it would be found first.
+        let first_unread = above.iter().position(|ancestor| ancestor.is_external());
+        let (read, unread) = above.split_at(first_unread.unwrap_or(above.len()));
+        let found = self.inherited_member(read, wanted.on(Ty::Param(decl)));
+        if found.is_known() || (unread.is_empty() && !read.is_empty()) {
+            return found;
         }
-    }
-
-    /// The member of the nearest ancestor that has it, with the overloads of those above it.
-    pub fn inherited_member(&mut self, ancestors: &[Ty], wanted: Wanted) -> Ty {
-        let (mut decls, mut env) = (Decls::new(), Env::EMPTY);
-        for (index, &ancestor) in ancestors.iter().enumerate() {
-            let (own, own_env) = self.declared_member(ancestor, wanted);
-            let Some(&first) = own.first() else { continue };
-            if self.is_wanted_above(&own, &ancestors[index + 1..], wanted) {
-                continue;
-            }
-            let first = self.decl(first);
-            let is_overload =
-                first.kind == DeclKind::Method && self.rules.overloads == Overloads::Distinct;
-            let is_data = matches!(first.kind, DeclKind::Field | DeclKind::Variable);
-            let is_untyped = is_data && own.iter().all(|&decl| !self.decl(decl).ty.is_known());
-            match decls
-                .first()
-                .map(|&nearest| self.decl(nearest).kind.is_function())
-            {
-                Some(true) if !is_overload => continue,
-                // An assignment in a subclass keeps the type that a base class declares.
-                Some(false) if is_untyped => continue,
-                _ => {}
-            }
-            decls.extend(own);
-            env = self.env_merge(env, own_env);
-            if !(is_overload || is_untyped) {
-                break;
-            }
-        }
-        if decls.len() > 1 && self.rules.overloads == Overloads::Signatures {
-            let is_static =
-                |this: &mut Self, decl: DeclRef| this.decl(decl).flags.contains(Flags::STATIC);
-            if decls
-                .iter()
-                .any(|&decl| is_static(self, decl) == wanted.through_type)
-            {
-                decls.retain(|decl| is_static(self, *decl) == wanted.through_type);
-            }
-        }
-        self.settle(decls, wanted.namespace, env, wanted.through_type)
-    }
-
-    /// A static member does not hide an inherited member of instances, nor the other way round.
-    fn is_wanted_above(&mut self, own: &[DeclRef], above: &[Ty], wanted: Wanted) -> bool {
-        let has_side = |this: &mut Self, decls: &[DeclRef]| {
-            decls
-                .iter()
-                .any(|&decl| this.decl(decl).flags.contains(Flags::STATIC) == wanted.through_type)
-        };
-        self.rules.overloads == Overloads::Signatures
-            && self.rules.statics != Statics::Separate
-            && !has_side(self, own)
-            && above.iter().any(|&ancestor| {
-                let (inherited, _) = self.declared_member(ancestor, wanted);
-                has_side(self, &inherited)
-            })
-    }
-
-    /// The member as one type declares it, in its body or in an extension, and what its type
-    /// parameters stand for.
-    fn declared_member(&mut self, ty: Ty, wanted: Wanted) -> (Decls, Env) {
-        if self.rules.statics == Statics::Separate && wanted.namespace == Namespace::CALL {
-            return self.methods_on_side(ty, wanted);
-        }
-        if let Ty::Instance { decl, env } = ty {
-            let decls = self.body_decls(decl, wanted.name, wanted.namespace);
-            if let Some(&first) = decls.first() {
-                let owner = self.owner(first);
-                let env = self.env_with(env, &[(owner, wanted.receiver)]);
-                return self.with_added_overloads(decls, env, ty, wanted);
-            }
-        }
-        self.extension_decls(ty, wanted)
-    }
-
-    /// Where a function of an extension is one more overload of those in the type's body, all of
-    /// them.
-    fn with_added_overloads(
-        &mut self,
-        own: Decls,
-        env: Env,
-        ty: Ty,
-        wanted: Wanted,
-    ) -> (Decls, Env) {
-        // With textual includes, an extension only defines what the body declares.
-        if self.rules.overloads != Overloads::Distinct
-            || self.rules.extensions == Extensions::OutOfLine
-            || wanted.namespace == Namespace::TYPE
-        {
-            return (own, env);
-        }
-        let (added, added_env) = self.extension_decls(ty, wanted);
-        if added.is_empty() {
-            return (own, env);
-        }
-        // A concrete type that leaves a requirement out runs the default that an extension of the
-        // interface gives.
-        let receiver = self.bound(wanted.receiver);
-        let is_default = self.decl(own[0]).flags.contains(Flags::ABSTRACT)
-            && self.is_trait(ty)
-            && self.is_project_type(receiver)
-            && !self.is_trait(receiver);
-        let (first, second) = if is_default {
-            (added, own)
-        } else {
-            (own, added)
-        };
-        (
-            first.into_iter().chain(second).collect(),
-            self.env_merge(env, added_env),
-        )
-    }
-
-    /// The declarations of `name` in the body of a type, in all of its parts.
-    pub fn body_decls(&mut self, ty: DeclRef, name: Name, namespace: Namespace) -> Decls {
-        let body = self.decl(ty).body;
-        match self.unit(ty.file).space(body) {
-            _ if body == ScopeId::FILE => Decls::new(),
-            Some(space) => self.space_decls(space, name, namespace),
-            None => self.own_decls(ty.file, body, name, namespace),
+        match unread.first() {
+            Some(base) if base.is_nameless() => Ty::External(wanted.name, Provenance::Doubtful),
+            _ => Ty::External(wanted.name, Provenance::Value),
         }
     }
 }

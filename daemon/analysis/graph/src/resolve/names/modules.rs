@@ -1,24 +1,50 @@
-//! The members of modules: spaces, their submodules, and glob imports.
+//! What an import names, and the members of a module.
 
-use fgd_facts::{FileId, Flags, Module, Name, Namespace};
+use std::cmp::Reverse;
+
+use fgd_facts::{FileId, Module, Name, Namespace, Overloads, Visibility, path};
 use smallvec::SmallVec;
 
+use crate::Wanted;
 use crate::postings::key;
+use crate::resolve::types::outside::Provenance;
 use crate::resolve::types::ty::{DeclRef, Env, Ty};
-use crate::resolve::{Decls, Question, Resolver};
+use crate::resolve::{Decls, Resolver};
+use crate::unit::Origin;
 
 pub type Files = SmallVec<[FileId; 4]>;
 
 impl Resolver<'_> {
-    pub fn module(&mut self, module: Module, name: Name) -> Ty {
-        match module {
-            Module::Dependency {
-                in_prelude: true, ..
-            } => Ty::Standard(name),
-            Module::External | Module::Dependency { .. } => Ty::External(name),
-            Module::Missing | Module::Undecided => Ty::Unknown,
+    /// A module that `importer` knows as `name`, which is empty for an import.
+    pub fn module(&mut self, importer: FileId, module: Module, name: Name) -> Ty {
+        match self.locate(module, importer) {
+            Module::External | Module::Dependency { .. } => Ty::External(name, Provenance::Scope),
             Module::Standard => Ty::Standard(name),
-            Module::Space(_) | Module::File(_) => Ty::Module(module),
+            Module::Missing | Module::Undecided => Ty::Unknown,
+            read @ (Module::Space(_) | Module::File(_)) => Ty::Module(read),
+        }
+    }
+
+    /// What a dependency turned out to be. One that nobody has looked for yet is recorded as
+    /// wanted, and counts as unread.
+    fn locate(&mut self, module: Module, importer: FileId) -> Module {
+        let Module::Dependency { key, in_prelude } = module else {
+            return module;
+        };
+        self.depend(key::dependency(key));
+        self.depend(key::LIBRARIES);
+        match self.graph.located.get(&key) {
+            Some(&located) => located,
+            None => {
+                if self.wanted.iter().all(|wanted| wanted.key != key) {
+                    self.wanted.push(Wanted { key, importer });
+                }
+                if in_prelude {
+                    Module::Standard
+                } else {
+                    Module::External
+                }
+            }
         }
     }
 
@@ -30,27 +56,37 @@ impl Resolver<'_> {
             .unwrap_or(Ty::Standard(name))
     }
 
-    pub fn space_member(&mut self, space: Name, name: Name, namespace: Namespace) -> Ty {
-        if let Some(found) = self
-            .direct_member(self.home.id, space, name, namespace)
-            .known()
-        {
+    /// `module.name`. A library may have more than could be read of it, so there a miss is
+    /// external.
+    pub fn module_member(&mut self, space: Name, name: Name, namespace: Namespace) -> Ty {
+        let found = self.space_member(space, name, namespace);
+        if found.is_known() || !self.is_library(space) {
             return found;
         }
-        if name == Name::MODULE_VALUE {
-            return Ty::Unknown;
+        Ty::presumed_outside(name, namespace)
+    }
+
+    pub fn is_library(&mut self, space: Name) -> bool {
+        if self.graph.libraries.is_empty() {
+            return false;
         }
-        if let Some(value) = self.module_value(space, Namespace::all()).known() {
-            let value = self.value_of(value);
-            if let Some(found) = self.member(value, name, namespace).known() {
+        let files = self.files_of(space);
+        !files.is_empty() && files.iter().all(|&it| self.origin(it) == Origin::Library)
+    }
+
+    pub fn space_member(&mut self, space: Name, name: Name, namespace: Namespace) -> Ty {
+        let declared = self.direct_member(self.home.id, space, name, namespace);
+        if declared.is_known() || name == Name::MODULE_VALUE {
+            return declared;
+        }
+        // After `module.exports = cart`, the module has the members of `cart`.
+        if let Some(exported) = self.module_value(space, Namespace::all()).known() {
+            let exported = self.value_of(exported);
+            if let Some(found) = self.member(exported, name, namespace).known() {
                 return found;
             }
         }
-        let sources = self.ask_guarded(Question::SpaceGlobs(space), |this| {
-            let globs = this.space_decls(space, Name::GLOB, Namespace::all());
-            this.glob_closure(globs)
-        });
-        self.member_of_any(self.home.id, sources, name, namespace)
+        self.reexported_member(space, name, namespace)
     }
 
     /// What a module is when it is called or extended, if it says.
@@ -60,7 +96,7 @@ impl Resolver<'_> {
     }
 
     /// A declaration in the space, or else a submodule.
-    fn direct_member(
+    pub fn direct_member(
         &mut self,
         viewer: FileId,
         space: Name,
@@ -72,13 +108,56 @@ impl Resolver<'_> {
         if let Some(found) = self.settle(decls, namespace, Env::EMPTY, false).known() {
             return found;
         }
+        if !namespace.intersects(Namespace::TYPE | Namespace::VALUE) {
+            return Ty::Unknown;
+        }
         let child = space.child(name);
-        let exists =
-            namespace.intersects(Namespace::TYPE | Namespace::VALUE) && self.space_exists(child);
-        if exists {
+        if self.space_exists(child) {
             Ty::Module(Module::Space(child))
         } else {
             Ty::Unknown
+        }
+    }
+
+    /// Those of `decls`, which share a name and a space, that a name written in `viewer` means.
+    pub fn visible_from(&mut self, viewer: FileId, mut decls: Decls) -> Decls {
+        if self.unit(viewer).rules.visibility == Visibility::Includes {
+            return self.visible_through_includes(decls);
+        }
+        if decls.len() > 1 && self.rules.overloads == Overloads::Distinct {
+            // Modules that are built apart may each have a class of the same full name.
+            self.keep_compiled_against(viewer, &mut decls);
+            let target = self.unit(viewer).placement.target;
+            decls.sort_by_key(|decl| {
+                let unit = self.unit(decl.file);
+                let path = &unit.source.path;
+                (
+                    unit.placement.target != target,
+                    Reverse(path::shared_depth(path, &self.home.source.path)),
+                    path.matches('/').count(),
+                )
+            });
+        }
+        decls
+    }
+
+    /// Keeps the declarations whose build targets `viewer` is compiled against. If there are none
+    /// and several targets have a copy, nothing says which is meant.
+    fn keep_compiled_against(&mut self, viewer: FileId, decls: &mut Decls) {
+        self.decl(DeclRef::module(viewer));
+        let placement = &self.unit(viewer).placement;
+        let no_target = Name::default();
+        if placement.target == no_target {
+            return;
+        }
+        let target_of = |decl: &DeclRef| self.unit(decl.file).placement.target;
+        let is_seen = |decl: &DeclRef| {
+            let target = target_of(decl);
+            target == no_target || placement.sees.binary_search(&target).is_ok()
+        };
+        let first = target_of(&decls[0]);
+        if decls.iter().any(|decl| target_of(decl) != first) {
+            decls.retain(|decl| is_seen(decl));
         }
     }
 
@@ -88,13 +167,10 @@ impl Resolver<'_> {
         let mut decls = Decls::new();
         for file in self.files_under(key::member(space, name)) {
             let unit = self.unit(file);
-            for &(scope, _) in unit.spaces.iter().filter(|entry| entry.1 == space) {
-                let shared = unit.facts().bound(scope, name).iter().filter(|&&id| {
-                    let decl = &unit.facts()[id];
-                    !decl.flags.contains(Flags::FILE_LOCAL)
-                        && (name == Name::CONSTRUCTOR || decl.namespace.intersects(namespace))
-                });
-                decls.extend(shared.map(|&id| DeclRef { file, id }));
+            for id in unit.shared_decls(space, name) {
+                if name == Name::CONSTRUCTOR || unit.facts()[id].namespace.intersects(namespace) {
+                    decls.push(DeclRef { file, id });
+                }
             }
         }
         decls
@@ -111,65 +187,16 @@ impl Resolver<'_> {
     /// The files whose top level is `space`.
     pub fn files_of(&mut self, space: Name) -> Files {
         let mut files = self.files_under(key::files_of(space));
-        files.retain(|file| self.unit(*file).placement.space == space);
+        files.retain(|file| self.unit(*file).is_in(space));
         files
     }
 
     fn space_exists(&mut self, space: Name) -> bool {
-        [key::files_of(space), key::files_below(space)]
-            .into_iter()
-            .any(|key| {
-                self.depend(key);
-                self.graph
-                    .declared
-                    .files(key)
-                    .any(|file| self.unit(file).placement_keys().any(|own| own == key))
-            })
-    }
-
-    /// Everything that these glob imports draw from, through any number of further ones, as a
-    /// tuple.
-    pub fn glob_closure(&mut self, globs: Decls) -> Ty {
-        let mut sources: Vec<Ty> = Vec::new();
-        let mut seen = rustc_hash::FxHashSet::default();
-        let mut queue = std::collections::VecDeque::from_iter(globs);
-        while let Some(glob) = queue.pop_front() {
-            let target = self.decl(glob).value;
-            let source = self.value(glob.file, target);
-            if source.is_known() && !matches!(source, Ty::External(_)) && seen.insert(source) {
-                sources.push(source);
-                if let Ty::Module(Module::Space(space)) = source {
-                    queue.extend(self.space_decls(space, Name::GLOB, Namespace::all()));
-                }
-            }
-        }
-        self.tuple(&sources)
-    }
-
-    /// The first of the `sources` of glob imports that has the name.
-    pub fn member_of_any(
-        &mut self,
-        viewer: FileId,
-        sources: Ty,
-        name: Name,
-        namespace: Namespace,
-    ) -> Ty {
-        let mut outside = Ty::Unknown;
-        for source in self.items(sources) {
-            let found = match source {
-                Ty::Module(Module::Space(space)) => {
-                    self.direct_member(viewer, space, name, namespace)
-                }
-                _ => self.member(source, name, namespace),
-            };
-            match source {
-                _ if found.is_known() && !found.is_external() => return found,
-                // A module of the project imports the name from outside. Any other source only may
-                // have it.
-                Ty::Module(_) if !outside.is_known() => outside = found,
-                _ => {}
-            }
-        }
-        outside
+        let keys = [key::files_of(space), key::files_below(space)];
+        keys.into_iter().any(|key| {
+            self.depend(key);
+            let mut files = self.graph.declared.files(key);
+            files.any(|file| self.unit(file).placement_keys().any(|own| own == key))
+        })
     }
 }

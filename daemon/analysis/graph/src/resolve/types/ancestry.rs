@@ -2,22 +2,24 @@
 
 use fgd_facts::{DeclKind, Flags, Name, Namespace};
 
-use crate::resolve::types::ty::{DeclRef, Env, Ty};
+use crate::resolve::types::ty::{DeclRef, Ty};
+use crate::resolve::types::unify::Inferred;
 use crate::resolve::{Decls, Question, Resolver, Tys};
 
 /// A type keeps this many of its nearest ancestors.
 const MAX_ANCESTORS: usize = 128;
 
 impl Resolver<'_> {
-    /// `instance`, then its supertypes with their type arguments. One outside the project is
+    /// `instance`, then its supertypes with their type arguments. One that is not read is
     /// [`Ty::External`].
     pub fn ancestry(&mut self, instance: Ty) -> Tys {
+        let alone = Tys::from_slice(&[instance]);
         let Ty::Instance { decl, env } = instance else {
-            return Tys::from_slice(&[instance]);
+            return alone;
         };
         let ancestors = self.ask(Question::Ancestors(decl, env), |this| {
-            let mut ancestors = Tys::from_slice(&[instance]);
-            let above = this.ask_guarded(Question::Ancestry(decl), |this| this.linearise(decl));
+            let mut ancestors = alone.clone();
+            let above = this.ask(Question::Ancestry(decl), |this| this.linearise(decl));
             for ancestor in this.items(above) {
                 ancestors.push(this.substitute(ancestor, env));
             }
@@ -26,7 +28,7 @@ impl Resolver<'_> {
         if ancestors.is_known() {
             self.items(ancestors)
         } else {
-            Tys::from_slice(&[instance])
+            alone
         }
     }
 
@@ -36,24 +38,9 @@ impl Resolver<'_> {
         let mut order: Vec<Ty> = Vec::new();
         for base in self.bases(decl) {
             for ancestor in self.ancestry(base) {
-                match order
-                    .iter()
-                    .position(|&earlier| same_type(earlier, ancestor))
-                {
-                    Some(earlier) => {
-                        let earlier = order.remove(earlier);
-                        order.push(earlier);
-                    }
-                    None if !same_type(
-                        ancestor,
-                        Ty::Instance {
-                            decl,
-                            env: Env::EMPTY,
-                        },
-                    ) =>
-                    {
-                        order.push(ancestor)
-                    }
+                match order.iter().position(|earlier| earlier.is_like(ancestor)) {
+                    Some(earlier) => order[earlier..].rotate_left(1),
+                    None if ancestor.instance_decl() != Some(decl) => order.push(ancestor),
                     None => {}
                 }
             }
@@ -71,7 +58,8 @@ impl Resolver<'_> {
                 match self.annotation(part.file, base) {
                     Ty::Intersection(all) => bases.extend(self.ty_lists.copied(all)),
                     Ty::Union(any) => bases.push(self.ty_lists.get(any)[0]),
-                    Ty::Unknown if base.is_known() => bases.push(Ty::External(Name::EMPTY)),
+                    // `class Cart(make_base())` has a supertype, though nothing is known of it.
+                    Ty::Unknown | Ty::TooWide if base.is_known() => bases.push(Ty::NAMELESS),
                     Ty::Unknown | Ty::Nothing => {}
                     base => bases.push(base),
                 }
@@ -84,19 +72,20 @@ impl Resolver<'_> {
     fn parts(&mut self, decl: DeclRef) -> Decls {
         let found = self.decl(decl);
         let mut parts = Decls::from_slice(&[decl]);
-        if found.flags.contains(Flags::OPEN) {
-            let name = self.name_of(decl);
-            let named = match self.unit(decl.file).space(found.scope) {
-                Some(space) if !found.flags.contains(Flags::FILE_LOCAL) => {
-                    self.space_decls(space, name, Namespace::TYPE)
-                }
-                _ => self.own_decls(decl.file, found.scope, name, Namespace::TYPE),
-            };
-            parts.extend(
-                named
-                    .into_iter()
-                    .filter(|&part| part != decl && self.decl(part).kind.is_type()),
-            );
+        if !found.flags.contains(Flags::OPEN) {
+            return parts;
+        }
+        let name = self.name_of(decl);
+        let namesakes = match self.unit(decl.file).space(found.scope) {
+            Some(space) if !found.flags.contains(Flags::FILE_LOCAL) => {
+                self.space_decls(space, name, Namespace::TYPE)
+            }
+            _ => self.own_decls(decl.file, found.scope, name, Namespace::TYPE),
+        };
+        for part in namesakes {
+            if part != decl && self.decl(part).kind.is_type() {
+                parts.push(part);
+            }
         }
         parts
     }
@@ -106,15 +95,12 @@ impl Resolver<'_> {
         let (Ty::Param(decl) | Ty::Projection { decl, .. }) = ty else {
             return ty;
         };
-        self.ask(Question::Bound(decl), |this| {
-            if !matches!(
-                this.decl(decl).kind,
-                DeclKind::TypeParameter | DeclKind::TypeAlias
-            ) {
-                return this.self_instance(decl);
+        self.ask(Question::Bound(decl), |this| match this.decl(decl).kind {
+            DeclKind::TypeParameter | DeclKind::TypeAlias => {
+                let bounds = this.bases(decl);
+                this.intersection(&bounds)
             }
-            let bounds = this.bases(decl);
-            this.intersection(&bounds)
+            _ => this.self_instance(decl),
         })
     }
 
@@ -122,60 +108,69 @@ impl Resolver<'_> {
     pub fn self_instance(&mut self, decl: DeclRef) -> Ty {
         if self.decl(decl).kind == DeclKind::Extension {
             return match self.decl_type(decl) {
-                Ty::Unknown => Ty::Instance {
-                    decl,
-                    env: Env::EMPTY,
-                },
+                Ty::Unknown => Ty::plain(decl),
                 target => target,
             };
         }
-        let own: Vec<_> = self
-            .generics(decl)
-            .into_iter()
-            .map(|param| (param, Ty::Param(param)))
-            .collect();
+        let params = self.generics(decl).into_iter();
+        let own: Inferred = params.map(|param| (param, Ty::Param(param))).collect();
         Ty::Instance {
             decl,
             env: self.envs.intern(&own),
         }
     }
 
-    /// Like [`same_type`], and also for two parts of a type that is declared in several.
-    pub fn is_same_type(&mut self, a: Ty, b: Ty) -> bool {
-        let mut shared_body = |ty: Ty| {
-            let Ty::Instance { decl, .. } = ty else {
-                return None;
-            };
-            let found = self.decl(decl);
-            self.unit(decl.file)
-                .space(found.body)
-                .filter(|_| found.flags.contains(Flags::OPEN))
-        };
-        same_type(a, b) || shared_body(b).is_some_and(|body| shared_body(a) == Some(body))
+    /// A value of the type that every other extends, where the language has one.
+    pub fn root_instance(&mut self) -> Option<Ty> {
+        let root = self.rules.root_type?;
+        Some(self.builtin_instance(root, &[]))
+    }
+
+    /// Whether every object has a method of this name, as with `equals`.
+    pub fn is_method_of_root(&mut self, name: Name) -> bool {
+        self.root_instance().is_some_and(|root| {
+            matches!(self.member(root, name, Namespace::CALL), Ty::Decls { .. })
+        })
+    }
+
+    /// Like [`Ty::is_like`], and also for two parts of a type that is declared in several.
+    pub fn is_same_type(&mut self, first: Ty, second: Ty) -> bool {
+        if first.is_like(second) {
+            return true;
+        }
+        let body = self.shared_body(second);
+        body.is_some() && self.shared_body(first) == body
+    }
+
+    /// The space that all parts of an open type add their members to.
+    fn shared_body(&mut self, ty: Ty) -> Option<Name> {
+        let decl = ty.instance_decl()?;
+        let found = self.decl(decl);
+        if !found.flags.contains(Flags::OPEN) {
+            return None;
+        }
+        self.unit(decl.file).space(found.body)
     }
 
     /// `ty` seen as the type `wanted`, and how many steps of inheritance that takes.
     pub fn as_ancestor(&mut self, ty: Ty, wanted: Ty) -> Option<(Ty, usize)> {
-        let seen_as =
-            |this: &mut Self, ty| this.deeper(|this| this.as_ancestor(ty, wanted)).flatten();
+        let seen_as = |this: &mut Self, ty| this.deeper(|this| this.as_ancestor(ty, wanted))?;
         match ty {
             Ty::Param(_) | Ty::Projection { .. } => {
                 let bound = self.bound(ty);
                 seen_as(self, bound)
             }
-            Ty::Intersection(parts) | Ty::Union(parts) => self
-                .ty_lists
-                .copied(parts)
-                .into_iter()
-                .find_map(|part| seen_as(self, part)),
+            Ty::Intersection(parts) | Ty::Union(parts) => {
+                let mut parts = self.ty_lists.copied(parts).into_iter();
+                parts.find_map(|part| seen_as(self, part))
+            }
             _ if self.is_same_type(ty, wanted) => Some((ty, 0)),
-            Ty::Instance { .. } | Ty::External(_) => {
+            Ty::Instance { .. } | Ty::External(..) => {
                 let ancestors = self.ancestry(ty);
-                if let Some(steps) = ancestors
-                    .iter()
-                    .position(|&ancestor| self.is_same_type(ancestor, wanted))
-                {
-                    return Some((ancestors[steps], steps));
+                for (steps, &ancestor) in ancestors.iter().enumerate() {
+                    if self.is_same_type(ancestor, wanted) {
+                        return Some((ancestor, steps));
+                    }
                 }
                 let added = ancestors
                     .iter()
@@ -184,13 +179,5 @@ impl Resolver<'_> {
             }
             _ => None,
         }
-    }
-}
-
-/// Whether two types are the same but for their type arguments.
-pub fn same_type(a: Ty, b: Ty) -> bool {
-    match (a, b) {
-        (Ty::Instance { decl: a, .. }, Ty::Instance { decl: b, .. }) => a == b,
-        _ => a == b,
     }
 }

@@ -2,11 +2,10 @@
 
 use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Module, Name, Namespace, ScopeId};
 
+use crate::resolve::types::outside::Provenance;
+use crate::resolve::types::pool::Slice;
 use crate::resolve::types::ty::{DeclRef, Env, Ty};
 use crate::resolve::{Decls, Question, Resolver, Tys};
-
-/// A variable that is assigned in many places takes its type from this many of them.
-const MAX_ASSIGNMENTS: usize = 6;
 
 impl Resolver<'_> {
     /// What an expression names: declarations, or for anything but a name its value.
@@ -18,44 +17,36 @@ impl Resolver<'_> {
     /// import.
     pub fn bind_as(&mut self, file: FileId, expr: ExprId, wanted: Namespace) -> Ty {
         let facts = self.facts(file);
-        let narrowed = |namespace: Namespace| {
-            if namespace.intersects(wanted) {
-                namespace & wanted
-            } else {
-                namespace
-            }
-        };
         match facts[expr] {
             Expr::Name {
                 name,
                 scope,
                 namespace,
-            } => self.ask(Question::Binding(file, expr, narrowed(namespace)), |this| {
-                this.lookup(file, scope, facts.name(name), narrowed(namespace))
-            }),
+            } => {
+                let namespace = narrowed(namespace, wanted);
+                self.ask(Question::Binding(file, expr, namespace), |this| {
+                    this.lookup(file, scope, facts.name(name), namespace)
+                })
+            }
             Expr::Member {
                 base,
                 name,
                 namespace,
             } => {
                 let base = self.value(file, base);
-                self.member(base, facts.name(name), narrowed(namespace))
+                self.member(base, facts.name(name), narrowed(namespace, wanted))
             }
             Expr::Builtin(name) => self.builtin(file, facts.name(name), wanted),
             Expr::Keyword { call, name } => self.keyword(file, call, facts.name(name)),
             Expr::Decl(id) => {
-                self.decl(DeclRef { file, id });
-                self.settle(
-                    Decls::from_slice(&[DeclRef { file, id }]),
-                    wanted,
-                    Env::EMPTY,
-                    false,
-                )
+                let decl = DeclRef { file, id };
+                self.decl(decl);
+                self.settle(Decls::from_slice(&[decl]), wanted, Env::EMPTY, false)
             }
-            Expr::Either(first, second) => match self.bind_as(file, first, wanted) {
-                found if found.is_known() => found,
-                _ => self.bind_as(file, second, wanted),
-            },
+            Expr::Either(first, second) => self
+                .bind_as(file, first, wanted)
+                .known()
+                .unwrap_or_else(|| self.bind_as(file, second, wanted)),
             _ => self.value(file, expr),
         }
     }
@@ -70,7 +61,7 @@ impl Resolver<'_> {
             | Expr::Collection { value, .. } => self.value(file, value),
             Expr::This(id) => Ty::Param(DeclRef { file, id }),
             Expr::Super(id) => Ty::Super(DeclRef { file, id }),
-            Expr::Import(import) => self.module(unit.modules[import.index()], Name::EMPTY),
+            Expr::Import(import) => self.module(file, unit.modules[import.index()], Name::EMPTY),
             Expr::Module(scope) => Ty::Module(Module::Space(unit.identity(scope))),
             _ => self.ask(Question::Value(file, expr), |this| {
                 this.evaluate(file, expr)
@@ -79,20 +70,21 @@ impl Resolver<'_> {
     }
 
     fn evaluate(&mut self, file: FileId, expr: ExprId) -> Ty {
-        match self.expr(file, expr) {
+        let facts = self.facts(file);
+        match facts[expr] {
             Expr::Member {
                 base,
                 name,
                 namespace,
             } => {
                 let base = self.value(file, base);
-                self.read_member(base, self.facts(file).name(name), namespace)
+                self.read_member(base, facts.name(name), namespace)
             }
-            Expr::Expected(id) => self.expected(DeclRef { file, id }),
             Expr::Name { .. } | Expr::Builtin(_) | Expr::Decl(_) | Expr::Keyword { .. } => {
                 let found = self.bind(file, expr);
                 self.value_of(found)
             }
+            Expr::Expected(id) => self.expected(DeclRef { file, id }),
             Expr::Call { .. } => self.call_result(file, expr),
             Expr::Guarded(call) => self.guarded(file, call),
             Expr::Argument { call, index } => {
@@ -109,15 +101,15 @@ impl Resolver<'_> {
                 self.type_of(value)
             }
             Expr::Union(first, second) => {
-                let parts = [self.value(file, first), self.value(file, second)];
-                self.union(&parts.map(external_if_unbound))
+                let parts = [first, second].map(|part| self.part(file, part));
+                self.union(&parts)
             }
             Expr::Intersection(first, second) => {
-                let parts = [self.value(file, first), self.value(file, second)];
-                self.intersection(&parts.map(external_if_unbound))
+                let parts = [first, second].map(|part| self.part(file, part));
+                self.intersection(&parts)
             }
             Expr::Cases(first, second) => {
-                let cases = [self.value(file, first), self.value(file, second)];
+                let cases = [first, second].map(|case| self.value(file, case));
                 if cases.iter().all(|case| case.is_known()) {
                     self.union(&cases)
                 } else {
@@ -129,16 +121,10 @@ impl Resolver<'_> {
                 self.only_type(value)
             }
             Expr::Without(value, excluded) => self.without(file, value, excluded),
-            Expr::Either(first, second) => match self.value(file, first) {
-                ty if ty.is_known() && !ty.is_external() => ty,
-                ty => self.value(file, second).known().unwrap_or(ty),
-            },
+            Expr::Either(first, second) => self.either(file, first, second),
             Expr::Tuple(items) => {
-                let items: Tys = self
-                    .exprs(file, items)
-                    .iter()
-                    .map(|&item| self.value(file, item))
-                    .collect();
+                let items = facts.list(items).iter();
+                let items: Tys = items.map(|&item| self.value(file, item)).collect();
                 self.tuple(&items)
             }
             Expr::Item { tuple, index } => {
@@ -147,6 +133,28 @@ impl Resolver<'_> {
             }
             _ => self.value(file, expr),
         }
+    }
+
+    /// In `Cart | Missing`, a name that nothing declares is still one of the parts.
+    fn part(&mut self, file: FileId, expr: ExprId) -> Ty {
+        match self.value(file, expr) {
+            Ty::Unbound(name) => self.undeclared_instance(name),
+            part => part,
+        }
+    }
+
+    fn either(&mut self, file: FileId, first: ExprId, second: ExprId) -> Ty {
+        let preferred = self.value(file, first);
+        if preferred.is_declared() {
+            return preferred;
+        }
+        let fallback = self.value(file, second).known().unwrap_or(preferred);
+        // A lowering may guess that `Depends(open_cart)` constructs a `Depends`. That proves
+        // nothing about the members of the result.
+        if matches!(self.expr(file, first), Expr::Call { .. }) && !preferred.is_known() {
+            return self.as_wrapper(fallback);
+        }
+        fallback
     }
 
     fn only_type(&mut self, value: Ty) -> Ty {
@@ -162,62 +170,59 @@ impl Resolver<'_> {
         let Ty::Union(cases) = self.value(file, value) else {
             return Ty::Unknown;
         };
-        let excluded = match self.value(file, excluded) {
-            Ty::Union(any) => self.ty_lists.copied(any),
-            one => Tys::from_slice(&[one]),
-        };
+        let excluded = self.value(file, excluded);
         let mut cases = self.ty_lists.copied(cases);
-        cases.retain(|case| {
-            excluded
-                .iter()
-                .all(|&ty| self.as_ancestor(*case, ty).is_none())
-        });
+        for ty in self.cases(excluded) {
+            cases.retain(|case| self.as_ancestor(*case, ty).is_none());
+        }
         self.union(&cases)
     }
 
     /// The value of a member.
     pub fn read_member(&mut self, base: Ty, name: Name, namespace: Namespace) -> Ty {
-        let mut found = self.member(base, name, namespace);
-        if matches!(found, Ty::Unknown | Ty::External(_))
+        let found = self.member(base, name, namespace);
+        // `carts.first`, where `carts` is a `{ [name: string]: Cart }`.
+        if matches!(found, Ty::Unknown | Ty::External(..))
             && !base.is_external()
             && namespace.intersects(Namespace::TERM)
             && let any @ Ty::Decls { .. } = self.member(base, Name::ANY_MEMBER, Namespace::VALUE)
         {
-            found = any;
+            return self.value_of(any);
         }
         self.value_of(found)
     }
 
     fn item(&mut self, tuple: Ty, index: usize) -> Ty {
-        match tuple {
-            Ty::Tuple(items) => self
-                .ty_lists
-                .get(items)
-                .get(index)
-                .copied()
-                .unwrap_or(Ty::Unknown),
-            Ty::Union(_) => self
-                .map_parts(tuple, |this, part| this.item(part, index))
-                .unwrap_or(Ty::Unknown),
-            _ => Ty::Unknown,
-        }
+        let item = match tuple {
+            Ty::Tuple(items) => self.ty_lists.get(items).get(index).copied(),
+            Ty::Union(_) => self.map_parts(tuple, |this, case| this.item(case, index)),
+            _ => None,
+        };
+        item.unwrap_or(Ty::Unknown)
     }
 
     /// A value of the type that an expression writes.
     pub fn annotation(&mut self, file: FileId, ty: ExprId) -> Ty {
-        let written = self.value(file, ty);
-        self.instance_of(written)
+        match self.value(file, ty) {
+            // A prelude names standard types that it does not declare: `const console: Host`.
+            Ty::Unbound(name) if !self.origin(file).is_complete() => {
+                Ty::External(name, Provenance::Instance)
+            }
+            written => self.instance_of(written),
+        }
     }
 
     /// A value of the type `written`. Function types and type literals are their own instances.
     pub fn instance_of(&mut self, written: Ty) -> Ty {
         match written {
-            Ty::Unbound(name) | Ty::Standard(name) => Ty::External(name),
+            Ty::Unbound(name) => self.undeclared_instance(name),
+            Ty::External(_, Provenance::Value) => written,
+            Ty::External(name, _) | Ty::Standard(name) => Ty::External(name, Provenance::Instance),
             Ty::Type(instance) => self.complete(self.only(instance)),
             Ty::Module(Module::Space(space)) => {
-                let value = self.module_value(space, Namespace::TYPE);
-                let value = self.value_of(value);
-                self.deeper(|this| this.instance_of(value))
+                let exported = self.module_value(space, Namespace::TYPE);
+                let exported = self.value_of(exported);
+                self.deeper(|this| this.instance_of(exported))
                     .unwrap_or(Ty::Unknown)
             }
             _ => self
@@ -228,32 +233,16 @@ impl Resolver<'_> {
 
     /// The value of what a name found.
     pub fn value_of(&mut self, found: Ty) -> Ty {
-        let Ty::Decls {
-            decls,
-            env,
-            through_type,
-        } = found
-        else {
+        let Ty::Decls { decls, env, .. } = found else {
             return found;
         };
-        let mut decls = self.decl_lists.copied(decls);
-        let first = decls[0];
-        let decl = self.decl(first);
-        // A namespace adds members to the class or function that shares its name.
-        if decls.len() > 1
-            && let Some(position) = decls
-                .iter()
-                .position(|&decl| self.decl(decl).kind == DeclKind::Namespace)
-            && decls
-                .iter()
-                .any(|&decl| self.decl(decl).kind != DeclKind::Namespace)
+        if self.decl_lists.get(decls).len() > 1
+            && let Some(merged) = self.merged_with_namespace(found)
         {
-            let merged = self.found(&[decls[position]], env, false);
-            decls.retain(|decl| self.decl(*decl).kind != DeclKind::Namespace);
-            let rest = self.found(&decls, env, through_type);
-            let parts = [self.value_of(rest), self.value_of(merged)];
-            return self.intersection(&parts);
+            return merged;
         }
+        let first = self.decl_lists.get(decls)[0];
+        let decl = self.decl(first);
         match decl.kind {
             DeclKind::Module | DeclKind::Namespace => {
                 Ty::Module(Module::Space(self.unit(first.file).identity(decl.body)))
@@ -265,44 +254,60 @@ impl Resolver<'_> {
                 self.type_of(instance)
             }
             DeclKind::TypeAlias => self.type_of(Ty::Instance { decl: first, env }),
-            kind if kind.is_type() => self.type_of(Ty::Instance {
-                decl: first,
-                env: Env::EMPTY,
-            }),
+            kind if kind.is_type() => self.type_of(Ty::plain(first)),
             kind if kind.is_function() && !decl.flags.contains(Flags::GETTER) => found,
             DeclKind::Variant if decl.body != ScopeId::FILE => found,
             _ => {
-                let ty = self.variable_type(&decls);
+                let ty = self.variable_type(decls);
                 self.substitute(ty, env)
             }
         }
     }
 
+    /// A namespace adds members to the class or function that shares its name.
+    ///
+    /// ```ts
+    /// function cart() {}
+    /// namespace cart { export const limit = 9 }
+    /// ```
+    fn merged_with_namespace(&mut self, found: Ty) -> Option<Ty> {
+        let Ty::Decls {
+            decls,
+            env,
+            through_type,
+        } = found
+        else {
+            return None;
+        };
+        let is_namespace = |decl: &DeclRef| self.peek(*decl).kind == DeclKind::Namespace;
+        let decls = self.decl_lists.get(decls).iter().copied();
+        let namespace = decls.clone().find(is_namespace)?;
+        let others: Decls = decls.filter(|decl| !is_namespace(decl)).collect();
+        let others = self.found(&others, env, through_type).known()?;
+        let namespace = self.found(&[namespace], env, false);
+        let parts = [others, namespace].map(|part| self.value_of(part));
+        Some(self.intersection(&parts))
+    }
+
     /// The type that one of the declarations states, or else all that is assigned.
-    fn variable_type(&mut self, decls: &[DeclRef]) -> Ty {
-        if let Some(&typed) = decls.iter().find(|&&decl| self.decl(decl).ty.is_known()) {
-            return self.decl_type(typed);
+    fn variable_type(&mut self, decls: Slice<DeclRef>) -> Ty {
+        if let [only] = *self.decl_lists.get(decls) {
+            return self.decl_type(only);
         }
-        let assigned: Tys = decls
-            .iter()
-            .take(MAX_ASSIGNMENTS)
-            .map(|&decl| self.decl_type(decl))
-            .collect();
-        self.union(&assigned)
+        self.ask(Question::Assigned(decls), |this| {
+            let decls = this.decl_lists.copied(decls);
+            if let Some(&typed) = decls.iter().find(|&&decl| this.decl(decl).ty.is_known()) {
+                return this.decl_type(typed);
+            }
+            let assigned: Tys = decls.iter().map(|&decl| this.decl_type(decl)).collect();
+            this.union(&assigned)
+        })
     }
 
     /// The type of a variable, the return type of a function, or what an alias or extension stands
     /// for.
     pub fn decl_type(&mut self, decl: DeclRef) -> Ty {
-        let question = Question::DeclType(decl);
-        self.ask(question, |this| {
-            // Recursive functions are common, and asking again inside each cycle would take
-            // exponential time.
-            this.memo.insert(question, Ty::Unknown);
-            let ty = this.infer_decl_type(decl);
-            this.memo.remove(&question);
-            ty
-        })
+        self.ask(Question::DeclType(decl), |this| this.infer_decl_type(decl))
     }
 
     fn infer_decl_type(&mut self, decl: DeclRef) -> Ty {
@@ -318,17 +323,17 @@ impl Resolver<'_> {
         {
             return expected;
         }
-        self.value(decl.file, found.value)
-            .known()
-            .unwrap_or(Ty::Unknown)
+        match self.value(decl.file, found.value) {
+            Ty::Unbound(_) => Ty::Unknown,
+            inferred => inferred,
+        }
     }
 }
 
-/// In a union of types, a name that nothing declares is still one of the cases.
-fn external_if_unbound(ty: Ty) -> Ty {
-    if let Ty::Unbound(name) = ty {
-        Ty::External(name)
+fn narrowed(namespace: Namespace, wanted: Namespace) -> Namespace {
+    if namespace.intersects(wanted) {
+        namespace & wanted
     } else {
-        ty
+        namespace
     }
 }

@@ -1,6 +1,10 @@
 //! The types of expressions and declarations.
 
-pub mod ancestry;
+mod ancestry;
 mod eval;
-pub mod generics;
+mod generics;
+pub mod outside;
+pub mod pool;
 pub mod ty;
+pub mod unify;
+mod unions;

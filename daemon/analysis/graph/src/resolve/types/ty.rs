@@ -1,18 +1,13 @@
 //! What an expression evaluates to. Values are small and `Copy`; their lists live in pools.
 
-use std::hash::{BuildHasher, Hash};
-use std::marker::PhantomData;
+use fgd_facts::{DeclId, DeclKind, FileId, Flags, Module, Name};
 
-use fgd_facts::{DeclId, FileId, Module, Name};
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::SmallVec;
-
-use crate::resolve::types::ancestry::same_type;
+use crate::resolve::types::outside::Provenance;
+use crate::resolve::types::pool::Slice;
 use crate::resolve::{Decls, Resolver, Tys};
+use crate::unit::Origin;
 
-/// Unions keep this many alternatives.
-const MAX_UNION: usize = 12;
-
+/// A declaration in any file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DeclRef {
     pub file: FileId,
@@ -20,13 +15,18 @@ pub struct DeclRef {
 }
 
 impl DeclRef {
+    /// The symbol that stands for a file.
+    pub fn module(file: FileId) -> DeclRef {
+        DeclRef {
+            file,
+            id: DeclId::MODULE,
+        }
+    }
+
     /// Another declaration of the same file.
     #[inline]
     pub fn sibling(self, id: DeclId) -> DeclRef {
-        DeclRef {
-            file: self.file,
-            id,
-        }
+        DeclRef { id, ..self }
     }
 }
 
@@ -37,12 +37,13 @@ pub type Env = Slice<(DeclRef, Ty)>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ty {
     Unknown,
+    /// Null, or no value at all.
     Nothing,
     /// A name that nothing in reach declares.
     Unbound(Name),
-    /// Something outside the project, known by its last name.
-    External(Name),
-    /// A path into the standard library that the prelude does not declare, known by its last name.
+    /// Something that no file of the graph declares, with its last name.
+    External(Name, Provenance),
+    /// A path into the standard library that the prelude does not declare, with its last name.
     Standard(Name),
     Module(Module),
     /// The declarations that a name found. As a value: a function, with its overloads.
@@ -70,84 +71,57 @@ pub enum Ty {
     Tuple(Slice<Ty>),
     Union(Slice<Ty>),
     Intersection(Slice<Ty>),
+    /// A union of too many cases to follow. It is unknown, and so is every union that it is part of.
+    TooWide,
 }
 
 impl Ty {
-    #[inline]
-    pub fn is_known(self) -> bool {
-        !matches!(self, Ty::Unknown | Ty::Unbound(_))
+    /// A value of the type `decl`, with no type arguments.
+    pub fn plain(decl: DeclRef) -> Ty {
+        Ty::Instance {
+            decl,
+            env: Env::EMPTY,
+        }
     }
 
     #[inline]
-    pub fn is_external(self) -> bool {
-        matches!(self, Ty::External(_) | Ty::Standard(_))
+    pub fn is_known(self) -> bool {
+        !matches!(self, Ty::Unknown | Ty::Unbound(_) | Ty::TooWide)
     }
 
     #[inline]
     pub fn known(self) -> Option<Ty> {
         self.is_known().then_some(self)
     }
-}
-
-/// A list in a [`Pool`]. Equal lists have equal ids.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub struct Slice<T>(u32, PhantomData<fn() -> T>);
-
-impl<T> Slice<T> {
-    pub const EMPTY: Slice<T> = Slice(0, PhantomData);
-}
-
-impl<T> Clone for Slice<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for Slice<T> {}
-
-pub struct Pool<T> {
-    items: Vec<T>,
-    ends: Vec<u32>,
-    ids: FxHashMap<u64, u32>,
-}
-
-impl<T: Copy + Hash + PartialEq> Pool<T> {
-    pub fn new(capacity: usize) -> Pool<T> {
-        let ids = FxHashMap::with_capacity_and_hasher(capacity, FxBuildHasher);
-        Pool {
-            items: Vec::with_capacity(capacity),
-            ends: vec![0],
-            ids,
-        }
-    }
-
-    pub fn intern(&mut self, list: &[T]) -> Slice<T> {
-        if list.is_empty() {
-            return Slice::EMPTY;
-        }
-        let mut hash = FxBuildHasher.hash_one(list);
-        while let Some(&id) = self.ids.get(&hash) {
-            if self.get(Slice(id, PhantomData)) == list {
-                return Slice(id, PhantomData);
-            }
-            hash = hash.wrapping_add(1);
-        }
-        self.items.extend_from_slice(list);
-        self.ends.push(self.items.len() as u32);
-        self.ids.insert(hash, self.ends.len() as u32 - 1);
-        Slice(self.ends.len() as u32 - 1, PhantomData)
-    }
 
     #[inline]
-    pub fn get(&self, slice: Slice<T>) -> &[T] {
-        let id = slice.0 as usize;
-        &self.items[self.ends[id.saturating_sub(1)] as usize..self.ends[id] as usize]
+    pub fn is_external(self) -> bool {
+        matches!(self, Ty::External(..) | Ty::Standard(_))
     }
 
-    /// A copy, to iterate over while the pool grows.
+    /// Whether it is known through some declaration, and not merely by an outside name.
     #[inline]
-    pub fn copied(&self, slice: Slice<T>) -> SmallVec<[T; 4]> {
-        SmallVec::from_slice(self.get(slice))
+    pub fn is_declared(self) -> bool {
+        self.is_known() && !self.is_external()
+    }
+
+    /// The type that it is an instance of.
+    #[inline]
+    pub fn instance_decl(self) -> Option<DeclRef> {
+        match self {
+            Ty::Instance { decl, .. } => Some(decl),
+            _ => None,
+        }
+    }
+
+    /// Whether two types are the same but for their type arguments. A library may export one type
+    /// under several paths, so those that are not read are compared by their last names.
+    pub fn is_like(self, other: Ty) -> bool {
+        match (self, other) {
+            (Ty::Instance { decl, .. }, Ty::Instance { decl: other, .. }) => decl == other,
+            (Ty::External(name, _), Ty::External(other, _)) => name == other,
+            _ => self == other,
+        }
     }
 }
 
@@ -155,32 +129,29 @@ impl Resolver<'_> {
     /// What a name found; unknown when that is nothing.
     pub fn found(&mut self, decls: &[DeclRef], env: Env, through_type: bool) -> Ty {
         if decls.is_empty() {
-            Ty::Unknown
-        } else {
-            Ty::Decls {
-                decls: self.decl_lists.intern(decls),
-                env,
-                through_type,
-            }
+            return Ty::Unknown;
+        }
+        Ty::Decls {
+            decls: self.decl_lists.intern(decls),
+            env,
+            through_type,
         }
     }
 
     /// The declarations of a [`Ty::Decls`]; none for anything else.
     pub fn decls_of(&self, found: Ty) -> Decls {
-        if let Ty::Decls { decls, .. } = found {
-            self.decl_lists.copied(decls)
-        } else {
-            Decls::new()
+        match found {
+            Ty::Decls { decls, .. } => self.decl_lists.copied(decls),
+            _ => Decls::new(),
         }
     }
 
     /// The type of `instance`, as a value.
     pub fn type_of(&mut self, instance: Ty) -> Ty {
-        if instance.is_known() {
-            Ty::Type(self.ty_lists.intern(&[instance]))
-        } else {
-            Ty::Unknown
+        if !instance.is_known() {
+            return Ty::Unknown;
         }
+        Ty::Type(self.ty_lists.intern(&[instance]))
     }
 
     pub fn only(&self, one: Slice<Ty>) -> Ty {
@@ -193,123 +164,48 @@ impl Resolver<'_> {
 
     /// The items of a tuple; none for anything else. Lists are memoised as tuples.
     pub fn items(&self, tuple: Ty) -> Tys {
-        if let Ty::Tuple(items) = tuple {
-            self.ty_lists.copied(items)
-        } else {
-            Tys::new()
+        match tuple {
+            Ty::Tuple(items) => self.ty_lists.copied(items),
+            _ => Tys::new(),
         }
     }
 
-    /// What is unknown or null drops out: the rest are the cases in which a member can be found.
-    pub fn union(&mut self, parts: &[Ty]) -> Ty {
-        let mut flat = self.flatten(parts, |part| {
-            if let Ty::Union(inner) = part {
-                Some(inner)
-            } else {
-                None
-            }
-        });
-        // An empty list beside a list of something says nothing more, and would hide its elements.
-        for index in (0..flat.len()).rev() {
-            let case = flat[index];
-            if matches!(case, Ty::Instance { env, .. } if env == Env::EMPTY)
-                && flat
-                    .iter()
-                    .any(|&other| other != case && same_type(other, case))
-            {
-                flat.remove(index);
-            }
-        }
-        match flat[..] {
-            [] if !parts.is_empty() && parts.iter().all(|&part| part == Ty::Nothing) => Ty::Nothing,
-            [] => Ty::Unknown,
-            [only] => only,
-            _ => Ty::Union(self.ty_lists.intern(&flat[..flat.len().min(MAX_UNION)])),
-        }
+    /// Where the type of an instance is declared.
+    pub fn type_origin(&self, ty: Ty) -> Option<Origin> {
+        ty.instance_decl().map(|decl| self.origin(decl.file))
     }
 
-    pub fn intersection(&mut self, parts: &[Ty]) -> Ty {
-        let flat = self.flatten(parts, |part| {
-            if let Ty::Intersection(inner) = part {
-                Some(inner)
-            } else {
-                None
-            }
-        });
-        match flat[..] {
-            [] => Ty::Unknown,
-            [only] => only,
-            _ => Ty::Intersection(self.ty_lists.intern(&flat[..flat.len().min(MAX_UNION)])),
-        }
+    pub fn is_project_type(&self, ty: Ty) -> bool {
+        self.type_origin(ty) == Some(Origin::Project)
     }
 
-    fn flatten(&self, parts: &[Ty], nested: impl Fn(Ty) -> Option<Slice<Ty>>) -> Tys {
-        let mut flat = Tys::new();
-        for part in parts {
-            for &ty in
-                nested(*part).map_or(std::slice::from_ref(part), |inner| self.ty_lists.get(inner))
-            {
-                if ty.is_known()
-                    && ty != Ty::Nothing
-                    && flat.len() < MAX_UNION
-                    && !flat.contains(&ty)
-                {
-                    flat.push(ty);
-                }
-            }
-        }
-        flat
+    pub fn type_kind(&mut self, ty: Ty) -> Option<DeclKind> {
+        ty.instance_decl().map(|decl| self.decl(decl).kind)
     }
 
-    /// Maps the parts of a tuple, union or intersection. `None` for any other type.
-    pub fn map_parts(&mut self, ty: Ty, mut map: impl FnMut(&mut Self, Ty) -> Ty) -> Option<Ty> {
-        let (Ty::Tuple(parts) | Ty::Union(parts) | Ty::Intersection(parts)) = ty else {
-            return None;
-        };
-        let parts: Tys = self
-            .ty_lists
-            .copied(parts)
-            .into_iter()
-            .map(|part| map(self, part))
-            .collect();
-        Some(match ty {
-            Ty::Tuple(_) => self.tuple(&parts),
-            Ty::Union(_) => self.union(&parts),
-            _ => self.intersection(&parts),
-        })
+    pub fn is_trait(&mut self, ty: Ty) -> bool {
+        matches!(
+            self.type_kind(ty),
+            Some(DeclKind::Trait | DeclKind::Interface)
+        )
     }
 
-    /// The first known answer for one of `parts`; an external one only if there is no other.
-    pub fn first_known(
-        &mut self,
-        parts: Slice<Ty>,
-        mut answer: impl FnMut(&mut Self, Ty) -> Ty,
-    ) -> Ty {
-        let mut fallback = Ty::Unknown;
-        for part in self.ty_lists.copied(parts) {
-            match answer(self, part) {
-                external if external.is_external() => fallback = external,
-                ty if ty.is_known() => return ty,
-                _ => {}
-            }
-        }
-        fallback
+    pub fn type_has_flag(&mut self, ty: Ty, flag: Flags) -> bool {
+        ty.instance_decl()
+            .is_some_and(|decl| self.has_flag(decl, flag))
     }
 
     pub fn env_get(&self, env: Env, param: DeclRef) -> Option<Ty> {
-        self.envs
-            .get(env)
-            .iter()
-            .find(|entry| entry.0 == param)
-            .map(|entry| entry.1)
+        let mut entries = self.envs.get(env).iter();
+        entries.find_map(|&(own, argument)| (own == param).then_some(argument))
     }
 
     /// `env` with those of `more` that it has no entry for.
     pub fn env_with(&mut self, env: Env, more: &[(DeclRef, Ty)]) -> Env {
         let mut entries = self.envs.copied(env);
-        for &entry in more {
-            if !entries.iter().any(|known| known.0 == entry.0) {
-                entries.push(entry);
+        for &(param, argument) in more {
+            if !entries.iter().any(|&(known, _)| known == param) {
+                entries.push((param, argument));
             }
         }
         self.envs.intern(&entries)

@@ -1,12 +1,12 @@
-//! What its context expects of a lambda or a literal, which gives the lambda's parameters their
-//! types.
+//! What its context expects of a lambda or a literal. That gives a lambda's parameters their types,
+//! and a literal's keys their members.
 
 use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Namespace, ScopeId};
 
 use crate::postings::key;
 use crate::resolve::calls::{Call, Callee};
-use crate::resolve::types::generics::Inferred;
 use crate::resolve::types::ty::{DeclRef, Env, Ty};
+use crate::resolve::types::unify::Inferred;
 use crate::resolve::{Decls, Resolver};
 
 impl<'g> Resolver<'g> {
@@ -17,15 +17,27 @@ impl<'g> Resolver<'g> {
             Expr::Named { value, .. } => self.is_contextual(file, value),
             Expr::Decl(id) => {
                 let decl = self.decl(DeclRef { file, id });
-                decl.expected.is_known() && (decl.kind.is_function() || decl.kind == DeclKind::Object)
+                decl.expected.is_known()
+                    && (decl.kind.is_function() || decl.kind == DeclKind::Object)
             }
-            Expr::Call { args, .. } => self.exprs(file, args).iter().any(|&inner| {
-                let Expr::Decl(id) = self.expr(file, inner) else { return false };
-                let expected = self.decl(DeclRef { file, id }).expected;
-                matches!(self.expr(file, expected), Expr::Argument { call, .. } if self.call(file, call).is_none())
-            }),
+            // `carts.sort(comparing(cart -> cart.total()))`
+            Expr::Call { args, .. } => {
+                let mut inner = self.exprs(file, args).iter();
+                inner.any(|&inner| self.awaits_expected_result(file, inner))
+            }
             _ => false,
         }
+    }
+
+    fn awaits_expected_result(&mut self, file: FileId, arg: ExprId) -> bool {
+        let Expr::Decl(id) = self.expr(file, arg) else {
+            return false;
+        };
+        let expected = self.decl(DeclRef { file, id }).expected;
+        let Expr::Argument { call, .. } = self.expr(file, expected) else {
+            return false;
+        };
+        self.call(file, call).is_none()
     }
 
     /// What a call expects as an argument. In place of the call, `Either(call, result)` also says
@@ -43,10 +55,11 @@ impl<'g> Resolver<'g> {
             return Ty::Unknown;
         };
         let pairs = self.pair_arguments(callee, call).pairs;
-        let Some(&(_, param)) = pairs.iter().find(|pair| pair.0 == position) else {
+        let Some(&(_, param)) = pairs.iter().find(|&&(own, _)| own == position) else {
             return Ty::Unknown;
         };
         let mut written = self.decl_type(param);
+        // In `fn each<F: Fn(Cart)>(visit: F)` the bound is the signature.
         if matches!(written, Ty::Param(generic) if self.env_get(callee.env, generic).is_none()) {
             written = self.bound(written);
         }
@@ -76,28 +89,27 @@ impl<'g> Resolver<'g> {
         self.env_with(callee.env, &inferred)
     }
 
-    /// The type that a lambda's context gives one of its parameters. One that is not in its list is
-    /// its receiver, whose type a signature keeps in `bases`.
+    /// The type that a lambda's context gives one of its parameters.
     pub fn expected_parameter(&mut self, param: DeclRef) -> Ty {
         let lambda = self.owner(param);
         let expected = self.expected(lambda);
-        let Some((signature, env)) = self.signature(expected) else {
+        let Some(signature) = self.signature(expected) else {
             return Ty::Unknown;
         };
-        let ty = match self.params(lambda).iter().position(|&own| own == param) {
-            Some(position) => {
-                let params = self.params(signature);
-                let rest = params
-                    .last()
-                    .filter(|&&last| self.decl(last).flags.contains(Flags::REST));
-                params
-                    .get(position)
-                    .or(rest)
-                    .map(|&source| self.decl_type(source))
-            }
-            None => self.bases(signature).first().copied(),
+        let Some(position) = self.params(lambda).iter().position(|&own| own == param) else {
+            // One that is not in the list is the receiver, whose type a signature keeps in `bases`:
+            //     fun build(steps: Cart.() -> Unit)
+            let receiver = self.bases(signature.decl).first().copied();
+            return self.substitute(receiver.unwrap_or(Ty::Unknown), signature.env);
         };
-        ty.map_or(Ty::Unknown, |ty| self.substitute(ty, env))
+        let params = self.params(signature.decl);
+        let rest = params
+            .last()
+            .filter(|&&last| self.has_flag(last, Flags::REST));
+        match params.get(position).or(rest) {
+            Some(&source) => self.decl_type_in(source, signature.env),
+            None => Ty::Unknown,
+        }
     }
 
     /// What a lambda or literal is expected to be: by itself, as a member of a literal, or as what
@@ -110,9 +122,8 @@ impl<'g> Resolver<'g> {
         let owner = self.owner(decl);
         let around = self.decl(owner);
         let is_member = around.kind == DeclKind::Object;
-        if owner == decl
-            || !(is_member || (around.kind.is_function() && self.is_case_of(decl, around.value)))
-        {
+        let is_result = around.kind.is_function() && self.is_case_of(decl, around.value);
+        if owner == decl || !(is_member || is_result) {
             return Ty::Unknown;
         }
         let context = self
@@ -122,34 +133,38 @@ impl<'g> Resolver<'g> {
             let name = self.name_of(decl);
             return self.read_member(context, name, Namespace::TERM);
         }
-        let Some((signature, env)) = self.signature(context) else {
-            return Ty::Unknown;
-        };
-        let returned = self.decl_type(signature);
-        self.substitute(returned, env)
+        match self.signature(context) {
+            Some(signature) => self.decl_type_in(signature.decl, signature.env),
+            None => Ty::Unknown,
+        }
     }
 
     /// Whether `value`, or one of the values that were joined to make it, is `decl`.
     fn is_case_of(&self, decl: DeclRef, mut value: ExprId) -> bool {
-        let is_it = |expr| self.expr(decl.file, expr) == Expr::Decl(decl.id);
+        let is_decl = |expr| self.expr(decl.file, expr) == Expr::Decl(decl.id);
         while let Expr::Union(earlier, last) = self.expr(decl.file, value) {
-            value = if is_it(last) { last } else { earlier };
+            value = if is_decl(last) { last } else { earlier };
         }
-        is_it(value)
+        is_decl(value)
     }
 
     /// The function that a value of this type is: by itself, by its call member, or by its one
     /// abstract method.
-    pub fn signature(&mut self, ty: Ty) -> Option<(DeclRef, Env)> {
-        if let Ty::Decls { decls, env, .. } = self.invocable(ty) {
-            return Some((self.decl_lists.get(decls)[0], env));
+    pub fn signature(&mut self, ty: Ty) -> Option<Callee> {
+        let functions = self.invocable(ty);
+        if let Some(callee) = self.first_callee(functions) {
+            return Some(callee);
         }
         let ty = self.bound(ty);
         self.ancestry(ty).into_iter().find_map(|ancestor| {
             let Ty::Instance { decl, env } = ancestor else {
                 return None;
             };
-            self.only_abstract_method(decl).map(|method| (method, env))
+            Some(Callee {
+                decl: self.only_abstract_method(decl)?,
+                env,
+                through_type: false,
+            })
         })
     }
 
@@ -160,22 +175,22 @@ impl<'g> Resolver<'g> {
         }
         let unit = self.unit(interface.file);
         self.depend(key::every_member(unit.identity(found.body)));
-        let members = unit.facts().bindings(found.body).1.iter();
-        let abstracts =
-            members.filter(|&&member| unit.facts()[member].flags.contains(Flags::ABSTRACT));
-        let mut methods: Decls = abstracts.map(|&member| interface.sibling(member)).collect();
-        // An interface may restate what every object has.
-        if let Some(root) = self.rules.root_type.filter(|_| methods.len() > 1) {
-            let root = self.builtin_instance(root, &[]);
+        let (_, members) = unit.facts().bindings(found.body);
+        let mut methods: Decls = members
+            .iter()
+            .map(|&member| interface.sibling(member))
+            .filter(|&member| self.peek(member).flags.contains(Flags::ABSTRACT))
+            .collect();
+        // An interface may restate what every object has, as `Comparator` does with `equals`.
+        if methods.len() > 1 && self.rules.root_type.is_some() {
             methods.retain(|method| {
                 let name = self.name_of(*method);
-                !matches!(self.member(root, name, Namespace::CALL), Ty::Decls { .. })
+                !self.is_method_of_root(name)
             });
         }
-        if let [only] = methods[..] {
-            Some(only)
-        } else {
-            None
+        match methods[..] {
+            [only] => Some(only),
+            _ => None,
         }
     }
 }

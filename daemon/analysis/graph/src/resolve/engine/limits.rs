@@ -1,0 +1,111 @@
+//! Bounds the depth and the work of one use. What a limit cuts short is neither kept nor proved.
+
+use rustc_hash::FxHashSet;
+
+use crate::resolve::types::ty::DeclRef;
+use crate::resolve::{Question, Resolver};
+
+/// How many steps may wait on each other.
+const MAX_DEPTH: u32 = 600;
+/// How many steps one use may take.
+const FUEL: u32 = 20_000;
+
+#[derive(Default)]
+pub struct Limits {
+    depth: u32,
+    steps: u32,
+    cut: Option<Cut>,
+    /// Declarations whose types reach a limit even when they are asked for first.
+    hopeless: FxHashSet<DeclRef>,
+}
+
+#[derive(Clone, Copy)]
+enum Cut {
+    Fuel,
+    /// With the innermost declaration whose type was being worked out.
+    Depth(Option<DeclRef>),
+}
+
+impl Limits {
+    /// Called for each question that is abandoned, innermost first.
+    pub fn note_cut(&mut self, question: Question) {
+        if let (Some(Cut::Depth(None)), Question::DeclType(decl)) = (self.cut, question) {
+            self.cut = Some(Cut::Depth(Some(decl)));
+        }
+    }
+}
+
+impl Resolver<'_> {
+    /// Takes one step of a recursion, unless a limit is reached.
+    #[inline]
+    pub fn deeper<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let limits = &mut self.limits;
+        if limits.cut.is_some() {
+            return None;
+        }
+        if limits.depth >= MAX_DEPTH {
+            limits.cut = Some(Cut::Depth(None));
+            return None;
+        }
+        if limits.steps >= FUEL {
+            limits.cut = Some(Cut::Fuel);
+            return None;
+        }
+        limits.depth += 1;
+        limits.steps += 1;
+        let result = step(self);
+        self.limits.depth -= 1;
+        Some(result)
+    }
+
+    #[inline]
+    pub fn is_cut_short(&self) -> bool {
+        self.limits.cut.is_some()
+    }
+
+    /// Does the work of one use, which may be started again. `None` if a limit cuts it short.
+    pub fn within_limits<T>(&mut self, mut work: impl FnMut(&mut Self) -> T) -> Option<T> {
+        loop {
+            let result = work(self);
+            match self.end_attempt() {
+                None => return Some(result),
+                Some(Cut::Depth(Some(deepest))) if self.resolve_from_far_end(deepest) => {}
+                Some(_) => return None,
+            }
+        }
+    }
+
+    fn end_attempt(&mut self) -> Option<Cut> {
+        self.memo.end_use();
+        self.limits.steps = 0;
+        self.limits.cut.take()
+    }
+
+    /// Works out a chain that is too deep in pieces, starting with its far end. Otherwise its last
+    /// link would have a type only if earlier lines happened to use those before it.
+    ///
+    /// ```python
+    /// def step_1000(): return step_999()
+    /// def step_999(): return step_998()
+    /// ```
+    fn resolve_from_far_end(&mut self, deepest: DeclRef) -> bool {
+        let mut waiting = vec![deepest];
+        while let Some(&decl) = waiting.last() {
+            if self.limits.hopeless.contains(&decl) {
+                break;
+            }
+            self.decl_type(decl);
+            match self.end_attempt() {
+                None if self.memo.has_answer(Question::DeclType(decl)) => {
+                    waiting.pop();
+                }
+                Some(Cut::Depth(Some(deeper))) if !waiting.contains(&deeper) => {
+                    waiting.push(deeper);
+                }
+                _ => break,
+            }
+        }
+        self.limits.hopeless.extend(&waiting);
+        waiting.is_empty()
+    }
+}

@@ -1,0 +1,227 @@
+//! Answers each question once, and settles the questions that lead back to themselves.
+//!
+//! ```python
+//! def load(tries): return retry(tries) if tries else Cart()
+//! def retry(tries): return load(tries - 1)
+//! ```
+//!
+//! Where `load` meets itself it is first assumed to be unknown. The whole cycle is then worked out
+//! again with the last answer as the assumption, until no answer changes. Only then is any of it
+//! kept, so `retry` has the same type whichever function is asked about first. Cycles are found as
+//! in Tarjan's algorithm, and only the outermost question of one repeats.
+
+use std::collections::hash_map;
+
+use fgd_facts::{ExprId, FileId, Name, Namespace, ScopeId};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::resolve::Resolver;
+use crate::resolve::types::pool::Slice;
+use crate::resolve::types::ty::{DeclRef, Env, Ty};
+
+/// A type such as that of `nested = [nested]` grows in every round, and never settles.
+const MAX_ROUNDS: usize = 4;
+const NO_CYCLE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Question {
+    Value(FileId, ExprId),
+    Binding(FileId, ExprId, Namespace),
+    Overload(FileId, ExprId),
+    DeclType(DeclRef),
+    Assigned(Slice<DeclRef>),
+    AliasTarget(DeclRef, Namespace),
+    Member(Ty, Name, Namespace),
+    Ancestry(DeclRef),
+    Ancestors(DeclRef, Env),
+    Bound(DeclRef),
+    Default(DeclRef),
+    Extensions(Name),
+    Blankets(Name, Namespace),
+    AsTrait(Ty, Ty),
+    TraitInScope(Name),
+    ScopeGlobs(FileId, ScopeId),
+    SpaceGlobs(Name),
+    Implementation(DeclRef),
+}
+
+#[derive(Clone, Copy)]
+enum Entry {
+    Final(Ty),
+    /// It is being answered. Questions are numbered in the order that they are first asked.
+    Active {
+        number: u32,
+    },
+    /// The answer rests on an assumption about the active question with the number `head`.
+    Provisional {
+        answer: Ty,
+        head: u32,
+    },
+}
+
+/// How the answer under way is caught up in cycles.
+#[derive(Clone, Copy)]
+struct Cycle {
+    /// The number of the earliest active question that it ran into.
+    head: u32,
+    /// Some assumption turned out to be wrong.
+    is_changing: bool,
+}
+
+impl Cycle {
+    const NONE: Cycle = Cycle {
+        head: NO_CYCLE,
+        is_changing: false,
+    };
+}
+
+pub struct Memo {
+    entries: FxHashMap<Question, Entry>,
+    next_number: u32,
+    cycle: Cycle,
+    /// What an active question is taken to be where it meets itself.
+    assumed: FxHashMap<Question, Ty>,
+    /// The questions whose entries are provisional, oldest first.
+    provisional: Vec<Question>,
+    /// A cycle did not settle during this use, so later answers may depend on where it was entered.
+    is_unsettled: bool,
+    /// Those answers. They serve this use alone.
+    short_lived: Vec<Question>,
+}
+
+impl Memo {
+    pub fn with_capacity(capacity: usize) -> Memo {
+        Memo {
+            entries: FxHashMap::with_capacity_and_hasher(capacity, FxBuildHasher),
+            next_number: 0,
+            cycle: Cycle::NONE,
+            assumed: FxHashMap::default(),
+            provisional: Vec::new(),
+            is_unsettled: false,
+            short_lived: Vec::new(),
+        }
+    }
+
+    pub fn has_answer(&self, question: Question) -> bool {
+        self.entries.contains_key(&question)
+    }
+
+    /// Drops every answer that another use must not see.
+    pub fn end_use(&mut self) {
+        self.discard_provisional(0);
+        for question in self.short_lived.drain(..) {
+            self.entries.remove(&question);
+        }
+        self.assumed.clear();
+        self.cycle = Cycle::NONE;
+        self.is_unsettled = false;
+    }
+
+    /// The answer that stands for now. If there is none, the question becomes active.
+    #[inline]
+    fn recall(&mut self, question: Question) -> Option<Ty> {
+        let entry = match self.entries.entry(question) {
+            hash_map::Entry::Occupied(known) => *known.get(),
+            hash_map::Entry::Vacant(slot) => {
+                self.next_number += 1;
+                slot.insert(Entry::Active {
+                    number: self.next_number,
+                });
+                return None;
+            }
+        };
+        match entry {
+            Entry::Final(answer) => Some(answer),
+            Entry::Provisional { answer, head } => {
+                self.cycle.head = self.cycle.head.min(head);
+                Some(answer)
+            }
+            Entry::Active { number } => {
+                self.cycle.head = self.cycle.head.min(number);
+                Some(*self.assumed.entry(question).or_insert(Ty::Unknown))
+            }
+        }
+    }
+
+    #[inline]
+    fn keep(&mut self, question: Question, answer: Ty) {
+        self.entries.insert(question, Entry::Final(answer));
+        if self.is_unsettled {
+            self.short_lived.push(question);
+        }
+    }
+
+    fn keep_provisional(&mut self, first: usize) {
+        for question in self.provisional.split_off(first) {
+            self.assumed.remove(&question);
+            if let Some(&Entry::Provisional { answer, .. }) = self.entries.get(&question) {
+                self.keep(question, answer);
+            }
+        }
+    }
+
+    fn discard_provisional(&mut self, first: usize) {
+        for question in self.provisional.drain(first..) {
+            self.entries.remove(&question);
+        }
+    }
+
+    fn revise_assumption(&mut self, question: Question, answer: Ty) {
+        if let Some(assumed) = self.assumed.get_mut(&question) {
+            self.cycle.is_changing |= assumed.known() != answer.known();
+            *assumed = answer;
+        }
+    }
+}
+
+impl Resolver<'_> {
+    /// Answers a question through `work`, unless it has an answer already.
+    #[inline]
+    pub fn ask(&mut self, question: Question, work: impl Fn(&mut Self) -> Ty) -> Ty {
+        match self.memo.recall(question) {
+            Some(answer) => answer,
+            None => self.work_out(question, &work),
+        }
+    }
+
+    fn work_out(&mut self, question: Question, work: &dyn Fn(&mut Self) -> Ty) -> Ty {
+        let number = self.memo.next_number;
+        let outer = self.memo.cycle;
+        let first_provisional = self.memo.provisional.len();
+        let mut round = 1;
+        loop {
+            self.memo.cycle = Cycle::NONE;
+            let answer = self.deeper(work).unwrap_or(Ty::Unknown);
+            if self.is_cut_short() {
+                self.memo.entries.remove(&question);
+                self.limits.note_cut(question);
+                return Ty::Unknown;
+            }
+
+            let memo = &mut self.memo;
+            let head = memo.cycle.head;
+            if head != NO_CYCLE {
+                memo.revise_assumption(question, answer);
+                if head < number {
+                    memo.entries
+                        .insert(question, Entry::Provisional { answer, head });
+                    memo.provisional.push(question);
+                    memo.cycle.head = head.min(outer.head);
+                    memo.cycle.is_changing |= outer.is_changing;
+                    return answer;
+                }
+                if memo.cycle.is_changing && round < MAX_ROUNDS {
+                    memo.discard_provisional(first_provisional);
+                    round += 1;
+                    continue;
+                }
+                memo.is_unsettled |= memo.cycle.is_changing;
+                memo.keep_provisional(first_provisional);
+                memo.assumed.remove(&question);
+            }
+            memo.keep(question, answer);
+            memo.cycle = outer;
+            return answer;
+        }
+    }
+}

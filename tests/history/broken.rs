@@ -146,12 +146,15 @@ fn a_call_that_falls_to_the_base_class_after_a_rename_says_where_it_goes() {
         "def store(self):\n        return",
     );
     let reasons = rows(
-        &mcp.json("changes", json!({}))["broken"],
+        &mcp.json("changes", json!({}))["may_be_broken"],
         &["line", "reason"],
     );
     assert_eq!(
         reasons,
-        ["6 a.py#Model.save was renamed to Model.store; this now reaches a.py#Base.save"]
+        [
+            "3 a.py#Model.save was renamed to Model.store; it no longer matches a.py#Base.save",
+            "6 a.py#Model.save was renamed to Model.store; this now reaches a.py#Base.save"
+        ]
     );
 }
 
@@ -179,7 +182,14 @@ fn a_dropped_import_breaks_the_uses_that_needed_it_and_a_dropped_annotation_does
     project.write("shop/__init__.py", "from .cart import Cart\n");
     assert_eq!(
         broken(&mut mcp),
-        ["unbound report.py 3", "unbound shop/cart.py 9"]
+        ["unbound shop/cart.py 9", "unbound report.py 3"]
+    );
+    assert_eq!(
+        rows(&mcp.json("changes", json!({}))["broken"], &["reason"]),
+        [
+            "add_tax is no longer imported",
+            "shop.label is no longer exported"
+        ]
     );
     project.git(&["checkout", "-q", "."]);
     project.replace("shop/cart.py", "from shop.pricing", "from some_library");

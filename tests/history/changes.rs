@@ -238,7 +238,7 @@ fn an_unknown_revision_is_an_error_and_an_option_is_never_obeyed() {
         "nowhere",
         &option,
         "-p",
-        "main..HEAD",
+        "main..-p",
         "HEAD:main.py",
         "HEAD~9",
         "@{upstream}",
@@ -295,22 +295,9 @@ fn no_program_that_the_repository_names_is_run_and_its_index_is_not_written() {
 }
 
 #[test]
-fn fixtures_and_unresolved_calls_give_possible_tests_and_annotations_no_callers() {
-    let (_fgd, project, mut mcp) = committed(&format!(
-        "{SHOP}//- tests/conftest.py\nfrom shop.pricing import label\n\
-         def tag():\n    return label(1)\n//- tests/test_guess.py\n\
-         def test_guess(row):\n    row.label(2)\n//- typed.py\nfrom shop.cart import Cart\n\
-         def show(cart: Cart): ...\n"
-    ));
-    project.replace("shop/pricing.py", "price: ", "cost: ");
-    let changes = mcp.json("changes", json!({}));
-    let possible = json!(["tests/conftest.py", "tests/test_guess.py"]);
-    assert_eq!(
-        (&changes["tests"], &changes["possible_tests"]),
-        (&json!([]), &possible)
-    );
-
-    project.git(&["checkout", "-q", "."]);
+fn naming_a_class_in_an_annotation_is_no_call_of_its_body() {
+    let typed = "//- typed.py\nfrom shop.cart import Cart\ndef show(cart: Cart): ...\n";
+    let (_fgd, project, mut mcp) = committed(&format!("{SHOP}{typed}"));
     project.replace(
         "shop/cart.py",
         "class Cart:",

@@ -157,3 +157,19 @@ fn a_blank_label_an_empty_project_and_an_incomplete_index_are_refused() {
             .contains("incomplete")
     );
 }
+
+#[test]
+fn the_last_checkpoint_counts_after_the_clock_steps_back() {
+    let (fgd, project, mut mcp) = committed(SHOP);
+    mcp.json("checkpoint", json!({"label": "base"}));
+    let database = rusqlite::Connection::open(fgd.home().join("data/notes.sqlite")).unwrap();
+    database
+        .execute("UPDATE checkpoints SET created_at = created_at + 3600", [])
+        .unwrap();
+    project.append("main.py", "def later(): ...\n");
+    mcp.json("checkpoint", json!({"label": "base"}));
+    assert_eq!(
+        mcp.json("changes", json!({"since": "base"}))["symbols"]["total"],
+        0
+    );
+}

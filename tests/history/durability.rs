@@ -114,3 +114,23 @@ fn a_damaged_notes_file_is_reported_and_kept_and_a_restored_one_is_used() {
     fs::write(&path, sound).unwrap();
     assert_eq!(recall(&mut mcp, json!({})), ["rounds"]);
 }
+
+#[test]
+fn a_write_that_waits_for_the_disk_holds_up_no_reader() {
+    let (fgd, project, mut mcp) = committed(SHOP);
+    remember(&mut mcp, "add_tax", "rounds");
+    let mut reader = fgd.mcp(project.root());
+    let database = rusqlite::Connection::open(fgd.home().join("data/notes.sqlite")).unwrap();
+    database.execute_batch("BEGIN IMMEDIATE").unwrap();
+    let write = mcp.start_call("remember", json!({"anchor": "label", "body": "waits"}));
+    for _ in 0..20 {
+        assert!(
+            reader
+                .answer("call_graph", json!({"symbol": "add_tax"}))
+                .contains("rounds")
+        );
+    }
+    database.execute_batch("ROLLBACK").unwrap();
+    // Had the readers queued behind it, the write would have given up waiting before this.
+    assert!(!mcp.finish_call(write).is_error);
+}

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{SHOP, committed, recall, remember, rows};
-use crate::support::{Fgd, Mcp, Project};
+use crate::support::Mcp;
 
 /// Where the newest note is, whether it resolves, and whether its code has changed.
 fn place(mcp: &mut Mcp) -> String {
@@ -120,46 +120,60 @@ fn a_note_goes_with_each_branch_and_waits_on_one_that_lacks_its_symbol() {
     }
 }
 
+const DELETE_USER: &str = "
+def delete_user(db, key):
+    row = db.query(User).filter_by(id=key).first()
+    if row is None:
+        raise NotFound(key)
+    db.delete(row)
+    db.commit()
+    return row
+";
+
 #[test]
-fn worktrees_share_notes_and_a_second_clone_does_not() {
-    let (fgd, project, mut mcp) = committed(SHOP);
-    project.git(&["worktree", "add", "-q", "../second"]);
-    project.git(&["clone", "-q", ".", "../clone"]);
-    assert_eq!(recall(&mut mcp, json!({})), [""; 0]);
-    let mut second = fgd.mcp_json(&project.path("../second"));
-    remember(&mut second, "add_tax", "from the worktree");
-    remember(&mut mcp, "label", "from the main one");
-    assert_eq!(
-        recall(&mut mcp, json!({})),
-        ["from the main one", "from the worktree"]
-    );
-    assert_eq!(recall(&mut second, json!({})), recall(&mut mcp, json!({})));
-    assert_eq!(
-        recall(&mut fgd.mcp_json(&project.path("../clone")), json!({})),
-        [""; 0]
-    );
+fn a_note_does_not_pass_to_other_code_with_the_same_boilerplate() {
+    let (_fgd, project, mut mcp) = committed(&format!("//- api.py{DELETE_USER}"));
+    remember(&mut mcp, "delete_user", "purges the audit log");
+    let other_subject = DELETE_USER
+        .replace("user", "invoice")
+        .replace("User", "Invoice");
+    let other_action = DELETE_USER
+        .replace("delete_", "get_")
+        .replace("    db.delete(row)\n", "");
+    for text in [&other_subject, &other_action] {
+        for file in ["api.py", "elsewhere.py"] {
+            project.write("api.py", "");
+            project.write(file, text);
+            assert_eq!(
+                place(&mut mcp),
+                "symbol:api.py#delete_user false null",
+                "{text}"
+            );
+        }
+    }
 }
 
 #[test]
-fn a_project_that_was_renamed_or_copied_and_deleted_finds_its_notes() {
-    let (fgd, project) = (Fgd::new(), Project::from_fixture(SHOP));
-    remember(&mut fgd.mcp_json(project.root()), "add_tax", "rounds");
-    let moved = project.root().with_file_name("moved");
-    std::fs::rename(project.root(), &moved).unwrap();
-    assert_eq!(recall(&mut fgd.mcp_json(&moved), json!({})), ["rounds"]);
+fn a_note_follows_a_rename_with_a_move_and_other_answers_say_so() {
+    let duplicate = DELETE_USER.replace("delete_user", "always_here");
+    let (fgd, project, mut mcp) =
+        committed(&format!("//- api.py{DELETE_USER}//- old.py{duplicate}"));
+    remember(&mut mcp, "delete_user", "purges the audit log");
+    project.write("api.py", "");
+    assert_eq!(place(&mut mcp), "symbol:api.py#delete_user false null");
+    project.write(
+        "users/store.py",
+        DELETE_USER.replace("delete_user", "erase"),
+    );
+    assert_eq!(place(&mut mcp), "symbol:users/store.py#erase true null");
 
-    let (copy, unrelated) = (
-        Project::from_fixture(SHOP),
-        Project::new(&[("main.py", "def main(): ...\n")]),
-    );
-    copy.append("main.py", "# edited after the move\n");
-    drop(project);
-    assert_eq!(
-        recall(&mut fgd.mcp_json(unrelated.root()), json!({})),
-        [""; 0]
-    );
-    assert_eq!(
-        recall(&mut fgd.mcp_json(copy.root()), json!({})),
-        ["rounds"]
-    );
+    fgd.stop();
+    project.remove("users");
+    let edited = DELETE_USER.replace("    return", "    db.flush()\n    return");
+    project.write("accounts.py", edited.replace("delete_user", "close"));
+    let answer = fgd
+        .mcp(project.root())
+        .answer("symbol_info", json!({"symbol": "close"}));
+    let remarks = "[followed from symbol:api.py#delete_user] [code changed since]";
+    assert!(answer.contains(remarks), "{answer}");
 }

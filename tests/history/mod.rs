@@ -3,11 +3,17 @@
 mod broken;
 mod changes;
 mod checkpoints;
+mod ci;
 mod durability;
 mod fastgraph;
 mod following;
+mod format_1;
+mod identity;
 mod languages;
 mod notes;
+mod proofs;
+mod revisions;
+mod selection;
 
 use serde_json::{Value, json};
 

@@ -156,3 +156,26 @@ fn notes_travel_as_text_and_merge_without_duplicates_or_revivals() {
             .unwrap();
     assert_eq!(listed["count"], 1);
 }
+
+#[test]
+fn an_import_reads_what_editors_save_and_names_the_line_that_is_not_unicode() {
+    let (fgd, project, mut mcp) = committed(SHOP);
+    let import = || fgd.try_run_in(project.root(), &["notes", "import", "notes.md"]);
+    project.write("notes.md", b"## project:\n> caf\xe9\n");
+    assert!(import().stderr.contains("line 2 of notes.md is not UTF-8"));
+    assert_eq!(recall(&mut mcp, json!({})), [""; 0]);
+
+    let text = "\u{feff}## project:\r\n> café \u{1b}[2J\r\n";
+    let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.as_bytes(), &utf16] {
+        project.write("notes.md", bytes);
+        assert_eq!(import().code, Some(0));
+        assert_eq!(recall(&mut mcp, json!({})), ["café \u{1b}[2J"]);
+    }
+    for command in ["list", "export"] {
+        assert!(
+            !fgd.run_in(project.root(), &["notes", command])
+                .contains('\u{1b}')
+        );
+    }
+}

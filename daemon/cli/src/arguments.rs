@@ -33,9 +33,9 @@ pub enum Command {
         #[arg(default_value = "{}")]
         arguments: String,
     },
-    /// List, export or import the project's notes
+    /// List, export, import or adopt the project's notes
     #[command(subcommand)]
-    Notes(Notes),
+    Notes(super::notes::Notes),
     /// List or delete the project's checkpoints
     #[command(subcommand)]
     Checkpoints(Checkpoints),
@@ -126,19 +126,6 @@ impl Serve {
             _ => Mode::Foreground,
         }
     }
-}
-
-#[derive(Subcommand)]
-pub enum Notes {
-    /// Print every note, orphans included
-    List,
-    /// Print the notes as text that a team can commit and merge
-    Export,
-    /// Add the notes of an export that are not here yet
-    Import {
-        /// The export, or - for standard input
-        file: PathBuf,
-    },
 }
 
 #[derive(Subcommand)]

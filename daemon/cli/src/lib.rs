@@ -1,10 +1,12 @@
 //! The command line. Apart from `serve` it is a client of the daemon, like the proxy.
 
 mod arguments;
+mod changes;
 mod doctor;
 mod hook;
 mod installation;
 mod logs;
+mod notes;
 mod output;
 mod service;
 mod session;
@@ -14,7 +16,7 @@ mod terminal;
 mod tools;
 mod ui;
 
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -24,7 +26,7 @@ use fgd_client::{Home, Mode};
 use fgd_proto::rpc::memory_request::Action;
 use fgd_proto::rpc::{Empty, ExportRequest, MemoryRequest};
 
-use self::arguments::{Arguments, Checkpoints, Command, Notes, Service};
+use self::arguments::{Arguments, Checkpoints, Command, Service};
 use self::output::{print, say};
 use self::session::{Refusal, Session};
 
@@ -105,7 +107,7 @@ fn dispatch(matches: &ArgMatches, serve: Serve) -> anyhow::Result<()> {
         Command::Logs { lines, follow } => logs::show(&home, lines, follow),
         Command::Call { tool, arguments } => {
             let arguments = if arguments == "-" {
-                read_text(Path::new("-"))?
+                notes::read_text(Path::new("-"))?
             } else {
                 arguments
             };
@@ -127,11 +129,7 @@ fn dispatch(matches: &ArgMatches, serve: Serve) -> anyhow::Result<()> {
             answer.text.lines().for_each(output::notice);
             Ok(())
         }
-        Command::Notes(Notes::List) => memory(&session(None)?, Action::ListNotes(Empty {})),
-        Command::Notes(Notes::Export) => memory(&session(None)?, Action::ExportNotes(Empty {})),
-        Command::Notes(Notes::Import { file }) => {
-            memory(&session(None)?, Action::ImportNotes(read_text(&file)?))
-        }
+        Command::Notes(command) => memory(&session(None)?, command.action()?),
         Command::Checkpoints(Checkpoints::List) => {
             memory(&session(None)?, Action::ListCheckpoints(Empty {}))
         }
@@ -188,24 +186,4 @@ fn run_proxy(root: Option<PathBuf>) -> anyhow::Result<()> {
         proxy.arg("--root").arg(root);
     }
     Err(fgd_client::os::become_program(&mut proxy)).context("cannot run fgd-mcp")
-}
-
-/// A file's text; `-` is standard input.
-fn read_text(path: &Path) -> anyhow::Result<String> {
-    let mut bytes = Vec::new();
-    let source: io::Result<Box<dyn Read>> = if path == "-" {
-        Ok(Box::new(io::stdin()))
-    } else {
-        std::fs::File::open(path).map(|file| Box::new(file) as _)
-    };
-    let limit = fgd_proto::MAX_MESSAGE_BYTES;
-    let read = source.and_then(|source| source.take(limit as u64).read_to_end(&mut bytes));
-    let size = read.with_context(|| format!("cannot read {}", path.display()))?;
-    anyhow::ensure!(
-        size < limit,
-        "{} is over the limit of {} MiB. Split it.",
-        path.display(),
-        limit >> 20
-    );
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

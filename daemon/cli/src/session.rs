@@ -83,6 +83,13 @@ impl Session {
         succeeded(Ok(self.send(tool, arguments_json, self.variables()?)?))
     }
 
+    /// Calls a tool for an answer that the program itself reads.
+    pub fn call_for_json(&self, tool: &str, arguments_json: String) -> anyhow::Result<Answer> {
+        let mut variables = self.variables()?;
+        variables.insert("FASTGRAPH_FORMAT".into(), "json".into());
+        succeeded(Ok(self.send(tool, arguments_json, variables)?))
+    }
+
     /// Calls a tool, and gives its answer or its failure as a person reads it.
     pub fn ask(&self, tool: &str, arguments_json: String) -> anyhow::Result<Answer> {
         let mut variables = self.variables()?;

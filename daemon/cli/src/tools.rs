@@ -3,12 +3,12 @@
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use fgd_proto::catalogue::{self, Meaning, Parameter, Tool, Type};
-use fgd_proto::rpc::TestsRequest;
 use serde_json::{Map, Value};
 
+use super::changes;
 use super::output::say;
 use super::session::Session;
-use super::terminal::{self, Terminal};
+use super::terminal;
 
 /// A tool under the name that people type, perhaps with one parameter fixed.
 pub struct ToolCommand {
@@ -65,56 +65,28 @@ impl ToolCommand {
     }
 
     fn definition(&self) -> Command {
-        let tests = Arg::new("tests")
-            .long("tests")
-            .action(ArgAction::SetTrue)
-            .help("Print only the test files to run");
-        let tests = tests.conflicts_with_all(["since", "to", "limit", "offset"]);
-        let arguments = self
-            .parameters()
-            .map(argument)
-            .chain(self.has_tests_switch().then_some(tests));
+        let mut arguments: Vec<_> = self.parameters().map(argument).collect();
+        if self.tool.name == changes::TOOL {
+            arguments.extend(changes::switches());
+        }
         Command::new(self.name)
             .about(self.about.trim_end_matches('.'))
             .args(arguments)
     }
 
     pub fn run(&self, matches: &ArgMatches, session: &Session) -> anyhow::Result<()> {
-        if self.has_tests_switch() && matches.get_flag("tests") {
-            return print_tests(matches, session);
-        }
         let value = |parameter| value(parameter, matches, session);
         let given = self
             .parameters()
             .filter_map(|parameter| Some((parameter.name.into(), value(parameter)?)));
         let preset = self.preset.map(|(name, value)| (name.into(), value.into()));
         let arguments: Map<_, _> = given.chain(preset).collect();
+        if self.tool.name == changes::TOOL {
+            return changes::run(arguments, matches, session);
+        }
         let answer = session.ask(self.tool.name, Value::from(arguments).to_string())?;
         say!("{}", answer.text)
     }
-
-    fn has_tests_switch(&self) -> bool {
-        self.tool.name == "changes"
-    }
-}
-
-/// Prints the test files that the changes reach, one a line, for a test runner's command line.
-fn print_tests(matches: &ArgMatches, session: &Session) -> anyhow::Result<()> {
-    let base = matches
-        .get_one::<String>("base")
-        .cloned()
-        .unwrap_or_default();
-    let request = TestsRequest {
-        scope: Some(session.scope()),
-        base,
-    };
-    let answer = session.request(|mut rpc| async move { rpc.tests(request).await })?;
-    let terminal = Terminal::of_project(&answer.root);
-    let files = answer.text.lines().map(|path| terminal.path(path));
-    if session.json {
-        return say!("{}", Value::from_iter(files));
-    }
-    files.into_iter().try_for_each(|file| say!("{file}"))
 }
 
 fn argument(parameter: &Parameter) -> Arg {

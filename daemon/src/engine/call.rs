@@ -70,8 +70,11 @@ impl Engine {
             .as_mut()
             .is_ok_and(|folder| roots::follow_into_worktree(folder, &mut arguments));
         let arguments = Value::Object(arguments);
-        match self.tools.handler(tool) {
-            Some(Handler::Standalone(run)) => {
+        let handler = self.tools.handler(tool);
+        match handler
+            .ok_or_else(|| ToolError::failed(format!("No code answers `{}`.", tool.name)))?
+        {
+            Handler::Standalone(run) => {
                 let caller = Caller {
                     settings,
                     folder: folder.as_deref(),
@@ -85,21 +88,18 @@ impl Engine {
                     ..Answer::success(reply.into_text(settings.format))
                 })
             }
-            handler => self.with_context(&folder?, settings, wait, |mut context| {
-                let root = context.project.root();
-                context.other_root = (named.is_some() || is_in_worktree)
-                    && !roots::of_scope(scope).is_ok_and(|own| own == root);
-                let text = match (handler, tool.name) {
-                    (Some(Handler::OnProject(run)), _) => {
-                        run(arguments, &context)?.into_text(settings.format)
-                    }
-                    (_, name) => self.changes.call(name, arguments, &context)?,
-                };
-                Ok(Answer {
-                    root: root.to_string_lossy().into_owned(),
-                    ..Answer::success(text)
+            Handler::OnProject(run) => {
+                self.with_context(&folder?, settings, wait, |mut context| {
+                    let root = context.project.root();
+                    context.other_root = (named.is_some() || is_in_worktree)
+                        && !roots::of_scope(scope).is_ok_and(|own| own == root);
+                    let text = run(arguments, &context)?.into_text(settings.format);
+                    Ok(Answer {
+                        root: root.to_string_lossy().into_owned(),
+                        ..Answer::success(text)
+                    })
                 })
-            }),
+            }
         }
     }
 }

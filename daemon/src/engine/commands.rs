@@ -86,6 +86,8 @@ impl Engine {
                     Action::ListNotes(_) => self.notes.list_notes(&context),
                     Action::ExportNotes(_) => self.notes.export_notes(&context),
                     Action::ImportNotes(text) => self.notes.import_notes(&text, &context),
+                    Action::AdoptNotes(source) => self.notes.adopt_notes(&source, &context),
+                    Action::DeclineNotes(source) => self.notes.decline_notes(&source, &context),
                     Action::ListCheckpoints(_) => self.changes.list_checkpoints(&context),
                     Action::DeleteCheckpoint(label) => {
                         self.changes.delete_checkpoint(&label, &context)
@@ -108,11 +110,19 @@ impl Engine {
             &Settings::default(),
             wait,
             |context| {
-                let files = self
-                    .changes
-                    .files_to_test(serde_json::json!({"base": base}), &context)?;
+                let tests = self.changes.files_to_test(base, &context)?;
+                let mut notices = tests.notices;
+                let mut files = String::new();
+                for path in tests.paths {
+                    if path.contains(char::is_control) {
+                        notices.push(format!("run this one too, whose name fits no line: {path}"));
+                    } else {
+                        files.extend([&path, "\n"]);
+                    }
+                }
                 Ok(Answer {
                     root: context.project.root().to_string_lossy().into_owned(),
+                    notices,
                     ..Answer::success(files)
                 })
             },

@@ -21,17 +21,20 @@ use serde::Serialize;
 pub struct Engine {
     pub projects: Projects,
     notes: Arc<Notes>,
-    changes: Changes,
+    changes: Arc<Changes>,
     tools: Toolbox,
 }
 
 impl Engine {
     pub fn new(home: &Home, config: &DaemonConfig, mode: Mode) -> Engine {
         let notes = Arc::new(Notes::open(&home.data));
+        let changes = Arc::new(Changes::new(notes.clone()));
         let mut tools = Toolbox::default();
         fgd_find::register(&mut tools);
         fgd_navigate::register(&mut tools);
         fgd_refactor::register(&mut tools);
+        fgd_changes::register(&mut tools, &changes);
+        fgd_notes::register(&mut tools, &notes);
         fgd_registry::register(&mut tools, &home.cache);
         Engine {
             projects: Projects::open(
@@ -41,7 +44,7 @@ impl Engine {
                 },
                 options(config, mode),
             ),
-            changes: Changes::new(notes.clone()),
+            changes,
             notes,
             tools,
         }

@@ -1,7 +1,7 @@
 use rusqlite::{Result, params};
 use serde::Serialize;
 
-use super::{NotebookId, Tables};
+use crate::{NotebookId, Tables};
 
 #[derive(Clone, Default, Serialize)]
 pub struct Checkpoint {
@@ -19,35 +19,30 @@ pub struct Checkpoint {
 }
 
 impl Tables<'_> {
-    /// Newest first.
+    /// The last to be stored first. Times are no guide to that: a clock can step back.
     pub fn checkpoints(&self, notebook: NotebookId) -> Result<Vec<Checkpoint>> {
         let mut query = self.0.prepare(
-            "SELECT id, label, ref, created_at, symbols, edges, cycles, root FROM checkpoints \
-             WHERE notebook = ? ORDER BY created_at DESC, id DESC",
+            "SELECT id, label, ref, created_at, symbols, edges, cycles, root FROM checkpoints
+            WHERE notebook = ? ORDER BY id DESC",
         )?;
         let rows = query.query_map([notebook], |row| {
-            let (id, label, reference, created_at, symbols, edges, cycles, root) =
-                row.try_into()?;
             Ok(Checkpoint {
-                id,
-                label,
-                reference,
-                created_at,
-                symbols,
-                edges,
-                cycles,
-                root,
+                id: row.get("id")?,
+                label: row.get("label")?,
+                reference: row.get("ref")?,
+                created_at: row.get("created_at")?,
+                symbols: row.get("symbols")?,
+                edges: row.get("edges")?,
+                cycles: row.get("cycles")?,
+                root: row.get("root")?,
             })
         });
         rows?.collect()
     }
 
     pub fn state(&self, checkpoint: i64) -> Result<Vec<u8>> {
-        self.0.query_row(
-            "SELECT state FROM checkpoints WHERE id = ?",
-            [checkpoint],
-            |row| row.get(0),
-        )
+        let query = "SELECT state FROM checkpoints WHERE id = ?";
+        self.0.query_row(query, [checkpoint], |row| row.get(0))
     }
 
     /// Returns its id.
@@ -57,29 +52,26 @@ impl Tables<'_> {
         checkpoint: &Checkpoint,
         state: &[u8],
     ) -> Result<i64> {
-        let Checkpoint {
-            label,
-            reference,
-            created_at,
-            symbols,
-            edges,
-            cycles,
-            root,
-            ..
-        } = checkpoint;
-        let values = params![
-            notebook, root, label, reference, created_at, symbols, edges, cycles, state
-        ];
         self.0.execute(
             "INSERT INTO checkpoints VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            values,
+            params![
+                notebook,
+                checkpoint.root,
+                checkpoint.label,
+                checkpoint.reference,
+                checkpoint.created_at,
+                checkpoint.symbols,
+                checkpoint.edges,
+                checkpoint.cycles,
+                state,
+            ],
         )?;
         Ok(self.0.last_insert_rowid())
     }
 
     pub fn remove_checkpoint(&self, checkpoint: i64) -> Result<()> {
         self.0
-            .execute("DELETE FROM checkpoints WHERE id = ?", [checkpoint])
-            .map(drop)
+            .execute("DELETE FROM checkpoints WHERE id = ?", [checkpoint])?;
+        Ok(())
     }
 }

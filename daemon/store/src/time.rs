@@ -18,6 +18,11 @@ pub fn short(time: f64) -> String {
     format!("{:.16}", exact(time).replace('T', " "))
 }
 
+/// `2027-01-02`.
+pub fn day(time: f64) -> String {
+    format!("{:.10}", exact(time))
+}
+
 pub fn parse(written: &str) -> Option<f64> {
     written
         .parse()

@@ -1,152 +1,126 @@
-//! `changes`: compares the index with the graph that the project had before its edits.
+//! `changes` and checkpoints: compares the index with the graph that the project had before its
+//! edits, to find what they broke and which tests to run.
 
-mod affected;
-mod answer;
 mod before;
-mod broken;
+mod callers;
 mod checkpoints;
 mod comparison;
+mod findings;
+mod report;
+mod selection;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use fgd_facts::path::{self, Role};
-use fgd_graph::{File, Symbol};
-use fgd_toolkit::{Context, ToolError, parse_arguments, render_page};
-use serde::Deserialize;
-use serde_json::Value;
-
-use self::affected::Affected;
-use self::answer::Report;
-use self::before::Before;
-use self::before::{OldVersions, changed_files};
-use self::broken::Findings;
-use self::comparison::Comparison;
 use fgd_notes::Notes;
+use fgd_toolkit::{Context, Reply, ToolError, Toolbox, Window, catalogue};
+
+use self::before::{Before, Versions};
+use self::comparison::Comparison;
+pub use self::findings::BrokenUses;
+use self::findings::Findings;
+use self::report::Report;
+use self::selection::Selection;
+
+/// How many symbols an answer follows in search of tests, besides the changed ones.
+const TEST_SEARCH: usize = 200;
 
 /// One for the whole daemon. Every method blocks.
 pub struct Changes {
     notes: Arc<Notes>,
-    old_versions: OldVersions,
+    versions: Versions,
 }
 
-/// How many symbols an answer follows in search of tests.
-const TEST_SEARCH: usize = 200;
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Arguments {
-    base: String,
-    since: String,
-    to: String,
-    limit: Option<usize>,
-    offset: usize,
+/// What to give a test runner.
+pub struct TestFiles {
+    /// The nearest first.
+    pub paths: Vec<String>,
+    /// Why tests that are not listed may be affected too.
+    pub notices: Vec<String>,
 }
 
-/// The same part of each of an answer's lists.
-#[derive(Clone, Copy)]
-struct Page {
-    pub offset: usize,
-    pub limit: usize,
-}
-
-impl Page {
-    pub fn of<T>(self, list: &[T]) -> &[T] {
-        let rest = list.get(self.offset..).unwrap_or_default();
-        &rest[..rest.len().min(self.limit)]
-    }
-
-    /// Where the next page starts, if the longest list has one.
-    pub fn next(self, longest: usize) -> Option<usize> {
-        Some(self.offset.saturating_add(self.limit)).filter(|&next| next < longest)
-    }
+pub fn register(tools: &mut Toolbox, changes: &Arc<Changes>) {
+    let service = changes.clone();
+    tools.add(move |arguments, context| service.changes(arguments, context));
+    let service = changes.clone();
+    tools.add(move |arguments, context| service.checkpoint(arguments, context));
 }
 
 impl Changes {
     pub fn new(notes: Arc<Notes>) -> Changes {
         Changes {
             notes,
-            old_versions: OldVersions::default(),
+            versions: Versions::default(),
         }
     }
 
-    pub fn call(
+    fn changes(
         &self,
-        tool: &str,
-        arguments: Value,
+        arguments: catalogue::Changes,
         context: &Context<'_>,
-    ) -> Result<String, ToolError> {
-        match tool {
-            "changes" => self.changes(parse_arguments(arguments)?, context),
-            "checkpoint" => self.checkpoint(parse_arguments(arguments)?, context),
-            _ => self.notes.call(tool, arguments, context),
+    ) -> Result<Reply, ToolError> {
+        let window = Window::new(arguments.offset, arguments.limit);
+        let since = arguments.since.unwrap_or_default();
+        if !since.trim().is_empty() {
+            let to = arguments.to.unwrap_or_default();
+            return self.changes_since(since.trim(), to.trim(), window, context);
         }
-    }
-
-    fn changes(&self, arguments: Arguments, context: &Context<'_>) -> Result<String, ToolError> {
-        let page = Page {
-            offset: arguments.offset,
-            limit: arguments.limit.unwrap_or(50).max(1),
-        };
-        if !arguments.since.trim().is_empty() {
-            return self.changes_since(arguments.since.trim(), arguments.to.trim(), page, context);
-        }
-        let before = Before::of(arguments.base.trim(), self, context)?;
+        let before = Before::of(arguments.base.unwrap_or_default().trim(), self, context)?;
         let comparison = Comparison::new(&before, context.graph());
         let findings = Findings::of(&comparison, context)?;
-        let affected = Affected::of(&comparison, &findings, TEST_SEARCH, context)?;
-        let (files, comparison, findings, affected) = (
-            &before.statuses(&comparison.pairing),
-            &comparison,
-            &findings,
-            &affected,
-        );
-        Ok(render_page(page.limit, context, |limit| Report {
-            files,
-            comparison,
-            findings,
-            affected,
-            page: Page { limit, ..page },
+        let callers = callers::of(&comparison, &findings, context)?;
+        let selection = Selection::of(&comparison, &findings, TEST_SEARCH, context)?;
+        let files = before.statuses(&comparison.pairing);
+        Ok(Reply::page(window, context, |window| Report {
+            files: &files,
+            comparison: &comparison,
+            findings: &findings,
+            callers: &callers,
+            selection: &selection,
+            window,
             context,
         }))
     }
 
-    /// Every file with a test that the changes reach, one to a line, for a test runner. Takes the
-    /// arguments of `changes`.
-    pub fn files_to_test(
-        &self,
-        arguments: Value,
-        context: &Context<'_>,
-    ) -> Result<String, ToolError> {
-        let Arguments { base, since, .. } = parse_arguments(arguments)?;
-        if !since.is_empty() {
-            return Err(ToolError::invalid(
-                "The tests to run are found against a git revision. Give --base, not --since.",
-            ));
-        }
+    /// The first page of what the edits since HEAD broke, for another tool's answer.
+    pub fn broken(&self, context: &Context<'_>) -> Result<BrokenUses, ToolError> {
+        let before = Before::of("", self, context)?;
+        let comparison = Comparison::new(&before, context.graph());
+        Ok(BrokenUses::new(
+            &Findings::of(&comparison, context)?,
+            &before.doubts,
+        ))
+    }
+
+    /// Every file with a test that the changes since `base` may reach.
+    pub fn files_to_test(&self, base: &str, context: &Context<'_>) -> Result<TestFiles, ToolError> {
         if let Some(reason) = context.view.incompleteness() {
             return Err(ToolError::failed(format!("The index is {reason}")));
         }
         let before = Before::of(base.trim(), self, context)?;
         let comparison = Comparison::new(&before, context.graph());
-        let affected = Affected::of(
-            &comparison,
-            &Findings::of(&comparison, context)?,
-            usize::MAX,
-            context,
-        )?;
-        let holds_tests = |file: &File<'_>| {
-            path::role(path::file_name(file.path())) == Role::Test
-                || file.symbols().any(Symbol::is_test)
-        };
-        let possible = affected.possible_tests.iter().copied().filter(holds_tests);
-        let files: BTreeSet<_> = affected
-            .tests
-            .iter()
-            .map(|test| test.file)
-            .chain(possible)
-            .map(File::path)
-            .collect();
-        Ok(files.into_iter().flat_map(|file| [file, "\n"]).collect())
+        let findings = Findings::of(&comparison, context)?;
+        let selection = Selection::of(&comparison, &findings, usize::MAX, context)?;
+        Ok(TestFiles {
+            paths: selection
+                .files()
+                .map(|file| file.path().to_owned())
+                .collect(),
+            notices: before
+                .doubts
+                .iter()
+                .cloned()
+                .chain(selection.open_ends())
+                .collect(),
+        })
+    }
+}
+
+/// `a, b, c and 4 more`, for a list that is only an aside.
+fn some_of<T: AsRef<str>>(items: &[T]) -> String {
+    const SHOWN: usize = 5;
+    let shown: Vec<_> = items.iter().take(SHOWN).map(AsRef::as_ref).collect();
+    match items.len().saturating_sub(SHOWN) {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
     }
 }

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 const SIZE: usize = 24;
 
-/// The smallest hashes of a set, sorted: enough to estimate how much two sets share.
+/// A bottom-k MinHash sketch. It is the smallest hashes of a set, sorted: enough to estimate how much two sets share.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sketch(Vec<u32>);
 
@@ -20,12 +20,16 @@ impl Sketch {
     /// Adds each run of three tokens. A token is a word or one mark.
     pub fn add_text(&mut self, text: &str) {
         let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
-        let tokens = text.as_bytes().chunk_by(|a, b| is_word(a) && is_word(b));
-        let (mut first, mut second) = (0_u64, 0_u64);
+        let tokens = text
+            .as_bytes()
+            .chunk_by(|left, right| is_word(left) && is_word(right));
+        let mut first = 0_u64;
+        let mut second = 0_u64;
         for token in tokens.filter(|token| !token[0].is_ascii_whitespace()) {
             let third = xxhash_rust::xxh3::xxh3_64(token);
             self.add(((first.rotate_left(2) ^ second.rotate_left(1) ^ third) >> 40) as u32);
-            (first, second) = (second, third);
+            first = second;
+            second = third;
         }
     }
 
@@ -44,15 +48,17 @@ impl Sketch {
 
     /// The share of the union that is in both sets, from 0 to 1.
     pub fn similarity(&self, other: &Sketch) -> f32 {
-        let (mut ours, mut theirs, mut sampled, mut shared) = (0, 0, 0, 0);
-        while sampled < SIZE {
-            let (a, b) = (self.0.get(ours), other.0.get(theirs));
-            let Some(least) = a.into_iter().chain(b).min() else {
-                break;
-            };
-            ours += usize::from(a == Some(least));
-            theirs += usize::from(b == Some(least));
-            shared += usize::from(a == b);
+        let mut ours = self.0.iter().peekable();
+        let mut theirs = other.0.iter().peekable();
+        let mut sampled = 0;
+        let mut shared = 0;
+        // The smallest hashes of the union are a fair sample of it.
+        while sampled < SIZE
+            && let Some(&least) = ours.peek().into_iter().chain(theirs.peek()).min()
+        {
+            let is_ours = ours.next_if_eq(&least).is_some();
+            let is_theirs = theirs.next_if_eq(&least).is_some();
+            shared += usize::from(is_ours && is_theirs);
             sampled += 1;
         }
         shared as f32 / sampled.max(1) as f32

@@ -128,6 +128,28 @@ impl State {
         state
     }
 
+    /// The state of a subfolder, with paths that start at the folder above it.
+    pub fn below(self, folder: &str) -> State {
+        let from_above = |path: &str| format!("{folder}/{path}");
+        let mut files = BTreeMap::new();
+        for (path, mut file) in self.files {
+            for edge in file.edges.iter_mut().filter(|edge| edge.is_resolved) {
+                edge.to = from_above(&edge.to);
+            }
+            file.edges.sort_unstable();
+            files.insert(from_above(&path), file);
+        }
+        let mut cycles = self.cycles;
+        for path in cycles.iter_mut().flatten() {
+            *path = from_above(path);
+        }
+        State {
+            names_only: self.names_only,
+            files,
+            cycles,
+        }
+    }
+
     /// Symbols, edges and cycles.
     pub fn counts(&self) -> (u32, u32, u32) {
         let total =

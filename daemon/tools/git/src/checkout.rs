@@ -28,6 +28,11 @@ impl Checkout {
         })
     }
 
+    /// The root of the working tree.
+    pub fn top(&self) -> &Path {
+        &self.top
+    }
+
     /// In a linked worktree, the same folder of the main working tree (or below a bare repository).
     pub fn main_folder(&self) -> Option<PathBuf> {
         let first_line = |file: PathBuf| {

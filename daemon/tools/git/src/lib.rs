@@ -3,6 +3,8 @@
 
 mod checkout;
 mod differences;
+mod filters;
+mod revisions;
 mod run;
 mod tracking;
 

@@ -15,30 +15,41 @@ pub enum GitError {
     NotInstalled,
     TimedOut,
     UnknownRevision(String),
+    NoMergeBase { branch: String, is_shallow: bool },
     Failed(String),
 }
 
 impl fmt::Display for GitError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::NotInstalled => {
-                f.write_str("git was not found. Install it, or put it on the PATH of fgd's daemon.")
-            }
+            Self::NotInstalled => out
+                .write_str("git was not found. Install it, or put it on the PATH of fgd's daemon."),
             Self::TimedOut => {
                 write!(
-                    f,
+                    out,
                     "git gave no answer within {} s. See whether `git status` works.",
                     TIME_LIMIT.as_secs()
                 )
             }
             Self::UnknownRevision(name) => {
                 write!(
-                    f,
-                    "git knows no revision `{name:.200}`. Give one branch, tag or commit of \
-                     this repository."
+                    out,
+                    "git knows no revision `{name:.200}`. Give a branch, tag or commit of \
+                     this repository, or a range of two."
                 )
             }
-            Self::Failed(cause) => write!(f, "git failed: {cause}"),
+            Self::NoMergeBase { branch, is_shallow } => {
+                let cause = if *is_shallow {
+                    "in this shallow clone. Fetch more history with `git fetch --unshallow`, or give"
+                } else {
+                    "because their histories are unrelated. Give"
+                };
+                write!(
+                    out,
+                    "The merge base with `{branch}` cannot be found {cause} `{branch}..` to compare with its tip."
+                )
+            }
+            Self::Failed(cause) => write!(out, "git failed: {cause}"),
         }
     }
 }
@@ -101,7 +112,14 @@ impl Checkout {
 }
 
 pub(crate) fn output_of(command: Command) -> Result<Option<Vec<u8>>, GitError> {
-    run(command, String::new(), |out| {
+    output_with_input(command, String::new())
+}
+
+pub(crate) fn output_with_input(
+    command: Command,
+    input: String,
+) -> Result<Option<Vec<u8>>, GitError> {
+    run(command, input, |out| {
         let mut output = Vec::new();
         out.read_to_end(&mut output).map(|_| output)
     })

@@ -19,14 +19,13 @@ pub enum Anchor {
 
 impl Anchor {
     pub fn of(symbol: Symbol<'_>) -> Anchor {
-        Anchor::in_file(
-            symbol.file.path(),
-            if symbol.decl == DeclId::MODULE {
-                String::new()
-            } else {
-                symbol.qualified_name()
-            },
-        )
+        let is_file = symbol.decl == DeclId::MODULE;
+        let name = if is_file {
+            String::new()
+        } else {
+            symbol.qualified_name()
+        };
+        Anchor::in_file(symbol.file.path(), name)
     }
 
     /// The symbol of this name, or with no name the file.
@@ -45,18 +44,30 @@ impl Anchor {
             ("project", "") => Some(Anchor::Project),
             ("module", folder) => inside(folder).map(Anchor::Module),
             ("file", file) => inside(file).map(Anchor::File),
-            ("symbol", key) => {
-                // A folder can be called `c#` and a private member `#count`.
-                let mut marks = key.match_indices('#').map(|(at, _)| at);
-                let at = marks
-                    .find(|&at| !path::extension(&key[..at]).is_empty())
-                    .or_else(|| key.find('#'))?;
-                let (file, name) = (&key[..at], &key[at + 1..]);
-                // Tidying the path could move the mark that it was split at.
-                (inside(file)? == file && !name.is_empty())
-                    .then(|| Anchor::Symbol(file.to_owned(), name.to_owned()))
-            }
+            ("symbol", key) => Anchor::parse_symbol(key),
             _ => None,
+        }
+    }
+
+    fn parse_symbol(key: &str) -> Option<Anchor> {
+        // In `c#/cart.ts#Cart.#items`, the mark that counts is the first after an extension.
+        let mut marks = key.match_indices('#').map(|(position, _)| position);
+        let after_extension = marks.find(|&position| !path::extension(&key[..position]).is_empty());
+        let (file, rest) = key.split_at(after_extension.or_else(|| key.find('#'))?);
+        let name = &rest[1..];
+        // Tidying the path could move the mark that it was split at.
+        let is_tidy = inside(file)? == file;
+        (is_tidy && !name.is_empty()).then(|| Anchor::Symbol(file.to_owned(), name.to_owned()))
+    }
+
+    /// The same thing as seen from above, when this anchor's paths start at `folder`.
+    pub(crate) fn below(&self, folder: &str) -> Anchor {
+        match self {
+            _ if folder.is_empty() => self.clone(),
+            Anchor::Project => Anchor::Module(folder.to_owned()),
+            Anchor::Module(path) => Anchor::Module(format!("{folder}/{path}")),
+            Anchor::File(path) => Anchor::File(format!("{folder}/{path}")),
+            Anchor::Symbol(path, name) => Anchor::Symbol(format!("{folder}/{path}"), name.clone()),
         }
     }
 
@@ -105,15 +116,12 @@ fn inside(written: &str) -> Option<String> {
 }
 
 impl fmt::Display for Anchor {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}:{}{}{}",
-            self.type_name(),
-            self.path(),
-            if self.name().is_empty() { "" } else { "#" },
-            self.name()
-        )
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{}", self.type_name(), self.path())?;
+        if let Anchor::Symbol(_, name) = self {
+            write!(out, "#{name}")?;
+        }
+        Ok(())
     }
 }
 

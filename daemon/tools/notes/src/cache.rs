@@ -1,265 +1,164 @@
-//! The notebooks that are in use, held in memory so that reading notes never waits for SQL.
+//! The notebooks that are in use, held in memory so that reading notes does not wait for SQL.
+//!
+//! Each notebook and each working tree has a lock of its own, and none is held during a write to
+//! the disk. A tree's lock is taken before its notebook's.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::PoisonError;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use fgd_store::{NotebookId, Store};
 use fgd_toolkit::{Context, ToolError};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::home::{home_of, notebook_at};
-use super::placement::Placement;
-use super::trail::Tracker;
-use super::{Anchor, Note};
-use crate::{Notes, failed};
-use fgd_store::{NotebookId, Store, Tables};
+use crate::following::Placement;
+use crate::identity::{Evidence, Offer, folder_id};
+use crate::import::FastGraphStatus;
+use crate::{Note, failed};
+
+pub type Shared<T> = Arc<Mutex<T>>;
+pub type NotesById = BTreeMap<i64, Arc<Note>>;
 
 pub struct NoteCache {
-    store: Store,
-    notes: FxHashMap<NotebookId, BTreeMap<i64, Note>>,
-    trees: FxHashMap<PathBuf, WorkingTree>,
+    pub store: Arc<Store>,
+    entries: Mutex<Entries>,
+}
+
+#[derive(Default)]
+struct Entries {
+    /// The store's epoch that all of this was read in.
+    epoch: u64,
+    /// How many notebooks were made in it.
+    notebooks_made: u64,
+    notebooks: FxHashMap<NotebookId, Shared<NotesById>>,
+    trees: FxHashMap<PathBuf, Shared<WorkingTree>>,
 }
 
 /// What is known of one working tree.
 #[derive(Default)]
-pub(super) struct WorkingTree {
+pub struct WorkingTree {
     /// None until it has a note or a checkpoint.
-    notebook: Option<NotebookId>,
-    placement: Placement,
-    /// The version of FastGraph's file that was last looked at, and why it could not be read.
-    pub fastgraph: Option<(i64, Option<String>)>,
+    pub notebook: Option<NotebookId>,
+    /// The notebooks of its subfolders that are still to be imported.
+    pub subfolder_notebooks: Vec<Offer>,
+    /// As they last were; none until they are asked for.
+    pub offers: Option<Vec<Offer>>,
+    pub placement: Placement,
+    pub fastgraph: FastGraphStatus,
+    identified: Option<Identified>,
 }
 
-/// One project's notebook, for the length of one call.
-pub struct Notebook<'c> {
-    cache: &'c mut NoteCache,
-    pub(super) tree: WorkingTree,
-    pub(super) tracker: Tracker<'c>,
-    pub(super) context: &'c Context<'c>,
-}
-
-/// What became of the notes of an import.
-#[derive(Default, serde::Serialize)]
-pub struct Merged {
-    pub added: usize,
-    pub already_here: usize,
-    pub forgotten: usize,
+/// The circumstances in which a tree's notebook was looked for.
+struct Identified {
+    /// Of the root and of its `.git`. A project can be replaced while the daemon runs.
+    folder_ids: [Option<String>; 2],
+    notebooks_made: u64,
 }
 
 impl NoteCache {
     pub fn new(store: Store) -> NoteCache {
         NoteCache {
-            store,
-            notes: FxHashMap::default(),
-            trees: FxHashMap::default(),
+            store: Arc::new(store),
+            entries: Mutex::default(),
         }
     }
-}
 
-impl Notes {
-    /// Runs `work` on the project's notebook, with every note placed in the context's snapshot.
-    pub fn with_notebook<T>(
-        &self,
-        context: &Context<'_>,
-        work: impl FnOnce(&mut Notebook<'_>) -> Result<T, ToolError>,
-    ) -> Result<T, ToolError> {
-        if !context.settings.memory {
-            return Err(ToolError::invalid(
-                "Notes and saved baselines are off for this client. Unset FASTGRAPH_MEMORY to \
-                 use them.",
-            ));
+    /// Empty again once anything else has changed the file.
+    fn entries(&self) -> MutexGuard<'_, Entries> {
+        let mut entries = lock(&self.entries);
+        let epoch = self.store.epoch();
+        if entries.epoch != epoch {
+            *entries = Entries {
+                epoch,
+                ..Entries::default()
+            };
         }
-        let cache = &mut *self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        if cache.store.was_touched() {
-            (cache.notes, cache.trees) = Default::default();
-        }
-        let known = cache.trees.remove_entry(context.project.root());
-        let is_known = known.is_some();
-        let (root, tree) =
-            known.unwrap_or_else(|| (context.project.root().to_owned(), WorkingTree::default()));
-        let mut notebook = Notebook {
-            cache,
-            tree,
-            tracker: Tracker::new(context, &self.outlines),
-            context,
-        };
-        if !is_known {
-            notebook.find()?;
-        }
-        notebook.import_fastgraph()?;
-        notebook.place_notes();
-        let outcome = work(&mut notebook);
-        // A folder that was copied is told by its files, so "no notebook" holds only once they are
-        // all known.
-        if notebook.tree.notebook.is_some() || context.view.complete {
-            let tree = notebook.tree;
-            cache.trees.insert(root, tree);
-        }
-        outcome
+        entries
     }
-}
 
-impl Notebook<'_> {
-    fn find(&mut self) -> Result<(), ToolError> {
-        let notebooks = self
-            .cache
+    pub fn tree(&self, root: &Path) -> Shared<WorkingTree> {
+        let mut entries = self.entries();
+        if let Some(tree) = entries.trees.get(root) {
+            return tree.clone();
+        }
+        entries.trees.retain(|root, _| root.exists());
+        entries.trees.entry(root.to_owned()).or_default().clone()
+    }
+
+    pub fn notes(&self, notebook: NotebookId) -> Result<Shared<NotesById>, ToolError> {
+        if let Some(notes) = self.entries().notebooks.get(&notebook) {
+            return Ok(notes.clone());
+        }
+        let rows = self
             .store
-            .read(|tables| tables.notebooks())
+            .read(|tables| tables.notes(notebook))
             .map_err(failed)?;
-        let Some(home) = (!notebooks.is_empty()).then(|| home_of(self.context)) else {
-            return Ok(());
-        };
-        let Some(&(id, ref known)) = notebook_at(&home, &notebooks) else {
-            return Ok(());
-        };
-        if known.place != home.place {
-            self.cache
-                .store
-                .write(|tables| tables.set_home(id, &home))
-                .map_err(failed)?;
-            self.cache
-                .trees
-                .retain(|_, tree| tree.notebook.is_some_and(|other| other != id));
-        } else if *known != home && known.folder_id == home.folder_id && self.context.view.complete
-        {
-            // Notes stay readable on a full disk.
-            let _ = self.cache.store.write(|tables| tables.set_home(id, &home));
-        }
-        if !self.cache.notes.contains_key(&id) {
-            let rows = self
-                .cache
-                .store
-                .read(|tables| tables.notes(id))
-                .map_err(failed)?;
-            let notes = rows.into_iter().map(|row| (row.id, Note::from_row(row)));
-            self.cache.notes.insert(id, notes.collect());
-        }
-        self.tree.notebook = Some(id);
-        Ok(())
-    }
-
-    fn place_notes(&mut self) {
-        let Some(id) = self.tree.notebook else { return };
-        let notes = self.cache.notes.entry(id).or_default();
-        let changed = self
-            .tree
-            .placement
-            .refresh(notes, &self.tracker, self.context);
-        if !changed.is_empty() {
-            // The trails are right in memory, and saved with the next sighting if they cannot be
-            // now.
-            let _ = self.cache.store.write(|tables| {
-                changed
-                    .iter()
-                    .try_for_each(|note| tables.save_trail(id, &notes[note].to_row()))
-            });
-        }
-    }
-
-    /// Every note in the order of their ids, with its place; none for an orphan.
-    pub fn notes(&self) -> impl DoubleEndedIterator<Item = (&Note, Option<&Anchor>)> {
-        let notes = self.tree.notebook.and_then(|id| self.cache.notes.get(&id));
-        notes
+        let notes = rows
             .into_iter()
-            .flat_map(BTreeMap::values)
-            .map(|note| (note, self.tree.placement.place(note)))
+            .map(|row| (row.id, Arc::new(Note::from_row(row))));
+        let notes = Arc::new(Mutex::new(notes.collect()));
+        Ok(self
+            .entries()
+            .notebooks
+            .entry(notebook)
+            .or_insert(notes)
+            .clone())
     }
 
-    pub fn stored_in(&self) -> &std::path::Path {
-        self.cache.store.path()
+    /// Makes the trees that have no notebook look again: it may be for a worktree of theirs.
+    pub fn notebook_was_made(&self) {
+        self.entries().notebooks_made += 1;
     }
 
-    pub fn read<T: Default>(
-        &mut self,
-        query: impl FnOnce(Tables<'_>, NotebookId) -> rusqlite::Result<T>,
-    ) -> Result<T, ToolError> {
-        self.tree.notebook.map_or_else(
-            || Ok(T::default()),
-            |id| {
-                self.cache
-                    .store
-                    .read(|tables| query(tables, id))
-                    .map_err(failed)
-            },
-        )
-    }
-
-    /// One transaction, which also makes the notebook if this is its first.
-    pub fn write<T>(
-        &mut self,
-        change: impl FnOnce(&Tables<'_>, NotebookId) -> rusqlite::Result<T>,
-    ) -> Result<T, ToolError> {
-        let (home, known, is_complete) = (
-            home_of(self.context),
-            self.tree.notebook,
-            self.context.view.complete,
-        );
-        let (id, value) = self
-            .cache
-            .store
-            .write(|tables| {
-                let id = match known {
-                    Some(id) if is_complete => tables.set_home(id, &home).map(|()| id)?,
-                    Some(id) => id,
-                    None => tables.add_notebook(&home)?,
-                };
-                Ok((id, change(&tables, id)?))
-            })
-            .map_err(failed)?;
-        if self.tree.notebook.replace(id).is_none() {
-            // Its other worktrees have a notebook now.
-            self.cache.trees.retain(|_, tree| tree.notebook.is_some());
+    /// Finds the tree's notebook, unless what was found before still holds.
+    pub fn identify(&self, tree: &mut WorkingTree, context: &Context<'_>) -> Result<(), ToolError> {
+        let root = context.project.root();
+        let now = Identified {
+            folder_ids: [folder_id(root), folder_id(&root.join(".git"))],
+            notebooks_made: lock(&self.entries).notebooks_made,
+        };
+        if let Some(then) = &tree.identified
+            && then.folder_ids == now.folder_ids
+            && (tree.notebook.is_some() || then.notebooks_made == now.notebooks_made)
+        {
+            return Ok(());
         }
-        Ok(value)
-    }
-
-    /// Stores the notes and `more` in one transaction. Returns the last note's id.
-    pub(super) fn add(
-        &mut self,
-        mut notes: Vec<Note>,
-        more: impl FnOnce(&Tables<'_>, NotebookId) -> rusqlite::Result<()>,
-    ) -> Result<i64, ToolError> {
-        let id = self.write(|tables, id| {
-            for note in &mut notes {
-                note.id = tables.add_note(id, &note.to_row())?;
-            }
-            more(tables, id).map(|()| id)
-        })?;
-        let last = notes.last().map_or(0, |note| note.id);
-        self.cache
-            .notes
-            .entry(id)
-            .or_default()
-            .extend(notes.into_iter().map(|note| (note.id, note)));
-        self.place_notes();
-        Ok(last)
-    }
-
-    /// Drops those of the notes that are here already or were forgotten here.
-    pub(super) fn keep_new(&mut self, notes: &mut Vec<Note>) -> Result<Merged, ToolError> {
-        let forgotten = self.read(|tables, id| tables.settled(id))?;
-        let mut here: FxHashSet<_> = self.notes().map(|(note, _)| note.identity()).collect();
-        let mut merged = Merged::default();
-        notes.retain(|note| {
-            let identity = note.identity();
-            let is_new = !here.contains(&identity) && !forgotten.contains(&identity);
-            match is_new {
-                true => merged.added += usize::from(here.insert(identity)),
-                false if here.contains(&identity) => merged.already_here += 1,
-                false => merged.forgotten += 1,
-            }
-            is_new
-        });
-        Ok(merged)
-    }
-
-    pub(super) fn remove(&mut self, note: &Note) -> Result<(), ToolError> {
-        let id = self.write(|tables, id| {
-            tables.remove_note(id, note.id)?;
-            tables.settle(id, note.identity())?;
-            Ok(id)
-        })?;
-        self.cache.notes.entry(id).or_default().remove(&note.id);
+        let homes = self.store.read(|tables| tables.homes()).map_err(failed)?;
+        let evidence = Evidence::of(context);
+        let notebook = evidence.own_notebook(&homes);
+        if notebook != tree.notebook {
+            *tree = WorkingTree {
+                notebook,
+                ..WorkingTree::default()
+            };
+        }
+        tree.offers = None;
+        tree.subfolder_notebooks =
+            self.unsettled(evidence.subfolder_notebooks(&homes), notebook)?;
+        // Some of the evidence is the project's files, so the result stands once all are known.
+        tree.identified = context.view.complete.then_some(now);
         Ok(())
     }
+
+    /// The offers that the notebook has neither adopted nor declined.
+    pub fn unsettled(
+        &self,
+        mut offers: Vec<Offer>,
+        notebook: Option<NotebookId>,
+    ) -> Result<Vec<Offer>, ToolError> {
+        if let Some(notebook) = notebook
+            && !offers.is_empty()
+        {
+            let settled = self
+                .store
+                .read(|tables| tables.settled(notebook))
+                .map_err(failed)?;
+            offers.retain(|offer| offer.notebook != notebook && !settled.contains(&offer.marker()));
+        }
+        Ok(offers)
+    }
+}
+
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

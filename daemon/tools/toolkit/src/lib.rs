@@ -29,7 +29,7 @@ pub use error::{ErrorKind, ToolError};
 pub use fgd_proto::document::{Document, Hint, Part, Place, escape_controls, listed};
 pub use fgd_proto::{Format, Settings, catalogue, line};
 pub use files::{exact_file, find_file, lookup_file, missing_file, no_graph, ungraphed_languages};
-pub use notes::{AttachedNotes, Note, NoteSource};
+pub use notes::{AttachedNotes, FoundNotes, Note, NoteSource};
 pub use paging::{Rest, Window, shown};
 pub use plain_text::{Listing, parse_arguments, render, render_page, render_plain};
 pub use reach::{Limits, Reach, Reached, Roles};

@@ -22,6 +22,33 @@ pub struct Note {
     /// The code of its symbol differs from when it was written.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub code_changed: bool,
+    /// Its first anchor, when it has followed its code to another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub written_on: Option<String>,
+}
+
+impl Note {
+    /// What has happened to its code, each remark after a space.
+    pub fn remarks(&self) -> String {
+        let followed = self
+            .written_on
+            .as_ref()
+            .map(|first| format!(" [followed from {first}]"));
+        let changed = if self.code_changed {
+            " [code changed since]"
+        } else {
+            ""
+        };
+        followed.unwrap_or_default() + changed
+    }
+}
+
+#[derive(Default)]
+pub struct FoundNotes {
+    /// Newest first.
+    pub notes: Vec<Note>,
+    /// A line for each other notebook that may be the project's and has notes on the same code.
+    pub adoptable: Vec<String>,
 }
 
 pub trait NoteSource: Sync {
@@ -31,7 +58,7 @@ pub trait NoteSource: Sync {
         &self,
         context: &Context<'_>,
         symbols: &[Symbol<'_>],
-    ) -> Result<Vec<Note>, ToolError>;
+    ) -> Result<FoundNotes, ToolError>;
 }
 
 /// The notes that an answer carries. Flatten it into the answer.
@@ -42,6 +69,8 @@ pub struct AttachedNotes {
     /// Given when some were left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     notes_total: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    adoptable_notes: Vec<String>,
     /// Why the notes could not be read. The answer stands without them.
     #[serde(skip_serializing_if = "Option::is_none")]
     notes_error: Option<String>,
@@ -52,16 +81,18 @@ impl AttachedNotes {
         let Some(source) = context.notes else {
             return AttachedNotes::default();
         };
-        let mut notes =
-            match source.notes_on(context, &symbols[..symbols.len().min(ATTACHED_SYMBOLS)]) {
-                Ok(notes) => notes,
-                Err(error) => {
-                    return AttachedNotes {
-                        notes_error: Some(error.message),
-                        ..AttachedNotes::default()
-                    };
-                }
-            };
+        let FoundNotes {
+            mut notes,
+            adoptable,
+        } = match source.notes_on(context, &symbols[..symbols.len().min(ATTACHED_SYMBOLS)]) {
+            Ok(found) => found,
+            Err(error) => {
+                return AttachedNotes {
+                    notes_error: Some(error.message),
+                    ..AttachedNotes::default()
+                };
+            }
+        };
         let notes_total = (notes.len() > ATTACHED_NOTES).then_some(notes.len());
         notes.truncate(ATTACHED_NOTES);
         notes
@@ -70,6 +101,7 @@ impl AttachedNotes {
         AttachedNotes {
             notes,
             notes_total,
+            adoptable_notes: adoptable,
             notes_error: None,
         }
     }
@@ -79,16 +111,15 @@ impl AttachedNotes {
             let Note {
                 id, kind, anchor, ..
             } = note;
-            let changed = if note.code_changed {
-                " [code changed since]"
-            } else {
-                ""
-            };
+            let remarks = note.remarks();
             let mut body = note.body.lines();
             let first_line = body.next().unwrap_or_default();
-            line!(out, "note {id} ({kind}) on {anchor}{changed}: {first_line}");
+            line!(out, "note {id} ({kind}) on {anchor}{remarks}: {first_line}");
             body.for_each(|text| line!(out, "  {text}"));
         }
+        self.adoptable_notes
+            .iter()
+            .for_each(|offer| out.line(offer));
         if let Some(error) = &self.notes_error {
             line!(out, "notes could not be read: {error}");
         }

@@ -1,62 +1,55 @@
-//! Saved states of the graph, and `changes(since, to)`.
+//! Saved states of the graph: `checkpoint`, `fgd checkpoints` and `changes(since, to)`.
 
-mod answer;
 mod difference;
+mod since;
+mod stale_notes;
 
-use fgd_git::Checkout;
-use fgd_toolkit::text::{clip, counted, joined};
-use fgd_toolkit::{Answer, Context, ToolError, line, render, render_page};
-use serde::{Deserialize, Serialize};
-
-use self::answer::{Since, stale_notes};
-use self::difference::Difference;
-use crate::Changes;
-use crate::{Page, changed_files};
 use fgd_diff::State;
+use fgd_git::Checkout;
 use fgd_notes::Notebook;
-use fgd_store::Checkpoint;
-use fgd_store::time;
+use fgd_store::{Checkpoint, time};
+use fgd_toolkit::text::{clip, counted, joined};
+use fgd_toolkit::{Answer, Context, Document, Reply, ToolError, catalogue};
+use serde::Serialize;
+
+use crate::Changes;
 
 const MAX_LABEL_BYTES: usize = 200;
 const MAX_SYMBOLS: usize = 1_000_000;
 const LABELS_SHOWN: usize = 20;
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Arguments {
-    label: String,
-    #[serde(rename = "ref")]
-    reference: String,
+/// A checkpoint with its packed state.
+struct Stored {
+    checkpoint: Checkpoint,
+    state: Vec<u8>,
 }
 
 impl Changes {
     pub(crate) fn checkpoint(
         &self,
-        arguments: Arguments,
+        arguments: catalogue::Checkpoint,
         context: &Context<'_>,
-    ) -> Result<String, ToolError> {
-        let (label, reference) = (
-            arguments.label.trim().to_owned(),
-            arguments.reference.trim().to_owned(),
-        );
-        if label.is_empty()
-            || [&label, &reference]
-                .iter()
-                .any(|text| text.len() > MAX_LABEL_BYTES || text.contains(char::is_control))
-        {
+    ) -> Result<Reply, ToolError> {
+        let label = arguments.label.trim().to_owned();
+        let mut reference = arguments.r#ref.unwrap_or_default().trim().to_owned();
+        let is_one_short_line =
+            |text: &str| text.len() <= MAX_LABEL_BYTES && !text.contains(char::is_control);
+        if label.is_empty() || !is_one_short_line(&label) || !is_one_short_line(&reference) {
             return Err(ToolError::invalid(format!(
                 "Give a label. A label or a ref is one line of at most {MAX_LABEL_BYTES} bytes."
             )));
         }
+        let root = context.project.root();
+        if reference.is_empty()
+            && let Some(checkout) = Checkout::around(root)
+            && let Ok(Some(head)) = checkout.head()
+        {
+            reference = head;
+        }
         let state = live_state(None, context)?;
-        let head = || Checkout::around(context.project.root())?.head().ok()?;
-        let reference = Some(reference)
-            .filter(|reference| !reference.is_empty())
-            .or_else(head)
-            .unwrap_or_default();
-        let (bytes, (symbols, edges, cycles)) = (state.to_bytes(), state.counts());
-        let root = context.project.root().to_string_lossy().into_owned();
-        let checkpoint = Checkpoint {
+        let (symbols, edges, cycles) = state.counts();
+        let state = state.to_bytes();
+        let mut checkpoint = Checkpoint {
             id: 0,
             label,
             reference,
@@ -64,98 +57,39 @@ impl Changes {
             symbols,
             edges,
             cycles,
-            root,
+            root: root.to_string_lossy().into_owned(),
         };
-        let checkpoint = self.notes.with_notebook(context, |notebook| {
-            // A call that is repeated finds its own work.
-            if let Ok((newest, saved)) = load(notebook, &checkpoint.label, context)
-                && (&newest.reference, &newest.root, &saved)
-                    == (&checkpoint.reference, &checkpoint.root, &bytes)
-            {
-                return Ok(newest);
-            }
-            Ok(Checkpoint {
-                id: notebook.write(|tables, id| tables.add_checkpoint(id, &checkpoint, &bytes))?,
-                ..checkpoint
-            })
-        })?;
-        Ok(render(
+
+        let mut notebook = self.notes.notebook_writer(context)?;
+        // A call that is repeated finds its own work.
+        if let Ok(newest) = load(&notebook, &checkpoint.label, context)
+            && newest.checkpoint.reference == checkpoint.reference
+            && newest.checkpoint.root == checkpoint.root
+            && newest.state == state
+        {
+            checkpoint = newest.checkpoint;
+        } else {
+            checkpoint.id =
+                notebook.write(|tables, id| tables.add_checkpoint(id, &checkpoint, &state))?;
+        }
+        let hint = format!("compare with changes(since={:?})", checkpoint.label);
+        Ok(Reply::new(
             &Saved {
                 ok: true,
-                hint: format!("compare with changes(since={:?})", checkpoint.label),
                 checkpoint,
+                hint,
             },
             context,
         ))
-    }
-
-    pub(crate) fn changes_since(
-        &self,
-        since: &str,
-        to: &str,
-        page: Page,
-        context: &Context<'_>,
-    ) -> Result<String, ToolError> {
-        let (from, to) = self.notes.with_notebook(context, |notebook| {
-            let from = load(notebook, since, context)?;
-            let is_live = to.is_empty() || (to == "live" && load(notebook, to, context).is_err());
-            Ok((
-                from,
-                (!is_live)
-                    .then(|| load(notebook, to, context))
-                    .transpose()?,
-            ))
-        })?;
-        let read = |(checkpoint, bytes): &(Checkpoint, Vec<u8>)| {
-            let unreadable = || {
-                ToolError::failed(format!(
-                    "Checkpoint `{}` is damaged, or from a newer fgd. Take a new one.",
-                    checkpoint.label
-                ))
-            };
-            State::from_bytes(bytes).ok_or_else(unreadable)
-        };
-        let old = read(&from)?;
-        let new = to
-            .as_ref()
-            .map_or_else(|| live_state(Some(&old), context), read)?;
-        let difference = &Difference::between(&old, &new, context);
-        let (from, to) = (&from.0, to.as_ref().map(|(checkpoint, _)| checkpoint));
-        let (mut findings, mut stale, mut git) = Default::default();
-        if to.is_none() {
-            findings = difference.findings(context);
-            stale = self
-                .notes
-                .with_notebook(context, |notebook| Ok(stale_notes(notebook, difference)))?;
-            git = Some(&from.reference)
-                .filter(|reference| !reference.is_empty())
-                .and_then(|reference| changed_files(reference, context));
-        }
-        let (findings, stale_notes, git) = (&findings, &stale[..], git.as_deref());
-        Ok(render_page(page.limit, context, |limit| Since {
-            from,
-            to,
-            difference,
-            findings,
-            stale_notes,
-            git,
-            page: Page { limit, ..page },
-        }))
     }
 
     /// Newest first, those of the repository's other worktrees too.
     pub fn list_checkpoints(&self, context: &Context<'_>) -> Result<String, ToolError> {
-        let checkpoints = self.notes.with_notebook(context, |notebook| {
-            notebook.read(|tables, id| tables.checkpoints(id))
-        })?;
-        Ok(render(
-            &Listed {
-                verb: "",
-                count: checkpoints.len(),
-                checkpoints,
-            },
-            context,
-        ))
+        let checkpoints = self
+            .notes
+            .notebook(context)?
+            .read(|tables, id| tables.checkpoints(id))?;
+        Ok(Listed::text(checkpoints, "", context))
     }
 
     /// Deletes every checkpoint with the label, or else the one with this id.
@@ -164,74 +98,70 @@ impl Changes {
         label: &str,
         context: &Context<'_>,
     ) -> Result<String, ToolError> {
-        let checkpoints = self.notes.with_notebook(context, |notebook| {
-            let all = notebook.read(|tables, id| tables.checkpoints(id))?;
-            let is_label = all.iter().any(|checkpoint| checkpoint.label == label);
-            let is_named = |checkpoint: &&Checkpoint| {
-                if is_label {
-                    checkpoint.label == label
-                } else {
-                    label.parse() == Ok(checkpoint.id)
-                }
-            };
-            let named: Vec<_> = all.iter().filter(is_named).cloned().collect();
-            if named.is_empty() {
-                return Err(unknown(label, &all));
-            }
-            notebook.write(|tables, _| {
-                named
-                    .iter()
-                    .try_for_each(|checkpoint| tables.remove_checkpoint(checkpoint.id))
-            })?;
-            Ok(named)
+        let mut notebook = self.notes.notebook_writer(context)?;
+        let all = notebook.read(|tables, id| tables.checkpoints(id))?;
+        let mut named: Vec<_> = all
+            .iter()
+            .filter(|checkpoint| checkpoint.label == label)
+            .cloned()
+            .collect();
+        if named.is_empty() {
+            named.extend(
+                all.iter()
+                    .find(|checkpoint| label.parse() == Ok(checkpoint.id))
+                    .cloned(),
+            );
+        }
+        if named.is_empty() {
+            return Err(unknown(label, &all, &notebook));
+        }
+        notebook.write(|tables, _| {
+            named
+                .iter()
+                .try_for_each(|checkpoint| tables.remove_checkpoint(checkpoint.id))
         })?;
-        Ok(render(
-            &Listed {
-                verb: " deleted",
-                count: checkpoints.len(),
-                checkpoints,
-            },
-            context,
-        ))
+        Ok(Listed::text(named, " deleted", context))
     }
 }
 
 fn live_state(earlier: Option<&State>, context: &Context<'_>) -> Result<State, ToolError> {
-    let symbols = context.snapshot().counts.symbols;
-    match context.view.incompleteness() {
-        Some(reason) => Err(ToolError::failed(format!(
+    if let Some(reason) = context.view.incompleteness() {
+        return Err(ToolError::failed(format!(
             "A checkpoint needs the whole index, and it is {reason}"
-        ))),
-        None if context.graph().file_count() == 0 => Err(ToolError::invalid(
+        )));
+    }
+    if context.graph().file_count() == 0 {
+        return Err(ToolError::invalid(
             "The index has no source files. Check the project's root.",
-        )),
-        None if symbols > MAX_SYMBOLS => Err(ToolError::invalid(format!(
+        ));
+    }
+    let symbols = context.snapshot().counts.symbols;
+    if symbols > MAX_SYMBOLS {
+        return Err(ToolError::invalid(format!(
             "The project has {symbols} symbols, and a checkpoint holds {MAX_SYMBOLS}. Commit, \
              and use changes(base)."
-        ))),
-        None => State::of(earlier, context),
+        )));
     }
+    State::of(earlier, context)
 }
 
-/// The newest checkpoint with this label, and its state. One of this working tree goes before
-/// another's.
-fn load(
-    notebook: &mut Notebook<'_>,
-    label: &str,
-    context: &Context<'_>,
-) -> Result<(Checkpoint, Vec<u8>), ToolError> {
+/// The newest checkpoint with this label. One of this working tree goes before another's.
+fn load(notebook: &Notebook<'_>, label: &str, context: &Context<'_>) -> Result<Stored, ToolError> {
     let all = notebook.read(|tables, id| tables.checkpoints(id))?;
-    let labelled = all.iter().filter(|checkpoint| checkpoint.label == label);
-    let found = labelled
-        .min_by_key(|checkpoint| context.project.root().as_os_str() != checkpoint.root.as_str());
-    let found = found.ok_or_else(|| unknown(label, &all))?;
-    Ok((
-        found.clone(),
-        notebook.read(|tables, _| tables.state(found.id))?,
-    ))
+    let labelled = || all.iter().filter(|checkpoint| checkpoint.label == label);
+    let own = labelled()
+        .find(|checkpoint| context.project.root().as_os_str() == checkpoint.root.as_str());
+    let checkpoint = own
+        .or_else(|| labelled().next())
+        .ok_or_else(|| unknown(label, &all, notebook))?;
+    let state = notebook.read(|tables, _| tables.state(checkpoint.id))?;
+    Ok(Stored {
+        checkpoint: checkpoint.clone(),
+        state,
+    })
 }
 
-fn unknown(label: &str, all: &[Checkpoint]) -> ToolError {
+fn unknown(label: &str, all: &[Checkpoint], notebook: &Notebook<'_>) -> ToolError {
     let newest = &all[..all.len().min(LABELS_SHOWN)];
     let known = match newest {
         [] => "This project has none yet.".to_owned(),
@@ -240,36 +170,47 @@ fn unknown(label: &str, all: &[Checkpoint]) -> ToolError {
             joined(newest.iter().map(|checkpoint| &checkpoint.label))
         ),
     };
-    ToolError::not_found(format!(
+    let mut message = Document::from(format!(
         "No checkpoint `{}`. {known}",
         clip(label, MAX_LABEL_BYTES)
-    ))
-    .with("snapshots", newest)
+    ));
+    for offer in notebook
+        .offers()
+        .iter()
+        .flatten()
+        .filter(|offer| offer.checkpoints > 0)
+    {
+        message.line(offer.sentence());
+    }
+    ToolError::not_found(message).with("snapshots", newest)
 }
 
-fn write_checkpoint(checkpoint: &Checkpoint, out: &mut String) {
+impl Stored {
+    fn unpack(&self) -> Result<State, ToolError> {
+        State::from_bytes(&self.state).ok_or_else(|| {
+            let label = &self.checkpoint.label;
+            ToolError::failed(format!(
+                "Checkpoint `{label}` is damaged, or from a newer fgd. Take a new one."
+            ))
+        })
+    }
+}
+
+fn write_checkpoint(checkpoint: &Checkpoint, out: &mut Document) {
     let Checkpoint {
         id,
         label,
         reference,
-        created_at,
-        symbols,
-        edges,
-        cycles,
         ..
     } = checkpoint;
-    let counts = [(symbols, "symbol"), (edges, "edge"), (cycles, "cycle")]
-        .map(|(count, noun)| counted(*count as usize, noun).to_string());
-    line!(
-        out,
-        "{}",
-        format!(
-            "checkpoint {id} {label}  {} UTC  {}  {reference:.12}",
-            time::short(*created_at),
-            joined(&counts)
-        )
-        .trim_end()
+    let time = time::short(checkpoint.created_at);
+    let symbols = counted(checkpoint.symbols as usize, "symbol");
+    let edges = counted(checkpoint.edges as usize, "edge");
+    let cycles = counted(checkpoint.cycles as usize, "cycle");
+    let text = format!(
+        "checkpoint {id} {label}  {time} UTC  {symbols}, {edges}, {cycles}  {reference:.12}"
     );
+    out.line(text.trim_end());
 }
 
 #[derive(Serialize)]
@@ -281,9 +222,12 @@ struct Saved {
 }
 
 impl Answer for Saved {
-    fn write_text(&self, out: &mut String) {
+    fn write(&self, out: &mut Document) {
         write_checkpoint(&self.checkpoint, out);
-        line!(out, "{}", self.hint);
+        out.line((
+            "compare with ",
+            fgd_toolkit::Hint::tool("changes").with("since", &self.checkpoint.label),
+        ));
     }
 
     fn rests_on_every_file(&self) -> bool {
@@ -293,17 +237,29 @@ impl Answer for Saved {
 
 #[derive(Serialize)]
 struct Listed {
+    /// What was done with them, for the heading.
     #[serde(skip)]
     verb: &'static str,
     count: usize,
     checkpoints: Vec<Checkpoint>,
 }
 
+impl Listed {
+    fn text(checkpoints: Vec<Checkpoint>, verb: &'static str, context: &Context<'_>) -> String {
+        let listed = Listed {
+            verb,
+            count: checkpoints.len(),
+            checkpoints,
+        };
+        Reply::new(&listed, context).into_text(context.settings.format)
+    }
+}
+
 impl Answer for Listed {
-    fn write_text(&self, out: &mut String) {
-        line!(out, "{}{}", counted(self.count, "checkpoint"), self.verb);
-        self.checkpoints
-            .iter()
-            .for_each(|checkpoint| write_checkpoint(checkpoint, out));
+    fn write(&self, out: &mut Document) {
+        out.line((counted(self.count, "checkpoint").to_string(), self.verb));
+        for checkpoint in &self.checkpoints {
+            write_checkpoint(checkpoint, out);
+        }
     }
 }

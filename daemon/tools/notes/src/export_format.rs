@@ -3,57 +3,54 @@
 
 use std::borrow::Cow;
 
-use fgd_toolkit::line;
 use fgd_toolkit::text::clip;
+use fgd_toolkit::{Format, Reply, line};
 
-use super::{Anchor, Note};
+use crate::{Anchor, Note};
 use fgd_store::time;
 
 const TITLE: &str = "# fgd notes, format ";
 const FORMAT: &str = "1";
+const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
 
 /// Each note under its present anchor, sorted so that two people's additions seldom meet.
 pub fn write<'n>(notes: impl Iterator<Item = (&'n Note, &'n Anchor)>) -> String {
     let mut notes: Vec<_> = notes.collect();
     notes.sort_by_cached_key(|&(note, place)| {
-        (
-            place.path(),
-            place,
-            (note.created_at * 1e6).round() as i64,
-            note.identity(),
-        )
+        let microseconds = (note.created_at * 1e6).round() as i64;
+        (place.path(), place, microseconds, note.identity())
     });
     let mut text = format!("{TITLE}{FORMAT}\n");
-    let out = &mut text;
     for (note, place) in notes {
-        line!(
-            out,
-            "\n## {}\nkind: {}\nwritten: {}",
-            quoted(&place.to_string()),
-            quoted(&note.kind),
-            time::exact(note.created_at)
-        );
-        if !note.source.is_empty() {
-            line!(out, "source: {}", quoted(&note.source));
-        }
-        if *place != note.anchor {
-            line!(out, "was: {}", quoted(&note.anchor.to_string()));
-        }
-        note.code.inspect(|code| line!(out, "code: {code:016x}"));
-        // Git and editors rewrite line endings, so a body with a carriage return cannot be written
-        // as lines.
-        if note
-            .body
-            .contains(|mark: char| mark.is_control() && mark != '\n' && mark != '\t')
-        {
-            line!(out, "body: {}", serde_json::json!(note.body));
-        } else {
-            note.body
-                .split('\n')
-                .for_each(|text| line!(out, ">{}{text}", if text.is_empty() { "" } else { " " }));
-        }
+        write_note(note, place, &mut text);
     }
     text
+}
+
+fn write_note(note: &Note, place: &Anchor, out: &mut String) {
+    line!(out, "\n## {}", quoted(&place.to_string()));
+    line!(out, "kind: {}", quoted(&note.kind));
+    line!(out, "written: {}", time::exact(note.created_at));
+    if !note.source.is_empty() {
+        line!(out, "source: {}", quoted(&note.source));
+    }
+    if *place != note.anchor {
+        line!(out, "was: {}", quoted(&note.anchor.to_string()));
+    }
+    if let Some(code) = note.code {
+        line!(out, "code: {code:016x}");
+    }
+    // Git and editors rewrite line endings, so a body with a carriage return cannot be written as
+    // lines.
+    let needs_escapes = |mark: char| mark.is_control() && mark != '\n' && mark != '\t';
+    if note.body.contains(needs_escapes) {
+        line!(out, "body: {}", json_string(&note.body));
+        return;
+    }
+    for text in note.body.split('\n') {
+        let space = if text.is_empty() { "" } else { " " };
+        line!(out, ">{space}{text}");
+    }
 }
 
 /// A value that would not survive on a line by itself is a JSON string.
@@ -63,49 +60,58 @@ fn quoted(value: &str) -> Cow<'_, str> {
     if is_plain {
         value.into()
     } else {
-        serde_json::json!(value).to_string().into()
+        json_string(value).into()
     }
+}
+
+/// With every control character escaped, since an export may go to a terminal.
+fn json_string(value: &str) -> String {
+    Reply::json(&value.into()).into_text(Format::Json)
 }
 
 /// All the notes, or the first fault with its line.
 pub fn parse(text: &str) -> Result<Vec<Note>, String> {
-    let mut blocks: Vec<Block> = Vec::new();
+    let mut blocks = Vec::new();
     for (number, text) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
-        let read = match (
-            text.strip_prefix("## "),
-            text.strip_prefix(TITLE),
-            blocks.last_mut(),
-        ) {
-            _ if text.trim().is_empty() => Ok(()),
-            _ if ["<<<<<<<", "|||||||", "=======", ">>>>>>>"]
-                .iter()
-                .any(|marker| text.starts_with(marker)) =>
-            {
-                Err(
-                    "a merge conflict is still marked here; keep both sides and delete the marks"
-                        .to_owned(),
-                )
-            }
-            (Some(heading), ..) => anchor(heading).map(|place| {
-                blocks.push(Block {
-                    line: number,
-                    place,
-                    ..Block::default()
-                })
-            }),
-            (_, Some(format), _) if format.trim() == FORMAT => Ok(()),
-            (_, Some(format), _) => Err(format!(
-                "this is format {:?}, and this fgd reads {FORMAT}",
-                clip(format, 20)
-            )),
-            (.., Some(block)) => block.read(text),
-            (.., None) => Err("a note starts with `## ` and its anchor".to_owned()),
-        };
-        read.map_err(|fault| format!("line {number}: {fault}"))?;
+        read_line(text, number, &mut blocks).map_err(|fault| format!("line {number}: {fault}"))?;
     }
     blocks.into_iter().map(Block::finish).collect()
 }
 
+fn read_line(text: &str, number: usize, blocks: &mut Vec<Block>) -> Result<(), String> {
+    if text.trim().is_empty() {
+        return Ok(());
+    }
+    if CONFLICT_MARKERS
+        .iter()
+        .any(|marker| text.starts_with(marker))
+    {
+        return Err(
+            "a merge conflict is still marked here; keep both sides and delete the marks".into(),
+        );
+    }
+    if let Some(heading) = text.strip_prefix("## ") {
+        blocks.push(Block {
+            line: number,
+            place: anchor(heading)?,
+            ..Block::default()
+        });
+        return Ok(());
+    }
+    match text.strip_prefix(TITLE) {
+        Some(format) if format.trim() == FORMAT => Ok(()),
+        Some(format) => Err(format!(
+            "this is format {:?}, and this fgd reads {FORMAT}",
+            clip(format, 20)
+        )),
+        None => blocks
+            .last_mut()
+            .ok_or("a note starts with `## ` and its anchor")?
+            .read(text),
+    }
+}
+
+/// The lines of one note, as far as they are read.
 #[derive(Default)]
 struct Block {
     line: usize,
@@ -121,61 +127,66 @@ struct Block {
 impl Block {
     fn read(&mut self, text: &str) -> Result<(), String> {
         if let Some(text) = text.strip_prefix('>') {
-            self.body
-                .extend([text.strip_prefix(' ').unwrap_or(text), "\n"]);
+            self.body.push_str(text.strip_prefix(' ').unwrap_or(text));
+            self.body.push('\n');
             return Ok(());
         }
-        let is_repeated = match text.split_once(':').filter(|_| self.body.is_empty()) {
-            Some(("kind", value)) => self.kind.replace(unquoted(value)?).is_some(),
-            Some(("source", value)) => self.source.replace(unquoted(value)?).is_some(),
-            Some(("was", value)) => self.was.replace(anchor(value)?).is_some(),
-            Some(("written", value)) => self
-                .written
-                .replace(
-                    time::parse(value.trim()).ok_or("a time is written as 2027-01-31T12:00:00Z")?,
-                )
-                .is_some(),
-            Some(("code", value)) => self
-                .code
-                .replace(
-                    u64::from_str_radix(value.trim(), 16).map_err(|_| "`code` is 16 hex digits")?,
-                )
-                .is_some(),
-            Some(("body", value)) => return unquoted(value).map(|body| self.body = body),
-            _ => {
-                return Err(
-                    "expected `## anchor`, then kind, written, source, was or code, then lines \
-                     that start with `>`"
-                        .to_owned(),
-                );
-            }
-        };
-        if is_repeated {
-            Err("this note has that field already".to_owned())
+        // The fields come before the body.
+        let field = if self.body.is_empty() {
+            text.split_once(':')
         } else {
-            Ok(())
+            None
+        };
+        match field {
+            Some(("kind", value)) => set_once(&mut self.kind, unquoted(value)?),
+            Some(("source", value)) => set_once(&mut self.source, unquoted(value)?),
+            Some(("was", value)) => set_once(&mut self.was, anchor(value)?),
+            Some(("written", value)) => {
+                let time =
+                    time::parse(value.trim()).ok_or("a time is written as 2027-01-31T12:00:00Z")?;
+                set_once(&mut self.written, time)
+            }
+            Some(("code", value)) => {
+                let code =
+                    u64::from_str_radix(value.trim(), 16).map_err(|_| "`code` is 16 hex digits")?;
+                set_once(&mut self.code, code)
+            }
+            Some(("body", value)) => {
+                self.body = unquoted(value)?;
+                Ok(())
+            }
+            _ => Err(
+                "expected `## anchor`, then kind, written, source, was or code, then lines \
+                      that start with `>`"
+                    .into(),
+            ),
         }
     }
 
     fn finish(self) -> Result<Note, String> {
-        let checked = Note::checked(
-            &self.kind.unwrap_or_default(),
-            &self.body,
-            &self.source.unwrap_or_default(),
-        );
-        let mut note = checked.map_err(|error| {
+        let kind = self.kind.unwrap_or_default();
+        let source = self.source.unwrap_or_default();
+        let mut note = Note::checked(&kind, &self.body, &source).map_err(|error| {
             format!(
                 "line {}: {}",
                 self.line,
                 error.message.trim_end_matches('.')
             )
         })?;
-        (note.created_at, note.code) = (self.written.unwrap_or_else(time::now), self.code);
+        note.created_at = self.written.unwrap_or_else(time::now);
+        note.code = self.code;
         note.anchor = self.was.unwrap_or_else(|| self.place.clone());
-        note.trail
-            .places
-            .extend(Some(self.place).filter(|place| *place != note.anchor));
+        if self.place != note.anchor {
+            note.trail.places.push(self.place);
+        }
         Ok(note)
+    }
+}
+
+fn set_once<T>(field: &mut Option<T>, value: T) -> Result<(), String> {
+    match field.replace(value) {
+        Some(_) => Err("this note has that field already".into()),
+        None => Ok(()),
     }
 }
 
@@ -195,8 +206,8 @@ fn unquoted(value: &str) -> Result<String, String> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::anchor::tests::{anchor_like, jumble, rounds};
     use super::*;
+    use crate::anchor::tests::{anchor_like, jumble, rounds};
 
     const PIECES: [&str; 18] = [
         "word",
@@ -230,10 +241,8 @@ mod tests {
         note.trail
             .places
             .extend(Anchor::parse(&anchor_like(random)).filter(|place| *place != note.anchor));
-        (note.created_at, note.code) = (
-            random.u64(..1 << 51) as f64 / 1e6,
-            random.bool().then(|| random.u64(..)),
-        );
+        note.created_at = random.u64(..1 << 51) as f64 / 1e6;
+        note.code = random.bool().then(|| random.u64(..));
         Some(note)
     }
 

@@ -1,0 +1,101 @@
+//! One step outwards from a symbol: the code that may behave differently when it does.
+
+use fgd_facts::{DeclId, DeclKind, UseKind, path};
+use fgd_graph::{File, Graph, Symbol};
+use fgd_toolkit::{guesses, usages};
+
+use super::test_code::{holds_tests, is_test_code};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Step {
+    Proved,
+    Possible,
+}
+
+/// `is_changed` tells a symbol that was edited from one that only depends on such a symbol.
+pub fn dependents<'g>(
+    symbol: Symbol<'g>,
+    is_changed: bool,
+    graph: &'g Graph,
+) -> Vec<(Symbol<'g>, Step)> {
+    let mut proved = Vec::new();
+    let mut possible = Vec::new();
+    if symbol.decl == DeclId::MODULE {
+        // A file's top level runs when the file is imported.
+        possible.extend(
+            symbol
+                .file
+                .importers()
+                .iter()
+                .map(|import| import.site.owner()),
+        );
+    } else {
+        for usage in usages(symbol) {
+            let user = usage.site.owner();
+            // Naming a type runs nothing, but a test that names one fails when it changes.
+            if usage.site.kind() != UseKind::Type || (is_changed && is_test_code(user)) {
+                proved.push(user);
+            }
+        }
+        if is_changed || symbol.kind().is_function() {
+            possible.extend(
+                guesses(&[symbol])
+                    .iter()
+                    .filter(|site| site.suits(symbol))
+                    .map(|site| site.owner()),
+            );
+        }
+    }
+    proved.retain(|&user| user != symbol);
+    possible.retain(|&user| user != symbol);
+    let has_users = !proved.is_empty() || !possible.is_empty();
+    possible.extend(implicit_user(symbol, !proved.is_empty()));
+    if is_test_code(symbol) {
+        possible.extend(
+            tests_served_by(symbol, has_users, graph)
+                .into_iter()
+                .map(File::module),
+        );
+    }
+    let proved = proved.into_iter().map(|user| (user, Step::Proved));
+    proved
+        .chain(possible.into_iter().map(|user| (user, Step::Possible)))
+        .collect()
+}
+
+/// The symbol whose users run this one without naming it.
+fn implicit_user(symbol: Symbol<'_>, is_named: bool) -> Option<Symbol<'_>> {
+    if let Some(owner) = symbol.declaring_type() {
+        // The language calls `__eq__` and `operator+`, and a library's base class calls `save` and
+        // reads `fields`.
+        let is_special = symbol.name().starts_with("__") || symbol.name().starts_with("operator");
+        let is_hook = !is_named || is_special || !owner.outside_supertypes().is_empty();
+        return (is_hook && symbol.kind() != DeclKind::Constructor || !is_named).then_some(owner);
+    }
+    match symbol.parent() {
+        // A closure leaves its function as a value, as a decorator's wrapper does.
+        Some(outer) if outer.kind().is_function() || outer.kind().is_type() => Some(outer),
+        // `handlers = register(on_save)` has its effect when the file loads.
+        None if symbol.kind() == DeclKind::Variable && !is_named => Some(symbol.file.module()),
+        _ => None,
+    }
+}
+
+/// The test files for which the runner may run a helper, such as `setUp` or a fixture.
+fn tests_served_by<'g>(helper: Symbol<'g>, has_users: bool, graph: &'g Graph) -> Vec<File<'g>> {
+    if has_users {
+        return Vec::new();
+    }
+    if holds_tests(helper.file) {
+        return vec![helper.file];
+    }
+    if !helper.file.importers().is_empty() {
+        return Vec::new();
+    }
+    // Nothing imports a file like conftest.py: the runner loads it for its whole folder.
+    let folder = path::parent(helper.file.path());
+    graph
+        .files()
+        .filter(|file| path::is_below(file.path(), folder) && holds_tests(*file))
+        .collect()
+}

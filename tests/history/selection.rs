@@ -1,0 +1,91 @@
+//! `fgd changes --tests`.
+
+use serde_json::json;
+
+use super::{SHOP, committed};
+use crate::support::Run;
+
+/// Changes the `0` after `return` in app.py, in a project that also has a test of something else.
+fn after_edit(fixture: &str, switches: &[&str]) -> Run {
+    let unrelated = "//- tests/test_unrelated.py\ndef test_sum():\n    assert 1 + 1 == 2\n";
+    let (fgd, project, _mcp) = committed(&format!("{fixture}{unrelated}"));
+    project.replace("app.py", "return 0", "return 1");
+    fgd.try_run_in(
+        project.root(),
+        &[&["changes", "--tests"], switches].concat(),
+    )
+}
+
+#[test]
+fn a_test_is_found_by_every_way_that_code_gets_run() {
+    let cases = [
+        // A call whose receiver is unknown.
+        "class Cart:\n    def total(self):\n        return 0\ndef entry(cart):\n    cart.total()",
+        // A function value.
+        "def total():\n    return 0\nSTEPS = [total]\ndef entry():\n    STEPS[0]()",
+        // A property.
+        "class Cart:\n    @property\n    def total(self):\n        return 0\ndef entry(cart):\n    cart.total",
+        // A hook of the language, and one of a library.
+        "class Cart:\n    def __len__(self):\n        return 0\ndef entry():\n    len(Cart())",
+        "import lib\nclass Form(lib.Form):\n    def clean(self):\n        return 0\ndef entry():\n    Form().submit()",
+        // A decorator's wrapper.
+        "def cached(run):\n    def wrapper():\n        return 0\n    return wrapper\n@cached\ndef entry(): ...",
+        // Code that runs on import.
+        "def setup():\n    return 0\nsetup()\ndef entry(): ...",
+    ];
+    let test = "//- tests/test_app.py\nfrom app import entry\ndef test_entry():\n    entry()\n";
+    for case in cases {
+        let run = after_edit(&format!("//- app.py\n{case}\n{test}"), &[]);
+        assert_eq!(run.stdout, "tests/test_app.py\n", "{case}");
+    }
+}
+
+#[test]
+fn only_files_with_tests_are_printed_and_the_nearest_first() {
+    let run = after_edit(
+        "//- app.py\ndef total():\n    return 0\ndef checkout():\n    total()\n\
+         //- routes.py\nfrom app import total\ndef test_email():\n    total()\n\
+         //- checks/conftest.py\nfrom app import total\ndef cart():\n    return total()\n\
+         //- checks/test_fixture.py\ndef test_cart(cart): ...\n\
+         //- tests/test_far.py\nfrom app import checkout\ndef test_it():\n    checkout()\n\
+         //- tests/test_near by.py\nfrom app import total\ndef test_it():\n    total()\n",
+        &["-0"],
+    );
+    assert_eq!(
+        run.stdout,
+        "tests/test_near by.py\0tests/test_far.py\0checks/test_fixture.py\0"
+    );
+    assert!(
+        run.stderr.contains("no known caller: routes.py#test_email"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn an_edit_to_a_file_that_is_no_code_cannot_be_bounded() {
+    let (fgd, project, _mcp) = committed(SHOP);
+    project.write("README.md", "words\n");
+    assert_eq!(
+        fgd.try_run_in(project.root(), &["changes", "--tests"])
+            .stderr,
+        ""
+    );
+    project.write("prices.json", "{}\n");
+    let run = fgd.try_run_in(project.root(), &["changes", "--tests"]);
+    assert!(
+        run.stderr
+            .contains("any test may depend on these, which are no code: prices.json")
+    );
+}
+
+#[test]
+fn the_count_of_tests_is_that_of_the_list() {
+    let (fgd, project, _mcp) = committed(SHOP);
+    project.append("tests/test_cart.py", "print('loaded')\n");
+    project.replace("shop/pricing.py", ", 2)", ", 3)");
+    let answer = fgd.mcp(project.root()).answer("changes", json!({}));
+    assert!(
+        answer.contains("1 test file to run\ntests/test_cart.py  (whole file)"),
+        "{answer}"
+    );
+}

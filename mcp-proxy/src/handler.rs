@@ -39,6 +39,8 @@ pub struct Handler {
     /// survives the daemon.
     scope: Mutex<Scope>,
     roots: ClientRoots,
+    /// It runs in a process of the client's, and so may write what `rename` plans.
+    writes_edits: bool,
 }
 
 impl Handler {
@@ -61,7 +63,12 @@ impl Handler {
             profile,
             scope: Mutex::default(),
             roots: ClientRoots::default(),
+            writes_edits: false,
         }
+    }
+
+    pub(crate) fn writing_edits(self) -> Self {
+        Self { writes_edits: true, ..self }
     }
 
     fn scope(&self) -> MutexGuard<'_, Scope> {
@@ -112,6 +119,7 @@ impl Handler {
         };
         // Dropping the call resets its stream, which is what stops the work in the daemon.
         match context.ct.run_until_cancelled(call).await {
+            Some(Ok(answer)) if self.writes_edits => fgd_edits::complete(answer, client, self.variables.clone()).await,
             Some(Ok(answer)) => answer,
             Some(Err(error)) => Answer::error(format!("fgd: {error}")),
             None => Answer::error("The call was cancelled.".into()),

@@ -65,7 +65,7 @@ fn handler(scope: Scope) -> Handler {
     let home = Home::from_environment().map_err(|error| error.to_string());
     match home.and_then(|home| Ok((Config::load(&home)?, home))) {
         Ok((config, home)) => {
-            Handler::new(Arc::new(Client::new(home)), scope, config.complete(given))
+            Handler::new(Arc::new(Client::new(home)), scope, config.complete(given)).writing_edits()
         }
         Err(reason) => Handler::broken(reason, given),
     }
@@ -111,7 +111,7 @@ fn exit_with_parent() {
             .stack_size(64 << 10)
             .spawn(move || {
                 wait();
-                std::process::exit(0);
+                fgd_edits::exit_between_writes(0);
             });
     }
 }

@@ -12,7 +12,7 @@ fn clients_with_different_profiles_share_one_daemon() {
         fgd.mcp_with(shop.root(), &[LEAN, NO_MEMORY]),
         fgd.mcp(shop.root()),
     );
-    assert_eq!((lean.tools().len(), full.tools().len()), (10, 21));
+    assert_eq!((lean.tools().len(), full.tools().len()), (10, 22));
     assert!(
         lean.error("read_code", json!({"target": "total"}))
             .contains("FASTGRAPH_PROFILE=lean")

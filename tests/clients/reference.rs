@@ -40,7 +40,9 @@ fn section(tool: &Tool) -> String {
             &command
         },
         condition(tool.needs),
-        if tool.writes {
+        if tool.name == "rename" {
+ "With `apply`, it [writes to the project](rename.md)."
+ } else if tool.writes {
             "Writes to your notes or checkpoints."
         } else {
             ""

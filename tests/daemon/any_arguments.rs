@@ -12,7 +12,8 @@ const PIECES: &[&str] = &[
     "İ", "0", "2", "4294967296", "99999999999999999999",
 ];
 
-const PARAMETERS: [(&str, &str); 10] = [
+const PARAMETERS: [(&str, &str); 11] = [
+    ("references", "symbol"),
     ("symbol_info", "symbol"),
     ("call_graph", "symbol"),
     ("call_graph", "to"),

@@ -9,6 +9,8 @@ mod imports;
 mod limits;
 mod reading;
 mod references;
+mod rename_plans;
+mod rename_writing;
 mod symbols;
 
 use serde_json::Value;

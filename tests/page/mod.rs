@@ -199,6 +199,15 @@ fn another_host_or_origin_is_refused_whatever_the_token() {
 }
 
 #[test]
+fn a_rename_over_http_only_previews() {
+    let site = Site::open();
+    let session = site.start_session(&site.mcp_path);
+    let answer = site.call(&session, "rename", json!({"symbol": "greet", "to": "hail", "apply": true}));
+    assert!(answer.contains("2 edits") && answer.contains("only previews"), "{answer}");
+    assert!(!site.project.read("app.py").contains("hail"));
+}
+
+#[test]
 fn each_mcp_session_has_its_own_root_and_settings() {
     let site = Site::open();
     let rooted = site.start_session(&site.mcp_path);

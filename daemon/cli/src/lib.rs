@@ -8,6 +8,7 @@ mod installation;
 mod logs;
 mod notes;
 mod output;
+mod rename;
 mod service;
 mod session;
 mod setup;

@@ -80,7 +80,14 @@ impl Session {
 
     /// Calls a tool, and gives what an MCP client would get.
     pub fn call(&self, tool: &str, arguments_json: String) -> anyhow::Result<Answer> {
-        succeeded(Ok(self.send(tool, arguments_json, self.variables()?)?))
+        let variables = self.variables()?;
+        let answer = self.send(tool, arguments_json, variables.clone())?;
+        self.reported(self.block_on(fgd_edits::complete(answer, &self.client, variables)))
+    }
+
+    /// Calls a tool for the edits in its answer, and writes none of them.
+    pub fn plan(&self, tool: &str, arguments_json: String) -> anyhow::Result<Answer> {
+        self.reported(self.send(tool, arguments_json, self.variables()?)?)
     }
 
     /// Calls a tool for an answer that the program itself reads.
@@ -96,9 +103,10 @@ impl Session {
         if Settings::from_variables(&variables).format == Format::Text {
             variables.insert("FASTGRAPH_FORMAT".into(), "document".into());
         }
-        let mut answer = self.send(tool, arguments_json, variables)?;
+        let answer = self.send(tool, arguments_json, variables.clone())?;
+let mut answer = self.block_on(fgd_edits::complete(answer, &self.client, variables));
         answer.text = Terminal::text_of(&answer);
-        succeeded(Ok(answer))
+        self.reported(answer)
     }
 
     fn send(
@@ -114,14 +122,16 @@ impl Session {
             variables,
         };
         let mut display = Display::default();
-        let mut answer =
-            self.block_on(self.client.call(request, move |event| display.show(event)))?;
+        Ok(self.block_on(self.client.call(request, move |event| display.show(event)))?)
+    }
+
+    fn reported(&self, mut answer: Answer) -> anyhow::Result<Answer> {
         // With --json a failure is a JSON object too, and belongs where the reader of the output
         // looks.
         if self.json && answer.is_error() {
             say!("{}", std::mem::take(&mut answer.text))?;
         }
-        Ok(answer)
+        succeeded(Ok(answer))
     }
 
     /// Sends one request, drawing its progress and copying its chunks to standard output.

@@ -5,7 +5,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use fgd_proto::catalogue::{self, Meaning, Parameter, Tool, Type};
 use serde_json::{Map, Value};
 
-use super::changes;
+use super::{changes, rename};
 use super::output::say;
 use super::session::Session;
 use super::terminal;
@@ -69,6 +69,7 @@ impl ToolCommand {
         if self.tool.name == changes::TOOL {
             arguments.extend(changes::switches());
         }
+ if self.tool.name == rename::TOOL { arguments.push(rename::diff_switch()); }
         Command::new(self.name)
             .about(self.about.trim_end_matches('.'))
             .args(arguments)
@@ -84,6 +85,7 @@ impl ToolCommand {
         if self.tool.name == changes::TOOL {
             return changes::run(arguments, matches, session);
         }
+if self.tool.name == rename::TOOL && matches.get_flag("diff") { return rename::print_diff(arguments, session); }
         let answer = session.ask(self.tool.name, Value::from(arguments).to_string())?;
         say!("{}", answer.text)
     }

@@ -1,10 +1,11 @@
 //! One tool call.
 
+use std::path::Path;
 use std::time::Instant;
 
 use fgd_project::Wait;
 use fgd_proto::catalogue::{Meaning, Tool};
-use fgd_proto::rpc::{Answer, CallRequest, Scope};
+use fgd_proto::rpc::{Answer, CallRequest, Scope, WrittenRequest};
 use fgd_toolkit::{Caller, Handler, Settings, ToolError};
 use serde_json::{Map, Value};
 
@@ -46,6 +47,19 @@ impl Engine {
                 answer
             });
         answer.unwrap_or_else(|error| failure(&error, settings.format))
+    }
+
+    /// Says what a rename has done, now that the client has written it.
+    pub fn written(&self, request: &WrittenRequest, wait: Wait) -> Result<Answer, ToolError> {
+        let settings = Settings::from_variables(&request.variables);
+        self.with_context(Path::new(&request.root), &settings, wait, |context| {
+            let broken = self.changes.broken(&context);
+            let reply = fgd_refactor::report_written(&request.summary_json, broken, &context)?;
+            Ok(Answer {
+                root: request.root.clone(),
+                ..Answer::success(reply.into_text(settings.format))
+            })
+        })
     }
 
     fn dispatch(
@@ -93,11 +107,12 @@ impl Engine {
                     let root = context.project.root();
                     context.other_root = (named.is_some() || is_in_worktree)
                         && !roots::of_scope(scope).is_ok_and(|own| own == root);
-                    let text = run(arguments, &context)?.into_text(settings.format);
-                    Ok(Answer {
-                        root: root.to_string_lossy().into_owned(),
-                        ..Answer::success(text)
-                    })
+                    let mut reply = run(arguments, &context)?;
+                Ok(Answer {
+                    root: root.to_string_lossy().into_owned(),
+                    edits: reply.edits.take(),
+                    ..Answer::success(reply.into_text(settings.format))
+                })
                 })
             }
         }

@@ -7,7 +7,7 @@ use fgd_proto::reports::Report;
 use fgd_proto::rpc::daemon_server::DaemonServer;
 use fgd_proto::rpc::{
     Answer, CallRequest, Empty, Event, ExportRequest, Identity, IndexRequest, MemoryRequest,
-    OpenPageRequest, Scope, StatusRequest, TestsRequest, daemon_server,
+    OpenPageRequest, Scope, StatusRequest, TestsRequest, WrittenRequest, daemon_server,
 };
 use fgd_proto::{MAX_MESSAGE_BYTES, VERSION};
 use fgd_toolkit::{Format, ToolError};
@@ -64,6 +64,10 @@ impl daemon_server::Daemon for Service {
             Ok(job.waiting(|wait| daemon.engine.call(request, wait)))
         })
         .await
+    }
+
+    async fn written(&self, request: Request<WrittenRequest>) -> Streamed {
+        self.run(request, |daemon, request, job| job.waiting(|wait| daemon.engine.written(&request, wait))).await
     }
 
     async fn index(&self, request: Request<IndexRequest>) -> Streamed {

@@ -102,6 +102,7 @@ fn is_left_blank(parameter: &Parameter, value: &Value) -> bool {
 }
 
 /// Models often quote a number, a switch or a list, so a quoted one is read as what it spells.
+/// A lone string stands for a list of one.
 fn convert(kind: Type, value: Value) -> Result<Value, Value> {
     let converted = match (kind, &value) {
         (Type::Text, Value::String(_)) | (Type::Switch, Value::Bool(_)) => return Ok(value),
@@ -121,6 +122,9 @@ fn convert(kind: Type, value: Value) -> Result<Value, Value> {
                 .map(|number| number as u32)
                 .filter(|count| (least..=most).contains(count))
                 .map(Value::from)
+        }
+        (Type::Texts, Value::String(text)) if !text.starts_with('[') => {
+            Some(vec![text.as_str()].into())
         }
         (Type::Texts | Type::Switch | Type::Count { .. }, Value::String(text)) => {
             serde_json::from_str(text)

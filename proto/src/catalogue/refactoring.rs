@@ -1,5 +1,5 @@
 use super::Meaning::Place;
-use super::Root;
+use super::{Needs, Root};
 use super::define::{choice, tools};
 
 choice!(AccessKind { Read = "read", Write = "write" });
@@ -21,6 +21,30 @@ tools! {
         access: Option<AccessKind>,
         /// Also list comments, docs and other things of the same name
         all: bool => describe("Also comments, docs, namesakes"),
+        /// The most rows on a page
+        limit: usize => or(50),
+        /// How many rows to skip
+        offset: usize => or(0),
+        root: Root,
+    }
+
+    Rename {
+        name: "rename",
+        command: "rename",
+        description: "Rename a symbol everywhere. Previews unless apply is set.",
+        advice: "rename a symbol, in place of editing each use",
+        needs: Needs::FullProfile,
+        writes: true,
+        destructive: true,
+    } takes {
+        /// `name`, `Class.method`, `path#name` or `path:line`
+        symbol: String => means(Place),
+        /// The new name
+        to: String,
+        /// Write the edits
+        apply: bool,
+        /// Which possible uses and mentions to edit too: `none`, `all`, or places such as `a.py:3`
+        include: Vec<String> => describe("Unproved uses to edit too: none, all, or path:line"),
         /// The most rows on a page
         limit: usize => or(50),
         /// How many rows to skip

@@ -1,9 +1,13 @@
 //! The tools that find everything that a change to a name must touch.
 
 mod references;
+mod rename;
 
 use fgd_toolkit::Toolbox;
 
+pub use crate::rename::report_written;
+
 pub fn register(tools: &mut Toolbox) {
     tools.add(references::run);
+    tools.add(rename::run);
 }

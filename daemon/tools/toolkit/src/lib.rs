@@ -21,7 +21,7 @@ mod toolbox;
 mod unsearched;
 mod usages;
 
-pub use account::{Account, Class, Doubts, Family, Medium, Occurrence, Relation, Role, Tally};
+pub use account::{Account, Class, Doubts, Family, Medium, Occurrence, Relation, Role, Tally, word_of};
 pub use brief::{Brief, Mention, anchor, write_by_file};
 pub use context::Context;
 pub use definitions::{DefinitionList, Definitions, product_first};

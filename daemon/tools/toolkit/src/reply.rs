@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use fgd_proto::rpc::Edits;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde_json::Value;
@@ -37,6 +38,8 @@ pub struct Reply {
     view: View,
     /// The folder that the connection's later calls are about, if this one changed it.
     pub active_root: Option<PathBuf>,
+    /// What the client is asked to write.
+    pub edits: Option<Edits>,
 }
 
 enum View {
@@ -89,6 +92,7 @@ impl Reply {
         Reply {
             view,
             active_root: None,
+            edits: None,
         }
     }
 

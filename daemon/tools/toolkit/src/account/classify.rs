@@ -124,7 +124,7 @@ impl<'a, 'c> Classifier<'a, 'c> {
             (Some((class @ Class::Reference { .. }, _)), _) => class,
             (_, Token::Lexeme(lexeme)) => self.of_lexeme(lexeme, found.line, file),
             (Some((class, _)), _) => class,
-            (None, Token::Declaration(_)) => Class::Elsewhere,
+            (None, Token::Declaration(decl)) if !self.may_supply(Symbol { file, decl }) => Class::Elsewhere,
             (None, _) => Class::Possible,
         };
         if let Some(site) = found.site {
@@ -135,6 +135,15 @@ impl<'a, 'c> Classifier<'a, 'c> {
                 found.length = span.end - span.start;
             }
         }
+    }
+
+    /// The member of a literal such as `{ total: 1 }` may be what some other type's `total` holds.
+    fn may_supply(&self, declared: Symbol<'c>) -> bool {
+        let facts = declared.file.facts();
+        let is_in_literal = facts[facts[declared.data().scope].owner].kind == DeclKind::Object;
+        let realm = declared.file.rules().realm;
+        let is_rival = |member: Symbol<'c>| member.file.rules().realm == realm && matches!(member.kind(), DeclKind::Field | DeclKind::Method);
+        is_in_literal && self.family.symbols().any(is_rival)
     }
 
     fn reference(&self, site: Site<'c>) -> Option<Class<'c>> {
@@ -225,8 +234,8 @@ fn is_out_of_reach(symbol: Symbol<'_>, site: Site<'_>) -> bool {
 }
 
 /// A name without the marks that its uses may lack: `total` for `$total`, `@total` and `total=`.
-fn word_of(name: &str) -> &str {
-    let word = name.trim_start_matches(['$', '@', '#']);
+pub fn word_of(name: &str) -> &str {
+    let word = name.trim_start_matches(['$', '@', '#', '~']);
     let is_setter = |stem: &&str| stem.ends_with(char::is_alphanumeric) && *stem != "operator";
     match word.strip_suffix('=').filter(is_setter).unwrap_or(word) {
         "" => name,

@@ -4,7 +4,7 @@ use fgd_facts::{DeclKind, Flags};
 use fgd_graph::Symbol;
 use rustc_hash::FxHashMap;
 
-use super::is_module;
+use super::{is_module, word_of};
 
 /// Some definitions, and what overrides, is overridden by or merely declares them.
 #[derive(Default)]
@@ -114,7 +114,7 @@ impl<'c> Family<'c> {
     }
 }
 
-/// The constructor `Cart(…)` of a class `Cart`, and the setter beside a getter.
+/// The constructor `Cart(…)` and the destructor `~Cart()` of a class `Cart`, and the setter beside a getter.
 fn parts_under_its_name(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
     let mut parts = match symbol.declaring_type() {
         _ if symbol.kind().is_type() => symbol.members(),
@@ -122,7 +122,7 @@ fn parts_under_its_name(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
         _ => return Vec::new(),
     };
     let is_part =
-        |part: &Symbol<'_>| !symbol.kind().is_type() || part.kind() == DeclKind::Constructor;
-    parts.retain(|part| part.name() == symbol.name() && is_part(part));
+        |part: &Symbol<'_>| !symbol.kind().is_type() || part.kind() == DeclKind::Constructor || part.name().starts_with('~');
+    parts.retain(|part| word_of(part.name()) == symbol.name() && is_part(part));
     parts
 }

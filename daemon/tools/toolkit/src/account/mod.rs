@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::classify::Classifier;
+pub use self::classify::word_of;
 pub use self::doubts::{Doubts, Tally};
 pub use self::family::{Family, Relation};
 pub use self::occurrence::{Class, Medium, Occurrence, Role};

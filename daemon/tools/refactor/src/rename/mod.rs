@@ -1,0 +1,150 @@
+//! `rename`: plans the edits and shows them. The client writes them.
+
+mod conflicts;
+mod edits;
+mod names;
+mod outside;
+mod report;
+mod splices;
+mod target;
+
+use fgd_proto::rpc::Edits;
+use fgd_toolkit::text::counted;
+use fgd_toolkit::catalogue::Rename;
+use fgd_toolkit::{Account, Answer, Context, DefinitionList, Document, Doubts, Hint, Place, Reply, Rest, ToolError, Window, line, shown, word_of};
+use serde::Serialize;
+
+use self::edits::{Edit, Plan};
+pub use self::report::report_written;
+use self::report::Summary;
+use self::target::Target;
+
+/// How many of the places that are left over a refusal to write shows, in each class.
+const LEFT_OVER_SHOWN: usize = 20;
+
+pub fn run(arguments: Rename, context: &Context<'_>) -> Result<Reply, ToolError> {
+    let target = Target::find(&arguments.symbol, context)?;
+    let to = word_of(arguments.to.trim());
+    let account = Account::of(&target.family, context)?;
+    names::check(to, &target, &account)?;
+    let caution = outside::check(&target, &account, context)?;
+    let mut plan = Plan::new(&target, to, account);
+    plan.include(&arguments.include)?;
+    conflicts::check(&target, to, &plan, context)?;
+
+    let edits = if arguments.apply {
+        require_a_decision(&arguments, &plan, context)?;
+        Some(Edits {
+            files: splices::of(&plan, target.word, context)?,
+            summary_json: Summary::of(&target, to, &plan).to_json(),
+ left_over: (plan.left_over.possible.len() + plan.left_over.live_mentions().len()) as u64,
+        })
+    } else {
+        None
+    };
+    let left = &plan.left_over;
+    let lengths = [plan.edits.len(), left.possible.len(), left.live_mentions().len()];
+    let window = Window::new(arguments.offset, arguments.limit);
+    let mut reply = Reply::page(window, context, |window| {
+        let ranges = window.shared(&lengths);
+        let possible = &left.possible[ranges[1].clone()];
+        Preview {
+            symbol: &arguments.symbol,
+            to,
+            found: true,
+            applied: false,
+            definitions: target.definitions.briefs(context),
+            edits: &plan.edits[ranges[0].clone()],
+            total: plan.edits.len(),
+            files: plan.file_count(),
+            moves: &plan.moves,
+            caution: caution.as_deref(),
+            doubts: Doubts::new(left, possible, &left.mentions[ranges[2].clone()]),
+            rest: window.rest(lengths.iter().sum()),
+            was_asked_to_apply: arguments.apply,
+            is_settled: left.is_settled() || !arguments.include.is_empty(),
+        }
+    });
+    reply.edits = edits;
+    Ok(reply)
+}
+
+/// Nothing is written while a use may be missed, unless the caller has said what to do about it.
+fn require_a_decision(arguments: &Rename, plan: &Plan<'_>, context: &Context<'_>) -> Result<(), ToolError> {
+    if let Some(reason) = context.view.incompleteness() {
+        return Err(ToolError::failed(format!("Nothing was written. The index is {reason}")));
+    }
+    let left = &plan.left_over;
+    if left.is_settled() || !arguments.include.is_empty() {
+        return Ok(());
+    }
+    let window = Window::new(0, LEFT_OVER_SHOWN);
+    let possible = window.of(&left.possible);
+    let mentions = window.of(left.live_mentions());
+    let mut message = Document::from((
+        "Nothing was written: the places below may be uses too. Say which of them to edit with ",
+        Hint::parameter("include"),
+        ": none, all, or places as path:line.",
+    ));
+    Doubts::new(left, possible, mentions).write("possible use", &mut message);
+    Err(ToolError::invalid(message)
+        .with("applied", false)
+        .with("unresolved", possible)
+        .with("mentions", mentions))
+}
+
+#[derive(Serialize)]
+struct Preview<'a, 'c> {
+    symbol: &'a str,
+    to: &'a str,
+    found: bool,
+    applied: bool,
+    #[serde(flatten)]
+    definitions: DefinitionList<'c>,
+    edits: &'a [Edit<'c>],
+    total: usize,
+    files: usize,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    moves: &'a [edits::Move],
+    /// Why code outside the project may depend on the old name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    caution: Option<&'a str>,
+    #[serde(flatten)]
+    doubts: Doubts<'a, 'c>,
+    #[serde(flatten)]
+    rest: Rest,
+    #[serde(skip)]
+    was_asked_to_apply: bool,
+    #[serde(skip)]
+    is_settled: bool,
+}
+
+impl Answer for Preview<'_, '_> {
+    fn write(&self, out: &mut Document) {
+        out.line((self.definitions.definitions[0], "  -> ", self.to));
+        if let Some(caution) = self.caution {
+            out.line(caution);
+        }
+        let shown = shown(self.edits.len(), self.total);
+        line!(out, "{} in {}{shown}", counted(self.total, "edit"), counted(self.files, "file"));
+        for on_one_line in self.edits.chunk_by(|a, b| (a.at.path, a.at.line) == (b.at.path, b.at.line)) {
+            let at = &on_one_line[0].at;
+            let expanded = on_one_line.iter().find(|edit| edit.new != self.to);
+            out.row(at.place(), (at.text(), expanded.map(|edit| format!("  [becomes {}]", edit.new))));
+        }
+        for moved in self.moves {
+            out.line(("moves ", Place::file(&moved.from), " to ", Place::file(&moved.to)));
+        }
+        self.doubts.write("possible use", out);
+        self.doubts.write_inert(out);
+        self.doubts.write_not_searched(out);
+        self.rest.write(out);
+        // A client that can write replaces this answer.
+        if self.was_asked_to_apply {
+            return out.line("nothing was written: this connection only previews; `fgd rename` and fgd-mcp can write");
+        }
+        let apply = Hint::default().with("apply", true);
+        let include = (!self.is_settled).then(|| (", with ", Hint::parameter("include"), " for the rest: none, all, or places"));
+        out.line(("nothing is written until ", apply, include));
+    }
+}

@@ -68,7 +68,10 @@ impl Handler {
     }
 
     pub(crate) fn writing_edits(self) -> Self {
-        Self { writes_edits: true, ..self }
+        Self {
+            writes_edits: true,
+            ..self
+        }
     }
 
     fn scope(&self) -> MutexGuard<'_, Scope> {
@@ -119,7 +122,9 @@ impl Handler {
         };
         // Dropping the call resets its stream, which is what stops the work in the daemon.
         match context.ct.run_until_cancelled(call).await {
-            Some(Ok(answer)) if self.writes_edits => fgd_edits::complete(answer, client, self.variables.clone()).await,
+            Some(Ok(answer)) if self.writes_edits => {
+                fgd_edits::complete(answer, client, self.variables.clone()).await
+            }
             Some(Ok(answer)) => answer,
             Some(Err(error)) => Answer::error(format!("fgd: {error}")),
             None => Answer::error("The call was cancelled.".into()),

@@ -7,7 +7,7 @@
 mod layout;
 mod part;
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
@@ -58,25 +58,8 @@ pub struct Hint {
 #[macro_export]
 macro_rules! line {
     ($out:expr, $($format:tt)*) => {
-        $crate::document::Lines::add_line(&mut *$out, format_args!($($format)*))
+        $crate::document::Document::line($out, format_args!($($format)*))
     };
-}
-
-/// What [`line!`] writes to.
-pub trait Lines {
-    fn add_line(&mut self, text: fmt::Arguments<'_>);
-}
-
-impl Lines for Document {
-    fn add_line(&mut self, text: fmt::Arguments<'_>) {
-        self.line(text);
-    }
-}
-
-impl Lines for String {
-    fn add_line(&mut self, text: fmt::Arguments<'_>) {
-        self.push_str(&format!("{text}\n"));
-    }
 }
 
 impl Document {

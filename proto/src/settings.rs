@@ -14,8 +14,6 @@ const LONGEST_BUDGET: Duration = Duration::from_secs(24 * 60 * 60);
 pub struct Settings {
     pub format: Format,
     pub profile: Profile,
-    /// The same as `profile.memory`.
-    pub memory: bool,
     pub debug: bool,
     /// How long a call waits for indexing before it answers from what there is.
     pub budget: Duration,
@@ -58,7 +56,6 @@ impl Settings {
                 _ => Format::Text,
             },
             profile,
-            memory: profile.memory,
             debug: switch("FASTGRAPH_DEBUG").unwrap_or(false),
             budget: budget.unwrap_or(DEFAULT_BUDGET).min(LONGEST_BUDGET),
             vars: variables.clone().into_iter().collect(),

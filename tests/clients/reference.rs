@@ -41,8 +41,8 @@ fn section(tool: &Tool) -> String {
         },
         condition(tool.needs),
         if tool.name == "rename" {
- "With `apply`, it [writes to the project](rename.md)."
- } else if tool.writes {
+            "With `apply`, it [writes to the project](rename.md)."
+        } else if tool.writes {
             "Writes to your notes or checkpoints."
         } else {
             ""

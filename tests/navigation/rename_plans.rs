@@ -10,7 +10,9 @@ use super::{SHOP, Session, assert_has, column};
 fn check(symbol: &str, to: &str, fixture: &str) {
     let side = |index: usize| -> String {
         let parts = fixture.split(['«', '»']);
-        parts.map(|part| part.split('|').nth(index).unwrap_or(part)).collect()
+        parts
+            .map(|part| part.split('|').nth(index).unwrap_or(part))
+            .collect()
     };
     let mut session = Session::of(&side(0));
     let arguments = json!({"symbol": symbol, "to": to, "apply": true, "include": "none"});
@@ -23,7 +25,10 @@ fn check(symbol: &str, to: &str, fixture: &str) {
 
 #[test]
 fn an_override_family_changes_together_and_namesakes_stay() {
-    check("Cart.total", "amount", "//- a.py
+    check(
+        "Cart.total",
+        "amount",
+        "//- a.py
 class Priced:
     def «total|amount»(self): ...
 class Cart(Priced):
@@ -35,69 +40,101 @@ class Score:
 def main(voucher: Voucher, score: Score, anything):
     total = voucher.«total|amount»()  # total
     return total + score.total() + anything.total()
-");
+",
+    );
 }
 
 #[test]
 fn imports_change_and_their_aliases_stay() {
-    check("pay", "settle", "//- till.py
+    check(
+        "pay",
+        "settle",
+        "//- till.py
 def «pay|settle»(): ...
 //- app.py
 from till import «pay|settle», «pay|settle» as charge
 «pay|settle»(); charge()
-");
+",
+    );
 }
 
 #[test]
 fn a_keyword_argument_follows_its_field() {
-    check("Item.price", "cost", "//- a.py
+    check(
+        "Item.price",
+        "cost",
+        "//- a.py
 from dataclasses import dataclass
 @dataclass
 class Item:
     «price|cost»: int
 def make(price):
     return Item(«price|cost»=price).«price|cost»
-");
+",
+    );
 }
 
 #[test]
 fn shorthand_is_spelled_out_on_the_side_that_changes() {
-    check("Item.price", "cost", "//- a.ts
+    check(
+        "Item.price",
+        "cost",
+        "//- a.ts
 interface Item { «price|cost»: number }
 export function make(price: number): Item { return { «price|cost: price» }; }
 export function show(item: Item) { const { «price|cost: price» } = item; return price; }
-");
-    check("limit", "most", "//- a.ts
+",
+    );
+    check(
+        "limit",
+        "most",
+        "//- a.ts
 const «limit|most» = 3;
 export const options = () => send({ «limit|limit: most» });
-");
-    check("Item::price", "cost", "//- src/lib.rs
+",
+    );
+    check(
+        "Item::price",
+        "cost",
+        "//- src/lib.rs
 pub struct Item { «price|cost»: u32 }
 pub fn make(price: u32) -> Item { Item { «price|cost: price» } }
-");
+",
+    );
 }
 
 #[test]
 fn a_parameter_that_declares_a_field_changes_with_it() {
-    check("Cart.tax", "levy", "//- a.ts
+    check(
+        "Cart.tax",
+        "levy",
+        "//- a.ts
 export class Cart {
   constructor(private «tax|levy»: number) { check(«tax|levy»); }
   add(tax: number) { return tax + this.«tax|levy»; }
 }
-");
+",
+    );
 }
 
 #[test]
 fn both_tags_of_a_component_change() {
-    check("Card", "Panel", "//- a.tsx
+    check(
+        "Card",
+        "Panel",
+        "//- a.tsx
 function «Card|Panel»() { return null; }
 export const Page = () => <«Card|Panel»>Card</«Card|Panel»>;
-");
+",
+    );
 }
 
 #[test]
 fn a_commonjs_export_keeps_its_importers_working() {
-    check("till.js#pay", "settle", "//- till.js
+    check(
+        "till.js#pay",
+        "settle",
+        "//- till.js
 function «pay|settle»() {}
 module.exports = { «pay|settle» };
 //- a.js
@@ -105,52 +142,80 @@ const { «pay|settle» } = require('./till');
 «pay|settle»();
 //- b.js
 require('./till').«pay|settle»();
-");
+",
+    );
 }
 
 #[test]
 fn a_java_class_takes_its_constructor_and_its_file_along() {
-    check("Cart", "Basket", "//- shop/«Cart|Basket».java
+    check(
+        "Cart",
+        "Basket",
+        "//- shop/«Cart|Basket».java
 package shop;
 public class «Cart|Basket» { public «Cart|Basket»() {} }
 //- App.java
 import shop.«Cart|Basket»;
 class App { Object cart = new «Cart|Basket»(); }
-");
+",
+    );
 }
 
 #[test]
 fn prototypes_destructors_and_sigils_are_kept_right() {
-    check("Cart", "Basket", "//- cart.h
+    check(
+        "Cart",
+        "Basket",
+        "//- cart.h
 class «Cart|Basket» { public: «Cart|Basket»(); ~«Cart|Basket»(); };
 //- cart.cc
 #include \"cart.h\"
 «Cart|Basket»::«Cart|Basket»() {}
 «Cart|Basket»::~«Cart|Basket»() {}
-");
-    check("Cart.total", "amount", "//- a.php
+",
+    );
+    check(
+        "Cart.total",
+        "amount",
+        "//- a.php
 <?php
 class Cart { public $«total|amount»; function f($total) { return $this->«total|amount» + $total; } }
-");
+",
+    );
 }
 
 #[test]
 fn what_is_not_proved_is_edited_only_as_include_says() {
     let mut session = Session::of(SHOP);
     session.project.write("page.html", "{{ cart.total }}\n");
-    let rename = |include| json!({"symbol": "Cart.total", "to": "price", "apply": true, "include": include});
+    let rename =
+        |include| json!({"symbol": "Cart.total", "to": "price", "apply": true, "include": include});
 
-    let preview = session.json.json("rename", json!({"symbol": "Cart.total", "to": "price"}));
-    assert_eq!(column(&preview["unresolved"], "text"), ["return row.total()"]);
+    let preview = session
+        .json
+        .json("rename", json!({"symbol": "Cart.total", "to": "price"}));
+    assert_eq!(
+        column(&preview["unresolved"], "text"),
+        ["return row.total()"]
+    );
     assert_eq!(column(&preview["mentions"], "file"), ["page.html"]);
-    let first = json!({"file": "shop/base.py", "line": 2, "column": 9, "old": "total", "new": "price"});
+    let first =
+        json!({"file": "shop/base.py", "line": 2, "column": 9, "old": "total", "new": "price"});
     assert_eq!(preview["edits"][0], first);
-    assert_has(&session.text.error("rename", rename(json!(null))), "return row.total()");
-    assert_has(&session.text.error("rename", rename(json!("page.html:9"))), "is no possible use");
+    assert_has(
+        &session.text.error("rename", rename(json!(null))),
+        "return row.total()",
+    );
+    assert_has(
+        &session.text.error("rename", rename(json!("page.html:9"))),
+        "is no possible use",
+    );
     assert_has(&session.project.read("shop/base.py"), "def total");
 
     session.project.commit("start");
-    let answer = session.text.answer("rename", rename(json!(["page.html:1"])));
+    let answer = session
+        .text
+        .answer("rename", rename(json!(["page.html:1"])));
     assert_has(&answer, "left alone: 1 possible use, 0 mentions");
     assert_has(&answer, "return row.total()");
     assert_eq!(session.project.read("page.html"), "{{ cart.price }}\n");
@@ -197,6 +262,11 @@ impl std::fmt::Display for Money { fn fmt(&self) {} }
         ("twin", "single", "2 definitions"),
         ("b.py", "c", "comes from a path"),
     ] {
-        assert_has(&session.text.error("rename", json!({"symbol": symbol, "to": to})), cause);
+        assert_has(
+            &session
+                .text
+                .error("rename", json!({"symbol": symbol, "to": to})),
+            cause,
+        );
     }
 }

@@ -29,9 +29,15 @@ fn encodings_and_line_ends_are_kept() {
         |text| text.replace('\n', "\r\n").into(),
         |text| text.replace('\n', "\r").into(),
         |text| text.chars().map(|latin1| latin1 as u8).collect(),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| {
+            format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        },
     ];
-    let source = |name: &str| format!("# café pay\nfrom till import {name}\nrepay = 'é', {name}()\n");
+    let source =
+        |name: &str| format!("# café pay\nfrom till import {name}\nrepay = 'é', {name}()\n");
     let fgd = Fgd::new();
     let project = till();
     for (number, form) in forms.iter().enumerate() {
@@ -64,7 +70,9 @@ fn a_write_that_finds_no_room_stops_it_all() {
     project.commit("longer");
     fgd.run(&["index", project.root_str()]);
     let mut limited = fgd.command("sh");
-    limited.args(["-c", "ulimit -f 2; exec \"$0\" \"$@\"", FGD]).args(APPLY);
+    limited
+        .args(["-c", "ulimit -f 2; exec \"$0\" \"$@\"", FGD])
+        .args(APPLY);
     let run = Run::of(limited.current_dir(project.root()));
     assert_refused(&run, "Nothing was written. Cannot write till.py", &project);
 }
@@ -77,7 +85,10 @@ fn the_mode_is_kept() {
     fs::set_permissions(project.path("a.py"), fs::Permissions::from_mode(0o751)).unwrap();
     Fgd::new().run_in(project.root(), &APPLY);
     assert_eq!(project.read("a.py"), "from till import settle\nsettle()");
-    let mode = fs::metadata(project.path("a.py")).unwrap().permissions().mode();
+    let mode = fs::metadata(project.path("a.py"))
+        .unwrap()
+        .permissions()
+        .mode();
     assert_eq!(mode & 0o777, 0o751);
 }
 
@@ -93,6 +104,9 @@ fn the_patch_writes_nothing_and_git_applies_it() {
     project.write("change.patch", patches.concat());
     project.git(&["apply", "change.patch"]);
     assert_eq!(project.read("a.py"), "from till import settle\nsettle()");
-    assert_eq!(project.read("my shop/é.py"), "from till import settle\r\nsettle()\r\n");
+    assert_eq!(
+        project.read("my shop/é.py"),
+        "from till import settle\r\nsettle()\r\n"
+    );
     assert_eq!(project.read("Basket.java"), "public class Basket {}\n");
 }

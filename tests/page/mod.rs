@@ -202,8 +202,15 @@ fn another_host_or_origin_is_refused_whatever_the_token() {
 fn a_rename_over_http_only_previews() {
     let site = Site::open();
     let session = site.start_session(&site.mcp_path);
-    let answer = site.call(&session, "rename", json!({"symbol": "greet", "to": "hail", "apply": true}));
-    assert!(answer.contains("2 edits") && answer.contains("only previews"), "{answer}");
+    let answer = site.call(
+        &session,
+        "rename",
+        json!({"symbol": "greet", "to": "hail", "apply": true}),
+    );
+    assert!(
+        answer.contains("2 edits") && answer.contains("only previews"),
+        "{answer}"
+    );
     assert!(!site.project.read("app.py").contains("hail"));
 }
 

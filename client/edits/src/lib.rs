@@ -32,14 +32,20 @@ pub async fn complete(mut answer: Answer, client: &Client, variables: Variables)
     };
     let report = client.request(|mut rpc| async move { rpc.written(request).await }, drop);
     report.await.unwrap_or_else(|error| {
-        failed(&format!("The edits were written, but could not be checked: {error}"), true, format)
+        failed(
+            &format!("The edits were written, but could not be checked: {error}"),
+            true,
+            format,
+        )
     })
 }
 
 fn failed(message: &str, applied: bool, format: Format) -> Answer {
     let message = escape_controls(message);
     Answer::error(match format {
-        Format::Json => serde_json::json!({"ok": false, "applied": applied, "error": message}).to_string(),
+        Format::Json => {
+            serde_json::json!({"ok": false, "applied": applied, "error": message}).to_string()
+        }
         Format::Text | Format::Document => message.into_owned(),
     })
 }
@@ -66,7 +72,10 @@ impl Revision {
         let mut new = Vec::with_capacity(old.len());
         let mut copied = 0;
         for splice in &edit.splices {
-            new.extend(old.get(copied..splice.offset as usize).ok_or_else(changed)?);
+            new.extend(
+                old.get(copied..splice.offset as usize)
+                    .ok_or_else(changed)?,
+            );
             new.extend(&splice.replacement);
             copied = splice.offset.saturating_add(splice.length) as usize;
         }
@@ -95,6 +104,9 @@ impl fmt::Display for Failure {
             return write!(out, "Nothing was written. Cannot write {path}: {cause}.");
         }
         let files = self.not_restored.join(", ");
-        write!(out, "Cannot write {path}: {cause}. These files could not be put back: {files}.")
+        write!(
+            out,
+            "Cannot write {path}: {cause}. These files could not be put back: {files}."
+        )
     }
 }

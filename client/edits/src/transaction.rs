@@ -23,7 +23,11 @@ pub fn write(root: &Path, edits: &[FileEdit]) -> Result<(), Failure> {
 }
 
 /// `check` is asked before each step, and can stop the work.
-fn write_unless(root: &Path, edits: &[FileEdit], check: &dyn Fn() -> io::Result<()>) -> Result<(), Failure> {
+fn write_unless(
+    root: &Path,
+    edits: &[FileEdit],
+    check: &dyn Fn() -> io::Result<()>,
+) -> Result<(), Failure> {
     let failure = |edit: &FileEdit, cause| Failure {
         path: edit.path.clone(),
         cause,
@@ -38,7 +42,10 @@ fn write_unless(root: &Path, edits: &[FileEdit], check: &dyn Fn() -> io::Result<
     for (edit, staged) in edits.iter().zip(staged) {
         if let Err(cause) = check().and_then(|()| staged.swap(edit.hash, &mut swapped)) {
             return Err(Failure {
-                not_restored: swapped.into_iter().filter_map(|it| it.undo().err()).collect(),
+                not_restored: swapped
+                    .into_iter()
+                    .filter_map(|it| it.undo().err())
+                    .collect(),
                 ..failure(edit, cause)
             });
         }
@@ -78,7 +85,9 @@ impl Staged {
         let backup = Builder::new().prefix(PREFIX).make_in(folder, |backup| {
             fs::hard_link(&file, backup).or_else(|error| match error.kind() {
                 io::ErrorKind::AlreadyExists => Err(error),
-                _ => fs::copy(&file, backup).map(drop).inspect_err(|_| _ = fs::remove_file(backup)),
+                _ => fs::copy(&file, backup)
+                    .map(drop)
+                    .inspect_err(|_| _ = fs::remove_file(backup)),
             })
         })?;
         let new_name = Path::new(&edit.new_path).file_name();
@@ -119,7 +128,11 @@ impl Original {
         }
         self.backup.persist(&self.file).map_err(|mut failure| {
             failure.path.disable_cleanup(true);
-            format!("{} (its old content is in {})", self.file.display(), failure.path.display())
+            format!(
+                "{} (its old content is in {})",
+                self.file.display(),
+                failure.path.display()
+            )
         })
     }
 }
@@ -152,7 +165,11 @@ mod tests {
             FileEdit {
                 path: path.into(),
                 hash: xxh3_64(b"an old name"),
-                splices: vec![Splice { offset: 3, length: 3, replacement: "new".into() }],
+                splices: vec![Splice {
+                    offset: 3,
+                    length: 3,
+                    replacement: "new".into(),
+                }],
                 new_path: new_path.into(),
             }
         };
@@ -163,14 +180,30 @@ mod tests {
     fn tree(root: &Path) -> BTreeMap<String, String> {
         let entries = fs::read_dir(root).unwrap().map(Result::unwrap);
         entries
-            .map(|entry| (entry.file_name().into_string().unwrap(), fs::read_to_string(entry.path()).unwrap()))
+            .map(|entry| {
+                (
+                    entry.file_name().into_string().unwrap(),
+                    fs::read_to_string(entry.path()).unwrap(),
+                )
+            })
             .collect()
     }
 
     /// Writes, and runs `action` before the step with this number.
-    fn write_with(root: &Path, edits: &[FileEdit], step: usize, action: impl Fn() -> io::Result<()>) -> Result<(), Failure> {
+    fn write_with(
+        root: &Path,
+        edits: &[FileEdit],
+        step: usize,
+        action: impl Fn() -> io::Result<()>,
+    ) -> Result<(), Failure> {
         let steps = Cell::new(0);
-        write_unless(root, edits, &|| if steps.replace(steps.get() + 1) == step { action() } else { Ok(()) })
+        write_unless(root, edits, &|| {
+            if steps.replace(steps.get() + 1) == step {
+                action()
+            } else {
+                Ok(())
+            }
+        })
     }
 
     #[test]
@@ -178,7 +211,10 @@ mod tests {
         let (root, edits) = project();
         let before = tree(root.path());
         for step in 0..2 * edits.len() {
-            write_with(root.path(), &edits, step, || Err(io::ErrorKind::Interrupted.into())).unwrap_err();
+            write_with(root.path(), &edits, step, || {
+                Err(io::ErrorKind::Interrupted.into())
+            })
+            .unwrap_err();
             assert_eq!(tree(root.path()), before, "step {step}");
         }
         write(root.path(), &edits).unwrap();
@@ -192,8 +228,15 @@ mod tests {
             let (root, edits) = project();
             let mut expected = tree(root.path());
             expected.insert("c".into(), "theirs".into());
-            let failure = write_with(root.path(), &edits, step, || fs::write(root.path().join("c"), "theirs"));
-            assert!(failure.unwrap_err().to_string().contains("c: it has changed"));
+            let failure = write_with(root.path(), &edits, step, || {
+                fs::write(root.path().join("c"), "theirs")
+            });
+            assert!(
+                failure
+                    .unwrap_err()
+                    .to_string()
+                    .contains("c: it has changed")
+            );
             assert_eq!(tree(root.path()), expected, "step {step}");
         }
     }

@@ -40,13 +40,16 @@ fn print_edits(answer: &Answer) -> anyhow::Result<()> {
     }
     let left_over = answer.edits.as_ref().map_or(0, |edits| edits.left_over);
     if left_over > 0 {
-        notice(format_args!("The patch leaves out {left_over} of the name's occurrences that may be uses. Without --diff they are listed."));
+        notice(format_args!(
+            "The patch leaves out {left_over} of the name's occurrences that may be uses. Without --diff they are listed."
+        ));
     }
     if !io::stdout().is_terminal() {
         return Ok(print(&patch)?);
     }
     let text = String::from_utf8_lossy(&patch);
-    text.lines().try_for_each(|line| say!("{}", escape_controls(line)))
+    text.lines()
+        .try_for_each(|line| say!("{}", escape_controls(line)))
 }
 
 fn write_file(edit: &FileEdit, revision: &Revision, out: &mut Vec<u8>) -> io::Result<()> {
@@ -63,7 +66,9 @@ fn write_file(edit: &FileEdit, revision: &Revision, out: &mut Vec<u8>) -> io::Re
     // Only a line feed ends a line for git.
     let old_lines = Vec::from_iter(revision.old.split_inclusive(|&byte| byte == b'\n'));
     let new_lines = Vec::from_iter(revision.new.split_inclusive(|&byte| byte == b'\n'));
-    let diff = TextDiff::configure().newline_terminated(true).diff_slices(&old_lines, &new_lines);
+    let diff = TextDiff::configure()
+        .newline_terminated(true)
+        .diff_slices(&old_lines, &new_lines);
     diff.unified_diff().to_writer(out)
 }
 

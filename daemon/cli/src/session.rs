@@ -104,7 +104,7 @@ impl Session {
             variables.insert("FASTGRAPH_FORMAT".into(), "document".into());
         }
         let answer = self.send(tool, arguments_json, variables.clone())?;
-let mut answer = self.block_on(fgd_edits::complete(answer, &self.client, variables));
+        let mut answer = self.block_on(fgd_edits::complete(answer, &self.client, variables));
         answer.text = Terminal::text_of(&answer);
         self.reported(answer)
     }

@@ -5,10 +5,10 @@ use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use fgd_proto::catalogue::{self, Meaning, Parameter, Tool, Type};
 use serde_json::{Map, Value};
 
-use super::{changes, rename};
 use super::output::say;
 use super::session::Session;
 use super::terminal;
+use super::{changes, rename};
 
 /// A tool under the name that people type, perhaps with one parameter fixed.
 pub struct ToolCommand {
@@ -69,7 +69,9 @@ impl ToolCommand {
         if self.tool.name == changes::TOOL {
             arguments.extend(changes::switches());
         }
- if self.tool.name == rename::TOOL { arguments.push(rename::diff_switch()); }
+        if self.tool.name == rename::TOOL {
+            arguments.push(rename::diff_switch());
+        }
         Command::new(self.name)
             .about(self.about.trim_end_matches('.'))
             .args(arguments)
@@ -85,7 +87,9 @@ impl ToolCommand {
         if self.tool.name == changes::TOOL {
             return changes::run(arguments, matches, session);
         }
-if self.tool.name == rename::TOOL && matches.get_flag("diff") { return rename::print_diff(arguments, session); }
+        if self.tool.name == rename::TOOL && matches.get_flag("diff") {
+            return rename::print_diff(arguments, session);
+        }
         let answer = session.ask(self.tool.name, Value::from(arguments).to_string())?;
         say!("{}", answer.text)
     }

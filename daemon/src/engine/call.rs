@@ -108,11 +108,11 @@ impl Engine {
                     context.other_root = (named.is_some() || is_in_worktree)
                         && !roots::of_scope(scope).is_ok_and(|own| own == root);
                     let mut reply = run(arguments, &context)?;
-                Ok(Answer {
-                    root: root.to_string_lossy().into_owned(),
-                    edits: reply.edits.take(),
-                    ..Answer::success(reply.into_text(settings.format))
-                })
+                    Ok(Answer {
+                        root: root.to_string_lossy().into_owned(),
+                        edits: reply.edits.take(),
+                        ..Answer::success(reply.into_text(settings.format))
+                    })
                 })
             }
         }

@@ -67,7 +67,10 @@ impl daemon_server::Daemon for Service {
     }
 
     async fn written(&self, request: Request<WrittenRequest>) -> Streamed {
-        self.run(request, |daemon, request, job| job.waiting(|wait| daemon.engine.written(&request, wait))).await
+        self.run(request, |daemon, request, job| {
+            job.waiting(|wait| daemon.engine.written(&request, wait))
+        })
+        .await
     }
 
     async fn index(&self, request: Request<IndexRequest>) -> Streamed {

@@ -1,6 +1,6 @@
 use super::Meaning::Place;
-use super::{Needs, Root};
 use super::define::{choice, tools};
+use super::{Needs, Root};
 
 choice!(AccessKind { Read = "read", Write = "write" });
 

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use fgd_toolkit::text::clip;
-use fgd_toolkit::{Format, Reply, line};
+use fgd_toolkit::{Format, Reply};
 
 use crate::{Anchor, Note};
 use fgd_store::time;
@@ -28,28 +28,28 @@ pub fn write<'n>(notes: impl Iterator<Item = (&'n Note, &'n Anchor)>) -> String 
 }
 
 fn write_note(note: &Note, place: &Anchor, out: &mut String) {
-    line!(out, "\n## {}", quoted(&place.to_string()));
-    line!(out, "kind: {}", quoted(&note.kind));
-    line!(out, "written: {}", time::exact(note.created_at));
+    *out += &format!("\n## {}\n", quoted(&place.to_string()));
+    *out += &format!("kind: {}\n", quoted(&note.kind));
+    *out += &format!("written: {}\n", time::exact(note.created_at));
     if !note.source.is_empty() {
-        line!(out, "source: {}", quoted(&note.source));
+        *out += &format!("source: {}\n", quoted(&note.source));
     }
     if *place != note.anchor {
-        line!(out, "was: {}", quoted(&note.anchor.to_string()));
+        *out += &format!("was: {}\n", quoted(&note.anchor.to_string()));
     }
     if let Some(code) = note.code {
-        line!(out, "code: {code:016x}");
+        *out += &format!("code: {code:016x}\n");
     }
     // Git and editors rewrite line endings, so a body with a carriage return cannot be written as
     // lines.
     let needs_escapes = |mark: char| mark.is_control() && mark != '\n' && mark != '\t';
     if note.body.contains(needs_escapes) {
-        line!(out, "body: {}", json_string(&note.body));
+        *out += &format!("body: {}\n", json_string(&note.body));
         return;
     }
     for text in note.body.split('\n') {
         let space = if text.is_empty() { "" } else { " " };
-        line!(out, ">{space}{text}");
+        *out += &format!(">{space}{text}\n");
     }
 }
 

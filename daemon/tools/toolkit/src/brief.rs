@@ -164,12 +164,6 @@ impl Part for Brief<'_> {
     }
 }
 
-impl Display for Brief<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Document::from(*self).fmt(out)
-    }
-}
-
 impl Serialize for Brief<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;

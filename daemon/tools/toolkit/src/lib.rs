@@ -10,7 +10,6 @@ mod error;
 mod files;
 mod notes;
 mod paging;
-mod plain_text;
 mod reach;
 mod reply;
 mod spelling;
@@ -21,7 +20,9 @@ mod toolbox;
 mod unsearched;
 mod usages;
 
-pub use account::{Account, Class, Doubts, Family, Medium, Occurrence, Relation, Role, Tally, word_of};
+pub use account::{
+    Account, Class, Doubts, Family, Medium, Occurrence, Relation, Role, Tally, word_of,
+};
 pub use brief::{Brief, Mention, anchor, write_by_file};
 pub use context::Context;
 pub use definitions::{DefinitionList, Definitions, product_first};
@@ -31,7 +32,6 @@ pub use fgd_proto::{Format, Settings, catalogue, line};
 pub use files::{exact_file, find_file, lookup_file, missing_file, no_graph, ungraphed_languages};
 pub use notes::{AttachedNotes, FoundNotes, Note, NoteSource};
 pub use paging::{Rest, Window, shown};
-pub use plain_text::{Listing, parse_arguments, render, render_page, render_plain};
 pub use reach::{Limits, Reach, Reached, Roles};
 pub use reply::{Answer, MAX_ANSWER_BYTES, Reply};
 pub use symbols::{find_symbols, lookup_symbols, missing_symbol, symbol_at};

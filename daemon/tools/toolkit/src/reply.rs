@@ -18,14 +18,7 @@ const SHORTEST_ROW: usize = 24;
 
 /// A tool's typed result. It serialises to a JSON object, and writes itself as a document.
 pub trait Answer: Serialize {
-    fn write(&self, out: &mut Document) {
-        let mut text = String::new();
-        self.write_text(&mut text);
-        out.verbatim(text.trim_end_matches('\n'));
-    }
-
-    /// For a result that writes plain text and no document.
-    fn write_text(&self, _out: &mut String) {}
+    fn write(&self, out: &mut Document);
 
     /// Whether any skipped or partly parsed file could change it, as it could a list of cycles.
     fn rests_on_every_file(&self) -> bool {

@@ -4,8 +4,8 @@ use fgd_facts::{BareNames, DeclKind, Flags, Form, Lexeme, Token, path};
 use fgd_graph::{Site, Symbol};
 use fgd_toolkit::{Account, Class, Medium, Occurrence, ToolError, word_of};
 use rustc_hash::FxHashSet;
-use serde::ser::{SerializeMap, Serializer};
 use serde::Serialize;
+use serde::ser::{SerializeMap, Serializer};
 
 use super::target::{Target, is_member};
 
@@ -45,16 +45,25 @@ impl<'c> Plan<'c> {
         let is_exported_by_key = is_exported_by_key(target, &references);
         for in_file in references.chunk_by(|a, b| a.path == b.path) {
             // `const { pay } = require("./till")` imports it under its own name.
-            let has_destructuring_import = !target.is_member() && in_file.iter().any(|it| form_of(it) == Form::ShorthandKey);
+            let has_destructuring_import =
+                !target.is_member() && in_file.iter().any(|it| form_of(it) == Form::ShorthandKey);
             for reference in in_file {
                 if word_of(reference.spelling()) != plan.old {
                     plan.leave_if_generated(reference);
                 } else if has_destructuring_import || !is_local_copy(reference, target) {
-                    plan.add(reference.clone(), is_exported_by_key || !target.is_member() && form_of(reference) == Form::ShorthandKey, target);
+                    plan.add(
+                        reference.clone(),
+                        is_exported_by_key
+                            || !target.is_member() && form_of(reference) == Form::ShorthandKey,
+                        target,
+                    );
                 }
             }
         }
-        for local in elsewhere.into_iter().filter(|it| is_parameter_property(it, target)) {
+        for local in elsewhere
+            .into_iter()
+            .filter(|it| is_parameter_property(it, target))
+        {
             plan.add(local, false, target);
         }
         plan.sort();
@@ -65,10 +74,16 @@ impl<'c> Plan<'c> {
     fn add(&mut self, at: Occurrence<'c>, keeps_shorthand: bool, target: &Target<'c>) {
         let old = self.old;
         let new = &self.new;
-        let is_shorthand = forms(&at).any(|form| matches!(form, Form::ShorthandKey | Form::ShorthandValue));
+        let is_shorthand =
+            forms(&at).any(|form| matches!(form, Form::ShorthandKey | Form::ShorthandValue));
         let new = match is_shorthand && !keeps_shorthand {
             false => new.clone(),
-            true if target.is_member() && form_of(&at) != Form::ShorthandValue && at.class != Class::Elsewhere => format!("{new}: {old}"),
+            true if target.is_member()
+                && form_of(&at) != Form::ShorthandValue
+                && at.class != Class::Elsewhere =>
+            {
+                format!("{new}: {old}")
+            }
             true => format!("{old}: {new}"),
         };
         self.push(at, new);
@@ -97,17 +112,27 @@ impl<'c> Plan<'c> {
     /// Edits those of the left-overs that `choices` name: `none`, `all`, `path`, `path:line` or
     /// `path:line:column`. A place can also name a comment or a doc.
     pub fn include(&mut self, choices: &[String]) -> Result<(), ToolError> {
-        let choices = choices.iter().flat_map(|choice| choice.split(',')).map(str::trim);
+        let choices = choices
+            .iter()
+            .flat_map(|choice| choice.split(','))
+            .map(str::trim);
         for choice in choices.filter(|choice| !choice.eq_ignore_ascii_case("none")) {
             let is_all = choice.eq_ignore_ascii_case("all");
             let old = self.old;
             let is_chosen = |it: &mut Occurrence<'c>| {
-                let is_named = if is_all { it.medium().is_none_or(Medium::may_run) } else { is_at(it, choice) };
+                let is_named = if is_all {
+                    it.medium().is_none_or(Medium::may_run)
+                } else {
+                    is_at(it, choice)
+                };
                 is_named && word_of(it.spelling()) == old
             };
             let mut chosen = Vec::from_iter(self.left_over.possible.extract_if(.., is_chosen));
             chosen.extend(self.left_over.mentions.extract_if(.., is_chosen));
-            if chosen.is_empty() && !is_all && !self.edits.iter().any(|edit| is_at(&edit.at, choice)) {
+            if chosen.is_empty()
+                && !is_all
+                && !self.edits.iter().any(|edit| is_at(&edit.at, choice))
+            {
                 return Err(ToolError::invalid(format!(
                     "`{choice}` is no possible use or mention of `{old}`. Give none, all, or places as path:line, from the project's root."
                 )));
@@ -126,8 +151,10 @@ impl<'c> Plan<'c> {
     }
 
     fn sort(&mut self) {
-        self.edits.sort_by_key(|edit| (edit.at.path, edit.at.offset));
-        self.edits.dedup_by_key(|edit| (edit.at.path, edit.at.offset));
+        self.edits
+            .sort_by_key(|edit| (edit.at.path, edit.at.offset));
+        self.edits
+            .dedup_by_key(|edit| (edit.at.path, edit.at.offset));
     }
 
     pub fn by_file(&self) -> impl Iterator<Item = &[Edit<'c>]> {
@@ -160,26 +187,42 @@ fn forms(occurrence: &Occurrence<'_>) -> impl Iterator<Item = Form> {
 }
 
 pub fn is_local(occurrence: &Occurrence<'_>) -> bool {
-    let token = occurrence.file.map(|file| file.facts().token_at(occurrence.offset));
+    let token = occurrence
+        .file
+        .map(|file| file.facts().token_at(occurrence.offset));
     token == Some(Token::Lexeme(Lexeme::Local))
 }
 
 /// A variable that holds the symbol and happens to have its name: the call in
 /// `const { total } = cart; total()` reaches the member, but names the variable.
 fn is_local_copy(reference: &Occurrence<'_>, target: &Target<'_>) -> bool {
-    let Some(site) = reference.site else { return false };
+    let Some(site) = reference.site else {
+        return false;
+    };
     if site.has_receiver() || site.data().form != Form::Plain || !site.is_use() {
         return false;
     }
-    let is_nested = target.symbol.parent().is_some_and(|parent| parent.kind().is_function());
+    let is_nested = target
+        .symbol
+        .parent()
+        .is_some_and(|parent| parent.kind().is_function());
     if is_local(reference) {
-        let is_imported_in_function = || site.owner().sites().any(|it| it.kind().is_import() && it.name() == site.name());
-        return !is_nested && !is_imported_in_function() && !is_parameter_property(reference, target);
+        let is_imported_in_function = || {
+            site.owner()
+                .sites()
+                .any(|it| it.kind().is_import() && it.name() == site.name())
+        };
+        return !is_nested
+            && !is_imported_in_function()
+            && !is_parameter_property(reference, target);
     }
     // Only in its own type's body can a member be named without a receiver. An enum's variants can
     // be imported.
     let is_in_its_type = |member: Symbol<'_>| {
-        member.file.id() == site.file.id() && member.parent().is_some_and(|ty| ty.detail().span.contains(reference.offset))
+        member.file.id() == site.file.id()
+            && member
+                .parent()
+                .is_some_and(|ty| ty.detail().span.contains(reference.offset))
     };
     matches!(target.symbol.kind(), DeclKind::Field | DeclKind::Method)
         && site.file.rules().bare_names == BareNames::Lexical
@@ -189,19 +232,33 @@ fn is_local_copy(reference: &Occurrence<'_>, target: &Target<'_>) -> bool {
 /// `module.exports = { pay }` is how other files come to write `till.pay()`, so the key must
 /// change with the function.
 fn is_exported_by_key(target: &Target<'_>, references: &[Occurrence<'_>]) -> bool {
-    let is_by_key = |it: &Occurrence<'_>| it.site.is_some_and(|site| site.has_receiver() || site.data().form == Form::ShorthandKey);
+    let is_by_key = |it: &Occurrence<'_>| {
+        it.site
+            .is_some_and(|site| site.has_receiver() || site.data().form == Form::ShorthandKey)
+    };
     !target.is_member()
         && target.symbol.flags().contains(Flags::FILE_LOCAL)
-        && references.iter().any(|it| is_by_key(it) && it.path != target.symbol.file.path())
+        && references
+            .iter()
+            .any(|it| is_by_key(it) && it.path != target.symbol.file.path())
 }
 
 /// In `constructor(private total) { check(total) }` the parameter has the field's name.
 fn is_parameter_property(occurrence: &Occurrence<'_>, target: &Target<'_>) -> bool {
-    let mut fields = target.family.symbols().filter(|it| it.kind() == DeclKind::Field && it.file.path() == occurrence.path);
+    let mut fields = target
+        .family
+        .symbols()
+        .filter(|it| it.kind() == DeclKind::Field && it.file.path() == occurrence.path);
     is_local(occurrence)
         && fields.any(|field| {
-            let mut constructors = field.file.symbols().filter(|it| it.kind() == DeclKind::Constructor);
-            constructors.any(|it| it.detail().header.contains(field.detail().name.start) && it.detail().span.contains(occurrence.offset))
+            let mut constructors = field
+                .file
+                .symbols()
+                .filter(|it| it.kind() == DeclKind::Constructor);
+            constructors.any(|it| {
+                it.detail().header.contains(field.detail().name.start)
+                    && it.detail().span.contains(occurrence.offset)
+            })
         })
 }
 
@@ -213,10 +270,19 @@ fn moves(target: &Target<'_>, new: &str) -> Vec<Move> {
             && symbol.declaring_type().is_none()
             && path::stem(symbol.file.path()) == target.word
     };
-    let files = FxHashSet::from_iter(target.family.symbols().filter(names_its_file).map(|it| it.file.path()));
+    let files = FxHashSet::from_iter(
+        target
+            .family
+            .symbols()
+            .filter(names_its_file)
+            .map(|it| it.file.path()),
+    );
     let moved = |from: &str| {
         let folder = &from[..from.len() - path::file_name(from).len()];
-        Move { from: from.to_owned(), to: format!("{folder}{new}.{}", path::extension(from)) }
+        Move {
+            from: from.to_owned(),
+            to: format!("{folder}{new}.{}", path::extension(from)),
+        }
     };
     files.into_iter().map(moved).collect()
 }

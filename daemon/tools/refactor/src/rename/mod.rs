@@ -9,14 +9,17 @@ mod splices;
 mod target;
 
 use fgd_proto::rpc::Edits;
-use fgd_toolkit::text::counted;
 use fgd_toolkit::catalogue::Rename;
-use fgd_toolkit::{Account, Answer, Context, DefinitionList, Document, Doubts, Hint, Place, Reply, Rest, ToolError, Window, line, shown, word_of};
+use fgd_toolkit::text::counted;
+use fgd_toolkit::{
+    Account, Answer, Context, DefinitionList, Document, Doubts, Hint, Place, Reply, Rest,
+    ToolError, Window, line, shown, word_of,
+};
 use serde::Serialize;
 
 use self::edits::{Edit, Plan};
-pub use self::report::report_written;
 use self::report::Summary;
+pub use self::report::report_written;
 use self::target::Target;
 
 /// How many of the places that are left over a refusal to write shows, in each class.
@@ -37,13 +40,18 @@ pub fn run(arguments: Rename, context: &Context<'_>) -> Result<Reply, ToolError>
         Some(Edits {
             files: splices::of(&plan, target.word, context)?,
             summary_json: Summary::of(&target, to, &plan).to_json(),
- left_over: (plan.left_over.possible.len() + plan.left_over.live_mentions().len()) as u64,
+            left_over: (plan.left_over.possible.len() + plan.left_over.live_mentions().len())
+                as u64,
         })
     } else {
         None
     };
     let left = &plan.left_over;
-    let lengths = [plan.edits.len(), left.possible.len(), left.live_mentions().len()];
+    let lengths = [
+        plan.edits.len(),
+        left.possible.len(),
+        left.live_mentions().len(),
+    ];
     let window = Window::new(arguments.offset, arguments.limit);
     let mut reply = Reply::page(window, context, |window| {
         let ranges = window.shared(&lengths);
@@ -70,9 +78,15 @@ pub fn run(arguments: Rename, context: &Context<'_>) -> Result<Reply, ToolError>
 }
 
 /// Nothing is written while a use may be missed, unless the caller has said what to do about it.
-fn require_a_decision(arguments: &Rename, plan: &Plan<'_>, context: &Context<'_>) -> Result<(), ToolError> {
+fn require_a_decision(
+    arguments: &Rename,
+    plan: &Plan<'_>,
+    context: &Context<'_>,
+) -> Result<(), ToolError> {
     if let Some(reason) = context.view.incompleteness() {
-        return Err(ToolError::failed(format!("Nothing was written. The index is {reason}")));
+        return Err(ToolError::failed(format!(
+            "Nothing was written. The index is {reason}"
+        )));
     }
     let left = &plan.left_over;
     if left.is_settled() || !arguments.include.is_empty() {
@@ -126,14 +140,33 @@ impl Answer for Preview<'_, '_> {
             out.line(caution);
         }
         let shown = shown(self.edits.len(), self.total);
-        line!(out, "{} in {}{shown}", counted(self.total, "edit"), counted(self.files, "file"));
-        for on_one_line in self.edits.chunk_by(|a, b| (a.at.path, a.at.line) == (b.at.path, b.at.line)) {
+        line!(
+            out,
+            "{} in {}{shown}",
+            counted(self.total, "edit"),
+            counted(self.files, "file")
+        );
+        for on_one_line in self
+            .edits
+            .chunk_by(|a, b| (a.at.path, a.at.line) == (b.at.path, b.at.line))
+        {
             let at = &on_one_line[0].at;
             let expanded = on_one_line.iter().find(|edit| edit.new != self.to);
-            out.row(at.place(), (at.text(), expanded.map(|edit| format!("  [becomes {}]", edit.new))));
+            out.row(
+                at.place(),
+                (
+                    at.text(),
+                    expanded.map(|edit| format!("  [becomes {}]", edit.new)),
+                ),
+            );
         }
         for moved in self.moves {
-            out.line(("moves ", Place::file(&moved.from), " to ", Place::file(&moved.to)));
+            out.line((
+                "moves ",
+                Place::file(&moved.from),
+                " to ",
+                Place::file(&moved.to),
+            ));
         }
         self.doubts.write("possible use", out);
         self.doubts.write_inert(out);
@@ -144,7 +177,13 @@ impl Answer for Preview<'_, '_> {
             return out.line("nothing was written: this connection only previews; `fgd rename` and fgd-mcp can write");
         }
         let apply = Hint::default().with("apply", true);
-        let include = (!self.is_settled).then(|| (", with ", Hint::parameter("include"), " for the rest: none, all, or places"));
+        let include = (!self.is_settled).then(|| {
+            (
+                ", with ",
+                Hint::parameter("include"),
+                " for the rest: none, all, or places",
+            )
+        });
         out.line(("nothing is written until ", apply, include));
     }
 }

@@ -9,19 +9,30 @@ use super::target::Target;
 
 /// Refuses a member whose base is outside the project. Where that is only possible, it gives the
 /// reason for caution.
-pub fn check<'c>(target: &Target<'c>, account: &Account<'c>, context: &Context<'_>) -> Result<Option<String>, ToolError> {
+pub fn check<'c>(
+    target: &Target<'c>,
+    account: &Account<'c>,
+    context: &Context<'_>,
+) -> Result<Option<String>, ToolError> {
     let is_use = |it: &Occurrence<'_>| it.site.is_some_and(|site| site.is_use());
     let mut caution = None;
     for member in target.family.symbols() {
         let refuse = |reason: String| {
-            Err(ToolError::invalid(format!("`{}` cannot be renamed: {reason}.", member.qualified_name())))
+            Err(ToolError::invalid(format!(
+                "`{}` cannot be renamed: {reason}.",
+                member.qualified_name()
+            )))
         };
         if is_called_by_the_language(member) {
             return refuse("the language or its standard library calls it by that name".into());
         }
-        let Some(owner) = member.declaring_type() else { continue };
+        let Some(owner) = member.declaring_type() else {
+            continue;
+        };
         if let Some(name) = outside_trait(member) {
-            return refuse(format!("it implements {name}, which is outside the project"));
+            return refuse(format!(
+                "it implements {name}, which is outside the project"
+            ));
         }
         if member.kind() == DeclKind::Constructor || !member.directly_overridden().is_empty() {
             continue;
@@ -39,32 +50,60 @@ pub fn check<'c>(target: &Target<'c>, account: &Account<'c>, context: &Context<'
         }
         let bases = joined(bases.iter().take(3));
         if !account.references.iter().any(is_use) && account.possible.is_empty() {
-            return refuse(format!("nothing here calls it, so it probably overrides a member of {bases}, outside the project"));
+            return refuse(format!(
+                "nothing here calls it, so it probably overrides a member of {bases}, outside the project"
+            ));
         }
-        caution = Some(format!("check that it overrides nothing of {bases}, outside the project"));
+        caution = Some(format!(
+            "check that it overrides nothing of {bases}, outside the project"
+        ));
     }
     Ok(caution)
 }
 
 /// For a member of `impl Display for Cart`, the trait.
 fn outside_trait(member: Symbol<'_>) -> Option<&str> {
-    let block = member.parent().filter(|parent| parent.kind() == DeclKind::Extension)?;
-    let mut traits = block.sites().filter(|site| site.kind() == UseKind::Extends && site.owner() == block);
+    let block = member
+        .parent()
+        .filter(|parent| parent.kind() == DeclKind::Extension)?;
+    let mut traits = block
+        .sites()
+        .filter(|site| site.kind() == UseKind::Extends && site.owner() == block);
     // Swift puts other members beside those of a conformance.
-    let outside = traits.find(|site| site.verdict() != Verdict::Resolved && member.file.language() == "rust")?;
+    let outside = traits
+        .find(|site| site.verdict() != Verdict::Resolved && member.file.language() == "rust")?;
     Some(outside.name())
 }
 
 /// By `override`, `@Override` or `@override`, or by calling `super.name`.
 fn says_it_overrides(member: Symbol<'_>, context: &Context<'_>) -> bool {
-    let Some(source) = context.text(member.file.path()) else { return false };
+    let Some(source) = context.text(member.file.path()) else {
+        return false;
+    };
     let detail = member.detail();
-    let head = Span::new(detail.span.start.max(detail.doc.end.min(detail.name.start)), detail.name.start);
+    let head = Span::new(
+        detail.span.start.max(detail.doc.end.min(detail.name.start)),
+        detail.name.start,
+    );
     // C++ writes it after the parameters.
-    let tail = detail.header.text(&source).rsplit(')').next().unwrap_or_default();
-    let mut words = head.text(&source).split_whitespace().chain(tail.split([' ', ';']));
-    words.any(|word| matches!(word, "override" | "@Override" | "@override" | "#[Override]" | "#[\\Override]"))
-        || member.sites().any(|site| site.verdict() != Verdict::Resolved && site.written() == format!("super.{}", member.name()))
+    let tail = detail
+        .header
+        .text(&source)
+        .rsplit(')')
+        .next()
+        .unwrap_or_default();
+    let mut words = head
+        .text(&source)
+        .split_whitespace()
+        .chain(tail.split([' ', ';']));
+    words.any(|word| {
+        matches!(
+            word,
+            "override" | "@Override" | "@override" | "#[Override]" | "#[\\Override]"
+        )
+    }) || member.sites().any(|site| {
+        site.verdict() != Verdict::Resolved && site.written() == format!("super.{}", member.name())
+    })
 }
 
 /// Entry points, constructors with a fixed name, and the methods that a type has in order to meet
@@ -72,16 +111,22 @@ fn says_it_overrides(member: Symbol<'_>, context: &Context<'_>) -> bool {
 fn is_called_by_the_language(symbol: Symbol<'_>) -> bool {
     let name = symbol.name();
     let is_method = symbol.declaring_type().is_some();
-    if symbol.kind() == DeclKind::Constructor && symbol.declaring_type().is_some_and(|ty| ty.name() != name) {
+    if symbol.kind() == DeclKind::Constructor
+        && symbol.declaring_type().is_some_and(|ty| ty.name() != name)
+    {
         return symbol.file.language() != "rust";
     }
     let names = match (symbol.file.language(), is_method) {
         ("python", _) => return name.starts_with("__") && name.ends_with("__"),
         ("php", true) => return name.starts_with("__"),
-        ("go", true) => "Error String GoString Format Unwrap ServeHTTP MarshalJSON UnmarshalJSON MarshalText UnmarshalText",
+        ("go", true) => {
+            "Error String GoString Format Unwrap ServeHTTP MarshalJSON UnmarshalJSON MarshalText UnmarshalText"
+        }
         ("go", false) => "main init",
         ("c" | "cpp" | "rust" | "kotlin", false) => "main",
-        ("java", true) => "main toString equals hashCode serialVersionUID readObject writeObject readResolve",
+        ("java", true) => {
+            "main toString equals hashCode serialVersionUID readObject writeObject readResolve"
+        }
         ("csharp", true) => "Main",
         ("ruby", true) => "to_s inspect method_missing respond_to_missing? hash eql?",
         _ => "",

@@ -32,7 +32,10 @@ impl Summary {
             symbol: target.symbol.qualified_name(),
             to: to.to_owned(),
             total: plan.edits.len(),
-            files: plan.by_file().map(|edits| new_path(edits[0].at.path)).collect(),
+            files: plan
+                .by_file()
+                .map(|edits| new_path(edits[0].at.path))
+                .collect(),
             unresolved_total: plan.left_over.possible.len(),
             mentions_total: plan.left_over.live_mentions().len(),
             old: target.word.to_owned(),
@@ -74,14 +77,20 @@ struct Report<A> {
 
 impl<A: Answer> Answer for Report<A> {
     fn write(&self, out: &mut Document) {
-        let Summary { symbol, to, old, .. } = &self.summary;
+        let Summary {
+            symbol, to, old, ..
+        } = &self.summary;
         let edits = counted(self.summary.total, "edit");
         let files = counted(self.summary.files.len(), "file");
         line!(out, "renamed {symbol} to {to}: {edits} in {files}");
         let possible = self.summary.unresolved_total;
         let mentions = self.summary.mentions_total;
         if possible + mentions > 0 {
-            let left = format!("left alone: {}, {} (", counted(possible, "possible use"), counted(mentions, "mention"));
+            let left = format!(
+                "left alone: {}, {} (",
+                counted(possible, "possible use"),
+                counted(mentions, "mention")
+            );
             out.line((left, Hint::tool("references").with("symbol", old), ")"));
         }
         if let Some(changes) = &self.changes {

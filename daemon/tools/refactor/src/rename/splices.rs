@@ -22,8 +22,9 @@ pub fn of(plan: &Plan<'_>, old: &str, context: &Context<'_>) -> Result<Vec<FileE
             Ok(_) => return Err(not_written(path, "changed during this call; ask again")),
             Err(error) => return Err(not_written(path, &format!("cannot be edited: {error}"))),
         }
-        let splices = splices(&bytes, old, edits)
-            .ok_or_else(|| not_written(path, "is not UTF-8 or UTF-16, so names in it must be ASCII"))?;
+        let splices = splices(&bytes, old, edits).ok_or_else(|| {
+            not_written(path, "is not UTF-8 or UTF-16, so names in it must be ASCII")
+        })?;
         let moved = plan.moves.iter().find(|moved| moved.from == path);
         Ok(FileEdit {
             path: path.to_owned(),
@@ -72,7 +73,9 @@ fn starts(haystack: &[u8], needle: &[u8], unit: usize) -> Vec<usize> {
 #[derive(Clone, Copy)]
 enum Encoding {
     Utf8,
-    Utf16 { to_bytes: fn(u16) -> [u8; 2] },
+    Utf16 {
+        to_bytes: fn(u16) -> [u8; 2],
+    },
     /// Such as Latin-1. It is only known to agree with ASCII.
     Legacy,
 }
@@ -80,15 +83,23 @@ enum Encoding {
 impl Encoding {
     fn of(bytes: &[u8]) -> Encoding {
         match bytes {
-            [0xff, 0xfe, ..] => Encoding::Utf16 { to_bytes: u16::to_le_bytes },
-            [0xfe, 0xff, ..] => Encoding::Utf16 { to_bytes: u16::to_be_bytes },
+            [0xff, 0xfe, ..] => Encoding::Utf16 {
+                to_bytes: u16::to_le_bytes,
+            },
+            [0xfe, 0xff, ..] => Encoding::Utf16 {
+                to_bytes: u16::to_be_bytes,
+            },
             _ if str::from_utf8(bytes).is_ok() => Encoding::Utf8,
             _ => Encoding::Legacy,
         }
     }
 
     fn unit_bytes(self) -> usize {
-        if matches!(self, Encoding::Utf16 { .. }) { 2 } else { 1 }
+        if matches!(self, Encoding::Utf16 { .. }) {
+            2
+        } else {
+            1
+        }
     }
 
     fn encode(self, text: &str) -> Option<Vec<u8>> {

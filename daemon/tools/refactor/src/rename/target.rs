@@ -2,7 +2,9 @@
 
 use fgd_facts::{DeclKind, Flags, Form, Overloads, Token};
 use fgd_graph::{File, LinkRole, Site, Symbol};
-use fgd_toolkit::{Brief, Context, Definitions, Document, Family, ToolError, find_symbols, word_of};
+use fgd_toolkit::{
+    Brief, Context, Definitions, Document, Family, ToolError, find_symbols, word_of,
+};
 use rustc_hash::FxHashSet;
 
 /// How many definitions the refusal of an ambiguous name lists.
@@ -21,9 +23,9 @@ impl<'c> Target<'c> {
         let found = find_symbols(written, context)?;
         let symbol = found[0];
         let word = word_of(symbol.name());
-        let spelling = context.text(symbol.file.path()).is_some_and(|source| {
-            word_of(symbol.detail().name.text(&source)) == word
-        });
+        let spelling = context
+            .text(symbol.file.path())
+            .is_some_and(|source| word_of(symbol.detail().name.text(&source)) == word);
         if matches!(symbol.kind(), DeclKind::Module | DeclKind::Namespace) || !spelling {
             let kind = symbol.kind().label();
             return Err(ToolError::invalid(format!(
@@ -31,7 +33,8 @@ impl<'c> Target<'c> {
             )));
         }
         // A name alone stands for all the overloads of one function.
-        let is_beside = |other: &Symbol<'c>| other.file == symbol.file && other.parent() == symbol.parent();
+        let is_beside =
+            |other: &Symbol<'c>| other.file == symbol.file && other.parent() == symbol.parent();
         let definitions = Vec::from_iter(found.iter().copied().filter(is_beside));
         let mut family = Family::of(&definitions);
         family.close_over(relatives);
@@ -53,8 +56,10 @@ impl<'c> Target<'c> {
 }
 
 pub fn is_member(symbol: Symbol<'_>) -> bool {
-    let holds_members = |parent: Symbol<'_>| !parent.kind().is_function() && parent.kind() != DeclKind::Namespace;
-    matches!(symbol.kind(), DeclKind::Field | DeclKind::Method) || symbol.parent().is_some_and(holds_members)
+    let holds_members =
+        |parent: Symbol<'_>| !parent.kind().is_function() && parent.kind() != DeclKind::Namespace;
+    matches!(symbol.kind(), DeclKind::Field | DeclKind::Method)
+        || symbol.parent().is_some_and(holds_members)
 }
 
 fn ambiguous<'c>(written: &str, found: &[Symbol<'c>], context: &'c Context<'c>) -> ToolError {
@@ -62,11 +67,18 @@ fn ambiguous<'c>(written: &str, found: &[Symbol<'c>], context: &'c Context<'c>) 
         "`{written}` has {} definitions. Pick one as path#name or path:line.",
         found.len()
     ));
-    let shown = Vec::from_iter(found.iter().take(CANDIDATES).map(|&symbol| Brief::new(symbol, context)));
+    let shown = Vec::from_iter(
+        found
+            .iter()
+            .take(CANDIDATES)
+            .map(|&symbol| Brief::new(symbol, context)),
+    );
     for &brief in &shown {
         message.line(("  ", brief));
     }
-    ToolError::invalid(message).with("ambiguous", true).with("candidates", shown)
+    ToolError::invalid(message)
+        .with("ambiguous", true)
+        .with("candidates", shown)
 }
 
 /// The declarations whose name must change if that of `symbol` does.
@@ -80,9 +92,16 @@ fn relatives(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
     if symbol.kind() == DeclKind::Constructor {
         relatives.extend(symbol.declaring_type());
     }
-    relatives.extend(symbol.file.symbols().filter(|&other| is_redeclaration(symbol, other)));
+    relatives.extend(
+        symbol
+            .file
+            .symbols()
+            .filter(|&other| is_redeclaration(symbol, other)),
+    );
     relatives.extend(named_together_with(symbol));
-    relatives.retain(|other| word_of(other.name()) == word_of(symbol.name()) && other.kind() != DeclKind::Module);
+    relatives.retain(|other| {
+        word_of(other.name()) == word_of(symbol.name()) && other.kind() != DeclKind::Module
+    });
     relatives
 }
 
@@ -92,7 +111,8 @@ fn is_redeclaration<'c>(symbol: Symbol<'c>, other: Symbol<'c>) -> bool {
     if other.kind() == DeclKind::Extension || word_of(other.name()) != word_of(symbol.name()) {
         return false;
     }
-    let is_overload = symbol.kind().is_function() && symbol.file.rules().overloads == Overloads::Distinct;
+    let is_overload =
+        symbol.kind().is_function() && symbol.file.rules().overloads == Overloads::Distinct;
     let is_static = |it: Symbol<'_>| it.flags().contains(Flags::STATIC);
     other.detail().name == symbol.detail().name
         || (other.data().scope == symbol.data().scope
@@ -106,12 +126,21 @@ fn is_redeclaration<'c>(symbol: Symbol<'c>, other: Symbol<'c>) -> bool {
 fn named_together_with(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
     // The two halves of the shorthand `{ total }` can part.
     let binds = |site: &Site<'_>| site.data().form != Form::ShorthandValue;
-    let edges = symbol.incoming().into_iter().filter(|edge| edge.role != LinkRole::Candidate);
+    let edges = symbol
+        .incoming()
+        .into_iter()
+        .filter(|edge| edge.role != LinkRole::Candidate);
     let mut sites = Vec::from_iter(edges.map(|edge| edge.site).filter(binds));
     let mut found = Vec::new();
-    for site in sites.iter().filter(|site| site.data().form != Form::ShorthandKey || is_member(symbol)) {
+    for site in sites
+        .iter()
+        .filter(|site| site.data().form != Form::ShorthandKey || is_member(symbol))
+    {
         if let Token::Declaration(decl) = site.file.facts().token_at(site.data().offset) {
-            let declared = Symbol { file: site.file, decl };
+            let declared = Symbol {
+                file: site.file,
+                decl,
+            };
             found.extend(is_member(declared).then_some(declared));
         }
     }
@@ -129,5 +158,7 @@ fn named_together_with(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
 fn targets_of<'c>(file: File<'c>, sites: &[Site<'c>]) -> impl Iterator<Item = Symbol<'c>> {
     let ids = FxHashSet::from_iter(sites.iter().map(|site| site.id));
     let edges = file.edges_where(|site| ids.contains(&site.id)).into_iter();
-    edges.filter(|edge| edge.role != LinkRole::Candidate).map(|edge| edge.target)
+    edges
+        .filter(|edge| edge.role != LinkRole::Candidate)
+        .map(|edge| edge.target)
 }

@@ -124,7 +124,9 @@ impl<'a, 'c> Classifier<'a, 'c> {
             (Some((class @ Class::Reference { .. }, _)), _) => class,
             (_, Token::Lexeme(lexeme)) => self.of_lexeme(lexeme, found.line, file),
             (Some((class, _)), _) => class,
-            (None, Token::Declaration(decl)) if !self.may_supply(Symbol { file, decl }) => Class::Elsewhere,
+            (None, Token::Declaration(decl)) if !self.may_supply(Symbol { file, decl }) => {
+                Class::Elsewhere
+            }
             (None, _) => Class::Possible,
         };
         if let Some(site) = found.site {
@@ -142,7 +144,10 @@ impl<'a, 'c> Classifier<'a, 'c> {
         let facts = declared.file.facts();
         let is_in_literal = facts[facts[declared.data().scope].owner].kind == DeclKind::Object;
         let realm = declared.file.rules().realm;
-        let is_rival = |member: Symbol<'c>| member.file.rules().realm == realm && matches!(member.kind(), DeclKind::Field | DeclKind::Method);
+        let is_rival = |member: Symbol<'c>| {
+            member.file.rules().realm == realm
+                && matches!(member.kind(), DeclKind::Field | DeclKind::Method)
+        };
         is_in_literal && self.family.symbols().any(is_rival)
     }
 

@@ -121,8 +121,11 @@ fn parts_under_its_name(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
         Some(owner) if symbol.flags().contains(Flags::GETTER) => owner.members(),
         _ => return Vec::new(),
     };
-    let is_part =
-        |part: &Symbol<'_>| !symbol.kind().is_type() || part.kind() == DeclKind::Constructor || part.name().starts_with('~');
+    let is_part = |part: &Symbol<'_>| {
+        !symbol.kind().is_type()
+            || part.kind() == DeclKind::Constructor
+            || part.name().starts_with('~')
+    };
     parts.retain(|part| word_of(part.name()) == symbol.name() && is_part(part));
     parts
 }

@@ -129,6 +129,21 @@ tools! {
         root: Root,
     }
 
+    Routes {
+        name: "routes",
+        command: "routes",
+        description: "HTTP routes and their handlers. A request also works as a symbol.",
+        advice: "what handles a URL",
+        needs: Needs::FullProfile,
+    } takes {
+        query: Option<String> => describe("Words, or `POST /api/items/42`").means(Words),
+        /// The most rows in a list
+        limit: usize => or(100),
+        /// How many rows to skip
+        offset: usize => or(0),
+        root: Root,
+    }
+
     ModuleCycles {
         name: "module_cycles",
         command: "cycles",

@@ -23,6 +23,10 @@ pub struct Facts {
     /// Each list is its length, then its items.
     pub(crate) lists: Vec<ExprId>,
     pub uses: Vec<Use>,
+    /// See [`Facts::anchors`].
+    pub(crate) anchors: Vec<Use>,
+    /// For [`Facts::block_of`]: the offset of a call's name and the span of its block, sorted.
+    pub(crate) blocks: Vec<(u32, crate::Span)>,
     /// Sorted by declaration.
     pub annotations: Vec<Annotation>,
     pub(crate) lexemes: Lexemes,
@@ -194,6 +198,8 @@ impl Facts {
         crate::fit(&mut self.exprs);
         crate::fit(&mut self.lists);
         crate::fit(&mut self.uses);
+        crate::fit(&mut self.anchors);
+        crate::fit(&mut self.blocks);
     }
 }
 
@@ -210,4 +216,14 @@ macro_rules! indexed_by {
     )*};
 }
 
-indexed_by!(DeclId => decls: Decl, ScopeId => scopes: Scope, ExprId => exprs: Expr, UseId => uses: Use);
+indexed_by!(DeclId => decls: Decl, ScopeId => scopes: Scope, ExprId => exprs: Expr);
+
+impl Index<UseId> for Facts {
+    type Output = Use;
+
+    #[inline]
+    fn index(&self, id: UseId) -> &Use {
+        let anchor = || &self.anchors[id.index() - self.uses.len()];
+        self.uses.get(id.index()).unwrap_or_else(anchor)
+    }
+}

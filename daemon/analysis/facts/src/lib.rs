@@ -3,6 +3,7 @@
 //! [`Facts`] depend on a file's content and extension alone, so they can be cached by content hash.
 //! A [`Language`] writes them through a [`Builder`]; the resolver reads them and nothing else.
 
+mod anchors;
 mod builder;
 mod decl;
 mod expr;

@@ -40,6 +40,55 @@ impl Facts {
         }
     }
 
+    /// What a call or an annotation names, without its arguments and type arguments.
+    pub fn callee(&self, call: ExprId) -> ExprId {
+        let callee = match self[call] {
+            Expr::Call { callee, .. } => callee,
+            _ => call,
+        };
+        match self[callee] {
+            Expr::Apply { base, .. } => base,
+            _ => callee,
+        }
+    }
+
+    /// The `get` of `app.get(…)`.
+    pub fn callee_name(&self, call: ExprId) -> &str {
+        match self[self.callee(call)] {
+            Expr::Either(first, _) => self.callee_name(first),
+            _ => self.last_name(self.callee(call)),
+        }
+    }
+
+    /// The `app` of `app.get(…)`.
+    pub fn receiver(&self, call: ExprId) -> Option<ExprId> {
+        match self[self.callee(call)] {
+            Expr::Member { base, .. } => Some(base),
+            _ => None,
+        }
+    }
+
+    /// The calls of a chain such as `get(show).post(save)`, from the last to the first.
+    pub fn chain(&self, last: ExprId) -> impl Iterator<Item = ExprId> {
+        let links = std::iter::successors(Some(last), |&link| self.receiver(link));
+        links.take_while(|&link| matches!(self[link], Expr::Call { .. }))
+    }
+
+    /// The arguments of a call that have no keyword, or the items of a literal list. A trailing
+    /// block is the last argument.
+    pub fn positional(&self, expr: ExprId) -> impl Iterator<Item = ExprId> {
+        let items = match self[expr] {
+            Expr::Call { args, .. } => self.list(args),
+            _ => self.items(expr),
+        };
+        items.iter().filter_map(|&item| match self[item] {
+            Expr::Named { name, value } => {
+                (self.name(name) == crate::Name::LAST_PARAMETER).then_some(value)
+            }
+            _ => Some(item),
+        })
+    }
+
     /// The keys and values of a literal map or object, or the keyword arguments of a call.
     pub fn entries(&self, expr: ExprId) -> impl Iterator<Item = (&str, ExprId)> {
         let members = match self[expr] {

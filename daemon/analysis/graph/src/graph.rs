@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use fgd_facts::{FileId, Language, Module, ModuleResolver, Name, path};
 use rustc_hash::FxHashMap;
@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::links::Links;
 use crate::postings::Postings;
 use crate::unit::Unit;
+use crate::wiring::{Frameworks, Joined};
 
 /// The languages that a graph reads.
 #[derive(Clone, Copy)]
@@ -62,6 +63,9 @@ pub struct Graph {
     pub(crate) module_resolvers: Vec<Option<Arc<dyn ModuleResolver>>>,
     pub(crate) declared: Postings,
     pub(crate) used: Postings,
+    pub(crate) frameworks: Option<&'static dyn Frameworks>,
+    /// Shared with earlier graphs until a file with wiring is resolved again.
+    pub(crate) joined: Arc<OnceLock<Joined>>,
 }
 
 impl Graph {
@@ -78,6 +82,16 @@ impl Graph {
             module_resolvers: vec![None; count],
             declared: Postings::default(),
             used: Postings::default(),
+            frameworks: None,
+            joined: Arc::default(),
+        }
+    }
+
+    /// The same empty graph, in which `frameworks` will add their edges.
+    pub fn with_frameworks(self, frameworks: &'static dyn Frameworks) -> Graph {
+        Graph {
+            frameworks: Some(frameworks),
+            ..self
         }
     }
 

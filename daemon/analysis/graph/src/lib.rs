@@ -14,12 +14,14 @@ mod resolve;
 mod saved;
 mod unit;
 mod update;
+pub mod wiring;
 
 pub use graph::{Graph, Languages};
 pub use links::{LinkRole, Verdict};
 pub use query::{
     Certainty, Components, Cycle, Dependency, Edge, File, Import, Site, Symbol, SymbolId, Timing,
 };
+pub use resolve::{DeclRef, Inspector};
 pub use saved::SavedLinks;
 pub use unit::Origin;
 pub use update::{Change, Wanted, Work};

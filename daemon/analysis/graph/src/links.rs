@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::lookup::Lookup;
 use crate::postings::{distinct, key};
+use crate::wiring::{FrameworkId, FrameworkLink, Wiring};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
@@ -43,6 +44,16 @@ pub enum LinkRole {
     Dependency,
 }
 
+impl LinkRole {
+    pub(crate) fn of_framework(is_proved: bool) -> LinkRole {
+        if is_proved {
+            LinkRole::Implied
+        } else {
+            LinkRole::Candidate
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Target {
     pub file: FileId,
@@ -57,6 +68,22 @@ pub(crate) struct Link {
     pub role: LinkRole,
     /// The call has more or fewer arguments than the target takes.
     pub arity_mismatch: bool,
+    pub framework: Option<FrameworkId>,
+}
+
+impl From<FrameworkLink> for Link {
+    fn from(link: FrameworkLink) -> Link {
+        Link {
+            target: Target {
+                file: link.target.file,
+                key: link.target.key,
+            },
+            site: link.site,
+            role: LinkRole::of_framework(link.is_proved),
+            arity_mismatch: false,
+            framework: Some(link.framework),
+        }
+    }
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -68,6 +95,7 @@ pub(crate) struct Links {
     /// Every key that was consulted, misses too, sorted. The file is resolved again when one of
     /// them changes.
     pub depends_on: Vec<u32>,
+    pub wiring: Option<Box<Wiring>>,
     #[serde(skip)]
     pub by_offset: Lookup,
     #[serde(skip)]
@@ -95,7 +123,11 @@ impl Links {
         let uses = facts.uses.iter().zip(&self.verdicts);
         let open = uses.filter(|(_, verdict)| verdict.is_open());
         let open = open.map(|(site, _)| key::unknown(facts.name(site.name)));
-        distinct(targets.chain(open))
+        let wired = self.wiring.iter().flat_map(|wiring| {
+            let provided = wiring.provided().map(key::provided);
+            provided.chain([key::WIRED])
+        });
+        distinct(targets.chain(open).chain(wired))
     }
 
     /// `changed` is sorted.

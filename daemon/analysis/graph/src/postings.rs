@@ -115,6 +115,17 @@ fn shard_of(entry: u64) -> usize {
 pub(crate) mod key {
     use fgd_facts::{FileId, Name};
 
+    /// Which files there are, and which module each is.
+    pub const LAYOUT: Name = Name::of("<layout>");
+
+    /// The files that have wiring.
+    pub const WIRED: Name = Name::of("<wired>");
+
+    /// The wiring that names this symbol as a handler.
+    pub fn provided(symbol: crate::SymbolId) -> Name {
+        decl(symbol.file, symbol.key).with(17)
+    }
+
     /// The declarations of `name` in a scope.
     pub fn member(scope: Name, name: Name) -> Name {
         scope.child(name)

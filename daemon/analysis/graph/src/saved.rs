@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::links::Links;
-use crate::{Change, Graph, Languages};
+use crate::{Change, Graph};
 
 /// Links are stored in pages of this many file ids, so that an edit leaves most pages as they were.
 const PAGE_FILES: usize = 32;
@@ -48,16 +48,16 @@ impl Graph {
         located
     }
 
-    /// The graph that `saved` came from, given exactly the sources, configuration and libraries
-    /// that it had, in this build. Anything that has changed since goes to [`Graph::update`] afterwards.
+    /// Fills this empty graph to the one that `saved` came from, given exactly the sources,
+    /// configuration and libraries that it had, in this build. Anything that has changed since goes
+    /// to [`Graph::update`] afterwards.
     pub fn restore<Page: Sync>(
-        languages: Languages,
+        &self,
         files: Vec<Change>,
         saved: &SavedLinks<Page>,
         load: impl Fn(&Page) -> Option<Vec<u8>> + Sync,
     ) -> Option<Graph> {
-        let empty = Graph::new(languages);
-        let mut graph = empty.clone();
+        let mut graph = self.clone();
         let reserved = saved.ids.iter().map(|(path, id)| (&**path, *id)).collect();
         graph.place_files(files, &reserved);
         if graph.all_ids() != saved.ids || graph.located_in_order() != saved.located {
@@ -72,7 +72,7 @@ impl Graph {
                 .then_some((id, Some(links)))
         });
         let links = links.collect::<Option<_>>()?;
-        graph.set_links(&empty, links);
+        graph.set_links(self, links);
         Some(graph)
     }
 }

@@ -59,7 +59,7 @@ impl Snapshot {
         Snapshot {
             generation: 0,
             files_revision: 0,
-            graph: Graph::new(languages),
+            graph: empty_graph(languages),
             search: Default::default(),
             counts: Counts::default(),
             root: root.into(),
@@ -87,7 +87,7 @@ impl Snapshot {
         let updates = files.map(load).collect::<Option<_>>()?;
         let link = |changes| {
             let load_page = |&page: &_| cache.load_page(page);
-            Graph::restore(cache.languages, changes, &manifest.links, load_page)
+            empty_graph(cache.languages).restore(changes, &manifest.links, load_page)
         };
         Snapshot::empty(root, cache.languages).apply(updates, &Arc::default(), link)
     }
@@ -270,4 +270,8 @@ impl Totals {
         fold(&mut counts.partly_parsed, usize::from(is_partly_parsed));
         fold(counts.languages.entry(language).or_default(), 1);
     }
+}
+
+fn empty_graph(languages: Languages) -> Graph {
+    Graph::new(languages).with_frameworks(&fgd_frameworks::BuiltIn)
 }

@@ -11,6 +11,7 @@ mod imports;
 mod overview;
 mod project;
 mod read_code;
+mod routes;
 mod symbol_info;
 mod unproved;
 
@@ -28,6 +29,7 @@ pub fn register(tools: &mut Toolbox) {
     tools.add(overview::run);
     tools.add(project::reindex);
     tools.add(read_code::run);
+    tools.add(routes::run);
     tools.add(symbol_info::run);
     tools.add_standalone(project::activate);
 }

@@ -50,6 +50,9 @@ pub fn lookup_symbols<'c>(
             "Give a symbol as name, Class.method or path#name.",
         ));
     }
+    if let handlers @ [_, ..] = handlers_of(written, context).as_slice() {
+        return Ok(handlers.to_vec());
+    }
     let mut found = context.graph().symbols_named(written);
     if found.is_empty() {
         found = match split_path(written, context)? {
@@ -67,6 +70,25 @@ pub fn lookup_symbols<'c>(
         }
     }
     Ok(ranked(found, context))
+}
+
+/// The handlers that a request such as `POST /api/items/42` reaches.
+fn handlers_of<'c>(written: &str, context: &'c Context<'c>) -> Vec<Symbol<'c>> {
+    let Some((method, path)) = fgd_frameworks::is_request(written) else {
+        return Vec::new();
+    };
+    // An absolute path of the project's own is a file.
+    if std::path::Path::new(path).starts_with(context.project.root()) && method.is_none() {
+        return Vec::new();
+    }
+    let routes = context.graph().routes();
+    let reached = fgd_frameworks::RouteTable::new(routes).by_url(method, path);
+    let handlers = reached.routes.iter().map(|&it| routes[it].handler);
+    let mut handlers: Vec<_> = handlers
+        .filter_map(|id| context.graph().symbol(id))
+        .collect();
+    handlers.dedup();
+    handlers
 }
 
 fn bare(written: &str) -> &str {

@@ -11,6 +11,8 @@ impl Builder<'_> {
         self.link_stubs();
         self.link_parameters_to_fields();
         self.attach_decorators();
+        self.anchor_parameters();
+        self.settle_callbacks();
         self.bind_locals();
         self.settle_locals();
         self.drop_keys_that_only_declare();
@@ -86,8 +88,8 @@ impl Builder<'_> {
         self.facts.uses = uses.copied().collect();
     }
 
-    /// Keeps one copy of each expression that is needed, so `self.check` is stored and resolved once
-    /// for a class.
+    /// Keeps one copy of each expression that is needed, so `self.check` is stored and resolved
+    /// once for a class.
     fn merge_equal_exprs(&mut self) {
         let count = self.facts.exprs.len();
         let mut merged = Merged {
@@ -118,6 +120,11 @@ impl Builder<'_> {
             .uses
             .iter_mut()
             .for_each(|site| site.expr = merged.new_ids[site.expr.index()]);
+        for anchor in &mut self.facts.anchors {
+            anchor.expr = merged.new_ids[anchor.expr.index()];
+        }
+        // A string that nothing leads to is of no use to a framework either.
+        self.facts.anchors.retain(|anchor| anchor.expr.is_known());
         for annotation in &mut self.facts.annotations {
             annotation.expr = merged.new_ids[annotation.expr.index()];
         }

@@ -14,8 +14,10 @@ impl Builder<'_> {
         if text.len() > MAX_TEXT_BYTES || is_prose(text) {
             return value;
         }
-        let text = self.sym(text);
-        self.expr(Expr::Text { text, value })
+        let sym = self.sym(text);
+        let string = self.expr(Expr::Text { text: sym, value });
+        self.anchor_string(string, text);
+        string
     }
 
     /// The text of a string literal without its prefix and its quotes.

@@ -1,5 +1,6 @@
 //! The pen that every language writes its facts with.
 
+mod anchors;
 mod exprs;
 mod finish;
 mod flow;

@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 
 use super::Builder;
-use crate::{DeclId, DeclKind, Facts, ScopeId, Span};
+use crate::{Decl, DeclId, DeclKind, Detail, ScopeId, Span, Use};
 
 impl Builder<'_> {
     pub(super) fn assign_positions(&mut self) {
@@ -52,7 +52,14 @@ impl Builder<'_> {
                 .count();
             site.line = lines_before as u32 + 1;
         }
-        self.assign_owners();
+        self.facts.anchors.sort_by_key(|anchor| anchor.offset);
+        for anchor in &mut self.facts.anchors {
+            anchor.line = line_of(anchor.offset);
+        }
+        let facts = &mut self.facts;
+        for sites in [&mut facts.uses, &mut facts.anchors] {
+            assign_owners(sites, &facts.details, &facts.decls);
+        }
     }
 
     /// In `server: { port: number }`, only its place says that `port` belongs to `server`.
@@ -98,39 +105,33 @@ impl Builder<'_> {
         }
         if doc.is_empty() { Span::default() } else { doc }
     }
+}
 
-    fn assign_owners(&mut self) {
-        let Facts {
-            uses,
-            details,
-            decls,
-            ..
-        } = &mut self.facts;
-        let mut upcoming = details[1..].iter().peekable();
-        let mut open: Vec<(DeclId, Span)> = Vec::new();
-        let close = |open: &mut Vec<(DeclId, Span)>, offset: u32| {
-            while open.pop_if(|(_, span)| !span.contains(offset)).is_some() {}
-        };
-        for site in uses {
-            while let Some(detail) = upcoming.next_if(|detail| detail.span.start <= site.offset) {
-                close(&mut open, detail.span.start);
-                // In `self.cart = open_cart()` the caller is the method, not the field.
-                let is_data = matches!(
-                    decls[detail.decl.index()].kind,
-                    DeclKind::Field | DeclKind::Variable
-                );
-                if !(is_data
-                    && open
-                        .last()
-                        .is_some_and(|(outer, _)| decls[outer.index()].kind.is_function()))
-                {
-                    open.push((detail.decl, detail.span));
-                }
+fn assign_owners(uses: &mut [Use], details: &[Detail], decls: &[Decl]) {
+    let mut upcoming = details[1..].iter().peekable();
+    let mut open: Vec<(DeclId, Span)> = Vec::new();
+    let close = |open: &mut Vec<(DeclId, Span)>, offset: u32| {
+        while open.pop_if(|(_, span)| !span.contains(offset)).is_some() {}
+    };
+    for site in uses {
+        while let Some(detail) = upcoming.next_if(|detail| detail.span.start <= site.offset) {
+            close(&mut open, detail.span.start);
+            // In `self.cart = open_cart()` the caller is the method, not the field.
+            let is_data = matches!(
+                decls[detail.decl.index()].kind,
+                DeclKind::Field | DeclKind::Variable
+            );
+            if !(is_data
+                && open
+                    .last()
+                    .is_some_and(|(outer, _)| decls[outer.index()].kind.is_function()))
+            {
+                open.push((detail.decl, detail.span));
             }
-            close(&mut open, site.offset);
-            if site.owner == DeclId::MODULE {
-                site.owner = open.last().map_or(DeclId::MODULE, |(owner, _)| *owner);
-            }
+        }
+        close(&mut open, site.offset);
+        if site.owner == DeclId::MODULE {
+            site.owner = open.last().map_or(DeclId::MODULE, |(owner, _)| *owner);
         }
     }
 }

@@ -111,12 +111,13 @@ impl<'g> File<'g> {
 
     /// The links from those uses that `wanted` accepts, in source order.
     pub fn edges_where(self, wanted: impl Fn(Site<'g>) -> bool) -> Vec<Edge<'g>> {
-        self.edges_of(self.links.links.iter().filter(|link| {
+        let links = self.links.links.iter().filter(|link| {
             wanted(Site {
                 file: self,
                 id: link.site,
             })
-        }))
+        });
+        self.edges_of(links, self.joined_edges(&wanted))
     }
 
     /// The links from the uses inside `span`, in source order.
@@ -126,7 +127,8 @@ impl<'g> File<'g> {
             .links
             .by_offset
             .find(&self.links.links, offset, span.start..=span.end);
-        self.edges_of(links.filter(|link| span.contains(offset(link))))
+        let joined = self.joined_edges(|site| span.contains(site.data().offset));
+        self.edges_of(links.filter(|link| span.contains(offset(link))), joined)
     }
 
     /// The links from those uses of `owner` itself that `wanted` accepts, in source order.
@@ -140,17 +142,22 @@ impl<'g> File<'g> {
             |link| self.facts()[link.site].owner,
             owner..=owner,
         );
-        self.edges_of(links.filter(|link| {
+        let links = links.filter(|link| {
             wanted(Site {
                 file: self,
                 id: link.site,
             })
-        }))
+        });
+        self.edges_of(links, Vec::new())
     }
 
-    fn edges_of(self, links: impl Iterator<Item = &'g Link>) -> Vec<Edge<'g>> {
+    fn edges_of(
+        self,
+        links: impl Iterator<Item = &'g Link>,
+        mut edges: Vec<Edge<'g>>,
+    ) -> Vec<Edge<'g>> {
         let links = links.filter(|link| link.role != LinkRole::Dependency);
-        let mut edges: Vec<_> = links.filter_map(|link| self.edge(link)).collect();
+        edges.extend(links.filter_map(|link| self.edge(link)));
         let order = |edge: &Edge<'g>| (edge.role, edge.target.file.path(), edge.target.decl);
         edges.sort_unstable_by(|a, b| {
             a.site
@@ -192,6 +199,7 @@ impl<'g> File<'g> {
             target,
             role: link.role,
             arity_mismatch: link.arity_mismatch,
+            framework: link.framework,
         })
     }
 
@@ -208,6 +216,7 @@ impl<'g> File<'g> {
             target,
             role: link.role,
             arity_mismatch: link.arity_mismatch,
+            framework: link.framework,
         })
     }
 

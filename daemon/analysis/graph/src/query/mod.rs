@@ -9,6 +9,7 @@ mod overriding;
 mod problems;
 mod site;
 mod symbol;
+mod wiring;
 
 use fgd_facts::{DeclKind, FileId, Name};
 
@@ -79,7 +80,8 @@ impl Graph {
             .is_some()
     }
 
-    /// The uses of this name whose verdict is [open](crate::Verdict::is_open), by path and then by line.
+    /// The uses of this name whose verdict is [open](crate::Verdict::is_open), by path and then by
+    /// line.
     pub fn unknown_uses(&self, name: &str) -> Vec<Site<'_>> {
         let name = Name::of(name);
         let files = self.files_in_order(self.used.files(key::unknown(name)));

@@ -23,6 +23,8 @@ pub struct Edge<'g> {
     pub role: LinkRole,
     /// The call has more or fewer arguments than the target takes.
     pub arity_mismatch: bool,
+    /// The framework whose rule made it.
+    pub framework: Option<crate::wiring::FrameworkId>,
 }
 
 /// Whether a use is of one symbol.
@@ -67,7 +69,9 @@ impl<'g> Site<'g> {
     }
 
     pub fn verdict(self) -> Verdict {
-        self.file.verdicts()[self.id.index()]
+        // An anchor is a site only once a framework has linked it.
+        let verdict = self.file.verdicts().get(self.id.index());
+        verdict.copied().unwrap_or(Verdict::Resolved)
     }
 
     /// The innermost symbol around it; code in a nameless function counts for the symbol around

@@ -134,6 +134,10 @@ impl<'g> Symbol<'g> {
     pub fn incoming(self) -> Vec<Edge<'g>> {
         let mut edges = self.links_in(|_| true);
         edges.retain(|edge| edge.role != LinkRole::Dependency);
+        edges.extend(self.joined_incoming());
+        if edges.iter().any(|edge| edge.framework.is_some()) {
+            edges.sort_by_key(|edge| (edge.site.file.path(), edge.site.data().offset));
+        }
         edges
     }
 

@@ -7,6 +7,7 @@
 //! | [`types`] | What is the type of this expression or declaration? |
 //! | [`calls`] | Which function does this call run, and what does it yield? |
 //! | [`dialects`] | The same, under a policy that only some languages have |
+//! | [`inspect`] | What may a framework's rule learn of this code? |
 //! | [`link`] | What is the verdict on this use, and which symbols does it reach? |
 //!
 //! All of them are methods of one [`Resolver`], since each kind of question leads to the others.
@@ -14,6 +15,7 @@
 mod calls;
 mod dialects;
 mod engine;
+mod inspect;
 mod library;
 mod link;
 mod names;
@@ -23,10 +25,12 @@ use smallvec::SmallVec;
 
 pub(crate) use self::calls::arguments::takes;
 use self::engine::{Question, Resolver};
+pub use self::inspect::Inspector;
 pub(crate) use self::library::library_target;
 pub(crate) use self::link::link_file;
 pub(crate) use self::names::barrels::Barrels;
-use self::types::ty::{DeclRef, Ty};
+pub use self::types::ty::DeclRef;
+use self::types::ty::Ty;
 
 type Decls = SmallVec<[DeclRef; 4]>;
 type Tys = SmallVec<[Ty; 4]>;

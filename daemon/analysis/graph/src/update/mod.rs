@@ -116,7 +116,11 @@ impl Graph {
             let edits = edits.collect();
             self.used.apply(edits);
         }
+        let is_wired = |links: Option<&Links>| links.is_some_and(|it| it.wiring.is_some());
         for (file, links) in resolved {
+            if is_wired(links.as_ref()) || is_wired(before.links_of(file)) {
+                self.joined = Arc::default();
+            }
             self.links[file.index()] = links.map(Arc::new);
         }
     }

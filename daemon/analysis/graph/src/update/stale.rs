@@ -1,5 +1,7 @@
 //! The third step of an update: finds the files that must be resolved again.
 
+use std::sync::Arc;
+
 use fgd_facts::FileId;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -38,6 +40,9 @@ impl Graph {
             .flat_map_iter(|&file| changed_keys(before.unit(file), self.unit(file)))
             .collect();
         keys.extend(changed.keys.iter().map(|key| key.short()));
+        if self.has_other_layout_than(before) {
+            keys.push(crate::postings::key::LAYOUT.short());
+        }
         keys.sort_unstable();
         let files = is_stale.par_iter_mut().zip(&self.links);
         files.with_min_len(4096).for_each(|(is_stale, links)| {
@@ -45,6 +50,14 @@ impl Graph {
                 *is_stale = links.depends_on_any(&keys);
             }
         });
+    }
+
+    fn has_other_layout_than(&self, before: &Graph) -> bool {
+        let mut pairs = self.module_resolvers.iter().zip(&before.module_resolvers);
+        pairs.any(|pair| match pair {
+            (Some(now), Some(then)) => !Arc::ptr_eq(now, then),
+            (now, then) => now.is_some() != then.is_some(),
+        })
     }
 
     /// What a file sees depends on every include below it: too many keys to record, so the graph is

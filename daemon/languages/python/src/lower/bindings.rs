@@ -194,6 +194,7 @@ impl Lowerer<'_> {
         };
         decl.flags.set(Flags::INACTIVE, self.in_fallback);
         let flags = decl.flags;
+        let has_metadata = !self.metadata.is_empty();
         self.annotate(id);
         if !self.expose_once(id, self.builder.scope(), name, whole) {
             self.write_to(name);
@@ -203,7 +204,7 @@ impl Lowerer<'_> {
             self.builder.facts()[value],
             Expr::Name { .. } | Expr::Member { .. }
         );
-        if is_path && !is_field && !ty.is_known() {
+        if is_path && !is_field && !ty.is_known() && !has_metadata {
             let alias = self.builder.alias(text, value, flags);
             self.builder.decl(alias).namespace = Namespace::CALL | Namespace::TYPE;
         }

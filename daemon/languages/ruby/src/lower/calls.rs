@@ -16,7 +16,8 @@ impl Lowerer<'_> {
             return self.visit_children(node);
         };
         let name = self.builder.text(method);
-        // This stands unless a use is recorded here, which `include`, `new` and their like make none.
+        // This stands unless a use is recorded here, which `include`, `new` and their like make
+        // none.
         self.builder.lexeme(method, Lexeme::Keyword);
         if receiver.is_none() && self.declares(name, node) {
             return ExprId::UNKNOWN;
@@ -83,6 +84,7 @@ impl Lowerer<'_> {
         };
         let call = self.builder.call(callee, &args);
         if let Some(block) = node.field(Field::Block) {
+            self.builder.block_of_call(method, block);
             let receiver = base.unwrap_or_else(|| self.itself());
             self.block(
                 block,

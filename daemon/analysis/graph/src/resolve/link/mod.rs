@@ -13,6 +13,7 @@ use crate::resolve::calls::Call;
 use crate::resolve::types::ty::{DeclRef, Ty};
 use crate::resolve::{Barrels, Resolver};
 use crate::unit::Unit;
+use crate::wiring::Wiring;
 use crate::{Graph, Wanted};
 
 /// The links of a file, and the dependencies that it needs and the graph lacks.
@@ -28,7 +29,9 @@ pub fn link_file(graph: &Graph, unit: &Unit, barrels: &Barrels) -> (Links, Vec<W
         .collect();
     found.link_lazy_globs(&mut resolver);
 
+    let mut wiring = resolver.wiring();
     let mut links = found.links;
+    links.extend(wiring.links.drain(..).map(Link::from));
     links.sort_unstable();
     links.dedup_by_key(|link| (link.target, link.site, link.role == LinkRole::Dependency));
     fgd_facts::fit(&mut links);
@@ -38,6 +41,7 @@ pub fn link_file(graph: &Graph, unit: &Unit, barrels: &Barrels) -> (Links, Vec<W
         links,
         verdicts,
         depends_on,
+        wiring: (wiring != Wiring::default()).then(|| Box::new(wiring)),
         ..Links::default()
     };
     (links, resolver.wanted)
@@ -90,6 +94,7 @@ impl Found {
             site,
             role,
             arity_mismatch: false,
+            framework: None,
         });
         self.links.last_mut()
     }

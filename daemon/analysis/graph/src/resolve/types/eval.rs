@@ -323,6 +323,11 @@ impl Resolver<'_> {
         {
             return expected;
         }
+        if found.kind == DeclKind::Parameter
+            && let Some(injected) = self.injected_type(decl).and_then(Ty::known)
+        {
+            return injected;
+        }
         match self.value(decl.file, found.value) {
             Ty::Unbound(_) => Ty::Unknown,
             inferred => inferred,

@@ -1,0 +1,51 @@
+//! The conventions that a rule cannot express. A rule file turns its hook on by name.
+
+mod eloquent;
+mod fastapi;
+mod pytest;
+mod rails;
+
+use fgd_graph::wiring::{FrameworkId, Injection};
+use fgd_graph::{DeclRef, Inspector};
+
+use crate::rules::{Hook, RuleSet};
+use crate::wire::Wirer;
+
+pub fn run(hook: Hook, framework: FrameworkId, wirer: &mut Wirer<'_, '_, '_>) {
+    match hook {
+        Hook::PytestFixtures => pytest::link_fixtures(wirer, framework),
+        Hook::FastapiDependencies => fastapi::link_dependencies(wirer, framework),
+        Hook::EloquentScopes => eloquent::link_scopes(wirer, framework),
+        Hook::RailsRoutes => rails::wire(wirer, framework),
+    }
+}
+
+pub fn injection(inspector: &mut Inspector<'_, '_>, param: DeclRef) -> Option<Injection> {
+    let hooks = &RuleSet::of(inspector.rules(param.file).realm)?.hooks;
+    let mut wirer = Wirer::new(inspector, param.file)?;
+    hooks.iter().find_map(|(hook, _)| match hook {
+        Hook::PytestFixtures => pytest::injection(&mut wirer, param),
+        Hook::FastapiDependencies => fastapi::injection(&mut wirer, param),
+        Hook::EloquentScopes | Hook::RailsRoutes => None,
+    })
+}
+
+/// A Python provider that yields its value cleans up afterwards.
+const PYTHON_GENERATORS: &[&str] = &[
+    "Generator",
+    "Iterator",
+    "AsyncGenerator",
+    "AsyncIterator",
+    "Coroutine",
+    "Awaitable",
+];
+
+/// `order_items` as `OrderItems`.
+fn camel_case(name: &str) -> String {
+    let words = name.split('_').flat_map(|word| {
+        let mut letters = word.chars();
+        let first = letters.next().map(|first| first.to_ascii_uppercase());
+        first.into_iter().chain(letters)
+    });
+    words.collect()
+}

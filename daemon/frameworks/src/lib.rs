@@ -1,0 +1,38 @@
+//! What frameworks do, as rules that match the path under which a project imports them.
+//!
+//! `rules` reads the rule files. `wire` applies them to one file while that is resolved, and says
+//! what the file provides and consumes. `join` connects the two sides across the project. `hooks`
+//! holds the few conventions that data cannot express.
+
+mod hooks;
+mod join;
+mod rules;
+#[cfg(test)]
+mod tests;
+mod wire;
+
+use fgd_graph::wiring::{FrameworkId, Frameworks, Injection, Joined, Wiring};
+use fgd_graph::{DeclRef, Graph, Inspector};
+
+pub use crate::join::{Matches, RouteTable, is_request};
+
+/// Every framework that has a rule file.
+pub struct BuiltIn;
+
+impl Frameworks for BuiltIn {
+    fn name(&self, framework: FrameworkId) -> &'static str {
+        rules::name(framework)
+    }
+
+    fn wire(&self, inspector: &mut Inspector<'_, '_>) -> Wiring {
+        wire::wire_file(inspector)
+    }
+
+    fn injection(&self, inspector: &mut Inspector<'_, '_>, param: DeclRef) -> Option<Injection> {
+        hooks::injection(inspector, param)
+    }
+
+    fn join(&self, graph: &Graph) -> Joined {
+        join::join(graph)
+    }
+}

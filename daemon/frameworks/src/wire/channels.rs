@@ -1,0 +1,66 @@
+//! Events, signals and messages: one side provides a key, and the other consumes it.
+
+use fgd_facts::Name;
+use fgd_graph::wiring::{Consumer, Provider};
+
+use super::{HOLE, Subject, Wirer};
+use crate::rules::{Key, ProvideRule, Rule};
+
+impl Wirer<'_, '_, '_> {
+    pub(super) fn add_providers(
+        &mut self,
+        provide: &ProvideRule,
+        rule: &Rule,
+        subject: &Subject,
+    ) -> bool {
+        let keys = self.keys(&provide.key, subject, false);
+        let count = self.wiring.providers.len();
+        for decl in self.symbols(&provide.symbols, subject) {
+            let Some(symbol) = self.inspector.symbol(decl) else {
+                continue;
+            };
+            let providers = keys.iter().map(|&key| Provider {
+                key,
+                symbol,
+                is_proved: !rule.likely,
+            });
+            self.wiring.providers.extend(providers);
+        }
+        self.wiring.providers.len() > count
+    }
+
+    pub(super) fn add_consumers(&mut self, key: &Key, rule: &Rule, subject: &Subject) -> bool {
+        let keys = self.keys(key, subject, true);
+        let consumers = keys.iter().map(|&key| Consumer {
+            key,
+            site: subject.site,
+            framework: rule.framework,
+            is_proved: !rule.likely,
+        });
+        self.wiring.consumers.extend(consumers);
+        !keys.is_empty()
+    }
+
+    fn keys(&mut self, key: &Key, subject: &Subject, with_supertypes: bool) -> Vec<Name> {
+        let channel = Name::of(&key.channel);
+        let texts = self.select_texts(&key.text, subject);
+        let texts = texts.iter().filter(|text| !text.contains(HOLE));
+        let mut names: Vec<_> = texts.map(|text| Name::of(text)).collect();
+        let mut decls = Vec::new();
+        if let Some(value) = self.select(&key.variable, subject) {
+            let variables = self.items_or_itself(value);
+            decls.extend(variables.iter().filter_map(|item| self.declaration(item)));
+        }
+        if let Some(value) = self.select(&key.class, subject) {
+            for item in self.items_or_itself(value) {
+                let class = self.class_of(&item);
+                decls.extend(class);
+                if with_supertypes && let Some(class) = class {
+                    decls.extend(self.inspector.supertypes(class));
+                }
+            }
+        }
+        names.extend(decls.into_iter().map(|decl| self.inspector.identity(decl)));
+        names.into_iter().map(|name| channel.child(name)).collect()
+    }
+}

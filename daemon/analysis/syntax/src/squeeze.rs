@@ -16,13 +16,13 @@ pub(crate) struct Squeezed {
 
 impl Squeezed {
     pub fn of(source: &str) -> Squeezed {
-        let (mut text, mut gaps) = (String::with_capacity(source.len()), Vec::new());
-        let (finder, mut rest) = (Finder::new(LONG_RUN), source);
+        let mut text = String::with_capacity(source.len());
+        let mut gaps = Vec::new();
+        let finder = Finder::new(LONG_RUN);
+        let mut rest = source;
         while let Some(found) = finder.find(rest.as_bytes()) {
-            let (before, after) = (
-                rest[..found].trim_ascii_end(),
-                rest[found..].trim_ascii_start(),
-            );
+            let before = rest[..found].trim_ascii_end();
+            let after = rest[found..].trim_ascii_start();
             let run = &rest[before.len()..rest.len() - after.len()];
             text.push_str(before);
             // After a backslash, each line end counts.

@@ -19,7 +19,8 @@ pub fn of_path(file: &str) -> Platform {
     let suffix = path::stem(file)
         .rsplit_once(['_', '-'])
         .map(|(_, suffix)| suffix);
-    let (mut platform, mut previous) = (Platform::Any, "");
+    let mut platform = Platform::Any;
+    let mut previous = "";
     for word in path::parent(file).split('/').chain(suffix) {
         match word {
             "x86" | "x86_64" | "amd64" | "x64" => platform = Platform::Usual,

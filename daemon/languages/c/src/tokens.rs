@@ -124,7 +124,8 @@ impl<'s> Tokens<'s> {
     }
 
     fn shape(&mut self) -> Shape {
-        let (start, first) = (self.at, self.peek(0));
+        let start = self.at;
+        let first = self.peek(0);
         match first {
             b'#' if self.starts_line => {
                 self.skip_directive();
@@ -172,7 +173,8 @@ impl Iterator for Tokens<'_> {
                 _ => break,
             }
         }
-        let (start, shape) = (self.at, self.shape());
+        let start = self.at;
+        let shape = self.shape();
         Some(Token {
             shape,
             starts_line: std::mem::take(&mut self.starts_line),

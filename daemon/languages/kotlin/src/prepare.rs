@@ -49,7 +49,8 @@ struct Preparing<'s> {
 impl<'s> Preparing<'s> {
     /// Rewrites what starts at one token. Returns the token to go on from, if that is not the next.
     fn step(&mut self, at: usize) -> Option<usize> {
-        let (token, before) = (self.tokens[at], at.wrapping_sub(1));
+        let token = self.tokens[at];
+        let before = at.wrapping_sub(1);
         match self.text(at) {
             "@" if !(self.is_word(before) && self.touches(at)) => return self.annotation(at),
             "class" if self.text(before) != ":" => self.join_constructor(at + 2),

@@ -4,10 +4,12 @@ use fgd_facts::Span;
 
 /// The words, the string and character literals, and the single marks of `source`.
 pub fn tokens(source: &str) -> Vec<Span> {
-    let (bytes, mut at) = (source.as_bytes(), 0);
+    let bytes = source.as_bytes();
+    let mut at = 0;
     let mut tokens = Vec::with_capacity(bytes.len() / 8);
     while let Some(&byte) = bytes.get(at) {
-        let (rest, is_token) = (&bytes[at..], !byte.is_ascii_whitespace());
+        let rest = &bytes[at..];
+        let is_token = !byte.is_ascii_whitespace();
         let (length, is_token) = match rest {
             [b'/', b'/', ..] => (run(rest, |byte| byte != b'\n'), false),
             [b'/', b'*', ..] => (block_comment(rest), false),
@@ -39,7 +41,8 @@ fn run(bytes: &[u8], goes_on: impl Fn(u8) -> bool) -> usize {
 
 /// These nest.
 fn block_comment(bytes: &[u8]) -> usize {
-    let (mut at, mut depth) = (2, 1);
+    let mut at = 2;
+    let mut depth = 1;
     while depth > 0 && at < bytes.len() {
         (at, depth) = match bytes[at..] {
             [b'/', b'*', ..] => (at + 2, depth + 1),
@@ -57,7 +60,8 @@ fn string(bytes: &[u8]) -> usize {
         Raw,
         Code,
     }
-    let (mut at, mut open) = (0, Vec::new());
+    let mut at = 0;
+    let mut open = Vec::new();
     while at < bytes.len() {
         let (length, opens, closes) = match (open.last(), &bytes[at..]) {
             (None | Some(Inside::Code), [b'"', b'"', b'"', ..]) => (3, Some(Inside::Raw), false),

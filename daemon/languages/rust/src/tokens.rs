@@ -28,7 +28,8 @@ impl<'s> Tokens<'s> {
     pub fn new(source: &'s str) -> Tokens<'s> {
         let bytes = source.as_bytes();
         let mut tokens: Vec<(TokenKind, Span)> = Vec::with_capacity(source.len() / 8);
-        let (mut comments, mut open) = (Vec::new(), Vec::new());
+        let mut comments = Vec::new();
+        let mut open = Vec::new();
         let mut end = 0;
         while let Some(&first) = bytes.get(end) {
             let start = end;
@@ -190,7 +191,8 @@ fn comment_length(text: &str) -> Option<usize> {
     if !text.starts_with("/*") {
         return None;
     }
-    let (mut depth, mut end) = (1, 2);
+    let mut depth = 1;
+    let mut end = 2;
     while depth > 0 && end < text.len() {
         let (nesting, length) = match text.as_bytes()[end..] {
             [b'/', b'*', ..] => (1, 2),

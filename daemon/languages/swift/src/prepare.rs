@@ -33,10 +33,8 @@ pub fn prepare(source: &str) -> (Rewrite<'_>, InactiveCode) {
         }
     }
     for (at, _) in source.match_indices("()") {
-        let (before, after) = (
-            source[..at].trim_end_matches(' '),
-            source[at + 2..].trim_start_matches(' '),
-        );
+        let before = source[..at].trim_end_matches(' ');
+        let after = source[at + 2..].trim_start_matches(' ');
         let starts_value =
             before.ends_with(['(', ':', '=', ',', '{', '\t', '\n']) || before.ends_with(" return");
         if starts_value && after.starts_with([')', '}', ',', '\r', '\n']) {

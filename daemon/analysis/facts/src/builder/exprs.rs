@@ -150,13 +150,11 @@ impl Builder<'_> {
 
     /// The constructors of `receiver`, as `this(…)` or `super(…)` written at `keyword` calls them.
     pub fn constructor_of(&mut self, receiver: ExprId, keyword: impl Into<Span>) -> ExprId {
-        let (keyword, constructors) = (
-            keyword.into(),
-            self.quiet_member(
-                receiver,
-                crate::Special::Constructor.text(),
-                Namespace::CALL,
-            ),
+        let keyword = keyword.into();
+        let constructors = self.quiet_member(
+            receiver,
+            crate::Special::Constructor.text(),
+            Namespace::CALL,
         );
         self.record(constructors, keyword, UseKind::Call);
         let written = self.sym(self.text(keyword));

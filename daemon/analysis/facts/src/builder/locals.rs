@@ -108,7 +108,8 @@ impl<'b> Locals<'b> {
         };
         let named = &self.entries
             [self.name_starts[name.index()] as usize..self.name_starts[name.index() + 1] as usize];
-        let (mut scope, mut runs_later) = (start, false);
+        let mut scope = start;
+        let mut runs_later = false;
         while !named.is_empty() && self.facts[scope].kind != ScopeKind::Module {
             let from_scope = &named[named.partition_point(|entry| entry.0 < scope)..];
             let here = &from_scope[..from_scope.partition_point(|entry| entry.0 == scope)];

@@ -141,16 +141,12 @@ impl Lowerer<'_> {
                 member.span(),
                 false,
             );
-            (
-                self.builder.decl(variant).ty,
-                self.builder.decl(variant).namespace,
-            ) = (ty, Namespace::VALUE);
+            self.builder.decl(variant).ty = ty;
+            self.builder.decl(variant).namespace = Namespace::VALUE;
             self.visit_field(member, Field::Value);
             if !is_scoped && self.builder.scope() != around {
-                let (members, target) = (
-                    self.builder.set_scope(around),
-                    self.builder.expr(Expr::Decl(variant)),
-                );
+                let members = self.builder.set_scope(around);
+                let target = self.builder.expr(Expr::Decl(variant));
                 let alias = self.builder.alias(
                     self.parsed(name),
                     target,
@@ -173,7 +169,8 @@ impl Lowerer<'_> {
             .text(self.builder.facts()[self.builder.facts()[class].owner].name);
         if other.is_known() && self.builder.facts().last_name(other) != own_name {
             let field = self.builder.binding(DeclKind::Field, direction);
-            (self.builder.decl(field).scope, self.builder.decl(field).ty) = (class, other);
+            self.builder.decl(field).scope = class;
+            self.builder.decl(field).ty = other;
         }
     }
 }

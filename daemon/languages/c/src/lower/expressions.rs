@@ -255,10 +255,8 @@ impl Lowerer<'_> {
     /// A pointer or reference of the type `written`, as a nameless variable, since types do not say
     /// what is `const`.
     fn view(&mut self, written: Node<'_>, ty: ExprId) -> ExprId {
-        let (variable, is_const) = (
-            self.builder.binding(DeclKind::Variable, ""),
-            self.is_read_only(written),
-        );
+        let variable = self.builder.binding(DeclKind::Variable, "");
+        let is_const = self.is_read_only(written);
         self.builder.decl(variable).ty = ty;
         self.builder
             .decl(variable)
@@ -306,17 +304,16 @@ impl Lowerer<'_> {
         else {
             return self.visit_children(node);
         };
-        let (left, right) = (self.visit(first), self.visit(second));
+        let left = self.visit(first);
+        let right = self.visit(second);
         match self.parsed(Span::new(first.end(), second.start())).trim() {
             "+" | "-" if !self.is_cpp => left,
             _ if !self.is_cpp => ExprId::UNKNOWN,
             "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => self.literal("__bool"),
             "<<" | ">>" => left,
             _ => {
-                let (callee, args) = (
-                    self.builder.builtin("__arithmetic", &[]),
-                    self.builder.list(&[left, right]),
-                );
+                let callee = self.builder.builtin("__arithmetic", &[]);
+                let args = self.builder.list(&[left, right]);
                 self.builder.expr(Expr::Call { callee, args })
             }
         }

@@ -68,7 +68,8 @@ impl<'s> Lowerer<'s> {
     }
 
     fn declare_function(&mut self, item: Item<'_, '_>, head: Head<'_>) -> DeclId {
-        let (node, inner) = (item.node, self.builder.scope());
+        let node = item.node;
+        let inner = self.builder.scope();
         if item.is_friend {
             self.builder.set_scope(
                 self.builder
@@ -104,10 +105,8 @@ impl<'s> Lowerer<'s> {
             self.builder.body_starts(decl, body.start());
         }
         let is_abstract = node.has(Kind::PureVirtual) || node.field(Field::DefaultValue).is_some();
-        let (is_const, is_nullary) = (
-            self.has_word(head.function, "const"),
-            self.is_nullary(head.function),
-        );
+        let is_const = self.has_word(head.function, "const");
+        let is_nullary = self.is_nullary(head.function);
         let returns_void = node
             .field(Field::Type)
             .is_some_and(|ty| self.parsed(ty) == "void");

@@ -16,11 +16,9 @@ impl Lowerer<'_> {
             return;
         };
         self.hidden_before(node.start());
-        let (outer, path_length, was_unnamed) = (
-            self.builder.scope(),
-            self.namespace.len(),
-            self.in_unnamed_namespace,
-        );
+        let outer = self.builder.scope();
+        let path_length = self.namespace.len();
+        let was_unnamed = self.in_unnamed_namespace;
         let names = node.field(Field::Name).map(segments).unwrap_or_default();
         self.in_unnamed_namespace |= names.is_empty();
         // The members of an inline namespace are those of the one around it.
@@ -131,10 +129,8 @@ impl Lowerer<'_> {
         let (Some(first), Some(&last)) = (qualifiers.first(), qualifiers.last()) else {
             return define(self);
         };
-        let (written, outer) = (
-            self.parsed(Span::new(first.start(), last.end())),
-            self.builder.scope(),
-        );
+        let written = self.parsed(Span::new(first.start(), last.end()));
+        let outer = self.builder.scope();
         let mut names = Vec::new();
         for &qualifier in qualifiers {
             names.push(without_arguments(qualifier));

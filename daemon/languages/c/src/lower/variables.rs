@@ -58,7 +58,8 @@ impl Lowerer<'_> {
     }
 
     fn variable(&mut self, item: Item<'_, '_>, declarator: Node<'_>, base: ExprId) {
-        let (node, declared) = (item.node, Declared::of(Some(declarator)));
+        let node = item.node;
+        let declared = Declared::of(Some(declarator));
         let Some(name) = declared.name else { return };
         // Inside a function, `Cart cart(a, b);` reads as a prototype. In C it is one, and adds
         // nothing.
@@ -120,18 +121,19 @@ impl Lowerer<'_> {
                 } else {
                     declarator.span()
                 };
-                let (is_static, is_extern) =
-                    (self.has_word(node, "static"), self.has_word(node, "extern"));
+                let is_static = self.has_word(node, "static");
+                let is_extern = self.has_word(node, "extern");
                 let variable = self.define(kind, self.parsed(name), name.span(), whole, !is_static);
                 if let Some(initial) =
                     initial.filter(|&initial| self.parsed(initial).contains('\n'))
                 {
                     self.builder.body_starts(variable, initial.start());
                 }
-                let (is_const, keeps_value) =
-                    (self.is_read_only(node), self.is_cpp && !ty.is_known());
+                let is_const = self.is_read_only(node);
+                let keeps_value = self.is_cpp && !ty.is_known();
                 let decl = self.builder.decl(variable);
-                (decl.ty, decl.value) = (ty, if keeps_value { value } else { ExprId::UNKNOWN });
+                decl.ty = ty;
+                decl.value = if keeps_value { value } else { ExprId::UNKNOWN };
                 decl.flags.set(Flags::STATIC, is_static);
                 decl.flags.set(Flags::STUB, is_extern && initial.is_none());
                 decl.flags.set(Flags::CONST, is_const);
@@ -199,10 +201,8 @@ impl Lowerer<'_> {
     pub(super) fn range_for(&mut self, node: Node<'_>) {
         let outer = self.builder.open_block(node);
         self.visit_field(node, Field::Initializer);
-        let (base, declarator) = (
-            self.optional_type(node.field(Field::Type)),
-            node.field(Field::Declarator),
-        );
+        let base = self.optional_type(node.field(Field::Type));
+        let declarator = node.field(Field::Declarator);
         let ty = self.declared_type(base, declarator, None);
         let range = self.visit_field(node, Field::Right);
         let iterator = self.builder.invoke(range, "begin", &[]);

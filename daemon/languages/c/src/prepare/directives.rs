@@ -31,7 +31,7 @@ struct Branch {
 
 struct Reader<'s, 'c> {
     defined: Defined<'s>,
-    copy: &'c mut Draft<'s>,
+    draft: &'c mut Draft<'s>,
     inactive: Vec<Span>,
     open: Vec<Conditional>,
     dropped: Vec<Span>,
@@ -46,7 +46,7 @@ pub(super) fn remove<'s>(
     source: &'s str,
     tokens: &mut Vec<Token>,
     is_cpp: bool,
-    copy: &mut Draft<'s>,
+    draft: &mut Draft<'s>,
 ) {
     let defined = Defined {
         source,
@@ -55,7 +55,7 @@ pub(super) fn remove<'s>(
     };
     let mut reader = Reader {
         defined,
-        copy,
+        draft,
         open: Vec::new(),
         inactive: Vec::new(),
         dropped: Vec::new(),
@@ -83,48 +83,42 @@ pub(super) fn remove<'s>(
     dropped
         .spans()
         .iter()
-        .for_each(|&span| copy.code.leave_out(span));
+        .for_each(|&span| draft.code.leave_out(span));
     tokens.retain(|token| token.shape != Shape::Directive && !dropped.contains(token.span.start));
-    copy.notes
+    draft
+        .notes
         .includes
         .retain(|include| !dead.contains(include.start));
-    copy.notes
+    draft
+        .notes
         .defines
         .retain(|define| !dead.contains(define.start));
-    copy.notes.inactive = inactive;
+    draft.notes.inactive = inactive;
 }
 
 impl Reader<'_, '_> {
     fn directive(&mut self, line: Span) {
-        self.copy.blank(line);
+        self.draft.blank(line);
         let source = self.defined.source;
         let mut tokens = Tokens::within(source, Span::new(line.start + 1, line.end));
         let Some(word) = tokens.next() else { return };
         let rest = Span::new(word.span.end, line.end);
-        let first = tokens.next().map_or("", |token| token.span.text(source));
+        let [first, second] =
+            std::array::from_fn(|_| tokens.next().map_or("", |token| token.span.text(source)));
         let word = word.span.text(source);
         match word {
-            "include" | "import" | "include_next" => self.copy.notes.includes.push(rest),
+            "include" | "import" | "include_next" => self.draft.notes.includes.push(rest),
             "define" => {
-                self.copy.notes.defines.push(rest);
-                if self
-                    .open
-                    .last()
-                    .and_then(|open| open.branches.last())
-                    .is_none_or(|branch| branch.is_active)
-                {
-                    self.defined.in_file.insert(
-                        first,
-                        tokens
-                            .next()
-                            .is_none_or(|value| value.span.text(source) != "0"),
-                    );
+                self.draft.notes.defines.push(rest);
+                let innermost = self.open.last().and_then(|open| open.branches.last());
+                if innermost.is_none_or(|branch| branch.is_active) {
+                    self.defined.in_file.insert(first, second != "0");
                 }
             }
             "undef" => _ = self.defined.in_file.remove(first),
             "endif" => self.close(line),
             "if" | "ifdef" | "ifndef" | "elif" | "elifdef" | "elifndef" | "else" => {
-                self.copy.notes.conditions.push(rest);
+                self.draft.notes.conditions.push(rest);
                 let holds = match word.trim_start_matches("el") {
                     "if" => self.defined.holds(rest),
                     "ifdef" => self.defined.has(first),
@@ -142,19 +136,18 @@ impl Reader<'_, '_> {
                         branches: Vec::new(),
                     });
                 }
-                let is_never = first == "0" && tokens.next().is_none();
-                let is_for_cpp = !self.defined.is_cpp && rest.text(source).contains("__cplusplus");
-                let is_for_dialect = ["__OBJC__", "_MANAGED"]
-                    .iter()
-                    .any(|name| rest.text(source).contains(name));
-                self.start_branch(
-                    line,
-                    holds,
-                    word != "else" && !holds && (is_never || is_for_cpp || is_for_dialect),
-                );
+                let is_never = first == "0" && second.is_empty();
+                let is_dead = !holds && (is_never || self.asks_for_other_language(rest));
+                self.start_branch(line, holds, is_dead);
             }
             _ => {}
         }
+    }
+
+    /// Objective-C, C++/CLI, or C++ in a file of C.
+    fn asks_for_other_language(&self, condition: Span) -> bool {
+        let names = |name: &str| condition.text(self.defined.source).contains(name);
+        names("__OBJC__") || names("_MANAGED") || (!self.defined.is_cpp && names("__cplusplus"))
     }
 
     fn start_branch(&mut self, line: Span, holds: bool, is_dead: bool) {
@@ -207,6 +200,7 @@ impl Reader<'_, '_> {
                 .iter()
                 .filter(|branch| !branch.is_dead && branch.is_whole.is_some())
         };
+        // Branches that each open a bracket, as two heads of one function do, cannot both be parsed.
         let can_all_stay = !is_cramped
             && live().all(|branch| branch.opened == 0)
             && (live().count() == 1 || live().all(|branch| branch.is_whole == Some(true)));

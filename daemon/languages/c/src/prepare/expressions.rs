@@ -3,7 +3,7 @@
 
 use fgd_facts::Span;
 
-use super::statements::{Braces, Repairer};
+use super::repairer::{Braces, Repairer};
 use crate::tokens::Shape;
 use crate::words::Word;
 
@@ -16,13 +16,14 @@ impl Repairer<'_, '_> {
     /// Hides the macros that are joined to the string at `at`, as in `"%" PRIu64`, and returns what
     /// follows them.
     pub(super) fn joined_strings(&mut self, at: usize) -> usize {
-        let (text, span, before) = (self.text(at), self.span(at, at + 1), at.wrapping_sub(1));
+        let text = self.text(at);
+        let span = self.token(at);
+        let before = at.wrapping_sub(1);
         if self.text(before) == "extern" {
-            self.upcoming = if self.is(at + 1, b'{') {
-                Some(Braces::Declarations)
-            } else {
-                self.upcoming
-            };
+            // `extern "C" {`
+            if self.is(at + 1, b'{') {
+                self.next_braces = Some(Braces::Declarations);
+            }
             return at + 1;
         }
         if text.len() < 2 || !text.ends_with('"') || self.text(before) == "operator" {
@@ -30,7 +31,7 @@ impl Repairer<'_, '_> {
         }
         // The grammars trip over an escaped line break, and make a node of every other escape.
         if text.starts_with('"') && text.contains('\\') {
-            self.copy.blank(Span::new(span.start + 1, span.end - 1));
+            self.draft.blank(Span::new(span.start + 1, span.end - 1));
         }
         let leading = if self.after_parens(self.last_closed) == Some(at) {
             self.last_closed.wrapping_sub(1)
@@ -41,14 +42,14 @@ impl Repairer<'_, '_> {
             && at - leading <= MAX_MACRO_TOKENS
             && !self.is_hidden(leading)
         {
-            self.copy.hide(self.span(leading, at), "");
+            self.draft.hide(self.span(leading, at), "");
         }
         let mut next = at + 1;
         while self.word(next).is_some_and(Word::is_name) {
             let end = self.after_parens(next + 1).unwrap_or(next + 1);
             let is_suffix = self.is_cpp && self.span(next, end).start == span.end;
             if !is_suffix {
-                self.copy.hide(self.span(next, end), "");
+                self.draft.hide(self.span(next, end), "");
             }
             next = end;
         }
@@ -56,52 +57,54 @@ impl Repairer<'_, '_> {
     }
 
     fn is_hidden(&self, at: usize) -> bool {
-        self.span(at, at + 1)
-            .text(self.copy.code.text())
-            .starts_with(' ')
+        self.token(at).text(self.draft.code.text()).starts_with(' ')
     }
 
     /// Repairs the form that the mark at `at` starts, if it starts one.
-    pub(super) fn odd_mark(&mut self, at: usize, mark: u8) {
+    pub(super) fn repair_mark(&mut self, at: usize, mark: u8) {
         let before = at.wrapping_sub(1);
         match mark {
             b'(' | b',' => self.operator_as_argument(at),
             // `case 1 ... 9:` and `[0 ... 9] =`
-            b'.' if self.is_range(at) => self.copy.replace(self.span(at, at + 3), "+"),
-            b'*' if self.is_cpp => self.odd_star(at),
+            b'.' if self.is_range(at) => self.draft.replace(self.span(at, at + 3), "+"),
+            b'*' if self.is_cpp => self.repair_star(at),
             // A default argument of `{}`.
             b'{' if self.is(at + 1, b'}') && self.is(before, b'=') && self.is_in_parens() => {
-                self.copy.replace(self.span(at, at + 2), "0");
+                self.draft.replace(self.span(at, at + 2), "0");
             }
+            // `REPEAT(step(); check();)`
             b';' if self.is_in_parens() && self.callee().is_some_and(Word::is_name) => {
-                self.copy.replace(
-                    self.span(at, at + 1),
-                    if self.is(at + 1, b')') { "" } else { "," },
-                );
+                self.draft
+                    .replace(self.token(at), if self.is(at + 1, b')') { "" } else { "," });
             }
             _ => {}
         }
     }
 
     /// Repairs the form that the word at `at` starts, if it starts one, and returns what follows.
-    pub(super) fn odd_word(&mut self, at: usize) -> Option<usize> {
-        let (before, after) = (at.wrapping_sub(1), self.after_parens(at + 1));
+    pub(super) fn repair_word(&mut self, at: usize) -> Option<usize> {
+        let before = at.wrapping_sub(1);
+        let after = self.after_parens(at + 1);
         let is_listed = matches!(self.shape(before), Shape::Mark(b',' | b'(' | b'<'));
         let end = match self.text(at) {
+            // `CHECK_THROWS(throw Failure())`
             "throw" if is_listed => at + 1,
+            // `using typename Base::Item;`
             "typename" if self.text(before) == "using" => at + 1,
+            // `new const Cart()`
             "const" if self.text(before) == "new" => at + 1,
             // A macro among a template's parameters.
             _ if is_listed && self.is_declaring() && !self.is_in_parens() => {
                 let end = after.filter(|&end| self.is(end, b'>') || self.is(end, b','))?;
-                return (self.word(at)? == Word::MacroLike).then(|| {
-                    self.copy.hide(self.span(at, end), "T");
-                    end
-                });
+                if self.word(at)? != Word::MacroLike {
+                    return None;
+                }
+                self.draft.hide(self.span(at, end), "T");
+                return Some(end);
             }
             _ => return None,
         };
-        self.copy.blank(self.span(at, end));
+        self.draft.blank(self.span(at, end));
         Some(end)
     }
 
@@ -109,10 +112,12 @@ impl Repairer<'_, '_> {
     /// `end`.
     pub(super) fn computed_type(&mut self, keyword: usize, end: usize) {
         if self.text(keyword) != "decltype" {
-            return self.copy.hide(self.span(keyword, end), "T");
+            return self.draft.hide(self.span(keyword, end), "T");
         }
         let open = keyword + 1;
-        let (mut at, mut angles, mut last) = (open + 1, 0, open + 1);
+        let mut at = open + 1;
+        let mut angles = 0;
+        let mut last = open + 1;
         while at < end - 1 {
             match self.shape(at) {
                 Shape::Mark(b'<') if self.is(at + 1, b'<') => at += 1,
@@ -124,7 +129,7 @@ impl Repairer<'_, '_> {
             at = self.after_parens(at).unwrap_or(at + 1);
         }
         if last > open + 1 {
-            self.copy.hide(self.span(open + 1, last), "");
+            self.draft.hide(self.span(open + 1, last), "");
         }
     }
 
@@ -154,7 +159,7 @@ impl Repairer<'_, '_> {
             if self.inside() == Braces::Code
                 && self.word(separator.wrapping_sub(1)) == Some(Word::MacroLike)
             {
-                self.copy.blank(self.span(separator + 1, separator + 4));
+                self.draft.blank(self.span(separator + 1, separator + 4));
             }
             return;
         }
@@ -164,11 +169,11 @@ impl Repairer<'_, '_> {
         let end = separator + 1 + length;
         let is_argument = self.is(end, b',') || (self.is(end, b')') && self.is(separator, b','));
         if length > 0 && is_argument && (self.is(separator, b'(') || self.is_in_parens()) {
-            self.copy.replace(self.span(separator + 1, end), "0");
+            self.draft.replace(self.span(separator + 1, end), "0");
         }
     }
 
-    fn odd_star(&mut self, star: usize) {
+    fn repair_star(&mut self, star: usize) {
         let before = star.wrapping_sub(1);
         let is_in_type = |at: &usize| {
             matches!(
@@ -180,28 +185,25 @@ impl Repairer<'_, '_> {
         let after_stars = star + 1 + usize::from(self.is(star + 1, b'*'));
         match self.shape(before) {
             // `object->*member`
-            Shape::Arrow => self.copy.replace(self.span(before, star + 1), "+"),
+            Shape::Arrow => self.draft.replace(self.span(before, star + 1), "+"),
             // `(Class::*member)`
             Shape::Scope => {
                 let class = earlier.take_while(|&at| {
                     self.shape(at) == Shape::Scope || self.shape(at + 1) == Shape::Scope
                 });
-                if let Some(first) = class
-                    .last()
-                    .filter(|&first| self.is(first.wrapping_sub(1), b'('))
-                {
-                    self.copy.hide(self.span(first, star), "");
+                if let Some(first) = class.last().filter(|&first| self.follows(first, b'(')) {
+                    self.draft.hide(self.span(first, star), "");
                 }
             }
             // `new Item*[size]`
             _ if self.is(after_stars, b'[') && earlier.clone().any(|at| self.text(at) == "new") => {
-                self.copy.blank(self.span(star, after_stars));
+                self.draft.blank(self.span(star, after_stars));
             }
             // A parameter with a default and no name.
             _ if self.is(star + 1, b'=')
-                && self.span(star, star + 1).end < self.span(star + 1, star + 2).start =>
+                && self.token(star).end < self.span(star + 1, star + 2).start =>
             {
-                self.copy.blank(self.span(star, star + 1));
+                self.draft.blank(self.token(star));
             }
             _ => {}
         }

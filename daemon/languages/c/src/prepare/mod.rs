@@ -1,4 +1,4 @@
-//! Stands in for the preprocessor: makes a copy of a file, of the same length, that the grammar can
+//! Stands in for the preprocessor: makes a draft of a file, of the same length, that the grammar can
 //! parse.
 //!
 //! Directives are blanked, and so are the branches that cannot stand side by side and the macros
@@ -6,15 +6,18 @@
 
 mod conditions;
 mod declarations;
+mod dialect;
 mod directives;
 mod expressions;
 mod namespaces;
+mod repairer;
+mod runs;
 mod statements;
 
 use fgd_common::{InactiveCode, Rewrite};
 use fgd_facts::Span;
 
-use crate::tokens::{Shape, Token, Tokens};
+use crate::tokens::Tokens;
 
 pub struct Prepared<'s> {
     pub code: Rewrite<'s>,
@@ -43,21 +46,21 @@ pub fn prepare<'s>(source: &'s str, extension: &str) -> Prepared<'s> {
     let mut tokens = Vec::with_capacity(source.len() / 8);
     tokens.extend(Tokens::of_file(source));
     let is_cpp = if extension == "h" {
-        looks_like_cpp(source, &tokens)
+        dialect::looks_like_cpp(source, &tokens)
     } else {
         extension != "c"
     };
-    let mut copy = Draft {
+    let mut draft = Draft {
         code: Rewrite::new(source),
         notes: Notes::default(),
     };
-    directives::remove(source, &mut tokens, is_cpp, &mut copy);
-    statements::repair(source, &tokens, is_cpp, &mut copy);
-    copy.notes.hidden.sort_unstable();
+    directives::remove(source, &mut tokens, is_cpp, &mut draft);
+    repairer::repair(source, &tokens, is_cpp, &mut draft);
+    draft.notes.hidden.sort_unstable();
     Prepared {
-        code: copy.code,
+        code: draft.code,
         is_cpp,
-        notes: copy.notes,
+        notes: draft.notes,
     }
 }
 
@@ -84,41 +87,4 @@ impl Draft<'_> {
         self.code
             .put(span, &instead[..instead.floor_char_boundary(room)]);
     }
-}
-
-fn looks_like_cpp(source: &str, tokens: &[Token]) -> bool {
-    tokens.windows(4).enumerate().any(|(at, window)| {
-        let [before, word, next, after] = [window[0], window[1], window[2], window[3]];
-        word.shape == Shape::Word
-            && match (word.span.text(source), next.shape, after.shape) {
-                (_, Shape::Scope, Shape::Word) => before.shape != Shape::Mark(b'['),
-                ("template", Shape::Mark(b'<'), _) | ("namespace", Shape::Mark(b'{'), _) => {
-                    before.span.text(source) != "struct"
-                }
-                (
-                    "class" | "namespace",
-                    Shape::Word,
-                    Shape::Word | Shape::Mark(b'{' | b':' | b';'),
-                ) => before.span.text(source) != "struct",
-                (_, Shape::Mark(b'&'), Shape::Word | Shape::Mark(b',' | b')')) => {
-                    before.span.text(source) == "const"
-                }
-                ("const", Shape::Mark(b';' | b'{'), _) => before.shape == Shape::Mark(b')'),
-                // A default argument.
-                (_, Shape::Mark(b'='), Shape::Word | Shape::Number) => {
-                    before.shape == Shape::Word
-                        && tokens
-                            .get(at + 4)
-                            .is_some_and(|last| last.shape == Shape::Mark(b')'))
-                }
-                (
-                    "public" | "protected" | "virtual",
-                    Shape::Mark(b':') | Shape::Word,
-                    Shape::Word,
-                ) => true,
-                (name, ..) => word.starts_line && next.starts_line && name.contains("NAMESPACE"),
-            }
-    }) || tokens
-        .first()
-        .is_some_and(|first| matches!(first.span.text(source), "class" | "namespace" | "template"))
 }

@@ -4,7 +4,7 @@
 
 use fgd_facts::Span;
 
-use super::statements::Repairer;
+use super::repairer::Repairer;
 use crate::tokens::Shape;
 use crate::words::Word;
 
@@ -19,58 +19,59 @@ pub(super) struct Opening {
 impl Repairer<'_, '_> {
     /// Hides such a macro, and returns what follows it.
     pub(super) fn namespace_macro(&mut self, at: usize) -> Option<usize> {
-        let words = self.text(at).split('_').filter(|word| !word.is_empty());
-        let has = |wanted: &str| words.clone().any(|word| word == wanted);
+        let text = self.text(at);
+        let has = |wanted: &str| text.split('_').any(|word| word == wanted);
         if self.word(at) != Some(Word::MacroLike) || has("BEGIN") == has("END") {
             return None;
         }
-        // One that opens or closes some other section would be read as one run with the macros on
-        // the next lines.
         if !(self.is_cpp && has("NAMESPACE")) {
-            return (self.starts_line(at + 1) && self.shape(at + 1) == Shape::Word).then(|| {
-                self.copy.hide(self.span(at, at + 1), "");
-                at + 1
-            });
+            // `__BEGIN_DECLS` would be read as one run with the macros on the next lines.
+            if !self.starts_line(at + 1) || self.shape(at + 1) != Shape::Word {
+                return None;
+            }
+            self.draft.hide(self.token(at), "");
+            return Some(at + 1);
         }
         let end = self.after_parens(at + 1).unwrap_or(at + 1);
-        let (span, depth) = (self.span(at, end), self.depth());
-        self.copy.hide(span, "");
+        let span = self.span(at, end);
+        let depth = self.depth();
+        self.draft.hide(span, "");
         if has("BEGIN") {
-            let own: Vec<_> = words
-                .filter(|word| !matches!(*word, "BEGIN" | "NAMESPACE"))
-                .collect();
-            let name = match own[..] {
-                _ if end == at + 4 => self
-                    .word(at + 2)
-                    .filter(|word| word.is_name())
-                    .map(|_| self.text(at + 2)),
-                // Qt has none unless it is built with one.
-                ["QT", ..] => None,
-                [library, ..] if depth == 0 && self.opened_by_macros.is_empty() => Some(library),
-                [_, .., inner] => Some(inner),
-                // Inside the library's namespace, it opens an inline one for the version.
-                _ => None,
-            };
-            let name = name.map(|name| {
-                if end == at + 4 {
-                    name.into()
-                } else {
-                    name.to_ascii_lowercase()
-                }
-            });
+            let name = self.namespace_name(at, end);
             self.opened_by_macros.push(Opening { span, name, depth });
-        } else if let Some(Opening {
-            span: opening,
-            name: Some(name),
-            ..
-        }) = self
-            .opened_by_macros
-            .pop()
-            .filter(|opening| opening.depth == depth)
+        } else if let Some(opening) = self.opened_by_macros.pop()
+            && opening.depth == depth
+            && let Some(name) = opening.name
         {
-            self.copy.replace(opening, &format!("namespace {name}{{"));
-            self.copy.replace(span, "}");
+            self.draft
+                .replace(opening.span, &format!("namespace {name}{{"));
+            self.draft.replace(span, "}");
         }
         Some(end)
+    }
+
+    /// The namespace that the macro in the tokens `at..end` opens, if it has a name.
+    fn namespace_name(&self, at: usize, end: usize) -> Option<String> {
+        // `BEGIN_NAMESPACE(shop)`
+        if end == at + 4 {
+            return self
+                .word(at + 2)?
+                .is_name()
+                .then(|| self.text(at + 2).to_owned());
+        }
+        let words = self.text(at).split('_');
+        let own: Vec<_> = words
+            .filter(|word| !matches!(*word, "" | "BEGIN" | "NAMESPACE"))
+            .collect();
+        let is_outermost = self.depth() == 0 && self.opened_by_macros.is_empty();
+        match own[..] {
+            // Qt has none unless it is built with one.
+            ["QT", ..] => None,
+            [library, ..] if is_outermost => Some(library.to_ascii_lowercase()),
+            // `SHOP_BEGIN_DETAIL_NAMESPACE`
+            [_, .., inner] => Some(inner.to_ascii_lowercase()),
+            // Inside the library's namespace, it opens an inline one for the version.
+            _ => None,
+        }
     }
 }

@@ -1,218 +1,14 @@
-//! Follows the nesting of a file's tokens, and repairs the macros that stand for whole statements
-//! or declarations.
+//! Repairs the macros that stand for whole statements or declarations.
 
 use fgd_facts::Span;
 
-use super::Draft;
-use super::namespaces::Opening;
-use crate::tokens::{Shape, Token};
-use crate::words::{self, Word};
+use super::repairer::{Braces, Repairer};
+use crate::tokens::Shape;
+use crate::words::Word;
 
-/// What a pair of braces holds.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Braces<'s> {
-    /// A file, a namespace or an `extern "C"` block.
-    Declarations,
-    /// The members of the type with this name.
-    Members(&'s str),
-    Code,
-    Initialiser,
-    Enumerators,
-}
-
-pub(super) struct Repairer<'s, 'c> {
-    source: &'s str,
-    tokens: &'c [Token],
-    pub is_cpp: bool,
-    pub copy: &'c mut Draft<'s>,
-    /// For each `(`, the index of its `)`.
-    closers: Vec<u32>,
-    /// Each open `{`, with how many parentheses were open at it.
-    braces: Vec<(Braces<'s>, usize)>,
-    /// The indexes of the open parentheses.
-    pub parens: Vec<usize>,
-    /// What the next `{` opens, if the current declaration has said.
-    pub upcoming: Option<Braces<'s>>,
-    /// How many parentheses were open at the `=` whose value is being read.
-    pub initialiser: Option<usize>,
-    /// Whether the previous token closed the body of a type.
-    pub follows_type: bool,
-    /// Whether a statement may start at the words being read, and whether one may start after them.
-    pub starts_statement: bool,
-    pub ends_statement: bool,
-    /// The index of the `(` that was closed last.
-    pub last_closed: usize,
-    pub opened_by_macros: Vec<Opening>,
-}
-
-pub(super) fn repair<'s>(source: &'s str, tokens: &[Token], is_cpp: bool, copy: &mut Draft<'s>) {
-    let mut repairer = Repairer {
-        source,
-        tokens,
-        is_cpp,
-        copy,
-        closers: closers(tokens),
-        braces: Vec::new(),
-        parens: Vec::new(),
-        upcoming: None,
-        initialiser: None,
-        follows_type: false,
-        starts_statement: true,
-        ends_statement: false,
-        last_closed: 0,
-        opened_by_macros: Vec::new(),
-    };
-    let mut at = 0;
-    while at < tokens.len() {
-        if let Shape::Mark(mark) = tokens[at].shape {
-            repairer.odd_mark(at, mark);
-            repairer.starts_statement = repairer.punctuation(at, mark);
-            at += 1;
-        } else if let Some(next) = repairer
-            .starts_statement
-            .then(|| repairer.statement_macro(at))
-            .flatten()
-        {
-            at = next;
-        } else {
-            repairer.ends_statement = matches!(repairer.text(at), "else" | "do");
-            at = match tokens[at].shape {
-                Shape::Word => repairer.declaration(at).max(at + 1),
-                Shape::Text => repairer.joined_strings(at),
-                _ => at + 1,
-            };
-            repairer.starts_statement = repairer.ends_statement;
-            repairer.follows_type = false;
-        }
-    }
-}
-
-fn closers(tokens: &[Token]) -> Vec<u32> {
-    let (mut closers, mut open) = (vec![0; tokens.len()], Vec::new());
-    for (index, token) in (0..).zip(tokens) {
-        match token.shape {
-            Shape::Mark(b'(') => open.push(index as usize),
-            Shape::Mark(b')') => open
-                .pop()
-                .into_iter()
-                .for_each(|opener| closers[opener] = index),
-            _ => {}
-        }
-    }
-    closers
-}
-
-impl<'s> Repairer<'s, '_> {
-    pub fn shape(&self, at: usize) -> Shape {
-        self.tokens.get(at).map_or(Shape::End, |token| token.shape)
-    }
-
-    pub fn is(&self, at: usize, mark: u8) -> bool {
-        self.shape(at) == Shape::Mark(mark)
-    }
-
-    pub fn text(&self, at: usize) -> &'s str {
-        self.tokens
-            .get(at)
-            .map_or("", |token| token.span.text(self.source))
-    }
-
-    pub fn word(&self, at: usize) -> Option<Word> {
-        (self.shape(at) == Shape::Word).then(|| words::classify(self.text(at), self.is_cpp))
-    }
-
-    /// The span of the tokens from `first` up to, not including, `end`.
-    pub fn span(&self, first: usize, end: usize) -> Span {
-        Span::new(self.tokens[first].span.start, self.tokens[end - 1].span.end)
-    }
-
-    /// The index after the parentheses that open at `at`, if any do.
-    pub fn after_parens(&self, at: usize) -> Option<usize> {
-        self.closers
-            .get(at)
-            .filter(|&&closer| closer != 0)
-            .map(|&closer| closer as usize + 1)
-    }
-
-    pub fn inside(&self) -> Braces<'s> {
-        self.braces
-            .last()
-            .map_or(Braces::Declarations, |braces| braces.0)
-    }
-
-    pub fn depth(&self) -> usize {
-        self.braces.len()
-    }
-
-    /// Whether a parenthesis has opened since the innermost brace.
-    pub fn is_in_parens(&self) -> bool {
-        self.parens.len() > self.braces.last().map_or(0, |braces| braces.1)
-    }
-
-    pub fn starts_line(&self, at: usize) -> bool {
-        self.tokens.get(at).is_none_or(|token| token.starts_line)
-    }
-
-    /// Keeps track of the nesting, and says whether a statement may start after this mark.
-    fn punctuation(&mut self, at: usize, mark: u8) -> bool {
-        let (depth, in_code) = (self.parens.len(), self.inside() == Braces::Code);
-        let outer_depth = self.braces.last().map_or(0, |braces| braces.1);
-        self.follows_type = false;
-        match mark {
-            b'(' => {
-                self.parens.push(at);
-                self.upcoming = None;
-            }
-            b')' if depth > outer_depth => {
-                self.last_closed = self.parens.pop().unwrap_or(0);
-                self.initialiser.take_if(|opened| *opened >= depth);
-                return in_code && depth == outer_depth + 1;
-            }
-            b'=' => {
-                self.initialiser.get_or_insert(depth);
-                self.upcoming = None;
-            }
-            b',' | b'>' => _ = self.initialiser.take_if(|opened| *opened == depth),
-            b'{' => {
-                let is_code = self.is(at.wrapping_sub(1), b')')
-                    || self.is(at.wrapping_sub(1), b']')
-                    || self.is(at.wrapping_sub(1), b'(');
-                let is_list = !is_code
-                    && (self.is(at.wrapping_sub(1), b'=') || self.inside() == Braces::Initialiser);
-                let opened = self.upcoming.take().unwrap_or(if is_list {
-                    Braces::Initialiser
-                } else {
-                    Braces::Code
-                });
-                self.braces.push((opened, depth));
-                self.initialiser = None;
-                return true;
-            }
-            b'}' => {
-                self.parens.truncate(outer_depth);
-                self.follows_type = matches!(
-                    self.braces.pop(),
-                    Some((
-                        Braces::Members(_) | Braces::Initialiser | Braces::Enumerators,
-                        _
-                    ))
-                );
-                self.initialiser = None;
-                return !self.follows_type;
-            }
-            b';' => (self.upcoming, self.initialiser) = (None, None),
-            _ => {}
-        }
-        depth == outer_depth
-            && (mark == b';' || (mark == b':' && (in_code || self.is_access(at.wrapping_sub(1)))))
-    }
-
-    fn is_access(&self, at: usize) -> bool {
-        matches!(self.text(at), "public" | "protected" | "private")
-    }
-
+impl Repairer<'_, '_> {
     /// Repairs a macro that starts a statement, and returns where the next statement starts.
-    fn statement_macro(&mut self, at: usize) -> Option<usize> {
+    pub(super) fn statement_macro(&mut self, at: usize) -> Option<usize> {
         match self.inside() {
             Braces::Code => self.macro_in_code(at),
             Braces::Members(_) => self.section_label(at).or_else(|| self.declaring_macro(at)),
@@ -238,57 +34,69 @@ impl<'s> Repairer<'s, '_> {
             "module" | "import" if names_module => self.after_statement(at),
             _ => return None,
         };
-        self.copy.blank(self.span(at, end));
+        self.draft.blank(self.span(at, end));
         Some(end)
     }
 
-    /// A macro that heads a loop, or lacks its semicolon, is given one.
     fn macro_in_code(&mut self, at: usize) -> Option<usize> {
-        // `static DEFINE_LOCK(name);`
-        if self
-            .after_parens(at + 2)
-            .is_some_and(|after| self.is(after, b';'))
-            && self.text(at) == "static"
+        // `static DEFINE_LOCK(name);` parses as a call without its first word.
+        if self.text(at) == "static"
             && self.word(at + 1) == Some(Word::MacroLike)
+            && self
+                .after_parens(at + 2)
+                .is_some_and(|after| self.is(after, b';'))
         {
-            self.copy.blank(self.span(at, at + 1));
+            self.draft.blank(self.token(at));
             return Some(at + 1);
         }
+        // `static_cast<void>(unused);` would be read as a declaration.
         if self.is_cpp
-            && self.is(at + 1, b'<')
             && self.text(at) == "static_cast"
+            && self.is(at + 1, b'<')
             && self.text(at + 2) == "void"
         {
-            // As a statement it would be read as a declaration.
-            self.copy
-                .blank(self.span(at, at + 3 + usize::from(self.is(at + 3, b'>'))));
+            let end = at + 3 + usize::from(self.is(at + 3, b'>'));
+            self.draft.blank(self.span(at, end));
             return Some(at + 3);
         }
-        let after = self.after_parens(at + 1).filter(|&after| {
-            self.is(after, b'{') || self.is(after, b'}') || self.shape(after) == Shape::Word
-        })?;
-        if self.is_cpp && self.range_loop(at, after) {
-            return None;
-        }
-        let is_statement =
-            self.word(at)?.is_name() && !matches!(self.text(after), "and" | "or" | "xor");
-        // `{ f(x) }` may be a list, but on a line of its own it is a statement.
-        let is_first = self.is(at.wrapping_sub(1), b'{');
-        let is_body =
-            is_first && self.is(at.wrapping_sub(2), b')') && self.word(at) == Some(Word::MacroLike);
-        if is_statement
-            && (is_body || !self.is(after, b'}') || (self.starts_line(after) && !is_first))
+        let after = self.after_parens(at + 1)?;
+        let lacks_semicolon = matches!(self.shape(after), Shape::Word | Shape::Mark(b'{' | b'}'));
+        if lacks_semicolon
+            && !(self.is_cpp && self.range_loop(at, after))
+            && self.is_call_statement(at, after)
         {
-            let end = self.tokens[after - 1].span.end;
-            let gap = Span::new(end, end + 1);
-            if gap
-                .text(self.copy.code.text())
-                .starts_with(char::is_whitespace)
-            {
-                self.copy.replace(gap, ";");
-            }
+            self.put_semicolon_after(after - 1);
         }
         None
+    }
+
+    /// Whether `name(args)`, which ends before `after`, is a statement, as the head of the loop
+    /// `list_for_each(item, items) { use(item); }` is taken to be.
+    fn is_call_statement(&self, at: usize, after: usize) -> bool {
+        if !self.word(at).is_some_and(Word::is_name)
+            || matches!(self.text(after), "and" | "or" | "xor")
+        {
+            return false;
+        }
+        if !self.is(after, b'}') {
+            return true;
+        }
+        // `{ f(x) }` may be a list, unless it is the body in `void run() { CHECK(x) }`.
+        if self.follows(at, b'{') {
+            return self.follows(at - 1, b')') && self.word(at) == Some(Word::MacroLike);
+        }
+        self.starts_line(after)
+    }
+
+    fn put_semicolon_after(&mut self, token: usize) {
+        let end = self.token(token).end;
+        let gap = Span::new(end, end + 1);
+        if gap
+            .text(self.draft.code.text())
+            .starts_with(char::is_whitespace)
+        {
+            self.draft.replace(gap, ";");
+        }
     }
 
     /// Writes `FOREACH (Item& item, items)`, which ends before `end`, as the loop that it stands
@@ -300,28 +108,31 @@ impl<'s> Repairer<'s, '_> {
         {
             return false;
         }
-        let comma = (at + 4..end)
-            .take_while(|&inner| !self.is(inner, b'('))
-            .filter(|&inner| self.is(inner, b','));
-        let Some(comma) = comma.last().filter(|_| !self.is(at + 3, b',')) else {
+        // With one word before the comma, `FOREACH (item, items)` declares nothing.
+        if self.is(at + 3, b',') {
+            return false;
+        }
+        let outside_calls = (at + 4..end).take_while(|&inner| !self.is(inner, b'('));
+        let Some(comma) = outside_calls.filter(|&inner| self.is(inner, b',')).last() else {
             return false;
         };
-        self.copy.hide(self.span(at, at + 1), "for");
-        self.copy.replace(self.span(comma, comma + 1), ":");
+        self.draft.hide(self.token(at), "for");
+        self.draft.replace(self.token(comma), ":");
         true
     }
 
-    /// `signals:` and `public slots:` are access specifiers made by macros.
+    /// `signals:` and `public slots:` are access specifiers made by macros. `flags : 3` is not.
     fn section_label(&mut self, at: usize) -> Option<usize> {
         let label = at + usize::from(self.is_access(at));
-        (self.is_cpp
-            && self.word(label)?.is_name()
+        let end = label + 2;
+        let is_label = self.word(label)?.is_name()
             && self.is(label + 1, b':')
-            && self.shape(label + 2) != Shape::Number)
-            .then(|| {
-                self.copy.blank(self.span(at, label + 2));
-                label + 2
-            })
+            && self.shape(end) != Shape::Number;
+        if !(self.is_cpp && is_label) {
+            return None;
+        }
+        self.draft.blank(self.span(at, end));
+        Some(end)
     }
 
     /// A macro that makes a whole declaration, or the head of a function.
@@ -331,7 +142,7 @@ impl<'s> Repairer<'s, '_> {
         // An explicit instantiation declares nothing new.
         if self.is_cpp && self.text(at) == "template" && !self.is(at + 1, b'<') {
             let end = self.after_statement(at);
-            self.copy.blank(self.span(start, end));
+            self.draft.blank(self.span(start, end));
             return Some(end);
         }
         let word = self.word(at).filter(|word| word.is_name())?;
@@ -342,9 +153,9 @@ impl<'s> Repairer<'s, '_> {
             self.after_parens(at + 1)?
         };
         if word == Word::MacroLike && self.wraps_a_function(at + 2, after - 1) {
-            self.copy.hide(self.span(at, at + 1), "");
-            self.copy.blank(self.span(at + 1, at + 2));
-            self.copy.blank(self.span(after - 1, after));
+            self.draft.hide(self.token(at), "");
+            self.draft.blank(self.span(at + 1, at + 2));
+            self.draft.blank(self.span(after - 1, after));
             return Some(at + 2);
         }
         // What has no type before its name is a macro, a constructor or `type (*pointer)(…)`.
@@ -353,14 +164,17 @@ impl<'s> Repairer<'s, '_> {
             return None;
         }
         let end = match self.shape(after) {
+            // `TEST(Cart, Adds) { check(); }`
             Shape::Mark(b'{') if word == Word::MacroLike => {
                 let head = self.span(at, after);
-                self.copy.replace(head, "T f()");
-                self.copy.notes.heads.push(head);
+                self.draft.replace(head, "T f()");
+                self.draft.notes.heads.push(head);
                 return Some(after);
             }
+            // `DECLARE_COUNTER(hits);`
             Shape::Mark(b';') => after + 1,
             Shape::Mark(b'}') | Shape::End => after,
+            // `DEFINE_PER_CPU(int, hits) = 0;`
             Shape::Mark(b'=') | Shape::Arrow => self.after_statement(after),
             Shape::Word
                 if self.starts_line(after)
@@ -370,8 +184,8 @@ impl<'s> Repairer<'s, '_> {
             }
             _ => return None,
         };
-        self.copy.blank(self.span(start, end));
-        self.copy.notes.hidden.push(self.span(at, end));
+        self.draft.blank(self.span(start, end));
+        self.draft.notes.hidden.push(self.span(at, end));
         Some(end)
     }
 

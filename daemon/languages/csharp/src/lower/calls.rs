@@ -19,7 +19,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn call(&mut self, callee: ExprId, list: Option<Node<'_>>) -> ExprId {
-        let (mut args, mut out_variables, mut untyped) = (Vec::new(), Vec::new(), Vec::new());
+        let mut args = Vec::new();
+        let mut out_variables = Vec::new();
+        let mut untyped = Vec::new();
         for argument in list.into_iter().flat_map(Node::children) {
             let written = argument.parts().last();
             let value = match written.and_then(untyped_variable) {

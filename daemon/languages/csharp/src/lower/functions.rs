@@ -54,10 +54,8 @@ impl Lowerer<'_> {
         let Some(receiver) = node.child(Kind::Receiver) else {
             return;
         };
-        let (outer, generic) = (
-            self.builder.open_block(node),
-            self.builder.binding(DeclKind::Function, ""),
-        );
+        let outer = self.builder.open_block(node);
+        let generic = self.builder.binding(DeclKind::Function, "");
         self.type_parameters(generic, node);
         let target = self.type_field(receiver, Field::Type);
         receiver
@@ -135,14 +133,13 @@ impl Lowerer<'_> {
         );
         self.function(decl, node);
         if node.has(Kind::Implicit) {
-            let (to, from) = (
-                self.builder.facts()[decl].ty,
-                self.builder
-                    .facts()
-                    .params(decl)
-                    .next()
-                    .map(|param| self.builder.facts()[param].ty),
-            );
+            let to = self.builder.facts()[decl].ty;
+            let from = self
+                .builder
+                .facts()
+                .params(decl)
+                .next()
+                .map(|param| self.builder.facts()[param].ty);
             let own_name = self
                 .builder
                 .enclosing_type()
@@ -248,7 +245,8 @@ impl Lowerer<'_> {
         let param = self
             .builder
             .binding(DeclKind::Parameter, self.builder.text(name));
-        (self.builder.decl(param).ty, self.builder.decl(param).flags) = (ty, flags);
+        self.builder.decl(param).ty = ty;
+        self.builder.decl(param).flags = flags;
         param
     }
 }

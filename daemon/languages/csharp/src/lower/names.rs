@@ -29,7 +29,8 @@ impl Lowerer<'_> {
             return;
         };
         self.builder.lexeme(path, Lexeme::ModulePath);
-        let (outer, outer_length) = (self.builder.scope(), self.namespace.len());
+        let outer = self.builder.scope();
+        let outer_length = self.namespace.len();
         self.namespace.extend([".", self.builder.text(path)]);
         self.builder.outline(Outline::Package(&self.namespace));
         for segment in self

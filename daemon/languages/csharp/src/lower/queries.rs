@@ -8,7 +8,8 @@ use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     pub(super) fn query(&mut self, node: Node<'_>) -> ExprId {
-        let (outer, mut selected) = (self.builder.open_block(node), ExprId::UNKNOWN);
+        let outer = self.builder.open_block(node);
+        let mut selected = ExprId::UNKNOWN;
         for clause in node.children() {
             match (clause.kind(), clause.field(Field::Name)) {
                 (Kind::From | Kind::Let, Some(name)) => {

@@ -83,7 +83,8 @@ impl Lowerer<'_> {
                 made
             }
             (Kind::Lambda, _) => {
-                let (value, expected) = (self.visit(node), self.builder.instance(ty));
+                let value = self.visit(node);
+                let expected = self.builder.instance(ty);
                 self.builder.expect(value, expected);
                 value
             }
@@ -96,10 +97,8 @@ impl Lowerer<'_> {
         let mut result = self.builder.instance(ty);
         self.visit_optional(node.parts().next());
         for arm in node.children().filter(|part| part.kind() == Kind::Arm) {
-            let (outer, parts) = (
-                self.builder.open_block(arm),
-                arm.parts().collect::<Vec<_>>(),
-            );
+            let outer = self.builder.open_block(arm);
+            let parts = arm.parts().collect::<Vec<_>>();
             if let Some((&last, tests)) = parts.split_last() {
                 tests.iter().for_each(|&test| _ = self.visit(test));
                 let value = self.value_of_type(last, ty);
@@ -157,10 +156,8 @@ impl Lowerer<'_> {
 
     pub(super) fn foreach(&mut self, node: Node<'_>) {
         let outer = self.builder.open_block(node);
-        let (ty, items) = (
-            self.type_field(node, Field::Type),
-            self.visit_field(node, Field::Right),
-        );
+        let ty = self.type_field(node, Field::Type);
+        let items = self.visit_field(node, Field::Right);
         let element = self.element(items);
         match node.field(Field::Left) {
             Some(left) if left.kind() == Kind::Declaration => _ = self.declaration(left, element),

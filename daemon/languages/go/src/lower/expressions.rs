@@ -24,10 +24,8 @@ impl Lowerer<'_> {
             }
             // `name[T](x)` is read as a conversion, though it is more often a call.
             Kind::Conversion => {
-                let (ty, operand) = (
-                    self.visit_field(node, Field::Type),
-                    self.visit_field(node, Field::Operand),
-                );
+                let ty = self.visit_field(node, Field::Type);
+                let operand = self.visit_field(node, Field::Operand);
                 match node.field(Field::Type).map(Node::kind) {
                     Some(Kind::GenericType) => self.builder.call(ty, &[operand]),
                     _ => self.builder.instance(ty),
@@ -39,10 +37,8 @@ impl Lowerer<'_> {
                 self.builder.instance(ty)
             }
             Kind::Index => {
-                let (base, index) = (
-                    self.visit_field(node, Field::Operand),
-                    self.visit_field(node, Field::Index),
-                );
+                let base = self.visit_field(node, Field::Operand);
+                let index = self.visit_field(node, Field::Index);
                 let is_generic = node.is_field(Field::Function)
                     && node
                         .field(Field::Index)

@@ -80,15 +80,11 @@ impl Lowerer<'_> {
     fn enum_methods(&mut self, class: DeclId) {
         let own = self.builder.expr(Expr::Decl(class));
         let values = self.builder.binding(DeclKind::Method, "values");
-        (
-            self.builder.decl(values).ty,
-            self.builder.decl(values).namespace,
-        ) = (self.array_of(own), Namespace::CALL);
+        self.builder.decl(values).ty = self.array_of(own);
+        self.builder.decl(values).namespace = Namespace::CALL;
         let value_of = self.builder.binding(DeclKind::Method, "valueOf");
-        (
-            self.builder.decl(value_of).ty,
-            self.builder.decl(value_of).namespace,
-        ) = (own, Namespace::CALL);
+        self.builder.decl(value_of).ty = own;
+        self.builder.decl(value_of).namespace = Namespace::CALL;
         let outer = self.builder.open_body(value_of, Span::default());
         let name = self.builder.binding(DeclKind::Parameter, "");
         self.builder.decl(name).ty = self.builder.builtin("String", &[]);
@@ -133,14 +129,10 @@ impl Lowerer<'_> {
             };
             self.builder.expose(symbol, name, whole);
             let ty = self.declared_type(param);
-            (
-                self.builder.decl(symbol).ty,
-                self.builder.decl(symbol).namespace,
-            ) = (ty, Namespace::CALL);
-            (
-                self.builder.decl(field).ty,
-                self.builder.decl(field).namespace,
-            ) = (ty, Namespace::VALUE);
+            self.builder.decl(symbol).ty = ty;
+            self.builder.decl(symbol).namespace = Namespace::CALL;
+            self.builder.decl(field).ty = ty;
+            self.builder.decl(field).namespace = Namespace::VALUE;
         }
     }
 
@@ -151,10 +143,8 @@ impl Lowerer<'_> {
         };
         let constant = self.define(DeclKind::Variant, name, node);
         let ty = self.builder.expr(Expr::Decl(class));
-        (
-            self.builder.decl(constant).ty,
-            self.builder.decl(constant).namespace,
-        ) = (ty, Namespace::VALUE);
+        self.builder.decl(constant).ty = ty;
+        self.builder.decl(constant).namespace = Namespace::VALUE;
         if node.field(Field::Arguments).is_some() {
             let callee = self.builder.expr(Expr::Decl(class));
             self.builder.record(callee, name, UseKind::Call);

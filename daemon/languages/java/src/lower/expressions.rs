@@ -248,7 +248,8 @@ impl Lowerer<'_> {
         else {
             return self.visit_children(node);
         };
-        let (left, right) = (self.visit(first), self.visit(second));
+        let left = self.visit(first);
+        let right = self.visit(second);
         if node.has(Kind::Shift) {
             self.arithmetic(left, left)
         } else if node.has(Kind::Comparison)

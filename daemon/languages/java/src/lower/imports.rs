@@ -24,7 +24,8 @@ impl Lowerer<'_> {
             return;
         };
         let Some(&last) = segments.last() else { return };
-        let (is_static, is_glob) = (node.has(Kind::Static), node.has(Kind::Asterisk));
+        let is_static = node.has(Kind::Static);
+        let is_glob = node.has(Kind::Asterisk);
         // The package ends at the first capital, or else where the form of the import says that it
         // must have.
         let latest =

@@ -195,10 +195,8 @@ impl Lowerer<'_> {
             let param = self
                 .builder
                 .binding(DeclKind::Parameter, self.builder.text(name));
-            (
-                self.builder.decl(param).ty,
-                self.builder.decl(param).namespace,
-            ) = (ty, Namespace::VALUE);
+            self.builder.decl(param).ty = ty;
+            self.builder.decl(param).namespace = Namespace::VALUE;
             if node.kind() == Kind::SpreadParameter {
                 let array = self.array_of(ty);
                 self.builder.decl(param).flags |= Flags::REST;
@@ -238,10 +236,8 @@ impl Lowerer<'_> {
             self.builder.decl(field).flags =
                 *flags.get_or_insert(self.builder.facts()[field].flags);
             let ty = self.with_dimensions(written, declarator);
-            (
-                self.builder.decl(field).ty,
-                self.builder.decl(field).namespace,
-            ) = (ty, Namespace::VALUE);
+            self.builder.decl(field).ty = ty;
+            self.builder.decl(field).namespace = Namespace::VALUE;
             if let Some(value) = declarator.field(Field::Value) {
                 if self.builder.text(value).contains('\n') {
                     self.builder.body_starts(field, name.end());

@@ -65,10 +65,8 @@ impl Lowerer<'_> {
         let mut element = self.visit_field(node, Field::Value);
         if !ty.is_known() {
             let iterator = self.builder.invoke(element, "iterator", &[]);
-            let (next, item) = (
-                self.builder.invoke(iterator, "next", &[]),
-                self.element_of_array(element),
-            );
+            let next = self.builder.invoke(iterator, "next", &[]);
+            let item = self.element_of_array(element);
             element = self.builder.either(next, item);
         }
         if let (Some(name), Some(body)) = (node.field(Field::Name), node.field(Field::Body)) {

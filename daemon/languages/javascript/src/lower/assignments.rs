@@ -152,7 +152,8 @@ impl<'s> Lowerer<'s> {
                 return None;
             }
             // A later assignment adds to the type of the field, and is a use of it.
-            (site.exposure, site.is_constant) = (Exposure::Hidden, false);
+            site.exposure = Exposure::Hidden;
+            site.is_constant = false;
             self.visit(left);
         }
         Some(site)
@@ -266,10 +267,8 @@ impl<'s> Lowerer<'s> {
         let value = self.builder.intersection(object, callable);
         let both = self.builder.local("", 0, ExprId::UNKNOWN, value);
         let name = self.builder.facts()[function].name;
-        (
-            self.builder.decl(both).name,
-            self.builder.decl(both).namespace,
-        ) = (name, fgd_facts::Namespace::VALUE);
+        self.builder.decl(both).name = name;
+        self.builder.decl(both).namespace = fgd_facts::Namespace::VALUE;
         self.holders.insert(function, holder);
         holder
     }
@@ -281,11 +280,9 @@ impl<'s> Lowerer<'s> {
             name, flags, body, ..
         } = self.builder.facts()[function];
         let decl = self.builder.decl(namespace);
-        (decl.name, decl.flags, decl.namespace) = (
-            name,
-            flags & (Flags::FILE_LOCAL | Flags::EXPORT_ONLY),
-            fgd_facts::Namespace::VALUE,
-        );
+        decl.name = name;
+        decl.flags = flags & (Flags::FILE_LOCAL | Flags::EXPORT_ONLY);
+        decl.namespace = fgd_facts::Namespace::VALUE;
         // Its members are named after the symbol whose scope is around theirs.
         let outer = self.builder.set_scope(body);
         self.builder.open_body(namespace, Span::default());

@@ -121,7 +121,8 @@ impl<'s> Lowerer<'s> {
     pub(super) fn declare(&mut self, kind: DeclKind, site: Site<'s>) -> DeclId {
         let id = self.builder.binding(kind, site.name);
         let decl = self.builder.decl(id);
-        (decl.scope, decl.flags) = (site.scope, site.flags);
+        decl.scope = site.scope;
+        decl.flags = site.flags;
         if !site.is_bound {
             decl.namespace = Namespace::empty();
         } else {
@@ -180,7 +181,8 @@ impl<'s> Lowerer<'s> {
 
     /// The nearest declaration of `name` so far.
     pub(super) fn find(&self, name: &str) -> Option<DeclId> {
-        let (name, mut scope) = (Name::of(name), self.builder.scope());
+        let name = Name::of(name);
+        let mut scope = self.builder.scope();
         loop {
             let found = self.declared.get(&(scope, name));
             if found.is_some() || scope == ScopeId::FILE {
@@ -279,7 +281,8 @@ impl<'s> Lowerer<'s> {
             site,
         );
         let decl = self.builder.decl(id);
-        (decl.ty, decl.value) = (ty, value);
+        decl.ty = ty;
+        decl.value = value;
         id
     }
 
@@ -343,7 +346,8 @@ impl<'s> Lowerer<'s> {
             context: ExprId::UNKNOWN,
         };
         loop {
-            let (node, mut parts) = (bare.node, bare.node.children());
+            let node = bare.node;
+            let mut parts = bare.node.children();
             let (inner, ty) = match node.kind() {
                 Kind::Parenthesized => (parts.next(), self.documented_type(node.start())),
                 Kind::NonNull => (

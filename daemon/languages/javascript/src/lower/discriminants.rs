@@ -30,7 +30,9 @@ impl Lowerer<'_> {
                 .builder
                 .binding(DeclKind::Field, &format!("{field}={tag}"));
             let hidden = self.builder.decl(hidden);
-            (hidden.scope, hidden.namespace, hidden.value) = (members, HIDDEN, this);
+            hidden.scope = members;
+            hidden.namespace = HIDDEN;
+            hidden.value = this;
         }
     }
 

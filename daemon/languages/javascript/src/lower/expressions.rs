@@ -256,10 +256,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn element_at(&mut self, array: ExprId, position: usize) -> ExprId {
-        let (item, element) = (
-            self.builder.item(array, position),
-            self.part(array, ITERATED),
-        );
+        let item = self.builder.item(array, position);
+        let element = self.part(array, ITERATED);
         self.builder.either(item, element)
     }
 }

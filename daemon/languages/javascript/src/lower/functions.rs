@@ -126,7 +126,8 @@ impl<'s> Lowerer<'s> {
 
     fn function_body(&mut self, decl: DeclId, node: Node<'_>, body: Node<'_>) {
         self.builder.body_starts(decl, body.start());
-        let (is_async, ty) = (node.has(Kind::Async), self.builder.facts()[decl].ty);
+        let is_async = node.has(Kind::Async);
+        let ty = self.builder.facts()[decl].ty;
         let expected = self.builder.instance(ty);
         self.function.expected = if is_async {
             self.awaited(expected)
@@ -219,7 +220,8 @@ impl<'s> Lowerer<'s> {
             let param = self.parameter(name, ty, flags);
             params.push(param);
             if default.is_some() {
-                let (default, expected) = (self.visit_optional(default), self.builder.instance(ty));
+                let default = self.visit_optional(default);
+                let expected = self.builder.instance(ty);
                 self.expect(default, expected);
                 self.builder.decl(param).value = default;
             }

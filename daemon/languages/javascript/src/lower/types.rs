@@ -57,7 +57,8 @@ impl Lowerer<'_> {
             }
             Kind::GenericType => {
                 let name = node.field(Field::Name);
-                let (base, args) = (self.optional_type(name), self.type_arguments(node));
+                let base = self.optional_type(name);
+                let args = self.type_arguments(node);
                 self.generic_type(name.map_or("", |name| self.builder.text(name)), base, &args)
             }
             Kind::UnionType => node.children().fold(ExprId::UNKNOWN, |any, part| {
@@ -86,7 +87,8 @@ impl Lowerer<'_> {
             Kind::ConditionalType => self.conditional_type(node),
             Kind::InferType => {
                 let mut parts = node.children();
-                let (name, bound) = (parts.next(), self.optional_type(parts.next()));
+                let name = parts.next();
+                let bound = self.optional_type(parts.next());
                 name.map_or(ExprId::UNKNOWN, |name| {
                     self.type_parameter(self.builder.text(name), bound, ExprId::UNKNOWN)
                 })

@@ -82,7 +82,8 @@ impl<'s> Lowerer<'s> {
                 let decl = self.define(self.bound_site(name, binder), ty, written);
                 self.note_initialiser(decl, written);
             } else {
-                let (value, declared) = (self.visit_optional(written), self.builder.instance(ty));
+                let value = self.visit_optional(written);
+                let declared = self.builder.instance(ty);
                 self.bind_pattern(name, if ty.is_known() { declared } else { value }, binder);
             }
         }
@@ -129,7 +130,8 @@ impl<'s> Lowerer<'s> {
                 .children()
                 .for_each(|part| self.bind_property(part, value, binder)),
             Kind::ArrayPattern => {
-                let (mut index, mut end) = (0, pattern.start());
+                let mut index = 0;
+                let mut end = pattern.start();
                 for part in pattern.children() {
                     // Holes have no node.
                     index += self

@@ -148,11 +148,10 @@ fn reserved_export_names(source: &str) -> impl Iterator<Item = usize> {
     let is_reserved = |word: &str| RESERVED.split(' ').any(|reserved| reserved == word);
     memmem::find_iter(source.as_bytes(), " as ")
         .filter_map(move |at| {
-            let (before, after) = (&source[..at], &source[at + " as ".len()..]);
-            let (above, below) = (
-                before.trim_end_matches(is_identifier_char),
-                after.trim_start_matches(is_identifier_char),
-            );
+            let before = &source[..at];
+            let after = &source[at + " as ".len()..];
+            let above = before.trim_end_matches(is_identifier_char);
+            let below = after.trim_start_matches(is_identifier_char);
             if !above.trim_ascii_end().ends_with(['{', ','])
                 || !below.trim_ascii_start().starts_with([',', '}'])
             {

@@ -60,10 +60,8 @@ impl<'s> Lowerer<'s> {
             callee = self.with_type_arguments(callee, list);
         }
         // A class from outside the project is known by its name alone.
-        let (call, made) = (
-            self.call(callee, head.child(Kind::Arguments), trailing),
-            self.builder.instance(class),
-        );
+        let call = self.call(callee, head.child(Kind::Arguments), trailing);
+        let made = self.builder.instance(class);
         self.builder.either(call, made)
     }
 
@@ -75,7 +73,8 @@ impl<'s> Lowerer<'s> {
     ) -> ExprId {
         let mut written = self.written_arguments(list);
         written.extend(trailing.map(|lambda| (Some(Special::LastParameter.text()), lambda)));
-        let (mut args, mut lambdas) = (Vec::new(), Vec::new());
+        let mut args = Vec::new();
+        let mut lambdas = Vec::new();
         for (name, node) in written {
             let lambda = (node.kind() == Kind::Lambda).then(|| self.lambda(node));
             let value = lambda

@@ -136,10 +136,8 @@ impl Lowerer<'_> {
 
     pub(super) fn companion(&mut self, node: Node<'_>) {
         if let Some(class) = self.class {
-            let (name, itself) = (
-                node.field(Field::Name),
-                self.builder.expr(Expr::Decl(class)),
-            );
+            let name = node.field(Field::Name);
+            let itself = self.builder.expr(Expr::Decl(class));
             self.builder.alias(
                 name.map_or("Companion", |name| self.builder.text(name)),
                 itself,

@@ -89,10 +89,8 @@ impl Lowerer<'_> {
     pub(super) fn when(&mut self, node: Node<'_>) -> ExprId {
         let outer = self.builder.open_block(node);
         let header = node.child(Kind::WhenSubject);
-        let (declared, mut subject) = (
-            header.and_then(|header| header.child(Kind::Variable)),
-            header.and_then(|header| header.children().last()),
-        );
+        let declared = header.and_then(|header| header.child(Kind::Variable));
+        let mut subject = header.and_then(|header| header.children().last());
         let tested = self.visit_optional(subject);
         if let Some(variable) = declared {
             self.bind(variable, header.map_or(0, Node::end), tested, variable);

@@ -42,10 +42,8 @@ impl<'s> Lowerer<'s> {
             (Kind::Call, ..) => self.call_expression(node),
             (Kind::Infix, Some(left), Some(name)) => {
                 let receiver = self.visit(left);
-                let (callee, argument) = (
-                    self.builder.member(receiver, name, Namespace::CALL),
-                    self.visit_optional(parts.next()),
-                );
+                let callee = self.builder.member(receiver, name, Namespace::CALL);
+                let argument = self.visit_optional(parts.next());
                 self.builder.call(callee, &[argument])
             }
             (Kind::Reference, Some(name), None) => self.builder.name(name, Namespace::TERM),
@@ -186,12 +184,14 @@ impl<'s> Lowerer<'s> {
         let named = match namespace {
             // What is called may be a value whose type has an `invoke`.
             Namespace::CALL if base.is_none() && !text.starts_with(char::is_uppercase) => {
-                let (function, value) = (named(Namespace::CALL), named(Namespace::VALUE));
+                let function = named(Namespace::CALL);
+                let value = named(Namespace::VALUE);
                 self.builder.either(function, value)
             }
             _ if !text.starts_with(char::is_uppercase) => named(namespace),
             Namespace::CALL => {
-                let (function, class) = (named(Namespace::CALL), named(Namespace::TYPE));
+                let function = named(Namespace::CALL);
+                let class = named(Namespace::TYPE);
                 self.builder.either(function, class)
             }
             _ => named(namespace | Namespace::TYPE),
@@ -201,7 +201,8 @@ impl<'s> Lowerer<'s> {
 
     /// What stands before a `.`. A bare name there may be an inherited Java getter.
     fn receiver(&mut self, node: Node<'_>) -> ExprId {
-        let (value, name) = (self.visit(node), self.builder.text(node));
+        let value = self.visit(node);
+        let name = self.builder.text(node);
         let inherits = self.class.is_some_and(|class| {
             !self
                 .builder

@@ -16,7 +16,8 @@ impl Lowerer<'_> {
             return;
         };
         let home = self.builder.scope();
-        let (outer, generics) = (self.builder.open_block(node), self.type_parameters(node));
+        let outer = self.builder.open_block(node);
+        let generics = self.type_parameters(node);
         let scope = self.enter_extension(node, name, &generics).unwrap_or(home);
         let inner = self.builder.set_scope(scope);
         let kind = if self.builder.facts()[scope].kind == ScopeKind::Members {
@@ -58,10 +59,8 @@ impl Lowerer<'_> {
         }
         let facts = self.builder.facts();
         let owner = &facts[facts[facts[decl].scope].owner];
-        let (receiver, name) = (
-            (owner.kind == DeclKind::Extension).then_some(owner.ty),
-            facts.text(facts[decl].name).to_owned(),
-        );
+        let receiver = (owner.kind == DeclKind::Extension).then_some(owner.ty);
+        let name = facts.text(facts[decl].name).to_owned();
         if receiver.is_some() && !facts[decl].flags.contains(Flags::PRIVATE) {
             self.builder.second_name(decl, &name, IMPORTED);
         }
@@ -158,11 +157,10 @@ impl Lowerer<'_> {
     }
 
     fn parameter(&mut self, node: Node<'_>, is_vararg: bool) -> DeclId {
-        let (name, ty) = (
-            node.child(Kind::Identifier)
-                .map_or("", |name| self.builder.text(name)),
-            self.type_in(node),
-        );
+        let name = node
+            .child(Kind::Identifier)
+            .map_or("", |name| self.builder.text(name));
+        let ty = self.type_in(node);
         let param = self.variable(name, 0, ty, ExprId::UNKNOWN, node);
         self.builder.decl(param).kind = DeclKind::Parameter;
         node.children()

@@ -23,7 +23,8 @@ impl Lowerer<'_> {
             let value = self.initial_value(node, target, ExprId::UNKNOWN);
             return self.bind(target, node.end(), value, node);
         };
-        let (outer, generics) = (self.builder.open_block(node), self.type_parameters(node));
+        let outer = self.builder.open_block(node);
+        let generics = self.type_parameters(node);
         let scope = self.enter_extension(node, name, &generics).unwrap_or(home);
         let inner = self.builder.set_scope(scope);
         let kind = if self.builder.facts()[scope].kind == ScopeKind::Members {
@@ -36,7 +37,8 @@ impl Lowerer<'_> {
         self.builder.set_scope(inner);
         let ty = self.type_in(target);
         let value = self.initial_value(node, target, ty);
-        (self.builder.decl(decl).ty, self.builder.decl(decl).value) = (ty, value);
+        self.builder.decl(decl).ty = ty;
+        self.builder.decl(decl).value = value;
         self.builder.set_scope(scope);
         self.finish_property(decl, node);
         self.builder.set_scope(outer);
@@ -81,7 +83,8 @@ impl Lowerer<'_> {
                         value
                     }
                     Kind::Lambda if ty.is_known() => {
-                        let (lambda, expected) = (self.lambda(part), self.builder.instance(ty));
+                        let lambda = self.lambda(part);
+                        let expected = self.builder.instance(ty);
                         self.builder.expect(lambda.value, expected);
                         self.give_receiver(&lambda);
                         lambda.value

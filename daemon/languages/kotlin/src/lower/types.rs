@@ -71,7 +71,8 @@ impl Lowerer<'_> {
 
     /// The type `a.B`, from text that the grammar has not seen.
     pub(super) fn dotted_type(&mut self, path: Span) -> ExprId {
-        let (mut ty, mut start) = (None, path.start);
+        let mut ty = None;
+        let mut start = path.start;
         for name in self.builder.text(path).split('.') {
             let span = Span::new(start, start + name.trim_end().len() as u32);
             start += name.len() as u32 + 1;

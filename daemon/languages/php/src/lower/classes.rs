@@ -24,7 +24,8 @@ impl Lowerer<'_> {
     /// PHP finds classes and functions whatever the case of their letters.
     pub(super) fn bind_in_lower_case(&mut self, decl: DeclId) {
         let facts = self.builder.facts();
-        let (name, namespace) = (facts.text(facts[decl].name), facts[decl].namespace);
+        let name = facts.text(facts[decl].name);
+        let namespace = facts[decl].namespace;
         if name.contains(|letter: char| letter.is_ascii_uppercase()) {
             self.builder
                 .second_name(decl, &name.to_ascii_lowercase(), namespace);
@@ -127,10 +128,8 @@ impl Lowerer<'_> {
 
     pub(super) fn properties(&mut self, node: Node<'_>) {
         self.visit_field(node, Field::Attributes);
-        let (documented, native) = (
-            self.tagged(node.start(), "var"),
-            self.ty(node.field(Field::Type)),
-        );
+        let documented = self.tagged(node.start(), "var");
+        let native = self.ty(node.field(Field::Type));
         let ty = self.builder.either(documented, native);
         node.child(Kind::Hooks)
             .inspect(|&hooks| _ = self.visit_block(hooks));
@@ -167,7 +166,9 @@ impl Lowerer<'_> {
             .local(variable.trim_start_matches('$'), 0, ty, value);
         let members = self.builder.facts()[class].body;
         let field = self.builder.decl(decl);
-        (field.kind, field.scope, field.namespace) = (DeclKind::Field, members, Namespace::VALUE);
+        field.kind = DeclKind::Field;
+        field.scope = members;
+        field.namespace = Namespace::VALUE;
         spans.inspect(|&(name, whole)| self.builder.expose(decl, name, whole));
     }
 

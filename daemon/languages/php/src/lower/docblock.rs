@@ -111,13 +111,12 @@ impl<'s> Lowerer<'s> {
             };
             let name = reader.word();
             if !name.is_empty() && reader.eat("(") {
-                let (decl, rest) = (
-                    self.builder.symbol(DeclKind::Method, name, whole),
-                    self.builder.any_arguments(),
-                );
+                let decl = self.builder.symbol(DeclKind::Method, name, whole);
+                let rest = self.builder.any_arguments();
                 self.builder.set_params(decl, &[rest]);
                 let method = self.builder.decl(decl);
-                (method.ty, method.namespace) = (ty, Namespace::CALL);
+                method.ty = ty;
+                method.namespace = Namespace::CALL;
                 method.flags.set(Flags::STATIC, is_static);
             }
         }
@@ -162,7 +161,8 @@ impl<'s> Lowerer<'s> {
         if depth >= MAX_NESTING {
             return ty;
         }
-        let (mut is_intersection, mut is_open) = (false, false);
+        let mut is_intersection = false;
+        let mut is_open = false;
         loop {
             is_open |= reader.eat("mixed");
             let mut part = self.doc_atom(reader, depth + 1);

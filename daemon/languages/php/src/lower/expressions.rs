@@ -120,7 +120,8 @@ impl Lowerer<'_> {
                 return self.anonymous_class(class);
             }
             Some(name) if matches!(self.builder.text(name), "self" | "static") => {
-                let (made, class) = (self.class_name(name), self.builder.enclosing_type());
+                let made = self.class_name(name);
+                let class = self.builder.enclosing_type();
                 let class = class.map_or(ExprId::UNKNOWN, |class| {
                     self.builder.expr(Expr::Decl(class))
                 });

@@ -37,10 +37,8 @@ impl Lowerer<'_> {
             attributes
                 .any(|attribute| self.builder.text(attribute).rsplit('\\').next() == Some("Test")),
         );
-        (
-            self.builder.decl(decl).flags,
-            self.builder.decl(decl).namespace,
-        ) = (flags, Namespace::CALL);
+        self.builder.decl(decl).flags = flags;
+        self.builder.decl(decl).namespace = Namespace::CALL;
         self.bind_in_lower_case(decl);
         self.signature_and_body(decl, node);
     }
@@ -64,10 +62,8 @@ impl Lowerer<'_> {
             .filter(|(_, body)| is_test && body.kind() == Kind::Closure)
         {
             let decl = self.builder.symbol(DeclKind::Function, title, call);
-            (
-                self.builder.decl(decl).flags,
-                self.builder.decl(decl).namespace,
-            ) = (Flags::TEST, Namespace::empty());
+            self.builder.decl(decl).flags = Flags::TEST;
+            self.builder.decl(decl).namespace = Namespace::empty();
             self.builder.body_starts(decl, body.start());
         }
     }
@@ -94,10 +90,8 @@ impl Lowerer<'_> {
             params.push(self.builder.any_arguments());
         }
         self.builder.set_params(decl, &params);
-        let (documented, native) = (
-            self.tagged(node.start(), "return"),
-            self.ty(node.field(Field::ReturnType)),
-        );
+        let documented = self.tagged(node.start(), "return");
+        let native = self.ty(node.field(Field::ReturnType));
         self.builder.decl(decl).ty = self.builder.either(documented, native);
         if node
             .field(Field::ReturnType)

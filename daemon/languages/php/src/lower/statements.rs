@@ -9,10 +9,8 @@ use crate::syntax::{Field, Kind, Node};
 
 impl Lowerer<'_> {
     pub(super) fn assignment(&mut self, node: Node<'_>) -> ExprId {
-        let (documented, value) = (
-            self.documented(node, node.field(Field::Left)),
-            self.visit_field(node, Field::Right),
-        );
+        let documented = self.documented(node, node.field(Field::Left));
+        let value = self.visit_field(node, Field::Right);
         let value = self.builder.either(documented, value);
         node.fields(Field::Left)
             .for_each(|target| self.assign(target, value, node.end()));
@@ -108,10 +106,8 @@ impl Lowerer<'_> {
                 Some(target)
             }
         });
-        let (documented, element) = (
-            self.documented(node, item),
-            self.builder.invoke(iterator, "current", &[]),
-        );
+        let documented = self.documented(node, item);
+        let element = self.builder.invoke(iterator, "current", &[]);
         let element = self.builder.either(documented, element);
         match target {
             Some(pair) if pair.kind() == Kind::Pair => {

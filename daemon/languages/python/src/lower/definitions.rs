@@ -116,7 +116,8 @@ impl<'s> Lowerer<'s> {
         list: Node<'_>,
         mut receiver: Option<(DeclId, bool)>,
     ) {
-        let (mut params, mut after_star) = (Vec::new(), false);
+        let mut params = Vec::new();
+        let mut after_star = false;
         for node in list.children() {
             let pattern = match node.kind() {
                 Kind::DefaultParameter => node.field(Field::Name),
@@ -154,7 +155,9 @@ impl<'s> Lowerer<'s> {
                 .map(|default| self.default_value(function, default));
             let param = self.builder.binding(DeclKind::Parameter, name);
             let decl = self.builder.decl(param);
-            (decl.ty, decl.value, decl.namespace) = (ty, default.unwrap_or_default(), ANY);
+            decl.ty = ty;
+            decl.value = default.unwrap_or_default();
+            decl.namespace = ANY;
             decl.flags.set(Flags::OPTIONAL, default.is_some());
             decl.flags.set(Flags::REST, is_rest);
             decl.flags.set(
@@ -234,7 +237,9 @@ impl<'s> Lowerer<'s> {
 
     /// Without `Generic[…]`, a class's type parameters are those that its bases mention.
     fn superclasses(&mut self, class: DeclId, list: Node<'_>) {
-        let (mut bases, mut mentioned, mut listed) = (Vec::new(), Vec::new(), None);
+        let mut bases = Vec::new();
+        let mut mentioned = Vec::new();
+        let mut listed = None;
         for base in list.children() {
             if matches!(base.kind(), Kind::KeywordArgument | Kind::Splat) {
                 if let Some(keyword) = base.field(Field::Name) {
@@ -291,10 +296,8 @@ impl<'s> Lowerer<'s> {
         self.type_parameters(decl, left.child(Kind::TypeParameters));
         let target = self.optional_type(node.field(Field::Right));
         self.builder.set_scope(outer);
-        (
-            self.builder.decl(decl).ty,
-            self.builder.decl(decl).namespace,
-        ) = (target, ANY);
+        self.builder.decl(decl).ty = target;
+        self.builder.decl(decl).namespace = ANY;
     }
 
     fn type_parameters(&mut self, owner: DeclId, list: Option<Node<'_>>) {

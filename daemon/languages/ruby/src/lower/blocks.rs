@@ -27,14 +27,17 @@ impl Lowerer<'_> {
             );
             let members = self.builder.facts()[class].body;
             let field = self.builder.decl(field);
-            (field.scope, field.namespace, field.value) = (members, Namespace::VALUE, value);
+            field.scope = members;
+            field.namespace = Namespace::VALUE;
+            field.value = value;
         }
     }
 
     /// Lowers a block that is given to `method` of `receiver`.
     pub(super) fn block(&mut self, node: Node<'_>, receiver: ExprId, method: &str) {
         let in_class_body = self.builder.facts()[self.builder.scope()].kind == ScopeKind::Members;
-        let (outer, known) = (self.builder.open_block(node), self.frame.locals.len());
+        let outer = self.builder.open_block(node);
+        let known = self.frame.locals.len();
         let mut params = self.parameters(node);
         if node.field(Field::Parameters).is_none() && self.has_implicit_parameter(node) {
             params.push(

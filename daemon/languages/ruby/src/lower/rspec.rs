@@ -18,10 +18,8 @@ impl Lowerer<'_> {
             .map(|list| self.visit_each(list))
             .unwrap_or_default();
         let examples = self.builder.binding(DeclKind::Class, EXAMPLES);
-        (
-            self.builder.decl(examples).scope,
-            self.builder.decl(examples).flags,
-        ) = (ScopeId::FILE, Flags::OPEN);
+        self.builder.decl(examples).scope = ScopeId::FILE;
+        self.builder.decl(examples).flags = Flags::OPEN;
         self.builder
             .add_bases(examples, &arguments[..arguments.len().min(1)]);
     }
@@ -69,10 +67,8 @@ impl Lowerer<'_> {
             return false;
         };
         let decl = self.builder.symbol(DeclKind::Function, title, call);
-        (
-            self.builder.decl(decl).flags,
-            self.builder.decl(decl).namespace,
-        ) = (Flags::TEST, Namespace::empty());
+        self.builder.decl(decl).flags = Flags::TEST;
+        self.builder.decl(decl).namespace = Namespace::empty();
         self.builder.body_starts(decl, block.start());
         let outer = std::mem::replace(&mut self.frame.self_is_class, false);
         self.visit(block);

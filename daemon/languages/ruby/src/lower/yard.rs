@@ -21,7 +21,9 @@ impl Lowerer<'_> {
                 continue;
             };
             let mut words = before.split_whitespace().chain(after.split_whitespace());
-            let (tag, name, facts) = (words.next(), words.next(), self.builder.facts());
+            let tag = words.next();
+            let name = words.next();
+            let facts = self.builder.facts();
             let described = match tag {
                 Some("@return") => Some(method),
                 Some("@param") => facts

@@ -39,7 +39,8 @@ impl<'s> Lowerer<'s> {
         parent: Node<'_>,
         wanted: impl Fn(Kind) -> bool,
     ) -> ExprId {
-        let (mut value, mut first_attribute) = (ExprId::UNKNOWN, None);
+        let mut value = ExprId::UNKNOWN;
+        let mut first_attribute = None;
         let was_inactive = self.is_inactive;
         for child in parent.children() {
             match child.kind() {
@@ -59,7 +60,8 @@ impl<'s> Lowerer<'s> {
                 _ => first_attribute = None,
             }
         }
-        (self.is_inactive, self.attributes) = (was_inactive, Attributes::default());
+        self.is_inactive = was_inactive;
+        self.attributes = Attributes::default();
         value
     }
 
@@ -98,7 +100,8 @@ impl<'s> Lowerer<'s> {
     fn attribute(&mut self, first: usize, attributes: &mut Attributes<'s>) {
         let tokens = self.tokens;
         let path = tokens.path_from(first);
-        let (name, argument) = (tokens.before(path.end), path.end + 1);
+        let name = tokens.before(path.end);
+        let argument = path.end + 1;
         match name {
             "cfg" => {
                 attributes.is_inactive |= !cfg::holds(tokens, argument);

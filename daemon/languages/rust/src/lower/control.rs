@@ -46,10 +46,8 @@ impl Lowerer<'_> {
             }
             Kind::For => {
                 let iterable = self.visit_field(node, Field::Value);
-                let (item, outer) = (
-                    self.builder.invoke(iterable, "__item", &[]),
-                    self.builder.open_block(node),
-                );
+                let item = self.builder.invoke(iterable, "__item", &[]);
+                let outer = self.builder.open_block(node);
                 node.fields(Field::Pattern)
                     .for_each(|pattern| self.pattern(pattern, item, 0));
                 self.visit_field(node, Field::Body);
@@ -98,7 +96,8 @@ impl Lowerer<'_> {
 
     fn match_expression(&mut self, node: Node<'_>) -> ExprId {
         let subject = self.visit_field(node, Field::Value);
-        let (mut result, mut sampled) = (ExprId::UNKNOWN, 0);
+        let mut result = ExprId::UNKNOWN;
+        let mut sampled = 0;
         for arm in node.fields(Field::Body).flat_map(Node::children) {
             if arm.kind() != Kind::MatchArm {
                 self.visit(arm);
@@ -115,7 +114,8 @@ impl Lowerer<'_> {
             let value = self.branch(arm.field(Field::Value));
             self.builder.set_scope(outer);
             if value.is_known() && sampled < SAMPLED_ARMS {
-                (result, sampled) = (self.builder.either(result, value), sampled + 1);
+                result = self.builder.either(result, value);
+                sampled += 1;
             }
         }
         result
@@ -228,7 +228,8 @@ impl Lowerer<'_> {
             .then(|| self.untyped.remove(self.builder.text(variable)))
             .flatten()
         {
-            let (learned, initial) = (value(self), self.builder.facts()[variable].value);
+            let learned = value(self);
+            let initial = self.builder.facts()[variable].value;
             self.builder.decl(variable).value = self.builder.either(learned, initial);
         }
     }

@@ -70,15 +70,11 @@ impl<'s> Lowerer<'s> {
         let Some(name) = node.field(Field::Name) else {
             return;
         };
-        let (decl, is_pinned) = (
-            self.declare(DeclKind::Field, name, node),
-            self.attributes.is_pinned,
-        );
+        let decl = self.declare(DeclKind::Field, name, node);
+        let is_pinned = self.attributes.is_pinned;
         let ty = self.field_type(node, Field::Type);
-        (
-            self.builder.decl(decl).ty,
-            self.builder.decl(decl).namespace,
-        ) = (ty, Namespace::VALUE);
+        self.builder.decl(decl).ty = ty;
+        self.builder.decl(decl).namespace = Namespace::VALUE;
         if is_pinned {
             self.builder.decl(decl).value = self.builder.builtin("Pin", &[ty]);
         }
@@ -112,10 +108,8 @@ impl<'s> Lowerer<'s> {
         let Some(name) = node.field(Field::Name) else {
             return;
         };
-        let (decl, prefix) = (
-            self.declare(DeclKind::Variant, name, node),
-            format!("{}.", self.name_text(name)),
-        );
+        let decl = self.declare(DeclKind::Variant, name, node);
+        let prefix = format!("{}.", self.name_text(name));
         self.builder.decl(decl).ty = self.self_type;
         match node.field(Field::Body) {
             Some(body) if body.kind() == Kind::OrderedFields => {
@@ -163,10 +157,8 @@ impl<'s> Lowerer<'s> {
 
     fn hidden_field(&mut self, name: &str, ty: ExprId) {
         let field = self.hidden(DeclKind::Field, name);
-        (
-            self.builder.decl(field).ty,
-            self.builder.decl(field).namespace,
-        ) = (ty, Namespace::VALUE);
+        self.builder.decl(field).ty = ty;
+        self.builder.decl(field).namespace = Namespace::VALUE;
     }
 
     /// Gives `function` a body that holds a nameless parameter for each of `types`.

@@ -234,7 +234,8 @@ impl Lowerer<'_> {
         else {
             return self.visit_children(node);
         };
-        let (left, right) = (self.visit(left_node), self.visit(right_node));
+        let left = self.visit(left_node);
+        let right = self.visit(right_node);
         let method = match self
             .builder
             .text(Span::new(left_node.end(), right_node.start()))

@@ -14,8 +14,9 @@ impl<'s> Lowerer<'s> {
         let Some(name) = node.field(Field::Name) else {
             return;
         };
-        let (attributes, owner, body) =
-            (self.attributes, self.owner_kind(), node.field(Field::Body));
+        let attributes = self.attributes;
+        let owner = self.owner_kind();
+        let body = node.field(Field::Body);
         let decl = self.declare(
             if owner.is_some() {
                 DeclKind::Method
@@ -39,14 +40,10 @@ impl<'s> Lowerer<'s> {
             self.alias(derived, function, Namespace::MACRO);
         }
 
-        let (outer, known) = (
-            self.builder.open_body(decl, node),
-            self.type_parameters.len(),
-        );
-        let (wrapper, untyped) = (
-            std::mem::take(&mut self.wrapper),
-            std::mem::take(&mut self.untyped),
-        );
+        let outer = self.builder.open_body(decl, node);
+        let known = self.type_parameters.len();
+        let wrapper = std::mem::take(&mut self.wrapper);
+        let untyped = std::mem::take(&mut self.untyped);
         self.generics(decl, node);
         node.fields(Field::Parameters)
             .for_each(|list| self.parameters(decl, list));
@@ -62,13 +59,15 @@ impl<'s> Lowerer<'s> {
         if self.lowers_bodies() {
             self.visit_optional(body);
         }
-        (self.wrapper, self.untyped) = (wrapper, untyped);
+        self.wrapper = wrapper;
+        self.untyped = untyped;
         self.type_parameters.truncate(known);
         self.builder.set_scope(outer);
     }
 
     fn parameters(&mut self, function: DeclId, list: Node<'_>) {
-        let (mut parameters, mut flags) = (Vec::new(), Flags::empty());
+        let mut parameters = Vec::new();
+        let mut flags = Flags::empty();
         for node in list.children() {
             let pattern = node.field(Field::Pattern);
             match node.kind() {
@@ -107,10 +106,8 @@ impl<'s> Lowerer<'s> {
 
     pub(super) fn parameter(&mut self, name: &str, ty: ExprId, flags: Flags) -> DeclId {
         let parameter = self.builder.binding(DeclKind::Parameter, name);
-        (
-            self.builder.decl(parameter).ty,
-            self.builder.decl(parameter).flags,
-        ) = (ty, flags);
+        self.builder.decl(parameter).ty = ty;
+        self.builder.decl(parameter).flags = flags;
         parameter
     }
 

@@ -59,7 +59,8 @@ impl<'s> Lowerer<'s> {
         node: Node<'_>,
         inside: impl FnOnce(&mut Self),
     ) {
-        let (outer, known) = (self.builder.open_block(node), self.type_parameters.len());
+        let outer = self.builder.open_block(node);
+        let known = self.type_parameters.len();
         self.generics(decl, node);
         inside(self);
         self.type_parameters.truncate(known);
@@ -220,10 +221,8 @@ impl<'s> Lowerer<'s> {
             ty = self.builder.builtin("LocalKey", &[ty]);
         }
         if let Some(decl) = decl {
-            (
-                self.builder.decl(decl).ty,
-                self.builder.decl(decl).namespace,
-            ) = (ty, Namespace::TERM);
+            self.builder.decl(decl).ty = ty;
+            self.builder.decl(decl).namespace = Namespace::TERM;
         }
         if self.lowers_bodies() {
             self.visit_field(node, Field::Value);

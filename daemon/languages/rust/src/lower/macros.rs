@@ -114,7 +114,8 @@ impl<'s> Lowerer<'s> {
             let values = self.operands(block);
             return Some(self.macro_value(name, &values));
         }
-        let (outside, mut result) = (self.builder.scope(), ExprId::UNKNOWN);
+        let outside = self.builder.scope();
+        let mut result = ExprId::UNKNOWN;
         for statement in block.children() {
             let is_handler = self.tokens.before(self.tokens.at(statement.start())) == "=>";
             let arm = statement.child(Kind::Assignment).filter(|_| !is_handler);
@@ -201,7 +202,8 @@ impl<'s> Lowerer<'s> {
     /// A macro is found by its path like any item, or else by its name alone, as `#[macro_use]` has
     /// it.
     pub(super) fn macro_use(&mut self, path: Range<usize>, kind: UseKind) -> ExprId {
-        let (name, span) = (self.tokens.before(path.end), self.tokens.span(path.end - 1));
+        let name = self.tokens.before(path.end);
+        let span = self.tokens.span(path.end - 1);
         let imported = self.token_path(path, Namespace::MACRO);
         let home = self.import(Specifier::MacroHome(name));
         let by_name = self.builder.quiet_member(home, name, Namespace::MACRO);
@@ -210,10 +212,8 @@ impl<'s> Lowerer<'s> {
     }
 
     fn macro_definition(&mut self, definition: &Definition, end: u32) {
-        let (start, name) = (
-            self.tokens.span(definition.keyword).start,
-            self.tokens.span(definition.keyword + 2),
-        );
+        let start = self.tokens.span(definition.keyword).start;
+        let name = self.tokens.span(definition.keyword + 2);
         let decl = self.hidden(DeclKind::Macro, self.builder.text(name));
         self.builder.expose(
             decl,

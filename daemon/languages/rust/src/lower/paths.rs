@@ -105,7 +105,8 @@ impl<'s> Lowerer<'s> {
         let tokens = self.tokens;
         let mut named = ExprId::UNKNOWN;
         for index in path.clone().step_by(2) {
-            let (text, is_last) = (tokens.text(index), index + 1 == path.end);
+            let text = tokens.text(index);
+            let is_last = index + 1 == path.end;
             let namespace = if is_last { namespace } else { Namespace::TYPE };
             named = match text {
                 "super" => self.ancestor((index - path.start) / 2 + 1),

@@ -107,7 +107,8 @@ impl<'s> Lowerer<'s> {
     }
 
     fn shape(&mut self, path: Node<'_>, value: ExprId, namespace: Namespace) -> Shape<'s> {
-        let (name, constructor) = (self.last_name(path), self.path(path, namespace));
+        let name = self.last_name(path);
+        let constructor = self.path(path, namespace);
         let is_standard = matches!(name, "Some" | "Ok" | "Err");
         let named = if is_standard {
             ExprId::UNKNOWN

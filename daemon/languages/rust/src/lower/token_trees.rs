@@ -53,7 +53,8 @@ impl Lowerer<'_> {
     fn token_chain(&mut self, first: usize, words: Words) -> usize {
         let tokens = self.tokens;
         let path = tokens.path_from(first);
-        let (last, next) = (path.end - 1, path.end);
+        let last = path.end - 1;
+        let next = path.end;
         let is_called = tokens.text(next) == "(" && !is_capitalised(tokens.text(last));
         if tokens.text(next) == "!" && tokens.is_group(next + 1) {
             self.macro_use(path, UseKind::Macro);

@@ -18,10 +18,8 @@ impl Lowerer<'_> {
                 .first_child()
                 .map_or(ExprId::UNKNOWN, |inner| self.ty(inner)),
             Kind::QualifiedType => {
-                let (ty, seen_as) = (
-                    self.field_type(node, Field::Type),
-                    self.field_type(node, Field::Alias),
-                );
+                let ty = self.field_type(node, Field::Type);
+                let seen_as = self.field_type(node, Field::Alias);
                 self.builder.intersection(ty, seen_as)
             }
             Kind::PointerType => {

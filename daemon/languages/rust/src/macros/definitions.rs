@@ -138,9 +138,11 @@ impl<'t, 's> Rewriter<'t, 's> {
         // The invocations inside a transcriber have no input of their own to match.
         self.known.budget = 0;
         while let Some(keyword) = self.known.definitions.pop() {
-            let (tokens, open) = (self.tokens, keyword + 3);
+            let tokens = self.tokens;
+            let open = keyword + 3;
             self.wrap_items(keyword..open);
-            let (mut unexpanded, mut done) = (Vec::new(), open + 1);
+            let mut unexpanded = Vec::new();
+            let mut done = open + 1;
             for (pattern, transcriber) in self.rules(keyword).collect::<Vec<_>>() {
                 let last_use = self.known.last_uses.get(&transcriber).copied();
                 let Some(last_use) = last_use.filter(|_| self.wrap_items(pattern..transcriber))
@@ -180,7 +182,8 @@ impl<'t, 's> Rewriter<'t, 's> {
             .collect();
         self.walk(body.clone(), Context::Items);
         for index in body {
-            let (text, span) = (tokens.text(index), tokens.span(index));
+            let text = tokens.text(index);
+            let span = tokens.span(index);
             if text == "$" && tokens.text(index + 1) == "(" {
                 let after = tokens.after(index + 1);
                 let has_separator =

@@ -79,7 +79,8 @@ impl<'s> Matched<'_, 's> {
         depth: usize,
     ) -> Option<usize> {
         let tokens = self.tokens;
-        let (mut wanted, mut at) = (pattern.start, input.start);
+        let mut wanted = pattern.start;
+        let mut at = input.start;
         while wanted < pattern.end {
             if depth > MAX_NESTING || self.fragments.len() > MAX_FRAGMENTS {
                 return None;
@@ -87,9 +88,11 @@ impl<'s> Matched<'_, 's> {
             if tokens.kind(wanted) == TokenKind::Metavariable {
                 let end = self.fragment_end(tokens.text(wanted + 2), at..input.end)?;
                 self.fragments.push((tokens.text(wanted), at..end, round));
-                (wanted, at) = (wanted + 3, end);
+                wanted += 3;
+                at = end;
             } else if tokens.text(wanted) == "$" {
-                let (body, after) = (tokens.inside(wanted + 1), tokens.after(wanted + 1));
+                let body = tokens.inside(wanted + 1);
+                let after = tokens.after(wanted + 1);
                 let separator =
                     Some(tokens.text(after)).filter(|text| !matches!(*text, "*" | "+" | "?"));
                 at = if body.len() == 3
@@ -123,7 +126,8 @@ impl<'s> Matched<'_, 's> {
         round: Option<usize>,
         depth: usize,
     ) -> usize {
-        let (mut end, mut next) = (input.start, input.start);
+        let mut end = input.start;
+        let mut next = input.start;
         for own_round in 0.. {
             let bound = self.fragments.len();
             match self.sequence(
@@ -147,7 +151,8 @@ impl<'s> Matched<'_, 's> {
     }
 
     fn fragment_end(&self, fragment: &str, input: Range<usize>) -> Option<usize> {
-        let (tokens, first) = (self.tokens, input.start);
+        let tokens = self.tokens;
+        let first = input.start;
         let end = match fragment {
             "vis" if tokens.text(first) != "pub" => return Some(first),
             _ if input.is_empty() => return None,
@@ -169,7 +174,8 @@ impl<'s> Matched<'_, 's> {
     }
 
     fn type_end(&self, input: Range<usize>) -> usize {
-        let (tokens, mut angles) = (self.tokens, 0_u32);
+        let tokens = self.tokens;
+        let mut angles = 0_u32;
         let ends_type = |&index: &usize| {
             match tokens.text(index) {
                 "<" => angles += 1,

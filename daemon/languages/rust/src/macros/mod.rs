@@ -90,7 +90,8 @@ fn attempt<'s>(
         collect_errors(tree.root(), &mut errors);
         respelled.sort_unstable();
     }
-    let (mut error, mut suspects) = (None, FxHashSet::default());
+    let mut error = None;
+    let mut suspects = FxHashSet::default();
     let mut groups = respelled
         .iter()
         .map(|&open| (open, tokens.span_of(open..tokens.after(open))))

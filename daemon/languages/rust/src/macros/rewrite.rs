@@ -76,9 +76,11 @@ impl Rewriter<'_, '_> {
         };
         // What the current statement holds from here on, and what its braces will hold.
         let (mut here, mut body) = plain;
-        let (mut index, mut statement) = (range.start, range.start);
+        let mut index = range.start;
+        let mut statement = range.start;
         while index < range.end {
-            let (text, mut next) = (tokens.text(index), tokens.after(index));
+            let text = tokens.text(index);
+            let mut next = tokens.after(index);
             match text {
                 "#" if matches!(tokens.text(next), "[" | "!") => {
                     next = tokens.after(next + usize::from(tokens.text(next) == "!"));
@@ -127,7 +129,8 @@ impl Rewriter<'_, '_> {
                 _ => {}
             }
             if matches!(tokens.before(next), ";" | "}") {
-                ((here, body), statement) = (plain, next);
+                (here, body) = plain;
+                statement = next;
             }
             index = next;
         }
@@ -136,11 +139,10 @@ impl Rewriter<'_, '_> {
 
     fn invocation(&mut self, path: Range<usize>, context: Context, is_statement: bool) {
         let tokens = self.tokens;
-        let (name, open) = (tokens.text(path.end - 1), path.end + 1);
-        let (input, head) = (
-            tokens.inside(open),
-            path.start - usize::from(tokens.before(path.start) == "::")..open,
-        );
+        let name = tokens.text(path.end - 1);
+        let open = path.end + 1;
+        let input = tokens.inside(open);
+        let head = path.start - usize::from(tokens.before(path.start) == "::")..open;
         let may_respell = context != Context::Types
             && !tokens.is_quotation(path.end - 1)
             && !self.opaque.contains(&open);
@@ -200,7 +202,8 @@ impl Rewriter<'_, '_> {
 
     /// Braces become a block of statements, other delimiters the arguments of a call.
     fn expressions(&mut self, head: Range<usize>) {
-        let (tokens, open) = (self.tokens, head.end);
+        let tokens = self.tokens;
+        let open = head.end;
         let input = tokens.inside(open);
         let is_block = tokens.text(open) == "{" || tokens.text(open - 2).starts_with("select");
         self.blank(if is_block { head } else { open - 1..open });
@@ -226,7 +229,8 @@ impl Rewriter<'_, '_> {
     /// Leaves the items of all branches of a `cfg_if!` or a `cfg_select!` side by side.
     fn branches(&mut self, input: Range<usize>) {
         let tokens = self.tokens;
-        let (mut holds, mut is_decided) = (true, false);
+        let mut holds = true;
+        let mut is_decided = false;
         for index in tokens.trees(input) {
             let whole = index..tokens.after(index);
             match tokens.text(index) {
@@ -234,7 +238,8 @@ impl Rewriter<'_, '_> {
                     if is_decided || !holds {
                         self.inactive.push(tokens.span_of(whole.clone()));
                     }
-                    (is_decided, holds) = (is_decided || holds, true);
+                    is_decided = is_decided || holds;
+                    holds = true;
                     self.replace(index, b' ');
                     self.replace(whole.end - 1, b' ');
                     self.walk(tokens.inside(index), Context::Items);

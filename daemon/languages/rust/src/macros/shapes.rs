@@ -69,7 +69,9 @@ impl Tokens<'_> {
     /// The trees of `range` that are outside closure parameters and type arguments, whose commas
     /// part nothing.
     pub(super) fn top_level(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
-        let (start, mut angles, mut in_pipes) = (range.start, 0_u32, false);
+        let start = range.start;
+        let mut angles = 0_u32;
+        let mut in_pipes = false;
         self.trees(range).filter(move |&index| {
             let starts_operand = index == start
                 || matches!(

@@ -21,10 +21,8 @@ impl<'s> Lowerer<'s> {
             .child(Kind::CallSuffix)
             .filter(|inner| list.is_none() && !inner.has(Kind::Lambda))
         {
-            (head, list) = (
-                head.first_child().unwrap_or(head),
-                inner.child(Kind::Arguments),
-            );
+            head = head.first_child().unwrap_or(head);
+            list = inner.child(Kind::Arguments);
         }
         if self.builder.text(head) == "defer" {
             self.builder.lexeme(head, Lexeme::Keyword);

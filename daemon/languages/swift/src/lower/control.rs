@@ -124,7 +124,8 @@ impl Lowerer<'_> {
     }
 
     fn switch(&mut self, node: Node<'_>) -> ExprId {
-        let (subject, mut result) = (self.visit_optional(node.first_child()), ExprId::UNKNOWN);
+        let subject = self.visit_optional(node.first_child());
+        let mut result = ExprId::UNKNOWN;
         for entry in node.children().skip(1) {
             if entry.kind() != Kind::SwitchEntry {
                 self.visit(entry);

@@ -121,10 +121,8 @@ impl<'s> Lowerer<'s> {
             self.memberwise_initializer(body);
         }
         if kind == DeclKind::Enum && node.has(Kind::Inheritance) {
-            let (initializer, raw) = (
-                self.builder.binding(DeclKind::Constructor, "init"),
-                self.labelled_parameter("rawValue", ExprId::UNKNOWN),
-            );
+            let initializer = self.builder.binding(DeclKind::Constructor, "init");
+            let raw = self.labelled_parameter("rawValue", ExprId::UNKNOWN);
             self.builder.set_params(initializer, &[raw]);
             self.builder.decl(initializer).ty = self.own_type();
         }
@@ -192,14 +190,14 @@ impl<'s> Lowerer<'s> {
         let mut parameters = Vec::new();
         for (property, has_default) in std::mem::take(&mut self.stored) {
             let parameter = self.builder.binding(DeclKind::Parameter, "");
-            let (name, ty) = (
-                self.builder.facts()[property].name,
-                self.builder.facts()[property].ty,
-            );
+            let name = self.builder.facts()[property].name;
+            let ty = self.builder.facts()[property].ty;
             let value = self.builder.expr(Expr::Decl(property));
             let found = self.builder.decl(parameter);
-            (found.name, found.ty, found.value, found.flags) =
-                (name, ty, value, Flags::KEYWORD_ONLY);
+            found.name = name;
+            found.ty = ty;
+            found.value = value;
+            found.flags = Flags::KEYWORD_ONLY;
             found.flags.set(Flags::OPTIONAL, has_default);
             found.expected = value;
             parameters.push(parameter);
@@ -242,8 +240,8 @@ impl<'s> Lowerer<'s> {
             match (part.kind(), current) {
                 (Kind::Identifier, _) if part.is_field(Field::Name) => {
                     let decl = self.declare(DeclKind::Variant, part.span(), node);
-                    (self.builder.decl(decl).ty, current) =
-                        (self.own_type(), Some((decl, self.name_at(part))));
+                    self.builder.decl(decl).ty = self.own_type();
+                    current = Some((decl, self.name_at(part)));
                 }
                 (Kind::Payload, Some((decl, name))) => self.payload(decl, name, part),
                 _ => _ = self.visit(part),
@@ -281,7 +279,8 @@ impl<'s> Lowerer<'s> {
                     let field = self
                         .builder
                         .binding(DeclKind::Field, &format!("{name}.{}", parameters.len()));
-                    (self.builder.decl(field).ty, self.builder.decl(field).scope) = (ty, members);
+                    self.builder.decl(field).ty = ty;
+                    self.builder.decl(field).scope = members;
                     parameters.push(self.labelled_parameter(label, ty));
                 }
                 _ => {}

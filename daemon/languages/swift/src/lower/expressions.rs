@@ -35,8 +35,8 @@ impl Lowerer<'_> {
             Kind::Ternary => {
                 let mut parts = node.children();
                 self.visit_optional(parts.next());
-                let (then, otherwise) =
-                    (self.passed_on(parts.next()), self.passed_on(parts.next()));
+                let then = self.passed_on(parts.next());
+                let otherwise = self.passed_on(parts.next());
                 self.builder.union(then, otherwise)
             }
             Kind::Cast => {
@@ -224,7 +224,8 @@ impl Lowerer<'_> {
     }
 
     fn tuple_value(&mut self, node: Node<'_>) -> ExprId {
-        let (mut items, mut label) = (Vec::new(), None);
+        let mut items = Vec::new();
+        let mut label = None;
         for part in node.children() {
             if part.is_field(Field::Name) {
                 label = Some(part);

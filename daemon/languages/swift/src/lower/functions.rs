@@ -20,10 +20,8 @@ impl Lowerer<'_> {
             _ if self.scope_kind() == ScopeKind::Members => DeclKind::Method,
             _ => DeclKind::Function,
         };
-        let (decl, body) = (
-            self.declare(kind, name, node),
-            node.field(Field::Body).or(node.child(Kind::Accessors)),
-        );
+        let decl = self.declare(kind, name, node);
+        let body = node.field(Field::Body).or(node.child(Kind::Accessors));
         let is_test = self.imports_xctest
             && kind == DeclKind::Method
             && self.builder.text(name).starts_with("test")
@@ -39,10 +37,8 @@ impl Lowerer<'_> {
             .namespace
             .set(LABELLED, kind != DeclKind::Constructor);
 
-        let (outer, member_flags) = (
-            self.builder.open_body(decl, node),
-            std::mem::take(&mut self.member_flags),
-        );
+        let outer = self.builder.open_body(decl, node);
+        let member_flags = std::mem::take(&mut self.member_flags);
         self.generics(decl, node);
         // Operators and subscripts have labels only where they give two names.
         let has_labels = node.kind() != Kind::Subscript
@@ -130,7 +126,8 @@ impl Lowerer<'_> {
         let label = if label == "_" { "" } else { label };
         let parameter = self.builder.binding(DeclKind::Parameter, label);
         let declared = self.builder.decl(parameter);
-        (declared.ty, declared.namespace) = (ty, Namespace::empty());
+        declared.ty = ty;
+        declared.namespace = Namespace::empty();
         declared.flags.set(Flags::KEYWORD_ONLY, !label.is_empty());
         parameter
     }
@@ -224,7 +221,8 @@ impl Lowerer<'_> {
             returned: ExprId::UNKNOWN,
             shorthands,
         };
-        let (wanted, outer_body) = (inner.wanted, std::mem::replace(&mut self.body, inner));
+        let wanted = inner.wanted;
+        let outer_body = std::mem::replace(&mut self.body, inner);
         let only = node
             .child(Kind::Statements)
             .map_or(ExprId::UNKNOWN, |statements| {
@@ -241,21 +239,17 @@ impl Lowerer<'_> {
             .first()
             .inspect(|&&first| self.builder.decl(first).flags.remove(Flags::OPTIONAL));
         self.builder.set_params(decl, &parameters);
-        (self.builder.decl(decl).ty, self.builder.decl(decl).value) =
-            (ty, if returned.is_known() { returned } else { only });
+        self.builder.decl(decl).ty = ty;
+        self.builder.decl(decl).value = if returned.is_known() { returned } else { only };
         self.builder.set_scope(outer);
         self.builder.expr(Expr::Decl(decl))
     }
 
     fn closure_parameter(&mut self, closure: DeclId, ty: ExprId) -> DeclId {
-        let (parameter, scope) = (
-            self.labelled_parameter("", ty),
-            self.builder.facts()[closure].body,
-        );
-        (
-            self.builder.decl(parameter).scope,
-            self.builder.decl(parameter).flags,
-        ) = (scope, Flags::OPTIONAL);
+        let parameter = self.labelled_parameter("", ty);
+        let scope = self.builder.facts()[closure].body;
+        self.builder.decl(parameter).scope = scope;
+        self.builder.decl(parameter).flags = Flags::OPTIONAL;
         parameter
     }
 

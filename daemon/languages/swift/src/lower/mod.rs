@@ -109,10 +109,8 @@ impl Lowerer<'_> {
         let Some(name) = node.child(Kind::DottedName).and_then(Node::first_child) else {
             return;
         };
-        let (text, module) = (
-            self.builder.text(name),
-            self.builder.import(self.builder.text(name)),
-        );
+        let text = self.builder.text(name);
+        let module = self.builder.import(self.builder.text(name));
         self.imports_xctest |= text == "XCTest";
         self.builder.record(module, name, UseKind::Import);
         let is_exported = self.builder.text(node).starts_with("@_exported");

@@ -32,7 +32,8 @@ impl Lowerer<'_> {
                 .map(|&written| self.ty(written));
             let whole = named.map_or(value, |ty| self.builder.instance(ty));
             self.member(whole, case, Namespace::VALUE);
-            let (name, whole) = (self.name_at(case), self.builder.either(value, whole));
+            let name = self.name_at(case);
+            let whole = self.builder.either(value, whole);
             for (position, &part) in inner.enumerate() {
                 let payload = if name == "some" {
                     value

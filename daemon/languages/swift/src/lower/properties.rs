@@ -53,10 +53,8 @@ impl Lowerer<'_> {
         let decl = name.map(|name| self.declare(kind, name.span(), node));
 
         // A closure in the initializer of a property has its variables in a local scope.
-        let (outer, member_flags) = (
-            self.builder.open_block(node),
-            std::mem::take(&mut self.member_flags),
-        );
+        let outer = self.builder.open_block(node);
+        let member_flags = std::mem::take(&mut self.member_flags);
         let ty = annotation.map_or(ExprId::UNKNOWN, |annotation| self.type_in(annotation));
         let declared = self.builder.instance(ty);
         let given = value.map_or(ExprId::UNKNOWN, |value| {
@@ -78,7 +76,8 @@ impl Lowerer<'_> {
                 true,
             );
         };
-        (self.builder.decl(decl).ty, self.builder.decl(decl).value) = (ty, given);
+        self.builder.decl(decl).ty = ty;
+        self.builder.decl(decl).value = given;
         let is_computed =
             accessors.is_some_and(|accessors| accessors.is_field(Field::ComputedValue));
         if !is_computed && !self.builder.facts()[decl].flags.contains(Flags::STATIC) {

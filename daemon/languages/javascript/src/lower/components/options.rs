@@ -39,8 +39,8 @@ impl<'s> Lowerer<'s> {
             .for_each(|option| self.option(option, members, &mut bases));
         self.builder.decl(instance).bases = self.builder.list(&bases);
         if callee.is_some() {
-            let (callee, arguments) =
-                (self.visit_optional(callee), self.builder.expr(Expr::Spread));
+            let callee = self.visit_optional(callee);
+            let arguments = self.builder.expr(Expr::Spread);
             self.builder.call(callee, &[arguments]);
         }
         let value = self.builder.expr(Expr::Decl(instance));

@@ -76,7 +76,8 @@ impl<'s> Lowerer<'s> {
 
     /// `@param {object} options` has the members that `@param {…} options.name` gives.
     fn parameter_type(&mut self, tag: &Tag<'s>, tags: &[Tag<'s>]) -> ExprId {
-        let (ty, source) = (self.doc_type(tag.ty), self.builder.source());
+        let ty = self.doc_type(tag.ty);
+        let source = self.builder.source();
         if ty.is_known() {
             return ty;
         }
@@ -228,7 +229,8 @@ impl<'s> Lowerer<'s> {
     }
 
     fn documented_definition(&mut self, definition: &[Tag<'s>], comment: &[Tag<'s>]) {
-        let (head, last) = (definition[0], definition[definition.len() - 1]);
+        let head = definition[0];
+        let last = definition[definition.len() - 1];
         let site = self.here(true).site_at(
             self.builder.source(),
             head.subject,
@@ -251,10 +253,8 @@ impl<'s> Lowerer<'s> {
             let properties = definition
                 .iter()
                 .filter(|tag| matches!(tag.name, "property" | "prop"));
-            let (object, named) = (
-                self.documented_object(properties, 0, Exposure::All),
-                self.doc_type(head.ty),
-            );
+            let object = self.documented_object(properties, 0, Exposure::All);
+            let named = self.doc_type(head.ty);
             self.builder.intersection(object, named)
         };
         self.finish_type_alias(decl, target);
@@ -296,10 +296,8 @@ impl<'s> Lowerer<'s> {
         let file = self.builder.source();
         let span_of = |part: &str| span_within(file, part);
         let mut quoted = text.split(['"', '\'']);
-        let (names, source) = (
-            quoted.next()?.trim_end().strip_suffix("from")?,
-            quoted.next()?,
-        );
+        let names = quoted.next()?.trim_end().strip_suffix("from")?;
+        let source = quoted.next()?;
         let module = self.module_at(span_of(source), UseKind::TypeImport);
         let (outside, inside) = names.split_once('{').unwrap_or((names, ""));
         let items = outside

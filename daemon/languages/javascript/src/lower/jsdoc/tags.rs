@@ -33,7 +33,8 @@ impl<'s> Doc<'s> {
         let mut rest = text;
         while let Some(at) = memchr::memchr(b'@', rest.as_bytes()) {
             let is_tag = rest[..at].ends_with([' ', '\t', '\n', '*']);
-            let (start, after_sign) = (offset_of(&rest[at..]), &rest[at + 1..]);
+            let start = offset_of(&rest[at..]);
+            let after_sign = &rest[at + 1..];
             rest = after_sign.trim_start_matches(|character: char| character.is_ascii_alphabetic());
             if !is_tag {
                 continue;

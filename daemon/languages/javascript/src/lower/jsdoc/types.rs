@@ -289,8 +289,10 @@ impl<'l, 's> Reader<'l, 's> {
     }
 
     fn parameter(&mut self) -> Option<DeclId> {
-        let (is_rest, is_receiver) = (self.eat("..."), self.peek_word() == "this");
-        let (label, ty) = (self.label(), self.ty());
+        let is_rest = self.eat("...");
+        let is_receiver = self.peek_word() == "this";
+        let label = self.label();
+        let ty = self.ty();
         match label {
             Some(_) if is_receiver => None,
             Some(_) if is_rest => Some(self.lowerer.rest_parameter("", ty)),
@@ -330,7 +332,8 @@ impl<'l, 's> Reader<'l, 's> {
                 .declare(DeclKind::Method, Site { name, ..site });
             self.signature(method);
         } else {
-            let (is_typed, from_type) = (self.eat(":"), self.rest);
+            let is_typed = self.eat(":");
+            let from_type = self.rest;
             let ty = if is_typed { self.ty() } else { ExprId::UNKNOWN };
             self.lowerer.declare_tags(
                 members.scope,

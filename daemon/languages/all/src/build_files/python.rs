@@ -102,7 +102,7 @@ fn a_folder_or_the_file_itself_does_not_hide_an_installed_package() {
         r#"
 //- alembic/env.py
 from alembic import op
-op.execute()    # -> external
+op.execute()    # -> likely external
 //- app/celery.py
 from celery import start
 start()         # -> external

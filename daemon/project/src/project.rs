@@ -100,7 +100,7 @@ impl Project {
             return Err(Skip::TooLarge);
         }
         let mut facts = None;
-        if cache.languages.of(path).is_some() {
+        if cache.languages.may_read(path) {
             let key = cache.key(path, ContentHash::of(&bytes));
             // The caller's stack may be too small for lowering.
             let lower = || {

@@ -34,6 +34,8 @@ pub struct Facts {
     pub outline: Vec<Outline<Sym>>,
     /// The first line that the grammar could not parse.
     pub syntax_error: Option<u32>,
+    /// The extension that the file was read as, where its content decided that.
+    pub read_as: Option<Box<str>>,
     #[serde(skip)]
     bindings: Bindings,
     #[serde(skip)]

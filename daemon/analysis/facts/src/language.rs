@@ -13,8 +13,23 @@ crate::index_type! {
 
 pub trait Language: Sync {
     /// Lower-case file extensions, each with the language name that users see. The prelude is
-    /// written in the first.
+    /// written in the first. One may have two parts, as `blade.php` has.
     fn extensions(&self) -> &'static [(&'static str, &'static str)];
+
+    /// The extensions that its files share with other files, such as `html`, or none at all.
+    fn shared_extensions(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// If a file with one of those is its own, the one of [`Language::extensions`] to read it as.
+    fn recognise(&self, _file: Unclaimed<'_>) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether the other languages of its realm can import its files.
+    fn is_importable(&self) -> bool {
+        true
+    }
 
     fn rules(&self) -> &'static Rules;
 
@@ -45,6 +60,16 @@ pub trait Language: Sync {
     /// when a configuration file or a [`Facts::outline`] changes. The result must not depend on the
     /// values of the file ids.
     fn module_resolver(&self, layout: &Layout<'_>) -> Box<dyn ModuleResolver>;
+}
+
+/// All that is known of a file whose extension names no language.
+#[derive(Clone, Copy)]
+pub struct Unclaimed<'a> {
+    /// In lower case.
+    pub extension: &'a str,
+    /// See [`crate::path::is_in_templates`].
+    pub is_in_templates: bool,
+    pub text: &'a str,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

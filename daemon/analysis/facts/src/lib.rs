@@ -27,7 +27,7 @@ pub use decl::{Decl, DeclId, DeclKind, Detail, Flags, Namespace, Scope, ScopeId,
 pub use expr::{Expr, ExprId, ImportId, List};
 pub use facts::Facts;
 pub use file_type::FileType;
-pub use language::{FileId, Language, LowerError};
+pub use language::{FileId, Language, LowerError, Unclaimed};
 pub use literals::Annotation;
 pub use modules::{
     BuildProblem, Layout, Module, ModuleResolver, Outline, Placement, SourceFile, Specifier,

@@ -49,7 +49,7 @@ pub enum Specifier<Text> {
     Standard,
     /// Some dependency.
     Outside,
-    /// The script that has a template's path but for its extension.
+    /// The code that a template or a table belongs to, such as a component or a controller.
     OwnScript,
     /// A component that a framework finds by its tag, with no import.
     Component(Text),
@@ -83,6 +83,9 @@ pub enum Outline<Text> {
     Facade(Text),
     /// A build condition rules out the whole file.
     Inactive,
+    /// A file that is compiled as part of this one: `templateUrl: "./cart.html"`,
+    /// `#include "ops.def"`.
+    Embeds(Text),
     /// `if __name__ == "__main__":`
     Script,
     /// A class or module that any file may open. A wrapper is opened only to reach those inside it.
@@ -224,6 +227,7 @@ impl<Text> Outline<Text> {
             Self::Package(name) => Outline::Package(convert(name)),
             Self::Facade(name) => Outline::Facade(convert(name)),
             Self::Inactive => Outline::Inactive,
+            Self::Embeds(file) => Outline::Embeds(convert(file)),
             Self::Script => Outline::Script,
             Self::OpenType { path, is_wrapper } => Outline::OpenType {
                 path: convert(path),

@@ -22,6 +22,12 @@ pub fn extension(path: &str) -> &str {
         .map_or("", |(_, extension)| extension)
 }
 
+/// Whether the file is below a folder in which web frameworks look for templates.
+pub fn is_in_templates(path: &str) -> bool {
+    let mut folders = parent(path).split('/');
+    folders.any(|folder| matches!(folder, "templates" | "views" | "jinja2"))
+}
+
 /// The folders above `path`, nearest first, ending with the root.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(parent(path)), |folder| {

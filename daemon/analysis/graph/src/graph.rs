@@ -1,49 +1,14 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use fgd_facts::{FileId, Language, Module, ModuleResolver, Name, path};
+use fgd_facts::{FileId, Module, ModuleResolver, Name};
 use rustc_hash::FxHashMap;
 
+use crate::Languages;
 use crate::links::Links;
 use crate::postings::Postings;
 use crate::unit::Unit;
 use crate::wiring::{Frameworks, Joined};
-
-/// The languages that a graph reads.
-#[derive(Clone, Copy)]
-pub struct Languages(pub &'static [&'static dyn Language]);
-
-impl Languages {
-    /// The language of a path, with the entry of [`Language::extensions`] that matched.
-    pub fn of(self, path: &str) -> Option<(&'static dyn Language, (&'static str, &'static str))> {
-        self.find(path).map(|(index, entry)| (self.0[index], entry))
-    }
-
-    /// Whether a module resolver reads this file.
-    pub fn is_config(self, path: &str) -> bool {
-        self.0
-            .iter()
-            .any(|language| language.is_config(path::file_name(path)))
-    }
-
-    pub(crate) fn config_matters(self, path: &str, text: &str) -> bool {
-        let name = path::file_name(path);
-        self.0
-            .iter()
-            .any(|language| language.is_config(name) && language.config_matters(name, text))
-    }
-
-    pub(crate) fn find(self, path: &str) -> Option<(usize, (&'static str, &'static str))> {
-        let extension = path::extension(path);
-        self.0.iter().enumerate().find_map(|(index, language)| {
-            let entry = language
-                .extensions()
-                .iter()
-                .find(|entry| entry.0.eq_ignore_ascii_case(extension))?;
-            Some((index, *entry))
-        })
-    }
-}
 
 /// One state of a project's code. Cloning is cheap.
 #[derive(Clone)]

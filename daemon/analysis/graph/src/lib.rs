@@ -6,6 +6,7 @@
 
 mod fingerprint;
 mod graph;
+mod languages;
 mod links;
 mod lookup;
 mod postings;
@@ -16,7 +17,8 @@ mod unit;
 mod update;
 pub mod wiring;
 
-pub use graph::{Graph, Languages};
+pub use graph::Graph;
+pub use languages::Languages;
 pub use links::{LinkRole, Verdict};
 pub use query::{
     Certainty, Components, Cycle, Dependency, Edge, File, Import, Site, Symbol, SymbolId, Timing,

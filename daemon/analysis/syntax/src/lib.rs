@@ -6,6 +6,7 @@
 //! tree of its own.
 
 mod budget;
+mod excerpt;
 mod grammar;
 mod heap;
 mod lowering;
@@ -13,6 +14,7 @@ mod node;
 mod parse;
 mod squeeze;
 
+pub use excerpt::Excerpt;
 pub use fgd_facts::Lexeme;
 pub use grammar::{Grammar, Vocabulary};
 pub use lowering::Lowering;

@@ -20,6 +20,8 @@ pub struct Projects {
     pub targets: Targets,
     /// By the folder of each project.
     pub usings: BTreeMap<String, Vec<Using>>,
+    /// By the folder of each project.
+    pub root_namespaces: BTreeMap<String, String>,
 }
 
 /// `<Using Include="Shop.Orders" Alias="Orders" />`
@@ -38,12 +40,14 @@ struct Evaluation<'a, 'p> {
     imported: Vec<&'a str>,
     references: Vec<String>,
     usings: Vec<Using>,
+    root_namespace: String,
 }
 
 impl Projects {
     pub fn new(files: BuildFiles<'_>, problems: &mut Problems) -> Projects {
         let mut references: BTreeMap<&str, Vec<String>> = BTreeMap::new();
         let mut usings: BTreeMap<String, Vec<Using>> = BTreeMap::new();
+        let mut root_namespaces = BTreeMap::new();
         for &(file, _) in files {
             if path::extension(file) != "csproj" {
                 continue;
@@ -56,6 +60,7 @@ impl Projects {
                 imported: Vec::new(),
                 references: Vec::new(),
                 usings: Vec::new(),
+                root_namespace: path::stem(file).to_owned(),
             };
             let [props, targets] = SHARED_FILES;
             project.import_nearest(props, file);
@@ -69,10 +74,12 @@ impl Projects {
                 .entry(folder.to_owned())
                 .or_default()
                 .extend(project.usings);
+            root_namespaces.insert(folder.to_owned(), project.root_namespace);
         }
         Projects {
             targets: Targets::new(&references),
             usings,
+            root_namespaces,
         }
     }
 }
@@ -122,6 +129,11 @@ impl Evaluation<'_, '_> {
                     name: name.to_owned(),
                     alias: element.attribute("Alias").map(str::to_owned),
                 }));
+            }
+            "RootNamespace" => {
+                if let Some(name) = element.text().filter(|name| !name.contains('$')) {
+                    self.root_namespace = name.trim().to_owned();
+                }
             }
             "Import" => {
                 let written = element.attribute("Project").unwrap_or_default();

@@ -2,6 +2,7 @@
 
 use fgd_facts::Language;
 
+/// Of two languages that recognise a file, the first reads it.
 pub static ALL: &[&dyn Language] = &[
     &fgd_python::Python,
     &fgd_javascript::JavaScript,
@@ -14,10 +15,16 @@ pub static ALL: &[&dyn Language] = &[
     &fgd_php::Php,
     &fgd_ruby::Ruby,
     &fgd_swift::Swift,
+    &fgd_templates::THYMELEAF,
+    &fgd_templates::GO_TEMPLATE,
+    &fgd_templates::JINJA,
+    &fgd_templates::TWIG,
 ];
 
 #[cfg(test)]
 mod build_files;
+#[cfg(test)]
+mod embedded;
 #[cfg(test)]
 mod facts;
 #[cfg(test)]

@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 
 use fgd_facts::path::{self, Role};
-use fgd_facts::{FileId, Layout, Module, ModuleResolver, Name, Placement, SourceFile, Specifier};
+use fgd_facts::{
+    FileId, Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier,
+};
 use rustc_hash::FxHashMap;
 
 use crate::RULES;
@@ -18,6 +20,8 @@ const SYSTEM_HEADERS: &str = "assert complex ctype dirent dlfcn elf endian err e
 
 pub struct Headers {
     by_file_name: FxHashMap<Name, Vec<Header>>,
+    /// For each table, the files that include it.
+    includers: FxHashMap<FileId, Vec<FileId>>,
 }
 
 struct Header {
@@ -42,7 +46,20 @@ impl Headers {
                 .or_default()
                 .push(header);
         }
-        Headers { by_file_name }
+        let mut headers = Headers {
+            by_file_name,
+            includers: FxHashMap::default(),
+        };
+        for file in layout.files {
+            for entry in file.facts.outline() {
+                if let Outline::Embeds(written) = entry
+                    && let Some(table) = headers.find(file.path, written, true)
+                {
+                    headers.includers.entry(table).or_default().push(file.id);
+                }
+            }
+        }
+        headers
     }
 
     fn find(&self, includer: &str, written: &str, is_quoted: bool) -> Option<FileId> {
@@ -104,6 +121,9 @@ impl ModuleResolver for Headers {
             .facts
             .specifiers()
             .filter(|specifier| crate::is_source(path::extension(specifier.text())));
+        let sources = sources.map(|source| self.resolve(file, source));
+        let includers = self.includers.get(&file.id).into_iter().flatten();
+        let includers = includers.map(|&includer| Module::File(includer));
         Placement {
             space: RULES.realm,
             parents: file
@@ -112,7 +132,8 @@ impl ModuleResolver for Headers {
                 .map(|namespace| RULES.realm.descend(namespace.split("::")))
                 .collect(),
             modules: sources
-                .map(|source| (Name::GLOB, self.resolve(file, source)))
+                .chain(includers)
+                .map(|source| (Name::GLOB, source))
                 .collect(),
             inactive: platforms::of_path(file.path) == Platform::Other,
             ..Placement::default()
@@ -122,6 +143,10 @@ impl ModuleResolver for Headers {
     fn resolve(&self, file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
         if specifier == Specifier::Standard {
             return Module::Standard;
+        }
+        if specifier == Specifier::OwnScript {
+            let includer = self.includers.get(&file.id).and_then(|all| all.first());
+            return includer.map_or(Module::Undecided, |&file| Module::File(file));
         }
         let is_quoted = matches!(specifier, Specifier::Beside(_));
         self.find(file.path, specifier.text(), is_quoted)

@@ -5,12 +5,13 @@ mod lower;
 mod platforms;
 mod prepare;
 mod syntax;
+mod table;
 mod tokens;
 mod words;
 
 use fgd_facts::{
     BareNames, CallLookup, Extensions, Facts, Generics, Language, Layout, LowerError,
-    ModuleResolver, Name, Overloads, Rules, Visibility,
+    ModuleResolver, Name, Overloads, Rules, Unclaimed, Visibility,
 };
 
 pub struct C;
@@ -64,7 +65,16 @@ impl Language for C {
             ("tpp", "cpp"),
             ("c", "c"),
             ("h", "c"),
+            (table::EXTENSION, "c"),
         ]
+    }
+
+    fn shared_extensions(&self) -> &'static [&'static str] {
+        table::SHARED_EXTENSIONS
+    }
+
+    fn recognise(&self, file: Unclaimed<'_>) -> Option<&'static str> {
+        table::is_table(file.text).then_some(table::EXTENSION)
     }
 
     fn rules(&self) -> &'static Rules {
@@ -72,6 +82,9 @@ impl Language for C {
     }
 
     fn lower(&self, source: &str, extension: &str) -> Result<Facts, LowerError> {
+        if extension == table::EXTENSION {
+            return Ok(table::lower(source));
+        }
         lower::lower(source, extension)
     }
 

@@ -2,6 +2,7 @@
 
 pub mod conditions;
 mod directives;
+pub mod embedded;
 mod flow;
 mod rewrite;
 

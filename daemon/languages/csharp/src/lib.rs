@@ -3,6 +3,7 @@
 mod branches;
 mod lower;
 mod namespaces;
+mod razor;
 mod syntax;
 
 use fgd_facts::{
@@ -41,15 +42,19 @@ static RULES: Rules = Rules {
 
 impl Language for CSharp {
     fn extensions(&self) -> &'static [(&'static str, &'static str)] {
-        &[("cs", "csharp")]
+        &[("cs", "csharp"), ("razor", "razor"), ("cshtml", "razor")]
     }
 
     fn rules(&self) -> &'static Rules {
         &RULES
     }
 
-    fn lower(&self, source: &str, _extension: &str) -> Result<Facts, LowerError> {
-        lower::lower(source)
+    fn lower(&self, source: &str, extension: &str) -> Result<Facts, LowerError> {
+        if extension == "cs" {
+            lower::lower(source)
+        } else {
+            lower::lower_razor(source)
+        }
     }
 
     fn prelude(&self) -> &'static str {

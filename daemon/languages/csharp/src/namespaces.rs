@@ -8,10 +8,12 @@ use fgd_manifests::dotnet::Projects;
 use rustc_hash::FxHashSet;
 
 use crate::RULES;
+use crate::razor::Classes;
 
 pub struct Namespaces {
     declared: FxHashSet<Name>,
     projects: Projects,
+    razor: Classes,
     problems: Problems,
 }
 
@@ -19,10 +21,19 @@ impl Namespaces {
     pub fn new(layout: &Layout<'_>) -> Namespaces {
         let namespaces = layout.files.iter().flat_map(|file| file.facts.packages());
         let mut problems = Problems::default();
+        let projects = Projects::new(layout.configs, &mut problems);
         Namespaces {
-            projects: Projects::new(layout.configs, &mut problems),
+            razor: Classes::new(layout, &projects),
+            projects,
             problems,
             declared: namespaces.flat_map(lineage).collect(),
+        }
+    }
+
+    fn namespace_of<'a>(&'a self, file: SourceFile<'a>) -> &'a str {
+        match self.razor.of(file.path) {
+            Some(class) => &class.namespace,
+            None => own_namespace(file),
         }
     }
 }
@@ -31,7 +42,7 @@ impl ModuleResolver for Namespaces {
     /// A file with one namespace is placed in it. One with several is at the root and nests them
     /// itself.
     fn place(&self, file: SourceFile<'_>) -> Placement {
-        let around = lineage(own_namespace(file));
+        let around = lineage(self.namespace_of(file));
         let project = self.projects.targets.folder_of(file.path);
         let global_usings = RULES.realm.with(Name::of(project.unwrap_or_default()).0);
         let mut open_spaces = around.clone();
@@ -51,19 +62,33 @@ impl ModuleResolver for Namespaces {
                 None => open_spaces.push(space),
             }
         }
-        Placement {
+        let mut placement = Placement {
             space: around[0],
             parents: around,
             open_spaces,
             modules: modules.into(),
             facade: global_usings,
             ..self.projects.targets.placement(file.path)
+        };
+        if let Some(class) = self.razor.of(file.path) {
+            // A space of its own keeps its class apart from those of its neighbours.
+            placement.space = class.space.child(Name::GLOB);
+            placement.facade = class.space;
+            placement.open_spaces.insert(0, class.space);
+            placement
+                .open_spaces
+                .extend(self.razor.imports_of(file.path));
         }
+        placement
     }
 
     fn resolve(&self, file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
+        if let Specifier::Component(tag) = specifier {
+            let component = self.razor.component(file.path, tag);
+            return component.map_or(Module::Undecided, Module::Space);
+        }
         let specifier = specifier.text();
-        let mut candidates = lineage(own_namespace(file))
+        let mut candidates = lineage(self.namespace_of(file))
             .into_iter()
             .rev()
             .map(|outer| outer.descend(specifier.split('.')));

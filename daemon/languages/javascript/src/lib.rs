@@ -1,10 +1,11 @@
-//! TypeScript and JavaScript, and the templates that hold them: Vue, Svelte and WXML.
+//! TypeScript and JavaScript, and the templates that hold them: Angular, Astro, Vue, Svelte and WXML.
 
 mod lower;
 mod modules;
 mod syntax;
 
-use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Rules};
+use fgd_common::embedded::is_script_for;
+use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Rules, Unclaimed};
 
 pub struct JavaScript;
 
@@ -15,6 +16,9 @@ static RULES: Rules = Rules {
 
 /// The name of a `declare global` block.
 const GLOBAL_BLOCK: &str = "global";
+
+/// The extension that an Angular template has, or is read as.
+const ANGULAR: &str = "component.html";
 
 impl Language for JavaScript {
     fn extensions(&self) -> &'static [(&'static str, &'static str)] {
@@ -32,7 +36,23 @@ impl Language for JavaScript {
             ("nvue", "vue"),
             ("svelte", "svelte"),
             ("wxml", "wxml"),
+            ("astro", "astro"),
+            (ANGULAR, "angular"),
         ]
+    }
+
+    fn shared_extensions(&self) -> &'static [&'static str] {
+        &["", "html"]
+    }
+
+    fn recognise(&self, file: Unclaimed<'_>) -> Option<&'static str> {
+        if file.extension == "html" {
+            lower::is_angular_template(file).then_some(ANGULAR)
+        } else if is_script_for(file.text, &["deno", "bun", "tsx", "ts-node"]) {
+            Some("ts")
+        } else {
+            is_script_for(file.text, &["node", "nodejs", "zx"]).then_some("js")
+        }
     }
 
     fn rules(&self) -> &'static Rules {

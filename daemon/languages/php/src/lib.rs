@@ -1,10 +1,14 @@
 //! PHP.
 
+mod blade;
 mod lower;
 mod namespaces;
 mod syntax;
 
-use fgd_facts::{Facts, Language, Layout, LetterCase, LowerError, ModuleResolver, Name, Rules};
+use fgd_common::embedded::is_script_for;
+use fgd_facts::{
+    Facts, Language, Layout, LetterCase, LowerError, ModuleResolver, Name, Rules, Unclaimed,
+};
 
 pub struct Php;
 
@@ -17,15 +21,28 @@ static RULES: Rules = Rules {
 
 impl Language for Php {
     fn extensions(&self) -> &'static [(&'static str, &'static str)] {
-        &[("php", "php"), ("phtml", "php")]
+        &[("php", "php"), ("phtml", "php"), ("blade.php", "blade")]
+    }
+
+    fn shared_extensions(&self) -> &'static [&'static str] {
+        &["", "inc"]
+    }
+
+    fn recognise(&self, file: Unclaimed<'_>) -> Option<&'static str> {
+        let is_php = is_script_for(file.text, &["php"]) || file.text.starts_with("<?php");
+        is_php.then_some("php")
     }
 
     fn rules(&self) -> &'static Rules {
         &RULES
     }
 
-    fn lower(&self, source: &str, _extension: &str) -> Result<Facts, LowerError> {
-        lower::lower(source)
+    fn lower(&self, source: &str, extension: &str) -> Result<Facts, LowerError> {
+        if extension == "blade.php" {
+            lower::lower_blade(source)
+        } else {
+            lower::lower(source)
+        }
     }
 
     fn prelude(&self) -> &'static str {

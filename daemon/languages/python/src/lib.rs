@@ -2,9 +2,11 @@
 
 mod lower;
 mod modules;
+mod notebook;
 mod syntax;
 
-use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Rules};
+use fgd_common::embedded::is_script_for;
+use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Rules, Unclaimed};
 
 pub struct Python;
 
@@ -13,9 +15,24 @@ static RULES: Rules = Rules {
     ..Rules::new("python")
 };
 
+/// The extension that a notebook in Python is read as.
+const NOTEBOOK: &str = "py.ipynb";
+
 impl Language for Python {
     fn extensions(&self) -> &'static [(&'static str, &'static str)] {
-        &[("py", "python"), ("pyi", "python")]
+        &[("py", "python"), ("pyi", "python"), (NOTEBOOK, "notebook")]
+    }
+
+    fn shared_extensions(&self) -> &'static [&'static str] {
+        &["", "ipynb"]
+    }
+
+    fn recognise(&self, file: Unclaimed<'_>) -> Option<&'static str> {
+        if file.extension == "ipynb" {
+            notebook::is_in_python(file.text).then_some(NOTEBOOK)
+        } else {
+            is_script_for(file.text, &["python", "pypy", "uv"]).then_some("py")
+        }
     }
 
     fn rules(&self) -> &'static Rules {
@@ -23,7 +40,7 @@ impl Language for Python {
     }
 
     fn lower(&self, source: &str, extension: &str) -> Result<Facts, LowerError> {
-        lower::lower(source, extension == "pyi")
+        lower::lower(source, extension)
     }
 
     fn prelude(&self) -> &'static str {

@@ -1,12 +1,15 @@
 //! Ruby.
 
+mod erb;
 mod lower;
 mod requires;
 mod syntax;
+mod views;
 
+use fgd_common::embedded::is_script_for;
 use fgd_facts::{
     BareNames, Facts, Language, Layout, LowerError, ModuleResolver, Name, OutsideNames, Rules,
-    Statics,
+    Statics, Unclaimed,
 };
 
 pub struct Ruby;
@@ -21,15 +24,28 @@ static RULES: Rules = Rules {
 
 impl Language for Ruby {
     fn extensions(&self) -> &'static [(&'static str, &'static str)] {
-        &[("rb", "ruby"), ("rake", "ruby")]
+        &[
+            ("rb", "ruby"),
+            ("rake", "ruby"),
+            ("erb", "erb"),
+            ("jbuilder", "ruby"),
+        ]
+    }
+
+    fn shared_extensions(&self) -> &'static [&'static str] {
+        &[""]
+    }
+
+    fn recognise(&self, file: Unclaimed<'_>) -> Option<&'static str> {
+        is_script_for(file.text, &["ruby", "jruby"]).then_some("rb")
     }
 
     fn rules(&self) -> &'static Rules {
         &RULES
     }
 
-    fn lower(&self, source: &str, _extension: &str) -> Result<Facts, LowerError> {
-        lower::lower(source)
+    fn lower(&self, source: &str, extension: &str) -> Result<Facts, LowerError> {
+        lower::lower(source, extension)
     }
 
     fn prelude(&self) -> &'static str {

@@ -9,6 +9,7 @@ use fgd_manifests::{Problems, gems};
 use rustc_hash::FxHashMap;
 
 use crate::RULES;
+use crate::views::Views;
 
 pub struct Requires {
     /// By path, without the extension.
@@ -18,6 +19,7 @@ pub struct Requires {
     /// For each module and class, the first file that defines something in it, or else the first
     /// that opens it.
     homes: FxHashMap<Name, FileId>,
+    views: Views,
     problems: Problems,
 }
 
@@ -56,6 +58,7 @@ impl Requires {
             files,
             loadable,
             homes,
+            views: Views::new(layout),
             problems,
         }
     }
@@ -71,11 +74,16 @@ impl ModuleResolver for Requires {
         Placement {
             space: RULES.realm,
             reopened,
+            open_spaces: self.views.helpers_of(file.path),
             ..Placement::default()
         }
     }
 
     fn resolve(&self, file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
+        if specifier == Specifier::OwnScript {
+            let owner = self.views.owner_of(file.path);
+            return owner.map_or(Module::Undecided, Module::Space);
+        }
         let feature = specifier.text().trim_end_matches(".rb");
         if matches!(specifier, Specifier::Beside(_)) || feature.starts_with('.') {
             let found = path::join(path::parent(file.path), feature)
@@ -96,7 +104,7 @@ impl ModuleResolver for Requires {
 }
 
 /// The space of each class and module that a file opens, and whether it is only a wrapper there.
-fn open_types(file: SourceFile<'_>) -> impl Iterator<Item = (Name, bool)> {
+pub fn open_types(file: SourceFile<'_>) -> impl Iterator<Item = (Name, bool)> {
     file.facts.outline().filter_map(|entry| match entry {
         Outline::OpenType { path, is_wrapper } => {
             Some((RULES.realm.descend(path.split("::")), is_wrapper))

@@ -56,11 +56,13 @@ impl Cache {
         let uses = [
             self.languages.is_config(path),
             has_document(self.languages, path),
+            path::is_in_templates(path),
         ];
+        let entry = self.languages.of(path).map(|(_, (extension, _))| extension);
         let parts = [
             &hash.0,
             &uses.map(u8::from)[..],
-            path::extension(path).as_bytes(),
+            entry.unwrap_or(path::extension(path)).as_bytes(),
         ];
         Key(xxhash_rust::xxh3::xxh3_128_with_seed(&parts.concat(), self.build).to_le_bytes())
     }
@@ -93,9 +95,10 @@ impl Cache {
             };
             self.put(key, stored.seal(key));
         }
+        let has_facts = content.as_ref().is_ok_and(|made| made.facts.is_some());
         let is_text = !matches!(content, Err(Skip::Binary));
         Loaded {
-            was_parsed: is_text && self.languages.of(path).is_some(),
+            was_parsed: has_facts || (is_text && self.languages.of(path).is_some()),
             content,
         }
     }
@@ -135,7 +138,7 @@ impl Cache {
 
     fn make(&self, key: Key, path: &str, bytes: &[u8]) -> Result<Content, Skip> {
         let (text, replaced) = decode(bytes)?;
-        let facts = self.languages.of(path).map(|(language, (extension, _))| {
+        let facts = self.languages.read(path, &text, |language, extension| {
             let source = mending::without_stray_bytes(&text, replaced);
             mending::lower(language, &source, extension)
         });

@@ -206,6 +206,10 @@ impl Snapshot {
         for update in updates {
             let path = update.path;
             if let Some(content) = update.content {
+                // A script that loses its `#!` line is source no longer.
+                if content.facts.is_none() && self.graph.file(&path).is_some() {
+                    edits.graph.push(Change::Removed { path: path.clone() });
+                }
                 edits.add_content(&path, content);
             } else if !update.file.as_ref().is_some_and(KeptFile::is_indexed) {
                 if self.file(&path).is_some_and(KeptFile::is_indexed) {

@@ -161,7 +161,7 @@ impl Snapshot {
     }
 
     pub(crate) fn is_source(&self, path: &str) -> bool {
-        self.graph.languages().of(path).is_some()
+        self.graph.languages().of(path).is_some() || self.graph.file(path).is_some()
     }
 
     /// The one `T` of this snapshot, made on first use. No lock is held while `make` runs, so two

@@ -44,7 +44,7 @@ impl<'g> File<'g> {
     pub fn language(self) -> &'static str {
         self.graph
             .languages
-            .find(self.path())
+            .find_lowered(self.path(), self.facts())
             .map_or("", |(_, (_, name))| name)
     }
 

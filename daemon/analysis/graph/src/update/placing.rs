@@ -132,6 +132,7 @@ impl Graph {
         for &id in self.ids.values() {
             if let Some(source) = self.source(id, registered)
                 && languages[source.language].rules().realm == language.rules().realm
+                && (source.language == index || languages[source.language].is_importable())
             {
                 files.push(source.view(id));
                 is_in_use |= source.language == index;

@@ -79,7 +79,7 @@ impl Graph {
 
 impl Registrar<'_> {
     fn source(&mut self, path: Arc<str>, facts: Arc<Facts>) {
-        let Some((language, _)) = self.graph.languages.find(&path) else {
+        let Some((language, _)) = self.graph.languages.find_lowered(&path, &facts) else {
             return;
         };
         let id = self.graph.ids.get(&path).copied().unwrap_or_else(|| {
@@ -88,9 +88,15 @@ impl Registrar<'_> {
             id
         });
         let old = self.graph.unit(id);
-        if !old.is_some_and(|old| old.facts().outline().eq(facts.outline())) {
+        let is_as_before = old.is_some_and(|old| {
+            old.source.language == language && old.facts().outline().eq(facts.outline())
+        });
+        if !is_as_before {
             let realm = self.graph.languages.0[language].rules().realm;
             self.done.moved_realms.insert(realm);
+            self.done
+                .moved_realms
+                .extend(old.map(|old| old.rules.realm));
         }
         let source = Source {
             path,
@@ -111,11 +117,12 @@ impl Registrar<'_> {
     }
 
     fn remove(&mut self, path: Arc<str>) {
-        if let Some(&id) = self.graph.ids.get(&path)
-            && let Some((language, _)) = self.graph.languages.of(&path)
-        {
+        if let Some(&id) = self.graph.ids.get(&path) {
             Arc::make_mut(&mut self.graph.ids).remove(&path);
-            self.done.moved_realms.insert(language.rules().realm);
+            let old = self.graph.unit(id);
+            self.done
+                .moved_realms
+                .extend(old.map(|old| old.rules.realm));
             self.done.sources.insert(id, None);
         }
         self.remove_config(path);
@@ -142,7 +149,7 @@ impl Registrar<'_> {
         placement: Placement,
         modules: Vec<Module>,
     ) {
-        let Some((language, _)) = self.graph.languages.find(&path) else {
+        let Some((language, _)) = self.graph.languages.find_lowered(&path, &facts) else {
             return;
         };
         let id = self.graph.libraries.get(&path).copied().unwrap_or_else(|| {

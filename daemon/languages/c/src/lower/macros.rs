@@ -1,7 +1,9 @@
 //! What the grammar never sees: includes, macro definitions, and the macros that were hidden from
 //! it.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Span, Specifier, UseKind};
+use fgd_facts::{
+    DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Outline, Span, Specifier, UseKind,
+};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -47,6 +49,9 @@ impl<'s> Lowerer<'s> {
             return;
         };
         let path = &text[1..=length];
+        if crate::table::SHARED_EXTENSIONS.contains(&fgd_facts::path::extension(path)) {
+            self.builder.outline(Outline::Embeds(path));
+        }
         let header = self.builder.import_of(if text.starts_with('"') {
             Specifier::Beside(path)
         } else {

@@ -5,6 +5,7 @@ mod expressions;
 mod functions;
 mod names;
 mod queries;
+mod razor;
 mod types;
 mod variables;
 
@@ -19,18 +20,18 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let (tree, inactive) = branches::parse(source)?;
     let mut namespaces = Vec::new();
     names::namespaces_in(tree.root(), &mut namespaces);
-    let mut lowerer = Lowerer {
-        builder: Builder::new(source, &RULES),
-        nests_namespaces: namespaces.len() > 1,
-        namespace: String::new(),
-        tested: ExprId::UNKNOWN,
-        inactive,
-        returned: ExprId::UNKNOWN,
-    };
+    let mut lowerer = Lowerer::new(source, inactive);
+    lowerer.nests_namespaces = namespaces.len() > 1;
     if let [only] = namespaces[..] {
         lowerer.open_outer_namespaces(only);
     }
     lowerer.lower_tree(&tree);
+    Ok(lowerer.builder.finish())
+}
+
+pub fn lower_razor(source: &str) -> Result<Facts, LowerError> {
+    let mut lowerer = Lowerer::new(source, InactiveCode::default());
+    lowerer.razor()?;
     Ok(lowerer.builder.finish())
 }
 
@@ -93,7 +94,18 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
     }
 }
 
-impl Lowerer<'_> {
+impl<'s> Lowerer<'s> {
+    fn new(source: &'s str, inactive: InactiveCode) -> Lowerer<'s> {
+        Lowerer {
+            builder: Builder::new(source, &RULES),
+            nests_namespaces: false,
+            namespace: String::new(),
+            tested: ExprId::UNKNOWN,
+            inactive,
+            returned: ExprId::UNKNOWN,
+        }
+    }
+
     fn has_modifier(&self, node: Node<'_>, word: &str) -> bool {
         node.children()
             .any(|part| part.kind() == Kind::Modifier && self.builder.text(part) == word)

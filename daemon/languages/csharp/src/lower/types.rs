@@ -5,6 +5,7 @@ use fgd_syntax::Lowering;
 
 use super::Lowerer;
 use super::names::with_arity;
+use crate::razor::BASE;
 use crate::syntax::{Field, Kind, Node};
 
 /// How the attributes of xUnit, NUnit and MSTest end, with those derived from them.
@@ -22,6 +23,11 @@ impl Lowerer<'_> {
         let Some(name) = node.field(Field::Name) else {
             return;
         };
+        // The class that Razor's `@code` is parsed in is not written anywhere.
+        if name.span().is_empty() {
+            self.visit_field(node, Field::Body);
+            return;
+        }
         let kind = match node.kind() {
             Kind::Struct => DeclKind::Struct,
             Kind::Interface => DeclKind::Interface,
@@ -63,6 +69,11 @@ impl Lowerer<'_> {
             self.builder.add_bases(decl, &[base]);
         }
         self.builder.open_body(decl, node);
+        let facts = self.builder.facts();
+        if is_partial && let Some(&base) = facts.list(facts[decl].bases).first() {
+            // Its other part may be a Razor file, which inherits the same.
+            self.builder.alias(BASE, base, Flags::empty());
+        }
         if node.kind() == Kind::Delegate {
             let invoke = self.builder.binding(DeclKind::Method, Special::Call.text());
             self.function(invoke, node);

@@ -41,6 +41,7 @@ impl<'s> Lowerer<'s> {
         self.builder.add_bases(decl, &bases);
         self.members(decl, node.field(Field::Body));
         self.builder.set_scope(outer);
+        self.angular_component(decl, node);
         decl
     }
 

@@ -120,10 +120,11 @@ impl<'s> Lowerer<'s> {
         self.decorators(node);
         let keyword = node.child(Kind::Default);
         if let Some(declaration) = node.field(Field::Declaration) {
-            if let (Some(decl), Some(_)) = (
-                self.declaration(declaration, node.span(), keyword.is_none()),
-                keyword,
-            ) {
+            let decl = self.declaration(declaration, node.span(), keyword.is_none());
+            if let Some(class) = decl {
+                self.angular_component(class, node);
+            }
+            if let (Some(decl), Some(_)) = (decl, keyword) {
                 let target = self.builder.expr(Expr::Decl(decl));
                 self.export_as("default", target);
                 if declaration.kind() == Kind::ClassDeclaration {

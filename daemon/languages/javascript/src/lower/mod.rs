@@ -26,6 +26,7 @@ use fgd_facts::{Builder, DeclId, ExprId, Facts, LowerError, Name, Namespace, Sco
 use fgd_syntax::Lowering;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::components::is_angular_template;
 use self::components::{Component, Framework};
 
 use self::definitions::Holder;
@@ -57,7 +58,7 @@ pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
     {
         lowerer.lower_script(Dialect::of(extension, source), &[])?;
     }
-    Ok(lowerer.finish())
+    Ok(lowerer.with_inline_templates().finish())
 }
 
 struct Lowerer<'s> {

@@ -4,6 +4,7 @@
 mod aliases;
 mod conventions;
 mod spaces;
+mod templates;
 
 use fgd_facts::{
     BuildProblem, Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier,
@@ -15,6 +16,8 @@ use fgd_manifests::node::{self, Found, Project, Style};
 use self::aliases::Aliases;
 use self::conventions::Conventions;
 use self::spaces::Spaces;
+use self::templates::Templates;
+pub use self::templates::template_namespace;
 use crate::{GLOBAL_BLOCK, RULES};
 
 /// The libraries of which the prelude declares the functions that types flow through.
@@ -40,6 +43,7 @@ pub struct Modules {
     spaces: Spaces,
     aliases: Aliases,
     conventions: Conventions,
+    templates: Templates,
     /// What files declare for every other.
     global_spaces: Vec<Name>,
     problems: Problems,
@@ -67,6 +71,7 @@ impl Modules {
         Modules {
             aliases: Aliases::new(layout, project.packages(), &conventions, &mut problems),
             conventions,
+            templates: Templates::new(layout, &spaces),
             project,
             spaces,
             global_spaces,
@@ -154,6 +159,10 @@ impl ModuleResolver for Modules {
     fn resolve(&self, file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
         let space_of = |path: &str| Module::Space(self.spaces.of(path));
         match specifier {
+            Specifier::Beside(url) => self.templates.file(file.path, url),
+            Specifier::OwnScript if path::extension(file.path) != "wxml" => {
+                self.templates.component_of(file.path)
+            }
             Specifier::OwnScript => {
                 let script = format!("{}.js", node::without_ending(file.path));
                 self.project

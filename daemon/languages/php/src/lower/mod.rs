@@ -9,12 +9,13 @@ mod names;
 mod statements;
 
 use fgd_common::FlowLowering;
+use fgd_common::embedded::begin_template;
 use fgd_facts::{Builder, ExprId, Facts, Lexeme, LowerError};
 use fgd_syntax::Lowering;
 use rustc_hash::FxHashMap;
 
-use crate::RULES;
 use crate::syntax::{GRAMMAR, Kind, Node};
+use crate::{RULES, blade};
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {
     let tree = GRAMMAR.parse(source)?;
@@ -23,13 +24,22 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
         .children()
         .filter(|child| child.kind() == Kind::Namespace)
         .count();
-    let mut lowerer = Lowerer {
-        builder: Builder::new(source, &RULES),
-        namespace: "",
-        imported: FxHashMap::default(),
-        nests_namespaces: namespaces > 1,
-    };
+    let mut lowerer = Lowerer::new(source);
+    lowerer.nests_namespaces = namespaces > 1;
     lowerer.lower_tree(&tree);
+    Ok(lowerer.builder.finish())
+}
+
+pub fn lower_blade(source: &str) -> Result<Facts, LowerError> {
+    let mut lowerer = Lowerer::new(source);
+    begin_template(&mut lowerer.builder);
+    let blade = blade::scan(&mut lowerer.builder);
+    for (variable, class) in blade.services {
+        let ty = lowerer.class_name(class);
+        let name = format!("${variable}");
+        lowerer.builder.local(&name, class.end, ty, ExprId::UNKNOWN);
+    }
+    lowerer.lower_tree(&blade.code.parse(&GRAMMAR)?);
     Ok(lowerer.builder.finish())
 }
 
@@ -39,6 +49,17 @@ struct Lowerer<'s> {
     namespace: &'s str,
     /// The full name of each import, which a qualified name may start with.
     imported: FxHashMap<&'s str, String>,
+}
+
+impl<'s> Lowerer<'s> {
+    fn new(source: &'s str) -> Lowerer<'s> {
+        Lowerer {
+            builder: Builder::new(source, &RULES),
+            nests_namespaces: false,
+            namespace: "",
+            imported: FxHashMap::default(),
+        }
+    }
 }
 
 impl<'s> Lowering<'s> for Lowerer<'s> {

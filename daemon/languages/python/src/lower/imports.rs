@@ -1,6 +1,7 @@
 //! Imports, and what they say about the names of the standard library.
 
 use fgd_facts::{ExprId, Flags, Span, UseKind};
+use fgd_syntax::Tree;
 use rustc_hash::FxHashMap;
 
 use super::{ANY, Lowerer};
@@ -21,9 +22,10 @@ enum Origin<'s> {
 
 impl<'s> Origins<'s> {
     /// A function sees the definitions below it too, so those are found first.
-    pub fn new(source: &'s str, module: Node<'_>) -> Origins<'s> {
-        let statements = module
-            .children()
+    pub fn new(source: &'s str, trees: &[Tree<Kind>]) -> Origins<'s> {
+        let statements = trees
+            .iter()
+            .flat_map(|tree| tree.root().children())
             .map(|statement| statement.field(Field::Definition).unwrap_or(statement));
         let definitions =
             statements.filter(|node| matches!(node.kind(), Kind::Function | Kind::Class));

@@ -17,29 +17,40 @@ use fgd_syntax::Lowering;
 use rustc_hash::FxHashSet;
 
 use self::imports::Origins;
-use crate::RULES;
 use crate::syntax::{self, Kind, Node};
+use crate::{NOTEBOOK, RULES, notebook};
 
 /// Python has one namespace, so any name can find any declaration.
 const ANY: Namespace = Namespace::all();
 
-pub fn lower(source: &str, is_stub_file: bool) -> Result<Facts, LowerError> {
-    let tree = syntax::parse(source)?;
+pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
+    let mut builder = Builder::new(source, &RULES);
+    let is_notebook = extension == NOTEBOOK;
+    // Each cell is parsed alone, so that an unfinished one spoils no other.
+    let trees = if is_notebook {
+        let cells = notebook::cells(&mut builder);
+        let trees = cells.iter().map(|cell| cell.parse(&syntax::GRAMMAR));
+        trees.collect::<Result<_, _>>()?
+    } else {
+        vec![syntax::parse(source)?]
+    };
     let mut lowerer = Lowerer {
-        builder: Builder::new(source, &RULES),
-        is_stub_file,
+        builder,
+        is_stub_file: extension == "pyi",
         function: FunctionState::default(),
         exposed: FxHashSet::default(),
-        origins: Origins::new(source, tree.root()),
+        origins: Origins::new(source, &trees),
         metadata: Vec::new(),
         only_for_types: false,
         in_fallback: false,
     };
-    if source.contains("\nif __name__") {
+    if is_notebook || source.contains("\nif __name__") {
         lowerer.builder.outline(Outline::Script);
     }
-    lowerer.docstring(DeclId::MODULE, tree.root());
-    lowerer.lower_tree(&tree);
+    if let Some(first) = trees.first() {
+        lowerer.docstring(DeclId::MODULE, first.root());
+    }
+    trees.iter().for_each(|tree| lowerer.lower_tree(tree));
     Ok(lowerer.builder.finish())
 }
 

@@ -86,7 +86,15 @@ impl Modules {
     pub fn new(layout: &Layout<'_>) -> Modules {
         let mut problems = Problems::default();
         let distributions = python::distributions(layout.configs, &mut problems);
-        let tree = Tree::new(layout, &distributions);
+        let files = layout.files.iter().copied();
+        let files: Vec<_> = files.filter(is_importable).collect();
+        let tree = Tree::new(
+            &Layout {
+                files: &files,
+                ..*layout
+            },
+            &distributions,
+        );
         let renamed = distributions
             .values()
             .flat_map(|distribution| &distribution.renamed);
@@ -162,7 +170,9 @@ impl Modules {
         let own_space = self.tree.space_of_file(file);
         let package_in = |root: &str| self.tree.space_in(root, import.top_level);
         // In `celery.py`, `from celery import Celery` means the library.
-        let is_other = |package: &Name| *package != own_space || path::stem(file) == "__init__";
+        let is_other = |package: &Name| {
+            *package != own_space || path::stem(file) == "__init__" || !is_importable(&import.file)
+        };
         let own: Vec<Name> = self
             .own_roots(file)
             .map(package_in)
@@ -295,8 +305,19 @@ impl Modules {
     }
 }
 
+/// A notebook, or a script without `.py`, is no module.
+fn is_importable(file: &SourceFile<'_>) -> bool {
+    file.facts.read_as.is_none()
+}
+
 impl ModuleResolver for Modules {
     fn place(&self, file: SourceFile<'_>) -> Placement {
+        if !is_importable(&file) {
+            return Placement {
+                space: Name::of("<script>").child(Name::of(file.path)),
+                ..Placement::default()
+            };
+        }
         let folders = path::ancestors(file.path).map(|folder| self.tree.space_of(folder));
         Placement {
             space: self.tree.space_of_file(file.path),

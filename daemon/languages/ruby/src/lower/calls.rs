@@ -150,7 +150,7 @@ impl Lowerer<'_> {
                 .quiet_name(EXAMPLES, name.start, Namespace::TYPE);
             holders.extend(Some(self.helpers).filter(|helpers| helpers.is_known()));
             holders.push(self.builder.instance(examples));
-        } else if holders.is_empty() {
+        } else if holders.is_empty() && !self.is_view {
             holders.push(self.builder.literal("Object"));
         }
         for holder in holders {

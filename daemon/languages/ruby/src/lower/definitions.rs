@@ -207,6 +207,9 @@ impl<'s> Lowerer<'s> {
         let params = self.parameters(node);
         self.builder.set_params(decl, &params);
         self.document(decl, node.start());
+        if kind == DeclKind::Method && !is_static {
+            self.implicit_render(node);
+        }
         let last = self.visit_field(node, Field::Body);
         self.builder.returns(last);
         self.frame = outer_frame;

@@ -23,6 +23,7 @@ impl Lowerer<'_> {
                     self.builder.member(base, name, Namespace::TYPE)
                 })
             }
+            Kind::InstanceVariable if self.is_view => self.controller_variable(node),
             Kind::InstanceVariable => {
                 let this = self.builder.this();
                 self.builder.member(this, node, Namespace::VALUE)

@@ -10,19 +10,28 @@ mod literals;
 mod macros;
 mod rails;
 mod rspec;
+mod views;
 mod yard;
 
+use fgd_common::embedded::begin_template;
 use fgd_facts::{Builder, ExprId, Facts, LowerError};
 use fgd_syntax::Lowering;
 use rustc_hash::FxHashSet;
 
-use crate::RULES;
 use crate::syntax::{GRAMMAR, Kind, Node};
+use crate::{RULES, erb};
 
-pub fn lower(source: &str) -> Result<Facts, LowerError> {
-    let tree = GRAMMAR.parse(source)?;
+pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
+    let mut builder = Builder::new(source, &RULES);
+    let tree = if extension == "erb" {
+        begin_template(&mut builder);
+        erb::code(&mut builder).parse(&GRAMMAR)?
+    } else {
+        GRAMMAR.parse(source)?
+    };
     let mut lowerer = Lowerer {
-        builder: Builder::new(source, &RULES),
+        builder,
+        is_view: matches!(extension, "erb" | "jbuilder"),
         frame: Frame::default(),
         in_examples: false,
         described: ExprId::UNKNOWN,
@@ -36,6 +45,8 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
 struct Lowerer<'s> {
     builder: Builder<'s>,
     frame: Frame<'s>,
+    /// The file is a template, whose `self` is whatever renders it.
+    is_view: bool,
     /// The file has opened an RSpec example group.
     in_examples: bool,
     /// The class that the latest example group is about.

@@ -23,6 +23,7 @@ impl Lowerer<'_> {
             ("delegate", ..) if self.option(call, "prefix").is_none() => {
                 symbols(call).for_each(|name| _ = self.made_method(name, call))
             }
+            ("helper_method", ..) => self.helper_methods(call),
             ("scope", Some(name), _) => {
                 let scope = self.made_method(name, call);
                 self.builder.decl(scope).flags |= Flags::STATIC;

@@ -80,7 +80,7 @@ impl Version {
             return version;
         };
         if let Some(facts) = &lowered.facts
-            && let Some((language, _)) = context.graph().languages().of(path)
+            && let Some(language) = context.graph().languages().of_facts(path, facts)
         {
             let separator = language.rules().separator;
             version.outline = Some(Arc::new(outline(
@@ -95,8 +95,8 @@ impl Version {
     }
 }
 
-/// Whether the graph is made from the file.
+/// Whether the graph may be made from the file.
 pub fn is_code(path: &str, context: &Context<'_>) -> bool {
     let languages = context.graph().languages();
-    languages.of(path).is_some() || languages.is_config(path)
+    languages.may_read(path) || languages.is_config(path)
 }

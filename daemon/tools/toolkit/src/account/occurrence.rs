@@ -114,10 +114,7 @@ impl Medium {
     /// For a file that is not in the graph.
     pub(super) fn of_file(file: &str) -> Medium {
         let name = path::file_name(file);
-        let is_in_templates = || {
-            let mut folders = path::parent(file).split('/');
-            folders.any(|folder| matches!(folder, "templates" | "views" | "jinja2"))
-        };
+        let is_in_templates = || path::is_in_templates(file);
         // README and LICENSE, but not BUILD.
         let is_named_like_prose = || {
             let starts = [

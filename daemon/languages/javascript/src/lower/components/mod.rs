@@ -1,30 +1,33 @@
 //! Files of markup with code in them. The file's module is the component, and a tag that names it
 //! is a call of it.
 
-mod markup;
+mod angular;
+mod astro;
 mod options;
 mod svelte;
 mod vue;
 mod wxml;
 
-use fgd_facts::{Expr, ExprId, Facts, Lexeme, LowerError, Namespace, ScopeId, Span, UseKind};
-use fgd_syntax::{Lowering, Tree};
+use fgd_common::embedded::markup::{Braces, Scanner, Tag, Token};
+use fgd_facts::{
+    DeclId, Expr, ExprId, Facts, Lexeme, LowerError, Namespace, ScopeId, Span, UseKind,
+};
+use fgd_syntax::{Excerpt, Lowering, Tree};
 use rustc_hash::FxHashMap;
 
-use self::markup::{Braces, Scanner, Tag, Token, outside_brackets};
+pub use self::angular::is_angular_template;
 use super::Lowerer;
 use crate::syntax::{Dialect, Field, Kind, Node, span_within};
 
 /// The export that holds what `this` is in a component's methods.
 const INSTANCE: &str = "<instance>";
-/// Put after a piece of code, its first character closes a parenthesis, and all of it makes a
-/// function of a pattern.
-const CLOSER: &str = ")=>0";
 /// Elements that are nested deeper than this bind no names.
 const MAX_OPEN_ELEMENTS: usize = 512;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Framework {
+    Angular,
+    Astro,
     Vue,
     Svelte,
     Wxml,
@@ -41,6 +44,8 @@ pub(super) struct Component {
     /// The components that its options register, by their names in PascalCase.
     registered: FxHashMap<String, ExprId>,
     is_in_markup: bool,
+    /// The Angular templates in the script, each with its class.
+    inline_templates: Vec<(DeclId, Span)>,
 }
 
 /// Lowers the pieces of code in one file's markup.
@@ -48,9 +53,6 @@ struct Template<'s> {
     lowerer: Lowerer<'s>,
     source: &'s str,
     dialect: Dialect,
-    /// The source with `(` for its first character and [`CLOSER`] after its last, to parse a piece
-    /// between the two.
-    padded: String,
     /// The open elements and blocks, each with the scope to return to when it closes.
     open: Vec<(&'s str, ScopeId)>,
 }
@@ -59,6 +61,8 @@ impl Framework {
     pub fn of(extension: &str) -> Option<Framework> {
         match extension {
             "vue" | "nvue" => Some(Framework::Vue),
+            crate::ANGULAR => Some(Framework::Angular),
+            "astro" => Some(Framework::Astro),
             "svelte" => Some(Framework::Svelte),
             "wxml" => Some(Framework::Wxml),
             _ => None,
@@ -67,24 +71,19 @@ impl Framework {
 }
 
 pub(super) fn lower(source: &str, framework: Framework) -> Result<Facts, LowerError> {
-    let braces = if framework == Framework::Svelte {
-        Braces::Single
-    } else {
-        Braces::Double
+    let whole = Span::from(0..source.len());
+    let (markup, braces) = match framework {
+        Framework::Astro => (astro::split(source).1, Braces::Single),
+        Framework::Svelte => (whole, Braces::Single),
+        Framework::Angular => (whole, Braces::DoubleAndBlocks),
+        Framework::Vue | Framework::Wxml => (whole, Braces::Double),
     };
-    let tokens: Vec<Token> = Scanner::new(source, Span::from(0..source.len()), braces).collect();
-    let first_length = source.chars().next().map_or(0, char::len_utf8);
-    let padded = format!("{:first_length$}{}{CLOSER}", "(", &source[first_length..]);
-    let mut template = Template {
-        lowerer: Lowerer::new(source),
-        source,
-        dialect: Dialect::JavaScript,
-        padded,
-        open: Vec::new(),
-    };
-    template.lowerer.component.framework = Some(framework);
-    template.note_markup(&tokens);
+    let tokens: Vec<Token> = Scanner::new(source, markup, braces).collect();
+    let mut template = Template::new(Lowerer::new(source), framework);
+    template.note_markup(markup, &tokens);
     match framework {
+        Framework::Angular => template.angular_file(&tokens),
+        Framework::Astro => template.astro(&tokens)?,
         Framework::Vue => template.vue(&tokens)?,
         Framework::Svelte => template.svelte(&tokens)?,
         Framework::Wxml => template.wxml(&tokens)?,
@@ -118,17 +117,42 @@ impl<'s> Lowerer<'s> {
                     .is_local()
             })
         };
-        if !is_in_markup || !instance.is_known() || is_variable() {
+        let framework = self.component.framework;
+        if !is_in_markup
+            || !instance.is_known()
+            || is_variable()
+            || framework == Some(Framework::Astro)
+        {
             return None;
+        }
+        if framework == Some(Framework::Angular) {
+            return Some(self.builder.member(instance, name, Namespace::TERM));
         }
         let member = self.builder.quiet_member(instance, text, Namespace::TERM);
         let outside = self.builder.quiet_name(text, name.start, Namespace::TERM);
         let either = self.builder.either(member, outside);
         Some(self.builder.record(either, name, UseKind::Read))
     }
+
+    /// Declares in the current scope a variable that markup binds with no pattern.
+    fn markup_variable(&mut self, name: &str, value: ExprId) {
+        let variable = self.builder.local(name, 0, ExprId::UNKNOWN, value);
+        let key = (self.builder.scope(), fgd_facts::Name::of(name));
+        self.declared.insert(key, variable);
+    }
 }
 
 impl<'s> Template<'s> {
+    fn new(mut lowerer: Lowerer<'s>, framework: Framework) -> Template<'s> {
+        lowerer.component.framework = Some(framework);
+        Template {
+            source: lowerer.builder.source(),
+            lowerer,
+            dialect: Dialect::JavaScript,
+            open: Vec::new(),
+        }
+    }
+
     fn text(&self, span: Span) -> &'s str {
         span.text(self.source)
     }
@@ -139,8 +163,8 @@ impl<'s> Template<'s> {
     }
 
     /// Everything but the scripts is markup.
-    fn note_markup(&mut self, tokens: &[Token]) {
-        let mut start = 0;
+    fn note_markup(&mut self, markup: Span, tokens: &[Token]) {
+        let mut start = markup.start;
         for token in tokens {
             if let Token::Open(tag) = token
                 && !tag.raw.is_empty()
@@ -180,6 +204,13 @@ impl<'s> Template<'s> {
         }
     }
 
+    /// Opens a scope for the names that the current element or block binds.
+    fn open_scope(&mut self) {
+        if self.open.len() < MAX_OPEN_ELEMENTS {
+            self.lowerer.builder.open_block(Span::default());
+        }
+    }
+
     /// Closes the innermost open element or block of this name, and any that were left open inside
     /// it.
     fn leave(&mut self, name: &str) {
@@ -189,49 +220,39 @@ impl<'s> Template<'s> {
         }
     }
 
-    /// Parses `code` between a parenthesis and the first `closer_length` bytes of [`CLOSER`], or
-    /// alone if that is 0.
-    fn parse(&self, code: &str, closer_length: u32) -> Option<Tree<Kind>> {
-        let (code, end) = (self.span_of(code), self.source.len() as u32);
-        let regions = [Span::new(0, 1), code, Span::new(end, end + closer_length)];
-        let regions = if closer_length == 0 {
-            &regions[1..2]
-        } else {
-            &regions
-        };
-        (!code.is_empty() && code.start > 0).then(|| {
-            self.dialect
-                .grammar()
-                .parse_regions(&self.padded, regions)
-                .ok()
-        })?
+    fn parse(&self, before: &str, code: &str, after: &str) -> Option<Tree<Kind>> {
+        let code = self.span_of(code.trim());
+        let excerpt = Excerpt::of(self.source, before, code, after);
+        (!code.is_empty()).then(|| excerpt.parse(self.dialect.grammar()).ok())?
     }
 
     fn expression(&mut self, code: &str) -> ExprId {
-        let Some(tree) = self.parse(code.trim(), 1) else {
-            return ExprId::UNKNOWN;
-        };
-        match only_expression(&tree) {
+        let tree = self.parse("(", code, "\n)");
+        tree.map_or(ExprId::UNKNOWN, |tree| self.value_of(&tree))
+    }
+
+    /// The value of an expression that was parsed in parentheses.
+    fn value_of(&mut self, tree: &Tree<Kind>) -> ExprId {
+        let outer = only_expression(tree).filter(|outer| outer.kind() == Kind::Parenthesized);
+        match outer.and_then(Node::first_child) {
             Some(inner) => self.lowerer.visit(inner),
             None => self.lowerer.visit_children(tree.root()),
         }
     }
 
     fn statements(&mut self, code: &str) {
-        if let Some(tree) = self.parse(code.trim(), 0) {
+        if let Some(tree) = self.parse("", code, "") {
             self.lowerer.visit_block(tree.root());
         }
     }
 
     /// Binds a list of patterns, the first to `value`, until the current element or block closes.
     fn bind(&mut self, patterns: &str, value: ExprId) {
-        let Some(tree) = self.parse(patterns.trim(), CLOSER.len() as u32) else {
+        let Some(tree) = self.parse("(", patterns, ")=>0") else {
             return;
         };
         let list = only_expression(&tree).and_then(|function| function.field(Field::Parameters));
-        if self.open.len() < MAX_OPEN_ELEMENTS {
-            self.lowerer.builder.open_block(Span::default());
-        }
+        self.open_scope();
         for (index, written) in list.into_iter().flat_map(Node::children).enumerate() {
             let ty = self.lowerer.optional_type(written.field(Field::Type));
             let value = if index == 0 && !ty.is_known() {
@@ -285,14 +306,4 @@ fn only_expression(tree: &Tree<Kind>) -> Option<Node<'_>> {
     statement
         .first_child()
         .filter(|_| statement.kind() == Kind::ExpressionStatement)
-}
-
-/// `code` before and after the first of `separators` that no bracket or string encloses.
-fn split_outside<'c>(code: &'c str, separators: &[&str]) -> Option<(&'c str, &'c str)> {
-    outside_brackets(code).find_map(|(at, _)| {
-        let rest = code.get(at..)?;
-        separators
-            .iter()
-            .find_map(|separator| Some((&code[..at], rest.strip_prefix(separator)?)))
-    })
 }

@@ -1,9 +1,10 @@
 //! Svelte components.
 
+use fgd_common::embedded::brackets::split_outside;
+use fgd_common::embedded::markup::{Attribute, Braces, Scanner, Tag, Token};
 use fgd_facts::{DeclKind, ExprId, Flags, LowerError};
 
-use super::markup::{Attribute, Braces, Scanner, Tag, Token};
-use super::{Template, split_outside};
+use super::Template;
 use crate::lower::definitions::Exposure;
 
 /// The names with a `$` that are no stores.
@@ -44,6 +45,7 @@ impl<'s> Template<'s> {
                 Token::Open(tag) => self.svelte_element(tag),
                 Token::Close(name) => self.leave(self.text(*name)),
                 Token::Code(code) => self.svelte_code(self.text(*code).trim(), &mut awaited),
+                Token::Block(_) | Token::BlockEnd => {}
             }
         }
         Ok(())

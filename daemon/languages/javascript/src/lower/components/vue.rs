@@ -1,10 +1,11 @@
 //! Vue's single-file components.
 
+use fgd_common::embedded::brackets::split_outside;
+use fgd_common::embedded::markup::{Attribute, Tag, Token};
 use fgd_facts::{ExprId, LowerError, Namespace, Specifier, UseKind};
 
-use super::markup::{Attribute, Tag, Token};
 use super::options::pascal_case;
-use super::{INSTANCE, Template, split_outside};
+use super::{INSTANCE, Template};
 
 /// The tags with capitals or hyphens that Vue and its router supply.
 const BUILT_IN: [&str; 8] = [
@@ -51,7 +52,7 @@ impl Template<'_> {
                 }
                 Token::Close(name) => self.leave(self.text(*name)),
                 Token::Code(code) if is_in_template => _ = self.expression(self.text(*code)),
-                Token::Code(_) => {}
+                _ => {}
             }
         }
         Ok(())

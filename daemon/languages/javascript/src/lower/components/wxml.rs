@@ -1,9 +1,9 @@
 //! The templates of WeChat mini programs, whose names are members of the page in the script beside
 //! them.
 
+use fgd_common::embedded::markup::{Attribute, Braces, Scanner, Tag, Token};
 use fgd_facts::{DeclKind, Expr, Flags, LowerError, Namespace, ScopeId, Span, Specifier, UseKind};
 
-use super::markup::{Attribute, Braces, Scanner, Tag, Token};
 use super::{INSTANCE, Template};
 
 use crate::syntax::is_identifier_char;
@@ -47,6 +47,7 @@ impl Template<'_> {
                     self.leave(self.text(*name));
                 }
                 Token::Code(code) => _ = self.expression(self.text(*code)),
+                Token::Block(_) | Token::BlockEnd => {}
             }
         }
         Ok(())

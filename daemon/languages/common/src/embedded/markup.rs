@@ -2,6 +2,9 @@
 
 use fgd_facts::Span;
 
+use super::brackets::{bracketed, outside_brackets};
+use super::leading_name;
+
 /// The elements that have no closing tag.
 const VOID: [&str; 14] = [
     "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source",
@@ -10,17 +13,35 @@ const VOID: [&str; 14] = [
 /// The elements whose content is no markup.
 const RAW: [&str; 3] = ["script", "style", "wxs"];
 
+pub fn is_void(element: &str) -> bool {
+    VOID.contains(&element)
+}
+
 /// What code in text is written between.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Braces {
     Single,
     Double,
+    /// Double ones, and blocks such as `@if (ready) { … }`.
+    DoubleAndBlocks,
 }
 
 pub enum Token {
     Open(Tag),
     Close(Span),
     Code(Span),
+    Block(Block),
+    /// The `}` of a block.
+    BlockEnd,
+}
+
+/// `@else if (ready) {`, or the statement `@let total = 1;`, which has no body.
+pub struct Block {
+    /// Its first word.
+    pub keyword: Span,
+    /// What is in its parentheses, or the rest of the statement.
+    pub parameters: Span,
+    pub has_body: bool,
 }
 
 pub struct Tag {
@@ -99,19 +120,49 @@ impl<'s> Scanner<'s> {
     /// Reads the code that the brace under the cursor opens, if it opens any.
     fn code(&mut self) -> Option<Span> {
         self.take(1);
-        if self.is_unclosed || (self.braces == Braces::Double && !self.eat("{")) {
+        if self.is_unclosed || (self.braces != Braces::Single && !self.eat("{")) {
             return None;
         }
         let length = match self.braces {
-            Braces::Double => self.rest().find("}}"),
+            Braces::Double | Braces::DoubleAndBlocks => self.rest().find("}}"),
             Braces::Single => outside_brackets(self.rest())
                 .find(|&(_, byte)| byte == b'}')
                 .map(|(at, _)| at),
         };
         self.is_unclosed = length.is_none();
         let code = self.take(length?);
-        self.take(if self.braces == Braces::Double { 2 } else { 1 });
+        self.take(if self.braces == Braces::Single { 1 } else { 2 });
         Some(code)
+    }
+
+    /// Reads the head of the block whose `@` was just read, if it is one.
+    fn block(&mut self) -> Option<Block> {
+        let keyword = self.take(leading_name(self.rest()).len());
+        if keyword.text(self.source) == "let" && !self.is_unclosed {
+            let end = outside_brackets(self.rest()).find(|&(_, byte)| byte == b';');
+            self.is_unclosed = end.is_none();
+            return Some(Block {
+                keyword,
+                parameters: self.take(end?.0),
+                has_body: false,
+            });
+        }
+        self.take_until(|next| !next.is_ascii_whitespace() && !next.is_ascii_lowercase());
+        let mut parameters = Span::default();
+        if self.rest().starts_with('(') && !self.is_unclosed {
+            let inside = bracketed(self.rest());
+            self.is_unclosed = inside.is_none();
+            self.take(1);
+            parameters = self.take(inside?.len());
+            self.take(1);
+            self.take_until(|next| !next.is_ascii_whitespace());
+        }
+        let has_body = !self.rest().starts_with("{{") && self.eat("{");
+        has_body.then_some(Block {
+            keyword,
+            parameters,
+            has_body,
+        })
     }
 
     /// Reads up to a character that `stops` accepts, stepping over code in single braces.
@@ -151,7 +202,7 @@ impl<'s> Scanner<'s> {
         if !tag.is_complete && RAW.contains(&name) {
             tag.raw = self.take_before(&format!("</{name}"));
         }
-        tag.is_complete |= VOID.contains(&name);
+        tag.is_complete |= is_void(name);
         tag
     }
 
@@ -210,8 +261,17 @@ impl Iterator for Scanner<'_> {
 
     fn next(&mut self) -> Option<Token> {
         loop {
-            self.take(memchr::memchr2(b'<', b'{', self.rest().as_bytes())?);
-            if self.eat("<!--") {
+            self.take(match self.braces {
+                Braces::DoubleAndBlocks => self.rest().find(['<', '{', '}', '@'])?,
+                _ => memchr::memchr2(b'<', b'{', self.rest().as_bytes())?,
+            });
+            if self.eat("}") {
+                return Some(Token::BlockEnd);
+            } else if self.eat("@") {
+                if let Some(block) = self.block() {
+                    return Some(Token::Block(block));
+                }
+            } else if self.eat("<!--") {
                 self.take_before("-->");
             } else if self.eat("</") {
                 return Some(Token::Close(self.word()));
@@ -222,48 +282,6 @@ impl Iterator for Scanner<'_> {
             } else if let Some(code) = self.code() {
                 return Some(Token::Code(code));
             }
-        }
-    }
-}
-
-/// The bytes of `code` that no bracket or string encloses, with their offsets. An opening bracket
-/// is one of them.
-pub fn outside_brackets(code: &str) -> impl Iterator<Item = (usize, u8)> {
-    let (bytes, mut depth, mut at) = (code.as_bytes(), 0_usize, 0);
-    std::iter::from_fn(move || {
-        loop {
-            let (start, byte, was_outside) = (at, *bytes.get(at)?, depth == 0);
-            at += 1;
-            match (byte, bytes.get(at)) {
-                (b'(' | b'[' | b'{', _) => depth += 1,
-                (b')' | b']' | b'}', _) => depth = depth.saturating_sub(1),
-                (b'\\', _) => at += 1,
-                (b'/', Some(b'/')) => {
-                    at += memchr::memchr(b'\n', &bytes[at..]).unwrap_or(bytes.len() - at)
-                }
-                (b'/', Some(b'*')) => {
-                    at += memchr::memmem::find(&bytes[at..], b"*/")
-                        .map_or(bytes.len() - at, |end| end + 2)
-                }
-                (b'"' | b'\'' | b'`', _) => at += string_length(&bytes[at..], byte).unwrap_or(0),
-                _ => {}
-            }
-            if was_outside {
-                return Some((start, byte));
-            }
-        }
-    })
-}
-
-/// The length of a string's text and closing quote. Only a template runs over several lines.
-fn string_length(text: &[u8], quote: u8) -> Option<usize> {
-    let mut at = 0;
-    loop {
-        match *text.get(at)? {
-            b'\\' => at += 2,
-            b'\n' if quote != b'`' => return None,
-            byte if byte == quote => return Some(at + 1),
-            _ => at += 1,
         }
     }
 }

@@ -49,6 +49,7 @@ pub fn mask_part<'t>(path: &str, text: &'t str, part: Range<usize>) -> Cow<'t, s
     let syntax = match kinds::format(path) {
         Format::Code | Format::Markup => Syntax::Code,
         Format::Prose => Syntax::Prose,
+        Format::Other if holds_no_settings(path) => Syntax::Prose,
         Format::Other | Format::Opaque => Syntax::Data,
     };
     let lines = whole_lines(text, part.clone());
@@ -62,6 +63,14 @@ pub fn mask_part<'t>(path: &str, text: &'t str, part: Range<usize>) -> Cow<'t, s
         nested::find(path, text, lines, &mut hidden);
     }
     replace(text, part, hidden)
+}
+
+/// Files of names and notices, which have no extension to tell them by.
+fn holds_no_settings(path: &str) -> bool {
+    matches!(
+        fgd_facts::path::file_name(path),
+        "README" | "LICENSE" | "COPYING" | "NOTICE" | "AUTHORS" | "CHANGELOG" | "CODEOWNERS" | "go.mod" | ".gitignore" | ".gitattributes"
+    )
 }
 
 fn replace(text: &str, part: Range<usize>, mut hidden: Vec<Range<usize>>) -> Cow<'_, str> {

@@ -49,12 +49,13 @@ const RELATED_WORDS: [&str; 13] = [
 /// `password_file`.
 const LEADING_QUALIFIERS: [&str; 7] = ["max", "min", "num", "is", "has", "use", "invalid"];
 #[rustfmt::skip]
-const TRAILING_QUALIFIERS: [&str; 44] = [
+const TRAILING_QUALIFIERS: [&str; 48] = [
     "url", "uri", "endpoint", "path", "file", "dir", "type", "kind", "name", "field", "header",
     "label", "length", "size", "count", "limit", "ttl", "timeout", "lifetime", "expiry",
     "expiration", "prefix", "pattern", "regex", "policy", "error", "message", "template", "form",
     "view", "class", "model", "validator", "hasher", "ref", "stdin", "reset", "change", "required",
     "enabled", "provider", "param", "mismatch", "help",
+    "id", "parameter", "store", "char",
 ];
 #[rustfmt::skip]
 const PUBLIC_WORDS: [&str; 24] = [

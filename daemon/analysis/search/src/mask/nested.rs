@@ -26,7 +26,7 @@ fn find_below_parents(text: &str, lines: Range<usize>, hidden: &mut Vec<Range<us
     let is_kubernetes_secret =
         text.contains("kind: Secret") || text.contains(r#""kind": "Secret""#);
     let mut in_secret_section = false;
-    let mut secret_parent_depth = None;
+    let mut parent: Option<Parent> = None;
     let start = text.floor_char_boundary(lines.start.saturating_sub(PARENT_REACH));
     for (offset, line) in lines_with_offsets(text, start..lines.end) {
         let content = line.trim_start_matches([' ', '\t', '-']);
@@ -42,20 +42,43 @@ fn find_below_parents(text: &str, lines: Range<usize>, hidden: &mut Vec<Range<us
             continue;
         }
         let depth = line.len() - content.len();
-        secret_parent_depth = secret_parent_depth.filter(|&parent| parent < depth);
+        parent.take_if(|parent| parent.depth >= depth);
         let (key, value_start) = leading_key(line).unwrap_or(("", depth));
         let naming = names::judge(key);
         let value = &line[value_start..];
-        if secret_parent_depth.is_some() || in_secret_section {
+        let is_block = value.starts_with(['|', '>']);
+        let is_inherited = parent.as_mut().is_some_and(|parent| parent.covers(depth, key));
+        if is_inherited || in_secret_section {
             if naming != Naming::Public && !is_placeholder(value.trim_matches(['"', '\'', ','])) {
                 hidden.push(offset + value_start..offset + line.len());
             }
-        } else if naming == Naming::Credential
-            || (naming == Naming::Key && value.starts_with(['|', '>']))
-            || (is_kubernetes_secret && matches!(key, "data" | "stringData"))
+            if is_block && let Some(parent) = &mut parent {
+                parent.covers_all = true;
+            }
+        } else if parent.is_none()
+            && (naming == Naming::Credential
+                || (naming == Naming::Key && is_block)
+                || (is_kubernetes_secret && matches!(key, "data" | "stringData")))
         {
-            secret_parent_depth = Some(depth);
+            parent = Some(Parent { depth, child_depth: None, covers_all: is_block || key.ends_with('s') });
         }
+    }
+}
+
+/// A key that names a credential, and has lines below it.
+struct Parent {
+    depth: usize,
+    child_depth: Option<usize>,
+    /// It holds free text, or a collection such as `passwords`, at any depth.
+    covers_all: bool,
+}
+
+impl Parent {
+    /// Whether a line below it holds the credential. Far below, as in the schema of a table called
+    /// `apiKey`, keys speak for themselves.
+    fn covers(&mut self, depth: usize, key: &str) -> bool {
+        let is_child = depth <= *self.child_depth.get_or_insert(depth);
+        is_child || self.covers_all || matches!(key, "value" | "default")
     }
 }
 

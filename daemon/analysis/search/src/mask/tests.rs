@@ -21,6 +21,8 @@ fn in_data_a_credentials_value_is_masked_even_if_it_is_an_ordinary_word() {
         ("a.yml", "secret: |\n  «one»\n  «two»\nport: 1"),
         ("a.yml", "passwords:\n  admin: «swordfish»\nuser: ann"),
         ("a.yml", "- name: DB_PASSWORD\n  value: «swordfish»"),
+        ("a.yml", "secret:\n  db:\n    value: «swordfish»\n    owner: ann"),
+        ("a.yml", "passwords:\n  live:\n    ann: «swordfish»"),
         ("a.yml", "- STRIPE_KEY=«swordfish»"),
         ("a.yml", "- DSN=shop:«swordfish»@tcp(db:3306)/shop"),
         ("a.yml", r#"command: ["shop", "--password", "«swordfish»"]"#),
@@ -76,6 +78,7 @@ fn ordinary_data_is_left_alone() {
             "password_file: /run/db\nmax_tokens: 4096\nat: 2024-05-01T10:00:00Z",
         ),
         ("a.yml", "factory: shop.auth.OAuth2Backend\nstore: S3Client"),
+        ("a.yml", "colour: '#3a87ad'\nneeds: ['beautifulsoup4>=4.3']"),
         ("package.json", r#"  "jsonwebtoken": "^9.0.2","#),
         (
             "a.toml",
@@ -116,6 +119,7 @@ fn credentials_in_code_and_prose_are_masked() {
         ("a.js", "send('«ghp_0123456789abcdefgh»')"),
         ("a.js", "new Client('«9f86d081884c7d659a2feaa0c55ad015»')"),
         ("a.md", "Run `export DB_PASSWORD=«swordfish»` first."),
+        ("a.js", "new Client('«mK3dQz8Lw/Xb7RtY2e/hN5uVc9aPj4sGf1oZi6qE»')"),
         ("a.md", "The admin password is «hunter2»"),
     ] {
         check(path, text);
@@ -134,6 +138,7 @@ fn code_that_only_handles_credentials_is_left_alone() {
         "if token == 'end':",
         "fields = ['password', 'email']",
         "password = ''",
+        "headers['Authorization'] = 'Bearer ' + token",
         "word = input('Password: ') + 'x'",
         "url = f'postgres://{user}:{password}@db'",
         "convertUtf8ToUtf16BeOrUtf32Le(text)",

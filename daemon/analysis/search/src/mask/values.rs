@@ -17,12 +17,13 @@ const SHORTEST_RANDOM: usize = 20;
 
 /// Words that ordinarily have a number after them. `python3` and `hunter2` differ in nothing else.
 #[rustfmt::skip]
-const NUMBERED_WORDS: [&str; 58] = [
+const NUMBERED_WORDS: [&str; 61] = [
     "aarch", "aes", "alpine", "amd", "apache", "arg", "argon", "arm", "armv", "base", "beta",
     "alpha", "boto", "cp", "ec", "ecma", "ed", "es", "float", "gcc", "hs", "html", "http", "int",
     "ipv", "iso", "java", "jdk", "jinja", "junit", "latin", "log", "manylinux", "mb", "md", "mysql",
     "net", "node", "oauth", "openjdk", "pbkdf", "php", "pkcs", "psycopg", "py", "python", "rc",
     "rfc", "rs", "sha", "slf", "sqlite", "tlsv", "ubuntu", "uint", "urllib", "utf", "win",
+    "woff", "gplv", "pep",
 ];
 
 /// Adds the words of `lines` that may not be quoted: in data all but the plainly harmless, and
@@ -34,61 +35,50 @@ pub(super) fn find(
     hidden: &mut Vec<Range<usize>>,
 ) {
     for (offset, line) in lines_with_offsets(text, lines) {
-        let is_strict = syntax == Syntax::Data;
-        let (key, value_start) = is_strict
-            .then(|| leading_key(line))
-            .flatten()
-            .unwrap_or_default();
-        let is_strict = is_strict && names::judge(key) != Naming::Public;
-        for (start, word) in words(line) {
-            let is_hidden = if is_strict && start >= value_start {
-                !is_harmless(word)
-            } else if word.len() < SHORTEST_RANDOM || !runs(word).any(is_random) {
-                false
-            } else {
-                let before = line_before(text, offset + start);
-                syntax != Syntax::Code
-                    || is_in_string_or_comment(before)
-                    || !line.contains([' ', '('])
-            };
-            if is_hidden {
-                hidden.push(offset + start..offset + start + word.len());
-            }
+        let is_value = |word: &Range<usize>| {
+            syntax != Syntax::Code
+                || !line.contains([' ', '('])
+                || is_in_string_or_comment(line_before(text, offset + word.start))
+        };
+        let mut words: Vec<_> = random_words(line).filter(is_value).collect();
+        if syntax == Syntax::Data {
+            words.extend(doubtful_words(line));
         }
+        hidden.extend(words.into_iter().map(|word| offset + word.start..offset + word.end));
     }
 }
 
-/// What stands between white space and the punctuation that gives data its structure.
-fn words(line: &str) -> impl Iterator<Item = (usize, &str)> {
-    let is_structure = |character: char| {
-        matches!(
-            character,
-            ' ' | '\t'
-                | '"'
-                | '\''
-                | '`'
-                | ','
-                | ';'
-                | ':'
-                | '='
-                | '/'
-                | '\\'
-                | '|'
-                | '('
-                | ')'
-                | '['
-                | ']'
-                | '{'
-                | '}'
-                | '<'
-                | '>'
-        )
-    };
+fn random_words(line: &str) -> impl Iterator<Item = Range<usize>> {
+    static LONG_WORD: LazyLock<Regex> = LazyLock::new(|| compile(&format!(r"[\w+/-]{{{SHORTEST_RANDOM},}}")));
+    LONG_WORD.find_iter(line.as_bytes()).flat_map(move |found| {
+        let word = &line[found.range()];
+        // Base64 has slashes of its own. Of a path, only the random step is hidden.
+        let is_base64 = word.contains(char::is_uppercase) && is_random(&word.replace(['/', '+', '-', '_'], ""));
+        let steps = pieces(word, move |character| !is_base64 && character == '/');
+        let random = steps.filter(move |step| is_base64 || runs(&word[step.clone()]).any(is_random));
+        random.map(move |step| found.start() + step.start..found.start() + step.end)
+    })
+}
+
+/// The words in a line of data, after its key, that are not plainly harmless.
+fn doubtful_words(line: &str) -> impl Iterator<Item = Range<usize>> {
+    let (key, value_start) = leading_key(line).unwrap_or_default();
+    let is_public = names::judge(key) == Naming::Public;
+    let is_structure = |character| " \t\"'`,;:=/\\|()[]{}<>".contains(character);
+    pieces(line, is_structure).filter(move |word| {
+        // `beautifulsoup4>=4.3` names a package.
+        let is_requirement = line[word.end..].starts_with(">=");
+        !is_public && word.start >= value_start && !is_requirement && !is_harmless(&line[word.clone()])
+    })
+}
+
+/// What stands between separators, which must be ASCII.
+fn pieces(text: &str, is_separator: impl Fn(char) -> bool) -> impl Iterator<Item = Range<usize>> {
     let mut next = 0;
-    line.split(is_structure).map(move |word| {
+    text.split(is_separator).map(move |piece| {
         let start = next;
-        next += word.len() + 1;
-        (start, word)
+        next += piece.len() + 1;
+        start..start + piece.len()
     })
 }
 
@@ -98,7 +88,10 @@ pub(super) fn is_harmless(text: &str) -> bool {
     let has_inner_mark = text.as_bytes().windows(3).any(|three| {
         three[0].is_ascii_alphanumeric() && three[1] == b'!' && three[2].is_ascii_alphanumeric()
     });
-    !has_inner_mark && runs(text).all(is_harmless_run)
+    let is_colour = text.strip_prefix('#').is_some_and(|digits| {
+        matches!(digits.len(), 6 | 8) && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+    });
+    is_colour || (!has_inner_mark && runs(text).all(is_harmless_run))
 }
 
 fn runs(text: &str) -> impl Iterator<Item = &str> {
@@ -161,9 +154,10 @@ pub(super) fn is_placeholder(value: &str) -> bool {
     static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
         compile(
             r"^(?: [[:punct:]\s]* | (?i:true|false|yes|no|on|off|null|none|nil|read|write|inherit) ,?
+                | (?i:basic|bearer) \ ? | (?i:token) \x20
                 | [0-9] | [~^<>=]* \d+ \. \d+ (?:\.\d+)?
                 | \$ (?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d) | \$\{ [\w.]+ (?::?\?[^}]*|:-?)? \} | \$\( .*
-                | \$?\{\{ .* | \#?\{ [\w.\[\]]* \} | %s | %\(\w+\)s | %[\w():]+% | <% .* | <[\w\ -]+>
+                | \$?\{\{ .* | \#?\{ \$? [\w.\[\]]* \} | %s | %\(\w+\)s | %[\w():]+% | <% .* | <[\w\ -]+>
                 | ![A-Z]\w+ )$",
         )
     });

@@ -69,7 +69,16 @@ pub fn mask_part<'t>(path: &str, text: &'t str, part: Range<usize>) -> Cow<'t, s
 fn holds_no_settings(path: &str) -> bool {
     matches!(
         fgd_facts::path::file_name(path),
-        "README" | "LICENSE" | "COPYING" | "NOTICE" | "AUTHORS" | "CHANGELOG" | "CODEOWNERS" | "go.mod" | ".gitignore" | ".gitattributes"
+        "README"
+            | "LICENSE"
+            | "COPYING"
+            | "NOTICE"
+            | "AUTHORS"
+            | "CHANGELOG"
+            | "CODEOWNERS"
+            | "go.mod"
+            | ".gitignore"
+            | ".gitattributes"
     )
 }
 

@@ -47,7 +47,9 @@ fn find_below_parents(text: &str, lines: Range<usize>, hidden: &mut Vec<Range<us
         let naming = names::judge(key);
         let value = &line[value_start..];
         let is_block = value.starts_with(['|', '>']);
-        let is_inherited = parent.as_mut().is_some_and(|parent| parent.covers(depth, key));
+        let is_inherited = parent
+            .as_mut()
+            .is_some_and(|parent| parent.covers(depth, key));
         if is_inherited || in_secret_section {
             if naming != Naming::Public && !is_placeholder(value.trim_matches(['"', '\'', ','])) {
                 hidden.push(offset + value_start..offset + line.len());
@@ -60,7 +62,11 @@ fn find_below_parents(text: &str, lines: Range<usize>, hidden: &mut Vec<Range<us
                 || (naming == Naming::Key && is_block)
                 || (is_kubernetes_secret && matches!(key, "data" | "stringData")))
         {
-            parent = Some(Parent { depth, child_depth: None, covers_all: is_block || key.ends_with('s') });
+            parent = Some(Parent {
+                depth,
+                child_depth: None,
+                covers_all: is_block || key.ends_with('s'),
+            });
         }
     }
 }

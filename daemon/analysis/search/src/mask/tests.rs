@@ -21,7 +21,10 @@ fn in_data_a_credentials_value_is_masked_even_if_it_is_an_ordinary_word() {
         ("a.yml", "secret: |\n  «one»\n  «two»\nport: 1"),
         ("a.yml", "passwords:\n  admin: «swordfish»\nuser: ann"),
         ("a.yml", "- name: DB_PASSWORD\n  value: «swordfish»"),
-        ("a.yml", "secret:\n  db:\n    value: «swordfish»\n    owner: ann"),
+        (
+            "a.yml",
+            "secret:\n  db:\n    value: «swordfish»\n    owner: ann",
+        ),
         ("a.yml", "passwords:\n  live:\n    ann: «swordfish»"),
         ("a.yml", "- STRIPE_KEY=«swordfish»"),
         ("a.yml", "- DSN=shop:«swordfish»@tcp(db:3306)/shop"),
@@ -119,7 +122,10 @@ fn credentials_in_code_and_prose_are_masked() {
         ("a.js", "send('«ghp_0123456789abcdefgh»')"),
         ("a.js", "new Client('«9f86d081884c7d659a2feaa0c55ad015»')"),
         ("a.md", "Run `export DB_PASSWORD=«swordfish»` first."),
-        ("a.js", "new Client('«mK3dQz8Lw/Xb7RtY2e/hN5uVc9aPj4sGf1oZi6qE»')"),
+        (
+            "a.js",
+            "new Client('«mK3dQz8Lw/Xb7RtY2e/hN5uVc9aPj4sGf1oZi6qE»')",
+        ),
         ("a.md", "The admin password is «hunter2»"),
     ] {
         check(path, text);

@@ -44,18 +44,25 @@ pub(super) fn find(
         if syntax == Syntax::Data {
             words.extend(doubtful_words(line));
         }
-        hidden.extend(words.into_iter().map(|word| offset + word.start..offset + word.end));
+        hidden.extend(
+            words
+                .into_iter()
+                .map(|word| offset + word.start..offset + word.end),
+        );
     }
 }
 
 fn random_words(line: &str) -> impl Iterator<Item = Range<usize>> {
-    static LONG_WORD: LazyLock<Regex> = LazyLock::new(|| compile(&format!(r"[\w+/-]{{{SHORTEST_RANDOM},}}")));
+    static LONG_WORD: LazyLock<Regex> =
+        LazyLock::new(|| compile(&format!(r"[\w+/-]{{{SHORTEST_RANDOM},}}")));
     LONG_WORD.find_iter(line.as_bytes()).flat_map(move |found| {
         let word = &line[found.range()];
         // Base64 has slashes of its own. Of a path, only the random step is hidden.
-        let is_base64 = word.contains(char::is_uppercase) && is_random(&word.replace(['/', '+', '-', '_'], ""));
+        let is_base64 =
+            word.contains(char::is_uppercase) && is_random(&word.replace(['/', '+', '-', '_'], ""));
         let steps = pieces(word, move |character| !is_base64 && character == '/');
-        let random = steps.filter(move |step| is_base64 || runs(&word[step.clone()]).any(is_random));
+        let random =
+            steps.filter(move |step| is_base64 || runs(&word[step.clone()]).any(is_random));
         random.map(move |step| found.start() + step.start..found.start() + step.end)
     })
 }
@@ -68,7 +75,10 @@ fn doubtful_words(line: &str) -> impl Iterator<Item = Range<usize>> {
     pieces(line, is_structure).filter(move |word| {
         // `beautifulsoup4>=4.3` names a package.
         let is_requirement = line[word.end..].starts_with(">=");
-        !is_public && word.start >= value_start && !is_requirement && !is_harmless(&line[word.clone()])
+        !is_public
+            && word.start >= value_start
+            && !is_requirement
+            && !is_harmless(&line[word.clone()])
     })
 }
 

@@ -2,8 +2,8 @@
 
 use super::candidates::{Candidate, Candidates};
 use super::saturate;
-use crate::document::{Passage, Postings};
-use crate::query::{TermSet, members};
+use crate::document::Passage;
+use crate::query::TermSet;
 
 /// A term in a symbol's name is worth this many saturated mentions in its text.
 const NAME_WEIGHT: f32 = 0.6;
@@ -33,7 +33,6 @@ impl PassageScores {
         &mut self,
         all: &Candidates<'_>,
         file: &Candidate<'_>,
-        postings: &[Postings<'_>],
         terms: TermSet,
         mut visit: impl FnMut(usize, &Passage, PassageScore),
     ) {
@@ -41,10 +40,7 @@ impl PassageScores {
         if self.scores.len() < passages.len() {
             self.scores.resize(passages.len(), PassageScore::default());
         }
-        for (term, &postings) in members(file.terms).zip(postings) {
-            if terms >> term & 1 == 0 {
-                continue;
-            }
+        for (term, postings) in all.postings(file, terms) {
             for posting in postings {
                 let Some(passage) = passages.get(posting.passage) else {
                     break;

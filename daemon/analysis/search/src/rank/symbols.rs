@@ -268,36 +268,30 @@ impl SymbolSearch<'_> {
         required: TermSet,
     ) -> Vec<Scored<'c, 'a>> {
         candidates.collect(
-            |file, postings, (scores, here): &mut (PassageScores, Vec<Scored<'c, 'a>>), found| {
+            |file, (scores, here): &mut (PassageScores, Vec<Scored<'c, 'a>>), found| {
                 if file.terms == 0
                     || file.terms & required != required
                     || !(self.includes)(file.path)
                 {
                     return;
                 }
-                scores.for_each(
-                    candidates,
-                    file,
-                    postings,
-                    file.terms,
-                    |index, passage, score| {
-                        if score.terms & required == required && self.has_kind(passage.kind) {
-                            let matched = if score.name_terms == score.terms {
-                                Match::Name
-                            } else {
-                                Match::Content
-                            };
-                            let score = score.total(passage) * prior(file, passage);
-                            here.push(Scored {
-                                file,
-                                passage: index as u32,
-                                owner: passage.owner,
-                                score,
-                                matched,
-                            });
-                        }
-                    },
-                );
+                scores.for_each(candidates, file, file.terms, |index, passage, score| {
+                    if score.terms & required == required && self.has_kind(passage.kind) {
+                        let matched = if score.name_terms == score.terms {
+                            Match::Name
+                        } else {
+                            Match::Content
+                        };
+                        let score = score.total(passage) * prior(file, passage);
+                        here.push(Scored {
+                            file,
+                            passage: index as u32,
+                            owner: passage.owner,
+                            score,
+                            matched,
+                        });
+                    }
+                });
                 here.sort_unstable_by(|a, b| {
                     a.owner.cmp(&b.owner).then(b.score.total_cmp(&a.score))
                 });

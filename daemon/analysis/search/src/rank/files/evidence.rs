@@ -2,9 +2,8 @@
 //! best passages, and the terms of its path.
 
 use crate::Query;
-use crate::document::Postings;
 use crate::index::PathSummary;
-use crate::query::{TermSet, members};
+use crate::query::TermSet;
 use crate::rank::candidates::{Candidate, Candidates};
 use crate::rank::passages::PassageScores;
 use crate::rank::saturate;
@@ -68,7 +67,6 @@ impl TextMatch {
     pub fn new(
         all: &Candidates<'_>,
         file: &Candidate<'_>,
-        postings: &[Postings<'_>],
         terms: TermSet,
         scores: &mut PassageScores,
     ) -> TextMatch {
@@ -77,17 +75,15 @@ impl TextMatch {
             return found;
         }
         let relative_length = file.document.length() as f32 / all.average_file;
-        for (term, &postings) in members(file.terms).zip(postings) {
-            if terms >> term & 1 == 1 {
-                let frequency = postings.map(|posting| posting.frequency).sum();
-                found.whole_file +=
-                    all.weights[term] * saturate(frequency, relative_length, FILE_K1, FILE_B);
-                found.density +=
-                    all.weights[term] * saturate(frequency, relative_length, DENSITY_K1, 1.0);
-            }
+        for (term, postings) in all.postings(file, terms) {
+            let frequency = postings.map(|posting| posting.frequency).sum();
+            found.whole_file +=
+                all.weights[term] * saturate(frequency, relative_length, FILE_K1, FILE_B);
+            found.density +=
+                all.weights[term] * saturate(frequency, relative_length, DENSITY_K1, 1.0);
         }
         let mut fullest_total = 0.0;
-        scores.for_each(all, file, postings, terms, |index, passage, score| {
+        scores.for_each(all, file, terms, |index, passage, score| {
             let total = score.total(passage) * passage.prior();
             if (score.coverage, total) > (found.fullest_weight, fullest_total) {
                 found.fullest_passage = index;

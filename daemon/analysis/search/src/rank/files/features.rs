@@ -41,10 +41,9 @@ impl<'s, 'a> Scale<'s, 'a> {
     pub fn of(list: &'s Shortlist<'s, 'a>) -> Scale<'s, 'a> {
         let sets = list.query.sets;
         // A test that repeats the question must not make all the product's files look poor.
-        let best = |value: &dyn Fn(&Ranked<'_, '_>) -> f32| {
-            let discounted = |file: &Ranked<'_, '_>| {
-                value(file) * list.wants.prior(file.role, file.format).min(1.0)
-            };
+        let best = |value: &dyn Fn(&Ranked<'_>) -> f32| {
+            let discounted =
+                |file: &Ranked<'_>| value(file) * list.wants.prior(file.role, file.format).min(1.0);
             list.files.iter().map(discounted).fold(1.0, f32::max)
         };
         Scale {
@@ -60,7 +59,7 @@ impl<'s, 'a> Scale<'s, 'a> {
         }
     }
 
-    pub fn features(&self, file: &Ranked<'_, '_>) -> Features {
+    pub fn features(&self, file: &Ranked<'_>) -> Features {
         let mut features = Features::with_capacity(WEIGHTS.len());
         self.add_text(file, &mut features);
         self.add_path(file, &mut features);
@@ -83,7 +82,7 @@ impl<'s, 'a> Scale<'s, 'a> {
         self.list.candidates.weight_of(terms) / RARE_NAME
     }
 
-    fn add_text(&self, file: &Ranked<'_, '_>, features: &mut Features) {
+    fn add_text(&self, file: &Ranked<'_>, features: &mut Features) {
         let Shortlist {
             query, candidates, ..
         } = self.list;
@@ -123,7 +122,7 @@ impl<'s, 'a> Scale<'s, 'a> {
         ]);
     }
 
-    fn add_path(&self, file: &Ranked<'_, '_>, features: &mut Features) {
+    fn add_path(&self, file: &Ranked<'_>, features: &mut Features) {
         let sets = self.list.query.sets;
         let path = &file.path_match;
         let name_share = path.share_of_name(sets.headline | sets.joined);
@@ -137,7 +136,7 @@ impl<'s, 'a> Scale<'s, 'a> {
         ]);
     }
 
-    fn add_pointers(&self, file: &Ranked<'_, '_>, features: &mut Features) {
+    fn add_pointers(&self, file: &Ranked<'_>, features: &mut Features) {
         let Ranked {
             pointers, links, ..
         } = file;
@@ -159,11 +158,11 @@ impl<'s, 'a> Scale<'s, 'a> {
         ]);
     }
 
-    fn add_kind(&self, file: &Ranked<'_, '_>, features: &mut Features) {
+    fn add_kind(&self, file: &Ranked<'_>, features: &mut Features) {
         let Shortlist {
             candidates, wants, ..
         } = self.list;
-        let document = file.text.map(|(file, _)| file.document);
+        let document = file.text.map(|file| file.document);
         let length = document.map_or(0, Document::length);
         let has_bodies = document
             .is_some_and(|document| document.passages().iter().any(Passage::is_function_body));
@@ -190,7 +189,7 @@ impl<'s, 'a> Scale<'s, 'a> {
         ]);
     }
 
-    fn add_guesses(&self, file: &Ranked<'_, '_>, features: &mut Features) {
+    fn add_guesses(&self, file: &Ranked<'_>, features: &mut Features) {
         let Shortlist {
             query, candidates, ..
         } = self.list;

@@ -90,11 +90,11 @@ impl FileSearch<'_> {
         let shown: Vec<_> = shown.map(|&(_, file)| file).collect();
 
         let asked = query.sets.headline;
-        let is_good = |file: &&Ranked<'_, '_>| {
+        let is_good = |file: &&Ranked<'_>| {
             let held = candidates.weight_of(file.terms() & asked);
             !file.pointed_at.is_empty() || held >= LEAST_GOOD_COVERAGE * candidates.weight_of(asked)
         };
-        let hit = |file: &&Ranked<'_, 'a>| FileHit {
+        let hit = |file: &&Ranked<'a>| FileHit {
             path: file.path,
             places: shortlist.places(file),
         };
@@ -109,7 +109,7 @@ impl FileSearch<'_> {
     }
 }
 
-fn explain(scale: &features::Scale<'_, '_>, files: &[Ranked<'_, '_>]) -> Explanation {
+fn explain(scale: &features::Scale<'_, '_>, files: &[Ranked<'_>]) -> Explanation {
     let names = |file| scale.features(file).iter().map(|(name, _)| *name).collect();
     let thousandths = |file| {
         let features = scale.features(file).into_iter();

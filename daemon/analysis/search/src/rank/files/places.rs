@@ -8,9 +8,9 @@ const PLACES_PER_FILE: usize = 3;
 /// A passage with less than this share of the best one's score is not shown.
 const WEAKEST_PLACE: f32 = 0.7;
 
-impl<'c, 'a> Shortlist<'c, 'a> {
+impl<'a> Shortlist<'_, 'a> {
     /// What the query points at, then the passages with the most of its words.
-    pub fn places(&self, file: &Ranked<'c, 'a>) -> Vec<Place<'a>> {
+    pub fn places(&self, file: &Ranked<'a>) -> Vec<Place<'a>> {
         let mut passages = self.best_passages(file);
         if !file.pointed_at.is_empty() {
             // Beside a definition, the imports that share its words are noise.
@@ -33,8 +33,8 @@ impl<'c, 'a> Shortlist<'c, 'a> {
         distinct
     }
 
-    fn best_passages(&self, file: &Ranked<'c, 'a>) -> Vec<Place<'a>> {
-        let Some((candidate, postings)) = file.text else {
+    fn best_passages(&self, file: &Ranked<'a>) -> Vec<Place<'a>> {
+        let Some(candidate) = &file.text else {
             return Vec::new();
         };
         let sets = self.query.sets;
@@ -48,7 +48,6 @@ impl<'c, 'a> Shortlist<'c, 'a> {
         PassageScores::default().for_each(
             self.candidates,
             candidate,
-            postings,
             terms,
             |index, passage, score| {
                 passages.push((

@@ -13,7 +13,6 @@ use super::links::Links;
 use super::pointers;
 use super::quotation::Quotation;
 use super::wants::Wants;
-use crate::document::Postings;
 use crate::kinds::{self, Format};
 use crate::query::TermSet;
 use crate::rank::Place;
@@ -42,7 +41,7 @@ pub(super) struct Shortlist<'c, 'a> {
     pub candidates: &'c Candidates<'a>,
     pub wants: Wants,
     /// In path order until [`Shortlist::keep_best`], and by rough score after it.
-    pub files: Vec<Ranked<'c, 'a>>,
+    pub files: Vec<Ranked<'a>>,
     /// The terms that any searched file holds, in its text or its path.
     pub found: TermSet,
 }
@@ -51,17 +50,16 @@ pub(super) struct Shortlist<'c, 'a> {
 #[derive(Clone, Copy)]
 struct Holder<'c, 'a> {
     file: &'c Candidate<'a>,
-    postings: &'c [Postings<'a>],
     path: PathMatch,
     promise: f32,
 }
 
-pub(super) struct Ranked<'c, 'a> {
+pub(super) struct Ranked<'a> {
     pub path: &'a str,
     pub role: Role,
     pub format: Format,
     /// None for a file that holds no term, and that the query points at.
-    pub text: Option<(&'c Candidate<'a>, &'c [Postings<'a>])>,
+    pub text: Option<Candidate<'a>>,
     pub path_match: PathMatch,
     pub text_match: TextMatch,
     pub pointers: Pointers,
@@ -84,8 +82,8 @@ pub(super) struct Pointers {
     pub quotation: f32,
 }
 
-impl<'c, 'a> Ranked<'c, 'a> {
-    fn without_text(path: &'a str, role: Role, format: Format) -> Ranked<'c, 'a> {
+impl<'a> Ranked<'a> {
+    fn without_text(path: &'a str, role: Role, format: Format) -> Ranked<'a> {
         Ranked {
             path,
             role,
@@ -101,7 +99,7 @@ impl<'c, 'a> Ranked<'c, 'a> {
     }
 
     pub fn text_terms(&self) -> TermSet {
-        self.text.map_or(0, |(file, _)| file.terms)
+        self.text.map_or(0, |file| file.terms)
     }
 
     /// The terms in its text or its path.
@@ -157,7 +155,7 @@ impl<'c, 'a> Shortlist<'c, 'a> {
             candidates.weight_of(terms & main_terms)
                 + SIDE_TERM_SHARE * candidates.weight_of(terms & !main_terms)
         };
-        candidates.collect(|file, postings, (), holders| {
+        candidates.collect(|file, (), holders| {
             if file.document.is_generated() || !includes(file.path) {
                 return;
             }
@@ -168,7 +166,6 @@ impl<'c, 'a> Shortlist<'c, 'a> {
                 let promise = weight * wants.prior(file.about.role, file.about.format);
                 holders.push(Holder {
                     file,
-                    postings,
                     path,
                     promise,
                 });
@@ -176,7 +173,7 @@ impl<'c, 'a> Shortlist<'c, 'a> {
         })
     }
 
-    fn score_most_promising(&self, holders: &[Holder<'c, 'a>]) -> Vec<Ranked<'c, 'a>> {
+    fn score_most_promising(&self, holders: &[Holder<'c, 'a>]) -> Vec<Ranked<'a>> {
         let mut least = 0.0;
         if holders.len() > MOST_FILES_SCORED {
             let mut promises: Vec<_> = holders.iter().map(|holder| holder.promise).collect();
@@ -195,32 +192,25 @@ impl<'c, 'a> Shortlist<'c, 'a> {
             .par_chunks(FILES_PER_TASK)
             .map(score_chunk)
             .collect();
-        chunks.into_iter().flatten().collect()
+        chunks
+            .into_iter()
+            .flatten()
+            .filter(|file| file.terms() != 0)
+            .collect()
     }
 
-    fn score(&self, holder: &Holder<'c, 'a>, scores: &mut PassageScores) -> Ranked<'c, 'a> {
-        let Holder {
-            file,
-            postings,
-            path,
-            ..
-        } = *holder;
+    fn score(&self, holder: &Holder<'c, 'a>, scores: &mut PassageScores) -> Ranked<'a> {
+        let file = self.candidates.verified(holder.file);
         Ranked {
-            text: Some((file, postings)),
-            path_match: path,
-            text_match: TextMatch::new(
-                self.candidates,
-                file,
-                postings,
-                self.query.sets.headline,
-                scores,
-            ),
+            text: Some(file),
+            path_match: holder.path,
+            text_match: TextMatch::new(self.candidates, &file, self.query.sets.headline, scores),
             ..Ranked::without_text(file.path, file.about.role, file.about.format)
         }
     }
 
     /// The entry of a file that the query points at, which joins the list if it is not on it.
-    fn entry(&mut self, path: &'a str, holders: &[Holder<'c, 'a>]) -> &mut Ranked<'c, 'a> {
+    fn entry(&mut self, path: &'a str, holders: &[Holder<'c, 'a>]) -> &mut Ranked<'a> {
         let position = self.files.partition_point(|file| file.path < path);
         if self
             .files
@@ -330,7 +320,7 @@ impl<'c, 'a> Shortlist<'c, 'a> {
                 .candidates
                 .weight_of(self.query.sets.headline & self.found);
         let wants = self.wants;
-        let promise = |file: &Ranked<'_, '_>| {
+        let promise = |file: &Ranked<'_>| {
             file.text_match.fullest_weight * wants.prior(file.role, file.format)
         };
         let mut likely: Vec<_> = self
@@ -340,7 +330,7 @@ impl<'c, 'a> Shortlist<'c, 'a> {
             .collect();
         likely.sort_by(|left, right| promise(right).total_cmp(&promise(left)));
         for file in likely.into_iter().take(MOST_FILES_READ) {
-            let Some(((candidate, _), text)) = file.text.zip((search.read)(file.path)) else {
+            let Some((candidate, text)) = file.text.zip((search.read)(file.path)) else {
                 continue;
             };
             let place = Place::of(
@@ -357,7 +347,7 @@ impl<'c, 'a> Shortlist<'c, 'a> {
     }
 
     /// How well a file's words and path alone match the question.
-    pub fn wording(&self, file: &Ranked<'_, '_>) -> f32 {
+    pub fn wording(&self, file: &Ranked<'_>) -> f32 {
         let asked = self.query.sets.headline;
         let path = file.path_match;
         let name = self.candidates.weight_of(path.name & asked) * (1.0 + path.share_of_name(asked));

@@ -159,3 +159,19 @@ def attack(thing, own: Optional[Wand], passed_on: Union[Wand, None]):
 "#,
     );
 }
+
+#[test]
+fn a_class_that_a_condition_was_given_can_still_be_called() {
+    check_calls(
+        Languages(ALL),
+        "
+//- a.py
+class Cart: ...
+def registered(kind): ...
+def make():
+    if registered(Cart):  # -> registered
+        return Cart()     # -> Cart
+    return Cart()         # -> Cart
+",
+    );
+}

@@ -1,7 +1,7 @@
 //! Binds names to the locals of enclosing functions, so that the resolver never needs a position.
 
 use super::{Builder, Origin};
-use crate::{DeclId, Expr, Facts, Name, Namespace, ScopeId, ScopeKind, Span, Sym};
+use crate::{DeclId, Expr, ExprId, Facts, Name, Namespace, ScopeId, ScopeKind, Span, Sym};
 
 /// Narrowed and differently meant bindings that one lookup steps over before it gives up on a
 /// scope.
@@ -15,7 +15,15 @@ impl Builder<'_> {
                 name,
                 scope,
                 namespace,
-            } => locals.bind(name, scope, namespace, origin.offset),
+            } => {
+                let bound = locals.bind(name, scope, namespace, origin.offset);
+                match namespace {
+                    Namespace::CALL | Namespace::TYPE => self
+                        .narrowed_definition(&locals, bound, namespace)
+                        .unwrap_or(bound),
+                    _ => bound,
+                }
+            }
             _ => expr,
         };
         self.facts.exprs = self
@@ -34,6 +42,32 @@ impl Builder<'_> {
                 site.expr = before;
             }
         }
+    }
+
+    /// The global or the nested definition that `bound` only narrows. After `if registered(Cart):`,
+    /// `Cart()` still calls the class.
+    fn narrowed_definition(
+        &self,
+        locals: &Locals<'_>,
+        mut bound: Expr,
+        namespace: Namespace,
+    ) -> Option<Expr> {
+        let mut latest = ExprId(u32::MAX);
+        while let Expr::Decl(decl) = bound
+            && !self.facts[decl].is_symbol()
+        {
+            let &before = self
+                .flow
+                .narrowings
+                .get(&decl)
+                .filter(|&&before| before < latest)?;
+            let Expr::Name { name, scope, .. } = self.facts[before] else {
+                return None;
+            };
+            bound = locals.bind(name, scope, namespace, self.origins[before.index()].offset);
+            latest = before;
+        }
+        Some(bound)
     }
 }
 

@@ -11,6 +11,7 @@ mod reading;
 mod references;
 mod rename_plans;
 mod rename_writing;
+mod routes;
 mod symbols;
 
 use serde_json::Value;

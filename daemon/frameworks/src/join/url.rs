@@ -53,6 +53,7 @@ fn segment(written: &str) -> Option<Segment> {
     /// How frameworks write a parameter that takes slashes.
     const REST_MARKS: [&str; 8] = ["...", "{*", "<path:", ":path}", ">.*", ">.+", "(.*", "(.+"];
     let written = written.trim_start_matches('^').trim_end_matches('$');
+    let written = written.trim_end_matches("(.:format)");
     if matches!(written, "" | "?" | "{$}") {
         return None;
     }

@@ -115,7 +115,8 @@ impl Builder<'_> {
             .facts
             .string(self.facts.positional(call.expr).next()?)?;
         let verb = self.facts.text(call.name);
-        let is_path = path.starts_with('/') || path.contains(" /");
+        // `GET("version", …)` needs no slash, but `cache.get("version", load)` is no route.
+        let is_path = path.starts_with('/') || path.contains(" /") || verb == verb.to_uppercase();
         let is_verb = |known: &&str| verb.to_ascii_lowercase().ends_with(known);
         (is_path && ROUTE_VERBS.iter().any(is_verb)).then(|| format!("{verb} {path}"))
     }

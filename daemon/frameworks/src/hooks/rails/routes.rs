@@ -184,6 +184,10 @@ impl Reader<'_, '_, '_, '_> {
             Some("collection") => outer.on(On::Collection),
             _ => outer.clone(),
         };
+        // `to: redirect("/new")` runs no action.
+        if self.wirer.entry(self.call.clone(), "to").is_some() {
+            self.option("to")?;
+        }
         scope.controller = self.option("controller").unwrap_or(scope.controller);
         let (path, target) = match self.arguments().into_iter().next() {
             Some(path) => (path, self.option("to").or_else(|| self.option("action"))),
@@ -192,7 +196,7 @@ impl Reader<'_, '_, '_, '_> {
                     return None;
                 };
                 let (path, _) = self.wirer.facts.entries(call).next()?;
-                (path.to_owned(), self.option(path))
+                (path.to_owned(), Some(self.option(path)?))
             }
         };
         let words = path.trim_matches('/').replace('-', "_");

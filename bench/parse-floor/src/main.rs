@@ -9,7 +9,7 @@ use tree_sitter::{Language, Parser};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const MAX_FILE_BYTES: usize = 2 << 20;
+const MAX_FILE_BYTES: usize = 16 << 20;
 
 fn language(path: &Path) -> Option<Language> {
     let grammar = match path.extension()?.to_str()? {
@@ -33,7 +33,9 @@ fn language(path: &Path) -> Option<Language> {
 }
 
 fn parse(parser: &mut Parser, path: &Path, language: &Language) -> Option<usize> {
-    let source = std::fs::read(path).ok().filter(|bytes| bytes.len() <= MAX_FILE_BYTES)?;
+    let source = std::fs::read(path)
+        .ok()
+        .filter(|bytes| bytes.len() <= MAX_FILE_BYTES)?;
     parser.set_language(language).ok()?;
     parser.parse(&source, None).map(|_| source.len())
 }
@@ -49,8 +51,14 @@ fn main() {
     let sizes: Vec<usize> = files
         .par_iter()
         .with_max_len(16)
-        .map_init(Parser::new, |parser, (path, language)| parse(parser, path, language))
+        .map_init(Parser::new, |parser, (path, language)| {
+            parse(parser, path, language)
+        })
         .flatten()
         .collect();
-    println!("{} files, {:.1} MB", sizes.len(), sizes.iter().sum::<usize>() as f64 / 1e6);
+    println!(
+        "{} files, {:.1} MB",
+        sizes.len(),
+        sizes.iter().sum::<usize>() as f64 / 1e6
+    );
 }

@@ -42,7 +42,7 @@ pub struct Decl {
     /// an alias, the default of a type parameter (as a type).
     pub value: ExprId,
     /// For a lambda, a value of the function type that it is expected to have. Its parameters take
-    /// their types from it. For a stub, the declaration that it is a second face of, if that is
+    /// their types from it. For a stub, the declaration that it is an accessor of, if that is
     /// known. For a parameter, the field that the same name declares.
     pub expected: ExprId,
     /// [`crate::Expr::Decl`] of each parameter, the receiver left out.
@@ -230,8 +230,8 @@ bitflags! {
         const TEST = 1 << 9;
         /// A type that may be declared in several parts, which are merged.
         const OPEN = 1 << 10;
-        /// Compiled only for another platform or configuration. A twin without this flag is
-        /// preferred.
+        /// Compiled only for another platform or configuration. A cfg variant without this flag
+        /// is preferred.
         const INACTIVE = 1 << 11;
         /// A method with no body, or one that subtypes must supply.
         const ABSTRACT = 1 << 12;

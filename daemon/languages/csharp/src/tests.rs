@@ -247,3 +247,21 @@ class Item : IPriced {
     check_calls(CSHARP, fixture);
     assert!(graph_of(CSHARP, fixture).symbols_named("Price")[1].incoming()[0].arity_mismatch);
 }
+
+#[test]
+fn a_type_beside_a_namespace_block_is_global() {
+    let fixture = r#"
+//- Guard.cs
+namespace Checks { class Rule { public static void Run() {} } }
+static class Guard { public static void Run() {} }
+//- Till.cs
+namespace Shop;
+class Till {
+    void Open() {
+        Guard.Run();        // -> Guard.cs Guard.Run
+        Checks.Rule.Run();  // -> Guard.cs Rule.Run
+    }
+}
+"#;
+    check_calls(CSHARP, fixture);
+}

@@ -204,7 +204,7 @@ impl<'s> Builder<'s> {
     /// Declares in the current scope a hidden method with the signature of `original`. Calls of it
     /// are linked to `original`: an extension method as its receiver has it, a property as another
     /// language calls it.
-    pub fn second_face(&mut self, original: DeclId, name: &str) -> DeclId {
+    pub fn accessor_of(&mut self, original: DeclId, name: &str) -> DeclId {
         let (face, expected) = (
             self.binding(DeclKind::Method, name),
             self.expr(Expr::Decl(original)),

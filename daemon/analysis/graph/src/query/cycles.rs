@@ -153,7 +153,9 @@ impl Components {
         edges: impl Iterator<Item = (usize, usize)>,
     ) -> Components {
         const NONE: usize = usize::MAX;
-        let (mut targets, mut unvisited) = (Vec::new(), vec![0..0; limit]);
+        let mut targets = Vec::new();
+        // By node, the range of `targets` that it has yet to follow.
+        let mut unvisited = vec![0..0; limit];
         for (from, to) in edges {
             if unvisited[from].is_empty() {
                 unvisited[from].start = targets.len();
@@ -161,9 +163,15 @@ impl Components {
             targets.push(to);
             unvisited[from].end = targets.len();
         }
-        let (mut component, mut finished, mut lowest) =
-            (vec![NONE; limit], vec![0; limit], vec![NONE; limit]);
-        let (mut open, mut path, mut components, mut clock) = (Vec::new(), Vec::new(), 0, 0);
+        let mut component = vec![NONE; limit];
+        let mut finished = vec![0; limit];
+        // By node, the earliest position in `open` that it reaches.
+        let mut lowest = vec![NONE; limit];
+        // The nodes that were entered and have no component yet.
+        let mut open = Vec::new();
+        let mut path = Vec::new();
+        let mut components = 0;
+        let mut clock = 0;
         for &root in roots {
             let mut entering = (lowest[root] == NONE).then_some(root);
             loop {
@@ -185,7 +193,8 @@ impl Components {
                     }
                     None => {
                         path.pop();
-                        (finished[node], clock) = (clock, clock + 1);
+                        finished[node] = clock;
+                        clock += 1;
                         if lowest[node] == position {
                             open.drain(position..)
                                 .for_each(|member| component[member] = components);

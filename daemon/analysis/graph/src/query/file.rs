@@ -255,7 +255,8 @@ impl<'g> File<'g> {
     /// The other files of its package that it uses, and those that use it: they need no import.
     /// Each by path.
     pub fn package_neighbours(self) -> (Vec<File<'g>>, Vec<File<'g>>) {
-        let (graph, space) = (self.graph, self.unit.placement.space);
+        let graph = self.graph;
+        let space = self.unit.placement.space;
         if graph.declared.files(key::files_of(space)).nth(1).is_none() {
             return (Vec::new(), Vec::new());
         }

@@ -1,6 +1,6 @@
 //! Members, supertypes and subtypes, read off the links when they are asked for.
 
-use fgd_facts::{Conformance, DeclKind, Flags, Name, UseKind};
+use fgd_facts::{DeclKind, Flags, Name, UseKind};
 use rustc_hash::FxHashSet;
 
 use super::Symbol;
@@ -55,11 +55,8 @@ impl<'g> Symbol<'g> {
             bodies.extend(parts.filter(|&part| part != self && space(part) == space(self)));
         }
         let parts = bodies.len();
-        for file in graph.files_in_order(
-            graph
-                .declared
-                .files(key::extensions(self.file.rules().realm, self.name_hash())),
-        ) {
+        let extending = key::extensions(self.file.rules().realm, self.name_hash());
+        for file in graph.files_in_order(graph.declared.files(extending)) {
             for part in 0..parts {
                 let attached = file
                     .edges_to(bodies[part])
@@ -81,10 +78,7 @@ impl<'g> Symbol<'g> {
     /// The project types that it directly extends or implements.
     pub fn supertypes(self) -> Vec<Symbol<'g>> {
         let mut supertypes = self.written_supertypes();
-        if self.file.rules().conformance == Conformance::Structural
-            && self.kind() != DeclKind::Interface
-            && self.kind().is_type()
-        {
+        if self.is_structural() && self.kind() != DeclKind::Interface && self.kind().is_type() {
             let shapes = self.shapes();
             let declared = sorted(&shapes)
                 .into_iter()
@@ -134,9 +128,7 @@ impl<'g> Symbol<'g> {
     /// extension.
     pub fn subtypes(self) -> Vec<Symbol<'g>> {
         let mut subtypes = self.written_subtypes();
-        if self.file.rules().conformance == Conformance::Structural
-            && self.kind() == DeclKind::Interface
-        {
+        if self.is_structural() && self.kind() == DeclKind::Interface {
             let required = self.shapes();
             // Every implementation has the rarest of the methods, as its own or through an embedded
             // type.
@@ -206,16 +198,13 @@ impl<'g> Symbol<'g> {
     /// have.
     pub(super) fn requirements_shaped(self, shape: Shape<'_>) -> Vec<Symbol<'g>> {
         let mut methods = self.methods_under(key::requirements(Name::of(shape.0)), shape);
-        methods.retain(|method| {
-            method
-                .parent()
-                .is_some_and(|parent| parent.kind() == DeclKind::Interface)
-        });
+        methods.retain(|method| method.is_in_interface());
         methods
     }
 
     fn methods_under(self, key: Name, shape: Shape<'_>) -> Vec<Symbol<'g>> {
-        let (graph, name) = (self.file.graph, Name::of(shape.0));
+        let graph = self.file.graph;
+        let name = Name::of(shape.0);
         let files = graph.files_in_order(graph.declared.files(key)).into_iter();
         let named = files
             .filter(|file| file.rules().realm == self.file.rules().realm)
@@ -230,8 +219,10 @@ impl<'g> Symbol<'g> {
         self,
         step: impl Fn(Symbol<'g>) -> Vec<Symbol<'g>>,
     ) -> impl Iterator<Item = Symbol<'g>> {
-        let (mut reached, mut seen) = (vec![self], FxHashSet::from_iter([self]));
-        let (mut expanded, mut given) = (0, 0);
+        let mut reached = vec![self];
+        let mut seen = FxHashSet::from_iter([self]);
+        let mut expanded = 0;
+        let mut given = 0;
         std::iter::from_fn(move || {
             given += 1;
             while given >= reached.len() {

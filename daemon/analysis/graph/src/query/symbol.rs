@@ -187,7 +187,8 @@ impl<'g> Symbol<'g> {
 
     /// The uses written anywhere inside it, in source order.
     pub fn sites(self) -> impl Iterator<Item = Site<'g>> {
-        let (uses, span) = (&self.file.facts().uses, self.detail().span);
+        let uses = &self.file.facts().uses;
+        let span = self.detail().span;
         let first = uses.partition_point(|site| site.offset < span.start);
         let end = uses.partition_point(|site| site.offset < span.end);
         (first as u32..end as u32).map(move |id| Site {

@@ -44,7 +44,7 @@ impl Lowerer<'_> {
         };
         let extension = self.extension(self.builder.facts()[receiver].ty, method);
         let outer = self.builder.open_body(extension, node);
-        let face = self.builder.second_face(method, name);
+        let face = self.builder.accessor_of(method, name);
         self.builder.set_params(face, rest);
         self.builder.set_scope(outer);
     }

@@ -6,14 +6,31 @@ use fgd_syntax::Lowering;
 use super::Lowerer;
 use crate::syntax::{Field, Kind, Node};
 
+/// The namespaces that a file declares something in. The root stands for the global one.
+pub(super) fn namespaces_in<'t>(root: Node<'t>, found: &mut Vec<Node<'t>>) {
+    declared_namespaces(root, found);
+    // `namespace Shop { }  class Guard { }` puts `Guard` in the global namespace, and
+    // `namespace Shop;  class Guard { }` does not.
+    let has_block = found.iter().any(|it| it.field(Field::Body).is_some());
+    let is_type = |child: Node<'_>| {
+        matches!(
+            child.kind(),
+            Kind::Class | Kind::Struct | Kind::Interface | Kind::Enum | Kind::Delegate
+        )
+    };
+    if has_block && root.children().any(is_type) {
+        found.push(root);
+    }
+}
+
 /// The namespaces that are declared in `node`, at any depth.
-pub(super) fn namespaces_in<'t>(node: Node<'t>, found: &mut Vec<Node<'t>>) {
+fn declared_namespaces<'t>(node: Node<'t>, found: &mut Vec<Node<'t>>) {
     for child in node
         .children()
         .filter(|child| matches!(child.kind(), Kind::Namespace | Kind::Error))
     {
         found.extend((child.kind() == Kind::Namespace).then_some(child));
-        namespaces_in(child.field(Field::Body).unwrap_or(child), found);
+        declared_namespaces(child.field(Field::Body).unwrap_or(child), found);
     }
 }
 
@@ -31,6 +48,9 @@ impl Lowerer<'_> {
         self.builder.lexeme(path, Lexeme::ModulePath);
         let outer = self.builder.scope();
         let outer_length = self.namespace.len();
+        if self.nests_namespaces && self.namespace.is_empty() {
+            self.builder.outline(Outline::Package(""));
+        }
         self.namespace.extend([".", self.builder.text(path)]);
         self.builder.outline(Outline::Package(&self.namespace));
         for segment in self

@@ -77,7 +77,7 @@ impl Lowerer<'_> {
         if node.kind() == Kind::Delegate {
             let invoke = self.builder.binding(DeclKind::Method, Special::Call.text());
             self.function(invoke, node);
-            self.builder.second_face(invoke, "Invoke");
+            self.builder.accessor_of(invoke, "Invoke");
         } else if let Some(parameters) = node.child(Kind::Parameters) {
             self.primary_constructor(
                 parameters,

@@ -111,3 +111,20 @@ class Out {
 "#,
     );
 }
+
+#[test]
+fn a_bound_that_names_its_own_parameter_still_decides() {
+    check(
+        r#"
+//- Sorter.java
+class Sorter implements java.io.Serializable {
+    <T extends Comparable<T>> void sort(T item) {}
+    void sort(int[] items) {}
+    void run(Sorter other) {
+        sort("text");     // -> Sorter.sort:2
+        other.removed();  // -> ?
+    }
+}
+"#,
+    );
+}

@@ -96,7 +96,7 @@ impl Lowerer<'_> {
             self.builder.decl(property).ty = self.builder.facts()[param].ty;
             self.finish_property(property, node);
             self.builder
-                .second_face(property, &format!("component{}", position + 1));
+                .accessor_of(property, &format!("component{}", position + 1));
         }
         self.builder.set_scope(header);
     }

@@ -14,14 +14,14 @@ impl Lowerer<'_> {
             .text(self.builder.facts()[property].name)
             .to_owned();
         if is_mutable {
-            let setter = self.builder.second_face(
+            let setter = self.builder.accessor_of(
                 property,
                 &format!("set{}", capitalised(flag_name(&name).unwrap_or(&name))),
             );
             let value = self.builder.binding(DeclKind::Parameter, "");
             self.builder.set_params(setter, &[value]);
         }
-        self.builder.second_face(property, &getter_name(&name))
+        self.builder.accessor_of(property, &getter_name(&name))
     }
 
     /// Adds a top-level function or property to the file's class. The receiver of an extension is
@@ -48,7 +48,7 @@ impl Lowerer<'_> {
             .text(self.builder.facts()[decl].name)
             .to_owned();
         let face = if self.builder.facts()[decl].kind.is_function() {
-            self.builder.second_face(decl, &name)
+            self.builder.accessor_of(decl, &name)
         } else {
             self.builder.second_name(decl, &name, Namespace::VALUE);
             self.accessors(decl, false)

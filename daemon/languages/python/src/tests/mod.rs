@@ -1,5 +1,8 @@
 mod calls;
+mod libraries;
 mod modules;
+mod order;
+mod overriding;
 mod scale;
 mod updates;
 

@@ -192,7 +192,7 @@ impl Lowerer<'_> {
                 self.builder.set_params(decl, &params);
                 if is_static && !self.frame.defines_static {
                     // A class attribute of Rails is one of the instances too.
-                    self.builder.second_face(decl, &format!("{name}{suffix}"));
+                    self.builder.accessor_of(decl, &format!("{name}{suffix}"));
                 }
             }
         }

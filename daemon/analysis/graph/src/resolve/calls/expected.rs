@@ -182,7 +182,7 @@ impl<'g> Resolver<'g> {
             .filter(|&member| self.peek(member).flags.contains(Flags::ABSTRACT))
             .collect();
         // An interface may restate what every object has, as `Comparator` does with `equals`.
-        if methods.len() > 1 && self.rules.root_type.is_some() {
+        if methods.len() > 1 {
             methods.retain(|method| {
                 let name = self.name_of(*method);
                 !self.is_method_of_root(name)

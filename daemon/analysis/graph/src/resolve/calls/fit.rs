@@ -6,6 +6,7 @@ use crate::resolve::Resolver;
 use crate::resolve::calls::Callee;
 use crate::resolve::calls::conversions::Conversions;
 use crate::resolve::types::ty::{DeclRef, Env, Ty};
+use crate::resolve::types::unify::Inferred;
 
 /// The cost of passing a value as the root type.
 const ROOT_COST: u32 = 300;
@@ -96,8 +97,10 @@ impl Resolver<'_> {
     }
 
     fn type_parameter_fit(&mut self, actual: Ty, param: DeclRef, allowed: Conversions) -> Fit {
-        let bounds = self.bases(param).into_iter();
-        let fits = bounds.map(|bound| self.fit_with(actual, bound, allowed));
+        let fits = self.bases(param).into_iter().map(|bound| {
+            let bound = self.left_open(bound, param);
+            self.fit_with(actual, bound, allowed)
+        });
         match fits.max() {
             Some(worst) => worst.plus(1),
             // `add(T item)` is a shade narrower than `add(Object item)`.
@@ -106,6 +109,19 @@ impl Resolver<'_> {
             }
             None => Fit::CLOSE,
         }
+    }
+
+    /// A bound of `param`, with the type parameters in its arguments made unknown. They can lead
+    /// back to the bound: `T extends Comparable<T>`.
+    fn left_open(&mut self, bound: Ty, param: DeclRef) -> Ty {
+        if !matches!(bound, Ty::Instance { env, .. } if env != Env::EMPTY) {
+            return bound;
+        }
+        let owner = self.owner(param);
+        let params = self.generics(owner).into_iter().chain([param]);
+        let unknown: Inferred = params.map(|param| (param, Ty::Unknown)).collect();
+        let unknown = self.envs.intern(&unknown);
+        self.substitute(bound, unknown)
     }
 
     fn null_fit(&mut self, expected: Ty) -> Fit {

@@ -12,7 +12,7 @@
 
 use std::collections::hash_map;
 
-use fgd_facts::{ExprId, FileId, Name, Namespace, ScopeId};
+use fgd_facts::{DeclKind, ExprId, FileId, Name, Namespace, ScopeId};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::resolve::Resolver;
@@ -66,12 +66,16 @@ struct Cycle {
     head: u32,
     /// Some assumption turned out to be wrong.
     is_changing: bool,
+    /// It runs through an alias such as `type Json = string | Json[]`. That would multiply in size
+    /// with each round, so it gets just one.
+    is_endless: bool,
 }
 
 impl Cycle {
     const NONE: Cycle = Cycle {
         head: NO_CYCLE,
         is_changing: false,
+        is_endless: false,
     };
 }
 
@@ -198,8 +202,13 @@ impl Resolver<'_> {
                 return Ty::Unknown;
             }
 
+            let head = self.memo.cycle.head;
+            if head != NO_CYCLE
+                && let Question::DeclType(decl) = question
+            {
+                self.memo.cycle.is_endless |= self.decl(decl).kind == DeclKind::TypeAlias;
+            }
             let memo = &mut self.memo;
-            let head = memo.cycle.head;
             if head != NO_CYCLE {
                 memo.revise_assumption(question, answer);
                 if head < number {
@@ -208,9 +217,10 @@ impl Resolver<'_> {
                     memo.provisional.push(question);
                     memo.cycle.head = head.min(outer.head);
                     memo.cycle.is_changing |= outer.is_changing;
+                    memo.cycle.is_endless |= outer.is_endless;
                     return answer;
                 }
-                if memo.cycle.is_changing && round < MAX_ROUNDS {
+                if memo.cycle.is_changing && !memo.cycle.is_endless && round < MAX_ROUNDS {
                     memo.discard_provisional(first_provisional);
                     round += 1;
                     continue;

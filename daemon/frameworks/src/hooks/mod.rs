@@ -2,8 +2,11 @@
 
 mod eloquent;
 mod fastapi;
+mod function_pointers;
 mod pytest;
 mod rails;
+mod razor;
+mod thymeleaf;
 
 use fgd_graph::wiring::{FrameworkId, Injection};
 use fgd_graph::{DeclRef, Inspector};
@@ -17,6 +20,10 @@ pub fn run(hook: Hook, framework: FrameworkId, wirer: &mut Wirer<'_, '_, '_>) {
         Hook::FastapiDependencies => fastapi::link_dependencies(wirer, framework),
         Hook::EloquentScopes => eloquent::link_scopes(wirer, framework),
         Hook::RailsRoutes => rails::wire(wirer, framework),
+        Hook::RailsViews => rails::link_views(wirer, framework),
+        Hook::SpringViews => thymeleaf::link_views(wirer, framework),
+        Hook::RazorViews => razor::link_views(wirer, framework),
+        Hook::FunctionPointers => function_pointers::link_tables(wirer, framework),
     }
 }
 
@@ -26,7 +33,7 @@ pub fn injection(inspector: &mut Inspector<'_, '_>, param: DeclRef) -> Option<In
     hooks.iter().find_map(|(hook, _)| match hook {
         Hook::PytestFixtures => pytest::injection(&mut wirer, param),
         Hook::FastapiDependencies => fastapi::injection(&mut wirer, param),
-        Hook::EloquentScopes | Hook::RailsRoutes => None,
+        _ => None,
     })
 }
 

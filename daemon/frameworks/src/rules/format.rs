@@ -15,6 +15,8 @@ pub struct Framework {
     pub rules: Vec<Rule>,
     #[serde(default)]
     pub file_routes: Vec<FileRoutes>,
+    #[serde(default)]
+    pub template_files: Vec<TemplateFiles>,
     /// The prefix that the framework gives the routes of a file, by the end of the file's path.
     #[serde(default)]
     pub file_prefixes: BTreeMap<String, String>,
@@ -28,6 +30,10 @@ pub enum Hook {
     FastapiDependencies,
     EloquentScopes,
     RailsRoutes,
+    RailsViews,
+    SpringViews,
+    RazorViews,
+    FunctionPointers,
 }
 
 /// Routes that are named by the paths of their files.
@@ -47,6 +53,20 @@ pub struct FileRoutes {
     /// The methods of a default export, which is a handler only if this is given. Other handlers
     /// are named after their methods.
     pub default_export: Option<Vec<String>>,
+}
+
+/// Files that provide themselves on a channel, each under a name that its path gives it.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TemplateFiles {
+    pub channel: String,
+    /// The extensions that they have, or are read as.
+    pub extensions: Vec<String>,
+    /// A name is the path below a folder that is called one of these. With none, below any folder.
+    pub folders: Vec<String>,
+    pub without_extension: bool,
+    /// `trips.show` stands for `trips/show`.
+    pub has_dotted_names: bool,
 }
 
 /// What a call, an annotation or a supertype from outside the project does.

@@ -41,6 +41,7 @@ pub struct RuleSet {
     by_last_name: FxHashMap<Name, Vec<usize>>,
     pub hooks: Vec<(Hook, FrameworkId)>,
     pub file_routes: Vec<(FileRoutes, FrameworkId)>,
+    pub template_files: Vec<TemplateFiles>,
     /// The end of a path, and the prefix of that file's routes.
     pub file_prefixes: Vec<(String, String)>,
 }
@@ -62,6 +63,7 @@ impl RuleSet {
             let file_routes = framework.file_routes.into_iter();
             set.file_routes
                 .extend(file_routes.map(|routes| (routes, id)));
+            set.template_files.extend(framework.template_files);
             set.file_prefixes.extend(framework.file_prefixes);
             for mut rule in framework.rules {
                 rule.framework = id;
@@ -80,6 +82,10 @@ impl RuleSet {
             }
         }
         self.rules.push(rule);
+    }
+
+    pub fn has_rules(&self) -> bool {
+        !self.rules.is_empty()
     }
 
     pub fn has_rules_for(&self, last_name: Name) -> bool {

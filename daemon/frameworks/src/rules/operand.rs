@@ -19,6 +19,8 @@ pub enum Start {
     Itself,
     /// `target`: what an annotation stands on, or the type that has the supertype.
     Target,
+    /// `file`: the module that the code is in.
+    File,
     /// `name`: the last name of the path that matched.
     Name,
     /// `'GET'`
@@ -70,8 +72,9 @@ fn selector(text: &str) -> Result<Selector, String> {
         });
     }
     let mut words = text.split('.').peekable();
-    let start = match words.next_if(|word| ["self", "target", "name"].contains(word)) {
+    let start = match words.next_if(|word| ["self", "target", "file", "name"].contains(word)) {
         Some("target") => Start::Target,
+        Some("file") => Start::File,
         Some("name") => Start::Name,
         _ => Start::Itself,
     };

@@ -8,6 +8,7 @@ mod routers;
 mod routes;
 mod subjects;
 mod symbols;
+mod templates;
 mod values;
 
 use fgd_facts::{Facts, FileId, UseId};
@@ -56,6 +57,7 @@ pub fn wire_file(inspector: &mut Inspector<'_, '_>) -> Wiring {
     }
     wirer.add_file_routes();
     wirer.add_file_prefix();
+    wirer.add_template_names();
     for &(hook, framework) in &wirer.rules.hooks {
         hooks::run(hook, framework, &mut wirer);
     }

@@ -67,6 +67,9 @@ impl Wirer<'_, '_, '_> {
     pub fn subjects(&self) -> Vec<Subject> {
         let facts = self.facts;
         let mut subjects = Vec::new();
+        if !self.rules.has_rules() {
+            return subjects;
+        }
         for (site, written) in (0..).map(UseId).zip(&facts.uses) {
             let mut add = |expr, kind| subjects.push(Subject::new(self.file, expr, kind, site));
             match written.kind {

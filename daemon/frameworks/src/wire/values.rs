@@ -42,6 +42,7 @@ impl Wirer<'_, '_, '_> {
         let start = match &selector.start {
             Start::Itself => Value::Expr(subject.file, subject.expr),
             Start::Target => Value::Decl(subject.target()?),
+            Start::File => Value::Decl(DeclRef::module(subject.file)),
             Start::Name => Value::Text(subject.name()?.to_owned()),
             Start::Literal(text) => Value::Text(text.clone()),
         };
@@ -122,6 +123,12 @@ impl Wirer<'_, '_, '_> {
     }
 
     pub fn entry(&mut self, value: Value, key: &str) -> Option<Value> {
+        // A class's attributes are its entries: `template_name = "cart.html"`.
+        if let Value::Decl(class) = value
+            && self.inspector.decl(class).kind == DeclKind::Class
+        {
+            return self.inspector.member(class, key).map(Value::Decl);
+        }
         let Value::Expr(file, expr) = self.initial_value(value) else {
             return None;
         };

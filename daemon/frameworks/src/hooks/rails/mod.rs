@@ -1,10 +1,12 @@
 //! Rails names its controllers, actions and URL helpers by convention.
 
 mod routes;
+mod views;
 
 use fgd_facts::{UseId, UseKind};
 use fgd_graph::wiring::{Destination, FrameworkId, Request};
 
+pub use self::views::link_views;
 use crate::wire::Wirer;
 
 pub fn wire(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {

@@ -64,7 +64,7 @@ impl<'t> Declared<'t> {
 }
 
 /// A declarator, then each one inside it, down to the name.
-fn layers(declarator: Option<Node<'_>>) -> impl Iterator<Item = Node<'_>> {
+pub(super) fn layers(declarator: Option<Node<'_>>) -> impl Iterator<Item = Node<'_>> {
     std::iter::successors(declarator, |layer| match layer.kind() {
         Kind::WrappedDeclarator | Kind::ReferenceDeclarator => layer
             .children()

@@ -1,9 +1,9 @@
 //! Declarations without a body: variables, fields and prototypes.
 
-use fgd_facts::{DeclKind, ExprId, Flags, Form, Namespace, ScopeKind, Span};
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Form, Namespace, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
-use super::declarators::Declared;
+use super::declarators::{Declared, layers};
 use super::{Item, Lowerer, STAR};
 use crate::syntax::{Field, Kind, Node};
 
@@ -72,6 +72,7 @@ impl Lowerer<'_> {
             .or(node.field(Field::Value))
             .or(node.field(Field::DefaultValue));
         let is_object = self.is_cpp && !declared.is_pointer && !declared.is_reference;
+        let mut table = ExprId::UNKNOWN;
         let value = match (declared.function, initial) {
             (Some(function), _) => {
                 let params = function.fields(Field::Parameters).flat_map(Node::children);
@@ -91,7 +92,10 @@ impl Lowerer<'_> {
             }
             (None, Some(list)) if list.kind() == Kind::InitializerList => {
                 let object = self.builder.instance(ty);
-                self.initializer_list(list, object)
+                let items = self.initializer_items(list, object);
+                let is_array = layers(Some(declarator)).any(|it| it.kind() == Kind::ArrayDeclarator);
+                table = self.table(&items, is_array && ty.is_known());
+                ExprId::UNKNOWN
             }
             (None, Some(list)) if list.kind() == Kind::Arguments => {
                 self.visit_each(list).pop().unwrap_or_default()
@@ -133,7 +137,7 @@ impl Lowerer<'_> {
                 let keeps_value = self.is_cpp && !ty.is_known();
                 let decl = self.builder.decl(variable);
                 decl.ty = ty;
-                decl.value = if keeps_value { value } else { ExprId::UNKNOWN };
+                decl.value = if keeps_value { value } else { table };
                 decl.flags.set(Flags::STATIC, is_static);
                 decl.flags.set(Flags::STUB, is_extern && initial.is_none());
                 decl.flags.set(Flags::CONST, is_const);
@@ -218,11 +222,19 @@ impl Lowerer<'_> {
 
     /// The braces that initialise `object`. A designator is a use of its field.
     pub(super) fn initializer_list(&mut self, list: Node<'_>, object: ExprId) -> ExprId {
+        self.initializer_items(list, object);
+        ExprId::UNKNOWN
+    }
+
+    /// Lowers the items, and returns those that are names or hold some, each in its place.
+    fn initializer_items(&mut self, list: Node<'_>, object: ExprId) -> Vec<ExprId> {
+        let mut items = Vec::new();
         for element in list.children() {
             let value = element
                 .field(Field::Value)
                 .filter(|_| element.kind() == Kind::InitializerPair);
             let mut owner = object;
+            let mut field = None;
             for designator in element.fields(Field::Designator) {
                 match designator
                     .first_child()
@@ -230,17 +242,41 @@ impl Lowerer<'_> {
                 {
                     Some(name) => {
                         owner = self.builder.key(owner, name, Form::Key);
+                        field = field.or(Some(self.builder.text(name)));
                     }
                     None => _ = self.visit_children(designator),
                 }
             }
-            match value.unwrap_or(element) {
-                inner if inner.kind() == Kind::InitializerList => {
-                    self.initializer_list(inner, owner)
-                }
-                inner => self.visit(inner),
-            };
+            let item = self.initializer_item(value.unwrap_or(element), owner);
+            items.push(match field {
+                Some(field) => self.builder.keyword_argument(field, Span::default(), item),
+                None => item,
+            });
         }
-        ExprId::UNKNOWN
+        items
+    }
+
+    fn initializer_item(&mut self, item: Node<'_>, object: ExprId) -> ExprId {
+        if item.kind() == Kind::InitializerList {
+            let items = self.initializer_items(item, object);
+            return self.table(&items, false);
+        }
+        let value = self.visit(item);
+        match self.builder.facts()[value] {
+            Expr::Name { .. } => value,
+            _ => ExprId::UNKNOWN,
+        }
+    }
+
+    /// What an initialiser puts where, for the calls through its function pointers. The rows of an
+    /// array are a tuple.
+    fn table(&mut self, items: &[ExprId], is_array: bool) -> ExprId {
+        let facts = self.builder.facts();
+        let is_row = |&item: &ExprId| matches!(facts[item], Expr::Collection { .. });
+        if is_array && items.iter().any(is_row) {
+            self.builder.tuple(items)
+        } else {
+            self.builder.collection(items, ExprId::UNKNOWN)
+        }
     }
 }

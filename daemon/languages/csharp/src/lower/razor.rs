@@ -1,7 +1,7 @@
 //! A Razor file is one part of a class, whose name the module resolver knows. Its markup is a
 //! method of that class.
 
-use fgd_common::embedded::leading_name;
+use fgd_common::embedded::{LibraryFunction, leading_name};
 use fgd_facts::{
     DeclId, DeclKind, Expr, ExprId, Flags, Form, Lexeme, LowerError, Namespace, Outline, Span,
     Special, Specifier, UseKind,
@@ -11,6 +11,8 @@ use fgd_syntax::{Excerpt, Lowering};
 use super::Lowerer;
 use crate::razor::{self, BASE, COMPONENT, ComponentTag};
 use crate::syntax::{GRAMMAR, Kind};
+
+const PARTIAL: LibraryFunction = LibraryFunction::new("Microsoft.AspNetCore.Mvc.Rendering", "PartialAsync");
 
 impl<'s> Lowerer<'s> {
     pub(super) fn razor(&mut self) -> Result<(), LowerError> {
@@ -36,6 +38,10 @@ impl<'s> Lowerer<'s> {
         self.builder.open_body(markup, whole);
         self.lower_tree(&parts.statements.parse(&GRAMMAR)?);
         parts.components.iter().for_each(|tag| self.component(tag));
+        for (tag, view) in parts.partials {
+            let site = self.builder.span_of(tag);
+            PARTIAL.call(&mut self.builder, site, view);
+        }
         parts.model_paths.iter().for_each(|it| self.model_path(it));
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Reads Razor's markup, up to each `@`.
 
+use fgd_common::embedded::leading_string;
 use fgd_common::embedded::markup::is_void;
 
 use super::{ComponentTag, Scanner};
@@ -59,6 +60,11 @@ impl<'s> Scanner<'s> {
             }
             if self.eat(">") || self.rest().is_empty() || self.rest().starts_with('<') {
                 break is_void(name);
+            }
+            if name == "partial"
+                && let Some(view) = self.rest().strip_prefix("name=").and_then(leading_string)
+            {
+                self.parts.partials.push((name, view));
             }
             parameters.extend(self.attribute());
         };

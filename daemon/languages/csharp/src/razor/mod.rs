@@ -28,6 +28,8 @@ pub struct Parts<'s> {
     pub components: Vec<ComponentTag<'s>>,
     /// The members of the model that `asp-for` attributes name.
     pub model_paths: Vec<&'s str>,
+    /// The name of each `<partial>` tag, and that of its view.
+    pub partials: Vec<(&'s str, &'s str)>,
     pub comments: Vec<Span>,
 }
 
@@ -56,6 +58,7 @@ pub fn scan(source: &str) -> Parts<'_> {
             statements: Excerpt::of(source, "{", Span::default(), ""),
             components: Vec::new(),
             model_paths: Vec::new(),
+            partials: Vec::new(),
             comments: Vec::new(),
         },
     };

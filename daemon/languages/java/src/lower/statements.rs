@@ -102,7 +102,16 @@ impl Lowerer<'_> {
             Some(lambda) if self.builder.facts()[lambda].kind == DeclKind::Function => {
                 self.builder.returns(value)
             }
-            Some(method) => self.expect_type(value, self.builder.facts()[method].ty),
+            Some(method) => {
+                let facts = self.builder.facts();
+                let returned = facts[method].ty;
+                // Frameworks read a returned string or constant, such as the name of a view.
+                let is_constant = matches!(facts[value], Expr::Text { .. } | Expr::Name { .. });
+                if is_constant && facts.last_name(returned) == "String" {
+                    self.builder.returns(value);
+                }
+                self.expect_type(value, returned);
+            }
             None => {}
         }
     }

@@ -257,17 +257,28 @@ impl<'g> Inspector<'_, 'g> {
     }
 
     pub fn top_level_functions(&mut self, file: FileId) -> Vec<DeclRef> {
-        let unit = self.resolver.unit(file);
-        self.resolver
-            .depend(key::every_member(unit.identity(ScopeId::FILE)));
-        let (_, ids) = unit.facts().bindings(ScopeId::FILE);
-        let mut functions: Vec<_> = ids.iter().map(|&id| DeclRef { file, id }).collect();
-        functions.retain(|function| unit.facts()[function.id].kind.is_function());
-        functions.sort_by_key(|function| function.id);
-        for &function in &functions {
-            self.decl(function);
+        self.members_of_kind(DeclRef::module(file), DeclKind::is_function)
+    }
+
+    /// Those that the body of a type or a module declares, in source order.
+    pub fn members_of_kind(&mut self, holder: DeclRef, is_wanted: fn(DeclKind) -> bool) -> Vec<DeclRef> {
+        let body = self.decl(holder).body;
+        let unit = self.resolver.unit(holder.file);
+        self.resolver.depend(key::every_member(unit.identity(body)));
+        let (_, ids) = unit.facts().bindings(body);
+        let mut members: Vec<_> = ids.iter().map(|&id| holder.sibling(id)).collect();
+        members.retain(|member| is_wanted(unit.facts()[member.id].kind));
+        members.sort_by_key(|member| member.id);
+        for &member in &members {
+            self.decl(member);
         }
-        functions
+        members
+    }
+
+    /// The definition that a prototype stands for.
+    pub fn implementation(&mut self, function: DeclRef) -> DeclRef {
+        let found = self.resolver.within_limits(|resolver| resolver.implementation(function));
+        found.unwrap_or(function)
     }
 
     pub fn file_at(&mut self, path: &str) -> Option<FileId> {

@@ -45,7 +45,9 @@ fn provide(wirer: &mut Wirer<'_, '_, '_>, class: DeclRef, initialiser: ExprId) {
     if matches!(facts[initialiser], Expr::Tuple(_)) {
         return items.iter().for_each(|&row| provide(wirer, class, row));
     }
-    let fields = wirer.inspector.members_of_kind(class, |kind| kind == DeclKind::Field);
+    let fields = wirer
+        .inspector
+        .members_of_kind(class, |kind| kind == DeclKind::Field);
     let mut position = 0;
     for &item in items {
         let mut value = item;

@@ -38,7 +38,10 @@ fn renders_views(wirer: &mut Wirer<'_, '_, '_>, handler: DeclRef) -> bool {
         annotations.any(|expr| wirer.is_one_of(decl.file, expr, &[annotation]))
     };
     class.is_some_and(|class| has(class, "org.springframework.stereotype.Controller"))
-        && !has(handler, "org.springframework.web.bind.annotation.ResponseBody")
+        && !has(
+            handler,
+            "org.springframework.web.bind.annotation.ResponseBody",
+        )
 }
 
 /// The values of a function's `return` statements.

@@ -29,13 +29,19 @@ impl Wirer<'_, '_, '_> {
     }
 
     /// Records that `site` renders the template that `channel` has under `name`.
-    pub fn render(&mut self, site: UseId, channel: &str, name: &str, framework: FrameworkId) {
-        self.wiring.consumers.push(Consumer {
+    pub fn render(
+        &mut self,
+        site: UseId,
+        channel: &str,
+        name: &str,
+        framework: FrameworkId,
+    ) -> &mut Consumer {
+        self.wiring.consumers.push_mut(Consumer {
             key: key(channel, name),
             site,
             framework,
             is_proved: true,
-        });
+        })
     }
 }
 

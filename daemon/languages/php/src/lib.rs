@@ -30,7 +30,8 @@ impl Language for Php {
 
     fn recognise(&self, file: Unclaimed<'_>) -> Option<&'static str> {
         let is_php = is_script_for(file.text, &["php"]) || file.text.starts_with("<?php");
-        is_php.then_some("php")
+        // A PHP archive has a script's first line too.
+        (is_php && !file.text.contains("__HALT_COMPILER")).then_some("php")
     }
 
     fn rules(&self) -> &'static Rules {

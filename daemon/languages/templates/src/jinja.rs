@@ -50,7 +50,8 @@ const PYTHON: Host = Host {
     has_getters: false,
 };
 
-const GENERATE_URL: LibraryFunction = LibraryFunction::new("Symfony.Component.Routing", "generateUrl");
+const GENERATE_URL: LibraryFunction =
+    LibraryFunction::new("Symfony.Component.Routing", "generateUrl");
 const PHP: Host = Host {
     template: LibraryFunction::new("Twig.Environment", "render"),
     filter: LibraryFunction::new("Twig.Environment", "getFilter"),

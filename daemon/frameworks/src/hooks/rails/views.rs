@@ -15,11 +15,18 @@ pub fn link_views(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
     for (site, written) in (0..).map(UseId).zip(&facts.uses) {
         let names = match (facts.callee_name(written.expr), written.kind) {
             ("default_render", UseKind::Read) => {
+                // Unless its controller chooses another layout, or it answers with no page.
+                if file.ends_with("_controller.rb") {
+                    let layout = wirer.render(site, CHANNEL, "layouts/application", framework);
+                    layout.is_proved = false;
+                }
                 let action = facts.text(facts[written.owner].name);
                 vec![format!("{folder}/{action}")]
             }
             ("render" | "render_to_string", UseKind::Call) => {
-                let own = wirer.inspector.named(wirer.file, facts.callee(written.expr));
+                let own = wirer
+                    .inspector
+                    .named(wirer.file, facts.callee(written.expr));
                 if own.is_some() {
                     continue;
                 }
@@ -58,7 +65,10 @@ fn rendered(facts: &Facts, call: ExprId, folder: &str, is_view: bool) -> Vec<Str
     let paths = names.filter_map(|(name, is_partial)| {
         let name = facts.string(name)?.trim_start_matches('/');
         let (folder, name) = name.rsplit_once('/').unwrap_or((folder, name));
-        Some(format!("{folder}/{}{name}", if is_partial { "_" } else { "" }))
+        Some(format!(
+            "{folder}/{}{name}",
+            if is_partial { "_" } else { "" }
+        ))
     });
     paths.collect()
 }

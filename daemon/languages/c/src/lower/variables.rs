@@ -93,7 +93,8 @@ impl Lowerer<'_> {
             (None, Some(list)) if list.kind() == Kind::InitializerList => {
                 let object = self.builder.instance(ty);
                 let items = self.initializer_items(list, object);
-                let is_array = layers(Some(declarator)).any(|it| it.kind() == Kind::ArrayDeclarator);
+                let is_array =
+                    layers(Some(declarator)).any(|it| it.kind() == Kind::ArrayDeclarator);
                 table = self.table(&items, is_array && ty.is_known());
                 ExprId::UNKNOWN
             }

@@ -12,7 +12,8 @@ use super::Lowerer;
 use crate::razor::{self, BASE, COMPONENT, ComponentTag};
 use crate::syntax::{GRAMMAR, Kind};
 
-const PARTIAL: LibraryFunction = LibraryFunction::new("Microsoft.AspNetCore.Mvc.Rendering", "PartialAsync");
+const PARTIAL: LibraryFunction =
+    LibraryFunction::new("Microsoft.AspNetCore.Mvc.Rendering", "PartialAsync");
 
 impl<'s> Lowerer<'s> {
     pub(super) fn razor(&mut self) -> Result<(), LowerError> {

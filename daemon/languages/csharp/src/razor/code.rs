@@ -185,7 +185,9 @@ impl Scanner<'_> {
         } else if self.eat("@") {
             self.transition();
         } else if self.eat("<!") {
-            self.take(self.rest().find("-->").map_or(0, |end| end + 3));
+            let closer = if self.eat("--") { "-->" } else { ">" };
+            self.take(self.rest().find(closer).unwrap_or(self.rest().len()));
+            self.eat(closer);
         } else {
             self.element();
         }

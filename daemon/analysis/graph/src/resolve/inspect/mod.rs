@@ -261,7 +261,11 @@ impl<'g> Inspector<'_, 'g> {
     }
 
     /// Those that the body of a type or a module declares, in source order.
-    pub fn members_of_kind(&mut self, holder: DeclRef, is_wanted: fn(DeclKind) -> bool) -> Vec<DeclRef> {
+    pub fn members_of_kind(
+        &mut self,
+        holder: DeclRef,
+        is_wanted: fn(DeclKind) -> bool,
+    ) -> Vec<DeclRef> {
         let body = self.decl(holder).body;
         let unit = self.resolver.unit(holder.file);
         self.resolver.depend(key::every_member(unit.identity(body)));
@@ -277,7 +281,9 @@ impl<'g> Inspector<'_, 'g> {
 
     /// The definition that a prototype stands for.
     pub fn implementation(&mut self, function: DeclRef) -> DeclRef {
-        let found = self.resolver.within_limits(|resolver| resolver.implementation(function));
+        let found = self
+            .resolver
+            .within_limits(|resolver| resolver.implementation(function));
         found.unwrap_or(function)
     }
 

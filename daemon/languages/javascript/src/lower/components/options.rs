@@ -21,7 +21,9 @@ impl<'s> Lowerer<'s> {
         node: Node<'_>,
         is_default_export: bool,
     ) -> Option<ExprId> {
-        let is_top_level = self.function.scope == ScopeId::FILE;
+        // `@Component({ … })` is Angular's.
+        let is_decorator = self.builder.source()[..node.start() as usize].ends_with('@');
+        let is_top_level = self.function.scope == ScopeId::FILE && !is_decorator;
         let defines =
             |name| DEFINERS.contains(&name) || (is_top_level && TOP_LEVEL_DEFINERS.contains(&name));
         let callee = node

@@ -59,7 +59,7 @@ fn no_text_names_a_tool_that_the_profile_lacks() {
         for tool in fgd_proto::catalogue::all().filter(|tool| !offered.contains(&tool.name.into()))
         {
             assert!(
-                !text.contains(tool.name),
+                !text.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == tool.name),
                 "{variables:?} is told of {}: {text}",
                 tool.name
             );

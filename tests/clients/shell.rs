@@ -73,7 +73,7 @@ fn advice_is_given_in_commands_and_flags() {
     let (fgd, shop) = (Fgd::new(), Project::shop());
     assert!(run_in(&fgd, &shop, "", "find checkout --limit 1").contains("--offset 1"));
     assert!(
-        run_in(&fgd, &shop, "", "checkpoint before").contains("fgd changes --since \"before\"")
+        run_in(&fgd, &shop, "", "checkpoint it's").contains(r"fgd changes --since 'it'\''s'")
     );
     assert!(fgd.try_run(&["overview"]).stderr.contains("--root"));
 }

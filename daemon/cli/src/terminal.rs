@@ -66,8 +66,8 @@ impl Style for Terminal {
             let flag = format!("--{}", name.replace('_', "-"));
             match value.as_str() {
                 "" | "true" => flag,
-                value if is_positional(name) => value.to_owned(),
-                value => format!("{flag} {value}"),
+                value if is_positional(name) => quoted(value),
+                value => format!("{flag} {}", quoted(value)),
             }
         };
         let arguments = Vec::from_iter(hint.arguments.iter().map(argument)).join(" ");
@@ -77,6 +77,14 @@ impl Style for Terminal {
             None => arguments,
         }
     }
+}
+
+/// A value as a shell must be given it, so that a hint can be pasted.
+fn quoted(value: &str) -> String {
+    if value.chars().all(|it| it.is_alphanumeric() || "_-./:#,".contains(it)) {
+        return value.to_owned();
+    }
+    format!("'{}'", value.replace('\'', r"'\''"))
 }
 
 /// An argument as the daemon must see it. A path is taken from where the user stands, if it leads

@@ -144,6 +144,15 @@ fn an_alias_adds_references_that_grep_cannot_find() {
 }
 
 #[test]
+fn a_variable_that_is_another_name_for_a_function_has_its_own_uses() {
+    let mut session = Session::of("//- a.py\ndef pay(): ...\ncharge = pay\n//- b.py\nfrom a import charge\ncharge()\n");
+    for symbol in ["charge", "pay"] {
+        let answer = session.json.json("call_graph", json!({"symbol": symbol, "direction": "in"}));
+        assert_eq!(places(&answer["callers"]), ["b.py:2"], "{symbol}");
+    }
+}
+
+#[test]
 fn overridden_members_and_their_uses_are_labelled() {
     let answer = Session::of(SHOP)
         .text

@@ -59,6 +59,37 @@ from till import «pay|settle», «pay|settle» as charge
 }
 
 #[test]
+fn a_variable_that_holds_a_function_parts_from_it_unless_they_share_the_name() {
+    check("charge", "bill", "//- a.ts
+function pay() {}
+export const «charge|bill» = pay;
+//- b.ts
+import { «charge|bill» } from './a';
+«charge|bill»();
+");
+    check("till.py#pay", "settle", "//- till.py
+def «pay|settle»(): ...
+//- a.py
+import till
+«pay|settle» = till.«pay|settle»
+«pay|settle»()
+");
+}
+
+#[test]
+fn a_fixture_takes_along_the_parameters_that_ask_for_it() {
+    check("account", "wallet", "//- test_a.py
+import pytest
+@pytest.fixture
+def «account|wallet»(): ...
+def test_pay(«account|wallet»):
+    assert «account|wallet»
+def helper(account):
+    return account
+");
+}
+
+#[test]
 fn a_keyword_argument_follows_its_field() {
     check(
         "Item.price",

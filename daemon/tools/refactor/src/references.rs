@@ -5,7 +5,7 @@ use fgd_toolkit::catalogue::{AccessKind, References};
 use fgd_toolkit::text::counted;
 use fgd_toolkit::{
     Account, Answer, AttachedNotes, Class, Context, DefinitionList, Definitions, Document, Doubts,
-    ErrorKind, Family, Occurrence, Reply, Rest, Role, ToolError, Window, line, lookup_symbols,
+    ErrorKind, Family, Occurrence, Reply, Rest, Role, ToolError, Window, line, lookup_file, lookup_symbols,
     missing_symbol, product_first, shown,
 };
 use serde::Serialize;
@@ -72,7 +72,11 @@ fn find<'c>(
         Err(error) if error.kind == ErrorKind::NotFound => Some(error),
         Err(error) => return Err(error),
     };
-    let word = written.trim();
+    // `limits.ts#good` names a key of an object there, which is no symbol.
+    let word = match written.trim().split_once('#') {
+        Some((file, key)) if lookup_file(file, context).is_ok_and(|found| found.is_some()) => key,
+        _ => written.trim(),
+    };
     if word.len() <= LONGEST_WORD && !word.contains('\n') {
         let account = Account::of_word(word, context)?;
         if account.possible.len() + account.mentions.len() + account.elsewhere.len() > 0 {

@@ -1,5 +1,6 @@
 //! Read-only views of a graph: files, symbols, the places that use them, and the type hierarchy.
 
+mod aliases;
 mod cycles;
 mod dispatch;
 mod file;

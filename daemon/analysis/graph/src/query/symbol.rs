@@ -135,7 +135,9 @@ impl<'g> Symbol<'g> {
         let mut edges = self.links_in(|_| true);
         edges.retain(|edge| edge.role != LinkRole::Dependency);
         edges.extend(self.joined_incoming());
-        if edges.iter().any(|edge| edge.framework.is_some()) {
+        let linked = edges.len();
+        edges.extend(self.incoming_as_alias());
+        if edges.len() > linked || edges.iter().any(|edge| edge.framework.is_some()) {
             edges.sort_by_key(|edge| (edge.site.file.path(), edge.site.data().offset));
         }
         edges

@@ -50,7 +50,7 @@ impl<'c> Plan<'c> {
             for reference in in_file {
                 if word_of(reference.spelling()) != plan.old {
                     plan.leave_if_generated(reference);
-                } else if has_destructuring_import || !is_local_copy(reference, target) {
+                } else if has_destructuring_import || is_injected_parameter(reference) || !is_local_copy(reference, target) {
                     plan.add(
                         reference.clone(),
                         is_exported_by_key
@@ -60,11 +60,15 @@ impl<'c> Plan<'c> {
                 }
             }
         }
-        for local in elsewhere
-            .into_iter()
-            .filter(|it| is_parameter_property(it, target))
-        {
-            plan.add(local, false, target);
+        let injections = Vec::from_iter(references.iter().filter(|it| is_injected_parameter(it)));
+        let is_injected = |local: &Occurrence<'c>| {
+            let is_around = |site: Site<'c>| site.file.path() == local.path && site.owner().detail().span.contains(local.offset);
+            injections.iter().filter_map(|it| it.site).any(is_around) && is_local(local)
+        };
+        for local in elsewhere {
+            if is_injected(&local) || is_parameter_property(&local, target) {
+                plan.add(local, false, target);
+            }
         }
         plan.sort();
         plan
@@ -241,6 +245,11 @@ fn is_exported_by_key(target: &Target<'_>, references: &[Occurrence<'_>]) -> boo
         && references
             .iter()
             .any(|it| is_by_key(it) && it.path != target.symbol.file.path())
+}
+
+/// A parameter that a framework fills by its name, as pytest does `def test_pay(account)`.
+fn is_injected_parameter(reference: &Occurrence<'_>) -> bool {
+    is_local(reference) && forms(reference).next().is_none()
 }
 
 /// In `constructor(private total) { check(total) }` the parameter has the field's name.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fgd_facts::{DeclKind, Lexeme, Token};
+use fgd_facts::{DeclKind, Form, Lexeme, Token};
 use fgd_graph::{File, LinkRole, Site, Symbol, Verdict};
 use fgd_project::ReadError;
 use memchr::memmem::Finder;
@@ -18,8 +18,11 @@ pub struct Classifier<'a, 'c> {
     family: &'a Family<'c>,
     /// The uses that are proved to reach the family, with the member that each reaches.
     proved: FxHashMap<Site<'c>, Symbol<'c>>,
-    /// The calls of one of several overloads, among which is a member.
+    /// The calls of one of several overloads, among which is a member, and the uses that may have
+    /// reached their target through a member that is an alias of it.
     ambiguous: FxHashSet<Site<'c>>,
+    /// A member is an alias of something outside the project, so its uses look like a library's.
+    has_outside_alias: bool,
     context: &'c Context<'c>,
 }
 
@@ -35,6 +38,7 @@ impl<'a, 'c> Classifier<'a, 'c> {
                     proved.entry(edge.site).or_insert(member);
                 }
             }
+            ambiguous.extend(member.uses_spelled_as_alias().iter().map(|edge| edge.site));
             if is_module(member) {
                 proved.extend(member.file.importers().iter().map(|it| (it.site, member)));
             }
@@ -45,6 +49,7 @@ impl<'a, 'c> Classifier<'a, 'c> {
             family,
             proved,
             ambiguous,
+            has_outside_alias: family.symbols().filter_map(Symbol::aliased).any(|value| value.verdict() == Verdict::External),
             context,
         }
     }
@@ -179,7 +184,7 @@ impl<'a, 'c> Classifier<'a, 'c> {
                 Class::Elsewhere
             }
             _ if is_plain_word => Class::Possible,
-            Verdict::External => Class::Elsewhere,
+            Verdict::External if !self.has_outside_alias => Class::Elsewhere,
             Verdict::Value if !site.has_receiver() => Class::Elsewhere,
             _ if members.clone().any(|member| site.could_mean(member)) => Class::Possible,
             // Another language can reach it through a binding or through serialised data.
@@ -235,7 +240,11 @@ impl<'a, 'c> Classifier<'a, 'c> {
 /// Whether the language's scopes rule out a use that `Site::could_mean` does not expect. A private
 /// function is not ruled out for a bare name, which a textual include or a script tag can share.
 fn is_out_of_reach(symbol: Symbol<'_>, site: Site<'_>) -> bool {
-    symbol.parent().is_some() || site.has_receiver()
+    match symbol.kind() {
+        // A member of a type that is written inside a function can travel anywhere.
+        DeclKind::Field | DeclKind::Method => !site.has_receiver() && site.data().form == Form::Plain,
+        _ => symbol.parent().is_some() || site.has_receiver(),
+    }
 }
 
 /// A name without the marks that its uses may lack: `total` for `$total`, `@total` and `total=`.

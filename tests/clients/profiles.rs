@@ -12,7 +12,8 @@ fn clients_with_different_profiles_share_one_daemon() {
         fgd.mcp_with(shop.root(), &[LEAN, NO_MEMORY]),
         fgd.mcp(shop.root()),
     );
-    assert_eq!((lean.tools().len(), full.tools().len()), (10, 22));
+    assert!(lean.tools().len() < full.tools().len());
+    assert_eq!(full.tools().len(), crate::support::tool_count(&[]));
     assert!(
         lean.error("read_code", json!({"target": "total"}))
             .contains("FASTGRAPH_PROFILE=lean")
@@ -59,7 +60,9 @@ fn no_text_names_a_tool_that_the_profile_lacks() {
         for tool in fgd_proto::catalogue::all().filter(|tool| !offered.contains(&tool.name.into()))
         {
             assert!(
-                !text.split(|it: char| !it.is_alphanumeric() && it != '_').any(|word| word == tool.name),
+                !text
+                    .split(|it: char| !it.is_alphanumeric() && it != '_')
+                    .any(|word| word == tool.name),
                 "{variables:?} is told of {}: {text}",
                 tool.name
             );

@@ -52,7 +52,8 @@ fn schemas_suit_the_strictest_client() {
                 "{property}"
             );
         }
-        let writes = ["remember", "forget", "checkpoint", "rename"].contains(&tool["name"].as_str().unwrap());
+        let writes = ["remember", "forget", "checkpoint", "rename"]
+            .contains(&tool["name"].as_str().unwrap());
         assert_eq!(tool["annotations"]["readOnlyHint"], !writes);
     }
 }

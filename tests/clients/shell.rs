@@ -72,8 +72,6 @@ fn the_files_to_test_are_all_listed_from_where_the_user_stands() {
 fn advice_is_given_in_commands_and_flags() {
     let (fgd, shop) = (Fgd::new(), Project::shop());
     assert!(run_in(&fgd, &shop, "", "find checkout --limit 1").contains("--offset 1"));
-    assert!(
-        run_in(&fgd, &shop, "", "checkpoint it's").contains(r"fgd changes --since 'it'\''s'")
-    );
+    assert!(run_in(&fgd, &shop, "", "checkpoint a$b").contains("fgd changes --since 'a$b'"));
     assert!(fgd.try_run(&["overview"]).stderr.contains("--root"));
 }

@@ -24,7 +24,7 @@ def report(stock: Stock, tank: Tank, anything):
     level = stock.level  # level now
     print(level, tank.level, anything.level)
     return getattr(stock, "level")
-//- templates/page.html
+//- templates/page.hbs
 <p>é {{ stock.level }}</p>
 //- .github/workflows/check.yml
 env: { STORE_URL: x, level: high }
@@ -145,9 +145,13 @@ fn an_alias_adds_references_that_grep_cannot_find() {
 
 #[test]
 fn a_variable_that_is_another_name_for_a_function_has_its_own_uses() {
-    let mut session = Session::of("//- a.py\ndef pay(): ...\ncharge = pay\n//- b.py\nfrom a import charge\ncharge()\n");
+    let mut session = Session::of(
+        "//- a.py\ndef pay(): ...\ncharge = pay\n//- b.py\nfrom a import charge\ncharge()\n",
+    );
     for symbol in ["charge", "pay"] {
-        let answer = session.json.json("call_graph", json!({"symbol": symbol, "direction": "in"}));
+        let answer = session
+            .json
+            .json("call_graph", json!({"symbol": symbol, "direction": "in"}));
         assert_eq!(places(&answer["callers"]), ["b.py:2"], "{symbol}");
     }
 }
@@ -171,13 +175,13 @@ fn no_callers_is_said_only_when_nothing_but_comments_and_docs_names_it() {
     }
     session
         .project
-        .append("templates/page.html", "{{ stock.restock }}\n");
+        .append("templates/page.hbs", "{{ stock.restock }}\n");
     for tool in ["call_graph", "impact_analysis"] {
         let answer = session.text.answer(tool, question.clone());
         assert_has(&answer, "no proved callers");
         assert_has(
             &answer,
-            "templates/page.html\n  2 {{ stock.restock }}  [template]",
+            "templates/page.hbs\n  2 {{ stock.restock }}  [template]",
         );
     }
 }
@@ -185,14 +189,14 @@ fn no_callers_is_said_only_when_nothing_but_comments_and_docs_names_it() {
 #[test]
 fn a_call_narrowed_to_a_subfolder_counts_the_uses_outside_it() {
     let mut session = Session::of(SHOP);
-    session.project.write("page.html", "{{ pay }}\n");
+    session.project.write("page.hbs", "{{ pay }}\n");
     let arguments = json!({"symbol": "pay", "root": session.project.path("shop")});
     let answer = session.json.json("references", arguments);
     assert!(
         places(&answer["references"]).contains(&"tests/test_cart.py:8".into()),
         "{answer}"
     );
-    assert_eq!(places(&answer["mentions"]), ["page.html:1"]);
+    assert_eq!(places(&answer["mentions"]), ["page.hbs:1"]);
 }
 
 #[test]

@@ -60,25 +60,36 @@ from till import «pay|settle», «pay|settle» as charge
 
 #[test]
 fn a_variable_that_holds_a_function_parts_from_it_unless_they_share_the_name() {
-    check("charge", "bill", "//- a.ts
+    check(
+        "charge",
+        "bill",
+        "//- a.ts
 function pay() {}
 export const «charge|bill» = pay;
 //- b.ts
 import { «charge|bill» } from './a';
 «charge|bill»();
-");
-    check("till.py#pay", "settle", "//- till.py
+",
+    );
+    check(
+        "till.py#pay",
+        "settle",
+        "//- till.py
 def «pay|settle»(): ...
 //- a.py
 import till
 «pay|settle» = till.«pay|settle»
 «pay|settle»()
-");
+",
+    );
 }
 
 #[test]
 fn a_fixture_takes_along_the_parameters_that_ask_for_it() {
-    check("account", "wallet", "//- test_a.py
+    check(
+        "account",
+        "wallet",
+        "//- test_a.py
 import pytest
 @pytest.fixture
 def «account|wallet»(): ...
@@ -86,7 +97,8 @@ def test_pay(«account|wallet»):
     assert «account|wallet»
 def helper(account):
     return account
-");
+",
+    );
 }
 
 #[test]
@@ -272,6 +284,10 @@ class Page(web.View):
 def twin(): ...
 //- b.py
 def twin(): ...
+//- rows.go
+package rows
+type Rows []int
+func (rows Rows) Swap(left, right int) {}
 //- src/lib.rs
 pub struct Money;
 impl std::fmt::Display for Money { fn fmt(&self) {} }
@@ -290,6 +306,7 @@ impl std::fmt::Display for Money { fn fmt(&self) {} }
         ("Page.get", "fetch", "View, outside the project"),
         ("Page.post", "send", "outside the project"),
         ("Money::fmt", "show", "implements Display"),
+        ("Rows.Swap", "Exchange", "calls it by that name"),
         ("twin", "single", "2 definitions"),
         ("b.py", "c", "comes from a path"),
     ] {

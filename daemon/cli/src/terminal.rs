@@ -81,7 +81,10 @@ impl Style for Terminal {
 
 /// A value as a shell must be given it, so that a hint can be pasted.
 fn quoted(value: &str) -> String {
-    if value.chars().all(|it| it.is_alphanumeric() || "_-./:#,".contains(it)) {
+    if value
+        .chars()
+        .all(|it| it.is_alphanumeric() || "_-./:#,".contains(it))
+    {
         return value.to_owned();
     }
     format!("'{}'", value.replace('\'', r"'\''"))

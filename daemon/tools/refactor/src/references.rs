@@ -5,8 +5,8 @@ use fgd_toolkit::catalogue::{AccessKind, References};
 use fgd_toolkit::text::counted;
 use fgd_toolkit::{
     Account, Answer, AttachedNotes, Class, Context, DefinitionList, Definitions, Document, Doubts,
-    ErrorKind, Family, Occurrence, Reply, Rest, Role, ToolError, Window, line, lookup_file, lookup_symbols,
-    missing_symbol, product_first, shown,
+    ErrorKind, Family, Occurrence, Reply, Rest, Role, ToolError, Window, line, lookup_file,
+    lookup_symbols, missing_symbol, product_first, shown,
 };
 use serde::Serialize;
 

@@ -12,11 +12,15 @@ impl<'g> Symbol<'g> {
     pub fn aliased(self) -> Option<Site<'g>> {
         let value = self.data().value;
         if !matches!(self.kind(), DeclKind::Variable | DeclKind::Field)
-            || !matches!(self.file.facts()[value], Expr::Name { .. } | Expr::Member { .. })
+            || !matches!(
+                self.file.facts()[value],
+                Expr::Name { .. } | Expr::Member { .. }
+            )
         {
             return None;
         }
-        self.sites().find(|site| site.kind() == UseKind::Read && site.data().expr == value)
+        self.sites()
+            .find(|site| site.kind() == UseKind::Read && site.data().expr == value)
     }
 
     /// The uses that are written with its name and link to what it stands for.

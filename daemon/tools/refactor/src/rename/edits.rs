@@ -50,7 +50,10 @@ impl<'c> Plan<'c> {
             for reference in in_file {
                 if word_of(reference.spelling()) != plan.old {
                     plan.leave_if_generated(reference);
-                } else if has_destructuring_import || is_injected_parameter(reference) || !is_local_copy(reference, target) {
+                } else if has_destructuring_import
+                    || is_injected_parameter(reference)
+                    || !is_local_copy(reference, target)
+                {
                     plan.add(
                         reference.clone(),
                         is_exported_by_key
@@ -62,7 +65,9 @@ impl<'c> Plan<'c> {
         }
         let injections = Vec::from_iter(references.iter().filter(|it| is_injected_parameter(it)));
         let is_injected = |local: &Occurrence<'c>| {
-            let is_around = |site: Site<'c>| site.file.path() == local.path && site.owner().detail().span.contains(local.offset);
+            let is_around = |site: Site<'c>| {
+                site.file.path() == local.path && site.owner().detail().span.contains(local.offset)
+            };
             injections.iter().filter_map(|it| it.site).any(is_around) && is_local(local)
         };
         for local in elsewhere {

@@ -1,6 +1,6 @@
 //! Members whose name is fixed by code outside the project.
 
-use fgd_facts::{DeclKind, Flags, Span, UseKind};
+use fgd_facts::{Conformance, DeclKind, Flags, Span, UseKind};
 use fgd_graph::{Symbol, Verdict};
 use fgd_toolkit::text::joined;
 use fgd_toolkit::{Account, Context, Occurrence, ToolError};
@@ -29,6 +29,13 @@ pub fn check<'c>(
         let Some(owner) = member.declaring_type() else {
             continue;
         };
+        let is_open_to_interfaces = member.file.rules().conformance == Conformance::Structural
+            && member.kind() == DeclKind::Method
+            && member.name().starts_with(char::is_uppercase);
+        if is_open_to_interfaces && !account.references.iter().any(is_use) {
+            caution =
+                Some("nothing here calls it: check that no library's interface asks for it".into());
+        }
         if let Some(name) = outside_trait(member) {
             return refuse(format!(
                 "it implements {name}, which is outside the project"
@@ -119,9 +126,7 @@ fn is_called_by_the_language(symbol: Symbol<'_>) -> bool {
     let names = match (symbol.file.language(), is_method) {
         ("python", _) => return name.starts_with("__") && name.ends_with("__"),
         ("php", true) => return name.starts_with("__"),
-        ("go", true) => {
-            "Error String GoString Format Unwrap ServeHTTP MarshalJSON UnmarshalJSON MarshalText UnmarshalText"
-        }
+        ("go", true) => return meets_a_standard_go_interface(symbol),
         ("go", false) => "main init",
         ("c" | "cpp" | "rust" | "kotlin", false) => "main",
         ("java", true) => {
@@ -132,4 +137,16 @@ fn is_called_by_the_language(symbol: Symbol<'_>) -> bool {
         _ => "",
     };
     names.split(' ').any(|known| known == name)
+}
+
+/// A Go type implements an interface by having its methods, and nothing in the source says so.
+fn meets_a_standard_go_interface(method: Symbol<'_>) -> bool {
+    const BY_PARAMETER_COUNT: [&str; 3] = [
+        "Close Error Flush GoString Hijack Len MarshalBinary MarshalJSON MarshalText Pop String Unwrap",
+        "As Is Push Read ReadFrom RoundTrip Scan UnmarshalBinary UnmarshalJSON UnmarshalText Write WriteHeader WriteString WriteTo",
+        "Format Less Push ReadAt Seek ServeHTTP Swap WriteAt",
+    ];
+    let parameters = method.file.facts().params(method.decl).count();
+    let names = BY_PARAMETER_COUNT.get(parameters).unwrap_or(&"");
+    method.kind() == DeclKind::Method && names.split_whitespace().any(|name| name == method.name())
 }

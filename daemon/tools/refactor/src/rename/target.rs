@@ -145,7 +145,9 @@ fn named_together_with(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
         }
     }
     // `pay = till.pay` keeps the name, and the uses of the two cannot all be told apart.
-    let aliases = sites.iter().filter(|&&site| site.owner().aliased() == Some(site));
+    let aliases = sites
+        .iter()
+        .filter(|&&site| site.owner().aliased() == Some(site));
     found.extend(aliases.map(|site| site.owner()));
     let file = symbol.file;
     let at_its_name = file.facts().uses_at(symbol.detail().name.start);

@@ -49,7 +49,10 @@ impl<'a, 'c> Classifier<'a, 'c> {
             family,
             proved,
             ambiguous,
-            has_outside_alias: family.symbols().filter_map(Symbol::aliased).any(|value| value.verdict() == Verdict::External),
+            has_outside_alias: family
+                .symbols()
+                .filter_map(Symbol::aliased)
+                .any(|value| value.verdict() == Verdict::External),
             context,
         }
     }
@@ -242,7 +245,9 @@ impl<'a, 'c> Classifier<'a, 'c> {
 fn is_out_of_reach(symbol: Symbol<'_>, site: Site<'_>) -> bool {
     match symbol.kind() {
         // A member of a type that is written inside a function can travel anywhere.
-        DeclKind::Field | DeclKind::Method => !site.has_receiver() && site.data().form == Form::Plain,
+        DeclKind::Field | DeclKind::Method => {
+            !site.has_receiver() && site.data().form == Form::Plain
+        }
         _ => symbol.parent().is_some() || site.has_receiver(),
     }
 }

@@ -101,8 +101,10 @@ impl<'c> Account<'c> {
         let guessed = Vec::from_iter(guesses(&symbols).into_iter().filter(is_new));
         // A framework's use can stand where the text alone shows a string or a parameter.
         if !proved.is_empty() || !guessed.is_empty() {
-            self.mentions.retain(|it| !seen.contains(&(it.path, it.offset)));
-            self.elsewhere.retain(|it| !seen.contains(&(it.path, it.offset)));
+            self.mentions
+                .retain(|it| !seen.contains(&(it.path, it.offset)));
+            self.elsewhere
+                .retain(|it| !seen.contains(&(it.path, it.offset)));
         }
         for site in proved.into_iter().chain(guessed) {
             if let Some(occurrence) = classifier.at_site(site) {

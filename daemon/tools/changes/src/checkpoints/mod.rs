@@ -9,7 +9,7 @@ use fgd_git::Checkout;
 use fgd_notes::Notebook;
 use fgd_store::{Checkpoint, time};
 use fgd_toolkit::text::{clip, counted, joined};
-use fgd_toolkit::{Answer, Context, Document, Reply, ToolError, catalogue};
+use fgd_toolkit::{Answer, Context, Document, Hint, Reply, ToolError, catalogue};
 use serde::Serialize;
 
 use crate::Changes;
@@ -226,7 +226,7 @@ impl Answer for Saved {
         write_checkpoint(&self.checkpoint, out);
         out.line((
             "compare with ",
-            fgd_toolkit::Hint::tool("changes").with("since", &self.checkpoint.label),
+            Hint::tool("changes").with("since", format!("{:?}", self.checkpoint.label)),
         ));
     }
 

@@ -181,3 +181,20 @@ fn an_old_name_in_text_is_listed_and_only_comments_and_docs_allow_an_all_clear()
         assert_eq!(changes["outcome"], outcome, "{path}");
     }
 }
+
+#[test]
+fn a_name_may_be_bound_in_another_way_than_it_was() {
+    assert_nothing_broken(
+        "//- chroma.py\ndef match(): ...\n//- a.py\nimport chroma\ndef run():\n    chroma.match()\n",
+        &[("a.py", "import chroma", "chroma = load('chroma')")],
+    );
+    assert_nothing_broken(
+        "//- a.ts\nclass Drag {\n  start: { x: number } = { x: 0 };\n  reset() { this.start = { x: 0 }; }\n}\n",
+        &[("a.ts", ": { x: number }", "")],
+    );
+    let helper = "describe 'a' do\n  let(:context) { 1 }\nend\n";
+    assert_nothing_broken(
+        &format!("//- spec/a_spec.rb\n{helper}//- spec/b_spec.rb\ndescribe 'b' do\n  context 'c' do\n  end\nend\n"),
+        &[("spec/a_spec.rb", helper, "")],
+    );
+}

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{SHOP, committed};
+use super::{SHOP, committed, rows};
 use crate::support::Run;
 
 /// Changes the `0` after `return` in app.py, in a project that also has a test of something else.
@@ -88,4 +88,22 @@ fn the_count_of_tests_is_that_of_the_list() {
         answer.contains("1 test file to run\ntests/test_cart.py  (whole file)"),
         "{answer}"
     );
+}
+
+#[test]
+fn a_request_selects_its_test_and_is_reported_when_its_route_goes() {
+    let (fgd, project, mut mcp) = committed(
+        "//- app.py\nfrom flask import Flask\napp = Flask(__name__)\n\
+         @app.route('/items')\ndef items():\n    return 'none'\n\
+         //- tests/test_items.py\nfrom app import app\n\
+         def test_items():\n    app.test_client().get('/items')\n",
+    );
+    let selected = || fgd.run_in(project.root(), &["changes", "--tests"]);
+    project.replace("app.py", "none", "some");
+    assert_eq!(selected(), "tests/test_items.py\n");
+
+    project.replace("app.py", "/items", "/things");
+    let changes = mcp.json("changes", json!({}));
+    assert_eq!(rows(&changes["may_be_broken"], &["problem", "file", "line"]), ["route tests/test_items.py 3"]);
+    assert_eq!(selected(), "tests/test_items.py\n");
 }

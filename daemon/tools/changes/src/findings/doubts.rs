@@ -6,7 +6,7 @@
 
 use fgd_diff::Status;
 use fgd_facts::path::Role;
-use fgd_facts::{BareNames, DeclId, DeclKind, FileId, Name, Span, UseKind, Visibility, path};
+use fgd_facts::{BareNames, DeclId, DeclKind, FileId, Form, Name, Span, UseKind, Visibility, path};
 use fgd_graph::{Edge, File, Import, Site, Symbol, Verdict};
 use fgd_toolkit::Context;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -80,13 +80,33 @@ impl<'s, 'a> Doubts<'s, 'a> {
         if earlier.written() != site.written() {
             return true;
         }
+        // In `point = { x: 0 }`, the key needs no declaration.
+        if matches!(site.data().form, Form::Key | Form::ShorthandKey) {
+            return true;
+        }
         let Some(owner) = old.declaring_type() else {
-            return self.about_bare_name(old, site);
+            // The members of an object literal or an inline type go wherever that value does.
+            let is_structural = old.kind() == DeclKind::Field;
+            return is_structural || self.is_rebound(earlier, site) || self.about_bare_name(old, site);
         };
         self.about_definition(old)
             || self.about_file(site.file)
             || self.about_type(owner, old)
             || (site.has_receiver() && self.about_receiver(owner, earlier))
+    }
+
+    /// Whether the `chroma` of `chroma.match()` is declared in another way now, as when an import
+    /// gives way to `chroma = importorskip("chroma")`.
+    fn is_rebound(&self, earlier: Site<'a>, site: Site<'a>) -> bool {
+        let written = site.written();
+        let Some((receiver, _)) = written.split_once('.') else { return false };
+        let bindings = |file: File<'_>| -> Vec<_> {
+            let facts = file.facts();
+            let named = facts.decls.iter().filter(|decl| facts.text(decl.name) == receiver);
+            named.map(|decl| decl.kind).collect()
+        };
+        let earlier_bindings = bindings(earlier.file);
+        bindings(site.file).iter().any(|kind| !earlier_bindings.contains(kind))
     }
 
     /// For a top-level name, which an import may supply to its user or to its former module.
@@ -95,7 +115,12 @@ impl<'s, 'a> Doubts<'s, 'a> {
             .new_outside_imports_of(site.file)
             .any(|import| import.name() == site.name());
         let home = self.comparison.live.file(old.file.path());
-        is_imported
+        // Specs that are loaded together share their top level, so another's `let(:context)` may
+        // only have hidden the runner's own `context`.
+        let was_leaked = old.file.path() != site.file.path()
+            && old.role() == Role::Test
+            && old.file.rules().bare_names == BareNames::Members;
+        is_imported || was_leaked
             || home.is_some_and(|home| self.has_new_glob(home))
             || self.about_definition(old)
             || self.about_file(site.file)
@@ -153,7 +178,8 @@ impl<'s, 'a> Doubts<'s, 'a> {
     /// Whether the symbol may still be defined, in a way that fgd cannot read.
     pub fn about_definition(&self, old: Symbol<'a>) -> bool {
         let is_out_of_sight = self.comparison.before.files.iter().any(|file| {
-            let is_source = self.comparison.live.languages().of(&file.path).is_some();
+            let live = self.comparison.live;
+            let is_source = live.languages().of(&file.path).is_some() || live.file(&file.path).is_some();
             let is_opaque = is_source && (!file.is_examined() || self.is_misread(&file.path));
             is_opaque && self.has_word(&file.path, old.name())
         });

@@ -6,6 +6,7 @@ mod imports;
 mod leftovers;
 mod overrides;
 mod search;
+mod wiring;
 
 use std::rc::Rc;
 
@@ -31,7 +32,8 @@ pub struct Findings<'a> {
 pub struct Finding<'a> {
     #[serde(flatten)]
     pub mention: Mention<'a>,
-    /// `removed`, `renamed`, `moved`, `signature`, `import`, `arguments`, `unbound` or `override`.
+    /// `removed`, `renamed`, `moved`, `signature`, `import`, `arguments`, `unbound`, `override`,
+    /// `route` or `framework`.
     pub problem: &'static str,
     pub reason: Rc<str>,
 }

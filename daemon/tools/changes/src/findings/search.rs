@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use fgd_diff::{Row, Status};
-use fgd_facts::{DeclKind, FileId, Flags, UseKind};
+use fgd_facts::{DeclKind, FileId, Flags, UseId, UseKind};
 use fgd_graph::{Edge, File, LinkRole, Site, Symbol, Verdict};
 use fgd_toolkit::{Context, Mention, ToolError, anchor};
 use rustc_hash::FxHashMap;
@@ -68,6 +68,7 @@ impl<'a> Findings<'a> {
         search.former_imports();
         search.argument_counts();
         search.leftover_names(&altered);
+        search.lost_framework_edges();
         search.new_imports();
         search.unbound_names();
         for &method in altered
@@ -117,7 +118,8 @@ impl<'a> Search<'_, 'a> {
         } else {
             None
         };
-        for edge in old.incoming() {
+        let edges = old.incoming();
+        for edge in edges.into_iter().filter(|edge| edge.framework.is_none()) {
             let Some(site) = self.comparison.later_site(edge.site) else {
                 continue;
             };
@@ -274,15 +276,17 @@ fn may_override_a_library(method: Symbol<'_>) -> bool {
 
 /// One graph's edges by their use, read a file at a time.
 #[derive(Default)]
-pub(super) struct EdgesBySite<'a>(FxHashMap<FileId, Vec<Edge<'a>>>);
+pub(super) struct EdgesBySite<'a>(FxHashMap<FileId, FxHashMap<UseId, Vec<Edge<'a>>>>);
 
 impl<'a> EdgesBySite<'a> {
     pub fn of(&mut self, site: Site<'a>) -> &[Edge<'a>] {
-        let edges = self
-            .0
-            .entry(site.file.id())
-            .or_insert_with(|| site.file.edges());
-        let rest = &edges[edges.partition_point(|edge| edge.site.id < site.id)..];
-        &rest[..rest.partition_point(|edge| edge.site.id == site.id)]
+        let by_site = self.0.entry(site.file.id()).or_insert_with(|| {
+            let mut by_site: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for edge in site.file.edges() {
+                by_site.entry(edge.site.id).or_default().push(edge);
+            }
+            by_site
+        });
+        by_site.get(&site.id).map_or(&[], Vec::as_slice)
     }
 }

@@ -1,9 +1,10 @@
 //! One step outwards from a symbol: the code that may behave differently when it does.
 
 use fgd_facts::{DeclId, DeclKind, UseKind, path};
-use fgd_graph::{File, Graph, Symbol};
+use fgd_graph::{File, Graph, LinkRole, Symbol};
 use fgd_toolkit::{guesses, usages};
 
+use super::Distance;
 use super::test_code::{holds_tests, is_test_code};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -12,39 +13,35 @@ pub enum Step {
     Possible,
 }
 
-/// `is_changed` tells a symbol that was edited from one that only depends on such a symbol.
-pub fn dependents<'g>(
-    symbol: Symbol<'g>,
-    is_changed: bool,
-    graph: &'g Graph,
-) -> Vec<(Symbol<'g>, Step)> {
+/// `distance` is that of `symbol` from the edits.
+pub fn dependents<'g>(symbol: Symbol<'g>, distance: Distance, graph: &'g Graph) -> Vec<(Symbol<'g>, Step)> {
+    let is_edited = distance.steps == 0;
     let mut proved = Vec::new();
     let mut possible = Vec::new();
-    if symbol.decl == DeclId::MODULE {
-        // A file's top level runs when the file is imported.
-        possible.extend(
-            symbol
-                .file
-                .importers()
-                .iter()
-                .map(|import| import.site.owner()),
-        );
-    } else {
+    for edge in symbol.incoming() {
+        if edge.role == LinkRole::Candidate {
+            possible.push(edge.site.owner());
+        } else if edge.framework.is_some() {
+            proved.push(edge.site.owner());
+        }
+    }
+    if symbol.decl != DeclId::MODULE {
         for usage in usages(symbol) {
             let user = usage.site.owner();
             // Naming a type runs nothing, but a test that names one fails when it changes.
-            if usage.site.kind() != UseKind::Type || (is_changed && is_test_code(user)) {
+            if usage.site.kind() != UseKind::Type || (is_edited && is_test_code(user)) {
                 proved.push(user);
             }
         }
-        if is_changed || symbol.kind().is_function() {
-            possible.extend(
-                guesses(&[symbol])
-                    .iter()
-                    .filter(|site| site.suits(symbol))
-                    .map(|site| site.owner()),
-            );
+        if is_edited || symbol.kind().is_function() {
+            let fitting = guesses(&[symbol]).into_iter().filter(|site| site.suits(symbol));
+            possible.extend(fitting.map(|site| site.owner()));
         }
+    } else if distance.guesses == 0 || is_test_code(symbol) {
+        // A file's top level runs when the file is imported. Nearly every test imports nearly
+        // everything, so this is not followed on the strength of a guess.
+        let imports = symbol.file.importers();
+        possible.extend(imports.iter().map(|import| import.site.owner()));
     }
     proved.retain(|&user| user != symbol);
     possible.retain(|&user| user != symbol);

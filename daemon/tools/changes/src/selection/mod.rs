@@ -97,7 +97,7 @@ impl<'a> Selection<'a> {
                 continue;
             }
             followed += usize::from(distance.steps > 0);
-            let dependents = dependents(symbol, distance.steps == 0, comparison.live);
+            let dependents = dependents(symbol, distance, comparison.live);
             if dependents.is_empty()
                 && distance.guesses == 0
                 && !is_test_code(symbol)
@@ -116,7 +116,8 @@ impl<'a> Selection<'a> {
             .iter()
             .map(|file| file.path.as_str());
         let is_other = |path: &&str| {
-            comparison.live.languages().of(path).is_none()
+            comparison.live.file(path).is_none()
+                && comparison.before.graph.file(path).is_none()
                 && !PROSE.contains(&path::extension(path))
         };
         selection.other_files = paths.filter(is_other).collect();

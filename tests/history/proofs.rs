@@ -158,7 +158,7 @@ fn an_old_name_in_text_is_listed_and_only_comments_and_docs_allow_an_all_clear()
     let cart = "//- cart.py\nclass Cart:\n    def total(self):\n        return 1\n";
     let cases = [
         (
-            "templates/cart.html",
+            "templates/cart.hbs",
             "{{ cart.total }}",
             "template",
             "uncertain",

@@ -59,7 +59,8 @@ pub fn outline(facts: &Facts, separator: &str, text: Option<&str>) -> Outline {
             None => hash_lengths(&mut item.fingerprint, facts, detail, holes.is_empty()),
         }
     }
-    for site in facts.uses.iter().filter(|_| text.is_none()) {
+    let uses_to_hash = if text.is_none() { &facts.uses[..] } else { &[] };
+    for site in uses_to_hash {
         let fingerprint = &mut items[positions.get(&site.owner).copied().unwrap_or(0)].fingerprint;
         fingerprint.body = Name(fingerprint.body).child(facts.name(site.name)).0;
         fingerprint.sketch.add(facts.name(site.name).short());
@@ -73,7 +74,8 @@ pub fn outline(facts: &Facts, separator: &str, text: Option<&str>) -> Outline {
             .with(fingerprint.body)
             .0;
         if is_statement(position) {
-            (fingerprint.signature, fingerprint.body) = (0, 0);
+fingerprint.signature = 0;
+fingerprint.body = 0;
         } else if let Some(Item {
             fingerprint: holder,
             ..
@@ -169,7 +171,8 @@ fn hash_text(
     mut holes: Vec<Span>,
     text: &str,
 ) {
-    let (mut header, name) = (detail.header, detail.name);
+let mut header = detail.header;
+let name = detail.name;
     if let Some(value) = Span::new(name.end, header.end)
         .text(text)
         .find('=')

@@ -62,7 +62,8 @@ impl<'a> Side<'a> {
 
     /// What its parent calls it.
     pub fn local_name(&self, position: usize) -> &'a str {
-        let (fingerprint, parent) = (self.fingerprint(position), self.entries[position].parent);
+let fingerprint = self.fingerprint(position);
+let parent = self.entries[position].parent;
         let local = fingerprint
             .name
             .get(parent.map_or(0, |parent| self.fingerprint(parent).name.len())..)
@@ -129,7 +130,8 @@ impl<'a> Pairing<'a> {
     /// Pairs two entries, and then their members by name. Among overloads, the text decides, then
     /// the order.
     fn join(&mut self, old: usize, new: usize) {
-        (self.old.partners[old], self.new.partners[new]) = (Some(new), Some(old));
+self.old.partners[old] = Some(new);
+self.new.partners[new] = Some(old);
         let mut joined = vec![(old, new)];
         while let Some((old, new)) = joined.pop() {
             let keys: [fn(&Fingerprint) -> u64; 3] = [
@@ -159,8 +161,8 @@ impl<'a> Pairing<'a> {
                         ))
                         && let Some(partner) = partners.pop_front()
                     {
-                        (self.old.partners[member], self.new.partners[partner]) =
-                            (Some(partner), Some(member));
+self.old.partners[member] = Some(partner);
+self.new.partners[partner] = Some(member);
                         joined.push((member, partner));
                     }
                 }
@@ -186,8 +188,11 @@ impl<'a> Pairing<'a> {
             .unpaired()
             .filter(|&old| is_wanted(&self.old, old))
             .collect();
+        if wanted.is_empty() {
+            return;
+        }
         let mut by_hash: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
-        for new in self.new.unpaired().filter(|_| !wanted.is_empty()) {
+        for new in self.new.unpaired() {
             hashes(self.new.fingerprint(new))
                 .for_each(|hash| by_hash.entry(hash).or_default().push(new));
         }

@@ -47,7 +47,8 @@ impl<'a> Pairing<'a> {
                 continue;
             };
             let new = self.new.entries[partner];
-            let (was, is) = (&old.item.fingerprint, &new.item.fingerprint);
+let was = &old.item.fingerprint;
+let is = &new.item.fingerprint;
             let kept_its_parent = old.parent.and_then(|parent| self.old.partners[parent])
                 == new.parent
                 && self.old.local_name(position) == self.new.local_name(partner);
@@ -162,17 +163,18 @@ impl<'a> Row<'a> {
 }
 
 impl Display for Row<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Row { status, symbol, .. } = self;
-        let (name, kind) = (symbol.name(), &symbol.item.fingerprint.kind);
+let name = symbol.name();
+let kind = &symbol.item.fingerprint.kind;
         match (symbol.parent, symbol.item.line) {
-            (None, _) => write!(f, "(top level)  {}", status.label())?,
-            (_, 0) => write!(f, "{name}  {kind}  {}", status.label())?,
-            (_, line) => write!(f, "{line} {name}  {kind}  {}", status.label())?,
+            (None, _) => write!(out, "(top level)  {}", status.label())?,
+            (_, 0) => write!(out, "{name}  {kind}  {}", status.label())?,
+            (_, line) => write!(out, "{line} {name}  {kind}  {}", status.label())?,
         }
         if let Some(origin) = self.origin() {
             write!(
-                f,
+                out,
                 " from {}",
                 if origin.path == symbol.path {
                     origin.name().to_owned()
@@ -188,6 +190,6 @@ impl Display for Row<'_> {
         further
             .iter()
             .filter(|(other, applies)| *applies && other > status)
-            .try_for_each(|(other, _)| write!(f, ", {}", other.label()))
+            .try_for_each(|(other, _)| write!(out, ", {}", other.label()))
     }
 }

@@ -194,7 +194,9 @@ fn a_name_may_be_bound_in_another_way_than_it_was() {
     );
     let helper = "describe 'a' do\n  let(:context) { 1 }\nend\n";
     assert_nothing_broken(
-        &format!("//- spec/a_spec.rb\n{helper}//- spec/b_spec.rb\ndescribe 'b' do\n  context 'c' do\n  end\nend\n"),
+        &format!(
+            "//- spec/a_spec.rb\n{helper}//- spec/b_spec.rb\ndescribe 'b' do\n  context 'c' do\n  end\nend\n"
+        ),
         &[("spec/a_spec.rb", helper, "")],
     );
 }

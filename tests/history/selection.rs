@@ -104,6 +104,9 @@ fn a_request_selects_its_test_and_is_reported_when_its_route_goes() {
 
     project.replace("app.py", "/items", "/things");
     let changes = mcp.json("changes", json!({}));
-    assert_eq!(rows(&changes["may_be_broken"], &["problem", "file", "line"]), ["route tests/test_items.py 3"]);
+    assert_eq!(
+        rows(&changes["may_be_broken"], &["problem", "file", "line"]),
+        ["route tests/test_items.py 3"]
+    );
     assert_eq!(selected(), "tests/test_items.py\n");
 }

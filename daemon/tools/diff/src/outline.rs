@@ -74,8 +74,8 @@ pub fn outline(facts: &Facts, separator: &str, text: Option<&str>) -> Outline {
             .with(fingerprint.body)
             .0;
         if is_statement(position) {
-fingerprint.signature = 0;
-fingerprint.body = 0;
+            fingerprint.signature = 0;
+            fingerprint.body = 0;
         } else if let Some(Item {
             fingerprint: holder,
             ..
@@ -171,8 +171,8 @@ fn hash_text(
     mut holes: Vec<Span>,
     text: &str,
 ) {
-let mut header = detail.header;
-let name = detail.name;
+    let mut header = detail.header;
+    let name = detail.name;
     if let Some(value) = Span::new(name.end, header.end)
         .text(text)
         .find('=')

@@ -62,8 +62,8 @@ impl<'a> Side<'a> {
 
     /// What its parent calls it.
     pub fn local_name(&self, position: usize) -> &'a str {
-let fingerprint = self.fingerprint(position);
-let parent = self.entries[position].parent;
+        let fingerprint = self.fingerprint(position);
+        let parent = self.entries[position].parent;
         let local = fingerprint
             .name
             .get(parent.map_or(0, |parent| self.fingerprint(parent).name.len())..)
@@ -130,8 +130,8 @@ impl<'a> Pairing<'a> {
     /// Pairs two entries, and then their members by name. Among overloads, the text decides, then
     /// the order.
     fn join(&mut self, old: usize, new: usize) {
-self.old.partners[old] = Some(new);
-self.new.partners[new] = Some(old);
+        self.old.partners[old] = Some(new);
+        self.new.partners[new] = Some(old);
         let mut joined = vec![(old, new)];
         while let Some((old, new)) = joined.pop() {
             let keys: [fn(&Fingerprint) -> u64; 3] = [
@@ -161,8 +161,8 @@ self.new.partners[new] = Some(old);
                         ))
                         && let Some(partner) = partners.pop_front()
                     {
-self.old.partners[member] = Some(partner);
-self.new.partners[partner] = Some(member);
+                        self.old.partners[member] = Some(partner);
+                        self.new.partners[partner] = Some(member);
                         joined.push((member, partner));
                     }
                 }

@@ -47,8 +47,8 @@ impl<'a> Pairing<'a> {
                 continue;
             };
             let new = self.new.entries[partner];
-let was = &old.item.fingerprint;
-let is = &new.item.fingerprint;
+            let was = &old.item.fingerprint;
+            let is = &new.item.fingerprint;
             let kept_its_parent = old.parent.and_then(|parent| self.old.partners[parent])
                 == new.parent
                 && self.old.local_name(position) == self.new.local_name(partner);
@@ -165,8 +165,8 @@ impl<'a> Row<'a> {
 impl Display for Row<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Row { status, symbol, .. } = self;
-let name = symbol.name();
-let kind = &symbol.item.fingerprint.kind;
+        let name = symbol.name();
+        let kind = &symbol.item.fingerprint.kind;
         match (symbol.parent, symbol.item.line) {
             (None, _) => write!(out, "(top level)  {}", status.label())?,
             (_, 0) => write!(out, "{name}  {kind}  {}", status.label())?,

@@ -87,7 +87,9 @@ impl<'s, 'a> Doubts<'s, 'a> {
         let Some(owner) = old.declaring_type() else {
             // The members of an object literal or an inline type go wherever that value does.
             let is_structural = old.kind() == DeclKind::Field;
-            return is_structural || self.is_rebound(earlier, site) || self.about_bare_name(old, site);
+            return is_structural
+                || self.is_rebound(earlier, site)
+                || self.about_bare_name(old, site);
         };
         self.about_definition(old)
             || self.about_file(site.file)
@@ -99,14 +101,21 @@ impl<'s, 'a> Doubts<'s, 'a> {
     /// gives way to `chroma = importorskip("chroma")`.
     fn is_rebound(&self, earlier: Site<'a>, site: Site<'a>) -> bool {
         let written = site.written();
-        let Some((receiver, _)) = written.split_once('.') else { return false };
+        let Some((receiver, _)) = written.split_once('.') else {
+            return false;
+        };
         let bindings = |file: File<'_>| -> Vec<_> {
             let facts = file.facts();
-            let named = facts.decls.iter().filter(|decl| facts.text(decl.name) == receiver);
+            let named = facts
+                .decls
+                .iter()
+                .filter(|decl| facts.text(decl.name) == receiver);
             named.map(|decl| decl.kind).collect()
         };
         let earlier_bindings = bindings(earlier.file);
-        bindings(site.file).iter().any(|kind| !earlier_bindings.contains(kind))
+        bindings(site.file)
+            .iter()
+            .any(|kind| !earlier_bindings.contains(kind))
     }
 
     /// For a top-level name, which an import may supply to its user or to its former module.
@@ -120,7 +129,8 @@ impl<'s, 'a> Doubts<'s, 'a> {
         let was_leaked = old.file.path() != site.file.path()
             && old.role() == Role::Test
             && old.file.rules().bare_names == BareNames::Members;
-        is_imported || was_leaked
+        is_imported
+            || was_leaked
             || home.is_some_and(|home| self.has_new_glob(home))
             || self.about_definition(old)
             || self.about_file(site.file)
@@ -179,7 +189,8 @@ impl<'s, 'a> Doubts<'s, 'a> {
     pub fn about_definition(&self, old: Symbol<'a>) -> bool {
         let is_out_of_sight = self.comparison.before.files.iter().any(|file| {
             let live = self.comparison.live;
-            let is_source = live.languages().of(&file.path).is_some() || live.file(&file.path).is_some();
+            let is_source =
+                live.languages().of(&file.path).is_some() || live.file(&file.path).is_some();
             let is_opaque = is_source && (!file.is_examined() || self.is_misread(&file.path));
             is_opaque && self.has_word(&file.path, old.name())
         });

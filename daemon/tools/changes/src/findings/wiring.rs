@@ -14,7 +14,11 @@ impl<'a> Search<'_, 'a> {
     pub fn lost_framework_edges(&mut self) {
         let Comparison { before, live, .. } = *self.comparison;
         // A route can go while its handler stays as it is, when a prefix is edited elsewhere.
-        let live_routes: FxHashSet<_> = live.routes().iter().map(|route| route.request_line()).collect();
+        let live_routes: FxHashSet<_> = live
+            .routes()
+            .iter()
+            .map(|route| route.request_line())
+            .collect();
         for route in before.graph.routes() {
             let request = route.request_line();
             if !live_routes.contains(&request)
@@ -24,7 +28,11 @@ impl<'a> Search<'_, 'a> {
             }
         }
         let comparison = self.comparison;
-        for old in comparison.rows.iter().filter_map(|row| comparison.old_symbol(row)) {
+        for old in comparison
+            .rows
+            .iter()
+            .filter_map(|row| comparison.old_symbol(row))
+        {
             let reason = format!("the framework no longer leads these to {}", anchor(old));
             self.report_lost_edges(old, "framework", &reason);
         }
@@ -35,7 +43,11 @@ impl<'a> Search<'_, 'a> {
             if edge.framework.is_some()
                 && edge.role != LinkRole::Candidate
                 && let Some(site) = self.later_site_or_anchor(edge.site)
-                && self.live_edges.of(site).iter().all(|edge| edge.framework.is_none())
+                && self
+                    .live_edges
+                    .of(site)
+                    .iter()
+                    .all(|edge| edge.framework.is_none())
             {
                 self.add(Certainty::Possible, site, problem, reason);
             }

@@ -14,7 +14,11 @@ pub enum Step {
 }
 
 /// `distance` is that of `symbol` from the edits.
-pub fn dependents<'g>(symbol: Symbol<'g>, distance: Distance, graph: &'g Graph) -> Vec<(Symbol<'g>, Step)> {
+pub fn dependents<'g>(
+    symbol: Symbol<'g>,
+    distance: Distance,
+    graph: &'g Graph,
+) -> Vec<(Symbol<'g>, Step)> {
     let is_edited = distance.steps == 0;
     let mut proved = Vec::new();
     let mut possible = Vec::new();
@@ -34,7 +38,9 @@ pub fn dependents<'g>(symbol: Symbol<'g>, distance: Distance, graph: &'g Graph) 
             }
         }
         if is_edited || symbol.kind().is_function() {
-            let fitting = guesses(&[symbol]).into_iter().filter(|site| site.suits(symbol));
+            let fitting = guesses(&[symbol])
+                .into_iter()
+                .filter(|site| site.suits(symbol));
             possible.extend(fitting.map(|site| site.owner()));
         }
     } else if distance.guesses == 0 || is_test_code(symbol) {

@@ -41,7 +41,8 @@ fn print_edits(answer: &Answer) -> anyhow::Result<()> {
     let left_over = answer.edits.as_ref().map_or(0, |edits| edits.left_over);
     if left_over > 0 {
         notice(format_args!(
-            "The patch leaves out {left_over} of the name's occurrences that may be uses. Without --diff they are listed."
+            "The patch leaves out {left_over} of the name's occurrences that may be uses. \
+             Without --diff they are listed."
         ));
     }
     if !io::stdout().is_terminal() {

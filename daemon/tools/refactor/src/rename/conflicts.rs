@@ -3,6 +3,7 @@
 use fgd_facts::{BareNames, Form, Lexeme, Token, path};
 use fgd_graph::Symbol;
 use fgd_toolkit::{Account, Brief, Context, Document, Occurrence, Place, ToolError, symbol_at};
+use rustc_hash::FxHashMap;
 
 use super::edits::{Edit, Plan, is_local};
 use super::target::{Target, is_member};
@@ -36,14 +37,14 @@ pub fn check<'c>(
                 .into(),
         ));
     }
+    let edits_by_file = FxHashMap::from_iter(plan.by_file().map(|edits| (edits[0].at.path, edits)));
     let existing = Account::of_word(new, context)?;
     for occurrence in existing.possible.iter().chain(&existing.elsewhere) {
-        let edits = plan
-            .by_file()
-            .find(|edits| edits[0].at.path == occurrence.path);
+        let edits = edits_by_file.get(occurrence.path);
         if edits.is_some_and(|edits| is_captured(occurrence, edits, target)) {
             let mut problem = Document::from(format!(
-                "`{new}` already means something else where the renamed symbol is in scope, so one would hide the other."
+                "`{new}` already means something else where the renamed symbol is in scope, so \
+                 one would hide the other."
             ));
             occurrence.write(&mut problem);
             return Err(refuse(problem));

@@ -50,16 +50,15 @@ impl<'c> Plan<'c> {
             for reference in in_file {
                 if word_of(reference.spelling()) != plan.old {
                     plan.leave_if_generated(reference);
-                } else if has_destructuring_import
+                    continue;
+                }
+                let names_the_symbol = has_destructuring_import
                     || is_injected_parameter(reference)
-                    || !is_local_copy(reference, target)
-                {
-                    plan.add(
-                        reference.clone(),
-                        is_exported_by_key
-                            || !target.is_member() && form_of(reference) == Form::ShorthandKey,
-                        target,
-                    );
+                    || !is_local_copy(reference, target);
+                let is_import =
+                    has_destructuring_import && form_of(reference) == Form::ShorthandKey;
+                if names_the_symbol {
+                    plan.add(reference.clone(), is_exported_by_key || is_import, target);
                 }
             }
         }
@@ -85,15 +84,15 @@ impl<'c> Plan<'c> {
         let new = &self.new;
         let is_shorthand =
             forms(&at).any(|form| matches!(form, Form::ShorthandKey | Form::ShorthandValue));
-        let new = match is_shorthand && !keeps_shorthand {
-            false => new.clone(),
-            true if target.is_member()
-                && form_of(&at) != Form::ShorthandValue
-                && at.class != Class::Elsewhere =>
-            {
-                format!("{new}: {old}")
-            }
-            true => format!("{old}: {new}"),
+        let is_the_key = target.is_member()
+            && form_of(&at) != Form::ShorthandValue
+            && at.class != Class::Elsewhere;
+        let new = if !is_shorthand || keeps_shorthand {
+            new.clone()
+        } else if is_the_key {
+            format!("{new}: {old}")
+        } else {
+            format!("{old}: {new}")
         };
         self.push(at, new);
     }
@@ -143,7 +142,8 @@ impl<'c> Plan<'c> {
                 && !self.edits.iter().any(|edit| is_at(&edit.at, choice))
             {
                 return Err(ToolError::invalid(format!(
-                    "`{choice}` is no possible use or mention of `{old}`. Give none, all, or places as path:line, from the project's root."
+                    "`{choice}` is no possible use or mention of `{old}`. Give none, all, or \
+                     places as path:line, from the project's root."
                 )));
             }
             for at in chosen {

@@ -174,7 +174,10 @@ impl Answer for Preview<'_, '_> {
         self.rest.write(out);
         // A client that can write replaces this answer.
         if self.was_asked_to_apply {
-            return out.line("nothing was written: this connection only previews; `fgd rename` and fgd-mcp can write");
+            return out.line(
+                "nothing was written: this connection only previews; `fgd rename` \
+                 and fgd-mcp can write",
+            );
         }
         let apply = Hint::default().with("apply", true);
         let include = (!self.is_settled).then(|| {

@@ -76,7 +76,8 @@ fn objection(new: &str, target: &Target<'_>, account: &Account<'_>) -> Option<&'
     }
 }
 
-/// The words that no declaration may have. Those that are reserved only in some places are left out.
+/// The words that no declaration may have. Those that are reserved only in some places are left
+/// out.
 fn reserved_words(language: &str) -> &'static str {
     match language {
         "python" => {

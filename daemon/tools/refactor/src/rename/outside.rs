@@ -44,7 +44,7 @@ pub fn check<'c>(
         if member.kind() == DeclKind::Constructor || !member.directly_overridden().is_empty() {
             continue;
         }
-        if says_it_overrides(member, context) {
+        if has_override_mark(member, context) || calls_outside_super(member) {
             return refuse("it overrides a member that is outside the project".into());
         }
         // A Rust method belongs to a trait only inside that trait's `impl`.
@@ -56,9 +56,17 @@ pub fn check<'c>(
             continue;
         }
         let bases = joined(bases.iter().take(3));
-        if !account.references.iter().any(is_use) && account.possible.is_empty() {
+        // Where its neighbours are marked as overrides, an unmarked method is probably none.
+        let marks_overrides = || {
+            owner
+                .children()
+                .any(|other| has_override_mark(other, context))
+        };
+        let is_unused = !account.references.iter().any(is_use) && account.possible.is_empty();
+        if is_unused && !marks_overrides() {
             return refuse(format!(
-                "nothing here calls it, so it probably overrides a member of {bases}, outside the project"
+                "nothing here calls it, so it probably overrides a member of {bases}, outside \
+                 the project"
             ));
         }
         caution = Some(format!(
@@ -82,8 +90,15 @@ fn outside_trait(member: Symbol<'_>) -> Option<&str> {
     Some(outside.name())
 }
 
-/// By `override`, `@Override` or `@override`, or by calling `super.name`.
-fn says_it_overrides(member: Symbol<'_>, context: &Context<'_>) -> bool {
+/// `super().post()` inside `post`, where that leads to no method of the project.
+fn calls_outside_super(member: Symbol<'_>) -> bool {
+    let call = format!("super.{}", member.name());
+    member
+        .sites()
+        .any(|site| site.verdict() != Verdict::Resolved && site.written() == call)
+}
+
+fn has_override_mark(member: Symbol<'_>, context: &Context<'_>) -> bool {
     let Some(source) = context.text(member.file.path()) else {
         return false;
     };
@@ -108,8 +123,6 @@ fn says_it_overrides(member: Symbol<'_>, context: &Context<'_>) -> bool {
             word,
             "override" | "@Override" | "@override" | "#[Override]" | "#[\\Override]"
         )
-    }) || member.sites().any(|site| {
-        site.verdict() != Verdict::Resolved && site.written() == format!("super.{}", member.name())
     })
 }
 
@@ -142,8 +155,10 @@ fn is_called_by_the_language(symbol: Symbol<'_>) -> bool {
 /// A Go type implements an interface by having its methods, and nothing in the source says so.
 fn meets_a_standard_go_interface(method: Symbol<'_>) -> bool {
     const BY_PARAMETER_COUNT: [&str; 3] = [
-        "Close Error Flush GoString Hijack Len MarshalBinary MarshalJSON MarshalText Pop String Unwrap",
-        "As Is Push Read ReadFrom RoundTrip Scan UnmarshalBinary UnmarshalJSON UnmarshalText Write WriteHeader WriteString WriteTo",
+        "Close Error Flush GoString Hijack Len MarshalBinary MarshalJSON MarshalText Pop \
+         String Unwrap",
+        "As Is Push Read ReadFrom RoundTrip Scan UnmarshalBinary UnmarshalJSON UnmarshalText \
+         Write WriteHeader WriteString WriteTo",
         "Format Less Push ReadAt Seek ServeHTTP Swap WriteAt",
     ];
     let parameters = method.file.facts().params(method.decl).count();

@@ -29,7 +29,8 @@ impl<'c> Target<'c> {
         if matches!(symbol.kind(), DeclKind::Module | DeclKind::Namespace) || !spelling {
             let kind = symbol.kind().label();
             return Err(ToolError::invalid(format!(
-                "The {kind} `{word}` cannot be renamed: its name comes from a path, or is not written where it is defined."
+                "The {kind} `{word}` cannot be renamed: its name comes from a path, or is not \
+                 written where it is defined."
             )));
         }
         // A name alone stands for all the overloads of one function.

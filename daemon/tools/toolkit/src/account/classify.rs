@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fgd_facts::{DeclKind, Form, Lexeme, Token};
+use fgd_facts::{DeclKind, Form, Lexeme, Token, UseId};
 use fgd_graph::{File, LinkRole, Site, Symbol, Verdict};
 use fgd_project::ReadError;
 use memchr::memmem::Finder;
@@ -74,7 +74,11 @@ impl<'a, 'c> Classifier<'a, 'c> {
             return Ok(Vec::new());
         }
         let (source, is_as_indexed) = self.context.text_with_word(path, self.word())?;
-        let file = self.context.graph().file(path).filter(|_| is_as_indexed);
+        let file = if is_as_indexed {
+            self.context.graph().file(path)
+        } else {
+            None
+        };
         let medium = Medium::of_file(path);
         let occurrence = |(offset, line): (usize, u32)| {
             let mut found = Occurrence {
@@ -229,12 +233,14 @@ impl<'a, 'c> Classifier<'a, 'c> {
 
     /// The reference that an import on this line makes, if there is one.
     fn import_on(&self, line: u32, file: File<'c>) -> Option<Class<'c>> {
-        let first = file.facts().uses.partition_point(|site| site.line < line);
-        let sites = file
-            .sites()
-            .skip(first)
-            .take_while(|site| site.line() == line);
-        sites
+        let uses = &file.facts().uses;
+        let first = uses.partition_point(|site| site.line < line) as u32;
+        let end = uses.partition_point(|site| site.line <= line) as u32;
+        (first..end)
+            .map(|id| Site {
+                file,
+                id: UseId(id),
+            })
             .filter(|site| site.kind().is_import())
             .find_map(|site| self.reference(site))
     }

@@ -114,7 +114,7 @@ impl<'c> Family<'c> {
     }
 }
 
-/// The constructor `Cart(…)` and the destructor `~Cart()` of a class `Cart`, and the setter beside a getter.
+/// The `Cart(…)` and `~Cart()` of a class `Cart`, and the setter beside a getter.
 fn parts_under_its_name(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
     let mut parts = match symbol.declaring_type() {
         _ if symbol.kind().is_type() => symbol.members(),

@@ -25,6 +25,7 @@ pub struct Config {
 #[serde(default, deny_unknown_fields)]
 pub struct DaemonConfig {
     pub memory_budget_mb: Option<NonZeroU32>,
+    pub dependency_budget_mb: Option<u32>,
     pub max_files: Option<NonZeroUsize>,
     pub threads: Option<NonZeroUsize>,
     pub always_sweep: Option<bool>,

@@ -2,6 +2,7 @@
 
 mod awkward_files;
 mod confinement;
+mod dependencies;
 mod first_indexing;
 mod freshness;
 mod half_done;

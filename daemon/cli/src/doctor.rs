@@ -5,6 +5,7 @@ use std::process::Command;
 
 use clap::ValueEnum;
 use fgd_client::{Config, UserFolders, sibling_program};
+use fgd_project::Status;
 use fgd_proto::VERSION;
 use fgd_proto::rpc::StatusRequest;
 use serde::Serialize;
@@ -18,6 +19,7 @@ use crate::status::Report;
 
 /// Enough for a few large repositories beside an editor's own watches.
 const AMPLE_WATCHES: u64 = 65_536;
+const LISTED_MODULE_PROBLEMS: usize = 5;
 
 #[derive(Serialize)]
 struct Finding {
@@ -169,6 +171,31 @@ fn daemon(session: &Session) -> Vec<Finding> {
         {
             let finding = format!("{root} is swept before each answer, which is slower: {reason}");
             findings.push(Level::Note.found("project", finding, ""));
+        }
+        findings.extend(module_problems(project));
+    }
+    findings
+}
+
+/// Broken build files come first, since they are what leaves most imports unresolved.
+fn module_problems(project: &Status) -> Vec<Finding> {
+    let root = project.root.display();
+    let problems = &project.module_problems;
+    let mut findings: Vec<_> = problems
+        .iter()
+        .take(LISTED_MODULE_PROBLEMS)
+        .map(|problem| {
+            Level::Note.found(
+                "modules",
+                format!("{root}: {} {}", problem.path, problem.reason),
+                "",
+            )
+        })
+        .collect();
+    if let Some(last) = findings.last_mut() {
+        last.cure = "Calls through these imports are only guessed.".to_owned();
+        if problems.len() > LISTED_MODULE_PROBLEMS {
+            last.cure += &format!(" `fgd status {root}` lists more.");
         }
     }
     findings

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant, SystemTime};
 
 use fgd_client::{Client, ClientError, os};
-use fgd_project::{CallCounts, Collected, Freshness, State, Status};
+use fgd_project::{CallCounts, Collected, Dependencies, Freshness, State, Status};
 use fgd_proto::VERSION;
 use fgd_proto::rpc::{Empty, IndexRequest, StatusRequest};
 use indicatif::{HumanBytes, HumanCount, HumanDuration};
@@ -184,6 +184,7 @@ fn show_project(project: &Status) -> anyhow::Result<()> {
         say!("  freshness  {}{reason}", freshness(project))?;
         say!("  overflows  {}", project.overflows)?;
         say!("  memory     about {}", HumanBytes(project.memory_bytes))?;
+        show_dependencies(&project.dependencies)?;
     }
     project
         .error
@@ -199,7 +200,29 @@ fn show_project(project: &Status) -> anyhow::Result<()> {
     project
         .problems
         .iter()
+        .chain(&project.module_problems)
         .try_for_each(|problem| say!("  {PLACE}{}{PLACE:#}  {}", problem.path, problem.reason))
+}
+
+fn show_dependencies(dependencies: &Dependencies) -> anyhow::Result<()> {
+    if dependencies.stores.is_empty() {
+        say!("  libraries  none read")?;
+    }
+    for store in &dependencies.stores {
+        let files = counted(store.files, "file");
+        say!(
+            "  libraries  {files} in {PLACE}{}{PLACE:#}: {}",
+            store.path,
+            store.packages.join(", ")
+        )?;
+    }
+    if !dependencies.left_out.is_empty() {
+        say!(
+            "  libraries  too large or past the budget, so not read in full: {}",
+            dependencies.left_out.join(", ")
+        )?;
+    }
+    Ok(())
 }
 
 fn problems(skipped: usize, partly_parsed: usize) -> Option<String> {

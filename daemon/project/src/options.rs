@@ -15,6 +15,8 @@ pub struct Options {
     /// Past this estimate of the loaded indexes' size in bytes, the least recently used are
     /// unloaded.
     pub memory_budget: u64,
+    /// The most bytes of source that are read of one project's dependencies.
+    pub dependency_budget: u64,
     /// A project with more files and folders than this, ignored ones apart, is refused.
     pub max_files: usize,
     /// Threads that index.
@@ -35,11 +37,12 @@ pub struct Options {
 
 impl Default for Options {
     /// The defaults, as amended by `FGD_SWEEP`, `FGD_SWEEP_INTERVAL_S`, `FGD_MAX_WATCHES`,
-    /// `FGD_MAX_FILES` and `FGD_MEMORY_BUDGET_MB` in the daemon's environment.
+    /// `FGD_MAX_FILES`, `FGD_DEPENDENCY_BUDGET_MB` and `FGD_MEMORY_BUDGET_MB` in the daemon's environment.
     fn default() -> Options {
         let number = |name| std::env::var(name).ok()?.trim().parse::<u32>().ok();
         Options {
             memory_budget: u64::from(number("FGD_MEMORY_BUDGET_MB").unwrap_or(4096)) << 20,
+            dependency_budget: u64::from(number("FGD_DEPENDENCY_BUDGET_MB").unwrap_or(64)) << 20,
             max_files: number("FGD_MAX_FILES").unwrap_or(500_000) as usize,
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             always_sweep: number("FGD_SWEEP").is_some_and(|value| value != 0),

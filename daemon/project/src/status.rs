@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use fgd_graph::Graph;
 use serde::{Deserialize, Serialize};
 
 use crate::{CallCounts, Counts, Progress};
@@ -31,6 +32,12 @@ pub struct Status {
     pub memory_bytes: u64,
     /// The first thousand files that were skipped or only partly parsed.
     pub problems: Vec<Problem>,
+    /// The first thousand build files that could not be followed, and imports that should name a
+    /// module of the project and do not.
+    #[serde(default)]
+    pub module_problems: Vec<Problem>,
+    #[serde(default)]
+    pub dependencies: Dependencies,
     /// Lasting conditions that the user should know of, as sentences.
     pub notices: Vec<String>,
 }
@@ -59,4 +66,37 @@ pub enum Freshness {
 pub struct Problem {
     pub path: String,
     pub reason: String,
+}
+
+/// What has been read of the installed dependencies.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Dependencies {
+    pub stores: Vec<Store>,
+    /// The packages of which something was wanted that is too large, or past the budget.
+    pub left_out: Vec<String>,
+}
+
+/// An environment, a cache of packages or a toolchain.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Store {
+    pub path: String,
+    pub files: usize,
+    /// Each as `name version`.
+    pub packages: Vec<String>,
+}
+
+pub(crate) fn module_problems(graph: &Graph) -> impl Iterator<Item = Problem> {
+    let of_builds = graph.build_problems().into_iter().map(|problem| Problem {
+        path: problem.path.clone(),
+        reason: problem.reason.clone(),
+    });
+    let imports = graph.files().flat_map(|file| file.unresolved_imports());
+    of_builds.chain(imports.map(|site| Problem {
+        path: site.file.path().to_owned(),
+        reason: format!(
+            "imports {} at line {}, which was not found",
+            site.specifier(),
+            site.line()
+        ),
+    }))
 }

@@ -79,6 +79,9 @@ fn options(config: &DaemonConfig, mode: Mode) -> Options {
         memory_budget: config
             .memory_budget_mb
             .map_or(default.memory_budget, |size| u64::from(size.get()) << 20),
+        dependency_budget: config
+            .dependency_budget_mb
+            .map_or(default.dependency_budget, |size| u64::from(size) << 20),
         max_files: config.max_files.map_or(default.max_files, usize::from),
         threads: config.threads.map_or(default.threads, usize::from),
         always_sweep: config.always_sweep.unwrap_or(default.always_sweep),

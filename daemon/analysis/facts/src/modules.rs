@@ -107,7 +107,7 @@ pub enum Outline<Text> {
 }
 
 /// Where a file's top-level declarations go, and what the file sees without importing it.
-#[derive(Clone, Debug, Default, PartialEq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Placement {
     /// The space that the file's top level adds to. Start it from [`crate::Rules::realm`].
     pub space: Name,

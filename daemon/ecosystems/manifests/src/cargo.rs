@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use fgd_facts::path;
+use fgd_facts::{Name, path};
 use toml_edit::{DocumentMut, Item};
 
-use crate::formats::{toml_entries, toml_item, toml_tables, toml_text};
+use crate::formats::{toml_entries, toml_item, toml_strings, toml_tables, toml_text};
 use crate::{BuildFiles, Problems};
 
 pub const BUILD_FILE: &str = "Cargo.toml";
@@ -29,6 +29,8 @@ pub struct Package {
     searched: Vec<String>,
     /// In the 2015 edition, imports start at the crate root.
     pub is_2015: bool,
+    /// Its library is a procedural macro.
+    pub is_macro: bool,
     /// Its own library is the first.
     pub crates: Vec<Crate>,
 }
@@ -44,6 +46,14 @@ pub enum Source {
     Package(usize),
     /// The name of a package that comes from a registry, a repository or a folder outside.
     Outside(String),
+}
+
+/// A package in `Cargo.lock`.
+pub struct Locked {
+    pub name: String,
+    pub version: String,
+    /// Each is a name, with a version after it if the lock has several.
+    pub dependencies: Vec<String>,
 }
 
 struct Manifests<'a> {
@@ -70,6 +80,37 @@ pub fn packages(files: BuildFiles<'_>, problems: &mut Problems) -> Vec<Package> 
     (0..manifests.folders.len())
         .map(|index| manifests.package(index))
         .collect()
+}
+
+/// The key under which the package in `folder` asks for the published package `name`.
+pub fn dependency_key(folder: &str, name: &str) -> Name {
+    Name::of(BUILD_FILE).descend([folder, name])
+}
+
+pub fn locked(lock_file: &str) -> Vec<Locked> {
+    let lock: DocumentMut = lock_file.parse().unwrap_or_default();
+    toml_tables(lock.as_item(), "package")
+        .map(Locked::read)
+        .collect()
+}
+
+/// The name and the version of the package of a manifest. An inherited version is empty.
+pub fn identity(manifest: &str) -> Locked {
+    let manifest: DocumentMut = manifest.parse().unwrap_or_default();
+    Locked::read(manifest.get("package").unwrap_or(&Item::None))
+}
+
+impl Locked {
+    fn read(package: &Item) -> Locked {
+        let text = |key| toml_text(package, key).unwrap_or_default().to_owned();
+        Locked {
+            name: text("name"),
+            version: text("version"),
+            dependencies: toml_strings(package, "dependencies")
+                .map(str::to_owned)
+                .collect(),
+        }
+    }
 }
 
 impl Package {
@@ -160,6 +201,7 @@ impl Manifests<'_> {
             roots,
             searched,
             is_2015: edition == Some("2015"),
+            is_macro: toml_item(manifest, "lib.proc-macro").and_then(Item::as_bool) == Some(true),
             crates,
         }
     }

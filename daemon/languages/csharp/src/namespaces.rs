@@ -10,6 +10,17 @@ use rustc_hash::FxHashSet;
 use crate::RULES;
 use crate::razor::Classes;
 
+/// The namespaces whose types the prelude declares.
+const DECLARED_NAMESPACES: [&str; 7] = [
+    "System",
+    "System.Collections",
+    "System.Collections.Concurrent",
+    "System.Collections.Generic",
+    "System.Collections.Immutable",
+    "System.Linq",
+    "System.Threading.Tasks",
+];
+
 pub struct Namespaces {
     declared: FxHashSet<Name>,
     projects: Projects,
@@ -94,8 +105,11 @@ impl ModuleResolver for Namespaces {
             .map(|outer| outer.descend(specifier.split('.')));
         match candidates.find(|space| self.declared.contains(space)) {
             Some(space) => Module::Space(space),
-            None if specifier.split('.').next() == Some("System") => Module::Standard,
-            None => Module::External,
+            None if DECLARED_NAMESPACES.contains(&specifier) => Module::Standard,
+            None => Module::Dependency {
+                key: RULES.realm.descend(specifier.split('.')),
+                in_prelude: specifier.starts_with("System."),
+            },
         }
     }
 

@@ -59,7 +59,11 @@ impl ModuleResolver for Packages {
             _ if below_java.is_some_and(|name| DECLARED_PACKAGES.contains(&name)) => {
                 Module::Standard
             }
-            _ => Module::External,
+            _ if package.is_empty() => Module::External,
+            key => Module::Dependency {
+                key,
+                in_prelude: false,
+            },
         }
     }
 

@@ -66,7 +66,10 @@ impl ModuleResolver for Packages {
             {
                 Module::Standard
             }
-            _ => Module::External,
+            key => Module::Dependency {
+                key,
+                in_prelude: false,
+            },
         }
     }
 

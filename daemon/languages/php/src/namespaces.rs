@@ -71,7 +71,10 @@ impl ModuleResolver for Namespaces {
         match space(specifier.text()) {
             _ if specifier == Specifier::Standard => Module::Standard,
             space if self.declared.contains(&space) => Module::Space(space),
-            _ => Module::External,
+            key => Module::Dependency {
+                key,
+                in_prelude: false,
+            },
         }
     }
 

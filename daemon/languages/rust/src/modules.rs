@@ -95,7 +95,7 @@ impl Modules {
                         }
                     }
                     Source::Outside(name) => Module::Dependency {
-                        key: RULES.realm.descend([&*package.folder, name]),
+                        key: cargo::dependency_key(&package.folder, name),
                         // Dependencies tend to mean by `Result` or `Mutex` what the standard library means.
                         in_prelude: true,
                     },

@@ -74,12 +74,18 @@ impl Cache {
         while let Some(row) = rows.next()? {
             let root: String = row.get("root")?;
             if is_registered(Path::new(&root))
-                && let Some(Manifest { files, links, .. }) = self.decode_manifest(row, false)
+                && let Some(Manifest {
+                    files,
+                    links,
+                    libraries,
+                    ..
+                }) = self.decode_manifest(row, false)
             {
                 for (path, file) in files {
                     used.extend(file.hash.map(|hash| self.key(&path, hash)));
                 }
                 used.extend(links.pages);
+                used.extend(libraries.keys());
             } else {
                 orphans.push(root);
             }

@@ -9,12 +9,14 @@ use rusqlite::Row;
 use super::sealed::{seal, unseal};
 use super::{Cache, Key};
 use crate::disk::roots;
+use crate::libraries::Libraries;
 use crate::{KeptFile, ProjectError, Snapshot};
 
 pub(crate) struct Manifest {
     /// It is another worktree's.
     pub is_borrowed: bool,
     pub files: Vec<(Arc<str>, KeptFile)>,
+    pub libraries: Arc<Libraries>,
     /// Pages are stored like contents, under their own hash, so a save writes only those that an
     /// edit changed.
     pub links: SavedLinks<Key>,
@@ -39,17 +41,19 @@ impl Cache {
     pub(super) fn decode_manifest(&self, row: &Row<'_>, is_borrowed: bool) -> Option<Manifest> {
         let column =
             |name| unseal(self.build, row.get_ref(name).ok()?.as_blob().ok()?).map(|[bytes]| bytes);
-        let files = postcard::from_bytes(column("files")?).ok()?;
+        let (files, libraries) = postcard::from_bytes(column("files")?).ok()?;
         Some(Manifest {
             is_borrowed,
             files,
+            libraries,
             links: postcard::from_bytes(column("links")?).ok()?,
         })
     }
 
     /// Writes the links, the waiting contents and then the manifest, on the current rayon pool.
     pub fn save_manifest(&self, snapshot: &Snapshot) -> Result<(), ProjectError> {
-        let files = || postcard::to_stdvec(&snapshot.files().collect::<Vec<_>>());
+        let files =
+            || postcard::to_stdvec(&(Vec::from_iter(snapshot.files()), &snapshot.libraries));
         let links =
             || postcard::to_stdvec(&snapshot.graph.save_links(|page| self.store_page(&page)));
         let (files, links) = rayon::join(files, links);

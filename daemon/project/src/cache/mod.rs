@@ -5,6 +5,7 @@ mod collect;
 mod content;
 mod crashes;
 mod database;
+mod interfaces;
 mod manifest;
 mod sealed;
 
@@ -22,6 +23,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use self::content::{Content, Key, Loaded, is_wanted};
 use self::crashes::Crashes;
 use self::database::Database;
+pub(crate) use self::interfaces::Interface;
 pub(crate) use self::manifest::Manifest;
 use crate::ProjectError;
 use crate::recycler::Recycler;

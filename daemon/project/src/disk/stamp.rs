@@ -89,10 +89,10 @@ impl Identity {
 
 /// Files that bear on the index and can change where no watch reaches. The barrier looks at each of
 /// them every time.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Sentinels(Vec<(PathBuf, Seen)>);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Seen {
     Absent,
     Present(Option<Stamp>),

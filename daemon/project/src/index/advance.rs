@@ -9,6 +9,7 @@ use fgd_search::Document;
 use rayon::prelude::*;
 
 use crate::cache::{Cache, Content, Manifest};
+use crate::libraries::Libraries;
 use crate::snapshot::{Unindexed, Words};
 use crate::{Counts, KeptFile, Refresh, Skip, Snapshot};
 
@@ -66,6 +67,8 @@ impl Snapshot {
             files: Default::default(),
             words: Default::default(),
             unindexed: Arc::default(),
+            libraries: Arc::default(),
+            wants: Default::default(),
             weight: 0,
             memos: Arc::default(),
             stale_paths: Arc::default(),
@@ -85,11 +88,47 @@ impl Snapshot {
         // The clock may have been wrong about a file, so the next listing finds it as a new one.
         let files = files.filter(|(_, file)| file.skip != Some(Skip::TimedOut));
         let updates = files.map(load).collect::<Option<_>>()?;
-        let link = |changes| {
+        let library_changes = manifest.libraries.replay(cache)?;
+        let link = |mut changes: Vec<Change>| {
+            changes.extend(library_changes);
             let load_page = |&page: &_| cache.load_page(page);
             empty_graph(cache.languages).restore(changes, &manifest.links, load_page)
         };
-        Snapshot::empty(root, cache.languages).apply(updates, &Arc::default(), link)
+        let empty = Snapshot {
+            libraries: manifest.libraries.clone(),
+            weight: manifest.libraries.weight(),
+            ..Snapshot::empty(root, cache.languages)
+        };
+        empty.apply(updates, &Arc::default(), link)
+    }
+
+    /// The same files with other libraries. `graph` is `None` if those changed nothing in it.
+    pub(crate) fn with_graph(&self, graph: Option<Graph>, libraries: Libraries) -> Snapshot {
+        let revision = GENERATIONS.fetch_add(1, Ordering::Relaxed);
+        Snapshot {
+            generation: if graph.is_some() {
+                revision
+            } else {
+                self.generation
+            },
+            files_revision: revision,
+            memos: if graph.is_some() {
+                Arc::default()
+            } else {
+                self.memos.clone()
+            },
+            graph: graph.unwrap_or_else(|| self.graph.clone()),
+            search: self.search.clone(),
+            counts: self.counts.clone(),
+            root: self.root.clone(),
+            files: self.files.clone(),
+            words: self.words.clone(),
+            unindexed: self.unindexed.clone(),
+            weight: self.weight - self.libraries.weight() + libraries.weight(),
+            libraries: Arc::new(libraries),
+            wants: Default::default(),
+            stale_paths: self.stale_paths.clone(),
+        }
     }
 
     /// The snapshot after `updates`, made on the current rayon pool. The work is added to
@@ -113,12 +152,14 @@ impl Snapshot {
             refresh.errors += usize::from(self.is_faulty_source(update));
         }
         updates.sort_unstable_by(|left, right| left.path.cmp(&right.path));
+        let mut wants = Default::default();
         let link = |changes: Vec<Change>| {
             if changes.is_empty() {
                 return Some(self.graph.clone());
             }
             let (graph, work) = self.graph.update(changes);
             refresh.resolved += work.files_resolved;
+            wants = self.libraries.new_wants(&graph, &work.wanted);
             if work.faults > 0 {
                 log::error!(
                     "{}: linking failed in {} files, whose calls are unknown",
@@ -129,7 +170,9 @@ impl Snapshot {
             Some(graph)
         };
         let next = self.apply(updates, unindexed, link);
-        Arc::new(next.expect("an update always gives a graph"))
+        let mut next = next.expect("an update always gives a graph");
+        next.wants.append(&mut wants);
+        Arc::new(next)
     }
 
     fn is_faulty_source(&self, update: &Update) -> bool {
@@ -168,6 +211,8 @@ impl Snapshot {
             files,
             words,
             unindexed: unindexed.clone(),
+            libraries: self.libraries.clone(),
+            wants: self.wants.clone(),
             weight: self.weight,
             memos: self.memos.clone(),
             stale_paths: self.stale_paths.clone(),

@@ -158,8 +158,12 @@ impl Round<'_> {
         drop(state);
         let (read, _) = reading.take();
         difference.updates.extend(read);
-        let link = || snapshot.advance(difference.updates, &difference.unindexed, self.work);
-        Ok(workers.install(link))
+        let link = || {
+            let own = snapshot.advance(difference.updates, &difference.unindexed, self.work);
+            let budget = shared.options.dependency_budget;
+            own.with_libraries(&shared.cache, budget, || session.is_stopped(), self.work)
+        };
+        Ok(workers.install(link).ok_or(ProjectError::Closed)?)
     }
 
     /// Links and publishes what has been read so far, for a caller that cannot wait for the rest.

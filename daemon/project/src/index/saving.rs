@@ -123,6 +123,7 @@ impl Session {
                 cache.write_if_full();
             }
         });
+        snapshot.libraries.store_missing(cache);
         cache.write_waiting()
     }
 }

@@ -16,6 +16,7 @@ use super::writer::Writer;
 use crate::disk::sweep::Sweep;
 use crate::disk::watch::Watcher;
 use crate::projects::Shared;
+use crate::status::module_problems;
 use crate::{
     Freshness, Problem, Progress, ProjectError, Refresh, Snapshot, State, Status, View, Wait,
 };
@@ -211,12 +212,14 @@ impl Session {
     fn is_current(&self, state: &SessionState) -> bool {
         let max_age = self.shared.options.sweep_interval;
         let holds = |sweep: &Arc<Sweep>| sweep.still_holds(&self.root, max_age);
+        let snapshot = self.published.load();
         state.rounds_started == state.rounds_ended
             && !self.is_stopped()
             && self.watcher.distrust().is_none()
             && state.sweep.as_ref().is_some_and(holds)
             && !self.watcher.has_events()
-            && self.published.load().stale_paths.lock().unwrap().is_empty()
+            && snapshot.stale_paths.lock().unwrap().is_empty()
+            && snapshot.libraries.are_current(&self.root)
     }
 
     fn current_view(&self, state: &mut SessionState) -> View {
@@ -309,6 +312,10 @@ impl Session {
             status.problems.push(Problem { path, reason });
         }
         status.notices.extend(snapshot.hidden_repositories_notice());
+        status.module_problems = module_problems(&snapshot.graph)
+            .take(LISTED_PROBLEMS)
+            .collect();
+        status.dependencies = snapshot.libraries.summary();
         status.calls = snapshot.call_counts();
         status
     }

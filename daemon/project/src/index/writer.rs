@@ -125,6 +125,7 @@ impl<'a> Writer<'a> {
         let mut dirty = self.take_dirty(request);
         if dirty.is_empty()
             && let Some(unchanged) = &self.last_snapshot
+            && unchanged.libraries.are_current(&session.root)
         {
             return Ok(unchanged.clone());
         }

@@ -10,6 +10,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+use fgd_facts::Name;
 use fgd_graph::{Graph, Verdict};
 use immutable_chunkmap::map::MapS;
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,7 @@ pub(crate) use self::words::Words;
 use crate::MAX_FILE_BYTES;
 use crate::disk::stamp::Stamp;
 use crate::disk::tree::{Dirty, below};
+use crate::libraries::{Libraries, Want};
 
 /// One immutable state of a project. Paths are relative to the root, with `/`.
 pub struct Snapshot {
@@ -29,11 +31,14 @@ pub struct Snapshot {
     pub counts: Counts,
     pub(crate) root: Arc<Path>,
     pub(crate) files: MapS<Arc<str>, KeptFile>,
-    /// Changes whenever `files` does, be it only in a stamp.
+    /// Changes whenever `files` or `libraries` does, be it only in a stamp.
     pub(crate) files_revision: u64,
     /// One entry for each of `files`.
     pub(crate) words: MapS<Arc<str>, Arc<Words>>,
     pub(crate) unindexed: Arc<Unindexed>,
+    pub(crate) libraries: Arc<Libraries>,
+    /// By their key, the modules that have yet to be looked for. A round ends with none.
+    pub(crate) wants: BTreeMap<Name, Want>,
     /// An estimate of its size in memory, in bytes.
     pub(crate) weight: usize,
     pub(crate) memos: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,

@@ -3,6 +3,7 @@
 mod call_graph;
 mod code_search;
 mod cycles;
+mod dependencies;
 mod export;
 mod file_deps;
 mod folders;
@@ -28,8 +29,8 @@ pub fn register(tools: &mut Toolbox) {
     tools.add(impact::run);
     tools.add(overview::run);
     tools.add(project::reindex);
-    tools.add(read_code::run);
+    tools.add(dependencies::read_code);
     tools.add(routes::run);
-    tools.add(symbol_info::run);
+    tools.add(dependencies::symbol_info);
     tools.add_standalone(project::activate);
 }

@@ -1,6 +1,7 @@
 //! Symbols and places as answers show them. Source is read only when a view asks for it.
 
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
 use fgd_facts::{DeclId, Span};
 use fgd_graph::{Site, Symbol};
@@ -57,6 +58,13 @@ impl<'c> Brief<'c> {
         })
     }
 
+    /// The text of its file, which may be a dependency's. Only a header or a doc is quoted from it.
+    fn source(&self) -> Option<Arc<String>> {
+        let path = self.symbol.file.path();
+        let of_library = self.context.snapshot().library_text(path);
+        of_library.map(Arc::new).or_else(|| self.context.text(path))
+    }
+
     /// The header on one line, with credentials masked.
     pub fn signature(&self) -> String {
         self.signature_within(QUOTE_WIDTH)
@@ -65,9 +73,7 @@ impl<'c> Brief<'c> {
     pub fn signature_within(&self, width: usize) -> String {
         let path = self.symbol.file.path();
         let header = self.symbol.detail().header;
-        let source = (!header.is_empty())
-            .then(|| self.context.text(path))
-            .flatten();
+        let source = (!header.is_empty()).then(|| self.source()).flatten();
         source.map_or_else(String::new, |source| {
             one_line(path, header.text(&source), width)
         })
@@ -77,7 +83,7 @@ impl<'c> Brief<'c> {
     pub(crate) fn parameters(&self) -> String {
         let path = self.symbol.file.path();
         let detail = self.symbol.detail();
-        let Some(source) = self.context.text(path) else {
+        let Some(source) = self.source() else {
             return String::new();
         };
         let list = Span::new(detail.name.end, detail.header.end)
@@ -98,10 +104,7 @@ impl<'c> Brief<'c> {
     /// The start of its documentation, without the comment marks.
     pub fn doc(&self, width: usize) -> String {
         let span = self.symbol.detail().doc;
-        let Some(source) = (!span.is_empty())
-            .then(|| self.context.text(self.symbol.file.path()))
-            .flatten()
-        else {
+        let Some(source) = (!span.is_empty()).then(|| self.source()).flatten() else {
             return String::new();
         };
         let lines = span

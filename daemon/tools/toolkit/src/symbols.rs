@@ -57,7 +57,7 @@ pub fn lookup_symbols<'c>(
     if found.is_empty() {
         found = match split_path(written, context)? {
             Some((file, name)) => in_file(file, name),
-            None => qualified(&Spelling::parse(written), context),
+            None => in_project(&Spelling::parse(written), context),
         };
     }
     if found.len() > 1 && written.ends_with(')') {
@@ -113,10 +113,13 @@ fn split_path<'c, 'w>(
         .take(4)
     {
         let is_source = context.graph().languages().of(file).is_some();
-        if !is_source && FileType::of(file).language().is_none() {
+        // A template or a notebook is source by its content.
+        let is_code = is_source || FileType::of(file).language().is_some();
+        if !is_code && !context.graph().languages().may_read(file) {
             continue;
         }
         match lookup_file(file, context)? {
+            Some(path) if !is_code && context.graph().file(&path).is_none() => {}
             Some(path) => {
                 let file = context
                     .graph()
@@ -180,15 +183,19 @@ pub fn symbol_at(file: File<'_>, line: u32) -> Symbol<'_> {
         .unwrap_or(file.module())
 }
 
-fn qualified<'c>(spelling: &Spelling, context: &'c Context<'c>) -> Vec<Symbol<'c>> {
-    let named = context.graph().symbols_named(&spelling.name);
+/// The symbols that a spelling fits, of those that `symbols_named` gives.
+fn qualified<'c>(
+    spelling: &Spelling,
+    symbols_named: impl Fn(&str) -> Vec<Symbol<'c>>,
+) -> Vec<Symbol<'c>> {
+    let named = symbols_named(&spelling.name);
     let mut found = best_fits(spelling, named.clone(), Fit::End);
     if let Some(owner) = spelling
         .owner()
         .filter(|_| found.is_empty() && !named.is_empty())
     {
         // A member that the named type inherits.
-        for ty in best_fits(&owner, context.graph().symbols_named(&owner.name), Fit::End) {
+        for ty in best_fits(&owner, symbols_named(&owner.name), Fit::End) {
             let declared_in = |ty| {
                 named
                     .iter()
@@ -202,6 +209,11 @@ fn qualified<'c>(spelling: &Spelling, context: &'c Context<'c>) -> Vec<Symbol<'c
             found.extend(nearest.into_iter().flat_map(declared_in));
         }
     }
+    found
+}
+
+fn in_project<'c>(spelling: &Spelling, context: &'c Context<'c>) -> Vec<Symbol<'c>> {
+    let found = qualified(spelling, |name| context.graph().symbols_named(name));
     let project = context
         .project
         .root()
@@ -210,7 +222,23 @@ fn qualified<'c>(spelling: &Spelling, context: &'c Context<'c>) -> Vec<Symbol<'c
         .filter(|_| found.is_empty());
     project
         .and_then(|project| spelling.inside(project))
-        .map_or(found, |inside| qualified(&inside, context))
+        .map_or(found, |inside| in_project(&inside, context))
+}
+
+impl<'c> Context<'c> {
+    /// The declarations that a name fits in the dependencies that have been read, those nearest the
+    /// top of their package first.
+    pub fn library_symbols(&'c self, written: &str) -> Vec<Symbol<'c>> {
+        let spelling = Spelling::parse(bare(written));
+        let mut found = qualified(&spelling, |name| self.graph().library_symbols_named(name));
+        found.sort_by_cached_key(|symbol| {
+            (
+                symbol.lineage().count(),
+                symbol.file.path().matches('/').count(),
+            )
+        });
+        found
+    }
 }
 
 /// The symbols that the spelling fits best. All that fit at least as well as `enough` count as

@@ -56,6 +56,8 @@ pub enum Found {
     BuiltIn,
     /// The build files map it into the project, where there is no such file.
     Missing,
+    /// It is a package of the project or a published one, depending on settings elsewhere.
+    Undecided,
     /// The build files do not lead into the project.
     Nothing,
 }
@@ -173,6 +175,9 @@ impl Project {
         let name = package_name(specifier);
         if !is_aliased && self.packages.prefers_published(importer, name) {
             return Found::Nothing;
+        }
+        if !is_aliased && self.packages.may_prefer_published(importer, name) {
+            return Found::Undecided;
         }
         let is_own = is_aliased || self.packages.leads_inside(importer, specifier);
         let [installed, built] = &self.resolvers[style as usize];

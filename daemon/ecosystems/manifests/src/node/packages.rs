@@ -1,6 +1,6 @@
 //! The project's own packages, and which of them a package manager links into which.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fgd_facts::path::{self, Role};
 use serde_json::Value;
@@ -24,6 +24,8 @@ pub struct Packages {
     folders: BTreeMap<String, Vec<String>>,
     /// By their path in a `node_modules`, the folders of packages.
     links: BTreeMap<String, String>,
+    /// The folders of the members that a plain range of versions may or may not mean.
+    doubtful_members: BTreeSet<String>,
 }
 
 impl Packages {
@@ -41,6 +43,7 @@ impl Packages {
             }
         }
         let mut links = BTreeMap::new();
+        let mut doubtful_members = BTreeSet::new();
         for (root, workspace) in workspaces::read(files, &manifests, problems) {
             for (folder, manifest) in &manifests {
                 if path::is_below(folder, &root)
@@ -48,6 +51,9 @@ impl Packages {
                     && let Some(name) = manifest["name"].as_str()
                 {
                     links.insert(link_path(&root, name), folder.clone());
+                    if workspace.may_need_protocol && manifest["private"] != true {
+                        doubtful_members.insert(folder.clone());
+                    }
                 }
             }
         }
@@ -55,6 +61,7 @@ impl Packages {
             manifests,
             folders,
             links,
+            doubtful_members,
         };
         packages.link_local_dependencies();
         packages
@@ -153,6 +160,18 @@ impl Packages {
         range.starts_with("npm:") || is_other_version
     }
 
+    /// Whether the files leave open if `file` gets the workspace's member `name` or a published one.
+    pub(super) fn may_prefer_published(&self, file: &str, name: &str) -> bool {
+        let is_plain = |range: &str| {
+            !FOLDER_PROTOCOLS
+                .iter()
+                .any(|protocol| range.starts_with(protocol))
+        };
+        self.link(file, name)
+            .is_some_and(|member| self.doubtful_members.contains(member))
+            && self.range(file, name).is_some_and(is_plain)
+    }
+
     /// Whether `specifier` goes through a link, or through the `imports` or the `exports` of the
     /// package that holds `file`.
     pub(super) fn leads_inside(&self, file: &str, specifier: &str) -> bool {
@@ -162,12 +181,13 @@ impl Packages {
             .unwrap_or(&Value::Null);
         let name = package_name(specifier);
         if specifier.starts_with('#') {
+            let is_linked = |target: &str| self.link(file, package_name(target)).is_some();
             return json_entries(&own["imports"]).any(|(pattern, target)| {
                 let prefix = pattern.split('*').next().unwrap_or_default();
-                specifier.starts_with(prefix) && target.to_string().contains("\"./")
-            }) || own["imports"][specifier]
-                .as_str()
-                .is_some_and(|target| self.link(file, package_name(target)).is_some());
+                let is_own =
+                    target.to_string().contains("\"./") || target.as_str().is_some_and(is_linked);
+                specifier.starts_with(prefix) && is_own
+            });
         }
         (own["name"] == name && !own["exports"].is_null()) || self.link(file, name).is_some()
     }
@@ -198,6 +218,6 @@ fn link_path(folder: &str, name: &str) -> String {
     format!("{folder}{separator}node_modules/{name}")
 }
 
-fn major_version(version: &str) -> Option<u64> {
+pub(super) fn major_version(version: &str) -> Option<u64> {
     version.split('.').next()?.parse().ok()
 }

@@ -6,6 +6,7 @@ use fgd_facts::path;
 use globset::{GlobBuilder, GlobMatcher};
 use serde_json::Value;
 
+use super::packages::major_version;
 use crate::formats::json_strings;
 use crate::{BuildFiles, Problems, named};
 
@@ -16,6 +17,9 @@ pub const LERNA_FILE: &str = "lerna.json";
 pub struct Workspace {
     /// In order, each with whether it takes folders in or leaves them out.
     patterns: Vec<(GlobMatcher, bool)>,
+    /// Since version 9, pnpm takes `"ui": "^1.0.0"` from the registry, unless a setting that may be in
+    /// any `.npmrc` has it link the member.
+    pub may_need_protocol: bool,
 }
 
 impl Workspace {
@@ -66,6 +70,21 @@ pub fn read(
     for (file, text) in named(files, PNPM_FILE) {
         problems.note_conflict(file, text);
         pnpm_patterns(text).for_each(|pattern| add(path::parent(file), pattern));
+    }
+    for (file, text) in named(files, PNPM_FILE) {
+        let root = path::parent(file);
+        let manager = manifests
+            .get(root)
+            .and_then(|manifest| manifest["packageManager"].as_str());
+        let is_old = manager
+            .and_then(|manager| major_version(manager.strip_prefix("pnpm@")?))
+            .is_some_and(|major| major < 9);
+        let links_by_name = text
+            .lines()
+            .any(|line| line.starts_with("linkWorkspacePackages:") && !line.contains("false"));
+        if let Some(workspace) = workspaces.get_mut(root) {
+            workspace.may_need_protocol = !is_old && !links_by_name;
+        }
     }
     workspaces
 }

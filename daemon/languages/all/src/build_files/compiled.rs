@@ -151,3 +151,108 @@ require "stock"
     let paths: Vec<_> = imports.iter().map(|import| import.target.path()).collect();
     assert_eq!(paths, ["stock/spec/spec_helper.rb", "stock/code/stock.rb"]);
 }
+
+#[test]
+fn of_two_classes_of_one_name_a_module_gets_the_one_on_its_class_path() {
+    let maven = r#"
+//- pom.xml
+<project><groupId>shop</groupId><artifactId>parent</artifactId>
+  <dependencies><dependency><groupId>${project.groupId}</groupId><artifactId>api</artifactId></dependency></dependencies>
+</project>
+//- api/pom.xml
+<project><groupId>shop</groupId><artifactId>api</artifactId>
+  <dependencies><dependency><groupId>shop</groupId><artifactId>store-new</artifactId></dependency></dependencies>
+</project>
+//- v1/store/pom.xml
+<project><groupId>other</groupId><artifactId>store-new</artifactId></project>
+//- v2/store/pom.xml
+<project><groupId>shop</groupId><artifactId>store-new</artifactId></project>
+//- v1/report/pom.xml
+<project><parent><groupId>shop</groupId><artifactId>parent</artifactId></parent><artifactId>report</artifactId></project>
+"#;
+    let gradle = r#"
+//- settings.gradle
+include ':api', ':new-store', ':v1:store', ':v1:report'
+project(':new-store').projectDir = file('v2/store')
+//- api/build.gradle
+dependencies { api projects.newStore }
+//- v1/store/build.gradle
+//- v2/store/build.gradle
+//- v1/report/build.gradle
+dependencies {
+    implementation project(path: ':api')
+    /* implementation project(':v1:store') */
+}
+"#;
+    let sources = r#"
+//- v1/store/Rows.java
+package db;
+public class Rows { public void count() {} }
+//- v2/store/Rows.java
+package db;
+public class Rows { public void count() {} }
+//- v1/report/Report.java
+class Report { void print(db.Rows rows) { rows.count(); } }  // -> v2/store/Rows.java Rows.count
+"#;
+    check(&[maven, sources].concat());
+    check(&[gradle, sources].concat());
+}
+
+#[test]
+fn global_usings_hold_in_their_own_project() {
+    check(
+        r#"
+//- Directory.Build.props
+<Project><ItemGroup><Using Include="Shared" /><Using Include="Catalog.Events" /></ItemGroup></Project>
+//- Shared/Shared.csproj
+<Project />
+//- Shared/Text.cs
+namespace Shared;
+public static class Text { public static void Shout(this string text) {} }
+//- Catalog/Catalog.csproj
+<Project />
+//- Catalog/Paid.cs
+global using Catalog.Events;
+namespace Catalog.Events;
+public class Paid {}
+//- Ordering/Ordering.csproj
+<Project><ItemGroup>
+  <ProjectReference Include="..\Shared\Shared.csproj;..\Catalog\Catalog.csproj" />
+  <Using Remove="Catalog.Events" />
+</ItemGroup></Project>
+//- Ordering/Paid.cs
+global using Ordering.Events;
+namespace Ordering.Events;
+public class Paid {}
+public static class Texts { public static void Whisper(this string text) {} }
+//- Ordering/Handler.cs
+namespace Handlers;
+class Handler {
+    void Handle(string name) {
+        new Paid();         // -> Ordering/Paid.cs Paid
+        name.Shout();       // -> Shared/Text.cs Text.Shout
+        name.Whisper();     // -> Ordering/Paid.cs Texts.Whisper
+    }
+}
+"#,
+    );
+}
+
+#[test]
+fn composer_loads_a_class_from_where_its_namespace_is_mapped() {
+    check(
+        r#"
+//- composer.json
+{ "autoload": { "psr-4": { "Shop\\": "src/" } } }
+//- attic/Cart.php
+<?php namespace Shop;
+class Cart { static function open() {} }
+//- src/Cart.php
+<?php namespace Shop;
+class Cart { static function open() {} }
+//- attic/index.php
+<?php
+\Shop\Cart::open();     // -> src/Cart.php Cart.open
+"#,
+    );
+}

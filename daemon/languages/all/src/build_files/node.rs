@@ -1,4 +1,7 @@
+use fgd_fixture::{Languages, graph_of};
+
 use super::check;
+use crate::ALL;
 
 #[test]
 fn a_configuration_extends_a_file_of_any_name_or_a_workspace_package() {
@@ -171,6 +174,92 @@ import { slug } from "lib/text";
 import { map } from "lodash";
 slug();     // -> ?
 map();      // -> external
+"#,
+    );
+}
+
+#[test]
+fn pnpm_links_a_published_member_only_through_its_protocol() {
+    check(
+        r#"
+//- pnpm-workspace.yaml
+packages: ["*"]
+//- ui/package.json
+{ "name": "ui", "version": "1.0.0" }
+//- ui/index.js
+export function draw() {}
+//- linked/package.json
+{ "dependencies": { "paint": "workspace:ui@*" } }
+//- linked/main.js
+import { draw } from "paint";
+draw();     // -> ui/index.js draw
+//- ranged/package.json
+{ "dependencies": { "ui": "^1.0.0" } }
+//- ranged/main.js
+import { draw } from "ui";
+draw();     // -> ?
+"#,
+    );
+}
+
+#[test]
+fn react_native_reaches_the_file_of_each_platform() {
+    let fixture = r#"
+//- package.json
+{ "dependencies": { "expo": "52" } }
+//- buzz.ts
+export function buzz() {}
+buzz();         // -> buzz
+//- buzz.ios.ts
+export function buzz() {}
+//- share/index.android.ts
+export function share() {}
+//- share/index.ios.ts
+export function share() {}
+//- tsconfig.json
+{ "compilerOptions": { "paths": { "@/*": ["./*"] } } }
+//- tap.ts
+import { buzz } from "./buzz";
+import { share } from "@/share";
+import * as ios from "./buzz.ios";
+buzz();         // -> buzz.ts buzz
+share();        // -> share/index.android.ts share
+ios.buzz();     // -> buzz.ios.ts buzz
+"#;
+    check(fixture);
+    let graph = graph_of(Languages(ALL), fixture);
+    let callers_in = |path: &str| -> Vec<_> {
+        let function = graph.file(path).unwrap().symbols().last().unwrap();
+        let calls = function
+            .incoming()
+            .into_iter()
+            .filter(|edge| !edge.site.kind().is_import());
+        calls
+            .map(|edge| (edge.site.file.path(), edge.site.line()))
+            .collect()
+    };
+    assert_eq!(callers_in("buzz.ios.ts"), [("tap.ts", 4), ("tap.ts", 6)]);
+    assert_eq!(callers_in("share/index.ios.ts"), [("tap.ts", 5)]);
+}
+
+#[test]
+fn nuxt_imports_from_its_own_folders_for_the_app_and_the_server() {
+    check(
+        r#"
+//- nuxt.config.ts
+//- app/composables/basket.ts
+export function useBasket() {}
+//- app/composables/inner/hidden.ts
+export function useHidden() {}
+//- shared/utils/price.ts
+export function showPrice() {}
+//- app/plugins/start.ts
+useBasket();    // -> app/composables/basket.ts useBasket
+showPrice();    // -> shared/utils/price.ts showPrice
+useHidden();    // -> ?
+//- server/api/total.ts
+useBasket();    // -> ?
+showPrice();    // -> shared/utils/price.ts showPrice
 "#,
     );
 }

@@ -1,6 +1,6 @@
 //! Namespaces, `using` directives and the names of types.
 
-use fgd_facts::{DeclKind, ExprId, Flags, Lexeme, Namespace, Outline, UseKind};
+use fgd_facts::{DeclKind, ExprId, Flags, Lexeme, Namespace, Outline, Span, Special, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -97,16 +97,19 @@ impl Lowerer<'_> {
         if alias.is_some() && self.inactive.contains(node.start()) {
             return;
         }
-        let flags = if node.has(Kind::Global) {
-            Flags::empty()
-        } else {
-            Flags::FILE_LOCAL
-        };
-        self.builder.alias(
-            alias.map_or("*", |alias| self.builder.text(alias)),
-            target,
-            flags,
-        );
+        let name = alias.map_or("*", |alias| self.builder.text(alias));
+        if !node.has(Kind::Global) {
+            self.builder.alias(name, target, Flags::FILE_LOCAL);
+            return;
+        }
+        // The module resolver makes this namespace the one that the file's project shares.
+        let shared = self
+            .builder
+            .binding(DeclKind::Namespace, Special::Facade.text());
+        self.builder.decl(shared).namespace = Namespace::empty();
+        let outer = self.builder.open_body(shared, Span::default());
+        self.builder.alias(name, target, Flags::empty());
+        self.builder.set_scope(outer);
     }
 
     /// `[Fact]` names `FactAttribute`.

@@ -102,7 +102,8 @@ impl Modules {
             Module::External
         } else if found == Found::Missing || is_alias || (!aliased.is_empty() && !is_published) {
             Module::Missing
-        } else if !is_published && self.may_be_own(importer, package) {
+        } else if found == Found::Undecided || (!is_published && self.may_be_own(importer, package))
+        {
             Module::Undecided
         } else {
             Module::Dependency {

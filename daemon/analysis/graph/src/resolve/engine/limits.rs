@@ -9,12 +9,18 @@ use crate::resolve::{Question, Resolver};
 const MAX_DEPTH: u32 = 600;
 /// How many steps one use may take.
 const FUEL: u32 = 20_000;
+/// Few uses take more steps than this.
+const USUAL_STEPS: u32 = 100;
+/// Once this many uses of a file have run out of fuel, the rest get only [`SCANT_FUEL`].
+const MAX_EXHAUSTED_USES: u32 = 16;
+const SCANT_FUEL: u32 = 1000;
 
 #[derive(Default)]
 pub struct Limits {
     depth: u32,
     steps: u32,
     cut: Option<Cut>,
+    exhausted_uses: u32,
     /// Declarations whose types reach a limit even when they are asked for first.
     hopeless: FxHashSet<DeclRef>,
 }
@@ -47,7 +53,13 @@ impl Resolver<'_> {
             limits.cut = Some(Cut::Depth(None));
             return None;
         }
-        if limits.steps >= FUEL {
+        let fuel = if limits.exhausted_uses < MAX_EXHAUSTED_USES {
+            FUEL
+        } else {
+            SCANT_FUEL
+        };
+        if limits.steps >= fuel {
+            limits.exhausted_uses += 1;
             limits.cut = Some(Cut::Fuel);
             return None;
         }
@@ -61,6 +73,12 @@ impl Resolver<'_> {
     #[inline]
     pub fn is_cut_short(&self) -> bool {
         self.limits.cut.is_some()
+    }
+
+    /// Whether this use has taken so many steps that even cheap answers are worth keeping.
+    #[inline]
+    pub fn is_laborious(&self) -> bool {
+        self.limits.steps > USUAL_STEPS
     }
 
     /// Does the work of one use, which may be started again. `None` if a limit cuts it short.

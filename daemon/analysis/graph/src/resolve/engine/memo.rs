@@ -35,6 +35,7 @@ pub enum Question {
     Ancestry(DeclRef),
     Ancestors(DeclRef, Env),
     Bound(DeclRef),
+    Substitute(Ty, Env),
     Default(DeclRef),
     Extensions(Name),
     Blankets(Name, Namespace),

@@ -124,8 +124,9 @@ impl Resolver<'_> {
         if self.unit(viewer).rules.visibility == Visibility::Includes {
             return self.visible_through_includes(decls);
         }
-        if decls.len() > 1 && self.rules.overloads == Overloads::Distinct {
-            // Modules that are built apart may each have a class of the same full name.
+        // Modules that are built apart may each have a class of the same full name.
+        let has_target = self.unit(viewer).placement.target != Name::default();
+        if decls.len() > 1 && (has_target || self.rules.overloads == Overloads::Distinct) {
             self.keep_compiled_against(viewer, &mut decls);
             let target = self.unit(viewer).placement.target;
             decls.sort_by_key(|decl| {

@@ -162,6 +162,11 @@ impl Resolver<'_> {
             _ if env == Env::EMPTY || !ty.is_declared() => ty,
             Ty::Nothing | Ty::Module(_) => ty,
             Ty::Param(param) => self.env_get(env, param).unwrap_or(ty),
+            // A library's types repeat their parts, and each repetition would double the work:
+            // `interface Table<C> { config: C & Columns<C> }`
+            _ if self.is_laborious() => self.ask(Question::Substitute(ty, env), |this| {
+                this.substitute_inside(ty, env)
+            }),
             _ => self
                 .deeper(|this| this.substitute_inside(ty, env))
                 .unwrap_or(Ty::Unknown),

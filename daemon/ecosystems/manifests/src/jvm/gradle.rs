@@ -1,114 +1,67 @@
-//! Maven modules and Gradle projects: which are on the class path of which.
+//! What Gradle's scripts and version catalogues spell out.
 
 use std::collections::BTreeMap;
 
 use fgd_facts::path;
-use roxmltree::Node;
+use toml_edit::{DocumentMut, Item};
 
-use crate::formats::{child_text, children};
+use super::Coordinates;
+use crate::formats::{toml_entries, toml_item, toml_text};
 use crate::script::{self, Token};
-use crate::{BuildFiles, Problems, Targets, named};
+use crate::{BuildFiles, Problems};
 
-/// No real chain of parent poms is longer; a cycle ends here.
-const MAX_PARENTS: usize = 32;
-
-pub fn is_build_file(file_name: &str) -> bool {
-    file_name == "pom.xml" || file_name.trim_end_matches(".kts").ends_with(".gradle")
-}
-
-pub fn targets(files: BuildFiles<'_>, problems: &mut Problems) -> Targets {
-    let mut dependencies = maven_dependencies(files, problems);
-    for (folder, named) in gradle_dependencies(files, problems) {
-        dependencies.entry(folder).or_default().extend(named);
+/// The published artifacts that a build script or a version catalogue names.
+pub fn gradle_coordinates(file_name: &str, text: &str) -> Vec<Coordinates> {
+    if path::extension(file_name) == "toml" {
+        let catalogue: DocumentMut = text.parse().unwrap_or_default();
+        let libraries = toml_entries(catalogue.as_item(), "libraries");
+        return libraries
+            .filter_map(|(_, library)| in_catalogue(library, catalogue.as_item()))
+            .collect();
     }
-    Targets::new(&dependencies)
-}
-
-/// A group and an artifact.
-#[derive(Default)]
-struct Coordinates {
-    group: Option<String>,
-    artifact: String,
-}
-
-#[derive(Default)]
-struct Pom {
-    own: Coordinates,
-    parent: Option<Coordinates>,
-    dependencies: Vec<Coordinates>,
-}
-
-impl Coordinates {
-    fn read(element: Node<'_, '_>) -> Coordinates {
-        // `${project.groupId}` and its like match any group.
-        let group = child_text(element, "groupId").filter(|group| !group.contains('$'));
-        Coordinates {
-            group: group.map(str::to_owned),
-            artifact: child_text(element, "artifactId")
-                .unwrap_or_default()
-                .to_owned(),
-        }
-    }
-}
-
-impl Pom {
-    fn read(project: Node<'_, '_>) -> Pom {
-        let parent = children(project, "parent").next().map(Coordinates::read);
-        let mut own = Coordinates::read(project);
-        own.group = own.group.or_else(|| parent.as_ref()?.group.clone());
-        let profiles = children(project, "profiles").flat_map(|list| children(list, "profile"));
-        let dependencies = profiles
-            .chain([project])
-            .flat_map(|owner| children(owner, "dependencies"))
-            .flat_map(|list| children(list, "dependency"));
-        Pom {
-            own,
-            parent,
-            dependencies: dependencies.map(Coordinates::read).collect(),
-        }
-    }
-}
-
-fn maven_dependencies<'a>(
-    files: BuildFiles<'a>,
-    problems: &mut Problems,
-) -> BTreeMap<&'a str, Vec<String>> {
-    let mut poms = BTreeMap::new();
-    for (file, text) in named(files, "pom.xml") {
-        let document = problems.xml(file, text);
-        let pom = document.map(|document| Pom::read(document.root_element()));
-        poms.insert(path::parent(file), pom.unwrap_or_default());
-    }
-    let mut by_artifact: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for (&folder, pom) in &poms {
-        by_artifact
-            .entry(&pom.own.artifact)
-            .or_default()
-            .push(folder);
-    }
-    // Of two builds in one project that use the same coordinates, each means its own module.
-    let find = |wanted: &Coordinates, from: &str| {
-        let namesakes = by_artifact.get(&*wanted.artifact)?.iter().copied();
-        namesakes
-            .filter(|folder| wanted.group.is_none() || poms[folder].own.group == wanted.group)
-            .max_by_key(|folder| path::nearness(folder, &format!("{from}/")))
-    };
-    let dependencies_of = |folder: &'a str| {
-        let lineage = std::iter::successors(Some(folder), |&child| {
-            find(poms[child].parent.as_ref()?, child)
-        });
-        lineage
-            .take(MAX_PARENTS)
-            .flat_map(|declaring| &poms[declaring].dependencies)
-            .filter_map(|dependency| find(dependency, folder).map(str::to_owned))
-            .collect()
-    };
-    poms.keys()
-        .map(|&folder| (folder, dependencies_of(folder)))
+    let tokens = script::tokens(text, "//");
+    tokens
+        .iter()
+        .filter_map(Token::text)
+        .filter_map(from_notation)
         .collect()
 }
 
-fn gradle_dependencies<'a>(
+/// `group:artifact`, or `group:artifact:version`.
+fn from_notation(notation: &str) -> Option<Coordinates> {
+    let mut parts = notation.split(':');
+    let group = parts
+        .next()
+        .filter(|group| !group.is_empty() && !group.contains([' ', '/']))?;
+    let artifact = parts
+        .next()
+        .filter(|artifact| !artifact.contains([' ', '/']))?;
+    let version = parts.next().filter(|version| !version.contains('$'));
+    Some(Coordinates {
+        group: Some(group.to_owned()),
+        artifact: artifact.to_owned(),
+        version: version.map(str::to_owned),
+        ..Coordinates::default()
+    })
+}
+
+fn in_catalogue(library: &Item, catalogue: &Item) -> Option<Coordinates> {
+    let mut coordinates = match library.as_str().or(toml_text(library, "module")) {
+        Some(notation) => from_notation(notation)?,
+        None => {
+            from_notation(&[toml_text(library, "group")?, toml_text(library, "name")?].join(":"))?
+        }
+    };
+    let shared = toml_text(library, "version.ref")
+        .and_then(|name| toml_item(catalogue, "versions")?.get(name)?.as_str());
+    if let Some(version) = toml_text(library, "version").or(shared) {
+        coordinates.version = Some(version.to_owned());
+    }
+    Some(coordinates)
+}
+
+/// By the folder of each project, the folders of the projects that it depends on.
+pub(super) fn dependencies<'a>(
     files: BuildFiles<'a>,
     problems: &mut Problems,
 ) -> BTreeMap<&'a str, Vec<String>> {

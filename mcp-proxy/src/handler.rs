@@ -159,11 +159,17 @@ fn progress_reporter(
 }
 
 fn describe(tool: &catalogue::Tool, profile: Profile) -> Tool {
-    let hints = ToolAnnotations::new()
+    let mut hints = ToolAnnotations::new()
         .read_only(!tool.writes)
-        .idempotent(!tool.writes)
-        .destructive(tool.destructive)
         .open_world(tool.is_open_world(profile));
+    // MCP gives the other two hints no meaning for a tool that only reads, and takes one that
+    // writes not to be idempotent.
+    if tool.writes || !profile.lean {
+        hints = hints.destructive(tool.destructive);
+    }
+    if !profile.lean {
+        hints = hints.idempotent(!tool.writes);
+    }
     let mut described =
         Tool::new(tool.name, tool.description, tool.schema(profile)).with_annotations(hints);
     if tool.always_loaded {

@@ -10,11 +10,11 @@ fn the_handshake_and_the_tool_list_need_no_daemon_and_are_small() {
     let mut mcp = fgd.mcp(shop.root());
     let list = mcp.request("tools/list", json!({}));
     assert_eq!(list["tools"].as_array().unwrap().len(), tool_count(&[]));
-    assert!(
-        list.to_string().len() <= 12_000,
-        "{}",
-        list.to_string().len()
-    );
+    let size = list.to_string().len();
+    assert!(size < 11_000, "{size}");
+    let mut lean = fgd.mcp_with(shop.root(), &[("FASTGRAPH_PROFILE", "lean")]);
+    let size = lean.request("tools/list", json!({})).to_string().len();
+    assert!(size < 5_000, "{size}");
     assert!(mcp.hello["instructions"].as_str().unwrap().len() <= 1500);
     assert!(!fgd.home().exists());
 }

@@ -47,7 +47,7 @@ fn source_text_is_printed_as_it_is() {
     shop.write("shop/odd.py", format!("def odd():\n{body}\n"));
     assert!(
         fgd.run_in(&shop.path("shop"), &["read", "odd"])
-            .contains(body)
+            .contains("2\t    '''\n3\tapp.py\n4\t  12 is not a place\n5\t'''")
     );
 }
 

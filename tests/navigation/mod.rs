@@ -12,7 +12,10 @@ mod references;
 mod rename_plans;
 mod rename_writing;
 mod routes;
+mod source;
 mod symbols;
+mod unused;
+mod wiring;
 
 use serde_json::Value;
 

@@ -8,15 +8,15 @@ fn a_symbol_a_range_and_an_outline() {
     let mut read = |arguments| session.text.answer("read_code", arguments);
     assert_eq!(
         read(json!({"target": "tax_on"})),
-        "tax_on  function  shop/tax.py:3-4\ndef tax_on(amount):\n    return amount // RATE"
+        "tax_on  function  shop/tax.py:3-4\n3\tdef tax_on(amount):\n4\t    return amount // RATE"
     );
     assert_eq!(
         read(json!({"target": "tax.py", "end_line": 1})),
-        "shop/tax.py:1-1 of 4\nRATE = 5"
+        "shop/tax.py:1-1 of 4\n1\tRATE = 5"
     );
     assert_eq!(
         read(json!({"target": "shop/tax.py:4-99"})),
-        "shop/tax.py:4-4 of 4\n    return amount // RATE"
+        "shop/tax.py:4-4 of 4\n4\t    return amount // RATE"
     );
     assert_has(
         &read(json!({"target": "Priced", "max_lines": 2})),

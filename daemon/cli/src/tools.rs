@@ -109,6 +109,7 @@ fn argument(parameter: &Parameter) -> Arg {
     match parameter.kind {
         Type::Text if parameter.meaning == Meaning::Words => argument.num_args(1..),
         Type::Text => argument,
+        Type::Texts if parameter.positional => argument.action(ArgAction::Append),
         Type::Texts => argument.action(ArgAction::Append).value_name("TEXT"),
         Type::Switch => argument.action(ArgAction::SetTrue),
         Type::Count { .. } if parameter.positional => argument.value_parser(value_parser!(u32)),
@@ -138,6 +139,10 @@ fn value(parameter: &Parameter, matches: &ArgMatches, session: &Session) -> Opti
             .into(),
         ),
         Type::Text | Type::Choice { .. } => texts().map(|words| words.join(" ").into()),
+        Type::Texts if parameter.meaning == Meaning::Place => {
+            let from_here = |place| terminal::from_here(place, &session.folder());
+            Some(texts()?.into_iter().map(from_here).collect())
+        }
         Type::Texts => texts().map(Value::from),
         Type::Switch => Some(matches.get_flag(parameter.name).into()),
         Type::Count { .. } => matches

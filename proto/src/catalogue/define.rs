@@ -48,7 +48,6 @@ pub struct Root(pub Option<String>);
 impl Argument for Root {
     const PARAMETER: Parameter = Parameter::of(Type::Text)
         .means(Meaning::Root)
-        .describe("Other project")
         .help("Another project, or a subfolder");
 }
 

@@ -16,16 +16,16 @@ tools! {
     Changes {
         name: "changes",
         command: "changes",
-        description: "What the edits broke, the symbols changed, their callers and the tests to \
-            run.",
+        description: "What the edits changed and broke, and the tests to run.",
         advice: "after editing, to see what broke and which tests to run",
         always_loaded: true,
     } takes {
         /// Compare with this git revision instead of HEAD
         base: Option<String> => describe("Git revision; default HEAD"),
-        since: Option<String> => describe("Compare with this checkpoint").needs(Needs::Memory),
+        /// Compare with this checkpoint
+        since: Option<String> => describe("A checkpoint").needs(Needs::Memory),
         /// With `since`: a later checkpoint, instead of the present
-        to: Option<String> => describe("A later checkpoint").needs(Needs::Memory),
+        to: Option<String> => needs(Needs::Memory),
         /// The most rows in a list
         limit: usize => or(50),
         /// How many rows to skip
@@ -36,7 +36,7 @@ tools! {
     Checkpoint {
         name: "checkpoint",
         command: "checkpoint",
-        description: "Save the graph under a label, to compare with later.",
+        description: "Save the graph, to compare with later.",
         advice: "before a refactoring, for changes(since)",
         needs: Needs::Memory,
         writes: true,
@@ -44,14 +44,14 @@ tools! {
         /// Its name
         label: String,
         /// A git revision to record beside it
-        r#ref: Option<String> => describe("Only recorded"),
+        r#ref: Option<String>,
         root: Root,
     }
 
     Remember {
         name: "remember",
         command: "remember",
-        description: "Keep a note on a symbol, file, folder or the project. It follows renames.",
+        description: "Keep a note on code. It follows renames.",
         advice: "a decision or trap that the code does not show",
         needs: Needs::Memory,
         writes: true,
@@ -74,7 +74,8 @@ tools! {
         needs: Needs::Memory,
     } takes {
         anchor: Option<String> => describe("Symbol or path; default all").means(Place).positional(),
-        query: Option<String> => describe("Words in the body"),
+        /// Words in the body
+        query: Option<String>,
         /// Only notes of this kind
         kind: Option<NoteKind>,
         /// Also notes whose code is gone
@@ -89,7 +90,7 @@ tools! {
     Forget {
         name: "forget",
         command: "forget",
-        description: "Delete a note, and return it.",
+        description: "Delete a note.",
         needs: Needs::Memory,
         writes: true,
         destructive: true,

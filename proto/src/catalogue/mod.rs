@@ -81,6 +81,7 @@ impl Tool {
     pub fn schema(&self, profile: Profile) -> Map<String, Value> {
         let properties = self
             .offered(profile)
+            .filter(|parameter| profile.lists(parameter))
             .map(|parameter| (parameter.name.to_owned(), parameter.schema()));
         let mut schema = Map::new();
         schema.insert("type".into(), "object".into());

@@ -10,8 +10,7 @@ tools! {
     ProjectOverview {
         name: "project_overview",
         command: "overview",
-        description: "Main folders, how they depend on each other, entry points and most used \
-            symbols.",
+        description: "Frameworks, URLs, models, folders and entry points.",
         advice: "first, in a project that is new to you",
     } takes {
         root: Root,
@@ -20,7 +19,7 @@ tools! {
     CodeSearch {
         name: "code_search",
         command: "find",
-        description: "Find definitions by words in their name, signature, comments or strings.",
+        description: "Find definitions by words in their name or text.",
         advice: "you know part of a name",
         needs: Needs::FullProfile,
         always_loaded: true,
@@ -30,7 +29,7 @@ tools! {
         /// The most rows in a list
         limit: usize => or(10),
         /// Only this kind of symbol, such as class, function or method
-        kind: Option<String> => describe("Such as class, function, method"),
+        kind: Option<String>,
         /// How many rows to skip
         offset: usize => or(0),
         root: Root,
@@ -53,12 +52,14 @@ tools! {
     ReadCode {
         name: "read_code",
         command: "read",
-        description: "Read a symbol's body, a file's lines or a file's outline.",
-        advice: "read one symbol, not its whole file",
+        description: "Read symbols' bodies, files' lines or outlines.",
+        advice: "read several symbols in one call, not whole files",
         needs: Needs::FullProfile,
         always_loaded: true,
     } takes {
-        target: String => describe("Symbol or file").means(Place),
+        target: Option<String> => describe("Symbol, file or path:10-30").means(Place).positional(),
+        /// Further targets, to read in the same call
+        targets: Vec<String> => means(Place).positional(),
         /// The first line to read of a file
         start_line: Option<usize>,
         /// The last line to read of a file
@@ -66,9 +67,11 @@ tools! {
         /// List the file's symbols instead
         structure: bool => describe("Outline only"),
         /// The most lines of a body
-        max_lines: usize => describe("Of a body").or(200),
+        max_lines: usize => or(200),
+        /// The most bytes of source, which the targets share; 32,000 at most
+        source_bytes: Option<usize>,
         /// The most rows of an outline
-        limit: usize => describe("Of an outline").or(200),
+        limit: usize => or(200),
         /// How many rows to skip
         offset: usize => or(0),
         root: Root,
@@ -77,18 +80,20 @@ tools! {
     CallGraph {
         name: "call_graph",
         command: "calls",
-        description: "Callers and callees of a symbol, resolved by type, with each call's line \
-            and text.",
-        advice: "who calls it, what it calls, or how it reaches another",
+        description: "Callers and callees of a symbol or a request.",
+        advice: "who calls it, or how it reaches another; with source_bytes, how it works",
         always_loaded: true,
     } takes {
         /// `name`, `Class.method`, `path#name` or `path:line`
         symbol: String => means(Place),
         /// `in` for callers, `out` for callees
         direction: Direction => describe("in: callers").or_word("both"),
-        /// How many calls to follow
-        depth: usize => or(1),
-        to: Option<String> => describe("Show the call chain to this symbol").means(Place),
+        /// How many calls to follow. The default is 1, and 3 below a request's handler
+        depth: Option<usize>,
+        /// Show the call chains to this symbol
+        to: Option<String> => describe("Show the call chain to it").means(Place),
+        /// Add the bodies of the symbol, its callees and its callers, up to this many bytes
+        source_bytes: usize => describe("Add their bodies; try 8000").or(0),
         /// The most rows in a list
         limit: Option<usize>,
         /// How many rows to skip
@@ -99,8 +104,7 @@ tools! {
     ImpactAnalysis {
         name: "impact_analysis",
         command: "impact",
-        description: "What changing a symbol affects: direct and indirect callers, tests, \
-            importers.",
+        description: "The callers and tests that a change to a symbol affects.",
         advice: "before you change a symbol",
     } takes {
         /// `name`, `Class.method`, `path#name` or `path:line`
@@ -132,7 +136,7 @@ tools! {
     Routes {
         name: "routes",
         command: "routes",
-        description: "HTTP routes and their handlers. A request also works as a symbol.",
+        description: "HTTP routes and their handlers.",
         advice: "what handles a URL",
         needs: Needs::FullProfile,
     } takes {
@@ -147,7 +151,7 @@ tools! {
     ModuleCycles {
         name: "module_cycles",
         command: "cycles",
-        description: "Import cycles between files, and the imports that close them.",
+        description: "Import cycles between files.",
     } takes {
         /// The most cycles to list
         max_cycles: usize => or(10),
@@ -158,7 +162,7 @@ tools! {
 
     ActivateProject {
         name: "activate_project",
-        description: "Set the project that later calls are about.",
+        description: "Set the project for later calls.",
         advice: "when you move to another project or worktree",
     } takes {
         root: String => describe("Absolute path").means(Meaning::Root),
@@ -167,9 +171,10 @@ tools! {
     Reindex {
         name: "reindex",
         command: "reindex",
-        description: "Wait for a complete index. Edits are seen without it.",
+        description: "Wait for a full index. Edits need none.",
     } takes {
-        full: bool => describe("Parse everything again"),
+        /// Parse everything again
+        full: bool,
         root: Root,
     }
 }

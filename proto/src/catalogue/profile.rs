@@ -1,7 +1,7 @@
 //! Which tools a connection is offered.
 
 use super::arguments::excerpt;
-use super::{Tool, all, find};
+use super::{Parameter, Tool, all, find};
 use crate::{Settings, Variables};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,9 +25,23 @@ pub enum Needs {
 
 const INTRODUCTION: &str = "fgd answers from an index of the project that includes every edit \
      already saved. Use it before grepping or reading whole files.";
-const CONVENTIONS: &str = "A symbol is `name`, `Class.method` or `path#name`. A cut list gives \
-     its total: go on with `offset`. Calls marked text or unresolved match by name only. If an \
-     answer says incomplete, missing means unknown.";
+const CONVENTIONS: &str = "A symbol is `name`, `Class.method`, `path#name` or a request such as \
+     `POST /api/items`. `root` is another project or a subfolder. A cut list \
+     gives its total: go on with `offset`. Possible uses and mentions are not proved. If an answer says \
+     incomplete, missing means unknown.";
+
+/// The optional parameters that the lean profile takes, and spends no words on.
+const UNLISTED_IN_LEAN: [&str; 9] = [
+    "limit",
+    "root",
+    "tree_depth",
+    "max_turns",
+    "max_results",
+    "max_cycles",
+    "include_orphans",
+    "source",
+    "ref",
+];
 
 impl Profile {
     pub const EVERYTHING: Profile = Profile {
@@ -48,6 +62,10 @@ impl Profile {
             Needs::Memory => self.memory,
             Needs::WindsurfBackend => self.windsurf_key,
         }
+    }
+
+    pub(super) fn lists(self, parameter: &Parameter) -> bool {
+        !self.lean || parameter.required || !UNLISTED_IN_LEAN.contains(&parameter.name)
     }
 
     pub fn tools(self) -> impl Iterator<Item = &'static Tool> {

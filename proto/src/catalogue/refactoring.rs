@@ -10,8 +10,7 @@ tools! {
     References {
         name: "references",
         command: "refs",
-        description: "Every line that grep -w finds for a symbol or any word, sorted into proved \
-            uses, possible uses and mentions.",
+        description: "Each line that grep -w finds for a name: proved, possible or a mention.",
         advice: "in place of grep: all uses of a name, or who writes a field",
         always_loaded: true,
     } takes {
@@ -20,7 +19,7 @@ tools! {
         /// Only the reads, or only the writes
         access: Option<AccessKind>,
         /// Also list comments, docs and other things of the same name
-        all: bool => describe("Also comments, docs, namesakes"),
+        all: bool => describe("Also comments"),
         /// The most rows on a page
         limit: usize => or(50),
         /// How many rows to skip
@@ -47,6 +46,23 @@ tools! {
         include: Vec<String> => describe("Unproved uses to edit too: none, all, or path:line"),
         /// The most rows on a page
         limit: usize => or(50),
+        /// How many rows to skip
+        offset: usize => or(0),
+        root: Root,
+    }
+
+    Unused {
+        name: "unused",
+        command: "unused",
+        description: "Dead symbols and files, and those that only tests use.",
+        needs: Needs::FullProfile,
+    } takes {
+        /// Only what is in this file or folder
+        path: Option<String> => means(Place).positional(),
+        /// Only this kind, such as file, class, function or method
+        kind: Option<String>,
+        /// The most rows on a page
+        limit: usize => or(100),
         /// How many rows to skip
         offset: usize => or(0),
         root: Root,

@@ -8,7 +8,7 @@ tools! {
     ListRepos {
         name: "list_repos",
         command: "repos",
-        description: "List the public registry of published code graphs.",
+        description: "List published code graphs.",
         needs: Needs::FullProfile,
         open_world: true,
     } takes {
@@ -40,7 +40,7 @@ tools! {
     GetGraph {
         name: "get_graph",
         command: "graph",
-        description: "A published graph: whole if small, else a summary and a page of nodes.",
+        description: "Read a published graph.",
         needs: Needs::FullProfile,
         open_world: true,
     } takes {

@@ -8,8 +8,7 @@ tools! {
     FastContextSearch {
         name: "fast_context_search",
         command: "search",
-        description: "Ask in plain words, or paste an error: get the likeliest files and \
-            lines. Always add `names`.",
+        description: "Find code by a question or an error message. Always add `names`.",
         advice: "where something is done, when you know no name",
         always_loaded: true,
         asks_model: true,
@@ -17,16 +16,19 @@ tools! {
         /// A question, or an error message
         query: String => means(Words),
         /// Names that you guess the code uses: functions, types, files. A wrong guess is harmless
-        names: Vec<String> => describe("3-6 identifiers that you guess the code uses; wrong ones are harmless"),
-        project_path: Root => describe("Other project or subfolder"),
+        names: Vec<String> => describe("3-6 guessed identifiers; wrong ones are harmless"),
+        /// Other project or subfolder
+        project_path: Root,
         /// For a model backend: how many folders deep its first listing goes
         tree_depth: usize => or(3).between(1, 6),
         /// For a model backend: how many rounds of commands it gets
         max_turns: Option<usize> => between(1, 5),
         /// The most files to list
         max_results: usize => or(10).between(1, 30),
+        /// Add the lines that were found, up to this many bytes
+        source_bytes: usize => describe("Add the code; try 6000").or(0),
         /// Globs for paths to leave out
-        exclude_paths: Vec<String> => describe("Globs"),
+        exclude_paths: Vec<String>,
     }
 
     ExtractWindsurfKey {

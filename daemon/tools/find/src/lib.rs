@@ -14,7 +14,7 @@ mod scope;
 
 use fgd_search::Query;
 use fgd_toolkit::catalogue::FastContextSearch;
-use fgd_toolkit::{Context, Reply, ToolError, Toolbox};
+use fgd_toolkit::{Context, Reply, ToolError, Toolbox, WithSource};
 
 use crate::backend::{Backends, extract_windsurf_key};
 use crate::cache::Cache;
@@ -57,7 +57,8 @@ impl ContextSearch {
                 Report::new(context, &request, findings, Some(run))
             }
         };
-        Ok(Reply::new(&report, context))
+        let answer = WithSource::new(report, Report::passages, request.source_bytes, context);
+        Ok(Reply::new(&answer, context))
     }
 
     fn ask_model(

@@ -5,7 +5,7 @@ use std::path::Path;
 use fgd_search::Explanation;
 use fgd_toolkit::catalogue::FastContextSearch;
 use fgd_toolkit::text::{counted, joined};
-use fgd_toolkit::{Answer, Context, Document, Unsearched, line};
+use fgd_toolkit::{Answer, Context, Document, Passage, Unsearched, line};
 use serde::Serialize;
 
 use crate::failure::Failure;
@@ -122,6 +122,20 @@ impl<'a> Report<'a> {
             root: context.project.root(),
             request,
         }
+    }
+
+    /// The ranges that were found, the best file's first, each cut around the line that it quotes.
+    pub fn passages(&self) -> Vec<Passage> {
+        let mut passages = Vec::new();
+        for file in &self.findings.files {
+            for &(first, last) in &file.ranges {
+                let mut quoted = file.quotes.iter().map(|quote| quote.line);
+                let focus = quoted.find(|line| (first..=last).contains(line));
+                let passage = Passage::lines(&file.path, first, last);
+                passages.push(passage.focused_on(focus.unwrap_or(first)));
+            }
+        }
+        passages
     }
 
     fn write_files(&self, out: &mut Document) {

@@ -37,7 +37,8 @@ pub fn symbol_info(arguments: SymbolInfo, context: &Context<'_>) -> Result<Reply
 }
 
 pub fn read_code(arguments: ReadCode, context: &Context<'_>) -> Result<Reply, ToolError> {
-    let written = arguments.target.clone();
+    let written = arguments.target.iter().chain(&arguments.targets).next();
+    let written = written.cloned().unwrap_or_default();
     crate::read_code::run(arguments, context)
         .or_else(|miss| declarations_or(miss, &written, context))
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use fgd_facts::path::{self, Role};
+use fgd_facts::{DeclKind, FileType};
 use fgd_graph::{Components, File, Timing};
 use fgd_toolkit::Context;
 use serde::Serialize;
@@ -13,6 +14,8 @@ use crate::imports::dependencies;
 
 /// Folders are opened until this many hold the product.
 const ENOUGH_FOLDERS: usize = 6;
+/// A folder of this many files says little until it is opened.
+const LARGE_FOLDER: usize = 100;
 /// A map is readable up to this many parts.
 const MAPPED_PARTS: usize = 40;
 
@@ -30,7 +33,7 @@ pub struct Part {
     /// `.` for the files at the root.
     pub path: String,
     pub files: usize,
-    /// Those that are no tests, examples or documentation.
+    /// Those that are no tests, examples, documentation or mere data.
     pub product_files: usize,
     pub is_file: bool,
 }
@@ -51,15 +54,26 @@ pub fn scoped_files<'c>(context: &'c Context<'_>) -> Vec<(File<'c>, bool)> {
         .graph()
         .files()
         .filter(|file| context.in_scope(file.path()));
-    let mut files: Vec<_> = files
-        .map(|file| (file, path::role(file.path()) <= Role::Other))
-        .collect();
+    let is_product = |file: File<'_>| path::role(file.path()) <= Role::Other && has_logic(file);
+    let mut files: Vec<_> = files.map(|file| (file, is_product(file))).collect();
     if !files.iter().any(|(_, is_product)| *is_product) {
         files
             .iter_mut()
             .for_each(|(_, is_product)| *is_product = true);
     }
     files
+}
+
+/// A table of translations is source too, and neither uses nor defines anything. A template only
+/// shows what other code has done.
+fn has_logic(file: File<'_>) -> bool {
+    if FileType::of(file.path()) == FileType::Markup || file.language() == "blade" {
+        return false;
+    }
+    let defines =
+        |kind: DeclKind| kind.is_function() || (kind.is_type() && kind != DeclKind::Object);
+    file.facts().uses.iter().any(|site| site.access.reads())
+        || file.symbols().any(|symbol| defines(symbol.kind()))
 }
 
 /// A folder and the files that are counted for it, as indexes into the scoped files.
@@ -172,7 +186,12 @@ fn main_folders<'c>(files: &[(File<'c>, bool)], root: &'c str) -> Vec<Folder<'c>
             .filter(|folder| folder.product_files > 0)
             .count()
             >= ENOUGH_FOLDERS;
-        if size * 100 < product * if is_enough { 60 } else { 20 } {
+        let percent_to_open = match size {
+            _ if !is_enough => 20,
+            LARGE_FOLDER.. => 25,
+            _ => 60,
+        };
+        if size * 100 < product * percent_to_open {
             break;
         }
         let outer = folders.swap_remove(largest);

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
-use crate::unproved::{Unproved, account_of, none_found};
+use crate::unproved::{Unproved, account_of, none_found, uses_heading};
 
 /// How many possible callers, and how many mentions, are shown. `references` pages through all.
 const DOUBTS: usize = 5;
@@ -234,7 +234,7 @@ impl<'c> Found<'c> {
                 tests: tests_total,
                 import_dependents: self.importers.len(),
             },
-            unproved: Unproved::new(&self.account, doubts, doubts),
+            unproved: Unproved::new(self.definitions.examined[0], &self.account, doubts, doubts),
             rest: window.rest(if lists_importers {
                 longest.max(self.importers.len())
             } else {
@@ -321,6 +321,9 @@ impl Serialize for Row<'_> {
         if let Some(base) = usage.via.named() {
             map.serialize_entry("through", &anchor(base))?;
         }
+        if let Some(rule) = usage.via.rule() {
+            map.serialize_entry("rule", rule)?;
+        }
         if let Some(kind) = usage.other_use() {
             map.serialize_entry("use", kind)?;
         }
@@ -397,7 +400,7 @@ impl<'c> Impact<'c> {
                 own(&self.impact.high),
             ),
             (
-                format!("{} other than calls", counted(all.uses.len(), "use")),
+                uses_heading(self.whole.definitions.examined[index], all.uses.len()),
                 all.uses.len(),
                 own(&self.uses),
             ),
@@ -411,14 +414,16 @@ impl<'c> Impact<'c> {
             line!(out, "{heading}{}", shown(rows.len(), total));
             for Reached { usage, depth, .. } in rows {
                 let mention = Mention::new(usage.site, context);
-                let base = usage.via.named();
                 if depth > 1 {
                     let reaches = format!("  -> {}", usage.target.qualified_name());
-                    let through = base.is_some().then_some("  [by dispatch]");
-                    out.row(mention.place(), (mention.owner().label(), reaches, through));
+                    let remark = match usage.via.named() {
+                        Some(_) => Some("by dispatch".to_owned()),
+                        None => usage.via.remark(),
+                    };
+                    let remark = remark.map(|remark| format!("  [{remark}]"));
+                    out.row(mention.place(), (mention.owner().label(), reaches, remark));
                 } else {
-                    let label = base.map(|base| format!("through {}", base.qualified_name()));
-                    mention.write_labelled(out, label);
+                    mention.write_labelled(out, usage.via.remark());
                 }
             }
         }

@@ -5,8 +5,8 @@ use fgd_graph::{Site, Symbol};
 use fgd_toolkit::catalogue::SymbolInfo;
 use fgd_toolkit::text::{counted, joined};
 use fgd_toolkit::{
-    Answer, AttachedNotes, Brief, Context, Document, Reply, Rest, ToolError, Window, find_symbols,
-    line, product_first, shown, write_by_file,
+    Answer, AttachedNotes, Brief, Context, Document, HandledRoute, Reply, Rest, ToolError, Window,
+    find_symbols, line, product_first, shown, write_by_file,
 };
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -38,6 +38,8 @@ struct Described<'c> {
     #[serde(flatten)]
     brief: Brief<'c>,
     doc: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    routes: Vec<HandledRoute>,
     used_in_files: usize,
     callees: Vec<Callee>,
     callees_total: usize,
@@ -70,7 +72,8 @@ pub fn run(arguments: SymbolInfo, context: &Context<'_>) -> Result<Reply, ToolEr
     let (described, named) = page.split_at(page.len().min(DESCRIBED));
     let matches: Vec<_> = described
         .iter()
-        .map(|&symbol| Described::new(symbol, lists, context))
+        .enumerate()
+        .map(|(index, &symbol)| Described::new(symbol, index, lists, context))
         .collect();
     let totals = matches.iter().flat_map(|it| {
         it.relatives
@@ -98,8 +101,14 @@ pub fn run(arguments: SymbolInfo, context: &Context<'_>) -> Result<Reply, ToolEr
 }
 
 impl<'c> Described<'c> {
-    fn new(symbol: Symbol<'c>, window: Window, context: &'c Context<'c>) -> Described<'c> {
-        let (brief, stubs) = (Brief::new(symbol, context), symbol.stubs());
+    fn new(
+        symbol: Symbol<'c>,
+        index: usize,
+        window: Window,
+        context: &'c Context<'c>,
+    ) -> Described<'c> {
+        let brief = Brief::new(symbol, context);
+        let stubs = symbol.stubs();
         let mut docs = std::iter::once(symbol)
             .chain(stubs.clone())
             .map(|it| Brief::new(it, context).doc(DOC_WIDTH));
@@ -141,6 +150,7 @@ impl<'c> Described<'c> {
         Described {
             brief,
             doc: docs.find(|doc| !doc.is_empty()).unwrap_or_default(),
+            routes: HandledRoute::all(symbol, index),
             used_in_files: symbol.using_files(),
             callees: window
                 .of(&calls)
@@ -197,8 +207,8 @@ impl Answer for Info<'_> {
                 self.total
             );
         }
-        for described in &self.matches {
-            described.write(out);
+        for (index, described) in self.matches.iter().enumerate() {
+            described.write(index, out);
             if self.total > 1 {
                 out.blank_line();
             }
@@ -210,7 +220,7 @@ impl Answer for Info<'_> {
 }
 
 impl Described<'_> {
-    fn write(&self, out: &mut Document) {
+    fn write(&self, index: usize, out: &mut Document) {
         out.line(self.brief);
         for text in [&self.brief.signature_within(SIGNATURE_WIDTH), &self.doc]
             .into_iter()
@@ -218,6 +228,7 @@ impl Described<'_> {
         {
             line!(out, "  {text}");
         }
+        HandledRoute::write(&self.routes, index, out);
         for Relatives { key, page, total } in &self.relatives {
             line!(
                 out,

@@ -2,7 +2,7 @@
 
 use fgd_facts::{DeclId, UseKind};
 use fgd_graph::{Site, Symbol};
-use fgd_toolkit::text::joined;
+use fgd_toolkit::text::{counted, joined};
 use fgd_toolkit::{Account, Context, Definitions, Document, Doubts, Family, ToolError, Window};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -32,15 +32,23 @@ pub struct Unproved<'a, 'c> {
     hint: Option<&'static str>,
     #[serde(flatten)]
     doubts: Doubts<'a, 'c>,
+    #[serde(skip)]
+    noun: &'static str,
 }
 
 impl<'a, 'c> Unproved<'a, 'c> {
     /// `possible` and `mentions` are the parts of those two lists that are on the page.
-    pub fn new(account: &'a Account<'c>, possible: Window, mentions: Window) -> Self {
+    pub fn new(
+        symbol: Symbol<'_>,
+        account: &'a Account<'c>,
+        possible: Window,
+        mentions: Window,
+    ) -> Self {
         let total = account.possible.len();
         Unproved {
             unresolved_incoming: total,
             hint: (total > 0).then_some("guesses: same name, target not proved"),
+            noun: user_noun(symbol),
             doubts: Doubts::new(
                 account,
                 possible.of(&account.possible),
@@ -51,11 +59,30 @@ impl<'a, 'c> Unproved<'a, 'c> {
 
     /// What was not searched matters most when nothing was found, so only then is it said.
     pub fn write(&self, has_proved_uses: bool, out: &mut Document) {
-        self.doubts.write("possible caller", out);
+        self.doubts.write(&format!("possible {}", self.noun), out);
         if !has_proved_uses {
             self.doubts.write_not_searched(out);
         }
     }
+}
+
+/// Whether it only holds a value, as a field or a constant does, so that it has uses and no callers.
+pub fn is_data(symbol: Symbol<'_>) -> bool {
+    !symbol.kind().is_function() && !symbol.kind().is_type() && symbol.decl != DeclId::MODULE
+}
+
+/// Heads the uses of a symbol that are no calls.
+pub fn uses_heading(symbol: Symbol<'_>, count: usize) -> String {
+    let other = if is_data(symbol) {
+        ""
+    } else {
+        " other than calls"
+    };
+    format!("{}{other}", counted(count, "use"))
+}
+
+fn user_noun(symbol: Symbol<'_>) -> &'static str {
+    if is_data(symbol) { "use" } else { "caller" }
 }
 
 pub fn is_zero(count: &usize) -> bool {
@@ -67,6 +94,8 @@ pub fn none_found(symbol: Symbol<'_>, account: &Account<'_>, context: &Context<'
     let mut reasons = Vec::new();
     if symbol.is_test() {
         reasons.push("it is a test".to_owned());
+    } else if symbol.is_provided() {
+        reasons.push("a framework calls it".to_owned());
     } else {
         let mut outside = match symbol.declaring_type() {
             Some(owner) if symbol.kind().is_function() => owner.outside_supertypes(),
@@ -87,13 +116,14 @@ pub fn none_found(symbol: Symbol<'_>, account: &Account<'_>, context: &Context<'
             ));
         }
     }
+    let noun = user_noun(symbol);
     let verdict = if !context.view.complete {
-        "callers not known yet"
-    } else if account.is_settled() {
-        "no callers"
+        format!("{noun}s not known yet")
+    } else if account.is_settled() && !symbol.is_provided() {
+        format!("no {noun}s")
     } else {
-        "no proved callers"
+        format!("no proved {noun}s")
     };
-    reasons.insert(0, verdict.to_owned());
+    reasons.insert(0, verdict);
     reasons.join("; ")
 }

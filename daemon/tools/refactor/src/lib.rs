@@ -2,6 +2,7 @@
 
 mod references;
 mod rename;
+mod unused;
 
 use fgd_toolkit::Toolbox;
 
@@ -10,4 +11,5 @@ pub use crate::rename::report_written;
 pub fn register(tools: &mut Toolbox) {
     tools.add(references::run);
     tools.add(rename::run);
+    tools.add(unused::run);
 }

@@ -205,7 +205,8 @@ impl Page<'_, '_> {
             Occurrence::write_all(rows, out);
         }
         if !is_used {
-            let proved = if self.account.is_settled() {
+            let is_provided = self.definitions.definitions[index].symbol.is_provided();
+            let proved = if self.account.is_settled() && !is_provided {
                 ""
             } else {
                 "proved "

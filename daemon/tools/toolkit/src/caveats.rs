@@ -28,10 +28,11 @@ impl Caveats<'_> {
     pub fn write(&self, out: &mut Document) {
         let context = self.context;
         let root = context.project.root().display();
-        if !context.subfolder.is_empty() {
-            line!(out, "root {root} (narrowed to {}/)", context.subfolder);
-        } else if context.other_root {
-            line!(out, "root {root}");
+        match (context.other_root, context.subfolder) {
+            (false, "") => {}
+            (false, folder) => line!(out, "(narrowed to {folder}/)"),
+            (true, "") => line!(out, "root {root}"),
+            (true, folder) => line!(out, "root {root} (narrowed to {folder}/)"),
         }
         for warning in self.warnings() {
             out.append(warning);

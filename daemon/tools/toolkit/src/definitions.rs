@@ -5,7 +5,7 @@ use fgd_graph::Symbol;
 use serde::Serialize;
 
 use crate::text::counted;
-use crate::{Brief, Context, Document, ToolError, find_symbols, line};
+use crate::{Brief, Context, Document, ToolError, find_symbols, line, listed};
 
 /// Enough for the overloads of any one function. A name with more definitions than this needs a
 /// path.
@@ -13,6 +13,7 @@ const EXAMINED: usize = 40;
 
 /// How many definitions are named though they have no row on the page.
 const ALWAYS_NAMED: usize = 8;
+const NAMED_ROUTES: usize = 6;
 
 pub struct Definitions<'c> {
     /// The likeliest first.
@@ -37,8 +38,11 @@ impl<'c> Definitions<'c> {
             .iter()
             .map(|&symbol| Brief::new(symbol, context))
             .collect();
+        let routes = self.examined.iter().enumerate();
+        let routes = routes.flat_map(|(definition, &symbol)| HandledRoute::all(symbol, definition));
         DefinitionList {
             definitions,
+            routes: routes.collect(),
             definitions_total: self.total,
         }
     }
@@ -54,6 +58,37 @@ pub fn product_first(file: &str) -> Role {
 pub struct DefinitionList<'c> {
     pub definitions: Vec<Brief<'c>>,
     definitions_total: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    routes: Vec<HandledRoute>,
+}
+
+/// A route that a definition handles.
+#[derive(Serialize)]
+pub struct HandledRoute {
+    /// `POST /items/{id}`
+    route: String,
+    definition: usize,
+}
+
+impl HandledRoute {
+    pub fn all(handler: Symbol<'_>, definition: usize) -> Vec<HandledRoute> {
+        let routes = handler.routes().into_iter();
+        let routes = routes.map(|route| route.request_line());
+        routes
+            .map(|route| HandledRoute { route, definition })
+            .collect()
+    }
+
+    /// Writes a line about those of `routes` that one definition handles, if there are any.
+    pub fn write(routes: &[HandledRoute], definition: usize, out: &mut Document) {
+        let own = routes.iter().filter(|it| it.definition == definition);
+        let own = Vec::from_iter(own.map(|it| &it.route));
+        if !own.is_empty() {
+            let more = own.len().saturating_sub(NAMED_ROUTES);
+            let more = (more > 0).then(|| format!(" and {more} more"));
+            out.line(("handles ", listed(own.into_iter().take(NAMED_ROUTES)), more));
+        }
+    }
 }
 
 impl DefinitionList<'_> {
@@ -88,6 +123,7 @@ impl DefinitionList<'_> {
                 out.blank_line();
             }
             out.line(*definition);
+            HandledRoute::write(&self.routes, index, out);
             body(out, index);
         }
         if total > 1 {

@@ -1,8 +1,11 @@
 //! Who uses a symbol: what is proved, what comes through a base, and what is only a guess.
 
-use fgd_facts::{DeclId, DeclKind, Flags, UseKind};
-use fgd_graph::{LinkRole, Site, Symbol};
+use fgd_facts::{DeclId, DeclKind, Flags, Form, UseKind};
+use fgd_graph::{Edge, LinkRole, Site, Symbol};
 use rustc_hash::FxHashSet;
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::anchor;
 
 /// A use that is proved to reach a symbol.
 #[derive(Clone, Copy)]
@@ -20,15 +23,33 @@ pub enum Via<'g> {
     Through(Symbol<'g>),
     /// The use names this implementation of the target, which is an interface's or abstract.
     Implementation(Symbol<'g>),
+    /// The rule of this framework leads from the use to the target.
+    Framework(&'static str),
 }
 
 impl<'g> Via<'g> {
     /// The method that the use names, if that is not the target.
     pub fn named(self) -> Option<Symbol<'g>> {
         match self {
-            Via::Resolved => None,
+            Via::Resolved | Via::Framework(_) => None,
             Via::Through(method) | Via::Implementation(method) => Some(method),
         }
+    }
+
+    /// The name of the framework's rule, if one made the edge.
+    pub fn rule(self) -> Option<&'static str> {
+        match self {
+            Via::Framework(rule) => Some(rule),
+            _ => None,
+        }
+    }
+
+    /// What a row says in brackets about a use that does not simply name its target.
+    pub fn remark(self) -> Option<String> {
+        let through = self
+            .named()
+            .map(|base| format!("through {}", base.qualified_name()));
+        through.or_else(|| self.rule().map(|rule| format!("via {rule}")))
     }
 
     /// The value of `via` in JSON.
@@ -37,14 +58,44 @@ impl<'g> Via<'g> {
             Via::Resolved => "resolved",
             Via::Through(_) => "base",
             Via::Implementation(_) => "implementation",
+            Via::Framework(_) => "framework",
+        }
+    }
+}
+
+/// `via`, and `through` or `rule` where there is one. Flatten it into a row.
+impl Serialize for Via<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("via", self.label())?;
+        if let Some(base) = self.named() {
+            map.serialize_entry("through", &anchor(base))?;
+        }
+        if let Some(rule) = self.rule() {
+            map.serialize_entry("rule", rule)?;
+        }
+        map.end()
+    }
+}
+
+impl<'g> From<Edge<'g>> for Usage<'g> {
+    fn from(edge: Edge<'g>) -> Usage<'g> {
+        Usage {
+            site: edge.site,
+            target: edge.target,
+            via: edge.rule().map_or(Via::Resolved, Via::Framework),
         }
     }
 }
 
 impl Usage<'_> {
-    /// A macro is written like a call, and is shown with the other uses.
+    /// A macro is written like a call, and is shown with the other uses. A framework calls the
+    /// function that fills in a parameter, but `patch("shop.mail.send")` only names one.
     pub fn is_call(&self) -> bool {
-        self.site.is_call() && self.site.kind() != UseKind::Macro
+        let is_injected = self.via.rule().is_some()
+            && self.target.kind().is_function()
+            && self.site.data().form != Form::InString;
+        is_injected || (self.site.is_call() && self.site.kind() != UseKind::Macro)
     }
 
     /// The word for a use that is no call.
@@ -56,13 +107,7 @@ impl Usage<'_> {
 /// The calls and other uses of a symbol: its own by path and line, then those through each method
 /// that it overrides or that implements it. Imports are left out.
 pub fn usages(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
-    let mut usages: Vec<_> = proved_sites(symbol)
-        .map(|site| Usage {
-            site,
-            target: symbol,
-            via: Via::Resolved,
-        })
-        .collect();
+    let mut usages = Vec::from_iter(proved_edges(symbol).map(Usage::from));
     let own = usages.len();
     let bases = symbol.dispatched_from();
     let lineage = if bases.is_empty() {
@@ -90,7 +135,7 @@ pub fn usages(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
     if usages.len() > own {
         // A call on a union can name several of them.
         let mut seen = FxHashSet::default();
-        usages.retain(|usage| seen.insert(usage.site) || usage.via == Via::Resolved);
+        usages.retain(|usage| seen.insert(usage.site) || usage.via.named().is_none());
     }
     usages
 }
@@ -125,18 +170,14 @@ pub fn member_usages(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
         let edges = edges
             .filter(|edge| edge.role == LinkRole::Direct || target.kind() != DeclKind::Constructor);
         let outside = edges.filter(|edge| !is_inside(edge.site.owner()));
-        usages.extend(outside.map(|edge| Usage {
-            site: edge.site,
-            target,
-            via: Via::Resolved,
-        }));
+        usages.extend(outside.map(Usage::from));
     }
     usages.sort_by_key(|usage| (usage.site.file.path(), usage.site.id));
     usages
 }
 
 /// The places that may use one of the symbols, by path and line: unresolved uses of their names,
-/// and calls of one of several overloads, nobody knows which.
+/// calls of one of several overloads, and what a framework may lead to them.
 pub fn guesses<'g>(symbols: &[Symbol<'g>]) -> Vec<Site<'g>> {
     let mut symbols: Vec<_> = symbols
         .iter()
@@ -148,14 +189,13 @@ pub fn guesses<'g>(symbols: &[Symbol<'g>]) -> Vec<Site<'g>> {
         .chunk_by(|a, b| a.name() == b.name())
         .flat_map(Symbol::guessed_uses_of)
         .collect();
-    for symbol in symbols.iter().filter(|symbol| symbol.kind().is_function()) {
-        sites.extend(
-            symbol
-                .incoming()
-                .iter()
-                .filter(|edge| edge.role == LinkRole::Candidate)
-                .map(|edge| edge.site),
-        );
+    for symbol in symbols {
+        let edges = symbol.incoming().into_iter();
+        let candidates = edges.filter(|edge| {
+            edge.role == LinkRole::Candidate
+                && (symbol.kind().is_function() || edge.framework.is_some())
+        });
+        sites.extend(candidates.map(|edge| edge.site));
     }
     sites.retain(|site| site.is_use());
     sites.sort_by_key(|site| (site.file.path(), site.id));
@@ -163,10 +203,11 @@ pub fn guesses<'g>(symbols: &[Symbol<'g>]) -> Vec<Site<'g>> {
     sites
 }
 
+fn proved_edges(symbol: Symbol<'_>) -> impl Iterator<Item = Edge<'_>> {
+    let edges = symbol.incoming().into_iter();
+    edges.filter(|edge| edge.role != LinkRole::Candidate && edge.site.is_use())
+}
+
 fn proved_sites(symbol: Symbol<'_>) -> impl Iterator<Item = Site<'_>> {
-    let edges = symbol
-        .incoming()
-        .into_iter()
-        .filter(|edge| edge.role != LinkRole::Candidate);
-    edges.map(|edge| edge.site).filter(|site| site.is_use())
+    proved_edges(symbol).map(|edge| edge.site)
 }

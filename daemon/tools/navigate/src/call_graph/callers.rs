@@ -8,13 +8,13 @@ use fgd_graph::{LinkRole, Symbol};
 use fgd_toolkit::text::{counted, joined};
 use fgd_toolkit::{
     Account, Answer, AttachedNotes, Context, DefinitionList, Definitions, Document, Format, Hint,
-    Medium, Mention, Occurrence, Place, Rest, ToolError, Usage, Via, Window, anchor,
+    Medium, Mention, Occurrence, Passage, Place, Rest, ToolError, Usage, Via, Window, anchor,
     is_requirement, line, listed, member_usages, product_first, shown, usages,
 };
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use crate::unproved::{Unproved, account_of, none_found};
+use crate::unproved::{Unproved, account_of, none_found, uses_heading};
 
 /// How many rows that are not proved a first page holds, unless the call sets a limit.
 const FIRST_DOUBTS: usize = 8;
@@ -53,11 +53,17 @@ enum Section<'c> {
 impl<'c> Group<'c> {
     fn of(symbol: Symbol<'c>, depth: usize, context: &Context<'_>) -> Result<Group<'c>, ToolError> {
         let mut group = Group::default();
-        let (calls, uses): (Vec<_>, Vec<_>) = usages(symbol).into_iter().partition(Usage::is_call);
+        let (calls, mut uses): (Vec<_>, Vec<_>) =
+            usages(symbol).into_iter().partition(Usage::is_call);
+        // `Depends(load_user)` names the function and has it called, which is one row.
+        let line_of = |usage: &Usage<'c>| (usage.site.file.id(), usage.site.line());
+        let by_framework = calls.iter().filter(|call| call.via.rule().is_some());
+        let by_framework = FxHashSet::from_iter(by_framework.map(line_of));
+        uses.retain(|usage| !by_framework.contains(&line_of(usage)));
         let (member_calls, member_uses): (Vec<_>, Vec<_>) =
             member_usages(symbol).into_iter().partition(Usage::is_call);
         let section_of = |usage: &Usage<'c>| match usage.via {
-            Via::Resolved => Section::Calls,
+            Via::Resolved | Via::Framework(_) => Section::Calls,
             Via::Through(base) => Section::Through(base),
             Via::Implementation(_) => Section::Implementations,
         };
@@ -97,7 +103,7 @@ impl<'c> Group<'c> {
     }
 
     fn add(&mut self, section: Section<'c>, mut usages: Vec<Usage<'c>>) {
-        usages.sort_by_key(|usage| (usage.site.file.path(), usage.site.id));
+        usages.sort_by_key(|usage| (usage.site.file.path(), usage.site.data().offset));
         usages.dedup_by_key(|usage| (usage.site.owner(), usage.site.line()));
         let mut files: Vec<_> = usages.chunk_by(|a, b| a.site.file == b.site.file).collect();
         files.sort_by_cached_key(|usages| product_first(usages[0].site.file.path()));
@@ -181,7 +187,12 @@ impl<'c> Incoming<'c> {
             total,
             uses,
             uses_total: proved - total,
-            unproved: Unproved::new(account, window.after(proved), window.after(before_mentions)),
+            unproved: Unproved::new(
+                self.definitions.examined[0],
+                account,
+                window.after(proved),
+                window.after(before_mentions),
+            ),
             imported_by: if is_unused {
                 importers(self.definitions.examined[0])
             } else {
@@ -204,11 +215,7 @@ fn imports(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
     let edges = symbol.incoming().into_iter();
     edges
         .filter(|edge| edge.site.kind().is_import() && edge.role == LinkRole::Direct)
-        .map(|edge| Usage {
-            site: edge.site,
-            target: symbol,
-            via: Via::Resolved,
-        })
+        .map(Usage::from)
         .collect()
 }
 
@@ -255,9 +262,8 @@ pub struct Callers<'a, 'c> {
 struct Row<'c> {
     #[serde(flatten)]
     mention: Mention<'c>,
-    via: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    through: Option<String>,
+    #[serde(flatten)]
+    via: Via<'c>,
     /// What it uses, when that is not the definition itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<String>,
@@ -280,8 +286,7 @@ impl<'c> Row<'c> {
         );
         Row {
             mention: Mention::new(usage.site, context),
-            via: usage.via.label(),
-            through: usage.via.named().map(anchor),
+            via: usage.via,
             target: is_indirect.then(|| anchor(usage.target)),
             kind: usage.other_use(),
             level: if let Section::Level(level) = section {
@@ -308,6 +313,13 @@ impl Answer for Callers<'_, '_> {
 impl Callers<'_, '_> {
     pub fn has_rows(&self, definition: usize) -> bool {
         !self.ranges[definition].is_empty()
+    }
+
+    /// The bodies of the callers on this page, then of the other users.
+    pub fn passages(&self) -> impl Iterator<Item = Passage> {
+        let rows = self.callers.iter().chain(&self.uses);
+        let sites = rows.map(|row| row.mention.site);
+        sites.filter(|site| site.is_use()).map(Passage::around)
     }
 
     /// What follows the definitions. `arguments` go with the offset of the next page.
@@ -342,14 +354,14 @@ impl Callers<'_, '_> {
             line!(
                 out,
                 "{}{}",
-                heading(*section, all),
+                heading(symbol, *section, all),
                 shown(page.len(), all.len())
             );
             for usage in page {
                 let mention = Mention::new(usage.site, context);
-                let label = match (section, usage.via.named()) {
-                    (Section::Through(_), _) | (_, None) => None,
-                    (_, Some(base)) => Some(format!("through {}", base.qualified_name())),
+                let label = match section {
+                    Section::Through(_) => None,
+                    _ => usage.via.remark(),
                 };
                 mention.write_labelled(out, label);
             }
@@ -357,7 +369,7 @@ impl Callers<'_, '_> {
     }
 }
 
-fn heading(section: Section<'_>, usages: &[Usage<'_>]) -> String {
+fn heading(symbol: Symbol<'_>, section: Section<'_>, usages: &[Usage<'_>]) -> String {
     let count = usages.len();
     let kinds = || {
         let mut kinds: Vec<UseKind> = usages.iter().map(|usage| usage.site.kind()).collect();
@@ -386,7 +398,7 @@ fn heading(section: Section<'_>, usages: &[Usage<'_>]) -> String {
         Section::Implementations => format!("{count} through types that implement it"),
         Section::Imports => counted(count, "import").to_string(),
         Section::Level(level) => format!("{} at level {level}", counted(count, "caller")),
-        Section::Uses => format!("{} other than calls ({})", counted(count, "use"), kinds()),
+        Section::Uses => format!("{} ({})", uses_heading(symbol, count), kinds()),
         Section::MemberCalls => format!("{} of its members", counted(count, "call")),
         Section::MemberUses => format!(
             "{} of its members ({})",

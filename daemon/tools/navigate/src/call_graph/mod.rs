@@ -1,27 +1,36 @@
 //! `call_graph`: who calls a symbol, what it calls, or how it reaches another.
 
+mod callee_rows;
 mod callees;
 mod callers;
 mod paths;
 
 use fgd_toolkit::catalogue::{CallGraph, Direction};
-use fgd_toolkit::{Answer, Context, Definitions, Document, Hint, Reply, ToolError, Window};
+use fgd_toolkit::{
+    Answer, Context, Definitions, Document, Hint, Passage, Reply, ToolError, Window, WithSource,
+};
 use serde::Serialize;
 
+use self::callee_rows::Callees;
 pub use self::callees::Outgoing;
+use self::callers::Callers;
 pub use self::callers::Incoming;
 
 const CALLERS: usize = 30;
+/// Most who send a request are tests, which would crowd out the handler's side.
+const SENDERS: usize = 10;
 const CALLEES: usize = 50;
 const PATHS: usize = 3;
+/// Who asks about a request wants to see it through, from the handler to the storage.
+const REQUEST_DEPTH: usize = 3;
 
 #[derive(Serialize)]
 struct Both<'a, 'c> {
     symbol: &'c str,
     #[serde(rename = "in")]
-    callers: callers::Callers<'a, 'c>,
+    callers: Callers<'a, 'c>,
     #[serde(rename = "out")]
-    callees: callees::Callees<'a>,
+    callees: Callees<'a>,
 }
 
 impl Answer for Both<'_, '_> {
@@ -43,38 +52,66 @@ pub fn run(arguments: CallGraph, context: &Context<'_>) -> Result<Reply, ToolErr
     let symbol = arguments.symbol.as_str();
     let definitions = Definitions::find(symbol, context)?;
     let window = |default| Window::new(arguments.offset, arguments.limit.unwrap_or(default));
+    let budget = arguments.source_bytes;
     if let Some(to) = arguments.to.as_deref().filter(|to| !to.trim().is_empty()) {
         let goal = Definitions::find(to, context)?;
         let search = paths::Search::between(&definitions, &goal, context)?;
-        let page = |window| search.page(symbol, to, window);
-        return Ok(Reply::page(window(PATHS), context, page));
+        return Ok(Reply::page(window(PATHS), context, |window| {
+            let paths = search.page(symbol, to, window);
+            WithSource::new(paths, paths::Paths::passages, budget, context)
+        }));
     }
-    let depth = arguments.depth.max(1);
+    let depth = arguments.depth.unwrap_or(1).max(1);
+    let is_request =
+        fgd_frameworks::is_request(symbol).is_some() && definitions.examined[0].is_provided();
+    let depth_down = match arguments.depth {
+        None if is_request => REQUEST_DEPTH,
+        _ => depth,
+    };
     let is_limited = arguments.limit.is_some();
+    // Later pages have shown the definitions' own bodies already.
+    let own_bodies = || {
+        let count = if arguments.offset == 0 { usize::MAX } else { 0 };
+        definitions
+            .examined
+            .iter()
+            .copied()
+            .take(count)
+            .map(Passage::body)
+    };
     Ok(match arguments.direction {
         Direction::In => {
             let incoming = Incoming::of(&definitions, depth, context)?;
             Reply::page(window(CALLERS), context, |window| {
-                incoming.page(symbol, window, is_limited)
+                let page = incoming.page(symbol, window, is_limited);
+                let passages = |page: &Callers| own_bodies().chain(page.passages()).collect();
+                WithSource::new(page, passages, budget, context)
             })
         }
         Direction::Out => {
-            let outgoing = Outgoing::of(&definitions, depth, context)?;
+            let outgoing = Outgoing::of(&definitions, depth_down, context)?;
             Reply::page(window(CALLEES), context, |window| {
-                outgoing.page(symbol, window)
+                let page = Callees::page(&outgoing, symbol, window);
+                let passages = |page: &Callees| own_bodies().chain(page.passages()).collect();
+                WithSource::new(page, passages, budget, context)
             })
         }
         Direction::Both => {
             let incoming = Incoming::of(&definitions, depth, context)?;
-            let outgoing = Outgoing::of(&definitions, depth, context)?;
-            let most_callers = window(CALLERS).limit;
+            let outgoing = Outgoing::of(&definitions, depth_down, context)?;
+            let most_callers = window(if is_request { SENDERS } else { CALLERS }).limit;
             Reply::page(window(CALLEES), context, |window| {
                 let for_callers = Window::new(window.offset, window.limit.min(most_callers));
-                Both {
+                let page = Both {
                     symbol,
                     callers: incoming.page(symbol, for_callers, is_limited),
-                    callees: outgoing.page(symbol, window),
-                }
+                    callees: Callees::page(&outgoing, symbol, window),
+                };
+                let passages = |page: &Both| {
+                    let down = own_bodies().chain(page.callees.passages());
+                    down.chain(page.callers.passages()).collect()
+                };
+                WithSource::new(page, passages, budget, context)
             })
         }
     })

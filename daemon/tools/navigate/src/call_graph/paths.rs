@@ -4,8 +4,8 @@ use fgd_facts::DeclId;
 use fgd_graph::Symbol;
 use fgd_toolkit::text::counted;
 use fgd_toolkit::{
-    Answer, Brief, Context, Definitions, Document, Mention, Rest, ToolError, Usage, Window, anchor,
-    line, member_usages, shown, usages,
+    Answer, Brief, Context, Definitions, Document, Mention, Passage, Rest, ToolError, Usage, Via,
+    Window, line, member_usages, shown, usages,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -32,13 +32,13 @@ impl<'c> Search<'c> {
         to: &Definitions<'c>,
         context: &'c Context<'c>,
     ) -> Result<Self, ToolError> {
-        // Calls alone if they lead there; otherwise also functions that are passed along.
+        // Calls alone if they lead there; otherwise also what is passed along or named to a framework.
         let by_calls = Search::run(from, to, Usage::is_call, context)?;
         if by_calls.starts.is_empty() {
             Search::run(
                 from,
                 to,
-                |usage| usage.is_call() || passes_function(usage),
+                |usage| usage.is_call() || usage.via.rule().is_some() || passes_function(usage),
                 context,
             )
         } else {
@@ -193,13 +193,10 @@ struct Step<'c> {
     #[serde(flatten)]
     mention: Mention<'c>,
     target: Brief<'c>,
-    via: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    through: Option<String>,
+    #[serde(flatten)]
+    via: Via<'c>,
     #[serde(rename = "use", skip_serializing_if = "Option::is_none")]
     kind: Option<&'static str>,
-    #[serde(skip)]
-    usage: Usage<'c>,
 }
 
 impl<'c> Step<'c> {
@@ -207,17 +204,29 @@ impl<'c> Step<'c> {
         Step {
             mention: Mention::new(usage.site, context),
             target: Brief::new(usage.target, context),
-            via: usage.via.label(),
-            through: usage.via.named().map(anchor),
+            via: usage.via,
             kind: usage.other_use(),
-            usage,
         }
+    }
+}
+
+impl Paths<'_> {
+    /// The body of each step and of the goal, path after path.
+    pub fn passages(&self) -> Vec<Passage> {
+        let mut passages = Vec::new();
+        for path in &self.paths {
+            passages.extend(path.iter().map(|step| Passage::around(step.mention.site)));
+            passages.extend(path.last().map(|step| Passage::body(step.target.symbol)));
+        }
+        passages
     }
 }
 
 impl Answer for Paths<'_> {
     fn write(&self, out: &mut Document) {
-        let (from, to) = (self.symbol, self.to);
+        let Paths {
+            symbol: from, to, ..
+        } = self;
         if self.total == 0 {
             let yet = if self.is_complete { "" } else { " yet" };
             return line!(
@@ -235,19 +244,11 @@ impl Answer for Paths<'_> {
         for path in &self.paths {
             line!(out, "{}", counted(path.len(), "step"));
             for Step {
-                mention,
-                usage,
-                kind,
-                ..
+                mention, via, kind, ..
             } in path
             {
-                let through = usage
-                    .via
-                    .named()
-                    .map(|base| format!("  [through {}]", base.qualified_name()));
-                let label = through
-                    .or(kind.map(|kind| format!("  [{kind}, no call]")))
-                    .unwrap_or_default();
+                let remark = via.remark().or(kind.map(|kind| format!("{kind}, no call")));
+                let label = remark.map_or_else(String::new, |remark| format!("  [{remark}]"));
                 let step = format!(" {}  {}{label}", mention.owner().label(), mention.text());
                 out.line(("  ", mention.place(), step));
             }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fgd_facts::{DeclKind, Form, Lexeme, Token, UseId};
+use fgd_facts::{DeclKind, FileId, Form, Lexeme, Token, UseId};
 use fgd_graph::{File, LinkRole, Site, Symbol, Verdict};
 use fgd_project::ReadError;
 use memchr::memmem::Finder;
@@ -23,6 +23,8 @@ pub struct Classifier<'a, 'c> {
     ambiguous: FxHashSet<Site<'c>>,
     /// A member is an alias of something outside the project, so its uses look like a library's.
     has_outside_alias: bool,
+    /// By file and offset, the places from which a framework's rule leads to a member.
+    wired: FxHashMap<(FileId, u32), (Site<'c>, &'static str)>,
     context: &'c Context<'c>,
 }
 
@@ -30,8 +32,13 @@ impl<'a, 'c> Classifier<'a, 'c> {
     pub fn new(name: &'a str, family: &'a Family<'c>, context: &'c Context<'c>) -> Self {
         let mut proved = FxHashMap::default();
         let mut ambiguous = FxHashSet::default();
+        let mut wired = FxHashMap::default();
         for member in family.symbols() {
             for edge in member.incoming() {
+                wired.extend(
+                    edge.rule()
+                        .map(|rule| (start_of(edge.site), (edge.site, rule))),
+                );
                 if edge.role == LinkRole::Candidate {
                     ambiguous.insert(edge.site);
                 } else {
@@ -53,6 +60,7 @@ impl<'a, 'c> Classifier<'a, 'c> {
                 .symbols()
                 .filter_map(Symbol::aliased)
                 .any(|value| value.verdict() == Verdict::External),
+            wired,
             context,
         }
     }
@@ -89,6 +97,7 @@ impl<'a, 'c> Classifier<'a, 'c> {
                 class: Class::Mention(medium),
                 file,
                 site: None,
+                rule: None,
                 source: Arc::clone(&source),
                 context: self.context,
             };
@@ -112,12 +121,20 @@ impl<'a, 'c> Classifier<'a, 'c> {
             class: self.reference(site).unwrap_or(Class::Possible),
             file: Some(site.file),
             site: Some(site),
+            rule: self.wired.get(&start_of(site)).map(|&(_, rule)| rule),
             source: self.context.text(site.file.path())?,
             context: self.context,
         })
     }
 
     fn classify(&self, found: &mut Occurrence<'c>, file: File<'c>) {
+        // To the language, the `send` of `patch("shop.mail.send")` is only part of a string.
+        if let Some(&(site, rule)) = self.wired.get(&(file.id(), found.offset)) {
+            found.class = self.reference(site).unwrap_or(Class::Possible);
+            found.site = Some(site);
+            found.rule = Some(rule);
+            return;
+        }
         let facts = file.facts();
         let sites = || facts.uses_at(found.offset).map(|id| Site { file, id });
         let token = facts.token_at(found.offset);
@@ -244,6 +261,10 @@ impl<'a, 'c> Classifier<'a, 'c> {
             .filter(|site| site.kind().is_import())
             .find_map(|site| self.reference(site))
     }
+}
+
+fn start_of(site: Site<'_>) -> (FileId, u32) {
+    (site.file.id(), site.data().offset)
 }
 
 /// Whether the language's scopes rule out a use that `Site::could_mean` does not expect. A private

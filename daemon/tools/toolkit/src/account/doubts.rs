@@ -61,7 +61,9 @@ impl<'a, 'c> Doubts<'a, 'c> {
         if self.unresolved_total > 0 {
             let heading = counted(self.unresolved_total, noun);
             let shown = shown(self.unresolved.len(), self.unresolved_total);
-            line!(out, "{heading}{shown} (same name, target not proved)");
+            let is_by_name = self.account.possible.iter().all(|it| it.rule.is_none());
+            let why = if is_by_name { "same name, " } else { "" };
+            line!(out, "{heading}{shown} ({why}target not proved)");
             Occurrence::write_all(self.unresolved, out);
             for cause in &self.unresolved_because {
                 line!(out, "not proved because {cause}");

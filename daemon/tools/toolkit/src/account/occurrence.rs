@@ -21,6 +21,8 @@ pub struct Occurrence<'c> {
     /// Its file, if that is in the graph.
     pub file: Option<File<'c>>,
     pub site: Option<Site<'c>>,
+    /// The framework whose rule leads from here to the symbol, or may.
+    pub rule: Option<&'static str>,
     /// The text of its file.
     pub source: Arc<String>,
     pub(super) context: &'c Context<'c>,
@@ -228,7 +230,8 @@ impl<'c> Occurrence<'c> {
             Class::Reference {
                 target, relation, ..
             } if relation.label().is_some() => Some(format!("through {}", target.qualified_name())),
-            _ => None,
+            Class::Possible => self.rule.map(|rule| format!("perhaps via {rule}")),
+            _ => self.rule.map(|rule| format!("via {rule}")),
         };
         let is_import = self.site.is_some_and(|site| site.kind().is_import());
         let owner = self.owner().filter(|_| !is_import);
@@ -265,7 +268,9 @@ impl Serialize for Occurrence<'_> {
         match (self.class, self.owner()) {
             (Class::Possible, Some(owner)) => {
                 owner.write_entries(&mut map)?;
-                map.serialize_entry("via", "text")?;
+                if self.rule.is_none() {
+                    map.serialize_entry("via", "text")?;
+                }
             }
             (_, owner) => {
                 map.serialize_entry("file", self.path)?;
@@ -273,6 +278,10 @@ impl Serialize for Occurrence<'_> {
                     map.serialize_entry("within", &owner.label())?;
                 }
             }
+        }
+        if let Some(rule) = self.rule {
+            map.serialize_entry("via", "framework")?;
+            map.serialize_entry("rule", rule)?;
         }
         map.serialize_entry("line", &self.line)?;
         map.serialize_entry("column", &self.column())?;

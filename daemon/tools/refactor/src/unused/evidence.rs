@@ -1,0 +1,134 @@
+//! What the project's text says for a candidate: every occurrence of its name that may be a use.
+
+use fgd_facts::path::{self, Role};
+use fgd_facts::{DeclId, Flags};
+use fgd_graph::{File, Site, Symbol, Verdict};
+use fgd_toolkit::{Account, Context, Family, Occurrence, ToolError};
+
+use super::conventions;
+use super::holds::Hold;
+use super::marks::Liveness;
+
+pub fn of<'c>(symbol: Symbol<'c>, context: &'c Context<'c>) -> Result<Vec<Hold<'c>>, ToolError> {
+    let liveness = if symbol.decl == DeclId::MODULE {
+        of_file(symbol.file, context)?
+    } else {
+        of_symbol(symbol, context)?
+    };
+    Ok(vec![Hold::Named(liveness)])
+}
+
+fn of_symbol<'c>(symbol: Symbol<'c>, context: &'c Context<'c>) -> Result<Liveness, ToolError> {
+    // The graph alone settles most common names, for which the text would be dearest.
+    let is_in_product = |site: &Site<'_>| site.owner().role() != Role::Test;
+    let is_outside = |site: &Site<'_>| !symbol.contains(site.owner());
+    if (symbol.guessed_uses().iter()).any(|site| is_in_product(site) && is_outside(site)) {
+        return Ok(Liveness::Live);
+    }
+    if symbol
+        .declaring_type()
+        .is_some_and(|ty| is_passed_as_a_class(ty, context))
+        && !symbol.flags().contains(Flags::PRIVATE)
+    {
+        return Ok(Liveness::Live);
+    }
+    let account = Account::of(&Family::of(&[symbol]), context)?;
+    // Where a library's `Writer` is asked for, any object with a `write` may be passed.
+    let is_method = symbol.declaring_type().is_some();
+    // The uses of `const useCart = store` link to `store`.
+    let is_alias = symbol.aliased().is_some();
+    let may_mean_it = |site: Site<'_>| {
+        is_alias || (is_method && site.verdict() == Verdict::External && site.has_receiver())
+    };
+    let namesakes = account.elsewhere.iter();
+    let namesakes = namesakes.filter(|it| it.site.is_some_and(may_mean_it));
+    let doubts = account.possible.iter().chain(account.live_mentions());
+    let is_inside = |it: &&Occurrence<'_>| {
+        it.path == symbol.file.path() && symbol.detail().span.contains(it.offset)
+    };
+    Ok(strongest(
+        doubts.chain(namesakes).filter(|it| !is_inside(it)),
+    ))
+}
+
+/// Whoever is given `Composer::class`, `Composer.class` or `typeof(Composer)` may make an instance
+/// and call it by convention.
+fn is_passed_as_a_class(ty: Symbol<'_>, context: &Context<'_>) -> bool {
+    let sites = ty.incoming().into_iter().map(|edge| edge.site);
+    sites
+        .filter(|site| site.owner().role() != Role::Test)
+        .any(|site| {
+            let text = context.text(site.file.path()).unwrap_or_default();
+            let span = site.data().span();
+            let before = text.get(..span.start as usize).unwrap_or_default();
+            let after = text.get(span.end as usize..).unwrap_or_default();
+            before.ends_with("typeof(")
+                || after.starts_with("::class")
+                || after.starts_with(".class")
+        })
+}
+
+/// A file may be loaded by its name, as `"shop.settings"` and `node scripts/seed.js` do.
+fn of_file<'c>(file: File<'c>, context: &'c Context<'c>) -> Result<Liveness, ToolError> {
+    if !conventions::Family::of(file).loads_files() {
+        return Ok(Liveness::Dead);
+    }
+    let mut steps = file.path().rsplit('/');
+    let stem = steps.next().map_or("", path::stem);
+    let folder = steps.next().unwrap_or_default();
+    // `"shop.mail"` loads `shop/mail/__init__.py`.
+    let is_index = matches!(stem, "index" | "__init__" | "mod") && !folder.is_empty();
+    let (name, outer) = if is_index {
+        (folder, steps.next().unwrap_or_default())
+    } else {
+        (stem, folder)
+    };
+    let account = Account::of_word(name, context)?;
+    let importers = file.importers();
+    let extension = format!(".{}", path::extension(file.path()));
+    let names_it = |it: &&Occurrence<'_>| {
+        let before = &it.source[..it.offset as usize];
+        let after = it
+            .source
+            .get((it.offset + it.length) as usize..)
+            .unwrap_or_default();
+        let qualifier = before.strip_suffix(['/', '.', '\\']);
+        // `"shop.mail.send"` names one function of the file, which is accounted for by itself.
+        let goes_on = after.starts_with(['.', '/']) && !after.starts_with(&extension);
+        let is_path = after.starts_with(&extension)
+            || after
+                .strip_prefix('/')
+                .is_some_and(|it| is_index && it.starts_with(stem))
+            || (!goes_on && qualifier.is_some_and(|it| it.ends_with(outer) || it.ends_with('.')));
+        // A file that nothing imports is given the benefit of any mention.
+        let is_named = is_path || (importers.is_empty() && it.medium().is_some());
+        is_named && it.path != file.path() && !is_in_a_followed_import(it)
+    };
+    let occurrences = account.live_mentions().iter().chain(&account.elsewhere);
+    let occurrences = occurrences.filter(|it| it.site.is_none_or(|site| site.kind().is_import()));
+    Ok(strongest(occurrences.filter(names_it)))
+}
+
+/// Whether it stands in an import that the graph has followed, to this file or to another.
+fn is_in_a_followed_import(occurrence: &Occurrence<'_>) -> bool {
+    let Some(file) = occurrence.file else {
+        return false;
+    };
+    // The path of `import {\n a,\n} from "./cart"` stands below its last name.
+    let near = occurrence.line.saturating_sub(2)..=occurrence.line + 1;
+    let mut imports = file.imports().into_iter().map(|import| import.site);
+    imports
+        .any(|site| near.contains(&site.line()) && site.specifier().contains(occurrence.spelling()))
+}
+
+fn strongest<'o, 'c: 'o>(occurrences: impl Iterator<Item = &'o Occurrence<'c>>) -> Liveness {
+    let liveness = |it: &Occurrence<'_>| {
+        let is_in_a_test = it.site.is_some_and(|site| site.owner().is_test());
+        if is_in_a_test || path::role(it.path) == Role::Test {
+            Liveness::Tested
+        } else {
+            Liveness::Live
+        }
+    };
+    occurrences.map(liveness).max().unwrap_or(Liveness::Dead)
+}

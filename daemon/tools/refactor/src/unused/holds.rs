@@ -1,0 +1,222 @@
+//! Why a symbol that no proved use reaches may be live, as far as its declaration says.
+
+use fgd_facts::{DeclId, DeclKind, Expr, Extensions, Flags, UseKind, path};
+use fgd_graph::{File, Symbol};
+use fgd_toolkit::Context;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::conventions::{self, Family};
+use super::marks::Liveness;
+use super::packages::Packages;
+
+/// A shorter piece of a computed name would match too much.
+const SHORTEST_AFFIX: usize = 3;
+
+#[derive(Clone, Copy)]
+pub enum Hold<'g> {
+    /// Something outside the project's code runs it.
+    Entry,
+    /// Code that does not name it may use it, if its type is in use.
+    Unnamed,
+    /// Text of this liveness names it, and may do anything with it and its members.
+    Named(Liveness),
+    /// It is as live as this other symbol, such as the method that it overrides.
+    Beside(Symbol<'g>),
+}
+
+pub struct Holds<'a, 'c> {
+    packages: &'a Packages<'c>,
+    context: &'c Context<'c>,
+    /// The `visit_` of `"visit_" + kind`, and the `_url` of `f"{name}_url"`.
+    affixes: FxHashSet<&'c str>,
+    /// The types and files whose code looks a member up by a computed name.
+    reflective: FxHashSet<Symbol<'c>>,
+}
+
+impl<'a, 'c> Holds<'a, 'c> {
+    pub fn new(product: &[File<'c>], packages: &'a Packages<'c>, context: &'c Context<'c>) -> Self {
+        let files = product.par_iter().copied();
+        let affixes: Vec<_> = files.clone().flat_map_iter(affixes_in).collect();
+        let reflective: Vec<_> = files.flat_map_iter(reflective_in).collect();
+        Holds {
+            packages,
+            context,
+            affixes: affixes.into_iter().collect(),
+            reflective: reflective.into_iter().collect(),
+        }
+    }
+
+    pub fn of(&self, symbol: Symbol<'c>) -> Vec<Hold<'c>> {
+        if symbol.decl == DeclId::MODULE {
+            return Vec::new();
+        }
+        let is_published = self.packages.publishes(symbol, self.context);
+        let owner = symbol.declaring_type();
+        if symbol.is_provided() || is_registered(symbol) || is_start(symbol) {
+            vec![Hold::Entry]
+        } else if is_published || self.is_called_unnamed(symbol, owner) {
+            vec![Hold::Unnamed]
+        } else {
+            self.relatives(symbol)
+                .into_iter()
+                .map(Hold::Beside)
+                .collect()
+        }
+    }
+
+    /// Whether the language, a library or a computed name may reach it without spelling its name.
+    fn is_called_unnamed(&self, symbol: Symbol<'c>, owner: Option<Symbol<'c>>) -> bool {
+        let family = Family::of(symbol.file);
+        let name = symbol.name();
+        if conventions::is_implicit(name) || (family.has_reflection() && self.may_be_computed(name))
+        {
+            return true;
+        }
+        let Some(owner) = owner else {
+            return is_found_by_scanning(symbol)
+                || has_effects(symbol)
+                || self.reflective.contains(&symbol.file.module());
+        };
+        if symbol.file.rules().extensions == Extensions::TraitScoped {
+            // `impl Display for Cart` says which methods are the trait's.
+            return symbol.parent().is_some_and(has_bases);
+        }
+        // A mixin's methods override those of the library class that it is mixed into.
+        let mut related = vec![owner];
+        related.extend(owner.subtypes());
+        let is_private = symbol.flags().contains(Flags::PRIVATE);
+        // Python has no interfaces to say which methods a decorator's library will call.
+        let is_plugin = family == Family::Python && is_registered(owner);
+        family.is_hook(name)
+            || is_plugin
+            || (!is_private && related.iter().copied().any(extends_a_library))
+            || (related.iter().chain(&owner.ancestors())).any(|it| self.reflective.contains(it))
+    }
+
+    fn may_be_computed(&self, name: &str) -> bool {
+        let cuts = name.char_indices().skip(1).map(|(at, _)| name.split_at(at));
+        cuts.flat_map(<[&str; 2]>::from)
+            .any(|part| self.affixes.contains(part))
+    }
+
+    /// The declarations that stand or fall with it: what it overrides or is overridden by, and its
+    /// other overloads, parts and variants for other platforms.
+    fn relatives(&self, symbol: Symbol<'c>) -> Vec<Symbol<'c>> {
+        let name = symbol.qualified_name();
+        let is_method = symbol.declaring_type().is_some();
+        let mut namesakes = self.context.graph().symbols_named(symbol.name());
+        namesakes.retain(|&other| {
+            let flags = symbol.flags() | other.flags();
+            let is_other_part = other.file == symbol.file
+                || flags.intersects(Flags::OPEN | Flags::INACTIVE | Flags::STUB)
+                || module_path(other.file) == module_path(symbol.file);
+            // An object can meet an interface without saying so.
+            let is_contract = |it: Symbol<'_>| {
+                matches!(
+                    it.kind(),
+                    DeclKind::Interface | DeclKind::Object | DeclKind::TypeAlias
+                )
+            };
+            (is_other_part && other.qualified_name() == name)
+                || (is_method && other.parent().is_some_and(is_contract))
+        });
+        namesakes.extend(symbol.override_family());
+        namesakes
+    }
+}
+
+/// What `share.ios.ts` and `share.android.ts` have in common.
+fn module_path(file: File<'_>) -> (&str, Option<&str>) {
+    let name = path::file_name(file.path());
+    (path::parent(file.path()), name.split('.').next())
+}
+
+fn has_bases(symbol: Symbol<'_>) -> bool {
+    !symbol.file.facts().list(symbol.data().bases).is_empty()
+}
+
+fn extends_a_library(ty: Symbol<'_>) -> bool {
+    let mut bases = ty.outside_supertypes().into_iter();
+    bases.any(|base| !conventions::is_inert_base(base))
+}
+
+/// `main`, and Go's `init`.
+fn is_start(symbol: Symbol<'_>) -> bool {
+    symbol.kind().is_function() && Family::of(symbol.file).is_start(symbol.name())
+}
+
+/// Whether a decorator, an annotation or an attribute may hand it to a framework.
+fn is_registered(symbol: Symbol<'_>) -> bool {
+    let facts = symbol.file.facts();
+    let written = facts
+        .annotations_of(symbol.decl)
+        .map(|annotation| match facts[annotation] {
+            Expr::Call { callee, .. } => facts.last_name(callee),
+            _ => facts.last_name(annotation),
+        });
+    let name_start = symbol.detail().name.start;
+    let head = symbol
+        .sites()
+        .take_while(|it| it.data().offset < name_start);
+    let decorators = head.filter(|site| site.kind() == UseKind::Decorator);
+    let mut names = written.chain(decorators.map(|site| site.name()));
+    names.any(|name| !conventions::is_inert_annotation(name))
+}
+
+/// Frameworks find models, commands and handlers by what they extend.
+fn is_found_by_scanning(symbol: Symbol<'_>) -> bool {
+    Family::of(symbol.file).has_reflection()
+        && symbol.kind().is_type()
+        && (extends_a_library(symbol) || !symbol.ancestors().is_empty())
+}
+
+/// `_ = register(Plugin)` may be there for its call alone. What a module exports is there to be read.
+fn has_effects(symbol: Symbol<'_>) -> bool {
+    let is_export = Family::of(symbol.file) == Family::JavaScript
+        && !symbol.flags().contains(Flags::FILE_LOCAL);
+    symbol.kind() == DeclKind::Variable && !is_export && symbol.sites().any(|site| site.is_call())
+}
+
+fn affixes_in(file: File<'_>) -> impl Iterator<Item = &str> {
+    let facts = file.facts();
+    let strings = facts.exprs.iter().filter_map(|expr| match *expr {
+        Expr::Text { text, .. } => Some(facts.text(text)),
+        _ => None,
+    });
+    let patterns = strings.filter_map(|text| {
+        let fixed = text.trim_matches(['{', '}']);
+        let fixed = fixed.trim_start_matches("%s").trim_end_matches("%s");
+        let is_open = fixed.len() < text.len() || text.starts_with('_') != text.ends_with('_');
+        is_open.then_some(fixed)
+    });
+    let templates = facts.exprs.iter().flat_map(|expr| match *expr {
+        Expr::Template { parts, .. } => facts.list(parts),
+        _ => &[],
+    });
+    let parts = templates.filter_map(|&part| facts.string(part));
+    patterns
+        .chain(parts)
+        .filter(|affix| affix.len() >= SHORTEST_AFFIX)
+}
+
+fn reflective_in(file: File<'_>) -> impl Iterator<Item = Symbol<'_>> {
+    let facts = file.facts();
+    let lookups = file.sites().filter(move |site| {
+        // `getattr(self, "total")` is accounted for by its string.
+        let is_spelled = || {
+            facts
+                .positional(site.data().expr)
+                .take(2)
+                .any(|it| facts.string(it).is_some())
+        };
+        site.kind() == UseKind::Call && conventions::is_lookup(site.name()) && !is_spelled()
+    });
+    lookups.map(|site| {
+        let mut types = site.owner().lineage().filter_map(Symbol::declaring_type);
+        match types.next() {
+            Some(ty) if site.name() != "globals" => ty,
+            _ => site.file.module(),
+        }
+    })
+}

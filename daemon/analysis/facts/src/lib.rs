@@ -36,7 +36,7 @@ pub use modules::{
 pub use name::{Name, Sym};
 
 pub use rules::{
-    BareNames, CallLookup, Conformance, Extensions, Generics, GlobImports, LetterCase, NamedTypes,
+    BareNames, CallLookup, Classes, Conformance, Extensions, Generics, GlobImports, LetterCase, NamedTypes,
     OutsideMembers, OutsideNames, OverloadSets, Overloads, Rules, Statics, Visibility,
 };
 pub use span::Span;

@@ -49,6 +49,8 @@ pub enum Specifier<Text> {
     Standard,
     /// Some dependency.
     Outside,
+    /// What the prelude says of this dependency, unless the project has a package of that name.
+    Described(Text),
     /// The code that a template or a table belongs to, such as a component or a controller.
     OwnScript,
     /// A component that a framework finds by its tag, with no import.
@@ -181,6 +183,7 @@ impl<Text> Specifier<Text> {
             Self::Beside(text) => Specifier::Beside(convert(text)),
             Self::Standard => Specifier::Standard,
             Self::Outside => Specifier::Outside,
+            Self::Described(name) => Specifier::Described(convert(name)),
             Self::OwnScript => Specifier::OwnScript,
             Self::Component(tag) => Specifier::Component(convert(tag)),
             Self::CrateRoot => Specifier::CrateRoot,
@@ -201,6 +204,7 @@ impl<'a> Specifier<&'a str> {
             | Self::Required(text)
             | Self::Beside(text)
             | Self::Component(text)
+            | Self::Described(text)
             | Self::Crate(text) => text,
             Self::Submodule(module) => module.name,
             Self::CrateRoot => "crate",

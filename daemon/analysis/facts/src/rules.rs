@@ -23,6 +23,7 @@ pub struct Rules {
     pub overload_sets: OverloadSets,
     pub generics: Generics,
     pub named_types: NamedTypes,
+    pub classes: Classes,
     /// The member that runs when a value is called.
     pub call_member: Name,
     /// When a type lacks a member, the search goes on in the type of this one.
@@ -31,6 +32,8 @@ pub struct Rules {
     pub default_export: Option<Name>,
     /// The prelude type that every other extends.
     pub root_type: Option<Name>,
+    /// The type parameter of the prelude that stands for the class whose field holds the value.
+    pub owner_parameter: Option<Name>,
     /// Implicit conversions between prelude types as (from, to, cost). One step of inheritance
     /// costs 1.
     pub conversions: &'static [(&'static str, &'static str, u16)],
@@ -56,10 +59,12 @@ impl Rules {
             overload_sets: OverloadSets::Closed,
             generics: Generics::Inferred,
             named_types: NamedTypes::Values,
+            classes: Classes::Fixed,
             call_member: Special::Call.name(),
             deref_member: None,
             default_export: None,
             root_type: None,
+            owner_parameter: None,
             conversions: &[],
         }
     }
@@ -199,6 +204,15 @@ pub enum Generics {
     Bounded,
     /// It is deduced to be exactly one type, and a pack takes any number of them.
     Templates,
+}
+
+/// How much of a class its own declaration says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Classes {
+    Fixed,
+    /// A class may use members that only its subclasses declare. It may be passed to an untyped
+    /// parameter, which then decides the result, and to the prelude by its name in a string.
+    Dynamic,
 }
 
 /// What the name of a type says about its values.

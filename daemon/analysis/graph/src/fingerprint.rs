@@ -57,6 +57,10 @@ fn fingerprints(unit: &Unit) -> FxHashMap<u32, Name> {
             scopes,
         );
         add(key::decl(unit.id, decl.key), hash(content));
+        if decl.is_symbol() {
+            let place = hash((decl.key, decl.kind));
+            add(key::symbols(facts.name(decl.name)), place);
+        }
         if decl.scope == ScopeId::FILE && facts.name(decl.name) == Name::GLOB {
             add(key::any_reexport(realm), hash((content, &unit.placement)));
         }

@@ -1,5 +1,6 @@
 //! The conventions that a rule cannot express. A rule file turns its hook on by name.
 
+mod django;
 mod eloquent;
 mod fastapi;
 mod function_pointers;
@@ -16,6 +17,7 @@ use crate::wire::Wirer;
 
 pub fn run(hook: Hook, framework: FrameworkId, wirer: &mut Wirer<'_, '_, '_>) {
     match hook {
+        Hook::DjangoSettings => django::link_settings(wirer, framework),
         Hook::PytestFixtures => pytest::link_fixtures(wirer, framework),
         Hook::FastapiDependencies => fastapi::link_dependencies(wirer, framework),
         Hook::EloquentScopes => eloquent::link_scopes(wirer, framework),

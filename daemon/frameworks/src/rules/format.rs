@@ -26,6 +26,7 @@ pub struct Framework {
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Hook {
+    DjangoSettings,
     PytestFixtures,
     FastapiDependencies,
     EloquentScopes,

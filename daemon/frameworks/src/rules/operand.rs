@@ -47,6 +47,8 @@ pub enum Step {
     Class,
     /// `spelling`: the name of a declaration, as a string.
     Spelling,
+    /// `stem`: the name of the file that holds a declaration, without its extension.
+    Stem,
 }
 
 impl Operand {
@@ -102,6 +104,7 @@ fn step(word: &str) -> Option<Step> {
         "last" => Some(Step::Last),
         "receiver" => Some(Step::Receiver),
         "class" => Some(Step::Class),
+        "stem" => Some(Step::Stem),
         "spelling" => Some(Step::Spelling),
         _ => word.parse().ok().map(Step::Position),
     }

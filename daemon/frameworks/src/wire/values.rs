@@ -1,6 +1,6 @@
 //! Reads the operands of a rule out of the code: arguments, entries, constants and strings.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Facts, FileId, List};
+use fgd_facts::{DeclKind, Expr, ExprId, Facts, FileId, List, path};
 use fgd_graph::DeclRef;
 
 use super::{MAX_STEPS, Subject, Wirer};
@@ -89,6 +89,11 @@ impl Wirer<'_, '_, '_> {
             Step::Class => {
                 let decl = self.declaration(&value)?;
                 self.inspector.enclosing_type(decl).map(Value::Decl)
+            }
+            Step::Stem => {
+                let decl = self.declaration(&value)?;
+                let stem = path::stem(self.inspector.path(decl.file));
+                Some(Value::Text(stem.to_owned()))
             }
             Step::Spelling => {
                 let decl = self.declaration(&value)?;

@@ -3,15 +3,18 @@
 mod lower;
 mod modules;
 mod notebook;
+mod stubs;
 mod syntax;
 
 use fgd_common::embedded::is_script_for;
-use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Rules, Unclaimed};
+use fgd_facts::{Classes, Facts, Language, Layout, LowerError, ModuleResolver, Name, Rules, Unclaimed};
 
 pub struct Python;
 
 static RULES: Rules = Rules {
     call_member: Name::of("__call__"),
+    classes: Classes::Dynamic,
+    owner_parameter: Some(Name::of("Owner")),
     ..Rules::new("python")
 };
 
@@ -44,7 +47,7 @@ impl Language for Python {
     }
 
     fn prelude(&self) -> &'static str {
-        include_str!("prelude.pyi")
+        stubs::PRELUDE
     }
 
     fn is_config(&self, file_name: &str) -> bool {

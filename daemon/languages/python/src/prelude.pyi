@@ -3,6 +3,7 @@ T = TypeVar("T")
 U = TypeVar("U")
 K = TypeVar("K")
 V = TypeVar("V")
+Owner = TypeVar("Owner")  # the class whose field holds the value
 
 class Iterable(Generic[T]):
     def __iter__(self) -> Iterator[T]: ...

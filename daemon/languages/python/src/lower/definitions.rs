@@ -9,6 +9,7 @@ use crate::syntax::{Field, Kind, Node};
 impl<'s> Lowerer<'s> {
     pub(super) fn decorated(&mut self, node: Node<'_>) {
         let mut names = Vec::new();
+        let mut signal_instance = None;
         for decorator in node
             .children()
             .filter(|child| child.kind() == Kind::Decorator)
@@ -18,16 +19,20 @@ impl<'s> Lowerer<'s> {
             };
             let value = self.visit(written);
             self.builder.decorator(value, decorator);
+            if let Some(instance) = self.signal_instance(written, value) {
+                let earlier = signal_instance.unwrap_or_default();
+                signal_instance = Some(self.builder.union(earlier, instance));
+            }
             names.push(self.imported_name(written.field(Field::Function).unwrap_or(written)));
         }
         match node.field(Field::Definition) {
             Some(class) if class.kind() == Kind::Class => self.class(class, node),
-            Some(function) => self.function(function, node, &names),
+            Some(function) => self.function(function, node, &names, signal_instance),
             None => {}
         }
     }
 
-    pub(super) fn function(&mut self, node: Node<'_>, whole: Node<'_>, decorators: &[&str]) {
+    pub(super) fn function(&mut self, node: Node<'_>, whole: Node<'_>, decorators: &[&str], signal_instance: Option<ExprId>) {
         let Some(name) = node.field(Field::Name) else {
             self.visit_children(node);
             return;
@@ -58,6 +63,7 @@ impl<'s> Lowerer<'s> {
         let outer = self.builder.open_body(decl, node);
         let inner = FunctionState {
             receiver: self.function.receiver,
+            signal_instance,
             ..FunctionState::default()
         };
         let outer_function = std::mem::replace(&mut self.function, inner);
@@ -154,9 +160,16 @@ impl<'s> Lowerer<'s> {
                 .field(Field::Value)
                 .map(|default| self.default_value(function, default));
             let param = self.builder.binding(DeclKind::Parameter, name);
+            let sent = match name {
+                "instance" => self.function.signal_instance,
+                _ => None,
+            };
+            if pattern.kind() == Kind::DictionarySplatPattern {
+                self.function.keywords = Some(name);
+            }
             let decl = self.builder.decl(param);
             decl.ty = ty;
-            decl.value = default.unwrap_or_default();
+            decl.value = sent.or(default).unwrap_or_default();
             decl.namespace = ANY;
             decl.flags.set(Flags::OPTIONAL, default.is_some());
             decl.flags.set(Flags::REST, is_rest);
@@ -238,6 +251,7 @@ impl<'s> Lowerer<'s> {
     /// Without `Generic[…]`, a class's type parameters are those that its bases mention.
     fn superclasses(&mut self, class: DeclId, list: Node<'_>) {
         let mut bases = Vec::new();
+        let mut described_bases = Vec::new();
         let mut mentioned = Vec::new();
         let mut listed = None;
         for base in list.children() {
@@ -263,11 +277,13 @@ impl<'s> Lowerer<'s> {
                 );
                 continue;
             }
-            let written = self.ty(base);
+            let described = self.ty(base);
+            let written = self.as_written(described);
             if let Expr::Apply { args, .. } = self.builder.facts()[written] {
                 mentioned.extend_from_slice(self.builder.facts().list(args));
             }
             bases.push(written);
+            described_bases.push(described);
         }
         let generics = listed
             .filter(|listed| !listed.is_empty())
@@ -280,7 +296,9 @@ impl<'s> Lowerer<'s> {
         {
             self.builder.set_generics(class, &generics);
         }
+        // The hierarchy has the bases as they are written, and lookup sees their stubs too.
         self.builder.add_bases(class, &bases);
+        self.builder.decl(class).bases = self.builder.list(&described_bases);
     }
 
     pub(super) fn type_alias(&mut self, node: Node<'_>) {

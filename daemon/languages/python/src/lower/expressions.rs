@@ -8,6 +8,8 @@ use crate::syntax::{Field, Kind, Node};
 
 /// A longer tuple is treated as a sequence.
 const MAX_TUPLE: usize = 12;
+/// The builtins that loop over their first argument.
+const ITERATING: [&str; 7] = ["enumerate", "iter", "list", "reversed", "set", "sorted", "tuple"];
 
 impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
@@ -75,6 +77,7 @@ impl Lowerer<'_> {
         };
         let base = self.visit(object);
         let base = self.builder.narrowed_path(object, base);
+        let base = self.described_type(object, &[], base);
         if self.builder.text(name) == "__class__" {
             self.builder.lexeme(name, Lexeme::Keyword);
             return self.builder.type_of(base);
@@ -110,8 +113,34 @@ impl Lowerer<'_> {
         match (standard_name, &args[..]) {
             (Some("super"), _) => self.supertypes(arguments).unwrap_or(call),
             (Some("type"), &[value]) => self.builder.type_of(value),
-            _ => call,
+            (Some(name), &[iterable, ..]) if ITERATING.contains(&name) => {
+                self.call_with_iterator(callee, iterable, call)
+            }
+            _ => self
+                .sent_by_get(function, arguments)
+                .unwrap_or_else(|| self.described_call(node, &args, call)),
         }
+    }
+
+    /// `list(results)` takes its elements from `__iter__`, whatever `results` extends.
+    fn call_with_iterator(&mut self, callee: ExprId, iterable: ExprId, call: ExprId) -> ExprId {
+        if !matches!(
+            self.builder.facts()[iterable],
+            Expr::Call { .. } | Expr::Decl(_) | Expr::Name { .. } | Expr::This(_)
+        ) {
+            return call;
+        }
+        let iterator = self.builder.invoke(iterable, "__iter__", &[]);
+        let items = self.builder.either(iterator, iterable);
+        self.builder.quiet_call(callee, &[items])
+    }
+
+    fn sent_by_get(&self, function: Node<'_>, arguments: Node<'_>) -> Option<ExprId> {
+        self.function.signal_instance?;
+        if !matches!(self.last_name(function), "get" | "pop") {
+            return None;
+        }
+        self.sent_instance(function.field(Field::Object)?, arguments.first_child()?)
     }
 
     /// `typing.cast(Cart, value)`, whose first argument is written as an annotation is.
@@ -149,6 +178,9 @@ impl Lowerer<'_> {
             .collect();
         if index.kind() == Kind::Slice {
             return base;
+        }
+        if let Some(instance) = self.sent_instance(written, index) {
+            return instance;
         }
         let item = match self.builder.text(index).parse() {
             Ok(position) => self.builder.item(base, position),

@@ -5,13 +5,18 @@ use fgd_syntax::Tree;
 use rustc_hash::FxHashMap;
 
 use super::{ANY, Lowerer};
+use crate::stubs;
 use crate::syntax::{Field, Kind, Node};
 
 /// The modules whose members have rules of their own in the lowering.
 const SPECIAL_MODULES: [&str; 4] = ["typing", "typing_extensions", "builtins", "collections.abc"];
 
 /// Where the file's names come from. One that is not listed is a builtin.
-pub(super) struct Origins<'s>(FxHashMap<&'s str, Origin<'s>>);
+pub(super) struct Origins<'s> {
+    names: FxHashMap<&'s str, Origin<'s>>,
+    /// Some import so far is from a package that has stubs.
+    pub imports_framework: bool,
+}
 
 #[derive(Clone, Copy)]
 enum Origin<'s> {
@@ -30,11 +35,12 @@ impl<'s> Origins<'s> {
         let definitions =
             statements.filter(|node| matches!(node.kind(), Kind::Function | Kind::Class));
         let names = definitions.filter_map(|definition| definition.field(Field::Name));
-        Origins(
-            names
+        Origins {
+            names: names
                 .map(|name| (name.span().text(source), Origin::Declared))
                 .collect(),
-        )
+            imports_framework: false,
+        }
     }
 }
 
@@ -42,7 +48,7 @@ impl<'s> Lowerer<'s> {
     /// What a builtin or a member of `typing` is called there, if `node` names one. After
     /// `import typing as t`, that of `t.cast` is `cast`.
     pub(super) fn standard_name(&self, node: Node<'_>) -> Option<&'s str> {
-        let origin = |name: Node<'_>| self.origins.0.get(self.builder.text(name)).copied();
+        let origin = |name: Node<'_>| self.origins.names.get(self.builder.text(name)).copied();
         let (module, name) = match node.kind() {
             Kind::Identifier => match origin(node) {
                 None => return Some(self.builder.text(node)),
@@ -61,9 +67,21 @@ impl<'s> Lowerer<'s> {
     /// The last name of `node`, or the name that an import has given another to.
     pub(super) fn imported_name(&self, node: Node<'_>) -> &'s str {
         let written = self.last_name(node);
-        match self.origins.0.get(written) {
+        match self.origins.names.get(written) {
             Some(&Origin::Member { name, .. }) if node.kind() == Kind::Identifier => name,
             _ => written,
+        }
+    }
+
+    /// The top-level package that a name such as `Model` or `models.Model` is imported from.
+    pub(super) fn package_of(&self, node: Node<'_>) -> Option<&'s str> {
+        let mut qualifiers = std::iter::successors(Some(node), |name| match name.kind() {
+            Kind::Attribute | Kind::MemberType | Kind::Type => name.first_child(),
+            _ => None,
+        });
+        match qualifiers.find_map(|name| self.origins.names.get(self.builder.text(name)))? {
+            Origin::Module(module) | Origin::Member { module, .. } => module.split('.').next(),
+            Origin::Declared => None,
         }
     }
 
@@ -73,9 +91,10 @@ impl<'s> Lowerer<'s> {
             let (path, alias) = name_and_alias(item);
             let module = self.builder.import(self.builder.text(path));
             self.record_import(module, path.span());
+            self.origins.imports_framework |= stubs::describe(self.builder.text(path));
             let origin = Origin::Module(self.builder.text(path));
             self.origins
-                .0
+                .names
                 .insert(self.builder.text(alias.unwrap_or(path)), origin);
             match (alias, path.first_child()) {
                 (Some(alias), _) => self.bind_import(self.builder.text(alias), module),
@@ -93,6 +112,7 @@ impl<'s> Lowerer<'s> {
             return;
         };
         let module = self.builder.import(self.builder.text(path));
+        self.origins.imports_framework |= stubs::describe(self.builder.text(path));
         if node.has(Kind::WildcardImport) {
             self.record_import(module, path.span());
             self.bind_import("*", module);
@@ -108,7 +128,7 @@ impl<'s> Lowerer<'s> {
                 name: self.builder.text(name),
             };
             self.origins
-                .0
+                .names
                 .insert(self.builder.text(alias.unwrap_or(name)), origin);
             self.bind_import(self.builder.text(alias.unwrap_or(name)), member);
         }

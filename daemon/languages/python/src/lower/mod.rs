@@ -4,6 +4,7 @@ mod bindings;
 mod control;
 mod definitions;
 mod expressions;
+mod frameworks;
 mod imports;
 mod literals;
 mod narrowing;
@@ -80,7 +81,10 @@ struct FunctionState<'s> {
     outer_names: Vec<&'s str>,
     /// Variables with an annotation, which later assignments fall back to.
     annotated: Vec<(&'s str, ExprId)>,
-
+    /// The name of `**kwargs`.
+    keywords: Option<&'s str>,
+    /// The model that it is given, if it receives a model's signal.
+    signal_instance: Option<ExprId>,
     /// The written return type.
     returned: ExprId,
     yielded: Option<ExprId>,
@@ -101,7 +105,7 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::ImportFrom => self.import_from(node),
             Kind::FutureImport => self.builder.lexeme(node, Lexeme::Keyword),
             Kind::Decorated => self.decorated(node),
-            Kind::Function => self.function(node, node, &[]),
+            Kind::Function => self.function(node, node, &[], None),
             Kind::Class => self.class(node, node),
             Kind::TypeAlias => self.type_alias(node),
             Kind::Block => _ = self.visit_statements(node),

@@ -36,7 +36,7 @@ impl Lowerer<'_> {
                 let named = self.type_name(node);
                 match self.special_type(node) {
                     Some(special) => self.unless_own_type(node, named, special),
-                    None => named,
+                    None => self.described_type(node, &[], named),
                 }
             }
             Kind::UnionType => self.union_of(node.children()),
@@ -143,7 +143,8 @@ impl Lowerer<'_> {
             return self.unless_own_type(head, base, special);
         }
         let args = self.types(args);
-        self.builder.apply(base, &args)
+        let written = self.builder.apply(base, &args);
+        self.described_type(head, &args, written)
     }
 
     /// What `name[args]` stands for, if `typing` has a rule for it.

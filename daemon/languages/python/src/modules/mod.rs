@@ -333,11 +333,16 @@ impl ModuleResolver for Modules {
         let dotted = written.trim_start_matches('.');
         let Some(levels_up) = (written.len() - dotted.len()).checked_sub(1) else {
             let top_level = dotted.split('.').next().unwrap_or(dotted);
-            return self.absolute(Import {
+            let module = self.absolute(Import {
                 file,
                 dotted,
                 top_level,
             });
+            return match (specifier, module) {
+                (Specifier::Described(_), Module::Dependency { .. }) => Module::Standard,
+                (Specifier::Described(_), _) => Module::Undecided,
+                _ => module,
+            };
         };
         match path::ancestors(file.path).nth(levels_up) {
             Some(folder) => self.existing(self.tree.space_of(folder).descend(dotted.split('.'))),

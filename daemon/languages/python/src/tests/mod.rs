@@ -1,5 +1,7 @@
 mod calls;
 mod libraries;
+mod classes;
+mod frameworks;
 mod modules;
 mod order;
 mod overriding;

@@ -187,7 +187,9 @@ impl<'g> Resolver<'g> {
     }
 
     fn returned(&mut self, callee: Callee, call: Call<'g>) -> Ty {
-        let returned = self.decl_type(callee.decl);
+        let returned = self
+            .result_for_classes(callee, call)
+            .unwrap_or_else(|| self.decl_type(callee.decl));
         if !self.is_open(returned, callee.env) {
             return self.substitute(returned, callee.env);
         }
@@ -199,6 +201,7 @@ impl<'g> Resolver<'g> {
     /// The instance that a constructor call makes, with the type arguments that it implies.
     fn construct(&mut self, instance: Ty, call: Call<'g>) -> Ty {
         let instance = self.expand(instance);
+        let instance = self.with_passed_classes(instance, call);
         let Ty::Instance { decl, env } = instance else {
             return instance;
         };
@@ -234,7 +237,9 @@ impl<'g> Resolver<'g> {
             }
             let written = self.written_type(param, callee, call);
             if self.is_open(written, callee.env) {
-                let actual = self.value(call.file, arg);
+                let actual = self
+                    .class_in_string(callee.decl, written, call.file, arg)
+                    .unwrap_or_else(|| self.value(call.file, arg));
                 self.unify(written, actual, callee.env, &mut inferred);
             }
         }

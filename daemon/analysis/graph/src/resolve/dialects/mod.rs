@@ -1,5 +1,6 @@
 //! What only some languages do. Each module serves a policy of [`fgd_facts::Rules`].
 
+mod dynamic_classes;
 mod imported_extensions;
 pub mod includes;
 mod letter_case;

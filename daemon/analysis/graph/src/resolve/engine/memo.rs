@@ -21,6 +21,8 @@ use crate::resolve::types::ty::{DeclRef, Env, Ty};
 
 /// A type such as that of `nested = [nested]` grows in every round, and never settles.
 const MAX_ROUNDS: usize = 4;
+/// How many suppositions may be made inside each other.
+const MAX_NESTING: u8 = 5;
 const NO_CYCLE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,6 +31,8 @@ pub enum Question {
     Binding(FileId, ExprId, Namespace),
     Overload(FileId, ExprId),
     DeclType(DeclRef),
+    /// What a function returns when some parameters have these types.
+    ResultFor(DeclRef, Env),
     Assigned(Slice<DeclRef>),
     AliasTarget(DeclRef, Namespace),
     Member(Ty, Name, Namespace),
@@ -92,6 +96,8 @@ pub struct Memo {
     is_unsettled: bool,
     /// Those answers. They serve this use alone.
     short_lived: Vec<Question>,
+    /// How many memos wait for this one: see [`Resolver::supposing`].
+    nesting: u8,
 }
 
 impl Memo {
@@ -104,6 +110,7 @@ impl Memo {
             provisional: Vec::new(),
             is_unsettled: false,
             short_lived: Vec::new(),
+            nesting: 0,
         }
     }
 
@@ -187,6 +194,29 @@ impl Resolver<'_> {
             Some(answer) => answer,
             None => self.work_out(question, &work),
         }
+    }
+
+    /// Does `work` as if the declarations had these types. Any answer may differ then, so it has a
+    /// memo of its own.
+    pub fn supposing(&mut self, types: &[(DeclRef, Ty)], work: impl Fn(&mut Self) -> Ty) -> Ty {
+        if self.memo.nesting == MAX_NESTING {
+            return Ty::Unknown;
+        }
+        let mut inner = Memo::with_capacity(types.len());
+        inner.nesting = self.memo.nesting + 1;
+        for &(decl, ty) in types {
+            inner.keep(Question::DeclType(decl), ty);
+        }
+        let outer = std::mem::replace(&mut self.memo, inner);
+        let answer = work(self);
+        self.memo = outer;
+        answer
+    }
+
+    /// Whether the work under way already takes `decl` to be of the type `ty`.
+    pub fn is_supposed(&self, decl: DeclRef, ty: Ty) -> bool {
+        let entry = self.memo.entries.get(&Question::DeclType(decl));
+        self.memo.nesting > 0 && matches!(entry, Some(&Entry::Final(known)) if known == ty)
     }
 
     fn work_out(&mut self, question: Question, work: &dyn Fn(&mut Self) -> Ty) -> Ty {

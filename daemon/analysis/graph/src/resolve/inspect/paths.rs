@@ -169,13 +169,29 @@ impl Walk<'_, '_, '_> {
         {
             return self.decl(alias, wanted);
         }
-        let holders = self.expr(file, base, Wanted::Itself);
+        let holders = match self.inspector.resolver.first_callee(holder) {
+            Some(function) if self.is_decorated(function.decl) => self.decorators(function.decl),
+            _ => self.expr(file, base, Wanted::Itself),
+        };
         let name = facts.text(name);
         // A default export, `await` and `with` give the thing itself.
         if name == "default" || name.starts_with('<') || name.starts_with("__") {
             return holders;
         }
         with_member(holders, name)
+    }
+
+    fn is_decorated(&mut self, function: DeclRef) -> bool {
+        self.inspector.decl(function);
+        let facts = self.inspector.facts(function.file);
+        self.inspector.is_own(function) && facts.annotations_of(function.id).next().is_some()
+    }
+
+    /// A function has the members of what its decorators make of it: `send_mail.delay`.
+    fn decorators(&mut self, function: DeclRef) -> Vec<String> {
+        let facts = self.inspector.facts(function.file);
+        let decorators: Vec<_> = facts.annotations_of(function.id).collect();
+        self.each(function.file, &decorators, Wanted::Itself)
     }
 
     fn decl(&mut self, decl: DeclRef, wanted: Wanted) -> Vec<String> {

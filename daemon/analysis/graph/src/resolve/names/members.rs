@@ -7,10 +7,13 @@ use crate::resolve::types::outside::Provenance;
 use crate::resolve::types::pool::Slice;
 use crate::resolve::types::ty::{DeclRef, Ty};
 use crate::resolve::{Question, Resolver};
+use crate::unit::Origin;
 
 /// The prelude types that hold the members of tuples and of functions, where a language has any.
 pub const TUPLE: Name = Name::of("Tuple");
 const FUNCTION: Name = Name::of("Function");
+/// A prelude type with this member stands for several types, of which some may be the project's.
+const OPEN_ENDED: Name = Name::of("__getattr__");
 /// The items of a tuple, as its members.
 const POSITIONS: [Name; 6] = [
     Name::of("0"),
@@ -114,7 +117,8 @@ impl Resolver<'_> {
             Applies::Maybe
         };
         let added = self.blanket_member(base, wanted, least);
-        added.known().or(found.known()).unwrap_or(Ty::Unknown)
+        let found = added.known().or(found.known());
+        found.unwrap_or_else(|| self.member_from_below(base, wanted.name))
     }
 
     fn tuple_member(&mut self, items: Slice<Ty>, wanted: MemberQuery) -> Ty {
@@ -177,10 +181,24 @@ impl Resolver<'_> {
         let provenance = match holder {
             None => return Ty::Unknown,
             Some(Ty::External(_, Provenance::Value)) => Provenance::Doubtful,
+            Some(&holder) if self.is_stand_in(holder, wanted.receiver) => Provenance::Doubtful,
             Some(_) if may_be_below => Provenance::Doubtful,
             Some(_) => Provenance::Value,
         };
         Ty::External(wanted.name, provenance)
+    }
+
+    /// Whether the prelude type `holder` only stands in for the real type of `receiver`, as `Model`
+    /// does for the target of a `ForeignKey` that was not found.
+    fn is_stand_in(&mut self, holder: Ty, receiver: Ty) -> bool {
+        let Some(decl) = holder.instance_decl() else {
+            return false;
+        };
+        if !self.has_dynamic_classes() || self.origin(decl.file) != Origin::Prelude {
+            return false;
+        }
+        matches!(receiver, Ty::Param(param) if param.file == decl.file)
+            || !self.body_decls(decl, OPEN_ENDED, Namespace::all()).is_empty()
     }
 
     fn is_marker_interface(&mut self, ty: DeclRef) -> bool {

@@ -21,7 +21,8 @@ impl Resolver<'_> {
             let mut ancestors = alone.clone();
             let above = this.ask(Question::Ancestry(decl), |this| this.linearise(decl));
             for ancestor in this.items(above) {
-                ancestors.push(this.substitute(ancestor, env));
+                let ancestor = this.substitute(ancestor, env);
+                ancestors.push(this.with_context_of(ancestor, env));
             }
             this.tuple(&ancestors)
         });

@@ -189,7 +189,12 @@ impl Resolver<'_> {
         {
             return self.value_of(any);
         }
-        self.value_of(found)
+        match self.value_of(found) {
+            unset @ (Ty::Unknown | Ty::Nothing) => {
+                self.value_from_below(base, name).known().unwrap_or(unset)
+            }
+            value => value,
+        }
     }
 
     fn item(&mut self, tuple: Ty, index: usize) -> Ty {
@@ -257,6 +262,11 @@ impl Resolver<'_> {
             kind if kind.is_type() => self.type_of(Ty::plain(first)),
             kind if kind.is_function() && !decl.flags.contains(Flags::GETTER) => found,
             DeclKind::Variant if decl.body != ScopeId::FILE => found,
+            DeclKind::Field => {
+                let ty = self.variable_type(decls);
+                let ty = self.substitute(ty, env);
+                self.owned_by_receiver(ty, first, env)
+            }
             _ => {
                 let ty = self.variable_type(decls);
                 self.substitute(ty, env)

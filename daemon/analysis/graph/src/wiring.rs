@@ -24,9 +24,9 @@ pub trait Frameworks: Sync {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct FrameworkId(pub u8);
 
-/// A parameter gets what a function returns.
+/// A parameter gets what one of some functions returns.
 pub struct Injection {
-    pub provider: DeclRef,
+    pub providers: Vec<DeclRef>,
     /// Standard types such as `Iterator<T>`, of which the parameter gets the `T`.
     pub wrappers: &'static [&'static str],
 }

@@ -1,7 +1,8 @@
 //! Django's settings name code by its dotted path.
 
 use fgd_facts::{DeclKind, Name, ScopeId};
-use fgd_graph::wiring::FrameworkId;
+use fgd_graph::DeclRef;
+use fgd_graph::wiring::{FrameworkId, Provider};
 
 use crate::wire::Wirer;
 
@@ -14,6 +15,11 @@ const SETTINGS: [Name; 6] = [
     Name::of("ROOT_URLCONF"),
     Name::of("TEMPLATES"),
 ];
+
+/// The settings whose entries Django runs by itself, each with the text that `django.toml` consumes
+/// where it does.
+const RUN_LISTS: [(&str, &str); 2] = [("MIDDLEWARE", "request"), ("TEMPLATES", "render")];
+const CHANNEL: Name = Name::of("django hook");
 
 /// `MIDDLEWARE = ["shop.middleware.Locale"]`
 pub fn link_settings(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
@@ -28,6 +34,19 @@ pub fn link_settings(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
             && wirer.inspector.decl(named).kind != DeclKind::Module
         {
             wirer.link(site, named, framework, true);
+            provide_if_run(wirer, facts.text(facts[anchor.owner].name), named);
         }
+    }
+}
+
+fn provide_if_run(wirer: &mut Wirer<'_, '_, '_>, setting: &str, entry: DeclRef) {
+    if let Some((_, occasion)) = RUN_LISTS.iter().find(|list| list.0 == setting)
+        && let Some(symbol) = wirer.inspector.symbol(entry)
+    {
+        wirer.wiring.providers.push(Provider {
+            key: CHANNEL.child(Name::of(occasion)),
+            symbol,
+            is_proved: false,
+        });
     }
 }

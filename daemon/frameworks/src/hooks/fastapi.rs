@@ -36,7 +36,7 @@ pub fn link_dependencies(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) 
 pub fn injection(wirer: &mut Wirer<'_, '_, '_>, param: DeclRef) -> Option<Injection> {
     let default = wirer.inspector.decl(param).value;
     Some(Injection {
-        provider: provider_in(wirer, param.file, default)?,
+        providers: vec![provider_in(wirer, param.file, default)?],
         wrappers: PYTHON_GENERATORS,
     })
 }

@@ -13,6 +13,8 @@ const FIXTURE: &[&str] = &[
     "pytest_asyncio.fixture",
 ];
 
+const GET_FIXTURE: &str = "getfixturevalue";
+
 pub fn link_fixtures(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
     let file = wirer.file;
     let facts = wirer.facts;
@@ -23,6 +25,7 @@ pub fn link_fixtures(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
             wirer.link(site, fixture, framework, true);
         }
     }
+    link_requested_fixtures(wirer, framework);
     // A fixture with `autouse` runs for every test that can see it.
     if facts
         .decls
@@ -32,7 +35,8 @@ pub fn link_fixtures(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
     {
         for provider in providing_files(wirer, file) {
             for fixture in wirer.inspector.top_level_functions(provider) {
-                if fixture_option(wirer, fixture, "autouse").is_some() {
+                let autouse = fixture_option(wirer, fixture, "autouse");
+                if autouse.is_some_and(|given| wirer.text(&given).as_deref() != Some("False")) {
                     wirer.link(UseId(0), fixture, framework, false);
                 }
             }
@@ -41,13 +45,66 @@ pub fn link_fixtures(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
 }
 
 pub fn injection(wirer: &mut Wirer<'_, '_, '_>, param: DeclRef) -> Option<Injection> {
+    let fixture = fixture_for(wirer, param)?;
+    let returned = wirer.inspector.decl(fixture).value;
+    let providers = match wirer.initial_value(Value::Expr(fixture.file, returned)) {
+        Value::Expr(file, call) if wirer.inspector.facts(file).callee_name(call) == GET_FIXTURE => {
+            fixtures_requested(wirer, fixture, Value::Expr(file, call))
+        }
+        _ => vec![fixture],
+    };
     Some(Injection {
-        provider: fixture_for(wirer, param)?,
+        providers,
         wrappers: PYTHON_GENERATORS,
     })
 }
 
-/// The nearest fixture with the parameter's name: in its class, its file, or a `conftest.py` above.
+/// The fixtures that a call in or on `user` names in strings.
+///
+/// ```python
+/// @pytest.mark.usefixtures("db")
+/// @pytest.fixture(params=["disk", pytest.param("cloud")])
+/// def store(request): return request.getfixturevalue(request.param)
+/// ```
+fn fixtures_requested(wirer: &mut Wirer<'_, '_, '_>, user: DeclRef, call: Value) -> Vec<DeclRef> {
+    let mut names = Vec::new();
+    for argument in wirer.items(call) {
+        let is_param = matches!(argument, Value::Expr(file, expr)
+            if wirer.inspector.facts(file).last_name(expr) == "param");
+        if !is_param {
+            names.extend(wirer.text(&argument));
+        } else if let Some(params) = fixture_option(wirer, user, "params") {
+            for param in wirer.items_or_itself(params) {
+                let marked = wirer.items(param.clone()).into_iter().next();
+                names.extend(wirer.text(&marked.unwrap_or(param)));
+            }
+        }
+    }
+    let names = names.iter();
+    names
+        .filter_map(|name| fixture_named(wirer, user, name))
+        .collect()
+}
+
+fn link_requested_fixtures(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
+    let file = wirer.file;
+    let facts = wirer.facts;
+    for (site, written) in (0..).map(UseId).zip(&facts.uses) {
+        let is_request = match facts.text(written.name) {
+            GET_FIXTURE => true,
+            "usefixtures" => wirer.is_one_of(file, written.expr, &["pytest.mark.usefixtures"]),
+            _ => false,
+        };
+        if is_request {
+            let id = written.owner;
+            let call = Value::Expr(file, written.expr);
+            for fixture in fixtures_requested(wirer, DeclRef { file, id }, call) {
+                wirer.link(site, fixture, framework, true);
+            }
+        }
+    }
+}
+
 fn fixture_for(wirer: &mut Wirer<'_, '_, '_>, param: DeclRef) -> Option<DeclRef> {
     let function = wirer.inspector.owner(param);
     let is_test = wirer.inspector.decl(function).flags.contains(Flags::TEST);
@@ -58,8 +115,13 @@ fn fixture_for(wirer: &mut Wirer<'_, '_, '_>, param: DeclRef) -> Option<DeclRef>
     if is_parametrized(wirer, function, name) {
         return None;
     }
+    fixture_named(wirer, function, name)
+}
+
+/// The nearest fixture of this name: in the function's class, its file, or a `conftest.py` above.
+fn fixture_named(wirer: &mut Wirer<'_, '_, '_>, function: DeclRef, name: &str) -> Option<DeclRef> {
     let class = wirer.inspector.enclosing_type(function);
-    let modules = providing_files(wirer, param.file).into_iter();
+    let modules = providing_files(wirer, function.file).into_iter();
     let modules = modules.map(|file| DeclRef {
         file,
         id: DeclId::MODULE,

@@ -132,6 +132,7 @@ pub struct RouteRule {
     pub actions: Vec<Action>,
     /// An action that the class lacks comes from a library's base class, and the class handles it.
     pub inherits_actions: bool,
+    pub marked_actions: Option<MarkedActions>,
     pub only: Operand,
     pub except: Operand,
 }
@@ -147,6 +148,21 @@ pub struct Action {
     /// Goes after the name of the resource.
     #[serde(default)]
     pub name: String,
+}
+
+/// The further routes of a resource, one for each method with a certain annotation.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct MarkedActions {
+    pub on: Patterns,
+    pub methods: Operand,
+    /// Goes after the path of the resource, between slashes.
+    pub path: Operand,
+    /// Goes after the name of the resource, with dashes for underscores.
+    pub name: Operand,
+    /// If this is `True`, the action is on one item, and `item_path` goes before its path.
+    pub is_for_item: Operand,
+    pub item_path: String,
 }
 
 /// It puts the routes of `child` under `parent`.

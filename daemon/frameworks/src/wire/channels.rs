@@ -3,7 +3,7 @@
 use fgd_facts::Name;
 use fgd_graph::wiring::{Consumer, Provider};
 
-use super::{HOLE, Subject, Wirer};
+use super::{HOLE, Subject, Value, Wirer};
 use crate::rules::{Key, ProvideRule, Rule};
 
 impl Wirer<'_, '_, '_> {
@@ -48,8 +48,18 @@ impl Wirer<'_, '_, '_> {
         let mut names: Vec<_> = texts.map(|text| Name::of(text)).collect();
         let mut decls = Vec::new();
         if let Some(value) = self.select(&key.variable, subject) {
-            let variables = self.items_or_itself(value);
-            decls.extend(variables.iter().filter_map(|item| self.declaration(item)));
+            for variable in self.items_or_itself(value) {
+                match (self.declaration(&variable), variable) {
+                    (Some(own), _) => decls.push(own),
+                    // A library's variable goes by its path.
+                    (None, Value::Expr(file, expr)) => {
+                        let paths = self.inspector.outside_paths(file, expr);
+                        let imported = paths.iter().filter(|path| !path.starts_with('?'));
+                        names.extend(imported.map(|path| Name::of(path)));
+                    }
+                    (None, _) => {}
+                }
+            }
         }
         if let Some(value) = self.select(&key.class, subject) {
             for item in self.items_or_itself(value) {

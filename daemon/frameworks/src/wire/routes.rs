@@ -1,13 +1,13 @@
 //! Declares routes.
 
-use fgd_facts::DeclId;
+use fgd_facts::{DeclId, DeclKind};
 use fgd_graph::DeclRef;
 use fgd_graph::wiring::RouteDeclaration;
 
 use super::subjects::SubjectKind;
 use super::{HOLE, MAX_STEPS, Subject, Value, Wirer};
 use crate::join::METHODS;
-use crate::rules::{RouteRule, Rule};
+use crate::rules::{MarkedActions, RouteRule, Rule};
 
 impl Wirer<'_, '_, '_> {
     pub(super) fn add_routes(
@@ -41,6 +41,9 @@ impl Wirer<'_, '_, '_> {
                     self.wiring.routes.push(declaration);
                 } else {
                     self.add_actions(&declaration, *handler, route, subject);
+                    if let Some(marked) = &route.marked_actions {
+                        self.add_marked_actions(&declaration, *handler, marked, subject);
+                    }
                 }
             }
             self.routers.are_in_use = true;
@@ -122,6 +125,51 @@ impl Wirer<'_, '_, '_> {
         if at.kind == SubjectKind::Call && (is_in_string || is_inline) {
             let site = self.site_of(&route.handler, at);
             self.link(site, handler, rule.framework, !rule.likely);
+        }
+    }
+
+    fn add_marked_actions(
+        &mut self,
+        resource: &RouteDeclaration,
+        class: DeclRef,
+        marked: &MarkedActions,
+        subject: &Subject,
+    ) {
+        let mut methods = self.inspector.members_of_kind(class, DeclKind::is_function);
+        for supertype in self.inspector.supertypes(class) {
+            for inherited in self
+                .inspector
+                .members_of_kind(supertype, DeclKind::is_function)
+            {
+                let name = self.inspector.name(inherited);
+                if self.inspector.member(class, name) == Some(inherited) {
+                    methods.push(inherited);
+                }
+            }
+        }
+        for method in methods {
+            let mark = self.annotations(method).into_iter().find(|mark| {
+                let paths = self.inspector.outside_paths(mark.file, mark.expr);
+                paths.iter().any(|path| marked.on.matches(path))
+            });
+            let (Some(mark), Some(handler)) = (mark, self.inspector.symbol(method)) else {
+                continue;
+            };
+            let path = self.select_text(&marked.path, &mark).unwrap_or_default();
+            let name = self.select_text(&marked.name, &mark).unwrap_or_default();
+            let item = match self.select_text(&marked.is_for_item, &mark).as_deref() {
+                Some("True") => marked.item_path.as_str(),
+                _ => "",
+            };
+            let declaration = RouteDeclaration {
+                path: format!("{}{item}/{path}/", resource.path),
+                name: format!("{}-{}", resource.name, name.replace('_', "-")),
+                methods: self.methods(&marked.methods, &mark),
+                handler,
+                ..resource.clone()
+            };
+            self.wiring.routes.push(declaration);
+            self.link(subject.site, method, resource.framework, true);
         }
     }
 

@@ -7,7 +7,9 @@ mod stubs;
 mod syntax;
 
 use fgd_common::embedded::is_script_for;
-use fgd_facts::{Classes, Facts, Language, Layout, LowerError, ModuleResolver, Name, Rules, Unclaimed};
+use fgd_facts::{
+    Classes, Facts, Language, Layout, LowerError, ModuleResolver, Name, Rules, Unclaimed,
+};
 
 pub struct Python;
 

@@ -6,6 +6,7 @@ mod dispatch;
 mod file;
 mod hierarchy;
 mod libraries;
+mod likely;
 mod overriding;
 mod problems;
 mod site;

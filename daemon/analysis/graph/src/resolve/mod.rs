@@ -19,6 +19,7 @@ mod inspect;
 mod library;
 mod link;
 mod names;
+mod passed;
 mod types;
 
 use smallvec::SmallVec;
@@ -29,6 +30,7 @@ pub use self::inspect::Inspector;
 pub(crate) use self::library::library_target;
 pub(crate) use self::link::link_file;
 pub(crate) use self::names::barrels::Barrels;
+pub(crate) use self::passed::member_of_argument;
 pub use self::types::ty::DeclRef;
 use self::types::ty::Ty;
 

@@ -32,7 +32,13 @@ impl<'s> Lowerer<'s> {
         }
     }
 
-    pub(super) fn function(&mut self, node: Node<'_>, whole: Node<'_>, decorators: &[&str], signal_instance: Option<ExprId>) {
+    pub(super) fn function(
+        &mut self,
+        node: Node<'_>,
+        whole: Node<'_>,
+        decorators: &[&str],
+        signal_instance: Option<ExprId>,
+    ) {
         let Some(name) = node.field(Field::Name) else {
             self.visit_children(node);
             return;

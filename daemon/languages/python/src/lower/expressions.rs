@@ -9,7 +9,7 @@ use crate::syntax::{Field, Kind, Node};
 /// A longer tuple is treated as a sequence.
 const MAX_TUPLE: usize = 12;
 /// The builtins that loop over their first argument.
-const ITERATING: [&str; 7] = ["enumerate", "iter", "list", "reversed", "set", "sorted", "tuple"];
+const ITERATING: [&str; 6] = ["enumerate", "list", "reversed", "set", "sorted", "tuple"];
 
 impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
@@ -18,7 +18,13 @@ impl Lowerer<'_> {
             Kind::Attribute => self.attribute(node),
             Kind::Call => self.call(node),
             Kind::KeywordArgument => {
-                let value = self.visit_field(node, Field::Value);
+                let mut value = self.visit_field(node, Field::Value);
+                // Frameworks read options such as `detail=True`.
+                if let Some(option) = node.field(Field::Value)
+                    && option.kind() == Kind::Boolean
+                {
+                    value = self.builder.string(self.builder.text(option), value);
+                }
                 self.builder.argument(
                     node.field(Field::Name).map(|name| self.builder.text(name)),
                     value,
@@ -113,6 +119,7 @@ impl Lowerer<'_> {
         match (standard_name, &args[..]) {
             (Some("super"), _) => self.supertypes(arguments).unwrap_or(call),
             (Some("type"), &[value]) => self.builder.type_of(value),
+            (Some("iter"), &[iterable]) => self.builder.invoke(iterable, "__iter__", &[]),
             (Some(name), &[iterable, ..]) if ITERATING.contains(&name) => {
                 self.call_with_iterator(callee, iterable, call)
             }

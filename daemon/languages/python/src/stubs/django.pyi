@@ -30,8 +30,8 @@ class django_Manager(django_QuerySet[Owner]):
     def db_manager(self, using=..., hints=...) -> Self: ...
 
 class django_Model:
-    objects: django_Manager[Self]
-    _default_manager: django_Manager[Self]
+    objects = django_Manager()
+    _default_manager = django_Manager()
 
 class django_AbstractUser(django_Model): ...
 class django_AbstractBaseUser(django_Model): ...

@@ -1,4 +1,4 @@
-use fgd_fixture::check_calls;
+use fgd_fixture::{check_calls, graph_of};
 
 use super::PYTHON;
 
@@ -61,4 +61,48 @@ class Token:
     def validate(self): ...
 "#,
     );
+}
+
+#[test]
+fn a_constant_key_picks_its_entry() {
+    check_calls(
+        PYTHON,
+        r#"
+//- stores.py
+class Disk:
+    def save(self): ...
+class Cloud:
+    def save(self): ...
+
+STORES = {
+    "disk": Disk(),     # -> stores.py Disk
+    "cloud": Cloud(),   # -> stores.py Cloud
+}
+STORES["cloud"].save()  # -> stores.py Cloud.save
+"#,
+    );
+}
+
+#[test]
+fn arguments_say_which_targets_are_likely() {
+    let graph = graph_of(
+        PYTHON,
+        r#"
+//- shop.py
+class Invoice:
+    def total(self): ...
+class Cart:
+    def total(self): ...
+
+def show(other, item):
+    item.total()
+//- app.py
+from shop import Cart, Invoice, show
+show(Invoice(), item=Cart())
+"#,
+    );
+    let site = graph.unknown_uses("total")[0];
+    let likely = site.likely_targets().into_iter();
+    let names: Vec<_> = likely.map(|target| target.qualified_name()).collect();
+    assert_eq!(names, ["Cart.total"]);
 }

@@ -49,9 +49,9 @@ class Author(Model):
 from django.conf import settings
 from django.db import models
 class Post(models.Model):
-    author = models.ForeignKey("people.Author", related_name="posts")   # -> external
-    parent = models.ForeignKey("self")                    # -> external
-    editor = models.ForeignKey(settings.AUTH_USER_MODEL)  # -> external
+    author = models.ForeignKey("people.Author", related_name="posts")   # -> likely external
+    parent = models.ForeignKey("self")                    # -> likely external
+    editor = models.ForeignKey(settings.AUTH_USER_MODEL)  # -> likely external
     def label(self):
         self.author.label()            # -> people/models.py Author.label
         self.parent.label()            # -> blog/models.py Post.label

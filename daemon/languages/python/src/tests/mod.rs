@@ -1,7 +1,7 @@
 mod calls;
-mod libraries;
 mod classes;
 mod frameworks;
+mod libraries;
 mod modules;
 mod order;
 mod overriding;

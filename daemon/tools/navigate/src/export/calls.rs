@@ -51,11 +51,14 @@ pub fn write(context: &Context<'_>, out: &mut dyn Write) -> io::Result<()> {
             let namesakes = namesakes
                 .entry(site.name())
                 .or_insert_with(|| callable(graph, site.name()));
-            let guesses = namesakes
-                .iter()
-                .filter(|&&symbol| site.could_mean(symbol))
-                .take(GUESSES);
-            calls.extend(guesses.map(|&symbol| (site, symbol, "text")));
+            let mut guesses = namesakes.clone();
+            guesses.retain(|&symbol| site.could_mean(symbol));
+            if guesses.len() > 1 {
+                let likely = site.likely_targets();
+                guesses.sort_by_key(|symbol| !likely.contains(symbol));
+            }
+            guesses.truncate(GUESSES);
+            calls.extend(guesses.into_iter().map(|symbol| (site, symbol, "text")));
         }
         calls.sort_by_key(|(site, ..)| site.id);
         for (site, target, via) in calls.drain(..) {

@@ -2,6 +2,7 @@
 
 pub mod arguments;
 mod conversions;
+mod entries;
 mod expected;
 pub mod fit;
 mod implementations;
@@ -56,6 +57,9 @@ impl<'g> Resolver<'g> {
         let Some(call) = self.call(file, expr) else {
             return Ty::Unknown;
         };
+        if let Some(entry) = self.literal_entry(call) {
+            return entry;
+        }
         let callee = self.value(file, call.callee);
         match self.invocable(callee) {
             Ty::Type(instance) => self.construct(self.only(instance), call),

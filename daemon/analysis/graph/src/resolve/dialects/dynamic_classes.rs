@@ -203,7 +203,9 @@ impl<'g> Resolver<'g> {
             let owner = self.owner(member);
             let is_subclass = owner != class
                 && self.decl(owner).kind == DeclKind::Class
-                && self.as_ancestor(Ty::plain(owner), Ty::plain(class)).is_some();
+                && self
+                    .as_ancestor(Ty::plain(owner), Ty::plain(class))
+                    .is_some();
             if is_subclass {
                 let decls = self.body_decls(owner, name, Namespace::all());
                 members.push(self.settle(decls, Namespace::all(), Env::EMPTY, false));
@@ -235,7 +237,9 @@ impl<'g> Resolver<'g> {
                 && self.origin(above.file) == Origin::Prelude
                 && let [param] = self.generics(above)[..]
                 && self.name_of(param) == name
-                && self.env_get(env, param).is_none_or(|it| it == Ty::Param(param))
+                && self
+                    .env_get(env, param)
+                    .is_none_or(|it| it == Ty::Param(param))
             {
                 let env = self.env_with(own, &[(param, receiver)]);
                 return Ty::Instance { decl, env };

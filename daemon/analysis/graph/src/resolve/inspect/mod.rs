@@ -55,7 +55,15 @@ impl<'g> Resolver<'g> {
 
     /// The type of a parameter that a framework fills in, as pytest does with a fixture's value.
     pub fn injected_type(&mut self, param: DeclRef) -> Option<Ty> {
-        let Injection { provider, wrappers } = self.injection(param)?;
+        let injection = self.injection(param)?;
+        let providers = injection.providers.iter();
+        let cases: Vec<_> = providers
+            .filter_map(|&provider| self.provided_type(provider, injection.wrappers))
+            .collect();
+        Some(self.union(&cases))
+    }
+
+    fn provided_type(&mut self, provider: DeclRef, wrappers: &[&str]) -> Option<Ty> {
         if !self.decl(provider).kind.is_function() {
             return Some(Ty::plain(provider));
         }

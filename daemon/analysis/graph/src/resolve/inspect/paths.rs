@@ -213,7 +213,12 @@ impl Walk<'_, '_, '_> {
             return self.expr(file, found.value, wanted);
         }
         match self.inspector.resolver.injection(decl) {
-            Some(injection) => self.decl(injection.provider, Wanted::Result),
+            Some(injection) => {
+                let providers = injection.providers.into_iter();
+                providers
+                    .flat_map(|provider| self.decl(provider, Wanted::Result))
+                    .collect()
+            }
             None => vec![UNTYPED.to_owned()],
         }
     }

@@ -198,7 +198,9 @@ impl Resolver<'_> {
             return false;
         }
         matches!(receiver, Ty::Param(param) if param.file == decl.file)
-            || !self.body_decls(decl, OPEN_ENDED, Namespace::all()).is_empty()
+            || !self
+                .body_decls(decl, OPEN_ENDED, Namespace::all())
+                .is_empty()
     }
 
     fn is_marker_interface(&mut self, ty: DeclRef) -> bool {

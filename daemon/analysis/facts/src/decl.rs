@@ -241,6 +241,11 @@ bitflags! {
         const PRIVATE = 1 << 14;
         /// A type that has no null: a primitive.
         const PRIMITIVE = 1 << 15;
+        /// A variable or a field that keeps its first value.
+        const FIXED = 1 << 16;
+        /// A type literal with the members of its `value`. Each has the type of
+        /// [`crate::Special::AnyMember`], in which the one type parameter is the member's old type.
+        const MAPPED = 1 << 17;
         /// A type that nothing outside its own library extends.
         const FINAL = 1 << 24;
         /// A method for read-only receivers, or a variable that is one.

@@ -80,6 +80,8 @@ pub enum Expr {
     /// What the guard function of this call proves its argument to be; unknown for any other
     /// function.
     Guarded(ExprId),
+    /// A member that, on a value of a type parameter, waits for the type argument: `T["output"]`.
+    Deferred(ExprId),
     /// A generic type or function with its type arguments.
     Apply {
         base: ExprId,
@@ -168,6 +170,7 @@ impl Expr {
                 index,
             },
             Self::Guarded(call) => Self::Guarded(operand(call)),
+            Self::Deferred(member) => Self::Deferred(operand(member)),
             Self::Apply { base, args } => Self::Apply {
                 base: operand(base),
                 args: list(args),

@@ -42,7 +42,8 @@ pub trait Language: Sync {
     }
 
     /// Declares, in the language itself, the standard types that calls chain through. Its top-level
-    /// names are seen from every file and through every [`crate::Module::Standard`].
+    /// names are seen from every file and through every [`crate::Module::Standard`]. A module in it
+    /// that binds no name, as `declare module "zod"`, is the summary of that dependency.
     fn prelude(&self) -> &'static str;
 
     /// Whether the module resolver reads files of this name, such as `tsconfig.json` or `go.mod`.

@@ -47,6 +47,8 @@ pub enum Specifier<Text> {
     Beside(Text),
     /// The standard library.
     Standard,
+    /// What the project declares for all of its files, as by `declare global`.
+    Globals,
     /// Some dependency.
     Outside,
     /// What the prelude says of this dependency, unless the project has a package of that name.
@@ -182,6 +184,7 @@ impl<Text> Specifier<Text> {
             Self::Required(text) => Specifier::Required(convert(text)),
             Self::Beside(text) => Specifier::Beside(convert(text)),
             Self::Standard => Specifier::Standard,
+            Self::Globals => Specifier::Globals,
             Self::Outside => Specifier::Outside,
             Self::Described(name) => Specifier::Described(convert(name)),
             Self::OwnScript => Specifier::OwnScript,
@@ -210,7 +213,7 @@ impl<'a> Specifier<&'a str> {
             Self::CrateRoot => "crate",
             Self::Ancestor(_) => "super",
             Self::Standard => "std",
-            Self::Outside | Self::OwnScript | Self::MacroHome(_) => "",
+            Self::Globals | Self::Outside | Self::OwnScript | Self::MacroHome(_) => "",
         }
     }
 }

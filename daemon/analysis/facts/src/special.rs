@@ -13,7 +13,7 @@ pub enum Special {
     AnyMember,
     /// A keyword argument of this name goes to the last parameter, as a trailing lambda does.
     LastParameter,
-    /// A namespace that takes its name from the path of its file: see [`crate::Placement::facade`].
+    /// A namespace whose space the module resolver chooses: see [`crate::Placement::facade`].
     Facade,
     /// Hidden fields of a type, one for each type that converts to it implicitly.
     ConvertsFrom,

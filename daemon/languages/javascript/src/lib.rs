@@ -14,9 +14,6 @@ static RULES: Rules = Rules {
     ..Rules::new("javascript")
 };
 
-/// The name of a `declare global` block.
-const GLOBAL_BLOCK: &str = "global";
-
 /// The extension that an Angular template has, or is read as.
 const ANGULAR: &str = "component.html";
 
@@ -64,7 +61,20 @@ impl Language for JavaScript {
     }
 
     fn prelude(&self) -> &'static str {
-        include_str!("prelude.d.ts")
+        concat!(
+            include_str!("prelude/standard.d.ts"),
+            include_str!("prelude/angular.d.ts"),
+            include_str!("prelude/drizzle.d.ts"),
+            include_str!("prelude/nest.d.ts"),
+            include_str!("prelude/react.d.ts"),
+            include_str!("prelude/svelte.d.ts"),
+            include_str!("prelude/tanstack-query.d.ts"),
+            include_str!("prelude/testing.d.ts"),
+            include_str!("prelude/trpc.d.ts"),
+            include_str!("prelude/vue.d.ts"),
+            include_str!("prelude/zod.d.ts"),
+            include_str!("prelude/zustand.d.ts"),
+        )
     }
 
     fn is_config(&self, file_name: &str) -> bool {

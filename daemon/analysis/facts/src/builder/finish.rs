@@ -69,11 +69,15 @@ impl Builder<'_> {
                 literal = owner;
             }
         };
-        let is_loose_key = |site: &Use| match facts[site.expr] {
-            Expr::Member { base, .. } => {
-                matches!(facts[base], Expr::Expected(literal) if !has_context(literal))
+        let is_loose_key = |site: &Use| {
+            let Expr::Member { mut base, .. } = facts[site.expr] else {
+                return false;
+            };
+            // The case of a union that the literal picks comes before the whole of it.
+            if let Expr::Either(_, whole) = facts[base] {
+                base = whole;
             }
-            _ => false,
+            matches!(facts[base], Expr::Expected(literal) if !has_context(literal))
         };
         if !facts.uses.iter().any(is_loose_key) {
             return;

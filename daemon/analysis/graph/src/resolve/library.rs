@@ -11,6 +11,7 @@ use crate::unit::{Origin, Unit};
 pub fn library_target(graph: &Graph, unit: &Unit, site: &Use) -> Option<(FileId, DeclId)> {
     let barrels = Barrels::default();
     let mut resolver = Resolver::new(graph, unit, &barrels);
+    resolver.reads_summaries = false;
     let target = resolver.within_limits(|resolver| {
         let named = resolver.named_by(site);
         let mut target = resolver.first_callee(named.found)?;

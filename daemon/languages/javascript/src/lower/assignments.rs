@@ -195,6 +195,7 @@ impl<'s> Lowerer<'s> {
                 class: None,
             };
             return Some(Holder {
+                tag: None,
                 scope: ScopeId::FILE,
                 flags: Flags::EXPORT_ONLY,
                 exposure: Exposure::All,
@@ -292,6 +293,7 @@ impl<'s> Lowerer<'s> {
             class: None,
         };
         let holder = Holder {
+            tag: None,
             scope,
             flags: Flags::empty(),
             exposure: Exposure::All,

@@ -43,8 +43,30 @@ const TEST_MODIFIERS: [&str; 17] = [
     "scoped",
     "live",
 ];
+/// The usual names of functions that return the function which they are given, or one like it. The
+/// name only decides that the result is a symbol, as a local function is.
+const WRAPPERS: [&str; 9] = [
+    "useCallback",
+    "useEffectEvent",
+    "useEventCallback",
+    "useDebouncedCallback",
+    "useMemoizedFn",
+    "memo",
+    "forwardRef",
+    "debounce",
+    "throttle",
+];
 
 impl<'s> Lowerer<'s> {
+    /// Whether `node` is a call like `useCallback(() => …)`.
+    pub(super) fn wraps_function(&self, node: Node<'_>) -> bool {
+        let Some(callee) = node.field(Field::Function) else {
+            return false;
+        };
+        let name = callee.field(Field::Property).unwrap_or(callee);
+        WRAPPERS.contains(&self.builder.text(name))
+    }
+
     pub(super) fn call(&mut self, node: Node<'_>) -> ExprId {
         match node.field(Field::Function) {
             Some(function) => self

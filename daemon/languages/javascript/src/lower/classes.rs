@@ -1,12 +1,13 @@
 //! Classes, interfaces, enums, type aliases and namespaces.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Outline, ScopeId, Span};
+use fgd_facts::{
+    DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Outline, ScopeId, Span, Special,
+};
 use fgd_syntax::Lowering;
 
 use super::definitions::{Exposure, Holder, Site};
 use super::jsdoc::Doc;
 use super::{ANY_MEMBER, CALLED, CLASS, Lowerer};
-use crate::GLOBAL_BLOCK;
 use crate::syntax::{Field, Kind, Node};
 
 impl<'s> Lowerer<'s> {
@@ -286,7 +287,11 @@ impl<'s> Lowerer<'s> {
             (site.scope, site.flags) = (self.builder.scope(), Flags::empty());
         }
         self.function.scope = self.builder.scope();
+        // In a declaration file, a namespace that marks no export exports everything.
+        let was_ambient = self.is_ambient;
+        self.is_ambient |= body.is_some_and(|body| !body.has(Kind::Export));
         body.inspect(|body| _ = self.visit_children(*body));
+        self.is_ambient = was_ambient;
         self.function.scope = outer_variables;
         self.builder.set_scope(outer_scope);
     }
@@ -297,7 +302,7 @@ impl<'s> Lowerer<'s> {
             if part.kind() == Kind::Block && self.builder.scope() == ScopeId::FILE {
                 self.builder.outline(Outline::GlobalBlock);
                 let site = Site {
-                    name: GLOBAL_BLOCK,
+                    name: Special::Facade.text(),
                     ..self.nameless(whole, Exposure::Hidden)
                 };
                 self.namespace(site, Some(part));

@@ -3,6 +3,7 @@
 use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Name, Namespace, ScopeId, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
+use super::discriminants::Tag;
 use super::{CLASS, Lowerer, Receiver};
 use crate::syntax::{Field, Kind, Node, unquoted};
 
@@ -29,7 +30,9 @@ pub(super) enum Exposure {
     /// None: like a callback, it is part of the function around it.
     Hidden,
     Functions,
-    /// Variables, fields and objects too.
+    /// The keys of a literal too.
+    Keys,
+    /// Everything, as at the top level.
     All,
 }
 
@@ -40,6 +43,8 @@ pub(super) struct Holder {
     pub flags: Flags,
     pub exposure: Exposure,
     pub receiver: Receiver,
+    /// The property of a literal that may say which case of a union it is.
+    pub tag: Option<Tag>,
 }
 
 /// A value without the casts and parentheses around it.
@@ -62,6 +67,7 @@ impl Holder {
             flags,
             exposure,
             receiver,
+            ..
         } = self;
         let name = name_span.text(source);
         Site {
@@ -99,6 +105,7 @@ impl<'s> Lowerer<'s> {
                 Exposure::All
             },
             receiver: Receiver::default(),
+            tag: None,
         }
     }
 
@@ -136,7 +143,7 @@ impl<'s> Lowerer<'s> {
         if !site.name.is_empty()
             && site.exposure
                 >= if is_data {
-                    Exposure::All
+                    Exposure::Keys
                 } else {
                     Exposure::Functions
                 }
@@ -164,6 +171,7 @@ impl<'s> Lowerer<'s> {
             flags: Flags::empty(),
             exposure,
             receiver,
+            tag: None,
         }
     }
 
@@ -221,11 +229,16 @@ impl<'s> Lowerer<'s> {
 
     fn define_data(
         &mut self,
-        site: Site<'s>,
+        mut site: Site<'s>,
         ty: ExprId,
         node: Node<'_>,
         expected: ExprId,
     ) -> DeclId {
+        let lists_keys = site.exposure >= Exposure::Keys && !expected.is_known();
+        if site.exposure == Exposure::Functions && self.wraps_function(node) {
+            site.exposure = Exposure::Keys;
+            site.is_constant = true;
+        }
         let decl = self.variable(site, ty, ExprId::UNKNOWN);
         let outer = self.builder.scope();
         // Functions in the value are then named after the variable.
@@ -238,6 +251,7 @@ impl<'s> Lowerer<'s> {
             self.end_header_before(decl, node);
             self.builder.open_body(decl, node);
         }
+        let listed_around = std::mem::replace(&mut self.function.lists_keys, lists_keys);
         let value = match node.kind() {
             Kind::Object => {
                 let object = self.object(self.nameless(node, Exposure::Functions), node, expected);
@@ -245,6 +259,7 @@ impl<'s> Lowerer<'s> {
             }
             _ => self.visit(node),
         };
+        self.function.lists_keys = listed_around;
         self.builder.set_scope(outer);
         self.expect(value, expected);
         self.builder.decl(decl).value = value;
@@ -283,6 +298,7 @@ impl<'s> Lowerer<'s> {
         let decl = self.builder.decl(id);
         decl.ty = ty;
         decl.value = value;
+        decl.flags.set(Flags::FIXED, site.is_constant);
         id
     }
 

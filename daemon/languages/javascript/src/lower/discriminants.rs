@@ -3,7 +3,7 @@
 //! A type with `kind: "circle"` gets a hidden member `kind=circle` whose type is the type itself.
 //! Reading that member of a union then gives the case that has it.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Namespace, Proof, ScopeId};
+use fgd_facts::{DeclKind, Expr, ExprId, Namespace, Proof, ScopeId, Span, Sym};
 
 use super::Lowerer;
 
@@ -13,8 +13,44 @@ use crate::syntax::{Field, Kind, Node, is_identifier_char};
 const HIDDEN: Namespace = Namespace::MACRO;
 /// A longer type is no list of tags.
 const MAX_TAGS_LENGTH: usize = 200;
+const MAX_TAG_LENGTH: usize = 48;
+
+/// `kind: "circle"` in a literal.
+#[derive(Clone, Copy)]
+pub(super) struct Tag {
+    key: Span,
+    /// The name of the hidden member that the case has.
+    member: Sym,
+}
 
 impl Lowerer<'_> {
+    pub(super) fn tag_of_pair(&mut self, pair: Node<'_>) -> Option<Tag> {
+        let key = pair.field(Field::Key)?.span();
+        let value = pair.field(Field::Value)?;
+        let written = self.builder.text(value);
+        if !matches!(value.kind(), Kind::String | Kind::Member) || written.len() > MAX_TAG_LENGTH {
+            return None;
+        }
+        let member = format!("{}={}", self.builder.text(key), tag_of(written)?);
+        Some(Tag {
+            key,
+            member: self.builder.sym(&member),
+        })
+    }
+
+    /// What is expected of a literal, for its key `key`. The tag itself is a member of every case.
+    pub(super) fn tagged_case(&mut self, expected: ExprId, tag: Tag, key: Node<'_>) -> ExprId {
+        if key.span() == tag.key {
+            return expected;
+        }
+        let case = self.builder.expr(Expr::Member {
+            base: expected,
+            name: tag.member,
+            namespace: HIDDEN,
+        });
+        self.builder.either(case, expected)
+    }
+
     /// Notes the tags of `field`, one of `members`, if `written`, its type or its fixed value, is
     /// made of any.
     pub(super) fn declare_tags(&mut self, members: ScopeId, field: &str, written: &str) {

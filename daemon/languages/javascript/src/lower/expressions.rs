@@ -8,6 +8,8 @@ use crate::syntax::{Field, Kind, Node, disguised_import, key_span, unquoted};
 
 /// A longer array literal is no tuple, and takes its element type from this many of its elements.
 const MAX_TUPLE: usize = 6;
+/// A longer array literal is bulk data, whose keys are no symbols.
+const MAX_LISTED_ELEMENTS: usize = 100;
 
 impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
@@ -151,6 +153,7 @@ impl Lowerer<'_> {
             }
             _ => {
                 let base = self.visit(object);
+                let base = self.with_added_members(object, base);
                 self.builder.member(base, name, namespace)
             }
         }
@@ -194,6 +197,9 @@ impl Lowerer<'_> {
     }
 
     fn array(&mut self, node: Node<'_>) -> ExprId {
+        let listed_around = self.function.lists_keys;
+        let is_listed = listed_around && node.children().count() <= MAX_LISTED_ELEMENTS;
+        self.function.lists_keys = is_listed;
         let mut items = Vec::new();
         for part in node.children() {
             items.push(if part.kind() == Kind::Spread {
@@ -203,11 +209,15 @@ impl Lowerer<'_> {
                 self.visit(part)
             });
         }
+        self.function.lists_keys = listed_around;
         if (1..=MAX_TUPLE).contains(&items.len()) && !node.has(Kind::Spread) {
             return self.builder.tuple(&items);
         }
         let mut element = ExprId::UNKNOWN;
-        for &item in items.iter().take(MAX_TUPLE) {
+        // Reading a key of some element is a use of that key in each.
+        let has_keys = is_listed && node.has(Kind::Object);
+        let sampled = if has_keys { items.len() } else { MAX_TUPLE };
+        for &item in items.iter().take(sampled) {
             element = self
                 .builder
                 .union(element, self.builder.facts().without_content(item));

@@ -128,7 +128,13 @@ impl<'s> Lowerer<'s> {
         self.builder.body_starts(decl, body.start());
         let is_async = node.has(Kind::Async);
         let ty = self.builder.facts()[decl].ty;
-        let expected = self.builder.instance(ty);
+        let mut expected = self.builder.instance(ty);
+        // What an async callback returns is wrapped, so the resolver cannot trace it to the context.
+        if is_async && !ty.is_known() && !self.builder.facts()[decl].is_symbol() {
+            let signature = self.builder.expr(Expr::Expected(decl));
+            expected = self.result_of(signature);
+            self.function.is_expectation_inferred = true;
+        }
         self.function.expected = if is_async {
             self.awaited(expected)
         } else {
@@ -150,7 +156,11 @@ impl<'s> Lowerer<'s> {
 
     pub(super) fn returned(&mut self, written: Option<Node<'_>>) {
         let value = self.visit_optional(written);
-        self.expect(value, self.function.expected);
+        if self.function.is_expectation_inferred {
+            self.expect_literal(value, self.function.expected);
+        } else {
+            self.expect(value, self.function.expected);
+        }
         self.builder.returns(value);
     }
 
@@ -227,7 +237,7 @@ impl<'s> Lowerer<'s> {
             }
             if name.is_empty() {
                 let value = self.builder.expr(Expr::Decl(param));
-                self.bind_here(pattern, value);
+                self.bind_parameter_pattern(pattern, value);
             } else if written.has(Kind::Accessibility) || written.has(Kind::Readonly) {
                 self.parameter_property(function, param, pattern, written.span());
             }

@@ -214,6 +214,7 @@ impl<'s> Lowerer<'s> {
             let site = Site {
                 name: shown,
                 name_span: keyword,
+                is_constant: true,
                 ..self.nameless(whole, Exposure::All)
             };
             let ty = self.documented_type(whole.start);

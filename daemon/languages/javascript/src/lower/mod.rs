@@ -13,9 +13,11 @@ mod definitions;
 mod discriminants;
 mod expressions;
 mod functions;
+mod globals;
 mod imports;
 mod jsdoc;
 mod jsx;
+mod mapped;
 mod narrowing;
 mod objects;
 mod prototypes;
@@ -30,6 +32,7 @@ pub use self::components::is_angular_template;
 use self::components::{Component, Framework};
 
 use self::definitions::Holder;
+use self::mapped::Mapping;
 use crate::RULES;
 use crate::syntax::{Dialect, Kind, Node};
 
@@ -84,6 +87,8 @@ struct Lowerer<'s> {
     extensions: FxHashMap<(ScopeId, &'s str), DeclId>,
     /// The names that TypeScript code has imported.
     erasable_imports: Vec<DeclId>,
+    /// Inside a mapped type, what its `Source[Key]` stands for.
+    mapping: Option<Mapping<'s>>,
     /// How many comments have been searched for type definitions.
     documented_comments: usize,
 
@@ -99,10 +104,14 @@ struct FunctionState {
     receiver: Receiver,
     /// Where `var` declares.
     scope: ScopeId,
-    /// A value of the written return type.
+    /// A value of the return type.
     expected: ExprId,
+    /// That type is not written, but comes from what the function is passed to.
+    is_expectation_inferred: bool,
     yielded: ExprId,
     reads_arguments: bool,
+    /// Inside the value of a top-level variable, where the keys of literals are symbols.
+    lists_keys: bool,
 }
 
 /// What `this` is.
@@ -130,6 +139,7 @@ impl<'s> Lowerer<'s> {
             constructors: FxHashSet::default(),
             extensions: FxHashMap::default(),
             erasable_imports: Vec::new(),
+            mapping: None,
             documented_comments: 0,
 
             string,

@@ -25,10 +25,9 @@ impl<'s> Lowerer<'s> {
     pub(super) fn empty_object(&mut self, site: Site<'s>) -> (DeclId, Holder) {
         let decl = self.declare(DeclKind::Object, site);
         self.builder.decl(decl).namespace &= Namespace::TERM;
-        // The data in an object is listed one level deep.
         let is_nested = self.builder.facts()[site.scope].kind == fgd_facts::ScopeKind::Members;
         let exposure = if site.exposure == Exposure::All && is_nested {
-            Exposure::Functions
+            Exposure::Keys
         } else {
             site.exposure
         };
@@ -38,6 +37,8 @@ impl<'s> Lowerer<'s> {
     /// Declares the properties of the literal `node` in `members`. What it spreads becomes a base
     /// of `owner`.
     pub(super) fn properties(&mut self, owner: DeclId, members: Holder, node: Node<'_>) {
+        let tag = node.children().find_map(|part| self.tag_of_pair(part));
+        let members = Holder { tag, ..members };
         let mut bases = Vec::new();
         for part in node.children() {
             if part.kind() == Kind::Spread {
@@ -71,7 +72,7 @@ impl<'s> Lowerer<'s> {
         let expected = self.key(members, name);
         let mut site = self.member_site(members, name, part);
         let is_plain_data = matches!(value.kind(), Kind::Number | Kind::Boolean | Kind::Null);
-        if is_plain_data && site.exposure != Exposure::All {
+        if is_plain_data && site.exposure < Exposure::Keys {
             return None;
         }
         site.is_constant = site.exposure != Exposure::Hidden;
@@ -99,7 +100,10 @@ impl<'s> Lowerer<'s> {
             Kind::String => Form::InString,
             _ => Form::Key,
         };
-        let expected = self.builder.expr(Expr::Expected(owner));
+        let mut expected = self.builder.expr(Expr::Expected(owner));
+        if let Some(tag) = members.tag {
+            expected = self.tagged_case(expected, tag, name);
+        }
         self.builder.key(expected, unquoted(name), form)
     }
 

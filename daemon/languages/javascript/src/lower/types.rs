@@ -194,10 +194,14 @@ impl Lowerer<'_> {
                     .builder
                     .member(instance, unquoted(key), Namespace::VALUE);
                 self.builder.written_as(member, Form::InString);
+                let member = self.builder.expr(Expr::Deferred(member));
                 self.builder.type_of(member)
             }
             position => {
                 self.ty(index);
+                if let Some(old_type) = self.mapped_lookup(node) {
+                    return old_type;
+                }
                 let position =
                     position.and_then(|position| self.builder.text(position).parse().ok());
                 let item = position.map_or(ExprId::UNKNOWN, |position| {
@@ -235,36 +239,5 @@ impl Lowerer<'_> {
         );
         self.members(decl, Some(node));
         self.builder.expr(Expr::Decl(decl))
-    }
-
-    /// `{ [K in …]: T[K] }` has the members of `T`. Any other mapped type is a record.
-    fn mapped_type(&mut self, signature: Node<'_>, clause: Node<'_>) -> ExprId {
-        let outer = self.builder.open_block(signature);
-        let key = clause
-            .field(Field::Name)
-            .map_or("", |name| self.builder.text(name));
-        self.type_parameter(key, ExprId::UNKNOWN, ExprId::UNKNOWN);
-        self.optional_type(clause.field(Field::Type));
-        self.optional_type(clause.field(Field::Alias));
-        let value = signature.field(Field::Type).and_then(Node::first_child);
-        let copies = |value: &Node<'_>| {
-            value.kind() == Kind::LookupType
-                && value
-                    .children()
-                    .last()
-                    .is_some_and(|index| self.builder.text(index) == key)
-        };
-        let ty = match value.filter(copies) {
-            Some(lookup) => {
-                self.optional_type(lookup.last_child());
-                self.optional_type(lookup.first_child())
-            }
-            None => {
-                let value = self.optional_type(value);
-                self.builder.builtin("Record", &[ExprId::UNKNOWN, value])
-            }
-        };
-        self.builder.set_scope(outer);
-        ty
     }
 }

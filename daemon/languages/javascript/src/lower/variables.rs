@@ -1,6 +1,6 @@
 //! Declaration statements, and the patterns that bind variables.
 
-use fgd_facts::{DeclId, Expr, ExprId, Form, Namespace, Span};
+use fgd_facts::{DeclId, Expr, ExprId, Flags, Form, Namespace, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -13,6 +13,8 @@ pub(super) struct Binder {
     pub holder: Holder,
     pub whole: Span,
     pub is_constant: bool,
+    /// The pattern stands for a parameter, so each name is another for a member of the argument.
+    pub is_parameter: bool,
 }
 
 impl<'s> Lowerer<'s> {
@@ -71,6 +73,7 @@ impl<'s> Lowerer<'s> {
                 holder,
                 whole,
                 is_constant: is_fixed && is_shared,
+                is_parameter: false,
             };
             let written = declarator.field(Field::Value);
             if !ty.is_known()
@@ -100,22 +103,34 @@ impl<'s> Lowerer<'s> {
 
     /// Declares the names in `pattern` in the current scope, for a value that is not known to stay.
     pub(super) fn bind_here(&mut self, pattern: Node<'_>, value: ExprId) {
-        self.bind_pattern(
-            pattern,
-            value,
-            Binder {
-                holder: self.here(false),
-                whole: pattern.span(),
-                is_constant: false,
-            },
-        );
+        self.bind_pattern(pattern, value, self.local_binder(pattern));
+    }
+
+    pub(super) fn bind_parameter_pattern(&mut self, pattern: Node<'_>, value: ExprId) {
+        let binder = Binder {
+            is_parameter: pattern.kind() == Kind::ObjectPattern,
+            ..self.local_binder(pattern)
+        };
+        self.bind_pattern(pattern, value, binder);
+    }
+
+    fn local_binder(&self, pattern: Node<'_>) -> Binder {
+        Binder {
+            holder: self.here(false),
+            whole: pattern.span(),
+            is_constant: false,
+            is_parameter: false,
+        }
     }
 
     pub(super) fn bind_pattern(&mut self, pattern: Node<'_>, value: ExprId, binder: Binder) {
         match pattern.kind() {
             Kind::Identifier | Kind::ShorthandPattern => {
                 let site = self.bound_site(pattern, binder);
-                self.variable(site, ExprId::UNKNOWN, value);
+                let variable = self.variable(site, ExprId::UNKNOWN, value);
+                if binder.is_parameter {
+                    self.builder.decl(variable).flags |= Flags::FIXED;
+                }
                 self.forward_calls(site, value);
             }
             Kind::DefaultPattern => {

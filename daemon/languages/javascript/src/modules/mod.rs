@@ -7,8 +7,7 @@ mod spaces;
 mod templates;
 
 use fgd_facts::{
-    BuildProblem, Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier,
-    path,
+    BuildProblem, Layout, Module, ModuleResolver, Outline, Placement, SourceFile, Specifier, path,
 };
 use fgd_manifests::Problems;
 use fgd_manifests::node::{self, Found, Project, Style};
@@ -18,13 +17,10 @@ use self::conventions::Conventions;
 use self::spaces::Spaces;
 use self::templates::Templates;
 pub use self::templates::template_namespace;
-use crate::{GLOBAL_BLOCK, RULES};
+use crate::RULES;
 
-/// The libraries of which the prelude declares the functions that types flow through.
-const DECLARED_LIBRARIES: [&str; 3] = ["react", "vue", "svelte/store"];
-/// Every lookup of an undeclared name searches each `declare global` block, so only this many
-/// count.
-const MAX_GLOBAL_BLOCKS: usize = 32;
+/// Whatever is wrong with the build files, these are dependencies.
+const FRAMEWORKS: [&str; 3] = ["react", "vue", "svelte"];
 /// No package can have a name that starts with one of these, so they are aliases.
 const ALIAS_PREFIXES: [&str; 4] = ["@/", "~/", "/", "$lib/"];
 
@@ -44,8 +40,8 @@ pub struct Modules {
     aliases: Aliases,
     conventions: Conventions,
     templates: Templates,
-    /// What files declare for every other.
-    global_spaces: Vec<Name>,
+    /// Whether any file declares something for every other.
+    has_globals: bool,
     problems: Problems,
 }
 
@@ -55,18 +51,10 @@ impl Modules {
         let paths = layout.files.iter().map(|file| file.path);
         let project = Project::new(paths, layout.configs, &mut problems);
         let spaces = Spaces::new(layout);
-        let having = |entry| {
-            let has_entry =
-                move |file: &&SourceFile<'_>| file.facts.outline().any(|own| own == entry);
-            layout.files.iter().filter(has_entry)
-        };
-        let blocks = having(Outline::GlobalBlock)
-            .map(|file| spaces.of(file.path).child(Name::of(GLOBAL_BLOCK)));
-        let whole_files = having(Outline::GlobalFile).next().map(|_| RULES.realm);
-        let global_spaces = whole_files
-            .into_iter()
-            .chain(blocks.take(MAX_GLOBAL_BLOCKS))
-            .collect();
+        let has_globals = layout.files.iter().any(|file| {
+            let mut outline = file.facts.outline();
+            outline.any(|entry| matches!(entry, Outline::GlobalFile | Outline::GlobalBlock))
+        });
         let conventions = Conventions::new(layout, project.packages());
         Modules {
             aliases: Aliases::new(layout, project.packages(), &conventions, &mut problems),
@@ -74,7 +62,7 @@ impl Modules {
             templates: Templates::new(layout, &spaces),
             project,
             spaces,
-            global_spaces,
+            has_globals,
             problems,
         }
     }
@@ -110,14 +98,14 @@ impl Modules {
                 key: RULES
                     .realm
                     .descend([packages.folder_of(importer), specifier]),
-                in_prelude: DECLARED_LIBRARIES.contains(&specifier),
+                in_prelude: false,
             }
         }
     }
 
     /// Whether a package that no build file accounts for could still be the project's.
     fn may_be_own(&self, importer: &str, package: &str) -> bool {
-        !DECLARED_LIBRARIES.contains(&package)
+        !FRAMEWORKS.contains(&package)
             && (package.starts_with('#')
                 || self.problems.bear_on(importer)
                 || self.project.packages().has_unlinked(importer, package))
@@ -143,7 +131,7 @@ impl ModuleResolver for Modules {
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let platforms = self.project.platform_group(file.path);
         let group = platforms.map(|(group, _)| Spaces::of_group(group));
-        let mut open_spaces = self.global_spaces.clone();
+        let mut open_spaces = Vec::from_iter(self.has_globals.then_some(RULES.realm));
         open_spaces.extend(self.conventions.auto_imports_for(file.path));
         Placement {
             space: self.spaces.of(file.path),
@@ -152,6 +140,7 @@ impl ModuleResolver for Modules {
                 .chain(self.conventions.auto_imports_from(file.path))
                 .collect(),
             open_spaces,
+            facade: RULES.realm,
             inactive: platforms.is_some_and(|(_, is_specific)| is_specific),
             ..Placement::default()
         }
@@ -160,6 +149,7 @@ impl ModuleResolver for Modules {
     fn resolve(&self, file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
         let space_of = |path: &str| Module::Space(self.spaces.of(path));
         match specifier {
+            Specifier::Globals => Module::Space(RULES.realm),
             Specifier::Beside(url) => self.templates.file(file.path, url),
             Specifier::OwnScript if path::extension(file.path) != "wxml" => {
                 self.templates.component_of(file.path)

@@ -1,5 +1,6 @@
 mod components;
 mod javascript;
+mod libraries;
 mod modules;
 mod symbols;
 mod typescript;

@@ -339,3 +339,68 @@ class Wall {
 "#,
     );
 }
+
+#[test]
+fn mapped_and_indexed_types_wait_for_their_type_arguments() {
+    check(
+        "//- boxes.ts
+class Cart { total() {} }
+class Invoice { total() {} }
+interface Box<T> { content: T }
+type Content<B extends Box<unknown>> = B['content'];
+type Opened<T> = { [Key in keyof T]: Content<T[Key]> };
+declare const opened: Opened<{ cart: Box<Cart>; invoice: Box<Invoice> }>;
+opened.cart.total();     // -> Cart.total
+opened.invoice.total();  // -> Invoice.total
+",
+    );
+}
+
+#[test]
+fn global_blocks_in_several_files_add_to_one_window() {
+    check(
+        "//- bridge.ts
+export interface Bridge { quit(): void }
+declare global { interface Window { bridge: Bridge } }
+//- build.ts
+export {};
+declare global { interface Window { build(): void } }
+//- menu.ts
+window.bridge.quit();  // -> bridge.ts Bridge.quit
+window.build();        // -> build.ts Window.build
+window.close();        // -> external
+function framed(window: { build(): void }) {
+  window.build();      // -> framed.build
+}
+",
+    );
+}
+
+#[test]
+fn a_namespace_that_marks_no_export_exports_everything() {
+    check(
+        "//- types.d.ts
+export namespace Rule { interface Context { report(): void } }
+//- rule.ts
+import type { Rule } from './types';
+declare const context: Rule.Context;
+context.report();  // -> types.d.ts Rule.Context.report
+",
+    );
+}
+
+#[test]
+fn keys_are_symbols_at_any_depth_and_a_tag_picks_their_case() {
+    check(
+        "//- shapes.ts
+const limits = { sizes: [{ most: 1 }] };
+limits.sizes[0].most;  // ~> shapes.ts limits.sizes.most
+interface Circle { kind: 'circle'; size: number }
+interface Square { kind: 'square'; size: number }
+const shape: Circle | Square = {
+  kind: 'square',
+  size: 2,             // ~> shapes.ts Square.size
+};
+",
+    );
+}

@@ -35,6 +35,8 @@ pub struct Resolver<'g> {
     pub depends_on: FxHashSet<u32>,
     /// The dependencies that were needed, and that the graph has no answer for.
     pub wanted: Vec<Wanted>,
+    /// Whether the summary of a dependency comes before its installed declarations.
+    pub reads_summaries: bool,
     memo: Memo,
     limits: Limits,
     /// Declarations read lately. Most reads are repeats, and this spares them `depends_on`.
@@ -55,6 +57,7 @@ impl<'g> Resolver<'g> {
             included: Included::default(),
             depends_on: FxHashSet::with_capacity_and_hasher(size, FxBuildHasher),
             wanted: Vec::new(),
+            reads_summaries: true,
             memo: Memo::with_capacity(size * 2),
             limits: Limits::default(),
             recent: [None; RECENT],

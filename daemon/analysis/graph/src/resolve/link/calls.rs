@@ -36,7 +36,7 @@ impl<'g> Linking<'_, 'g> {
             _ => {
                 self.link_first_symbol(&decls);
                 self.link_call_operator(call);
-                Verdict::Value
+                self.link_held_function(first, call)
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod calls;
 mod imports;
+mod values;
 
 use fgd_facts::{
     CallLookup, Expr, ExprId, LetterCase, Module, Name, Namespace, OutsideNames, Use, UseId,
@@ -179,6 +180,9 @@ impl<'g> Linking<'_, 'g> {
         {
             verdict = self.link_added_constructor(expr, call).unwrap_or(verdict);
         }
+        if call.is_some() {
+            self.link_renaming_constant(expr, found);
+        }
         self.link_other_cases(expr, found);
         verdict
     }
@@ -189,6 +193,7 @@ impl<'g> Linking<'_, 'g> {
             Ty::External(..) | Ty::Standard(_) => self.external_verdict(found),
             Ty::Module(Module::Space(space)) => self.link_module(space, call),
             Ty::Module(_) => Verdict::Resolved,
+            Ty::Summarised { .. } => Verdict::External,
             Ty::Type(instance) => match call {
                 // `Cart cart = new();` takes its type from the context.
                 Some(call)
@@ -236,7 +241,7 @@ impl<'g> Linking<'_, 'g> {
             base,
             name,
             namespace,
-        } = home.facts()[named]
+        } = home.facts()[self.through_local_alias(named)]
         else {
             return;
         };

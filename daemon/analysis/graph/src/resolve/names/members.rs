@@ -74,6 +74,9 @@ impl Resolver<'_> {
         } = wanted;
         match base {
             Ty::Module(Module::Space(space)) => self.module_member(space, name, namespace),
+            Ty::Summarised { summary, rest } => {
+                self.summarised_member(summary, rest, name, namespace)
+            }
             Ty::Unknown | Ty::Nothing | Ty::Unbound(_) | Ty::TooWide | Ty::Module(_) => Ty::Unknown,
             Ty::External(_, provenance) => self.external_member(base, provenance, wanted),
             Ty::Standard(own) => self
@@ -137,6 +140,9 @@ impl Resolver<'_> {
             return found;
         }
         for &ancestor in &ancestors {
+            if let Some(found) = self.mapped_member(ancestor, wanted) {
+                return found;
+            }
             if let Some(found) = self.trait_member(ancestor, wanted).known() {
                 return found;
             }
@@ -168,6 +174,12 @@ impl Resolver<'_> {
         let own = ancestors[0];
         let is_project_class = self.is_project_type(own) && !self.is_trait(own);
         let holder = ancestors.iter().find(|&&ancestor| match ancestor {
+            // A summary's type literal only joins a few members to the project's type.
+            Ty::Instance { decl, .. }
+                if self.decl(decl).kind == DeclKind::Object && self.is_in_summary(decl) =>
+            {
+                false
+            }
             // `class Owner implements Serializable` gains no members by that.
             Ty::Instance { decl, .. } if !self.origin(decl.file).is_complete() => {
                 !(is_project_class && self.is_marker_interface(decl))

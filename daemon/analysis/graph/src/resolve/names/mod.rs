@@ -8,4 +8,5 @@ pub mod members;
 pub mod modules;
 pub mod scopes;
 mod settle;
+mod summaries;
 mod traits;

@@ -1,6 +1,6 @@
 //! Decides between the declarations that one name finds, and follows imports to their targets.
 
-use fgd_facts::{Decl, DeclKind, Name, Namespace, Overloads};
+use fgd_facts::{Decl, DeclKind, Flags, Name, Namespace, Overloads};
 
 use crate::resolve::types::ty::{DeclRef, Env, Ty};
 use crate::resolve::{Decls, Question, Resolver};
@@ -51,12 +51,24 @@ impl Resolver<'_> {
             if !self.is_alias(decl) {
                 break;
             }
-            if let Some(target) = self.alias_target(decl, namespace).known() {
+            if let Some(target) = self.alias_target(decl, namespace).known()
+                && !self.is_renamed_by_constant(target, &decls)
+            {
                 return target;
             }
         }
         decls.retain(|decl| !self.is_alias(*decl));
         self.found(&decls, env, through_type)
+    }
+
+    /// A constant that renames something from outside is the last that the project has of it.
+    ///
+    /// ```ts
+    /// const Dialog = Primitive.Root;
+    /// ```
+    fn is_renamed_by_constant(&mut self, target: Ty, namesakes: &[DeclRef]) -> bool {
+        let is_constant = |&decl: &DeclRef| self.peek(decl).flags.contains(Flags::FIXED);
+        namesakes.iter().any(is_constant) && self.is_from_dependency(target)
     }
 
     fn is_alias(&self, decl: DeclRef) -> bool {

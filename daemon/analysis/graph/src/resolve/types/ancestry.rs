@@ -96,6 +96,12 @@ impl Resolver<'_> {
         let (Ty::Param(decl) | Ty::Projection { decl, .. }) = ty else {
             return ty;
         };
+        if let Ty::Projection { base, .. } = ty
+            && self.decl(decl).kind == DeclKind::Field
+        {
+            let name = self.name_of(decl);
+            return self.read_member(self.only(base), name, Namespace::VALUE);
+        }
         self.ask(Question::Bound(decl), |this| match this.decl(decl).kind {
             DeclKind::TypeParameter | DeclKind::TypeAlias => {
                 let bounds = this.bases(decl);

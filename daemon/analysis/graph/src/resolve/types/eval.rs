@@ -1,6 +1,8 @@
 //! The value of an expression, and the type of a declaration.
 
-use fgd_facts::{DeclKind, Expr, ExprId, FileId, Flags, Module, Name, Namespace, ScopeId};
+use fgd_facts::{
+    DeclKind, Expr, ExprId, FileId, Flags, Module, Name, Namespace, ScopeId, ScopeKind,
+};
 
 use crate::resolve::types::outside::Provenance;
 use crate::resolve::types::pool::Slice;
@@ -61,7 +63,7 @@ impl Resolver<'_> {
             | Expr::Collection { value, .. } => self.value(file, value),
             Expr::This(id) => Ty::Param(DeclRef { file, id }),
             Expr::Super(id) => Ty::Super(DeclRef { file, id }),
-            Expr::Import(import) => self.module(file, unit.modules[import.index()], Name::EMPTY),
+            Expr::Import(import) => self.imported_module(file, import),
             Expr::Module(scope) => Ty::Module(Module::Space(unit.identity(scope))),
             _ => self.ask(Question::Value(file, expr), |this| {
                 this.evaluate(file, expr)
@@ -87,6 +89,7 @@ impl Resolver<'_> {
             Expr::Expected(id) => self.expected(DeclRef { file, id }),
             Expr::Call { .. } => self.call_result(file, expr),
             Expr::Guarded(call) => self.guarded(file, call),
+            Expr::Deferred(member) => self.deferred(file, member),
             Expr::Argument { call, index } => {
                 self.expected_argument(file, call, usize::from(index))
             }
@@ -201,6 +204,10 @@ impl Resolver<'_> {
         let item = match tuple {
             Ty::Tuple(items) => self.ty_lists.get(items).get(index).copied(),
             Ty::Union(_) => self.map_parts(tuple, |this, case| this.item(case, index)),
+            Ty::Projection { .. } => {
+                let bound = self.bound(tuple);
+                self.deeper(|this| this.item(bound, index))
+            }
             _ => None,
         };
         item.unwrap_or(Ty::Unknown)
@@ -248,6 +255,15 @@ impl Resolver<'_> {
         }
         let first = self.decl_lists.get(decls)[0];
         let decl = self.decl(first);
+        if matches!(
+            decl.kind,
+            DeclKind::Field | DeclKind::Method | DeclKind::Object
+        ) && let [(member, mapped)] = *self.envs.get(env)
+            && member == first
+            && self.facts(first.file)[decl.scope].kind == ScopeKind::Members
+        {
+            return mapped;
+        }
         match decl.kind {
             DeclKind::Module | DeclKind::Namespace => {
                 Ty::Module(Module::Space(self.unit(first.file).identity(decl.body)))

@@ -1,7 +1,8 @@
 //! Type parameters: giving them arguments and substituting them.
 
-use fgd_facts::{DeclKind, Expr, FileId, List, Module, Name, Namespace};
+use fgd_facts::{DeclKind, Expr, FileId, Flags, List, Module, Name, Namespace};
 
+use crate::resolve::names::scopes::scopes_from;
 use crate::resolve::types::ty::{DeclRef, Env, Ty};
 use crate::resolve::types::unify::Inferred;
 use crate::resolve::{Decls, Question, Resolver};
@@ -177,9 +178,10 @@ impl Resolver<'_> {
         match ty {
             Ty::Instance { decl, env: own } => {
                 let mut own = self.substitute_env(own, env);
-                // A literal's members can mention any type parameter around it.
                 if self.decl(decl).kind == DeclKind::Object {
-                    own = self.env_merge(own, env);
+                    let mut around = self.envs.copied(env);
+                    around.retain(|(param, _)| self.is_around(*param, decl));
+                    own = self.env_with(own, &around);
                 }
                 Ty::Instance { decl, env: own }
             }
@@ -203,6 +205,9 @@ impl Resolver<'_> {
                 let written = self.only(base);
                 match self.substitute(written, env) {
                     actual if actual == written => ty,
+                    actual if self.decl(decl).kind == DeclKind::Field => {
+                        self.project_field(actual, decl)
+                    }
                     actual => self.project(actual, decl),
                 }
             }
@@ -210,6 +215,19 @@ impl Resolver<'_> {
                 .map_parts(ty, |this, part| this.substitute(part, env))
                 .unwrap_or(ty),
         }
+    }
+
+    /// Whether the members of `literal` can mention `param`, a type parameter or a receiver.
+    fn is_around(&mut self, param: DeclRef, literal: DeclRef) -> bool {
+        if param.file != literal.file {
+            return false;
+        }
+        let facts = self.facts(literal.file);
+        let declared = self.decl(param);
+        if declared.kind != DeclKind::TypeParameter {
+            return !self.has_flag(literal, Flags::MAPPED);
+        }
+        scopes_from(facts, facts[literal.id].scope).any(|scope| scope == declared.scope)
     }
 
     /// A value of the type that `base` has for the associated type `decl`.

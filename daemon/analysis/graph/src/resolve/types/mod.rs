@@ -3,6 +3,7 @@
 mod ancestry;
 mod eval;
 mod generics;
+mod mapped;
 pub mod outside;
 pub mod pool;
 pub mod ty;

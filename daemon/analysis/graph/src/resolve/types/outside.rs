@@ -1,9 +1,10 @@
 //! How sure it is that something which no file of the graph declares is a library's own.
 
-use fgd_facts::{Name, Namespace, OutsideMembers};
+use fgd_facts::{Module, Name, Namespace, OutsideMembers};
 
 use crate::resolve::Resolver;
 use crate::resolve::types::ty::Ty;
+use crate::unit::Origin;
 
 /// A library that is not read can hand back the project's own values, so each step away from an
 /// import proves less.
@@ -45,6 +46,20 @@ impl Ty {
 }
 
 impl Resolver<'_> {
+    /// Whether what a name found is a dependency or a part of one.
+    pub fn is_from_dependency(&mut self, found: Ty) -> bool {
+        match found {
+            Ty::External(_, provenance) => {
+                matches!(provenance, Provenance::Scope | Provenance::Item)
+            }
+            Ty::Summarised { .. } => true,
+            Ty::Module(Module::Space(space)) => self.is_library(space),
+            _ => self.first_callee(found).is_some_and(|first| {
+                self.origin(first.decl.file) == Origin::Library || self.is_in_summary(first.decl)
+            }),
+        }
+    }
+
     /// A value of a type whose name nothing declares. An import that failed may have meant one of
     /// the project's.
     pub fn undeclared_instance(&self, name: Name) -> Ty {

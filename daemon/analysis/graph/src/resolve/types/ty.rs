@@ -31,7 +31,7 @@ impl DeclRef {
 }
 
 /// What type parameters stand for. The entry of a type's own declaration is the receiver, its
-/// `Self`.
+/// `Self`. That of a member is the type which a mapped type gives it.
 pub type Env = Slice<(DeclRef, Ty)>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,6 +46,12 @@ pub enum Ty {
     /// A path into the standard library that the prelude does not declare, with its last name.
     Standard(Name),
     Module(Module),
+    /// A dependency of which the prelude has the space `summary`. The one item of `rest` has what
+    /// that leaves out.
+    Summarised {
+        summary: Name,
+        rest: Slice<Ty>,
+    },
     /// The declarations that a name found. As a value: a function, with its overloads.
     /// `through_type` says that it was reached through a type rather than an instance.
     Decls {
@@ -61,7 +67,7 @@ pub enum Ty {
     Type(Slice<Ty>),
     /// A value whose type is this type parameter, or the receiver of this type or extension.
     Param(DeclRef),
-    /// A value of the associated type `decl` of the one item of `base`.
+    /// A value of the associated type, or of the field, `decl` of the one item of `base`.
     Projection {
         decl: DeclRef,
         base: Slice<Ty>,

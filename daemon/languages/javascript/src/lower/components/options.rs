@@ -57,6 +57,8 @@ impl<'s> Lowerer<'s> {
     pub(in crate::lower) fn exposure_of(&self, literal: Node<'_>) -> Exposure {
         if self.component.data == Some(literal.start()) {
             Exposure::All
+        } else if self.function.lists_keys {
+            Exposure::Keys
         } else {
             Exposure::Functions
         }

@@ -1,5 +1,8 @@
 // The standard types that calls chain through. Only what carries a type, or is often polyfilled, is spelled out.
 // A quoted name in angle brackets is what a piece of syntax reads: a loop, a subscript or `await`.
+//
+// The other files of this folder summarise libraries. They say how a project's own types pass through, and are no copy of
+// the real declarations. In them a type literal has just its members, while an interface may have more.
 
 interface Iterable<T> {
   "<element>": T;
@@ -184,40 +187,4 @@ declare const CustomEvent: Host, Request: Host, Response: Host, Headers: Host, F
 declare const ArrayBuffer: Host, DataView: Host, Uint8Array: Host, Uint32Array: Host, Int32Array: Host, Float64Array: Host;
 declare const describe: Host, it: Host, test: Host, expect: Host, beforeEach: Host, afterEach: Host, beforeAll: Host;
 declare const afterAll: Host, before: Host, after: Host, jest: Host, vi: Host, cy: Host, Deno: Host, Bun: Host;
-declare const wx: Host, uni: Host, Page: Host, Component: Host, App: Host, getApp: Host, $effect: Host, $props: Host;
-declare const defineEmits: Host, defineExpose: Host, defineOptions: Host;
-
-// Svelte, Vue and React hand values back through these.
-declare function $state<T>(first?: T): T;
-declare function $bindable<T>(first?: T): T;
-declare const $derived: { <T>(value: T): T; by<T>(f: () => T): T };
-interface Readable<T> {
-  "<stored>": T;
-  subscribe(f: (value: T) => void): () => void;
-  update(f: (value: T) => T): void;
-}
-type Writable<T> = Readable<T>;
-declare function writable<T>(first?: T, start?: unknown): Readable<T>;
-declare function readable<T>(first?: T, start?: unknown): Readable<T>;
-interface Ref<T> {
-  value: T;
-}
-type ComputedRef<T> = Ref<T>;
-type ShallowRef<T> = Ref<T>;
-declare function ref<T>(first?: T): Ref<T>;
-declare function shallowRef<T>(first?: T): Ref<T>;
-declare function computed<T>(f: () => T): Ref<T>;
-declare function reactive<T>(value: T): T;
-declare function defineProps<T>(options?: unknown): T;
-declare function withDefaults<T>(props: T, defaults: unknown): T;
-interface Context<T> {
-  "<provided>": T;
-}
-type FC<P> = (props: P) => unknown;
-type FunctionComponent<P> = FC<P>;
-declare function createContext<T>(first?: T): Context<T>;
-declare function useContext<T>(context: Context<T>): T;
-declare function useState<T>(first?: T | (() => T)): [T, (next: T | ((last: T) => T)) => void];
-declare function useRef<T>(first?: T): { current: T };
-declare function useMemo<T>(f: () => T, inputs: unknown): T;
-declare function useCallback<T>(f: T, inputs: unknown): T;
+declare const wx: Host, uni: Host, Page: Host, Component: Host, App: Host, getApp: Host;

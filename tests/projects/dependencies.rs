@@ -87,7 +87,7 @@ fn only_the_declarations_of_a_dependency_are_shown() {
     let fgd = Fgd::new();
     let project = Project::from_fixture(PYTHON);
     install_boxes(&project, "1.0", BOX);
-    for command in ["info", "read"] {
+    for command in ["symbol", "read"] {
         let answer = fgd.run_in(project.root(), &[command, "boxes.Box.open"]);
         for expected in [
             "boxes 1.0",

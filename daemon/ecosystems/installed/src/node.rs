@@ -76,6 +76,9 @@ impl Modules {
         ) {
             return None;
         }
+        if computes_types(&disk::read(file)?) {
+            return None;
+        }
         let manifest = found.package_json();
         let name = manifest
             .and_then(|manifest| manifest.name())
@@ -109,4 +112,12 @@ impl Modules {
             disk.watch(&package.join(FOLDER));
         }
     }
+}
+
+/// Whether declarations infer or map types, as those of zod and Drizzle do. Their types lead back
+/// to themselves in so many ways that each of their values takes the resolver to its limits.
+fn computes_types(declarations: &str) -> bool {
+    let is_comment = |line: &&str| line.trim_start().starts_with(['*', '/']);
+    let mut code = declarations.lines().filter(|line| !is_comment(line));
+    code.any(|line| line.contains("infer ") || line.contains(" in keyof "))
 }

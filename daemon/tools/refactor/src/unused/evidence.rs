@@ -40,7 +40,8 @@ fn of_symbol<'c>(symbol: Symbol<'c>, context: &'c Context<'c>) -> Result<Livenes
     let may_mean_it = |site: Site<'_>| {
         is_alias || (is_method && site.verdict() == Verdict::External && site.has_receiver())
     };
-    let namesakes = account.elsewhere.iter();
+    let through_alias: &[_] = if is_alias { &account.references } else { &[] };
+    let namesakes = account.elsewhere.iter().chain(through_alias);
     let namesakes = namesakes.filter(|it| it.site.is_some_and(may_mean_it));
     let doubts = account.possible.iter().chain(account.live_mentions());
     let is_inside = |it: &&Occurrence<'_>| {

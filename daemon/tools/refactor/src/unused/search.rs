@@ -95,7 +95,11 @@ impl<'c> Candidate<'c> {
                 .file
                 .symbols()
                 .filter(|it| it.parent().is_none());
-            return !is_live(self.symbol) || top_level.any(|it| !is_live(it) && is_listable(it));
+            // A file that only re-exports stands for the symbols of others.
+            let is_barrel = self.symbol.file.symbols().len() == 0;
+            return is_barrel
+                || !is_live(self.symbol)
+                || top_level.any(|it| !is_live(it) && is_listable(it));
         }
         !is_live(self.symbol)
     }

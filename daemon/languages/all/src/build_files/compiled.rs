@@ -252,7 +252,7 @@ class Cart { static function open() {} }
 class Cart { static function open() {} }
 //- attic/index.php
 <?php
-\Shop\Cart::open();     // -> src/Cart.php Cart.open
+\Shop\Cart::open();     // -> src/Cart.php Cart::open
 "#,
     );
 }

@@ -226,7 +226,7 @@ impl Answer for Saved {
         write_checkpoint(&self.checkpoint, out);
         out.line((
             "compare with ",
-            Hint::tool("changes").with("since", format!("{:?}", self.checkpoint.label)),
+            Hint::tool("changes").with("since", &self.checkpoint.label),
         ));
     }
 

@@ -33,10 +33,10 @@ fn a_test_is_found_by_every_way_that_code_gets_run() {
         // Code that runs on import.
         "def setup():\n    return 0\nsetup()\ndef entry(): ...",
     ];
-    let test = "//- tests/test_app.py\nfrom app import entry\ndef test_entry():\n    entry()\n";
+    let test = "//- tests/test_entry.py\nfrom app import entry\ndef test_entry():\n    entry()\n";
     for case in cases {
         let run = after_edit(&format!("//- app.py\n{case}\n{test}"), &[]);
-        assert_eq!(run.stdout, "tests/test_app.py\n", "{case}");
+        assert_eq!(run.stdout, "tests/test_entry.py\n", "{case}");
     }
 }
 
@@ -109,4 +109,31 @@ fn a_request_selects_its_test_and_is_reported_when_its_route_goes() {
         ["route tests/test_items.py 3"]
     );
     assert_eq!(selected(), "tests/test_items.py\n");
+}
+
+#[test]
+fn a_python_test_behind_two_guesses_is_named_and_not_selected() {
+    let run = after_edit(
+        "//- app.py\nclass Cart:\n    def total(self):\n        return 0\n\
+         class Till:\n    def ring(self, cart):\n        cart.total()\n\
+         def serve(till):\n    till.ring(None)\n\
+         //- tests/test_near.py\nfrom app import Till\ndef test_it():\n    Till.ring(None, None)\n\
+         //- tests/test_far.py\nfrom app import serve\ndef test_it():\n    serve(None)\n",
+        &[],
+    );
+    assert_eq!(run.stdout, "tests/test_near.py\n");
+    assert!(
+        run.stderr.contains("leads to them: tests/test_far.py"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_python_module_selects_the_test_that_is_named_after_it() {
+    let run = after_edit(
+        "//- app.py\ndef plugin():\n    return 0\n\
+         //- tests/test_app.py\ndef test_it():\n    __import__('app')\n",
+        &[],
+    );
+    assert_eq!(run.stdout, "tests/test_app.py\n");
 }

@@ -13,13 +13,16 @@ use fgd_toolkit::{Context, ToolError, anchor};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::dependents::{Step, dependents};
-use self::test_code::{holds_tests, is_test_code, test_around};
+use self::test_code::{holds_tests, is_python, is_test_code, namesake_tests, test_around};
 use crate::comparison::Comparison;
 use crate::findings::Findings;
 use crate::some_of;
 
 /// Changes to files with these extensions fail no test.
 const PROSE: [&str; 4] = ["md", "rst", "adoc", "markdown"];
+/// In untyped Python, two guesses in a row lead from almost any function to most of the suite, and
+/// seldom to a test that runs it.
+const MAX_LEAPS: u32 = 1;
 
 #[derive(Default)]
 pub struct Selection<'a> {
@@ -27,6 +30,8 @@ pub struct Selection<'a> {
     pub tests: Vec<Symbol<'a>>,
     /// The other test files that may depend on the changes.
     pub possible_files: Vec<File<'a>>,
+    /// The test files that are too many guesses away to be selected.
+    remote_files: Vec<File<'a>>,
     /// How far the search had come, if it was cut short.
     pub stopped_at: Option<Distance>,
     /// The code that surely runs the changes and that nothing known runs in turn.
@@ -38,6 +43,8 @@ pub struct Selection<'a> {
 /// How far a symbol is from the changes. Any path of proved steps is nearer than one with a guess.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Distance {
+    /// Those of the guesses that lead on from Python code which is no part of the tests.
+    leaps: u32,
     pub guesses: u32,
     pub steps: u32,
 }
@@ -52,11 +59,17 @@ impl<'a> Selection<'a> {
     ) -> Result<Selection<'a>, ToolError> {
         let mut queue = Queue::default();
         let mut added = FxHashSet::default();
+        let mut edited_files = FxHashSet::default();
         for row in &comparison.rows {
             let Some(symbol) = comparison.live_symbol(row) else {
                 continue;
             };
             queue.push(symbol, Distance::default());
+            if edited_files.insert(symbol.file.id()) {
+                for test in namesake_tests(symbol.file, comparison.live) {
+                    queue.push(test.module(), Distance::default().after(Step::Possible));
+                }
+            }
             if row.status == Status::Added {
                 added.insert(symbol);
             }
@@ -83,7 +96,11 @@ impl<'a> Selection<'a> {
                     selection.tests.push(test);
                 }
                 if listed_files.insert(test.file.id()) && distance.guesses > 0 {
-                    selection.possible_files.push(test.file);
+                    if distance.leaps <= MAX_LEAPS {
+                        selection.possible_files.push(test.file);
+                    } else if holds_tests(test.file) {
+                        selection.remote_files.push(test.file);
+                    }
                 }
                 // A test is the end of a path, unless another class inherits it.
                 if test.declaring_type().unwrap_or(test).subtypes().is_empty()
@@ -105,8 +122,11 @@ impl<'a> Selection<'a> {
             {
                 selection.entry_points.push(symbol);
             }
+            let guesses_are_leaps = is_python(symbol.file) && !is_test_code(symbol);
             for (dependent, step) in dependents {
-                queue.push(dependent, distance.after(step));
+                let mut further = distance.after(step);
+                further.leaps += u32::from(guesses_are_leaps && step == Step::Possible);
+                queue.push(dependent, further);
             }
         }
 
@@ -151,6 +171,13 @@ impl<'a> Selection<'a> {
                 "other tests may reach the changes through code with no known caller: {names}"
             ));
         }
+        if !self.remote_files.is_empty() {
+            let paths: Vec<_> = self.remote_files.iter().map(|file| file.path()).collect();
+            lines.push(format!(
+                "left out, as only a chain of guesses leads to them: {}",
+                some_of(&paths)
+            ));
+        }
         if !self.other_files.is_empty() {
             lines.push(format!(
                 "any test may depend on these, which are no code: {}",
@@ -166,6 +193,7 @@ impl Distance {
         Distance {
             guesses: self.guesses + u32::from(step == Step::Possible),
             steps: self.steps + 1,
+            ..self
         }
     }
 }

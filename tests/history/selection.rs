@@ -137,3 +137,19 @@ fn a_python_module_selects_the_test_that_is_named_after_it() {
     );
     assert_eq!(run.stdout, "tests/test_app.py\n");
 }
+
+#[test]
+fn a_patch_of_a_renamed_function_is_broken_unless_it_creates_it() {
+    let (fgd, project, _mcp) = committed(
+        "//- mail.py\ndef send(): ...\n\
+         //- test_mail.py\nfrom unittest.mock import patch\n\
+         def test_plain():\n    patch('mail.send')\n\
+         def test_created():\n    patch('mail.send', create=True)\n",
+    );
+    project.replace("mail.py", "def send", "def deliver");
+    let run = fgd.try_run_in(project.root(), &["changes", "--json"]);
+    let answer: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+    let broken = answer["broken"].as_array().unwrap();
+    assert_eq!(broken.len(), 1, "{answer}");
+    assert_eq!(broken[0]["line"], 3, "{answer}");
+}

@@ -1,6 +1,7 @@
 //! Uses that a framework led to a symbol, and now leads nowhere: a request whose route is gone, or
 //! a name in a string whose symbol was renamed.
 
+use fgd_facts::{Name, ScopeId, path};
 use fgd_graph::{LinkRole, Site, Symbol};
 use fgd_toolkit::anchor;
 use rustc_hash::FxHashSet;
@@ -10,7 +11,7 @@ use super::search::Search;
 use crate::comparison::Comparison;
 
 impl<'a> Search<'_, 'a> {
-    /// None of these is a proof: a framework may have rules that fgd does not know.
+    /// Few of these are proofs: a framework may have rules that fgd does not know.
     pub fn lost_framework_edges(&mut self) {
         let Comparison { before, live, .. } = *self.comparison;
         // A route can go while its handler stays as it is, when a prefix is edited elsewhere.
@@ -49,9 +50,32 @@ impl<'a> Search<'_, 'a> {
                     .iter()
                     .all(|edge| edge.framework.is_none())
             {
-                self.add(Certainty::Possible, site, problem, reason);
+                let certainty = Certainty::proved_if(self.is_dead_path(site, old));
+                self.add(certainty, site, problem, reason);
             }
         }
+    }
+
+    /// Whether `site` is a dotted path straight into the Python module of `old`, which no longer
+    /// has that name: `patch("shop.mail.send")`.
+    fn is_dead_path(&self, site: Site<'a>, old: Symbol<'a>) -> bool {
+        let Some(module) = self.comparison.live.file(old.file.path()) else {
+            return false;
+        };
+        let tail = format!("{}.{}", path::stem(module.path()), old.name());
+        let written = site.file.facts().string(site.data().expr);
+        let suppliers = [Name::of(old.name()), Name::GLOB, Name::of("__getattr__")];
+        let is_bound = |&name: &Name| !module.facts().bound(ScopeId::FILE, name).is_empty();
+        // `patch(…, create=True)` makes what is missing.
+        let may_create = || {
+            let mut uses = site.owner().sites();
+            uses.any(|other| other.name() == "create" && !other.has_receiver())
+        };
+        path::extension(module.path()) == "py"
+            && old.parent().is_none()
+            && written.is_some_and(|dotted| dotted.ends_with(&tail))
+            && !suppliers.iter().any(is_bound)
+            && !may_create()
     }
 
     /// In an edited file, a string is found again by its text and the symbol around it.

@@ -98,6 +98,8 @@ pub enum Outline<Text> {
     GlobalFile,
     /// `declare global { … }`
     GlobalBlock,
+    /// `declare module "charts" { … }` in such a file gives an untyped package its types.
+    AmbientModule(Text),
     Submodule {
         module: Submodule<Text>,
         is_active: bool,
@@ -242,6 +244,7 @@ impl<Text> Outline<Text> {
             },
             Self::GlobalFile => Outline::GlobalFile,
             Self::GlobalBlock => Outline::GlobalBlock,
+            Self::AmbientModule(name) => Outline::AmbientModule(convert(name)),
             Self::Submodule { module, is_active } => Outline::Submodule {
                 module: module.map(convert),
                 is_active,

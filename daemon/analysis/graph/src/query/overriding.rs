@@ -1,6 +1,6 @@
 //! Which members override which.
 
-use fgd_facts::{DeclKind, Flags, Overloads, UseKind};
+use fgd_facts::{DeclKind, Flags, Form, Overloads, UseKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Symbol;
@@ -24,6 +24,9 @@ impl<'g> Symbol<'g> {
         if !self.can_override() || !self.has_namesakes() {
             return Vec::new();
         }
+        if let implemented @ [_, ..] = &self.implemented_by_key()[..] {
+            return implemented.to_vec();
+        }
         if parent.adds_traits() {
             // A method in `impl Trait for Type` implements that trait alone.
             return self.counterparts(&parent.named_by(UseKind::Extends));
@@ -46,6 +49,22 @@ impl<'g> Symbol<'g> {
             overridden.extend(required);
         }
         distinct(overridden)
+    }
+
+    /// A method of a literal implements the member that its key stands for.
+    ///
+    /// ```ts
+    /// const player: Player = { mute() {} };
+    /// ```
+    fn implemented_by_key(self) -> Vec<Symbol<'g>> {
+        let name = self.detail().name;
+        let mut at_name = self.file.facts().uses_at(name.start);
+        if self.kind() != DeclKind::Method || at_name.next().is_none() {
+            return Vec::new();
+        }
+        let mut edges = self.file.edges_in(name);
+        edges.retain(|edge| edge.site.data().form == Form::Key && edge.target != self);
+        distinct(edges.into_iter().map(|edge| edge.target))
     }
 
     /// On each path up the hierarchy, the nearest member that this one overrides. Unlike

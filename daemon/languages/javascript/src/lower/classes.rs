@@ -1,7 +1,7 @@
 //! Classes, interfaces, enums, type aliases and namespaces.
 
 use fgd_facts::{
-    DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Outline, ScopeId, Span, Special,
+    DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Span,
 };
 use fgd_syntax::Lowering;
 
@@ -292,39 +292,10 @@ impl<'s> Lowerer<'s> {
         self.is_ambient |= body.is_some_and(|body| !body.has(Kind::Export));
         body.inspect(|body| _ = self.visit_children(*body));
         self.is_ambient = was_ambient;
+        if is_module && let Some(body) = body {
+            self.declared_module(site.name, body);
+        }
         self.function.scope = outer_variables;
         self.builder.set_scope(outer_scope);
-    }
-
-    pub(super) fn ambient(&mut self, node: Node<'_>, whole: Span) {
-        let outer = std::mem::replace(&mut self.is_ambient, true);
-        for part in node.children() {
-            if part.kind() == Kind::Block && self.builder.scope() == ScopeId::FILE {
-                self.builder.outline(Outline::GlobalBlock);
-                let site = Site {
-                    name: Special::Facade.text(),
-                    ..self.nameless(whole, Exposure::Hidden)
-                };
-                self.namespace(site, Some(part));
-            } else {
-                self.declaration(part, whole, true);
-            }
-        }
-        self.is_ambient = outer;
-    }
-
-    /// A file of nothing but types and `declare` statements declares them for the whole project.
-    pub(super) fn note_global_file(&mut self, program: Node<'_>) {
-        let only_declares = |part: Node<'_>| match part.kind() {
-            Kind::Ambient | Kind::Interface | Kind::TypeAlias => true,
-            _ => self.builder.text(part) == ";",
-        };
-        if self.component.framework.is_none()
-            && program.first_child().is_some()
-            && program.children().all(only_declares)
-        {
-            self.builder.outline(Outline::GlobalFile);
-            self.is_ambient = true;
-        }
     }
 }

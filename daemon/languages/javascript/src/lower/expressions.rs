@@ -9,7 +9,7 @@ use crate::syntax::{Field, Kind, Node, disguised_import, key_span, unquoted};
 /// A longer array literal is no tuple, and takes its element type from this many of its elements.
 const MAX_TUPLE: usize = 6;
 /// A longer array literal is bulk data, whose keys are no symbols.
-const MAX_LISTED_ELEMENTS: usize = 100;
+pub(super) const MAX_LISTED_ELEMENTS: usize = 100;
 
 impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {

@@ -4,6 +4,7 @@
 //! is lowered in the scope around its class or object, and then filed under the right one by its
 //! [`Site`].
 
+mod ambient;
 mod assignments;
 mod calls;
 mod classes;
@@ -13,7 +14,6 @@ mod definitions;
 mod discriminants;
 mod expressions;
 mod functions;
-mod globals;
 mod imports;
 mod jsdoc;
 mod jsx;
@@ -70,6 +70,8 @@ struct Lowerer<'s> {
     is_typed: bool,
     /// Inside `declare`, where everything is exported.
     is_ambient: bool,
+    /// The file has no import or export, so every other sees what it declares.
+    is_global_file: bool,
     function: FunctionState,
     component: Component,
     /// The declarations so far, for the statements that add to an earlier one.
@@ -131,6 +133,7 @@ impl<'s> Lowerer<'s> {
             builder,
             is_typed: false,
             is_ambient: false,
+            is_global_file: false,
             function: FunctionState::default(),
             component: Component::default(),
             declared: FxHashMap::with_capacity_and_hasher(source.len() / 128, Default::default()),

@@ -3,8 +3,9 @@
 use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Form, Namespace};
 use fgd_syntax::Lowering;
 
-use super::Lowerer;
 use super::definitions::{Exposure, Holder, Site};
+use super::expressions::MAX_LISTED_ELEMENTS;
+use super::{INDEXED, Lowerer};
 use crate::syntax::{Field, Kind, Node, unquoted};
 
 impl<'s> Lowerer<'s> {
@@ -40,18 +41,46 @@ impl<'s> Lowerer<'s> {
         let tag = node.children().find_map(|part| self.tag_of_pair(part));
         let members = Holder { tag, ..members };
         let mut bases = Vec::new();
+        let mut rows = Vec::new();
         for part in node.children() {
             if part.kind() == Kind::Spread {
                 let spread = self.visit_optional(part.first_child());
                 bases.push(self.builder.type_of(spread));
             } else {
-                self.property(members, part);
+                rows.push(self.property(members, part));
             }
+        }
+        if members.exposure >= Exposure::Keys {
+            self.declare_rows(members, &rows);
         }
         if !bases.is_empty() {
             bases.reverse();
             self.builder.add_bases(owner, &bases);
         }
+    }
+
+    /// In a table whose values are all literals, a subscript gives any of them.
+    ///
+    /// ```ts
+    /// const LIMITS = { free: { seats: 1 }, team: { seats: 9 } };
+    /// LIMITS[plan].seats;
+    /// ```
+    fn declare_rows(&mut self, members: Holder, rows: &[Option<DeclId>]) {
+        let facts = self.builder.facts();
+        let is_literal =
+            |row: &Option<DeclId>| row.is_some_and(|row| facts[row].kind == DeclKind::Object);
+        if !(1..=MAX_LISTED_ELEMENTS).contains(&rows.len()) || !rows.iter().all(is_literal) {
+            return;
+        }
+        let mut any_row = ExprId::UNKNOWN;
+        for &row in rows.iter().flatten() {
+            let row = self.builder.expr(Expr::Decl(row));
+            any_row = self.builder.union(any_row, row);
+        }
+        let subscript = self.builder.binding(DeclKind::Field, INDEXED);
+        let subscript = self.builder.decl(subscript);
+        subscript.scope = members.scope;
+        subscript.value = any_row;
     }
 
     pub(super) fn property(&mut self, members: Holder, part: Node<'_>) -> Option<DeclId> {

@@ -7,10 +7,11 @@ mod spaces;
 mod templates;
 
 use fgd_facts::{
-    BuildProblem, Layout, Module, ModuleResolver, Outline, Placement, SourceFile, Specifier, path,
+    BuildProblem, Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier, path,
 };
 use fgd_manifests::Problems;
 use fgd_manifests::node::{self, Found, Project, Style};
+use rustc_hash::FxHashSet;
 
 use self::aliases::Aliases;
 use self::conventions::Conventions;
@@ -42,6 +43,8 @@ pub struct Modules {
     templates: Templates,
     /// Whether any file declares something for every other.
     has_globals: bool,
+    /// The packages whose types the project declares itself.
+    ambient_modules: FxHashSet<Name>,
     problems: Problems,
 }
 
@@ -55,6 +58,13 @@ impl Modules {
             let mut outline = file.facts.outline();
             outline.any(|entry| matches!(entry, Outline::GlobalFile | Outline::GlobalBlock))
         });
+        let outlines = layout.files.iter().flat_map(|file| file.facts.outline());
+        let ambient_modules = outlines
+            .filter_map(|entry| match entry {
+                Outline::AmbientModule(specifier) => Some(Name::of(specifier)),
+                _ => None,
+            })
+            .collect();
         let conventions = Conventions::new(layout, project.packages());
         Modules {
             aliases: Aliases::new(layout, project.packages(), &conventions, &mut problems),
@@ -63,6 +73,7 @@ impl Modules {
             project,
             spaces,
             has_globals,
+            ambient_modules,
             problems,
         }
     }
@@ -75,6 +86,9 @@ impl Modules {
         let found = self.project.resolve(importer, specifier, style);
         if let Found::File(file) = &found {
             return self.module_of(file, specifier);
+        }
+        if self.ambient_modules.contains(&Name::of(specifier)) {
+            return Module::Space(RULES.realm.child(Name::of(specifier)));
         }
         let aliased = self.aliases.paths(importer, specifier);
         if let Some(file) = aliased.iter().find_map(|path| self.project.source_at(path)) {

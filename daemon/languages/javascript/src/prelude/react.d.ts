@@ -1,5 +1,7 @@
 // Types such as `React.FC` need no import.
-import * as React from "react";
+declare namespace React {
+  export * from "react";
+}
 
 declare module "react" {
   type FC<Props> = (props: Props) => unknown;
@@ -34,10 +36,18 @@ declare module "react" {
   function cache<T>(f: T): T;
 }
 
-declare module "next/dynamic" {
-  // The loader gives a module, or the component that it picks from one.
-  function dynamic<Props, Loaded extends { default: unknown }>(load: () => Promise<Loaded>, options?: unknown): Loaded["default"] & Loaded;
-  export default dynamic;
+declare module "react-hook-form" {
+  interface UseFormProps<Values> {
+    defaultValues: Values;
+    values: Values;
+  }
+  interface UseFormReturn<Values> {
+    handleSubmit(onValid: (values: Values) => unknown, onInvalid?: unknown): unknown;
+    reset(values?: Values, options?: unknown): void;
+    getValues(): Values;
+    getValues(names: unknown): unknown;
+  }
+  function useForm<Values>(options?: UseFormProps<Values>): UseFormReturn<Values>;
 }
 
 declare module "react-redux" {

@@ -1,8 +1,6 @@
 declare module "zustand" {
   type SetState<State> = (next: State | ((last: State) => State), ...options: unknown[]) => void;
-  // `Made` is the literal that the creator returns, whose functions are the ones that run.
-  type StateCreator<State, Before, After, Slice = State, Made = never> =
-    (set: SetState<State>, get: () => State, store: StoreApi<State>) => Slice & Made;
+  type StateCreator<State, Before, After, Slice = State> = (set: SetState<State>, get: () => State, store: StoreApi<State>) => Slice;
   interface StoreApi<State> {
     (): State;
     <Picked>(select: (state: State) => Picked, isEqual?: unknown): Picked;
@@ -12,8 +10,8 @@ declare module "zustand" {
   }
   type UseBoundStore<Store> = Store;
 
-  function create<State>(): <Made>(creator: StateCreator<State, never, never, State, Made>) => StoreApi<State | Made>;
-  function create<State, Made>(creator: StateCreator<State, never, never, State, Made>): StoreApi<State | Made>;
+  function create<State>(): (creator: StateCreator<State>) => StoreApi<State>;
+  function create<State>(creator: StateCreator<State>): StoreApi<State>;
   export { create as createStore, create as default };
   function useStore<State>(store: StoreApi<State>): State;
   function useStore<State, Picked>(store: StoreApi<State>, select: (state: State) => Picked): Picked;
@@ -24,10 +22,7 @@ declare module "zustand/vanilla" {
 
 declare module "zustand/middleware" {
   import { StateCreator } from "zustand";
-  function persist<State, Stored, Made>(
-    creator: StateCreator<State, never, never, State, Made>,
-    options?: unknown,
-  ): StateCreator<State, never, never, State, Made>;
+  function persist<State>(creator: StateCreator<State>, options?: unknown): StateCreator<State>;
   export { persist as devtools, persist as subscribeWithSelector };
 }
 declare module "zustand/middleware/immer" {

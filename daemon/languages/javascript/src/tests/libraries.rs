@@ -94,3 +94,54 @@ useToasts((state) =>                                  // -> useToasts
 ",
     );
 }
+
+#[test]
+fn a_hook_of_tapable_gives_its_arguments_to_each_listener() {
+    check(
+        "//- hooks.ts
+import { SyncHook } from 'tapable';
+class Chunk { size() {} }
+class Asset { size() {} }
+declare const emitted: SyncHook<[Chunk, Asset]>;
+emitted.tap('report', (chunk, asset) =>  // -> external
+  asset.size());                         // -> Asset.size
+",
+    );
+}
+
+#[test]
+fn a_hono_handler_sees_the_variables_of_the_middleware_before_it() {
+    check(
+        "//- app.ts
+import { Hono } from 'hono';
+import { createMiddleware } from 'hono/factory';
+class Lists { all() {} }
+class Tags { all() {} }
+const withLists = createMiddleware<{ Variables: { lists: Lists } }>(() => {});  // -> external
+new Hono()                                // -> external
+  .use(withLists)                         // -> external
+  .get('/', (c) => c.var.lists.all());    // -> external; Lists.all
+",
+    );
+}
+
+#[test]
+fn a_project_declares_the_types_of_a_package_or_adds_to_them() {
+    check(
+        "//- charts.d.ts
+declare module 'charts' { export function draw(): void }
+//- plugin.ts
+import 'server';
+declare module 'server' { interface Request { signOut(): void } }
+//- app.ts
+import { draw } from 'charts';
+import type { Request, Reply } from 'server';
+draw();                 // -> charts.d.ts charts.draw
+export function handle(request: Request, reply: Reply) {
+  request.signOut();    // -> plugin.ts server.Request.signOut
+  request.header();     // -> external
+  reply.signOut();      // -> external
+}
+",
+    );
+}

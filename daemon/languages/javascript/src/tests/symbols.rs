@@ -111,3 +111,17 @@ fn long_chains_and_deep_nesting_are_lowered_to_their_end() {
         assert_eq!(outline(&graph, "a.js").last().unwrap(), "function last 2-2");
     }
 }
+
+#[test]
+fn a_method_of_a_literal_implements_the_member_that_its_key_names() {
+    let source = "//- player.ts
+interface Player { mute(): void }
+interface Chat { mute(): void }
+export const player: Player = { mute() {} };
+";
+    let graph = graph_of(LANGUAGES, source);
+    let method = graph.file("player.ts").unwrap().symbols().last().unwrap();
+    let implemented = method.overridden().into_iter();
+    let names: Vec<_> = implemented.map(|member| member.qualified_name()).collect();
+    assert_eq!(names, ["Player.mute"]);
+}

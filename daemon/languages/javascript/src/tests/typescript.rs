@@ -390,17 +390,31 @@ context.report();  // -> types.d.ts Rule.Context.report
 }
 
 #[test]
-fn keys_are_symbols_at_any_depth_and_a_tag_picks_their_case() {
+fn keys_are_symbols_at_any_depth() {
+    check(
+        "//- plans.ts
+const limits = { sizes: [{ most: 1 }] };
+limits.sizes[0].most;     // ~> plans.ts limits.sizes.most
+const plans = { free: { seats: 1 }, team: { seats: 9 } };
+declare const chosen: string;
+plans[chosen].seats;      // ~> plans.ts plans.team.seats
+",
+    );
+}
+
+#[test]
+fn the_tag_of_a_literal_picks_the_case_that_it_is_expected_to_be() {
     check(
         "//- shapes.ts
-const limits = { sizes: [{ most: 1 }] };
-limits.sizes[0].most;  // ~> shapes.ts limits.sizes.most
-interface Circle { kind: 'circle'; size: number }
-interface Square { kind: 'square'; size: number }
-const shape: Circle | Square = {
+class Pen { draw() {} }
+class Brush { draw() {} }
+interface Circle { kind: 'circle'; tools: { paint(tool: Pen): void } }
+interface Square { kind: 'square'; tools: { paint(tool: Brush): void } }
+const paint = (shape: Circle | Square) => {};
+paint({                   // -> paint
   kind: 'square',
-  size: 2,             // ~> shapes.ts Square.size
-};
+  tools: true ? { paint: (tool) => tool.draw() } : null,  // -> Brush.draw
+});
 ",
     );
 }

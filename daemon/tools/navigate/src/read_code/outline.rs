@@ -1,6 +1,6 @@
 //! The symbols of a file or of a type, each with its decorators and its signature.
 
-use fgd_facts::{DeclKind, Span};
+use fgd_facts::{DeclKind, Expr, Flags, Span};
 use fgd_graph::Symbol;
 use fgd_toolkit::text::{QUOTE_WIDTH, clip, counted, one_line};
 use fgd_toolkit::{Answer, Brief, Context, Document, Place, Rest, Window, line, no_graph, shown};
@@ -41,7 +41,7 @@ impl<'c> Outline<'c> {
     ) -> Outline<'c> {
         let inside = within.into_iter().flat_map(|outer| {
             let symbols = outer.file.symbols();
-            symbols.filter(move |&symbol| outer.contains(symbol))
+            symbols.filter(move |&symbol| outer.contains(symbol) && !is_nested_data(symbol, outer))
         });
         let symbols = Vec::from_iter(inside.filter(|&symbol| !is_implicit(symbol)));
         let entry = |&symbol| Entry {
@@ -93,6 +93,25 @@ fn is_implicit(symbol: Symbol<'_>) -> bool {
             .children()
             .next()
             .is_some_and(|member| member.detail().first_line <= symbol.detail().first_line)
+}
+
+/// A key in an array, or in a literal inside another. It is listed only when its holder is asked
+/// about.
+fn is_nested_data(symbol: Symbol<'_>, asked: Symbol<'_>) -> bool {
+    let is_data = |it: Symbol<'_>| {
+        matches!(
+            it.kind(),
+            DeclKind::Object | DeclKind::Field | DeclKind::Variable
+        )
+    };
+    let is_key = symbol.kind() == DeclKind::Field && symbol.flags().contains(Flags::FIXED);
+    is_key
+        && symbol.parent().is_some_and(|holder| {
+            let facts = holder.file.facts();
+            let value = facts[facts[holder.decl].value];
+            let is_array = matches!(value, Expr::Tuple(_) | Expr::Collection { .. });
+            holder != asked && is_data(holder) && (is_array || holder.parent().is_some_and(is_data))
+        })
 }
 
 impl Answer for Outline<'_> {

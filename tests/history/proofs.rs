@@ -200,3 +200,16 @@ fn a_name_may_be_bound_in_another_way_than_it_was() {
         &[("spec/a_spec.rb", helper, "")],
     );
 }
+
+#[test]
+fn a_renamed_property_breaks_its_keys_and_its_reads() {
+    let changes = changes_after(
+        "//- types.ts\nexport type Article = { title: string };\n\
+         //- data.ts\nimport type { Article } from './types';\n\
+         export const article: Article = { title: 'News' };\n\
+         export const heading = article.title;\n\
+         export const loose = { title: 'None' };\n",
+        &[("types.ts", "title", "headline")],
+    );
+    assert_eq!(rows(&changes["broken"], &["line"]), ["2", "3"]);
+}

@@ -99,3 +99,18 @@ fn a_refusal_names_its_cause() {
         assert_has(&session.text.error("read_code", arguments), cause);
     }
 }
+
+#[test]
+fn an_outline_leaves_out_nested_data_until_its_holder_is_asked_about() {
+    let mut session = Session::of(
+        "//- plans.ts\nexport const PLANS = { free: { seats: 1 } };\n\
+         export const TABS = [{ id: 'home' }];\n",
+    );
+    let mut outline = |target| {
+        let arguments = json!({"target": target, "structure": true});
+        let answer = session.json.json("read_code", arguments);
+        column(&answer["symbols"], "qualified_name").join(" ")
+    };
+    assert_eq!(outline("plans.ts"), "PLANS PLANS.free TABS");
+    assert_eq!(outline("TABS"), "TABS TABS.id");
+}

@@ -1,8 +1,6 @@
 //! Classes, interfaces, enums, type aliases and namespaces.
 
-use fgd_facts::{
-    DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Span,
-};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Span};
 use fgd_syntax::Lowering;
 
 use super::definitions::{Exposure, Holder, Site};

@@ -7,7 +7,8 @@ mod spaces;
 mod templates;
 
 use fgd_facts::{
-    BuildProblem, Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier, path,
+    BuildProblem, Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier,
+    path,
 };
 use fgd_manifests::Problems;
 use fgd_manifests::node::{self, Found, Project, Style};

@@ -77,19 +77,24 @@ impl<'s, 'a> Doubts<'s, 'a> {
 
     /// For the use `earlier` of the symbol `old`, which is `site` now.
     pub fn about_use(&self, old: Symbol<'a>, earlier: Site<'a>, site: Site<'a>) -> bool {
+        // The members of an object literal or an inline type go wherever that value does.
+        let is_structural = old.kind() == DeclKind::Field && old.declaring_type().is_none();
+        is_structural || is_key(site) || self.about_target(old, earlier, site)
+    }
+
+    /// The same for a symbol that was renamed. Its type is still there, so the member has not just
+    /// gone elsewhere with its value.
+    pub fn about_use_of_renamed(&self, old: Symbol<'a>, earlier: Site<'a>, site: Site<'a>) -> bool {
+        let has_written_type = old.file.facts()[old.decl].ty.is_known();
+        (is_key(site) && !has_written_type) || self.about_target(old, earlier, site)
+    }
+
+    fn about_target(&self, old: Symbol<'a>, earlier: Site<'a>, site: Site<'a>) -> bool {
         if earlier.written() != site.written() {
             return true;
         }
-        // In `point = { x: 0 }`, the key needs no declaration.
-        if matches!(site.data().form, Form::Key | Form::ShorthandKey) {
-            return true;
-        }
         let Some(owner) = old.declaring_type() else {
-            // The members of an object literal or an inline type go wherever that value does.
-            let is_structural = old.kind() == DeclKind::Field;
-            return is_structural
-                || self.is_rebound(earlier, site)
-                || self.about_bare_name(old, site);
+            return self.is_rebound(earlier, site) || self.about_bare_name(old, site);
         };
         self.about_definition(old)
             || self.about_file(site.file)
@@ -373,4 +378,9 @@ impl<'s, 'a> Doubts<'s, 'a> {
             .text_with_word(path, word)
             .is_ok_and(|text| text.text.contains(word))
     }
+}
+
+/// In `point = { x: 0 }`, the key needs no declaration.
+fn is_key(site: Site<'_>) -> bool {
+    matches!(site.data().form, Form::Key | Form::ShorthandKey)
 }

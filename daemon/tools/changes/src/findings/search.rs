@@ -185,9 +185,11 @@ impl<'a> Search<'_, 'a> {
             }
             _ => false,
         };
-        let is_proved = looks_broken
-            && edge.role != LinkRole::Candidate
-            && !self.doubts.about_use(old, edge.site, site);
+        let is_doubted = || match row.status {
+            Status::Renamed => self.doubts.about_use_of_renamed(old, edge.site, site),
+            _ => self.doubts.about_use(old, edge.site, site),
+        };
+        let is_proved = looks_broken && edge.role != LinkRole::Candidate && !is_doubted();
         Some((Certainty::proved_if(is_proved), String::new()))
     }
 

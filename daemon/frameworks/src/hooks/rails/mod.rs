@@ -12,6 +12,8 @@ use crate::wire::Wirer;
 pub fn wire(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
     let path = wirer.inspector.path(wirer.file);
     if path.ends_with("config/routes.rb") || path.contains("config/routes/") {
+        // Here `get "/quotes"` declares a route, and sends no request.
+        wirer.wiring.requests.clear();
         return routes::read(wirer, framework);
     }
     // `edit_quote_path(quote)` names the route `edit_quote`.

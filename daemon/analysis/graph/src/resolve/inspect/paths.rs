@@ -212,6 +212,10 @@ impl Walk<'_, '_, '_> {
         if found.kind != DeclKind::Parameter {
             return self.expr(file, found.value, wanted);
         }
+        // Finding what fills a parameter must not ask what fills one: `def open(file=file())`.
+        if self.inspector.is_nested {
+            return Vec::new();
+        }
         match self.inspector.resolver.injection(decl) {
             Some(injection) => {
                 let providers = injection.providers.into_iter();

@@ -52,6 +52,11 @@ impl Facts {
         }
     }
 
+    /// Whether some import has this specifier.
+    pub fn imports_module(&self, name: &str) -> bool {
+        self.specifiers().any(|specifier| specifier.text() == name)
+    }
+
     /// The `get` of `app.get(…)`.
     pub fn callee_name(&self, call: ExprId) -> &str {
         match self[self.callee(call)] {

@@ -5,7 +5,9 @@ mod directives;
 pub mod embedded;
 mod flow;
 mod rewrite;
+mod spelling;
 
 pub use directives::{Branch, InactiveCode};
 pub use flow::{Condition, FlowLowering};
 pub use rewrite::Rewrite;
+pub use spelling::capitalised;

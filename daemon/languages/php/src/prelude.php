@@ -48,3 +48,10 @@ function reset($items) {}
 function current($items) {}
 /** @template T @param T[] $items @return T */
 function end($items) {}
+
+// Laravel's container.
+
+/** @template T @param class-string<T> $class @return T */
+function app($class = null, $parameters = []) {}
+/** @template T @param class-string<T> $class @return T */
+function resolve($class, $parameters = []) {}

@@ -181,3 +181,32 @@ fn attributes_and_pest_mark_tests() {
     ];
     assert_eq!(outline(&graph_of(PHP, source), "a.php"), expected);
 }
+
+#[test]
+fn an_unrelated_object_overrules_a_stale_docblock() {
+    check_calls(
+        PHP,
+        r#"
+//- a.php
+<?php
+class Filter { function run() {} }
+class Strict extends Filter { function run() {} }
+class Legacy { function run() {} }
+class Search {
+    /** @var Filter */
+    private $stale;
+    /** @var Filter */
+    private $wide;
+    function __construct() {
+        $this->stale = new Legacy();  // -> Legacy
+        $this->wide = new Strict();   // -> Strict
+    }
+    function go() {
+        $this->stale->run();          // -> Legacy::run
+        $this->wide->run();           // -> Filter::run
+        app(Strict::class)->run();    // -> external; Strict::run
+    }
+}
+"#,
+    );
+}

@@ -297,3 +297,39 @@ Shop::Till.new.ring  # -> a.rb Till; a.rb Till.ring
 "#,
     );
 }
+
+#[test]
+fn examples_see_what_their_groups_set_up() {
+    check_calls(
+        RUBY,
+        r#"
+//- spec/support.rb
+class Till
+  def ring; end
+end
+class Bell
+  def ring; end
+end
+module Checks
+  def balanced; end
+end
+include Checks
+//- spec/till_spec.rb
+describe Till do                # -> ?
+  before do
+    @device = Till.new          # -> spec/support.rb Till
+  end
+  it "rings" do
+    @device.ring                # -> spec/support.rb Till.ring
+    balanced                    # -> spec/support.rb Checks.balanced
+  end
+  context "with a bell" do      # -> ?
+    before { @device = Bell.new }  # -> spec/support.rb Bell
+    it "rings" do
+      @device.ring              # -> spec/support.rb Bell.ring
+    end
+  end
+end
+"#,
+    );
+}

@@ -198,3 +198,26 @@ let text: String = Either().get() // -> Either; ambiguous
 "#,
     );
 }
+
+#[test]
+fn an_environment_property_has_the_type_that_it_names() {
+    check_calls(
+        SWIFT,
+        r#"
+//- Shelf.swift
+import SwiftUI
+class Library {
+    func reload() {}
+}
+class Account {
+    func reload() {}
+}
+struct Shelf {
+    @Environment(Library.self) private var library
+    func refresh() {
+        library.reload()    // -> Library.reload
+    }
+}
+"#,
+    );
+}

@@ -45,7 +45,7 @@ impl Lowerer<'_> {
             Kind::Record => self.record_components(class, node, body),
             _ => {}
         }
-        self.visit_children(body);
+        self.class_body(node, body);
         self.builder.set_scope(outer);
     }
 

@@ -3,6 +3,7 @@
 mod classes;
 mod expressions;
 mod imports;
+mod lombok;
 mod members;
 mod statements;
 mod types;

@@ -83,3 +83,30 @@ class Shop {
 "#,
     );
 }
+
+#[test]
+fn lomboks_accessors_are_uses_of_their_fields() {
+    check(
+        r#"
+//- Customer.java
+import lombok.Data;
+class Address { void label() {} }
+class Host { void label() {} }
+@Data
+class Customer {
+    private Address address;
+    private boolean active;
+    private Host host;
+    Host getHost() { return host; }
+}
+class Mailer {
+    void send(Customer customer) {
+        customer.getAddress().label();  // -> Customer.address; Address.label
+        customer.isActive();            // -> Customer.active
+        customer.setActive(true);       // -> Customer.active
+        customer.getHost();             // -> Customer.getHost
+    }
+}
+"#,
+    );
+}

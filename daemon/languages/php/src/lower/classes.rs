@@ -139,6 +139,14 @@ impl Lowerer<'_> {
         {
             let value = self.visit_field(element, Field::Default);
             if let Some(name) = element.field(Field::Name) {
+                if let Some(class) = self.builder.enclosing_type()
+                    && documented.is_known()
+                    && !native.is_known()
+                {
+                    let property = DeclId(self.builder.facts().decls.len() as u32);
+                    let name = self.builder.text(name).trim_start_matches('$');
+                    self.documented_properties.insert((class, name), property);
+                }
                 self.field(
                     self.builder.text(name),
                     Some((name.span(), node.span())),

@@ -10,7 +10,7 @@ mod statements;
 
 use fgd_common::FlowLowering;
 use fgd_common::embedded::begin_template;
-use fgd_facts::{Builder, ExprId, Facts, Lexeme, LowerError};
+use fgd_facts::{Builder, DeclId, ExprId, Facts, Lexeme, LowerError};
 use fgd_syntax::Lowering;
 use rustc_hash::FxHashMap;
 
@@ -49,6 +49,8 @@ struct Lowerer<'s> {
     namespace: &'s str,
     /// The full name of each import, which a qualified name may start with.
     imported: FxHashMap<&'s str, String>,
+    /// The properties that only a docblock gives a type, by class and name.
+    documented_properties: FxHashMap<(DeclId, &'s str), DeclId>,
 }
 
 impl<'s> Lowerer<'s> {
@@ -58,6 +60,7 @@ impl<'s> Lowerer<'s> {
             nests_namespaces: false,
             namespace: "",
             imported: FxHashMap::default(),
+            documented_properties: FxHashMap::default(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Statements that bind variables.
 
 use fgd_common::FlowLowering;
-use fgd_facts::{Access, ExprId, Flags, Lexeme, Namespace, ScopeKind};
+use fgd_facts::{Access, Expr, ExprId, Flags, Lexeme, Namespace, ScopeKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -11,6 +11,12 @@ impl Lowerer<'_> {
     pub(super) fn assignment(&mut self, node: Node<'_>) -> ExprId {
         let documented = self.documented(node, node.field(Field::Left));
         let value = self.visit_field(node, Field::Right);
+        let is_new = |right: Node<'_>| self.builder.text(right).starts_with("new ");
+        if let Some(target) = node.field(Field::Left)
+            && node.field(Field::Right).is_some_and(is_new)
+        {
+            self.check_documented_property(target, value);
+        }
         let value = self.builder.either(documented, value);
         node.fields(Field::Left)
             .for_each(|target| self.assign(target, value, node.end()));
@@ -81,6 +87,27 @@ impl Lowerer<'_> {
                 self.visit_target(Some(target), Access::Write);
             }
         }
+    }
+
+    /// Nothing checks a docblock, so an object that is no instance of the `@var` overrules it.
+    ///
+    /// ```php
+    /// /** @var Filter */ private $filter;
+    /// $this->filter = new LegacyFilter();
+    /// ```
+    fn check_documented_property(&mut self, target: Node<'_>, value: ExprId) -> Option<()> {
+        let written = self.builder.text(target);
+        let mut prefixes = ["$this->", "self::$", "static::$"].into_iter();
+        let name = prefixes.find_map(|prefix| written.strip_prefix(prefix))?;
+        let class = self.builder.enclosing_type()?;
+        let &property = self.documented_properties.get(&(class, name))?;
+        let documented = self.builder.instance(self.builder.facts()[property].ty);
+        let both = self.builder.union(value, documented);
+        let unrelated = self.builder.expr(Expr::Without(both, documented));
+        let held = self.builder.either(unrelated, documented);
+        self.builder.decl(property).ty = self.builder.type_of(held);
+        self.documented_properties.remove(&(class, name));
+        Some(())
     }
 
     fn variable(&mut self, name: &str, from: u32, value: ExprId) {

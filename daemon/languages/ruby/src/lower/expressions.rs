@@ -24,6 +24,7 @@ impl Lowerer<'_> {
                 })
             }
             Kind::InstanceVariable if self.is_view => self.controller_variable(node),
+            Kind::InstanceVariable if self.is_in_example() => self.read_variable(node),
             Kind::InstanceVariable => {
                 let this = self.builder.this();
                 self.builder.member(this, node, Namespace::VALUE)
@@ -118,6 +119,11 @@ impl Lowerer<'_> {
             (Kind::InstanceVariable, Some(class)) => {
                 self.builder.decl(decl).scope = self.builder.facts()[class].body;
                 self.visit_target(Some(target), Access::Write);
+            }
+            (Kind::InstanceVariable, None) if let Some(group) = self.hooked_group => {
+                self.builder.decl(decl).scope = group;
+                self.builder.visible_from(decl, 0);
+                self.builder.lexeme(target, Lexeme::Local);
             }
             _ => {
                 self.builder.decl(decl).flags = Flags::FILE_LOCAL;

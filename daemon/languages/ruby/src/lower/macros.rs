@@ -27,6 +27,13 @@ impl Lowerer<'_> {
             {
                 arguments.for_each(|module| self.include_in_examples(module))
             }
+            // At the top level it gives every object the module's methods, and so every example.
+            "include"
+                if self.builder.enclosing_type().is_none() && self.frame.method.is_empty() =>
+            {
+                self.extend_examples(call)
+            }
+            "before" | "around" if self.in_examples => return self.example_hook(call),
             _ if self.builder.facts()[self.builder.scope()].kind != ScopeKind::Members => {
                 return false;
             }

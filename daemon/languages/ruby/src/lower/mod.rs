@@ -14,7 +14,7 @@ mod views;
 mod yard;
 
 use fgd_common::embedded::begin_template;
-use fgd_facts::{Builder, ExprId, Facts, LowerError};
+use fgd_facts::{Builder, ExprId, Facts, LowerError, ScopeId};
 use fgd_syntax::Lowering;
 use rustc_hash::FxHashSet;
 
@@ -35,6 +35,7 @@ pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
         frame: Frame::default(),
         in_examples: false,
         described: ExprId::UNKNOWN,
+        hooked_group: None,
         helpers: ExprId::UNKNOWN,
         nesting: String::new(),
     };
@@ -51,6 +52,8 @@ struct Lowerer<'s> {
     in_examples: bool,
     /// The class that the latest example group is about.
     described: ExprId,
+    /// Inside a `before` block, the scope of its example group.
+    hooked_group: Option<ScopeId>,
     /// What example groups have included.
     helpers: ExprId,
     /// The full name of the module being lowered.

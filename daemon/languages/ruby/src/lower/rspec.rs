@@ -57,6 +57,23 @@ impl Lowerer<'_> {
         true
     }
 
+    /// The instance variables that `before do … end` assigns are seen by its whole group.
+    pub(super) fn example_hook(&mut self, call: Node<'_>) -> bool {
+        let Some(block) = call.field(Field::Block) else {
+            return false;
+        };
+        self.visit_field(call, Field::Arguments);
+        let outer = self.hooked_group.replace(self.builder.scope());
+        self.visit(block);
+        self.hooked_group = outer;
+        true
+    }
+
+    /// Whether instance variables here are those of an example, which has no class in the source.
+    pub(super) fn is_in_example(&self) -> bool {
+        self.in_examples && self.builder.enclosing_type().is_none()
+    }
+
     /// `it "does something" do … end` is a test with that name.
     pub(super) fn example(&mut self, call: Node<'_>) -> bool {
         let title = call

@@ -1,6 +1,6 @@
 //! `let` and `var`: properties, globals and locals.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Flags};
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Namespace};
 
 use super::Lowerer;
 use crate::syntax::{Field, Kind, Node};
@@ -77,7 +77,8 @@ impl Lowerer<'_> {
             );
         };
         self.builder.decl(decl).ty = ty;
-        self.builder.decl(decl).value = given;
+        let injected = self.environment_value(node);
+        self.builder.decl(decl).value = self.builder.either(given, injected);
         let is_computed =
             accessors.is_some_and(|accessors| accessors.is_field(Field::ComputedValue));
         if !is_computed && !self.builder.facts()[decl].flags.contains(Flags::STATIC) {
@@ -85,6 +86,27 @@ impl Lowerer<'_> {
                 || node.has(Kind::Modifiers)
                 || annotation.is_some_and(|ty| self.builder.text(ty).ends_with(['?', '!']));
             self.stored.push((decl, may_be_left_out));
+        }
+    }
+
+    /// SwiftUI gives `@Environment(Library.self) var library` a `Library`.
+    fn environment_value(&mut self, property: Node<'_>) -> ExprId {
+        let modifiers = property.child(Kind::Modifiers);
+        let class = modifiers
+            .into_iter()
+            .flat_map(Node::children)
+            .find_map(|it| {
+                let argument = self.builder.text(it).strip_prefix("@Environment(")?;
+                argument.strip_suffix(".self)")
+            });
+        match class {
+            Some(class) if self.builder.facts().imports_module("SwiftUI") => {
+                let class = self
+                    .builder
+                    .quiet_name(class, property.start(), Namespace::TYPE);
+                self.builder.instance(class)
+            }
+            _ => ExprId::UNKNOWN,
         }
     }
 }

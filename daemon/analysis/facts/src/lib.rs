@@ -36,8 +36,9 @@ pub use modules::{
 pub use name::{Name, Sym};
 
 pub use rules::{
-    BareNames, CallLookup, Classes, Conformance, Extensions, Generics, GlobImports, LetterCase,
-    NamedTypes, OutsideMembers, OutsideNames, OverloadSets, Overloads, Rules, Statics, Visibility,
+    BareNames, CallLookup, Classes, Conformance, DefaultArguments, Extensions, Generics,
+    GlobImports, LetterCase, NamedTypes, OutsideMembers, OutsideNames, OverloadSets, Overloads,
+    Rules, Statics, Visibility,
 };
 pub use span::Span;
 pub use special::Special;

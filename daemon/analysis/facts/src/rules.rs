@@ -17,6 +17,7 @@ pub struct Rules {
     pub outside_names: OutsideNames,
     pub outside_members: OutsideMembers,
     pub statics: Statics,
+    pub default_arguments: DefaultArguments,
     pub extensions: Extensions,
     pub conformance: Conformance,
     pub overloads: Overloads,
@@ -53,6 +54,7 @@ impl Rules {
             outside_names: OutsideNames::Certain,
             outside_members: OutsideMembers::Forwarded,
             statics: Statics::Shared,
+            default_arguments: DefaultArguments::Own,
             extensions: Extensions::Global,
             conformance: Conformance::Declared,
             overloads: Overloads::Signatures,
@@ -222,4 +224,12 @@ pub enum NamedTypes {
     Values,
     /// They are references that admit null, and an unread name is a class of its own.
     References,
+}
+
+/// Where a method gets the values of the arguments that a call leaves out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DefaultArguments {
+    Own,
+    /// An override may state none, and has those of the method that it overrides.
+    Inherited,
 }

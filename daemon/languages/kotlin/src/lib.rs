@@ -7,7 +7,8 @@ mod syntax;
 mod tokens;
 
 use fgd_facts::{
-    Extensions, Facts, GlobImports, Language, Layout, LowerError, ModuleResolver, Name, Rules,
+    DefaultArguments, Extensions, Facts, GlobImports, Language, Layout, LowerError, ModuleResolver,
+    Name, Rules,
 };
 
 pub struct Kotlin;
@@ -18,6 +19,7 @@ static RULES: Rules = Rules {
     call_member: Name::of("invoke"),
     // Only a literal converts, and a program that compiles has no other.
     conversions: &[("Int", "Long", 2), ("Int", "Short", 3), ("Int", "Byte", 4)],
+    default_arguments: DefaultArguments::Inherited,
     ..Rules::class_based("jvm", "Any")
 };
 

@@ -1,5 +1,6 @@
 //! Packages are spaces, whichever folder and language their files are in.
 
+use fgd_common::capitalised;
 use fgd_facts::{
     BuildProblem, Layout, Module, ModuleResolver, Name, Outline, Placement, SourceFile, Specifier,
     path,
@@ -95,14 +96,4 @@ fn facade_name(file: SourceFile<'_>) -> String {
         || format!("{}Kt", capitalised(path::stem(file.path))),
         str::to_owned,
     )
-}
-
-pub fn capitalised(name: &str) -> String {
-    let mut letters = name.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
 }

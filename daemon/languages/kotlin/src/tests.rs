@@ -211,3 +211,47 @@ class Screen(private val load: Load) {
         1
     );
 }
+
+#[test]
+fn an_override_has_the_defaults_of_its_base() {
+    check_calls(
+        KOTLIN,
+        r#"
+//- Engine.kt
+interface Engine {
+    fun run(script: String, isLocal: Boolean = false)
+}
+class Graal : Engine {
+    private var path: String = ""
+    override fun run(script: String, isLocal: Boolean) {}
+    fun getPath(): String = path
+}
+fun use(graal: Graal, engine: Engine) {
+    graal.run("a")      // -> Graal.run
+    engine.run("a")     // -> Engine.run
+    graal.getPath()     // -> Graal.getPath
+}
+"#,
+    );
+}
+
+#[test]
+fn a_view_model_delegate_gives_its_type_argument() {
+    check_calls(
+        KOTLIN,
+        r#"
+//- Screen.kt
+import androidx.fragment.app.viewModels
+class Cart {
+    fun refresh() {}
+}
+class User {
+    fun refresh() {}
+}
+class Screen {
+    private val cart by viewModels<Cart>()   // -> external
+    fun show() = cart.refresh()              // -> Cart.refresh
+}
+"#,
+    );
+}

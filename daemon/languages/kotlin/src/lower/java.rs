@@ -1,9 +1,9 @@
 //! What Java sees of Kotlin: accessors for properties, and a class for the top level of each file.
 
+use fgd_common::capitalised;
 use fgd_facts::{DeclId, DeclKind, ExprId, Flags, Namespace, ScopeId, Span, Special};
 
 use super::Lowerer;
-use crate::packages::capitalised;
 
 impl Lowerer<'_> {
     /// Declares the accessors of a property in the current scope.

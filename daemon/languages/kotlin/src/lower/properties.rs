@@ -1,11 +1,19 @@
 //! Properties and local variables.
 
-use fgd_facts::{DeclId, DeclKind, ExprId, Namespace, ScopeKind};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
 use super::types::is_type;
 use crate::syntax::{Kind, Node};
+
+/// The delegates that give a value of their type argument, each with its library's package.
+const INJECTING_DELEGATES: [(&str, &str); 4] = [
+    ("viewModels", "androidx."),
+    ("activityViewModels", "androidx.fragment"),
+    ("viewModel", "org.koin"),
+    ("inject", "org.koin"),
+];
 
 impl Lowerer<'_> {
     pub(super) fn property(&mut self, node: Node<'_>) {
@@ -48,7 +56,9 @@ impl Lowerer<'_> {
     /// Gives a property the accessors that Java calls it by.
     pub(super) fn finish_property(&mut self, property: DeclId, node: Node<'_>) {
         self.builder.decl(property).namespace = namespace_of_variable(node);
-        if self.builder.facts()[property].kind == DeclKind::Field {
+        let decl = &self.builder.facts()[property];
+        // A private property has none, so `fun getPath()` may stand beside `private var path`.
+        if decl.kind == DeclKind::Field && !decl.flags.contains(Flags::PRIVATE) {
             self.accessors(
                 property,
                 node.child(Kind::Stored)
@@ -65,7 +75,8 @@ impl Lowerer<'_> {
                 let value = match part.kind() {
                     Kind::Delegate => {
                         let delegate = self.visit_optional(part.first_child());
-                        self.builder.invoke(delegate, "getValue", &[])
+                        self.injected_value(delegate)
+                            .unwrap_or_else(|| self.builder.invoke(delegate, "getValue", &[]))
                     }
                     Kind::Accessor => {
                         let outer = self.builder.open_block(part);
@@ -93,6 +104,24 @@ impl Lowerer<'_> {
                 };
                 self.builder.either(so_far, value)
             })
+    }
+
+    /// `by viewModels<CartModel>()` gives a `CartModel`.
+    fn injected_value(&mut self, delegate: ExprId) -> Option<ExprId> {
+        let facts = self.builder.facts();
+        let Expr::Call { callee, .. } = facts[delegate] else {
+            return None;
+        };
+        let Expr::Apply { args, .. } = facts[callee] else {
+            return None;
+        };
+        let name = facts.callee_name(delegate);
+        let (_, library) = INJECTING_DELEGATES.iter().find(|known| known.0 == name)?;
+        facts
+            .specifiers()
+            .find(|it| it.text().starts_with(library))?;
+        let ty = *facts.list(args).first()?;
+        Some(self.builder.instance(ty))
     }
 
     /// Binds `name: Type` or `(first, second)`.

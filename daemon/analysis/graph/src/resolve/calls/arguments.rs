@@ -1,12 +1,12 @@
 //! Matches the arguments of a call to the parameters of a function.
 
-use fgd_facts::{Expr, ExprId, FileId, Flags, Name};
+use fgd_facts::{DefaultArguments, Expr, ExprId, FileId, Flags, Name, Namespace};
 use smallvec::SmallVec;
 
-use crate::resolve::Resolver;
 use crate::resolve::calls::fit::Fit;
 use crate::resolve::calls::{Call, Callee};
 use crate::resolve::types::ty::{DeclRef, Ty};
+use crate::resolve::{Decls, Resolver};
 
 /// The arguments of a call, by position, each with the parameter that takes it.
 pub struct Pairing {
@@ -85,8 +85,42 @@ impl<'g> Resolver<'g> {
                 None => pairing.fits = false,
             }
         }
-        pairing.fits &= slots.iter().all(Slot::is_satisfied);
+        if pairing.fits && !slots.iter().all(Slot::is_satisfied) {
+            pairing.fits = self.inherits_defaults(callee.decl, &slots);
+        }
         pairing
+    }
+
+    /// Whether a method that `method` overrides has a default for each slot that is left empty.
+    ///
+    /// ```kotlin
+    /// interface Engine { fun run(script: String, isLocal: Boolean = false) }
+    /// class Graal : Engine { override fun run(script: String, isLocal: Boolean) {} }
+    /// ```
+    fn inherits_defaults(&mut self, method: DeclRef, slots: &[Slot]) -> bool {
+        if self.unit(method.file).rules.default_arguments != DefaultArguments::Inherited {
+            return false;
+        }
+        let name = self.name_of(method);
+        let class = self.owner(method);
+        let mut namesakes = Decls::new();
+        if self.decl(class).kind.is_type() {
+            for ancestor in self.ancestry(Ty::plain(class)).into_iter().skip(1) {
+                if let Ty::Instance { decl, .. } = ancestor {
+                    namesakes.extend(self.body_decls(decl, name, Namespace::CALL));
+                }
+            }
+        }
+        namesakes.into_iter().any(|inherited| {
+            let params = self.params(inherited);
+            params.len() == slots.len()
+                && params.iter().zip(slots).all(|(&param, slot)| {
+                    let own = self.decl_type(slot.param);
+                    let theirs = self.decl_type(param);
+                    self.fit(own, theirs) != Fit::No
+                        && (slot.is_satisfied() || self.has_flag(param, Flags::OPTIONAL))
+                })
+        })
     }
 
     fn keyword_slot(&mut self, slots: &[Slot], keyword: Name) -> Option<usize> {

@@ -318,3 +318,27 @@ impl std::fmt::Display for Money { fn fmt(&self) {} }
         );
     }
 }
+
+#[test]
+fn what_is_passed_on_under_a_key_keeps_that_name() {
+    check(
+        "useToggle.flip",
+        "turn",
+        "//- a.ts
+import { useCallback } from 'react';
+export function useToggle() {
+  const «flip|turn» = useCallback(() => {}, []);
+  «flip|turn»();
+  return { «flip|flip: turn» };
+}
+export function press() { const { flip } = useToggle(); flip(); useToggle().flip(); }
+",
+    );
+    check(
+        "Cell.onSave",
+        "onDone",
+        "//- a.ts
+export function Cell({ «onSave|onDone: onSave» }: { «onSave|onDone»: () => void }) { onSave(); }
+",
+    );
+}

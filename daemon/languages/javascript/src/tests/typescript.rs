@@ -398,6 +398,10 @@ limits.sizes[0].most;     // ~> plans.ts limits.sizes.most
 const plans = { free: { seats: 1 }, team: { seats: 9 } };
 declare const chosen: string;
 plans[chosen].seats;      // ~> plans.ts plans.team.seats
+const menus = [{ items: [{ id: 1 }] }, { items: [{ id: 2, icon: 3 }] }];
+for (const menu of menus)
+  for (const item of menu.items)
+    item.icon;            // ~> plans.ts menus.items.icon
 ",
     );
 }

@@ -208,13 +208,26 @@ fn is_local_copy(reference: &Occurrence<'_>, target: &Target<'_>) -> bool {
     let Some(site) = reference.site else {
         return false;
     };
+    let function = target
+        .symbol
+        .parent()
+        .filter(|parent| parent.kind().is_function());
+    let is_nested = function.is_some() && !target.is_member();
+    // After `return { flip }`, other code has a nested function under that key.
+    if let Some(function) = function
+        && is_nested
+        && is_bound_in_function(target.symbol)
+        && site.file.rules().bare_names == BareNames::Lexical
+    {
+        let is_inside = function.file.id() == site.file.id()
+            && function.detail().span.contains(reference.offset);
+        if site.has_receiver() || !is_inside {
+            return true;
+        }
+    }
     if site.has_receiver() || site.data().form != Form::Plain || !site.is_use() {
         return false;
     }
-    let is_nested = target
-        .symbol
-        .parent()
-        .is_some_and(|parent| parent.kind().is_function());
     if is_local(reference) {
         let is_imported_in_function = || {
             site.owner()
@@ -236,6 +249,12 @@ fn is_local_copy(reference: &Occurrence<'_>, target: &Target<'_>) -> bool {
     matches!(target.symbol.kind(), DeclKind::Field | DeclKind::Method)
         && site.file.rules().bare_names == BareNames::Lexical
         && !target.family.symbols().any(is_in_its_type)
+}
+
+fn is_bound_in_function(symbol: Symbol<'_>) -> bool {
+    let facts = symbol.file.facts();
+    let is_value = matches!(symbol.kind(), DeclKind::Function | DeclKind::Variable);
+    is_value && facts[facts[symbol.decl].scope].kind.is_local()
 }
 
 /// `module.exports = { pay }` is how other files come to write `till.pay()`, so the key must

@@ -183,6 +183,9 @@ impl Resolver<'_> {
 
     /// The value of a member.
     pub fn read_member(&mut self, base: Ty, name: Name, namespace: Namespace) -> Ty {
+        if let Some(values) = self.member_of_literals(base, name, namespace) {
+            return values;
+        }
         let found = self.member(base, name, namespace);
         // `carts.first`, where `carts` is a `{ [name: string]: Cart }`.
         if matches!(found, Ty::Unknown | Ty::External(..))

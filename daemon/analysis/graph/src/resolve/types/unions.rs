@@ -1,5 +1,8 @@
 //! Unions and intersections.
 
+use fgd_facts::{DeclKind, Name, Namespace};
+
+use crate::resolve::names::members::TUPLE;
 use crate::resolve::types::pool::Slice;
 use crate::resolve::types::ty::{Env, Ty};
 use crate::resolve::{Resolver, Tys};
@@ -80,6 +83,55 @@ impl Resolver<'_> {
             Ty::Union(_) => self.union(&parts),
             _ => self.intersection(&parts),
         })
+    }
+
+    /// The value of a member in a union of literals: any of those that they give it.
+    ///
+    /// ```ts
+    /// const MENUS = [{ items: [{ id: "open" }] }, { items: [{ id: "undo" }] }];
+    /// ```
+    pub fn member_of_literals(&mut self, base: Ty, name: Name, namespace: Namespace) -> Option<Ty> {
+        let Ty::Union(cases) = base else {
+            return None;
+        };
+        if namespace != Namespace::VALUE || !self.are_literals(base) {
+            return None;
+        }
+        let values = self.ty_lists.copied(cases).into_iter();
+        let values: Tys = values
+            .map(|case| self.read_member(case, name, namespace))
+            .collect();
+        let any = self.union(&values);
+        let any = self.as_one_sequence(any).unwrap_or(any);
+        any.is_declared().then_some(any)
+    }
+
+    /// A union of sequences as a sequence of all their elements, since a member of a union is typed
+    /// by its first case alone.
+    fn as_one_sequence(&mut self, ty: Ty) -> Option<Ty> {
+        let Ty::Union(cases) = ty else {
+            return None;
+        };
+        let sequence = self.builtin_instance(TUPLE, &[]).instance_decl()?;
+        let mut elements = Tys::new();
+        for case in self.ty_lists.copied(cases) {
+            match case {
+                Ty::Tuple(items) => elements.extend(self.ty_lists.copied(items)),
+                Ty::Instance { decl, env } if decl == sequence => {
+                    elements.extend(self.envs.get(env).iter().map(|&(_, element)| element));
+                }
+                _ => return None,
+            }
+        }
+        // In a pair such as `[cart, invoice]`, the position says which it is.
+        let element = self.union(&elements);
+        self.are_literals(element)
+            .then(|| self.builtin_instance(TUPLE, &[element]))
+    }
+
+    fn are_literals(&mut self, ty: Ty) -> bool {
+        let mut cases = self.cases(ty).into_iter();
+        cases.all(|case| self.type_kind(case) == Some(DeclKind::Object))
     }
 
     /// The first declared answer for one of `parts`, or else the least certain external one.

@@ -47,12 +47,16 @@ class Saving:
         self.validate()     # -> forms.py Signup.validate
         self.render()       # -> ?
         self.store.write()  # -> forms.py Disk.write
+    def adopt(self, given):
+        self.backup = given
+        self.backup.write() # -> ?
 //- forms.py
 from base import Saving
 class Disk:
     def write(self): ...
 class Signup(Saving):
     store = Disk()          # -> forms.py Disk
+    backup = store
     def validate(self): ...
     def render(self): ...
 class Login(Saving):

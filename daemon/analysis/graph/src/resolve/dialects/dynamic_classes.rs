@@ -184,6 +184,9 @@ impl<'g> Resolver<'g> {
     pub fn value_from_below(&mut self, receiver: Ty, name: Name) -> Ty {
         let members = self.members_below(receiver, name).into_iter();
         let values: Tys = members.map(|member| self.value_of(member)).collect();
+        if !values.iter().all(|value| value.is_known()) {
+            return Ty::Unknown;
+        }
         self.union(&values)
     }
 

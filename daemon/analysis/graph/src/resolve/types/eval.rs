@@ -195,12 +195,11 @@ impl Resolver<'_> {
         {
             return self.value_of(any);
         }
-        match self.value_of(found) {
-            unset @ (Ty::Unknown | Ty::Nothing) => {
-                self.value_from_below(base, name).known().unwrap_or(unset)
-            }
-            value => value,
+        let value = self.value_of(found);
+        if found.is_known() && value != Ty::Nothing {
+            return value;
         }
+        self.value_from_below(base, name).known().unwrap_or(value)
     }
 
     fn item(&mut self, tuple: Ty, index: usize) -> Ty {

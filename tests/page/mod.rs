@@ -133,7 +133,11 @@ fn all_that_holds_the_users_data_needs_the_token() {
     for path in [
         "/",
         "/api/projects",
-        "/api/folders",
+        "/api/map",
+        "/api/entries",
+        "/api/file",
+        "/api/symbol",
+        "/api/place",
         "/api/tools/read_code",
         "/mcp",
         "/?token=",

@@ -107,6 +107,14 @@ impl Projects {
         })
     }
 
+    /// The project with exactly this root, if it is registered.
+    pub fn registered(&self, root: &Path) -> Option<Opened> {
+        Some(Opened {
+            project: self.0.get(root)?,
+            subfolder: String::new(),
+        })
+    }
+
     /// The status of the registered project that holds `folder`. Registers and loads nothing.
     pub fn status_of(&self, folder: &Path) -> Option<Status> {
         let project = self.0.get(folder).or_else(|| {

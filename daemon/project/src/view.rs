@@ -14,6 +14,9 @@ pub struct Wait<'a> {
     pub deadline: Option<Instant>,
     pub progress: &'a (dyn Fn(Progress) + Sync),
     pub cancelled: &'a (dyn Fn() -> bool + Sync),
+    /// The caller only looks on, as the page does. It registers no project, and leaves the
+    /// [`View::notices`] for the next caller.
+    pub is_observer: bool,
 }
 
 impl Wait<'static> {
@@ -21,6 +24,7 @@ impl Wait<'static> {
         deadline: None,
         progress: &|_| {},
         cancelled: &|| false,
+        is_observer: false,
     };
 }
 

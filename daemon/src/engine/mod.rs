@@ -58,7 +58,13 @@ impl Engine {
         wait: Wait,
         work: impl FnOnce(Context) -> Result<T, ToolError>,
     ) -> Result<T, ToolError> {
-        let opened = self.projects.open_project(folder)?;
+        let opened = if wait.is_observer {
+            self.projects.registered(folder).ok_or_else(|| {
+                ToolError::not_found(format!("{} is no registered project.", folder.display()))
+            })?
+        } else {
+            self.projects.open_project(folder)?
+        };
         let mut context = Context::new(
             &opened.project,
             opened.project.fresh(&wait)?,

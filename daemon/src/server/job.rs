@@ -55,6 +55,7 @@ impl Job {
             deadline: None,
             progress: &|progress| self.report(progress),
             cancelled: &|| self.is_cancelled(),
+            is_observer: false,
         })
     }
 

@@ -1,4 +1,4 @@
-//! What the page reads: the tools' JSON views, the projects' state, and the folder map.
+//! What the page reads: the tools' JSON views, the projects' state, and what only it shows.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,12 +8,15 @@ use axum::Router;
 use axum::extract::{Path, Query, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
+use axum::routing::{MethodRouter, get, post};
+use fgd_navigate::page;
 use fgd_project::Wait;
 use fgd_proto::Variables;
 use fgd_proto::rpc::{Answer, CallRequest, Outcome};
-use fgd_toolkit::{Format, Settings, ToolError};
+use fgd_toolkit::{Context, Format, Settings, ToolError};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
 use crate::engine::{failure, json_answer};
 use crate::server::Daemon;
@@ -22,59 +25,74 @@ use crate::server::Daemon;
 const PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Deserialize)]
-struct Place {
-    root: Option<PathBuf>,
+struct Root {
+    #[serde(default)]
+    root: PathBuf,
 }
 
+type Shared = State<Arc<Daemon>>;
+
 pub fn routes(daemon: Arc<Daemon>) -> Router {
+    let sightings = Arc::new(page::Sightings::default());
     Router::new()
-        .route("/api/projects", get(projects))
-        .route("/api/folders", get(folders))
+        .route("/api/projects", get(projects).post(register))
+        .route("/api/map", reader(page::map))
+        .route("/api/entries", reader(page::entries))
+        .route("/api/file", reader(page::file))
+        .route(
+            "/api/symbol",
+            reader(move |query, context| sightings.locate(query, context)),
+        )
         .route("/api/tools/{tool}", post(tool))
         .with_state(daemon)
 }
 
 /// Every project's state. The one at `root` is brought up to date first: a swept project learns of
 /// edits no other way.
-async fn projects(
-    State(daemon): State<Arc<Daemon>>,
-    Query(Place { root }): Query<Place>,
-) -> Response {
+async fn projects(State(daemon): Shared, Query(Root { root }): Query<Root>) -> Response {
     respond(move || {
-        if let Some(root) = root.filter(|root| daemon.engine.projects.status_of(root).is_some()) {
-            // A failure shows in the project's own state.
-            let _ = daemon
-                .engine
-                .with_context(&root, &Settings::default(), briefly(), |_| Ok(()));
-        }
+        // A failure shows in the project's own state, or in its absence.
+        let _ = daemon
+            .engine
+            .with_context(&root, &Settings::default(), briefly(), |_| Ok(()));
         json_answer(&daemon.engine.statuses(None)?)
     })
     .await
 }
 
-async fn folders(
-    State(daemon): State<Arc<Daemon>>,
-    Query(Place { root }): Query<Place>,
-) -> Response {
+/// The only request that registers a project. It answers with the project's own root, and the
+/// folder in it that was named.
+async fn register(State(daemon): Shared, Query(Root { root }): Query<Root>) -> Response {
     respond(move || {
-        let root = root
-            .filter(|root| root.is_absolute())
-            .ok_or_else(|| ToolError::invalid("Give an absolute `root`."))?;
-        daemon
-            .engine
-            .with_context(&root, &Settings::default(), briefly(), |context| {
-                json_answer(&fgd_navigate::folder_map(&context))
-            })
+        if !root.is_absolute() {
+            return Err(ToolError::invalid("Give an absolute `root`."));
+        }
+        let opened = daemon.engine.projects.open_project(&root)?;
+        let root = opened.project.root().to_string_lossy();
+        json_answer(&json!({"root": root, "folder": opened.subfolder}))
     })
     .await
 }
 
+/// A GET that answers its query from the project at `root`.
+fn reader<Q: DeserializeOwned + Send + 'static>(
+    read: impl Fn(Q, &Context<'_>) -> Result<Value, ToolError> + Clone + Send + Sync + 'static,
+) -> MethodRouter<Arc<Daemon>> {
+    get(
+        move |State(daemon): Shared, Query(Root { root }): Query<Root>, Query(query): Query<Q>| {
+            respond(move || {
+                let answer = |context: Context<'_>| json_answer(&read(query, &context)?);
+                let settings = Settings::default();
+                daemon
+                    .engine
+                    .with_context(&root, &settings, briefly(), answer)
+            })
+        },
+    )
+}
+
 /// The body is the tool's arguments, `root` among them.
-async fn tool(
-    State(daemon): State<Arc<Daemon>>,
-    Path(tool): Path<String>,
-    arguments_json: String,
-) -> Response {
+async fn tool(State(daemon): Shared, Path(tool): Path<String>, arguments_json: String) -> Response {
     let given = [
         ("FASTGRAPH_FORMAT", "json".to_owned()),
         ("FASTGRAPH_INDEX_BUDGET_S", PATIENCE.as_secs().to_string()),
@@ -95,7 +113,7 @@ async fn tool(
                 scope: None,
                 variables,
             },
-            Wait::FOREVER,
+            briefly(),
         ))
     })
     .await
@@ -104,6 +122,7 @@ async fn tool(
 fn briefly() -> Wait<'static> {
     Wait {
         deadline: Some(Instant::now() + PATIENCE),
+        is_observer: true,
         ..Wait::FOREVER
     }
 }

@@ -5,6 +5,7 @@ mod api;
 mod assets;
 mod guard;
 mod mcp;
+mod place;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -66,6 +67,7 @@ fn listen(daemon: &Arc<Daemon>, port: u16) -> Result<Address, ToolError> {
     let private = Router::new()
         .route("/", get(assets::page))
         .merge(api::routes(daemon.clone()))
+        .merge(place::routes(&daemon.home.cache))
         .merge(mcp::routes(daemon.clone()));
     let routes = private
         .route_layer(middleware::from_fn_with_state(

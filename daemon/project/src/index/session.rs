@@ -137,7 +137,7 @@ impl Session {
     pub fn view(&self, depth: Depth, wait: &Wait<'_>) -> Result<View, ProjectError> {
         let mut state = self.state();
         if depth == Depth::Current && self.is_current(&state) {
-            return Ok(self.current_view(&mut state));
+            return Ok(self.current_view(&mut state, wait));
         }
         state.request = state.request.max(Some(depth));
         self.watcher.wake();
@@ -150,7 +150,7 @@ impl Session {
             return Ok(View {
                 complete: false,
                 pending_files: state.pending_files,
-                ..self.current_view(&mut state)
+                ..self.current_view(&mut state, wait)
             });
         }
         if let Some(error) = &state.error {
@@ -160,7 +160,7 @@ impl Session {
         let is_worth_telling = depth > Depth::Current || refresh.changed_anything();
         Ok(View {
             refresh: is_worth_telling.then_some(refresh),
-            ..self.current_view(&mut state)
+            ..self.current_view(&mut state, wait)
         })
     }
 
@@ -222,13 +222,18 @@ impl Session {
             && snapshot.libraries.are_current(&self.root)
     }
 
-    fn current_view(&self, state: &mut SessionState) -> View {
+    fn current_view(&self, state: &mut SessionState, wait: &Wait<'_>) -> View {
+        let notices = if wait.is_observer {
+            Vec::new()
+        } else {
+            std::mem::take(&mut state.pending_notices)
+        };
         View {
             snapshot: self.snapshot(),
             complete: true,
             pending_files: 0,
             refresh: None,
-            notices: std::mem::take(&mut state.pending_notices),
+            notices,
         }
     }
 

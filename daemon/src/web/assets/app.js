@@ -1,114 +1,104 @@
-// The frame around the views: it draws the one that the address names, and again whenever the project changes.
+// The frame around the views: it draws the one that the address names, and again whenever anything changes.
 
 import * as api from "./api.js";
-import { baseName, html } from "./dom.js";
-import { current, link } from "./route.js";
-import { fileView } from "./views/file.js";
-import { mapView } from "./views/map.js";
-import { notesView } from "./views/notes.js";
-import { describeState, projectsView } from "./views/projects.js";
-import { searchView } from "./views/search.js";
-import { symbolView } from "./views/symbol.js";
+import { watch } from "./connection.js";
+import { baseName, byId, html } from "./dom.js";
+import { patch, positionIn, restorePosition } from "./patch.js";
+import { current, link, parse } from "./route.js";
+import { listenToSearch, searchBox } from "./search-box.js";
+import { failureView, TABS, tabOf, viewOf } from "./views/index.js";
+import { registeredLink } from "./views/projects.js";
+import { currentVisit } from "./visit.js";
 
-const POLL_MS = 1000;
-const TYPING_MS = 120;
+/** @typedef {import("./visit.js").Visit} Visit */
 
-const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const search = /** @type {HTMLInputElement} */ (byId("search"));
+/** A commit changes no file, so the view of changes is also drawn again after this many polls. */
+const POLLS_PER_GIT_CHECK = 3;
 
-let drawings = 0;
-/** What the last poll said, as far as it bears on the view. */
-let lastSeen = "";
+const view = byId("view");
+/** The visit that the address names. @type {Visit} */
+let visit;
+/** The one on the screen. @type {Visit | undefined} */
+let shown;
+/** Only the latest drawing is shown. @type {Promise<Element | undefined> | undefined} */
+let drawing;
+let drawnStamp = "";
+let pollsSinceDrawing = 0;
 
-/** @param {import("./route.js").Route} route */
-function viewOf(route) {
-  const { root, query, symbol, file } = route;
-  if (!root) return projectsView();
-  if (query) return searchView(root, query, Number(route.offset ?? 0));
-  if (symbol) return symbolView(root, symbol, route);
-  if (file) return fileView(root, file, route);
-  return route.notes ? notesView(root, Number(route.offset ?? 0)) : mapView(root, route.folder ?? "");
+async function draw() {
+  pollsSinceDrawing = 0;
+  const isNew = visit !== shown;
+  const own = viewOf(visit).catch((error) => {
+    // What was last known is worth more than an error, and the header says that it is old.
+    if (error instanceof api.Disconnected && !isNew) return undefined;
+    return failureView(visit, error);
+  });
+  drawing = own;
+  const content = await own;
+  if (drawing !== own) return;
+  drawing = undefined;
+  if (!content || !visit.isCurrent) return;
+  const addressBefore = visit.address;
+  visit.saveRoute();
+  drawHeader();
+  view.removeAttribute("aria-busy");
+  if (isNew) arrive(content);
+  else patch(view, [content]);
+  // Only the convenience of coming back here rests on this.
+  if (isNew || visit.address !== addressBefore) api.keepPlace(visit.address).catch(() => {});
 }
 
-/** @param {boolean} isNewPlace Otherwise the view stays where it is scrolled to. */
-async function draw(isNewPlace) {
-  const [route, drawing, view] = [current(), ++drawings, byId("view")];
-  drawHeader(route);
-  const content = await viewOf(route).catch((error) => html("pre", { class: "error", role: "alert" }, error.message));
-  if (drawing !== drawings) return;
-  const scrolled = () => [...view.querySelectorAll(".source, .scroll, .graph")];
-  const positions = scrolled().map((element) => [element.scrollLeft, element.scrollTop]);
+/** @param {Element} content */
+function arrive(content) {
+  shown = visit;
   view.replaceChildren(content);
-  if (isNewPlace) {
-    view.querySelector(".marked")?.scrollIntoView({ block: "center" });
-    window.scrollTo(0, 0);
-  } else {
-    scrolled().forEach((element, index) => element.scrollTo(positions[index]?.[0] ?? 0, positions[index]?.[1] ?? 0));
-  }
+  if (document.activeElement === searchBox) return scrollTo(0, 0);
+  if (visit.position) return restorePosition(view, visit.position);
+  scrollTo(0, 0);
+  view.focus({ preventScroll: true });
+  for (const graph of view.querySelectorAll(".graph")) graph.scrollLeft = (graph.scrollWidth - graph.clientWidth) / 2;
+  view.querySelector(".marked")?.scrollIntoView({ block: "center" });
 }
 
-/** @param {import("./route.js").Route} route */
-function drawHeader({ root, query, symbol, file, notes }) {
-  const isMap = !(query || symbol || file || notes);
-  const tabs = [
-    html("a", { href: link({}), class: "project", title: root }, baseName(root ?? "")),
-    html("a", { href: link({}), "aria-current": isMap && "page" }, "Map"),
-    html("a", { href: link({ notes: "all" }), "aria-current": Boolean(notes) && "page" }, "Notes"),
-  ];
-  byId("tabs").replaceChildren(...(root ? tabs : []));
-  search.hidden = !root;
-  if (document.activeElement !== search) search.value = query ?? "";
-  document.title = [symbol?.split("#").pop() ?? file ?? query, root && baseName(root), "fgd"].filter(Boolean).join(" · ");
+function navigate() {
+  if (shown && shown === visit) shown.position = positionIn(view);
+  visit = currentVisit();
+  view.setAttribute("aria-busy", "true");
+  drawHeader();
+  draw();
 }
 
-async function poll() {
-  const { root = "" } = current();
-  try {
-    const projects = await api.projects(root);
-    const holds = (/** @type {api.Project} */ project) =>
-      root === project.root || ["/", "\\"].some((separator) => root.startsWith(project.root + separator));
-    const project = projects.findLast(holds);
-    byId("state").replaceChildren(project ? describeState(project) : "");
-    const seen = JSON.stringify(root ? [project?.generation, project?.state] : projects);
-    // A note that is being written is not thrown away.
-    const isWriting = [...document.querySelectorAll("textarea")].some((area) => area.value);
-    if (seen !== lastSeen && !isWriting && root === (current().root ?? "")) {
-      lastSeen = seen;
-      await draw(drawings === 0);
-    }
-  } catch {
-    lastSeen = "";
-    byId("state").replaceChildren(html("span", { class: "state failed" }, "disconnected: run fgd ui again"));
-  }
-}
-
-async function keepPolling() {
-  if (!document.hidden || drawings === 0) await poll();
-  setTimeout(keepPolling, POLL_MS);
-}
-
-function listenToSearch() {
-  let timer = 0;
-  search.addEventListener("input", () => {
-    clearTimeout(timer);
-    timer = window.setTimeout(() => {
-      // One entry in the history for a search, not one for each key.
-      const address = link({ query: search.value.trim() });
-      if (current().query) location.replace(address);
-      else location.assign(address);
-    }, TYPING_MS);
+function drawHeader() {
+  const { root, query, symbol, file } = visit.route;
+  const project = root && baseName(root);
+  const tabs = Object.entries(TABS).map(([name, { title }]) => {
+    const href = link({ view: name === "map" ? undefined : name });
+    return html("a", { href, "aria-current": tabOf(visit.route) === name && "page" }, title);
   });
-  search.addEventListener("keydown", (event) => {
-    const first = /** @type {?HTMLElement} */ (document.querySelector(".results a.row"));
-    if (event.key === "Enter" && current().query === search.value.trim()) first?.click();
-    if (event.key === "Enter" || event.key === "Escape") search.blur();
-  });
-  document.addEventListener("keydown", (event) => {
-    if (event.key !== "/" || document.activeElement?.matches("input, textarea")) return;
-    event.preventDefault();
-    search.select();
-    search.focus();
-  });
+  patch(byId("tabs"), root ? [html("a", { href: link({}), class: "project", title: root }, project), ...tabs] : []);
+  searchBox.hidden = !root;
+  if (document.activeElement !== searchBox) searchBox.value = query ?? "";
+  document.title = [symbol ?? file ?? query, project, "fgd"].filter(Boolean).join(" · ");
+}
+
+/** @param {string} stamp */
+function drawIfChanged(stamp) {
+  if (drawing) return;
+  const isDue = tabOf(visit.route) === "changes" && ++pollsSinceDrawing >= POLLS_PER_GIT_CHECK;
+  if (stamp === drawnStamp && !isDue) return;
+  drawnStamp = stamp;
+  draw();
+}
+
+/** Opening the address registers its project, which a reload does not, and goes on where the last daemon stopped. */
+async function enter() {
+  const [{ type }] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  const { root, ...place } = current();
+  if (type !== "navigate" || !root) return;
+  const opened = await registeredLink(root);
+  const earlier = await api.takePlace();
+  if (Object.keys(place).length > 0) return;
+  history.replaceState(null, "", parse(earlier).root === root ? earlier : opened);
 }
 
 function listenToTheme() {
@@ -121,8 +111,14 @@ function listenToTheme() {
   });
 }
 
+history.scrollRestoration = "manual";
 listenToSearch();
 listenToTheme();
-window.addEventListener("hashchange", () => draw(true));
-window.addEventListener("noteschange", () => draw(false));
-keepPolling();
+// The view says that the project is not registered, and offers to try again.
+await enter().catch(() => {});
+window.addEventListener("hashchange", navigate);
+window.addEventListener("visitchange", draw);
+// The next poll fits the graphs to the new width.
+window.addEventListener("resize", () => (drawnStamp = ""));
+navigate();
+watch(drawIfChanged);

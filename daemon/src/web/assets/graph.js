@@ -1,11 +1,12 @@
 // A directed graph that can be clicked through. dagre places it; this draws it.
 
 import { Graph, layout } from "/vendor/dagre.esm.js";
-import { html, svg } from "./dom.js";
+import { byId, html, svg } from "./dom.js";
 
 /**
  * @typedef {{id: string, title: string, subtitle: string, href?: string, style?: string, hint?: string}} GraphNode
- * @typedef {{from: string, to: string, style?: string, weight?: number, hint?: string}} GraphEdge
+ * @typedef {{from: string, to: string, style?: string, weight?: number, hint?: string, href?: string}} GraphEdge
+ * @typedef {Point & {width: number}} Box
  * @typedef {{x: number, y: number}} Point
  */
 
@@ -13,8 +14,10 @@ const NODE_HEIGHT = 42;
 const PADDING = 12;
 const LONGEST_TEXT = 44;
 const MARGIN = 16;
+/** The view's padding and a panel's borders. */
+const FRAME = 52;
 /** A graph that does not fit at this scale scrolls instead. */
-const SMALLEST_SCALE = 0.7;
+const SMALLEST_SCALE = 0.9;
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
@@ -38,10 +41,106 @@ function widthOf(node) {
 function curve(points, isAcross) {
   const segments = points.slice(1).map((to, index) => {
     const from = points[index];
-    const [x, y] = [(from.x + to.x) / 2, (from.y + to.y) / 2];
+    const x = (from.x + to.x) / 2;
+    const y = (from.y + to.y) / 2;
     return `C${isAcross ? `${x},${from.y} ${x},${to.y}` : `${from.x},${y} ${to.x},${y}`} ${to.x},${to.y}`;
   });
   return `M${points[0].x},${points[0].y}${segments.join("")}`;
+}
+
+/**
+ * @param {GraphNode[]} nodes In a graph that runs across, those of one column have ids that start alike.
+ * @param {GraphEdge[]} edges
+ * @param {boolean} isAcross
+ */
+function place(nodes, edges, isAcross) {
+  const graph = new Graph();
+  const spacing = isAcross ? { nodesep: 8, ranksep: 110 } : { nodesep: 22, ranksep: 44, edgesep: 10 };
+  graph.setGraph({ rankdir: isAcross ? "LR" : "TB", marginx: MARGIN, marginy: MARGIN, acyclicer: "greedy", ...spacing });
+  for (const node of nodes) {
+    // Even columns read better than ragged ones.
+    const alike = isAcross ? nodes.filter((other) => other.id[0] === node.id[0]) : [node];
+    graph.setNode(node.id, { width: Math.max(...alike.map(widthOf)), height: NODE_HEIGHT });
+  }
+  // dagre puts the last edge first.
+  for (const edge of edges.toReversed()) graph.setEdge(edge.from, edge.to, { weight: Math.ceil(edge.weight ?? 1) });
+  layout(graph);
+  return graph;
+}
+
+/**
+ * @param {GraphEdge} edge
+ * @param {ReturnType<typeof place>} graph
+ * @param {boolean} isAcross
+ */
+function drawEdge(edge, graph, isAcross) {
+  const from = graph.node(edge.from);
+  const to = graph.node(edge.to);
+  const sign = Math.sign(isAcross ? to.x - from.x : to.y - from.y);
+  /** @type {Point[]} */
+  const bends = graph.edge(edge.from, edge.to).points.slice(1, -1);
+  /**
+   * Where the line meets a node: on the side that faces the other, and nearer to where it is heading.
+   * @param {Box} box
+   * @param {number} side
+   * @param {Point} towards
+   */
+  const port = (box, side, towards) => {
+    if (isAcross) return { x: box.x + (side * box.width) / 2, y: box.y };
+    const shift = Math.max(-0.4 * box.width, Math.min(0.4 * box.width, 0.3 * (towards.x - box.x)));
+    return { x: box.x + shift, y: box.y + (side * NODE_HEIGHT) / 2 };
+  };
+  // Every other bend is level with a row of nodes, and keeps the line clear of them.
+  const clear = bends.filter((_, index) => index % 2 === 1).flatMap((bend) =>
+    isAcross ? [bend] : [-1, 1].map((side) => ({ x: bend.x, y: bend.y + (side * sign * NODE_HEIGHT) / 2 })));
+  const path = curve([port(from, sign, bends[0]), ...clear, port(to, -sign, bends[bends.length - 1])], isAcross);
+  // Of a cycle's arrows, those that lead back up close it.
+  const style = edge.style === "cyclic" && sign > 0 ? "" : (edge.style ?? "");
+  const marker = `url(#${style === "cyclic" ? "cyclic-" : ""}arrow)`;
+  return svg(
+    "a",
+    { class: "arrow", href: edge.href, "aria-label": edge.hint, "data-ends": JSON.stringify([edge.from, edge.to]) },
+    svg("title", {}, edge.hint),
+    svg("path", { class: "grip", d: path }),
+    svg("path", { class: `edge ${style}`, d: path, "stroke-width": edge.weight ?? 1.3, "marker-end": marker }),
+  );
+}
+
+/**
+ * Dims the arrows that do not touch the event's node, or with no `id` none.
+ * @param {Event} event
+ * @param {string} [id]
+ */
+function spotlight(event, id) {
+  const picture = /** @type {SVGElement} */ (event.currentTarget).ownerSVGElement;
+  for (const arrow of picture?.querySelectorAll(".arrow") ?? []) {
+    const ends = JSON.parse(arrow.getAttribute("data-ends") ?? "[]");
+    arrow.classList.toggle("dim", id !== undefined && !ends.includes(id));
+  }
+}
+
+/**
+ * @param {GraphNode} node
+ * @param {Box} box
+ */
+function drawNode(node, { x, y, width }) {
+  const enter = (/** @type {Event} */ event) => spotlight(event, node.id);
+  const listeners = { mouseenter: enter, mouseleave: spotlight, focus: enter, blur: spotlight };
+  const left = x - width / 2;
+  return svg(
+    "a",
+    { class: `node ${node.style ?? ""}`, href: node.href, ...(node.href ? listeners : {}) },
+    svg("title", {}, node.hint ?? `${node.title}\n${node.subtitle}`),
+    svg("rect", { x: left, y: y - NODE_HEIGHT / 2, width, height: NODE_HEIGHT, rx: 7 }),
+    svg("text", { class: "title", x: left + PADDING, y: y - 3 }, shortened(node.title)),
+    svg("text", { class: "subtitle", x: left + PADDING, y: y + 13 }, shortened(node.subtitle)),
+  );
+}
+
+/** @param {string} id */
+function arrowhead(id) {
+  const size = { viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 8, markerHeight: 8, markerUnits: "userSpaceOnUse" };
+  return svg("marker", { id, ...size, orient: "auto" }, svg("path", { d: "M0,0.5 8,4 0,7.5z" }));
 }
 
 /**
@@ -51,68 +150,18 @@ function curve(points, isAcross) {
  */
 export function drawGraph(nodes, edges, direction) {
   const isAcross = direction === "LR";
-  const graph = new Graph();
-  const spacing = isAcross ? { nodesep: 8, ranksep: 110 } : { nodesep: 22, ranksep: 44, edgesep: 10 };
-  graph.setGraph({ rankdir: direction, marginx: MARGIN, marginy: MARGIN, acyclicer: "greedy", ...spacing });
-  // Even columns read better than ragged ones.
-  const widths = nodes.map(widthOf);
-  const widest = (/** @type {GraphNode} */ like) =>
-    Math.max(...widths.filter((_, index) => nodes[index].id[0] === like.id[0]));
-  nodes.forEach((node, index) => graph.setNode(node.id, { width: isAcross ? widest(node) : widths[index], height: NODE_HEIGHT }));
-  // dagre puts the last edge first.
-  edges.toReversed().forEach((edge) => graph.setEdge(edge.from, edge.to, { weight: Math.ceil(edge.weight ?? 1) }));
-  layout(graph);
-
-  const lines = edges.map((edge) => {
-    const [from, to] = [graph.node(edge.from), graph.node(edge.to)];
-    const sign = Math.sign(isAcross ? to.x - from.x : to.y - from.y);
-    /** @type {Point[]} */
-    const bends = graph.edge(edge.from, edge.to).points.slice(1, -1);
-    /**
-     * Where the line meets a node: on the side that faces the other, and nearer to where it is heading.
-     * @param {Point & {width: number}} node
-     * @param {number} side
-     * @param {Point} towards
-     */
-    const port = (node, side, towards) => {
-      const shift = Math.max(-0.4 * node.width, Math.min(0.4 * node.width, 0.3 * (towards.x - node.x)));
-      return isAcross ? { x: node.x + (side * node.width) / 2, y: node.y } : { x: node.x + shift, y: node.y + (side * NODE_HEIGHT) / 2 };
-    };
-    // Every other bend is level with a row of nodes, and keeps the line clear of them.
-    const clear = bends.filter((_, index) => index % 2 === 1).flatMap((bend) =>
-      isAcross ? [bend] : [-1, 1].map((side) => ({ x: bend.x, y: bend.y + (side * sign * NODE_HEIGHT) / 2 })));
-    const points = [port(from, sign, bends[0]), ...clear, port(to, -sign, bends[bends.length - 1])];
-    const style = edge.style === "cyclic" && sign > 0 ? "" : (edge.style ?? "");
-    const attributes = { class: `edge ${style}`, d: curve(points, isAcross), "stroke-width": edge.weight ?? 1.3 };
-    return svg("path", { ...attributes, "marker-end": `url(#${style === "cyclic" ? "cyclic-" : ""}arrow)` }, svg("title", {}, edge.hint));
-  });
-
-  /** @param {?string} id */
-  const light = (id) => {
-    const touches = (/** @type {GraphEdge} */ edge) => edge.from === id || edge.to === id;
-    const near = new Set(edges.filter(touches).flatMap((edge) => [edge.from, edge.to]));
-    lines.forEach((line, index) => line.classList.toggle("dim", id !== null && !touches(edges[index])));
-    if (!isAcross) boxes.forEach((box, index) => box.classList.toggle("dim", id !== null && nodes[index].id !== id && !near.has(nodes[index].id)));
-  };
-  const boxes = nodes.map((node) => {
-    const { x, y, width } = graph.node(node.id);
-    const [enter, leave] = [() => light(node.id), () => light(null)];
-    return svg(
-      "a",
-      { class: `node ${node.style ?? ""}`, href: node.href, mouseenter: enter, mouseleave: leave, focus: enter, blur: leave },
-      svg("title", {}, node.hint ?? `${node.title}\n${node.subtitle}`),
-      svg("rect", { x: x - width / 2, y: y - NODE_HEIGHT / 2, width, height: NODE_HEIGHT, rx: 7 }),
-      svg("text", { class: "title", x: x - width / 2 + PADDING, y: y - 3 }, shortened(node.title)),
-      svg("text", { class: "subtitle", x: x - width / 2 + PADDING, y: y + 13 }, shortened(node.subtitle)),
-    );
-  });
-
-  const arrow = (/** @type {string} */ id) =>
-    svg("marker", { id, viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 8, markerHeight: 8, markerUnits: "userSpaceOnUse", orient: "auto" },
-      svg("path", { d: "M0,0.5 8,4 0,7.5z" }));
+  const graph = place(nodes, edges, isAcross);
   const { width, height } = graph.graph();
-  const picture = svg("svg", { viewBox: `0 0 ${width} ${height}` }, svg("defs", {}, arrow("arrow"), arrow("cyclic-arrow")), lines, boxes);
-  Object.assign(picture.style, { maxWidth: `${width}px`, minWidth: `${SMALLEST_SCALE * width}px` });
+  const room = byId("view").clientWidth - FRAME;
+  const scale = Math.min(1, Math.max(SMALLEST_SCALE, room / width));
+  const picture = svg(
+    "svg",
+    { viewBox: `0 0 ${width} ${height}`, width: scale * width },
+    svg("defs", {}, arrowhead("arrow"), arrowhead("cyclic-arrow")),
+    // The nodes come first for the keyboard. Arrows run between them, so they hide none.
+    nodes.map((node) => drawNode(node, graph.node(node.id))),
+    edges.map((edge) => drawEdge(edge, graph, isAcross)),
+  );
   return html("div", { class: "graph" }, picture);
 }
 

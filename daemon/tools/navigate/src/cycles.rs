@@ -10,7 +10,7 @@ use fgd_toolkit::{
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
-use crate::imports::{Statement, dependencies};
+use crate::imports::{Statement, import_cycles};
 
 /// How many files and imports of one cycle the text view gives, unless the cycle is alone on its
 /// page.
@@ -58,9 +58,7 @@ struct Link<'c> {
 
 pub fn run(arguments: ModuleCycles, context: &Context<'_>) -> Result<Reply, ToolError> {
     let graph = context.graph();
-    let all = context
-        .snapshot()
-        .memo(|| graph.import_cycles(&dependencies(context)));
+    let all = import_cycles(context);
     let in_scope = |id| {
         graph
             .file_by_id(id)

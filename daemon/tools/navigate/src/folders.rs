@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use fgd_facts::path::{self, Role};
 use fgd_facts::{DeclKind, FileType};
-use fgd_graph::{Components, File, Timing};
+use fgd_graph::{Components, Dependency, File, Timing};
 use fgd_toolkit::Context;
 use serde::Serialize;
 
@@ -36,6 +36,8 @@ pub struct Part {
     /// Those that are no tests, examples, documentation or mere data.
     pub product_files: usize,
     pub is_file: bool,
+    /// It is the files that lie in the folder itself, without its subfolders.
+    pub is_loose: bool,
 }
 
 /// The imports from one part into another, which are indexes into [`Layout::parts`].
@@ -46,6 +48,8 @@ pub struct Imports {
     pub count: usize,
     /// The second imports the first again, directly or not. Type-only imports don't count for this.
     pub in_cycle: bool,
+    #[serde(skip)]
+    pub statements: Vec<Dependency>,
 }
 
 /// The source files in the context's scope by path, each with whether it counts as the product.
@@ -84,8 +88,33 @@ struct Folder<'c> {
     is_open: bool,
 }
 
+impl<'c> Folder<'c> {
+    /// A file as a part of its own. The more files use it, the earlier it comes.
+    fn of_file(index: usize, files: &[(File<'c>, bool)]) -> Folder<'c> {
+        let (file, is_product) = files[index];
+        let weight = 1 + file.module().using_files();
+        Folder {
+            path: file.path(),
+            files: vec![index],
+            product_files: if is_product { weight } else { 0 },
+            is_open: false,
+        }
+    }
+
+    fn to_part(&self, files: &[(File<'_>, bool)]) -> Part {
+        let path = if self.path.is_empty() { "." } else { self.path };
+        Part {
+            path: path.to_owned(),
+            files: self.files.len(),
+            product_files: self.product_files.min(self.files.len()),
+            is_file: files[self.files[0]].0.path() == self.path,
+            is_loose: self.is_open,
+        }
+    }
+}
+
 impl Layout {
-    /// With `to_files`, a project of one or two folders is laid out by file.
+    /// With `to_files`, a project of one or two folders is laid out by the product's files.
     pub fn of(
         files: &[(File<'_>, bool)],
         to_files: bool,
@@ -93,25 +122,43 @@ impl Layout {
         context: &Context<'_>,
     ) -> Layout {
         let mut folders = main_folders(files, context.subfolder);
-        let is_by_file = to_files
-            && folders
-                .iter()
-                .filter(|folder| folder.product_files > 0)
-                .count()
-                <= 2;
-        if is_by_file {
-            let product = files
-                .iter()
-                .enumerate()
-                .filter(|(_, (_, is_product))| *is_product);
-            let alone = |(index, (file, _)): (usize, &(File<'_>, bool))| Folder {
-                path: "",
-                files: vec![index],
-                product_files: 1 + file.module().using_files(),
-                is_open: true,
-            };
-            folders = product.map(alone).collect();
+        if to_files && are_few(&folders) {
+            let product = (0..files.len()).filter(|&index| files[index].1);
+            folders = product.map(|index| Folder::of_file(index, files)).collect();
         }
+        Layout::of_folders(folders, files, limit, context)
+    }
+
+    /// The layout that a picture shows.
+    pub fn for_map(context: &Context<'_>) -> Layout {
+        Layout::of(&scoped_files(context), true, MAPPED_PARTS, context)
+    }
+
+    /// A layout in which each source file in scope, be it a test, belongs to a part. With
+    /// `only_loose`, those in subfolders are out of scope.
+    pub fn of_every_file(only_loose: bool, limit: usize, context: &Context<'_>) -> Layout {
+        let mut files = scoped_files(context);
+        if only_loose {
+            files.retain(|(file, _)| path::parent(file.path()) == context.subfolder);
+        }
+        let mut folders = main_folders(&files, context.subfolder);
+        if are_few(&folders) {
+            let is_split = |folder: &mut Folder<'_>| {
+                folder.product_files > 0 || folder.path == context.subfolder
+            };
+            let split = Vec::from_iter(folders.extract_if(.., is_split));
+            let members = split.into_iter().flat_map(|folder| folder.files);
+            folders.extend(members.map(|index| Folder::of_file(index, &files)));
+        }
+        Layout::of_folders(folders, &files, limit, context)
+    }
+
+    fn of_folders(
+        mut folders: Vec<Folder<'_>>,
+        files: &[(File<'_>, bool)],
+        limit: usize,
+        context: &Context<'_>,
+    ) -> Layout {
         folders.sort_by_key(|folder| {
             (
                 Reverse(folder.product_files),
@@ -123,41 +170,26 @@ impl Layout {
         folders.truncate(limit);
         let mut part_of = vec![None; context.graph().file_id_limit()];
         for (part, folder) in folders.iter().enumerate() {
-            // The tests that lie beside the product would tie everything to everything.
-            let counted = folder
-                .files
-                .iter()
-                .filter(|&&index| files[index].1 || folder.product_files == 0);
-            counted.for_each(|&index| part_of[files[index].0.id().index()] = Some(part));
-        }
-        let part = |folder: &Folder<'_>| {
-            let path = if is_by_file {
-                files[folder.files[0]].0.path()
-            } else {
-                folder.path
-            };
-            Part {
-                path: if path.is_empty() {
-                    ".".to_owned()
-                } else {
-                    path.to_owned()
-                },
-                files: folder.files.len(),
-                product_files: folder.product_files.min(folder.files.len()),
-                is_file: is_by_file,
+            for &index in &folder.files {
+                let (file, is_product) = files[index];
+                // The tests that lie beside the product would tie everything to everything.
+                if is_product || folder.product_files == 0 {
+                    part_of[file.id().index()] = Some(part);
+                }
             }
-        };
+        }
         Layout {
-            parts: folders.iter().map(part).collect(),
-            imports: imports_between(&part_of, folders.len(), context),
+            parts: folders.iter().map(|folder| folder.to_part(files)).collect(),
+            imports: imports_between(&part_of, context),
             parts_total,
         }
     }
+}
 
-    /// The layout that a picture shows.
-    pub fn for_map(context: &Context<'_>) -> Layout {
-        Layout::of(&scoped_files(context), true, MAPPED_PARTS, context)
-    }
+/// Whether so few hold the product that a map of them would say nothing.
+fn are_few(folders: &[Folder<'_>]) -> bool {
+    let with_product = folders.iter().filter(|folder| folder.product_files > 0);
+    with_product.count() <= 2
 }
 
 /// Opens the folder with most of the product, again and again.
@@ -218,48 +250,34 @@ fn main_folders<'c>(files: &[(File<'c>, bool)], root: &'c str) -> Vec<Folder<'c>
     folders
 }
 
-fn imports_between(part_of: &[Option<usize>], parts: usize, context: &Context<'_>) -> Vec<Imports> {
-    let mut counts = vec![(0, false); parts * parts];
-    let mut last = None;
-    for dependency in dependencies(context).iter() {
-        let (Some(from), Some(to)) = (
-            part_of[dependency.from.index()],
-            part_of[dependency.to.index()],
-        ) else {
-            continue;
-        };
-        // The import of a package is one import, however many files that has.
-        if from != to
-            && last.replace((dependency.from, dependency.site, to))
-                != Some((dependency.from, dependency.site, to))
+fn imports_between(part_of: &[Option<usize>], context: &Context<'_>) -> Vec<Imports> {
+    let mut by_pair: BTreeMap<(usize, usize), Vec<Dependency>> = BTreeMap::new();
+    for &dependency in dependencies(context).iter() {
+        if let Some(from) = part_of[dependency.from.index()]
+            && let Some(to) = part_of[dependency.to.index()]
+            && from != to
         {
-            let (count, runs) = &mut counts[from * parts + to];
-            (*count, *runs) = (*count + 1, *runs || dependency.timing != Timing::TypeOnly);
+            by_pair.entry((from, to)).or_default().push(dependency);
         }
     }
-    let pairs = || {
-        counts
-            .iter()
-            .enumerate()
-            .map(|(pair, &(count, runs))| (pair / parts, pair % parts, count, runs))
-    };
-    let running = pairs()
-        .filter(|pair| pair.3)
-        .map(|(from, to, ..)| (from, to));
+    let runs =
+        |statements: &[Dependency]| statements.iter().any(|it| it.timing != Timing::TypeOnly);
+    let running = by_pair.iter().filter(|(_, statements)| runs(statements));
+    let running = running.map(|(&pair, _)| pair);
+    let parts = part_of.iter().flatten().max().map_or(0, |last| last + 1);
     let component = Components::of(parts, &Vec::from_iter(0..parts), running).component;
-    let imports = pairs().filter(|pair| pair.2 > 0);
-    let imports = imports.map(|(from, to, count, runs)| Imports {
-        from,
-        to,
-        count,
-        in_cycle: runs && component[from] == component[to],
-    });
-    let mut imports: Vec<_> = imports.collect();
+    let mut imports = Vec::new();
+    for ((from, to), mut statements) in by_pair {
+        // The import of a package is one import, however many files that has.
+        statements.dedup_by_key(|it| (it.from, it.site));
+        imports.push(Imports {
+            from,
+            to,
+            count: statements.len(),
+            in_cycle: runs(&statements) && component[from] == component[to],
+            statements,
+        });
+    }
     imports.sort_by_key(|imports| Reverse(imports.count));
     imports
-}
-
-/// The folders in the context's scope and the imports between them, as JSON for the page.
-pub fn folder_map(context: &Context<'_>) -> serde_json::Value {
-    serde_json::json!(Layout::for_map(context))
 }

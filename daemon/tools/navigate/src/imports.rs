@@ -4,7 +4,7 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-use fgd_graph::{Dependency, Site, Timing};
+use fgd_graph::{Cycle, Dependency, Site, Timing};
 use fgd_toolkit::text::joined;
 use fgd_toolkit::{Context, Mention};
 
@@ -12,6 +12,11 @@ const NAMES: usize = 6;
 
 pub fn dependencies(context: &Context<'_>) -> Arc<Vec<Dependency>> {
     context.snapshot().memo(|| context.graph().dependencies())
+}
+
+pub fn import_cycles(context: &Context<'_>) -> Arc<Vec<Cycle>> {
+    let find = || context.graph().import_cycles(&dependencies(context));
+    context.snapshot().memo(find)
 }
 
 /// The imports in one file that draw on one module. Never empty; the first is the one that takes

@@ -10,6 +10,7 @@ mod folders;
 mod impact;
 mod imports;
 mod overview;
+pub mod page;
 mod project;
 mod read_code;
 mod routes;
@@ -19,7 +20,6 @@ mod unproved;
 use fgd_toolkit::Toolbox;
 
 pub use crate::export::{ExportOptions, export};
-pub use crate::folders::folder_map;
 
 pub fn register(tools: &mut Toolbox) {
     tools.add(call_graph::run);

@@ -1,60 +1,55 @@
-// One file: its text, its outline, and its imports in both directions.
+// One file: its text, its outline, its imports in both directions, and its notes.
 
 import * as api from "../api.js";
-import { badge, counted, html, panel, remark, warnings } from "../dom.js";
-import { fileLink, link, symbolLink } from "../route.js";
+import { counted, html, pageTitle, panel, remark } from "../dom.js";
+import { fileRow, paged, rest, ROWS, symbolRow } from "../lists.js";
+import { link } from "../route.js";
 import { source } from "../source.js";
+import { notesPanel } from "./notes.js";
+import { breadcrumbs } from "./tree.js";
 
-const LINES = 600;
-const LINES_BEFORE = 100;
-const ROWS = 100;
+/** @typedef {import("../visit.js").Visit} Visit */
 
-/**
- * @param {string} root
- * @param {string} file
- * @param {import("../route.js").Route} route
- */
-export async function fileView(root, file, route) {
-  const marked = Number(route.line ?? 0);
-  const start = Math.max(1, marked - LINES_BEFORE);
-  const text = await api.tool("read_code", { root, target: file, start_line: start, end_line: start + LINES });
-  const isWhole = start === 1 && text.end_line >= text.total_lines - 1;
-  const code = panel(
-    "Source",
-    isWhole ? null : `lines ${start} to ${text.end_line} of ${text.total_lines}`,
-    start > 1 && html("a", { class: "more", href: fileLink(file, Math.max(1, start - LINES / 2)) }, "Earlier lines"),
-    source(text, { marked, plain: !text.indexed }),
-    text.end_line < text.total_lines - 1 && html("a", { class: "more", href: fileLink(file, text.end_line + 1) }, "Later lines"),
+/** @param {Visit} visit */
+export async function fileView(visit) {
+  /** @type {api.SourceFile} */
+  const file = await api.read("file", { root: visit.root, file: visit.route.file });
+  const [structure, notes] = await Promise.all([
+    file.outline ? structurePanels(visit, file.file, file.outline) : panel("Outline", null, remark("This file has no graph.")),
+    notesPanel(visit, `file:${file.file}`),
+  ]);
+  return html(
+    "div",
+    {},
+    pageTitle(html("span", { class: "name" }, breadcrumbs(file.file))),
+    html("div", { class: "columns" }, panel("Source", null, source(visit, file)), html("div", {}, structure, notes)),
   );
-  const side = text.indexed ? await sidePanels(root, file) : panel("Outline", null, remark("This kind of file has no graph."));
-  return html("div", {}, html("div", { class: "title" }, html("h1", { class: "name" }, text.file)), warnings(text),
-    html("div", { class: "columns" }, code, html("div", {}, side)));
 }
 
 /**
- * @param {string} root
- * @param {string} file
+ * @param {Visit} visit
+ * @param {string} path
+ * @param {api.Target[]} outline
  */
-async function sidePanels(root, file) {
-  /** @type {[{symbols: api.Brief[], total: number}, {imports: {resolves_to: string}[], imports_total: number, importers: {file: string, line: number}[], importers_total: number}]} */
-  const [outline, deps] = await Promise.all([
-    api.tool("read_code", { root, target: file, structure: true }),
-    api.tool("file_deps", { root, path: file, limit: ROWS }),
-  ]);
+async function structurePanels(visit, path, outline) {
   /**
-   * @param {string} title
-   * @param {string} noun
-   * @param {number} total
-   * @param {HTMLElement[]} rows
+   * @type {api.Paged & {imports: {resolves_to: string}[], imports_total: number,
+   *   importers: {file: string, line: number}[], importers_total: number}}
    */
-  const list = (title, noun, total, rows) =>
-    panel(title, `${rows.length < total ? `${rows.length} of ` : ""}${counted(total, noun)}`, html("div", { class: "scroll short" }, rows));
-  const row = (/** @type {string} */ href, /** @type {string} */ path) => html("a", { class: "row path", href }, path);
-  const isFile = (/** @type {string} */ path) => /\.\w+$/.test(path);
+  const deps = await api.pages("file_deps", { root: visit.root, path, limit: ROWS }, ["imports", "importers"], visit.pagesOf("imports"));
+  /**
+   * @param {Element[]} rows
+   * @param {number} total
+   */
+  const list = (rows, total) => html("div", { class: "scroll short" }, rows, rows.length < total && rest(visit, "imports", deps));
+  // Go and Java import a package, which is a folder.
+  const importRow = (/** @type {string} */ target) =>
+    /\.\w+$/.test(target) ? fileRow(target) : html("a", { class: "row path", href: link({ folder: target }) }, target);
+  const imports = deps.imports.map((row) => importRow(row.resolves_to));
+  const importers = deps.importers.map((row) => fileRow(row.file, row.line));
   return [
-    list("Outline", "symbol", outline.total, outline.symbols.map((brief) =>
-      html("a", { class: "row", href: symbolLink(brief) }, badge(brief.kind), html("span", { class: "name" }, brief.qualified_name)))),
-    list("Imports", "module", deps.imports_total, deps.imports.map(({ resolves_to: path }) => row(isFile(path) ? fileLink(path) : link({ folder: path }), path))),
-    list("Imported by", "file", deps.importers_total, deps.importers.map((importer) => row(fileLink(importer.file, importer.line), importer.file))),
+    panel("Outline", counted(outline.length, "symbol"), html("div", { class: "scroll short" }, paged(visit, "symbols", outline, symbolRow))),
+    panel("Imports", counted(deps.imports_total, "module"), list(imports, deps.imports_total)),
+    panel("Imported by", counted(deps.importers_total, "file"), list(importers, deps.importers_total)),
   ];
 }

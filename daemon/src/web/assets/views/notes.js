@@ -1,73 +1,89 @@
 // The notes that agents and people have left on a project.
 
 import * as api from "../api.js";
-import { ago, badge, counted, html, panel, remark } from "../dom.js";
-import { link } from "../route.js";
+import { ago, badge, counted, html, muted, pageTitle, panel, remark } from "../dom.js";
+import { rest } from "../lists.js";
+import { anchorLink, fileLink, link } from "../route.js";
+
+/** @typedef {import("../visit.js").Visit} Visit */
 
 const KINDS = ["context", "decision", "warning", "todo", "adr"];
 
 /**
- * Runs a tool that changes notes. Then the view is drawn again, or `place` says what went wrong.
+ * Runs a tool that changes notes, and says whether it did.
+ * @param {Visit} visit
  * @param {string} tool
  * @param {Record<string, unknown>} parameters
- * @param {HTMLElement} place
  */
-async function change(tool, parameters, place) {
+async function change(visit, tool, parameters) {
+  const failure = await api.tool(tool, { root: visit.root, ...parameters }).then(() => "", (error) => error.message);
+  visit.update(() => (visit.noteError = failure));
+  return !failure;
+}
+
+/**
+ * @param {Visit} visit
+ * @param {api.Note} note
+ */
+function noteRow(visit, note) {
+  const place = note.anchor_type === "project" ? "" : note.anchor.slice(note.anchor.indexOf(":") + 1);
+  const href = { symbol: anchorLink(place), file: fileLink(place) }[note.anchor_type] ?? link({ folder: place });
+  const click = () => confirm("Delete this note?") && change(visit, "forget", { id: note.id });
+  const state = note.anchor_resolved === false ? "its code is gone" : note.code_changed && "code changed since";
+  const about = html("span", {}, badge(note.kind), html("a", { class: "path", href }, place || "project"), state && badge(state));
+  const remove = html("button", { type: "button", click, "aria-label": "Delete note", "data-key": note.id }, "✕");
+  return html(
+    "div",
+    { class: "note", "data-key": note.id },
+    html("div", { class: "spread" }, about, muted(ago(note.created_at), remove)),
+    html("p", {}, note.body),
+  );
+}
+
+/**
+ * @param {Visit} visit
+ * @param {string} anchor
+ */
+function noteForm(visit, anchor) {
+  const input = (/** @type {Event} */ event) => (visit.draft = /** @type {HTMLTextAreaElement} */ (event.target).value);
+  /** @param {Event} event */
+  const submit = async (event) => {
+    event.preventDefault();
+    const { body, kind } = /** @type {HTMLFormElement} */ (event.currentTarget);
+    const sent = body.value;
+    const isKept = await change(visit, "remember", { anchor, body: sent, kind: kind.value });
+    if (!isKept || body.value !== sent) return;
+    body.value = "";
+    visit.draft = "";
+  };
+  const placeholder = "Leave a note for later sessions";
+  return html(
+    "form",
+    { submit },
+    html("textarea", { name: "body", rows: 1, required: true, placeholder, "aria-label": "Note", input }, visit.draft),
+    html("select", { name: "kind", "aria-label": "Kind" }, KINDS.map((name) => html("option", {}, name))),
+    html("button", { class: "primary" }, "Add"),
+    visit.noteError && html("p", { class: "warning", role: "alert" }, visit.noteError),
+  );
+}
+
+/**
+ * @param {Visit} visit
+ * @param {string} [anchor] Without one, every note of the project.
+ */
+export async function notesPanel(visit, anchor) {
+  const parameters = { root: visit.root, anchor, include_orphans: true };
   try {
-    await api.tool(tool, parameters);
-    window.dispatchEvent(new Event("noteschange"));
+    /** @type {api.Paged & {notes: api.Note[], total: number}} */
+    const found = await api.pages("recall", parameters, ["notes"], visit.pagesOf("notes"));
+    const rows = found.notes.map((note) => noteRow(visit, note));
+    return panel("Notes", counted(found.total, "note"), noteForm(visit, anchor ?? "project"), rows, rest(visit, "notes", found));
   } catch (error) {
-    place.querySelector(".warning")?.remove();
-    place.append(html("p", { class: "warning", role: "alert" }, /** @type {Error} */ (error).message));
+    // Code is worth showing without its notes.
+    if (!anchor || error instanceof api.Disconnected) throw error;
+    return panel("Notes", null, remark(/** @type {Error} */ (error).message));
   }
 }
 
-/**
- * @param {string} root
- * @param {api.Note} note
- */
-export function noteRow(root, note) {
-  const key = note.anchor.slice(note.anchor.indexOf(":") + 1);
-  const route = { symbol: { symbol: key }, file: { file: key }, module: { folder: key } }[note.anchor_type] ?? {};
-  const remove = () => {
-    if (confirm("Delete this note?")) change("forget", { root, id: note.id }, row);
-  };
-  const state = note.anchor_resolved === false ? "its code is gone" : note.code_changed && "code changed since";
-  const row = html(
-    "div",
-    { class: "note" },
-    html("div", { class: "spread" },
-      html("span", {}, badge(note.kind), html("a", { class: "path", href: link(route) }, key || "project"), state && badge(state)),
-      html("span", { class: "muted" }, ago(note.created_at), html("button", { type: "button", click: remove, "aria-label": "Delete note" }, "✕"))),
-    html("p", {}, note.body),
-  );
-  return row;
-}
-
-/**
- * @param {string} root
- * @param {string} anchor
- */
-export function noteForm(root, anchor) {
-  const body = html("textarea", { rows: 1, required: true, placeholder: "Leave a note for later sessions", "aria-label": "Note" });
-  const kind = html("select", { "aria-label": "Kind" }, KINDS.map((name) => html("option", {}, name)));
-  /** @param {Event} event */
-  const submit = (event) => {
-    event.preventDefault();
-    change("remember", { root, anchor, body: body.value, kind: kind.value }, form);
-  };
-  const form = html("form", { submit }, body, kind, html("button", { class: "primary" }, "Add"));
-  return form;
-}
-
-/**
- * @param {string} root
- * @param {number} offset
- */
-export async function notesView(root, offset) {
-  /** @type {{notes: api.Note[], total: number, next_offset?: number}} */
-  const found = await api.tool("recall", { root, offset, include_orphans: true });
-  const rows = found.notes.length ? found.notes.map((note) => noteRow(root, note)) : remark("There are no notes yet.");
-  const more = found.next_offset && html("a", { class: "more", href: link({ notes: "all", offset: String(found.next_offset) }) }, "Older notes");
-  return html("div", { class: "results" }, panel("Notes", counted(found.total, "note"), noteForm(root, "project"), rows, more || null));
-}
+/** @param {Visit} visit */
+export const notesView = async (visit) => html("div", { class: "results" }, pageTitle("Notes"), await notesPanel(visit));

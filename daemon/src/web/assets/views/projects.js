@@ -1,7 +1,7 @@
 // The registered projects and their live state.
 
 import * as api from "../api.js";
-import { ago, baseName, counted, html, remark } from "../dom.js";
+import { ago, baseName, counted, html, pageTitle, remark } from "../dom.js";
 import { link } from "../route.js";
 
 /** @param {api.Project} project */
@@ -13,7 +13,7 @@ export function describeState({ state, progress, freshness }) {
 
 /** @param {api.Project} project */
 function card(project) {
-  const languages = Object.entries(project.languages).sort((a, b) => b[1] - a[1]);
+  const languages = Object.entries(project.languages).sort(([, left], [, right]) => right - left);
   /** @type {[number, string][]} */
   const figures = [[project.source_files, "source files"], [project.symbols, "symbols"], [project.resolved_calls, "resolved calls"]];
   const facts = [
@@ -32,7 +32,32 @@ function card(project) {
 }
 
 export async function projectsView() {
-  const projects = await api.projects("");
+  const projects = await api.projects();
   const none = remark("No project is registered yet. Run fgd index in one, or ask an agent about it.");
-  return html("div", {}, html("h1", {}, "Projects"), projects.length ? html("div", { class: "cards" }, projects.map(card)) : none);
+  return html("div", {}, pageTitle("Projects"), projects.length ? html("div", { class: "cards" }, projects.map(card)) : none);
+}
+
+/**
+ * Registers the project that holds a folder, and gives the link to that folder.
+ * @param {string} folder
+ */
+export const registeredLink = async (folder) => link(await api.register(folder));
+
+/** @param {import("../visit.js").Visit} visit */
+export function unregisteredView(visit) {
+  const register = async () => {
+    try {
+      location.replace(await registeredLink(visit.root));
+    } catch (error) {
+      alert(/** @type {Error} */ (error).message);
+    }
+  };
+  return html(
+    "div",
+    {},
+    pageTitle(baseName(visit.root)),
+    remark(`${visit.root} is not a registered project.`),
+    html("button", { class: "primary", click: register }, "Register it"),
+    html("a", { class: "chip", href: "#" }, "All projects"),
+  );
 }

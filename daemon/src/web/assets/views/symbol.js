@@ -1,135 +1,155 @@
-// One symbol: its callers and callees as a graph, its source, every place that uses it, and its notes.
+// One symbol, which is followed through edits. Its first tab has its neighbours, its source, its uses and its notes.
 
 import * as api from "../api.js";
-import { badge, byFile, counted, html, label, panel, remark, warnings } from "../dom.js";
-import { drawGraph, legend } from "../graph.js";
-import { fileLink, link, symbolLink } from "../route.js";
+import { badge, counted, html, muted, pageTitle, panel, remark, warnings } from "../dom.js";
+import { byFile, moreButton, rest, ROWS, useRow } from "../lists.js";
+import { fileLink, firstLine, link, symbolLink } from "../route.js";
 import { source } from "../source.js";
-import { noteForm, noteRow } from "./notes.js";
+import { flowTab } from "./flow.js";
+import { neighboursPanel } from "./neighbours.js";
+import { notesPanel } from "./notes.js";
+import { referencesTab } from "./references.js";
 
-/** How many neighbours are drawn on each side. */
-const DRAWN = 7;
-const ROWS = 100;
+/**
+ * @typedef {import("../visit.js").Visit} Visit
+ * @typedef {{symbol: api.Brief, target: string}} Located `target` names the symbol alone to the tools.
+ * @typedef {api.Paged & {callers: api.Row[], total: number, uses: api.Row[], uses_total: number, unresolved?: api.Row[],
+ *   unresolved_incoming?: number}} Callers
+ */
+
 const RELATIVES = { supertypes: "Extends", subtypes: "Extended by", overrides: "Overrides", overridden_by: "Overridden by" };
+const TABS = [
+  { title: "Source", view: undefined, draw: sourceTab },
+  { title: "References", view: "references", draw: referencesTab },
+  { title: "Flow", view: "flow", draw: flowTab },
+];
 
-/**
- * @typedef {{callers: api.Row[], total: number, uses: api.Row[], uses_total: number, unresolved?: api.Row[],
- *   unresolved_incoming?: number, next_offset?: number, warnings?: string[]}} Callers
- * @typedef {{callees: api.Row[], total: number, uses: api.Row[]}} Callees
- */
-
-/**
- * @param {string} root
- * @param {string} anchor
- * @param {import("../route.js").Route} route
- */
-export async function symbolView(root, anchor, route) {
-  let symbol = anchor;
-  let info = await api.tool("symbol_info", { root, symbol });
-  if (info.total > 1) {
-    /** @type {api.Brief[]} */
-    const all = [...info.matches, ...(info.other_matches ?? [])];
-    const distance = (/** @type {api.Brief} */ brief) => Math.abs(parseInt(brief.lines) - Number(route.line ?? 0));
-    const nearest = all.reduce((a, b) => (distance(b) < distance(a) ? b : a));
-    symbol = `${nearest.file}:${all.length < info.total && route.line ? route.line : parseInt(nearest.lines)}`;
-    info = await api.tool("symbol_info", { root, symbol });
-  }
-  const [body, callers, callees] = await Promise.all([
-    api.tool("read_code", { root, target: symbol, max_lines: 1000 }),
-    api.tool("call_graph", { root, symbol, direction: "in", limit: ROWS, offset: Number(route.offset ?? 0) }),
-    api.tool("call_graph", { root, symbol, direction: "out", limit: ROWS }),
-  ]);
-  const self = info.matches[0];
-  /** @type {api.Row[]} */
-  const linked = [...callees.callees, ...callees.uses];
-  const links = new Map(linked.map((row) => [`${row.line}:${row.symbol}`, symbolLink(row)]));
-  const place = html("a", { class: "path", href: fileLink(self.file, parseInt(self.lines)) }, `${self.file}:${self.lines}`);
-  const rest = body.truncated && html("a", { class: "more", href: fileLink(self.file, body.end_line) }, "The rest, in its file");
-  const styles = legend([["", "call"], ["base", "through a base"], ["use", "other use"], ["text", "guess"]]);
+/** @param {Visit} visit */
+export async function symbolView(visit) {
+  const { root, file, symbol: name, line = 0, view } = visit.route;
+  const located = await api.read("symbol", { root, file, name, line, seen: visit.seen });
+  if (!located.symbol) return missingView(visit, located.complete);
+  follow(visit, located.symbol, located.seen);
+  /** @type {api.Brief} */
+  const symbol = located.symbol;
+  const open = TABS.find((tab) => tab.view === view) ?? TABS[0];
+  const tabs = TABS.map((tab) =>
+    html("a", { href: symbolLink(symbol, { view: tab.view }), "aria-current": tab === open && "page" }, tab.title));
+  const place = html("a", { class: "path", href: fileLink(symbol.file, firstLine(symbol)) }, `${symbol.file}:${symbol.lines}`);
+  const [hierarchy, content] = await Promise.all([relatives(visit, located), open.draw(visit, located)]);
   return html(
     "div",
     {},
-    html("div", { class: "title" }, html("h1", { class: "name" }, self.qualified_name), badge(self.kind), place),
-    relatives(self),
-    panel("Callers and callees", styles, neighbourhood(self, callers, callees)),
-    html(
-      "div",
-      { class: "columns" },
-      panel("Source", null, source(body, { links }), rest),
-      html("div", {}, usesPanel(callers, route), panel("Notes", null, (info.notes ?? []).map((/** @type {api.Note} */ note) => noteRow(root, note)), noteForm(root, `symbol:${anchor}`))),
-    ),
+    pageTitle(html("span", { class: "name" }, symbol.qualified_name), badge(symbol.kind), place),
+    visit.formerly && html("p", { class: "notice", role: "status" }, `Renamed or moved: this was ${visit.formerly}.`),
+    hierarchy,
+    html("nav", { class: "tabs", "aria-label": "Symbol" }, tabs),
+    content,
   );
 }
 
-/** @param {Record<string, any>} self */
-function relatives(self) {
-  return Object.entries(RELATIVES).filter(([key]) => self[key]).map(([key, title]) => {
+/**
+ * Moves the visit to where its symbol is now.
+ * @param {Visit} visit
+ * @param {api.Brief} symbol
+ * @param {number} seen
+ */
+function follow(visit, symbol, seen) {
+  const { route } = visit;
+  const isElsewhere = route.file !== symbol.file || route.symbol !== symbol.qualified_name;
+  if (isElsewhere) visit.formerly = `${route.symbol} in ${route.file}`;
+  const shift = visit.seen === undefined ? 0 : firstLine(symbol) - Number(route.line);
+  const at = route.at && String(Number(route.at) + shift);
+  visit.route = { ...route, file: symbol.file, symbol: symbol.qualified_name, line: String(firstLine(symbol)), at };
+  visit.seen = seen;
+}
+
+/**
+ * @param {Visit} visit
+ * @param {boolean} isIndexComplete
+ */
+function missingView({ route: { file = "", symbol = "" }, draft }, isIndexComplete) {
+  const cause = isIndexComplete ? `${file} has no ${symbol} now.` : "The project is still being indexed.";
+  const ways = [
+    html("a", { class: "chip", href: fileLink(file) }, `Open ${file}`),
+    html("a", { class: "chip", href: link({ query: symbol }) }, `Search for ${symbol}`),
+    html("a", { class: "chip", href: link({ view: "changes" }) }, "See the changes"),
+  ];
+  return html(
+    "div",
+    {},
+    pageTitle(html("span", { class: "name" }, symbol)),
+    html("p", { class: "notice", role: "alert" }, cause),
+    html("div", { class: "relatives" }, ways),
+    draft && panel("Your unsaved note", null, remark(draft)),
+  );
+}
+
+/**
+ * @param {Visit} visit
+ * @param {Located} located
+ */
+async function relatives(visit, { target }) {
+  /** @type {Record<string, any>[]} */
+  const pages = [];
+  for (let offset = 0; offset !== undefined && pages.length < visit.pagesOf("relatives"); ) {
+    const info = await api.tool("symbol_info", { root: visit.root, symbol: target, offset });
+    pages.push(info.matches[0]);
+    offset = info.next_offset;
+  }
+  const rows = Object.entries(RELATIVES).filter(([key]) => pages[0][key]).map(([key, title]) => {
     /** @type {api.Brief[]} */
-    const briefs = self[key].slice(0, 10);
-    const more = self[`${key}_total`] - briefs.length;
+    const briefs = pages.flatMap((page) => page[key] ?? []);
     const chips = briefs.map((brief) => html("a", { class: "chip", href: symbolLink(brief), title: brief.file }, brief.qualified_name));
-    return html("div", { class: "relatives" }, html("span", { class: "muted" }, title), chips, more > 0 && html("span", { class: "muted" }, `and ${more} more`));
+    const isCut = briefs.length < pages[0][`${key}_total`];
+    return html("div", { class: "relatives" }, muted(title), chips, isCut && moreButton(visit, "relatives"));
   });
+  /** @type {{route: string}[]} */
+  const routes = pages[0].routes ?? [];
+  const handled = routes.map(({ route }) => html("code", {}, route));
+  return [routes.length > 0 && html("div", { class: "relatives" }, muted("Handles"), handled), ...rows];
 }
 
 /**
- * @param {api.Brief} self
- * @param {Callers} callers
- * @param {Callees} callees
+ * @param {Visit} visit
+ * @param {Located} located
  */
-function neighbourhood(self, callers, callees) {
-  const focus = "self";
-  /** @type {import("../graph.js").GraphNode[]} */
-  const nodes = [{ id: focus, title: self.qualified_name, subtitle: self.file, style: "focus" }];
-  /** @type {import("../graph.js").GraphEdge[]} */
-  const edges = [];
-  /**
-   * @param {"in" | "out"} side
-   * @param {api.Row[]} rows
-   * @param {boolean} isCut
-   */
-  const add = (side, rows, isCut) => {
-    const key = (/** @type {api.Row} */ row) => `${row.file}#${row.qualified_name}`;
-    const distinct = rows.filter((row, index) => rows.findIndex((other) => key(other) === key(row)) === index);
-    /**
-     * @param {import("../graph.js").GraphNode} node
-     * @param {string} style
-     */
-    const join = (node, style) => {
-      nodes.push(node);
-      edges.push({ from: side === "in" ? node.id : focus, to: side === "in" ? focus : node.id, style });
-    };
-    const drawn = distinct.slice(0, distinct.length > DRAWN || isCut ? DRAWN - 1 : DRAWN);
-    for (const row of drawn) {
-      const style = row.via !== "resolved" ? row.via : row.use ? "use" : "";
-      join({ id: `${side} ${key(row)}`, title: label(row), subtitle: row.file, href: symbolLink(row), hint: `${row.line}: ${row.text}`, style }, style);
-    }
-    if (drawn.length < distinct.length || isCut) {
-      const title = isCut ? "many more" : `${distinct.length - drawn.length} more`;
-      join({ id: `${side} more`, title, subtitle: side === "in" ? "listed below" : "linked in the source", style: "rest" }, "use");
-    }
-  };
-  add("in", [...callers.callers, ...callers.uses, ...(callers.unresolved ?? [])], Boolean(callers.next_offset));
-  add("out", callees.callees, callees.callees.length < callees.total);
-  return drawGraph(nodes, edges, "LR");
+async function sourceTab(visit, { symbol, target }) {
+  const graph = { root: visit.root, symbol: target, limit: ROWS };
+  const [file, callers, callees, notes] = await Promise.all([
+    api.read("file", { root: visit.root, file: symbol.file }),
+    api.pages("call_graph", { ...graph, direction: "in" }, ["callers", "uses", "unresolved"], visit.pagesOf("uses")),
+    api.tool("call_graph", { ...graph, direction: "out" }),
+    notesPanel(visit, `symbol:${symbol.file}#${symbol.qualified_name}`),
+  ]);
+  const [first, last] = symbol.lines.split("-").map(Number);
+  const code = panel("Source", null, source(visit, file, first, last));
+  return [
+    neighboursPanel(symbol, callers, callees),
+    html("div", { class: "columns" }, code, html("div", {}, usesPanel(visit, callers), notes)),
+  ];
 }
 
 /**
+ * @param {Visit} visit
  * @param {Callers} callers
- * @param {import("../route.js").Route} route
  */
-function usesPanel(callers, route) {
+function usesPanel(visit, callers) {
   /** @param {api.Row} row */
   const draw = (row) => {
-    const tag = row.through ? `through ${row.through.split("#").pop()}` : row.use;
-    return html("a", { class: "row", href: symbolLink(row) },
-      html("div", { class: "spread" }, html("span", {}, html("span", { class: "line" }, row.line), html("b", { class: "name" }, label(row))), tag && badge(tag)),
-      html("code", {}, row.text));
+    if (row.rule) return useRow(row, `via ${row.rule}`);
+    return useRow(row, row.through ? `through ${row.through.split("#").pop()}` : row.use);
   };
   /** @type {[string, api.Row[]][]} */
-  const lists = [["", callers.callers], ["Other uses", callers.uses], ["Guesses: same name, target not proved", callers.unresolved ?? []]];
-  const sections = lists.filter(([, rows]) => rows.length).map(([title, rows]) => html("div", {}, title && html("h3", {}, title), byFile(rows, draw)));
-  const totals = [counted(callers.total, "call"), callers.uses_total && counted(callers.uses_total, "other use"), callers.unresolved_incoming && `${callers.unresolved_incoming} guessed`];
-  const more = callers.next_offset && html("a", { class: "more", href: link({ ...route, offset: String(callers.next_offset) }) }, "Next uses");
-  return panel("Used by", totals.filter(Boolean).join(" · "), html("div", { class: "scroll uses" }, sections.length ? sections : remark("No use was found."), more || null), warnings(callers));
+  const lists = [["", callers.callers], ["Other uses", callers.uses], ["Possible: the target is not proved", callers.unresolved ?? []]];
+  const sections = lists.filter(([, rows]) => rows.length).map(([title, rows]) =>
+    html("div", { "data-key": title }, title && html("h3", {}, title), byFile(rows, draw)));
+  const totals = [
+    counted(callers.total, "call"),
+    callers.uses_total && counted(callers.uses_total, "other use"),
+    callers.unresolved_incoming && `${callers.unresolved_incoming} possible`,
+  ];
+  const none = remark("No use is proved. References also has the mentions in templates, strings and configuration.");
+  const list = html("div", { class: "scroll uses" }, sections.length ? sections : none, rest(visit, "uses", callers));
+  return panel("Used by", totals.filter(Boolean).join(" · "), list, warnings(callers));
 }

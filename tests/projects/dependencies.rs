@@ -113,6 +113,27 @@ fn only_the_declarations_of_a_dependency_are_shown() {
 }
 
 #[test]
+fn a_dependency_is_read_once_it_can_decide_a_link() {
+    let fgd = Fgd::new();
+    let project = Project::new(&[
+        (".gitignore", ".venv"),
+        ("cart.py", "class Cart: ..."),
+        (
+            "app.py",
+            "from boxes import wrap\nfrom cart import Cart\nwrap(Cart()).open().target()",
+        ),
+    ]);
+    install_boxes(&project, "1.0", BOX);
+    let answer = fgd.run_in(project.root(), &["symbol", "boxes.Box.open"]);
+    assert!(answer.contains("def open(self) -> T"), "{answer}");
+    let status = fgd.run(&["status", project.root_str()]);
+    assert!(!status.contains("boxes 1.0"), "{status}");
+
+    project.write("cart.py", "class Cart:\n    def target(self): ...");
+    assert_eq!(proved_lines(&fgd, &project, "Cart.target"), [3]);
+}
+
+#[test]
 fn nothing_is_read_past_the_budget() {
     let fgd = Fgd::new().with_env("FGD_DEPENDENCY_BUDGET_MB", "1");
     let project = Project::from_fixture(PYTHON);

@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
-use fgd_facts::Facts;
+use fgd_facts::{Facts, Name};
 
 use crate::disk::rules;
 use crate::disk::stamp::since_1970;
@@ -55,6 +55,25 @@ impl Project {
     /// them all again.
     pub fn reindex(&self, full: bool, wait: &Wait<'_>) -> Result<View, ProjectError> {
         self.view(if full { Depth::Rebuild } else { Depth::Sweep }, wait)
+    }
+
+    /// `view` with the dependencies that the project's uses of `names` lead to. The index reads
+    /// only those that bear on its links, so this is how the declarations of the others are found.
+    pub fn with_dependencies_of(
+        &self,
+        view: &View,
+        names: &[Name],
+        wait: &Wait<'_>,
+    ) -> Result<View, ProjectError> {
+        let Shared { cache, options, .. } = &*self.shared;
+        let budget = options.dependency_budget;
+        let snapshot = view
+            .snapshot
+            .with_libraries_of(names, cache, budget, &|| (wait.cancelled)());
+        Ok(View {
+            snapshot: Arc::new(snapshot.ok_or(ProjectError::Cancelled)?),
+            ..view.clone()
+        })
     }
 
     /// Outside git, the first complete snapshot since the project was loaded: after a restart, the

@@ -6,7 +6,7 @@ use fgd_facts::{DeclId, Expr, ExprId, List, Name, ScopeId, Sym};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::postings::key;
-use crate::unit::Unit;
+use crate::unit::{Origin, Unit};
 
 /// The keys whose answer differs between two states of one file.
 pub(crate) fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<u32> {
@@ -57,7 +57,7 @@ fn fingerprints(unit: &Unit) -> FxHashMap<u32, Name> {
             scopes,
         );
         add(key::decl(unit.id, decl.key), hash(content));
-        if decl.is_symbol() {
+        if decl.is_symbol() && unit.source.origin != Origin::Library {
             let place = hash((decl.key, decl.kind));
             add(key::symbols(facts.name(decl.name)), place);
         }

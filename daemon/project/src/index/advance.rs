@@ -68,7 +68,7 @@ impl Snapshot {
             words: Default::default(),
             unindexed: Arc::default(),
             libraries: Arc::default(),
-            wants: Default::default(),
+            lacking: Default::default(),
             weight: 0,
             memos: Arc::default(),
             stale_paths: Arc::default(),
@@ -126,7 +126,7 @@ impl Snapshot {
             unindexed: self.unindexed.clone(),
             weight: self.weight - self.libraries.weight() + libraries.weight(),
             libraries: Arc::new(libraries),
-            wants: Default::default(),
+            lacking: Default::default(),
             stale_paths: self.stale_paths.clone(),
         }
     }
@@ -152,14 +152,14 @@ impl Snapshot {
             refresh.errors += usize::from(self.is_faulty_source(update));
         }
         updates.sort_unstable_by(|left, right| left.path.cmp(&right.path));
-        let mut wants = Default::default();
+        let mut lacking = Vec::new();
         let link = |changes: Vec<Change>| {
             if changes.is_empty() {
                 return Some(self.graph.clone());
             }
             let (graph, work) = self.graph.update(changes);
             refresh.resolved += work.files_resolved;
-            wants = self.libraries.new_wants(&graph, &work.wanted);
+            lacking = work.lacking;
             if work.faults > 0 {
                 log::error!(
                     "{}: linking failed in {} files, whose calls are unknown",
@@ -171,7 +171,7 @@ impl Snapshot {
         };
         let next = self.apply(updates, unindexed, link);
         let mut next = next.expect("an update always gives a graph");
-        next.wants.append(&mut wants);
+        next.lacking.extend(lacking);
         Arc::new(next)
     }
 
@@ -212,7 +212,7 @@ impl Snapshot {
             words,
             unindexed: unindexed.clone(),
             libraries: self.libraries.clone(),
-            wants: self.wants.clone(),
+            lacking: self.lacking.clone(),
             weight: self.weight,
             memos: self.memos.clone(),
             stale_paths: self.stale_paths.clone(),

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use fgd_facts::{FileId, Language, Module, Name, SourceFile};
-use fgd_graph::{Change, Graph, Wanted};
+use fgd_graph::{Change, Graph, Purpose, Wanted};
 use fgd_installed::{Finder, Library, Part, Request};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -50,54 +50,62 @@ impl Snapshot {
         let known = &*self.libraries;
         let is_current =
             known.are_current(&self.root) && (known.root.is_none() || known.budget == budget);
-        if is_current && self.wants.is_empty() {
+        if is_current && self.lacking.is_empty() {
             return Some(self);
         }
-        let mut wants = self.wants.clone();
-        let mut changes = Vec::new();
-        let libraries = if is_current {
-            known.clone()
+        let mut update = |graph: &Graph, changes| {
+            let (next, work) = graph.update(changes);
+            refresh.resolved += work.files_resolved;
+            next
+        };
+        let mut graph = None;
+        let (libraries, files) = if is_current {
+            (known.clone(), Vec::from_iter(self.lacking.iter().copied()))
         } else {
-            let of_project = known
-                .asked
-                .iter()
-                .filter(|(_, want)| !known.files.contains_key(&want.importer));
-            wants.extend(of_project.map(|(&key, want)| (key, want.clone())));
-            wants.retain(|_, want| !known.files.contains_key(&want.importer));
-            changes.extend((!known.files.is_empty()).then_some(Change::ForgetLibraries));
-            Libraries::default()
+            if !known.files.is_empty() {
+                graph = Some(update(&self.graph, vec![Change::ForgetLibraries]));
+            }
+            (Libraries::default(), self.graph_files())
         };
         let mut loading = Loading { cache, libraries };
         loading.libraries.root = Some(self.root.to_path_buf());
         loading.libraries.budget = budget;
-        let mut markers = std::mem::take(&mut loading.libraries.markers);
-        let mut watch = |path: &Path| markers.add(path);
-        let mut finder = Finder::new(&self.root, &mut watch);
-        let mut graph = None;
-        // Each key is asked for once, and past the budget no answer brings new ones.
-        loop {
-            let current: &Graph = graph.as_ref().unwrap_or(&self.graph);
-            changes.extend(loading.answer(wants, &mut finder));
-            if changes.is_empty() {
-                break;
-            }
-            let (next, work) = current.update(std::mem::take(&mut changes));
-            if is_stopped() {
-                return None;
-            }
-            refresh.resolved += work.files_resolved;
-            wants = loading.libraries.new_wants(&next, &work.wanted);
-            graph = Some(next);
+        let base = graph.as_ref().unwrap_or(&self.graph);
+        let (_, changes) = loading.load(&self.root, base, files, Purpose::Linking, &is_stopped)?;
+        if !changes.is_empty() {
+            graph = Some(update(base, changes));
         }
-        drop(finder);
-        loading.libraries.markers = markers;
         Some(Arc::new(self.with_graph(graph, loading.libraries)))
+    }
+
+    /// The snapshot with the libraries that the uses of `names` lead to as well. It serves one
+    /// call, and its links are those of `self`. `None` if `is_stopped` came to hold.
+    pub(crate) fn with_libraries_of(
+        &self,
+        names: &[Name],
+        cache: &Cache,
+        budget: u64,
+        is_stopped: &dyn Fn() -> bool,
+    ) -> Option<Snapshot> {
+        let libraries = Libraries {
+            budget,
+            ..Libraries::clone(&self.libraries)
+        };
+        let mut loading = Loading { cache, libraries };
+        let files = self.graph_files();
+        let purpose = Purpose::Showing(names);
+        let (graph, _) = loading.load(&self.root, &self.graph, files, purpose, is_stopped)?;
+        Some(self.with_graph(Some(graph), loading.libraries))
+    }
+
+    fn graph_files(&self) -> Vec<FileId> {
+        self.graph.files().map(|file| file.id()).collect()
     }
 }
 
 impl Libraries {
     /// Those of `wanted` that have not been asked for.
-    pub(crate) fn new_wants(&self, graph: &Graph, wanted: &[Wanted]) -> BTreeMap<Name, Want> {
+    fn new_wants(&self, graph: &Graph, wanted: &[Vec<Wanted>]) -> BTreeMap<Name, Want> {
         let describe = |wanted: &Wanted| {
             let file = graph.file_by_id(wanted.importer)?;
             let mut imports = file.modules().iter().zip(file.facts().specifiers());
@@ -118,14 +126,52 @@ impl Libraries {
             };
             Some((wanted.key, want))
         };
-        let unasked = wanted
-            .iter()
-            .filter(|wanted| !self.asked.contains_key(&wanted.key));
+        let mut seen = FxHashSet::default();
+        let all = wanted.iter().flatten();
+        let unasked = all.filter(|it| !self.asked.contains_key(&it.key) && seen.insert(it.key));
         unasked.filter_map(describe).collect()
     }
 }
 
 impl Loading<'_> {
+    /// Reads what `files` want, and what that leads to, without linking any of them again. Gives a
+    /// preview of the graph with those libraries, and the changes that add them to `graph`.
+    fn load(
+        &mut self,
+        root: &Path,
+        graph: &Graph,
+        mut files: Vec<FileId>,
+        purpose: Purpose<'_>,
+        is_stopped: &dyn Fn() -> bool,
+    ) -> Option<(Graph, Vec<Change>)> {
+        let mut markers = std::mem::take(&mut self.libraries.markers);
+        let mut watch = |path: &Path| markers.add(path);
+        let mut finder = Finder::new(root, &mut watch);
+        let mut preview = graph.clone();
+        let mut all_changes = Vec::new();
+        // Each key is asked for once, and past the budget no answer brings new ones.
+        while !files.is_empty() && self.libraries.budget > 0 {
+            if is_stopped() {
+                return None;
+            }
+            let wanted = preview.wanted_by(&files, purpose);
+            let changes = self.answer(self.libraries.new_wants(&preview, &wanted), &mut finder);
+            if changes.is_empty() {
+                break;
+            }
+            all_changes.extend(changes.iter().cloned());
+            preview = preview.preview_libraries(changes);
+            // Only a file that got an answer can come to want more.
+            let is_located = |wanted: &Wanted| self.libraries.located.contains_key(&wanted.key);
+            let answered = files.into_iter().zip(wanted);
+            let answered = answered.filter(|(_, wanted)| wanted.iter().any(is_located));
+            files = answered.map(|(file, _)| file).collect();
+        }
+        drop(finder);
+        self.libraries.markers = markers;
+        Some((preview, all_changes))
+    }
+
     /// A module that is not found gets no answer, since the graph already does without it.
     fn answer(&mut self, wants: BTreeMap<Name, Want>, finder: &mut Finder<'_>) -> Vec<Change> {
         let mut pending = Vec::new();
@@ -153,9 +199,6 @@ impl Loading<'_> {
     }
 
     fn find(&self, key: Name, want: &Want, finder: &mut Finder<'_>) -> Option<Pending> {
-        if self.libraries.budget == 0 {
-            return None;
-        }
         let (language, (_, language_name)) = self.cache.languages.of(&want.importer)?;
         let origin = self
             .libraries

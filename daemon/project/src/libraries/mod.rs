@@ -43,7 +43,7 @@ pub(crate) struct Libraries {
 
 /// A module that the graph wants.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Want {
+struct Want {
     importer: Arc<str>,
     specifier: Arc<str>,
     in_prelude: bool,

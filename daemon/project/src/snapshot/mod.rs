@@ -5,12 +5,12 @@ mod reading;
 mod words;
 
 use std::any::Any;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use fgd_facts::Name;
+use fgd_facts::FileId;
 use fgd_graph::{Graph, Verdict};
 use immutable_chunkmap::map::MapS;
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ pub(crate) use self::words::Words;
 use crate::MAX_FILE_BYTES;
 use crate::disk::stamp::Stamp;
 use crate::disk::tree::{Dirty, below};
-use crate::libraries::{Libraries, Want};
+use crate::libraries::Libraries;
 
 /// One immutable state of a project. Paths are relative to the root, with `/`.
 pub struct Snapshot {
@@ -37,8 +37,8 @@ pub struct Snapshot {
     pub(crate) words: MapS<Arc<str>, Arc<Words>>,
     pub(crate) unindexed: Arc<Unindexed>,
     pub(crate) libraries: Arc<Libraries>,
-    /// By their key, the modules that have yet to be looked for. A round ends with none.
-    pub(crate) wants: BTreeMap<Name, Want>,
+    /// The files whose dependencies have yet to be looked for. A round ends with none.
+    pub(crate) lacking: BTreeSet<FileId>,
     /// An estimate of its size in memory, in bytes.
     pub(crate) weight: usize,
     pub(crate) memos: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,

@@ -1,5 +1,6 @@
 //! What `symbol_info` and `read_code` say of a name that only a dependency declares.
 
+use fgd_facts::Name;
 use fgd_graph::Symbol;
 use fgd_toolkit::catalogue::{ReadCode, SymbolInfo};
 use fgd_toolkit::{Answer, Brief, Context, Document, ErrorKind, Reply, ToolError, line, shown};
@@ -50,8 +51,16 @@ fn declarations_or(
     written: &str,
     context: &Context<'_>,
 ) -> Result<Reply, ToolError> {
+    if miss.kind != ErrorKind::NotFound {
+        return Err(miss);
+    }
+    let words = written.split(|letter: char| !letter.is_alphanumeric() && !"_$".contains(letter));
+    let names = Vec::from_iter(words.filter(|word| !word.is_empty()).map(Name::of));
+    let project = context.project;
+    let view = project.with_dependencies_of(&context.view, &names, &context.wait)?;
+    let context = &context.with_view(view);
     let symbols = context.library_symbols(written);
-    if miss.kind != ErrorKind::NotFound || symbols.is_empty() {
+    if symbols.is_empty() {
         return Err(miss);
     }
     let described = symbols.iter().take(DESCRIBED);

@@ -1,11 +1,92 @@
-//! Finds a use's target in a library. Links never lead there, so the use is resolved again when a
-//! query asks.
+//! Which libraries a file needs, and a use's target in one. Links never lead there, so the uses are
+//! resolved again when somebody asks.
 
-use fgd_facts::{DeclId, FileId, Use};
+use fgd_facts::{DeclId, Expr, FileId, Form, Name, Use};
 
-use crate::Graph;
+use crate::postings::key;
 use crate::resolve::{Barrels, Resolver};
 use crate::unit::{Origin, Unit};
+use crate::{Graph, Purpose, Verdict, Wanted};
+
+/// The unread dependencies that stand in the way of those uses of `unit` that serve `purpose`.
+pub fn wanted_by(
+    graph: &Graph,
+    unit: &Unit,
+    verdicts: &[Verdict],
+    purpose: Purpose<'_>,
+    barrels: &Barrels,
+) -> Vec<Wanted> {
+    let facts = unit.facts();
+    let serves_purpose = |&(site, &verdict): &(&Use, &Verdict)| {
+        let name = facts.name(site.name);
+        match purpose {
+            Purpose::Linking => is_undecided(site, verdict) && is_project_name(graph, name),
+            Purpose::Showing(names) => verdict != Verdict::Resolved && names.contains(&name),
+        }
+    };
+    let mut sites = facts.uses.iter().zip(verdicts).filter(serves_purpose).peekable();
+    if sites.peek().is_none() {
+        return Vec::new();
+    }
+    let mut resolver = Resolver::new(graph, unit, barrels);
+    resolver.reads_summaries = matches!(purpose, Purpose::Linking);
+    for (site, &verdict) in sites {
+        resolver.within_limits(|resolver| match purpose {
+            Purpose::Linking => resolver.explore(site, verdict),
+            Purpose::Showing(_) => {
+                resolver.named_by(site);
+            }
+        });
+    }
+    resolver.wanted
+}
+
+/// Whether a library's types could yet lead the use to a symbol that has its name.
+fn is_undecided(site: &Use, verdict: Verdict) -> bool {
+    let is_unproved = verdict.is_open() || verdict == Verdict::Ambiguous;
+    is_unproved && !site.kind.is_import() && site.form != Form::Keyword
+}
+
+fn is_project_name(graph: &Graph, name: Name) -> bool {
+    graph.declared.files(key::symbols(name)).next().is_some()
+}
+
+impl Resolver<'_> {
+    /// Whether reading a dependency could give one of the file's uses a link. The file comes to
+    /// depend on the names that would make it so if the project declared them.
+    pub(super) fn may_gain_from_libraries(&mut self, verdicts: &[Verdict]) -> bool {
+        if self.wanted.is_empty() {
+            return false;
+        }
+        let facts = self.home.facts();
+        let mut may_gain = false;
+        for (site, &verdict) in facts.uses.iter().zip(verdicts) {
+            if !is_undecided(site, verdict) {
+                continue;
+            }
+            let name = facts.name(site.name);
+            if is_project_name(self.graph, name) {
+                may_gain = true;
+            } else {
+                self.depend(key::symbols(name));
+            }
+        }
+        may_gain
+    }
+
+    /// Works out as much of a use as decides whether it is the project's. For a member that is the
+    /// receiver: one that turns out to be a library's needs no search through its ancestors.
+    fn explore(&mut self, site: &Use, verdict: Verdict) {
+        let file = self.home.id;
+        let call = self.call(file, site.expr);
+        let named = call.map_or(site.expr, |call| call.callee);
+        match (call, self.expr(file, named)) {
+            (Some(call), _) if verdict == Verdict::Ambiguous => self.fitting(call),
+            (_, Expr::Member { base, .. }) => self.value(file, base),
+            _ => self.named_by(site).found,
+        };
+    }
+}
 
 /// The declaration in a library that a use in `unit` names.
 pub fn library_target(graph: &Graph, unit: &Unit, site: &Use) -> Option<(FileId, DeclId)> {

@@ -3,14 +3,16 @@
 mod placing;
 mod register;
 mod stale;
+mod wants;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use fgd_facts::{Facts, FileId, Module, Name, Placement};
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+pub use self::wants::{Purpose, Wanted};
 use crate::links::Links;
 use crate::postings::Edits;
 use crate::resolve::{self, Barrels};
@@ -46,22 +48,14 @@ pub enum Change {
     ForgetLibraries,
 }
 
-/// A [`Module::Dependency`] that a use led to, and that has not been located.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Wanted {
-    pub key: Name,
-    /// A file, of the project or a library, that names it.
-    pub importer: FileId,
-}
-
 /// What an update cost, and what it lacked.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Work {
     pub files_resolved: usize,
     /// Files on which the resolver panicked. All their uses are unknown.
     pub faults: usize,
-    /// One for each key. They count as unread until a later update locates them.
-    pub wanted: Vec<Wanted>,
+    /// The files that an unread dependency could give more links: see [`Graph::wanted_by`].
+    pub lacking: Vec<FileId>,
 }
 
 impl Graph {
@@ -94,8 +88,8 @@ impl Graph {
             Origin::Project => {
                 work.files_resolved = 1;
                 let link = AssertUnwindSafe(|| resolve::link_file(self, unit, barrels));
-                if let Ok((links, wanted)) = catch_unwind(link) {
-                    work.wanted = wanted;
+                if let Ok((links, lacks_libraries)) = catch_unwind(link) {
+                    work.lacking.extend(lacks_libraries.then_some(file));
                     Some(links)
                 } else {
                     work.faults = 1;
@@ -136,12 +130,10 @@ fn used_keys(unit: Option<&Unit>, links: Option<&Links>) -> Vec<u32> {
 impl Work {
     fn total(parts: Vec<Work>) -> Work {
         let mut total = Work::default();
-        let mut keys = FxHashSet::default();
         for part in parts {
             total.files_resolved += part.files_resolved;
             total.faults += part.faults;
-            let wanted = part.wanted.into_iter();
-            total.wanted.extend(wanted.filter(|it| keys.insert(it.key)));
+            total.lacking.extend(part.lacking);
         }
         total
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fgd_facts::{Language, Module, Name, Placement};
-use fgd_fixture::{Certainty, Change, Graph, changes, check_calls, describe};
+use fgd_fixture::{Certainty, Change, Graph, Purpose, changes, check_calls, describe};
 
 use super::PYTHON;
 
@@ -72,11 +72,12 @@ fn install_boxes(key: Name) -> Vec<Change> {
 fn a_wanted_library_types_the_project_until_it_is_forgotten() {
     let (unread, work) = Graph::new(PYTHON).update(changes(PYTHON, &[("app.py", APP)]));
     assert_eq!(certainties(&unread), [Certainty::Possible; 2]);
-    assert_eq!(work.wanted.len(), 1);
-    let key = work.wanted[0].key;
+    let wanted = unread.wanted_by(&work.lacking, Purpose::Linking).concat();
+    assert_eq!(wanted.len(), 1);
+    let key = wanted[0].key;
 
     let (read, work) = unread.update(install_boxes(key));
-    assert!(work.wanted.is_empty());
+    assert!(work.lacking.is_empty());
     assert_eq!(
         certainties(&read),
         [Certainty::Proved, Certainty::Elsewhere]
@@ -90,5 +91,5 @@ fn a_wanted_library_types_the_project_until_it_is_forgotten() {
 
     let (forgotten, work) = read.update(vec![Change::ForgetLibraries]);
     assert_eq!(describe(&forgotten), describe(&unread));
-    assert_eq!(work.wanted[0].key, key);
+    assert_eq!(forgotten.wanted_by(&work.lacking, Purpose::Linking), [wanted]);
 }

@@ -15,20 +15,22 @@ use crate::resolve::types::ty::{DeclRef, Ty};
 use crate::resolve::{Barrels, Resolver};
 use crate::unit::Unit;
 use crate::wiring::Wiring;
-use crate::{Graph, Wanted};
+use crate::Graph;
 
-/// The links of a file, and the dependencies that it needs and the graph lacks.
-pub fn link_file(graph: &Graph, unit: &Unit, barrels: &Barrels) -> (Links, Vec<Wanted>) {
+/// The links of a file, and whether an unread dependency could add to them.
+pub fn link_file(graph: &Graph, unit: &Unit, barrels: &Barrels) -> (Links, bool) {
     let facts = unit.facts();
     let mut resolver = Resolver::new(graph, unit, barrels);
     let mut found = Found {
         links: Vec::with_capacity(facts.uses.len()),
         lazy_globs: Vec::new(),
     };
-    let verdicts = (0..facts.uses.len() as u32)
+    let verdicts: Vec<_> = (0..facts.uses.len() as u32)
         .map(|id| found.link_use(&mut resolver, UseId(id)))
         .collect();
     found.link_lazy_globs(&mut resolver);
+
+    let lacks_libraries = resolver.may_gain_from_libraries(&verdicts);
 
     let mut wiring = resolver.wiring();
     let mut links = found.links;
@@ -45,7 +47,7 @@ pub fn link_file(graph: &Graph, unit: &Unit, barrels: &Barrels) -> (Links, Vec<W
         wiring: (wiring != Wiring::default()).then(|| Box::new(wiring)),
         ..Links::default()
     };
-    (links, resolver.wanted)
+    (links, lacks_libraries)
 }
 
 /// What the uses of a file have led to so far.

@@ -134,6 +134,41 @@ fn a_dependency_is_read_once_it_can_decide_a_link() {
 }
 
 #[test]
+fn only_a_dependency_that_is_given_something_of_the_project_s_is_read() {
+    let source = r#"
+class Model:
+    @classmethod
+    def create[T](cls: type[T]) -> T: ...
+class Box[T]:
+    item: T
+def wrap[T](item: T) -> Box[T]: ...
+def first[T](items: list[T]) -> T: ...
+def unwrap[T](box: Box[T]) -> T: ...
+"#;
+    for (body, is_read) in [
+        ("wrap('text').item.target()", false),
+        ("first([Cart()]).target()", true),
+        ("unwrap(wrap(Cart())).target()", true),
+        ("box.item.target()", true),
+        ("Cart.create().target()", true),
+    ] {
+        let app = format!(
+            "from boxes import Box, Model, first, unwrap, wrap
+class Cart(Model):
+    def target(self): ...
+def checkout(box: Box[Cart]): {body}"
+        );
+        let fgd = Fgd::new();
+        let project = Project::new(&[(".gitignore", ".venv"), ("app.py", &app)]);
+        install_boxes(&project, "1.0", source);
+        let proved = proved_lines(&fgd, &project, "Cart.target");
+        assert_eq!(proved == [4], is_read, "{body}");
+        let status = fgd.run(&["status", project.root_str()]);
+        assert_eq!(status.contains("boxes 1.0"), is_read, "{body}");
+    }
+}
+
+#[test]
 fn nothing_is_read_past_the_budget() {
     let fgd = Fgd::new().with_env("FGD_DEPENDENCY_BUDGET_MB", "1");
     let project = Project::from_fixture(PYTHON);

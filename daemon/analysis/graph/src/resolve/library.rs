@@ -1,9 +1,10 @@
 //! Which libraries a file needs, and a use's target in one. Links never lead there, so the uses are
 //! resolved again when somebody asks.
 
-use fgd_facts::{DeclId, Expr, FileId, Form, Name, Use};
+use fgd_facts::{DeclId, Expr, Extensions, FileId, Form, Name, Use};
 
 use crate::postings::key;
+use crate::resolve::types::ty::Ty;
 use crate::resolve::{Barrels, Resolver};
 use crate::unit::{Origin, Unit};
 use crate::{Graph, Purpose, Verdict, Wanted};
@@ -24,7 +25,12 @@ pub fn wanted_by(
             Purpose::Showing(names) => verdict != Verdict::Resolved && names.contains(&name),
         }
     };
-    let mut sites = facts.uses.iter().zip(verdicts).filter(serves_purpose).peekable();
+    let mut sites = facts
+        .uses
+        .iter()
+        .zip(verdicts)
+        .filter(serves_purpose)
+        .peekable();
     if sites.peek().is_none() {
         return Vec::new();
     }
@@ -32,7 +38,7 @@ pub fn wanted_by(
     resolver.reads_summaries = matches!(purpose, Purpose::Linking);
     for (site, &verdict) in sites {
         resolver.within_limits(|resolver| match purpose {
-            Purpose::Linking => resolver.explore(site, verdict),
+            Purpose::Linking => resolver.want_for(site, verdict),
             Purpose::Showing(_) => {
                 resolver.named_by(site);
             }
@@ -72,6 +78,30 @@ impl Resolver<'_> {
             }
         }
         may_gain
+    }
+
+    /// Wants the libraries on the way to a use, if they could lead it to the project.
+    fn want_for(&mut self, site: &Use, verdict: Verdict) {
+        // A library's own types pick an overload, and the project's extensions of them.
+        let extends_libraries = matches!(
+            self.rules.extensions,
+            Extensions::Imported | Extensions::TraitScoped
+        );
+        if extends_libraries || verdict == Verdict::Ambiguous {
+            return self.explore(site, verdict);
+        }
+        // In a memo of its own, all that was evaluated lies on the way to this use.
+        self.supposing(&[], |this| {
+            let before = this.wanted.len();
+            this.explore(site, verdict);
+            let after = this.wanted.len();
+            if after > before {
+                let is_worthwhile = this.has_handed_over();
+                this.wanted
+                    .truncate(if is_worthwhile { after } else { before });
+            }
+            Ty::Unknown
+        });
     }
 
     /// Works out as much of a use as decides whether it is the project's. For a member that is the

@@ -15,6 +15,7 @@
 mod calls;
 mod dialects;
 mod engine;
+mod handover;
 mod inspect;
 mod library;
 mod link;

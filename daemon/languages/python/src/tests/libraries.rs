@@ -91,5 +91,8 @@ fn a_wanted_library_types_the_project_until_it_is_forgotten() {
 
     let (forgotten, work) = read.update(vec![Change::ForgetLibraries]);
     assert_eq!(describe(&forgotten), describe(&unread));
-    assert_eq!(forgotten.wanted_by(&work.lacking, Purpose::Linking), [wanted]);
+    assert_eq!(
+        forgotten.wanted_by(&work.lacking, Purpose::Linking),
+        [wanted]
+    );
 }

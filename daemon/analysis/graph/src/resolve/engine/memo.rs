@@ -213,6 +213,15 @@ impl Resolver<'_> {
         answer
     }
 
+    /// The expressions whose values the work under way has asked for.
+    pub fn evaluated(&self) -> Vec<(FileId, ExprId)> {
+        let expression = |question: &Question| match *question {
+            Question::Value(file, expr) => Some((file, expr)),
+            _ => None,
+        };
+        self.memo.entries.keys().filter_map(expression).collect()
+    }
+
     /// Whether the work under way already takes `decl` to be of the type `ty`.
     pub fn is_supposed(&self, decl: DeclRef, ty: Ty) -> bool {
         let entry = self.memo.entries.get(&Question::DeclType(decl));

@@ -9,13 +9,13 @@ use fgd_facts::{
     UseKind,
 };
 
+use crate::Graph;
 use crate::links::{Link, LinkRole, Links, Target, Verdict};
 use crate::resolve::calls::Call;
 use crate::resolve::types::ty::{DeclRef, Ty};
 use crate::resolve::{Barrels, Resolver};
 use crate::unit::Unit;
 use crate::wiring::Wiring;
-use crate::Graph;
 
 /// The links of a file, and whether an unread dependency could add to them.
 pub fn link_file(graph: &Graph, unit: &Unit, barrels: &Barrels) -> (Links, bool) {

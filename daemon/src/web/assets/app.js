@@ -54,10 +54,13 @@ function arrive(content) {
   view.replaceChildren(content);
   if (document.activeElement === searchBox) return scrollTo(0, 0);
   if (visit.position) return restorePosition(view, visit.position);
-  scrollTo(0, 0);
   view.focus({ preventScroll: true });
   for (const graph of view.querySelectorAll(".graph")) graph.scrollLeft = (graph.scrollWidth - graph.clientWidth) / 2;
-  view.querySelector(".marked")?.scrollIntoView({ block: "center" });
+  // The marked line goes to the middle of its pane, and the page scrolls only as far as it must.
+  const marked = view.querySelector(".marked");
+  marked?.scrollIntoView({ block: "center" });
+  scrollTo(0, 0);
+  marked?.scrollIntoView({ block: "nearest" });
 }
 
 function navigate() {

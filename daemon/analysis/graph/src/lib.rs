@@ -26,4 +26,4 @@ pub use query::{
 pub use resolve::{DeclRef, Inspector};
 pub use saved::SavedLinks;
 pub use unit::Origin;
-pub use update::{Change, Purpose, Wanted, Work};
+pub use update::{Change, Need, Purpose, Wanted, Work};

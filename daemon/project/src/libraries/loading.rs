@@ -71,7 +71,7 @@ impl Snapshot {
         loading.libraries.root = Some(self.root.to_path_buf());
         loading.libraries.budget = budget;
         let base = graph.as_ref().unwrap_or(&self.graph);
-        let (_, changes) = loading.load(&self.root, base, files, Purpose::Linking, &is_stopped)?;
+        let (_, changes) = loading.load(&self.root, base, &files, Purpose::Linking, &is_stopped)?;
         if !changes.is_empty() {
             graph = Some(update(base, changes));
         }
@@ -94,7 +94,7 @@ impl Snapshot {
         let mut loading = Loading { cache, libraries };
         let files = self.graph_files();
         let purpose = Purpose::Showing(names);
-        let (graph, _) = loading.load(&self.root, &self.graph, files, purpose, is_stopped)?;
+        let (graph, _) = loading.load(&self.root, &self.graph, &files, purpose, is_stopped)?;
         Some(self.with_graph(Some(graph), loading.libraries))
     }
 
@@ -140,21 +140,25 @@ impl Loading<'_> {
         &mut self,
         root: &Path,
         graph: &Graph,
-        mut files: Vec<FileId>,
+        files: &[FileId],
         purpose: Purpose<'_>,
         is_stopped: &dyn Fn() -> bool,
     ) -> Option<(Graph, Vec<Change>)> {
+        if self.libraries.budget == 0 {
+            return Some((graph.clone(), Vec::new()));
+        }
+        let mut needs = graph.needs(files, purpose);
         let mut markers = std::mem::take(&mut self.libraries.markers);
         let mut watch = |path: &Path| markers.add(path);
         let mut finder = Finder::new(root, &mut watch);
         let mut preview = graph.clone();
         let mut all_changes = Vec::new();
         // Each key is asked for once, and past the budget no answer brings new ones.
-        while !files.is_empty() && self.libraries.budget > 0 {
+        while !needs.is_empty() {
             if is_stopped() {
                 return None;
             }
-            let wanted = preview.wanted_by(&files, purpose);
+            let wanted = preview.wanted_by(&needs, purpose);
             let changes = self.answer(self.libraries.new_wants(&preview, &wanted), &mut finder);
             if changes.is_empty() {
                 break;
@@ -163,9 +167,9 @@ impl Loading<'_> {
             preview = preview.preview_libraries(changes);
             // Only a file that got an answer can come to want more.
             let is_located = |wanted: &Wanted| self.libraries.located.contains_key(&wanted.key);
-            let answered = files.into_iter().zip(wanted);
+            let answered = needs.into_iter().zip(wanted);
             let answered = answered.filter(|(_, wanted)| wanted.iter().any(is_located));
-            files = answered.map(|(file, _)| file).collect();
+            needs = answered.map(|(need, _)| need).collect();
         }
         drop(finder);
         self.libraries.markers = markers;

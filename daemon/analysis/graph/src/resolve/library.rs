@@ -1,7 +1,9 @@
 //! Which libraries a file needs, and a use's target in one. Links never lead there, so the uses are
 //! resolved again when somebody asks.
 
-use fgd_facts::{DeclId, Expr, Extensions, FileId, Form, Name, Use};
+use std::cell::Cell;
+
+use fgd_facts::{DeclId, Expr, Extensions, FileId, Form, Name, Use, UseId};
 
 use crate::postings::key;
 use crate::resolve::types::ty::Ty;
@@ -9,36 +11,48 @@ use crate::resolve::{Barrels, Resolver};
 use crate::unit::{Origin, Unit};
 use crate::{Graph, Purpose, Verdict, Wanted};
 
-/// The unread dependencies that stand in the way of those uses of `unit` that serve `purpose`.
-pub fn wanted_by(
+/// The uses of `unit` for which libraries are worth reading.
+pub fn needy_uses(
     graph: &Graph,
     unit: &Unit,
     verdicts: &[Verdict],
     purpose: Purpose<'_>,
     barrels: &Barrels,
-) -> Vec<Wanted> {
+) -> Vec<UseId> {
     let facts = unit.facts();
-    let serves_purpose = |&(site, &verdict): &(&Use, &Verdict)| {
+    let mut resolver = None;
+    let is_needy = |&id: &UseId| {
+        let site = &facts[id];
+        let verdict = verdicts[id.index()];
         let name = facts.name(site.name);
-        match purpose {
-            Purpose::Linking => is_undecided(site, verdict) && is_project_name(graph, name),
-            Purpose::Showing(names) => verdict != Verdict::Resolved && names.contains(&name),
+        if let Purpose::Showing(names) = purpose {
+            return verdict != Verdict::Resolved && names.contains(&name);
         }
+        if !is_undecided(site, verdict) || !is_project_name(graph, name) {
+            return false;
+        }
+        let resolver = resolver.get_or_insert_with(|| Resolver::new(graph, unit, barrels));
+        resolver.within_limits(|this| this.may_lead_to_project(site, verdict)) == Some(true)
     };
-    let mut sites = facts
-        .uses
-        .iter()
-        .zip(verdicts)
-        .filter(serves_purpose)
-        .peekable();
-    if sites.peek().is_none() {
-        return Vec::new();
-    }
+    let uses = (0..facts.uses.len() as u32).map(UseId);
+    uses.filter(is_needy).collect()
+}
+
+/// The unread dependencies that stand in the way of `uses`.
+pub fn wanted_by(
+    graph: &Graph,
+    unit: &Unit,
+    verdicts: &[Verdict],
+    uses: &[UseId],
+    purpose: Purpose<'_>,
+    barrels: &Barrels,
+) -> Vec<Wanted> {
     let mut resolver = Resolver::new(graph, unit, barrels);
     resolver.reads_summaries = matches!(purpose, Purpose::Linking);
-    for (site, &verdict) in sites {
+    for &id in uses {
+        let site = &unit.facts()[id];
         resolver.within_limits(|resolver| match purpose {
-            Purpose::Linking => resolver.want_for(site, verdict),
+            Purpose::Linking => resolver.explore(site, verdicts[id.index()]),
             Purpose::Showing(_) => {
                 resolver.named_by(site);
             }
@@ -80,28 +94,25 @@ impl Resolver<'_> {
         may_gain
     }
 
-    /// Wants the libraries on the way to a use, if they could lead it to the project.
-    fn want_for(&mut self, site: &Use, verdict: Verdict) {
+    /// Whether an unread library on the way to a use could lead it to the project.
+    fn may_lead_to_project(&mut self, site: &Use, verdict: Verdict) -> bool {
         // A library's own types pick an overload, and the project's extensions of them.
         let extends_libraries = matches!(
             self.rules.extensions,
             Extensions::Imported | Extensions::TraitScoped
         );
         if extends_libraries || verdict == Verdict::Ambiguous {
-            return self.explore(site, verdict);
+            return true;
         }
         // In a memo of its own, all that was evaluated lies on the way to this use.
+        let may_lead = Cell::new(false);
+        self.wanted.clear();
         self.supposing(&[], |this| {
-            let before = this.wanted.len();
             this.explore(site, verdict);
-            let after = this.wanted.len();
-            if after > before {
-                let is_worthwhile = this.has_handed_over();
-                this.wanted
-                    .truncate(if is_worthwhile { after } else { before });
-            }
+            may_lead.set(!this.wanted.is_empty() && this.has_handed_over());
             Ty::Unknown
         });
+        may_lead.get()
     }
 
     /// Works out as much of a use as decides whether it is the project's. For a member that is the

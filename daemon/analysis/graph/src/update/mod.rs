@@ -12,7 +12,7 @@ use fgd_facts::{Facts, FileId, Module, Name, Placement};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-pub use self::wants::{Purpose, Wanted};
+pub use self::wants::{Need, Purpose, Wanted};
 use crate::links::Links;
 use crate::postings::Edits;
 use crate::resolve::{self, Barrels};
@@ -54,7 +54,7 @@ pub struct Work {
     pub files_resolved: usize,
     /// Files on which the resolver panicked. All their uses are unknown.
     pub faults: usize,
-    /// The files that an unread dependency could give more links: see [`Graph::wanted_by`].
+    /// The files that an unread dependency could give more links: see [`Graph::needs`].
     pub lacking: Vec<FileId>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use fgd_facts::{FileId, Name};
+use fgd_facts::{FileId, Name, UseId};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -26,19 +26,46 @@ pub enum Purpose<'a> {
     Showing(&'a [Name]),
 }
 
+/// The uses in one file for which libraries are worth reading.
+pub struct Need {
+    file: FileId,
+    uses: Vec<UseId>,
+}
+
+/// A file on which the resolver panics needs nothing. The update that linked it reports the fault.
+fn guarded<T>(search: impl FnOnce() -> Option<T>) -> Option<T> {
+    catch_unwind(AssertUnwindSafe(search)).ok()?
+}
+
 impl Graph {
-    /// What each of `files` lacks for `purpose`. Runs on the current rayon pool.
-    pub fn wanted_by(&self, files: &[FileId], purpose: Purpose<'_>) -> Vec<Vec<Wanted>> {
+    /// The needs of those `files` that have any. Runs on the current rayon pool.
+    pub fn needs(&self, files: &[FileId], purpose: Purpose<'_>) -> Vec<Need> {
         let barrels = Barrels::default();
-        let wanted_by = |&file: &FileId| match (self.unit(file), self.links_of(file)) {
-            (Some(unit), Some(links)) => {
-                let search = || resolve::wanted_by(self, unit, &links.verdicts, purpose, &barrels);
-                // The update that linked the file has already reported a fault in it.
-                catch_unwind(AssertUnwindSafe(search)).unwrap_or_default()
-            }
-            _ => Vec::new(),
+        let need_of = |file| {
+            let verdicts = &self.links_of(file)?.verdicts;
+            let uses = resolve::needy_uses(self, self.unit(file)?, verdicts, purpose, &barrels);
+            (!uses.is_empty()).then_some(Need { file, uses })
         };
-        files.par_iter().map(wanted_by).collect()
+        let files = files.par_iter();
+        files
+            .filter_map(|&file| guarded(|| need_of(file)))
+            .collect()
+    }
+
+    /// What each of `needs` still lacks. Runs on the current rayon pool.
+    pub fn wanted_by(&self, needs: &[Need], purpose: Purpose<'_>) -> Vec<Vec<Wanted>> {
+        let barrels = Barrels::default();
+        let wanted_by = |Need { file, uses }: &Need| {
+            let unit = self.unit(*file)?;
+            let verdicts = &self.links_of(*file)?.verdicts;
+            Some(resolve::wanted_by(
+                self, unit, verdicts, uses, purpose, &barrels,
+            ))
+        };
+        let needs = needs.par_iter();
+        needs
+            .map(|need| guarded(|| wanted_by(need)).unwrap_or_default())
+            .collect()
     }
 
     /// The graph with more libraries, in which the project's files keep their old links. It says

@@ -72,7 +72,8 @@ fn install_boxes(key: Name) -> Vec<Change> {
 fn a_wanted_library_types_the_project_until_it_is_forgotten() {
     let (unread, work) = Graph::new(PYTHON).update(changes(PYTHON, &[("app.py", APP)]));
     assert_eq!(certainties(&unread), [Certainty::Possible; 2]);
-    let wanted = unread.wanted_by(&work.lacking, Purpose::Linking).concat();
+    let needs = unread.needs(&work.lacking, Purpose::Linking);
+    let wanted = unread.wanted_by(&needs, Purpose::Linking).concat();
     assert_eq!(wanted.len(), 1);
     let key = wanted[0].key;
 
@@ -91,8 +92,6 @@ fn a_wanted_library_types_the_project_until_it_is_forgotten() {
 
     let (forgotten, work) = read.update(vec![Change::ForgetLibraries]);
     assert_eq!(describe(&forgotten), describe(&unread));
-    assert_eq!(
-        forgotten.wanted_by(&work.lacking, Purpose::Linking),
-        [wanted]
-    );
+    let needs = forgotten.needs(&work.lacking, Purpose::Linking);
+    assert_eq!(forgotten.wanted_by(&needs, Purpose::Linking), [wanted]);
 }

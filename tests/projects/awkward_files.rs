@@ -59,8 +59,7 @@ fn huge_and_binary_files_are_skipped_with_a_reason_and_never_read() {
 }
 
 #[test]
-fn a_file_at_the_size_limit_is_indexed_and_one_byte_more_is_counted_on_each_answer_until_it_shrinks()
- {
+fn a_file_at_the_size_limit_is_indexed_and_a_larger_one_gives_mentions() {
     let (fgd, project) = (Fgd::new(), library());
     let write = |size: usize| {
         project.write(
@@ -72,11 +71,11 @@ fn a_file_at_the_size_limit_is_indexed_and_one_byte_more_is_counted_on_each_answ
     write((16 << 20) + 1);
     for _ in 0..2 {
         let answer = ask_for_callers(&mut mcp);
-        assert!(warnings(&answer).contains("skipped"), "{answer}");
+        assert_eq!(answer["mentions_in"], json!({"code": 2}), "{answer}");
     }
     write(16 << 20);
     assert_eq!(callers(&mut mcp), ["app.py#app"]);
-    assert!(!warnings(&ask_for_callers(&mut mcp)).contains("skipped"));
+    assert_eq!(ask_for_callers(&mut mcp)["mentions"], json!([]));
 }
 
 #[test]

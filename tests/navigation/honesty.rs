@@ -226,3 +226,18 @@ def main():
         "API_TOKEN = '***'",
     );
 }
+
+#[test]
+#[cfg(unix)]
+fn a_call_that_is_imported_through_a_linked_folder_is_possible() {
+    let project = crate::support::Project::from_fixture(
+        "//- lib/mail.py\ndef send(): ...\n//- svc/app.py\nfrom shared.mail import send\nsend()\n",
+    );
+    std::os::unix::fs::symlink("../lib", project.path("svc/shared")).unwrap();
+    let question = json!({"symbol": "send", "direction": "in"});
+    let answer = Session::on(project).json.json("call_graph", question);
+    assert!(
+        column(&answer["unresolved"], "line").contains(&"2".to_owned()),
+        "{answer}"
+    );
+}

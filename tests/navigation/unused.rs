@@ -217,3 +217,29 @@ end
         &[],
     );
 }
+
+#[test]
+fn a_variant_for_another_platform_lives_with_the_one_that_is_used() {
+    check(
+        r#"
+//- go.mod
+module example.com/app
+//- main.go
+package main
+func main() { umask(0) }
+func deadGo() {}
+//- mask.go
+//go:build unix
+
+package main
+var umask = func(mask int) int { return mask }
+//- fallback.go
+//go:build !unix
+
+package main
+func umask(mask int) int { return 0 }
+"#,
+        &["deadGo"],
+        &[],
+    );
+}

@@ -140,7 +140,7 @@ tools! {
         advice: "what handles a URL",
         needs: Needs::FullProfile,
     } takes {
-        query: Option<String> => describe("Words, or `POST /api/items/42`").means(Words),
+        query: Option<String> => describe("Words, or `POST /api/items/42`").means(Words).positional(),
         /// The most rows in a list
         limit: usize => or(100),
         /// How many rows to skip

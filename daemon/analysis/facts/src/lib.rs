@@ -36,7 +36,7 @@ pub use modules::{
 pub use name::{Name, Sym};
 
 pub use rules::{
-    BareNames, CallLookup, Classes, Conformance, DefaultArguments, Extensions, Generics,
+    BareNames, CallLookup, Classes, Closures, Conformance, DefaultArguments, Extensions, Generics,
     GlobImports, LetterCase, NamedTypes, OutsideMembers, OutsideNames, OverloadSets, Overloads,
     Rules, Statics, Visibility,
 };

@@ -17,6 +17,7 @@ pub struct Rules {
     pub outside_names: OutsideNames,
     pub outside_members: OutsideMembers,
     pub statics: Statics,
+    pub closures: Closures,
     pub default_arguments: DefaultArguments,
     pub extensions: Extensions,
     pub conformance: Conformance,
@@ -54,6 +55,7 @@ impl Rules {
             outside_names: OutsideNames::Certain,
             outside_members: OutsideMembers::Forwarded,
             statics: Statics::Shared,
+            closures: Closures::SeeLaterLocals,
             default_arguments: DefaultArguments::Own,
             extensions: Extensions::Global,
             conformance: Conformance::Declared,
@@ -232,4 +234,12 @@ pub enum DefaultArguments {
     Own,
     /// An override may state none, and has those of the method that it overrides.
     Inherited,
+}
+
+/// Which locals of the function around it a nested function sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Closures {
+    /// Also one that is declared after it, since it runs later.
+    SeeLaterLocals,
+    SeeEarlierLocals,
 }

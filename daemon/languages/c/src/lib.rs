@@ -10,7 +10,7 @@ mod tokens;
 mod words;
 
 use fgd_facts::{
-    BareNames, CallLookup, Extensions, Facts, Generics, Language, Layout, LowerError,
+    BareNames, CallLookup, Closures, Extensions, Facts, Generics, Language, Layout, LowerError,
     ModuleResolver, Name, Overloads, Rules, Unclaimed, Visibility,
 };
 
@@ -44,6 +44,7 @@ static RULES: Rules = Rules {
         ("__pointer", "__void_pointer", CONVERSION),
         ("__pointer", "__bool", CONVERSION + 1),
     ],
+    closures: Closures::SeeEarlierLocals,
     ..Rules::new("c")
 };
 

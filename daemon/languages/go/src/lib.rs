@@ -6,7 +6,8 @@ mod packages;
 mod syntax;
 
 use fgd_facts::{
-    Conformance, Facts, Language, Layout, LowerError, ModuleResolver, OutsideMembers, Rules,
+    Closures, Conformance, Facts, Language, Layout, LowerError, ModuleResolver, OutsideMembers,
+    Rules,
 };
 
 pub struct Go;
@@ -14,6 +15,7 @@ pub struct Go;
 static RULES: Rules = Rules {
     conformance: Conformance::Structural,
     outside_members: OutsideMembers::Declared,
+    closures: Closures::SeeEarlierLocals,
     ..Rules::new("go")
 };
 

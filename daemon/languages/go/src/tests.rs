@@ -211,3 +211,22 @@ func report(err error, hints []Hint) {
 "#,
     );
 }
+
+#[test]
+fn a_closure_does_not_see_a_later_local() {
+    check_calls(
+        GO,
+        r#"
+//- shop.go
+package shop
+func helper() {}
+func run() {
+    later := func() {
+        helper()        // -> helper
+    }
+    helper := 1
+    _, _ = later, helper
+}
+"#,
+    );
+}

@@ -9,7 +9,8 @@ mod syntax;
 mod tokens;
 
 use fgd_facts::{
-    Extensions, Facts, Language, Layout, LowerError, ModuleResolver, Name, Overloads, Rules,
+    Closures, Extensions, Facts, Language, Layout, LowerError, ModuleResolver, Name, Overloads,
+    Rules,
 };
 
 pub struct Rust;
@@ -20,6 +21,7 @@ static RULES: Rules = Rules {
     overloads: Overloads::Distinct,
     extensions: Extensions::TraitScoped,
     deref_member: Some(Name::of("__Target")),
+    closures: Closures::SeeEarlierLocals,
     ..Rules::new("rust")
 };
 

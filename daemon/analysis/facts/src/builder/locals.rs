@@ -1,7 +1,9 @@
 //! Binds names to the locals of enclosing functions, so that the resolver never needs a position.
 
 use super::{Builder, Origin};
-use crate::{DeclId, Expr, ExprId, Facts, Name, Namespace, ScopeId, ScopeKind, Span, Sym};
+use crate::{
+    Closures, DeclId, Expr, ExprId, Facts, Name, Namespace, ScopeId, ScopeKind, Span, Sym,
+};
 
 /// Narrowed and differently meant bindings that one lookup steps over before it gives up on a
 /// scope.
@@ -75,6 +77,7 @@ struct Locals<'b> {
     facts: &'b Facts,
     visible: &'b [Span],
     implicit_members: bool,
+    closures: Closures,
     /// (scope, first offset, declaration), grouped by name and then sorted.
     entries: Vec<(ScopeId, u32, DeclId)>,
     name_starts: Vec<u32>,
@@ -127,6 +130,7 @@ impl<'b> Locals<'b> {
             facts,
             visible: &builder.visible,
             implicit_members,
+            closures: builder.closures,
             entries,
             name_starts,
             lookup_scopes,
@@ -163,7 +167,7 @@ impl<'b> Locals<'b> {
                     return unbound(scope);
                 }
             }
-            runs_later |= kind == ScopeKind::Function;
+            runs_later |= kind == ScopeKind::Function && self.closures == Closures::SeeLaterLocals;
             scope = self.facts[scope].parent;
         }
         unbound(self.lookup_scopes[start.index()])

@@ -22,6 +22,7 @@ use crate::{
 pub struct Builder<'s> {
     source: &'s str,
     implicit_members: bool,
+    closures: crate::Closures,
     facts: Facts,
     syms: FxHashMap<Name, Sym>,
     scope: ScopeId,
@@ -63,6 +64,7 @@ impl<'s> Builder<'s> {
         let mut builder = Builder {
             source,
             implicit_members: rules.bare_names == crate::BareNames::Members,
+            closures: rules.closures,
             facts: Facts::default(),
             syms: FxHashMap::with_capacity_and_hasher(
                 (source.len() / 48).min(4096),

@@ -100,6 +100,11 @@ impl<'g> Symbol<'g> {
             .any(|symbol| symbol.flags().contains(Flags::TEST))
     }
 
+    /// Whether it, or its whole file, is for another platform or configuration.
+    pub fn is_inactive(self) -> bool {
+        self.file.unit.is_inactive(self.data())
+    }
+
     /// The role of its file; [`Role::Test`] also for a test inside a product file.
     pub fn role(self) -> Role {
         if self.is_test() {

@@ -109,7 +109,9 @@ impl<'a, 'c> Holds<'a, 'c> {
         namesakes.retain(|&other| {
             let flags = symbol.flags() | other.flags();
             let is_other_part = other.file == symbol.file
-                || flags.intersects(Flags::OPEN | Flags::INACTIVE | Flags::STUB)
+                || flags.intersects(Flags::OPEN | Flags::STUB)
+                || symbol.is_inactive()
+                || other.is_inactive()
                 || module_path(other.file) == module_path(symbol.file);
             // An object can meet an interface without saying so.
             let is_contract = |it: Symbol<'_>| {

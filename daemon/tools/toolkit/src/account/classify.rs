@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fgd_facts::{DeclKind, FileId, Form, Lexeme, Token, UseId};
+use fgd_facts::{DeclKind, FileId, Form, Lexeme, Token, UseId, path};
 use fgd_graph::{File, LinkRole, Site, Symbol, Verdict};
 use fgd_project::ReadError;
 use memchr::memmem::Finder;
@@ -208,7 +208,11 @@ impl<'a, 'c> Classifier<'a, 'c> {
                 Class::Elsewhere
             }
             _ if is_plain_word => Class::Possible,
-            Verdict::External if !self.has_outside_alias => Class::Elsewhere,
+            Verdict::External
+                if !self.has_outside_alias && !self.imports_through_link(site.file) =>
+            {
+                Class::Elsewhere
+            }
             Verdict::Value if !site.has_receiver() => Class::Elsewhere,
             _ if members.clone().any(|member| site.could_mean(member)) => Class::Possible,
             // Another language can reach it through a binding or through serialised data.
@@ -224,6 +228,18 @@ impl<'a, 'c> Classifier<'a, 'c> {
             }
             _ => Class::Possible,
         }
+    }
+
+    /// With a link `svc/shared -> ../lib`, what `from shared.mail import send` names is the
+    /// project's own, though it looks like a library's.
+    fn imports_through_link(&self, file: File<'c>) -> bool {
+        let mut links = self.context.snapshot().links();
+        links.any(|(link, _)| {
+            file.facts().specifiers().any(|specifier| {
+                let mut parts = specifier.text().split(['.', '/', '\\']);
+                parts.any(|part| part == path::stem(link))
+            })
+        })
     }
 
     fn of_lexeme(&self, lexeme: Lexeme, line: u32, file: File<'c>) -> Class<'c> {

@@ -153,3 +153,17 @@ fn a_patch_of_a_renamed_function_is_broken_unless_it_creates_it() {
     assert_eq!(broken.len(), 1, "{answer}");
     assert_eq!(broken[0]["line"], 3, "{answer}");
 }
+
+#[test]
+fn of_the_tests_of_one_router_only_those_that_request_the_handler_are_selected() {
+    let client = "from app import app\ndef test_page():\n    app.test_client()";
+    let fixture = format!(
+        "//- app.py\nfrom flask import Flask\napp = Flask(__name__)\n\
+         def stock():\n    return 0\ndef health(): ...\n\
+         app.add_url_rule('/stock', view_func=stock)\n\
+         app.add_url_rule('/health', view_func=health)\n\
+         //- tests/test_stock.py\n{client}.get('/stock')\n\
+         //- tests/test_health.py\n{client}.get('/health')\n"
+    );
+    assert_eq!(after_edit(&fixture, &[]).stdout, "tests/test_stock.py\n");
+}

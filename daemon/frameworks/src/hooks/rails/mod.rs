@@ -3,7 +3,7 @@
 mod routes;
 mod views;
 
-use fgd_facts::{UseId, UseKind};
+use fgd_facts::{DeclKind, UseId, UseKind};
 use fgd_graph::wiring::{Destination, FrameworkId, Request};
 
 pub use self::views::link_views;
@@ -16,7 +16,33 @@ pub fn wire(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
         wirer.wiring.requests.clear();
         return routes::read(wirer, framework);
     }
-    // `edit_quote_path(quote)` names the route `edit_quote`.
+    add_path_helpers(wirer, framework);
+    link_instance_methods(wirer, framework);
+}
+
+/// A service or a mailer is called as a class, and its base passes the call on to a new instance:
+/// `Refund.call` may run `Refund#call`.
+fn link_instance_methods(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
+    let file = wirer.file;
+    let facts = wirer.facts;
+    for (site, written) in (0..).map(UseId).zip(&facts.uses) {
+        let inspector = &mut *wirer.inspector;
+        if written.kind == UseKind::Call
+            && let Some(receiver) = facts.receiver(written.expr)
+            && let Some(class) = inspector.named(file, receiver)
+            && inspector.decl(class).kind == DeclKind::Class
+            && let Some(method) = inspector.member(class, facts.text(written.name))
+            && inspector.owner(method) == class
+            && let called = inspector.named(file, facts.callee(written.expr))
+            && called.is_none_or(|called| inspector.owner(called) != class)
+        {
+            wirer.link(site, method, framework, false);
+        }
+    }
+}
+
+/// `edit_quote_path(quote)` names the route `edit_quote`.
+fn add_path_helpers(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
     let facts = wirer.facts;
     for (site, written) in (0..).map(UseId).zip(&facts.uses) {
         let name = facts.text(written.name);

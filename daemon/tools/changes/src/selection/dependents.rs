@@ -1,7 +1,7 @@
 //! One step outwards from a symbol: the code that may behave differently when it does.
 
 use fgd_facts::{DeclId, DeclKind, UseKind, path};
-use fgd_graph::{File, Graph, LinkRole, Symbol};
+use fgd_graph::{File, Graph, LinkRole, Site, Symbol};
 use fgd_toolkit::{guesses, usages};
 
 use super::Distance;
@@ -22,7 +22,14 @@ pub fn dependents<'g>(
     let is_edited = distance.steps == 0;
     let mut proved = Vec::new();
     let mut possible = Vec::new();
-    for edge in symbol.incoming() {
+    let mut edges = symbol.incoming();
+    // Once tests are known to request a handler, the other users of its router do not count.
+    let is_requested = edges
+        .iter()
+        .any(|edge| is_request(edge.site) && is_test_code(edge.site.owner()));
+    let only_registers = |site| is_requested && registers(site, symbol);
+    edges.retain(|edge| edge.framework.is_none() || !only_registers(edge.site));
+    for edge in edges {
         if edge.role == LinkRole::Candidate {
             possible.push(edge.site.owner());
         } else if edge.framework.is_some() {
@@ -31,6 +38,10 @@ pub fn dependents<'g>(
     }
     if symbol.decl != DeclId::MODULE {
         for usage in usages(symbol) {
+            let is_plain_call = usage.is_call() && usage.site.name() == symbol.name();
+            if !is_plain_call && only_registers(usage.site) {
+                continue;
+            }
             let user = usage.site.owner();
             // Naming a type runs nothing, but a test that names one fails when it changes.
             if usage.site.kind() != UseKind::Type || (is_edited && is_test_code(user)) {
@@ -64,6 +75,17 @@ pub fn dependents<'g>(
     proved
         .chain(possible.into_iter().map(|user| (user, Step::Possible)))
         .collect()
+}
+
+fn is_request(site: Site<'_>) -> bool {
+    let mut requests = site.file.wiring().into_iter().flat_map(|it| &it.requests);
+    requests.any(|request| request.site == site.id)
+}
+
+/// Whether `site` may be the `show` of `app.get("/cart", show)`.
+fn registers(site: Site<'_>, handler: Symbol<'_>) -> bool {
+    let mut routes = site.file.wiring().into_iter().flat_map(|it| &it.routes);
+    !is_request(site) && routes.any(|route| route.handler == handler.id())
 }
 
 /// The symbol whose users run this one without naming it.

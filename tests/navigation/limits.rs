@@ -136,3 +136,16 @@ fn long_lines_and_long_files_stay_within_the_cap() {
         );
     }
 }
+
+#[test]
+fn a_very_long_chain_that_starts_in_a_dependency_is_indexed() {
+    let step = |number: u32| format!("def step_{number}(): return step_{}()\n", number - 1);
+    let steps: String = (1..=1000).map(step).collect();
+    let mut session = Session::of(&format!(
+        "//- app.py\nimport boxes\nclass Cart:\n    def total(self): ...\n\
+         def step_0(): return boxes.wrap(Cart())\n{steps}step_1000().total()\n"
+    ));
+    let question = json!({"symbol": "Cart.total", "direction": "in"});
+    let answer = session.json.json("call_graph", question);
+    assert_eq!(answer["unresolved_total"], 1);
+}

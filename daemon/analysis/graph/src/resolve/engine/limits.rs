@@ -83,11 +83,17 @@ impl Resolver<'_> {
 
     /// Does the work of one use, which may be started again. `None` if a limit cuts it short.
     pub fn within_limits<T>(&mut self, mut work: impl FnMut(&mut Self) -> T) -> Option<T> {
+        // Work that has a memo of its own gains nothing from the far end, and stops there again.
+        let mut far_ends = Vec::new();
         loop {
             let result = work(self);
             match self.end_attempt() {
                 None => return Some(result),
-                Some(Cut::Depth(Some(deepest))) if self.resolve_from_far_end(deepest) => {}
+                Some(Cut::Depth(Some(deepest)))
+                    if !far_ends.contains(&deepest) && self.resolve_from_far_end(deepest) =>
+                {
+                    far_ends.push(deepest);
+                }
                 Some(_) => return None,
             }
         }

@@ -7,11 +7,10 @@ const NO_MEMORY: (&str, &str) = ("FASTGRAPH_MEMORY", "No");
 
 #[test]
 fn clients_with_different_profiles_share_one_daemon() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
-    let (mut lean, mut full) = (
-        fgd.mcp_with(shop.root(), &[LEAN, NO_MEMORY]),
-        fgd.mcp(shop.root()),
-    );
+    let fgd = Fgd::new();
+    let shop = Project::shop();
+    let mut lean = fgd.mcp_with(shop.root(), &[LEAN, NO_MEMORY]);
+    let mut full = fgd.mcp(shop.root());
     assert!(lean.tools().len() < full.tools().len());
     assert_eq!(full.tools().len(), crate::support::tool_count(&[]));
     assert!(
@@ -37,7 +36,8 @@ fn clients_with_different_profiles_share_one_daemon() {
 
 #[test]
 fn no_text_names_a_tool_that_the_profile_lacks() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     shop.write("schema.sql", "select 1;\n");
     shop.commit("start");
     shop.replace("shop/cart.py", "total", "sum_up");
@@ -72,7 +72,8 @@ fn no_text_names_a_tool_that_the_profile_lacks() {
 
 #[test]
 fn the_key_tool_is_listed_only_with_its_backend() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let listed = |variables| {
         fgd.mcp_with(shop.root(), variables)
             .tool_names()
@@ -85,7 +86,8 @@ fn the_key_tool_is_listed_only_with_its_backend() {
 
 #[test]
 fn debug_adds_the_refresh_to_one_connections_answers() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     fgd.run(&["index", shop.root_str()]);
     let refresh = |debug| {
         let variables = [("FASTGRAPH_FORMAT", "json"), ("FASTGRAPH_DEBUG", debug)];

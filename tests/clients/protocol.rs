@@ -6,7 +6,8 @@ use crate::support::{FGD_MCP, Fgd, Mcp, Project, SilentRegistry, tool_count};
 
 #[test]
 fn the_handshake_and_the_tool_list_need_no_daemon_and_are_small() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let mut mcp = fgd.mcp(shop.root());
     let list = mcp.request("tools/list", json!({}));
     assert_eq!(list["tools"].as_array().unwrap().len(), tool_count(&[]));
@@ -21,7 +22,8 @@ fn the_handshake_and_the_tool_list_need_no_daemon_and_are_small() {
 
 #[test]
 fn schemas_suit_the_strictest_client() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     for tool in fgd
         .mcp_with(shop.root(), &[("FC_BACKEND", "windsurf")])
         .tools()
@@ -60,7 +62,8 @@ fn schemas_suit_the_strictest_client() {
 
 #[test]
 fn nulls_blanks_and_quoted_values_are_read_as_a_model_means_them() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let mut mcp = fgd.mcp(shop.root());
     let plain = mcp.answer(
         "call_graph",
@@ -72,7 +75,8 @@ fn nulls_blanks_and_quoted_values_are_read_as_a_model_means_them() {
 
 #[test]
 fn a_bad_call_names_its_cause_and_the_connection_lives() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let mut mcp = fgd.mcp(shop.root());
     for (tool, arguments, expected) in [
         (
@@ -121,7 +125,8 @@ fn a_bad_call_names_its_cause_and_the_connection_lives() {
 
 #[test]
 fn malformed_input_gets_an_error_and_the_connection_lives() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     fgd.configure("[daemon]\nlog_level = \"debug\"\n");
     let mut mcp = Mcp::spawn(
         fgd.command(FGD_MCP)
@@ -161,7 +166,8 @@ fn malformed_input_gets_an_error_and_the_connection_lives() {
 
 #[test]
 fn a_client_without_a_handshake_is_served() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let mut mcp = Mcp::spawn(fgd.command(FGD_MCP).current_dir(shop.root()));
     let meta = json!({
         "io.modelcontextprotocol/protocolVersion": "2026-07-28",
@@ -183,7 +189,9 @@ fn a_client_without_a_handshake_is_served() {
 
 #[test]
 fn a_slow_call_holds_up_no_other_and_cancelling_stops_its_work() {
-    let (fgd, shop, registry) = (Fgd::new(), Project::shop(), SilentRegistry::new());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
+    let registry = SilentRegistry::new();
     let mut mcp = fgd.mcp_with(
         shop.root(),
         &[("UNDERSTAND_QUICKLY_REGISTRY", &registry.url())],
@@ -207,7 +215,8 @@ fn progress_reaches_the_client_and_only_rises() {
     use fgd_proto::rpc::event::Kind;
     use fgd_proto::rpc::{Answer, Progress};
 
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let step = |(done, total)| {
         Kind::Progress(Progress {
             done,
@@ -239,7 +248,8 @@ fn progress_reaches_the_client_and_only_rises() {
 
 #[test]
 fn the_resource_is_the_overview_and_the_prompt_is_the_instructions() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let mut mcp = fgd.mcp(shop.root());
     let uri = mcp.request("resources/list", json!({}))["resources"][0]["uri"].take();
     assert_eq!(uri, "fastgraph://overview");

@@ -76,11 +76,9 @@ fn the_root_is_the_argument_then_the_activated_one_the_flag_the_variable_the_cli
 
 #[test]
 fn a_change_of_the_clients_roots_is_followed() {
-    let (fgd, first, second) = (
-        Fgd::new(),
-        Project::shop(),
-        Project::new(&[("a folder/a.py", "")]),
-    );
+    let fgd = Fgd::new();
+    let first = Project::shop();
+    let second = Project::new(&[("a folder/a.py", "")]);
     let mut mcp = with_roots(&mut proxy(&fgd), Some(&[first.root_str()]));
     assert_eq!(root_of(&mut mcp, json!({})), first.root_str());
     mcp.roots = Some(vec![uri(second.path("a folder").to_str().unwrap())]);
@@ -90,7 +88,8 @@ fn a_change_of_the_clients_roots_is_followed() {
 
 #[test]
 fn a_client_that_never_lists_its_roots_is_asked_once_and_answered() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let mut mcp = with_roots(proxy(&fgd).current_dir(shop.root()), None);
     mcp.assert_knows_the_shop();
     mcp.assert_knows_the_shop();
@@ -157,7 +156,8 @@ fn under_the_revision_without_a_handshake_each_call_asks_for_the_roots() {
 
 #[test]
 fn the_home_directory_or_a_placeholder_indexes_nothing_and_says_how_to_name_a_project() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let home = fgd.user_home().to_str().unwrap();
     let connections = [
         Mcp::connect(&mut proxy(&fgd)),
@@ -192,12 +192,11 @@ fn a_root_flag_that_is_no_folder_ends_the_proxy_with_the_reason() {
 
 #[test]
 fn each_connection_has_its_own_root_and_an_answer_about_another_names_it() {
-    let (fgd, shop, other) = (
-        Fgd::new(),
-        Project::shop(),
-        Project::new(&[("other.py", "def total(): ...\n")]),
-    );
-    let (mut staying, mut moving) = (fgd.mcp(shop.root()), fgd.mcp(shop.root()));
+    let fgd = Fgd::new();
+    let shop = Project::shop();
+    let other = Project::new(&[("other.py", "def total(): ...\n")]);
+    let mut staying = fgd.mcp(shop.root());
+    let mut moving = fgd.mcp(shop.root());
     moving.answer("activate_project", json!({"root": other.root()}));
     assert!(
         moving
@@ -222,7 +221,8 @@ fn each_connection_has_its_own_root_and_an_answer_about_another_names_it() {
 
 #[test]
 fn a_subfolder_narrows_its_project_and_is_no_new_index() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let mut mcp = fgd.mcp(shop.root());
     assert!(
         mcp.answer("code_search", json!({"query": "checkout"}))

@@ -153,10 +153,8 @@ fn a_linked_file_stays_a_link_and_keeps_its_permissions() {
     use std::os::unix::fs::{PermissionsExt, symlink};
 
     let fgd = Fgd::new();
-    let (target, link) = (
-        write(&fgd, "dotfiles/claude.json", "{}\n"),
-        fgd.user_home().join(".claude.json"),
-    );
+    let target = write(&fgd, "dotfiles/claude.json", "{}\n");
+    let link = fgd.user_home().join(".claude.json");
     fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
     symlink(&target, &link).unwrap();
     fgd.run(&["setup", "claude-code"]);

@@ -13,7 +13,8 @@ fn run_in(fgd: &Fgd, project: &Project, folder: &str, command: &str) -> String {
 
 #[test]
 fn a_printed_place_can_be_pasted_back() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     shop.write("cart.py", "def decoy(): ...\n");
     shop.commit("start");
     let run = |command| run_in(&fgd, &shop, "shop", command);
@@ -47,7 +48,8 @@ fn an_import_is_placed_in_the_file_that_holds_it() {
 
 #[test]
 fn the_files_to_test_are_all_listed_from_where_the_user_stands() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     for number in 0..60 {
         shop.write(
             &format!("tests/test_{number}.py"),
@@ -70,7 +72,8 @@ fn the_files_to_test_are_all_listed_from_where_the_user_stands() {
 
 #[test]
 fn advice_is_given_in_commands_and_flags() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     assert!(run_in(&fgd, &shop, "", "find checkout --limit 1").contains("--offset 1"));
     assert!(run_in(&fgd, &shop, "", "checkpoint a$b").contains("fgd changes --since 'a$b'"));
     assert!(fgd.try_run(&["overview"]).stderr.contains("--root"));

@@ -28,7 +28,8 @@ const PARAMETERS: [(&str, &str); 11] = [
 
 #[test]
 fn jumbled_names_and_extreme_numbers_are_answered_or_refused() {
-    let (fgd, project) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let project = Project::shop();
     project.append(
         "shop/cart.py",
         "\nclass Cart:\n    def total(self):\n        return total()\n",
@@ -39,7 +40,8 @@ fn jumbled_names_and_extreme_numbers_are_answered_or_refused() {
         json!({"anchor": "Cart.total", "body": "in cents"}),
     );
     let tools = mcp.tools();
-    let (mut random, mut answered) = (fastrand::Rng::with_seed(1), 0);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut answered = 0;
     for _ in 0..fgd_fixture::fuzz_rounds(600) {
         let (tool, parameter) = random.choice(PARAMETERS).unwrap();
         let mut arguments = if parameter == "to" {

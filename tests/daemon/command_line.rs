@@ -19,7 +19,8 @@ fn fgd_mcp_as_a_command_is_the_proxy() {
 
 #[test]
 fn places_are_path_and_line_from_where_the_user_stands() {
-    let (fgd, shop) = (Fgd::new(), shop_repository());
+    let fgd = Fgd::new();
+    let shop = shop_repository();
     let callers = |folder: &std::path::Path| {
         fgd.run_in(folder, &["callers", "total", "--root", shop.root_str()])
             .replace('\\', "/")
@@ -42,7 +43,8 @@ fn places_are_path_and_line_from_where_the_user_stands() {
 
 #[test]
 fn source_text_is_printed_as_it_is() {
-    let (fgd, shop) = (Fgd::new(), shop_repository());
+    let fgd = Fgd::new();
+    let shop = shop_repository();
     let body = "    '''\napp.py\n  12 is not a place\n'''";
     shop.write("shop/odd.py", format!("def odd():\n{body}\n"));
     assert!(
@@ -53,7 +55,8 @@ fn source_text_is_printed_as_it_is() {
 
 #[test]
 fn each_tool_has_a_command_that_answers() {
-    let (fgd, shop) = (Fgd::new(), shop_repository());
+    let fgd = Fgd::new();
+    let shop = shop_repository();
     shop.replace("shop/cart.py", "1", "2");
     for (command, expected) in [
         ("search where is the cart total", "cart.py"),
@@ -91,7 +94,8 @@ fn each_tool_has_a_command_that_answers() {
 
 #[test]
 fn changes_can_print_just_the_test_files() {
-    let (fgd, shop) = (Fgd::new(), shop_repository());
+    let fgd = Fgd::new();
+    let shop = shop_repository();
     assert_eq!(fgd.run_in(shop.root(), &["changes", "--tests"]), "");
     shop.replace("shop/cart.py", "1", "2");
     assert_eq!(
@@ -103,7 +107,8 @@ fn changes_can_print_just_the_test_files() {
 
 #[test]
 fn exit_codes_tell_missing_from_wrong_from_failed() {
-    let (fgd, shop) = (Fgd::new(), shop_repository());
+    let fgd = Fgd::new();
+    let shop = shop_repository();
     let run = |arguments: &[&str]| fgd.try_run_in(shop.root(), arguments);
     let missing = run(&["callers", "totl"]);
     assert!(
@@ -117,7 +122,8 @@ fn exit_codes_tell_missing_from_wrong_from_failed() {
 
 #[test]
 fn json_output_is_json_for_answers_and_for_failures() {
-    let (fgd, shop) = (Fgd::new(), shop_repository());
+    let fgd = Fgd::new();
+    let shop = shop_repository();
     let json = |arguments: &[&str]| {
         serde_json::from_str::<Value>(&fgd.try_run_in(shop.root(), arguments).stdout).unwrap()
     };
@@ -131,7 +137,8 @@ fn json_output_is_json_for_answers_and_for_failures() {
 
 #[test]
 fn colour_can_be_forced_and_a_closed_pipe_is_quiet() {
-    let (fgd, shop) = (Fgd::new(), shop_repository());
+    let fgd = Fgd::new();
+    let shop = shop_repository();
     let callers = || {
         let mut command = fgd.command(FGD);
         command.args(["callers", "total"]).current_dir(shop.root());
@@ -161,7 +168,8 @@ fn completions_know_the_tools_flags() {
 
 #[test]
 fn status_of_a_project_gives_the_reason_for_each_skipped_file() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     shop.write("video.py", [0u8; 64]);
     assert!(
         fgd.try_run(&["index", shop.root_str()])

@@ -4,7 +4,8 @@ use crate::support::{Fgd, Project, tool_count};
 
 #[test]
 fn the_file_gives_defaults_and_a_clients_environment_wins() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     fgd.configure(
         "[tools]\nformat = \"json\"\nprofile = \"lean\"\n[daemon]\nalways_sweep = true\n",
     );
@@ -24,7 +25,8 @@ fn the_file_gives_defaults_and_a_clients_environment_wins() {
 
 #[test]
 fn a_mistake_names_its_line_and_quotes_no_key() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     for (text, expected) in [
         (
             "[daemon]\nthreads = 2\nthreds = 3\n",
@@ -51,7 +53,8 @@ fn a_mistake_names_its_line_and_quotes_no_key() {
 
 #[test]
 fn the_file_may_be_saved_as_editors_save_it() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let text = "\u{feff}# réglages\r\n[tools]\r\nprofile = \"lean\"";
     for bytes in [
         text.into(),

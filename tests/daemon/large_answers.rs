@@ -9,10 +9,8 @@ use crate::support::{FGD, Fgd, Project};
 
 #[test]
 fn fifty_thousand_callers_are_capped_for_a_model_and_streamed_to_a_program() {
-    let (fgd, project) = (
-        Fgd::new(),
-        Project::new(&[("core.py", "def everybodys_helper(): ...\n")]),
-    );
+    let fgd = Fgd::new();
+    let project = Project::new(&[("core.py", "def everybodys_helper(): ...\n")]);
     let callers: String = (0..1000)
         .map(|n| format!("def caller_{n}(): everybodys_helper()\n"))
         .collect();
@@ -37,7 +35,8 @@ fn fifty_thousand_callers_are_capped_for_a_model_and_streamed_to_a_program() {
         format: "calls".into(),
         ..Default::default()
     };
-    let (client, mut chunks) = (Client::attach(fgd.paths()), Vec::new());
+    let client = Client::attach(fgd.paths());
+    let mut chunks = Vec::new();
     let export = client.request(
         |rpc| async move { rpc.max_decoding_message_size(4 << 20).export(request).await },
         |event| {

@@ -34,7 +34,8 @@ fn status_and_stop_start_no_daemon() {
 
 #[test]
 fn the_proxy_answers_what_was_asked_and_exits_when_its_input_ends_while_the_daemon_stays() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let mut mcp = fgd.mcp(shop.root());
     mcp.assert_knows_the_shop();
     let last = mcp.start_call("symbol_info", json!({"symbol": "total"}));
@@ -47,7 +48,8 @@ fn the_proxy_answers_what_was_asked_and_exits_when_its_input_ends_while_the_daem
 
 #[test]
 fn thirty_two_proxies_that_start_together_share_one_daemon() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let mut clients: Vec<_> = (0..32).map(|_| fgd.mcp(shop.root())).collect();
     std::thread::scope(|threads| {
         for mcp in &mut clients {
@@ -60,7 +62,8 @@ fn thirty_two_proxies_that_start_together_share_one_daemon() {
 
 #[test]
 fn calls_that_arrive_while_the_daemon_exits_are_answered() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let mut steady = fgd.mcp(shop.root());
     for _ in 0..10 {
         steady.assert_knows_the_shop();
@@ -76,9 +79,11 @@ fn calls_that_arrive_while_the_daemon_exits_are_answered() {
 
 #[test]
 fn a_second_daemon_says_that_one_is_running() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     fgd.run(&["index", shop.root_str()]);
-    let (pid, second) = (fgd.pid(), fgd.try_run(&["serve"]));
+    let pid = fgd.pid();
+    let second = fgd.try_run(&["serve"]);
     assert!(
         second.code == Some(3) && second.stderr.contains("running already"),
         "{second:?}"
@@ -88,7 +93,8 @@ fn a_second_daemon_says_that_one_is_running() {
 
 #[test]
 fn a_daemon_that_cannot_be_started_fails_each_call_with_the_cure_and_still_lists_the_tools() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let (_folder, mut mcp) = lone_proxy(&fgd, &shop);
     assert_eq!(mcp.tools(), fgd.mcp(shop.root()).tools());
     let error = mcp.error("project_overview", json!({}));
@@ -100,7 +106,9 @@ fn a_daemon_that_cannot_be_started_fails_each_call_with_the_cure_and_still_lists
 
 #[test]
 fn a_removed_project_can_be_renamed_and_deleted_and_a_vanished_one_is_collected() {
-    let (fgd, removed, vanished) = (Fgd::new(), Project::shop(), Project::shop());
+    let fgd = Fgd::new();
+    let removed = Project::shop();
+    let vanished = Project::shop();
     fgd.run(&["index", removed.root_str()]);
     fgd.run(&["index", vanished.root_str()]);
     fgd.run(&["remove", removed.root_str()]);
@@ -113,7 +121,8 @@ fn a_removed_project_can_be_renamed_and_deleted_and_a_vanished_one_is_collected(
 
 #[test]
 fn the_log_is_rotated_and_holds_no_arguments() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     fgd.configure("[daemon]\nlog_level = \"debug\"\n");
     fs::create_dir_all(fgd.paths().run).unwrap();
     fs::write(fgd.paths().log_file(), "an old line\n".repeat(300_000)).unwrap();
@@ -149,7 +158,8 @@ mod unix {
 
     #[test]
     fn leftovers_of_a_killed_daemon_are_no_obstacle_and_a_pid_in_a_file_is_not_signalled() {
-        let (fgd, shop) = (Fgd::new(), Project::shop());
+        let fgd = Fgd::new();
+        let shop = Project::shop();
         let mut bystander = fgd.mcp(shop.root());
         bystander.assert_knows_the_shop();
         fgd.kill();
@@ -165,10 +175,8 @@ mod unix {
 
     #[test]
     fn clients_with_different_environments_find_one_short_private_endpoint() {
-        let (fgd, shop) = (
-            Fgd::new().with_home_below(&"a long näme ".repeat(12)),
-            Project::shop(),
-        );
+        let fgd = Fgd::new().with_home_below(&"a long näme ".repeat(12));
+        let shop = Project::shop();
         fgd.mcp_with(shop.root(), &[("TMPDIR", shop.root_str())])
             .assert_knows_the_shop();
         fgd.mcp_with(shop.root(), &[("XDG_RUNTIME_DIR", shop.root_str())])
@@ -194,7 +202,8 @@ mod unix {
 
     #[test]
     fn a_daemon_whose_socket_was_deleted_makes_way() {
-        let (fgd, shop) = (Fgd::new(), Project::shop());
+        let fgd = Fgd::new();
+        let shop = Project::shop();
         fgd.run(&["index", shop.root_str()]);
         fs::remove_file(fgd.paths().endpoint()).unwrap();
         fgd.mcp(shop.root()).assert_knows_the_shop();
@@ -202,7 +211,8 @@ mod unix {
 
     #[test]
     fn sigterm_stops_the_daemon_in_good_order() {
-        let (fgd, shop) = (Fgd::new(), Project::shop());
+        let fgd = Fgd::new();
+        let shop = Project::shop();
         fgd.run(&["index", shop.root_str()]);
         Fgd::signal(fgd.pid().unwrap(), "TERM");
         eventually("the daemon has stopped", || {
@@ -214,7 +224,8 @@ mod unix {
     #[test]
     #[cfg(target_os = "linux")]
     fn the_daemon_keeps_nothing_of_the_client_that_started_it() {
-        let (fgd, shop) = (Fgd::new(), Project::shop());
+        let fgd = Fgd::new();
+        let shop = Project::shop();
         let mut client = fgd.command("sh");
         client
             .args(["-c", r#"exec "$0" 7>>../client.lock"#, FGD_MCP])

@@ -16,7 +16,9 @@ fn saying(text: &str) -> Vec<Kind> {
 
 #[test]
 fn a_proxy_keeps_its_activated_root_through_a_killed_and_a_stopped_daemon() {
-    let (fgd, first, shop) = (Fgd::new(), Project::new(&[]), Project::shop());
+    let fgd = Fgd::new();
+    let first = Project::new(&[]);
+    let shop = Project::shop();
     let mut mcp = fgd.mcp(first.root());
     mcp.answer("activate_project", json!({"root": shop.root()}));
     fgd.kill();
@@ -27,7 +29,8 @@ fn a_proxy_keeps_its_activated_root_through_a_killed_and_a_stopped_daemon() {
 
 #[test]
 fn a_write_after_the_daemon_died_goes_to_the_next_one() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let mut mcp = fgd.mcp_json(shop.root());
     mcp.assert_knows_the_shop();
     fgd.kill();
@@ -37,7 +40,9 @@ fn a_write_after_the_daemon_died_goes_to_the_next_one() {
 
 #[test]
 fn a_read_is_answered_though_the_daemon_dies_during_it() {
-    let (fgd, shop, registry) = (Fgd::new(), Project::shop(), SilentRegistry::new());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
+    let registry = SilentRegistry::new();
     let mut mcp = fgd.mcp_with(
         shop.root(),
         &[("UNDERSTAND_QUICKLY_REGISTRY", &registry.url())],
@@ -58,7 +63,8 @@ fn a_read_is_answered_though_the_daemon_dies_during_it() {
 
 #[test]
 fn a_read_is_tried_twice_and_a_write_once() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let daemon = Scripted::start(&fgd, fgd_proto::VERSION, Vec::new());
     let mut mcp = fgd.mcp(shop.root());
     mcp.error("recall", json!({}));
@@ -69,7 +75,8 @@ fn a_read_is_tried_twice_and_a_write_once() {
 
 #[test]
 fn a_hung_daemon_is_replaced() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let mut mcp = fgd.mcp(shop.root());
     mcp.assert_knows_the_shop();
     let hung = fgd.pid().unwrap();
@@ -80,7 +87,8 @@ fn a_hung_daemon_is_replaced() {
 
 #[test]
 fn an_older_daemon_is_replaced_once() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let old = Scripted::start(&fgd, "0.0.1", saying("from the old daemon"));
     fgd.mcp(shop.root()).assert_knows_the_shop();
     let pid = fgd.pid();
@@ -107,7 +115,8 @@ fn a_later_build_of_the_same_version_replaces_the_daemon_and_an_earlier_one_does
 
 #[test]
 fn a_newer_daemon_is_used_and_left_running() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let new = Scripted::start(&fgd, "999.0.0", saying("from the new daemon"));
     assert_eq!(
         fgd.mcp(shop.root()).answer("project_overview", json!({})),
@@ -118,7 +127,8 @@ fn a_newer_daemon_is_used_and_left_running() {
 
 #[test]
 fn an_older_daemon_stays_when_no_newer_one_is_installed() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let old = Scripted::start(&fgd, "0.0.1", saying("from the old daemon"));
     let (_folder, mut mcp) = super::life_cycle::lone_proxy(&fgd, &shop);
     assert_eq!(

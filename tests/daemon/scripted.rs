@@ -33,7 +33,8 @@ impl Scripted {
             .enable_all()
             .build()
             .unwrap();
-        let (endpoint, requests) = (fgd.paths().endpoint(), Arc::default());
+        let endpoint = fgd.paths().endpoint();
+        let requests = Arc::default();
         fgd_client::os::create_private_folder(endpoint.parent().unwrap()).unwrap();
         let listener =
             runtime.block_on(async { tokio::net::UnixListener::bind(&endpoint).unwrap() });

@@ -15,10 +15,8 @@ case $* in *UnitPath*) echo "\"$HOME/its own/systemd/user.control\" /etc/systemd
 /// An fgd whose only `systemctl` is a script that records its arguments.
 fn with_systemctl() -> Fgd {
     let fgd = Fgd::new().with_home_below("100% mine");
-    let (folder, script) = (
-        fgd.user_home().to_owned(),
-        fgd.user_home().join("systemctl"),
-    );
+    let folder = fgd.user_home().to_owned();
+    let script = fgd.user_home().join("systemctl");
     fs::write(&script, SYSTEMCTL).unwrap();
     fs::set_permissions(&script, fs::Permissions::from_mode(0o755)).unwrap();
     fgd.with_env("XDG_CONFIG_HOME", folder.join("only the shell's"))
@@ -92,12 +90,14 @@ fn with_no_service_manager_install_says_so() {
 
 #[test]
 fn an_activated_service_takes_over_reports_ready_and_loads_the_registered_projects() {
-    let (fgd, shop) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let shop = Project::shop();
     let mut mcp = fgd.mcp(shop.root());
     fgd.run(&["index", shop.root_str()]);
     mcp.assert_knows_the_shop();
 
-    let (endpoint, notices) = (fgd.paths().endpoint(), fgd.user_home().join("notify"));
+    let endpoint = fgd.paths().endpoint();
+    let notices = fgd.user_home().join("notify");
     let manager = UnixDatagram::bind(&notices).unwrap();
     manager.set_read_timeout(Some(PATIENCE)).unwrap();
     fs::remove_file(&endpoint).unwrap();

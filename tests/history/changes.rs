@@ -161,10 +161,8 @@ fn a_worktree_has_its_own_changes() {
 
 #[test]
 fn before_the_first_commit_everything_is_added() {
-    let (fgd, project) = (
-        Fgd::new(),
-        Project::from_fixture("//- a.py\ndef a(): ...\n//- b.py\ndef b(): ...\n"),
-    );
+    let fgd = Fgd::new();
+    let project = Project::from_fixture("//- a.py\ndef a(): ...\n//- b.py\ndef b(): ...\n");
     project.git(&["init", "-q"]);
     project.git(&["add", "a.py"]);
     let mut mcp = fgd.mcp_json(project.root());
@@ -180,7 +178,8 @@ fn before_the_first_commit_everything_is_added() {
 
 #[test]
 fn outside_git_and_in_an_ignored_folder_the_first_index_is_the_baseline() {
-    let (fgd, loose) = (Fgd::new(), Project::from_fixture(SHOP));
+    let fgd = Fgd::new();
+    let loose = Project::from_fixture(SHOP);
     let ignored = Project::from_fixture(&format!(
         "{}//- .gitignore\nscratch/\n",
         SHOP.replace("//- ", "//- scratch/")

@@ -74,7 +74,8 @@ fn symbols_edges_and_cycles_appear_and_vanish_between_checkpoints() {
 
 #[test]
 fn a_rename_since_a_checkpoint_gives_the_broken_call_and_the_note_that_followed() {
-    let (fgd, project) = (Fgd::new(), Project::from_fixture(SHOP));
+    let fgd = Fgd::new();
+    let project = Project::from_fixture(SHOP);
     let mut mcp = fgd.mcp_json(project.root());
     remember(&mut mcp, "add_tax", "rounds");
     mcp.json("checkpoint", json!({"label": "start"}));
@@ -132,7 +133,8 @@ fn a_repeated_call_adds_nothing_the_newest_label_wins_and_the_command_line_delet
 
 #[test]
 fn a_blank_label_an_empty_project_and_an_incomplete_index_are_refused() {
-    let (fgd, project) = (Fgd::new(), Project::new(&[("readme.txt", "no code")]));
+    let fgd = Fgd::new();
+    let project = Project::new(&[("readme.txt", "no code")]);
     let mut mcp = fgd.mcp(project.root());
     assert!(
         mcp.error("checkpoint", json!({"label": " "}))

@@ -13,7 +13,8 @@ use super::{SHOP, committed, recall, remember, rows};
 fn no_acknowledged_note_is_lost_or_doubled_when_the_daemon_is_killed_during_writes() {
     let (fgd, project, _) = committed(SHOP);
     let mut random = fastrand::Rng::with_seed(4);
-    let (mut acknowledged, mut interrupted) = (BTreeSet::new(), 0);
+    let mut acknowledged = BTreeSet::new();
+    let mut interrupted = 0;
     let kills = std::env::var("FGD_KILLS").map_or(8, |kills| kills.parse().unwrap());
     for round in 0..kills {
         let mut mcp = fgd.mcp_json(project.root());

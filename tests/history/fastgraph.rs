@@ -38,10 +38,12 @@ fn folder_content(project: &Project) -> BTreeMap<std::path::PathBuf, Vec<u8>> {
 
 #[test]
 fn the_nine_notes_and_the_checkpoint_give_fastgraphs_own_answers() {
-    let (fgd, project) = (Fgd::new(), project());
+    let fgd = Fgd::new();
+    let project = project();
     let expected: Value =
         serde_json::from_str(include_str!("fastgraph-memory/expected.json")).unwrap();
-    let (before, mut mcp) = (folder_content(&project), fgd.mcp_json(project.root()));
+    let before = folder_content(&project);
+    let mut mcp = fgd.mcp_json(project.root());
     let recalled = mcp.json("recall", json!({"include_orphans": true}));
     for (key, value) in expected["recall_with_orphans"].as_object().unwrap() {
         assert_eq!(&recalled[key], value, "{key}");
@@ -57,10 +59,8 @@ fn the_nine_notes_and_the_checkpoint_give_fastgraphs_own_answers() {
             "{anchor}"
         );
     }
-    let (changes, expected) = (
-        mcp.json("changes", json!({"since": "before-rename"})),
-        &expected["changes_since_before_rename"],
-    );
+    let changes = mcp.json("changes", json!({"since": "before-rename"}));
+    let expected = &expected["changes_since_before_rename"];
     for pointer in [
         "/since",
         "/symbols/added",
@@ -80,7 +80,8 @@ fn the_nine_notes_and_the_checkpoint_give_fastgraphs_own_answers() {
 
 #[test]
 fn what_was_forgotten_stays_forgotten_and_a_note_in_the_log_comes_in_once() {
-    let (fgd, project) = (Fgd::new(), project());
+    let fgd = Fgd::new();
+    let project = project();
     let mut mcp = fgd.mcp_json(project.root());
     mcp.json("forget", json!({"id": 10}));
     fgd.run_in(project.root(), &["checkpoints", "delete", "before-rename"]);
@@ -127,7 +128,8 @@ fn what_was_forgotten_stays_forgotten_and_a_note_in_the_log_comes_in_once() {
 
 #[test]
 fn a_file_that_cannot_be_imported_is_reported_and_stops_nothing() {
-    let (fgd, project) = (Fgd::new(), project());
+    let fgd = Fgd::new();
+    let project = project();
     project.write(MEMORY, "not a database".repeat(100));
     let mut mcp = fgd.mcp(project.root());
     mcp.answer("remember", json!({"anchor": "project", "body": "works"}));

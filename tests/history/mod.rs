@@ -59,7 +59,8 @@ def test_unrelated():
 
 /// A daemon, a committed project, and a JSON connection to it.
 fn committed(fixture: &str) -> (Fgd, Project, Mcp) {
-    let (fgd, project) = (Fgd::new(), Project::from_fixture(fixture));
+    let fgd = Fgd::new();
+    let project = Project::from_fixture(fixture);
     project.commit("first");
     let mcp = fgd.mcp_json(project.root());
     (fgd, project, mcp)

@@ -86,7 +86,8 @@ fn following_the_offsets_gives_every_row_once_also_when_bytes_cut_the_pages() {
         ),
     ];
     for (tool, mut arguments, list, key, total) in lists {
-        let (mut rows, mut pages) = (Vec::new(), 0);
+        let mut rows = Vec::new();
+        let mut pages = 0;
         while pages == 0 || !arguments["offset"].is_null() {
             let page = session.json.json(tool, arguments.clone());
             rows.extend(column(page.pointer(list).unwrap(), key));

@@ -23,10 +23,8 @@ struct Response {
 
 impl Site {
     fn open() -> Site {
-        let (fgd, project) = (
-            Fgd::new(),
-            Project::new(&[("app.py", "def greet(): ...\ndef main(): greet()\n")]),
-        );
+        let fgd = Fgd::new();
+        let project = Project::new(&[("app.py", "def greet(): ...\ndef main(): greet()\n")]);
         fgd.run(&["index", project.root_str()]);
         let address: Value =
             serde_json::from_str(&fgd.run(&["ui", project.root_str(), "--json"])).unwrap();

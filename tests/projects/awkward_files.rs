@@ -4,7 +4,8 @@ use super::*;
 
 #[test]
 fn a_call_nested_5000_deep_is_found_and_a_file_nested_100000_deep_is_reported() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     for (path, depth) in [("deep.py", 5_000), ("deeper.py", 100_000)] {
         let nested = format!("{}target(){}", "[".repeat(depth), "]".repeat(depth));
         project.write(path, caller("app").replace("target()", &nested));
@@ -18,7 +19,8 @@ fn a_call_nested_5000_deep_is_found_and_a_file_nested_100000_deep_is_reported() 
 
 #[test]
 fn a_file_that_takes_the_parser_too_much_work_is_reported() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     // The lexer looks for the end of each of these comments up to the end of the file.
     project.write("noise.js", "/* a ".repeat(100_000));
     index(&fgd, project.root());
@@ -30,7 +32,8 @@ fn a_file_that_takes_the_parser_too_much_work_is_reported() {
 
 #[test]
 fn huge_and_binary_files_are_skipped_with_a_reason_and_never_read() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.write("one_line.js", "f();".repeat(5 << 20));
     project.write("video.ts", b"\x47\x40\x00\x10\x00\x00\xb0\x0d".repeat(1000));
     std::fs::File::create(project.path("asset.json"))
@@ -60,7 +63,8 @@ fn huge_and_binary_files_are_skipped_with_a_reason_and_never_read() {
 
 #[test]
 fn a_file_at_the_size_limit_is_indexed_and_a_larger_one_gives_mentions() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     let write = |size: usize| {
         project.write(
             "app.py",
@@ -82,7 +86,8 @@ fn a_file_at_the_size_limit_is_indexed_and_a_larger_one_gives_mentions() {
 #[cfg(unix)]
 fn pipes_sockets_and_loops_of_links_block_nothing_and_index_nothing_twice() {
     use std::os::unix::fs::symlink;
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.write("src/app.py", caller("app"));
     let pipes = ["pipe.py", "src/.gitignore", ".fastgraphignore"].map(|path| project.path(path));
     assert!(
@@ -124,7 +129,8 @@ fn pipes_sockets_and_loops_of_links_block_nothing_and_index_nothing_twice() {
 #[cfg(unix)]
 fn an_unreadable_file_or_folder_is_listed_until_it_can_be_read() {
     use std::os::unix::fs::PermissionsExt;
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     let paths = ["app.py", "src/app.py"];
     paths
         .iter()
@@ -152,7 +158,8 @@ fn an_unreadable_file_or_folder_is_listed_until_it_can_be_read() {
 
 #[test]
 fn files_that_vanish_during_indexing_leave_no_trace() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.write("app.py", caller("app"));
     write_crowd(&project, 200, "doomed");
     let mut mcp = connect(&fgd, project.root());

@@ -29,7 +29,8 @@ fn hidden_source() -> String {
 #[cfg(unix)]
 fn paths_and_links_that_leave_the_root_are_neither_read_nor_indexed() {
     use std::os::unix::fs::symlink;
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.write("../outside/code.py", hidden_source());
     project.write("swapped/code.py", "");
     symlink("../outside/code.py", project.path("linked.py")).unwrap();
@@ -61,7 +62,8 @@ fn paths_and_links_that_leave_the_root_are_neither_read_nor_indexed() {
 
 #[test]
 fn secrets_are_never_indexed_or_read_whatever_the_rules_include() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     let mut secrets = vec![
         ".env",
         "deploy/prod.env",
@@ -90,7 +92,8 @@ fn secrets_are_never_indexed_or_read_whatever_the_rules_include() {
 
 #[test]
 fn a_private_key_is_known_by_its_content() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     let key = format!("-----BEGIN OPENSSH PRIVATE KEY-----\n{MARKER}_hidden\n");
     project.write("deploy", key);
     let mut mcp = connect(&fgd, project.root());
@@ -102,7 +105,8 @@ fn a_private_key_is_known_by_its_content() {
 #[test]
 #[cfg(unix)]
 fn the_home_directory_its_parent_and_a_credential_folder_are_no_roots_under_any_name() {
-    let (fgd, scratch) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let scratch = library();
     let home = fgd.user_home();
     std::fs::create_dir_all(home.join(".ssh/keys")).unwrap();
     let mut mcp = connect(&fgd, scratch.root());
@@ -143,9 +147,11 @@ fn a_repository_of_dotfiles_at_home_is_no_root_and_ignores_nothing_below() {
 #[cfg(unix)]
 fn the_cache_and_the_list_of_projects_are_for_their_owner_alone() {
     use std::os::unix::fs::PermissionsExt;
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     index(&fgd, project.root());
-    let (cache, data) = (fgd.paths().cache, fgd.paths().data);
+    let cache = fgd.paths().cache;
+    let data = fgd.paths().data;
     for path in [
         cache.join("index.sqlite"),
         data.join("projects.json"),

@@ -35,7 +35,8 @@ fn assert_each_answer_is_whole_or_marked(fgd: &Fgd, project: &Project, version: 
 
 #[test]
 fn during_first_indexing_and_catch_up_an_answer_is_marked_incomplete_with_the_files_left() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     fgd.configure("[daemon]\nthreads = 1\n");
     write_crowd(&project, FILES, "first");
     assert_each_answer_is_whole_or_marked(&fgd, &project, "first");
@@ -47,7 +48,9 @@ fn during_first_indexing_and_catch_up_an_answer_is_marked_incomplete_with_the_fi
 
 #[test]
 fn kills_at_random_points_of_indexing_end_in_a_clean_build() {
-    let (fgd, project, mut random) = (Fgd::new(), library(), fastrand::Rng::with_seed(7));
+    let fgd = Fgd::new();
+    let project = library();
+    let mut random = fastrand::Rng::with_seed(7);
     for version in 0..6 {
         write_crowd(
             &project,

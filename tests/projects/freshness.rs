@@ -11,7 +11,9 @@ use super::*;
 
 #[test]
 fn a_thousand_new_callers_are_each_seen_at_once_beside_a_steady_writer() {
-    let (fgd, project, is_done) = (Fgd::new(), library(), AtomicBool::new(false));
+    let fgd = Fgd::new();
+    let project = library();
+    let is_done = AtomicBool::new(false);
     let mut mcp = connect(&fgd, project.root());
     let mut is_seen = |round| {
         project.write("app.py", caller(&format!("round_{round}")));
@@ -123,7 +125,8 @@ fn an_edit_that_keeps_size_and_mtime_is_seen_with_the_daemon_up_or_down() {
 
 #[test]
 fn a_branch_switch_of_500_files_equals_a_clean_build_and_parses_nothing_twice() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     for (branch, padding) in [("main", ""), ("other", "\n\n")] {
         if branch != "main" {
             project.git(&["checkout", "-q", "-b", branch]);
@@ -149,10 +152,8 @@ fn a_branch_switch_of_500_files_equals_a_clean_build_and_parses_nothing_twice() 
 
 #[test]
 fn a_change_to_the_callee_alone_or_a_new_rival_moves_the_edges() {
-    let (fgd, project) = (
-        Fgd::new(),
-        Project::new(&[("lib.py", ""), ("app.py", &caller("app"))]),
-    );
+    let fgd = Fgd::new();
+    let project = Project::new(&[("lib.py", ""), ("app.py", &caller("app"))]);
     let mut mcp = connect(&fgd, project.root());
     assert!(!knows(&mut mcp, "lib.py#target"));
     project.write("lib.py", LIBRARY);
@@ -166,7 +167,8 @@ fn a_change_to_the_callee_alone_or_a_new_rival_moves_the_edges() {
 
 #[test]
 fn a_body_edit_parses_and_links_one_file() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     write_crowd(&project, 20, "old");
     let debug = [("FASTGRAPH_FORMAT", "json"), ("FASTGRAPH_DEBUG", "1")];
     let mut mcp = fgd.mcp_with(project.root(), &debug);
@@ -240,7 +242,8 @@ fn an_edit_to_any_ignore_file_applies_by_the_next_query() {
 
 #[test]
 fn nothing_is_written_inside_a_project() {
-    let (fgd, project) = (Fgd::new(), Project::shop());
+    let fgd = Fgd::new();
+    let project = Project::shop();
     project.commit("all");
     let modified = || project.root().metadata().unwrap().modified().unwrap();
     let before = modified();

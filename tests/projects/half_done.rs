@@ -103,7 +103,8 @@ fn conflict_markers_and_half_typed_code_cost_no_call_in_any_language() {
             text.replace('@', "    if (other) {")
         }),
     ];
-    let (fgd, project) = (Fgd::new(), Project::new(&[]));
+    let fgd = Fgd::new();
+    let project = Project::new(&[]);
     FILES
         .iter()
         .for_each(|(path, text)| project.write(path, text.replace('@', "")));
@@ -127,7 +128,8 @@ fn conflict_markers_and_half_typed_code_cost_no_call_in_any_language() {
 #[test]
 fn a_method_that_lacks_its_closing_brace_does_not_swallow_the_next() {
     let braced = FILES.iter().filter(|(_, text)| text.contains("@\n  }\n"));
-    let (fgd, project) = (Fgd::new(), Project::new(&[]));
+    let fgd = Fgd::new();
+    let project = Project::new(&[]);
     braced
         .clone()
         .for_each(|(path, text)| project.write(path, text.replace("@\n  }\n", "")));
@@ -136,7 +138,8 @@ fn a_method_that_lacks_its_closing_brace_does_not_swallow_the_next() {
 
 #[test]
 fn both_sides_of_a_conflict_are_callers_on_their_own_lines_and_the_first_marker_is_reported() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.write(
         "app.py",
         format!(

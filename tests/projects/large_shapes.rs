@@ -13,7 +13,8 @@ fn a_long_file_gives_every_step_of_a_call_chain_and_every_override() {
         format!("class T{}(T{n}):\n    def run(self): pass\n", n + 1)
     });
     let text = format!("def f0(): pass\n{chain}class T0:\n    def run(self): pass\n{classes}");
-    let (fgd, project) = (Fgd::new(), Project::new(&[("long.py", &text)]));
+    let fgd = Fgd::new();
+    let project = Project::new(&[("long.py", &text)]);
     let mut mcp = connect(&fgd, project.root());
     for (symbol, direction) in [("f2000", "out"), ("f0", "in")] {
         let answer = mcp.json(

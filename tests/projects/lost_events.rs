@@ -7,7 +7,8 @@ use crate::support::eventually;
 
 #[test]
 fn after_each_overflow_the_answer_is_current_and_status_counts_it() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.write("src/app.py", caller("before"));
     let mut mcp = connect(&fgd, project.root());
     assert_eq!(callers(&mut mcp), ["src/app.py#before"]);
@@ -32,11 +33,9 @@ fn after_each_overflow_the_answer_is_current_and_status_counts_it() {
 
 #[test]
 fn a_root_that_runs_out_of_watches_is_swept_and_says_why_and_others_stay_watched() {
-    let (fgd, large, small) = (
-        Fgd::new().with_env("FGD_MAX_WATCHES", "3"),
-        library(),
-        library(),
-    );
+    let fgd = Fgd::new().with_env("FGD_MAX_WATCHES", "3");
+    let large = library();
+    let small = library();
     let mut mcp = connect(&fgd, large.root());
     index(&fgd, small.root());
     assert!(callers(&mut mcp).is_empty());
@@ -65,7 +64,8 @@ fn write_without_an_event(project: &Project, function: &str) {
 
 #[test]
 fn a_write_through_a_new_outside_hard_link_is_found_by_the_periodic_sweep() {
-    let (fgd, project) = (Fgd::new().with_env("FGD_SWEEP_INTERVAL_S", "1"), library());
+    let fgd = Fgd::new().with_env("FGD_SWEEP_INTERVAL_S", "1");
+    let project = library();
     project.write("app.py", "");
     let mut mcp = connect(&fgd, project.root());
     assert!(callers(&mut mcp).is_empty());
@@ -77,7 +77,8 @@ fn a_write_through_a_new_outside_hard_link_is_found_by_the_periodic_sweep() {
 
 #[test]
 fn a_quoted_file_that_changed_without_an_event_is_marked_and_then_indexed() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.write("app.py", caller("before"));
     let mut mcp = connect(&fgd, project.root());
     assert_eq!(callers(&mut mcp), ["app.py#before"]);
@@ -89,7 +90,8 @@ fn a_quoted_file_that_changed_without_an_event_is_marked_and_then_indexed() {
 
 #[test]
 fn a_write_through_one_name_of_a_file_shows_under_its_other_names() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.write("app.py", "");
     project.write("src/keep.py", "");
     let mut mcp = connect(&fgd, project.root());

@@ -20,7 +20,8 @@ fn run_unshared(fgd: &Fgd, folder: &Path, script: &str) -> Option<String> {
 
 #[test]
 fn a_mount_over_a_subfolder_shows_in_the_next_answer() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.write("shared/keep.py", "");
     project.write("../other/app.py", caller("mounted"));
     let script = "$FGD index && mount --bind ../other shared && $FGD callers target; $FGD stop";
@@ -31,7 +32,8 @@ fn a_mount_over_a_subfolder_shows_in_the_next_answer() {
 
 #[test]
 fn a_sandbox_is_answered_only_about_a_folder_that_it_sees_as_the_daemon_does() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.write("src/keep.py", "");
     project.write("../other/lib.py", "");
     index(&fgd, project.root());

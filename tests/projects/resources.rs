@@ -33,7 +33,8 @@ pub fn watch_count(fgd: &Fgd) -> usize {
 
 #[test]
 fn an_ignored_folder_costs_no_watch_and_a_removed_project_gives_back_its_own() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.write(".gitignore", "/cache\n");
     project.write("src/app.py", "");
     (0..1000)
@@ -51,7 +52,8 @@ fn an_ignored_folder_costs_no_watch_and_a_removed_project_gives_back_its_own() {
 
 #[test]
 fn edits_over_twenty_roots_leave_threads_and_descriptors_level_and_then_the_daemon_sleeps() {
-    let (fgd, projects) = (Fgd::new(), [(); 20].map(|()| library()));
+    let fgd = Fgd::new();
+    let projects = [(); 20].map(|()| library());
     let mut mcp = connect(&fgd, projects[0].root());
     let mut edit_each = |round| {
         for project in &projects {
@@ -69,7 +71,8 @@ fn edits_over_twenty_roots_leave_threads_and_descriptors_level_and_then_the_daem
     (0..2).for_each(&mut edit_each);
     let process = process_folder(&fgd);
     let count = |what| process.join(what).read_dir().unwrap().count();
-    let (threads, descriptors) = (count("task"), count("fd"));
+    let threads = count("task");
+    let descriptors = count("fd");
     (2..25).for_each(&mut edit_each);
     eventually("all is level", || {
         count("task") <= threads + 4 && count("fd") <= descriptors + 8 && watch_count(&fgd) == 20
@@ -96,7 +99,8 @@ fn edits_over_twenty_roots_leave_threads_and_descriptors_level_and_then_the_daem
 
 #[test]
 fn a_deleted_worktree_is_unloaded_unasked() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.commit("all");
     project.git(&["worktree", "add", "-q", "--detach", "../tree"]);
     index(&fgd, &project.path("../tree"));
@@ -111,7 +115,8 @@ fn a_deleted_worktree_is_unloaded_unasked() {
 
 #[test]
 fn a_file_that_keeps_growing_is_left_for_the_next_call() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.write("app.py", caller("app"));
     index(&fgd, project.root());
     for step in 1..=8 {

@@ -5,7 +5,8 @@ use crate::support::eventually;
 
 #[test]
 fn a_worktree_has_its_own_index_and_parses_only_what_differs() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     write_crowd(&project, 3, "shared");
     project.commit("all");
     index(&fgd, project.root());
@@ -28,7 +29,8 @@ fn a_worktree_has_its_own_index_and_parses_only_what_differs() {
 
 #[test]
 fn a_subfolder_opens_its_repository_whatever_was_registered_before() {
-    let (fgd, project) = (Fgd::new(), Project::new(&[("shop/lib.py", LIBRARY)]));
+    let fgd = Fgd::new();
+    let project = Project::new(&[("shop/lib.py", LIBRARY)]);
     project.write("app.py", caller("app").replace("from lib", "from shop.lib"));
     let mut mcp = connect(&fgd, &project.path("shop"));
     assert!(callers(&mut mcp).is_empty());
@@ -54,7 +56,8 @@ fn a_subfolder_of_a_repository_that_is_too_large_is_a_project_from_the_first_cal
 
 #[test]
 fn a_path_inside_a_nested_worktree_is_answered_from_that_worktree() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.commit("all");
     project.git(&["worktree", "add", "-q", "--detach", ".claude/trees/one"]);
     project.write(".claude/trees/one/app.py", caller("only_here"));
@@ -73,11 +76,9 @@ fn a_path_inside_a_nested_worktree_is_answered_from_that_worktree() {
 
 #[test]
 fn a_submodule_is_indexed_with_its_parent_and_its_worktree_is_not() {
-    let (fgd, project, module) = (
-        Fgd::new(),
-        library(),
-        Project::new(&[("use.py", &caller("in_module"))]),
-    );
+    let fgd = Fgd::new();
+    let project = library();
+    let module = Project::new(&[("use.py", &caller("in_module"))]);
     module.commit("all");
     project.commit("all");
     project.git(&[
@@ -112,7 +113,8 @@ fn a_submodule_is_indexed_with_its_parent_and_its_worktree_is_not() {
 
 #[test]
 fn ignored_clones_are_named_and_an_include_rule_brings_one_back() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.write(".gitignore", "clones/\n");
     for clone in ["one", "two"] {
         project.write(&format!("clones/{clone}/use.py"), caller(clone));
@@ -132,7 +134,8 @@ fn ignored_clones_are_named_and_an_include_rule_brings_one_back() {
 
 #[test]
 fn an_ignored_subfolder_is_a_project_of_its_own_and_a_kept_one_is_not() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.write("src/app.py", caller("app"));
     project.write("node_modules/dep/inner.py", "def inner(): pass\n");
     index(&fgd, project.root());
@@ -148,10 +151,8 @@ fn an_ignored_subfolder_is_a_project_of_its_own_and_a_kept_one_is_not() {
 #[test]
 #[cfg(unix)]
 fn every_spelling_of_a_root_is_one_index() {
-    let (fgd, scratch) = (
-        Fgd::new(),
-        Project::new(&[("my project/lib.py", LIBRARY), ("my project/src/a.py", "")]),
-    );
+    let fgd = Fgd::new();
+    let scratch = Project::new(&[("my project/lib.py", LIBRARY), ("my project/src/a.py", "")]);
     std::os::unix::fs::symlink(scratch.path("my project"), scratch.path("link")).unwrap();
     let base = scratch.root_str();
     let mut mcp = connect(&fgd, &scratch.path("link"));
@@ -169,7 +170,8 @@ fn every_spelling_of_a_root_is_one_index() {
 
 #[test]
 fn every_path_in_an_answer_works_as_an_argument() {
-    let (fgd, project) = (Fgd::new().with_home_below("状态 é%20#"), library());
+    let fgd = Fgd::new().with_home_below("状态 é%20#");
+    let project = library();
     let long = format!("{}app.py", "a-rather-long-folder-name/".repeat(12));
     let paths = [
         "模块/购物车.py",
@@ -201,7 +203,8 @@ fn every_path_in_an_answer_works_as_an_argument() {
 #[cfg(target_os = "linux")]
 fn a_name_that_is_not_unicode_is_listed_as_skipped() {
     use std::os::unix::ffi::OsStrExt;
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     index(&fgd, project.root());
     let path = project
         .root()
@@ -219,7 +222,9 @@ fn a_name_that_is_not_unicode_is_listed_as_skipped() {
 
 #[test]
 fn projects_stay_registered_and_are_loaded_after_a_restart_until_they_are_removed() {
-    let (fgd, kept, other) = (Fgd::new(), library(), library());
+    let fgd = Fgd::new();
+    let kept = library();
+    let other = library();
     index(&fgd, kept.root());
     fgd.kill();
     kept.write("app.py", caller("app"));
@@ -235,7 +240,8 @@ fn projects_stay_registered_and_are_loaded_after_a_restart_until_they_are_remove
 
 #[test]
 fn a_damaged_list_of_projects_is_kept_aside_and_a_newer_one_is_not_rewritten() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     let list = fgd.paths().data.join("projects.json");
     std::fs::create_dir_all(fgd.paths().data).unwrap();
     let newer = r#"{"version": 2, "roots": {}}"#;

@@ -58,7 +58,8 @@ fn encodings_and_line_ends_change_no_edge_and_no_line() {
         }),
         ("no last newline", |text| text.trim_end().into()),
     ];
-    let (fgd, project) = (Fgd::new(), Project::new(&FILES));
+    let fgd = Fgd::new();
+    let project = Project::new(&FILES);
     project.write("web/skipped.ts", FILES[5].1);
     let clean = exported_calls(&fgd, project.root());
     assert_eq!(
@@ -80,7 +81,8 @@ fn encodings_and_line_ends_change_no_edge_and_no_line() {
 
 #[test]
 fn a_stray_byte_in_source_costs_no_call() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.write("nul.py", "SEPARATOR = '\0'\n".to_owned() + &caller("app"));
     // In Shift-JIS this character ends in the byte of a backslash.
     let shift_jis = [&b"LABEL = '\x94\x5c'\n"[..], caller("app").as_bytes()].concat();
@@ -92,7 +94,8 @@ fn a_stray_byte_in_source_costs_no_call() {
 
 #[test]
 fn a_line_appended_in_another_encoding_leaves_the_other_ignore_rules_in_force() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     ["app", "private"]
         .iter()
         .for_each(|name| project.write(&format!("{name}.py"), caller(name)));
@@ -102,14 +105,16 @@ fn a_line_appended_in_another_encoding_leaves_the_other_ignore_rules_in_force() 
 
 #[test]
 fn an_upper_case_extension_is_the_same_language() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     project.write("APP.PY", caller("app"));
     assert_eq!(callers(&mut connect(&fgd, project.root())), ["APP.PY#app"]);
 }
 
 #[test]
 fn an_edit_to_a_module_resolvers_configuration_moves_the_edges() {
-    let (fgd, project) = (Fgd::new(), Project::new(&FILES));
+    let fgd = Fgd::new();
+    let project = Project::new(&FILES);
     project.write("other/price.ts", FILES[6].1);
     let is_linked_to = |path| {
         let calls = exported_calls(&fgd, project.root());

@@ -12,7 +12,8 @@ fn database(fgd: &Fgd) -> PathBuf {
 
 #[test]
 fn a_restart_parses_nothing_even_after_a_kill() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     write_crowd(&project, 80, "app");
     index(&fgd, project.root());
     let calls = exported_calls(&fgd, project.root());
@@ -70,7 +71,8 @@ fn a_damaged_cache_is_rebuilt_and_says_so_and_notes_survive() {
             )
         }),
     ];
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     write_crowd(&project, 5, "app");
     let mut mcp = connect(&fgd, project.root());
     let expected = callers(&mut mcp);
@@ -99,7 +101,8 @@ fn a_damaged_cache_is_rebuilt_and_says_so_and_notes_survive() {
 #[test]
 #[cfg(unix)]
 fn a_cache_that_is_deleted_under_a_running_daemon_is_written_again() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     write_crowd(&project, 5, "app");
     index(&fgd, project.root());
     fs::remove_dir_all(fgd.paths().cache).unwrap();
@@ -111,16 +114,16 @@ fn a_cache_that_is_deleted_under_a_running_daemon_is_written_again() {
 
 #[test]
 fn eight_clients_and_the_command_line_meet_no_lock_while_files_change() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     std::thread::scope(|threads| {
         for client in 0..8 {
-            let (mut mcp, project) = (connect(&fgd, project.root()), &project);
+            let mut mcp = connect(&fgd, project.root());
+            let project = &project;
             threads.spawn(move || {
                 for round in 0..25 {
-                    let (path, name) = (
-                        format!("client{client}.py"),
-                        format!("round_{client}_{round}"),
-                    );
+                    let path = format!("client{client}.py");
+                    let name = format!("round_{client}_{round}");
                     project.write(&path, caller(&name));
                     assert!(callers(&mut mcp).contains(&format!("{path}#{name}")));
                 }
@@ -139,7 +142,9 @@ fn eight_clients_and_the_command_line_meet_no_lock_while_files_change() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_a_clear_error_for_saving_alone_and_work_resumes_when_space_returns() {
-    let (fgd, project, first) = (Fgd::new(), library(), library());
+    let fgd = Fgd::new();
+    let project = library();
+    let first = library();
     write_crowd(&project, 200, "app");
     // The daemon inherits that the signal for a refused write is ignored.
     let mut start = fgd.command("sh");
@@ -185,13 +190,12 @@ fn a_full_disk_is_a_clear_error_for_saving_alone_and_work_resumes_when_space_ret
 
 #[test]
 fn the_write_ahead_log_is_emptied_while_clients_keep_asking() {
-    let (fgd, project) = (Fgd::new(), library());
+    let fgd = Fgd::new();
+    let project = library();
     write_crowd(&project, 100, "app");
     index(&fgd, project.root());
-    let (mut mcp, log) = (
-        connect(&fgd, project.root()),
-        database(&fgd).with_extension("sqlite-wal"),
-    );
+    let mut mcp = connect(&fgd, project.root());
+    let log = database(&fgd).with_extension("sqlite-wal");
     eventually("the log is empty", || {
         ask_for_callers(&mut mcp)["total"] == 100 && log.metadata().unwrap().len() == 0
     });
@@ -199,7 +203,9 @@ fn the_write_ahead_log_is_emptied_while_clients_keep_asking() {
 
 #[test]
 fn gc_collects_the_index_of_a_vanished_root_and_keeps_the_others() {
-    let (fgd, kept, doomed) = (Fgd::new(), library(), library());
+    let fgd = Fgd::new();
+    let kept = library();
+    let doomed = library();
     write_crowd(&doomed, 100, "app");
     index(&fgd, kept.root());
     index(&fgd, doomed.root());
@@ -222,11 +228,9 @@ fn gc_collects_the_index_of_a_vanished_root_and_keeps_the_others() {
 
 #[test]
 fn past_the_memory_budget_the_least_recently_used_project_is_unloaded_and_comes_back_current() {
-    let (fgd, old, recent) = (
-        Fgd::new().with_env("FGD_MEMORY_BUDGET_MB", "1"),
-        library(),
-        library(),
-    );
+    let fgd = Fgd::new().with_env("FGD_MEMORY_BUDGET_MB", "1");
+    let old = library();
+    let recent = library();
     write_crowd(&recent, 200, "app");
     index(&fgd, old.root());
     index(&fgd, recent.root());
@@ -244,7 +248,8 @@ fn past_the_memory_budget_the_least_recently_used_project_is_unloaded_and_comes_
 
 #[test]
 fn a_tree_over_the_file_budget_is_stopped_with_advice_until_it_is_followed() {
-    let (fgd, project) = (Fgd::new().with_env("FGD_MAX_FILES", "50"), library());
+    let fgd = Fgd::new().with_env("FGD_MAX_FILES", "50");
+    let project = library();
     let mut mcp = connect(&fgd, project.root());
     assert!(knows(&mut mcp, "target"));
     (0..500).for_each(|file| project.write(&format!("data/{}/{file}.txt", file % 10), ""));

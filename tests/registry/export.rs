@@ -83,10 +83,8 @@ fn an_export_has_the_registrys_shape_and_is_found_by_search_concepts() {
 
 #[test]
 fn a_graph_past_a_limit_is_refused_before_a_byte_is_written() {
-    let (fgd, project) = (
-        Fgd::new(),
-        Project::new(&[("a.py", &format!("def {}(): ...\n", "n".repeat(5000)))]),
-    );
+    let fgd = Fgd::new();
+    let project = Project::new(&[("a.py", &format!("def {}(): ...\n", "n".repeat(5000)))]);
     let run = fgd.try_run_in(project.root(), &EXPORT);
     assert!(
         run.code != Some(0)

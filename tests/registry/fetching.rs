@@ -188,10 +188,8 @@ fn a_registry_on_loopback_cannot_lead_to_another_server() {
 #[cfg(unix)]
 #[test]
 fn a_registry_in_a_file_may_name_files_in_its_own_folder_only() {
-    let (fgd, project) = (
-        Fgd::new(),
-        Project::new(&[("registry/graphs/a b.json", GRAPH), ("private.json", GRAPH)]),
-    );
+    let fgd = Fgd::new();
+    let project = Project::new(&[("registry/graphs/a b.json", GRAPH), ("private.json", GRAPH)]);
     std::os::unix::fs::symlink(
         project.path("private.json"),
         project.path("registry/link.json"),

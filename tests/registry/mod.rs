@@ -27,10 +27,8 @@ fn registry(entries: &[Value]) -> String {
 
 /// A connection to the `registry.json` and `stats.json` below `base`, a path or a URL.
 fn connect(fgd: &Fgd, project: &Project, base: &str, format: &str) -> Mcp {
-    let (registry, stats) = (
-        format!("{base}/registry.json"),
-        format!("{base}/stats.json"),
-    );
+    let registry = format!("{base}/registry.json");
+    let stats = format!("{base}/stats.json");
     let variables = [
         ("UNDERSTAND_QUICKLY_REGISTRY", &*registry),
         ("UNDERSTAND_QUICKLY_STATS", &*stats),

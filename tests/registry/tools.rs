@@ -44,10 +44,8 @@ fn published() -> (Fgd, Project, Mcp) {
     let nexus = json!({"graph": {"nodes": [{"id": "7", "label": "Function", "properties": {"name": "parse_args"}}], "links": []}});
     let node = |id| json!({"id": id, "kind": if id % 10 == 0 { "Class" } else { "Function" }, "name": format!("f{id}"), "qualified_name": format!("a.py::f{id}")});
     let large = json!({"nodes": (1..=2000).map(node).collect::<Value>(), "edges": [{"id": 1, "kind": "CALLS", "source": "a.py::f1", "target": "a.py::f2"}]});
-    let (fgd, project) = (
-        Fgd::new(),
-        Project::new(&[("registry.json", &format!("\u{feff}{}", registry(&entries)))]),
-    );
+    let fgd = Fgd::new();
+    let project = Project::new(&[("registry.json", &format!("\u{feff}{}", registry(&entries)))]);
     for (name, graph) in [
         ("shop.json", small_graph()),
         ("nexus.json", nexus),

@@ -13,10 +13,8 @@ fn run(
     variables: &[(&str, &str)],
     commands: &[Value],
 ) -> Vec<String> {
-    let (fgd, server) = (
-        Fgd::new(),
-        Server::replying(vec![Response::runs(commands), Response::answers(&[])]),
-    );
+    let fgd = Fgd::new();
+    let server = Server::replying(vec![Response::runs(commands), Response::answers(&[])]);
     let variables = [
         &server.as_openai(),
         &[("FC_MAX_COMMANDS", "20")][..],

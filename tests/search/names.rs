@@ -24,7 +24,8 @@ def val(full, cl):
 
 /// The first row of each answer.
 fn first_rows<const N: usize>(calls: [Value; N]) -> [String; N] {
-    let (fgd, project) = (Fgd::new(), Project::from_fixture(FORMS));
+    let fgd = Fgd::new();
+    let project = Project::from_fixture(FORMS);
     let mut mcp = fgd.mcp(project.root());
     calls.map(|arguments| {
         let answer = mcp.answer("code_search", arguments);

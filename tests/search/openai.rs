@@ -17,11 +17,9 @@ fn names_cart() -> Response {
 
 #[test]
 fn a_model_named_in_the_users_configuration_explores_and_answers() {
-    let (fgd, project, server) = (
-        Fgd::new(),
-        shop(),
-        Server::replying(vec![greps(), names_cart()]),
-    );
+    let fgd = Fgd::new();
+    let project = shop();
+    let server = Server::replying(vec![greps(), names_cart()]);
     let address = format!("base_url = \"{}/v1/\"", server.url);
     fgd.configure(format!(
         "[search]\nbackend = \"openai\"\nmodel = \"tiny\"\napi_key = \"made-up-key\"\n{address}\n"
@@ -42,7 +40,8 @@ fn a_model_named_in_the_users_configuration_explores_and_answers() {
         (&*first.path, &*first.headers["authorization"]),
         ("/v1/chat/completions", "Bearer made-up-key")
     );
-    let (body, opening) = (second.json(), &first.texts()[1]);
+    let body = second.json();
+    let opening = &first.texts()[1];
     assert!(
         opening.starts_with(
             "Problem Statement: where is tax applied\n\nRepo Map (tree -L 3 /codebase):"
@@ -58,7 +57,8 @@ fn a_model_named_in_the_users_configuration_explores_and_answers() {
         (&body["model"], &body["tools"][1]["function"]["name"]),
         (&json!("tiny"), &json!("answer"))
     );
-    let (call, result) = (&body["messages"][2]["tool_calls"][0], &body["messages"][3]);
+    let call = &body["messages"][2]["tool_calls"][0];
+    let result = &body["messages"][3];
     assert_eq!(
         (&result["role"], &result["tool_call_id"]),
         (&json!("tool"), &call["id"])
@@ -81,7 +81,8 @@ fn the_models_turn_goes_back_as_it_came_and_each_call_gets_a_result() {
     let calls = [call("abcDEF123", "def total"), call("abcDEF456", "RATE")];
     let turn = json!({"role": "assistant", "content": null, "reasoning_content": "Look.", "tool_calls": calls});
     let server = Server::replying(vec![Response::chat(turn.clone()), names_cart()]);
-    let (fgd, project) = (Fgd::new(), shop());
+    let fgd = Fgd::new();
+    let project = shop();
     let mut mcp = fgd.mcp_with(project.root(), &server.as_openai());
     search_with(&mut mcp, json!({"query": "tax", "max_turns": 1}));
 
@@ -100,7 +101,8 @@ fn the_models_turn_goes_back_as_it_came_and_each_call_gets_a_result() {
 #[test]
 fn the_question_survives_a_server_that_drops_old_messages() {
     let server = Server::replying(vec![greps(), names_cart()]);
-    let (fgd, project) = (Fgd::new(), shop());
+    let fgd = Fgd::new();
+    let project = shop();
     search(
         &mut fgd.mcp_with(project.root(), &server.as_openai()),
         "who rounds the tax",
@@ -114,7 +116,8 @@ fn the_question_survives_a_server_that_drops_old_messages() {
 
 #[test]
 fn a_request_goes_through_the_proxy_of_the_client_that_asks() {
-    let (fgd, project) = (Fgd::new(), shop());
+    let fgd = Fgd::new();
+    let project = shop();
     for proxy in [(); 2].map(|()| Server::replying(vec![names_cart()])) {
         let variables = [
             ("FC_BACKEND", "openai"),
@@ -145,11 +148,9 @@ fn every_file_and_range_of_an_answer_is_verified() {
         ("/codebase/shop/gateway.py", "700-800"),
         ("/codebase/shop/cart.py", "1-1"),
     ];
-    let (fgd, project, server) = (
-        Fgd::new(),
-        shop(),
-        Server::replying(vec![Response::answers(&claims)]),
-    );
+    let fgd = Fgd::new();
+    let project = shop();
+    let server = Server::replying(vec![Response::answers(&claims)]);
     project.write("../outside.py", "x = 1\n");
     let arguments = json!({"query": "tax", "max_results": 2, "exclude_paths": ["docs"]});
     let answer = search_with(
@@ -167,7 +168,8 @@ fn the_last_round_demands_an_answer_and_what_was_read_is_salvaged() {
     let reads = r#"{command1: {type": "readfile", "file": "/codebase/shop/cart.py", start_line: 6, "end_line": 9,},"#;
     let wasted = Response::calls("restricted_exec", r#"{"command1": {}}"#);
     let server = Server::replying(vec![wasted, Response::calls("restricted_exec", reads)]);
-    let (fgd, project) = (Fgd::new(), shop());
+    let fgd = Fgd::new();
+    let project = shop();
     let answer = search_with(
         &mut fgd.mcp_with(project.root(), &server.as_openai()),
         json!({"query": "tax", "max_turns": 1}),
@@ -184,7 +186,8 @@ fn the_last_round_demands_an_answer_and_what_was_read_is_salvaged() {
 
 #[test]
 fn each_failure_gives_the_local_results_with_a_code_and_a_hint_and_no_key() {
-    let (fgd, project) = (Fgd::new(), shop());
+    let fgd = Fgd::new();
+    let project = shop();
     let echo = r#"{"error": {"message": "bad key made-up-key"}}"#;
     for (response, code, attempts) in [
         (
@@ -238,7 +241,8 @@ fn each_failure_gives_the_local_results_with_a_code_and_a_hint_and_no_key() {
 
 #[test]
 fn a_history_that_is_too_large_is_trimmed_and_a_map_that_is_too_large_is_lowered() {
-    let (fgd, project) = (Fgd::new(), shop());
+    let fgd = Fgd::new();
+    let project = shop();
     (0..200).for_each(|number| project.write(&format!("data/rows/{number:0>180}.txt"), ""));
     let server = Server::replying(vec![
         greps(),
@@ -264,7 +268,9 @@ fn a_history_that_is_too_large_is_trimmed_and_a_map_that_is_too_large_is_lowered
 
 #[test]
 fn an_answer_is_cached_until_the_project_changes() {
-    let (fgd, project, server) = (Fgd::new(), shop(), Server::replying(vec![names_cart()]));
+    let fgd = Fgd::new();
+    let project = shop();
+    let server = Server::replying(vec![names_cart()]);
     let mut mcp = fgd.mcp_with(project.root(), &server.as_openai());
     let mut is_cached = |query| search(&mut mcp, query).contains("cache_hit=true");
     assert_eq!(
@@ -285,7 +291,8 @@ fn an_answer_is_cached_until_the_project_changes() {
 
 #[test]
 fn a_search_reports_progress_and_hangs_up_when_cancelled() {
-    let (fgd, project) = (Fgd::new(), shop());
+    let fgd = Fgd::new();
+    let project = shop();
     fgd.run(&["index", project.root_str()]);
     let server = Server::replying(vec![greps(), Response::Silence, names_cart()]);
     let mut mcp = fgd.mcp_with(
@@ -305,7 +312,8 @@ fn a_search_reports_progress_and_hangs_up_when_cancelled() {
 
 #[test]
 fn settings_that_make_no_sense_are_named() {
-    let (fgd, project) = (Fgd::new(), shop());
+    let fgd = Fgd::new();
+    let project = shop();
     for (variables, cause) in [
         (
             &[("FC_BACKEND", "oracle")][..],

@@ -120,7 +120,8 @@ fn a_search_signs_in_once_and_speaks_connect_without_describing_the_host() {
             r#"Done.[TOOL_CALLS]answer[ARGS]{"answer": "<ANSWER><file path='/codebase/shop/cart.py'><range>6-9</range></file></ANSWER>"}"#,
         ),
     ]);
-    let (fgd, project) = (Fgd::new(), shop());
+    let fgd = Fgd::new();
+    let project = shop();
     let mut mcp = connect(
         &fgd,
         &project,
@@ -215,7 +216,8 @@ fn a_search_signs_in_once_and_speaks_connect_without_describing_the_host() {
 
 #[test]
 fn a_failure_at_any_step_gives_the_local_results_and_no_key() {
-    let (fgd, project) = (Fgd::new(), shop());
+    let fgd = Fgd::new();
+    let project = shop();
     let error =
         json!({"error": {"code": "permission_denied", "message": format!("{KEY} or {TOKEN}")}})
             .to_string();
@@ -267,7 +269,9 @@ fn a_failure_at_any_step_gives_the_local_results_and_no_key() {
 #[cfg(unix)]
 #[test]
 fn the_users_own_key_is_found_in_order_and_shown_masked() {
-    let (fgd, project, server) = (Fgd::new(), shop(), service(vec![says("")]));
+    let fgd = Fgd::new();
+    let project = shop();
+    let server = service(vec![says("")]);
     let mut mcp = connect(&fgd, &project, &server, &[]);
     assert_has(
         &mcp.error("extract_windsurf_key", json!({})),

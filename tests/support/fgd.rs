@@ -31,7 +31,8 @@ pub struct Run {
 impl Fgd {
     pub fn new() -> Fgd {
         let (folder, path) = scratch_folder();
-        let (home, user_home) = (path.join("fgd"), path.join("user"));
+        let home = path.join("fgd");
+        let user_home = path.join("user");
         std::fs::create_dir(&user_home).unwrap();
         Fgd {
             _folder: folder,

@@ -197,19 +197,15 @@ impl Mcp {
             if wanted(&message) {
                 return message;
             }
-            match self
-                .roots
-                .as_ref()
-                .filter(|_| message["method"] == "roots/list")
-            {
-                Some(roots) => {
+            match &self.roots {
+                Some(roots) if message["method"] == "roots/list" => {
                     let roots: Vec<_> = roots.iter().map(|uri| json!({"uri": uri})).collect();
                     self.send_line(
                         json!({"jsonrpc": "2.0", "id": message["id"], "result": {"roots": roots}})
                             .to_string(),
                     );
                 }
-                None => self.unclaimed.push(message),
+                _ => self.unclaimed.push(message),
             }
         }
     }

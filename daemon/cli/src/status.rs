@@ -176,7 +176,9 @@ fn show_project(project: &Status) -> anyhow::Result<()> {
             languages.join(", ")
         )?;
         say!("  symbols    {}", counts.symbols)?;
-        let (all, linked, share) = (calls.calls, calls.resolved_calls, share_resolved(*calls));
+        let all = calls.calls;
+        let linked = calls.resolved_calls;
+        let share = share_resolved(*calls);
         say!(
             "  calls      {all}, {share} resolved: {linked} to the project, {} unknown",
             calls.unknown_calls

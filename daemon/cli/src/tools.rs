@@ -24,35 +24,36 @@ const ONE_WAY: [(&str, &str, &str); 2] = [
     ("callees", "What a symbol calls.", "out"),
 ];
 
-fn all() -> impl Iterator<Item = ToolCommand> {
-    catalogue::all()
-        .filter(|tool| !tool.command.is_empty())
-        .flat_map(|tool| {
-            let one_way = ONE_WAY.into_iter().filter(|_| tool.name == "call_graph");
-            one_way
-                .map(move |(name, about, way)| ToolCommand {
-                    name,
-                    about,
-                    tool,
-                    preset: Some(("direction", way)),
-                })
-                .chain([ToolCommand {
-                    name: tool.command,
-                    about: tool.description,
-                    tool,
-                    preset: None,
-                }])
-        })
+fn all() -> Vec<ToolCommand> {
+    let mut commands = Vec::new();
+    for tool in catalogue::all().filter(|tool| !tool.command.is_empty()) {
+        if tool.name == "call_graph" {
+            commands.extend(ONE_WAY.map(|(name, about, way)| ToolCommand {
+                name,
+                about,
+                tool,
+                preset: Some(("direction", way)),
+            }));
+        }
+        commands.push(ToolCommand {
+            name: tool.command,
+            about: tool.description,
+            tool,
+            preset: None,
+        });
+    }
+    commands
 }
 
 pub fn commands() -> impl Iterator<Item = Command> {
     all()
+        .into_iter()
         .enumerate()
         .map(|(order, command)| command.definition().display_order(order))
 }
 
 pub fn find(name: &str) -> Option<ToolCommand> {
-    all().find(|command| command.name == name)
+    all().into_iter().find(|command| command.name == name)
 }
 
 impl ToolCommand {

@@ -255,12 +255,14 @@ mod tests {
                 .chain([text.len()])
                 .collect::<Vec<_>>()
         };
-        let (mut random, mut mended) = (fastrand::Rng::with_seed(1), 0);
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut mended = 0;
         for _ in 0..fgd_fixture::fuzz_rounds(3000) {
             let text: String = (0..random.usize(..30))
                 .map(|_| pieces[random.usize(..pieces.len())])
                 .collect();
-            let (lines, mut mends) = (lines(&text), Vec::new());
+            let lines = lines(&text);
+            let mut mends = Vec::new();
             let conflicts = conflicts(&lines);
             mends.extend(unfinished(&text, &lines));
             if !conflicts.is_empty() {

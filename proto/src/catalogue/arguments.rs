@@ -55,7 +55,8 @@ impl Tool {
                 ));
             }
             let value = convert(parameter.kind, value).map_err(|value| {
-                let (expected, value) = (parameter.kind.expectation(), value.to_string());
+                let expected = parameter.kind.expectation();
+                let value = value.to_string();
                 format!(
                     "`{key}` of {name} takes {expected}, not {}.",
                     excerpt(&value)

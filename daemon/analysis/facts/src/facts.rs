@@ -171,7 +171,8 @@ impl Facts {
         self.names.seal();
         let mut entries = Vec::new();
         for (id, decl) in self.decls.iter().enumerate() {
-            let (id, name) = (DeclId(id as u32), self.name(decl.name));
+            let id = DeclId(id as u32);
+            let name = self.name(decl.name);
             if decl.kind == DeclKind::Constructor {
                 entries.push((decl.scope, Name::CONSTRUCTOR, id));
             }

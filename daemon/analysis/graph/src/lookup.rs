@@ -49,7 +49,8 @@ mod tests {
     #[test]
     fn short_and_long_lists_give_the_same_items() {
         for length in [SHORT, SHORT + 1] {
-            let (lookup, items): (Lookup, Vec<_>) = (Lookup::default(), (0..length).collect());
+            let lookup: Lookup = Lookup::default();
+            let items: Vec<_> = (0..length).collect();
             let find = |wanted| {
                 lookup
                     .find(&items, |item| item % 200, wanted)

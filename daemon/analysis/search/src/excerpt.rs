@@ -73,7 +73,8 @@ impl Query<'_> {
 
     /// The query's terms on a line, and the words that hold them with their offsets.
     fn matches<'l>(&self, line: &'l str) -> (TermSet, Vec<(usize, &'l str)>) {
-        let (mut terms, mut words) = (0, Vec::new());
+        let mut terms = 0;
+        let mut words = Vec::new();
         with_term_cache(|cache| {
             for_each_word(line, |offset, word| {
                 let before = terms;

@@ -56,7 +56,8 @@ impl Index {
         changes.sort_by(|a, b| a.0.cmp(&b.0));
         changes.dedup_by(|a, b| a.0 == b.0);
         let mut blocks = Vec::with_capacity(self.blocks.len() + 1);
-        let (mut untouched, mut changes) = (&self.blocks[..], &changes[..]);
+        let mut untouched = &self.blocks[..];
+        let mut changes = &changes[..];
         while let Some((first, _)) = changes.first() {
             let before = untouched
                 .partition_point(|block| block.files[0].0 <= *first)
@@ -200,8 +201,10 @@ fn rows_of(term: Term, rows: usize) -> [usize; 3] {
 
 impl PathSummary {
     fn new(path: &str) -> PathSummary {
-        let (mut terms, mut name_length) = (Vec::new(), 0);
-        let (mut name, mut folders) = (path::stem(path), path::parent(path));
+        let mut terms = Vec::new();
+        let mut name_length = 0;
+        let mut name = path::stem(path);
+        let mut folders = path::parent(path);
         // Such a file stands for its folder.
         if matches!(name, "__init__" | "index" | "mod") && !folders.is_empty() {
             (name, folders) = (path::file_name(folders), path::parent(folders));

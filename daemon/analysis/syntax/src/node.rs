@@ -91,6 +91,12 @@ impl<'t, K: Vocabulary> Node<'t, K> {
         self.kind
     }
 
+    /// The node itself, if it is of this kind.
+    #[inline]
+    pub fn of_kind(self, kind: K) -> Option<Node<'t, K>> {
+        (self.kind == kind).then_some(self)
+    }
+
     #[inline]
     pub fn span(self) -> Span {
         self.slots[0].span
@@ -164,6 +170,14 @@ impl<'t, K: Vocabulary> Node<'t, K> {
     #[inline]
     pub fn field(self, field: K::Field) -> Option<Node<'t, K>> {
         self.fields(field).next()
+    }
+
+    /// The part in `field` if this node is a `wrapper`, and otherwise the node itself: both
+    /// `List<T>` and `List` give `List`.
+    #[inline]
+    pub fn unwrapped(self, wrapper: K, field: K::Field) -> Node<'t, K> {
+        let inner = self.of_kind(wrapper).and_then(|node| node.field(field));
+        inner.unwrap_or(self)
     }
 
     #[inline]

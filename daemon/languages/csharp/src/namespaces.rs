@@ -119,11 +119,10 @@ impl ModuleResolver for Namespaces {
 }
 
 fn own_namespace<'f>(file: SourceFile<'f>) -> &'f str {
-    file.facts
-        .packages()
-        .next()
-        .filter(|_| file.facts.outline.len() == 1)
-        .unwrap_or("")
+    match file.facts.packages().next() {
+        Some(only) if file.facts.outline.len() == 1 => only,
+        _ => "",
+    }
 }
 
 fn lineage(namespace: &str) -> Vec<Name> {

@@ -113,11 +113,12 @@ impl<'s> Preparing<'s> {
 
     /// The tokens of the name of the annotation at `at`, and the token after all of it.
     fn annotation_extent(&self, at: usize) -> Option<(std::ops::Range<usize>, usize)> {
+        if self.text(at) != "@" {
+            return None;
+        }
         let has_target = self.text(at + 2) == ":" && self.touches(at + 2);
         let first = at + if has_target { 3 } else { 1 };
-        let after = self
-            .after_dotted_name(first)
-            .filter(|_| self.text(at) == "@")?;
+        let after = self.after_dotted_name(first)?;
         let has_arguments = self.text(after) == "(" && self.touches(after);
         Some((
             first..after,
@@ -154,9 +155,9 @@ impl<'s> Preparing<'s> {
     fn type_argument(&mut self, at: usize) {
         let is_declaration = matches!(self.text(at.wrapping_sub(2)), "class" | "interface")
             || self.text(at - 1) == "fun";
-        if let Some(after) = self
-            .after_dotted_name(at + 1)
-            .filter(|_| !is_declaration && self.touches(at + 1))
+        if !is_declaration
+            && let Some(after) = self.after_dotted_name(at + 1)
+            && self.touches(at + 1)
             && self.text(after) == ">"
             && matches!(self.text(after + 1), "(" | "{")
         {

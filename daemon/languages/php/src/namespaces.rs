@@ -42,12 +42,10 @@ impl ModuleResolver for Namespaces {
     /// A file with one namespace is placed in it. One with several is at the root and nests them
     /// itself.
     fn place(&self, file: SourceFile<'_>) -> Placement {
-        let only = file
-            .facts
-            .packages()
-            .next()
-            .filter(|_| file.facts.outline.len() == 1)
-            .unwrap_or("");
+        let only = match file.facts.packages().next() {
+            Some(only) if file.facts.outline.len() == 1 => only,
+            _ => "",
+        };
         let parents = lineage(only);
         let mut in_package = self.packages.targets.placement(file.path);
         if self.packages.is_passed_over(file.path, only) {

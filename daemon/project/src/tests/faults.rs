@@ -119,7 +119,8 @@ fn a_hang_is_given_up_and_the_next_daemon_tries_again() {
 
 #[test]
 fn while_a_file_is_pending_the_rest_is_answered_from_and_other_projects_go_on() {
-    let (scratch, other) = (scratch_with("hang"), scratch_with("pass"));
+    let scratch = scratch_with("hang");
+    let other = scratch_with("pass");
     let projects = open(&scratch.folder.path().join("home"), Duration::MAX);
     let project = projects.open_project(&scratch.root).unwrap().project;
     let soon = || Wait {

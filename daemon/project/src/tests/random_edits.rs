@@ -23,7 +23,8 @@ fn after_random_edits_a_swept_index_equals_a_clean_build() {
 }
 
 fn check(seed: u64, always_sweep: bool) {
-    let (scratch, mut random) = (Scratch::new(), Rng::with_seed(seed));
+    let scratch = Scratch::new();
+    let mut random = Rng::with_seed(seed);
     let options = Options {
         always_sweep,
         threads: 2,
@@ -67,11 +68,10 @@ fn change(scratch: &Scratch, random: &mut Rng) -> String {
         folder(random) + random.choice(["one.py", "two.py", "__init__.py"]).unwrap()
     };
     let at = |path: &str| scratch.root.join(path);
-    let (path, other) = (file(random), file(random));
-    let (from, to) = (
-        random.choice(&FOLDERS[1..]).unwrap(),
-        random.choice(&FOLDERS[1..]).unwrap(),
-    );
+    let path = file(random);
+    let other = file(random);
+    let from = random.choice(&FOLDERS[1..]).unwrap();
+    let to = random.choice(&FOLDERS[1..]).unwrap();
     match random.u8(..24) {
         0..=10 => {
             scratch.write(&path, &source(random));

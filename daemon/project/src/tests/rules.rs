@@ -22,10 +22,8 @@ fn check_below(layout: &str, root: &str) {
                 .map(|path| (path, line.starts_with('+'))),
         );
     }
-    let (projects, root) = (
-        scratch.open("home", Options::default()),
-        scratch.root.join(root),
-    );
+    let projects = scratch.open("home", Options::default());
+    let root = scratch.root.join(root);
     let snapshot = view(&projects, &root).snapshot;
     for (path, is_kept) in expected {
         assert_eq!(snapshot.file(path).is_some(), is_kept, "{path} in a walk");

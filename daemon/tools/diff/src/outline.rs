@@ -173,10 +173,8 @@ fn hash_text(
 ) {
     let mut header = detail.header;
     let name = detail.name;
-    if let Some(value) = Span::new(name.end, header.end)
-        .text(text)
-        .find('=')
-        .filter(|_| is_data(kind))
+    if is_data(kind)
+        && let Some(value) = Span::new(name.end, header.end).text(text).find('=')
     {
         header.end = name.end + value as u32;
     }

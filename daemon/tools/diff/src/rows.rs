@@ -127,8 +127,10 @@ impl<'a> Row<'a> {
 
     /// Where a renamed or moved symbol was.
     pub fn origin(&self) -> Option<Entry<'a>> {
-        self.before
-            .filter(|_| matches!(self.status, Status::Renamed | Status::Moved))
+        match self.status {
+            Status::Renamed | Status::Moved => self.before,
+            _ => None,
+        }
     }
 
     /// What happened to a symbol that others may use.

@@ -50,12 +50,12 @@ impl ContextSearch {
         let options = Options::read(context.settings, request.max_turns)?;
         let query = Query::question(&request.query, &request.names);
         let local = local::search(&scope, &query, request.max_results);
-        let report = match options.filter(|_| !request.query.trim().is_empty()) {
-            None => Report::new(context, &request, local, None),
-            Some(options) => {
+        let report = match options {
+            Some(options) if !request.query.trim().is_empty() => {
                 let (findings, run) = self.ask_model(&scope, &request, &options, local)?;
                 Report::new(context, &request, findings, Some(run))
             }
+            _ => Report::new(context, &request, local, None),
         };
         let answer = WithSource::new(report, Report::passages, request.source_bytes, context);
         Ok(Reply::new(&answer, context))

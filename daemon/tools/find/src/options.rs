@@ -75,8 +75,8 @@ impl Options {
                     )
                 }
                 "windsurf" => {
-                    let (app_version, server_version) =
-                        (text("WS_APP_VER", "1.48.2"), text("WS_LS_VER", "1.9544.35"));
+                    let app_version = text("WS_APP_VER", "1.48.2");
+                    let server_version = text("WS_LS_VER", "1.9544.35");
                     let protocol = Protocol::Windsurf {
                         app_version,
                         server_version,

@@ -174,7 +174,8 @@ fn imported_path<'c>(targets: &[Import<'c>]) -> &'c str {
 fn grouped<'c>(
     sites: impl Iterator<Item = (&'c str, Site<'c>)>,
 ) -> impl Iterator<Item = (&'c str, Statement<'c>)> {
-    let (mut groups, mut positions) = (Vec::new(), FxHashMap::default());
+    let mut groups = Vec::new();
+    let mut positions = FxHashMap::default();
     for (key, site) in sites {
         let position = *positions.entry(key).or_insert(groups.len());
         groups.resize(groups.len().max(position + 1), (key, Vec::new()));
@@ -187,7 +188,8 @@ fn grouped<'c>(
 
 impl Serialize for Row<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (site, text) = (self.statement.site(), self.statement.text(self.context));
+        let site = self.statement.site();
+        let text = self.statement.text(self.context);
         let mut map = serializer.serialize_map(None)?;
         if let OtherEnd::Importer = self.other_end {
             map.serialize_entry("file", site.file.path())?;

@@ -229,10 +229,8 @@ fn main_folders<'c>(files: &[(File<'c>, bool)], root: &'c str) -> Vec<Folder<'c>
         let outer = folders.swap_remove(largest);
         let mut inner: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         for index in outer.files {
-            let (file, start) = (
-                files[index].0.path(),
-                outer.path.len() + usize::from(!outer.path.is_empty()),
-            );
+            let file = files[index].0.path();
+            let start = outer.path.len() + usize::from(!outer.path.is_empty());
             let below: Option<Range<usize>> =
                 file[start..].find('/').map(|length| 0..start + length);
             inner

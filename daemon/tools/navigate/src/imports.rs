@@ -52,10 +52,8 @@ impl<'c> Statement<'c> {
     /// Its source line; for a statement on several lines, with the module that another of them
     /// names.
     pub fn text(&self, context: &'c Context<'c>) -> String {
-        let (line, specifier) = (
-            Mention::new(self.site(), context).text(),
-            self.site().specifier(),
-        );
+        let line = Mention::new(self.site(), context).text();
+        let specifier = self.site().specifier();
         let is_between_words = |character: char| !character.is_alphanumeric() && character != '_';
         let module = specifier
             .rsplit(is_between_words)

@@ -221,7 +221,9 @@ fn read_copy(path: &Path) -> io::Result<SavedCopy> {
     let file = File::open(path)?;
     // A time in the future proves nothing about the copy.
     let age = file.metadata()?.modified()?.elapsed().unwrap_or(FRESH);
-    let (mut reader, mut header, mut body) = (BufReader::new(file), String::new(), Vec::new());
+    let mut reader = BufReader::new(file);
+    let mut header = String::new();
+    let mut body = Vec::new();
     reader.read_line(&mut header)?;
     reader.read_to_end(&mut body)?;
     let (validators, checksum): (Validators, u64) = serde_json::from_str(&header)?;

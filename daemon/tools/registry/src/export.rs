@@ -272,7 +272,8 @@ impl<'c> Export<'c> {
     /// The edges that are written in a file, one of a kind between two nodes. Their ids are still
     /// 0.
     fn edges(&self, file: File<'c>) -> Vec<Edge<'c>> {
-        let (mut edges, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut edges = Vec::new();
+        let mut seen = FxHashSet::default();
         let mut add = |kind, source: Symbol<'c>, target: Symbol<'c>, line, role| {
             let in_scope = [source, target]
                 .iter()
@@ -283,7 +284,8 @@ impl<'c> Export<'c> {
                     LinkRole::Implied => (0.9, "INFERRED"),
                     LinkRole::Candidate => (0.5, "AMBIGUOUS"),
                 };
-                let (source, target) = (self.name(source), self.name(target));
+                let source = self.name(source);
+                let target = self.name(target);
                 edges.push(Edge {
                     id: 0,
                     kind,
@@ -320,7 +322,8 @@ impl<'c> Export<'c> {
             .into_iter()
             .filter(|edge| kind_of(edge.target).is_some())
         {
-            let (source, line) = (node_around(edge.site.owner()), edge.site.line());
+            let source = node_around(edge.site.owner());
+            let line = edge.site.line();
             let is_contract =
                 |symbol: Symbol<'_>| matches!(symbol.kind(), DeclKind::Interface | DeclKind::Trait);
             let kind = match edge.site.kind() {

@@ -24,7 +24,8 @@ pub fn get_graph(arguments: GetGraph, reader: &Reader<'_>) -> Result<Reply, Tool
     let index = reader.index()?;
     let entry = index.require(&arguments.id)?;
     let failed = |cause| {
-        let (id, status) = (plain(entry.id()), plain(entry.status()));
+        let id = plain(entry.id());
+        let status = plain(entry.status());
         let failure = format!("The graph of {id} (status {status}) cannot be fetched: {cause}. ");
         ToolError::failed((failure, Hint::tool("list_repos"), " shows the others."))
     };

@@ -26,7 +26,8 @@ pub fn id_in(address: &str) -> Option<String> {
             .and_then(|(authority, path)| on_github(authority, path))?,
     };
     let mut parts = path.split('/').filter(|part| !part.is_empty());
-    let (owner, repo) = (parts.next()?, parts.next()?);
+    let owner = parts.next()?;
+    let repo = parts.next()?;
     Some(format!(
         "{owner}/{}",
         repo.strip_suffix(".git").unwrap_or(repo)

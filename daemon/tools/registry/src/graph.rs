@@ -53,10 +53,8 @@ impl<'t> Graph<'t> {
                 .flatten()
                 .collect()
         };
-        let (nodes, edges) = (
-            first_of(NODE_LISTS).unwrap_or_else(every_list),
-            first_of(EDGE_LISTS).unwrap_or_default(),
-        );
+        let nodes = first_of(NODE_LISTS).unwrap_or_else(every_list);
+        let edges = first_of(EDGE_LISTS).unwrap_or_default();
         Ok(Graph { nodes, edges, top })
     }
 }

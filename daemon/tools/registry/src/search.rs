@@ -64,7 +64,8 @@ pub fn search_concepts(arguments: SearchConcepts, reader: &Reader<'_>) -> Result
         )
     };
     entries.sort_by_cached_key(|entry| matcher.fit(&about(entry)).is_none());
-    let (truncated, scanned) = (Some(entries.len() > FANOUT), entries.len().min(FANOUT));
+    let truncated = Some(entries.len() > FANOUT);
+    let scanned = entries.len().min(FANOUT);
     let mut results: Vec<_> = thread::scope(|scope| {
         let searches: Vec<_> = entries[..scanned]
             .iter()

@@ -36,13 +36,10 @@ impl Source {
     /// A graph that this registry names.
     pub fn graph(&self, written: &str) -> Result<Source, Refusal> {
         let (url, trusted) = match self {
-            Source::Web(registry) => (
-                registry.url.join(written).ok(),
-                registry
-                    .trusted
-                    .clone()
-                    .filter(|_| is_loopback(&registry.url)),
-            ),
+            Source::Web(registry) if is_loopback(&registry.url) => {
+                (registry.url.join(written).ok(), registry.trusted.clone())
+            }
+            Source::Web(registry) => (registry.url.join(written).ok(), None),
             Source::File(registry) => match parse_url(written) {
                 Some(url) if url.scheme() != "file" => (Some(url), None),
                 url => {

@@ -64,9 +64,11 @@ impl<'g> Reach<'g> {
     ) -> Result<Reach<'g>, ToolError> {
         let mut reach = Reach::default();
         let mut followed: FxHashSet<_> = origins.iter().copied().collect();
-        let (mut listed, mut roles) = (FxHashSet::default(), Roles::default());
+        let mut listed = FxHashSet::default();
+        let mut roles = Roles::default();
         let mut frontier: Vec<_> = origins.iter().copied().enumerate().collect();
-        let (mut depth, mut allowance) = (0, limits.test_search);
+        let mut depth = 0;
+        let mut allowance = limits.test_search;
         while !frontier.is_empty() {
             if depth >= limits.depth {
                 let Some(left) = allowance.checked_sub(frontier.len()) else {

@@ -30,7 +30,8 @@ impl Likeness {
     /// Zero for the same name in another case or with other word breaks. `None` when the names are
     /// unlike.
     pub fn distance(&self, name: &str) -> Option<usize> {
-        let (theirs, is_long) = (letters(name), self.wanted.len() >= 4);
+        let theirs = letters(name);
+        let is_long = self.wanted.len() >= 4;
         let is_near = name.len() + self.slips >= self.wanted.len()
             && name.len() <= self.wanted.len() + 2 * self.slips + 2
             && (theirs ^ self.letters).count_ones() as usize <= 2 * self.slips;

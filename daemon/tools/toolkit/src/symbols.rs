@@ -190,9 +190,9 @@ fn qualified<'c>(
 ) -> Vec<Symbol<'c>> {
     let named = symbols_named(&spelling.name);
     let mut found = best_fits(spelling, named.clone(), Fit::End);
-    if let Some(owner) = spelling
-        .owner()
-        .filter(|_| found.is_empty() && !named.is_empty())
+    if found.is_empty()
+        && !named.is_empty()
+        && let Some(owner) = spelling.owner()
     {
         // A member that the named type inherits.
         for ty in best_fits(&owner, symbols_named(&owner.name), Fit::End) {
@@ -214,15 +214,17 @@ fn qualified<'c>(
 
 fn in_project<'c>(spelling: &Spelling, context: &'c Context<'c>) -> Vec<Symbol<'c>> {
     let found = qualified(spelling, |name| context.graph().symbols_named(name));
-    let project = context
-        .project
-        .root()
-        .file_name()
-        .and_then(|name| name.to_str())
-        .filter(|_| found.is_empty());
-    project
-        .and_then(|project| spelling.inside(project))
-        .map_or(found, |inside| in_project(&inside, context))
+    if found.is_empty()
+        && let Some(project) = context
+            .project
+            .root()
+            .file_name()
+            .and_then(|name| name.to_str())
+        && let Some(inside) = spelling.inside(project)
+    {
+        return in_project(&inside, context);
+    }
+    found
 }
 
 impl<'c> Context<'c> {

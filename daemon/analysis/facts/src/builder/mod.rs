@@ -207,10 +207,8 @@ impl<'s> Builder<'s> {
     /// are linked to `original`: an extension method as its receiver has it, a property as another
     /// language calls it.
     pub fn accessor_of(&mut self, original: DeclId, name: &str) -> DeclId {
-        let (face, expected) = (
-            self.binding(DeclKind::Method, name),
-            self.expr(Expr::Decl(original)),
-        );
+        let face = self.binding(DeclKind::Method, name);
+        let expected = self.expr(Expr::Decl(original));
         let Decl {
             ty,
             value,

@@ -62,10 +62,8 @@ pub(super) fn runs<'f>(text: &str, facts: Option<&'f Facts>) -> Vec<Run<'f>> {
             let body = is_stub(detail)
                 .then(|| bodies.get(&place(detail)))
                 .flatten();
-            let (counts_for, is_test) = (
-                *body.unwrap_or(&detail.decl),
-                outer.is_test || decl.flags.contains(Flags::TEST),
-            );
+            let counts_for = *body.unwrap_or(&detail.decl);
+            let is_test = outer.is_test || decl.flags.contains(Flags::TEST);
             let run = Run {
                 start: start as usize,
                 owner: Some(detail),

@@ -30,7 +30,8 @@ impl Iterator for Postings<'_> {
     fn next(&mut self) -> Option<Posting> {
         let number = read_number(&mut self.bytes)?;
         self.passage = self.passage.wrapping_add(number >> 3);
-        let (frequency, in_name) = (FREQUENCIES[number as usize & 3], number & 4 != 0);
+        let frequency = FREQUENCIES[number as usize & 3];
+        let in_name = number & 4 != 0;
         Some(Posting {
             passage: self.passage as usize,
             frequency,
@@ -87,7 +88,8 @@ fn write_number(out: &mut Vec<u8>, mut number: u32) {
 
 #[inline]
 fn read_number(bytes: &mut &[u8]) -> Option<u32> {
-    let (mut number, mut shift) = (0, 0);
+    let mut number = 0;
+    let mut shift = 0;
     loop {
         let byte = *bytes.split_off_first()?;
         number |= u32::from(byte & 0x7f).checked_shl(shift)?;

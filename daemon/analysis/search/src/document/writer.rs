@@ -151,14 +151,13 @@ impl Writer {
         chains.sort_unstable_by_key(|chain| chain.0);
         let bucket_count = chains.len().div_ceil(TERMS_PER_BUCKET);
         let mut buckets = Vec::with_capacity(bucket_count);
-        let (mut entries, mut postings) = (
-            Vec::with_capacity(chains.len() * 5 + self.links.len() * 2),
-            Vec::new(),
-        );
+        let mut entries = Vec::with_capacity(chains.len() * 5 + self.links.len() * 2);
+        let mut postings = Vec::new();
         for &(term, first) in &chains {
             buckets.resize(bucket_of(term, bucket_count) + 1, entries.len() as u32);
             postings.clear();
-            let (mut link, mut previous) = (&self.links[first as usize], 0);
+            let mut link = &self.links[first as usize];
+            let mut previous = 0;
             loop {
                 write_posting(
                     &mut postings,

@@ -95,9 +95,11 @@ pub(crate) fn for_each_piece<'t>(word: &'t str, mut visit: impl FnMut(Piece, &'t
     if word.is_ascii() {
         return split_identifier(word, &mut visit);
     }
-    let (mut start, mut last_ideograph) = (0, None);
+    let mut start = 0;
+    let mut last_ideograph = None;
     for (offset, character) in word.char_indices() {
-        let (class, end) = (class(character), offset + character.len_utf8());
+        let class = class(character);
+        let end = offset + character.len_utf8();
         if matches!(class, Class::Ideograph | Class::Separator) {
             split_identifier(&word[start..offset], &mut visit);
             start = end;
@@ -122,7 +124,9 @@ fn split_identifier<'t>(identifier: &'t str, visit: &mut impl FnMut(Piece, &'t s
         }
         return;
     }
-    let (mut start, mut parts, mut previous) = (0, 0, Class::Underscore);
+    let mut start = 0;
+    let mut parts = 0;
+    let mut previous = Class::Underscore;
     for (offset, character) in identifier.char_indices().chain([(identifier.len(), '_')]) {
         let current = class(character);
         let is_boundary = match (previous, current) {

@@ -14,7 +14,8 @@ pub(crate) fn normal_form<T>(piece: &str, read: impl FnOnce(&str) -> T) -> Optio
     if !piece.is_ascii() {
         return Some(read(&piece.replace('_', "").to_lowercase()));
     }
-    let (mut buffer, mut length) = ([0; LONGEST_WORD], 0);
+    let mut buffer = [0; LONGEST_WORD];
+    let mut length = 0;
     for byte in piece.bytes().filter(|&byte| byte != b'_') {
         buffer[length] = byte.to_ascii_lowercase();
         length += 1;

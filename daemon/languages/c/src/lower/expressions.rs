@@ -188,11 +188,8 @@ impl Lowerer<'_> {
             base = self.arrow(base);
         }
         // In `object.Base::method()` the qualifier alone decides.
-        self.named(
-            Some(base).filter(|_| field.kind() != Kind::Qualified),
-            field,
-            Namespace::VALUE,
-        )
+        let base = (field.kind() != Kind::Qualified).then_some(base);
+        self.named(base, field, Namespace::VALUE)
     }
 
     fn call(&mut self, node: Node<'_>) -> ExprId {

@@ -78,10 +78,10 @@ impl<'s> Lowerer<'s> {
             );
         }
         let name = self.function_name(head);
-        let class = self
-            .builder
-            .enclosing_type()
-            .filter(|_| self.scope_kind() == ScopeKind::Members);
+        let class = match self.scope_kind() {
+            ScopeKind::Members => self.builder.enclosing_type(),
+            _ => None,
+        };
         let kind = match class {
             Some(class) if self.builder.facts().text(self.builder.facts()[class].name) == name => {
                 DeclKind::Constructor
@@ -190,9 +190,10 @@ impl<'s> Lowerer<'s> {
         } else {
             (item.node, Some(head.declarator))
         };
-        let base = base
-            .filter(|_| !is_conversion)
-            .unwrap_or_else(|| self.optional_type(typed.field(Field::Type)));
+        let base = match base {
+            Some(base) if !is_conversion => base,
+            _ => self.optional_type(typed.field(Field::Type)),
+        };
         let mut returned = self.declared_type(base, declarator, Some(head.function));
         let params = self.parameters(
             decl,
@@ -308,7 +309,10 @@ impl<'s> Lowerer<'s> {
     }
 
     fn function_body(&mut self, node: Node<'_>) {
-        for part in node.children().filter(|_| node.kind() == Kind::Function) {
+        if node.kind() != Kind::Function {
+            return;
+        }
+        for part in node.children() {
             match part.kind() {
                 Kind::FieldInitializers => part
                     .children()

@@ -81,9 +81,12 @@ impl<'s> Lowerer<'s> {
         });
         let closer = after_name
             .iter()
-            .position(|token| token.shape == Shape::Mark(b')'))
-            .filter(|_| has_params);
-        let (params, body) = after_name.split_at(closer.map_or(0, |closer| closer + 1));
+            .position(|token| token.shape == Shape::Mark(b')'));
+        let params_end = match closer {
+            Some(closer) if has_params => closer + 1,
+            _ => 0,
+        };
+        let (params, body) = after_name.split_at(params_end);
         // `#define name name` only tells `#ifdef` that a function or constant exists.
         if matches!(body, [only] if self.builder.text(only.span) == text) {
             return;
@@ -177,11 +180,9 @@ impl<'s> Lowerer<'s> {
             .enumerate()
             .filter(|(_, token)| token.shape == Shape::Word)
         {
-            let (text, before, after) = (
-                self.builder.text(token.span),
-                shape(at.wrapping_sub(1)),
-                shape(at + 1),
-            );
+            let text = self.builder.text(token.span);
+            let before = shape(at.wrapping_sub(1));
+            let after = shape(at + 1);
             let base = std::mem::take(&mut qualifier);
             let is_pasted = before == Shape::Mark(b'#')
                 || (after == Shape::Mark(b'#') && shape(at + 2) == after);
@@ -213,11 +214,8 @@ impl<'s> Lowerer<'s> {
                 _ if reads_all || words::is_capitals(text) => Namespace::VALUE | Namespace::TYPE,
                 _ => continue,
             };
-            let named = self.segment(
-                Some(base).filter(|_| before == Shape::Scope && base.is_known()),
-                token.span,
-                namespace,
-            );
+            let is_qualified = before == Shape::Scope && base.is_known();
+            let named = self.segment(is_qualified.then_some(base), token.span, namespace);
             if namespace == Namespace::CALL {
                 let any = self.builder.expr(Expr::Spread);
                 self.builder.call(named, &[any]);
@@ -271,10 +269,8 @@ impl<'s> Lowerer<'s> {
             _ => None,
         };
         if let Some(&fixture) = fixture {
-            let (class, base) = (
-                self.builder.binding(DeclKind::Class, ""),
-                self.builder.name(fixture, Namespace::TYPE),
-            );
+            let class = self.builder.binding(DeclKind::Class, "");
+            let base = self.builder.name(fixture, Namespace::TYPE);
             self.builder.add_bases(class, &[base]);
             self.builder.open_body(class, node);
         }
@@ -283,12 +279,14 @@ impl<'s> Lowerer<'s> {
         self.builder.decl(function).namespace = Namespace::empty();
         self.builder.decl(function).flags.set(Flags::TEST, is_test);
         self.builder.open_body(function, node);
-        // The macro's other arguments probably name parameters.
-        for &arg in args.iter().skip(1).filter(|_| !is_test) {
-            let param = self
-                .builder
-                .binding(DeclKind::Parameter, self.builder.text(arg));
-            self.builder.decl(param).namespace = Namespace::VALUE;
+        if !is_test {
+            // The macro's other arguments probably name parameters.
+            for &arg in args.iter().skip(1) {
+                let param = self
+                    .builder
+                    .binding(DeclKind::Parameter, self.builder.text(arg));
+                self.builder.decl(param).namespace = Namespace::VALUE;
+            }
         }
         self.visit_field(node, Field::Body);
         self.builder.set_scope(outer);

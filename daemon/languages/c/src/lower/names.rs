@@ -125,7 +125,5 @@ pub(super) fn split_qualified(mut node: Node<'_>) -> (Vec<Node<'_>>, Node<'_>) {
 
 /// `name` of `name<…>`.
 pub(super) fn without_arguments(node: Node<'_>) -> Node<'_> {
-    node.field(Field::Name)
-        .filter(|_| node.kind() == Kind::Applied)
-        .unwrap_or(node)
+    node.unwrapped(Kind::Applied, Field::Name)
 }

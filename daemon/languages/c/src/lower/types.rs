@@ -53,15 +53,19 @@ impl Lowerer<'_> {
             return;
         };
         let is_tagged = matches!(written.kind(), Kind::Class | Kind::Struct | Kind::Enum);
-        let tag = written
-            .field(Field::Name)
-            .filter(|_| is_tagged)
-            .map(|tag| self.parsed(tag));
+        let tag = match written.field(Field::Name) {
+            Some(tag) if is_tagged => Some(self.parsed(tag)),
+            _ => None,
+        };
         // A type with no tag goes by the first name that the typedef gives it.
         let plain = node
             .fields(Field::Declarator)
             .find(|name| matches!(name.kind(), Kind::TypeName | Kind::PrimitiveType));
-        let adopted = plain.filter(|_| is_tagged && tag.is_none());
+        let adopted = if is_tagged && tag.is_none() {
+            plain
+        } else {
+            None
+        };
         let base = match written.kind() {
             Kind::Class | Kind::Struct => self.class(
                 Item {

@@ -232,14 +232,14 @@ impl Lowerer<'_> {
         let mut items = Vec::new();
         for element in list.children() {
             let value = element
-                .field(Field::Value)
-                .filter(|_| element.kind() == Kind::InitializerPair);
+                .of_kind(Kind::InitializerPair)
+                .and_then(|pair| pair.field(Field::Value));
             let mut owner = object;
             let mut field = None;
             for designator in element.fields(Field::Designator) {
                 match designator
-                    .first_child()
-                    .filter(|_| designator.kind() == Kind::FieldDesignator)
+                    .of_kind(Kind::FieldDesignator)
+                    .and_then(Node::first_child)
                 {
                     Some(name) => {
                         owner = self.builder.key(owner, name, Form::Key);

@@ -50,7 +50,8 @@ fn symbols_and_tests() {
 
 #[test]
 fn docs_and_the_hierarchy() {
-    let (graph, source) = (graph_of(C, SHOP), SHOP.split_once(".cc\n").unwrap().1);
+    let graph = graph_of(C, SHOP);
+    let source = SHOP.split_once(".cc\n").unwrap().1;
     let file = graph.file("shop.cc").unwrap();
     let symbol = |name: &str| {
         file.symbols()

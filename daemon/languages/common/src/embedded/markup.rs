@@ -167,7 +167,8 @@ impl<'s> Scanner<'s> {
 
     /// Reads up to a character that `stops` accepts, stepping over code in single braces.
     fn value(&mut self, stops: impl Fn(char) -> bool) -> Span {
-        let (start, holds_code) = (self.at, self.braces == Braces::Single);
+        let start = self.at;
+        let holds_code = self.braces == Braces::Single;
         loop {
             self.take_until(|next| stops(next) || (holds_code && next == '{'));
             if !(holds_code && self.rest().starts_with('{')) {

@@ -108,7 +108,8 @@ impl Lowerer<'_> {
 
 /// The name in `out var name`.
 fn untyped_variable(argument: Node<'_>) -> Option<Node<'_>> {
-    argument
-        .field(Field::Name)
-        .filter(|_| argument.kind() == Kind::Declaration && argument.has(Kind::ImplicitType))
+    if argument.kind() != Kind::Declaration || !argument.has(Kind::ImplicitType) {
+        return None;
+    }
+    argument.field(Field::Name)
 }

@@ -214,8 +214,8 @@ impl Lowerer<'_> {
         {
             self.visit_parts(node, &[Kind::Attributes], &[]);
             let ty = self.type_field(node, Field::Type);
-            self.visit_optional(node.children().last().filter(|_| node.has(Kind::Equals)));
             let flags = if node.has(Kind::Equals) {
+                self.visit_optional(node.last_child());
                 Flags::OPTIONAL
             } else {
                 Flags::empty()

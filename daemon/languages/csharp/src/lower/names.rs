@@ -53,14 +53,11 @@ impl Lowerer<'_> {
         }
         self.namespace.extend([".", self.builder.text(path)]);
         self.builder.outline(Outline::Package(&self.namespace));
-        for segment in self
-            .builder
-            .text(path)
-            .split('.')
-            .filter(|_| self.nests_namespaces)
-        {
-            let decl = self.builder.binding(DeclKind::Namespace, segment.trim());
-            self.builder.open_body(decl, node);
+        if self.nests_namespaces {
+            for segment in self.builder.text(path).split('.') {
+                let decl = self.builder.binding(DeclKind::Namespace, segment.trim());
+                self.builder.open_body(decl, node);
+            }
         }
         node.children()
             .filter(|part| !part.is_field(Field::Name))
@@ -84,7 +81,11 @@ impl Lowerer<'_> {
         let Some(path) = node.children().last() else {
             return;
         };
-        let alias = node.field(Field::Name).filter(|_| node.has(Kind::Equals));
+        let alias = if node.has(Kind::Equals) {
+            node.field(Field::Name)
+        } else {
+            None
+        };
         let target = if alias.is_some() || node.has(Kind::Static) {
             let target = self.ty(path);
             self.builder.mark(target, UseKind::Import);
@@ -217,7 +218,8 @@ impl Lowerer<'_> {
         node: Node<'_>,
         namespace: Namespace,
     ) -> ExprId {
-        let mut parts = node.children().filter(|_| node.kind() == Kind::GenericName);
+        let generic = node.of_kind(Kind::GenericName);
+        let mut parts = generic.into_iter().flat_map(Node::children);
         let name = parts.next().unwrap_or(node).span();
         let args: Vec<_> = parts
             .flat_map(Node::children)

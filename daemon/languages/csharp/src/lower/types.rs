@@ -56,16 +56,14 @@ impl Lowerer<'_> {
         }
         let outer = self.builder.open_block(node);
         self.type_parameters(decl, node);
-        let bases = node
-            .child(Kind::BaseList)
-            .filter(|_| kind != DeclKind::Enum)
-            .into_iter()
-            .flat_map(Node::children);
+        // In `enum Size : byte` the list holds no base.
+        let base_list = match kind {
+            DeclKind::Enum => None,
+            _ => node.child(Kind::BaseList),
+        };
+        let bases = base_list.into_iter().flat_map(Node::children);
         for base in bases.clone().filter(|base| base.kind() != Kind::Arguments) {
-            let base = self.ty(base
-                .field(Field::Type)
-                .filter(|_| base.kind() == Kind::PrimaryBase)
-                .unwrap_or(base));
+            let base = self.ty(base.unwrapped(Kind::PrimaryBase, Field::Type));
             self.builder.add_bases(decl, &[base]);
         }
         self.builder.open_body(decl, node);

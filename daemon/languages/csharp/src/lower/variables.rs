@@ -45,10 +45,11 @@ impl Lowerer<'_> {
             .children()
             .filter(|part| part.kind() == Kind::Declarator)
         {
-            let written = declarator
-                .parts()
-                .last()
-                .filter(|_| declarator.has(Kind::Equals));
+            let written = if declarator.has(Kind::Equals) {
+                declarator.parts().last()
+            } else {
+                None
+            };
             let value = written.map_or(ExprId::UNKNOWN, |value| self.value_of_type(value, ty));
             match (declarator.first_child(), whole) {
                 (Some(name), Some(whole)) => {

@@ -154,9 +154,8 @@ impl Lowerer<'_> {
 
 /// A type without the pointers and parentheses around it.
 pub(super) fn unwrapped(mut node: Node<'_>) -> Node<'_> {
-    while let Some(inner) = node
-        .first_child()
-        .filter(|_| node.kind() == Kind::Transparent)
+    while node.kind() == Kind::Transparent
+        && let Some(inner) = node.first_child()
     {
         node = inner;
     }

@@ -178,12 +178,14 @@ impl Lowerer<'_> {
             return self.visit_children(node);
         };
         let name = written
-            .first_child()
-            .filter(|_| written.kind() == Kind::GenericType)
+            .of_kind(Kind::GenericType)
+            .and_then(Node::first_child)
             .unwrap_or(written);
-        let outer_instance = node
-            .first_child()
-            .filter(|_| !self.builder.text(node).starts_with("new "));
+        let outer_instance = if self.builder.text(node).starts_with("new ") {
+            None
+        } else {
+            node.first_child()
+        };
         let ty = match outer_instance
             .filter(|first| first.end() <= written.start() && first.kind() != Kind::Annotation)
         {

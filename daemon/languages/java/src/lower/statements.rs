@@ -127,10 +127,8 @@ impl Lowerer<'_> {
         );
         let scope = self.builder.open_block(node);
         for case in node.fields(Field::Body).flat_map(Node::children) {
-            match case
-                .child(Kind::ExpressionStatement)
-                .filter(|_| case.kind() == Kind::Block)
-            {
+            let block = case.of_kind(Kind::Block);
+            match block.and_then(|block| block.child(Kind::ExpressionStatement)) {
                 Some(arrow) => {
                     let outer = self.builder.open_block(case);
                     self.visit_optional(case.child(Kind::SwitchLabel));

@@ -47,7 +47,8 @@ fn symbols_and_tests() {
 
 #[test]
 fn docs_headers_and_the_hierarchy() {
-    let (graph, source) = (graph_of(JAVA, SHOP), SHOP.split_once(".java\n").unwrap().1);
+    let graph = graph_of(JAVA, SHOP);
+    let source = SHOP.split_once(".java\n").unwrap().1;
     let file = graph.file("Shop.java").unwrap();
     let symbol = |name: &str| {
         file.symbols()

@@ -167,9 +167,7 @@ impl<'s> Lowerer<'s> {
         ty: ExprId,
         node: Node<'_>,
     ) -> Option<DeclId> {
-        let left = node
-            .field(Field::Left)
-            .filter(|_| node.kind() == Kind::Assignment)?;
+        let left = node.of_kind(Kind::Assignment)?.field(Field::Left)?;
         let name = match self.builder.text(left) {
             "exports" => "",
             _ if self.is_exports(left) => "=",

@@ -155,9 +155,11 @@ impl<'s> Lowerer<'s> {
                 };
                 let site = self.member_site(holder, name, whole);
                 let is_constant = member.has(Kind::Static) || member.has(Kind::Readonly);
-                let fixed = member
-                    .field(Field::Value)
-                    .filter(|_| member.has(Kind::Readonly));
+                let fixed = if member.has(Kind::Readonly) {
+                    member.field(Field::Value)
+                } else {
+                    None
+                };
                 if let Some(written) = member
                     .field(Field::Type)
                     .and_then(Node::first_child)
@@ -268,7 +270,8 @@ impl<'s> Lowerer<'s> {
 
     /// `namespace a.b { … }` is `b` inside `a`.
     pub(super) fn namespace(&mut self, mut site: Site<'s>, body: Option<Node<'_>>) {
-        let (outer_scope, outer_variables) = (self.builder.scope(), self.function.scope);
+        let outer_scope = self.builder.scope();
+        let outer_variables = self.function.scope;
         let is_module = self
             .builder
             .text(Span::new(site.whole.start, site.name_span.start))

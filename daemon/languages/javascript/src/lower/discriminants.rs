@@ -54,11 +54,10 @@ impl Lowerer<'_> {
     /// Notes the tags of `field`, one of `members`, if `written`, its type or its fixed value, is
     /// made of any.
     pub(super) fn declare_tags(&mut self, members: ScopeId, field: &str, written: &str) {
-        for tag in written
-            .split('|')
-            .filter(|_| written.len() <= MAX_TAGS_LENGTH)
-            .filter_map(tag_of)
-        {
+        if written.len() > MAX_TAGS_LENGTH {
+            return;
+        }
+        for tag in written.split('|').filter_map(tag_of) {
             let this = self
                 .builder
                 .expr(Expr::This(self.builder.facts()[members].owner));
@@ -82,9 +81,10 @@ impl Lowerer<'_> {
         let Expr::Member { base, name, .. } = self.builder.facts()[value] else {
             return None;
         };
-        let subject = field
-            .field(Field::Object)
-            .filter(|_| field.kind() == Kind::Member && base.is_known())?;
+        if !base.is_known() {
+            return None;
+        }
+        let subject = field.of_kind(Kind::Member)?.field(Field::Object)?;
         let hidden = format!(
             "{}={}",
             self.builder.facts().text(name),

@@ -126,12 +126,13 @@ impl Lowerer<'_> {
         if let Some(source) = disguised_import(self.builder.source(), span) {
             return self.module_at(source, UseKind::TypeImport);
         }
-        let of_component = self
-            .component
-            .framework
-            .filter(|_| namespace != Namespace::TYPE)
-            .and_then(|_| self.component_name(span, namespace));
-        of_component.unwrap_or_else(|| self.builder.name(span, namespace))
+        if self.component.framework.is_some()
+            && namespace != Namespace::TYPE
+            && let Some(of_component) = self.component_name(span, namespace)
+        {
+            return of_component;
+        }
+        self.builder.name(span, namespace)
     }
 
     fn member(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {

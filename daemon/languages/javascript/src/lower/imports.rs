@@ -142,9 +142,8 @@ impl<'s> Lowerer<'s> {
             }
         } else if node.has(Kind::ExportClause) || node.field(Field::Source).is_some() {
             self.export_names(node);
-        } else if let Some(value) = node
-            .first_child()
-            .filter(|_| !self.builder.text(node).starts_with("export as "))
+        } else if let Some(value) = node.first_child()
+            && !self.builder.text(node).starts_with("export as ")
         {
             self.export_value(
                 node.span(),
@@ -352,9 +351,8 @@ impl<'s> Lowerer<'s> {
 
 /// The `a` of `a.b.c`.
 fn path_root(mut node: Node<'_>) -> Node<'_> {
-    while let Some(object) = node
-        .field(Field::Object)
-        .filter(|_| node.kind() == Kind::Member)
+    while node.kind() == Kind::Member
+        && let Some(object) = node.field(Field::Object)
     {
         node = object;
     }

@@ -70,10 +70,10 @@ impl<'s> Lowerer<'s> {
 
     /// The `Cart` of `Cart.prototype`.
     fn prototype_owner<'t>(&self, node: Node<'t>) -> Option<Node<'t>> {
-        node.field(Field::Object).filter(|_| {
-            node.field(Field::Property)
-                .is_some_and(|name| self.builder.text(name) == "prototype")
-        })
+        if self.builder.text(node.field(Field::Property)?) != "prototype" {
+            return None;
+        }
+        node.field(Field::Object)
     }
 
     /// What takes the members of the prototype at `node`.
@@ -158,10 +158,10 @@ impl<'s> Lowerer<'s> {
 
     /// Lowers `call` if it gives a class a base or an object more members.
     pub(super) fn prototype_call(&mut self, call: Node<'_>) -> Option<()> {
-        let mut arguments = call
-            .field(Field::Arguments)
-            .filter(|_| !self.is_typed)?
-            .children();
+        if self.is_typed {
+            return None;
+        }
+        let mut arguments = call.field(Field::Arguments)?.children();
         let (first, second, None) = (arguments.next()?, arguments.next()?, arguments.next()) else {
             return None;
         };

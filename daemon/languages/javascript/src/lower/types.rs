@@ -184,10 +184,7 @@ impl Lowerer<'_> {
         let Some(index) = parts.next() else {
             return ExprId::UNKNOWN;
         };
-        match index
-            .first_child()
-            .filter(|_| index.kind() == Kind::LiteralType)
-        {
+        match index.of_kind(Kind::LiteralType).and_then(Node::first_child) {
             Some(key) if key.kind() == Kind::String => {
                 let instance = self.builder.instance(base);
                 let member = self

@@ -102,11 +102,12 @@ impl Dialect {
                 }
             }
         }
+        if self != Dialect::TypeScript {
+            return edited;
+        }
         // A generic call signature on a line of its own, where no semicolon has ended the member
         // above.
-        for start in
-            memchr::memchr_iter(b'<', source.as_bytes()).filter(|_| self == Dialect::TypeScript)
-        {
+        for start in memchr::memchr_iter(b'<', source.as_bytes()) {
             let before = source[..start].trim_end_matches([' ', '\t']);
             if before.ends_with('\n') && before.len() < start {
                 let above = code_before(before);

@@ -154,10 +154,8 @@ impl<'s> Lowerer<'s> {
             {
                 let first = self
                     .visit_optional(node.first_child().filter(|first| first.end() < last.end()));
-                if let Some(function) = node
-                    .children()
-                    .nth(1)
-                    .filter(|_| node.kind() == Kind::Infix)
+                if node.kind() == Kind::Infix
+                    && let Some(function) = node.children().nth(1)
                 {
                     let callee = self.builder.member(first, function, Namespace::CALL);
                     self.builder.call(callee, &[ExprId::UNKNOWN]);

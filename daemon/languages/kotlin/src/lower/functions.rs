@@ -140,7 +140,8 @@ impl Lowerer<'_> {
     /// The grammar puts a function's parameter modifiers and defaults beside the parameter, and a
     /// class's inside it.
     pub(super) fn parameters(&mut self, list: Node<'_>) -> Vec<DeclId> {
-        let (mut params, mut is_vararg): (Vec<DeclId>, _) = (Vec::new(), false);
+        let mut params: Vec<DeclId> = Vec::new();
+        let mut is_vararg = false;
         for part in list.children() {
             match (part.kind(), params.last()) {
                 (Kind::Modifiers, _) => is_vararg = self.builder.text(part).contains("vararg"),
@@ -163,10 +164,11 @@ impl Lowerer<'_> {
         let ty = self.type_in(node);
         let param = self.variable(name, 0, ty, ExprId::UNKNOWN, node);
         self.builder.decl(param).kind = DeclKind::Parameter;
-        node.children()
-            .last()
-            .filter(|_| node.has(Kind::Equals))
-            .inspect(|default| self.default_value(param, *default));
+        if node.has(Kind::Equals)
+            && let Some(default) = node.last_child()
+        {
+            self.default_value(param, default);
+        }
         if is_vararg {
             self.builder.decl(param).flags |= Flags::REST;
             let all = self.builder.builtin("Array", &[ty]);

@@ -86,7 +86,8 @@ impl Lowerer<'_> {
         let Some(path) = node.child(Kind::Path) else {
             return;
         };
-        let (names, is_glob): (Vec<_>, _) = (path.children().collect(), node.has(Kind::Star));
+        let names: Vec<_> = path.children().collect();
+        let is_glob = node.has(Kind::Star);
         let first_type = names
             .iter()
             .position(|&name| self.builder.text(name).starts_with(char::is_uppercase));

@@ -24,10 +24,13 @@ impl Lowerer<'_> {
             return;
         };
         let home = self.builder.scope();
-        let Some(name) = target
-            .child(Kind::Identifier)
-            .filter(|_| !self.builder.facts()[home].kind.is_local())
-        else {
+        let is_local = self.builder.facts()[home].kind.is_local();
+        let name = if is_local {
+            None
+        } else {
+            target.child(Kind::Identifier)
+        };
+        let Some(name) = name else {
             let value = self.initial_value(node, target, ExprId::UNKNOWN);
             return self.bind(target, node.end(), value, node);
         };

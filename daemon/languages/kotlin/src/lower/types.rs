@@ -57,10 +57,9 @@ impl Lowerer<'_> {
             projection.start(),
             self.builder.source().len() as u32,
         ));
-        match rest
-            .find('>')
-            .filter(|_| projection.has(Kind::Star) && !rest.starts_with('*'))
-        {
+        let is_hidden = projection.has(Kind::Star) && !rest.starts_with('*');
+        let length = if is_hidden { rest.find('>') } else { None };
+        match length {
             Some(length) => self.dotted_type(Span::new(
                 projection.start(),
                 projection.start() + length as u32,

@@ -81,7 +81,10 @@ impl Lowerer<'_> {
                 let is_own = target
                     .field(Field::Object)
                     .is_some_and(|object| self.builder.text(object) == "$this");
-                if let Some(name) = name.filter(|_| is_own && value.is_known()) {
+                if is_own
+                    && value.is_known()
+                    && let Some(name) = name
+                {
                     self.field(self.builder.text(name), None, ExprId::UNKNOWN, value);
                 }
                 self.visit_target(Some(target), Access::Write);

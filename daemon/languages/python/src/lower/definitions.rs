@@ -53,7 +53,7 @@ impl<'s> Lowerer<'s> {
         };
         let takes_class = has(&["classmethod", "classproperty"])
             || matches!(text, "__new__" | "__init_subclass__");
-        let receiver_class = class.filter(|_| !has(&["staticmethod"]));
+        let receiver_class = if has(&["staticmethod"]) { None } else { class };
         let is_read = decorators.iter().any(|name| is_getter(name));
         let decl = self.define(kind, name, node, whole);
         let flags = &mut self.builder.decl(decl).flags;
@@ -153,7 +153,9 @@ impl<'s> Lowerer<'s> {
             let name = self.builder.text(name);
             self.metadata.clear();
             let ty = self.optional_type(node.field(Field::Type));
-            if let Some((class, takes_class)) = receiver.take().filter(|_| !is_rest) {
+            if let Some((class, takes_class)) = receiver.take()
+                && !is_rest
+            {
                 let written = node
                     .field(Field::Type)
                     .map(|written| self.builder.text(written));
@@ -312,8 +314,8 @@ impl<'s> Lowerer<'s> {
             return;
         };
         let name = left
-            .first_child()
-            .filter(|_| left.kind() == Kind::GenericType)
+            .of_kind(Kind::GenericType)
+            .and_then(Node::first_child)
             .unwrap_or(left);
         let decl = self.builder.symbol(DeclKind::TypeAlias, name, node);
         let outer = self.builder.open_block(node);
@@ -331,9 +333,8 @@ impl<'s> Lowerer<'s> {
             .flat_map(Node::children)
             .filter_map(Node::first_child)
         {
-            let mut parts = written
-                .children()
-                .filter(|_| written.kind() == Kind::ConstrainedType);
+            let constrained = written.of_kind(Kind::ConstrainedType);
+            let mut parts = constrained.into_iter().flat_map(Node::children);
             let param = self.builder.binding(
                 DeclKind::TypeParameter,
                 self.builder.text(parts.next().unwrap_or(written)),

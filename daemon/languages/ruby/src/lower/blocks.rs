@@ -45,16 +45,13 @@ impl Lowerer<'_> {
                     .local("it", 0, ExprId::UNKNOWN, ExprId::UNKNOWN),
             );
         }
-        for (position, param) in params
-            .into_iter()
-            .enumerate()
-            .filter(|_| receiver.is_known())
-        {
-            self.builder.decl(param).value = self.builder.quiet_member(
-                receiver,
-                &format!("{method}&{position}"),
-                Namespace::VALUE,
-            );
+        if receiver.is_known() {
+            for (position, param) in params.into_iter().enumerate() {
+                let yielded = format!("{method}&{position}");
+                self.builder.decl(param).value =
+                    self.builder
+                        .quiet_member(receiver, &yielded, Namespace::VALUE);
+            }
         }
         let was_uncertain = self.frame.self_may_be_instance;
         self.frame.self_may_be_instance |= in_class_body;

@@ -175,13 +175,11 @@ impl Lowerer<'_> {
                     .fold(ExprId::UNKNOWN, |any, class| self.builder.union(any, class));
                 caught = self.builder.instance(classes);
             } else if part.is_field(Field::Variable) || part.is_field(Field::Pattern) {
-                self.assign(
-                    part.first_child()
-                        .filter(|_| node.kind() == Kind::Rescue)
-                        .unwrap_or(part),
-                    caught,
-                    part.span(),
-                );
+                let target = match node.kind() {
+                    Kind::Rescue => part.first_child().unwrap_or(part),
+                    _ => part,
+                };
+                self.assign(target, caught, part.span());
             } else {
                 self.visit(part);
             }

@@ -15,7 +15,8 @@ impl<'s> Lowerer<'s> {
         let superclass = node.field(Field::Superclass).and_then(Node::first_child);
         let base = self.visit_optional(superclass);
         let around = (self.builder.scope(), self.nesting.clone());
-        let (name, body) = (self.enter_prefix(path), node.field(Field::Body));
+        let name = self.enter_prefix(path);
+        let body = node.field(Field::Body);
         // A module that only wraps others is reopened by every file of a library, and is no
         // definition to show.
         let is_definition = |part: Node<'_>| matches!(part.kind(), Kind::Module | Kind::Class);
@@ -200,10 +201,8 @@ impl<'s> Lowerer<'s> {
             self_is_class: is_static,
             ..Frame::default()
         };
-        let (outer, outer_frame) = (
-            self.builder.open_body(decl, node),
-            std::mem::replace(&mut self.frame, frame),
-        );
+        let outer = self.builder.open_body(decl, node);
+        let outer_frame = std::mem::replace(&mut self.frame, frame);
         let params = self.parameters(node);
         self.builder.set_params(decl, &params);
         self.document(decl, node.start());

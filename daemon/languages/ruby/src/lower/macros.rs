@@ -69,10 +69,10 @@ impl Lowerer<'_> {
             return false;
         };
         let decl = self.made_method(name, call);
-        let Some(block) = call
-            .field(Field::Block)
-            .filter(|_| method == "define_method")
-        else {
+        if method != "define_method" {
+            return false;
+        }
+        let Some(block) = call.field(Field::Block) else {
             return false;
         };
         let outer = self.builder.open_body(decl, block);
@@ -160,13 +160,10 @@ impl Lowerer<'_> {
             && call
                 .field(Field::Receiver)
                 .is_some_and(|base| base.kind() == Kind::Identifier);
-        for module in call
-            .field(Field::Arguments)
-            .filter(|_| is_hook)
-            .into_iter()
-            .flat_map(Node::children)
-        {
-            self.mix_in(module, method == "extend");
+        if is_hook && let Some(arguments) = call.field(Field::Arguments) {
+            for module in arguments.children() {
+                self.mix_in(module, method == "extend");
+            }
         }
         is_hook
     }
@@ -246,10 +243,10 @@ pub(super) fn symbols(call: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 
 /// The content of a string with nothing interpolated.
 pub(super) fn plain_text(node: Node<'_>) -> Option<Span> {
-    let content = node
-        .child(Kind::StringContent)
-        .filter(|_| node.kind() == Kind::String && node.children().count() == 1);
-    content.map(Node::span)
+    if node.kind() != Kind::String || node.children().count() != 1 {
+        return None;
+    }
+    node.child(Kind::StringContent).map(Node::span)
 }
 
 /// A symbol without its colon.

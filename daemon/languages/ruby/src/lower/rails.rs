@@ -30,8 +30,8 @@ impl Lowerer<'_> {
                 self.builder.decl(scope).value = self.itself();
             }
             ("belongs_to" | "has_one" | "has_many" | "has_and_belongs_to_many", Some(name), _) => {
-                let (association, is_many) =
-                    (self.made_method(name, call), method.ends_with("many"));
+                let association = self.made_method(name, call);
+                let is_many = method.ends_with("many");
                 let model = self.model(name, call, is_many);
                 self.builder.decl(association).value = if is_many {
                     model

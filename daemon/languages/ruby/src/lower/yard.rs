@@ -14,7 +14,10 @@ impl Lowerer<'_> {
         {
             offset = comment.start;
             let tag = self.builder.text(comment).trim_start_matches(['#', ' ']);
-            let Some((before, rest)) = tag.split_once('[').filter(|_| tag.starts_with('@')) else {
+            if !tag.starts_with('@') {
+                continue;
+            }
+            let Some((before, rest)) = tag.split_once('[') else {
                 continue;
             };
             let Some((types, after)) = rest.split_once(']') else {
@@ -39,12 +42,11 @@ impl Lowerer<'_> {
 
     /// A list of class names. Collections and duck types say nothing here.
     fn documented_type(&mut self, types: &str, offset: u32) -> ExprId {
+        if types.contains(['<', '{', '(']) {
+            return ExprId::UNKNOWN;
+        }
         let mut any = ExprId::UNKNOWN;
-        for path in types
-            .split(',')
-            .map(str::trim)
-            .filter(|_| !types.contains(['<', '{', '(']))
-        {
+        for path in types.split(',').map(str::trim) {
             if path.starts_with(char::is_uppercase) && path != "Object" {
                 let class = self.constant_path(path, offset);
                 any = self.builder.union(any, class);

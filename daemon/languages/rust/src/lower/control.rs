@@ -196,7 +196,9 @@ impl Lowerer<'_> {
     pub(super) fn assignment(&mut self, node: Node<'_>) -> ExprId {
         self.visit_target(node.field(Field::Left), Access::Write);
         let value = self.branch(node.field(Field::Right));
-        if let Some(target) = node.field(Field::Left).filter(|_| value.is_known()) {
+        if value.is_known()
+            && let Some(target) = node.field(Field::Left)
+        {
             self.learn(target, |_| value);
         }
         ExprId::UNKNOWN

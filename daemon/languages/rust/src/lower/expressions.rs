@@ -279,9 +279,11 @@ impl Lowerer<'_> {
 
     fn number(&mut self, node: Node<'_>) -> ExprId {
         let text = self.builder.text(node);
-        let suffix = text
-            .rfind(['u', 'i'])
-            .or_else(|| text.rfind('f').filter(|_| !text.starts_with("0x")));
+        let mut suffix = text.rfind(['u', 'i']);
+        // The `f` of `0x1f` is a digit.
+        if suffix.is_none() && !text.starts_with("0x") {
+            suffix = text.rfind('f');
+        }
         if let Some(start) = suffix {
             return self.builder.literal(&text[start..]);
         }

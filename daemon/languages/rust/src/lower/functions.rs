@@ -85,15 +85,14 @@ impl<'s> Lowerer<'s> {
                     self.receiver(function, ty);
                 }
                 _ => {
-                    let ty = self.ty(node
-                        .field(Field::Type)
-                        .filter(|_| node.kind() == Kind::Parameter)
-                        .unwrap_or(node));
+                    let ty = self.ty(node.unwrapped(Kind::Parameter, Field::Type));
                     let name = pattern
                         .filter(|pattern| pattern.kind() == Kind::Identifier)
                         .map(|name| self.name_text(name));
                     let parameter = self.parameter(name.unwrap_or(""), ty, flags);
-                    if let Some(pattern) = pattern.filter(|_| name.is_none()) {
+                    if name.is_none()
+                        && let Some(pattern) = pattern
+                    {
                         let value = self.builder.expr(Expr::Decl(parameter));
                         self.pattern(pattern, value, 0);
                     }
@@ -133,11 +132,11 @@ impl<'s> Lowerer<'s> {
             .fields(Field::Parameters)
             .flat_map(Node::parts)
             .collect();
-        let annotation = |parameter: &Node<'_>| parameter.kind() == Kind::Parameter;
+
         let types: Vec<_> = written
             .iter()
             .map(|part| {
-                if annotation(part) {
+                if part.kind() == Kind::Parameter {
                     self.field_type(*part, Field::Type)
                 } else {
                     ExprId::UNKNOWN
@@ -148,13 +147,7 @@ impl<'s> Lowerer<'s> {
         let outer = self.builder.open_block(node);
         for (part, parameter) in written.iter().zip(parameters) {
             let value = self.builder.expr(Expr::Decl(parameter));
-            self.pattern(
-                part.field(Field::Pattern)
-                    .filter(|_| annotation(part))
-                    .unwrap_or(*part),
-                value,
-                0,
-            );
+            self.pattern(part.unwrapped(Kind::Parameter, Field::Pattern), value, 0);
         }
         self.builder.decl(decl).ty = self.field_type(node, Field::ReturnType);
         let value = self.visit_field(node, Field::Body);

@@ -38,10 +38,7 @@ impl<'s> Lowerer<'s> {
                 self.alias("*", source, Namespace::all());
             }
             _ => {
-                let path = tree
-                    .field(Field::Path)
-                    .filter(|_| tree.kind() == Kind::UseAs)
-                    .unwrap_or(tree);
+                let path = tree.unwrapped(Kind::UseAs, Field::Path);
                 let (target, name) = self.imported(path, base, Namespace::all());
                 self.builder.record(
                     target,

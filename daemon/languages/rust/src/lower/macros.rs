@@ -118,8 +118,10 @@ impl<'s> Lowerer<'s> {
         let mut result = ExprId::UNKNOWN;
         for statement in block.children() {
             let is_handler = self.tokens.before(self.tokens.at(statement.start())) == "=>";
-            let arm = statement.child(Kind::Assignment).filter(|_| !is_handler);
-            if let Some((arm, pattern)) = arm.zip(arm.and_then(|arm| arm.field(Field::Left))) {
+            if !is_handler
+                && let Some(arm) = statement.child(Kind::Assignment)
+                && let Some(pattern) = arm.field(Field::Left)
+            {
                 self.builder.set_scope(outside);
                 let future = self.visit_field(arm, Field::Right);
                 let output = self.builder.invoke(future, "__await", &[]);

@@ -134,7 +134,9 @@ impl<'s> Lowerer<'s> {
             part = self.builder.either(part, of_variant);
             if shape.named.is_known() {
                 let of_struct = self.builder.quiet_member(whole, field, Namespace::VALUE);
-                if let Some(written) = written.filter(|_| whole == shape.named) {
+                if whole == shape.named
+                    && let Some(written) = written
+                {
                     self.record_name(of_struct, written.span(), Namespace::VALUE);
                     let is_shorthand = written.kind() == Kind::Identifier;
                     self.builder.written_as(

@@ -133,11 +133,7 @@ impl Lowerer<'_> {
             .clone()
             .filter_map(|part| part.field(Field::Pattern))
             .for_each(|name| self.builder.lexeme(name, Lexeme::Label));
-        let written = written.map(|part| {
-            part.field(Field::Type)
-                .filter(|_| part.kind() == Kind::Parameter)
-                .unwrap_or(part)
-        });
+        let written = written.map(|part| part.unwrapped(Kind::Parameter, Field::Type));
         let types: Vec<_> = written.map(|ty| self.ty(ty)).collect();
         let returned = self.field_type(node, Field::ReturnType);
         self.builder.function_type(&types, returned)

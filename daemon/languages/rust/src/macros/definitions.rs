@@ -74,11 +74,10 @@ impl<'t, 's> Rewriter<'t, 's> {
         outer: &[Binding<'s>],
     ) -> Option<(usize, Matched<'t, 's>)> {
         let tokens = self.tokens;
-        let keyword = *self
-            .known
-            .latest
-            .get(name)
-            .filter(|_| self.known.budget > 0)?;
+        if self.known.budget == 0 {
+            return None;
+        }
+        let keyword = *self.known.latest.get(name)?;
         self.rules(keyword)
             .take(MAX_RULES)
             .find_map(|(pattern, transcriber)| {
@@ -145,10 +144,12 @@ impl<'t, 's> Rewriter<'t, 's> {
             let mut done = open + 1;
             for (pattern, transcriber) in self.rules(keyword).collect::<Vec<_>>() {
                 let last_use = self.known.last_uses.get(&transcriber).copied();
-                let Some(last_use) = last_use.filter(|_| self.wrap_items(pattern..transcriber))
-                else {
-                    unexpanded.push(transcriber);
-                    continue;
+                let last_use = match last_use {
+                    Some(last_use) if self.wrap_items(pattern..transcriber) => last_use,
+                    _ => {
+                        unexpanded.push(transcriber);
+                        continue;
+                    }
                 };
                 if let Some(expansion) = self
                     .macros

@@ -252,8 +252,9 @@ impl<'s> Lowerer<'s> {
     fn payload(&mut self, case: DeclId, name: &str, list: Node<'_>) {
         self.builder.decl(case).namespace |= LABELLED;
         let members = self.builder.open_body(case, list);
-        let (mut parameters, mut label, mut is_default): (Vec<DeclId>, _, _) =
-            (Vec::new(), "", false);
+        let mut parameters: Vec<DeclId> = Vec::new();
+        let mut label = "";
+        let mut is_default = false;
         for part in list.parts() {
             match part.kind() {
                 Kind::Comma => (label, is_default) = ("", false),

@@ -85,9 +85,8 @@ impl Lowerer<'_> {
     fn parameters(&mut self, function: DeclId, node: Node<'_>, has_labels: bool) {
         let mut parameters: Vec<DeclId> = Vec::new();
         for part in node.children() {
-            if let Some(&last) = parameters
-                .last()
-                .filter(|_| part.is_field(Field::DefaultValue))
+            if part.is_field(Field::DefaultValue)
+                && let Some(&last) = parameters.last()
             {
                 self.builder.decl(last).flags |= Flags::OPTIONAL;
                 let wanted = self.builder.expr(Expr::Decl(last));
@@ -152,12 +151,10 @@ impl Lowerer<'_> {
                         .local(name, part.start(), ExprId::UNKNOWN, wanted);
                 }
             }
-            self.visit_expecting(
-                part.child(Kind::Statements)
-                    .filter(|_| part.kind() == Kind::Accessor)
-                    .unwrap_or(part),
-                wanted,
-            );
+            let statements = part
+                .of_kind(Kind::Accessor)
+                .and_then(|accessor| accessor.child(Kind::Statements));
+            self.visit_expecting(statements.unwrap_or(part), wanted);
         }
         self.builder.set_scope(outer.0);
         self.body = outer.1;

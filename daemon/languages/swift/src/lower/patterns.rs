@@ -64,7 +64,10 @@ impl Lowerer<'_> {
             };
             self.pattern(part, item, from, binds);
         }
-        for &part in parts.iter().filter(|_| inner.clone().next().is_none()) {
+        if inner.clone().next().is_some() {
+            return;
+        }
+        for &part in parts.iter() {
             if part.kind() == Kind::Identifier && (binds || part.is_field(Field::BoundIdentifier)) {
                 self.builder
                     .local(self.name_at(part), from, ExprId::UNKNOWN, value);

@@ -42,9 +42,11 @@ impl Lowerer<'_> {
             value,
             accessors,
         } = declarator;
-        let name = pattern
-            .child(Kind::Identifier)
-            .filter(|_| !self.scope_kind().is_local());
+        let name = if self.scope_kind().is_local() {
+            None
+        } else {
+            pattern.child(Kind::Identifier)
+        };
         let kind = if self.builder.enclosing_type().is_some() {
             DeclKind::Field
         } else {

@@ -219,7 +219,8 @@ impl<'a> Http<'a> {
 
 /// Stops reading once the body is over the limit.
 async fn fetch(request: RequestBuilder) -> reqwest::Result<(StatusCode, Vec<u8>)> {
-    let (mut response, mut body) = (request.send().await?, Vec::new());
+    let mut response = request.send().await?;
+    let mut body = Vec::new();
     while body.len() <= LARGEST_REPLY
         && let Some(chunk) = response.chunk().await?
     {

@@ -41,10 +41,8 @@ pub(super) fn claims(answer: &str) -> Vec<Claim> {
     static RANGE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"<range>\s*L?([0-9]+)(?:\s*-\s*L?([0-9]+))?\s*</range>"));
     let range = |found: regex::Captures<'_>| {
-        let (first, last): (u32, u32) = (
-            found[1].parse().ok()?,
-            found.get(2).or(found.get(1))?.as_str().parse().ok()?,
-        );
+        let first: u32 = found[1].parse().ok()?;
+        let last: u32 = found.get(2).or(found.get(1))?.as_str().parse().ok()?;
         Some((first.min(last), first.max(last)))
     };
     let claim = |element: &str| {
@@ -118,12 +116,11 @@ fn describe(workspace: Workspace<'_>, Claim { path, ranges }: &Claim) -> Option<
     let mut found = FoundFile::new(path, ranges.collect(), Vec::new());
 
     // The index's lines do not fit a file that has changed since the search began.
-    let source = workspace
-        .scope
-        .context
-        .graph()
-        .file(path)
-        .filter(|_| !file.changed);
+    let source = if file.changed {
+        None
+    } else {
+        workspace.scope.context.graph().file(path)
+    };
     for &(first, last) in found.ranges.iter().take(QUOTES_PER_FILE) {
         let symbols = || source.iter().flat_map(|source| source.symbols());
         let declared = symbols().find(|symbol| (first..=last).contains(&symbol.detail().line));

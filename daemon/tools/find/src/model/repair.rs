@@ -11,7 +11,8 @@ pub(super) fn object(text: &str) -> Option<Map<String, Value>> {
 /// Quotes bare and half-quoted keys, drops trailing commas, escapes what a string may not hold, and
 /// closes what a cut-off reply left open.
 fn repair(text: &str) -> String {
-    let (mut out, mut closers) = (String::with_capacity(text.len() + 16), Vec::new());
+    let mut out = String::with_capacity(text.len() + 16);
+    let mut closers = Vec::new();
     let mut characters = text.trim_start().chars().peekable();
     let is_in_key = |character: &char| character.is_ascii_alphanumeric() || *character == '_';
     let close = |out: &mut String, closer| {

@@ -75,7 +75,8 @@ pub(super) fn entries<'f>(
     files
         .chunk_by(move |a, b| name(a) == name(b))
         .map(move |files| {
-            let (first, name) = (files[0], name(files[0]));
+            let first = files[0];
+            let name = name(files[0]);
             Entry {
                 name,
                 path: &first[..first.len() - relative(first, folder).len() + name.len()],

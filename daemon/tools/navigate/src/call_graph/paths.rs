@@ -116,9 +116,10 @@ impl<'c> Search<'c> {
     fn path(&self, mut number: usize) -> Vec<Usage<'c>> {
         // A start is where a path ends if it is the goal too.
         let onward = |symbol: Symbol<'c>| {
-            self.ways
-                .get(&symbol)
-                .filter(|_| !self.starts.contains(&symbol))
+            if self.starts.contains(&symbol) {
+                return None;
+            }
+            self.ways.get(&symbol)
         };
         let mut skip = |paths: usize| {
             let is_within = number < paths;

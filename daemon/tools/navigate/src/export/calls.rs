@@ -27,7 +27,8 @@ struct Call<'g> {
 pub fn write(context: &Context<'_>, out: &mut dyn Write) -> io::Result<()> {
     let graph = context.graph();
     let mut namesakes: FxHashMap<&str, Vec<Symbol<'_>>> = FxHashMap::default();
-    let (mut calls, mut lines) = (Vec::new(), Vec::new());
+    let mut calls = Vec::new();
+    let mut lines = Vec::new();
     for file in graph
         .files()
         .filter(|file| context.in_scope(file.path()))
@@ -62,7 +63,8 @@ pub fn write(context: &Context<'_>, out: &mut dyn Write) -> io::Result<()> {
         }
         calls.sort_by_key(|(site, ..)| site.id);
         for (site, target, via) in calls.drain(..) {
-            let (target_file, target_line) = (target.file.path(), target.detail().line);
+            let target_file = target.file.path();
+            let target_line = target.detail().line;
             let call = Call {
                 file: file.path(),
                 line: site.line(),

@@ -80,7 +80,8 @@ impl Diagram {
 
     pub fn around(symbol: &str, depth: usize, context: &Context<'_>) -> Result<Diagram, ToolError> {
         let definitions = Definitions::find(symbol, context)?;
-        let (mut diagram, mut nodes) = (Diagram::default(), FxHashMap::default());
+        let mut diagram = Diagram::default();
+        let mut nodes = FxHashMap::default();
         let mut node = |diagram: &mut Diagram, symbol: Symbol<'_>| {
             // A member of a class that is asked about is drawn as the class.
             let is_around = |outer: &&Symbol<'_>| {
@@ -118,7 +119,8 @@ impl Diagram {
             let mut seen = FxHashSet::default();
             calls.retain(|call| seen.insert((call.site.owner(), call.target)));
             for Usage { site, target, via } in calls.iter().copied().take(CALLS) {
-                let (from, to) = (node(&mut diagram, site.owner()), node(&mut diagram, target));
+                let from = node(&mut diagram, site.owner());
+                let to = node(&mut diagram, target);
                 let label = via
                     .named()
                     .map(|base| format!("through {}", base.qualified_name()));

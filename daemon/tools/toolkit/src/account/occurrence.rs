@@ -234,7 +234,7 @@ impl<'c> Occurrence<'c> {
             _ => self.rule.map(|rule| format!("via {rule}")),
         };
         let is_import = self.site.is_some_and(|site| site.kind().is_import());
-        let owner = self.owner().filter(|_| !is_import);
+        let owner = if is_import { None } else { self.owner() };
         out.row(
             self.place(),
             (

@@ -29,7 +29,8 @@ impl Quotation {
     pub fn share_in(&self, passage: &str) -> Option<f32> {
         let words = words_of(passage);
         let runs: FxHashSet<_> = words.windows(RUN).collect();
-        let (mut quoted, mut counted_to) = (0, 0);
+        let mut quoted = 0;
+        let mut counted_to = 0;
         for (start, _) in self
             .words
             .windows(RUN)

@@ -97,10 +97,13 @@ impl<'s> Lowerer<'s> {
         let text = self.builder.text(name);
         if self.component.framework == Some(Framework::Svelte) {
             // `$cart` reads the store `cart`.
-            self.find(text).is_none().then_some(())?;
-            let store = text
-                .strip_prefix('$')
-                .filter(|_| namespace == Namespace::VALUE && !svelte::RUNES.contains(&text))?;
+            let store = text.strip_prefix('$')?;
+            if namespace != Namespace::VALUE
+                || svelte::RUNES.contains(&text)
+                || self.find(text).is_some()
+            {
+                return None;
+            }
             let store = self.builder.quiet_name(store, name.start, namespace);
             let store = self.builder.record(store, name, UseKind::Read);
             return Some(self.part(store, "<stored>"));
@@ -299,11 +302,9 @@ impl<'s> Template<'s> {
 }
 
 fn only_expression(tree: &Tree<Kind>) -> Option<Node<'_>> {
-    let statement = tree
-        .root()
-        .first_child()
-        .filter(|_| tree.first_error().is_none())?;
-    statement
-        .first_child()
-        .filter(|_| statement.kind() == Kind::ExpressionStatement)
+    if tree.first_error().is_some() {
+        return None;
+    }
+    let statement = tree.root().first_child()?;
+    statement.of_kind(Kind::ExpressionStatement)?.first_child()
 }

@@ -115,11 +115,13 @@ impl<'s> Lowerer<'s> {
             }
             _ => {
                 let is_state = matches!(name, "data" | "setup");
-                self.component.data = value
-                    .field(Field::Body)
-                    .filter(|_| name == "data")
-                    .and_then(returned_literal);
-                if let Some(function) = self.property(unlisted, option).filter(|_| is_state) {
+                self.component.data = match name {
+                    "data" => value.field(Field::Body).and_then(returned_literal),
+                    _ => None,
+                };
+                if let Some(function) = self.property(unlisted, option)
+                    && is_state
+                {
                     let state = self.builder.facts()[function].value;
                     if state.is_known() {
                         bases.insert(0, self.builder.type_of(state));

@@ -79,7 +79,8 @@ impl Template<'_> {
         }
         let mut slot = None;
         for &Attribute { name, value } in &tag.attributes {
-            let (name, value) = (self.text(name), self.text(value));
+            let name = self.text(name);
+            let value = self.text(value);
             let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
             if value.is_empty() || name == "v-for" {
             } else if starts(&["#", "v-slot", "slot-scope"]) {

@@ -69,7 +69,9 @@ impl Template<'_> {
             tag.attribute(self.source, name)
                 .filter(|value| !value.text(self.source).contains('{'))
         };
-        let (source, name, template) = (fixed("src"), fixed("module"), fixed("is"));
+        let source = fixed("src");
+        let name = fixed("module");
+        let template = fixed("is");
         match self.text(tag.name) {
             element @ ("import" | "include" | "wxs") if let Some(source) = source => {
                 let path = self.text(source);

@@ -82,10 +82,12 @@ fn code_of(connect_code: &str) -> Code {
 /// Each frame's flags and payload. `None` for a stream that is cut short, or that inflates past the
 /// limit.
 fn decode(mut stream: &[u8]) -> Option<Vec<(u8, Vec<u8>)>> {
-    let (mut frames, mut room) = (Vec::new(), LARGEST_REPLY);
+    let mut frames = Vec::new();
+    let mut room = LARGEST_REPLY;
     while let Some(&flags) = stream.split_off_first() {
         let length = u32::from_be_bytes(stream.split_off(..4)?.try_into().ok()?);
-        let (written, mut payload) = (stream.split_off(..length as usize)?, Vec::new());
+        let written = stream.split_off(..length as usize)?;
+        let mut payload = Vec::new();
         if flags & COMPRESSED == 0 {
             payload.extend_from_slice(written);
         } else {

@@ -29,7 +29,9 @@ pub(super) fn rg(command: Command<'_>) -> Output {
         .build(command.text("pattern")?)
         .map_err(|error| error.to_string())?;
     let patterns = |name| Patterns::new(command.texts(name)).map_err(|error| error.to_string());
-    let (include, exclude, path) = (patterns("include")?, patterns("exclude")?, command.path()?);
+    let include = patterns("include")?;
+    let exclude = patterns("exclude")?;
+    let path = command.path()?;
 
     let is_one_file = workspace.is_file(&path);
     let mut files = if is_one_file {
@@ -46,12 +48,10 @@ pub(super) fn rg(command: Command<'_>) -> Output {
     // Output is cut short, so the product's own code goes first.
     files.sort_by_cached_key(|file| fgd_facts::path::role(file));
 
-    let (mut out, mut searcher, mut room, started) = (
-        String::new(),
-        Searcher::new(),
-        most_lines + 1,
-        Instant::now(),
-    );
+    let mut out = String::new();
+    let mut searcher = Searcher::new();
+    let mut room = most_lines + 1;
+    let started = Instant::now();
     for file in files {
         if started.elapsed() > SEARCH_TIME || (workspace.scope.context.wait.cancelled)() {
             return Err("the search took too long; give a narrower path".into());

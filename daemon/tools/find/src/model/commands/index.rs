@@ -11,7 +11,8 @@ const MOST_DEFINITIONS_FOLLOWED: usize = 20;
 
 pub(super) fn symbol(command: Command<'_>) -> Output {
     let describe = |symbol: Symbol<'_>| {
-        let (path, detail) = (command.workspace.shown(symbol.file.path()), symbol.detail());
+        let path = command.workspace.shown(symbol.file.path());
+        let detail = symbol.detail();
         format!(
             "{path}:{}-{} {} {}\n",
             detail.first_line,
@@ -41,7 +42,8 @@ pub(super) fn callers(command: Command<'_>) -> Output {
         .into_iter()
         .map(|site| (site, format!("may use it: has some {}", site.name())));
     let describe = |(site, verdict): (Site<'_>, String)| {
-        let (path, owner) = (command.workspace.shown(site.file.path()), site.owner());
+        let path = command.workspace.shown(site.file.path());
+        let owner = site.owner();
         let lines = (owner.detail().first_line, owner.detail().last_line);
         format!(
             "{path}:{} {} (L{}-{}) {verdict}\n",

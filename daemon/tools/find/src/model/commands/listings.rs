@@ -10,7 +10,8 @@ use crate::model::tree;
 use crate::model::workspace::{VIRTUAL_ROOT, relative};
 
 pub(super) fn tree(command: Command<'_>) -> Output {
-    let (workspace, folder) = (command.workspace, command.path()?);
+    let workspace = command.workspace;
+    let folder = command.path()?;
     // Each level takes a line, so deeper ones could never be seen.
     let levels = number(&command.arguments["levels"])
         .map_or(usize::MAX, |levels| levels as usize)
@@ -24,8 +25,10 @@ pub(super) fn tree(command: Command<'_>) -> Output {
 }
 
 pub(super) fn ls(command: Command<'_>) -> Output {
-    let (workspace, folder) = (command.workspace, command.path()?);
-    let (files, mut out) = (workspace.files_in(&folder)?, String::new());
+    let workspace = command.workspace;
+    let folder = command.path()?;
+    let files = workspace.files_in(&folder)?;
+    let mut out = String::new();
     let size = |path: &&str| {
         workspace
             .scope
@@ -50,8 +53,9 @@ pub(super) fn ls(command: Command<'_>) -> Output {
 }
 
 pub(super) fn glob(command: Command<'_>) -> Output {
-    let (workspace, folder, pattern) =
-        (command.workspace, command.path()?, command.text("pattern")?);
+    let workspace = command.workspace;
+    let folder = command.path()?;
+    let pattern = command.text("pattern")?;
     let glob = GlobBuilder::new(relative(pattern, VIRTUAL_ROOT))
         .literal_separator(true)
         .build();

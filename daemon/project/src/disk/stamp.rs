@@ -16,6 +16,27 @@ impl Stamp {
     pub fn of(metadata: &Metadata, now: SystemTime) -> Option<Stamp> {
         let changed = last_change(metadata);
         let modified = since_1970(metadata.modified());
+        let file = Identity::of(metadata).file;
+        Stamp::of_parts(metadata.len(), changed, modified, file, now)
+    }
+
+    /// The same stamp as [`Stamp::of`] gives.
+    #[cfg(any(target_os = "linux", target_os = "macos"))]
+    // The types of the fields differ from system to system.
+    #[allow(clippy::unnecessary_cast)]
+    pub fn of_stat(stat: &rustix::fs::Stat, now: SystemTime) -> Option<Stamp> {
+        let changed = unix_time(stat.st_ctime as i64, stat.st_ctime_nsec as u32);
+        let modified = unix_time(stat.st_mtime as i64, stat.st_mtime_nsec as u32);
+        Stamp::of_parts(stat.st_size as u64, changed, modified, stat.st_ino as u64, now)
+    }
+
+    fn of_parts(
+        size: u64,
+        changed: Duration,
+        modified: Duration,
+        file: u64,
+        now: SystemTime,
+    ) -> Option<Stamp> {
         let is_coarse = changed.subsec_nanos() == 0;
         let tick = if is_coarse {
             Duration::from_secs(2)
@@ -23,10 +44,10 @@ impl Stamp {
             Duration::from_millis(30)
         };
         let parts = [
-            metadata.len(),
+            size,
             changed.as_nanos() as u64,
             modified.as_nanos() as u64,
-            Identity::of(metadata).file,
+            file,
         ];
         let digest = xxhash_rust::xxh3::xxh3_64(parts.map(u64::to_le_bytes).as_flattened());
         (changed.abs_diff(since_1970(Ok(now))) > tick).then_some(Stamp(digest.to_le_bytes()))
@@ -42,7 +63,13 @@ pub(crate) fn since_1970(time: std::io::Result<SystemTime>) -> Duration {
 #[cfg(unix)]
 fn last_change(metadata: &Metadata) -> Duration {
     use std::os::unix::fs::MetadataExt;
-    Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32)
+    unix_time(metadata.ctime(), metadata.ctime_nsec() as u32)
+}
+
+/// Zero for a time before 1970, as in [`since_1970`].
+#[cfg(unix)]
+fn unix_time(seconds: i64, nanoseconds: u32) -> Duration {
+    u64::try_from(seconds).map_or(Duration::ZERO, |seconds| Duration::new(seconds, nanoseconds))
 }
 
 #[cfg(not(unix))]

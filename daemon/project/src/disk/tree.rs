@@ -11,6 +11,7 @@ use fgd_facts::path;
 use fgd_graph::Languages;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::poll::Inventory;
 use super::rules::{self, Rules, Signs};
 use super::sweep::Sweep;
 use super::walk::{Listing, Walk};
@@ -28,6 +29,8 @@ pub(crate) struct Tree<'a> {
     stopped: &'a AtomicBool,
     folders: BTreeMap<Arc<str>, Rules>,
     last_sweep: Option<Arc<Sweep>>,
+    /// Kept only where file events cannot be trusted.
+    inventory: Option<Inventory>,
 }
 
 /// What is on disk at and below each of `scopes`, none of which is inside another.
@@ -52,6 +55,7 @@ impl<'a> Tree<'a> {
             stopped,
             folders: BTreeMap::new(),
             last_sweep: None,
+            inventory: None,
         }
     }
 
@@ -61,8 +65,22 @@ impl<'a> Tree<'a> {
 
     /// Forgets every folder and lets go of its watch.
     pub fn clear(&mut self) {
+        self.inventory = None;
         self.watcher
             .forget(std::mem::take(&mut self.folders).keys());
+    }
+
+    /// The paths that differ from their last listing, and the files among `reported`, which events
+    /// or readers named. `None` if only a sweep can tell. It runs on the current rayon pool.
+    pub fn poll(&mut self, reported: &Dirty) -> Option<Dirty> {
+        let inventory = self.inventory.as_mut()?;
+        // This takes up watching again after a rest.
+        self.watcher.watch(self.root, &Arc::default());
+        let mut dirty = inventory.poll(self.root, self.last_sweep.as_ref()?.device());
+        // Any other path is new, and has been found, or is a late event's old spelling of a name.
+        let files = reported.iter().filter(|path| inventory.has_file(path));
+        dirty.extend(files.cloned());
+        Some(dirty)
     }
 
     /// Lists what `dirty` covers, on the current rayon pool. `file_count` is the number of files
@@ -77,7 +95,7 @@ impl<'a> Tree<'a> {
         let rules_around = |scope: &str| &self.folders[path::parent(scope)];
         let mut listing = self.walk(&scopes, sweep.device(), rules_around);
         let is_covered = sweep.covers(&listing);
-        self.replace_folders(&scopes, std::mem::take(&mut listing.folders));
+        self.replace_folders(&scopes, &mut listing);
         // A file that is listed again counts twice here. The sweep then gives the true number.
         if !is_covered || self.entry_count(&listing) + file_count > self.max_files {
             return self.sweep();
@@ -89,13 +107,14 @@ impl<'a> Tree<'a> {
     fn sweep(&mut self) -> Result<Survey, ProjectError> {
         let mut sweep = Sweep::begin(self.root, self.last_sweep.as_deref())?;
         self.watcher.check_filesystem(self.root);
+        self.inventory = self.watcher.distrust().map(|_| Inventory::default());
         let (outside, sentinels) = Rules::outside(self.root);
         sweep.sentinels = sentinels;
         let scopes = vec!["".into()];
         let mut listing = self.walk(&scopes, sweep.device(), |_| &outside);
         sweep.finish(self.root, &listing);
         self.last_sweep = Some(Arc::new(sweep));
-        self.replace_folders(&scopes, std::mem::take(&mut listing.folders));
+        self.replace_folders(&scopes, &mut listing);
         if self.entry_count(&listing) > self.max_files {
             return Err(self.too_many(&listing));
         }
@@ -114,6 +133,7 @@ impl<'a> Tree<'a> {
             languages: self.languages,
             watcher: self.watcher,
             stopped: self.stopped,
+            takes_inventory: self.inventory.is_some(),
             limit: self.max_files,
             count: Default::default(),
             found: Default::default(),
@@ -163,7 +183,8 @@ impl<'a> Tree<'a> {
         scopes.iter().filter(is_outermost).cloned().collect()
     }
 
-    fn replace_folders(&mut self, scopes: &[Arc<str>], listed: Vec<(Arc<str>, Rules)>) {
+    fn replace_folders(&mut self, scopes: &[Arc<str>], listing: &mut Listing) {
+        let listed = std::mem::take(&mut listing.folders);
         let kept: FxHashSet<&str> = listed.iter().map(|(folder, _)| &**folder).collect();
         let known = scopes
             .iter()
@@ -174,10 +195,19 @@ impl<'a> Tree<'a> {
             .filter(|folder| !kept.contains(&**folder))
             .collect();
         self.watcher.forget(gone.iter());
-        for folder in gone {
-            self.folders.remove(&folder);
+        for folder in &gone {
+            self.folders.remove(folder);
         }
         self.folders.extend(listed);
+        if let Some(inventory) = &mut self.inventory {
+            gone.iter().for_each(|folder| inventory.remove(folder));
+            for (folder, contents) in listing.contents.drain(..) {
+                inventory.insert(folder, contents);
+            }
+            for (path, seen) in listing.starts.drain(..) {
+                inventory.update(path, seen);
+            }
+        }
     }
 
     fn too_many(&self, listing: &Listing) -> ProjectError {

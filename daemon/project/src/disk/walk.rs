@@ -10,8 +10,9 @@ use std::time::SystemTime;
 use fgd_facts::path;
 use fgd_graph::Languages;
 
+use super::poll::{Contents, Seen};
 use super::roots;
-use super::rules::{Rules, Signs, Treatment, Verdict, is_never_source};
+use super::rules::{Rules, Signs, Treatment, Verdict, is_never_source, is_rule_file};
 use super::stamp::{Identity, Stamp, has_other_names};
 use super::text::ReadFailure;
 use super::watch::Watcher;
@@ -27,6 +28,12 @@ pub(crate) struct Listing {
     pub text_only_files: Vec<(Arc<str>, Listed)>,
     pub folders: Vec<(Arc<str>, Rules)>,
     pub omissions: Vec<(Arc<str>, Omission)>,
+    /// The files whose metadata could not be read.
+    refused_files: Vec<Arc<str>>,
+    /// What each of the folders holds, if the walk takes an inventory.
+    pub contents: Vec<(Arc<str>, Contents)>,
+    /// What is at each path that the walk started from, if it takes an inventory.
+    pub starts: Vec<(Arc<str>, Option<Seen>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -59,6 +66,7 @@ pub(crate) struct Walk<'a> {
     pub languages: Languages,
     pub watcher: &'a Watcher,
     pub stopped: &'a AtomicBool,
+    pub takes_inventory: bool,
     /// The walk ends early once it has found more files and folders than this.
     pub limit: usize,
     pub count: AtomicUsize,
@@ -82,17 +90,24 @@ impl<'a> Walk<'a> {
             return self.list_folder(tasks, path, rules, Verdict::ROOT);
         }
         let seen_at = SystemTime::now();
-        let Ok(metadata) = self.root.join(&*path).symlink_metadata() else {
-            return;
-        };
-        let entry = Entry {
-            path,
-            kind: metadata.file_type(),
-            is_unicode: true,
-            seen_at,
-        };
         let mut found = Listing::default();
-        self.list_entry(tasks, entry, rules, || Ok(metadata), &mut found);
+        let mut seen = None;
+        if let Ok(metadata) = self.root.join(&*path).symlink_metadata() {
+            let entry = Entry {
+                path: path.clone(),
+                kind: metadata.file_type(),
+                is_unicode: true,
+                seen_at,
+            };
+            seen = Some(match entry.kind.is_file() {
+                true => Seen::Read(Stamp::of(&metadata, seen_at)),
+                false => entry.unread(),
+            });
+            self.list_entry(tasks, entry, rules, || Ok(metadata), &mut found);
+        }
+        if self.takes_inventory {
+            found.starts.push((path, seen));
+        }
         self.add(found);
     }
 
@@ -108,9 +123,15 @@ impl<'a> Walk<'a> {
         {
             return;
         }
-        self.watcher.watch(&self.root.join(&*folder), &folder);
+        let place = self.root.join(&*folder);
+        self.watcher.watch(&place, &folder);
+        let mut contents = self
+            .takes_inventory
+            .then(|| Contents::begin(&place, self.device));
         let mut found = Listing::default();
         let entries = self.read_folder(&folder).unwrap_or_else(|error| {
+            // With no stamp, each poll tries again.
+            contents = contents.take().map(|_| Contents::default());
             if let ReadFailure::Skipped(reason) = error.into() {
                 let omission = Omission::Skipped {
                     reason,
@@ -125,12 +146,26 @@ impl<'a> Walk<'a> {
             Signs::of_entry(name, entry.kind.is_dir(), self.languages)
         };
         let signs = entries.iter().map(sign).collect();
+        // An ignore file gets its stamp before it is read.
+        let rule_files = match contents {
+            Some(_) => stamp_rule_files(&entries),
+            None => Vec::new(),
+        };
         let rules = outer.enter(self.root, &folder, verdict, signs);
         if is_newly_passed_over(rules.treatment, outer) {
             found.omissions.push((folder.clone(), Omission::PassedOver));
         }
         for (entry, item) in entries {
+            if let Some(contents) = &mut contents {
+                contents.add(&entry.path, entry.unread());
+            }
             self.list_entry(tasks, entry, &rules, || item.metadata(), &mut found);
+        }
+        if let Some(mut contents) = contents {
+            for (path, stamp) in found.stamps().chain(rule_files) {
+                contents.add(&path, Seen::Read(stamp));
+            }
+            found.contents.push((folder.clone(), contents));
         }
         found.folders.push((folder, rules));
         self.add(found);
@@ -138,10 +173,7 @@ impl<'a> Walk<'a> {
 
     fn read_folder(&self, folder: &str) -> io::Result<Vec<(Entry, DirEntry)>> {
         let seen_at = SystemTime::now();
-        let mut path = match folder {
-            "" => String::new(),
-            _ => format!("{folder}/"),
-        };
+        let mut path = entry_prefix(folder);
         let name_start = path.len();
         let mut entries = Vec::new();
         for item in self.root.join(folder).read_dir()?.take(self.limit + 1) {
@@ -200,8 +232,13 @@ impl<'a> Walk<'a> {
                         false => found.text_only_files.push((path, listed)),
                     };
                 }
-                Err(ReadFailure::Gone) => None,
-                Err(ReadFailure::Skipped(reason)) => Some(skipped(reason)),
+                Err(failure) => {
+                    found.refused_files.push(path.clone());
+                    match failure {
+                        ReadFailure::Gone => None,
+                        ReadFailure::Skipped(reason) => Some(skipped(reason)),
+                    }
+                }
             }
         };
         found.omissions.extend(omission.map(|why| (path, why)));
@@ -265,6 +302,8 @@ impl<'a> Walk<'a> {
         found.text_only_files.append(&mut part.text_only_files);
         found.folders.append(&mut part.folders);
         found.omissions.append(&mut part.omissions);
+        found.contents.append(&mut part.contents);
+        found.starts.append(&mut part.starts);
     }
 }
 
@@ -272,6 +311,46 @@ impl Listing {
     /// The files to index, then those that are only searched.
     pub fn all_files(&self) -> impl Iterator<Item = &(Arc<str>, Listed)> {
         self.files.iter().chain(&self.text_only_files)
+    }
+
+    /// The stamp of each file. One whose metadata could not be read has none.
+    fn stamps(&self) -> impl Iterator<Item = (Arc<str>, Option<Stamp>)> {
+        let listed = self.all_files().map(|(path, file)| (path, file.stamp));
+        let refused = self.refused_files.iter().map(|path| (path, None));
+        listed
+            .chain(refused)
+            .map(|(path, stamp)| (path.clone(), stamp))
+    }
+}
+
+impl Entry {
+    /// What an inventory keeps of it, unless it is read.
+    fn unread(&self) -> Seen {
+        // What a link leads to can change with no trace in the link.
+        match self.kind.is_symlink() {
+            true => Seen::Read(None),
+            false => Seen::Present(self.kind),
+        }
+    }
+}
+
+fn stamp_rule_files(entries: &[(Entry, DirEntry)]) -> Vec<(Arc<str>, Option<Stamp>)> {
+    let mut stamps = Vec::new();
+    for (entry, item) in entries {
+        if entry.kind.is_file() && is_rule_file(path::file_name(&entry.path)) {
+            let metadata = item.metadata().ok();
+            let stamp = metadata.and_then(|metadata| Stamp::of(&metadata, entry.seen_at));
+            stamps.push((entry.path.clone(), stamp));
+        }
+    }
+    stamps
+}
+
+/// What the path of each entry of `folder` starts with.
+pub(super) fn entry_prefix(folder: &str) -> String {
+    match folder {
+        "" => String::new(),
+        _ => format!("{folder}/"),
     }
 }
 

@@ -122,7 +122,7 @@ impl<'a> Writer<'a> {
         work: &mut Refresh,
     ) -> Result<Arc<Snapshot>, ProjectError> {
         let session = self.session;
-        let mut dirty = self.take_dirty(request);
+        let mut dirty = self.take_dirty(request)?;
         if dirty.is_empty()
             && let Some(unchanged) = &self.last_snapshot
             && unchanged.libraries.are_current(&session.root)
@@ -156,7 +156,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The paths that this round looks at.
-    fn take_dirty(&mut self, request: Option<Depth>) -> Dirty {
+    fn take_dirty(&mut self, request: Option<Depth>) -> Result<Dirty, ProjectError> {
         let session = self.session;
         let events = session.watcher.take();
         session.state().overflows += u64::from(events.overflowed);
@@ -175,16 +175,20 @@ impl<'a> Writer<'a> {
         };
         if wants_sweep || events.overflowed || self.last_snapshot.is_none() {
             dirty.insert("".into());
+        } else if request.is_some() && session.watcher.distrust().is_some() {
+            // A file that another program had locked may be readable now, with the same stamp.
+            dirty.extend(snapshot.unreadable_files().iter().cloned());
+            let polled = self.pools.for_edits()?.install(|| self.tree.poll(&dirty));
+            dirty = polled.unwrap_or_else(|| Dirty::from(["".into()]));
         }
-        dirty
+        Ok(dirty)
     }
 
     fn needs_sweep(&self) -> bool {
         let session = self.session;
         let max_age = session.shared.options.sweep_interval;
         let last = self.tree.last_sweep();
-        session.watcher.distrust().is_some()
-            || last.is_none_or(|sweep| !sweep.holds_after_asking_git(&session.root, max_age))
+        last.is_none_or(|sweep| !sweep.holds_after_asking_git(&session.root, max_age))
     }
 
     /// Takes out of `dirty` the paths that keep changing. Reading them for no one is wasted work.

@@ -35,6 +35,17 @@ struct Skipped<'a> {
 struct UnsearchedFiles(Vec<String>);
 
 impl Snapshot {
+    /// The kept files that could not be read.
+    pub(crate) fn unreadable_files(&self) -> Arc<Vec<Arc<str>>> {
+        struct Unreadable(Arc<Vec<Arc<str>>>);
+        let find = || {
+            let files = self.files.into_iter();
+            let unreadable = files.filter(|(_, file)| file.skip == Some(Skip::Unreadable));
+            Unreadable(Arc::new(unreadable.map(|(path, _)| path.clone()).collect()))
+        };
+        self.memo(find).0.clone()
+    }
+
     /// The source files and folders that should be in the graph and are not, in the order of their
     /// paths.
     pub fn skipped(&self) -> impl Iterator<Item = (&str, Skip)> {

@@ -19,7 +19,7 @@ fn after_random_edits_a_watched_index_equals_a_clean_build() {
 
 #[test]
 fn after_random_edits_a_swept_index_equals_a_clean_build() {
-    (4..6).for_each(|seed| check(seed, true));
+    (4..8).for_each(|seed| check(seed, true));
 }
 
 fn check(seed: u64, always_sweep: bool) {
@@ -34,6 +34,11 @@ fn check(seed: u64, always_sweep: bool) {
     let mut steps = Vec::new();
     let mut edges_seen = 0;
     for round in 0..fgd_fixture::fuzz_rounds(50) {
+        // A stamp counts only once it is a clock tick old.
+        if always_sweep && random.bool() {
+            std::thread::sleep(std::time::Duration::from_millis(40));
+            view(&projects, &scratch.root);
+        }
         let restarts = random.u8(..10) == 0;
         if restarts {
             projects.flush();

@@ -129,7 +129,9 @@ impl Rules {
         let fastgraphs_file = root.join(".fastgraph/.fastgraphignore");
         sentinels.add(&fastgraphs_file);
         let mut own = from_fastgraph_syntax(&read_text(&fastgraphs_file).unwrap_or_default());
-        own.extend(read_text(&root.join(".fastgraphignore")));
+        let own_file = root.join(".fastgraphignore");
+        sentinels.add(&own_file);
+        own.extend(read_text(&own_file));
         let mut rules = Rules {
             ways: Patterns::new(&ways_to_includes(&own)),
             own: Patterns::new(&own),

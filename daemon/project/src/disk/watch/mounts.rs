@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::sync::Mutex;
 
-/// The mounts at one moment. Only Linux needs it: elsewhere every answer follows a sweep.
+/// The mounts at one moment. Only Linux needs it: elsewhere every answer follows a poll.
 pub(crate) struct MountTable {
     file: Option<File>,
     /// The kernel reports a change to one poll only.

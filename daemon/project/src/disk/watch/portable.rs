@@ -1,4 +1,4 @@
-//! One recursive watch on the root, through `notify`. Every answer still follows a sweep.
+//! One recursive watch on the root, through `notify`. Every answer still follows a poll.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -51,7 +51,7 @@ impl Watcher {
         })
     }
 
-    /// Each sweep starts at the root, and so takes up watching again after a rest.
+    /// Each sweep and each poll starts at the root, and so takes up watching again after a rest.
     pub fn watch(&self, _place: &Path, folder: &Arc<str>) {
         if folder.is_empty() && !self.is_forced {
             let mut source = self.source.lock().unwrap();

@@ -3,7 +3,7 @@
 use fgd_diff::Status;
 use fgd_facts::UseKind;
 use fgd_facts::path::Role;
-use fgd_toolkit::{Context, Mention, ToolError, usages};
+use fgd_toolkit::{Context, Mention, Repeats, ToolError, UsageSearch};
 use rustc_hash::FxHashSet;
 
 use crate::comparison::Comparison;
@@ -17,12 +17,13 @@ pub fn of<'a>(
     context: &'a Context<'a>,
 ) -> Result<Vec<Mention<'a>>, ToolError> {
     let mut uses = Vec::new();
+    let mut search = UsageSearch::new(Repeats::Dropped);
     for row in &comparison.rows {
         context.check_cancelled()?;
         let Some(changed) = comparison.live_symbol(row) else {
             continue;
         };
-        for usage in usages(changed) {
+        for usage in search.of(changed) {
             let only_names_it = row.status == Status::Body && usage.site.kind() == UseKind::Type;
             if !only_names_it && usage.site.owner() != changed {
                 uses.push(usage);

@@ -6,7 +6,7 @@ use fgd_facts::{DeclId, DeclKind, FileId, Flags, UseKind};
 use fgd_graph::{File, Symbol};
 use rustc_hash::FxHashSet;
 
-use crate::{Context, ToolError, Usage, member_usages, usages};
+use crate::{Context, Repeats, ToolError, Usage, UsageSearch, member_usages};
 
 /// How far a search goes.
 #[derive(Clone, Copy)]
@@ -69,6 +69,7 @@ impl<'g> Reach<'g> {
         let mut frontier: Vec<_> = origins.iter().copied().enumerate().collect();
         let mut depth = 0;
         let mut allowance = limits.test_search;
+        let mut search = UsageSearch::new(Repeats::Dropped);
         while !frontier.is_empty() {
             if depth >= limits.depth {
                 let Some(left) = allowance.checked_sub(frontier.len()) else {
@@ -86,7 +87,7 @@ impl<'g> Reach<'g> {
                 } else {
                     Vec::new()
                 };
-                let uses = usages(symbol).into_iter().chain(of_members);
+                let uses = search.of(symbol).into_iter().chain(of_members);
                 let uses = uses
                     .filter(|usage| (depth == 1 || runs(usage)) && usage.site.owner() != symbol);
                 step.extend(uses.map(|usage| (origin, usage)));

@@ -48,14 +48,14 @@ impl<'g> Site<'g> {
             || (!method.is_structural() && method.parent().is_some_and(is_named_class))
     }
 
-    /// Whether this use of the method `base` may run the override with this
-    /// [`Symbol::declaring_lineage`]. On the receiver of an unrelated class, it cannot.
-    pub fn can_dispatch(self, base: Symbol<'g>, lineage: &[Symbol<'g>]) -> bool {
+    /// Whether this use of the method `base` may run an override, given which types are in that
+    /// override's [`Symbol::declaring_lineage`]. On the receiver of an unrelated class, it cannot.
+    pub fn can_dispatch(self, base: Symbol<'g>, in_lineage: impl Fn(Symbol<'g>) -> bool) -> bool {
         if self.is_static_call(base) {
             return false;
         }
         let file = self.file;
-        let is_related = |ty: Symbol<'g>| !ty.kind().is_type() || lineage.contains(&ty);
+        let is_related = |ty: Symbol<'g>| !ty.kind().is_type() || base.declaring_type() == Some(ty) || in_lineage(ty);
         let Expr::Member { base: receiver, .. } = self.named() else {
             let around = self.owner().lineage();
             let mut types = around.filter_map(Symbol::declaring_type).peekable();

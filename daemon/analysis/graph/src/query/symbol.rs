@@ -64,6 +64,11 @@ impl<'g> Symbol<'g> {
         self.file.facts().name(self.data().name)
     }
 
+    /// Every symbol of the project that has its name, itself included.
+    pub fn namesakes(self) -> Vec<Symbol<'g>> {
+        self.file.graph.symbols_named(self.name())
+    }
+
     /// The symbol that it is declared in; none at the top level.
     pub fn parent(self) -> Option<Symbol<'g>> {
         let parent = self.detail().parent;

@@ -55,7 +55,7 @@ fn overrides_of<'c>(call: &Usage<'c>) -> Vec<Usage<'c>> {
     }
     let methods = base.overriders().into_iter();
     methods
-        .filter(|method| site.can_dispatch(base, &method.declaring_lineage()))
+        .filter(|method| site.can_dispatch(base, |ty| method.declaring_lineage().contains(&ty)))
         .map(|target| Usage {
             site,
             target,

@@ -4,8 +4,8 @@ use fgd_facts::DeclId;
 use fgd_graph::Symbol;
 use fgd_toolkit::text::counted;
 use fgd_toolkit::{
-    Answer, Brief, Context, Definitions, Document, Mention, Passage, Rest, ToolError, Usage, Via,
-    Window, line, member_usages, shown, usages,
+    Answer, Brief, Context, Definitions, Document, Mention, Passage, Repeats, Rest, ToolError, Usage, UsageSearch, Via,
+    Window, line, member_usages, shown,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -60,6 +60,7 @@ impl<'c> Search<'c> {
                 .chain([symbol.file.module()]);
             around.into_iter().any(|outer| sources.contains(&outer))
         };
+        let mut search = UsageSearch::new(Repeats::Kept);
         let mut ways = FxHashMap::default();
         let mut frontier = to.examined.clone();
         let mut level: Vec<_> = frontier
@@ -69,7 +70,7 @@ impl<'c> Search<'c> {
         loop {
             for &symbol in &frontier {
                 context.check_cancelled()?;
-                level.extend(usages(symbol));
+                level.extend(search.of(symbol));
             }
             let mut found: Vec<Symbol<'c>> = Vec::new();
             let mut fresh: FxHashMap<Symbol<'c>, Ways<'c>> = FxHashMap::default();

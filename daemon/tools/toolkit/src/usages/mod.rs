@@ -1,10 +1,12 @@
 //! Who uses a symbol: what is proved, what comes through a base, and what is only a guess.
 
+mod search;
+
 use fgd_facts::{DeclId, DeclKind, Flags, Form, UseKind};
 use fgd_graph::{Edge, LinkRole, Site, Symbol};
-use rustc_hash::FxHashSet;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+pub use self::search::{Repeats, UsageSearch};
 use crate::anchor;
 
 /// A use that is proved to reach a symbol.
@@ -105,39 +107,10 @@ impl Usage<'_> {
 }
 
 /// The calls and other uses of a symbol: its own by path and line, then those through each method
-/// that it overrides or that implements it. Imports are left out.
+/// that it overrides or that implements it. Imports are left out. For many symbols, use a
+/// [`UsageSearch`].
 pub fn usages(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
-    let mut usages = Vec::from_iter(proved_edges(symbol).map(Usage::from));
-    let own = usages.len();
-    let bases = symbol.dispatched_from();
-    let lineage = if bases.is_empty() {
-        Vec::new()
-    } else {
-        symbol.declaring_lineage()
-    };
-    for base in bases {
-        let sites = proved_sites(base).filter(|site| site.can_dispatch(base, &lineage));
-        usages.extend(sites.map(|site| Usage {
-            site,
-            target: symbol,
-            via: Via::Through(base),
-        }));
-    }
-    if is_requirement(symbol) {
-        for method in symbol.overriders() {
-            usages.extend(proved_sites(method).map(|site| Usage {
-                site,
-                target: symbol,
-                via: Via::Implementation(method),
-            }));
-        }
-    }
-    if usages.len() > own {
-        // A call on a union can name several of them.
-        let mut seen = FxHashSet::default();
-        usages.retain(|usage| seen.insert(usage.site) || usage.via.named().is_none());
-    }
-    usages
+    UsageSearch::new(Repeats::Kept).of(symbol)
 }
 
 /// Whether it is a member that an interface or an abstract class asks of its implementations.

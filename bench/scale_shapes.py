@@ -187,6 +187,14 @@ def inheritance_chain(language: Language, size: int) -> Files:
     return one_file(language, first_type(language) + subtypes(language, {n + 1: n for n in range(size)}), f"T{size}")
 
 
+def called_overrides(language: Language, size: int) -> Files:
+    """A chain of overrides, each of which is called on its own type."""
+    user = language.user.replace("user(", "userLEVEL(").replace("def user\n", "def userLEVEL\n").replace("User", "UserLEVEL")
+    users = "".join(fill(user, LEVEL=str(n), TYPE=f"T{n}", METHOD="own") for n in range(1, size))
+    types = first_type(language) + subtypes(language, {n + 1: n for n in range(size)})
+    return one_file(language, types + users, f"T{size}", "own")
+
+
 def many_subtypes(language: Language, size: int) -> Files:
     base = first_type(language, methods(language, "T0", [("own", "f0")]))
     return one_file(language, base + subtypes(language, {n + 1: 0 for n in range(size)}), "T0", "own")
@@ -235,6 +243,15 @@ def large_folder(language: Language, size: int) -> Files:
         f"m{n}": importer(language, f"m{n}", name, "m0", "f0") for n, (name, _) in enumerate(chain(size)[1:], 1)})
 
 
+def deep_folders(language: Language, size: int) -> Files:
+    """Each folder is inside the one before, and holds a few files."""
+    files = long_file(language, 1)
+    for n in range(1, 4 * size):
+        path = fill(language.path, MODULE="d/" * (n // 4) + f"m{n}")
+        files[path] = fill(language.module, IMPORTS="", BODY=functions(language, f"m{n}", [(f"f{n}", "f0")]))
+    return files
+
+
 # Each with a size that is large among real projects.
 SHAPES: dict[str, tuple[Callable[[Language, int], Files], int]] = {
     "file": (long_file, 3000),
@@ -244,11 +261,13 @@ SHAPES: dict[str, tuple[Callable[[Language, int], Files], int]] = {
     "fluent-chain": (fluent_chain, 200),
     "return-chain": (return_chain, 200),
     "inheritance-chain": (inheritance_chain, 30),
+    "called-overrides": (called_overrides, 30),
     "subtypes": (many_subtypes, 500),
     "reexport-chain": (reexport_chain, 30),
     "barrel": (barrel, 200),
     "namesakes": (namesakes, 300),
     "folder": (large_folder, 1000),
+    "deep-folders": (deep_folders, 30),
     "import-cycle": (import_cycle, 200),
     "inheritance-cycle": (inheritance_cycle, 30),
     "alias-cycle": (alias_cycle, 30),

@@ -106,10 +106,10 @@ impl Rest {
 /// What follows a total when not all its rows are on the page: `, 30 shown`.
 pub fn shown(rows: usize, total: usize) -> impl Display {
     fmt::from_fn(move |f| {
-        if rows < total {
-            write!(f, ", {rows} shown")
-        } else {
-            Ok(())
+        match rows {
+            _ if rows >= total => Ok(()),
+            0 => f.write_str(", not on this page"),
+            _ => write!(f, ", {rows} shown"),
         }
     })
 }

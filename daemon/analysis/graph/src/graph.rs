@@ -29,7 +29,7 @@ pub struct Graph {
     pub(crate) declared: Postings,
     pub(crate) used: Postings,
     pub(crate) frameworks: Option<&'static dyn Frameworks>,
-    /// Shared with earlier graphs until a file with wiring is resolved again.
+    /// Shared with earlier graphs until the wiring of a file changes.
     pub(crate) joined: Arc<OnceLock<Joined>>,
 }
 

@@ -17,6 +17,7 @@ use crate::links::Links;
 use crate::postings::Edits;
 use crate::resolve::{self, Barrels};
 use crate::unit::{Origin, Unit};
+use crate::wiring::Wiring;
 use crate::{Graph, Verdict};
 
 /// Edits to the postings take three times the room of their result, just when a build is at its
@@ -110,14 +111,18 @@ impl Graph {
             let edits = edits.collect();
             self.used.apply(edits);
         }
-        let is_wired = |links: Option<&Links>| links.is_some_and(|it| it.wiring.is_some());
         for (file, links) in resolved {
-            if is_wired(links.as_ref()) || is_wired(before.links_of(file)) {
+            if wiring(self.unit(file), links.as_ref()) != wiring(before.unit(file), before.links_of(file)) {
                 self.joined = Arc::default();
             }
             self.links[file.index()] = links.map(Arc::new);
         }
     }
+}
+
+/// All that the join knows of a file.
+fn wiring<'a>(unit: Option<&'a Unit>, links: Option<&'a Links>) -> Option<(&'a str, &'a Wiring)> {
+    Some((&unit?.source.path, links?.wiring.as_deref()?))
 }
 
 fn used_keys(unit: Option<&Unit>, links: Option<&Links>) -> Vec<u32> {

@@ -81,6 +81,33 @@ fn after_an_edit_each_broken_use_is_told_once_to_each_conversation() {
 }
 
 #[test]
+fn the_hook_follows_edits_to_further_files_and_commits() {
+    let fgd = Fgd::new();
+    let project = committed_project();
+    fgd.run(&["index", project.root_str()]);
+    let told = |session: &str| {
+        let input = json!({"file_path": project.path("cart.py")});
+        remark(&fgd, &project, session, "Edit", input).unwrap_or_default()
+    };
+    // A file whose stamp is new counts as written in any case.
+    std::thread::sleep(std::time::Duration::from_millis(50));
+    fgd.run(&["reindex", "--root", project.root_str()]);
+    assert_eq!(told("untouched"), "");
+    project.write("app.py", format!("{APP}    cart.total([])\n"));
+    assert_eq!(told("one file"), "");
+    project.write("cart.py", "def total(items): ...\n");
+    assert!(told("two files").contains("broke 1 use:\napp.py:5"));
+    project.write("cart.py", CART);
+    assert_eq!(told("undone"), "");
+
+    project.write("cart.py", "def total(items): ...\n");
+    project.commit("without discounts");
+    assert_eq!(told("committed"), "");
+    std::fs::remove_file(project.path("cart.py")).unwrap();
+    assert!(told("deleted").contains("app.py:"));
+}
+
+#[test]
 fn after_a_search_for_a_symbol_its_definition_and_callers_are_told() {
     let fgd = Fgd::new();
     let project = committed_project();

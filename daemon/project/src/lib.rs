@@ -30,6 +30,6 @@ pub use error::{ProjectError, ReadError};
 pub use options::{Dirs, Options};
 pub use project::{Lowered, Project};
 pub use projects::{Collected, Opened, Projects};
-pub use snapshot::{CallCounts, ContentHash, Counts, KeptFile, Skip, Snapshot};
+pub use snapshot::{CallCounts, ContentHash, Counts, FileStates, KeptFile, Skip, Snapshot};
 pub use status::{Dependencies, Freshness, Problem, State, Status, Store};
 pub use view::{Progress, Refresh, View, Wait};

@@ -102,6 +102,11 @@ impl Project {
         status
     }
 
+    /// Whether its index is loaded and has been completed. It never waits.
+    pub fn is_ready(&self) -> bool {
+        self.session().is_some_and(|session| session.is_ready())
+    }
+
     /// Whether the rules keep a file at this root-relative path out of the index. It need not
     /// exist.
     pub fn excludes(&self, path: &str) -> bool {

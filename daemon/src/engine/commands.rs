@@ -28,6 +28,19 @@ impl Engine {
         )
     }
 
+    /// Starts to index a project, and says whether its index is complete.
+    pub fn prepare(&self, scope: &Scope) -> Result<Answer, ToolError> {
+        let opened = self.projects.open_project(&roots::of_scope(scope)?)?;
+        json_answer(&opened.project.is_ready())
+    }
+
+    pub fn broken(&self, scope: &Scope, wait: Wait) -> Result<Answer, ToolError> {
+        let folder = roots::of_scope(scope)?;
+        self.with_context(&folder, &Settings::default(), wait, |context| {
+            json_answer(&self.changes.proved_broken(&context)?)
+        })
+    }
+
     pub fn export(
         &self,
         request: ExportRequest,

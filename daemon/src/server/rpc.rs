@@ -99,6 +99,18 @@ impl daemon_server::Daemon for Service {
         .await
     }
 
+    async fn prepare(&self, request: Request<Scope>) -> Streamed {
+        self.run(request, |daemon, scope, _| daemon.engine.prepare(&scope))
+            .await
+    }
+
+    async fn broken(&self, request: Request<Scope>) -> Streamed {
+        self.run(request, |daemon, scope, job| {
+            job.waiting(|wait| daemon.engine.broken(&scope, wait))
+        })
+        .await
+    }
+
     async fn memory(&self, request: Request<MemoryRequest>) -> Streamed {
         self.run(request, |daemon, request, job| {
             job.waiting(|wait| job.streaming(|out| daemon.engine.memory(request, wait, out)))

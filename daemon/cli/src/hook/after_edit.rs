@@ -7,7 +7,6 @@ use std::path::PathBuf;
 
 use fgd_client::Home;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::{Repository, one_line};
 
@@ -17,12 +16,7 @@ const MAX_SOURCE_CHARACTERS: usize = 80;
 #[derive(Deserialize)]
 struct Changes {
     broken: Vec<BrokenUse>,
-    totals: Totals,
-}
-
-#[derive(Deserialize)]
-struct Totals {
-    broken: usize,
+    total: usize,
 }
 
 #[derive(Deserialize)]
@@ -45,7 +39,7 @@ pub(super) async fn remark(
     listener: &str,
     home: &Home,
 ) -> anyhow::Result<Option<String>> {
-    let changes: Changes = repository.call("changes", json!({})).await?;
+    let changes: Changes = repository.broken().await?;
     let record = record_file(repository, home);
     if changes.broken.is_empty() {
         let _ = fs::remove_file(record);
@@ -66,7 +60,7 @@ pub(super) async fn remark(
     if rows.is_empty() {
         return Ok(None);
     }
-    let heading = match changes.totals.broken {
+    let heading = match changes.total {
         1 => "1 use:".to_owned(),
         total if total == rows.len() => format!("{total} uses:"),
         total => format!("{total} uses, which `changes` lists. Among them:"),

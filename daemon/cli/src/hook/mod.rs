@@ -10,9 +10,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::ensure;
-use fgd_client::{Client, Home};
+use fgd_client::{Client, Home, Rpc};
 use fgd_project::repository_around;
-use fgd_proto::rpc::{CallRequest, Scope, StatusRequest};
+use fgd_proto::rpc::{Answer, CallRequest, Scope};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -58,12 +58,8 @@ async fn remark(event: &Event, action: Action, home: &Home) -> anyhow::Result<Op
         client: Client::without_private_engine(home.clone()),
         root,
     };
-    if !repository.is_indexed().await? {
-        // That starts the indexing and does not wait for it, so a later hook can answer.
-        let arguments = json!({"root": repository.root.to_string_lossy()});
-        repository
-            .call::<Value>("activate_project", arguments)
-            .await?;
+    // The first hook starts the indexing and does not wait for it, so that a later one can answer.
+    if !repository.prepare().await? {
         return Ok(None);
     }
     let mut remark = match action {
@@ -80,18 +76,19 @@ async fn remark(event: &Event, action: Action, home: &Home) -> anyhow::Result<Op
 }
 
 impl Repository {
-    fn scope(&self) -> Option<Scope> {
-        Some(Scope::here(Some(&self.root)))
+    fn scope(&self) -> Scope {
+        Scope::here(Some(&self.root))
     }
 
-    async fn is_indexed(&self) -> anyhow::Result<bool> {
-        let request = StatusRequest {
-            scope: self.scope(),
-        };
-        let send = |mut rpc: fgd_client::Rpc| async move { rpc.status(request).await };
-        let answer = self.client.request(send, drop).await?;
-        let report: Value = serde_json::from_str(&answer.text).unwrap_or_default();
-        Ok(report["projects"][0]["state"] == "ready")
+    /// Whether the index is complete.
+    async fn prepare(&self) -> anyhow::Result<bool> {
+        let send = |mut rpc: Rpc| async move { rpc.prepare(self.scope()).await };
+        parse(&self.client.request(send, drop).await?)
+    }
+
+    async fn broken<T: DeserializeOwned>(&self) -> anyhow::Result<T> {
+        let send = |mut rpc: Rpc| async move { rpc.broken(self.scope()).await };
+        parse(&self.client.request(send, drop).await?)
     }
 
     async fn call<T: DeserializeOwned>(&self, tool: &str, arguments: Value) -> anyhow::Result<T> {
@@ -99,15 +96,18 @@ impl Repository {
         let request = CallRequest {
             tool: tool.into(),
             arguments_json: arguments.to_string(),
-            scope: self.scope(),
+            scope: Some(self.scope()),
             variables: variables
                 .map(|(name, value)| (name.into(), value.into()))
                 .into(),
         };
-        let answer = self.client.call(request, drop).await?;
-        ensure!(!answer.is_error(), answer.text);
-        Ok(serde_json::from_str(&answer.text)?)
+        parse(&self.client.call(request, drop).await?)
     }
+}
+
+fn parse<T: DeserializeOwned>(answer: &Answer) -> anyhow::Result<T> {
+    ensure!(!answer.is_error(), "{}", answer.text);
+    Ok(serde_json::from_str(&answer.text)?)
 }
 
 /// One line, whatever the project's names and source hold.

@@ -27,7 +27,13 @@ impl Stamp {
     pub fn of_stat(stat: &rustix::fs::Stat, now: SystemTime) -> Option<Stamp> {
         let changed = unix_time(stat.st_ctime as i64, stat.st_ctime_nsec as u32);
         let modified = unix_time(stat.st_mtime as i64, stat.st_mtime_nsec as u32);
-        Stamp::of_parts(stat.st_size as u64, changed, modified, stat.st_ino as u64, now)
+        Stamp::of_parts(
+            stat.st_size as u64,
+            changed,
+            modified,
+            stat.st_ino as u64,
+            now,
+        )
     }
 
     fn of_parts(
@@ -69,7 +75,9 @@ fn last_change(metadata: &Metadata) -> Duration {
 /// Zero for a time before 1970, as in [`since_1970`].
 #[cfg(unix)]
 fn unix_time(seconds: i64, nanoseconds: u32) -> Duration {
-    u64::try_from(seconds).map_or(Duration::ZERO, |seconds| Duration::new(seconds, nanoseconds))
+    u64::try_from(seconds).map_or(Duration::ZERO, |seconds| {
+        Duration::new(seconds, nanoseconds)
+    })
 }
 
 #[cfg(not(unix))]

@@ -282,6 +282,10 @@ impl Session {
         self.state().summary() == State::Indexing
     }
 
+    pub fn is_ready(&self) -> bool {
+        self.state().summary() == State::Ready
+    }
+
     pub fn status(&self) -> Status {
         let state = self.state();
         let summary = state.summary();

@@ -2,6 +2,7 @@
 
 mod omissions;
 mod reading;
+mod states;
 mod words;
 
 use std::any::Any;
@@ -16,6 +17,7 @@ use immutable_chunkmap::map::MapS;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::omissions::{TextOnlyFile, Unindexed};
+pub use self::states::FileStates;
 pub(crate) use self::words::Words;
 use crate::MAX_FILE_BYTES;
 use crate::disk::stamp::Stamp;

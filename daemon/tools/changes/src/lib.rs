@@ -13,8 +13,9 @@ use std::sync::Arc;
 
 use fgd_notes::Notes;
 use fgd_toolkit::{Context, Reply, ToolError, Toolbox, Window, catalogue};
+use serde_json::{Value, json};
 
-use self::before::{Before, Versions};
+use self::before::{Before, RecentComparisons, Versions};
 use self::comparison::Comparison;
 pub use self::findings::BrokenUses;
 use self::findings::Findings;
@@ -23,11 +24,14 @@ use self::selection::Selection;
 
 /// How many symbols an answer follows in search of tests, besides the changed ones.
 const TEST_SEARCH: usize = 200;
+/// How many rows [`Changes::proved_broken`] gives.
+const PROVED_BROKEN: usize = 50;
 
 /// One for the whole daemon. Every method blocks.
 pub struct Changes {
     notes: Arc<Notes>,
     versions: Versions,
+    recent: RecentComparisons,
 }
 
 /// What to give a test runner.
@@ -50,6 +54,7 @@ impl Changes {
         Changes {
             notes,
             versions: Versions::default(),
+            recent: RecentComparisons::default(),
         }
     }
 
@@ -89,6 +94,15 @@ impl Changes {
             &Findings::of(&comparison, context)?,
             &before.doubts,
         ))
+    }
+
+    /// The uses that the edits since HEAD are proved to have broken, as JSON: the first of them,
+    /// and their number. It is quick enough to follow every edit.
+    pub fn proved_broken(&self, context: &Context<'_>) -> Result<Value, ToolError> {
+        let before = Before::at_head(self, context)?;
+        let comparison = Comparison::new(&before, context.graph());
+        let broken = Findings::of(&comparison, context)?.broken;
+        Ok(json!({"broken": Window::new(0, PROVED_BROKEN).of(&broken), "total": broken.len()}))
     }
 
     /// Every file with a test that the changes since `base` may reach.

@@ -16,7 +16,7 @@ const PATHS_PER_COMMAND: usize = 100;
 /// By path, relative to the checkout's folder.
 pub type Files = BTreeMap<String, Difference>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Comparison {
     /// The earlier side; none before the first commit.
     pub commit: Option<String>,
@@ -28,7 +28,7 @@ pub struct Comparison {
     pub files: Files,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Difference {
     /// The id of what the earlier commit has at this path.
     pub old: Option<String>,
@@ -159,12 +159,9 @@ impl Checkout {
 
         let mut edits = Files::new();
         let mut report = |path: &str, blob: &str, exists| {
-            let old = Some(blob.to_owned());
             let difference = Difference {
-                old,
                 exists,
-                is_unstaged_edit: true,
-                ..Difference::default()
+                ..Difference::edited(blob)
             };
             edits.insert(
                 path.strip_prefix(&self.prefix).unwrap_or(path).to_owned(),
@@ -291,6 +288,16 @@ fn status_entry(entry: &str) -> Option<(&str, Difference)> {
 }
 
 impl Difference {
+    /// A file on the disk that may no longer be the blob `old`.
+    pub(crate) fn edited(old: &str) -> Difference {
+        Difference {
+            old: Some(old.to_owned()),
+            exists: true,
+            is_unstaged_edit: true,
+            ..Difference::default()
+        }
+    }
+
     fn new(old_mode: &str, mode: &str, old: &str) -> Difference {
         let is_present = |mode: &str| mode != "000000";
         Difference {

@@ -3,6 +3,7 @@
 
 mod checkout;
 mod differences;
+mod edits;
 mod filters;
 mod revisions;
 mod run;

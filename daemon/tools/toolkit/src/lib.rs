@@ -39,4 +39,6 @@ pub use source::{Allowance, Excerpt, MAX_SOURCE_BYTES, Passage, WithSource, fair
 pub use symbols::{find_symbols, lookup_symbols, missing_symbol, symbol_at};
 pub use toolbox::{Caller, Handler, Toolbox};
 pub use unsearched::Unsearched;
-pub use usages::{Repeats, Usage, UsageSearch, Via, guesses, is_requirement, member_usages, usages};
+pub use usages::{
+    Repeats, Usage, UsageSearch, Via, guesses, is_requirement, member_usages, usages,
+};

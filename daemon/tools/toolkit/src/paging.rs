@@ -105,12 +105,10 @@ impl Rest {
 
 /// What follows a total when not all its rows are on the page: `, 30 shown`.
 pub fn shown(rows: usize, total: usize) -> impl Display {
-    fmt::from_fn(move |f| {
-        match rows {
-            _ if rows >= total => Ok(()),
-            0 => f.write_str(", not on this page"),
-            _ => write!(f, ", {rows} shown"),
-        }
+    fmt::from_fn(move |f| match rows {
+        _ if rows >= total => Ok(()),
+        0 => f.write_str(", not on this page"),
+        _ => write!(f, ", {rows} shown"),
     })
 }
 

@@ -55,7 +55,9 @@ impl<'g> Site<'g> {
             return false;
         }
         let file = self.file;
-        let is_related = |ty: Symbol<'g>| !ty.kind().is_type() || base.declaring_type() == Some(ty) || in_lineage(ty);
+        let is_related = |ty: Symbol<'g>| {
+            !ty.kind().is_type() || base.declaring_type() == Some(ty) || in_lineage(ty)
+        };
         let Expr::Member { base: receiver, .. } = self.named() else {
             let around = self.owner().lineage();
             let mut types = around.filter_map(Symbol::declaring_type).peekable();

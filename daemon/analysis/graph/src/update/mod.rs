@@ -112,7 +112,9 @@ impl Graph {
             self.used.apply(edits);
         }
         for (file, links) in resolved {
-            if wiring(self.unit(file), links.as_ref()) != wiring(before.unit(file), before.links_of(file)) {
+            if wiring(self.unit(file), links.as_ref())
+                != wiring(before.unit(file), before.links_of(file))
+            {
                 self.joined = Arc::default();
             }
             self.links[file.index()] = links.map(Arc::new);

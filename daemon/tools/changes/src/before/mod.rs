@@ -2,6 +2,7 @@
 //! it.
 
 mod git;
+mod recent;
 mod versions;
 
 use std::collections::BTreeSet;
@@ -15,6 +16,7 @@ use fgd_toolkit::{Context, ToolError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::git::changed_files;
+pub use self::recent::RecentComparisons;
 pub use self::versions::{Version, Versions};
 use crate::Changes;
 
@@ -81,6 +83,16 @@ impl Before {
             "git does not track this project",
             context,
         ))
+    }
+
+    /// The state at HEAD, for a caller that asks after each edit and cares only about code.
+    pub fn at_head(changes: &Changes, context: &Context<'_>) -> Result<Before, ToolError> {
+        if let Some(checkout) = Checkout::around(context.project.root())
+            && let Ok(Some(compared)) = changes.recent.compare(&checkout, context)
+        {
+            return Before::in_git(&checkout, "", compared, changes, context);
+        }
+        Before::of("", changes, context)
     }
 
     fn without_git(reason: &str, context: &Context<'_>) -> Before {

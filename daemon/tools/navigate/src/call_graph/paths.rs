@@ -4,8 +4,8 @@ use fgd_facts::DeclId;
 use fgd_graph::Symbol;
 use fgd_toolkit::text::counted;
 use fgd_toolkit::{
-    Answer, Brief, Context, Definitions, Document, Mention, Passage, Repeats, Rest, ToolError, Usage, UsageSearch, Via,
-    Window, line, member_usages, shown,
+    Answer, Brief, Context, Definitions, Document, Mention, Passage, Repeats, Rest, ToolError,
+    Usage, UsageSearch, Via, Window, line, member_usages, shown,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;

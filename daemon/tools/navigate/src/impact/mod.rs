@@ -141,4 +141,3 @@ struct Found<'c> {
     importers: Vec<&'c str>,
     context: &'c Context<'c>,
 }
-

@@ -99,7 +99,13 @@ impl Totals {
             Format::Json => self.import_dependents,
             Format::Text | Format::Document => 0,
         };
-        let lengths = [self.high, self.medium, self.uses, self.overridden_by, self.tests];
+        let lengths = [
+            self.high,
+            self.medium,
+            self.uses,
+            self.overridden_by,
+            self.tests,
+        ];
         lengths.into_iter().fold(importers, usize::max)
     }
 }
@@ -191,4 +197,3 @@ impl Serialize for Row<'_> {
         map.end()
     }
 }
-

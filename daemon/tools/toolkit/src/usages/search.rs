@@ -138,8 +138,9 @@ impl<'g> Overrides<'g> {
             site.can_dispatch(base, |ty| lineage.contains(&ty)) && give(site, Via::Through(base))
         });
         if is_requirement(symbol) {
-            self.downwards
-                .visit(symbol, |method, site| give(site, Via::Implementation(method)));
+            self.downwards.visit(symbol, |method, site| {
+                give(site, Via::Implementation(method))
+            });
         }
         usages
     }

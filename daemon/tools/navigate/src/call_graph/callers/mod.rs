@@ -146,7 +146,6 @@ impl<'c> Incoming<'c> {
             .copied()
             .filter(Usage::is_call)
     }
-
 }
 
 fn imports(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
@@ -156,4 +155,3 @@ fn imports(symbol: Symbol<'_>) -> Vec<Usage<'_>> {
         .map(Usage::from)
         .collect()
 }
-

@@ -117,7 +117,8 @@ impl<'c> Incoming<'c> {
                 rows.extend(group.usages[overlap(all, range)].iter().map(row));
             }
         }
-        let (callers, uses): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| row.kind.is_none());
+        let (callers, uses): (Vec<_>, Vec<_>) =
+            rows.into_iter().partition(|row| row.kind.is_none());
         let total = self.calls().count();
         let account = &self.account;
         let before_mentions = proved + account.possible.len();
@@ -166,4 +167,3 @@ fn importers(symbol: Symbol<'_>) -> Vec<&str> {
     files.truncate(IMPORTERS);
     files
 }
-

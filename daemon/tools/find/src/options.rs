@@ -1,9 +1,9 @@
 //! The connection's `FC_*` and `WS_*` variables.
 
-use std::net::IpAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use fgd_https::{is_loopback, proxy_for};
 use fgd_proto::Proxy;
 use fgd_toolkit::{Settings, ToolError};
 use reqwest::Url;
@@ -48,78 +48,94 @@ pub(crate) struct CacheLimits {
     pub entries: usize,
 }
 
+/// The server that `FC_BACKEND` chooses.
+struct Server {
+    protocol: Protocol,
+    base_url: Url,
+    model: String,
+    key_variable: &'static str,
+}
+
+impl Server {
+    fn openai(settings: &Settings) -> Result<Server, ToolError> {
+        let required = |name| {
+            settings.var(name).ok_or_else(|| {
+                ToolError::invalid(format!(
+                    "The openai backend needs {name}. Set it, or unset FC_BACKEND."
+                ))
+            })
+        };
+        Ok(Server {
+            protocol: Protocol::OpenAi,
+            base_url: address("FC_BASE_URL", required("FC_BASE_URL")?)?,
+            model: required("FC_MODEL")?.to_owned(),
+            key_variable: "FC_API_KEY",
+        })
+    }
+
+    fn windsurf(settings: &Settings) -> Result<Server, ToolError> {
+        let text = |name, default: &str| settings.var(name).unwrap_or(default).to_owned();
+        Ok(Server {
+            protocol: Protocol::Windsurf {
+                app_version: text("WS_APP_VER", "1.48.2"),
+                server_version: text("WS_LS_VER", "1.9544.35"),
+            },
+            base_url: windsurf_address(settings)?,
+            model: text("WS_MODEL", "MODEL_SWE_1_6_FAST"),
+            key_variable: "WINDSURF_API_KEY",
+        })
+    }
+}
+
+impl CacheLimits {
+    fn read(settings: &Settings) -> CacheLimits {
+        let disabled = settings.var("FC_CACHE_DISABLED").unwrap_or_default();
+        let lifetime_ms = match disabled.to_lowercase().as_str() {
+            "1" | "true" | "yes" | "on" => 0,
+            _ => integer(settings, "FC_CACHE_TTL_MS")
+                .unwrap_or(300_000)
+                .max(0),
+        };
+        let entries = integer(settings, "FC_CACHE_MAX_ENTRIES").filter(|&entries| entries > 0);
+        CacheLimits {
+            lifetime: Duration::from_millis(lifetime_ms as u64),
+            entries: entries.unwrap_or(200) as usize,
+        }
+    }
+}
+
+fn integer(settings: &Settings, name: &str) -> Option<i64> {
+    settings.var(name)?.parse().ok()
+}
+
 impl Options {
     /// `None` when the backend is the local one.
     pub fn read(
         settings: &Settings,
         max_turns: Option<usize>,
     ) -> Result<Option<Options>, ToolError> {
-        let text = |name, default: &str| settings.var(name).unwrap_or(default).to_owned();
-        let (protocol, base_url, model, key) =
-            match text("FC_BACKEND", "local").to_lowercase().as_str() {
-                "local" => return Ok(None),
-                "openai" => {
-                    let required = |name| {
-                        settings.var(name).ok_or_else(|| {
-                            ToolError::invalid(format!(
-                                "The openai backend needs {name}. Set it, or unset FC_BACKEND."
-                            ))
-                        })
-                    };
-                    let base_url = address("FC_BASE_URL", required("FC_BASE_URL")?)?;
-                    (
-                        Protocol::OpenAi,
-                        base_url,
-                        required("FC_MODEL")?.to_owned(),
-                        "FC_API_KEY",
-                    )
-                }
-                "windsurf" => {
-                    let app_version = text("WS_APP_VER", "1.48.2");
-                    let server_version = text("WS_LS_VER", "1.9544.35");
-                    let protocol = Protocol::Windsurf {
-                        app_version,
-                        server_version,
-                    };
-                    (
-                        protocol,
-                        windsurf_address(settings)?,
-                        text("WS_MODEL", "MODEL_SWE_1_6_FAST"),
-                        "WINDSURF_API_KEY",
-                    )
-                }
-                _ => {
-                    return Err(ToolError::invalid(
-                        "FC_BACKEND names no backend. Use local, openai or windsurf.",
-                    ));
-                }
-            };
-        let integer = |name| {
-            settings
-                .var(name)
-                .and_then(|value| value.parse::<i64>().ok())
+        let backend = settings.var("FC_BACKEND").unwrap_or("local");
+        let server = match backend.to_lowercase().as_str() {
+            "local" => return Ok(None),
+            "openai" => Server::openai(settings)?,
+            "windsurf" => Server::windsurf(settings)?,
+            _ => {
+                return Err(ToolError::invalid(
+                    "FC_BACKEND names no backend. Use local, openai or windsurf.",
+                ));
+            }
         };
         let bounded = |name, default, least, most| {
-            integer(name).unwrap_or(default).clamp(least, most) as usize
-        };
-        let is_uncached = ["1", "true", "yes", "on"]
-            .contains(&text("FC_CACHE_DISABLED", "").to_lowercase().as_str());
-        let lifetime = if is_uncached {
-            0
-        } else {
-            integer("FC_CACHE_TTL_MS").unwrap_or(300_000).max(0)
-        };
-        let proxy = if is_loopback(&base_url) {
-            None
-        } else {
-            Proxy::for_scheme(base_url.scheme(), |name| settings.var(name))
+            integer(settings, name)
+                .unwrap_or(default)
+                .clamp(least, most) as usize
         };
         Ok(Some(Options {
-            proxy,
-            protocol,
-            base_url,
-            model,
-            key: settings.var(key).map(str::to_owned),
+            proxy: proxy_for(&server.base_url, settings),
+            protocol: server.protocol,
+            base_url: server.base_url,
+            model: server.model,
+            key: settings.var(server.key_variable).map(str::to_owned),
             ca_file: settings.var("FC_CA_FILE").map(PathBuf::from),
             timeout: Duration::from_millis(bounded("FC_TIMEOUT_MS", 30_000, 1000, 300_000) as u64),
             limits: Limits {
@@ -128,12 +144,7 @@ impl Options {
                 result_lines: bounded("FC_RESULT_MAX_LINES", 50, 1, 500),
                 line_chars: bounded("FC_LINE_MAX_CHARS", 250, 20, 10_000),
             },
-            cache: CacheLimits {
-                lifetime: Duration::from_millis(lifetime as u64),
-                entries: integer("FC_CACHE_MAX_ENTRIES")
-                    .filter(|&entries| entries > 0)
-                    .unwrap_or(200) as usize,
-            },
+            cache: CacheLimits::read(settings),
         }))
     }
 
@@ -177,15 +188,6 @@ fn address(variable: &str, written: &str) -> Result<Url, ToolError> {
             "{variable} must be a URL that starts with http:// or https://."
         ))
     })
-}
-
-fn is_loopback(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default();
-    host == "localhost"
-        || host
-            .trim_matches(['[', ']'])
-            .parse()
-            .is_ok_and(|address: IpAddr| address.is_loopback())
 }
 
 #[cfg(test)]

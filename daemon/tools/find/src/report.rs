@@ -78,10 +78,10 @@ pub(crate) struct Report<'a> {
 impl FoundFile {
     pub fn new(path: &str, mut ranges: Vec<(u32, u32)>, quotes: Vec<Quote>) -> FoundFile {
         ranges.sort_unstable();
-        ranges.dedup_by(|next, kept| {
-            let overlaps = next.0 <= kept.1;
+        ranges.dedup_by(|&mut (first, last), (_, kept_last)| {
+            let overlaps = first <= *kept_last;
             if overlaps {
-                kept.1 = kept.1.max(next.1);
+                *kept_last = last.max(*kept_last);
             }
             overlaps
         });
@@ -238,7 +238,8 @@ impl ModelRun {
         } else if self.salvaged {
             line!(
                 out,
-                "The model gave no proper answer. These files are salvaged from what it read or named."
+                "The model gave no proper answer. These files are salvaged from what it read \
+                 or named."
             );
             out.blank_line();
         }

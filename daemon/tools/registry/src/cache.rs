@@ -74,6 +74,26 @@ struct SavedCopy {
     age: Duration,
 }
 
+impl Document {
+    fn fresh(body: Vec<u8>) -> Document {
+        Document { body, stale: None }
+    }
+}
+
+impl SavedCopy {
+    fn into_stale(self, source: &Source, reason: &str) -> Document {
+        let stale = Stale {
+            source: source.to_string(),
+            age_s: self.age.as_secs(),
+            reason: reason.to_owned(),
+        };
+        Document {
+            body: self.body,
+            stale: Some(stale),
+        }
+    }
+}
+
 impl Cache {
     pub fn new(folder: PathBuf) -> Cache {
         Cache {
@@ -91,9 +111,7 @@ impl Cache {
         allowance: &Allowance<'_>,
     ) -> Result<Document, String> {
         let address = match source {
-            Source::File(path) => {
-                return read_local(path).map(|body| Document { body, stale: None });
-            }
+            Source::File(path) => return read_local(path).map(Document::fresh),
             Source::Web(address) => address,
         };
         let key = key_of(address);
@@ -107,35 +125,19 @@ impl Cache {
         let mut outage = outage.lock().unwrap_or_else(PoisonError::into_inner);
         let path = self.folder.join(format!("{key:032x}"));
         let copy = read_copy(&path).ok();
-        let served_stale = |copy: SavedCopy, reason: &str| {
-            let stale = Stale {
-                source: source.to_string(),
-                age_s: copy.age.as_secs(),
-                reason: reason.to_owned(),
-            };
-            Ok(Document {
-                body: copy.body,
-                stale: Some(stale),
-            })
-        };
         let copy = match (copy, outage.as_ref()) {
-            (Some(copy), _) if copy.age < FRESH => {
-                return Ok(Document {
-                    body: copy.body,
-                    stale: None,
-                });
-            }
+            (Some(copy), _) if copy.age < FRESH => return Ok(Document::fresh(copy.body)),
             (Some(copy), Some(outage)) if outage.since.elapsed() < outage.rest => {
-                return served_stale(copy, &outage.cause);
+                return Ok(copy.into_stale(source, &outage.cause));
             }
             (copy, _) => copy,
         };
 
-        let (known, retries) = copy
-            .as_ref()
-            .map_or((Validators::default(), RETRIES), |copy| {
-                (copy.validators.clone(), 0)
-            });
+        // With a copy to fall back on, a second try is not worth the wait.
+        let (known, retries) = match &copy {
+            Some(copy) => (copy.validators.clone(), 0),
+            None => (Validators::default(), RETRIES),
+        };
         let reply = self
             .downloader
             .get(address, &known, retries, allowance)
@@ -150,31 +152,27 @@ impl Cache {
         match (reply, copy) {
             (Ok(Reply::Body(body, validators)), _) => {
                 let _ = self.write_copy(&path, &validators, &body);
-                Ok(Document { body, stale: None })
+                Ok(Document::fresh(body))
             }
             (Ok(Reply::NotModified), Some(copy)) => {
                 let _ = File::options()
                     .write(true)
                     .open(&path)
                     .and_then(|file| file.set_modified(SystemTime::now()));
-                Ok(Document {
-                    body: copy.body,
-                    stale: None,
-                })
+                Ok(Document::fresh(copy.body))
             }
             (Ok(Reply::NotModified), None) => {
                 Err("the server answered 304 Not Modified to a first request".to_owned())
             }
-            (Err(Failure::Passing(cause)), Some(copy)) => served_stale(
-                copy,
-                &outage
-                    .insert(Outage {
-                        since: Instant::now(),
-                        rest,
-                        cause,
-                    })
-                    .cause,
-            ),
+            (Err(Failure::Passing(cause)), Some(copy)) => {
+                let document = copy.into_stale(source, &cause);
+                *outage = Some(Outage {
+                    since: Instant::now(),
+                    rest,
+                    cause,
+                });
+                Ok(document)
+            }
             (Err(Failure::Passing(cause) | Failure::Final(cause)), _) => Err(cause),
         }
     }

@@ -1,18 +1,18 @@
 //! One HTTP download: guarded redirects, retries, and caps on time and size.
 
-use std::collections::HashMap;
 use std::error::Error;
-use std::sync::{Mutex, PoisonError};
+
 use std::time::{Duration, Instant};
 
+use fgd_https::Clients;
 use fgd_proto::Proxy;
 use fgd_toolkit::Settings;
 use reqwest::header::{self, HeaderName};
-use reqwest::{Client, NoProxy, Response, StatusCode, Url};
+use reqwest::{Client, Response, StatusCode, Url};
 use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
 
-use crate::guard::{PublicResolver, Refusal, check_before_proxy, is_loopback};
+use crate::guard::{PublicResolver, Refusal, check_before_proxy};
 use crate::source::Address;
 
 /// The registry's own limit for a graph.
@@ -52,7 +52,7 @@ pub enum Failure {
 
 #[derive(Default)]
 pub struct Downloader {
-    clients: Mutex<HashMap<Route, Client>>,
+    clients: Clients<Route>,
 }
 
 /// What sets one HTTP client apart from another.
@@ -114,7 +114,10 @@ impl Downloader {
                 let checked = check_before_proxy(&url).await;
                 checked.map_err(|cause| Failure::from_cause(&*cause))?;
             }
-            let mut request = self.client(route)?.get(url.clone());
+            let mut request = self
+                .clients
+                .get_or_build(route, Route::client)?
+                .get(url.clone());
             for (name, value) in [
                 (header::IF_NONE_MATCH, &known.etag),
                 (header::IF_MODIFIED_SINCE, &known.last_modified),
@@ -140,50 +143,20 @@ impl Downloader {
             "it redirects more than {MAX_REDIRECTS} times"
         )))
     }
-
-    fn client(&self, route: Route) -> Result<Client, Failure> {
-        let mut clients = self.clients.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(client) = clients.get(&route) {
-            return Ok(client.clone());
-        }
-        let client = route.client()?;
-        clients.insert(route, client.clone());
-        Ok(client)
-    }
 }
 
 impl Route {
     fn to(url: &Url, is_trusted: bool, settings: &Settings) -> Route {
-        let proxy = if is_loopback(url) {
-            None
-        } else {
-            Proxy::for_scheme(url.scheme(), |name| settings.var(name))
-        };
+        let proxy = fgd_https::proxy_for(url, settings);
         Route { is_trusted, proxy }
     }
 
     fn client(&self) -> Result<Client, Failure> {
-        // This fails only when a provider is installed already.
-        #[expect(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, but builds without cmake"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let mut builder = Client::builder()
-            .no_proxy()
-            .redirect(reqwest::redirect::Policy::none())
+        let mut builder = fgd_https::builder(self.proxy.as_ref())
+            .map_err(|_| Failure::Final("the proxy variable holds no URL".to_owned()))?
             .connect_timeout(CONNECT_LIMIT)
             .pool_max_idle_per_host(0)
             .user_agent(concat!("fgd/", env!("CARGO_PKG_VERSION")));
-        if let Some(Proxy {
-            address,
-            exceptions,
-        }) = &self.proxy
-        {
-            let proxy = reqwest::Proxy::all(address)
-                .map_err(|_| Failure::Final("the proxy variable holds no URL".to_owned()))?;
-            builder = builder.proxy(proxy.no_proxy(NoProxy::from_string(exceptions)));
-        }
         if !self.is_trusted {
             builder = builder.dns_resolver(PublicResolver::beside(self.proxy.as_ref()));
         }

@@ -7,7 +7,7 @@ use std::io::{self, BufWriter, Write};
 use fgd_facts::path::Role;
 use fgd_facts::{DeclId, DeclKind, Flags, UseKind};
 use fgd_git::Checkout;
-use fgd_graph::{File, LinkRole, Symbol};
+use fgd_graph::{File, LinkRole, Site, Symbol};
 use fgd_toolkit::{Context, ToolError};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -324,18 +324,8 @@ impl<'c> Export<'c> {
         {
             let source = node_around(edge.site.owner());
             let line = edge.site.line();
-            let is_contract =
-                |symbol: Symbol<'_>| matches!(symbol.kind(), DeclKind::Interface | DeclKind::Trait);
-            let kind = match edge.site.kind() {
-                UseKind::Import | UseKind::TypeImport | UseKind::Declares | UseKind::Attaches => {
-                    continue;
-                }
-                UseKind::Extends if is_contract(edge.target) && !is_contract(source) => {
-                    "IMPLEMENTS"
-                }
-                UseKind::Extends => "INHERITS",
-                _ if edge.site.is_call() => "CALLS",
-                _ => "REFERENCES",
+            let Some(kind) = edge_kind(edge.site, source, edge.target) else {
+                continue;
             };
             add(kind, source, edge.target, line, edge.role);
             if kind == "CALLS"
@@ -346,6 +336,19 @@ impl<'c> Export<'c> {
             }
         }
         edges
+    }
+}
+
+/// The format's name for a use of `target` in `source`. An import is an edge between files instead.
+fn edge_kind(site: Site<'_>, source: Symbol<'_>, target: Symbol<'_>) -> Option<&'static str> {
+    let is_contract =
+        |symbol: Symbol<'_>| matches!(symbol.kind(), DeclKind::Interface | DeclKind::Trait);
+    match site.kind() {
+        UseKind::Import | UseKind::TypeImport | UseKind::Declares | UseKind::Attaches => None,
+        UseKind::Extends if is_contract(target) && !is_contract(source) => Some("IMPLEMENTS"),
+        UseKind::Extends => Some("INHERITS"),
+        _ if site.is_call() => Some("CALLS"),
+        _ => Some("REFERENCES"),
     }
 }
 

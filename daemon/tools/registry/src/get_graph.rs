@@ -36,23 +36,23 @@ pub fn get_graph(arguments: GetGraph, reader: &Reader<'_>) -> Result<Reply, Tool
     let node = &arguments.node.clone().unwrap_or_default();
     let is_filtered =
         !(kind.is_empty() && query.is_empty() && node.is_empty()) || *offset > 0 || limit.is_some();
-    if let Some(whole) = (!is_filtered).then(|| whole(&text, reader)).flatten() {
+    if !is_filtered && let Some(whole) = whole(&text, reader) {
         return Ok(whole);
     }
 
     let graph = Graph::parse(&text).map_err(failed)?;
-    let matcher = (!query.trim().is_empty())
-        .then(|| Matcher::new(query))
-        .transpose()?;
+    let matcher = match query.trim() {
+        "" => None,
+        _ => Some(Matcher::new(query)?),
+    };
+    let fits_query = |item: &Item| match &matcher {
+        Some(matcher) => matcher.best(item).is_some(),
+        None => true,
+    };
     let is_of_kind = |item: &Item| kind.is_empty() || item.kind().eq_ignore_ascii_case(kind);
     let mut matching = Vec::new();
     let node_kinds = count_kinds(&graph.nodes, |json, item| {
-        if node.is_empty()
-            && is_of_kind(item)
-            && matcher
-                .as_ref()
-                .is_none_or(|matcher| matcher.best(item).is_some())
-        {
+        if node.is_empty() && is_of_kind(item) && fits_query(item) {
             matching.push(json);
         }
     });
@@ -71,14 +71,11 @@ pub fn get_graph(arguments: GetGraph, reader: &Reader<'_>) -> Result<Reply, Tool
             plain(node)
         )));
     }
-    let items = fitting(
-        matching
-            .iter()
-            .skip(*offset)
-            .take(limit.unwrap_or(50).max(1))
-            .map(|json| Item::of(json)),
-        PAGE_BYTES,
-    );
+    let page = matching
+        .iter()
+        .skip(*offset)
+        .take(limit.unwrap_or(50).max(1));
+    let items = fitting(page.map(|json| Item::of(json)), PAGE_BYTES);
     let metadata = ["metadata", "manifest"]
         .iter()
         .find_map(|key| graph.top.get(*key).copied());

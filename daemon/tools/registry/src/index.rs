@@ -28,9 +28,8 @@ pub struct Concept {
 impl Index {
     pub fn parse(body: &[u8]) -> Result<Index, String> {
         let (document, entries) = with_list(body, "entries")?;
-        if let Some(version) = document
-            .get("schema_version")
-            .filter(|version| version.as_f64() != Some(1.0))
+        if let Some(version) = document.get("schema_version")
+            && version.as_f64() != Some(1.0)
         {
             return Err(format!(
                 "its schema_version is {}, and this fgd reads 1",

@@ -33,37 +33,17 @@ pub fn list_repos(arguments: ListRepos, reader: &Reader<'_>) -> Result<Reply, To
     let stale = reader.stale();
     // The JSON view is a bare array, so what is said about the whole of it is said on its rows.
     let to_row = |entry: &&Entry| {
-        let mut row = json!({
-            "id": entry.id(),
-            "format": plain(entry.text("format")),
-            "description": plain(entry.text("description")),
-            "status": entry.status(),
-            "tags": entry.tags(),
-            "last_synced": null,
-            "graph_url": null,
-        });
-        let address = if entry.status() == "revoked" {
-            ""
-        } else {
-            "graph_url"
-        };
-        entry
-            .pick(&["last_synced", address, "renamed_to"])
-            .into_iter()
-            .for_each(|(key, value)| row[key] = value);
+        let mut row = row_of(entry);
         if !stale.is_empty() {
             row["stale"] = json!(stale);
         }
         row
     };
-    let rows = fitting(
-        wanted
-            .iter()
-            .skip(offset)
-            .take(limit.unwrap_or(usize::MAX).max(1))
-            .map(to_row),
-        MAX_ANSWER_BYTES - 2000,
-    );
+    let page = wanted
+        .iter()
+        .skip(offset)
+        .take(limit.unwrap_or(usize::MAX).max(1));
+    let rows = fitting(page.map(to_row), MAX_ANSWER_BYTES - 2000);
     let next_offset = Some(offset.saturating_add(rows.len())).filter(|&next| next < wanted.len());
     let mut listing = Listing {
         rows,
@@ -84,6 +64,25 @@ pub fn list_repos(arguments: ListRepos, reader: &Reader<'_>) -> Result<Reply, To
         )));
     }
     Ok(Reply::json(&rows))
+}
+
+fn row_of(entry: &Entry) -> Value {
+    let mut row = json!({
+        "id": entry.id(),
+        "format": plain(entry.text("format")),
+        "description": plain(entry.text("description")),
+        "status": entry.status(),
+        "tags": entry.tags(),
+        "last_synced": null,
+        "graph_url": null,
+    });
+    for (key, value) in entry.pick(&["last_synced", "graph_url", "renamed_to"]) {
+        row[key] = value;
+    }
+    if entry.status() == "revoked" {
+        row["graph_url"] = Value::Null;
+    }
+    row
 }
 
 #[derive(Serialize)]

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use fgd_https::is_loopback;
 use url::{Origin, Url};
 
-use crate::guard::{Refusal, check_url, is_loopback};
+use crate::guard::{Refusal, check_url};
 
 pub enum Source {
     File(PathBuf),

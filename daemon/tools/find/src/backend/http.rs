@@ -2,15 +2,15 @@
 //! verified.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+
 use std::error::Error;
 use std::pin::pin;
-use std::sync::{Mutex, PoisonError};
+
 use std::time::Duration;
 
 use fgd_proto::Proxy;
 use fgd_toolkit::ToolError;
-use reqwest::{Certificate, Client, NoProxy, RequestBuilder, StatusCode, redirect};
+use reqwest::{Certificate, Client, RequestBuilder, StatusCode};
 use serde_json::Value;
 use tokio::runtime::Handle;
 
@@ -21,53 +21,23 @@ pub(super) const LARGEST_REPLY: usize = 4 << 20;
 const RETRY_PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(2)];
 const CANCELLATION_POLL: Duration = Duration::from_millis(50);
 
-#[derive(Default)]
-pub(super) struct Clients(Mutex<HashMap<Route, Client>>);
+pub(super) type Clients = fgd_https::Clients<Route>;
 
 /// What sets one HTTP client apart from another.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Route {
+pub(super) struct Route {
     proxy: Option<Proxy>,
     /// In PEM form, the authorities that are trusted besides the system's.
     authorities: Vec<u8>,
 }
 
-impl Clients {
-    fn get(&self, route: Route) -> Result<Client, ToolError> {
-        let mut clients = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(client) = clients.get(&route) {
-            return Ok(client.clone());
-        }
-        let client = route.client()?;
-        clients.insert(route, client.clone());
-        Ok(client)
-    }
-}
-
 impl Route {
     fn client(&self) -> Result<Client, ToolError> {
-        // An error means that a provider is installed already.
-        #[expect(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, but builds without cmake"
-        )]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        let builder = fgd_https::builder(self.proxy.as_ref()).map_err(|_| {
+            ToolError::invalid("The proxy variable holds no URL. Correct or unset it.")
+        })?;
         let certificates = Certificate::from_pem_bundle(&self.authorities).map_err(bad_ca_file)?;
-        // A redirect would carry the key and the code to an address that the user never chose.
-        let mut builder = Client::builder()
-            .redirect(redirect::Policy::none())
-            .tls_certs_merge(certificates)
-            .no_proxy();
-        if let Some(Proxy {
-            address,
-            exceptions,
-        }) = &self.proxy
-        {
-            let proxy = reqwest::Proxy::all(address).map_err(|_| {
-                ToolError::invalid("The proxy variable holds no URL. Correct or unset it.")
-            })?;
-            builder = builder.proxy(proxy.no_proxy(NoProxy::from_string(exceptions)));
-        }
+        let builder = builder.tls_certs_merge(certificates);
         builder.build().map_err(|error| {
             ToolError::failed(format!(
                 "Cannot set up HTTPS: {}. Check FC_CA_FILE.",
@@ -103,7 +73,7 @@ impl<'a> Http<'a> {
         };
         let secrets = RefCell::new(options.key.iter().cloned().collect());
         Ok(Http {
-            client: clients.get(route)?,
+            client: clients.get_or_build(route, Route::client)?,
             options,
             cancelled,
             secrets,

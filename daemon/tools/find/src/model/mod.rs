@@ -24,6 +24,8 @@ use crate::scope::Scope;
 
 /// How many rounds without one usable command are not counted.
 const FORGIVEN_ROUNDS: usize = 2;
+/// The instructions and the question, which are never dropped.
+const OPENING_MESSAGES: usize = 2;
 
 pub(crate) struct Exploration<'a> {
     workspace: Workspace<'a>,
@@ -151,11 +153,14 @@ impl<'a> Exploration<'a> {
             .history
             .iter()
             .rposition(|message| matches!(message, Message::Assistant { .. }));
-        let Some(latest) = latest.filter(|&latest| is_too_much && latest > 2) else {
-            return reply;
+        let latest = match latest {
+            Some(latest) if is_too_much && latest > OPENING_MESSAGES => latest,
+            _ => return reply,
         };
-        self.history.drain(2..latest);
-        if let (Message::User(opening), false) = (&mut self.history[1], self.run.context_trimmed) {
+        self.history.drain(OPENING_MESSAGES..latest);
+        if !self.run.context_trimmed
+            && let Message::User(opening) = &mut self.history[1]
+        {
             opening.push_str(prompt::TRIMMED);
         }
         self.run.context_trimmed = true;

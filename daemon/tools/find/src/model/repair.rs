@@ -45,10 +45,9 @@ fn repair(text: &str) -> String {
             _ => out.push(character),
         }
     }
-    closers
-        .into_iter()
-        .rev()
-        .for_each(|closer| close(&mut out, closer));
+    for closer in closers.into_iter().rev() {
+        close(&mut out, closer);
+    }
     out
 }
 
@@ -101,11 +100,13 @@ mod tests {
                     .map(|_| pieces[random.usize(..11)])
                     .collect()
             };
-            match if depth == 0 {
-                0
-            } else {
-                random.u32(depth.min(4) / 4 * 2..6)
-            } {
+            // The outermost value is an object, and the innermost hold no others.
+            let shape = match depth {
+                0 => 0,
+                1..4 => random.u32(..6),
+                _ => random.u32(2..6),
+            };
+            match shape {
                 0 => (0..random.usize(..4))
                     .map(|_| (text(random), value(random, depth + 1)))
                     .collect::<Map<_, _>>()

@@ -33,12 +33,9 @@ pub(super) enum Intent {
     Nothing,
 }
 
-pub(super) fn interpret(
-    Reply {
-        text, mut calls, ..
-    }: Reply,
-) -> Turn {
-    let text = text.replace("</s>", "");
+pub(super) fn interpret(reply: Reply) -> Turn {
+    let mut calls = reply.calls;
+    let text = reply.text.replace("</s>", "");
     let mut pieces = text.split("[TOOL_CALLS]");
     let said = pieces.next().unwrap_or_default().trim().to_owned();
     let written = pieces.filter_map(|piece| piece.split_once("[ARGS]"));

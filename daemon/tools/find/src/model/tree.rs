@@ -73,7 +73,7 @@ pub(super) fn entries<'f>(
 ) -> impl Iterator<Item = Entry<'f>> {
     let name = move |path: &'f str| relative(path, folder).split('/').next().unwrap_or_default();
     files
-        .chunk_by(move |a, b| name(a) == name(b))
+        .chunk_by(move |first, second| name(first) == name(second))
         .map(move |files| {
             let first = files[0];
             let name = name(files[0]);

@@ -108,10 +108,8 @@ impl<'a> Windsurf<'a> {
 
     fn token(&self, metadata: &Metadata) -> Result<String, Failure> {
         let owner = (self.options.base_url.to_string(), metadata.api_key.clone());
-        if let Some((token, _)) = self
-            .tokens()
-            .get(&owner)
-            .filter(|known| known.1 > SystemTime::now() + RENEWAL_MARGIN)
+        if let Some((token, expiry)) = self.tokens().get(&owner)
+            && *expiry > SystemTime::now() + RENEWAL_MARGIN
         {
             return Ok(token.clone());
         }

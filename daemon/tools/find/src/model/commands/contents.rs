@@ -34,17 +34,14 @@ pub(super) fn rg(command: Command<'_>) -> Output {
     let path = command.path()?;
 
     let is_one_file = workspace.is_file(&path);
-    let mut files = if is_one_file {
-        vec![path.as_str()]
-    } else {
-        workspace.files_in(&path)?
-    };
-    files.retain(|file| {
-        is_one_file
-            || (is_searchable(file)
-                && (include.is_empty() || include.matches(file))
-                && !exclude.matches(file))
-    });
+    let mut files = vec![path.as_str()];
+    if !is_one_file {
+        files = workspace.files_in(&path)?;
+        files.retain(|file| {
+            let is_included = include.is_empty() || include.matches(file);
+            is_searchable(file) && is_included && !exclude.matches(file)
+        });
+    }
     // Output is cut short, so the product's own code goes first.
     files.sort_by_cached_key(|file| fgd_facts::path::role(file));
 
@@ -59,8 +56,7 @@ pub(super) fn rg(command: Command<'_>) -> Output {
         let Ok(text) = workspace.read_unmasked(file) else {
             continue;
         };
-        // What is reported is a search of the masked text, or patterns could spell out a secret a
-        // letter at a time.
+        // Masking is slow, so it is spared where the plain text has no match.
         if matching_lines(&mut searcher, &matcher, &text.text, 1).is_empty() {
             continue;
         }
@@ -69,12 +65,10 @@ pub(super) fn rg(command: Command<'_>) -> Output {
         } else {
             workspace.shown(file) + ":"
         };
-        for (number, line) in matching_lines(
-            &mut searcher,
-            &matcher,
-            &mask_credentials(file, &text.text),
-            room,
-        ) {
+        // Only matches in the masked text are reported, or patterns could spell out a secret a
+        // letter at a time.
+        let masked = mask_credentials(file, &text.text);
+        for (number, line) in matching_lines(&mut searcher, &matcher, &masked, room) {
             out += &format!("{prefix}{number}:{line}\n");
             room -= 1;
         }

@@ -13,6 +13,7 @@ use super::workspace::{VIRTUAL_ROOT, Workspace};
 use crate::options::Limits;
 
 const NO_MATCHES: &str = "(no matches)";
+const KEYWORD_LENGTHS: std::ops::RangeInclusive<usize> = 3..=200;
 const MOST_KEYWORDS: usize = 12;
 
 /// A command's output, or what was wrong with it.
@@ -59,11 +60,10 @@ pub(super) fn run_all(
     for ((key, arguments), output) in commands.iter().zip(outputs) {
         let has_matched =
             arguments["type"] == "rg" && output.as_ref().is_ok_and(|output| output != NO_MATCHES);
-        let pattern = arguments["pattern"]
-            .as_str()
-            .filter(|pattern| has_matched && (3..=200).contains(&pattern.len()));
-        if let Some(pattern) =
-            pattern.filter(|pattern| !keywords.iter().any(|known| known == pattern))
+        if has_matched
+            && let Some(pattern) = arguments["pattern"].as_str()
+            && KEYWORD_LENGTHS.contains(&pattern.len())
+            && !keywords.iter().any(|known| known == pattern)
         {
             keywords.push(pattern.to_owned());
         }

@@ -88,8 +88,8 @@ impl Tool {
         schema.insert("properties".into(), Value::Object(properties.collect()));
         let required: Vec<_> = self
             .offered(profile)
-            .filter(|it| it.required)
-            .map(|it| it.name)
+            .filter(|parameter| parameter.required)
+            .map(|parameter| parameter.name)
             .collect();
         if !required.is_empty() {
             schema.insert("required".into(), required.into());

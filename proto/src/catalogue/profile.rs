@@ -26,8 +26,8 @@ pub enum Needs {
 const INTRODUCTION: &str = "fgd answers from an index of the project that includes every edit \
      already saved. Use it before grepping or reading whole files.";
 const CONVENTIONS: &str = "A symbol is `name`, `Class.method`, `path#name` or a request such as \
-     `POST /api/items`. `root` is another project or a subfolder. A cut list \
-     gives its total: go on with `offset`. Possible uses and mentions are not proved. If an answer says \
+     `POST /api/items`. `root` is another project or a subfolder. A cut list gives its total: \
+     go on with `offset`. Possible uses and mentions are not proved. If an answer says \
      incomplete, missing means unknown.";
 
 /// The optional parameters that the lean profile takes, and spends no words on.
@@ -44,13 +44,6 @@ const UNLISTED_IN_LEAN: [&str; 9] = [
 ];
 
 impl Profile {
-    pub const EVERYTHING: Profile = Profile {
-        lean: false,
-        memory: true,
-        model_search: true,
-        windsurf_key: true,
-    };
-
     pub fn from_variables(variables: &Variables) -> Self {
         Settings::from_variables(variables).profile
     }

@@ -191,16 +191,7 @@ impl<'g> File<'g> {
                 key: target.data().key,
             })
             .iter();
-        links.map(move |link| Edge {
-            site: Site {
-                file: self,
-                id: link.site,
-            },
-            target,
-            role: link.role,
-            arity_mismatch: link.arity_mismatch,
-            framework: link.framework,
-        })
+        links.map(move |link| self.edge_to(target, link))
     }
 
     fn edge(self, link: &Link) -> Option<Edge<'g>> {
@@ -208,7 +199,11 @@ impl<'g> File<'g> {
             file: link.target.file,
             key: link.target.key,
         })?;
-        Some(Edge {
+        Some(self.edge_to(target, link))
+    }
+
+    fn edge_to(self, target: Symbol<'g>, link: &Link) -> Edge<'g> {
+        Edge {
             site: Site {
                 file: self,
                 id: link.site,
@@ -217,7 +212,7 @@ impl<'g> File<'g> {
             role: link.role,
             arity_mismatch: link.arity_mismatch,
             framework: link.framework,
-        })
+        }
     }
 
     /// The project files that it imports, in source order. One statement can give several.

@@ -2,9 +2,9 @@
 
 use fgd_facts::{DeclKind, Module, Name};
 
-use super::{File, Site, Symbol};
+use super::{File, Symbol};
 use crate::postings::key;
-use crate::{Graph, Origin, Verdict, resolve};
+use crate::{Graph, Origin};
 
 impl Graph {
     /// Every library that is loaded, in the order of their paths.
@@ -34,19 +34,5 @@ impl<'g> File<'g> {
     /// What each of its import specifiers names.
     pub fn modules(self) -> &'g [Module] {
         &self.unit.modules
-    }
-}
-
-impl<'g> Site<'g> {
-    /// The symbol of a loaded library that this use names.
-    pub fn library_target(self) -> Option<Symbol<'g>> {
-        let graph = self.file.graph;
-        if self.verdict() != Verdict::External || graph.libraries.is_empty() {
-            return None;
-        }
-        let (file, decl) = resolve::library_target(graph, self.file.unit, self.data())?;
-        let file = graph.file_by_id(file)?;
-        let is_symbol = file.facts()[decl].is_symbol();
-        is_symbol.then_some(Symbol { file, decl })
     }
 }

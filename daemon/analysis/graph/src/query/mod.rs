@@ -17,7 +17,7 @@ use fgd_facts::{DeclKind, FileId, Name};
 
 pub use self::cycles::{Components, Cycle, Dependency};
 pub use self::file::{File, Import};
-pub use self::site::{Certainty, Edge, Site, Timing};
+pub use self::site::{Edge, Site, Timing};
 pub use self::symbol::{Symbol, SymbolId};
 use crate::postings::key;
 use crate::{Graph, Languages};

@@ -27,15 +27,6 @@ pub struct Edge<'g> {
     pub framework: Option<crate::wiring::FrameworkId>,
 }
 
-/// Whether a use is of one symbol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Certainty {
-    Proved,
-    /// It is proved to be of something else.
-    Elsewhere,
-    Possible,
-}
-
 /// When an import takes effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub enum Timing {
@@ -170,30 +161,6 @@ impl<'g> Site<'g> {
                 theirs.params(symbol.decl).map(|it| theirs[it].flags),
                 given.len(),
             )
-    }
-
-    /// Whether this use is of `symbol`. A use of a method that `symbol` overrides is elsewhere:
-    /// [`Symbol::dispatched_from`] says that it may run `symbol` all the same.
-    pub fn refers_to(self, symbol: Symbol<'g>) -> Certainty {
-        let mut edges = self.file.edges_in(self.data().span());
-        edges.retain(|edge| edge.site == self);
-        let body = symbol.implementation();
-        if let Some(edge) = edges.iter().find(|edge| edge.target == body) {
-            return match edge.role {
-                LinkRole::Candidate => Certainty::Possible,
-                _ => Certainty::Proved,
-            };
-        }
-        let is_open = match self.verdict() {
-            // The member of an object that is no symbol may stand for that of an interface.
-            Verdict::Value => edges.is_empty() && self.has_receiver(),
-            verdict => verdict.is_open(),
-        };
-        if is_open && self.name() == symbol.name() && self.could_mean(symbol) {
-            Certainty::Possible
-        } else {
-            Certainty::Elsewhere
-        }
     }
 
     /// Whether, for all that is known, this unresolved use could be of `symbol`, which has its

@@ -1,14 +1,14 @@
-//! Which libraries a file needs, and a use's target in one. Links never lead there, so the uses are
-//! resolved again when somebody asks.
+//! Which libraries a file needs. Links never lead into one, so the uses are resolved again when
+//! somebody asks.
 
 use std::cell::Cell;
 
-use fgd_facts::{DeclId, Expr, Extensions, FileId, Form, Name, Use, UseId};
+use fgd_facts::{Expr, Extensions, Form, Name, Use, UseId};
 
 use crate::postings::key;
 use crate::resolve::types::ty::Ty;
 use crate::resolve::{Barrels, Resolver};
-use crate::unit::{Origin, Unit};
+use crate::unit::Unit;
 use crate::{Graph, Purpose, Verdict, Wanted};
 
 /// The uses of `unit` for which libraries are worth reading.
@@ -127,23 +127,4 @@ impl Resolver<'_> {
             _ => self.named_by(site).found,
         };
     }
-}
-
-/// The declaration in a library that a use in `unit` names.
-pub fn library_target(graph: &Graph, unit: &Unit, site: &Use) -> Option<(FileId, DeclId)> {
-    let barrels = Barrels::default();
-    let mut resolver = Resolver::new(graph, unit, &barrels);
-    resolver.reads_summaries = false;
-    let target = resolver.within_limits(|resolver| {
-        let named = resolver.named_by(site);
-        let mut target = resolver.first_callee(named.found)?;
-        if let Some(call) = named.call
-            && resolver.decl(target.decl).kind.is_function()
-        {
-            let fitting = resolver.fitting(call);
-            target = resolver.first_callee(fitting).unwrap_or(target);
-        }
-        Some(target.decl)
-    })??;
-    (resolver.origin(target.file) == Origin::Library).then_some((target.file, target.id))
 }

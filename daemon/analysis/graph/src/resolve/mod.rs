@@ -28,7 +28,7 @@ use smallvec::SmallVec;
 pub(crate) use self::calls::arguments::takes;
 use self::engine::{Question, Resolver};
 pub use self::inspect::Inspector;
-pub(crate) use self::library::{library_target, needy_uses, wanted_by};
+pub(crate) use self::library::{needy_uses, wanted_by};
 pub(crate) use self::link::link_file;
 pub(crate) use self::names::barrels::Barrels;
 pub(crate) use self::passed::member_of_argument;

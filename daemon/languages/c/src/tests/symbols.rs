@@ -1,4 +1,4 @@
-use fgd_fixture::{graph_of, outline};
+use fgd_fixture::{graph_of, outline, symbol_in};
 
 use super::{C, check};
 
@@ -52,12 +52,7 @@ fn symbols_and_tests() {
 fn docs_and_the_hierarchy() {
     let graph = graph_of(C, SHOP);
     let source = SHOP.split_once(".cc\n").unwrap().1;
-    let file = graph.file("shop.cc").unwrap();
-    let symbol = |name: &str| {
-        file.symbols()
-            .find(|symbol| symbol.qualified_name() == name)
-            .unwrap()
-    };
+    let symbol = |name| symbol_in(&graph, "shop.cc", name);
     assert_eq!(
         symbol("shop::Cart").detail().doc.text(source),
         "// What is bought."

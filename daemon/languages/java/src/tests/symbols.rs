@@ -1,4 +1,4 @@
-use fgd_fixture::{graph_of, outline};
+use fgd_fixture::{graph_of, outline, symbol_in};
 
 use super::{JAVA, check};
 
@@ -49,12 +49,7 @@ fn symbols_and_tests() {
 fn docs_headers_and_the_hierarchy() {
     let graph = graph_of(JAVA, SHOP);
     let source = SHOP.split_once(".java\n").unwrap().1;
-    let file = graph.file("Shop.java").unwrap();
-    let symbol = |name: &str| {
-        file.symbols()
-            .find(|symbol| symbol.qualified_name() == name)
-            .unwrap()
-    };
+    let symbol = |name| symbol_in(&graph, "Shop.java", name);
     assert_eq!(
         symbol("Cart").detail().doc.text(source),
         "/** What is bought. */"

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fgd_facts::{Language, Module, Name, Placement};
-use fgd_fixture::{Certainty, Change, Graph, Purpose, changes, check_calls, describe};
+use fgd_fixture::{Change, Graph, Purpose, Verdict, changes, check_calls, describe};
 
 use super::PYTHON;
 
@@ -45,12 +45,15 @@ const BOXES: &str = "class Box[T]:
     def open(self): ...
 ";
 
-/// What each `total` is to the one call of that name: `Cart`'s, then `Invoice`'s.
-fn certainties(graph: &Graph) -> Vec<Certainty> {
-    let mut sites = graph.file("app.py").unwrap().sites();
-    let call = sites.find(|site| site.name() == "total").unwrap();
+/// How many proved uses each `total` has: `Cart`'s, then `Invoice`'s.
+fn uses_of_total(graph: &Graph) -> Vec<usize> {
     let methods = graph.symbols_named("total").into_iter();
-    methods.map(|method| call.refers_to(method)).collect()
+    methods.map(|method| method.incoming().len()).collect()
+}
+
+fn verdict_of(graph: &Graph, name: &str) -> Verdict {
+    let mut sites = graph.file("app.py").unwrap().sites();
+    sites.find(|site| site.name() == name).unwrap().verdict()
 }
 
 fn install_boxes(key: Name) -> Vec<Change> {
@@ -71,7 +74,8 @@ fn install_boxes(key: Name) -> Vec<Change> {
 #[test]
 fn a_wanted_library_types_the_project_until_it_is_forgotten() {
     let (unread, work) = Graph::new(PYTHON).update(changes(PYTHON, &[("app.py", APP)]));
-    assert_eq!(certainties(&unread), [Certainty::Possible; 2]);
+    assert_eq!(uses_of_total(&unread), [0, 0]);
+    assert!(verdict_of(&unread, "total").is_open());
     let needs = unread.needs(&work.lacking, Purpose::Linking);
     let wanted = unread.wanted_by(&needs, Purpose::Linking).concat();
     assert_eq!(wanted.len(), 1);
@@ -79,16 +83,12 @@ fn a_wanted_library_types_the_project_until_it_is_forgotten() {
 
     let (read, work) = unread.update(install_boxes(key));
     assert!(work.lacking.is_empty());
-    assert_eq!(
-        certainties(&read),
-        [Certainty::Proved, Certainty::Elsewhere]
-    );
+    assert_eq!(uses_of_total(&read), [1, 0]);
     assert_eq!(read.file_count(), 1);
     assert!(read.symbols_named("Box").is_empty());
     let open = read.library_symbols_named("open")[0];
     assert!(open.incoming().is_empty());
-    let call = read.file("app.py").unwrap().sites().last().unwrap();
-    assert!(call.library_target() == Some(open));
+    assert_eq!(verdict_of(&read, "open"), Verdict::External);
 
     let (forgotten, work) = read.update(vec![Change::ForgetLibraries]);
     assert_eq!(describe(&forgotten), describe(&unread));

@@ -1,4 +1,4 @@
-use fgd_fixture::{graph_of, outline};
+use fgd_fixture::{graph_of, outline, symbol_in};
 
 use super::{RUST, check};
 
@@ -43,13 +43,9 @@ fn symbols_and_tests() {
 
 #[test]
 fn docs_headers_and_the_hierarchy() {
-    let (graph, source) = (graph_of(RUST, SHOP), SHOP.split_once(".rs\n").unwrap().1);
-    let file = graph.file("src/lib.rs").unwrap();
-    let symbol = |name: &str| {
-        file.symbols()
-            .find(|symbol| symbol.qualified_name() == name)
-            .unwrap()
-    };
+    let graph = graph_of(RUST, SHOP);
+    let source = SHOP.split_once(".rs\n").unwrap().1;
+    let symbol = |name| symbol_in(&graph, "src/lib.rs", name);
     assert!(
         symbol("Cart")
             .detail()

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::Session;
+#[cfg(unix)]
 use crate::support::Project;
 
 #[cfg(unix)]

@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use crate::support::{FGD, Fgd, Project, Run};
+#[cfg(unix)]
+use crate::support::FGD;
+use crate::support::{Fgd, Project, Run};
 
 const APPLY: [&str; 4] = ["rename", "pay", "settle", "--apply"];
 

@@ -1,6 +1,7 @@
 //! A language whose lowering panics, hangs or kills the process, as a file's text tells it to.
 
 use std::path::Path;
+#[cfg(unix)]
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};

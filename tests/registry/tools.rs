@@ -244,7 +244,9 @@ fn search_concepts_uses_the_stats_and_falls_back_when_they_miss_are_missing_or_a
         Some("<html>"),
         Some(&stats),
     ] {
-        text.inspect(|text| project.write("stats.json", text));
+        if let Some(text) = text {
+            project.write("stats.json", text);
+        }
         let found = mcp.json("search_concepts", json!({"query": "parse"}));
         assert_eq!(
             rows(&json!([found]), &["source", "scanned", "truncated"]),

@@ -44,7 +44,7 @@ fn write_unless(
             return Err(Failure {
                 not_restored: swapped
                     .into_iter()
-                    .filter_map(|it| it.undo().err())
+                    .filter_map(|original| original.undo().err())
                     .collect(),
                 ..failure(edit, cause)
             });

@@ -233,7 +233,7 @@ fn problems(skipped: usize, partly_parsed: usize) -> Option<String> {
         .filter(|(count, _)| *count > 0);
     present
         .map(|(count, what)| format!("{} {what}", counted(count, "file")))
-        .reduce(|a, b| format!("{a}, {b}"))
+        .reduce(|list, next| format!("{list}, {next}"))
 }
 
 fn state(project: &Status) -> String {

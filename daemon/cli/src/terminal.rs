@@ -81,10 +81,8 @@ impl Style for Terminal {
 
 /// A value as a shell must be given it, so that a hint can be pasted.
 fn quoted(value: &str) -> String {
-    if value
-        .chars()
-        .all(|it| it.is_alphanumeric() || "_-./:#,".contains(it))
-    {
+    let is_plain = |character: char| character.is_alphanumeric() || "_-./:#,".contains(character);
+    if value.chars().all(is_plain) {
         return value.to_owned();
     }
     format!("'{}'", value.replace('\'', r"'\''"))

@@ -84,10 +84,13 @@ impl Engine {
             .as_mut()
             .is_ok_and(|folder| roots::follow_into_worktree(folder, &mut arguments));
         let arguments = Value::Object(arguments);
-        let handler = self.tools.handler(tool);
-        match handler
-            .ok_or_else(|| ToolError::failed(format!("No code answers `{}`.", tool.name)))?
-        {
+        let Some(handler) = self.tools.handler(tool) else {
+            return Err(ToolError::failed(format!(
+                "No code answers `{}`.",
+                tool.name
+            )));
+        };
+        match handler {
             Handler::Standalone(run) => {
                 let caller = Caller {
                     settings,

@@ -92,9 +92,11 @@ fn options(config: &DaemonConfig, mode: Mode) -> Options {
         threads: config.threads.map_or(default.threads, usize::from),
         always_sweep: config.always_sweep.unwrap_or(default.always_sweep),
         max_watches: config.max_watches.unwrap_or(default.max_watches),
-        sweep_interval: config.sweep_interval_s.map_or(default.sweep_interval, |s| {
-            Duration::from_secs(s.get().into())
-        }),
+        sweep_interval: config
+            .sweep_interval_s
+            .map_or(default.sweep_interval, |seconds| {
+                Duration::from_secs(seconds.get().into())
+            }),
         read_only: mode == Mode::Private,
         ..default
     }

@@ -23,25 +23,16 @@ pub async fn require_loopback(State(port): State<u16>, request: Request, next: N
             .iter()
             .map(|value| value.to_str().unwrap_or_default())
     };
-    if values(header::HOST).next().is_none()
-        || !values(header::HOST).all(|host| is_ours(host, port))
-    {
-        return (
-            StatusCode::FORBIDDEN,
-            format!("The Host header must be 127.0.0.1:{port} or localhost:{port}.\n"),
-        )
-            .into_response();
+    let refusal = |reason: String| (StatusCode::FORBIDDEN, reason).into_response();
+    let is_our_host = |host: &str| is_ours(host, port);
+    let is_our_origin = |origin: &str| origin.strip_prefix("http://").is_some_and(is_our_host);
+    if !given.contains_key(header::HOST) || !values(header::HOST).all(is_our_host) {
+        return refusal(format!(
+            "The Host header must be 127.0.0.1:{port} or localhost:{port}.\n"
+        ));
     }
-    if !values(header::ORIGIN).all(|origin| {
-        origin
-            .strip_prefix("http://")
-            .is_some_and(|host| is_ours(host, port))
-    }) {
-        return (
-            StatusCode::FORBIDDEN,
-            "Pages from another origin may not use fgd.\n",
-        )
-            .into_response();
+    if !values(header::ORIGIN).all(is_our_origin) {
+        return refusal("Pages from another origin may not use fgd.\n".into());
     }
     let mut response = next.run(request).await;
     let headers = [

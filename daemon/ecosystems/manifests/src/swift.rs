@@ -64,10 +64,10 @@ fn declared<'t>(tokens: &[Token<'t>]) -> Vec<(&'t str, Vec<String>)> {
             match script::text_argument(arguments, "path") {
                 // It replaces a `.target(name:)` that only names it as a dependency.
                 Some(folder) => {
-                    declared.retain(|known| known.0 != name);
+                    declared.retain(|(known, _)| *known != name);
                     declared.push((name, vec![folder.to_owned()]));
                 }
-                None if declared.iter().any(|known| known.0 == name) => {}
+                None if declared.iter().any(|(known, _)| *known == name) => {}
                 None => declared.push((name, usual_folders(first, name))),
             }
         }
@@ -75,16 +75,17 @@ fn declared<'t>(tokens: &[Token<'t>]) -> Vec<(&'t str, Vec<String>)> {
     // The only target that is no test may have its files directly in `Sources`.
     let mut products = declared
         .iter_mut()
-        .filter(|target| !target.1[0].starts_with("Tests"));
-    if let Some(only) = products.next()
+        .filter(|(_, folders)| !folders[0].starts_with("Tests"));
+    if let Some((_, folders)) = products.next()
         && products.next().is_none()
     {
-        only.1.push("Sources".to_owned());
+        folders.push("Sources".to_owned());
     }
-    // A target that a helper function makes still has its name spelled out: `library(name: "Core")`.
+    // A target that a helper function makes still has its name spelled out:
+    // `library(name: "Core")`.
     for following in script::after(tokens, "name") {
         if let [Token::Symbol(':'), Token::Text(name), ..] = following
-            && !declared.iter().any(|known| known.0 == *name)
+            && !declared.iter().any(|(known, _)| known == name)
         {
             declared.push((name, usual_folders("Tests", name)));
         }

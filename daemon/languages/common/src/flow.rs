@@ -126,6 +126,32 @@ pub trait FlowLowering<'s>: Lowering<'s> {
         self.builder().union(then, otherwise)
     }
 
+    /// A `try` or a `switch`, of whose parts `is_arm` picks those that `lower_arm` takes. An arm
+    /// sees all that the parts before it assign, and a `finally` comes after the arms have joined.
+    fn statement_with_arms(
+        &mut self,
+        statement: Node<'_, Self::Kind>,
+        is_arm: impl Fn(Self::Kind) -> bool,
+        lower_arm: impl Fn(&mut Self, &mut Branches, Node<'_, Self::Kind>),
+    ) {
+        let arms = statement.children().filter(|part| is_arm(part.kind()));
+        let end = arms.last().map_or(statement.end(), Node::end);
+        let mut branches = self
+            .builder()
+            .begin_branches(Span::new(statement.start(), end));
+        for part in statement.children().take_while(|part| part.end() <= end) {
+            if is_arm(part.kind()) {
+                lower_arm(self, &mut branches, part);
+            } else {
+                self.visit(part);
+            }
+        }
+        self.builder().end_branches(branches);
+        for finally in statement.children().filter(|part| part.end() > end) {
+            self.visit(finally);
+        }
+    }
+
     /// The body of a loop that goes on while the condition that gave `proofs` holds.
     fn loop_body(&mut self, statement: Span, proofs: &[Proof], body: Node<'_, Self::Kind>) {
         let mut branches = self.builder().begin_branches(statement);

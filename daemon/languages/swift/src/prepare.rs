@@ -18,18 +18,15 @@ pub fn prepare(source: &str) -> (Rewrite<'_>, InactiveCode) {
     // Each branch of an `#if` is whole in Swift, so they are parsed one after the other.
     let branches = Branch::all(source);
     let mut code = Rewrite::new(source);
-    for line in branches
-        .iter()
-        .flat_map(|branch| [branch.opening, branch.closing])
-    {
-        code.blank(line);
+    for branch in &branches {
+        code.blank(branch.opening);
+        code.blank(branch.closing);
     }
     for (word, stand_in) in WORDS {
-        for (at, _) in source
-            .match_indices(word)
-            .filter(|(at, _)| source[..*at].ends_with([' ', '\t', '\n', '(']))
-        {
-            code.put(Span::from(at..at + word.len()), stand_in);
+        for (at, _) in source.match_indices(word) {
+            if source[..at].ends_with([' ', '\t', '\n', '(']) {
+                code.put(Span::from(at..at + word.len()), stand_in);
+            }
         }
     }
     for (at, _) in source.match_indices("()") {

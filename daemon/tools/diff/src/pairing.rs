@@ -45,9 +45,9 @@ impl<'a> Side<'a> {
         }
         let mut members = vec![Vec::new(); entries.len()];
         for (position, entry) in entries.iter().enumerate() {
-            entry
-                .parent
-                .inspect(|&parent| members[parent].push(position));
+            if let Some(parent) = entry.parent {
+                members[parent].push(position);
+            }
         }
         Side {
             partners: vec![None; entries.len()],
@@ -102,7 +102,9 @@ impl<'a> Pairing<'a> {
         };
         let new_files = files(&pairing.new);
         for (path, old) in files(&pairing.old) {
-            new_files.get(path).inspect(|&&new| pairing.join(old, new));
+            if let Some(&new) = new_files.get(path) {
+                pairing.join(old, new);
+            }
         }
         // Outer things first: once a file or a class is found again, its members follow by name.
         pairing.join_alike(|side, position| side.entries[position].parent.is_none());
@@ -210,8 +212,9 @@ impl<'a> Pairing<'a> {
                     .likeness(self.new.fingerprint(new), is_same_file)?;
                 Some((likeness, (likeness, new)))
             });
-            clear_winner(scored)
-                .inspect(|&(likeness, new)| claims.entry(new).or_default().push((likeness, old)));
+            if let Some((likeness, new)) = clear_winner(scored) {
+                claims.entry(new).or_default().push((likeness, old));
+            }
         }
         let mut winners: Vec<_> = claims
             .into_iter()

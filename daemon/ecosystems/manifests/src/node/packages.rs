@@ -160,7 +160,8 @@ impl Packages {
         range.starts_with("npm:") || is_other_version
     }
 
-    /// Whether the files leave open if `file` gets the workspace's member `name` or a published one.
+    /// Whether the files leave open if `file` gets the workspace's member `name` or a published
+    /// one.
     pub(super) fn may_prefer_published(&self, file: &str, name: &str) -> bool {
         let is_plain = |range: &str| {
             !FOLDER_PROTOCOLS
@@ -207,9 +208,9 @@ impl Packages {
 
 /// The package that a specifier starts with: `@acme/ui` for `@acme/ui/button`.
 pub fn package_name(specifier: &str) -> &str {
-    let end = specifier
-        .match_indices('/')
-        .nth(usize::from(specifier.starts_with('@')));
+    // In `@scope/name/file` the first slash is a part of the name.
+    let inner_slashes = if specifier.starts_with('@') { 1 } else { 0 };
+    let end = specifier.match_indices('/').nth(inner_slashes);
     end.map_or(specifier, |(offset, _)| &specifier[..offset])
 }
 

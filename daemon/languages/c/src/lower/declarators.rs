@@ -29,10 +29,12 @@ impl<'t> Declared<'t> {
             match layer.kind() {
                 Kind::FunctionDeclarator => declared.function = Some(layer),
                 Kind::PointerDeclarator | Kind::ArrayDeclarator => {
-                    (declared.function, declared.is_pointer) = (None, true)
+                    declared.function = None;
+                    declared.is_pointer = true;
                 }
                 Kind::ReferenceDeclarator => {
-                    (declared.function, declared.is_reference) = (None, true)
+                    declared.function = None;
+                    declared.is_reference = true;
                 }
                 Kind::InitDeclarator | Kind::WrappedDeclarator => {}
                 _ => declared.name = Some(layer),
@@ -95,7 +97,8 @@ impl Lowerer<'_> {
                     break;
                 }
                 Kind::FunctionDeclarator => {
-                    (ty, is_function) = (self.function_type(ty, layer), true)
+                    ty = self.function_type(ty, layer);
+                    is_function = true;
                 }
                 Kind::PointerDeclarator if std::mem::take(&mut is_function) => {}
                 Kind::PointerDeclarator | Kind::ArrayDeclarator => {

@@ -49,20 +49,7 @@ impl Lowerer<'_> {
                     .for_each(|field| _ = self.builder.member(ty, field, Namespace::VALUE));
                 ExprId::UNKNOWN
             }
-            Kind::Sizeof => {
-                // `sizeof(name)` may be of a type.
-                let operand = node
-                    .field(Field::Value)
-                    .filter(|value| value.kind() == Kind::Parenthesized);
-                match operand
-                    .and_then(Node::first_child)
-                    .filter(|name| name.kind() == Kind::Identifier)
-                {
-                    Some(name) => self.builder.name(name, Namespace::VALUE | Namespace::TYPE),
-                    None => self.visit_children(node),
-                };
-                self.literal("__unsigned_long")
-            }
+            Kind::Sizeof => self.size_of(node),
             Kind::TypeName
             | Kind::TypeDescriptor
             | Kind::PrimitiveType
@@ -167,6 +154,20 @@ impl Lowerer<'_> {
                 }
             }
         }
+    }
+
+    fn size_of(&mut self, node: Node<'_>) -> ExprId {
+        // `sizeof(name)` may be of a type.
+        if let Some(operand) = node.field(Field::Value)
+            && operand.kind() == Kind::Parenthesized
+            && let Some(name) = operand.first_child()
+            && name.kind() == Kind::Identifier
+        {
+            self.builder.name(name, Namespace::VALUE | Namespace::TYPE);
+        } else {
+            self.visit_children(node);
+        }
+        self.literal("__unsigned_long")
     }
 
     fn field_access(&mut self, node: Node<'_>) -> ExprId {

@@ -71,11 +71,10 @@ impl<'s> Lowerer<'s> {
         let node = item.node;
         let inner = self.builder.scope();
         if item.is_friend {
-            self.builder.set_scope(
-                self.builder
-                    .enclosing(|scope| scope.kind == ScopeKind::Module)
-                    .unwrap_or(inner),
-            );
+            let namespace = self
+                .builder
+                .enclosing(|scope| scope.kind == ScopeKind::Module);
+            self.builder.set_scope(namespace.unwrap_or(inner));
         }
         let name = self.function_name(head);
         let class = match self.scope_kind() {
@@ -118,12 +117,11 @@ impl<'s> Lowerer<'s> {
         let returns_const = self.is_read_only(node) && result.is_some();
         let is_temporary = result.is_none_or(|layer| self.parsed(layer).starts_with("&&"));
         // A specialisation is never found by name: its template stands for it.
-        if item
+        let has_empty_template = item
             .templates
             .last()
-            .is_some_and(|list| list.first_child().is_none())
-            && head.name.kind() == Kind::Applied
-        {
+            .is_some_and(|list| list.first_child().is_none());
+        if has_empty_template && head.name.kind() == Kind::Applied {
             self.builder.decl(decl).namespace = Namespace::empty();
         }
         let flags = &mut self.builder.decl(decl).flags;

@@ -116,23 +116,15 @@ impl<'s> Lowerer<'s> {
                 self.builder.decl(decl).value = self.builder.name(only.span, Namespace::all());
             }
             _ if params.len() <= 2 * MAX_PARAMETERS => {
-                for token in params
-                    .iter()
-                    .chain(body)
-                    .filter(|token| token.shape == Shape::Word)
-                {
-                    let word = self.builder.text(token.span);
-                    if params
-                        .iter()
-                        .any(|param| self.builder.text(param.span) == word)
-                    {
-                        self.builder.lexeme(token.span, Lexeme::Local);
-                    }
-                }
                 let mut own: Vec<&str> = params
                     .iter()
                     .map(|param| self.builder.text(param.span))
                     .collect();
+                for token in params.iter().chain(body) {
+                    if token.shape == Shape::Word && own.contains(&self.builder.text(token.span)) {
+                        self.builder.lexeme(token.span, Lexeme::Local);
+                    }
+                }
                 own.push(text);
                 self.mentions(body, &own, false);
             }
@@ -147,25 +139,25 @@ impl<'s> Lowerer<'s> {
 
     /// Records, in the current scope, the uses in the hidden macros that start before `offset`.
     pub(super) fn hidden_before(&mut self, offset: u32) {
-        while let Some(&span) = self
-            .notes
-            .hidden
-            .get(self.hidden_done)
-            .filter(|span| span.start < offset)
+        while let Some(&span) = self.notes.hidden.get(self.hidden_done)
+            && span.start < offset
         {
             self.hidden_done += 1;
             let tokens: Vec<_> = Tokens::within(self.builder.source(), span).collect();
-            let is_macro = tokens
+            let starts_with_name = tokens
                 .first()
                 .and_then(|first| self.word(first))
-                .is_some_and(Word::is_name)
-                && !tokens
-                    .get(1)
-                    .is_some_and(|next| matches!(next.shape, Shape::Scope | Shape::Mark(b'*')));
-            if is_macro {
+                .is_some_and(Word::is_name);
+            // `Cart::` and `Cart *` start a type.
+            let starts_type = tokens
+                .get(1)
+                .is_some_and(|next| matches!(next.shape, Shape::Scope | Shape::Mark(b'*')));
+            let mut rest = &tokens[..];
+            if starts_with_name && !starts_type {
                 self.builder.name(tokens[0].span, Namespace::MACRO);
+                rest = &tokens[1..];
             }
-            self.mentions(&tokens[usize::from(is_macro)..], &[], true);
+            self.mentions(rest, &[], true);
         }
     }
 
@@ -234,41 +226,13 @@ impl<'s> Lowerer<'s> {
             return;
         };
         let maker = self.builder.text(macro_name);
-        let is_test = maker
-            .split('_')
-            .any(|word| word.ends_with("TEST") || word == "SCENARIO");
-        let name = match *args {
-            [suite, case, ..]
-                if is_test
-                    && !self.builder.text(suite).starts_with('"')
-                    && !maker.starts_with("BOOST") =>
-            {
-                format!(
-                    "{}.{}",
-                    self.builder.text(suite),
-                    self.builder.text(case).trim_matches('"')
-                )
-            }
-            [first, ..] if is_test => self.builder.text(first).trim_matches('"').to_string(),
-            [first, ..] => format!("{maker}({})", self.builder.text(first)),
-            [] => maker.to_string(),
-        };
+        let is_test = is_test_macro(maker);
+        let name = self.generated_name(maker, args);
         self.builder.name(macro_name, Namespace::MACRO);
         let outer = self.builder.scope();
-        let fixture = match maker {
-            _ if !self.is_cpp => None,
-            "BOOST_FIXTURE_TEST_CASE" => args.get(1),
-            _ if maker.split('_').any(|word| matches!(word, "F" | "FIXTURE")) => args.first(),
-            _ if is_test
-                && maker
-                    .split('_')
-                    .any(|word| matches!(word, "P" | "METHOD" | "TYPED")) =>
-            {
-                args.first()
-            }
-            _ => None,
-        };
-        if let Some(&fixture) = fixture {
+        if self.is_cpp
+            && let Some(fixture) = fixture_argument(maker, args)
+        {
             let class = self.builder.binding(DeclKind::Class, "");
             let base = self.builder.name(fixture, Namespace::TYPE);
             self.builder.add_bases(class, &[base]);
@@ -290,5 +254,44 @@ impl<'s> Lowerer<'s> {
         }
         self.visit_field(node, Field::Body);
         self.builder.set_scope(outer);
+    }
+
+    /// `TEST(Till, Pays)` is called `Till.Pays`, `TEST_CASE("refunds")` is `refunds`, and
+    /// `HANDLER(open, file)` is `HANDLER(open)`.
+    fn generated_name(&self, maker: &str, args: &[Span]) -> String {
+        let Some(&first) = args.first() else {
+            return maker.to_owned();
+        };
+        let first = self.builder.text(first);
+        if !is_test_macro(maker) {
+            return format!("{maker}({first})");
+        }
+        let is_suite = !first.starts_with('"') && !maker.starts_with("BOOST");
+        match args.get(1) {
+            Some(&case) if is_suite => {
+                format!("{first}.{}", self.builder.text(case).trim_matches('"'))
+            }
+            _ => first.trim_matches('"').to_owned(),
+        }
+    }
+}
+
+fn is_test_macro(maker: &str) -> bool {
+    maker
+        .split('_')
+        .any(|word| word.ends_with("TEST") || word == "SCENARIO")
+}
+
+/// The class whose members a test's body sees: the `CartTest` of `TEST_F(CartTest, Pays)`.
+fn fixture_argument(maker: &str, args: &[Span]) -> Option<Span> {
+    let has_word = |words: &[&str]| maker.split('_').any(|word| words.contains(&word));
+    if maker == "BOOST_FIXTURE_TEST_CASE" {
+        args.get(1).copied()
+    } else if has_word(&["F", "FIXTURE"])
+        || (is_test_macro(maker) && has_word(&["P", "METHOD", "TYPED"]))
+    {
+        args.first().copied()
+    } else {
+        None
     }
 }

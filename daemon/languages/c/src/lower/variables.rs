@@ -7,6 +7,22 @@ use super::declarators::{Declared, layers};
 use super::{Item, Lowerer, STAR};
 use crate::syntax::{Field, Kind, Node};
 
+/// One of the names of a declaration: the `*last` of `Item *first, *last = NULL;`.
+struct Variable<'i, 't> {
+    item: Item<'i, 't>,
+    declarator: Node<'t>,
+    name: Node<'t>,
+    ty: ExprId,
+    initial: Option<Node<'t>>,
+}
+
+/// What an initialiser gives its variable.
+struct Initialised {
+    value: ExprId,
+    /// For a list in braces, what it puts where.
+    table: ExprId,
+}
+
 impl Lowerer<'_> {
     pub(super) fn declaration(&mut self, item: Item<'_, '_>) {
         let node = item.node;
@@ -66,36 +82,58 @@ impl Lowerer<'_> {
         if declared.function.is_some() && (!self.is_cpp || self.has_word(node, "extern")) {
             return;
         }
-        let ty = self.declared_type(base, Some(declarator), declared.function);
-        let initial = declarator
-            .field(Field::Value)
-            .or(node.field(Field::Value))
-            .or(node.field(Field::DefaultValue));
+        let variable = Variable {
+            item,
+            declarator,
+            name,
+            ty: self.declared_type(base, Some(declarator), declared.function),
+            initial: declarator
+                .field(Field::Value)
+                .or(node.field(Field::Value))
+                .or(node.field(Field::DefaultValue)),
+        };
+        let initialised = self.initialise(&variable, declared, base);
+        match (self.scope_kind(), name.kind()) {
+            (_, Kind::Qualified) => _ = self.named(None, name, Namespace::VALUE),
+            (ScopeKind::Function | ScopeKind::Block, _) => {
+                self.local(node, name, name.end(), variable.ty, initialised.value)
+            }
+            (_, Kind::StructuredBinding) => {}
+            (ScopeKind::Members, _) => {
+                self.define_variable(DeclKind::Field, &variable, initialised)
+            }
+            _ => self.define_variable(DeclKind::Variable, &variable, initialised),
+        }
+    }
+
+    /// Lowers the initialiser, which in C++ may call a constructor of `base`.
+    fn initialise(
+        &mut self,
+        variable: &Variable<'_, '_>,
+        declared: Declared<'_>,
+        base: ExprId,
+    ) -> Initialised {
         let is_object = self.is_cpp && !declared.is_pointer && !declared.is_reference;
         let mut table = ExprId::UNKNOWN;
-        let value = match (declared.function, initial) {
+        let value = match (declared.function, variable.initial) {
             (Some(function), _) => {
                 let params = function.fields(Field::Parameters).flat_map(Node::children);
                 let args: Vec<_> = params.map(|param| self.misread_argument(param)).collect();
-                self.builder
-                    .call(if is_object { base } else { ExprId::UNKNOWN }, &args)
+                let class = if is_object { base } else { ExprId::UNKNOWN };
+                self.builder.call(class, &args)
             }
             (None, Some(list))
-                if is_object
-                    && base.is_known()
-                    && (list.kind() == Kind::Arguments
-                        || (list.kind() == Kind::InitializerList
-                            && !self.follows_equals(list))) =>
+                if is_object && base.is_known() && self.is_direct_initialiser(list) =>
             {
                 let args = self.visit_each(list);
                 self.builder.call(base, &args)
             }
             (None, Some(list)) if list.kind() == Kind::InitializerList => {
-                let object = self.builder.instance(ty);
+                let object = self.builder.instance(variable.ty);
                 let items = self.initializer_items(list, object);
-                let is_array =
-                    layers(Some(declarator)).any(|it| it.kind() == Kind::ArrayDeclarator);
-                table = self.table(&items, is_array && ty.is_known());
+                let is_array = layers(Some(variable.declarator))
+                    .any(|layer| layer.kind() == Kind::ArrayDeclarator);
+                table = self.table(&items, is_array && variable.ty.is_known());
                 ExprId::UNKNOWN
             }
             (None, Some(list)) if list.kind() == Kind::Arguments => {
@@ -103,47 +141,61 @@ impl Lowerer<'_> {
             }
             (None, initial) => self.visit_optional(initial),
         };
-        match (self.scope_kind(), name.kind()) {
-            (_, Kind::Qualified) => _ = self.named(None, name, Namespace::VALUE),
-            (ScopeKind::Function | ScopeKind::Block, _) => {
-                self.local(node, name, name.end(), ty, value)
-            }
-            (_, Kind::StructuredBinding) => {}
-            (scope, _) => {
-                let kind = if scope == ScopeKind::Members {
-                    DeclKind::Field
-                } else {
-                    DeclKind::Variable
-                };
-                let is_first = node
-                    .field(Field::Declarator)
-                    .is_some_and(|first| first.span() == declarator.span());
-                let follows_body = node
-                    .field(Field::Type)
-                    .is_some_and(|ty| ty.field(Field::Body).is_some());
-                let whole = if is_first && !follows_body {
-                    item.whole
-                } else {
-                    declarator.span()
-                };
-                let is_static = self.has_word(node, "static");
-                let is_extern = self.has_word(node, "extern");
-                let variable = self.define(kind, self.parsed(name), name.span(), whole, !is_static);
-                if let Some(initial) =
-                    initial.filter(|&initial| self.parsed(initial).contains('\n'))
-                {
-                    self.builder.body_starts(variable, initial.start());
-                }
-                let is_const = self.is_read_only(node);
-                let keeps_value = self.is_cpp && !ty.is_known();
-                let decl = self.builder.decl(variable);
-                decl.ty = ty;
-                decl.value = if keeps_value { value } else { table };
-                decl.flags.set(Flags::STATIC, is_static);
-                decl.flags.set(Flags::STUB, is_extern && initial.is_none());
-                decl.flags.set(Flags::CONST, is_const);
-            }
+        Initialised { value, table }
+    }
+
+    /// `Cart cart(1)` and `Cart cart{1}`, but not `Cart cart = {1}`.
+    fn is_direct_initialiser(&self, list: Node<'_>) -> bool {
+        list.kind() == Kind::Arguments
+            || (list.kind() == Kind::InitializerList && !self.follows_equals(list))
+    }
+
+    /// A field, or a variable outside any function.
+    fn define_variable(
+        &mut self,
+        kind: DeclKind,
+        variable: &Variable<'_, '_>,
+        initialised: Initialised,
+    ) {
+        let Variable {
+            item,
+            declarator,
+            name,
+            ty,
+            initial,
+        } = *variable;
+        let node = item.node;
+        let is_first = node
+            .field(Field::Declarator)
+            .is_some_and(|first| first.span() == declarator.span());
+        let follows_body = node
+            .field(Field::Type)
+            .is_some_and(|ty| ty.field(Field::Body).is_some());
+        let whole = if is_first && !follows_body {
+            item.whole
+        } else {
+            declarator.span()
+        };
+        let is_static = self.has_word(node, "static");
+        let is_extern = self.has_word(node, "extern");
+        let decl = self.define(kind, self.parsed(name), name.span(), whole, !is_static);
+        if let Some(initial) = initial
+            && self.parsed(initial).contains('\n')
+        {
+            self.builder.body_starts(decl, initial.start());
         }
+        let is_const = self.is_read_only(node);
+        let is_auto = self.is_cpp && !ty.is_known();
+        let decl = self.builder.decl(decl);
+        decl.ty = ty;
+        decl.value = if is_auto {
+            initialised.value
+        } else {
+            initialised.table
+        };
+        decl.flags.set(Flags::STATIC, is_static);
+        decl.flags.set(Flags::STUB, is_extern && initial.is_none());
+        decl.flags.set(Flags::CONST, is_const);
     }
 
     fn follows_equals(&self, node: Node<'_>) -> bool {

@@ -109,9 +109,10 @@ impl Repairer<'_, '_> {
                 Some(word @ (Word::Primitive | Word::TypeOf | Word::Tag)) => {
                     let end = match word {
                         Word::Tag => self.tagged_type(at),
-                        Word::TypeOf => after_parens
-                            .inspect(|&end| self.computed_type(at, end))
-                            .unwrap_or(at + 1),
+                        Word::TypeOf if let Some(end) = after_parens => {
+                            self.computed_type(at, end);
+                            end
+                        }
                         _ => at + 1,
                     };
                     run.push(Role::Type, at, end);

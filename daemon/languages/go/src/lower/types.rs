@@ -89,15 +89,14 @@ impl Lowerer<'_> {
         match node.kind() {
             Kind::TypeIdentifier => self.builder.name(node, Namespace::TYPE),
             Kind::QualifiedType => {
-                let package = node
-                    .field(Field::Package)
-                    .map(|package| self.builder.name(package, Namespace::TYPE));
-                let name = node.field(Field::Name);
-                package
-                    .zip(name)
-                    .map_or(ExprId::UNKNOWN, |(package, name)| {
-                        self.builder.member(package, name, Namespace::TYPE)
-                    })
+                let Some(package) = node.field(Field::Package) else {
+                    return ExprId::UNKNOWN;
+                };
+                let package = self.builder.name(package, Namespace::TYPE);
+                match node.field(Field::Name) {
+                    Some(name) => self.builder.member(package, name, Namespace::TYPE),
+                    None => ExprId::UNKNOWN,
+                }
             }
             Kind::GenericType => {
                 let base = self.visit_field(node, Field::Type);
@@ -121,14 +120,11 @@ impl Lowerer<'_> {
             }
             Kind::SliceType | Kind::ChannelType => {
                 let element = self.visit_each(node).pop().unwrap_or_default();
-                self.builder.builtin(
-                    if node.kind() == Kind::SliceType {
-                        "__slice"
-                    } else {
-                        "__chan"
-                    },
-                    &[element],
-                )
+                let name = match node.kind() {
+                    Kind::SliceType => "__slice",
+                    _ => "__chan",
+                };
+                self.builder.builtin(name, &[element])
             }
             Kind::MapType => {
                 let args = self.visit_each(node);

@@ -24,7 +24,10 @@ impl Lowerer<'_> {
         let literal = node
             .field(Field::Value)
             .and_then(|list| list.child(Kind::FunctionLiteral));
-        if let (&[name], Some(literal), ScopeId::FILE) = (&names[..], literal, self.builder.scope())
+        // `var run = func() {}` outside any function is one.
+        if self.builder.scope() == ScopeId::FILE
+            && let [name] = names[..]
+            && let Some(literal) = literal
         {
             let function = self.symbol(DeclKind::Function, name, whole);
             return self.signature_and_body(function, literal);

@@ -283,15 +283,20 @@ impl<'s> Lowerer<'s> {
             } else {
                 Namespace::TYPE | Namespace::VALUE
             };
-            body.inspect(|body| self.builder.body_starts(decl, body.start()));
+            if let Some(body) = body {
+                self.builder.body_starts(decl, body.start());
+            }
             self.builder.open_body(decl, site.whole);
-            (site.scope, site.flags) = (self.builder.scope(), Flags::empty());
+            site.scope = self.builder.scope();
+            site.flags = Flags::empty();
         }
         self.function.scope = self.builder.scope();
         // In a declaration file, a namespace that marks no export exports everything.
         let was_ambient = self.is_ambient;
         self.is_ambient |= body.is_some_and(|body| !body.has(Kind::Export));
-        body.inspect(|body| _ = self.visit_children(*body));
+        if let Some(body) = body {
+            self.visit_children(body);
+        }
         self.is_ambient = was_ambient;
         if is_module && let Some(body) = body {
             self.declared_module(site.name, body);

@@ -125,7 +125,9 @@ impl Lowerer<'_> {
                 .children()
                 .find(|part| matches!(part.kind(), Kind::ConstructorInvocation | Kind::Delegation));
             let base = self.type_in(holder.unwrap_or(specifier));
-            class.inspect(|&class| self.builder.add_bases(class, &[base]));
+            if let Some(class) = class {
+                self.builder.add_bases(class, &[base]);
+            }
             holder
                 .into_iter()
                 .flat_map(Node::children)
@@ -178,8 +180,9 @@ impl Lowerer<'_> {
             node.child(Kind::Parameters).unwrap_or(node).span(),
             node.span(),
         );
-        node.child(Kind::Block)
-            .inspect(|body| self.builder.body_starts(decl, body.start()));
+        if let Some(body) = node.child(Kind::Block) {
+            self.builder.body_starts(decl, body.start());
+        }
         let outer = self.builder.open_body(decl, node);
         let params = node
             .child(Kind::Parameters)

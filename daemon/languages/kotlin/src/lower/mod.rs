@@ -157,9 +157,12 @@ impl Lowerer<'_> {
             .map_or(node.start(), |first| first.span.start.min(node.start()));
         self.builder.detail(decl).span.start = start;
         self.builder.decl(decl).flags = flags;
-        node.children()
+        if let Some(body) = node
+            .children()
             .find(|part| matches!(part.kind(), Kind::ClassBody | Kind::FunctionBody))
-            .inspect(|body| self.builder.body_starts(decl, body.start()));
+        {
+            self.builder.body_starts(decl, body.start());
+        }
         decl
     }
 }

@@ -131,8 +131,9 @@ impl Lowerer<'_> {
         let documented = self.tagged(node.start(), "var");
         let native = self.ty(node.field(Field::Type));
         let ty = self.builder.either(documented, native);
-        node.child(Kind::Hooks)
-            .inspect(|&hooks| _ = self.visit_block(hooks));
+        if let Some(hooks) = node.child(Kind::Hooks) {
+            self.visit_block(hooks);
+        }
         for element in node
             .children()
             .filter(|element| element.kind() == Kind::PropertyElement)
@@ -177,7 +178,9 @@ impl Lowerer<'_> {
         field.kind = DeclKind::Field;
         field.scope = members;
         field.namespace = Namespace::VALUE;
-        spans.inspect(|&(name, whole)| self.builder.expose(decl, name, whole));
+        if let Some((name, whole)) = spans {
+            self.builder.expose(decl, name, whole);
+        }
     }
 
     pub(super) fn constants(&mut self, node: Node<'_>) {

@@ -102,30 +102,16 @@ impl Lowerer<'_> {
 
     /// The cases of a `switch`, or a `try` with its `catch` clauses.
     pub(super) fn alternatives(&mut self, node: Node<'_>) {
-        let is_arm = |part: &Node<'_>| matches!(part.kind(), Kind::Case | Kind::Catch);
-        let end = node
-            .children()
-            .filter(is_arm)
-            .last()
-            .map_or(node.end(), Node::end);
-        let mut branches = self.builder.begin_branches(Span::new(node.start(), end));
-        for part in node.children().take_while(|part| part.end() <= end) {
-            if !is_arm(&part) {
-                self.visit(part);
-                continue;
-            }
-            let arm = self.builder.begin_arm(part.span(), Some(&[]));
-            self.visit(part);
-            let exit = match self.exit(part) {
+        let is_arm = |kind| matches!(kind, Kind::Case | Kind::Catch);
+        self.statement_with_arms(node, is_arm, |this, branches, part| {
+            let arm = this.builder.begin_arm(part.span(), Some(&[]));
+            this.visit(part);
+            let exit = match this.exit(part) {
                 // `break` goes to the end of the `switch`.
                 Exit::Jumps if part.kind() == Kind::Case => Exit::FallsThrough,
                 exit => exit,
             };
-            self.builder.end_arm(&mut branches, arm, exit);
-        }
-        self.builder.end_branches(branches);
-        for finally in node.children().filter(|part| part.end() > end) {
-            self.visit(finally);
-        }
+            this.builder.end_arm(branches, arm, exit);
+        });
     }
 }

@@ -58,8 +58,9 @@ impl Lowerer<'_> {
             self.visit_children(node);
             return;
         };
-        call.and_then(Node::first_child)
-            .inspect(|&name| self.builder.lexeme(name, Lexeme::Keyword));
+        if let Some(name) = call.and_then(Node::first_child) {
+            self.builder.lexeme(name, Lexeme::Keyword);
+        }
         for argument in arguments.children().filter_map(Node::first_child) {
             self.assertion(argument, node.end());
         }

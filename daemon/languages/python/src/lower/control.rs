@@ -54,31 +54,19 @@ impl Lowerer<'_> {
     /// A handler may start anywhere in the body, so it sees all that the body assigns. The handlers
     /// and the `else` are the arms.
     pub(super) fn try_statement(&mut self, node: Node<'_>) {
-        let is_arm = |part: &Node<'_>| matches!(part.kind(), Kind::Except | Kind::Else);
-        let end = node
-            .children()
-            .filter(is_arm)
-            .last()
-            .map_or(node.end(), Node::end);
-        let mut branches = self.builder.begin_branches(Span::new(node.start(), end));
-        for part in node.children().take_while(|part| part.end() <= end) {
-            match part.kind() {
-                Kind::Except => {
-                    let arm = self.builder.begin_arm(part.span(), Some(&[]));
-                    self.except(part);
-                    let exit = part
-                        .last_child()
-                        .map_or(Exit::FallsThrough, |body| self.exit(body));
-                    self.builder.end_arm(&mut branches, arm, exit);
-                }
-                Kind::Else => _ = self.arm(&mut branches, None, part),
-                _ => _ = self.visit(part),
+        let is_arm = |kind| matches!(kind, Kind::Except | Kind::Else);
+        self.statement_with_arms(node, is_arm, |this, branches, part| {
+            if part.kind() == Kind::Else {
+                this.arm(branches, None, part);
+                return;
             }
-        }
-        self.builder.end_branches(branches);
-        for finally in node.children().filter(|part| part.end() > end) {
-            self.visit(finally);
-        }
+            let arm = this.builder.begin_arm(part.span(), Some(&[]));
+            this.except(part);
+            let exit = part
+                .last_child()
+                .map_or(Exit::FallsThrough, |body| this.exit(body));
+            this.builder.end_arm(branches, arm, exit);
+        });
     }
 
     /// Where several branches define one name, those that are no fallback are preferred.

@@ -91,7 +91,8 @@ impl Rewriter<'_, '_> {
                 "unsafe" if tokens.text(next) == "extern" => self.blank(index..next),
                 "fn" if tokens.is_name(next) => (here, body) = (Context::Types, Context::Code),
                 "mod" | "trait" | "impl" | "extern" if (here, body) == plain => {
-                    (here, body) = (Context::Types, Context::Items)
+                    here = Context::Types;
+                    body = Context::Items;
                 }
                 "struct" | "enum" | "type" => (here, body) = (Context::Types, Context::Types),
                 "const" | "static" if context == Context::Items && (here, body) == plain => {

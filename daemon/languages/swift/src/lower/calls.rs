@@ -17,9 +17,9 @@ impl<'s> Lowerer<'s> {
         };
         let mut list = suffix.child(Kind::Arguments);
         // The grammar may read `f(x) { … }` as a call of `f(x)`.
-        if let Some(inner) = head
-            .child(Kind::CallSuffix)
-            .filter(|inner| list.is_none() && !inner.has(Kind::Lambda))
+        if list.is_none()
+            && let Some(inner) = head.child(Kind::CallSuffix)
+            && !inner.has(Kind::Lambda)
         {
             head = head.first_child().unwrap_or(head);
             list = inner.child(Kind::Arguments);
@@ -33,74 +33,76 @@ impl<'s> Lowerer<'s> {
             );
         }
         // `total(of:)` names a function without calling it.
-        if list
-            .and_then(Node::first_child)
-            .is_some_and(|first| first.field(Field::ReferenceSpecifier).is_some())
+        if let Some(labels) = list
+            && let Some(first) = labels.first_child()
+            && first.field(Field::ReferenceSpecifier).is_some()
         {
-            list.inspect(|&labels| self.builder.lexeme(labels, Lexeme::Label));
+            self.builder.lexeme(labels, Lexeme::Label);
             return self.named(head, LABELLED);
         }
         let arguments = self.arguments(list, suffix);
         if list.is_some_and(|list| self.builder.text(list).starts_with('[')) {
-            let base = self.named(head, Namespace::VALUE);
-            let is_slice = arguments.first().is_some_and(|(_, index)| {
-                ["...", "..<"]
-                    .iter()
-                    .any(|range| self.builder.text(*index).contains(range))
-            });
-            let callee = self
-                .builder
-                .quiet_member(base, "subscript", Namespace::CALL);
-            let element = self.apply_arguments(callee, &arguments);
-            return if is_slice { base } else { element };
+            return self.subscript(head, &arguments);
         }
+        let callee = self.callee(head, &arguments);
+        let call = self.apply_arguments(callee, &arguments);
+        self.call_result(callee, call, &arguments)
+    }
+
+    /// `items[0]`, or `items[1...]`, which has the type of `items`.
+    fn subscript(&mut self, head: Node<'_>, arguments: &[Argument<'s, '_>]) -> ExprId {
+        let base = self.named(head, Namespace::VALUE);
+        let index = arguments
+            .first()
+            .map_or("", |&(_, index)| self.builder.text(index));
+        let is_slice = index.contains("...") || index.contains("..<");
+        let callee = self
+            .builder
+            .quiet_member(base, "subscript", Namespace::CALL);
+        let element = self.apply_arguments(callee, arguments);
+        if is_slice { base } else { element }
+    }
+
+    fn callee(&mut self, head: Node<'_>, arguments: &[Argument<'s, '_>]) -> ExprId {
         let has_labels = arguments
             .iter()
             .any(|(label, _)| label.is_some_and(|label| !label.starts_with('<')));
-        let callee = match head.kind() {
-            // `[Cart]()` and `[String: Cart]()`.
-            Kind::Array | Kind::Dictionary => {
-                let types = self.visit_each(head);
-                self.builder.builtin(
-                    if head.kind() == Kind::Array {
-                        "Array"
-                    } else {
-                        "Dictionary"
-                    },
-                    &types,
-                )
-            }
-            _ => self.named(
-                head,
-                if has_labels {
-                    LABELLED
-                } else {
-                    Namespace::CALL
-                },
-            ),
+        // `[Cart]()` and `[String: Cart]()`.
+        let collection = match head.kind() {
+            Kind::Array => "Array",
+            Kind::Dictionary => "Dictionary",
+            _ if has_labels => return self.named(head, LABELLED),
+            _ => return self.named(head, Namespace::CALL),
         };
-        let call = self.apply_arguments(callee, &arguments);
-        match (
-            self.builder.facts().last_name(callee),
-            self.builder.facts()[callee],
-        ) {
-            ("type", _)
-                if arguments.first().is_some_and(|(label, value)| {
-                    *label == Some("of") && value.kind() == Kind::SelfValue
-                }) =>
-            {
-                self.own_type()
-            }
-            (name, Expr::Member { base, .. }) if name == Special::Constructor.text() => {
-                self.builder.instance(base)
-            }
-            // A type from outside the project is known by its name alone.
-            (name, _) if name.starts_with(char::is_uppercase) => {
-                let made = self.builder.instance(callee);
-                self.builder.either(call, made)
-            }
-            _ => call,
+        let types = self.visit_each(head);
+        self.builder.builtin(collection, &types)
+    }
+
+    fn call_result(
+        &mut self,
+        callee: ExprId,
+        call: ExprId,
+        arguments: &[Argument<'s, '_>],
+    ) -> ExprId {
+        let name = self.builder.facts().last_name(callee);
+        // `type(of: self)`
+        if name == "type"
+            && let Some((Some("of"), value)) = arguments.first()
+            && value.kind() == Kind::SelfValue
+        {
+            return self.own_type();
         }
+        if name == Special::Constructor.text()
+            && let Expr::Member { base, .. } = self.builder.facts()[callee]
+        {
+            return self.builder.instance(base);
+        }
+        // A type from outside the project is known by its name alone.
+        if name.starts_with(char::is_uppercase) {
+            let made = self.builder.instance(callee);
+            return self.builder.either(call, made);
+        }
+        call
     }
 
     fn arguments<'t>(&self, list: Option<Node<'t>>, suffix: Node<'t>) -> Vec<Argument<'s, 't>> {

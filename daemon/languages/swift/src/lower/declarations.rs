@@ -222,11 +222,10 @@ impl<'s> Lowerer<'s> {
         let written = self.type_in(node);
         self.builder.set_scope(outer);
         match node.kind() {
-            Kind::AssociatedType => {
-                self.builder.decl(decl).bases = self
-                    .builder
-                    .list(&[written][..usize::from(written.is_known())])
+            Kind::AssociatedType if written.is_known() => {
+                self.builder.decl(decl).bases = self.builder.list(&[written]);
             }
+            Kind::AssociatedType => {}
             _ => self.builder.decl(decl).ty = written,
         }
         self.builder.decl(decl).namespace |= Namespace::TERM;

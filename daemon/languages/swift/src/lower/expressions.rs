@@ -20,8 +20,9 @@ impl Lowerer<'_> {
                 .map_or(ExprId::UNKNOWN, |ty| self.builder.expr(Expr::Super(ty))),
             Kind::Call => self.call(node),
             Kind::Macro => {
-                node.child(Kind::Identifier)
-                    .inspect(|&name| self.builder.lexeme(name, Lexeme::Unparsed));
+                if let Some(name) = node.child(Kind::Identifier) {
+                    self.builder.lexeme(name, Lexeme::Unparsed);
+                }
                 self.visit_optional(node.child(Kind::CallSuffix))
             }
             Kind::Lambda => self.closure(node),
@@ -59,14 +60,9 @@ impl Lowerer<'_> {
                     .builder
                     .invoke(self.expected, "subscript", &[ExprId::UNKNOWN]);
                 let parts = node.children().map(|part| {
-                    self.visit_expecting(
-                        part,
-                        if part.is_field(Field::Value) {
-                            value
-                        } else {
-                            ExprId::UNKNOWN
-                        },
-                    )
+                    let is_value = part.is_field(Field::Value);
+                    let expected = if is_value { value } else { ExprId::UNKNOWN };
+                    self.visit_expecting(part, expected)
                 });
                 let parts: Vec<_> = parts.collect();
                 self.collection("Dictionary", &parts[..parts.len().min(2)])
@@ -194,30 +190,23 @@ impl Lowerer<'_> {
                 .assigns(left, self.builder.access_by_operator(left, right));
         }
         // The grammar reads `Box<Item>.make()` as two comparisons.
-        let is_type_argument = self.builder.text(Span::new(left.end(), right.start())) == ">"
-            && self.builder.text(right).starts_with('.');
+        let operator = self.builder.text(Span::new(left.end(), right.start()));
+        let is_type_argument = operator == ">" && self.builder.text(right).starts_with('.');
         let first = if node.kind() == Kind::Condition {
             self.visit(left)
         } else {
             self.passed_on(Some(left))
         };
-        let second = self.visit_expecting(
-            right,
-            if is_type_argument {
-                self.expected
-            } else {
-                first
-            },
-        );
+        let expected = if is_type_argument {
+            self.expected
+        } else {
+            first
+        };
+        let second = self.visit_expecting(right, expected);
         match node.kind() {
             Kind::Coalescing => self.builder.either(first, second),
             Kind::Arithmetic => self.builder.concatenation(&[first, second], first),
-            Kind::Condition
-                if is_type_argument
-                    || self.builder.text(Span::new(left.end(), right.start())) == "<" =>
-            {
-                second
-            }
+            Kind::Condition if is_type_argument || operator == "<" => second,
             Kind::Condition => self.builder.literal("Bool"),
             _ => ExprId::UNKNOWN,
         }

@@ -167,8 +167,45 @@ impl Lowerer<'_> {
         let outer = self.builder.open_body(decl, node);
         self.builder.set_scope(outer);
         self.builder.open_block(node);
+        self.captures(node);
+        let signature = node.field(Field::Type);
+        let parameters = self.closure_parameters(decl, signature);
+        let ty = signature.map_or(ExprId::UNKNOWN, |signature| self.type_in(signature));
+        let shorthands = signature.is_none().then(|| (decl, Vec::new()));
+        let inner = Body {
+            wanted: self.builder.instance(ty),
+            returned: ExprId::UNKNOWN,
+            shorthands,
+        };
+        let wanted = inner.wanted;
+        let outer_body = std::mem::replace(&mut self.body, inner);
+        let only = node
+            .child(Kind::Statements)
+            .map_or(ExprId::UNKNOWN, |statements| {
+                self.visit_expecting(statements, wanted)
+            });
+        let Body {
+            returned,
+            shorthands,
+            ..
+        } = std::mem::replace(&mut self.body, outer_body);
+        let parameters = shorthands.map_or(parameters, |(_, shorthands)| shorthands);
+        // The others may be the items of one tuple.
+        if let Some(&first) = parameters.first() {
+            self.builder.decl(first).flags.remove(Flags::OPTIONAL);
+        }
+        self.builder.set_params(decl, &parameters);
+        self.builder.decl(decl).ty = ty;
+        self.builder.decl(decl).value = if returned.is_known() { returned } else { only };
+        self.builder.set_scope(outer);
+        self.builder.expr(Expr::Decl(decl))
+    }
+
+    /// The `[weak self, cart = order.cart]` of a closure.
+    fn captures(&mut self, node: Node<'_>) {
         for capture in node.fields(Field::Captures).flat_map(Node::children) {
-            if let Some((name, value)) = capture.field(Field::Name).zip(capture.field(Field::Value))
+            if let Some(name) = capture.field(Field::Name)
+                && let Some(value) = capture.field(Field::Value)
             {
                 let value = self.visit(value);
                 self.builder
@@ -177,7 +214,9 @@ impl Lowerer<'_> {
                 self.builder.lexeme(capture, Lexeme::Unparsed);
             }
         }
-        let signature = node.field(Field::Type);
+    }
+
+    fn closure_parameters(&mut self, decl: DeclId, signature: Option<Node<'_>>) -> Vec<DeclId> {
         let written: Vec<_> = signature
             .and_then(|signature| signature.child(Kind::LambdaParameters))
             .into_iter()
@@ -211,35 +250,7 @@ impl Lowerer<'_> {
                 value,
             );
         }
-        let ty = signature.map_or(ExprId::UNKNOWN, |signature| self.type_in(signature));
-        let shorthands = signature.is_none().then(|| (decl, Vec::new()));
-        let inner = Body {
-            wanted: self.builder.instance(ty),
-            returned: ExprId::UNKNOWN,
-            shorthands,
-        };
-        let wanted = inner.wanted;
-        let outer_body = std::mem::replace(&mut self.body, inner);
-        let only = node
-            .child(Kind::Statements)
-            .map_or(ExprId::UNKNOWN, |statements| {
-                self.visit_expecting(statements, wanted)
-            });
-        let Body {
-            returned,
-            shorthands,
-            ..
-        } = std::mem::replace(&mut self.body, outer_body);
-        let parameters = shorthands.map_or(parameters, |(_, shorthands)| shorthands);
-        // The others may be the items of one tuple.
         parameters
-            .first()
-            .inspect(|&&first| self.builder.decl(first).flags.remove(Flags::OPTIONAL));
-        self.builder.set_params(decl, &parameters);
-        self.builder.decl(decl).ty = ty;
-        self.builder.decl(decl).value = if returned.is_known() { returned } else { only };
-        self.builder.set_scope(outer);
-        self.builder.expr(Expr::Decl(decl))
     }
 
     fn closure_parameter(&mut self, closure: DeclId, ty: ExprId) -> DeclId {

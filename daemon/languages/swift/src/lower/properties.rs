@@ -97,8 +97,8 @@ impl Lowerer<'_> {
         let class = modifiers
             .into_iter()
             .flat_map(Node::children)
-            .find_map(|it| {
-                let argument = self.builder.text(it).strip_prefix("@Environment(")?;
+            .find_map(|modifier| {
+                let argument = self.builder.text(modifier).strip_prefix("@Environment(")?;
                 argument.strip_suffix(".self)")
             });
         match class {

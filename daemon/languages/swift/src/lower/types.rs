@@ -43,14 +43,11 @@ impl<'s> Lowerer<'s> {
             Kind::UserType => self.user_type(node),
             Kind::ArrayType | Kind::DictionaryType => {
                 let arguments = self.types_in(node);
-                self.builder.builtin(
-                    if node.kind() == Kind::ArrayType {
-                        "Array"
-                    } else {
-                        "Dictionary"
-                    },
-                    &arguments,
-                )
+                let name = match node.kind() {
+                    Kind::ArrayType => "Array",
+                    _ => "Dictionary",
+                };
+                self.builder.builtin(name, &arguments)
             }
             Kind::TupleType => {
                 let items: Vec<_> = node
@@ -67,8 +64,9 @@ impl<'s> Lowerer<'s> {
                         // A pack may stand for no parameter at all.
                         self.builder.lexeme(item, Lexeme::Unparsed);
                     } else {
-                        item.child(Kind::Identifier)
-                            .inspect(|&label| self.builder.lexeme(label, Lexeme::Label));
+                        if let Some(label) = item.child(Kind::Identifier) {
+                            self.builder.lexeme(label, Lexeme::Label);
+                        }
                         parameters.push(self.type_in(item));
                     }
                 }

@@ -89,24 +89,16 @@ impl Placement {
                     followed.push(id);
                 }
             }
-            self.spots.insert(
-                id,
-                Spot {
-                    place: place.map(Arc::new),
-                    content,
-                },
-            );
+            let place = place.map(Arc::new);
+            self.spots.insert(id, Spot { place, content });
         }
 
         if !is_current {
             self.searched.clear();
             if self.spots.values().any(|spot| spot.place.is_none()) {
-                self.searched.extend(
-                    snapshot
-                        .graph
-                        .files()
-                        .filter_map(|file| content_at(file.path())),
-                );
+                let files = snapshot.graph.files();
+                self.searched
+                    .extend(files.filter_map(|file| content_at(file.path())));
             }
         }
         self.generation = is_complete.then_some(snapshot.generation);

@@ -92,7 +92,9 @@ impl Template<'_> {
             }
         }
         // The names that a slot hands down are seen by the children only.
-        slot.inspect(|patterns| self.bind(patterns, ExprId::UNKNOWN));
+        if let Some(patterns) = slot {
+            self.bind(patterns, ExprId::UNKNOWN);
+        }
     }
 
     fn vue_component(&mut self, tag: &Tag) {

@@ -86,7 +86,9 @@ impl Template<'_> {
                     let all = b.alias("*", module, Flags::FILE_LOCAL);
                     b.decl(all).scope = ScopeId::FILE;
                 }
-                name.inspect(|&name| self.lowerer.bind_import(name, module));
+                if let Some(name) = name {
+                    self.lowerer.bind_import(name, module);
+                }
             }
             "wxs" if let Some(name) = name => {
                 let markup = self.lowerer.builder.set_scope(ScopeId::FILE);

@@ -213,3 +213,44 @@ fn a_renamed_property_breaks_its_keys_and_its_reads() {
     );
     assert_eq!(rows(&changes["broken"], &["line"]), ["2", "3"]);
 }
+
+#[track_caller]
+fn assert_broken_at(fixture: &str, edits: &[(&str, &str, &str)], place: &str) {
+    let changes = changes_after(fixture, edits);
+    assert_eq!(rows(&changes["broken"], &["file", "line"]), [place]);
+}
+
+#[test]
+fn a_name_in_a_string_is_broken_when_its_holder_has_lost_it() {
+    assert_broken_at(
+        "//- src/lib.rs\nstruct Settings {\n#[serde(default = \"usual\")]\nport: u16,\n\
+         #[serde(rename = \"usual\")]\nspare: u16,\n}\nfn usual() -> u16 { 80 }\n",
+        &[("src/lib.rs", "fn usual", "fn fallback")],
+        "src/lib.rs 2",
+    );
+    let laravel = "//- Pages.php\n<?php\nclass Pages { function show($id) { return $id; } }\n\
+        //- web.php\n<?php\nRoute::get('/pages', [Pages::class, 'show']);\n";
+    let renamed = ("Pages.php", "function show", "function view");
+    assert_broken_at(laravel, &[renamed], "web.php 2");
+    assert_nothing_broken(laravel, &[renamed, ("web.php", "[Pages", "[Vendor")]);
+    assert_nothing_broken(
+        laravel,
+        &[("Pages.php", "function show", "function __call")],
+    );
+
+    let patched = "//- cart.py\nimport orm\nclass Cart(orm.Model):\n    def save(self): ...\n\
+        //- test_cart.py\nfrom unittest.mock import patch\nfrom cart import Cart\n\
+        patch.object(Cart, 'save')\n";
+    assert_nothing_broken(patched, &[("cart.py", "def save(self): ...", "pass")]);
+}
+
+#[test]
+fn what_is_chained_to_a_lost_member_casts_no_doubt_on_it() {
+    assert_broken_at(
+        "//- Cart.java\nclass Cart { Price total() { return new Price(); } }\n\
+         class Price { int cents() { return 0; } }\n\
+         //- Till.java\nclass Till { int ring(Cart cart) { return cart.total().cents(); } }\n",
+        &[("Cart.java", "total", "sum")],
+        "Till.java 1",
+    );
+}

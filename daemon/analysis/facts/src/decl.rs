@@ -243,6 +243,8 @@ bitflags! {
         const PRIMITIVE = 1 << 15;
         /// A variable or a field that keeps its first value.
         const FIXED = 1 << 16;
+        /// Declared public and not abstract, where frameworks scan for such declarations.
+        const EXPOSED = 1 << 17;
         /// A type literal with the members of its `value`. Each has the type of
         /// [`crate::Special::AnyMember`], in which the one type parameter is the member's old type.
         const MAPPED = 1 << 17;

@@ -88,6 +88,9 @@ pub enum PathJoin {
     Slash,
     /// As they are written.
     Verbatim,
+    /// The prefixes are a pattern such as `{controller}/{action}`, and the path has its values:
+    /// `controller=Home&action=Index`.
+    Values,
 }
 
 /// A router, or a view of it under a prefix.

@@ -1,11 +1,11 @@
 //! On an Eloquent model, `Trip::upcoming()` runs `scopeUpcoming`, and `$trip->full_name` runs
 //! `getFullNameAttribute`.
 
+use fgd_common::pascal_case;
 use fgd_facts::{Expr, ExprId, UseId, UseKind};
 use fgd_graph::DeclRef;
 use fgd_graph::wiring::FrameworkId;
 
-use super::camel_case;
 use crate::wire::Wirer;
 
 pub fn link_scopes(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
@@ -17,7 +17,7 @@ pub fn link_scopes(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
         let Some(model) = queried_model(wirer, receiver) else {
             continue;
         };
-        let name = camel_case(facts.text(written.name));
+        let name = pascal_case(facts.text(written.name));
         let declared = match written.kind {
             UseKind::Call => format!("scope{name}"),
             _ if written.access.writes() => format!("set{name}Attribute"),

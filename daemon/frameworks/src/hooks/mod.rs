@@ -48,13 +48,3 @@ const PYTHON_GENERATORS: &[&str] = &[
     "Coroutine",
     "Awaitable",
 ];
-
-/// `order_items` as `OrderItems`.
-fn camel_case(name: &str) -> String {
-    let words = name.split('_').flat_map(|word| {
-        let mut letters = word.chars();
-        let first = letters.next().map(|first| first.to_ascii_uppercase());
-        first.into_iter().chain(letters)
-    });
-    words.collect()
-}

@@ -101,7 +101,9 @@ impl MountPoint<'_> {
     fn pattern(&self, join: PathJoin) -> String {
         let parts = self.parts.iter().rev();
         match join {
-            PathJoin::Slash => parts.fold("/".to_owned(), |all, part| join_with_slash(&all, part)),
+            PathJoin::Slash | PathJoin::Values => {
+                parts.fold("/".to_owned(), |all, part| join_with_slash(&all, part))
+            }
             PathJoin::Verbatim => parts.fold(String::new(), |all, part| {
                 // Only the first of several regular expressions keeps its anchor.
                 let anchor = if all.is_empty() { "" } else { "^" };

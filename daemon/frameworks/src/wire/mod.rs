@@ -97,7 +97,7 @@ impl<'w, 'r, 'g> Wirer<'w, 'r, 'g> {
         }
         if let Some(symbols) = &rule.link {
             for target in self.symbols(symbols, subject) {
-                let site = self.site_of(symbols, subject);
+                let site = self.site_of(target, symbols, subject);
                 self.link(site, target, rule.framework, !rule.likely);
                 is_applied = true;
             }

@@ -123,7 +123,7 @@ impl Wirer<'_, '_, '_> {
         let is_in_string = self.select_texts(&route.handler.member, at).contains(&name);
         let is_inline = self.inspector.decl(handler).namespace.is_empty();
         if at.kind == SubjectKind::Call && (is_in_string || is_inline) {
-            let site = self.site_of(&route.handler, at);
+            let site = self.site_of(handler, &route.handler, at);
             self.link(site, handler, rule.framework, !rule.likely);
         }
     }

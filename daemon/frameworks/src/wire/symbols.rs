@@ -1,6 +1,6 @@
 //! Finds the project's symbols that a rule points at.
 
-use fgd_facts::{DeclKind, Expr, UseId};
+use fgd_facts::{DeclId, DeclKind, Expr, UseId};
 use fgd_graph::DeclRef;
 
 use super::{MAX_STEPS, Subject, Value, Wirer};
@@ -30,17 +30,30 @@ impl Wirer<'_, '_, '_> {
         members.collect()
     }
 
-    /// The string that names the symbols, if its place is known; otherwise the subject.
-    pub(super) fn site_of(&mut self, wanted: &Symbols, subject: &Subject) -> UseId {
-        let operands = [&wanted.member, &wanted.of];
-        let anchor = operands.into_iter().find_map(|operand| {
-            let Value::Expr(file, expr) = self.select(operand, subject)? else {
-                return None;
-            };
-            let after = self.facts[subject.site].offset;
-            (file == self.file).then(|| self.facts.anchor(expr, after))?
+    /// The string that spells the name of `target`, if its place is known; otherwise the subject.
+    pub(super) fn site_of(&mut self, target: DeclRef, wanted: &Symbols, at: &Subject) -> UseId {
+        let mut operands = [&wanted.member, &wanted.of].into_iter();
+        let anchor = operands.find_map(|operand| {
+            let value = self.select(operand, at)?;
+            self.anchor_naming(target, &value, at.site)
         });
-        anchor.unwrap_or(subject.site)
+        anchor.unwrap_or(at.site)
+    }
+
+    /// Where `value` stands after `site`, if it is a string that ends in the name of `target`.
+    pub fn anchor_naming(&mut self, target: DeclRef, value: &Value, site: UseId) -> Option<UseId> {
+        let &Value::Expr(file, string) = value else {
+            return None;
+        };
+        if file != self.file {
+            return None;
+        }
+        let facts = self.facts;
+        let anchor = facts.anchor(string, facts[site].offset)?;
+        let is_spelled = target.id == DeclId::MODULE
+            || facts.text(facts[anchor].name) == self.inspector.name(target);
+        // A constant's string, or the same word in later code, is not this one.
+        (is_spelled && facts[anchor].owner == facts[site].owner).then_some(anchor)
     }
 
     /// The function, class or module that a value stands for.

@@ -10,4 +10,4 @@ mod spelling;
 pub use directives::{Branch, InactiveCode};
 pub use flow::{Condition, FlowLowering};
 pub use rewrite::Rewrite;
-pub use spelling::capitalised;
+pub use spelling::{capitalised, pascal_case, plural, singular};

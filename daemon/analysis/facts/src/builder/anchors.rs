@@ -1,6 +1,8 @@
 //! Keeps the places that only a framework gives a meaning: parameters that it fills in, strings
 //! that name code, and the functions that are passed to it.
 
+use rustc_hash::FxHashSet;
+
 use super::Builder;
 use crate::{
     Access, DeclId, Expr, ExprId, Flags, Form, Namespace, ScopeId, Span, Sym, Use, UseKind,
@@ -21,16 +23,55 @@ const ROUTE_VERBS: [&str; 11] = [
     "handlefunc",
 ];
 
+/// The functions that take a holder, and then the name of its member in a string.
+const MEMBER_TAKERS: [&str; 3] = ["object", "spy", "spyOn"];
+
 impl Builder<'_> {
     /// `"shop.mail.send"` may name code. The anchor stands at its last part.
     pub(super) fn anchor_string(&mut self, expr: ExprId, text: &str) {
         let is_separator = |letter| matches!(letter, '.' | ':' | '@' | '#');
-        let Some((qualifier, name)) = text.rsplit_once(is_separator) else {
-            return;
-        };
         let is_word = |text: &str| text.starts_with(|it: char| it.is_alphabetic() || it == '_');
-        if is_word(qualifier) && is_word(name) && !text.contains([' ', '/']) {
-            self.anchor(expr, self.span_of(name), Form::InString);
+        if !is_word(text) || text.contains([' ', '/']) {
+            return;
+        }
+        match text.rsplit_once(is_separator) {
+            Some((_, name)) if is_word(name) => {
+                self.anchor(expr, self.span_of(name), Form::InString)
+            }
+            Some(_) => {}
+            None => self.words.push((expr, self.span_of(text))),
+        }
+    }
+
+    /// Most words in quotes are data, so only these get an anchor:
+    ///
+    /// ```text
+    /// patch.object(mail, "send")    [Pages::class, 'show']    #[serde(default = "port")]
+    /// ```
+    pub(super) fn anchor_words(&mut self) {
+        if self.words.is_empty() {
+            return;
+        }
+        let facts = &self.facts;
+        let mut names = FxHashSet::default();
+        for expr in (0..facts.exprs.len() as u32).map(ExprId) {
+            match (facts[expr], facts.items(expr)) {
+                (Expr::Call { .. }, _) if MEMBER_TAKERS.contains(&facts.callee_name(expr)) => {
+                    names.extend(facts.positional(expr).nth(1));
+                }
+                (Expr::Collection { .. }, &[holder, member]) if facts.string(holder).is_none() => {
+                    names.insert(member);
+                }
+                _ => {}
+            }
+        }
+        for annotation in &facts.annotations {
+            names.extend(facts.entries(annotation.expr).map(|(_, value)| value));
+        }
+        for (word, span) in std::mem::take(&mut self.words) {
+            if names.contains(&word) {
+                self.anchor(word, span, Form::InString);
+            }
         }
     }
 

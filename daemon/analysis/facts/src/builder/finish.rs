@@ -12,6 +12,7 @@ impl Builder<'_> {
         self.link_parameters_to_fields();
         self.attach_decorators();
         self.anchor_parameters();
+        self.anchor_words();
         self.settle_callbacks();
         self.bind_locals();
         self.settle_locals();

@@ -42,6 +42,8 @@ pub struct Builder<'s> {
     writes: Vec<(u32, Access)>,
     /// The decorators that wait for their declarations.
     decorators: Vec<(Span, ExprId)>,
+    /// The strings of one word, which may name a member or a function.
+    words: Vec<(ExprId, Span)>,
     comments: Vec<Span>,
     first_error: Option<u32>,
     lookup_offset: Option<u32>,
@@ -80,6 +82,7 @@ impl<'s> Builder<'s> {
             lexemes: Default::default(),
             writes: Vec::new(),
             decorators: Vec::new(),
+            words: Vec::new(),
             comments: Vec::new(),
             first_error: None,
             lookup_offset: None,

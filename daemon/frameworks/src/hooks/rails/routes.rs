@@ -6,10 +6,10 @@
 //! end
 //! ```
 
+use fgd_common::{pascal_case, plural, singular};
 use fgd_facts::{ScopeId, Span, UseId};
 use fgd_graph::wiring::{FrameworkId, PathJoin, Place, RouteDeclaration};
 
-use crate::hooks::camel_case;
 use crate::join::{METHODS, join_with_slash};
 use crate::wire::{Subject, SubjectKind, Value, Wirer};
 
@@ -231,7 +231,7 @@ impl Reader<'_, '_, '_, '_> {
             Some(absolute) => absolute.to_owned(),
             None => format!("{}{controller}", scope.module),
         };
-        let modules: Vec<_> = controller.split('/').map(camel_case).collect();
+        let modules: Vec<_> = controller.split('/').map(pascal_case).collect();
         let class = format!("{}Controller", modules.join("::"));
         let class = self.wirer.inspector.in_scope(ScopeId::FILE, &class)?;
         // An action that only renders its view needs no method.
@@ -265,35 +265,4 @@ impl Reader<'_, '_, '_, '_> {
         let items = items.iter().flatten();
         items.filter_map(|item| self.wirer.text(item)).collect()
     }
-}
-
-/// The endings of English plurals, each with that of its singular. The first that fits counts.
-const ENDINGS: [(&str, &str); 8] = [
-    ("people", "person"),
-    ("ies", "y"),
-    ("sses", "ss"),
-    ("uses", "us"),
-    ("shes", "sh"),
-    ("ches", "ch"),
-    ("xes", "x"),
-    ("s", ""),
-];
-
-fn singular(word: &str) -> String {
-    let mut endings = ENDINGS.iter();
-    let found = endings.find_map(|(many, one)| Some(format!("{}{one}", word.strip_suffix(many)?)));
-    found.unwrap_or(word.to_owned())
-}
-
-fn plural(word: &str) -> String {
-    let is_plural = word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("us");
-    if is_plural {
-        return word.to_owned();
-    }
-    if ["ay", "ey", "oy"].iter().any(|end| word.ends_with(end)) {
-        return format!("{word}s");
-    }
-    let mut endings = ENDINGS.iter();
-    let found = endings.find_map(|(many, one)| Some(format!("{}{many}", word.strip_suffix(one)?)));
-    found.unwrap_or(word.to_owned())
 }

@@ -1,7 +1,7 @@
 //! A Razor file is one part of a class, whose name the module resolver knows. Its markup is a
 //! method of that class.
 
-use fgd_common::embedded::{LibraryFunction, leading_name};
+use fgd_common::embedded::{LibraryFunction, leading_name, leading_string};
 use fgd_facts::{
     DeclId, DeclKind, Expr, ExprId, Flags, Form, Lexeme, LowerError, Namespace, Outline, Span,
     Special, Specifier, UseKind,
@@ -14,6 +14,7 @@ use crate::syntax::{GRAMMAR, Kind};
 
 const PARTIAL: LibraryFunction =
     LibraryFunction::new("Microsoft.AspNetCore.Mvc.Rendering", "PartialAsync");
+const PAGE: LibraryFunction = LibraryFunction::new("Microsoft.AspNetCore.Mvc.RazorPages", "Page");
 
 impl<'s> Lowerer<'s> {
     pub(super) fn razor(&mut self) -> Result<(), LowerError> {
@@ -53,6 +54,11 @@ impl<'s> Lowerer<'s> {
         match directive {
             "using" => self.razor_using(code)?,
             "namespace" => self.builder.outline(Outline::Package(rest)),
+            "page" => {
+                let site = self.builder.span_of(directive);
+                let route = leading_string(rest).unwrap_or_default();
+                PAGE.call(&mut self.builder, site, route);
+            }
             "typeparam" => {
                 _ = self
                     .builder

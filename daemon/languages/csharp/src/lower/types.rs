@@ -149,6 +149,8 @@ impl Lowerer<'_> {
         );
         flags.set(Flags::STATIC, self.has_modifier(node, "static"));
         flags.set(Flags::PRIVATE, self.has_modifier(node, "private"));
+        let is_exposed = self.has_modifier(node, "public") && !self.has_modifier(node, "abstract");
+        flags.set(Flags::EXPOSED, is_exposed);
         flags.set(Flags::INACTIVE, self.inactive.contains(node.start()));
         self.builder.decl(decl).flags = flags;
         self.visit_parts(node, &[Kind::Attributes], &[]);

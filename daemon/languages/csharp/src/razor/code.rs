@@ -9,7 +9,7 @@ use super::{MAX_DEPTH, Scanner};
 const STATEMENTS: &str = "if for foreach while do switch try lock";
 /// The words that take the rest of their line.
 const DIRECTIVES: &str = "addTagHelper attribute implements inherits inject layout model \
-     namespace page preservewhitespace removeTagHelper rendermode section tagHelperPrefix \
+     namespace preservewhitespace removeTagHelper rendermode section tagHelperPrefix \
      typeparam using";
 
 /// Where a stretch of code ends.
@@ -40,6 +40,11 @@ impl Scanner<'_> {
             self.is_in_members = was_in_members;
         } else if is_among(STATEMENTS) || (word == "using" && next == '(') {
             self.statement(word);
+        } else if word == "page" && after.starts_with(char::is_whitespace) && self.starts_line() {
+            // Its route is optional, and may hold braces: `@page "{id:int}"`.
+            self.take(word.len());
+            let route = self.take_until(|next| next == '\n');
+            self.parts.directives.push((word, route.trim()));
         } else if is_among(DIRECTIVES) && after.starts_with([' ', '\t']) && self.starts_line() {
             self.take(word.len());
             let line = self.take_until(|next| matches!(next, '\n' | '{' | ';'));

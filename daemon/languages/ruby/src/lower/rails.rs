@@ -1,5 +1,6 @@
 //! The macros of Rails that define methods or name them.
 
+use fgd_common::{pascal_case, singular};
 use fgd_facts::{ExprId, Flags, Namespace};
 
 use super::macros::{plain_text, symbol_name, symbols};
@@ -87,21 +88,12 @@ impl Lowerer<'_> {
                 self.constant_path(self.builder.text(path), path.start)
             });
         }
-        let mut words = self.builder.text(symbol_name(name)).to_owned();
-        if is_plural {
-            words = words.strip_suffix("ies").map_or_else(
-                || words.trim_end_matches('s').into(),
-                |stem| format!("{stem}y"),
-            );
-        }
-        let capitalised = words.split('_').flat_map(|word| {
-            let mut letters = word.chars();
-            letters
-                .next()
-                .map(|first| first.to_ascii_uppercase())
-                .into_iter()
-                .chain(letters)
-        });
-        self.constant_path(&capitalised.collect::<String>(), name.start())
+        let words = self.builder.text(symbol_name(name));
+        let class = if is_plural {
+            pascal_case(&singular(words))
+        } else {
+            pascal_case(words)
+        };
+        self.constant_path(&class, name.start())
     }
 }

@@ -96,10 +96,14 @@ impl<'s, 'a> Doubts<'s, 'a> {
         let Some(owner) = old.declaring_type() else {
             return self.is_rebound(earlier, site) || self.about_bare_name(old, site);
         };
-        self.about_definition(old)
+        self.about_member(owner, old)
             || self.about_file(site.file)
-            || self.about_type(owner, old)
             || (site.has_receiver() && self.about_receiver(owner, earlier))
+    }
+
+    /// Whether `owner` may still have its member `old`.
+    pub fn about_member(&self, owner: Symbol<'a>, old: Symbol<'a>) -> bool {
+        self.about_definition(old) || self.about_type(owner, old)
     }
 
     /// Whether the `chroma` of `chroma.match()` is declared in another way now, as when an import
@@ -253,7 +257,10 @@ impl<'s, 'a> Doubts<'s, 'a> {
                 .get(&edge.target)
                 .is_some_and(|&status| status <= Status::Moved);
             let is_sibling = is_gone_too && edge.target.declaring_type() == Some(owner);
-            edge.site.line() <= earlier.line() && edge.site.name() != earlier.name() && !is_sibling
+            edge.site.line() <= earlier.line()
+                && edge.site.name() != earlier.name()
+                && !is_sibling
+                && !is_chained_to(edge.site, earlier)
         };
         user.outgoing()
             .into_iter()
@@ -383,4 +390,12 @@ impl<'s, 'a> Doubts<'s, 'a> {
 /// In `point = { x: 0 }`, the key needs no declaration.
 fn is_key(site: Site<'_>) -> bool {
     matches!(site.data().form, Form::Key | Form::ShorthandKey)
+}
+
+/// In `customer.address().label()`, `label` is chained to `address`.
+fn is_chained_to(site: Site<'_>, earlier: Site<'_>) -> bool {
+    let facts = site.file.facts();
+    let first = facts.receiver(site.data().expr);
+    let mut receivers = std::iter::successors(first, |&link| facts.receiver(link));
+    receivers.any(|link| link == earlier.data().expr)
 }

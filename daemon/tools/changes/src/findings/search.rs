@@ -270,7 +270,7 @@ fn can_be_named_elsewhere(symbol: Symbol<'_>) -> bool {
 }
 
 /// A method that calls its own name may be extending a library's: `super().save()`.
-fn may_override_a_library(method: Symbol<'_>) -> bool {
+pub(super) fn may_override_a_library(method: Symbol<'_>) -> bool {
     method
         .sites()
         .any(|site| site.name() == method.name() && site.verdict() != Verdict::Resolved)

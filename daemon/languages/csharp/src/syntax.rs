@@ -58,7 +58,7 @@ vocabulary! {
         ImplicitArray = "implicit_array_creation_expression",
         ElementBinding = "element_binding_expression",
         Collection = "collection_expression",
-        Throw = "throw_expression",
+        Throw = "throw_expression" | "throw_statement",
         Foreach = "foreach_statement",
         Return = "return_statement",
         Identifier = "identifier",
@@ -90,6 +90,7 @@ vocabulary! {
         Transparent = "expression_element" | "collection_element" | "parenthesized_expression" | "postfix_unary_expression" | "prefix_unary_expression"
             | "arrow_expression_clause" | "checked_expression",
         Tuple = "tuple_expression",
+        Range = "range_expression",
         Null = "null_literal",
         Boolean = "boolean_literal",
         Character = "character_literal",

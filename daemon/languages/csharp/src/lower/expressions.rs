@@ -1,10 +1,10 @@
-use fgd_facts::{Access, Expr, ExprId, Form, Lexeme, Namespace, Span};
+use fgd_facts::{Access, DeclKind, Expr, ExprId, Form, Lexeme, Namespace, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
 use crate::syntax::{Field, Kind, Node};
 
-impl Lowerer<'_> {
+impl<'s> Lowerer<'s> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             Kind::Identifier | Kind::GenericName | Kind::MemberAccess | Kind::MemberBinding => {
@@ -39,8 +39,12 @@ impl Lowerer<'_> {
                 } else {
                     self.tested
                 };
-                let indexer = self.builder.quiet_member(base, "this[]", Namespace::CALL);
-                self.call(indexer, node.field(Field::Subscript).or(Some(node)))
+                let subscript = node.field(Field::Subscript).unwrap_or(node);
+let indexer = self.builder.quiet_member(base, "this[]", Namespace::CALL);
+let element = self.call(indexer, Some(subscript));
+// `line[1..]` is a slice, of the same type as the whole.
+let is_slice = subscript.children().any(|index| index.has(Kind::Range));
+if is_slice { base } else { element }
             }
             Kind::Switch => self.switch(node, ExprId::UNKNOWN),
             Kind::Query => self.query(node),
@@ -62,7 +66,7 @@ impl Lowerer<'_> {
                     .child(Kind::Initializer)
                     .map(|list| self.visit_each(list))
                     .unwrap_or_default();
-                let array = self.sequence_of("Array`1", items.first().copied().unwrap_or_default());
+                let array = self.generic_instance("Array`1", items.first().copied().unwrap_or_default());
                 self.builder.collection(&items, array)
             }
             Kind::Throw => {
@@ -127,7 +131,11 @@ impl Lowerer<'_> {
                 let string = self.builder.literal("String");
                 self.visit_string(node, Kind::Interpolation, string)
             }
-            Kind::Subpattern | Kind::AnonymousObject => self.labelled_parts(node),
+            Kind::Subpattern => {
+self.labelled_parts(node);
+ExprId::UNKNOWN
+}
+Kind::AnonymousObject => self.anonymous_object(node),
             Kind::TypeOf => self.typed(node, "Type"),
             _ => self.visit_children(node),
         }
@@ -143,26 +151,43 @@ impl Lowerer<'_> {
         self.builder.literal(ty)
     }
 
-    /// The names in `is { Total: 0 }` and `new { Total = 0 }` are members of a type that is not
-    /// written, and no names in scope.
-    fn labelled_parts(&mut self, node: Node<'_>) -> ExprId {
-        let mut items = Vec::new();
-        let mut key = None;
-        for part in node.children() {
-            let after = self
-                .builder
-                .text(Span::new(part.end(), node.end()))
-                .trim_start();
-            if part.kind() == Kind::Identifier && after.starts_with([':', '=']) {
-                self.builder.member(ExprId::UNKNOWN, part, Namespace::VALUE);
-                key = Some(self.builder.text(part));
-            } else {
-                let value = self.visit(part);
-                items.push(self.builder.argument(key.take(), value));
-            }
+/// Lowers the values in `is { Total: 0 }` or `new { Total = 0 }`, and returns each with its label.
+/// The labels are members of a type that is not written, and no names in scope.
+fn labelled_parts(&mut self, node: Node<'_>) -> Vec<(Option<&'s str>, ExprId)> {
+    let mut parts = Vec::new();
+    let mut label = None;
+    for part in node.children() {
+        let after = self.builder.text(Span::new(part.end(), node.end())).trim_start();
+        if part.kind() == Kind::Identifier && after.starts_with([':', '=']) {
+            self.builder.member(ExprId::UNKNOWN, part, Namespace::VALUE);
+            label = Some(self.builder.text(part));
+        } else {
+            parts.push((label.take(), self.visit(part)));
         }
-        self.builder.collection(&items, ExprId::UNKNOWN)
     }
+    parts
+}
+
+/// `new { Total = 0, cart.Owner }`. A member with no label takes its name from its value, so it
+/// is another name for that.
+fn anonymous_object(&mut self, node: Node<'_>) -> ExprId {
+    let parts = self.labelled_parts(node);
+    let object = self.builder.binding(DeclKind::Object, "");
+    let outer = self.builder.open_body(object, Span::default());
+    let mut entries = Vec::new();
+    for (label, value) in parts {
+        let (kind, name) = match label {
+            Some(label) => (DeclKind::Field, label.to_owned()),
+            None => (DeclKind::Alias, self.builder.facts().last_name(value).to_owned()),
+        };
+        let member = self.builder.binding(kind, &name);
+        self.builder.decl(member).value = value;
+        entries.push(self.builder.argument(label, value));
+    }
+    self.builder.set_scope(outer);
+    let object = self.builder.expr(Expr::Decl(object));
+    self.builder.collection(&entries, object)
+}
 
     /// A name or a member access in a position that has this namespace.
     pub(super) fn named(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
@@ -178,7 +203,7 @@ impl Lowerer<'_> {
     }
 
     fn assignment(&mut self, node: Node<'_>) -> ExprId {
-        let (Some(left), Some(right)) = (node.field(Field::Left), node.field(Field::Right)) else {
+        let Some((left, right)) = node.field(Field::Left).zip(node.field(Field::Right)) else {
             return self.visit_children(node);
         };
         if left.kind() == Kind::Declaration {
@@ -192,9 +217,7 @@ impl Lowerer<'_> {
     }
 
     fn binary(&mut self, node: Node<'_>) -> ExprId {
-        let (Some(left_node), Some(right_node)) =
-            (node.field(Field::Left), node.field(Field::Right))
-        else {
+        let Some((left_node, right_node)) = node.field(Field::Left).zip(node.field(Field::Right)) else {
             return self.visit_children(node);
         };
         let left = self.visit(left_node);

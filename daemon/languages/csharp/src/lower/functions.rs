@@ -36,61 +36,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Adds a static method to the type of its first parameter.
-    fn extension_method(&mut self, method: DeclId, node: Node<'_>, name: &str) {
-        let params: Vec<_> = self.builder.facts().params(method).collect();
-        let Some((&receiver, rest)) = params.split_first() else {
-            return;
-        };
-        let extension = self.extension(self.builder.facts()[receiver].ty, method);
-        let outer = self.builder.open_body(extension, node);
-        let face = self.builder.accessor_of(method, name);
-        self.builder.set_params(face, rest);
-        self.builder.set_scope(outer);
-    }
 
-    /// `extension(Cart cart) { … }`.
-    pub(super) fn extension_block(&mut self, node: Node<'_>) {
-        let Some(receiver) = node.child(Kind::Receiver) else {
-            return;
-        };
-        let outer = self.builder.open_block(node);
-        let generic = self.builder.binding(DeclKind::Function, "");
-        self.type_parameters(generic, node);
-        let target = self.type_field(receiver, Field::Type);
-        receiver
-            .fields(Field::Name)
-            .for_each(|name| self.bind(name, target, ExprId::UNKNOWN));
-        let extension = self.extension(target, generic);
-        self.builder.open_body(extension, node);
-        self.visit_optional(node.child(Kind::ExtensionBody));
-        self.builder.set_scope(outer);
-    }
 
-    /// Declares an extension of `target`, which may be one of the type parameters of `method`.
-    fn extension(&mut self, target: ExprId, method: DeclId) -> DeclId {
-        let facts = self.builder.facts();
-        let head = if let Expr::Apply { base, .. } = facts[target] {
-            base
-        } else {
-            target
-        };
-        let written = facts.last_name(if let Expr::Either(_, plain) = facts[head] {
-            plain
-        } else {
-            head
-        });
-        let written = written.trim_end_matches("`1").to_string();
-        let is_generic = facts
-            .list(facts[method].generics)
-            .iter()
-            .any(|&generic| facts.last_name(generic) == written);
-        let extension = self
-            .builder
-            .binding(DeclKind::Extension, if is_generic { "" } else { &written });
-        self.builder.attach(extension, target);
-        extension
-    }
 
     pub(super) fn constructor(&mut self, node: Node<'_>) {
         let Some(name) = node.field(Field::Name) else {
@@ -108,8 +55,7 @@ impl Lowerer<'_> {
 
     /// `: base(…)` or `: this(…)`.
     pub(super) fn constructor_initializer(&mut self, node: Node<'_>) {
-        let (Some(class), Some(keyword)) = (self.builder.enclosing_type(), node.parts().next())
-        else {
+        let Some((class, keyword)) = self.builder.enclosing_type().zip(node.parts().next()) else {
             return;
         };
         let receiver = self.builder.expr(if keyword.kind() == Kind::Base {
@@ -164,13 +110,24 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn lambda(&mut self, node: Node<'_>) -> ExprId {
-        let decl = self.builder.binding(DeclKind::Function, "");
-        self.function(decl, node);
-        self.builder.expr(Expr::Decl(decl))
+pub(super) fn lambda(&mut self, node: Node<'_>) -> ExprId {
+    let decl = self.builder.binding(DeclKind::Function, "");
+    let returns_value = self.function(decl, node);
+    // What it yields decides between the overloads that take an `Action` and a `Func`.
+    let block = node.child(Kind::Block);
+    let yields_nothing = !returns_value && block.is_some_and(|block| !ends_by_throwing(block));
+    let result = self.builder.facts()[decl].value;
+    match (self.has_modifier(node, "async"), yields_nothing) {
+        (true, true) => self.builder.decl(decl).value = self.builder.literal("Task"),
+        (true, false) => self.builder.decl(decl).value = self.generic_instance("Task`1", result),
+        (false, true) => self.builder.decl(decl).ty = self.builder.expr(Expr::Nothing),
+        (false, false) => {}
     }
+    self.builder.expr(Expr::Decl(decl))
+}
 
-    pub(super) fn function(&mut self, decl: DeclId, node: Node<'_>) {
+    /// Says whether the function has a `return` with a value.
+pub(super) fn function(&mut self, decl: DeclId, node: Node<'_>) -> bool {
         let outer = self.builder.open_body(decl, node);
         if node.kind() == Kind::Method {
             self.type_parameters(decl, node);
@@ -195,12 +152,14 @@ impl Lowerer<'_> {
             wanted = self.builder.type_of(result);
         }
         let around = std::mem::replace(&mut self.returned, wanted);
+let around_returns_value = std::mem::take(&mut self.returns_value);
         for part in node.children().filter(is_code) {
             let value = self.value_of_type(part, wanted);
             self.builder.returns(value);
         }
         self.returned = around;
-        self.builder.set_scope(outer);
+self.builder.set_scope(outer);
+std::mem::replace(&mut self.returns_value, around_returns_value)
     }
 
     pub(super) fn parameters(&mut self, list: Node<'_>) -> Vec<DeclId> {
@@ -249,4 +208,9 @@ impl Lowerer<'_> {
         self.builder.decl(param).flags = flags;
         param
     }
+}
+
+/// Such a block suits any result.
+fn ends_by_throwing(block: Node<'_>) -> bool {
+    block.last_child().is_some_and(|last| last.kind() == Kind::Throw)
 }

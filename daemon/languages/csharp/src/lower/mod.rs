@@ -2,6 +2,7 @@
 
 mod calls;
 mod expressions;
+mod extensions;
 mod functions;
 mod names;
 mod queries;
@@ -44,7 +45,9 @@ struct Lowerer<'s> {
     tested: ExprId,
     inactive: InactiveCode,
     /// The type that the function or property being lowered returns.
-    returned: ExprId,
+returned: ExprId,
+/// The function being lowered has had a `return` with a value.
+returns_value: bool,
 }
 
 impl<'s> Lowering<'s> for Lowerer<'s> {
@@ -81,12 +84,13 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::Fields => self.fields(node),
             Kind::Variables => self.variables(node, None),
             Kind::Foreach => self.foreach(node),
-            Kind::Block | Kind::Scope => return self.visit_block(node),
+            Kind::Block | Kind::Scope => _ = self.visit_block(node),
             Kind::Return => {
-                let value = node.parts().next().map_or(ExprId::UNKNOWN, |value| {
-                    self.value_of_type(value, self.returned)
-                });
-                self.builder.returns(value);
+                if let Some(written) = node.parts().next() {
+let value = self.value_of_type(written, self.returned);
+self.builder.returns(value);
+self.returns_value = true;
+}
             }
             _ => return self.expression(node),
         }
@@ -102,8 +106,7 @@ impl<'s> Lowerer<'s> {
             namespace: String::new(),
             tested: ExprId::UNKNOWN,
             inactive,
-            returned: ExprId::UNKNOWN,
-        }
+            returned: ExprId::UNKNOWN, returns_value: false }
     }
 
     fn has_modifier(&self, node: Node<'_>, word: &str) -> bool {

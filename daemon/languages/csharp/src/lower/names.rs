@@ -1,6 +1,6 @@
 //! Namespaces, `using` directives and the names of types.
 
-use fgd_facts::{DeclKind, ExprId, Flags, Lexeme, Namespace, Outline, Span, Special, UseKind};
+use fgd_facts::{DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Outline, Span, Special, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -173,7 +173,8 @@ impl Lowerer<'_> {
                     self.simple_name(base, name, Namespace::TYPE)
                 })
             }
-            Kind::PredefinedType => self
+            Kind::PredefinedType if self.builder.text(node) == "void" => self.builder.expr(Expr::Nothing),
+Kind::PredefinedType => self
                 .builder
                 .builtin(standard_name(self.builder.text(node)), &[]),
             Kind::ArrayType => {
@@ -230,7 +231,7 @@ impl Lowerer<'_> {
             Some(base) => self.builder.quiet_member(base, text, namespace),
             None => self.builder.quiet_name(text, name.start, namespace),
         };
-        if let (&[inner], "Nullable") = (&args[..], text) {
+        if text == "Nullable" && let [inner] = args[..] {
             self.builder.lexeme(name, Lexeme::Keyword);
             return inner;
         }

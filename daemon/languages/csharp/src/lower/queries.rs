@@ -31,13 +31,13 @@ impl Lowerer<'_> {
             }
         }
         self.builder.set_scope(outer);
-        self.sequence_of("IEnumerable`1", selected)
+        self.generic_instance("IEnumerable`1", selected)
     }
 
-    /// A value of the prelude's `collection`, whose elements are like `sample`.
-    pub(super) fn sequence_of(&mut self, collection: &str, sample: ExprId) -> ExprId {
-        let element = self.builder.type_of(sample);
-        let ty = self.builder.builtin(collection, &[element]);
-        self.builder.instance(ty)
-    }
+/// A value of the prelude's type `generic`, whose type argument is the type of `sample`.
+pub(super) fn generic_instance(&mut self, generic: &str, sample: ExprId) -> ExprId {
+    let argument = self.builder.type_of(sample);
+    let ty = self.builder.builtin(generic, &[argument]);
+    self.builder.instance(ty)
+}
 }

@@ -1,6 +1,6 @@
 //! Declarations of types.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Special};
+use fgd_facts::{Decl, DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Special};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -97,9 +97,23 @@ impl Lowerer<'_> {
         // A struct can always be made with no arguments.
         if kind == DeclKind::Struct && !members.any(takes_nothing) {
             self.builder.binding(DeclKind::Constructor, "");
-        }
-        self.builder.set_scope(outer);
+}
+if is_value_type && !is_partial {
+    self.nullable_value(decl);
+}
+self.builder.set_scope(outer);
+}
+
+/// `Money?` is lowered to `Money`, so a struct or an enum gets the `Value` of a nullable.
+fn nullable_value(&mut self, ty: DeclId) {
+    let facts = self.builder.facts();
+    let is_value = |member: &Decl| member.scope == facts[ty].body && facts.text(member.name) == "Value";
+    if !facts.decls[ty.index()..].iter().any(is_value) {
+        let value = self.builder.binding(DeclKind::Field, "Value");
+        self.builder.decl(value).namespace = Namespace::VALUE;
+        self.builder.decl(value).value = self.builder.this();
     }
+}
 
     /// Its parameters are in scope throughout the type, and in a record they are properties.
     fn primary_constructor<'t>(
@@ -204,8 +218,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn enum_member(&mut self, node: Node<'_>) {
-        if let (Some(name), Some(owner)) = (node.field(Field::Name), self.builder.enclosing_type())
-        {
+        if let Some(name) = node.field(Field::Name) && let Some(owner) = self.builder.enclosing_type() {
             let decl = self.declare(DeclKind::Variant, name, node);
             self.builder.decl(decl).ty = self.builder.expr(Expr::Decl(owner));
             self.visit_field(node, Field::Value);

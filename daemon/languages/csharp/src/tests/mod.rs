@@ -1,3 +1,6 @@
+mod libraries;
+mod overloads;
+
 use fgd_fixture::{Languages, check_calls, check_survives_damage, graph_of, outline};
 
 const CSHARP: Languages = Languages(&[&crate::CSharp]);

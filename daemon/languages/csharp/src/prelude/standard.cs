@@ -14,6 +14,12 @@ sealed class String : IEnumerable<Char> {
     String Format(params Object[] values); String Join(params Object[] values); String Concat(params Object[] values);
     String Substring(params Object[] bounds); String Replace(params Object[] values); String Trim(params Object[] values);
     String ToLower(); String ToUpper(); String[] Split(params Object[] values); Int32 IndexOf(params Object[] values);
+    String TrimStart(params Object[] values); String TrimEnd(params Object[] values); String ToLowerInvariant(); String ToUpperInvariant();
+    Boolean Contains(String value); Boolean Contains(Char value); Boolean Contains(String value, StringComparison comparison);
+    Boolean StartsWith(String value); Boolean StartsWith(Char value); Boolean StartsWith(String value, StringComparison comparison);
+    Boolean EndsWith(String value); Boolean EndsWith(Char value); Boolean EndsWith(String value, StringComparison comparison);
+    ReadOnlySpan<Char> AsSpan(Int32 start = 0, Int32 length = 0);
+    public static implicit operator ReadOnlySpan<Char>(String text) => null;
 }
 
 delegate void Action(); delegate void Action<A>(A a); delegate void Action<A, B>(A a, B b);
@@ -22,12 +28,14 @@ delegate R Func<R>(); delegate R Func<A, R>(A a); delegate R Func<A, B, R>(A a, 
 delegate R Func<A, B, C, R>(A a, B b, C c);
 delegate Boolean Predicate<T>(T value); delegate Int32 Comparison<T>(T a, T b); delegate void EventHandler<T>(Object sender, T args);
 
-class Task { Task<T> FromResult<T>(T value); Task<T> Run<T>(Func<T> work); }
+class Task { Task<T> FromResult<T>(T value); Task<T> Run<T>(Func<T> work); Task<T> Run<T>(Func<Task<T>> work); }
 class Task<T> : Task { T Result; Task<T> ConfigureAwait(Boolean onContext); }
 class ValueTask<T> : Task<T> {}
 // Written `T?`. It has the members of `T`, so that a lifted call finds them.
 struct Optional<T> : T { T Value; T GetValueOrDefault(); public static implicit operator Optional<T>(T value) => null; }
-class Lazy<T> { T Value; }
+class Lazy<T> { T Value; Lazy(Func<T> make, Object mode = null) {} }
+class Expression<T> : T {}
+static class Activator { T CreateInstance<T>(); Object CreateInstance(params Object[] values); }
 class WeakReference<T> { Boolean TryGetTarget(out T target); }
 struct KeyValuePair<K, V> { K Key; V Value; }
 
@@ -47,22 +55,38 @@ interface IEnumerable<T> : IEnumerable {
     T ElementAt(Int32 index); Boolean Any(Predicate<T> test = null); Boolean All(Predicate<T> test);
     Int32 Count(Predicate<T> test = null); R Sum<R>(Func<T, R> map); List<T> ToList(); T[] ToArray();
     Dictionary<K, T> ToDictionary<K>(Func<T, K> key);
+    Dictionary<K, V> ToDictionary<K, V>(Func<T, K> key, Func<T, V> value); ILookup<K, T> ToLookup<K>(Func<T, K> key);
+    IEnumerable<T> ThenByDescending<K>(Func<T, K> key); IEnumerable<T> DistinctBy<K>(Func<T, K> key); IEnumerable<T> AsEnumerable();
+    IEnumerable<T> SkipWhile(Predicate<T> test); IEnumerable<T> TakeWhile(Predicate<T> test); IEnumerable<T> Append(T item);
+    IEnumerable<T> Union(IEnumerable<T> more); IEnumerable<T> Except(IEnumerable<T> others); IEnumerable<T> Intersect(IEnumerable<T> others);
+    T MinBy<K>(Func<T, K> key); T MaxBy<K>(Func<T, K> key); IQueryable<T> AsQueryable();
 }
 interface IGrouping<K, T> : IEnumerable<T> { K Key; }
-interface IQueryable<T> : IEnumerable<T> {} interface IAsyncEnumerable<T> : IEnumerable<T> {}
+interface ILookup<K, T> : IEnumerable<IGrouping<K, T>> { IEnumerable<T> this[K key] { get; } } interface IAsyncEnumerable<T> : IEnumerable<T> {}
 interface IReadOnlyCollection<T> : IEnumerable<T> { Int32 Count { get; } }
 interface ICollection<T> : IReadOnlyCollection<T> {}
 interface IReadOnlyList<T> : IReadOnlyCollection<T> { T this[Int32 index] { get; } }
 interface IList<T> : ICollection<T>, IReadOnlyList<T> {}
 interface ISet<T> : ICollection<T> {}
-sealed class Array<T> : IList<T> { Int32 Length; }
+sealed class Array<T> : IList<T> { Int32 Length; Span<T> AsSpan(Int32 start = 0, Int32 length = 0); }
 class List<T> : IList<T> {
+    void AddRange(IEnumerable<T> items); IReadOnlyList<T> AsReadOnly();
     void ForEach(Action<T> visit); T Find(Predicate<T> test); List<T> FindAll(Predicate<T> test);
     Int32 RemoveAll(Predicate<T> test); void Sort(Comparison<T> compare = null);
 }
 class Collection<T> : IList<T> {} class ReadOnlyCollection<T> : IList<T> {} class ObservableCollection<T> : IList<T> {}
-struct ImmutableArray<T> : IList<T> {} struct Span<T> : IList<T> {} struct ReadOnlySpan<T> : IList<T> {}
-class HashSet<T> : ISet<T> {} class LinkedList<T> : ICollection<T> {}
+struct ImmutableArray<T> : IList<T> {} 
+struct Span<T> : IList<T> {
+    Span<T> Slice(Int32 start, Int32 length = 0);
+    public static implicit operator Span<T>(T[] items) => null;
+}
+ struct ReadOnlySpan<T> : IList<T> {
+    ReadOnlySpan<T> Slice(Int32 start, Int32 length = 0);
+    public static implicit operator ReadOnlySpan<T>(T[] items) => null;
+    public static implicit operator ReadOnlySpan<T>(Span<T> items) => null;
+}
+
+class HashSet<T> : ISet<T> {} class LinkedList<T> : ICollection<T> {} class LinkedListNode<T> { T Value; }
 class Queue<T> : ICollection<T> { T Dequeue(); T Peek(); }
 class Stack<T> : ICollection<T> { T Pop(); T Peek(); }
 interface IReadOnlyDictionary<K, V> : ICollection<KeyValuePair<K, V>> {

@@ -58,7 +58,10 @@ impl Language for CSharp {
     }
 
     fn prelude(&self) -> &'static str {
-        concat!(include_str!("prelude/standard.cs"), include_str!("prelude/libraries.cs"))
+        concat!(
+            include_str!("prelude/standard.cs"),
+            include_str!("prelude/libraries.cs")
+        )
     }
 
     fn is_config(&self, file_name: &str) -> bool {

@@ -10,7 +10,7 @@ class Object
     yield self
     self
   end
-  attr_reader :nil?, :is_a?, :kind_of?, :instance_of?, :respond_to?, :frozen?, :equal?, :send, :public_send, :method,
+  attr_reader :nil?, :is_a?, :kind_of?, :instance_of?, :respond_to?, :frozen?, :equal?, :send, :public_send, :instance_eval, :instance_exec, :extend, :method,
               :object_id, :instance_variable_get, :instance_variable_set, :inspect, :to_s, :hash, :puts, :print,
               :p, :pp, :warn, :raise, :format, :sprintf, :loop, :lambda, :proc, :sleep, :catch, :throw, :exit, :abort,
               :block_given?, :enum_for, :to_enum, :Array, :Integer, :Float, :String, :autoload, :define_method,
@@ -52,6 +52,40 @@ module ActiveRecord
     def self.preload = self
     def self.distinct = self
     def self.unscoped = self
+    def self.reorder = self
+    def self.rewhere = self
+    def self.offset = self
+    def self.or = self
+    def self.merge = self
+    def self.none = self
+    def self.having = self
+    def self.unscope = self
+    def self.left_joins = self
+    def self.left_outer_joins = self
+    def self.eager_load = self
+    def self.excluding = self
+    def self.first! = new
+    def self.last! = new
+    def self.sole = new
+    def self.find_sole_by = new
+    def self.first_or_create = new
+    def self.first_or_initialize = new
+    def self.create_or_find_by = new
+
+    # An array of records is gone through in the same ways, so the class stands for that too.
+    def self.to_a = self
+    def self.select; yield new; self; end
+    def self.filter; yield new; self; end
+    def self.reject; yield new; self; end
+    def self.sort_by; yield new; self; end
+    def self.detect; yield new; new; end
+    def self.any?; yield new; nil; end
+    def self.all?; yield new; nil; end
+    def self.each_with_index = yield(new)
+    def self.flat_map = yield(new)
+    def self.filter_map = yield(new)
+    def self.group_by = yield(new)
+    def self.index_by = yield(new)
     def self.each = yield(new)
     def self.find_each = yield(new)
     def self.map = yield(new)

@@ -40,11 +40,11 @@ impl<'s> Lowerer<'s> {
                     self.tested
                 };
                 let subscript = node.field(Field::Subscript).unwrap_or(node);
-let indexer = self.builder.quiet_member(base, "this[]", Namespace::CALL);
-let element = self.call(indexer, Some(subscript));
-// `line[1..]` is a slice, of the same type as the whole.
-let is_slice = subscript.children().any(|index| index.has(Kind::Range));
-if is_slice { base } else { element }
+                let indexer = self.builder.quiet_member(base, "this[]", Namespace::CALL);
+                let element = self.call(indexer, Some(subscript));
+                // `line[1..]` is a slice, of the same type as the whole.
+                let is_slice = subscript.children().any(|index| index.has(Kind::Range));
+                if is_slice { base } else { element }
             }
             Kind::Switch => self.switch(node, ExprId::UNKNOWN),
             Kind::Query => self.query(node),
@@ -66,7 +66,8 @@ if is_slice { base } else { element }
                     .child(Kind::Initializer)
                     .map(|list| self.visit_each(list))
                     .unwrap_or_default();
-                let array = self.generic_instance("Array`1", items.first().copied().unwrap_or_default());
+                let array =
+                    self.generic_instance("Array`1", items.first().copied().unwrap_or_default());
                 self.builder.collection(&items, array)
             }
             Kind::Throw => {
@@ -132,10 +133,10 @@ if is_slice { base } else { element }
                 self.visit_string(node, Kind::Interpolation, string)
             }
             Kind::Subpattern => {
-self.labelled_parts(node);
-ExprId::UNKNOWN
-}
-Kind::AnonymousObject => self.anonymous_object(node),
+                self.labelled_parts(node);
+                ExprId::UNKNOWN
+            }
+            Kind::AnonymousObject => self.anonymous_object(node),
             Kind::TypeOf => self.typed(node, "Type"),
             _ => self.visit_children(node),
         }
@@ -151,43 +152,49 @@ Kind::AnonymousObject => self.anonymous_object(node),
         self.builder.literal(ty)
     }
 
-/// Lowers the values in `is { Total: 0 }` or `new { Total = 0 }`, and returns each with its label.
-/// The labels are members of a type that is not written, and no names in scope.
-fn labelled_parts(&mut self, node: Node<'_>) -> Vec<(Option<&'s str>, ExprId)> {
-    let mut parts = Vec::new();
-    let mut label = None;
-    for part in node.children() {
-        let after = self.builder.text(Span::new(part.end(), node.end())).trim_start();
-        if part.kind() == Kind::Identifier && after.starts_with([':', '=']) {
-            self.builder.member(ExprId::UNKNOWN, part, Namespace::VALUE);
-            label = Some(self.builder.text(part));
-        } else {
-            parts.push((label.take(), self.visit(part)));
+    /// Lowers the values in `is { Total: 0 }` or `new { Total = 0 }`, and returns each with its label.
+    /// The labels are members of a type that is not written, and no names in scope.
+    fn labelled_parts(&mut self, node: Node<'_>) -> Vec<(Option<&'s str>, ExprId)> {
+        let mut parts = Vec::new();
+        let mut label = None;
+        for part in node.children() {
+            let after = self
+                .builder
+                .text(Span::new(part.end(), node.end()))
+                .trim_start();
+            if part.kind() == Kind::Identifier && after.starts_with([':', '=']) {
+                self.builder.member(ExprId::UNKNOWN, part, Namespace::VALUE);
+                label = Some(self.builder.text(part));
+            } else {
+                parts.push((label.take(), self.visit(part)));
+            }
         }
+        parts
     }
-    parts
-}
 
-/// `new { Total = 0, cart.Owner }`. A member with no label takes its name from its value, so it
-/// is another name for that.
-fn anonymous_object(&mut self, node: Node<'_>) -> ExprId {
-    let parts = self.labelled_parts(node);
-    let object = self.builder.binding(DeclKind::Object, "");
-    let outer = self.builder.open_body(object, Span::default());
-    let mut entries = Vec::new();
-    for (label, value) in parts {
-        let (kind, name) = match label {
-            Some(label) => (DeclKind::Field, label.to_owned()),
-            None => (DeclKind::Alias, self.builder.facts().last_name(value).to_owned()),
-        };
-        let member = self.builder.binding(kind, &name);
-        self.builder.decl(member).value = value;
-        entries.push(self.builder.argument(label, value));
+    /// `new { Total = 0, cart.Owner }`. A member with no label takes its name from its value, so it
+    /// is another name for that.
+    fn anonymous_object(&mut self, node: Node<'_>) -> ExprId {
+        let parts = self.labelled_parts(node);
+        let object = self.builder.binding(DeclKind::Object, "");
+        let outer = self.builder.open_body(object, Span::default());
+        let mut entries = Vec::new();
+        for (label, value) in parts {
+            let (kind, name) = match label {
+                Some(label) => (DeclKind::Field, label.to_owned()),
+                None => (
+                    DeclKind::Alias,
+                    self.builder.facts().last_name(value).to_owned(),
+                ),
+            };
+            let member = self.builder.binding(kind, &name);
+            self.builder.decl(member).value = value;
+            entries.push(self.builder.argument(label, value));
+        }
+        self.builder.set_scope(outer);
+        let object = self.builder.expr(Expr::Decl(object));
+        self.builder.collection(&entries, object)
     }
-    self.builder.set_scope(outer);
-    let object = self.builder.expr(Expr::Decl(object));
-    self.builder.collection(&entries, object)
-}
 
     /// A name or a member access in a position that has this namespace.
     pub(super) fn named(&mut self, node: Node<'_>, namespace: Namespace) -> ExprId {
@@ -217,7 +224,8 @@ fn anonymous_object(&mut self, node: Node<'_>) -> ExprId {
     }
 
     fn binary(&mut self, node: Node<'_>) -> ExprId {
-        let Some((left_node, right_node)) = node.field(Field::Left).zip(node.field(Field::Right)) else {
+        let Some((left_node, right_node)) = node.field(Field::Left).zip(node.field(Field::Right))
+        else {
             return self.visit_children(node);
         };
         let left = self.visit(left_node);

@@ -21,7 +21,10 @@ impl Lowerer<'_> {
         let outer = self.builder.open_body(extension, node);
         let member = self.builder.accessor_of(method, name);
         self.builder.set_params(member, rest);
-        self.builder.decl(member).flags.set(Flags::PRIVATE, stays_in_file);
+        self.builder
+            .decl(member)
+            .flags
+            .set(Flags::PRIVATE, stays_in_file);
         self.builder.set_scope(outer);
     }
 
@@ -37,9 +40,13 @@ impl Lowerer<'_> {
         if let Some(name) = receiver.field(Field::Name) {
             self.bind(name, target, ExprId::UNKNOWN);
         }
-        let members = node.child(Kind::ExtensionBody).into_iter().flat_map(Node::children);
-        let (methods, others): (Vec<_>, Vec<_>) = members
-            .partition(|&member| member.kind() == Kind::Method && !self.has_modifier(member, "static"));
+        let members = node
+            .child(Kind::ExtensionBody)
+            .into_iter()
+            .flat_map(Node::children);
+        let (methods, others): (Vec<_>, Vec<_>) = members.partition(|&member| {
+            member.kind() == Kind::Method && !self.has_modifier(member, "static")
+        });
         for node in methods {
             let Some(name) = node.field(Field::Name) else {
                 continue;
@@ -64,8 +71,12 @@ impl Lowerer<'_> {
         let receiver = self.builder.binding(DeclKind::Parameter, "");
         self.builder.decl(receiver).ty = target;
         let facts = self.builder.facts();
-        let params: Vec<_> = std::iter::once(receiver).chain(facts.params(method)).collect();
-        let generics = [header, method].map(|decl| facts.list(facts[decl].generics)).concat();
+        let params: Vec<_> = std::iter::once(receiver)
+            .chain(facts.params(method))
+            .collect();
+        let generics = [header, method]
+            .map(|decl| facts.list(facts[decl].generics))
+            .concat();
         self.builder.set_params(method, &params);
         self.builder.set_generics(method, &generics);
         self.builder.decl(method).flags |= Flags::STATIC;

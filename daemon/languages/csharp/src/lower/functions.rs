@@ -36,9 +36,6 @@ impl Lowerer<'_> {
         }
     }
 
-
-
-
     pub(super) fn constructor(&mut self, node: Node<'_>) {
         let Some(name) = node.field(Field::Name) else {
             return;
@@ -110,24 +107,26 @@ impl Lowerer<'_> {
         }
     }
 
-pub(super) fn lambda(&mut self, node: Node<'_>) -> ExprId {
-    let decl = self.builder.binding(DeclKind::Function, "");
-    let returns_value = self.function(decl, node);
-    // What it yields decides between the overloads that take an `Action` and a `Func`.
-    let block = node.child(Kind::Block);
-    let yields_nothing = !returns_value && block.is_some_and(|block| !ends_by_throwing(block));
-    let result = self.builder.facts()[decl].value;
-    match (self.has_modifier(node, "async"), yields_nothing) {
-        (true, true) => self.builder.decl(decl).value = self.builder.literal("Task"),
-        (true, false) => self.builder.decl(decl).value = self.generic_instance("Task`1", result),
-        (false, true) => self.builder.decl(decl).ty = self.builder.expr(Expr::Nothing),
-        (false, false) => {}
+    pub(super) fn lambda(&mut self, node: Node<'_>) -> ExprId {
+        let decl = self.builder.binding(DeclKind::Function, "");
+        let returns_value = self.function(decl, node);
+        // What it yields decides between the overloads that take an `Action` and a `Func`.
+        let block = node.child(Kind::Block);
+        let yields_nothing = !returns_value && block.is_some_and(|block| !ends_by_throwing(block));
+        let result = self.builder.facts()[decl].value;
+        match (self.has_modifier(node, "async"), yields_nothing) {
+            (true, true) => self.builder.decl(decl).value = self.builder.literal("Task"),
+            (true, false) => {
+                self.builder.decl(decl).value = self.generic_instance("Task`1", result)
+            }
+            (false, true) => self.builder.decl(decl).ty = self.builder.expr(Expr::Nothing),
+            (false, false) => {}
+        }
+        self.builder.expr(Expr::Decl(decl))
     }
-    self.builder.expr(Expr::Decl(decl))
-}
 
     /// Says whether the function has a `return` with a value.
-pub(super) fn function(&mut self, decl: DeclId, node: Node<'_>) -> bool {
+    pub(super) fn function(&mut self, decl: DeclId, node: Node<'_>) -> bool {
         let outer = self.builder.open_body(decl, node);
         if node.kind() == Kind::Method {
             self.type_parameters(decl, node);
@@ -152,14 +151,14 @@ pub(super) fn function(&mut self, decl: DeclId, node: Node<'_>) -> bool {
             wanted = self.builder.type_of(result);
         }
         let around = std::mem::replace(&mut self.returned, wanted);
-let around_returns_value = std::mem::take(&mut self.returns_value);
+        let around_returns_value = std::mem::take(&mut self.returns_value);
         for part in node.children().filter(is_code) {
             let value = self.value_of_type(part, wanted);
             self.builder.returns(value);
         }
         self.returned = around;
-self.builder.set_scope(outer);
-std::mem::replace(&mut self.returns_value, around_returns_value)
+        self.builder.set_scope(outer);
+        std::mem::replace(&mut self.returns_value, around_returns_value)
     }
 
     pub(super) fn parameters(&mut self, list: Node<'_>) -> Vec<DeclId> {
@@ -212,5 +211,7 @@ std::mem::replace(&mut self.returns_value, around_returns_value)
 
 /// Such a block suits any result.
 fn ends_by_throwing(block: Node<'_>) -> bool {
-    block.last_child().is_some_and(|last| last.kind() == Kind::Throw)
+    block
+        .last_child()
+        .is_some_and(|last| last.kind() == Kind::Throw)
 }

@@ -45,9 +45,9 @@ struct Lowerer<'s> {
     tested: ExprId,
     inactive: InactiveCode,
     /// The type that the function or property being lowered returns.
-returned: ExprId,
-/// The function being lowered has had a `return` with a value.
-returns_value: bool,
+    returned: ExprId,
+    /// The function being lowered has had a `return` with a value.
+    returns_value: bool,
 }
 
 impl<'s> Lowering<'s> for Lowerer<'s> {
@@ -87,10 +87,10 @@ impl<'s> Lowering<'s> for Lowerer<'s> {
             Kind::Block | Kind::Scope => _ = self.visit_block(node),
             Kind::Return => {
                 if let Some(written) = node.parts().next() {
-let value = self.value_of_type(written, self.returned);
-self.builder.returns(value);
-self.returns_value = true;
-}
+                    let value = self.value_of_type(written, self.returned);
+                    self.builder.returns(value);
+                    self.returns_value = true;
+                }
             }
             _ => return self.expression(node),
         }
@@ -106,7 +106,9 @@ impl<'s> Lowerer<'s> {
             namespace: String::new(),
             tested: ExprId::UNKNOWN,
             inactive,
-            returned: ExprId::UNKNOWN, returns_value: false }
+            returned: ExprId::UNKNOWN,
+            returns_value: false,
+        }
     }
 
     fn has_modifier(&self, node: Node<'_>, word: &str) -> bool {

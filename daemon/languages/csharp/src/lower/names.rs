@@ -1,6 +1,8 @@
 //! Namespaces, `using` directives and the names of types.
 
-use fgd_facts::{DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Outline, Span, Special, UseKind};
+use fgd_facts::{
+    DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Outline, Span, Special, UseKind,
+};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -173,8 +175,10 @@ impl Lowerer<'_> {
                     self.simple_name(base, name, Namespace::TYPE)
                 })
             }
-            Kind::PredefinedType if self.builder.text(node) == "void" => self.builder.expr(Expr::Nothing),
-Kind::PredefinedType => self
+            Kind::PredefinedType if self.builder.text(node) == "void" => {
+                self.builder.expr(Expr::Nothing)
+            }
+            Kind::PredefinedType => self
                 .builder
                 .builtin(standard_name(self.builder.text(node)), &[]),
             Kind::ArrayType => {
@@ -231,7 +235,9 @@ Kind::PredefinedType => self
             Some(base) => self.builder.quiet_member(base, text, namespace),
             None => self.builder.quiet_name(text, name.start, namespace),
         };
-        if text == "Nullable" && let [inner] = args[..] {
+        if text == "Nullable"
+            && let [inner] = args[..]
+        {
             self.builder.lexeme(name, Lexeme::Keyword);
             return inner;
         }

@@ -34,10 +34,10 @@ impl Lowerer<'_> {
         self.generic_instance("IEnumerable`1", selected)
     }
 
-/// A value of the prelude's type `generic`, whose type argument is the type of `sample`.
-pub(super) fn generic_instance(&mut self, generic: &str, sample: ExprId) -> ExprId {
-    let argument = self.builder.type_of(sample);
-    let ty = self.builder.builtin(generic, &[argument]);
-    self.builder.instance(ty)
-}
+    /// A value of the prelude's type `generic`, whose type argument is the type of `sample`.
+    pub(super) fn generic_instance(&mut self, generic: &str, sample: ExprId) -> ExprId {
+        let argument = self.builder.type_of(sample);
+        let ty = self.builder.builtin(generic, &[argument]);
+        self.builder.instance(ty)
+    }
 }

@@ -97,23 +97,24 @@ impl Lowerer<'_> {
         // A struct can always be made with no arguments.
         if kind == DeclKind::Struct && !members.any(takes_nothing) {
             self.builder.binding(DeclKind::Constructor, "");
-}
-if is_value_type && !is_partial {
-    self.nullable_value(decl);
-}
-self.builder.set_scope(outer);
-}
-
-/// `Money?` is lowered to `Money`, so a struct or an enum gets the `Value` of a nullable.
-fn nullable_value(&mut self, ty: DeclId) {
-    let facts = self.builder.facts();
-    let is_value = |member: &Decl| member.scope == facts[ty].body && facts.text(member.name) == "Value";
-    if !facts.decls[ty.index()..].iter().any(is_value) {
-        let value = self.builder.binding(DeclKind::Field, "Value");
-        self.builder.decl(value).namespace = Namespace::VALUE;
-        self.builder.decl(value).value = self.builder.this();
+        }
+        if is_value_type && !is_partial {
+            self.nullable_value(decl);
+        }
+        self.builder.set_scope(outer);
     }
-}
+
+    /// `Money?` is lowered to `Money`, so a struct or an enum gets the `Value` of a nullable.
+    fn nullable_value(&mut self, ty: DeclId) {
+        let facts = self.builder.facts();
+        let is_value =
+            |member: &Decl| member.scope == facts[ty].body && facts.text(member.name) == "Value";
+        if !facts.decls[ty.index()..].iter().any(is_value) {
+            let value = self.builder.binding(DeclKind::Field, "Value");
+            self.builder.decl(value).namespace = Namespace::VALUE;
+            self.builder.decl(value).value = self.builder.this();
+        }
+    }
 
     /// Its parameters are in scope throughout the type, and in a record they are properties.
     fn primary_constructor<'t>(
@@ -218,7 +219,9 @@ fn nullable_value(&mut self, ty: DeclId) {
     }
 
     pub(super) fn enum_member(&mut self, node: Node<'_>) {
-        if let Some(name) = node.field(Field::Name) && let Some(owner) = self.builder.enclosing_type() {
+        if let Some(name) = node.field(Field::Name)
+            && let Some(owner) = self.builder.enclosing_type()
+        {
             let decl = self.declare(DeclKind::Variant, name, node);
             self.builder.decl(decl).ty = self.builder.expr(Expr::Decl(owner));
             self.visit_field(node, Field::Value);

@@ -6,7 +6,9 @@ use super::CSHARP;
 
 #[test]
 fn a_service_has_the_type_that_was_asked_for() {
-    check_calls(CSHARP, r#"
+    check_calls(
+        CSHARP,
+        r#"
 //- Program.cs
 class Mailer { public void Send() {} }
 class Decoy { public void Send() {} }
@@ -34,12 +36,15 @@ class Program {
         options.Value.Send();                               // -> Mailer.Send
     }
 }
-"#);
+"#,
+    );
 }
 
 #[test]
 fn queries_mocks_and_json_keep_their_types() {
-    check_calls(CSHARP, r#"
+    check_calls(
+        CSHARP,
+        r#"
 //- Shop.cs
 class Order { public int Total() => 1; }
 class Decoy { public int Total() => 2; }
@@ -55,12 +60,15 @@ class Shop {
         (await response.Content.ReadFromJsonAsync<Order>()).Total(); // -> external; Order.Total
     }
 }
-"#);
+"#,
+    );
 }
 
 #[test]
 fn a_method_of_a_standard_type_comes_before_an_extension() {
-    check_calls(CSHARP, r#"
+    check_calls(
+        CSHARP,
+        r#"
 //- Shop.cs
 static class Extras {
     public static void AddRange<T>(this ICollection<T> items, IEnumerable<T> more) {}
@@ -78,5 +86,6 @@ class Shop {
         client.SendAsync(method, address);                 // -> Extras.SendAsync
     }
 }
-"#);
+"#,
+    );
 }

@@ -6,7 +6,9 @@ use super::CSHARP;
 
 #[test]
 fn a_lambda_suits_the_delegate_that_takes_its_result() {
-    check_calls(CSHARP, r#"
+    check_calls(
+        CSHARP,
+        r#"
 //- Retry.cs
 class Retry {
     void Run(Action work) {}
@@ -18,12 +20,15 @@ class Retry {
         Run(async () => { await pending; }); // -> Retry.Run:4
     }
 }
-"#);
+"#,
+    );
 }
 
 #[test]
 fn anonymous_objects_slices_and_nullable_structs_have_types() {
-    check_calls(CSHARP, r#"
+    check_calls(
+        CSHARP,
+        r#"
 //- Shop.cs
 struct Money { public Money Twice() => this; }
 class Order { public Money Price; }
@@ -43,12 +48,15 @@ class Shop {
         Parse(bytes);              // -> Shop.Parse:8
     }
 }
-"#);
+"#,
+    );
 }
 
 #[test]
 fn a_method_of_an_extension_block_is_static_too() {
-    check_calls(CSHARP, r#"
+    check_calls(
+        CSHARP,
+        r#"
 //- Carts.cs
 class Cart {}
 static class Carts {
@@ -64,12 +72,15 @@ class Shop {
         Carts.Total(cart, 1);      // -> Carts.Total:4
     }
 }
-"#);
+"#,
+    );
 }
 
 #[test]
 fn of_two_signatures_for_one_body_the_compiled_one_is_read() {
-    check_calls(CSHARP, r#"
+    check_calls(
+        CSHARP,
+        r#"
 //- Reader.cs
 class Reader : StreamReader {
 #if NETFRAMEWORK
@@ -83,5 +94,6 @@ class Reader : StreamReader {
         ReadLineAsync();               // -> external
     }
 }
-"#);
+"#,
+    );
 }

@@ -2,7 +2,8 @@ use fgd_facts::{Expr, ExprId, Lexeme, Namespace, ScopeId, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
-use super::macros::symbol_name;
+use super::blocks::changes_self;
+use super::macros::{set_value_field, symbol_name};
 use super::rspec::EXAMPLES;
 use crate::syntax::{Field, Kind, Node};
 
@@ -11,88 +12,118 @@ const SENDERS: [&str; 4] = ["send", "public_send", "__send__", "try"];
 
 impl Lowerer<'_> {
     pub(super) fn call(&mut self, node: Node<'_>) -> ExprId {
-        let (receiver, Some(method)) = (node.field(Field::Receiver), node.field(Field::Method))
-        else {
+        let Some(method) = node.field(Field::Method) else {
             return self.visit_children(node);
         };
         let name = self.builder.text(method);
-        // This stands unless a use is recorded here, which `include`, `new` and their like make
-        // none.
+        // This stands unless a use is recorded here, which `include`, `new` and their like make none.
         self.builder.lexeme(method, Lexeme::Keyword);
-        if receiver.is_none() && self.declares(name, node) {
-            return ExprId::UNKNOWN;
+        if let Some(value) = self.special_call(name, node) {
+            return value;
         }
-        let receiver_text = receiver.map(|receiver| self.builder.text(receiver));
-        if name == "include"
-            && receiver_text == Some("config")
-            && self.builder.enclosing_type().is_none()
-        {
-            self.visit_optional(receiver);
-            self.extend_examples(node);
-            return ExprId::UNKNOWN;
-        }
-        if self.hooks_includer(name, node) {
-            self.visit_optional(receiver);
-            return ExprId::UNKNOWN;
-        }
-        self.in_examples |= matches!(
-            name,
-            "describe" | "shared_examples" | "shared_context" | "shared_examples_for"
-        );
-        let base = receiver.map(|receiver| self.visit(receiver));
-        let mut args = self.arguments(node);
-        if name == "describe" {
-            self.describe(node, args.first().copied().unwrap_or_default());
-        }
-        let first = node.field(Field::Arguments).and_then(Node::first_child);
-        let sent = first.filter(|first| first.kind() == Kind::Symbol && SENDERS.contains(&name));
-        let method_name = sent.map_or(method.span(), symbol_name);
-        args.drain(..usize::from(sent.is_some()));
-        let callee = match (base, name) {
-            _ if method.kind() == Kind::Super => {
-                // With no arguments written, `super` passes on those of the method.
-                args.extend(
-                    node.field(Field::Arguments)
-                        .is_none()
-                        .then(|| self.builder.expr(Expr::Spread)),
-                );
-                self.overridden(method)
-            }
+        let base = node
+            .field(Field::Receiver)
+            .map(|receiver| self.visit(receiver));
+        let args = self.arguments(node);
+        let value = match (base, name) {
             (Some(base), "class") => return self.builder.type_of(base),
-            // The use of the constant becomes the call, as with `new Name` elsewhere.
-            (Some(class), "new")
-                if receiver.is_some_and(|class| {
-                    matches!(class.kind(), Kind::Constant | Kind::ScopeResolution)
-                }) =>
-            {
-                class
-            }
-            (_, "new") => {
-                let instance = base.unwrap_or_else(|| self.itself());
-                let instance = self.builder.instance(instance);
-                let initialize = self
-                    .builder
-                    .quiet_member(instance, "initialize", Namespace::CALL);
-                self.builder.record(initialize, method, UseKind::Call);
-                self.builder.call(initialize, &args);
-                node.fields(Field::Block)
-                    .for_each(|block| self.block(block, instance, "initialize"));
-                return instance;
-            }
-            (Some(base), _) => self.builder.member(base, method_name, Namespace::CALL),
-            (None, _) => self.own_method(method_name),
+            (_, "new") => self.construct(node, method, base, &args),
+            _ => self.send(node, method, base, &args),
         };
-        let call = self.builder.call(callee, &args);
         if let Some(block) = node.field(Field::Block) {
             self.builder.block_of_call(method, block);
             let receiver = base.unwrap_or_else(|| self.itself());
-            self.block(
-                block,
-                receiver,
-                if name == "new" { "initialize" } else { name },
-            );
+            match name {
+                _ if self.opens_group(name) => self.example_group(node, block, &args),
+                "new" => self.block(block, receiver, "initialize"),
+                _ => self.block(block, receiver, name),
+            }
+        } else if changes_self(name) {
+            let receiver = base.unwrap_or_else(|| self.itself());
+            self.evaluate_block(node, receiver);
         }
-        call
+        if name == "extend"
+            && let Some(object) = base
+            && let [module] = args[..]
+        {
+            let mixin = self.builder.instance(module);
+            return self.builder.intersection(mixin, object);
+        }
+        let built = self.built_by_factory(name, node).unwrap_or_default();
+        self.builder.either(value, built)
+    }
+
+    /// Lowers a call that declares something, if it is one, and gives its value.
+    fn special_call(&mut self, name: &str, node: Node<'_>) -> Option<ExprId> {
+        let Some(receiver) = node.field(Field::Receiver) else {
+            return self.declares(name, node).then_some(ExprId::UNKNOWN);
+        };
+        if name == "new" {
+            return self.anonymous_type(node);
+        }
+        let configures_examples = name == "include"
+            && self.builder.text(receiver) == "config"
+            && self.builder.enclosing_type().is_none();
+        if configures_examples {
+            self.extend_examples(node);
+        } else if !self.hooks_includer(name, node) {
+            return None;
+        }
+        self.visit(receiver);
+        Some(ExprId::UNKNOWN)
+    }
+
+    fn construct(
+        &mut self,
+        node: Node<'_>,
+        method: Node<'_>,
+        base: Option<ExprId>,
+        args: &[ExprId],
+    ) -> ExprId {
+        let class = base.unwrap_or_else(|| self.itself());
+        // The use of the constant becomes the call, as with `new Name` elsewhere.
+        let written = node.field(Field::Receiver).map(Node::kind);
+        if matches!(written, Some(Kind::Constant | Kind::ScopeResolution)) {
+            return self.builder.call(class, args);
+        }
+        let instance = self.builder.instance(class);
+        let initialize = self
+            .builder
+            .quiet_member(instance, "initialize", Namespace::CALL);
+        self.builder.record(initialize, method, UseKind::Call);
+        self.builder.call(initialize, args);
+        instance
+    }
+
+    fn send(
+        &mut self,
+        node: Node<'_>,
+        method: Node<'_>,
+        base: Option<ExprId>,
+        mut args: &[ExprId],
+    ) -> ExprId {
+        let list = node.field(Field::Arguments);
+        if method.kind() == Kind::Super && base.is_none() {
+            let overridden = self.overridden(method);
+            // With no arguments written, `super` passes on those of the method.
+            let passed_on = [self.builder.expr(Expr::Spread)];
+            return self
+                .builder
+                .call(overridden, if list.is_some() { args } else { &passed_on });
+        }
+        let mut name = method.span();
+        if let Some(first) = list.and_then(Node::first_child)
+            && first.kind() == Kind::Symbol
+            && SENDERS.contains(&self.builder.text(method))
+        {
+            name = symbol_name(first);
+            args = &args[1..];
+        }
+        let callee = match base {
+            Some(base) => self.builder.member(base, name, Namespace::CALL),
+            None => self.own_method(name),
+        };
+        self.builder.call(callee, args)
     }
 
     /// A name that is no variable, with neither receiver nor arguments.
@@ -104,8 +135,8 @@ impl Lowerer<'_> {
                 self.extend_with_itself();
                 return ExprId::UNKNOWN;
             }
-            "described_class" if self.described.is_known() => {
-                let instance = self.builder.instance(self.described);
+            "described_class" if self.group.described.is_known() => {
+                let instance = self.builder.instance(self.group.described);
                 return self.builder.type_of(instance);
             }
             "super" => (self.overridden(name), vec![self.builder.expr(Expr::Spread)]),
@@ -125,6 +156,12 @@ impl Lowerer<'_> {
             );
             self.builder.record(setter, name, UseKind::Call);
             self.builder.call(setter, &[value]);
+            if target
+                .field(Field::Receiver)
+                .is_some_and(|base| base.kind() == Kind::Itself)
+            {
+                self.hidden_field(&set_value_field(self.builder.text(name)), value);
+            }
         }
     }
 
@@ -156,6 +193,12 @@ impl Lowerer<'_> {
         for holder in holders {
             let method = self.builder.quiet_member(holder, text, Namespace::CALL);
             callee = self.builder.either(callee, method);
+        }
+        if self.frame.block_self.is_known() {
+            let method = self
+                .builder
+                .quiet_member(self.frame.block_self, text, Namespace::CALL);
+            callee = self.builder.either(method, callee);
         }
         self.builder.record(callee, name, UseKind::Call)
     }

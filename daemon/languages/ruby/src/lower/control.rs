@@ -175,8 +175,8 @@ impl Lowerer<'_> {
                     .fold(ExprId::UNKNOWN, |any, class| self.builder.union(any, class));
                 caught = self.builder.instance(classes);
             } else if part.is_field(Field::Variable) || part.is_field(Field::Pattern) {
-                let target = match node.kind() {
-                    Kind::Rescue => part.first_child().unwrap_or(part),
+                let target = match part.first_child() {
+                    Some(name) if node.kind() == Kind::Rescue => name,
                     _ => part,
                 };
                 self.assign(target, caught, part.span());

@@ -1,20 +1,46 @@
 //! Modules, classes and methods.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Outline, ScopeId};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Outline, ScopeId, Span};
 use fgd_syntax::Lowering;
 
 use super::{Frame, Lowerer};
 
 use crate::syntax::{Field, Kind, Node};
 
+/// Where definitions go.
+struct Place {
+    scope: ScopeId,
+    nesting: String,
+}
+
 impl<'s> Lowerer<'s> {
+    fn place(&self) -> Place {
+        Place {
+            scope: self.builder.scope(),
+            nesting: self.nesting.clone(),
+        }
+    }
+
+    fn return_to(&mut self, place: Place) {
+        self.builder.set_scope(place.scope);
+        self.nesting = place.nesting;
+    }
+
+    /// `Shop::TILL = Till.new`
+    pub(super) fn assign_in_module(&mut self, path: Node<'_>, value: ExprId, whole: Span) {
+        let around = self.place();
+        let name = self.enter_prefix(path);
+        self.assign(name, value, whole);
+        self.return_to(around);
+    }
+
     pub(super) fn module(&mut self, node: Node<'_>) {
         let Some(path) = node.field(Field::Name) else {
             return;
         };
         let superclass = node.field(Field::Superclass).and_then(Node::first_child);
         let base = self.visit_optional(superclass);
-        let around = (self.builder.scope(), self.nesting.clone());
+        let around = self.place();
         let name = self.enter_prefix(path);
         let body = node.field(Field::Body);
         // A module that only wraps others is reopened by every file of a library, and is no
@@ -55,8 +81,7 @@ impl<'s> Lowerer<'s> {
             },
             body,
         );
-        self.builder.set_scope(around.0);
-        self.nesting = around.1;
+        self.return_to(around);
     }
 
     /// `Point = Struct.new(:x, :y) do … end` and its like. False for any other assignment.
@@ -75,7 +100,7 @@ impl<'s> Lowerer<'s> {
         call.children()
             .take(2)
             .for_each(|word| self.builder.lexeme(word, Lexeme::Keyword));
-        let around = (self.builder.scope(), self.nesting.clone());
+        let around = self.place();
         let decl = self.open_type(DeclKind::Class, name, false);
         self.builder.expose(decl, name.span(), assignment.span());
         self.builder.body_starts(
@@ -116,17 +141,14 @@ impl<'s> Lowerer<'s> {
             },
             body,
         );
-        self.builder.set_scope(around.0);
-        self.nesting = around.1;
+        self.return_to(around);
         true
     }
 
     fn open_type(&mut self, kind: DeclKind, name: Node<'_>, is_wrapper: bool) -> DeclId {
         let decl = self.builder.binding(kind, self.builder.text(name));
-        (
-            self.builder.decl(decl).flags,
-            self.builder.decl(decl).namespace,
-        ) = (Flags::OPEN, Namespace::TYPE);
+        self.builder.decl(decl).flags = Flags::OPEN;
+        self.builder.decl(decl).namespace = Namespace::TYPE;
         self.nesting.extend(["::", self.builder.text(name)]);
         // What a block or a method declares is shared with no other file.
         if self
@@ -192,12 +214,24 @@ impl<'s> Lowerer<'s> {
             _ => DeclKind::Method,
         };
         let decl = self.builder.symbol(kind, name, node);
-        self.builder.decl(decl).namespace = Namespace::CALL;
+        // `def NOTHING.inspect` is a method of that one object, and none of the class around it.
+        let is_for_other_object = node
+            .field(Field::Object)
+            .is_some_and(|object| !self.names_own_class(object));
+        self.builder.decl(decl).namespace = if is_for_other_object {
+            Namespace::empty()
+        } else {
+            Namespace::CALL
+        };
         self.builder.decl(decl).flags.set(Flags::STATIC, is_static);
         self.builder
             .body_starts(decl, node.field(Field::Parameters).unwrap_or(name).end());
+        let block = node
+            .field(Field::Parameters)
+            .and_then(|list| list.child(Kind::BlockParameter));
         let frame = Frame {
             method: self.builder.text(name),
+            block_parameter: block.map(|block| self.builder.text(block)),
             self_is_class: is_static,
             ..Frame::default()
         };
@@ -213,6 +247,11 @@ impl<'s> Lowerer<'s> {
         self.builder.returns(last);
         self.frame = outer_frame;
         self.builder.set_scope(outer);
+    }
+
+    fn names_own_class(&self, object: Node<'_>) -> bool {
+        object.kind() == Kind::Itself
+            || self.nesting.rsplit("::").next() == Some(self.builder.text(object))
     }
 
     /// Declares the parameters of a method or a block, and returns those that take arguments.
@@ -234,7 +273,8 @@ impl<'s> Lowerer<'s> {
                 .builder
                 .local(self.builder.text(name), 0, ExprId::UNKNOWN, default);
             let decl = self.builder.decl(param);
-            (decl.kind, decl.namespace) = (DeclKind::Parameter, Namespace::VALUE);
+            decl.kind = DeclKind::Parameter;
+            decl.namespace = Namespace::VALUE;
             decl.flags = match node.kind() {
                 Kind::KeywordParameter => Flags::KEYWORD_ONLY,
                 Kind::RestParameter => Flags::REST,

@@ -106,6 +106,12 @@ impl Lowerer<'_> {
                     .for_each(|part| self.assign(part, ExprId::UNKNOWN, whole));
             }
             Kind::Call => return self.setter_call(target, value),
+            // Anywhere else, the first name could be that of an outer module.
+            Kind::ScopeResolution
+                if self.builder.scope() == ScopeId::FILE && target.field(Field::Name).is_some() =>
+            {
+                return self.assign_in_module(target, value, whole);
+            }
             _ => {
                 self.visit(target);
                 return;

@@ -11,7 +11,7 @@ use crate::syntax::{Field, Kind, Node};
 impl Lowerer<'_> {
     /// Lowers a call with no receiver if it is one of these.
     pub(super) fn declares(&mut self, method: &str, call: Node<'_>) -> bool {
-        let arguments = call
+        let mut arguments = call
             .field(Field::Arguments)
             .into_iter()
             .flat_map(Node::children);
@@ -33,6 +33,9 @@ impl Lowerer<'_> {
             {
                 self.extend_examples(call)
             }
+            "factory" if self.builder.enclosing_type().is_none() => {
+                return self.define_factory(call);
+            }
             "before" | "around" if self.in_examples => return self.example_hook(call),
             _ if self.builder.facts()[self.builder.scope()].kind != ScopeKind::Members => {
                 return false;
@@ -47,13 +50,20 @@ impl Lowerer<'_> {
             "attr_reader" | "attr_writer" | "attr_accessor" => symbols(call)
                 .for_each(|name| self.attribute(method, name, call, self.frame.defines_static)),
             "alias_method" => self.alias_method(arguments),
-            "def_delegators" => symbols(call)
-                .skip(1)
-                .for_each(|name| _ = self.made_method(name, call)),
-            "def_delegator" => symbols(call)
-                .last()
-                .into_iter()
-                .for_each(|name| _ = self.made_method(name, call)),
+            "def_delegators" => {
+                let target = arguments.next();
+                for name in arguments.filter(|name| name.kind() == Kind::Symbol) {
+                    self.delegator(name, target, name, call);
+                }
+            }
+            "def_delegator" => {
+                let target = arguments.next();
+                if let Some(original) = arguments.next().filter(|name| name.kind() == Kind::Symbol)
+                {
+                    let name = symbols(call).last().unwrap_or(original);
+                    self.delegator(name, target, original, call);
+                }
+            }
             _ if method == "define_method" || method.starts_with("def_") => {
                 return self.defined_by_macro(method, call);
             }
@@ -111,6 +121,39 @@ impl Lowerer<'_> {
         decl
     }
 
+    /// Declares the method `name`, which gives what the method `original` of `target` gives.
+    pub(super) fn delegator(
+        &mut self,
+        name: Node<'_>,
+        target: Option<Node<'_>>,
+        original: Node<'_>,
+        call: Node<'_>,
+    ) {
+        let decl = self.made_method(name, call);
+        let Some(target) = target.filter(|target| target.kind() == Kind::Symbol) else {
+            return;
+        };
+        let target = self.builder.text(symbol_name(target));
+        let holder = self.method_holder();
+        let target = if target.starts_with('@') {
+            self.builder.quiet_member(holder, target, Namespace::VALUE)
+        } else {
+            self.builder.invoke(holder, target, &[])
+        };
+        let original = self.builder.text(symbol_name(original));
+        self.builder.decl(decl).value = self.builder.invoke(target, original, &[]);
+    }
+
+    /// The `self` of the methods that are defined here.
+    fn method_holder(&mut self) -> ExprId {
+        let this = self.builder.this();
+        if self.frame.defines_static {
+            self.builder.type_of(this)
+        } else {
+            this
+        }
+    }
+
     fn require(&mut self, method: &str, feature: Option<Node<'_>>) -> bool {
         let Some(text) = feature.and_then(plain_text) else {
             return false;
@@ -160,8 +203,8 @@ impl Lowerer<'_> {
             && call
                 .field(Field::Receiver)
                 .is_some_and(|base| base.kind() == Kind::Identifier);
-        if is_hook && let Some(arguments) = call.field(Field::Arguments) {
-            for module in arguments.children() {
+        if is_hook {
+            for module in call.fields(Field::Arguments).flat_map(Node::children) {
                 self.mix_in(module, method == "extend");
             }
         }
@@ -178,16 +221,23 @@ impl Lowerer<'_> {
     ) {
         let span = symbol_name(symbol);
         let name = self.builder.text(span);
+        let this = self.builder.this();
+        let mut value = self
+            .builder
+            .quiet_member(this, &format!("@{name}"), Namespace::VALUE);
+        if method.ends_with("accessor") {
+            let set = self
+                .builder
+                .quiet_member(this, &set_value_field(name), Namespace::VALUE);
+            value = self.builder.either(value, set);
+        }
         for (suffix, left_out_by) in [("", "writer"), ("=", "reader")] {
             if !method.ends_with(left_out_by) {
                 let decl = self
                     .builder
                     .binding(DeclKind::Method, &format!("{name}{suffix}"));
                 self.builder.expose(decl, span, call.span());
-                let this = self.builder.this();
-                self.builder.decl(decl).value =
-                    self.builder
-                        .quiet_member(this, &format!("@{name}"), Namespace::VALUE);
+                self.builder.decl(decl).value = value;
                 self.builder.decl(decl).namespace = Namespace::CALL;
                 self.builder.decl(decl).flags.set(Flags::STATIC, is_static);
                 let params = Vec::from_iter(
@@ -213,13 +263,10 @@ impl Lowerer<'_> {
                 }
             })
         };
-        if let (Some(new), Some(old)) = (next(), next()) {
-            let this = self.builder.this();
-            let holder = if self.frame.defines_static {
-                self.builder.type_of(this)
-            } else {
-                this
-            };
+        if let Some(new) = next()
+            && let Some(old) = next()
+        {
+            let holder = self.method_holder();
             let target = self.builder.member(holder, old, Namespace::CALL);
             let alias = self
                 .builder
@@ -247,6 +294,11 @@ pub(super) fn plain_text(node: Node<'_>) -> Option<Span> {
         return None;
     }
     node.child(Kind::StringContent).map(Node::span)
+}
+
+/// The hidden field for what `self.name = value` passes to the setter.
+pub(super) fn set_value_field(name: &str) -> String {
+    format!("{name}=&")
 }
 
 /// A symbol without its colon.

@@ -1,11 +1,13 @@
 //! Ruby syntax to facts. Constants are looked up as types, methods as calls and variables as
 //! values.
 
+mod anonymous;
 mod blocks;
 mod calls;
 mod control;
 mod definitions;
 mod expressions;
+mod factories;
 mod literals;
 mod macros;
 mod rails;
@@ -18,6 +20,7 @@ use fgd_facts::{Builder, ExprId, Facts, LowerError, ScopeId};
 use fgd_syntax::Lowering;
 use rustc_hash::FxHashSet;
 
+use self::rspec::Group;
 use crate::syntax::{GRAMMAR, Kind, Node};
 use crate::{RULES, erb};
 
@@ -34,7 +37,8 @@ pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
         is_view: matches!(extension, "erb" | "jbuilder"),
         frame: Frame::default(),
         in_examples: false,
-        described: ExprId::UNKNOWN,
+        group: Group::default(),
+        factory: ExprId::UNKNOWN,
         hooked_group: None,
         helpers: ExprId::UNKNOWN,
         nesting: String::new(),
@@ -50,8 +54,9 @@ struct Lowerer<'s> {
     is_view: bool,
     /// The file has opened an RSpec example group.
     in_examples: bool,
-    /// The class that the latest example group is about.
-    described: ExprId,
+    group: Group,
+    /// The class that the enclosing `factory` builds.
+    factory: ExprId,
     /// Inside a `before` block, the scope of its example group.
     hooked_group: Option<ScopeId>,
     /// What example groups have included.
@@ -71,6 +76,10 @@ struct Frame<'s> {
     self_is_class: bool,
     /// Inside a block of a class body, which whoever is given it may run on an instance.
     self_may_be_instance: bool,
+    /// The method's `&block` parameter, as it is written.
+    block_parameter: Option<&'s str>,
+    /// What `self` is in the enclosing block, if the method that is given it turns out to change that.
+    block_self: ExprId,
     /// Methods defined here belong to the class: inside `class << self`.
     defines_static: bool,
 }

@@ -22,7 +22,8 @@ impl Lowerer<'_> {
                 return true;
             }
             ("delegate", ..) if self.option(call, "prefix").is_none() => {
-                symbols(call).for_each(|name| _ = self.made_method(name, call))
+                let target = self.option(call, "to");
+                symbols(call).for_each(|name| self.delegator(name, target, name, call));
             }
             ("helper_method", ..) => self.helper_methods(call),
             ("scope", Some(name), _) => {
@@ -69,7 +70,7 @@ impl Lowerer<'_> {
     }
 
     /// The value of the keyword argument `key`.
-    fn option<'t>(&self, call: Node<'t>, key: &str) -> Option<Node<'t>> {
+    pub(super) fn option<'t>(&self, call: Node<'t>, key: &str) -> Option<Node<'t>> {
         let is_wanted = |pair: &Node<'_>| {
             pair.field(Field::Key)
                 .is_some_and(|written| self.builder.text(written) == key)

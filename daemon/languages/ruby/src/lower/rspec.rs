@@ -10,6 +10,16 @@ use crate::syntax::{Field, Kind, Node};
 /// The class that `self` has in every example.
 pub(super) const EXAMPLES: &str = "<examples>";
 
+const SUBJECT: &str = "subject";
+
+/// What the example group being lowered has, of its own or from those around it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Group {
+    /// The class that it is about.
+    pub described: ExprId,
+    has_subject: bool,
+}
+
 impl Lowerer<'_> {
     /// `config.include Helpers`.
     pub(super) fn extend_examples(&mut self, call: Node<'_>) {
@@ -31,14 +41,38 @@ impl Lowerer<'_> {
         self.helpers = self.builder.intersection(helpers, self.helpers);
     }
 
-    /// `describe Till` gives its examples `described_class`.
-    pub(super) fn describe(&mut self, call: Node<'_>, described: ExprId) {
-        let written = call.field(Field::Arguments).and_then(Node::first_child);
-        if written
-            .is_some_and(|class| matches!(class.kind(), Kind::Constant | Kind::ScopeResolution))
-        {
-            self.described = described;
+    /// Whether the block of a call of `method` is an example group.
+    pub(super) fn opens_group(&self, method: &str) -> bool {
+        match method {
+            "describe" | "shared_examples" | "shared_context" | "shared_examples_for" => true,
+            "context" => self.in_examples,
+            _ => false,
         }
+    }
+
+    /// `describe Till` gives its examples `described_class`, and a new `Till` as their `subject`
+    /// unless they have another.
+    pub(super) fn example_group(&mut self, call: Node<'_>, block: Node<'_>, args: &[ExprId]) {
+        self.in_examples = true;
+        let around = self.group;
+        let outer = self.builder.scope();
+        let written = call.field(Field::Arguments).and_then(Node::first_child);
+        if matches!(
+            written.map(Node::kind),
+            Some(Kind::Constant | Kind::ScopeResolution)
+        ) {
+            self.group.described = args[0];
+            if !self.group.has_subject {
+                self.builder.open_block(block);
+                let subject = self.builder.binding(DeclKind::Function, SUBJECT);
+                self.builder.decl(subject).namespace = Namespace::CALL;
+                let class = self.builder.only_type(args[0]);
+                self.builder.decl(subject).value = self.builder.instance(class);
+            }
+        }
+        self.block(block, ExprId::UNKNOWN, "");
+        self.builder.set_scope(outer);
+        self.group = around;
     }
 
     /// `let(:name) { … }` defines a method for its group and the groups inside it.
@@ -50,6 +84,11 @@ impl Lowerer<'_> {
         let decl = self.builder.symbol(DeclKind::Function, name, call);
         self.builder.decl(decl).namespace = Namespace::CALL;
         self.builder.body_starts(decl, block.start());
+        let is_subject = self.builder.text(method).starts_with(SUBJECT);
+        self.group.has_subject |= is_subject;
+        if is_subject && self.builder.text(name) != SUBJECT {
+            self.builder.second_name(decl, SUBJECT, Namespace::CALL);
+        }
         let outer = self.builder.open_body(decl, block);
         let value = self.visit_field(block, Field::Body);
         self.builder.returns(value);
@@ -80,7 +119,7 @@ impl Lowerer<'_> {
             .field(Field::Arguments)
             .and_then(Node::first_child)
             .and_then(plain_text);
-        let (Some(title), Some(block)) = (title, call.field(Field::Block)) else {
+        let Some((title, block)) = title.zip(call.field(Field::Block)) else {
             return false;
         };
         let decl = self.builder.symbol(DeclKind::Function, title, call);

@@ -25,17 +25,18 @@ impl Resolver<'_> {
     }
 
     /// Whether the project adds overloads to the method of a library that `methods` start with. A
-/// prelude writes a method with many forms as one that takes anything, and that rules out none.
-pub fn is_overloaded_by_project(&mut self, methods: &[DeclRef]) -> bool {
-    let is_own = |method: &DeclRef| self.origin(method.file).is_link_target();
-    if self.rules.extensions != Extensions::Imported || !methods.iter().any(is_own) {
-        return false;
+    /// prelude writes a method with many forms as one that takes anything, and that rules out none.
+    pub fn is_overloaded_by_project(&mut self, methods: &[DeclRef]) -> bool {
+        let is_own = |method: &DeclRef| self.origin(method.file).is_link_target();
+        if self.rules.extensions != Extensions::Imported || !methods.iter().any(is_own) {
+            return false;
+        }
+        let mut params = self.params(methods[0]).into_iter();
+        self.decl(methods[0]).kind == DeclKind::Method
+            && !params.any(|param| self.has_flag(param, Flags::REST))
     }
-    let mut params = self.params(methods[0]).into_iter();
-    self.decl(methods[0]).kind == DeclKind::Method && !params.any(|param| self.has_flag(param, Flags::REST))
-}
 
-/// False for the member of an extension that the file being resolved cannot use.
+    /// False for the member of an extension that the file being resolved cannot use.
     pub fn is_in_view(&mut self, member: DeclRef) -> bool {
         if self.rules.extensions != Extensions::Imported || !self.is_foreign(member.file) {
             return true;

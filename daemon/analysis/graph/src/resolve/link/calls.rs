@@ -12,13 +12,17 @@ impl<'g> Linking<'_, 'g> {
     pub(super) fn link_decls(&mut self, found: Ty, call: Option<Call<'g>>) -> Verdict {
         let decls = self.resolver.decls_of(found);
         let first = decls[0];
-        if !decls.iter().any(|&it| self.resolver.is_in_view(it)) { return Verdict::External; }
-if !self.is_link_target(first) {
-    return match call {
-        Some(call) if self.resolver.is_overloaded_by_project(&decls) => self.link_call(found, call),
-        _ => Verdict::External,
-    };
-}
+        if !decls.iter().any(|&it| self.resolver.is_in_view(it)) {
+            return Verdict::External;
+        }
+        if !self.is_link_target(first) {
+            return match call {
+                Some(call) if self.resolver.is_overloaded_by_project(&decls) => {
+                    self.link_call(found, call)
+                }
+                _ => Verdict::External,
+            };
+        }
         let decl = self.resolver.decl(first);
         let is_function = decl.kind.is_function() && !decl.flags.contains(Flags::GETTER);
         let Some(call) = call else {

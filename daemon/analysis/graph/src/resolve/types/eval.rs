@@ -152,10 +152,10 @@ impl Resolver<'_> {
             return preferred;
         }
         let fallback = match self.value(file, second) {
-// A type that nothing declares goes by its plainer name: `ILogger`, for `ILogger<Cart>`.
-plain @ Ty::Unbound(_) if matches!(preferred, Ty::Unbound(_)) => plain,
-other => other.known().unwrap_or(preferred),
-};
+            // A type that nothing declares goes by its plainer name: `ILogger`, for `ILogger<Cart>`.
+            plain @ Ty::Unbound(_) if matches!(preferred, Ty::Unbound(_)) => plain,
+            other => other.known().unwrap_or(preferred),
+        };
         // A lowering may guess that `Depends(open_cart)` constructs a `Depends`. That proves
         // nothing about the members of the result.
         if matches!(self.expr(file, first), Expr::Call { .. }) && !preferred.is_known() {

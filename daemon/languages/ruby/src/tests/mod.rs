@@ -1,3 +1,5 @@
+mod receivers;
+
 use fgd_fixture::{Languages, check_calls, check_survives_damage, graph_of, outline};
 
 const RUBY: Languages = Languages(&[&crate::Ruby]);
@@ -122,7 +124,7 @@ module Checks
 end
 RSpec.configure { |config| config.include Checks }  # -> ?
 //- spec/till_spec.rb
-describe Till do                # -> ?
+describe Till do                # -> external
   let(:till) { Till.new }       # -> spec/support.rb Till
   it "rings" do
     till.ring                   # -> till; spec/support.rb Till.ring
@@ -248,7 +250,7 @@ class User < ActiveRecord::Base
   end
 end
 //- a_spec.rb
-describe User do                          # -> likely external
+describe User do                          # -> external
   include Helpers
   subject { described_class.new }         # -> external
   it "totals" do
@@ -315,7 +317,7 @@ module Checks
 end
 include Checks
 //- spec/till_spec.rb
-describe Till do                # -> ?
+describe Till do                # -> external
   before do
     @device = Till.new          # -> spec/support.rb Till
   end

@@ -110,14 +110,19 @@ fn on_another_machine_it_is_offered_and_adopted() {
     assert_whole(&fgd, &project);
 }
 
+/// A repository that has [`PROJECT`] in the folder `back`.
+fn repository_around_project() -> Project {
+    let project = Project::from_fixture(&PROJECT.replace("//- ", "//- back/"));
+    project.commit("first");
+    project
+}
+
+/// A daemon with the old notes, which were written when `back` was a project of its own.
 #[cfg(unix)]
-#[test]
-fn the_notes_of_a_subfolder_join_those_of_its_repository() {
+fn fgd_with_notes_of_subfolder(project: &Project) -> Fgd {
     use std::os::unix::fs::MetadataExt;
 
     let fgd = fgd_with_old_notes();
-    let project = Project::from_fixture(&PROJECT.replace("//- ", "//- back/"));
-    project.commit("first");
     let folder = project.path("back").metadata().unwrap();
     let born = folder
         .created()
@@ -132,6 +137,45 @@ fn the_notes_of_a_subfolder_join_those_of_its_repository() {
         // A file system with no birth times gives no proof, so the notes are only offered.
         fgd.run_in(project.root(), &["notes", "adopt"]);
     }
+    fgd
+}
+
+#[cfg(unix)]
+#[test]
+fn a_note_of_a_subfolder_follows_a_rename_made_before_it_joined() {
+    let project = repository_around_project();
+    project.replace("back/shop/pricing.py", "def with_tax", "def gross");
+    let fgd = fgd_with_notes_of_subfolder(&project);
+    let mut mcp = fgd.mcp_json(project.root());
+    assert_eq!(recall(&mut mcp, json!({"anchor": "gross"})).len(), 1);
+}
+
+#[test]
+fn an_export_of_a_subfolder_is_imported_into_that_subfolder() {
+    let fgd = Fgd::new();
+    let project = repository_around_project();
+    project.write("old.md", include_str!("format-1/export.md"));
+    let import = |file| fgd.run_in(project.root(), &["--root", "back", "notes", "import", file]);
+    import("old.md");
+    let mut mcp = fgd.mcp_json(project.root());
+    let recalled = mcp.json("recall", json!({}));
+    assert_eq!(recalled["count"], 5);
+    assert_eq!(recalled["orphans_hidden"], 0);
+
+    // Today's export has paths from the repository's root, which stay as they are.
+    project.write("new.md", fgd.run_in(project.root(), &["notes", "export"]));
+    let again = import("new.md");
+    assert!(
+        again.contains("imported 0 notes; 5 here already"),
+        "{again}"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn the_notes_of_a_subfolder_join_those_of_its_repository() {
+    let project = repository_around_project();
+    let fgd = fgd_with_notes_of_subfolder(&project);
     let anchors = [
         "module:back/shop",
         "symbol:back/shop/cart.py#Cart.total",

@@ -71,6 +71,15 @@ impl Anchor {
         }
     }
 
+    /// A file or a symbol as seen from `folder`, if it is in there.
+    pub(crate) fn inside(&self, folder: &str) -> Option<Anchor> {
+        if folder.is_empty() {
+            return Some(self.clone());
+        }
+        let path = self.path().strip_prefix(folder)?.strip_prefix('/')?;
+        Some(Anchor::in_file(path, self.name().to_owned()))
+    }
+
     pub fn type_name(&self) -> &'static str {
         match self {
             Anchor::Project => "project",

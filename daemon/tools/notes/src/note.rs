@@ -75,6 +75,12 @@ impl Note {
         }
     }
 
+    /// Rewrites paths that start at `folder` so that they start at the root.
+    pub(crate) fn move_below(&mut self, folder: &str) {
+        self.anchor = self.anchor.below(folder);
+        self.trail = self.trail.below(folder);
+    }
+
     /// The same for a note wherever it is imported.
     pub(crate) fn identity(&self) -> i64 {
         stable_hash(&format!("{}\0{}\0{}", self.anchor, self.kind, self.body))

@@ -40,10 +40,9 @@ pub struct PlacedNote {
 impl Notes {
     pub fn notebook<'c>(&'c self, context: &'c Context<'c>) -> Result<Notebook<'c>, ToolError> {
         let mut notebook = self.notebook_unsaved(context)?;
-        notebook
-            .take_trail_saver()
-            .into_iter()
-            .for_each(|save| save());
+        if let Some(save) = notebook.take_trail_saver() {
+            save();
+        }
         Ok(notebook)
     }
 
@@ -237,10 +236,9 @@ impl<'c> NotebookWriter<'c> {
         let cached = self.service.cache.notes(id)?;
         lock(&cached).extend(notes.into_iter().map(|note| (note.id, Arc::new(note))));
         self.notebook.refresh()?;
-        self.notebook
-            .take_trail_saver()
-            .into_iter()
-            .for_each(|save| save());
+        if let Some(save) = self.notebook.take_trail_saver() {
+            save();
+        }
         Ok(last_id)
     }
 

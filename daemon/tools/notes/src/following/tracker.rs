@@ -116,6 +116,7 @@ impl<'c> Tracker<'c> {
             at: place.clone(),
             fingerprint,
             rivals,
+            subfolder: String::new(),
             vocabulary,
             profile,
         })
@@ -128,7 +129,7 @@ impl<'c> Tracker<'c> {
         if let Some(profile) = &seen.profile {
             candidates.extend(profile.new_matches(&seen.at, files));
         }
-        candidates.retain(|anchor| seen.rivals.binary_search(&short_hash(anchor)).is_err());
+        candidates.retain(|anchor| seen.is_new(anchor));
         candidates.sort_unstable();
         candidates.dedup();
         if candidates.len() > MAX_CANDIDATES {

@@ -6,7 +6,7 @@ use fgd_toolkit::ToolError;
 
 use super::{Merged, SavedCheckpoint, add_checkpoints};
 use crate::cache::lock;
-use crate::following::Trail;
+
 use crate::identity::Offer;
 use crate::{Note, NotebookWriter, failed};
 
@@ -68,14 +68,7 @@ impl Content {
     /// Rewrites paths that start at a subfolder so that they start at the root.
     fn move_below(&mut self, subfolder: &str) {
         for note in &mut self.notes {
-            note.anchor = note.anchor.below(subfolder);
-            note.trail = Trail::through(
-                note.trail
-                    .places
-                    .iter()
-                    .map(|place| place.below(subfolder))
-                    .collect(),
-            );
+            note.move_below(subfolder);
         }
         for (_, bytes) in &mut self.checkpoints {
             if let Some(state) = State::from_bytes(bytes) {

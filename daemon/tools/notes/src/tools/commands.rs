@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::identity::{Evidence, Offer};
 use crate::import::Merged;
-use crate::{Notebook, Notes, export_format, failed};
+use crate::{Anchor, Note, Notebook, Notes, export_format, failed};
 
 impl Notes {
     /// Every note, orphans too, newest first. It is not cut to the size of an answer.
@@ -65,6 +65,11 @@ impl Notes {
     pub fn import_notes(&self, text: &str, context: &Context<'_>) -> Result<String, ToolError> {
         let mut notes = export_format::parse(text)
             .map_err(|fault| ToolError::invalid(format!("Nothing was imported. At {fault}.")))?;
+        if was_exported_from_subfolder(&notes, context) {
+            for note in &mut notes {
+                note.move_below(context.subfolder);
+            }
+        }
         notes.sort_by(|left, right| left.created_at.total_cmp(&right.created_at));
         let mut notebook = self.notebook_writer(context)?;
         let merged = notebook.keep_new(&mut notes)?;
@@ -130,6 +135,24 @@ impl Notebook<'_> {
             joined(choices)
         )))
     }
+}
+
+/// Whether the notes' paths start at the subfolder that the call names, as they do if it was a
+/// project of its own when they were exported.
+fn was_exported_from_subfolder(notes: &[Note], context: &Context<'_>) -> bool {
+    let snapshot = context.snapshot();
+    let exists =
+        |path: &str| snapshot.file(path).is_some() || snapshot.files_in(path).next().is_some();
+    let found_below = |folder| {
+        let places = notes
+            .iter()
+            .flat_map(Note::places)
+            .filter(|place| **place != Anchor::Project);
+        places
+            .filter(|place| exists(place.below(folder).path()))
+            .count()
+    };
+    !context.subfolder.is_empty() && found_below(context.subfolder) > found_below("")
 }
 
 fn text_of(answer: &impl Answer, context: &Context<'_>) -> String {

@@ -292,7 +292,7 @@ impl Client {
 
     async fn dismiss(&self, mut rpc: Rpc, pid: u32) -> Result<(), ClientError> {
         let holder = os::lock_holder(&self.home).unwrap_or(pid);
-        // The daemon may exit before its reply is out.
+        // The daemon may exit before it has sent its reply.
         let _ = timeout(HANG_TIME, rpc.stop(Empty {})).await;
         if self.wait_until_gone(holder).await {
             Ok(())

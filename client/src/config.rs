@@ -136,7 +136,7 @@ impl Config {
             registry,
             ..
         } = self;
-        // A key belongs to its address.
+        // The file's API key must not be sent to an address that a variable names.
         let same_address = given
             .get("FC_BASE_URL")
             .is_none_or(|url| Some(url) == search.base_url.as_ref());

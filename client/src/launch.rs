@@ -98,7 +98,7 @@ fn belongs_to_client(name: &OsStr) -> bool {
 }
 
 /// Whether stopping this daemon would bring up a higher version, or a later build of the same one.
-/// Only ever moving forward rules out restart loops.
+/// Clients never replace a daemon with an older one, so two cannot keep restarting it.
 pub(crate) fn is_superseded(daemon: &Identity) -> bool {
     let successor = if daemon.service {
         PathBuf::from(&daemon.program)
@@ -107,7 +107,8 @@ pub(crate) fn is_superseded(daemon: &Identity) -> bool {
     };
     let running = (version_numbers(&daemon.version), daemon.program_modified_ms);
     let modified = modified_ms(&successor);
-    // The successor is nearly always of this program's version, and asking it costs a process.
+    // The installed daemon nearly always has this program's version, which spares running it to
+    // ask.
     (version_numbers(VERSION), modified) > running
         && (installed_version(&successor), modified) > running
 }

@@ -21,7 +21,7 @@ pub(crate) async fn start(home: &Home) -> Result<Rpc, Box<dyn Error + Send + Syn
     let stderr = child.stderr.take();
     std::thread::spawn(move || child.wait());
     spawn_blocking(move || launch::await_readiness(stderr)).await??;
-    // There is one connection to be had: the library's attempts to connect again must fail.
+    // The child's streams make only one connection, so tonic's attempts to reconnect must fail.
     let connector = tower::service_fn(move |_| {
         let stream = match pipes.take() {
             Some((output, input)) => os::join_pipes(output, input),

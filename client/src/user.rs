@@ -14,8 +14,8 @@ pub struct UserFolders {
 }
 
 impl UserFolders {
-    /// By the environment, as the clients go. The `directories` crate asks the Windows shell, which
-    /// ignores `USERPROFILE` and so can name another home than theirs.
+    /// Reads the environment, as MCP clients do. The `directories` crate asks the Windows shell,
+    /// which ignores `USERPROFILE` and so can name another home than theirs.
     pub fn from_environment() -> io::Result<UserFolders> {
         let home =
             std::env::home_dir().ok_or_else(|| io::Error::other("there is no home directory"))?;

@@ -31,7 +31,7 @@ type Context = RequestContext<RoleServer>;
 type Page = Option<PaginatedRequestParams>;
 
 pub struct Handler {
-    /// The way to the daemon, or why there is none.
+    /// The connection to the daemon, or why there is none.
     client: Result<Arc<Client>, String>,
     variables: Variables,
     profile: Profile,

@@ -12,11 +12,11 @@ fn fifty_thousand_callers_are_capped_for_a_model_and_streamed_to_a_program() {
     let fgd = Fgd::new();
     let project = Project::new(&[("core.py", "def everybodys_helper(): ...\n")]);
     let callers: String = (0..1000)
-        .map(|n| format!("def caller_{n}(): everybodys_helper()\n"))
+        .map(|number| format!("def caller_{number}(): everybodys_helper()\n"))
         .collect();
-    (0..50).for_each(|n| {
+    (0..50).for_each(|number| {
         project.write(
-            &format!("user_{n}.py"),
+            &format!("user_{number}.py"),
             format!("from core import everybodys_helper\n{callers}"),
         )
     });

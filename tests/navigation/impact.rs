@@ -87,7 +87,7 @@ fn a_file_stands_for_its_symbols_and_a_miss_keeps_the_shape() {
 #[test]
 fn a_search_for_tests_that_stops_early_says_so() {
     let callers: String = (0..200)
-        .map(|n| format!("def near{n}(): core()\ndef mid{n}(): near{n}()\n"))
+        .map(|number| format!("def near{number}(): core()\ndef mid{number}(): near{number}()\n"))
         .collect();
     let mut session = Session::of(&format!(
         "//- app.py\ndef core(): pass\n{callers}//- test_app.py\nfrom app import mid7\n\

@@ -8,9 +8,14 @@ fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
 
 #[test]
 fn a_long_file_gives_every_step_of_a_call_chain_and_every_override() {
-    let chain = numbered(2000, |n| format!("def f{}():\n    f{n}()\n", n + 1));
-    let classes = numbered(400, |n| {
-        format!("class T{}(T{n}):\n    def run(self): pass\n", n + 1)
+    let chain = numbered(2000, |number| {
+        format!("def f{}():\n    f{number}()\n", number + 1)
+    });
+    let classes = numbered(400, |number| {
+        format!(
+            "class T{}(T{number}):\n    def run(self): pass\n",
+            number + 1
+        )
     });
     let text = format!("def f0(): pass\n{chain}class T0:\n    def run(self): pass\n{classes}");
     let fgd = Fgd::new();

@@ -95,7 +95,8 @@ mod os {
 
     pub struct Handlers;
 
-    /// Windows runs it on a thread of its own, and ends the process once it has declined.
+    /// Windows runs this on a thread of its own. Returning 0 passes the event on, which ends the
+    /// process.
     unsafe extern "system" fn wait_for_the_write(_event: u32) -> i32 {
         PENDING.store(1, Ordering::SeqCst);
         drop(WRITING.lock());

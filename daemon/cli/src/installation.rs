@@ -11,7 +11,7 @@ use fgd_client::{Home, UserFolders, modified_ms, sibling_program};
 use fgd_proto::VERSION;
 
 const PROGRAMS: [&str; 2] = ["fgd", "fgd-mcp"];
-/// How the folders begin in which npx, uvx, pnpm and bunx keep what they may delete at any time.
+/// The prefixes of the cache folders of npx, uvx, pnpm and bunx, which may be deleted at any time.
 const CACHE_FOLDERS: [&str; 6] = [
     "_npx",
     "archive-v",
@@ -119,7 +119,7 @@ fn is_lasting(folder: &Path, user: &UserFolders) -> bool {
     !(in_users_cache || in_pipx_cache || has_passing_name)
 }
 
-/// In one step, and with the original's date, by which clients and the cache know a build.
+/// Copies atomically, and keeps the modification time, by which clients and the cache know a build.
 fn copy_program(original: &Path, copy: &Path) -> io::Result<()> {
     let folder = copy.parent().unwrap_or(copy);
     fgd_client::os::create_private_folder(folder)?;

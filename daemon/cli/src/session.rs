@@ -166,7 +166,7 @@ impl Display {
             Kind::Progress(progress) if io::stderr().is_terminal() => self.draw(progress),
             Kind::Chunk(bytes) => {
                 self.bar = None;
-                // Leaving is how the daemon learns that the rest is not wanted.
+                // Dropping the stream tells the daemon that the rest is not wanted.
                 match output::print(&bytes) {
                     Ok(()) => {}
                     Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {

@@ -10,7 +10,7 @@ use fgd_toolkit::ToolError;
 
 static OWN_NAMESPACE: LazyLock<String> = LazyLock::new(|| Scope::here(None).mount_namespace);
 
-/// Refuses a folder whose project the client sees otherwise than the daemon does.
+/// Refuses a folder if the client sees other files in its project than the daemon does.
 pub fn check_same_view(folder: &Path, client: &Scope) -> Result<(), ToolError> {
     if client.mounts.is_empty() || client.mount_namespace == *OWN_NAMESPACE {
         return Ok(());
@@ -57,7 +57,8 @@ impl MountTable {
 
     /// The root, or a folder in it, that is not the same one in both views.
     ///
-    /// Sandboxes cover hidden folders and single files to protect them. That makes no other project.
+    /// Sandboxes cover hidden folders and single files to protect them. It is still the same
+    /// project.
     fn first_difference<'a>(&'a self, other: &'a Self, root: &'a Path) -> Option<&'a Path> {
         let is_visible_folder = |point: &&Path| {
             point.strip_prefix(root).is_ok_and(|below| {

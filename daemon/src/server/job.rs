@@ -17,7 +17,7 @@ const CHUNK_BYTES: usize = 256 << 10;
 const PANICKED: &str = "fgd failed on this request through a fault of its own; other requests \
      are unaffected. `fgd logs` shows where, which is worth a bug report.";
 
-/// A running request's line to its client. Writing to it sends chunks.
+/// A running request's channel to its client. Writing to it sends chunks.
 pub struct Job {
     events: mpsc::Sender<Kind>,
     stopping: watch::Receiver<bool>,

@@ -51,7 +51,8 @@ pub fn routes(daemon: Arc<Daemon>) -> Router {
 /// edits no other way.
 async fn projects(State(daemon): Shared, Query(Root { root }): Query<Root>) -> Response {
     respond(move || {
-        // A failure shows in the project's own state, or in its absence.
+        // The error is dropped: the project's state shows it, or the project is missing from the
+        // list.
         let _ = daemon
             .engine
             .with_context(&root, &Settings::default(), briefly(), |_| Ok(()));

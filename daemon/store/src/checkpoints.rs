@@ -19,7 +19,7 @@ pub struct Checkpoint {
 }
 
 impl Tables<'_> {
-    /// The last to be stored first. Times are no guide to that: a clock can step back.
+    /// Newest first, in the order of storing rather than by time, because a clock can step back.
     pub fn checkpoints(&self, notebook: NotebookId) -> Result<Vec<Checkpoint>> {
         let mut query = self.0.prepare(
             "SELECT id, label, ref, created_at, symbols, edges, cycles, root FROM checkpoints

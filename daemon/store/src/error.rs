@@ -56,7 +56,7 @@ impl Error for StoreError {}
 impl From<rusqlite::Error> for Fault {
     fn from(error: rusqlite::Error) -> Fault {
         match error.sqlite_error_code() {
-            // With no code, a stored value was not of its column's type.
+            // An error with no SQLite code means that a stored value was not of its column's type.
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) | None => {
                 Fault::Damaged(error.to_string())
             }

@@ -37,7 +37,8 @@ impl Tables<'_> {
         rows?.collect()
     }
 
-    /// Returns the note's id, which the notebook has never used: its own, if that is one.
+    /// Returns the note's id. It keeps its own if the notebook has never used that, and otherwise
+    /// gets a new one.
     pub fn add_note(&self, notebook: NotebookId, note: &NoteRow) -> Result<i64> {
         let id = self.reserve_id(notebook, note.id)?;
         let mut insert = self

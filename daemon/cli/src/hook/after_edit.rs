@@ -72,7 +72,7 @@ pub(super) async fn remark(
 }
 
 impl BrokenUse {
-    /// Without the line, which other edits move.
+    /// The line number is left out, because other edits move it.
     fn key(&self) -> u64 {
         hash((&self.file, &self.text, &self.reason))
     }

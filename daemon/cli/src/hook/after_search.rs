@@ -52,7 +52,7 @@ pub(super) async fn remark(repository: &Repository, name: &str) -> anyhow::Resul
         "fgd: `{name}` is {}.",
         list(definitions, graph.definitions_total)
     );
-    // Of no callers it says nothing: that claim needs the caveats of the tool's own answer.
+    // It never says "no callers": that claim needs the caveats of the tool's own answer.
     if graph.definitions_total == 1 && !graph.callers.is_empty() {
         let callers = graph
             .callers

@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 use self::event::{Action, Event};
 use crate::output::say;
 
-/// The agent waits meanwhile, and a late remark is worth less than its time.
+/// The agent waits for the hook, so a slow one gives up.
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// The repository that the agent works in, as the daemon knows it.

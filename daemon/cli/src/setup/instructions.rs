@@ -38,7 +38,8 @@ pub(super) fn remove(text: &str) -> String {
     let after = &text[block.end..];
     let after = after.strip_prefix(newline).unwrap_or(after);
     let before = &text[..block.start];
-    // The line break that was added before the block stays if it now parts two of the user's lines.
+    // The line break that was added before the block stays if it now separates two of the user's
+    // lines.
     let before = match before.strip_suffix(newline) {
         Some(shorter) if after.is_empty() || shorter.ends_with('\n') => shorter,
         _ => before,
@@ -46,7 +47,8 @@ pub(super) fn remove(text: &str) -> String {
     format!("{before}{after}")
 }
 
-/// From the last beginning before the end, so that a stray mark takes none of the user's text.
+/// Starts at the last opening mark before the closing one, so a stray mark takes none of the user's
+/// text.
 fn find_block(text: &str) -> Option<Range<usize>> {
     let end = text.rfind(END)?;
     Some(text[..end].rfind(BEGIN)?..end + END.len())

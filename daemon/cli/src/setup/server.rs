@@ -34,7 +34,8 @@ pub(super) fn add(client: Client, file: &UserFile, target: &Target) -> anyhow::R
             document.put(&key(&["command"]), Some(&command))?;
         }
     }
-    // Codex otherwise shows the model no tool until it searches for one. It has no mark for a few.
+    // Codex otherwise shows the model no tool until it searches for one. It cannot load only some
+    // of them.
     let omitted_from = key(&["omit_tools_from"]);
     if client == Client::Codex && document.get(&omitted_from).is_null() {
         document.put(&omitted_from, Some(&json!(["deferred"])))?;

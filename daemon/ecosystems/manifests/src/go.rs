@@ -45,8 +45,8 @@ pub struct Modules {
 pub enum Source {
     /// A folder that the importer is built with. It may hold no package.
     Folder(String),
-    /// A folder of a module that the importer is not set to be built with. A `go.work` that is not
-    /// in the project may still bring them together.
+    /// A folder of a module that the importer is not set to be built with. A `go.work` outside the
+    /// project may still join the two modules.
     Unlinked(String),
     Outside,
 }

@@ -1,6 +1,6 @@
 //! Which code is for the usual build: 64-bit x86 Linux, with the optional features on.
 //!
-//! The rest is indexed too. It only loses to a twin in the usual build.
+//! The rest is indexed too. Where both define a name, the usual build's definition wins.
 
 use fgd_facts::path;
 

@@ -1,5 +1,5 @@
-//! Edits that steer a grammar round what it misreads. Nothing moves, so the tree's offsets are the
-//! file's.
+//! Edits to a file's text that keep a grammar from misreading it. Nothing moves, so the tree's
+//! offsets are the file's.
 
 use std::borrow::Cow;
 use std::iter::repeat_n;

@@ -1,5 +1,5 @@
 //! Build constraints, judged for 64-bit Linux with no custom tags. They only decide which of two
-//! twins is preferred.
+//! definitions of one name is preferred.
 
 const SYSTEMS: [&str; 17] = [
     "aix",

@@ -9,7 +9,7 @@ pub type Node<'t> = fgd_syntax::Node<'t, Kind>;
 pub static GRAMMAR: LazyLock<Grammar<Kind>> =
     LazyLock::new(|| Grammar::new(tree_sitter_go::LANGUAGE));
 
-/// How the types start that are no expressions to the grammar.
+/// The prefixes of the types that the grammar cannot read as expressions.
 const TYPE_STARTS: [&str; 8] = [
     "[",
     "*",

@@ -32,7 +32,7 @@ pub struct Cache {
     outages: Mutex<HashMap<u128, Arc<Mutex<Option<Outage>>>>>,
 }
 
-/// While a server rests after a failure, the copy is served without asking it.
+/// After a failure, the saved copy is served for a while without asking the server.
 struct Outage {
     since: Instant,
     rest: Duration,
@@ -207,7 +207,7 @@ impl Cache {
     }
 }
 
-/// What was fetched on the user's word is never served for an address that a stranger gave.
+/// Trust is part of the key, so a registry's entry cannot read what the user's own address fetched.
 fn key_of(address: &Address) -> u128 {
     xxhash_rust::xxh3::xxh3_128_with_seed(
         address.url.as_str().as_bytes(),

@@ -86,7 +86,7 @@ impl Index {
         })
     }
 
-    /// The ids that `id` may be a slip for, nearest first.
+    /// The ids that `id` may be a misspelling of, nearest first.
     pub fn similar(&self, id: &str) -> Vec<&str> {
         let id = id.to_lowercase();
         let ids = self

@@ -31,7 +31,7 @@ pub fn list_repos(arguments: ListRepos, reader: &Reader<'_>) -> Result<Reply, To
     };
     let wanted: Vec<_> = index.entries.iter().filter(is_wanted).collect();
     let stale = reader.stale();
-    // The JSON view is a bare array, so what is said about the whole of it is said on its rows.
+    // The JSON view is a bare array, so `stale`, `total` and `next_offset` go on its rows.
     let to_row = |entry: &&Entry| {
         let mut row = row_of(entry);
         if !stale.is_empty() {

@@ -97,7 +97,7 @@ pub struct Matcher {
     tokens: Vec<String>,
 }
 
-/// How well a text matches. Later is better.
+/// How well a text matches, from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
     /// It holds the query inside a word.

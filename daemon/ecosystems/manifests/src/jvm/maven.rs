@@ -53,7 +53,7 @@ impl Coordinates {
         )
     }
 
-    /// Whether those who depend on its dependent get it too.
+    /// Whether the dependency is transitive.
     pub fn is_transitive(&self) -> bool {
         !self.is_optional && matches!(self.scope.as_deref(), None | Some("compile" | "runtime"))
     }

@@ -25,7 +25,8 @@ use crate::{BuildFiles, Problems};
 
 /// Conditions of `exports` under which packages offer their sources, or what is closest to them.
 const CONDITIONS: [&str; 5] = ["source", "svelte", "development", "module", "node"];
-/// What is accepted when a package has nothing in the project for the importer's own conditions.
+/// The conditions of `exports` to fall back on when the importer's own lead to no file of the
+/// project.
 const LAST_CONDITIONS: [&str; 5] = ["import", "require", "types", "browser", "react-native"];
 const MAIN_FIELDS: [&str; 6] = ["source", "svelte", "main", "module", "types", "typings"];
 

@@ -21,7 +21,7 @@ const ROOT_KEYS: [&str; 12] = [
     "tool.ty.environment.extra-paths",
     "tool.pytest.pythonpath",
 ];
-/// The keys that may also part their folders with spaces, commas or colons.
+/// The keys whose folders may also be separated by spaces, commas or colons.
 const ROOT_LIST_KEYS: [&str; 2] = ["tool.pytest.ini_options.pythonpath", "tool.mypy.mypy_path"];
 /// The keys that list the folders of the packages themselves.
 const PACKAGE_KEYS: [&str; 3] = [

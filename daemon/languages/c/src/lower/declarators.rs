@@ -51,7 +51,8 @@ impl<'t> Declared<'t> {
         declared
     }
 
-    /// The `*` or `&` that is the last word on what `function`, a part of `declarator`, returns.
+    /// The `*` or `&` that decides whether `function`, a part of `declarator`, returns a pointer or
+    /// a reference: the `&` of `Item *&first()`.
     pub fn result_of(declarator: Node<'t>, function: Node<'t>) -> Option<Node<'t>> {
         let outside = layers(Some(declarator)).take_while(|layer| layer.span() != function.span());
         outside

@@ -169,8 +169,8 @@ impl<'s> Lowerer<'s> {
         self.builder.facts()[self.builder.scope()].kind
     }
 
-    /// Declares a symbol under `name`, which is written at `at`. What is private to a source file
-    /// stays so.
+    /// Declares a symbol under `name`, which is written at `at`. A symbol that is private to a
+    /// source file is hidden from other files.
     fn define(
         &mut self,
         kind: DeclKind,

@@ -97,7 +97,8 @@ impl Lowerer<'_> {
                 Namespace::all()
             },
         );
-        // Inherited members overload a class's own in any case.
+        // `using Base::open;` adds nothing, because inherited members already overload a class's
+        // own.
         if self.scope_kind() != ScopeKind::Members {
             let name = if is_directive {
                 "*"

@@ -96,8 +96,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// An alias with no target would be an associated type, so one of something untracked gets an
-    /// opaque target.
+    /// The target of `typedef void Handle` is not tracked. It gets an opaque one, because an alias
+    /// with no target would be an associated type.
     fn known_or_opaque(&mut self, base: ExprId, declarator: Option<Node<'_>>) -> ExprId {
         let ty = self.declared_type(base, declarator, None);
         if ty.is_known() {

@@ -34,7 +34,7 @@ impl Lowerer<'_> {
                 let call = self.builder.binding(DeclKind::Method, Special::Call.text());
                 self.signature_and_body(call, written);
             }
-            // The underlying type lends its fields and elements, but is no supertype.
+            // `type Order Cart` has the fields and elements of `Cart`, but is not its subtype.
             _ => {
                 let underlying = self.visit(written);
                 self.builder.decl(decl).bases = self.builder.list(&[underlying]);

@@ -1,4 +1,4 @@
-//! Expressions, but for calls.
+//! Expressions other than calls.
 
 use fgd_facts::{Expr, ExprId, Lexeme, Namespace, Span, UseKind};
 use fgd_syntax::Lowering;
@@ -79,7 +79,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Lowers a part that has the context of the whole.
+    /// Lowers a part that is expected to have the type of the whole, as each branch of `a ? b : c`
+    /// is.
     pub(super) fn passed_on(&mut self, node: Option<Node<'_>>) -> ExprId {
         node.map_or(ExprId::UNKNOWN, |node| {
             self.visit_expecting(node, self.expected)

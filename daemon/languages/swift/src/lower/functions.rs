@@ -190,7 +190,7 @@ impl Lowerer<'_> {
             ..
         } = std::mem::replace(&mut self.body, outer_body);
         let parameters = shorthands.map_or(parameters, |(_, shorthands)| shorthands);
-        // The others may be the items of one tuple.
+        // Only the first parameter is required, because the others may be the items of one tuple.
         if let Some(&first) = parameters.first() {
             self.builder.decl(first).flags.remove(Flags::OPTIONAL);
         }

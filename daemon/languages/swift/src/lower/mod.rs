@@ -17,9 +17,9 @@ use crate::RULES;
 use crate::prepare::prepare;
 use crate::syntax::{GRAMMAR, Kind, Node};
 
-/// The position of a callee that is given argument labels. Only a declared function takes those, so
-/// a variable of the same name does not hide it. Swift's macros are never looked up, which leaves
-/// their namespace free.
+/// The namespace of a callee that is given argument labels. Only a declared function takes those,
+/// so a variable of the same name does not hide it. Swift's macros are never looked up, which
+/// leaves their namespace free.
 const LABELLED: Namespace = Namespace::MACRO;
 
 pub fn lower(source: &str) -> Result<Facts, LowerError> {

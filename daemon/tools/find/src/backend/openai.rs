@@ -66,8 +66,8 @@ fn to_json(history: &[Message]) -> Vec<Value> {
     messages
 }
 
-/// A turn with only those faults mended for which a server would refuse it: a call without an id,
-/// and arguments that are no JSON object.
+/// Repairs only what would make a server refuse the turn: a call without an id, and arguments that
+/// are not a JSON object.
 fn mended(original: &Value, id: &str, repaired: &Call) -> Value {
     let mut turn = original.clone();
     let calls = turn.get_mut("tool_calls").and_then(Value::as_array_mut);

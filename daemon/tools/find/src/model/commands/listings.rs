@@ -12,7 +12,7 @@ use crate::model::workspace::{VIRTUAL_ROOT, relative};
 pub(super) fn tree(command: Command<'_>) -> Output {
     let workspace = command.workspace;
     let folder = command.path()?;
-    // Each level takes a line, so deeper ones could never be seen.
+    // Each level takes a line of output, so more levels than lines could never be shown.
     let levels = number(&command.arguments["levels"])
         .map_or(usize::MAX, |levels| levels as usize)
         .min(command.most_lines);

@@ -12,7 +12,7 @@ mod selection;
 use std::sync::Arc;
 
 use fgd_notes::Notes;
-use fgd_toolkit::{Context, Reply, ToolError, Toolbox, Window, catalogue};
+use fgd_toolkit::{Context, Reply, Selection, TEST_SEARCH, ToolError, Toolbox, Window, catalogue};
 use serde_json::{Value, json};
 
 use self::before::{Before, RecentComparisons, Versions};
@@ -20,10 +20,7 @@ use self::comparison::Comparison;
 pub use self::findings::BrokenUses;
 use self::findings::Findings;
 use self::report::Report;
-use self::selection::Selection;
 
-/// How many symbols an answer follows in search of tests, besides the changed ones.
-const TEST_SEARCH: usize = 200;
 /// How many rows [`Changes::proved_broken`] gives.
 const PROVED_BROKEN: usize = 50;
 
@@ -73,7 +70,8 @@ impl Changes {
         let comparison = Comparison::new(&before, context.graph());
         let findings = Findings::of(&comparison, context)?;
         let callers = callers::of(&comparison, &findings, context)?;
-        let selection = Selection::of(&comparison, &findings, TEST_SEARCH, context)?;
+        let starts = selection::starts(&comparison, &findings);
+        let selection = Selection::of(starts, TEST_SEARCH, context)?;
         let files = before.statuses(&comparison.pairing);
         Ok(Reply::page(window, context, |window| Report {
             files: &files,
@@ -113,7 +111,8 @@ impl Changes {
         let before = Before::of(base.trim(), self, context)?;
         let comparison = Comparison::new(&before, context.graph());
         let findings = Findings::of(&comparison, context)?;
-        let selection = Selection::of(&comparison, &findings, usize::MAX, context)?;
+        let starts = selection::starts(&comparison, &findings);
+        let selection = Selection::of(starts, usize::MAX, context)?;
         Ok(TestFiles {
             paths: selection
                 .files()
@@ -126,15 +125,5 @@ impl Changes {
                 .chain(selection.open_ends())
                 .collect(),
         })
-    }
-}
-
-/// `a, b, c and 4 more`, for a list that is only an aside.
-fn some_of<T: AsRef<str>>(items: &[T]) -> String {
-    const SHOWN: usize = 5;
-    let shown: Vec<_> = items.iter().take(SHOWN).map(AsRef::as_ref).collect();
-    match items.len().saturating_sub(SHOWN) {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
     }
 }

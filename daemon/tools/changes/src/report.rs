@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use fgd_diff::{Entry, Row, Status};
 use fgd_facts::DeclId;
 use fgd_toolkit::text::{QUOTE_WIDTH, counted, one_line};
-use fgd_toolkit::{Answer, Brief, Context, Document, Mention, Place, Window, line, listed};
+use fgd_toolkit::{
+    Answer, Brief, Context, Distance, Document, Mention, Place, Selection, Window, line, listed,
+};
 use rustc_hash::FxHashSet;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
@@ -13,7 +15,6 @@ use serde_json::{Map, Value, json};
 use crate::before::{FileStatus, Origin, Version};
 use crate::comparison::Comparison;
 use crate::findings::Findings;
-use crate::selection::{Distance, Selection};
 
 pub struct Report<'s, 'a> {
     pub files: &'s [FileStatus<'a>],

@@ -25,6 +25,16 @@ pub fn joined(items: impl IntoIterator<Item = impl Display> + Clone) -> impl Dis
     })
 }
 
+/// `a, b, c and 4 more`, for a list that is only an aside.
+pub fn some_of<T: AsRef<str>>(items: &[T]) -> String {
+    const SHOWN: usize = 5;
+    let shown: Vec<_> = items.iter().take(SHOWN).map(AsRef::as_ref).collect();
+    match items.len().saturating_sub(SHOWN) {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
 /// At most `width` characters, and `…` if there were more.
 pub fn clip(text: &str, width: usize) -> Cow<'_, str> {
     if text.len() <= width {

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use fgd_facts::path;
 use fgd_git::{Checkout, Difference, GitError};
 use fgd_graph::{Change, Graph};
+use fgd_toolkit::text::some_of;
 use fgd_toolkit::{Context, ToolError};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::versions::{Blob, Version, is_code};
 use super::{Before, ChangedFile, Origin, is_reported, reading_doubts, status_of};
-use crate::{Changes, some_of};
+use crate::Changes;
 
 impl Before {
     pub(super) fn in_git(

@@ -12,6 +12,7 @@ use fgd_diff::{Item, Pairing, outline};
 use fgd_git::{Checkout, GitError};
 use fgd_graph::{File, Graph};
 use fgd_project::Snapshot;
+use fgd_toolkit::text::some_of;
 use fgd_toolkit::{Context, ToolError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -248,11 +249,11 @@ fn reading_doubts(files: &[ChangedFile], old: &Graph, live: &Graph) -> Vec<Strin
     }
     let mut doubts = Vec::new();
     if !unread.is_empty() {
-        let files = crate::some_of(&unread);
+        let files = some_of(&unread);
         doubts.push(format!("symbols are unknown in files that were skipped, filtered or still being written: {files}"));
     }
     if !misread.is_empty() {
-        let places = crate::some_of(&misread);
+        let places = some_of(&misread);
         doubts.push(format!(
             "new syntax errors, near which symbols may be misread: {places}"
         ));

@@ -5,13 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fgd_diff::{Row, Status};
 use fgd_facts::{DeclKind, path};
-use fgd_toolkit::text::counted;
+use fgd_toolkit::text::{counted, some_of};
 use fgd_toolkit::{Account, Context, Document, Medium, Occurrence, Tally, ToolError, Window, line};
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::Findings;
-use crate::some_of;
 
 /// Each name costs a search of the project, so a sweeping change is not followed to the end.
 const MAX_NAMES: usize = 500;

@@ -6,23 +6,35 @@ mod test_code;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use fgd_diff::Status;
-use fgd_facts::{DeclId, path};
-use fgd_graph::{File, Symbol};
-use fgd_toolkit::{Context, ToolError, anchor};
+use fgd_facts::{DeclId, FileId};
+use fgd_graph::{File, Graph, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::dependents::{Step, dependents};
 use self::test_code::{holds_tests, is_python, is_test_code, namesake_tests, test_around};
-use crate::comparison::Comparison;
-use crate::findings::Findings;
-use crate::some_of;
+use crate::text::some_of;
+use crate::{Context, ToolError, anchor};
 
-/// Changes to files with these extensions fail no test.
-const PROSE: [&str; 4] = ["md", "rst", "adoc", "markdown"];
+/// How many symbols an answer follows in search of tests, unless it is asked to go to the end.
+pub const TEST_SEARCH: usize = 200;
 /// In untyped Python, two guesses in a row lead from almost any function to most of the suite, and
 /// seldom to a test that runs it.
 const MAX_LEAPS: u32 = 1;
+
+/// Where a search for tests starts.
+#[derive(Default)]
+pub struct Starts<'a> {
+    /// The symbols that have changed, or are about to.
+    pub edited: Vec<Symbol<'a>>,
+    /// Those of them that are new, so that having no caller is no surprise.
+    pub added: FxHashSet<Symbol<'a>>,
+    /// Code with a broken use no longer reaches the symbol that changed, and fails all the same.
+    pub broken: Vec<Symbol<'a>>,
+    /// Code with a use that may be broken.
+    pub suspect: Vec<Symbol<'a>>,
+    /// The changed files that are no source, so that nobody knows what reads them.
+    pub other_files: Vec<&'a str>,
+}
 
 #[derive(Default)]
 pub struct Selection<'a> {
@@ -36,8 +48,9 @@ pub struct Selection<'a> {
     pub stopped_at: Option<Distance>,
     /// The code that surely runs the changes and that nothing known runs in turn.
     entry_points: Vec<Symbol<'a>>,
-    /// The changed files that are no source, so that nobody knows what reads them.
     other_files: Vec<&'a str>,
+    /// By test file, the first symbol of the product on its nearest path to the changes.
+    entrances: FxHashMap<FileId, Symbol<'a>>,
 }
 
 /// How far a symbol is from the changes. Any path of proved steps is nearer than one with a guess.
@@ -52,46 +65,24 @@ pub struct Distance {
 impl<'a> Selection<'a> {
     /// Follows at most `allowance` symbols besides those that it starts from.
     pub fn of(
-        comparison: &Comparison<'a>,
-        findings: &Findings<'a>,
+        starts: Starts<'a>,
         allowance: usize,
-        context: &Context<'_>,
+        context: &'a Context<'_>,
     ) -> Result<Selection<'a>, ToolError> {
-        let mut queue = Queue::default();
-        let mut added = FxHashSet::default();
-        let mut edited_files = FxHashSet::default();
-        for row in &comparison.rows {
-            let Some(symbol) = comparison.live_symbol(row) else {
-                continue;
-            };
-            queue.push(symbol, Distance::default());
-            if edited_files.insert(symbol.file.id()) {
-                for test in namesake_tests(symbol.file, comparison.live) {
-                    queue.push(test.module(), Distance::default().after(Step::Possible));
-                }
-            }
-            if row.status == Status::Added {
-                added.insert(symbol);
-            }
-        }
-        // Code with a broken use no longer reaches the symbol that changed, and fails all the same.
-        for finding in &findings.broken {
-            queue.push(finding.site().owner(), Distance::default());
-        }
-        for finding in &findings.suspect {
-            queue.push(
-                finding.site().owner(),
-                Distance::default().after(Step::Possible),
-            );
-        }
-
-        let mut selection = Selection::default();
+        let graph = context.graph();
+        let mut queue = Queue::of(&starts, graph);
+        let mut selection = Selection {
+            other_files: starts.other_files,
+            ..Selection::default()
+        };
         let mut listed_tests = FxHashSet::default();
         let mut listed_files = FxHashSet::default();
         let mut followed = 0;
-        while let Some((symbol, distance)) = queue.pop() {
+        while let Some((symbol, distance, entrance)) = queue.pop() {
             context.check_cancelled()?;
             if let Some(test) = test_around(symbol) {
+                let entrances = &mut selection.entrances;
+                entrances.entry(test.file.id()).or_insert(entrance);
                 if distance.guesses == 0 && listed_tests.insert(test) {
                     selection.tests.push(test);
                 }
@@ -114,11 +105,11 @@ impl<'a> Selection<'a> {
                 continue;
             }
             followed += usize::from(distance.steps > 0);
-            let dependents = dependents(symbol, distance, comparison.live);
+            let dependents = dependents(symbol, distance, graph);
             if dependents.is_empty()
                 && distance.guesses == 0
                 && !is_test_code(symbol)
-                && !added.contains(&symbol)
+                && !starts.added.contains(&symbol)
             {
                 selection.entry_points.push(symbol);
             }
@@ -126,21 +117,14 @@ impl<'a> Selection<'a> {
             for (dependent, step) in dependents {
                 let mut further = distance.after(step);
                 further.leaps += u32::from(guesses_are_leaps && step == Step::Possible);
-                queue.push(dependent, further);
+                let is_test = is_test_code(dependent);
+                queue.push(
+                    dependent,
+                    further,
+                    if is_test { entrance } else { dependent },
+                );
             }
         }
-
-        let paths = comparison
-            .before
-            .files
-            .iter()
-            .map(|file| file.path.as_str());
-        let is_other = |path: &&str| {
-            comparison.live.file(path).is_none()
-                && comparison.before.graph.file(path).is_none()
-                && !PROSE.contains(&path::extension(path))
-        };
-        selection.other_files = paths.filter(is_other).collect();
         Ok(selection)
     }
 
@@ -153,6 +137,11 @@ impl<'a> Selection<'a> {
             .map(|test| test.file)
             .chain(self.possible_files.iter().copied());
         files.filter(move |file| seen.insert(file.id()) && holds_tests(*file))
+    }
+
+    /// The first symbol of the product on the nearest path from a selected file to the changes.
+    pub fn entrance(&self, file: File<'a>) -> Option<Symbol<'a>> {
+        self.entrances.get(&file.id()).copied()
     }
 
     /// Why the reach of the edits cannot be bounded. Each is one line.
@@ -203,12 +192,34 @@ impl Distance {
 struct Queue<'a> {
     /// With positions in `symbols`, which also keep ties in the order of their arrival.
     waiting: BinaryHeap<Reverse<(Distance, usize)>>,
-    symbols: Vec<Symbol<'a>>,
+    /// Each with the last symbol of the product on its path from the changes.
+    symbols: Vec<(Symbol<'a>, Symbol<'a>)>,
     nearest: FxHashMap<Symbol<'a>, Distance>,
 }
 
 impl<'a> Queue<'a> {
-    fn push(&mut self, symbol: Symbol<'a>, distance: Distance) {
+    fn of(starts: &Starts<'a>, graph: &'a Graph) -> Queue<'a> {
+        let mut queue = Queue::default();
+        let guessed = Distance::default().after(Step::Possible);
+        let mut edited_files = FxHashSet::default();
+        for &symbol in &starts.edited {
+            queue.push(symbol, Distance::default(), symbol);
+            if edited_files.insert(symbol.file.id()) {
+                for test in namesake_tests(symbol.file, graph) {
+                    queue.push(test.module(), guessed, symbol);
+                }
+            }
+        }
+        for &symbol in &starts.broken {
+            queue.push(symbol, Distance::default(), symbol);
+        }
+        for &symbol in &starts.suspect {
+            queue.push(symbol, guessed, symbol);
+        }
+        queue
+    }
+
+    fn push(&mut self, symbol: Symbol<'a>, distance: Distance, entrance: Symbol<'a>) {
         if self
             .nearest
             .get(&symbol)
@@ -216,16 +227,16 @@ impl<'a> Queue<'a> {
         {
             self.nearest.insert(symbol, distance);
             self.waiting.push(Reverse((distance, self.symbols.len())));
-            self.symbols.push(symbol);
+            self.symbols.push((symbol, entrance));
         }
     }
 
-    fn pop(&mut self) -> Option<(Symbol<'a>, Distance)> {
+    fn pop(&mut self) -> Option<(Symbol<'a>, Distance, Symbol<'a>)> {
         loop {
             let Reverse((distance, position)) = self.waiting.pop()?;
-            let symbol = self.symbols[position];
+            let (symbol, entrance) = self.symbols[position];
             if self.nearest[&symbol] == distance {
-                return Some((symbol, distance));
+                return Some((symbol, distance, entrance));
             }
         }
     }

@@ -1,11 +1,11 @@
 //! One step outwards from a symbol: the code that may behave differently when it does.
 
 use fgd_facts::{DeclId, DeclKind, UseKind, path};
-use fgd_graph::{File, Graph, LinkRole, Site, Symbol};
-use fgd_toolkit::{guesses, usages};
+use fgd_graph::{File, Graph, LinkRole, Symbol};
 
 use super::Distance;
 use super::test_code::{holds_tests, is_test_code};
+use crate::{guesses, is_request, registers, usages};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Step {
@@ -75,17 +75,6 @@ pub fn dependents<'g>(
     proved
         .chain(possible.into_iter().map(|user| (user, Step::Possible)))
         .collect()
-}
-
-fn is_request(site: Site<'_>) -> bool {
-    let mut requests = site.file.wiring().into_iter().flat_map(|it| &it.requests);
-    requests.any(|request| request.site == site.id)
-}
-
-/// Whether `site` may be the `show` of `app.get("/cart", show)`.
-fn registers(site: Site<'_>, handler: Symbol<'_>) -> bool {
-    let mut routes = site.file.wiring().into_iter().flat_map(|it| &it.routes);
-    !is_request(site) && routes.any(|route| route.handler == handler.id())
 }
 
 /// The symbol whose users run this one without naming it.

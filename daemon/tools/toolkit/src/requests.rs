@@ -1,0 +1,15 @@
+//! How a route's handler is reached: the lines that register it, and the requests that are sent.
+
+use fgd_graph::{Site, Symbol};
+
+/// Whether `site` sends a request, or names a route to send one to.
+pub fn is_request(site: Site<'_>) -> bool {
+    let mut requests = site.file.wiring().into_iter().flat_map(|it| &it.requests);
+    requests.any(|request| request.site == site.id)
+}
+
+/// Whether `site` may be the `show` of `app.get("/cart", show)`.
+pub fn registers(site: Site<'_>, handler: Symbol<'_>) -> bool {
+    let mut routes = site.file.wiring().into_iter().flat_map(|it| &it.routes);
+    !is_request(site) && routes.any(|route| route.handler == handler.id())
+}

@@ -2,7 +2,7 @@
 
 use fgd_facts::{DeclKind, Name, ScopeId};
 use fgd_graph::DeclRef;
-use fgd_graph::wiring::{FrameworkId, Provider};
+use fgd_graph::wiring::FrameworkId;
 
 use crate::wire::Wirer;
 
@@ -19,7 +19,7 @@ const SETTINGS: [Name; 6] = [
 /// The settings whose entries Django runs by itself, each with the text that `django.toml` consumes
 /// where it does.
 const RUN_LISTS: [(&str, &str); 2] = [("MIDDLEWARE", "request"), ("TEMPLATES", "render")];
-const CHANNEL: Name = Name::of("django hook");
+const CHANNEL: &str = "django hook";
 
 /// `MIDDLEWARE = ["shop.middleware.Locale"]`
 pub fn link_settings(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
@@ -40,13 +40,7 @@ pub fn link_settings(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
 }
 
 fn provide_if_run(wirer: &mut Wirer<'_, '_, '_>, setting: &str, entry: DeclRef) {
-    if let Some((_, occasion)) = RUN_LISTS.iter().find(|list| list.0 == setting)
-        && let Some(symbol) = wirer.inspector.symbol(entry)
-    {
-        wirer.wiring.providers.push(Provider {
-            key: CHANNEL.child(Name::of(occasion)),
-            symbol,
-            is_proved: false,
-        });
+    if let Some((_, occasion)) = RUN_LISTS.iter().find(|list| list.0 == setting) {
+        wirer.provide(CHANNEL, Name::of(occasion), entry, false);
     }
 }

@@ -1,12 +1,12 @@
 //! The conventions that a rule cannot express. A rule file turns its hook on by name.
 
+mod aspnet;
 mod django;
-mod eloquent;
 mod fastapi;
 mod function_pointers;
+mod laravel;
 mod pytest;
 mod rails;
-mod razor;
 mod thymeleaf;
 
 use fgd_graph::wiring::{FrameworkId, Injection};
@@ -20,11 +20,12 @@ pub fn run(hook: Hook, framework: FrameworkId, wirer: &mut Wirer<'_, '_, '_>) {
         Hook::DjangoSettings => django::link_settings(wirer, framework),
         Hook::PytestFixtures => pytest::link_fixtures(wirer, framework),
         Hook::FastapiDependencies => fastapi::link_dependencies(wirer, framework),
-        Hook::EloquentScopes => eloquent::link_scopes(wirer, framework),
-        Hook::RailsRoutes => rails::wire(wirer, framework),
+        Hook::Laravel => laravel::wire(wirer, framework),
+        Hook::Rails => rails::wire(wirer, framework),
         Hook::RailsViews => rails::link_views(wirer, framework),
         Hook::SpringViews => thymeleaf::link_views(wirer, framework),
-        Hook::RazorViews => razor::link_views(wirer, framework),
+        Hook::AspnetControllers => aspnet::wire_controllers(wirer, framework),
+        Hook::Razor => aspnet::wire_razor(wirer, framework),
         Hook::FunctionPointers => function_pointers::link_tables(wirer, framework),
     }
 }

@@ -2,6 +2,7 @@
 
 mod mounts;
 mod table;
+mod templates;
 mod url;
 
 use fgd_graph::Graph;

@@ -4,6 +4,8 @@ use fgd_facts::{FileId, Name};
 use fgd_graph::wiring::{Mount, PathJoin, Place, Route, Wiring};
 use rustc_hash::FxHashMap;
 
+use super::templates::filled_patterns;
+
 /// A router that is mounted in more ways than this is listed under the first ones.
 const MAX_MOUNT_POINTS: usize = 32;
 
@@ -15,15 +17,17 @@ pub fn whole_routes(files: &[(FileId, &Wiring)]) -> Vec<Route> {
         for declared in &wiring.routes {
             let first = routes.len();
             for point in tree.mount_points(&declared.place, &declared.path) {
-                let route = Route {
-                    framework: declared.framework,
-                    methods: declared.methods.clone(),
-                    pattern: point.pattern(declared.join),
-                    name: whole_name(&point.namespaces, &declared.name),
-                    handler: declared.handler,
-                };
-                if !routes[first..].contains(&route) {
-                    routes.push(route);
+                for pattern in point.patterns(declared.join) {
+                    let route = Route {
+                        framework: declared.framework,
+                        methods: declared.methods.clone(),
+                        pattern,
+                        name: whole_name(&point.namespaces, &declared.name),
+                        handler: declared.handler,
+                    };
+                    if !routes[first..].contains(&route) {
+                        routes.push(route);
+                    }
                 }
             }
         }
@@ -48,7 +52,7 @@ impl<'w> MountTree<'w> {
         let mut by_child: FxHashMap<Name, Vec<&Mount>> = FxHashMap::default();
         for mount in files.iter().flat_map(|(_, wiring)| &wiring.mounts) {
             let mounts = by_child.entry(mount.child).or_default();
-            if mount.parent.router != mount.child && mounts.last() != Some(&mount) {
+            if mount.parent.router != mount.child && !mounts.contains(&mount) {
                 mounts.push(mount);
             }
         }
@@ -98,23 +102,33 @@ impl<'w> MountTree<'w> {
 }
 
 impl MountPoint<'_> {
-    fn pattern(&self, join: PathJoin) -> String {
-        let parts = self.parts.iter().rev();
+    fn patterns(&self, join: PathJoin) -> Vec<String> {
         match join {
-            PathJoin::Slash | PathJoin::Values => {
-                parts.fold("/".to_owned(), |all, part| join_with_slash(&all, part))
-            }
-            PathJoin::Verbatim => parts.fold(String::new(), |all, part| {
-                // Only the first of several regular expressions keeps its anchor.
-                let anchor = if all.is_empty() { "" } else { "^" };
-                all + part.strip_prefix(anchor).unwrap_or(part)
-            }),
+            PathJoin::Slash => vec![with_slashes(&self.parts)],
+            PathJoin::Verbatim => vec![verbatim(&self.parts)],
+            // With no template above it, no request reaches the handler.
+            PathJoin::Values if self.parts[1..].iter().all(|part| part.is_empty()) => Vec::new(),
+            PathJoin::Values => filled_patterns(&with_slashes(&self.parts[1..]), self.parts[0]),
         }
     }
 
     fn is_at(&self, path: &str) -> bool {
-        self.pattern(PathJoin::Slash).trim_matches('/') == path.trim_matches('/')
+        with_slashes(&self.parts).trim_matches('/') == path.trim_matches('/')
     }
+}
+
+/// `parts` starts with the innermost.
+fn with_slashes(parts: &[&str]) -> String {
+    let parts = parts.iter().rev();
+    parts.fold("/".to_owned(), |all, part| join_with_slash(&all, part))
+}
+
+fn verbatim(parts: &[&str]) -> String {
+    parts.iter().rev().fold(String::new(), |all, part| {
+        // Only the first of several regular expressions keeps its anchor.
+        let anchor = if all.is_empty() { "" } else { "^" };
+        all + part.strip_prefix(anchor).unwrap_or(part)
+    })
 }
 
 /// Two parts of a path with one slash between them.

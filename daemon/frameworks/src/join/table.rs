@@ -4,6 +4,7 @@ use fgd_graph::wiring::{Destination, Route};
 use rustc_hash::FxHashMap;
 
 use super::url::{RequestPath, Segment, pattern_segments};
+use crate::rules::last_name;
 use crate::wire::HOLE;
 
 pub struct RouteTable<'r> {
@@ -68,6 +69,14 @@ impl<'r> RouteTable<'r> {
         if path.names_other_host {
             return Matches::default();
         }
+        let matches = self.by_path(method, &path);
+        match path.without_format() {
+            Some(path) if matches.routes.is_empty() => self.by_path(method, &path),
+            _ => matches,
+        }
+    }
+
+    fn by_path(&self, method: Option<&str>, path: &RequestPath) -> Matches {
         // In `/items${query}` the hole may be empty.
         let words = path.segments.iter().map(|it| it.trim_end_matches(HOLE));
         let listed = words
@@ -78,7 +87,7 @@ impl<'r> RouteTable<'r> {
         candidates.dedup();
         candidates.retain(|&position| takes_method(&self.routes[position], method));
         let fits = candidates.into_iter().filter_map(|position| {
-            let fit = best_fit(&self.patterns[position], &path)?;
+            let fit = best_fit(&self.patterns[position], path)?;
             Some((fit, position))
         });
         let mut fits: Vec<_> = fits.collect();
@@ -94,7 +103,12 @@ impl<'r> RouteTable<'r> {
         let name = name.replace(':', ".");
         let listed = self.by_last_name.get(last_name(&name));
         let mut routes = listed.cloned().unwrap_or_default();
-        routes.retain(|&position| !self.routes[position].name.is_empty());
+        // One side may lack a namespace, but `bundles.new` is not `bookmarks.new`.
+        routes.retain(|&position| {
+            let own = &self.routes[position].name;
+            let mut pairs = own.rsplit('.').zip(name.rsplit('.'));
+            !own.is_empty() && pairs.all(|(own, wanted)| own == wanted || wanted.contains(HOLE))
+        });
         let is_exact = |position: &usize| self.routes[*position].name == name;
         let has_exact = routes.iter().any(is_exact);
         if has_exact {
@@ -112,10 +126,6 @@ impl<'r> RouteTable<'r> {
             routes,
         }
     }
-}
-
-fn last_name(name: &str) -> &str {
-    crate::rules::last_name(name)
 }
 
 fn takes_method(route: &Route, method: Option<&str>) -> bool {
@@ -139,7 +149,12 @@ fn best_fit(pattern: &[Segment], path: &RequestPath) -> Option<Fit> {
             has_no_rest,
         })
     };
-    let with_base = (0..=MAX_BASE_SEGMENTS).filter_map(|skipped| fit(skipped, 0));
+    let longest_base = if path.has_unknown_start {
+        pattern.len()
+    } else {
+        MAX_BASE_SEGMENTS
+    };
+    let with_base = (0..=longest_base).filter_map(|skipped| fit(skipped, 0));
     with_base.chain(fit(0, 1)).max()
 }
 

@@ -40,13 +40,27 @@ pub fn pattern_segments(pattern: &str) -> Vec<Segment> {
             '(' | '{' | '[' | '<' => depth += 1,
             ')' | '}' | ']' | '>' => depth = depth.saturating_sub(1),
             '/' if depth == 0 || offset == pattern.len() => {
-                segments.extend(segment(&pattern[start..offset]));
+                add_segments(&pattern[start..offset], &mut segments);
                 start = offset + 1;
             }
             _ => {}
         }
     }
     segments
+}
+
+/// In Rails, `stories(/page/:page)` is one segment and two that may be left out, and so is
+/// `(:locale)` one.
+fn add_segments(written: &str, segments: &mut Vec<Segment>) {
+    let group = written
+        .find("(/")
+        .or_else(|| written.starts_with("(:").then_some(0));
+    let (required, optional) = written.split_at(group.unwrap_or(written.len()));
+    segments.extend(segment(required));
+    let parts = optional
+        .split('/')
+        .filter(|part| !part.trim_matches('(').is_empty());
+    segments.extend(parts.map(|_| Segment::Optional));
 }
 
 fn segment(written: &str) -> Option<Segment> {
@@ -61,7 +75,10 @@ fn segment(written: &str) -> Option<Segment> {
     if is_starred || REST_MARKS.iter().any(|mark| written.contains(mark)) {
         return Some(Segment::Rest);
     }
-    if written.ends_with("?}") || (written.starts_with(':') && written.ends_with('?')) {
+    let is_optional = written.ends_with("?}")
+        || written.starts_with("[[")
+        || (written.starts_with(':') && written.ends_with('?'));
+    if is_optional {
         return Some(Segment::Optional);
     }
     let unescaped = |text: &str| text.replace('\\', "").to_lowercase();
@@ -81,11 +98,26 @@ pub struct RequestPath {
     pub segments: Vec<String>,
     /// It starts at the root of the server, not at some base that is configured elsewhere.
     pub is_whole: bool,
+    /// It starts with a part that is only known at run time, which may have many segments.
+    pub has_unknown_start: bool,
     /// It names a host, which need not be this application.
     pub names_other_host: bool,
 }
 
 impl RequestPath {
+    /// `/stories.json` as `/stories`, since several frameworks take an ending for the format.
+    pub fn without_format(mut self) -> Option<RequestPath> {
+        const FORMATS: [&str; 8] = ["json", "xml", "rss", "atom", "csv", "html", "js", "yaml"];
+        let last = self.segments.last_mut()?;
+        let (name, format) = last.rsplit_once('.')?;
+        if !FORMATS.contains(&format) {
+            return None;
+        }
+        last.truncate(name.len());
+        self.is_whole = false;
+        Some(self)
+    }
+
     pub fn of(url: &str) -> RequestPath {
         let url = url.split(['?', '#']).next().unwrap_or_default();
         let (host, path) = match url.split_once("://") {
@@ -98,6 +130,7 @@ impl RequestPath {
         RequestPath {
             segments: segments.map(with_holes).collect(),
             is_whole: path.is_empty() || path.starts_with('/'),
+            has_unknown_start: path.starts_with(HOLE),
             names_other_host: !host.is_empty() && !host.contains(HOLE) && !is_local.contains(&true),
         }
     }

@@ -29,11 +29,12 @@ pub enum Hook {
     DjangoSettings,
     PytestFixtures,
     FastapiDependencies,
-    EloquentScopes,
-    RailsRoutes,
+    Laravel,
+    Rails,
     RailsViews,
     SpringViews,
-    RazorViews,
+    AspnetControllers,
+    Razor,
     FunctionPointers,
 }
 
@@ -54,6 +55,12 @@ pub struct FileRoutes {
     /// The methods of a default export, which is a handler only if this is given. Other handlers
     /// are named after their methods.
     pub default_export: Option<Vec<String>>,
+    /// Further exports that are handlers, each with its methods.
+    #[serde(default)]
+    pub exports: BTreeMap<String, Vec<String>>,
+    /// Nothing below a folder whose name starts with one of these is a route.
+    #[serde(default)]
+    pub skipped_folders: Vec<String>,
 }
 
 /// Files that provide themselves on a channel, each under a name that its path gives it.
@@ -125,16 +132,11 @@ pub struct RouteRule {
     /// In place of `handler` and `methods`: a chain such as `get(show).post(save)`.
     pub handlers_by_method: Operand,
     pub join: PathJoin,
-    /// `[controller]` and `[action]` stand for the handler's names, and a path that starts with a
-    /// slash takes no prefix.
-    pub has_tokens: bool,
     /// Makes one route for each of these that the handler, a class, has.
     pub actions: Vec<Action>,
-    /// An action that the class lacks comes from a library's base class, and the class handles it.
-    pub inherits_actions: bool,
     pub marked_actions: Option<MarkedActions>,
-    pub only: Operand,
-    pub except: Operand,
+    /// Takes the place of `{parameter}` in the paths of actions.
+    pub parameter: Operand,
 }
 
 /// One of the routes that a resource stands for.
@@ -146,8 +148,9 @@ pub struct Action {
     /// Goes after the path of the resource.
     pub path: String,
     /// Goes after the name of the resource.
-    #[serde(default)]
     pub name: String,
+    /// The library's base classes that have this action, which the class then handles.
+    pub inherited_from: Patterns,
 }
 
 /// The further routes of a resource, one for each method with a certain annotation.
@@ -195,7 +198,9 @@ pub struct RequestRule {
 pub struct Symbols {
     /// A name, a value of a class, a function, or a dotted name in a string.
     pub of: Operand,
-    /// Members of that class, in place of the class.
+    /// In place of `of`: a call or a list, each of whose items counts.
+    pub each_of: Operand,
+    /// Members of that class, in place of the class. `<new>` stands for its constructors.
     pub member: Operand,
     /// A name in a string is looked up where it stands, not among the modules.
     pub is_in_scope: bool,

@@ -21,6 +21,8 @@ pub enum Start {
     Target,
     /// `file`: the module that the code is in.
     File,
+    /// `caller`: the symbol that the code is in.
+    Caller,
     /// `name`: the last name of the path that matched.
     Name,
     /// `'GET'`
@@ -41,6 +43,12 @@ pub enum Step {
     Receiver,
     /// `then:name`: the call of that name further on in a chain, as in `get(…).name("cart")`.
     Later(String),
+    /// `after:name`: the call of that name earlier in a chain.
+    Earlier(String),
+    /// `origin`: the `Book` that the chain `Book.objects.all()` starts from.
+    Origin,
+    /// `code`: the function, the class or the module that a value stands for.
+    Code,
     /// `with:Route`: the annotation of that name on a declaration.
     Annotation(String),
     /// `class`: the type around a declaration.
@@ -49,9 +57,16 @@ pub enum Step {
     Spelling,
     /// `stem`: the name of the file that holds a declaration, without its extension.
     Stem,
+    /// `lowercase`
+    Lowercase,
 }
 
 impl Operand {
+    /// For the operands that a hook has in its code.
+    pub fn of(text: &'static str) -> Operand {
+        Operand::try_from(text.to_owned()).expect("a hook's operand is well formed")
+    }
+
     pub fn is_given(&self) -> bool {
         !self.0.is_empty()
     }
@@ -74,7 +89,9 @@ fn selector(text: &str) -> Result<Selector, String> {
         });
     }
     let mut words = text.split('.').peekable();
-    let start = match words.next_if(|word| ["self", "target", "file", "name"].contains(word)) {
+    let is_start = |word: &&str| ["self", "target", "file", "caller", "name"].contains(word);
+    let start = match words.next_if(is_start) {
+        Some("caller") => Start::Caller,
         Some("target") => Start::Target,
         Some("file") => Start::File,
         Some("name") => Start::Name,
@@ -94,6 +111,9 @@ fn step(word: &str) -> Option<Step> {
     if let Some(name) = word.strip_prefix("then:") {
         return Some(Step::Later(name.to_owned()));
     }
+    if let Some(name) = word.strip_prefix("after:") {
+        return Some(Step::Earlier(name.to_owned()));
+    }
     if let Some(name) = word.strip_prefix("with:") {
         return Some(Step::Annotation(name.to_owned()));
     }
@@ -103,6 +123,9 @@ fn step(word: &str) -> Option<Step> {
     match word {
         "last" => Some(Step::Last),
         "receiver" => Some(Step::Receiver),
+        "origin" => Some(Step::Origin),
+        "code" => Some(Step::Code),
+        "lowercase" => Some(Step::Lowercase),
         "class" => Some(Step::Class),
         "stem" => Some(Step::Stem),
         "spelling" => Some(Step::Spelling),

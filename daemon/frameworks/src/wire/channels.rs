@@ -1,6 +1,7 @@
 //! Events, signals and messages: one side provides a key, and the other consumes it.
 
 use fgd_facts::Name;
+use fgd_graph::DeclRef;
 use fgd_graph::wiring::{Consumer, Provider};
 
 use super::{HOLE, Subject, Value, Wirer};
@@ -39,6 +40,17 @@ impl Wirer<'_, '_, '_> {
         });
         self.wiring.consumers.extend(consumers);
         !keys.is_empty()
+    }
+
+    /// Makes `decl` a target of whatever consumes `key` on `channel`.
+    pub fn provide(&mut self, channel: &str, key: Name, decl: DeclRef, is_proved: bool) {
+        if let Some(symbol) = self.inspector.symbol(decl) {
+            self.wiring.providers.push(Provider {
+                key: Name::of(channel).child(key),
+                symbol,
+                is_proved,
+            });
+        }
     }
 
     fn keys(&mut self, key: &Key, subject: &Subject, with_supertypes: bool) -> Vec<Name> {

@@ -37,8 +37,17 @@ impl<'g> Wirer<'_, '_, 'g> {
         }
         let mut folders = routes.folders.iter();
         let below = folders.find_map(|folder| self.path_below(folder, routes))?;
-        // `(marketing)` groups files and `@modal` names a slot. Neither is part of the URL.
         let folders = path::parent(below).split('/');
+        let is_skipped = |folder: &str| {
+            routes
+                .skipped_folders
+                .iter()
+                .any(|it| folder.starts_with(it))
+        };
+        if folders.clone().any(is_skipped) {
+            return None;
+        }
+        // `(marketing)` groups files and `@modal` names a slot. Neither is part of the URL.
         let mut segments: Vec<_> = folders.filter(|it| !it.starts_with(['(', '@'])).collect();
         // `items.post.ts`
         let file_name = path::file_name(own).rsplit_once('.')?.0;
@@ -53,7 +62,9 @@ impl<'g> Wirer<'_, '_, 'g> {
         let default_methods = method.map(|method| vec![method.to_owned()]);
         let default = routes.default_export.clone();
         let default = default.map(|methods| ("default", default_methods.unwrap_or(methods)));
-        for (export, methods) in named.into_iter().chain(default) {
+        let others = routes.exports.iter();
+        let others = others.map(|(export, methods)| (export.as_str(), methods.clone()));
+        for (export, methods) in named.into_iter().chain(default).chain(others) {
             let Some(handler) = self.inspector.export(self.file, export) else {
                 continue;
             };

@@ -4,8 +4,10 @@ mod channels;
 mod file_routes;
 mod holders;
 mod requests;
+mod resources;
 mod routers;
 mod routes;
+mod strings;
 mod subjects;
 mod symbols;
 mod templates;
@@ -14,11 +16,14 @@ mod values;
 use fgd_facts::{Facts, FileId, UseId};
 use fgd_graph::wiring::{FrameworkId, FrameworkLink, Wiring};
 use fgd_graph::{DeclRef, Inspector};
+use rustc_hash::FxHashSet;
 
 use self::holders::Holders;
+pub use self::requests::method_in;
 use self::routers::Routers;
+pub use self::strings::HOLE;
 pub use self::subjects::{Subject, SubjectKind};
-pub use self::values::{HOLE, Value};
+pub use self::values::Value;
 use crate::hooks;
 use crate::rules::{Rule, RuleSet};
 
@@ -31,6 +36,8 @@ pub struct Wirer<'w, 'r, 'g> {
     pub file: FileId,
     pub facts: &'g Facts,
     pub wiring: Wiring,
+    /// The calls whose meaning a hook has found, so that they are taken for no requests.
+    pub claimed: FxHashSet<UseId>,
     rules: &'static RuleSet,
     routers: Routers,
     holders: Option<Holders>,
@@ -51,6 +58,10 @@ pub fn wire_file(inspector: &mut Inspector<'_, '_>) -> Wiring {
             unmatched.push(subject);
         }
     }
+    for &(hook, framework) in &wirer.rules.hooks {
+        hooks::run(hook, framework, &mut wirer);
+    }
+    unmatched.retain(|subject| !wirer.claimed.contains(&subject.site));
     for subject in &unmatched {
         wirer.likely_request(subject);
         wirer.pass_routers(subject);
@@ -58,9 +69,6 @@ pub fn wire_file(inspector: &mut Inspector<'_, '_>) -> Wiring {
     wirer.add_file_routes();
     wirer.add_file_prefix();
     wirer.add_template_names();
-    for &(hook, framework) in &wirer.rules.hooks {
-        hooks::run(hook, framework, &mut wirer);
-    }
     wirer.wiring
 }
 
@@ -73,6 +81,7 @@ impl<'w, 'r, 'g> Wirer<'w, 'r, 'g> {
             file,
             inspector,
             wiring: Wiring::default(),
+            claimed: FxHashSet::default(),
             routers: Routers::default(),
             holders: None,
         })

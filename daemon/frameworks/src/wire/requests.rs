@@ -19,7 +19,10 @@ impl Wirer<'_, '_, '_> {
             Destination::Route(self.select_text(&request.route, subject)?)
         } else {
             Destination::Url {
-                url: self.select_text(&request.url, subject)?,
+                url: self.select_text(&request.url, subject).or_else(|| {
+                    let value = self.select(&request.url, subject)?;
+                    self.built_url(value)
+                })?,
                 method: self.methods(&request.method, subject).pop(),
             }
         };
@@ -53,7 +56,14 @@ impl Wirer<'_, '_, '_> {
         let url_option = option("url");
         let method_option = option("method");
         let mut candidates = arguments.iter().take(2).chain(&url_option);
-        let url = candidates.find_map(|value| self.text(value).filter(|text| is_url(text)))?;
+        let receiver = facts
+            .receiver(subject.expr)
+            .map_or("", |it| facts.last_name(it));
+        let is_on_client = CLIENTS.iter().any(|end| ends_with(receiver, end));
+        let url = candidates.find_map(|value| {
+            let text = self.text(value).or_else(|| self.built_url(value.clone()));
+            text.filter(|text| is_url(text) || is_relative_url(text, is_on_client))
+        })?;
         let mut written_methods = method_option.iter().chain(arguments.first());
         let method = named_method.or_else(|| written_methods.find_map(|value| self.method(value)));
         self.wiring.requests.push(Request {
@@ -68,8 +78,28 @@ impl Wirer<'_, '_, '_> {
         Some(())
     }
 
+    /// The end of a URL that a function makes: the path that it is given, as in
+    /// `page.url("/edit")`, or else the one that it returns.
+    fn built_url(&mut self, value: Value) -> Option<String> {
+        let Value::Expr(file, call) = self.initial_value(value) else {
+            return None;
+        };
+        let facts = self.inspector.facts(file);
+        if !matches!(facts[call], Expr::Call { .. }) {
+            return None;
+        }
+        let given = facts.positional(call).next();
+        let given = given.and_then(|first| self.text(&Value::Expr(file, first)));
+        let path = given.filter(|text| is_url(text)).or_else(|| {
+            let function = self.inspector.named(file, facts.callee(call))?;
+            let returned = self.inspector.decl(function).value;
+            self.text(&Value::Expr(function.file, returned))
+        })?;
+        is_url(&path).then(|| format!("{HOLE}{path}"))
+    }
+
     /// The HTTP methods of the first alternative that is present. None stands for any.
-    pub(super) fn methods(&mut self, operand: &Operand, subject: &Subject) -> Vec<String> {
+    pub fn methods(&mut self, operand: &Operand, subject: &Subject) -> Vec<String> {
         let Some(value) = self.select(operand, subject) else {
             return Vec::new();
         };
@@ -98,8 +128,11 @@ impl Wirer<'_, '_, '_> {
 /// How the names of functions end that send a request with any method.
 const SENDERS: [&str; 4] = ["fetch", "request", "api", "ajax"];
 
+/// How the names of the objects end that send requests.
+const CLIENTS: [&str; 4] = ["http", "api", "client", "axios"];
+
 /// The method that a name starts or ends with: `post`, `httpPost`, `PostMapping`, `postJson`.
-fn method_in(name: &str) -> Option<&'static str> {
+pub fn method_in(name: &str) -> Option<&'static str> {
     let name = name.trim_end_matches("Attribute");
     METHODS.into_iter().find(|method| {
         let start = name.get(..method.len());
@@ -114,4 +147,12 @@ fn ends_with(name: &str, word: &str) -> bool {
 
 fn is_url(text: &str) -> bool {
     text.trim_start_matches(HOLE).starts_with('/') || text.starts_with("http")
+}
+
+/// `putAs("api/me")`. A single word counts only for a client, as `cache.get("songs")` is no request.
+fn is_relative_url(text: &str, is_for_client: bool) -> bool {
+    let path = text.split('?').next().unwrap_or_default();
+    path.starts_with(char::is_alphabetic)
+        && !path.contains(' ')
+        && (is_for_client || path.contains('/'))
 }

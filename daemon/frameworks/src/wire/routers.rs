@@ -43,7 +43,7 @@ impl Wirer<'_, '_, '_> {
         }
         let prefix = self.select_text(&mount.prefix, subject);
         let namespace = self.select_text(&mount.namespace, subject);
-        let except = self.select_texts(&mount.except, subject);
+        let except = self.excepted_paths(mount, subject);
         self.routers.are_in_use = true;
         for child in children {
             self.wiring.mounts.push(Mount {
@@ -57,6 +57,17 @@ impl Wirer<'_, '_, '_> {
             });
         }
         Some(())
+    }
+
+    /// `["health", { path: "metrics", method: GET }]`
+    fn excepted_paths(&mut self, mount: &MountRule, subject: &Subject) -> Vec<String> {
+        let list = self.select(&mount.except, subject);
+        let items = list.map(|list| self.items_or_itself(list));
+        let paths = items.into_iter().flatten().filter_map(|item| {
+            let path = self.entry(item.clone(), "path").unwrap_or(item);
+            self.text(&path)
+        });
+        paths.collect()
     }
 
     /// `add_routes(api)` mounts the parameter of `add_routes` in `api`.
@@ -80,7 +91,7 @@ impl Wirer<'_, '_, '_> {
     }
 
     /// The router that `operand` names; otherwise the list, the group or the file around `subject`.
-    pub(super) fn place_of(&mut self, operand: &Operand, subject: &Subject) -> Place {
+    pub fn place_of(&mut self, operand: &Operand, subject: &Subject) -> Place {
         let router = self.select(operand, subject);
         let located = router.and_then(|router| self.locate(router, MAX_STEPS));
         let holder = located.as_ref().and_then(|located| located.holder);
@@ -145,13 +156,19 @@ impl Wirer<'_, '_, '_> {
         {
             return self.mounted_routers(Value::Expr(file, routes));
         }
+        if let Some(module) = self.module_at(&child) {
+            return vec![self.inspector.identity(module)];
+        }
         if matches!(child, Value::Expr(..)) && self.text(&child).is_some() {
-            let module = self.code_behind(child, MAX_STEPS);
+            let module = self.code_of(child);
             return Vec::from_iter(module.map(|module| self.inspector.identity(module)));
         }
         if let Some(function) = self.declaration(&child)
             && self.inspector.decl(function).kind.is_function()
         {
+            return self.routers_of_function(function);
+        }
+        if let Some(function) = self.imported_function(&child) {
             return self.routers_of_function(function);
         }
         let Some(located) = self.locate(child.clone(), MAX_STEPS) else {
@@ -163,6 +180,21 @@ impl Wirer<'_, '_, '_> {
             }
             _ => vec![located.place.router],
         }
+    }
+
+    /// The default export that `import("./users")` promises.
+    fn imported_function(&mut self, value: &Value) -> Option<DeclRef> {
+        if let &Value::Expr(file, promise) = value
+            && let facts = self.inspector.facts(file)
+            && let Expr::Instance(promise_type) = facts[promise]
+            && let &[promised] = facts.list(facts[promise_type].list())
+            && let Expr::TypeOf(module) = facts[promised]
+            && let Some(module) = self.inspector.named(file, module)
+        {
+            let default = self.inspector.export(module.file, "default")?;
+            return self.code_of(Value::Decl(default));
+        }
+        None
     }
 
     /// A function adds routes to its first parameter, or to the group that its body is.

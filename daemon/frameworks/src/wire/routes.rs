@@ -5,9 +5,9 @@ use fgd_graph::DeclRef;
 use fgd_graph::wiring::RouteDeclaration;
 
 use super::subjects::SubjectKind;
-use super::{HOLE, MAX_STEPS, Subject, Value, Wirer};
+use super::{HOLE, Subject, Value, Wirer};
 use crate::join::METHODS;
-use crate::rules::{MarkedActions, RouteRule, Rule};
+use crate::rules::{RouteRule, Rule};
 
 impl Wirer<'_, '_, '_> {
     pub(super) fn add_routes(
@@ -16,7 +16,14 @@ impl Wirer<'_, '_, '_> {
         rule: &Rule,
         subject: &Subject,
     ) -> Option<()> {
-        let handlers = self.handlers(route, subject);
+        // On a class, an annotation that makes a router only gives the prefix of its methods.
+        let is_on_class = subject
+            .target()
+            .is_some_and(|target| self.inspector.decl(target).kind.is_type());
+        if is_on_class && rule.router.is_some() {
+            return None;
+        }
+        let handlers = self.handlers(route, rule, subject);
         let paths = self.paths(route, rule, subject)?;
         for (handler, methods) in &handlers {
             let place = self.place_of(&route.router, subject);
@@ -24,7 +31,7 @@ impl Wirer<'_, '_, '_> {
             let shown = self.inspector.symbol(self.shown_as(*handler, subject))?;
             for path in &paths {
                 let (method, path) = split_method(path);
-                let mut declaration = RouteDeclaration {
+                let declaration = RouteDeclaration {
                     framework: rule.framework,
                     place: place.clone(),
                     path: path.to_owned(),
@@ -33,17 +40,11 @@ impl Wirer<'_, '_, '_> {
                     name: name.clone(),
                     handler: shown,
                 };
-                if route.has_tokens {
-                    self.fill_tokens(&mut declaration, *handler);
-                }
                 if route.actions.is_empty() {
                     self.link_handler(*handler, route, rule, subject);
                     self.wiring.routes.push(declaration);
                 } else {
-                    self.add_actions(&declaration, *handler, route, subject);
-                    if let Some(marked) = &route.marked_actions {
-                        self.add_marked_actions(&declaration, *handler, marked, subject);
-                    }
+                    self.add_resource(&declaration, *handler, route, subject);
                 }
             }
             self.routers.are_in_use = true;
@@ -52,7 +53,12 @@ impl Wirer<'_, '_, '_> {
     }
 
     /// Each with its HTTP methods.
-    fn handlers(&mut self, route: &RouteRule, subject: &Subject) -> Vec<(DeclRef, Vec<String>)> {
+    fn handlers(
+        &mut self,
+        route: &RouteRule,
+        rule: &Rule,
+        subject: &Subject,
+    ) -> Vec<(DeclRef, Vec<String>)> {
         if let Some(Value::Expr(file, chain)) = self.select(&route.handlers_by_method, subject) {
             let facts = self.inspector.facts(file);
             let handlers = facts.chain(chain).filter_map(|link| {
@@ -63,34 +69,31 @@ impl Wirer<'_, '_, '_> {
                     _ => return None,
                 };
                 let argument = Value::Expr(file, facts.positional(link).next()?);
-                Some((self.code_behind(argument, MAX_STEPS)?, methods))
+                Some((self.code_of(argument)?, methods))
             });
             return handlers.collect();
         }
-        let Some(&handler) = self.symbols(&route.handler, subject).first() else {
+        let handler = self.symbols(&route.handler, subject).into_iter().next();
+        let Some(handler) = handler.or_else(|| self.holder_of_handler(route, rule, subject)) else {
             return Vec::new();
         };
-        // An annotation on a class gives the prefix of its methods' routes.
-        if subject.target() == Some(handler) && self.inspector.decl(handler).kind.is_type() {
-            return Vec::new();
-        }
         vec![(handler, self.methods(&route.methods, subject))]
     }
 
-    /// `[Route("api/[controller]")]` on `CartsController` is `api/Carts`.
-    fn fill_tokens(&mut self, route: &mut RouteDeclaration, handler: DeclRef) {
-        if let Some(absolute) = route.path.trim_start_matches('~').strip_prefix('/') {
-            route.path = absolute.to_owned();
-            route.place.prefix.clear();
-        }
-        let class = self.inspector.enclosing_type(handler).unwrap_or(handler);
-        let controller = self.inspector.name(class).trim_end_matches("Controller");
-        let action = self.inspector.name(handler).trim_end_matches("Async");
-        for part in [&mut route.place.prefix, &mut route.path] {
-            *part = part
-                .replace("[controller]", controller)
-                .replace("[action]", action);
-        }
+    /// The project's variable or property that holds a handler which cannot be followed further.
+    fn holder_of_handler(
+        &mut self,
+        route: &RouteRule,
+        rule: &Rule,
+        at: &Subject,
+    ) -> Option<DeclRef> {
+        let value = self.select(&route.handler.of, at)?;
+        let holder = self.declaration(&value)?;
+        let decl = self.inspector.decl(holder);
+        let holds_value = matches!(decl.kind, DeclKind::Variable | DeclKind::Field);
+        // `app.get(KEY)` reads a setting.
+        let is_handler = holds_value && decl.is_symbol() && self.text(&value).is_none();
+        (is_handler && !rule.likely).then_some(holder)
     }
 
     fn paths(&mut self, route: &RouteRule, rule: &Rule, subject: &Subject) -> Option<Vec<String>> {
@@ -106,7 +109,7 @@ impl Wirer<'_, '_, '_> {
     }
 
     /// A handler that is no symbol is shown as the symbol around its route.
-    fn shown_as(&self, handler: DeclRef, subject: &Subject) -> DeclRef {
+    pub fn shown_as(&self, handler: DeclRef, subject: &Subject) -> DeclRef {
         if self.inspector.facts(handler.file)[handler.id].is_symbol() {
             return handler;
         }
@@ -125,85 +128,6 @@ impl Wirer<'_, '_, '_> {
         if at.kind == SubjectKind::Call && (is_in_string || is_inline) {
             let site = self.site_of(handler, &route.handler, at);
             self.link(site, handler, rule.framework, !rule.likely);
-        }
-    }
-
-    fn add_marked_actions(
-        &mut self,
-        resource: &RouteDeclaration,
-        class: DeclRef,
-        marked: &MarkedActions,
-        subject: &Subject,
-    ) {
-        let mut methods = self.inspector.members_of_kind(class, DeclKind::is_function);
-        for supertype in self.inspector.supertypes(class) {
-            for inherited in self
-                .inspector
-                .members_of_kind(supertype, DeclKind::is_function)
-            {
-                let name = self.inspector.name(inherited);
-                if self.inspector.member(class, name) == Some(inherited) {
-                    methods.push(inherited);
-                }
-            }
-        }
-        for method in methods {
-            let mark = self.annotations(method).into_iter().find(|mark| {
-                let paths = self.inspector.outside_paths(mark.file, mark.expr);
-                paths.iter().any(|path| marked.on.matches(path))
-            });
-            let (Some(mark), Some(handler)) = (mark, self.inspector.symbol(method)) else {
-                continue;
-            };
-            let path = self.select_text(&marked.path, &mark).unwrap_or_default();
-            let name = self.select_text(&marked.name, &mark).unwrap_or_default();
-            let item = match self.select_text(&marked.is_for_item, &mark).as_deref() {
-                Some("True") => marked.item_path.as_str(),
-                _ => "",
-            };
-            let declaration = RouteDeclaration {
-                path: format!("{}{item}/{path}/", resource.path),
-                name: format!("{}-{}", resource.name, name.replace('_', "-")),
-                methods: self.methods(&marked.methods, &mark),
-                handler,
-                ..resource.clone()
-            };
-            self.wiring.routes.push(declaration);
-            self.link(subject.site, method, resource.framework, true);
-        }
-    }
-
-    fn add_actions(
-        &mut self,
-        resource: &RouteDeclaration,
-        class: DeclRef,
-        route: &RouteRule,
-        subject: &Subject,
-    ) {
-        let only = self.select_texts(&route.only, subject);
-        let except = self.select_texts(&route.except, subject);
-        for action in &route.actions {
-            let is_wanted = only.is_empty() || only.contains(&action.member);
-            if !is_wanted || except.contains(&action.member) {
-                continue;
-            }
-            let own = self.inspector.member(class, &action.member);
-            let Some(member) = own.or(route.inherits_actions.then_some(class)) else {
-                continue;
-            };
-            let Some(handler) = self.inspector.symbol(member) else {
-                continue;
-            };
-            if member != class {
-                self.link(subject.site, member, resource.framework, true);
-            }
-            self.wiring.routes.push(RouteDeclaration {
-                path: format!("{}{}", resource.path, action.path),
-                name: format!("{}{}", resource.name, action.name),
-                methods: action.methods.clone(),
-                handler,
-                ..resource.clone()
-            });
         }
     }
 }

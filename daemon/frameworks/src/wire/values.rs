@@ -6,9 +6,6 @@ use fgd_graph::DeclRef;
 use super::{MAX_STEPS, Subject, Wirer};
 use crate::rules::{Operand, Selector, Start, Step};
 
-/// Stands in a string for a part that is only known at run time.
-pub const HOLE: char = '…';
-
 #[derive(Clone, PartialEq)]
 pub enum Value {
     Expr(FileId, ExprId),
@@ -43,6 +40,10 @@ impl Wirer<'_, '_, '_> {
             Start::Itself => Value::Expr(subject.file, subject.expr),
             Start::Target => Value::Decl(subject.target()?),
             Start::File => Value::Decl(DeclRef::module(subject.file)),
+            Start::Caller => Value::Decl(DeclRef {
+                file: self.file,
+                id: self.facts[subject.site].owner,
+            }),
             Start::Name => Value::Text(subject.name()?.to_owned()),
             Start::Literal(text) => Value::Text(text.clone()),
         };
@@ -79,6 +80,25 @@ impl Wirer<'_, '_, '_> {
                 let found = later.find(|&link| facts.callee_name(link) == name)?;
                 Some(Value::Expr(file, found))
             }
+            Step::Earlier(name) => {
+                let Value::Expr(file, call) = value else {
+                    return None;
+                };
+                let facts = self.inspector.facts(file);
+                let mut earlier = facts.chain(call).skip(1);
+                let found = earlier.find(|&link| facts.callee_name(link) == name)?;
+                Some(Value::Expr(file, found))
+            }
+            Step::Origin => {
+                let Value::Expr(file, last) = self.initial_value(value) else {
+                    return None;
+                };
+                let facts = self.inspector.facts(file);
+                let links = std::iter::successors(Some(last), |&link| facts.receiver(link));
+                links.last().map(|first| Value::Expr(file, first))
+            }
+            Step::Code => self.code_of(value).map(Value::Decl),
+            Step::Lowercase => Some(Value::Text(self.text(&value)?.to_lowercase())),
             Step::Annotation(name) => {
                 let decl = self.declaration(&value)?;
                 let facts = self.inspector.facts(decl.file);
@@ -128,11 +148,14 @@ impl Wirer<'_, '_, '_> {
     }
 
     pub fn entry(&mut self, value: Value, key: &str) -> Option<Value> {
-        // A class's attributes are its entries: `template_name = "cart.html"`.
-        if let Value::Decl(class) = value
-            && self.inspector.decl(class).kind == DeclKind::Class
+        // The attributes of a class or a module are its entries: `template_name = "cart.html"`.
+        if let Value::Decl(holder) = value
+            && matches!(
+                self.inspector.decl(holder).kind,
+                DeclKind::Class | DeclKind::Module
+            )
         {
-            return self.inspector.member(class, key).map(Value::Decl);
+            return self.inspector.member(holder, key).map(Value::Decl);
         }
         let Value::Expr(file, expr) = self.initial_value(value) else {
             return None;
@@ -175,37 +198,6 @@ impl Wirer<'_, '_, '_> {
             value = Value::Expr(variable.file, decl.value);
         }
         value
-    }
-
-    /// A string with a [`HOLE`] for each part that is not known; `None` if no part is.
-    pub fn text(&mut self, value: &Value) -> Option<String> {
-        let mut text = String::new();
-        let mut steps_left = MAX_STEPS * MAX_STEPS;
-        self.write_text(value.clone(), &mut text, &mut steps_left);
-        let is_only_holes = !text.is_empty() && text.chars().all(|letter| letter == HOLE);
-        (!is_only_holes).then_some(text)
-    }
-
-    fn write_text(&mut self, value: Value, text: &mut String, steps_left: &mut usize) {
-        *steps_left = steps_left.saturating_sub(1);
-        let (file, expr) = match self.initial_value(value) {
-            Value::Text(known) => return text.push_str(&known),
-            Value::Expr(file, expr) if *steps_left > 0 => (file, expr),
-            _ => return text.push(HOLE),
-        };
-        let facts = self.inspector.facts(file);
-        let mut write = |part| self.write_text(Value::Expr(file, part), text, steps_left);
-        match facts[expr] {
-            Expr::Template { parts, .. } => facts.list(parts).iter().copied().for_each(write),
-            // `"/items/{}".format(id)`
-            Expr::Call { .. } if facts.callee_name(expr) == "format" => {
-                write(facts.receiver(expr).unwrap_or_default());
-            }
-            _ => match facts.string(expr) {
-                Some(known) => text.push_str(known),
-                None => text.push(HOLE),
-            },
-        }
     }
 }
 

@@ -42,12 +42,13 @@ pub fn run(arguments: Routes, context: &Context<'_>) -> Result<Reply, ToolError>
         None => {
             let words = query.to_lowercase();
             let rows = all.iter().filter_map(row);
-            rows.filter(|row| row.has_all(&words)).collect()
+            rows.filter(|row| words.is_empty() || row.has_all(&words))
+                .collect()
         }
     };
     found.retain(|row| context.in_scope(row.handler.symbol.file.path()));
     // The routes that a test sets up for itself come last.
-    found.sort_by_key(|row| {
+    found.sort_by_cached_key(|row| {
         let handler = row.handler.symbol;
         (handler.role(), handler.file.path(), handler.decl)
     });

@@ -1,8 +1,12 @@
 //! Rails names its controllers, actions and URL helpers by convention.
 
+mod controllers;
 mod routes;
+mod scope;
+mod specs;
 mod views;
 
+use fgd_facts::path::{self, Role};
 use fgd_facts::{DeclKind, UseId, UseKind};
 use fgd_graph::wiring::{Destination, FrameworkId, Request};
 
@@ -12,12 +16,13 @@ use crate::wire::Wirer;
 pub fn wire(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
     let path = wirer.inspector.path(wirer.file);
     if path.ends_with("config/routes.rb") || path.contains("config/routes/") {
-        // Here `get "/quotes"` declares a route, and sends no request.
-        wirer.wiring.requests.clear();
         return routes::read(wirer, framework);
     }
     add_path_helpers(wirer, framework);
     link_instance_methods(wirer, framework);
+    if path::role(path) == Role::Test {
+        specs::wire(wirer, framework);
+    }
 }
 
 /// A service or a mailer is called as a class, and its base passes the call on to a new instance:

@@ -6,12 +6,15 @@
 //! end
 //! ```
 
-use fgd_common::{pascal_case, plural, singular};
-use fgd_facts::{ScopeId, Span, UseId};
+use fgd_common::{plural, singular};
+use fgd_facts::{Expr, Span};
 use fgd_graph::wiring::{FrameworkId, PathJoin, Place, RouteDeclaration};
+use rustc_hash::FxHashMap;
 
+use super::controllers::controller_named;
+use super::scope::{On, Scope};
 use crate::join::{METHODS, join_with_slash};
-use crate::wire::{Subject, SubjectKind, Value, Wirer};
+use crate::wire::{HOLE, Subject, SubjectKind, Value, Wirer};
 
 /// What `resources` stands for: the action, its methods, and whether it is about one member.
 const ACTIONS: [(&str, &[&str], On); 7] = [
@@ -24,131 +27,142 @@ const ACTIONS: [(&str, &[&str], On); 7] = [
     ("destroy", &["DELETE"], On::Member),
 ];
 
-#[derive(Clone, Copy, PartialEq)]
-enum On {
-    Collection,
-    Member,
-}
-
-/// What the blocks around a line add to its routes.
-#[derive(Clone, Default)]
-struct Scope {
-    path: String,
-    /// `admin/`
-    module: String,
-    controller: String,
-    /// `admin_`
-    name: String,
-    /// The innermost `resources`.
-    collection: (String, String),
-    member: (String, String),
-    /// Within `member do` and `collection do`, a route's own name comes first.
-    is_on_resource: bool,
-}
-
-impl Scope {
-    fn on(&self, on: On) -> Scope {
-        let (path, name) = match on {
-            On::Collection => self.collection.clone(),
-            On::Member => self.member.clone(),
-        };
-        Scope {
-            path,
-            name,
-            is_on_resource: true,
-            ..self.clone()
-        }
-    }
-}
-
 struct Reader<'a, 'w, 'r, 'g> {
     wirer: &'a mut Wirer<'w, 'r, 'g>,
     framework: FrameworkId,
-    call: Value,
-    site: UseId,
+    /// The calls in each `concern`, which are read wherever it is used.
+    concerns: FxHashMap<String, &'a [Subject]>,
+    /// The line that is being read.
+    call: &'a Subject,
 }
 
 pub fn read(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
-    let facts = wirer.facts;
-    let mut blocks: Vec<(Span, Scope)> = Vec::new();
-    let is_call = |subject: &Subject| subject.kind == SubjectKind::Call;
-    for call in wirer.subjects().into_iter().filter(is_call) {
-        let written = &facts[call.site];
-        while blocks.pop_if(|it| it.0.end <= written.offset).is_some() {}
-        let outer = blocks.last().map(|it| it.1.clone()).unwrap_or_default();
+    let mut calls = wirer.subjects();
+    calls.retain(|subject| subject.kind == SubjectKind::Call);
+    // Here `get "/quotes"` declares a route, and sends no request.
+    wirer.claimed.extend(calls.iter().map(|call| call.site));
+    if let Some(call) = calls.first() {
         let mut reader = Reader {
             wirer,
             framework,
-            call: Value::Expr(call.file, call.expr),
-            site: call.site,
+            concerns: FxHashMap::default(),
+            call,
         };
-        let inner = reader.line(facts.text(written.name), outer);
-        blocks.extend(facts.block_of(call.site).zip(inner));
+        reader.block(&calls, &Scope::default());
     }
 }
 
-impl Reader<'_, '_, '_, '_> {
-    /// Adds the routes of one call, and gives the scope of its block.
-    fn line(&mut self, verb: &str, mut scope: Scope) -> Option<Scope> {
-        if let Some(module) = self.option("module") {
-            scope.module += &format!("{module}/");
+impl<'a> Reader<'a, '_, '_, '_> {
+    fn block(&mut self, mut calls: &'a [Subject], scope: &Scope) {
+        let facts = self.wirer.facts;
+        while let Some((call, later)) = calls.split_first() {
+            let span = facts.block_of(call.site).unwrap_or(Span::new(0, 0));
+            let length = later.partition_point(|it| facts[it.site].offset < span.end);
+            let (body, rest) = later.split_at(length);
+            self.call = call;
+            self.line(facts.text(facts[call.site].name), scope.clone(), body);
+            calls = rest;
         }
+    }
+
+    /// Adds the routes of one call, and of the calls in its `body`.
+    fn line(&mut self, verb: &str, mut scope: Scope, body: &'a [Subject]) -> Option<()> {
+        scope.is_shallow |= verb == "shallow" || self.entry("shallow").is_some();
+        let module = self.option("module");
+        scope
+            .module
+            .extend(module.as_ref().map(|it| format!("{it}/")));
+        let first = self.arguments().into_iter().next();
         match verb {
             "namespace" => {
-                let name = self.arguments().into_iter().next()?;
+                let name = first?;
                 let path = self.option("path").unwrap_or(name.clone());
-                scope.path = join_with_slash(&scope.path, &path);
-                scope.name += &format!("{}_", self.option("as").unwrap_or(name.clone()));
-                if self.option("module").is_none() {
+                scope.enter(&path, &self.option("as").unwrap_or(name.clone()));
+                if module.is_none() {
                     scope.module += &format!("{name}/");
                 }
             }
-            "scope" => {
-                let path = self.arguments().pop().or_else(|| self.option("path"));
-                scope.path = join_with_slash(&scope.path, &path.unwrap_or_default());
-                scope.name.extend(self.option("as").map(|name| name + "_"));
+            "scope" | "with_options" | "defaults" => {
+                let path = first.or_else(|| self.option("path")).unwrap_or_default();
+                scope.enter(&path, &self.option("as").unwrap_or_default());
                 scope.controller = self.option("controller").unwrap_or(scope.controller);
+                scope.action = self.option("action").or(scope.action);
             }
-            "controller" => scope.controller = self.arguments().pop()?,
+            "controller" => scope.controller = first?,
             "member" => scope = scope.on(On::Member),
             "collection" => scope = scope.on(On::Collection),
+            "concern" => {
+                self.concerns.insert(first?, body);
+                return None;
+            }
+            "concerns" => {
+                let names = self.wirer.texts_in(self.value());
+                self.add_concerns(&names, &scope);
+            }
             "resources" | "resource" => {
-                let names = self.arguments().into_iter();
-                let scopes = names.map(|name| self.resource(&name, verb == "resources", &scope));
-                return scopes.last();
+                let call = self.call;
+                for name in self.arguments() {
+                    self.call = call;
+                    let inner = self.resource(&name, verb == "resources", &scope);
+                    let concerns = self.options("concerns");
+                    self.block(body, &inner);
+                    self.add_concerns(&concerns, &inner);
+                }
+                return None;
             }
             "root" => {
-                let target = self.option("to").or_else(|| self.arguments().pop())?;
-                let name = format!("{}root", scope.name);
-                self.add(&scope, &["GET"], &scope.path, &target, name);
+                let target = self.option("to").or(first)?;
+                let name = self.option("as").unwrap_or("root".to_owned());
+                self.add(&scope, &["GET"], "", &target, scope.route_name(&name));
             }
-            _ => self.single_route(verb, &scope)?,
+            _ => _ = self.single_route(verb, &scope),
         }
-        Some(scope)
+        self.block(body, &scope);
+        Some(())
     }
 
+    fn add_concerns(&mut self, names: &[String], scope: &Scope) {
+        for name in names {
+            // It is taken out while it is read, so that one which names itself ends.
+            if let Some((name, body)) = self.concerns.remove_entry(name) {
+                self.block(body, scope);
+                self.concerns.insert(name, body);
+            }
+        }
+    }
+
+    /// Adds the routes of a resource, and gives the scope of its block.
     fn resource(&mut self, name: &str, is_plural: bool, outer: &Scope) -> Scope {
         let helper = self.option("as").unwrap_or(name.to_owned());
-        let own_path = self.option("path").unwrap_or(name.to_owned());
-        let path = join_with_slash(&outer.path, &own_path);
-        let parameter = self.option("param").unwrap_or("id".to_owned());
+        let path = self.option("path").unwrap_or(name.to_owned());
         let mut scope = outer.clone();
         scope.is_on_resource = false;
-        scope.collection = (path.clone(), format!("{}{helper}", outer.name));
+        scope.collection = outer.nested.with(&path, &helper);
+        let mut new_name = scope.collection.name.clone();
         if is_plural {
-            let member_name = format!("{}{}", outer.name, singular(&helper));
-            scope.member = (format!("{path}/:{parameter}"), member_name);
-            scope.path = format!("{path}/:{}_{parameter}", singular(name));
+            let one = singular(&helper);
+            let parameter = self.option("param").unwrap_or("id".to_owned());
+            let base = if outer.is_shallow {
+                &outer.shallow
+            } else {
+                &outer.nested
+            };
+            scope.member = base.with(&format!("{path}/:{parameter}"), &one);
+            scope.nested = base.with(&format!("{path}/:{one}_{parameter}"), &one);
             scope.controller = name.to_owned();
+            new_name = outer.nested.with("", &one).name;
+            if one == helper {
+                scope.collection.name += "_index";
+            }
         } else {
             scope.member = scope.collection.clone();
-            scope.path = path;
+            scope.nested = scope.collection.clone();
+            scope.is_on_resource = true;
             scope.controller = plural(name);
         }
-        scope.name = format!("{}_", scope.member.1);
         scope.controller = self.option("controller").unwrap_or(scope.controller);
 
-        let has_only = self.wirer.entry(self.call.clone(), "only").is_some();
+        let has_only = self.entry("only").is_some();
         let only = self.options("only");
         let except = self.options("except");
         for (action, methods, on) in ACTIONS {
@@ -156,14 +170,13 @@ impl Reader<'_, '_, '_, '_> {
             if (has_only && !is_in(&only)) || is_in(&except) || (action == "index" && !is_plural) {
                 continue;
             }
-            let Scope {
-                mut path, mut name, ..
-            } = scope.on(on);
-            if matches!(action, "new" | "edit") {
-                path = format!("{path}/{action}");
-                name = format!("{action}_{}", scope.member.1);
-            }
-            self.add(&scope, methods, &path, action, name);
+            let scope = scope.on(on);
+            let (path, name) = match action {
+                "new" => (action, format!("new_{new_name}")),
+                "edit" => (action, scope.route_name(action)),
+                _ => ("", scope.route_name("")),
+            };
+            self.add(&scope, methods, path, action, name);
         }
         scope
     }
@@ -184,36 +197,51 @@ impl Reader<'_, '_, '_, '_> {
             Some("collection") => outer.on(On::Collection),
             _ => outer.clone(),
         };
-        // `to: redirect("/new")` runs no action.
-        if self.wirer.entry(self.call.clone(), "to").is_some() {
-            self.option("to")?;
-        }
         scope.controller = self.option("controller").unwrap_or(scope.controller);
-        let (path, target) = match self.arguments().into_iter().next() {
-            Some(path) => (path, self.option("to").or_else(|| self.option("action"))),
-            None => {
-                let Value::Expr(_, call) = self.call else {
-                    return None;
-                };
-                let (path, _) = self.wirer.facts.entries(call).next()?;
-                (path.to_owned(), Some(self.option(path)?))
-            }
-        };
-        let words = path.trim_matches('/').replace('-', "_");
+        let (mut path, target) = self.path_and_target()?;
+        let words = path
+            .trim_end_matches("(.:format)")
+            .trim_matches('/')
+            .replace('-', "_");
+        let is_plain = !words.contains([':', '*', '.', '(', HOLE]);
         let implied = match words.rsplit_once('/') {
-            Some((controller, action)) if scope.controller.is_empty() => {
-                format!("{controller}#{action}")
-            }
-            _ => words.clone(),
+            Some((controller, action)) => format!("{controller}#{action}"),
+            None => words.clone(),
         };
-        let own_name = self.option("as").unwrap_or(words.replace('/', "_"));
-        let name = match own_name {
-            _ if own_name.contains([':', '*']) => String::new(),
-            _ if scope.is_on_resource => format!("{own_name}_{}", scope.name),
-            _ => format!("{}{own_name}", scope.name),
+        let mut own_name = is_plain.then(|| words.replace('/', "_"));
+        // In `member { delete :destroy }`, the action is no part of the path or of the name.
+        if scope.is_on_resource
+            && ["index", "create", "show", "update", "destroy"].contains(&&*path)
+        {
+            path.clear();
+            own_name = Some(String::new());
+        }
+        let name = self
+            .option("as")
+            .or(own_name)
+            .map(|own| scope.route_name(&own));
+        let target = target
+            .or(scope.action.clone())
+            .or(is_plain.then_some(implied))?;
+        let path = self.option("path").unwrap_or(path);
+        self.add(&scope, &methods, &path, &target, name.unwrap_or_default())
+    }
+
+    /// There are none for `to: redirect("/new")`, which runs no action.
+    fn path_and_target(&mut self) -> Option<(String, Option<String>)> {
+        let facts = self.wirer.facts;
+        // Keywords come after a spread, as they may be one hash.
+        let first = facts.positional(self.call.expr).next();
+        let Some(path) = first.filter(|&first| facts[first] != Expr::Spread) else {
+            let (path, _) = facts.entries(self.call.expr).next()?;
+            return Some((path.to_owned(), Some(self.option(path)?)));
         };
-        let path = join_with_slash(&scope.path, &path);
-        self.add(&scope, &methods, &path, &target.unwrap_or(implied), name)
+        let target = match self.entry("to") {
+            Some(target) => Some(self.wirer.text(&target)?),
+            None => self.option("action"),
+        };
+        let path = self.wirer.text(&Value::Expr(self.call.file, path));
+        Some((path.unwrap_or(HOLE.to_string()), target))
     }
 
     /// `target` is `action` or `controller#action`.
@@ -225,22 +253,22 @@ impl Reader<'_, '_, '_, '_> {
         target: &str,
         name: String,
     ) -> Option<()> {
-        let own = (scope.controller.as_str(), target);
-        let (controller, action) = target.split_once('#').unwrap_or(own);
+        let (controller, action) = target
+            .split_once('#')
+            .unwrap_or((&scope.controller, target));
         let controller = match controller.strip_prefix('/') {
             Some(absolute) => absolute.to_owned(),
             None => format!("{}{controller}", scope.module),
         };
-        let modules: Vec<_> = controller.split('/').map(pascal_case).collect();
-        let class = format!("{}Controller", modules.join("::"));
-        let class = self.wirer.inspector.in_scope(ScopeId::FILE, &class)?;
+        let class = controller_named(self.wirer, &controller)?;
         // An action that only renders its view needs no method.
         let handler = self.wirer.inspector.member(class, action).unwrap_or(class);
-        self.wirer.link(self.site, handler, self.framework, true);
+        self.wirer
+            .link(self.call.site, handler, self.framework, true);
         self.wirer.wiring.routes.push(RouteDeclaration {
             framework: self.framework,
             place: Place::default(),
-            path: path.to_owned(),
+            path: join_with_slash(&scope.nested.path, path),
             join: PathJoin::Slash,
             methods: methods.iter().map(|&method| method.to_owned()).collect(),
             name,
@@ -249,10 +277,18 @@ impl Reader<'_, '_, '_, '_> {
         Some(())
     }
 
+    fn value(&self) -> Value {
+        Value::Expr(self.call.file, self.call.expr)
+    }
+
     /// The strings and symbols among the positional arguments.
     fn arguments(&mut self) -> Vec<String> {
-        let items = self.wirer.items(self.call.clone());
+        let items = self.wirer.items(self.value());
         items.iter().filter_map(|it| self.wirer.text(it)).collect()
+    }
+
+    fn entry(&mut self, key: &str) -> Option<Value> {
+        self.wirer.entry(self.value(), key)
     }
 
     fn option(&mut self, key: &str) -> Option<String> {
@@ -260,8 +296,9 @@ impl Reader<'_, '_, '_, '_> {
     }
 
     fn options(&mut self, key: &str) -> Vec<String> {
-        let value = self.wirer.entry(self.call.clone(), key);
-        let items = value.map(|value| self.wirer.items_or_itself(value));
+        let items = self
+            .entry(key)
+            .map(|value| self.wirer.items_or_itself(value));
         let items = items.iter().flatten();
         items.filter_map(|item| self.wirer.text(item)).collect()
     }

@@ -61,7 +61,8 @@ fn fingerprints(unit: &Unit) -> FxHashMap<u32, Name> {
             let place = hash((decl.key, decl.kind));
             add(key::symbols(facts.name(decl.name)), place);
         }
-        if decl.scope == ScopeId::FILE && facts.name(decl.name) == Name::GLOB {
+        let shapes_barrels = facts.name(decl.name) == Name::GLOB || unit.submodule(decl).is_some();
+        if decl.scope == ScopeId::FILE && shapes_barrels {
             add(key::any_reexport(realm), hash((content, &unit.placement)));
         }
     }

@@ -161,7 +161,7 @@ pub(crate) mod key {
         name.with(8)
     }
 
-    /// Every glob re-export at the top level of a file.
+    /// Every glob re-export and submodule at the top level of a file.
     pub fn any_reexport(realm: Name) -> Name {
         realm.with(9)
     }

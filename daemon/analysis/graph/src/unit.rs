@@ -1,8 +1,8 @@
 use std::sync::{Arc, OnceLock};
 
 use fgd_facts::{
-    Conformance, Decl, DeclId, DeclKind, Facts, FileId, Flags, Module, ModuleResolver, Name,
-    Placement, Rules, ScopeId, ScopeKind, SourceFile,
+    Conformance, Decl, DeclId, DeclKind, Expr, Facts, FileId, Flags, Module, ModuleResolver, Name,
+    Placement, Rules, ScopeId, ScopeKind, SourceFile, Specifier,
 };
 
 use crate::lookup::Lookup;
@@ -125,6 +125,16 @@ impl Unit {
             symbols_by_name: Lookup::default(),
             symbols_by_parent: Lookup::default(),
         }
+    }
+
+    /// The module that `decl` loads, if it is like Rust's `mod cart;`.
+    pub fn submodule(&self, decl: &Decl) -> Option<Module> {
+        let facts = self.facts();
+        let Expr::Import(import) = facts[decl.value] else {
+            return None;
+        };
+        let is_submodule = matches!(facts.specifier(import), Specifier::Submodule(_));
+        is_submodule.then(|| self.modules[import.index()])
     }
 
     #[inline]

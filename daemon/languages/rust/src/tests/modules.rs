@@ -205,3 +205,32 @@ pub fn open() {}
 "#,
     );
 }
+
+#[test]
+fn names_are_found_through_a_wide_barrel() {
+    let mut fixture = "//- Cargo.toml\n[package]\nname = \"shop\"\nedition = \"2021\"\n".to_owned();
+    let mut barrel = "//- src/parts/mod.rs\npub use crate::inline::*;\n".to_owned();
+    for part in 0..39 {
+        let way = ["", "self::", "crate::parts::"][part % 3];
+        barrel += &format!("mod part{part};\npub use {way}part{part}::*;\n");
+        fixture += &format!("//- src/parts/part{part}.rs\npub fn open{part}() {{}}\n");
+    }
+    fixture += &barrel;
+    fixture += "//- src/parts/hidden.rs
+pub fn hidden() {}
+//- src/app.rs
+use crate::parts::{close, hidden, open0, open1, open2};
+fn run() {
+    open0();    // -> src/parts/part0.rs open0
+    open1();    // -> src/parts/part1.rs open1
+    open2();    // -> src/parts/part2.rs open2
+    close();    // -> src/lib.rs inline::close
+    hidden();   // -> ?
+}
+//- src/lib.rs
+mod app;
+mod parts;
+mod inline { pub fn close() {} }
+";
+    check(&fixture);
+}

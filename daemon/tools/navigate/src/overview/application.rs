@@ -1,7 +1,7 @@
 //! What kind of application it is: its frameworks, its routes and its stored models.
 
-use fgd_facts::{DeclKind, Expr, Module, Specifier, path};
-use fgd_graph::{File, Symbol};
+use fgd_facts::{DeclKind, Expr, Module, Specifier, UseKind, path};
+use fgd_graph::{File, Graph, Symbol, Verdict};
 use fgd_toolkit::Context;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -166,8 +166,9 @@ fn by_prefix(mut patterns: Vec<&str>, depth: usize, total: usize) -> Vec<(String
 }
 
 fn models(product: &[File<'_>], context: &Context<'_>) -> Vec<Model> {
+    let mapped = mapped_by_their_bases(context.graph());
     let symbols = product.iter().flat_map(|file| file.symbols());
-    let mut classes = Vec::from_iter(symbols.filter(|&symbol| is_model(symbol)));
+    let mut classes = Vec::from_iter(symbols.filter(|&symbol| is_model(symbol, &mapped)));
     classes.sort_by_cached_key(|class| std::cmp::Reverse(class.using_files()));
     let mut models = Vec::from_iter(classes.into_iter().map(|class| Model {
         symbol: class.qualified_name(),
@@ -185,7 +186,7 @@ fn models(product: &[File<'_>], context: &Context<'_>) -> Vec<Model> {
     models
 }
 
-fn is_model(symbol: Symbol<'_>) -> bool {
+fn is_model<'g>(symbol: Symbol<'g>, mapped: &FxHashSet<Symbol<'g>>) -> bool {
     let facts = symbol.file.facts();
     let name_of = |expr| match facts[expr] {
         Expr::Call { callee, .. } => facts.last_name(callee),
@@ -196,19 +197,34 @@ fn is_model(symbol: Symbol<'_>) -> bool {
         DeclKind::Class | DeclKind::Struct => {
             let mut annotations = facts.annotations_of(symbol.decl).map(name_of);
             let has_bases = !facts.list(symbol.data().bases).is_empty();
+            // `Base = declarative_base()` is no class, so only the table's name shows what extends it.
+            let names_table = || symbol.children().any(|it| it.name() == "__tablename__");
             annotations.any(|name| MODEL_ANNOTATIONS.contains(&name))
                 || (has_bases
                     && !matches!(symbol.name(), "Base" | "Model")
-                    && is_mapped_by_its_base(symbol))
+                    && (mapped.contains(&symbol) || names_table()))
         }
         _ => false,
     }
 }
 
-fn is_mapped_by_its_base(class: Symbol<'_>) -> bool {
-    let is_record = |base: &Symbol<'_>| matches!(base.name(), "ApplicationRecord" | "Model");
-    // `Base = declarative_base()` is no class, so only the table's name shows what extends it.
-    class.children().any(|it| it.name() == "__tablename__")
-        || class.ancestors().iter().any(is_record)
-        || (class.outside_supertypes().iter()).any(|base| MODEL_BASES.contains(base))
+/// The classes below a base that a mapper stores, at any depth.
+fn mapped_by_their_bases(graph: &Graph) -> FxHashSet<Symbol<'_>> {
+    let own_bases = ["ApplicationRecord", "Model"].into_iter();
+    let own_bases = own_bases.flat_map(|name| graph.symbols_named(name));
+    let mut waiting = Vec::from_iter(own_bases.flat_map(Symbol::subtypes));
+    for site in graph.files().flat_map(File::sites) {
+        let extends_library =
+            site.kind() == UseKind::Extends && site.verdict() != Verdict::Resolved;
+        if extends_library && MODEL_BASES.contains(&site.name()) {
+            waiting.push(site.owner());
+        }
+    }
+    let mut mapped = FxHashSet::default();
+    while let Some(class) = waiting.pop() {
+        if mapped.insert(class) {
+            waiting.extend(class.subtypes());
+        }
+    }
+    mapped
 }

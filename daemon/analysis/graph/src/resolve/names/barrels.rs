@@ -7,11 +7,11 @@
 //!
 //! Without it, each importer would search every one of those modules and depend on them all. An
 //! entry is read off the graph without the resolver, so it is the same for every file that asks.
-//! An importer depends on just two keys: any glob re-export, and any top-level use of the name.
+//! An importer depends on just two keys: any glob re-export or submodule, and any top-level use of the name.
 
 use std::sync::{Arc, PoisonError, RwLock};
 
-use fgd_facts::{Expr, FileId, GlobImports, Module, Name, Namespace, ScopeId};
+use fgd_facts::{Expr, ExprId, FileId, GlobImports, Module, Name, Namespace, ScopeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Graph;
@@ -63,7 +63,7 @@ impl Barrel {
             }
             for unit in units_of(graph, space) {
                 for id in unit.shared_decls(space, Name::GLOB) {
-                    match imported_space(unit, unit.facts()[unit.facts()[id].value]) {
+                    match module_named(graph, unit, unit.facts()[id].value) {
                         Some(source) if seen.insert(source) => spaces.push((source, level + 1)),
                         Some(_) => {}
                         None => barrel.other_globs.push(DeclRef { file: unit.id, id }),
@@ -101,12 +101,41 @@ fn units_of(graph: &Graph, space: Name) -> Vec<&Unit> {
     units
 }
 
-fn imported_space(unit: &Unit, source: Expr) -> Option<Name> {
-    let Expr::Import(import) = source else {
-        return None;
+/// The module of files that a glob's source names, where the facts alone tell.
+fn module_named(graph: &Graph, unit: &Unit, source: ExprId) -> Option<Name> {
+    let facts = unit.facts();
+    let space = match facts[source] {
+        Expr::Import(import) => match unit.modules[import.index()] {
+            Module::Space(space) => space,
+            _ => return None,
+        },
+        Expr::Module(ScopeId::FILE) => unit.placement.space,
+        // mod cart;
+        // pub use cart::*;
+        Expr::Name {
+            name,
+            scope: ScopeId::FILE,
+            ..
+        } => submodule(graph, unit.placement.space, facts.name(name))?,
+        // pub use crate::cart::*;
+        Expr::Member { base, name, .. } => {
+            submodule(graph, module_named(graph, unit, base)?, facts.name(name))?
+        }
+        _ => return None,
     };
-    match unit.modules[import.index()] {
-        Module::Space(space) => Some(space),
+    // A module that is written inside a file has no top level to be read off.
+    (!units_of(graph, space).is_empty()).then_some(space)
+}
+
+/// The module that the one `mod name;` of a space loads.
+fn submodule(graph: &Graph, space: Name, name: Name) -> Option<Name> {
+    let mut found = Vec::new();
+    for unit in units_of(graph, space) {
+        let decls = unit.shared_decls(space, name);
+        found.extend(decls.filter_map(|id| unit.submodule(&unit.facts()[id])));
+    }
+    match found[..] {
+        [Module::Space(submodule)] => Some(submodule),
         _ => None,
     }
 }

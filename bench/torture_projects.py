@@ -111,7 +111,7 @@ class Desk(Region):
             self.name = f"{self.folder}v{self.version}"
         with self.becoming({self.caller()}):
             self.carry_out(way, old, self.root / self.path, self.root / place)
-        return "renames" if way in ("file", "folder", "recreate") else "edits"
+        return "moves" if way in ("file", "folder", "recreate") else "edits"
 
     def carry_out(self, way: str, old: Path, new: Path, place: Path) -> None:
         match way:

@@ -10,6 +10,7 @@ mod disk;
 mod error;
 mod index;
 mod libraries;
+mod memos;
 mod mending;
 mod options;
 mod private;

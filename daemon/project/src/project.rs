@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
@@ -80,6 +81,12 @@ impl Project {
     /// one that was saved.
     pub fn baseline(&self) -> Option<Arc<Snapshot>> {
         self.session()?.baseline()
+    }
+
+    /// The one `T` of this project, which is dropped when its index is unloaded.
+    pub fn memo<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
+        let session = self.session();
+        session.map_or_else(Arc::default, |session| session.memos.get(T::default))
     }
 
     /// Returns when the latest snapshot is on disk.

@@ -15,6 +15,7 @@ use super::saving::Saved;
 use super::writer::Writer;
 use crate::disk::sweep::Sweep;
 use crate::disk::watch::Watcher;
+use crate::memos::Memos;
 use crate::projects::Shared;
 use crate::status::module_problems;
 use crate::{
@@ -32,6 +33,8 @@ pub(crate) struct Session {
     pub(super) published: ArcSwap<Snapshot>,
     /// See [`crate::Project::baseline`].
     pub(super) baseline: OnceLock<Arc<Snapshot>>,
+    /// See [`crate::Project::memo`].
+    pub(crate) memos: Memos,
     pub(super) stopped: AtomicBool,
     pub(super) saved: Mutex<Saved>,
     state: Mutex<SessionState>,
@@ -108,6 +111,7 @@ impl Session {
             watcher: Watcher::new(root, &shared.options).map_err(internal)?,
             published: ArcSwap::from_pointee(Snapshot::empty(root, shared.cache.languages)),
             baseline: OnceLock::new(),
+            memos: Memos::default(),
             stopped: AtomicBool::new(false),
             saved: Mutex::new(Saved::new(shared.cache.losses())),
             state: Mutex::new(SessionState {

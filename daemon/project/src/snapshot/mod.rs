@@ -23,6 +23,7 @@ use crate::MAX_FILE_BYTES;
 use crate::disk::stamp::Stamp;
 use crate::disk::tree::{Dirty, below};
 use crate::libraries::Libraries;
+use crate::memos::Memos;
 
 /// One immutable state of a project. Paths are relative to the root, with `/`.
 pub struct Snapshot {
@@ -43,7 +44,7 @@ pub struct Snapshot {
     pub(crate) lacking: BTreeSet<FileId>,
     /// An estimate of its size in memory, in bytes.
     pub(crate) weight: usize,
-    pub(crate) memos: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
+    pub(crate) memos: Arc<Memos>,
     /// Files that a reader found to differ from the index, for the next barrier to look at.
     pub(crate) stale_paths: Arc<Mutex<Dirty>>,
 }
@@ -174,18 +175,7 @@ impl Snapshot {
     /// The one `T` of this snapshot, made on first use. No lock is held while `make` runs, so two
     /// callers may both run it.
     pub fn memo<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
-        let find = |memos: &[Arc<dyn Any + Send + Sync>]| {
-            memos.iter().find_map(|memo| memo.clone().downcast().ok())
-        };
-        let known = find(&self.memos.lock().unwrap());
-        known.unwrap_or_else(|| {
-            let made = Arc::new(make());
-            let mut memos = self.memos.lock().unwrap();
-            find(&memos).unwrap_or_else(|| {
-                memos.push(made.clone());
-                made
-            })
-        })
+        self.memos.get(make)
     }
 
     /// Counted on first use, in one pass over the graph.

@@ -15,7 +15,7 @@ use fgd_notes::Notes;
 use fgd_toolkit::{Context, Reply, Selection, TEST_SEARCH, ToolError, Toolbox, Window, catalogue};
 use serde_json::{Value, json};
 
-use self::before::{Before, RecentComparisons, Versions};
+use self::before::{Before, Versions};
 use self::comparison::Comparison;
 pub use self::findings::BrokenUses;
 use self::findings::Findings;
@@ -28,7 +28,6 @@ const PROVED_BROKEN: usize = 50;
 pub struct Changes {
     notes: Arc<Notes>,
     versions: Versions,
-    recent: RecentComparisons,
 }
 
 /// What to give a test runner.
@@ -51,7 +50,6 @@ impl Changes {
         Changes {
             notes,
             versions: Versions::default(),
-            recent: RecentComparisons::default(),
         }
     }
 
@@ -99,7 +97,7 @@ impl Changes {
     pub fn proved_broken(&self, context: &Context<'_>) -> Result<Value, ToolError> {
         let before = Before::at_head(self, context)?;
         let comparison = Comparison::new(&before, context.graph());
-        let broken = Findings::of(&comparison, context)?.broken;
+        let broken = Findings::in_graph(&comparison, context)?.broken;
         Ok(json!({"broken": Window::new(0, PROVED_BROKEN).of(&broken), "total": broken.len()}))
     }
 

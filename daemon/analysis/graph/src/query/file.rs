@@ -109,6 +109,13 @@ impl<'g> File<'g> {
         self.edges_where(|_| true)
     }
 
+    /// The links from calls that have more or fewer arguments than their target takes, in source
+    /// order.
+    pub fn arity_mismatches(self) -> Vec<Edge<'g>> {
+        let links = self.links.links.iter();
+        self.edges_of(links.filter(|link| link.arity_mismatch), Vec::new())
+    }
+
     /// The links from those uses that `wanted` accepts, in source order.
     pub fn edges_where(self, wanted: impl Fn(Site<'g>) -> bool) -> Vec<Edge<'g>> {
         let links = self.links.links.iter().filter(|link| {

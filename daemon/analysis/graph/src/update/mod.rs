@@ -1,5 +1,6 @@
 //! From one snapshot to the next. A cold build is an update of the empty graph.
 
+mod inputs;
 mod placing;
 mod register;
 mod stale;

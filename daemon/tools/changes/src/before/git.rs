@@ -10,6 +10,7 @@ use fgd_toolkit::{Context, ToolError};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::recent::Recent;
 use super::versions::{Blob, Version, is_code};
 use super::{Before, ChangedFile, Origin, is_reported, reading_doubts, status_of};
 use crate::Changes;
@@ -37,9 +38,7 @@ impl Before {
             ));
         } else {
             let undo: Vec<_> = files.iter().flat_map(|file| file.undo(live)).collect();
-            if !undo.is_empty() {
-                graph = live.update(undo).0;
-            }
+            graph = Recent::of(context).graph_after(live, undo);
             doubts.extend(reading_doubts(&files, &graph, live));
         }
         let filtered = differences.iter().filter(|(path, file)| {

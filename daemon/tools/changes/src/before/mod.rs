@@ -17,7 +17,7 @@ use fgd_toolkit::{Context, ToolError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::git::changed_files;
-pub use self::recent::RecentComparisons;
+use self::recent::Recent;
 pub use self::versions::{Version, Versions};
 use crate::Changes;
 
@@ -89,7 +89,7 @@ impl Before {
     /// The state at HEAD, for a caller that asks after each edit and cares only about code.
     pub fn at_head(changes: &Changes, context: &Context<'_>) -> Result<Before, ToolError> {
         if let Some(checkout) = Checkout::around(context.project.root())
-            && let Ok(Some(compared)) = changes.recent.compare(&checkout, context)
+            && let Ok(Some(compared)) = Recent::of(context).compare(&checkout, context)
         {
             return Before::in_git(&checkout, "", compared, changes, context);
         }

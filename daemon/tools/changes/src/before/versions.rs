@@ -9,6 +9,9 @@ use fgd_project::{ContentHash, MAX_FILE_BYTES};
 use fgd_toolkit::Context;
 use rayon::prelude::*;
 
+/// Starting git costs as much as reading about this many blobs.
+const BLOBS_FOR_ONE_COMMAND: usize = 32;
+
 /// By blob id and file name.
 #[derive(Default)]
 pub struct Versions(Memo<(String, String), Version>);
@@ -46,9 +49,6 @@ impl Versions {
             .filter(|(_, known)| known.is_none())
             .map(|(blob, _)| blob)
             .collect();
-        let ids: Vec<_> = wanted.iter().map(|blob| blob.id).collect();
-        let contents = checkout.blobs(&ids, MAX_FILE_BYTES)?;
-
         let read = |(blob, bytes): (&Blob<'_>, Option<Vec<u8>>)| {
             if context.check_cancelled().is_err() {
                 return None;
@@ -58,8 +58,16 @@ impl Versions {
             let size = 256 + 3 * version.text.as_ref().map_or(0, |text| text.len());
             Some(self.0.insert(key(blob), version, size))
         };
-        let read: Vec<_> = wanted.into_par_iter().zip(contents).map(read).collect();
-        let mut read = read.into_iter();
+        // Git inflates blobs on one core, so many of them are shared among several commands.
+        let share = wanted.len().div_ceil(rayon::current_num_threads());
+        let read_share = |blobs: &[&Blob<'_>]| {
+            let ids = Vec::from_iter(blobs.iter().map(|blob| blob.id));
+            let contents = checkout.blobs(&ids, MAX_FILE_BYTES)?;
+            Ok(blobs.par_iter().copied().zip(contents).map(read).collect())
+        };
+        let shares = wanted.par_chunks(share.max(BLOBS_FOR_ONE_COMMAND));
+        let read: Vec<Vec<_>> = shares.map(read_share).collect::<Result<_, GitError>>()?;
+        let mut read = read.into_iter().flatten();
         Ok(known
             .into_iter()
             .map(|known| known.or_else(|| read.next()?).unwrap_or_default())

@@ -35,6 +35,20 @@ impl<'a> Findings<'a> {
         comparison: &Comparison<'a>,
         context: &'a Context<'a>,
     ) -> Result<Findings<'a>, ToolError> {
+        let mut findings = Findings::in_graph(comparison, context)?;
+        if comparison.before.ends_at_present() {
+            let mut altered = altered_symbols(comparison);
+            altered.retain(|symbol| can_be_named_elsewhere(symbol.old));
+            findings.add_leftovers(altered.iter().map(|symbol| symbol.row), context)?;
+        }
+        Ok(findings)
+    }
+
+    /// The findings without the search of the project's text for old names.
+    pub fn in_graph(
+        comparison: &Comparison<'a>,
+        context: &'a Context<'a>,
+    ) -> Result<Findings<'a>, ToolError> {
         if !comparison.before.ends_at_present() {
             return Ok(Findings::default());
         }
@@ -47,18 +61,7 @@ impl<'a> Findings<'a> {
             findings: Findings::default(),
             moved_files: comparison.pairing.renamed_files().collect(),
         };
-        let rows = comparison
-            .rows
-            .iter()
-            .filter(|row| row.status < Status::Body);
-        let altered: Vec<_> = rows
-            .filter_map(|&row| {
-                Some(Altered {
-                    row,
-                    old: comparison.old_symbol(&row)?,
-                })
-            })
-            .collect();
+        let altered = altered_symbols(comparison);
 
         // The order matters, since the first finding on a use stands.
         for &symbol in &altered {
@@ -77,12 +80,7 @@ impl<'a> Findings<'a> {
         {
             search.overrides(method);
         }
-        let mut findings = search.findings.sorted();
-        let named_elsewhere = altered
-            .iter()
-            .filter(|symbol| can_be_named_elsewhere(symbol.old));
-        findings.add_leftovers(named_elsewhere.map(|symbol| symbol.row), context)?;
-        Ok(findings)
+        Ok(search.findings.sorted())
     }
 }
 
@@ -259,6 +257,16 @@ impl<'a> Search<'_, 'a> {
             }
         }
     }
+}
+
+fn altered_symbols<'a>(comparison: &Comparison<'a>) -> Vec<Altered<'a>> {
+    let rows = comparison.rows.iter();
+    let rows = rows.filter(|row| row.status < Status::Body);
+    let with_symbol = |&row| {
+        let old = comparison.old_symbol(&row)?;
+        Some(Altered { row, old })
+    };
+    rows.filter_map(with_symbol).collect()
 }
 
 /// Nothing refers to a test, nor from outside to what a function declares.

@@ -1,11 +1,16 @@
 //! What each symbol and each use of the old graph is in the live one. Ids mean nothing across the
 //! two; paths do.
 
+mod sites;
+
+use std::cell::RefCell;
+
 use fgd_diff::{Entry, Pairing, Row};
 use fgd_facts::{DeclId, DeclKind};
 use fgd_graph::{File, Graph, Site, Symbol};
 use rustc_hash::FxHashMap;
 
+use self::sites::SitePairs;
 use crate::before::{Before, ChangedFile};
 
 pub struct Comparison<'a> {
@@ -15,8 +20,8 @@ pub struct Comparison<'a> {
     pub rows: Vec<Row<'a>>,
     /// These three are for the examined files alone. Any other file is the same on both sides.
     later_symbols: FxHashMap<Symbol<'a>, Symbol<'a>>,
-    later_sites: FxHashMap<Site<'a>, Site<'a>>,
-    earlier_sites: FxHashMap<Site<'a>, Site<'a>>,
+    earlier_symbols: FxHashMap<Symbol<'a>, Symbol<'a>>,
+    sites: RefCell<SitePairs>,
 }
 
 impl<'a> Comparison<'a> {
@@ -28,46 +33,16 @@ impl<'a> Comparison<'a> {
             rows: pairing.rows(),
             pairing,
             later_symbols: FxHashMap::default(),
-            later_sites: FxHashMap::default(),
-            earlier_sites: FxHashMap::default(),
+            earlier_symbols: FxHashMap::default(),
+            sites: RefCell::default(),
         };
         if before.ends_at_present() {
             let symbols = |(old, new)| symbol_in(&before.graph, old).zip(symbol_in(live, new));
             comparison.later_symbols = comparison.pairing.pairs().filter_map(symbols).collect();
-            comparison.later_sites = comparison.pair_sites();
-            comparison.earlier_sites = comparison
-                .later_sites
-                .iter()
-                .map(|(&old, &new)| (new, old))
-                .collect();
+            let pairs = comparison.later_symbols.iter();
+            comparison.earlier_symbols = pairs.map(|(&old, &new)| (new, old)).collect();
         }
         comparison
-    }
-
-    /// Uses of one name in one symbol are the same uses, in order, as long as their number is the
-    /// same. `get(key)` and `config.get(key)` are not the same use.
-    fn pair_sites(&self) -> FxHashMap<Site<'a>, Site<'a>> {
-        let key = |owner: Symbol<'a>, site: Site<'a>| {
-            (owner, site.name(), site.kind(), site.has_receiver())
-        };
-        let mut groups: FxHashMap<_, [Vec<Site<'a>>; 2]> = FxHashMap::default();
-        for site in self.changed_in(&self.before.graph).flat_map(File::sites) {
-            if let Some(owner) = self.later(listed_owner(site)) {
-                let [old, _] = groups.entry(key(owner, site)).or_default();
-                old.push(site);
-            }
-        }
-        for site in self.changed_in(self.live).flat_map(File::sites) {
-            if let Some([_, new]) = groups.get_mut(&key(listed_owner(site), site)) {
-                new.push(site);
-            }
-        }
-        let same_number = groups
-            .into_values()
-            .filter(|[old, new]| old.len() == new.len());
-        same_number
-            .flat_map(|[old, new]| old.into_iter().zip(new))
-            .collect()
     }
 
     /// The examined files, as one of the two graphs has them.
@@ -120,23 +95,25 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn later_site(&self, old: Site<'a>) -> Option<Site<'a>> {
-        if let Some(&later) = self.later_sites.get(&old) {
-            return Some(later);
-        }
-        Some(Site {
-            file: self.unchanged(old.file, self.live)?,
-            ..old
-        })
+        let owner = listed_owner(old);
+        let Some(&later) = self.later_symbols.get(&owner) else {
+            let file = self.unchanged(old.file, self.live)?;
+            return Some(Site { file, ..old });
+        };
+        let mut sites = self.sites.borrow_mut();
+        sites.pair(owner, later);
+        sites.old.partner(old, later.file)
     }
 
     pub fn earlier_site(&self, new: Site<'a>) -> Option<Site<'a>> {
-        if let Some(&earlier) = self.earlier_sites.get(&new) {
-            return Some(earlier);
-        }
-        Some(Site {
-            file: self.unchanged(new.file, &self.before.graph)?,
-            ..new
-        })
+        let owner = listed_owner(new);
+        let Some(&earlier) = self.earlier_symbols.get(&owner) else {
+            let file = self.unchanged(new.file, &self.before.graph)?;
+            return Some(Site { file, ..new });
+        };
+        let mut sites = self.sites.borrow_mut();
+        sites.pair(earlier, owner);
+        sites.live.partner(new, earlier.file)
     }
 }
 

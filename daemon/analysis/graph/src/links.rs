@@ -4,7 +4,7 @@ use fgd_facts::{Facts, FileId, UseId};
 use serde::{Deserialize, Serialize};
 
 use crate::lookup::Lookup;
-use crate::postings::{distinct, key};
+use crate::postings::{distinct, has_key, key};
 use crate::wiring::{FrameworkId, FrameworkLink, Wiring};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -138,6 +138,6 @@ impl Links {
         } else {
             (own, changed)
         };
-        fewer.iter().any(|key| more.binary_search(key).is_ok())
+        fewer.iter().any(|&key| has_key(more, key))
     }
 }

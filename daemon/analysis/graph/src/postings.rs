@@ -87,24 +87,33 @@ fn edited(shard: &[u64], mut edits: Edits) -> Arc<[u64]> {
     entries.into()
 }
 
-/// Keys are hashes, so a key's value says about where in its shard it is. Searching outwards from
-/// there touches two or three cache lines, where bisecting the shard touches ten.
 fn count_below(shard: &[u64], entry: u64) -> usize {
-    let guess = (((entry << SHARD_BITS >> 32) * shard.len() as u64) >> 32) as usize;
+    count_hashes_below(shard, entry, (entry << SHARD_BITS >> 32) as u32)
+}
+
+/// Whether sorted keys hold this one.
+pub(crate) fn has_key(sorted: &[u32], key: u32) -> bool {
+    sorted.get(count_hashes_below(sorted, key, key)) == Some(&key)
+}
+
+/// The value of a hash says about where among others it is: `share` of 2³² are below it. Searching
+/// outwards from there touches two or three cache lines, where bisecting touches ten.
+fn count_hashes_below<T: Ord + Copy>(sorted: &[T], hash: T, share: u32) -> usize {
+    let guess = ((u64::from(share) * sorted.len() as u64) >> 32) as usize;
     let mut low = guess;
     let mut high = guess;
     let mut step = 8;
-    while low > 0 && shard[low - 1] >= entry {
+    while low > 0 && sorted[low - 1] >= hash {
         high = low;
         low = low.saturating_sub(step);
         step *= 2;
     }
-    while high < shard.len() && shard[high] < entry {
+    while high < sorted.len() && sorted[high] < hash {
         low = high;
-        high = shard.len().min(high + step);
+        high = sorted.len().min(high + step);
         step *= 2;
     }
-    low + shard[low..high].partition_point(|&other| other < entry)
+    low + sorted[low..high].partition_point(|&other| other < hash)
 }
 
 fn shard_of(entry: u64) -> usize {

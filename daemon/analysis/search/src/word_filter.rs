@@ -51,13 +51,16 @@ impl WordFilter {
     }
 
     /// False only if the text lacks the word.
+    #[inline]
     pub fn may_hold(&self, probe: &WordProbe) -> bool {
         let Some(last) = self.blocks.len().checked_sub(1) else {
             return false;
         };
         probe.keys.iter().all(|key| {
             let block = &self.blocks[key.position & last];
-            union(block, &key.bits) == *block
+            // With no branch for each lane, the processor can run ahead to the next filter.
+            let lanes = block.iter().zip(&key.bits);
+            lanes.fold(0, |missing, (lane, bit)| missing | (bit & !lane)) == 0
         })
     }
 

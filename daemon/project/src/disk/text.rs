@@ -30,9 +30,16 @@ pub struct Text {
 impl Text {
     pub(crate) fn decode(path: &str, bytes: Vec<u8>) -> Result<Text, Skip> {
         let (text, replaced) = decode(&bytes)?;
+        let text = match text {
+            // Nearly every file is its own text, and then needs no copy.
+            Cow::Borrowed(text) if text.len() == bytes.len() => {
+                String::from_utf8(bytes).map_err(|_| Skip::Binary)?
+            }
+            text => text.into_owned(),
+        };
         Ok(Text {
             path: path.to_owned(),
-            text: text.into_owned(),
+            text,
             replaced,
             changed: false,
         })

@@ -32,7 +32,10 @@ impl Snapshot {
         let probe = WordProbe::new(word);
         let mut found = Vec::new();
         let mut unread = Vec::new();
-        for (path, words) in self.all_words() {
+        // Each probe misses the cache. In a loop that does nothing else, many are under way at once.
+        let mut files = Vec::with_capacity(self.words.len() + self.unindexed.text_only_files.len());
+        files.extend(self.all_words());
+        for (path, words) in files {
             match words.get() {
                 Some(filter) if filter.may_hold(&probe) => found.push(path),
                 Some(_) => {}

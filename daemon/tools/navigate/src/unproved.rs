@@ -7,7 +7,7 @@ use fgd_toolkit::{Account, Context, Definitions, Document, Doubts, Family, ToolE
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-/// The account of the definitions' name, with one row for each line.
+/// What is not proved of the definitions' name, with one row for each line.
 pub fn account_of<'c>(
     definitions: &Definitions<'c>,
     context: &'c Context<'c>,
@@ -16,7 +16,7 @@ pub fn account_of<'c>(
     if definitions.examined[0].decl == DeclId::MODULE {
         return Ok(Account::default());
     }
-    let mut account = Account::of(&Family::of(&definitions.examined), context)?;
+    let mut account = Account::of_doubts(&Family::of(&definitions.examined), context)?;
     for list in [&mut account.possible, &mut account.mentions] {
         list.dedup_by_key(|it| (it.path, it.line));
     }

@@ -99,6 +99,14 @@ impl<'a> Context<'a> {
         Ok((text, !changed))
     }
 
+    /// Frees the text of a file, which is read again if it is needed.
+    pub(crate) fn release_text(&self, path: &str) {
+        let mut texts = self.texts.lock().unwrap_or_else(PoisonError::into_inner);
+        if texts.get(path).is_some_and(Option::is_some) {
+            texts.remove(path);
+        }
+    }
+
     /// The files that [`Context::text`] could not give, sorted.
     pub fn changed_files(&self) -> Vec<Box<str>> {
         let texts = self.texts.lock().unwrap_or_else(PoisonError::into_inner);

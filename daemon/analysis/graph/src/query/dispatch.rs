@@ -1,8 +1,8 @@
-//! Which calls can end up in an override, and which reach an interface's method through one.
+//! Which calls can end up in an override.
 
 use fgd_facts::{Conformance, DeclKind, Expr};
 
-use super::{Edge, Site, Symbol};
+use super::{Site, Symbol};
 
 impl<'g> Symbol<'g> {
     /// The methods whose calls may run this one instead.
@@ -16,12 +16,6 @@ impl<'g> Symbol<'g> {
     /// only hidden by one.
     pub fn dispatches(self) -> bool {
         self.can_override() && (!self.is_structural() || self.is_in_interface())
-    }
-
-    /// The uses of the methods that override or implement this one. Each edge's target says which.
-    pub fn incoming_through_overriders(self) -> Vec<Edge<'g>> {
-        let overriders = self.overriders().into_iter();
-        overriders.flat_map(Symbol::incoming).collect()
     }
 
     pub(super) fn is_structural(self) -> bool {

@@ -43,9 +43,12 @@ impl Graph {
         if self.has_other_layout_than(before) {
             keys.push(crate::postings::key::LAYOUT.short());
         }
+        if keys.is_empty() {
+            return;
+        }
         keys.sort_unstable();
         let files = is_stale.par_iter_mut().zip(&self.links);
-        files.with_min_len(4096).for_each(|(is_stale, links)| {
+        files.with_min_len(1024).for_each(|(is_stale, links)| {
             if !*is_stale && let Some(links) = links {
                 *is_stale = links.depends_on_any(&keys);
             }

@@ -32,6 +32,4 @@ Invoice().total()
     assert!(cart.directly_overridden() == [priced]);
     assert!(priced.override_family() == [cart, gift, counted]);
     assert!(invoice.override_family().is_empty());
-    let through_overriders = priced.incoming_through_overriders();
-    assert!(through_overriders.iter().map(|edge| edge.target).eq([gift]));
 }

@@ -18,7 +18,9 @@ impl Search<'_, '_> {
         let incoming = rows
             .filter_map(|row| comparison.live_symbol(row))
             .flat_map(Symbol::incoming);
-        let outgoing = comparison.changed_in(comparison.live).flat_map(File::arity_mismatches);
+        let outgoing = comparison
+            .changed_in(comparison.live)
+            .flat_map(File::arity_mismatches);
         for edge in incoming.chain(outgoing).filter(|edge| edge.arity_mismatch) {
             let earlier_edges = match comparison.earlier_site(edge.site) {
                 Some(earlier) => self.old_edges.of(earlier),

@@ -19,7 +19,7 @@ pub use self::classify::word_of;
 pub use self::doubts::{Doubts, Tally};
 pub use self::family::{Family, Relation};
 pub use self::occurrence::{Class, Medium, Occurrence, Role};
-use crate::{Context, Roles, ToolError, guesses, product_first};
+use crate::{Context, Format, Roles, ToolError, guesses, product_first};
 
 /// So few files are read sooner than other threads wake up.
 const FILES_FOR_ONE_THREAD: usize = 24;
@@ -39,34 +39,77 @@ pub struct Account<'c> {
     is_partial: bool,
 }
 
+/// Which occurrences an account lists.
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    Whole,
+    Doubts,
+}
+
+impl Extent {
+    fn covers(self, class: Class<'_>) -> bool {
+        self == Extent::Whole || matches!(class, Class::Possible | Class::Mention(_))
+    }
+}
+
 impl<'c> Account<'c> {
     /// Accounts for the name of some symbols, of which there is at least one.
     pub fn of(family: &Family<'c>, context: &'c Context<'c>) -> Result<Account<'c>, ToolError> {
         let name = family.symbols().next().map_or("", Symbol::name);
-        Account::new(name, family, context)
+        Account::new(name, family, Extent::Whole, context)
+    }
+
+    /// Like [`Account::of`], for an answer that has the proved uses from the graph. Only `possible`,
+    /// `mentions` and `not_searched` are filled in. Outside JSON, docs are not searched.
+    pub fn of_doubts(
+        family: &Family<'c>,
+        context: &'c Context<'c>,
+    ) -> Result<Account<'c>, ToolError> {
+        let name = family.symbols().next().map_or("", Symbol::name);
+        Account::new(name, family, Extent::Doubts, context)
     }
 
     /// Accounts for a word that stands for no symbol, such as a removed name or a configuration
     /// key. Nothing is a reference to it.
     pub fn of_word(word: &str, context: &'c Context<'c>) -> Result<Account<'c>, ToolError> {
-        Account::new(word, &Family::default(), context)
+        Account::new(word, &Family::default(), Extent::Whole, context)
     }
 
-    fn new(name: &str, family: &Family<'c>, context: &'c Context<'c>) -> Result<Self, ToolError> {
+    fn new(
+        name: &str,
+        family: &Family<'c>,
+        extent: Extent,
+        context: &'c Context<'c>,
+    ) -> Result<Self, ToolError> {
         let classifier = Classifier::new(name, family, context);
         let mut account = Account {
             not_searched: context.snapshot().not_searched(),
             is_partial: !context.view.complete,
             ..Account::default()
         };
-        let paths = match classifier.word() {
+        let mut paths = match classifier.word() {
             "" => Vec::new(),
             word => context.snapshot().files_with_word(word),
+        };
+        if extent == Extent::Doubts && context.settings.format != Format::Json {
+            let is_code = |path| context.graph().file(path).is_some();
+            paths.retain(|path| Medium::of_file(path).may_run() || is_code(path));
+        }
+        // An answer quotes few files. Holding the text of hundreds costs more than reading those
+        // again.
+        let keeps_texts = extent == Extent::Whole || paths.len() <= FILES_FOR_ONE_THREAD;
+        let scan = |&path: &&'c str| {
+            let mut found = classifier.scan(path)?;
+            if !keeps_texts {
+                context.release_text(path);
+            }
+            found.retain(|it| extent.covers(it.class));
+            Ok(found)
         };
         let scans: Vec<_> = paths
             .par_iter()
             .with_min_len(FILES_FOR_ONE_THREAD)
-            .map(|&path| classifier.scan(path))
+            .map(scan)
             .collect();
         context.check_cancelled()?;
         for (path, scan) in paths.into_iter().zip(scans) {
@@ -76,7 +119,7 @@ impl<'c> Account<'c> {
                 Err(_) => account.not_searched.push(path),
             }
         }
-        account.add_unspelled(&classifier, family);
+        account.add_unspelled(&classifier, family, extent);
         account.rank(family);
         Ok(account)
     }
@@ -92,11 +135,16 @@ impl<'c> Account<'c> {
     }
 
     /// Adds what the graph knows and no search for the word finds: `b()` after `import a as b`.
-    fn add_unspelled(&mut self, classifier: &Classifier<'_, 'c>, family: &Family<'c>) {
+    fn add_unspelled(
+        &mut self,
+        classifier: &Classifier<'_, 'c>,
+        family: &Family<'c>,
+        extent: Extent,
+    ) {
         let found = self.references.iter().chain(&self.possible);
         let mut seen: FxHashSet<_> = found.map(|it| (it.path, it.offset)).collect();
         let mut is_new = |site: &Site<'c>| seen.insert((site.file.path(), site.data().offset));
-        let proved = Vec::from_iter(classifier.proved_sites().into_iter().filter(&mut is_new));
+        let mut proved = Vec::from_iter(classifier.proved_sites().into_iter().filter(&mut is_new));
         let symbols = Vec::from_iter(family.symbols());
         let guessed = Vec::from_iter(guesses(&symbols).into_iter().filter(is_new));
         // A framework's use can stand where the text alone shows a string or a parameter.
@@ -105,6 +153,9 @@ impl<'c> Account<'c> {
                 .retain(|it| !seen.contains(&(it.path, it.offset)));
             self.elsewhere
                 .retain(|it| !seen.contains(&(it.path, it.offset)));
+        }
+        if extent == Extent::Doubts {
+            proved.clear();
         }
         for site in proved.into_iter().chain(guessed) {
             if let Some(occurrence) = classifier.at_site(site) {

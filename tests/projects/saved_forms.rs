@@ -44,12 +44,14 @@ fn encodings_and_line_ends_change_no_edge_and_no_line() {
             utf16(&text.replace('\n', "\r\n"), u16::to_le_bytes)
         }),
         ("UTF-16BE", |text| utf16(text, u16::to_be_bytes)),
-        ("Latin-1", |text| text.chars().map(|c| c as u8).collect()),
+        ("Latin-1", |text| {
+            text.chars().map(|character| character as u8).collect()
+        }),
         ("GBK", |text| {
             text.chars()
-                .flat_map(|c| {
-                    if c.is_ascii() {
-                        vec![c as u8]
+                .flat_map(|character| {
+                    if character.is_ascii() {
+                        vec![character as u8]
                     } else {
                         vec![0xd6, 0xd0]
                     }

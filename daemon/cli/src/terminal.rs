@@ -110,7 +110,7 @@ pub fn from_here(argument: &str, project: &Path) -> String {
 /// `a.py`, of `a.py:3` or `a.py:3-9`.
 fn without_lines(place: &str) -> &str {
     place
-        .trim_end_matches(|c: char| c.is_ascii_digit() || c == '-')
+        .trim_end_matches(|character: char| character.is_ascii_digit() || character == '-')
         .strip_suffix(':')
         .unwrap_or(place)
 }

@@ -11,10 +11,12 @@ impl Facts {
 
     /// The first place after `offset` at which the string `expr` is written.
     pub fn anchor(&self, expr: ExprId, offset: u32) -> Option<UseId> {
-        let before = self.anchors.partition_point(|it| it.offset < offset);
+        let before = self
+            .anchors
+            .partition_point(|anchor| anchor.offset < offset);
         let position = self.anchors[before..]
             .iter()
-            .position(|it| it.expr == expr)?;
+            .position(|anchor| anchor.expr == expr)?;
         Some(UseId((self.uses.len() + before + position) as u32))
     }
 

@@ -68,7 +68,7 @@ pub fn shared_depth(a: &str, b: &str) -> usize {
     parent(a)
         .split('/')
         .zip(parent(b).split('/'))
-        .take_while(|(a, b)| a == b)
+        .take_while(|(left, right)| left == right)
         .count()
 }
 
@@ -87,21 +87,11 @@ pub fn role(path: &str) -> Role {
     let mut role = Role::Other;
     for (depth, folder) in parent(path).split('/').enumerate() {
         match folder {
-            "tests" | "Tests" | "__tests__" | "__mocks__" | "testdata" | "fixtures" | "e2e"
-            | "androidTest" => {
-                return Role::Test;
-            }
-            "test" | "spec" => return Role::Test,
+            "test" | "tests" | "Tests" | "spec" | "e2e" | "androidTest" => return Role::Test,
+            "__tests__" | "__mocks__" | "testdata" | "fixtures" => return Role::Test,
             _ if folder.ends_with("-tests") || folder.ends_with(".Tests") => return Role::Test,
             "benches" | "benchmarks" => role = Role::Auxiliary,
-            // Numbered steps, not the code that runs them.
-            "migrations"
-                if file_name(path)
-                    .trim_start_matches('V')
-                    .starts_with(|c: char| c.is_ascii_digit()) =>
-            {
-                role = Role::Auxiliary;
-            }
+            "migrations" if is_numbered_migration(file_name(path)) => role = Role::Auxiliary,
             "examples" | "example" | "_examples" | "samples" | "docs" | "doc" | "bench"
             | "benchmark" | "demo"
                 if depth == 0 || (role != Role::Core && depth < 3) =>
@@ -122,6 +112,12 @@ pub fn role(path: &str) -> Role {
     } else {
         role
     }
+}
+
+/// `0001_initial.py` or `V2__add_cart.sql`, as opposed to the code that runs them.
+fn is_numbered_migration(name: &str) -> bool {
+    let number = name.trim_start_matches('V');
+    number.starts_with(|first: char| first.is_ascii_digit())
 }
 
 fn is_named_like_a_test(stem: &str) -> bool {

@@ -95,7 +95,7 @@ impl Languages {
             let mut shared = language.shared_extensions().iter();
             Some((
                 language,
-                *shared.find(|it| it.eq_ignore_ascii_case(extension))?,
+                *shared.find(|shared| shared.eq_ignore_ascii_case(extension))?,
             ))
         })
     }

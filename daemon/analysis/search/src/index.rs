@@ -53,28 +53,25 @@ impl Index {
     /// path holds.
     pub fn update(&self, mut changes: Vec<Change>) -> Index {
         changes.reverse();
-        changes.sort_by(|a, b| a.0.cmp(&b.0));
-        changes.dedup_by(|a, b| a.0 == b.0);
+        changes.sort_by(|(left, _), (right, _)| left.cmp(right));
+        changes.dedup_by(|(path, _), (kept, _)| path == kept);
         let mut blocks = Vec::with_capacity(self.blocks.len() + 1);
         let mut untouched = &self.blocks[..];
         let mut changes = &changes[..];
         while let Some((first, _)) = changes.first() {
             let before = untouched
-                .partition_point(|block| block.files[0].0 <= *first)
+                .partition_point(|block| block.first_path() <= first)
                 .saturating_sub(1);
             blocks.extend_from_slice(&untouched[..before]);
             untouched = &untouched[before..];
             let old = untouched
                 .split_off_first()
                 .map_or(&[][..], |block| &block.files);
-            let is_here = |change: &Change| {
-                untouched
-                    .first()
-                    .is_none_or(|next| change.0 < next.files[0].0)
-            };
-            let here;
-            (here, changes) = changes.split_at(changes.partition_point(is_here));
+            let next = untouched.first();
+            let is_here = |(path, _): &Change| next.is_none_or(|next| path < next.first_path());
+            let (here, later) = changes.split_at(changes.partition_point(is_here));
             blocks.extend(rebuild(old, here));
+            changes = later;
         }
         blocks.extend_from_slice(untouched);
         Index {
@@ -130,7 +127,7 @@ fn rebuild(old: &[(Arc<str>, Arc<Document>)], changes: &[Change]) -> Vec<Arc<Blo
         .iter()
         .filter_map(|(path, document)| Some((path.clone(), document.clone()?)));
     let mut files: Vec<_> = kept.chain(added).collect();
-    files.sort_by(|a, b| a.0.cmp(&b.0));
+    files.sort_by(|(left, _), (right, _)| left.cmp(right));
     let size = files
         .len()
         .div_ceil(files.len().div_ceil(BLOCK_FILES).max(1))
@@ -147,6 +144,10 @@ fn rebuild(old: &[(Arc<str>, Arc<Document>)], changes: &[Change]) -> Vec<Arc<Blo
 }
 
 impl Block {
+    fn first_path(&self) -> &Arc<str> {
+        &self.files[0].0
+    }
+
     pub fn summary(&self) -> &Summary {
         self.summary.get_or_init(|| {
             let documents = || self.files.iter().map(|file| &file.1);
@@ -207,7 +208,8 @@ impl PathSummary {
         let mut folders = path::parent(path);
         // Such a file stands for its folder.
         if matches!(name, "__init__" | "index" | "mod") && !folders.is_empty() {
-            (name, folders) = (path::file_name(folders), path::parent(folders));
+            name = path::file_name(folders);
+            folders = path::parent(folders);
         }
         with_term_cache(|cache| {
             cache.for_each_term(

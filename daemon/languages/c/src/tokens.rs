@@ -167,7 +167,10 @@ impl Iterator for Tokens<'_> {
     fn next(&mut self) -> Option<Token> {
         loop {
             match *self.bytes.get(self.at)? {
-                b'\n' => (self.at, self.starts_line) = (self.at + 1, true),
+                b'\n' => {
+                    self.at += 1;
+                    self.starts_line = true;
+                }
                 0..=b' ' => self.at += 1,
                 b'/' | b'\\' if self.skip_filler() => {}
                 _ => break,

@@ -25,7 +25,9 @@ pub fn is_in_python(text: &str) -> bool {
 pub fn cells<'s>(builder: &mut Builder<'s>) -> Vec<Excerpt<'s>> {
     let source = builder.source();
     let notebook = parse(source);
-    let cells = notebook.iter().filter_map(|it| it.get_array("cells"));
+    let cells = notebook
+        .iter()
+        .filter_map(|object| object.get_array("cells"));
     let mut excerpts = Vec::new();
     let mut prose_start = 0;
     for cell in cells.flat_map(|cells| &cells.elements) {

@@ -41,7 +41,7 @@ fn lower(builder: &mut Builder<'_>) {
 fn lower_attribute(builder: &mut Builder<'_>, attribute: Attribute) {
     let name = builder.text(attribute.name);
     let prefixes = ["th:", "data-th-", "layout:"];
-    let Some(name) = prefixes.iter().find_map(|it| name.strip_prefix(it)) else {
+    let Some(name) = prefixes.iter().find_map(|prefix| name.strip_prefix(prefix)) else {
         return;
     };
     let value = builder.text(attribute.value);

@@ -59,13 +59,17 @@ pub fn outline(facts: &Facts, separator: &str, text: Option<&str>) -> Outline {
             None => hash_lengths(&mut item.fingerprint, facts, detail, holes.is_empty()),
         }
     }
-    let uses_to_hash = if text.is_none() { &facts.uses[..] } else { &[] };
-    for site in uses_to_hash {
-        let fingerprint = &mut items[positions.get(&site.owner).copied().unwrap_or(0)].fingerprint;
-        fingerprint.body = Name(fingerprint.body).child(facts.name(site.name)).0;
-        fingerprint.sketch.add(facts.name(site.name).short());
+    if text.is_none() {
+        for site in &facts.uses {
+            let owner = positions.get(&site.owner).copied().unwrap_or(0);
+            let name = facts.name(site.name);
+            let fingerprint = &mut items[owner].fingerprint;
+            fingerprint.body = Name(fingerprint.body).child(name).0;
+            fingerprint.sketch.add(name.short());
+        }
     }
 
+    // Members come after their holders, so going backwards finishes each before it is added to one.
     for position in (0..items.len()).rev() {
         let (before, rest) = items.split_at_mut(position);
         let fingerprint = &mut rest[0].fingerprint;
@@ -76,25 +80,26 @@ pub fn outline(facts: &Facts, separator: &str, text: Option<&str>) -> Outline {
         if is_statement(position) {
             fingerprint.signature = 0;
             fingerprint.body = 0;
-        } else if let Some(Item {
-            fingerprint: holder,
-            ..
-        }) = before.get_mut(holders[position])
-        {
-            // In some languages a constructor is renamed with its class.
-            let name = if fingerprint.kind == DeclKind::Constructor.label() {
-                ""
-            } else {
-                fingerprint.last_name()
-            };
-            holder.whole = Name(holder.whole)
-                .child(Name::of(name))
-                .with(fingerprint.whole)
-                .0;
-            holder.sketch.merge(&fingerprint.sketch);
+        } else if let Some(holder) = before.get_mut(holders[position]) {
+            add_member(&mut holder.fingerprint, fingerprint);
         }
     }
     items
+}
+
+fn add_member(holder: &mut Fingerprint, member: &Fingerprint) {
+    // In some languages a constructor is renamed with its class.
+    let is_constructor = member.kind == DeclKind::Constructor.label();
+    let name = if is_constructor {
+        ""
+    } else {
+        member.last_name()
+    };
+    holder.whole = Name(holder.whole)
+        .child(Name::of(name))
+        .with(member.whole)
+        .0;
+    holder.sketch.merge(&member.sketch);
 }
 
 fn named_item(

@@ -1,4 +1,4 @@
-//! The pen that every language writes its facts with.
+//! The builder through which every language writes its facts.
 
 mod anchors;
 mod exprs;
@@ -7,8 +7,8 @@ mod flow;
 mod lexemes;
 mod literals;
 mod locals;
-
 mod positions;
+mod scopes;
 
 use rustc_hash::FxHashMap;
 
@@ -181,7 +181,8 @@ impl<'s> Builder<'s> {
         let decl = self.binding(DeclKind::Variable, name);
         self.visible_from(decl, from);
         let variable = self.decl(decl);
-        (variable.ty, variable.value) = (ty, value);
+        variable.ty = ty;
+        variable.value = value;
         decl
     }
 
@@ -202,7 +203,8 @@ impl<'s> Builder<'s> {
     pub fn alias(&mut self, name: &str, target: ExprId, flags: Flags) -> DeclId {
         let decl = self.binding(DeclKind::Alias, name);
         let alias = self.decl(decl);
-        (alias.value, alias.flags) = (target, flags);
+        alias.value = target;
+        alias.flags = flags;
         decl
     }
 
@@ -343,70 +345,6 @@ impl<'s> Builder<'s> {
         }
     }
 
-    #[inline]
-    pub fn scope(&self) -> ScopeId {
-        self.scope
-    }
-
-    /// Makes `scope` current, and returns the one that was.
-    #[inline]
-    pub fn set_scope(&mut self, scope: ScopeId) -> ScopeId {
-        std::mem::replace(&mut self.scope, scope)
-    }
-
-    /// Opens the body of `decl` inside the current scope, and returns that scope for
-    /// [`Builder::set_scope`].
-    ///
-    /// A function's type parameters and parameters go in its body. A type's type parameters go in a
-    /// block that is opened between declaring the type and opening its body.
-    pub fn open_body(&mut self, decl: DeclId, span: impl Into<Span>) -> ScopeId {
-        let kind = match self.facts[decl].kind {
-            DeclKind::Namespace => ScopeKind::Module,
-            kind if kind.is_type() || kind == DeclKind::Extension => ScopeKind::Members,
-            _ => ScopeKind::Function,
-        };
-        let outer = self.open(kind, decl, span.into());
-        self.decl(decl).body = self.scope;
-        outer
-    }
-
-    /// Opens a block inside the current scope, and returns that scope for [`Builder::set_scope`].
-    pub fn open_block(&mut self, span: impl Into<Span>) -> ScopeId {
-        self.open(ScopeKind::Block, self.facts[self.scope].owner, span.into())
-    }
-
-    fn open(&mut self, kind: ScopeKind, owner: DeclId, span: Span) -> ScopeId {
-        self.facts.scopes.push(Scope {
-            kind,
-            parent: self.scope,
-            owner,
-        });
-        self.scope_spans.push(span);
-        self.set_scope(ScopeId(self.facts.scopes.len() as u32 - 1))
-    }
-
-    /// The innermost scope around the current position that `wanted` accepts.
-    pub fn enclosing(&self, wanted: impl Fn(&Scope) -> bool) -> Option<ScopeId> {
-        let parent = |&scope: &ScopeId| (scope != ScopeId::FILE).then(|| self.facts[scope].parent);
-        std::iter::successors(Some(self.scope), parent).find(|&scope| wanted(&self.facts[scope]))
-    }
-
-    /// The innermost type, object or extension around the current position.
-    pub fn enclosing_type(&self) -> Option<DeclId> {
-        self.enclosing(|scope| scope.kind == ScopeKind::Members)
-            .map(|scope| self.facts[scope].owner)
-    }
-
-    /// The innermost scope opened so far that holds `offset`.
-    pub fn scope_at(&self, offset: u32) -> ScopeId {
-        ScopeId(
-            self.scope_spans
-                .iter()
-                .rposition(|span| span.contains(offset))
-                .unwrap_or(0) as u32,
-        )
-    }
-
     /// Adds an entry to [`Facts::outline`].
     pub fn outline(&mut self, entry: Outline<&str>) {
         if let Outline::Package(name) = entry {
@@ -432,14 +370,12 @@ impl<'s> Builder<'s> {
 
     /// The comment that ends just before `offset`, with only white space between.
     pub fn comment_before(&self, offset: u32) -> Option<Span> {
-        let comment = self.comments[self
+        let earlier = self
             .comments
-            .partition_point(|comment| comment.end <= offset)
-            .checked_sub(1)?];
-        self.text(Span::new(comment.end, offset))
-            .bytes()
-            .all(|byte| byte.is_ascii_whitespace())
-            .then_some(comment)
+            .partition_point(|comment| comment.end <= offset);
+        let comment = *self.comments[..earlier].last()?;
+        let between = self.text(Span::new(comment.end, offset));
+        between.trim_ascii().is_empty().then_some(comment)
     }
 
     pub fn syntax_error(&mut self, offset: u32) {

@@ -35,7 +35,11 @@ impl Graph {
         let mut all = Vec::new();
         for file in self.files() {
             let first = all.len();
-            for links in file.links.links.chunk_by(|a, b| a.target == b.target) {
+            for links in file
+                .links
+                .links
+                .chunk_by(|link, next| link.target == next.target)
+            {
                 let imports = links
                     .iter()
                     .filter(|link| link.role == LinkRole::Dependency);
@@ -58,8 +62,12 @@ impl Graph {
                     site,
                 }));
             }
-            all[first..]
-                .sort_unstable_by_key(|it| (it.site, self.file_by_id(it.to).map(|to| to.path())));
+            all[first..].sort_unstable_by_key(|dependency| {
+                (
+                    dependency.site,
+                    self.file_by_id(dependency.to).map(|to| to.path()),
+                )
+            });
         }
         all
     }
@@ -98,7 +106,7 @@ impl Graph {
             let order = earlier.as_ref().unwrap_or(&finished);
             let mut found: Vec<Option<Cycle>> = vec![None; files.len()];
             for &dependency in
-                counted().filter(|it| component[it.from.index()] == component[it.to.index()])
+                counted().filter(|edge| component[edge.from.index()] == component[edge.to.index()])
             {
                 let empty = || Cycle {
                     timing,
@@ -221,10 +229,11 @@ mod tests {
             let has = |from: usize, to: usize| bits >> (4 * from + to) & 1 == 1;
             let pairs = || (0..4).flat_map(|from| (0..4).map(move |to| (from, to)));
             let mut reaches: [[bool; 4]; 4] =
-                std::array::from_fn(|a| std::array::from_fn(|b| a == b || has(a, b)));
+                std::array::from_fn(|from| std::array::from_fn(|to| from == to || has(from, to)));
             for between in 0..4 {
-                pairs()
-                    .for_each(|(a, b)| reaches[a][b] |= reaches[a][between] && reaches[between][b]);
+                for (from, to) in pairs() {
+                    reaches[from][to] |= reaches[from][between] && reaches[between][to];
+                }
             }
             let Components {
                 component,

@@ -208,7 +208,7 @@ impl<'g> Symbol<'g> {
         let files = graph.files_in_order(graph.declared.files(key)).into_iter();
         let named = files
             .filter(|file| file.rules().realm == self.file.rules().realm)
-            .flat_map(|it| it.symbols_named(name));
+            .flat_map(|file| file.symbols_named(name));
         named
             .filter(|method| method.kind() == DeclKind::Method && method.shape() == shape)
             .collect()

@@ -213,7 +213,9 @@ impl<'g> Symbol<'g> {
     fn parameter_types(self) -> Vec<&'g str> {
         let facts = self.file.facts();
         let params = facts.params(self.decl);
-        params.map(|it| facts.last_name(facts[it].ty)).collect()
+        params
+            .map(|param| facts.last_name(facts[param].ty))
+            .collect()
     }
 }
 

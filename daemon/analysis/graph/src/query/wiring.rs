@@ -59,7 +59,9 @@ impl<'g> File<'g> {
         }
         let links = &self.graph.joined().outgoing;
         let first = links.partition_point(|(file, _)| *file < self.id());
-        let own = links[first..].iter().take_while(|it| it.0 == self.id());
+        let own = links[first..]
+            .iter()
+            .take_while(|(file, _)| *file == self.id());
         own.filter(|(_, link)| is_wanted(link.site))
             .filter_map(|&(file, link)| self.graph.joined_edge(file, link))
             .collect()
@@ -94,7 +96,7 @@ impl<'g> Symbol<'g> {
         let first = links.partition_point(|(_, link)| link.target < self.id());
         let own = links[first..]
             .iter()
-            .take_while(|it| it.1.target == self.id());
+            .take_while(|(_, link)| link.target == self.id());
         own.filter_map(|&(file, link)| graph.joined_edge(file, link))
             .collect()
     }

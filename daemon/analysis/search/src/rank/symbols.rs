@@ -115,32 +115,26 @@ impl SymbolSearch<'_> {
         }
 
         let total = named.len() + scored.len() + completed.len();
-        let order = |a: &Scored<'_, '_>, b: &Scored<'_, '_>| {
-            b.score
-                .total_cmp(&a.score)
-                .then_with(|| (a.file.path, a.passage).cmp(&(b.file.path, b.passage)))
-        };
+
         let wanted = self
             .offset
             .saturating_add(self.limit)
             .saturating_sub(named.len());
         if wanted < scored.len() {
-            scored.select_nth_unstable_by(wanted, order);
+            scored.select_nth_unstable_by(wanted, best_first);
             scored.truncate(wanted);
         }
-        scored.sort_unstable_by(order);
-        let ranked = scored.iter().map(
-            |Scored {
-                 file,
-                 passage,
-                 matched,
-                 ..
-             }| Hit {
-                path: file.path,
-                place: Place::of(graph, file.path, file.document, *passage as usize),
-                matched: *matched,
-            },
-        );
+        scored.sort_unstable_by(best_first);
+        let ranked = scored.iter().map(|found| Hit {
+            path: found.file.path,
+            place: Place::of(
+                graph,
+                found.file.path,
+                found.file.document,
+                found.passage as usize,
+            ),
+            matched: found.matched,
+        });
         let hits = named
             .into_iter()
             .chain(ranked)
@@ -292,10 +286,13 @@ impl SymbolSearch<'_> {
                         });
                     }
                 });
-                here.sort_unstable_by(|a, b| {
-                    a.owner.cmp(&b.owner).then(b.score.total_cmp(&a.score))
+                here.sort_unstable_by(|left, right| {
+                    let by_score = right.score.total_cmp(&left.score);
+                    left.owner.cmp(&right.owner).then(by_score)
                 });
-                here.dedup_by(|a, b| a.owner == b.owner && a.owner != DeclId::MODULE);
+                here.dedup_by(|next, kept| {
+                    next.owner == kept.owner && kept.owner != DeclId::MODULE
+                });
                 found.append(here);
             },
         )
@@ -348,4 +345,10 @@ fn prior(file: &Candidate<'_>, passage: &Passage) -> f32 {
         Role::Core | Role::Other => 0.7,
     };
     by_role * passage.prior()
+}
+
+/// By score, and then by place, so that equal scores keep one order from page to page.
+fn best_first(left: &Scored<'_, '_>, right: &Scored<'_, '_>) -> std::cmp::Ordering {
+    let by_place = || (left.file.path, left.passage).cmp(&(right.file.path, right.passage));
+    right.score.total_cmp(&left.score).then_with(by_place)
 }

@@ -170,7 +170,9 @@ impl<'s> Lowerer<'s> {
             .field(Field::Parameters)
             .map_or("", |list| self.parsed(list));
         matches!(
-            list.trim_matches(|c: char| c.is_whitespace() || c == '(' || c == ')'),
+            list.trim_matches(|character: char| character.is_whitespace()
+                || character == '('
+                || character == ')'),
             "" | "void"
         )
     }

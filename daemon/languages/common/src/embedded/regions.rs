@@ -57,7 +57,9 @@ mod tests {
         let source = "é {{-- {{ a }} --}} {% open {{ b }} {{ c";
         let delimiters = [(0, "{{--", "--}}"), (1, "{{", "}}"), (2, "{%", "%}")];
         let found = regions(source, &delimiters).into_iter();
-        let found: Vec<_> = found.map(|it| (it.kind, it.content.text(source))).collect();
+        let found: Vec<_> = found
+            .map(|region| (region.kind, region.content.text(source)))
+            .collect();
         assert_eq!(found, [(0, " {{ a }} "), (1, " b ")]);
     }
 }

@@ -26,10 +26,15 @@ impl Lowerer<'_> {
         let Some(&last) = segments.last() else { return };
         let is_static = node.has(Kind::Static);
         let is_glob = node.has(Kind::Asterisk);
-        // The package ends at the first capital, or else where the form of the import says that it
-        // must have.
-        let latest =
-            (segments.len() + usize::from(is_glob)).saturating_sub(1 + usize::from(is_static));
+        // The package ends at the first capital, and at the latest before the names that this form
+        // of import ends with.
+        let trailing_names = match (is_static, is_glob) {
+            (false, true) => 0,  // import shop.*;
+            (false, false) => 1, // import shop.Cart;
+            (true, true) => 1,   // import static shop.Cart.*;
+            (true, false) => 2,  // import static shop.Cart.open;
+        };
+        let latest = segments.len().saturating_sub(trailing_names);
         let first_type = segments
             .iter()
             .position(|&segment| self.builder.text(segment).starts_with(char::is_uppercase));
@@ -39,15 +44,14 @@ impl Lowerer<'_> {
         let mut target = self.builder.import(&package);
         for (index, &name) in names.iter().enumerate() {
             let is_member = is_static && !is_glob && index + 1 == names.len();
-            target = self.builder.quiet_member(
-                target,
-                self.builder.text(name),
-                if is_member {
-                    Namespace::all()
-                } else {
-                    Namespace::TYPE
-                },
-            );
+            let namespace = if is_member {
+                Namespace::all()
+            } else {
+                Namespace::TYPE
+            };
+            target = self
+                .builder
+                .quiet_member(target, self.builder.text(name), namespace);
             if index + 1 < names.len() {
                 self.builder.record(target, name, UseKind::Type);
             }

@@ -20,7 +20,9 @@ impl Lowerer<'_> {
             return;
         }
         let of_class = self.accessors_on(class, Accessors::default());
-        let methods = body.children().filter(|it| it.kind() == Kind::Method);
+        let methods = body
+            .children()
+            .filter(|member| member.kind() == Kind::Method);
         let names = methods.filter_map(|method| method.field(Field::Name));
         let written: Vec<_> = names.map(|name| self.builder.text(name)).collect();
         for member in body.children() {
@@ -48,7 +50,7 @@ impl Lowerer<'_> {
             let is_on = !self.builder.text(annotation).ends_with("NONE)");
             match annotation
                 .field(Field::Name)
-                .map(|it| self.builder.text(it))
+                .map(|name| self.builder.text(name))
             {
                 Some("Getter" | "Value") => wanted.getter = is_on,
                 Some("Setter") => wanted.setter = is_on,

@@ -25,7 +25,7 @@ impl Templates {
         let is_source = |path: &String| {
             let found = layout
                 .files
-                .binary_search_by_key(&path.as_str(), |it| it.path);
+                .binary_search_by_key(&path.as_str(), |file| file.path);
             found.is_ok()
         };
         for script in layout.files {
@@ -55,7 +55,7 @@ impl Templates {
     }
 
     pub fn component_of(&self, template: &str) -> Module {
-        match self.0.get(template).map(|it| &it.components[..]) {
+        match self.0.get(template).map(|found| &found.components[..]) {
             Some(&[only]) => Module::Space(only),
             _ => Module::Undecided,
         }

@@ -122,7 +122,7 @@ impl Lowerer<'_> {
         let (_, library) = INJECTING_DELEGATES.iter().find(|known| known.0 == name)?;
         facts
             .specifiers()
-            .find(|it| it.text().starts_with(library))?;
+            .find(|specifier| specifier.text().starts_with(library))?;
         let ty = *facts.list(args).first()?;
         Some(self.builder.instance(ty))
     }

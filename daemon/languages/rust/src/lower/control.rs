@@ -182,7 +182,7 @@ impl Lowerer<'_> {
         let has_hole = self
             .builder
             .text(written)
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .split(|character: char| !character.is_alphanumeric() && character != '_')
             .any(|word| word == "_");
         if has_hole && !is_collected {
             self.builder.either(given, declared)

@@ -256,7 +256,10 @@ impl<'s> Lowerer<'s> {
         let mut is_default = false;
         for part in list.parts() {
             match part.kind() {
-                Kind::Comma => (label, is_default) = ("", false),
+                Kind::Comma => {
+                    label = "";
+                    is_default = false;
+                }
                 Kind::Equals => {
                     parameters
                         .last()

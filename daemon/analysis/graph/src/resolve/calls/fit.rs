@@ -280,7 +280,9 @@ impl Resolver<'_> {
 
     fn has_unread_ancestor(&mut self, ty: Ty) -> bool {
         let ancestors = self.ancestry(ty);
-        ancestors.iter().any(|it| it.instance_decl().is_none())
+        ancestors
+            .iter()
+            .any(|ancestor| ancestor.instance_decl().is_none())
     }
 
     fn type_arguments_fit(&mut self, actual: Ty, expected: Ty) -> Fit {

@@ -242,7 +242,7 @@ impl<'g> Resolver<'g> {
                 && self.name_of(param) == name
                 && self
                     .env_get(env, param)
-                    .is_none_or(|it| it == Ty::Param(param))
+                    .is_none_or(|bound| bound == Ty::Param(param))
             {
                 let env = self.env_with(own, &[(param, receiver)]);
                 return Ty::Instance { decl, env };

@@ -108,13 +108,13 @@ impl Template<'_> {
         if registered.is_none() && (is_element || BUILT_IN.contains(&&*name)) {
             return;
         }
-        let b = &mut self.lowerer.builder;
-        let in_scope =
-            registered.unwrap_or_else(|| b.quiet_name(&name, tag.name.start, Namespace::CALL));
-        let by_folder = b.import_of(Specifier::Component(&name));
-        let by_folder = b.quiet_member(by_folder, "default", Namespace::CALL);
-        let component = b.expr(fgd_facts::Expr::Either(in_scope, by_folder));
-        b.record(component, tag.name, UseKind::Read);
+        let builder = &mut self.lowerer.builder;
+        let in_scope = registered
+            .unwrap_or_else(|| builder.quiet_name(&name, tag.name.start, Namespace::CALL));
+        let by_folder = builder.import_of(Specifier::Component(&name));
+        let by_folder = builder.quiet_member(by_folder, "default", Namespace::CALL);
+        let component = builder.expr(fgd_facts::Expr::Either(in_scope, by_folder));
+        builder.record(component, tag.name, UseKind::Read);
         self.call(component);
     }
 }

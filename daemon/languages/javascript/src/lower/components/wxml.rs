@@ -75,16 +75,17 @@ impl Template<'_> {
         match self.text(tag.name) {
             element @ ("import" | "include" | "wxs") if let Some(source) = source => {
                 let path = self.text(source);
-                let b = &mut self.lowerer.builder;
-                let module = b.import(&if path.starts_with(['/', '.']) {
+                let builder = &mut self.lowerer.builder;
+                let specifier = if path.starts_with(['/', '.']) {
                     path.to_string()
                 } else {
                     format!("./{path}")
-                });
-                b.record(module, source, UseKind::Import);
+                };
+                let module = builder.import(&specifier);
+                builder.record(module, source, UseKind::Import);
                 if element == "import" {
-                    let all = b.alias("*", module, Flags::FILE_LOCAL);
-                    b.decl(all).scope = ScopeId::FILE;
+                    let all = builder.alias("*", module, Flags::FILE_LOCAL);
+                    builder.decl(all).scope = ScopeId::FILE;
                 }
                 if let Some(name) = name {
                     self.lowerer.bind_import(name, module);

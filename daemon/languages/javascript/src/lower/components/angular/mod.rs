@@ -25,7 +25,9 @@ pub fn is_angular_template(file: Unclaimed<'_>) -> bool {
 impl Lowerer<'_> {
     /// Follows up the `@Component` among the decorators of `class`, which are children of `holder`.
     pub(in crate::lower) fn angular_component(&mut self, class: DeclId, holder: Node<'_>) {
-        let decorators = holder.children().filter(|it| it.kind() == Kind::Decorator);
+        let decorators = holder
+            .children()
+            .filter(|child| child.kind() == Kind::Decorator);
         let mut calls = decorators.filter_map(Node::first_child);
         let component = calls.find(|&call| self.is_angular_decorator(call));
         let options = component.and_then(|call| call.field(Field::Arguments)?.first_child());

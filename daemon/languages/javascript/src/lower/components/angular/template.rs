@@ -103,7 +103,7 @@ impl<'s> Template<'s> {
             "if" | "else" | "switch" | "case" => self.clauses(parameters),
             "defer" => {
                 let triggers = parts_outside(parameters, ";");
-                for (_, condition) in triggers.filter_map(|it| it.split_once("when ")) {
+                for (_, condition) in triggers.filter_map(|trigger| trigger.split_once("when ")) {
                     self.piped(condition);
                 }
             }
@@ -127,7 +127,8 @@ impl<'s> Template<'s> {
                         _ => rest.trim_start_matches(':'),
                     };
                     let (code, alias) = split_outside(code, &[" as "]).unwrap_or((code, ""));
-                    let code = split_outside(code, &[" else ", " then "]).map_or(code, |it| it.0);
+                    let code = split_outside(code, &[" else ", " then "])
+                        .map_or(code, |(before, _)| before);
                     subject = self.piped(code);
                     self.declare(alias, subject);
                 }
@@ -165,7 +166,11 @@ impl<'s> Template<'s> {
         let mut is_in_pipe = vec![false];
         let mut kept_from = 0;
         let mut offset = 0;
-        while let Some(rest) = code.as_bytes().get(offset..).filter(|it| !it.is_empty()) {
+        while let Some(rest) = code
+            .as_bytes()
+            .get(offset..)
+            .filter(|rest| !rest.is_empty())
+        {
             let mut length = token_length(rest);
             let mut glue = "";
             match rest {

@@ -9,6 +9,7 @@ mod imports;
 mod limits;
 mod reading;
 mod references;
+mod rename_keys;
 mod rename_plans;
 mod rename_writing;
 mod routes;

@@ -7,7 +7,12 @@ use super::{SHOP, Session, assert_has, column};
 /// Renames `symbol` to `to`. In the fixture, `«old|new»` marks each text that must change, and
 /// nothing else may.
 #[track_caller]
-fn check(symbol: &str, to: &str, fixture: &str) {
+pub fn check(symbol: &str, to: &str, fixture: &str) {
+    check_including("none", symbol, to, fixture);
+}
+
+#[track_caller]
+pub fn check_including(include: &str, symbol: &str, to: &str, fixture: &str) {
     let side = |index: usize| -> String {
         let parts = fixture.split(['«', '»']);
         parts
@@ -15,7 +20,7 @@ fn check(symbol: &str, to: &str, fixture: &str) {
             .collect()
     };
     let mut session = Session::of(&side(0));
-    let arguments = json!({"symbol": symbol, "to": to, "apply": true, "include": "none"});
+    let arguments = json!({"symbol": symbol, "to": to, "apply": true, "include": include});
     assert_has(&session.text.answer("rename", arguments), "renamed ");
     for file in side(1).split("//- ").skip(1) {
         let (path, expected) = file.split_once('\n').unwrap();
@@ -168,23 +173,6 @@ fn both_tags_of_a_component_change() {
         "//- a.tsx
 function «Card|Panel»() { return null; }
 export const Page = () => <«Card|Panel»>Card</«Card|Panel»>;
-",
-    );
-}
-
-#[test]
-fn a_commonjs_export_keeps_its_importers_working() {
-    check(
-        "till.js#pay",
-        "settle",
-        "//- till.js
-function «pay|settle»() {}
-module.exports = { «pay|settle» };
-//- a.js
-const { «pay|settle» } = require('./till');
-«pay|settle»();
-//- b.js
-require('./till').«pay|settle»();
 ",
     );
 }

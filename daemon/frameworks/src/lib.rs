@@ -4,6 +4,7 @@
 //! what the file provides and consumes. `join` connects the two sides across the project. `hooks`
 //! holds the few conventions that data cannot express.
 
+mod by_name;
 mod hooks;
 mod join;
 mod rules;
@@ -14,6 +15,7 @@ mod wire;
 use fgd_graph::wiring::{FrameworkId, Frameworks, Injection, Joined, Wiring};
 use fgd_graph::{DeclRef, Graph, Inspector};
 
+pub use crate::by_name::{is_called_by_name, is_loaded_by_name};
 pub use crate::join::{Matches, RouteTable, is_request};
 
 /// Every framework that has a rule file.

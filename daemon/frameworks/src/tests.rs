@@ -1,7 +1,8 @@
 //! Checks each `rules/*/*.fixture`, a project in the form of [`fgd_fixture`].
 //!
 //! `=> Cart.total; ?show` at the end of a line lists the edges that frameworks make there, with `?`
-//! before one that is only possible. The file `routes.txt` lists every route.
+//! before one that is only possible. The file `routes.txt` lists every route, and
+//! `by-name.txt` each file and symbol that a library reaches by its name.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -43,6 +44,11 @@ fn check(fixture: &str) -> Vec<String> {
             faults.extend(wrong_marks(file, text));
         } else if path == "routes.txt" {
             expected_routes.extend(text.lines().filter(|line| !line.is_empty()));
+        } else if path == "by-name.txt" {
+            let reached = reached_by_name(&graph);
+            if reached != Vec::from_iter(text.split_whitespace()) {
+                faults.push(format!("reached by name are {reached:?}"));
+            }
         }
     }
     let routes = routes_of(&graph);
@@ -76,6 +82,18 @@ fn wrong_marks(file: File<'_>, text: &str) -> Vec<String> {
         }
     }
     faults
+}
+
+fn reached_by_name(graph: &Graph) -> Vec<String> {
+    let mut reached = Vec::new();
+    for file in graph.files() {
+        if crate::is_loaded_by_name(file) {
+            reached.push(file.path().to_owned());
+        }
+        let called = file.symbols().filter(|&it| crate::is_called_by_name(it));
+        reached.extend(called.map(|symbol| symbol.qualified_name()));
+    }
+    reached
 }
 
 fn routes_of(graph: &Graph) -> Vec<String> {

@@ -42,8 +42,8 @@ tools! {
         to: String,
         /// Write the edits
         apply: bool,
-        /// Which possible uses and mentions to edit too: `none`, `all`, or places such as `a.py:3`
-        include: Vec<String> => describe("Unproved uses to edit too: none, all, or path:line"),
+        /// Which possible uses and mentions to edit too: `none`, `siblings`, `all`, or places such as `a.py:3`
+        include: Vec<String> => describe("Unproved uses to edit too: none, siblings, all, or path:line"),
         /// The most rows on a page
         limit: usize => or(50),
         /// How many rows to skip

@@ -5,6 +5,7 @@
 
 mod anchors;
 mod builder;
+mod conventions;
 mod decl;
 mod expr;
 mod facts;
@@ -23,6 +24,9 @@ mod tokens;
 mod uses;
 
 pub use builder::{Arm, Branches, Builder, Exit, Proof};
+pub use conventions::{
+    Capitals, Conventions, Declared, ImplicitUses, Names, Naming, Package, Packaging,
+};
 pub use decl::{Decl, DeclId, DeclKind, Detail, Flags, Namespace, Scope, ScopeId, ScopeKind};
 pub use expr::{Expr, ExprId, ImportId, List};
 pub use facts::Facts;

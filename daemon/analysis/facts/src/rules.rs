@@ -1,6 +1,6 @@
 //! The policies in which languages differ. The resolver branches on these, never on a language.
 
-use crate::{Name, Special};
+use crate::{Conventions, Name, Special};
 
 /// How one language looks names up and chooses between functions.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +39,8 @@ pub struct Rules {
     /// Implicit conversions between prelude types as (from, to, cost). One step of inheritance
     /// costs 1.
     pub conversions: &'static [(&'static str, &'static str, u16)],
+    /// What tools know of its names.
+    pub conventions: &'static Conventions,
 }
 
 impl Rules {
@@ -70,6 +72,7 @@ impl Rules {
             root_type: None,
             owner_parameter: None,
             conversions: &[],
+            conventions: &Conventions::OPEN,
         }
     }
 

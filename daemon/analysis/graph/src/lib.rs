@@ -21,7 +21,7 @@ pub use graph::Graph;
 pub use languages::Languages;
 pub use links::{LinkRole, Verdict};
 pub use query::{
-    Components, Cycle, Dependency, Edge, File, Import, Site, Symbol, SymbolId, Timing,
+    Components, Constant, Cycle, Dependency, Edge, File, Import, Site, Symbol, SymbolId, Timing,
 };
 pub use resolve::{DeclRef, Inspector};
 pub use saved::SavedLinks;

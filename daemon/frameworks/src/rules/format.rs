@@ -20,6 +20,20 @@ pub struct Framework {
     /// The prefix that the framework gives the routes of a file, by the end of the file's path.
     #[serde(default)]
     pub file_prefixes: BTreeMap<String, String>,
+    #[serde(default)]
+    pub by_name: Vec<ByName>,
+}
+
+/// What a library loads or calls for its name alone. Each is a list of [`fgd_facts::Names`].
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ByName {
+    /// Without their extensions.
+    pub files: String,
+    /// Every file below one of these.
+    pub folders: String,
+    pub functions: String,
+    pub methods: String,
 }
 
 /// Code in `hooks` that runs for each file of the ecosystem.

@@ -44,6 +44,7 @@ pub struct RuleSet {
     pub template_files: Vec<TemplateFiles>,
     /// The end of a path, and the prefix of that file's routes.
     pub file_prefixes: Vec<(String, String)>,
+    pub by_name: Vec<ByName>,
 }
 
 impl RuleSet {
@@ -65,6 +66,7 @@ impl RuleSet {
                 .extend(file_routes.map(|routes| (routes, id)));
             set.template_files.extend(framework.template_files);
             set.file_prefixes.extend(framework.file_prefixes);
+            set.by_name.extend(framework.by_name);
             for mut rule in framework.rules {
                 rule.framework = id;
                 set.add(rule);

@@ -1,5 +1,6 @@
 //! C and C++, which share headers and so are one language to the resolver.
 
+mod conventions;
 mod headers;
 mod lower;
 mod platforms;
@@ -17,6 +18,7 @@ use fgd_facts::{
 pub struct C;
 
 static RULES: Rules = Rules {
+    conventions: &conventions::CONVENTIONS,
     separator: "::",
     bare_names: BareNames::Members,
     overloads: Overloads::Distinct,

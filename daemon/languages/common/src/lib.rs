@@ -4,6 +4,7 @@ pub mod conditions;
 mod directives;
 pub mod embedded;
 mod flow;
+pub mod jvm;
 mod rewrite;
 mod spelling;
 

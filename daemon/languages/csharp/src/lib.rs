@@ -1,6 +1,7 @@
 //! C#.
 
 mod branches;
+mod conventions;
 mod lower;
 mod namespaces;
 mod razor;
@@ -13,6 +14,7 @@ use fgd_facts::{
 pub struct CSharp;
 
 static RULES: Rules = Rules {
+    conventions: &conventions::CONVENTIONS,
     extensions: Extensions::Imported,
     glob_imports: GlobImports::Lazy,
     conversions: &[

@@ -1,6 +1,7 @@
 //! Go.
 
 mod constraints;
+mod conventions;
 mod lower;
 mod packages;
 mod syntax;
@@ -13,6 +14,7 @@ use fgd_facts::{
 pub struct Go;
 
 static RULES: Rules = Rules {
+    conventions: &conventions::CONVENTIONS,
     conformance: Conformance::Structural,
     outside_members: OutsideMembers::Declared,
     closures: Closures::SeeEarlierLocals,

@@ -1,6 +1,7 @@
 //! Java.
 
 mod comments;
+mod conventions;
 mod lower;
 mod packages;
 mod syntax;
@@ -10,6 +11,7 @@ use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Rules};
 pub struct Java;
 
 static RULES: Rules = Rules {
+    conventions: &conventions::CONVENTIONS,
     conversions: &[
         ("$boolean", "Boolean", BOXING),
         ("$byte", "Byte", BOXING),

@@ -1,5 +1,6 @@
 //! TypeScript and JavaScript, and the templates that hold them: Angular, Astro, Vue, Svelte and WXML.
 
+mod conventions;
 mod lower;
 mod modules;
 mod syntax;
@@ -10,6 +11,7 @@ use fgd_facts::{Facts, Language, Layout, LowerError, ModuleResolver, Name, Rules
 pub struct JavaScript;
 
 static RULES: Rules = Rules {
+    conventions: &conventions::CONVENTIONS,
     default_export: Some(Name::of("default")),
     ..Rules::new("javascript")
 };
@@ -73,6 +75,7 @@ impl Language for JavaScript {
             include_str!("prelude/tanstack-query.d.ts"),
             include_str!("prelude/tapable.d.ts"),
             include_str!("prelude/testing.d.ts"),
+            include_str!("prelude/tiptap.d.ts"),
             include_str!("prelude/trpc.d.ts"),
             include_str!("prelude/vue.d.ts"),
             include_str!("prelude/zod.d.ts"),

@@ -1,5 +1,6 @@
 //! Kotlin. It shares its packages with Java.
 
+mod conventions;
 mod lower;
 mod packages;
 mod prepare;
@@ -14,6 +15,7 @@ use fgd_facts::{
 pub struct Kotlin;
 
 static RULES: Rules = Rules {
+    conventions: &conventions::CONVENTIONS,
     extensions: Extensions::Imported,
     glob_imports: GlobImports::Lazy,
     call_member: Name::of("invoke"),

@@ -1,6 +1,7 @@
 //! PHP.
 
 mod blade;
+mod conventions;
 mod lower;
 mod namespaces;
 mod syntax;
@@ -13,6 +14,7 @@ use fgd_facts::{
 pub struct Php;
 
 static RULES: Rules = Rules {
+    conventions: &conventions::CONVENTIONS,
     separator: "::",
     letter_case: LetterCase::Folded,
     call_member: Name::of("__invoke"),

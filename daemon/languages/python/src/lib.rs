@@ -1,5 +1,6 @@
 //! Python.
 
+mod conventions;
 mod lower;
 mod modules;
 mod notebook;
@@ -14,6 +15,7 @@ use fgd_facts::{
 pub struct Python;
 
 static RULES: Rules = Rules {
+    conventions: &conventions::CONVENTIONS,
     call_member: Name::of("__call__"),
     classes: Classes::Dynamic,
     owner_parameter: Some(Name::of("Owner")),

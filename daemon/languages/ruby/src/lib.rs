@@ -1,5 +1,6 @@
 //! Ruby.
 
+mod conventions;
 mod erb;
 mod lower;
 mod requires;
@@ -15,6 +16,7 @@ use fgd_facts::{
 pub struct Ruby;
 
 static RULES: Rules = Rules {
+    conventions: &conventions::CONVENTIONS,
     bare_names: BareNames::Members,
     statics: Statics::Separate,
     outside_names: OutsideNames::Presumed,

@@ -1,6 +1,7 @@
 //! Rust.
 
 mod cfg;
+mod conventions;
 mod lower;
 mod macros;
 mod modules;
@@ -16,6 +17,7 @@ use fgd_facts::{
 pub struct Rust;
 
 static RULES: Rules = Rules {
+    conventions: &conventions::CONVENTIONS,
     separator: "::",
     // `impl From<A>` and `impl From<B>` give one type two functions called `from`.
     overloads: Overloads::Distinct,

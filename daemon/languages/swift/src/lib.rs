@@ -1,5 +1,6 @@
 //! Swift.
 
+mod conventions;
 mod lower;
 mod modules;
 mod prepare;
@@ -12,6 +13,7 @@ use fgd_facts::{
 pub struct Swift;
 
 static RULES: Rules = Rules {
+    conventions: &conventions::CONVENTIONS,
     glob_imports: GlobImports::Lazy,
     call_member: Name::of("callAsFunction"),
     // `Binding<Cart>` has the members of `Cart`, by `@dynamicMemberLookup`.

@@ -5,7 +5,31 @@
 use fgd_facts::{DeclKind, Expr, UseKind};
 
 use super::{Edge, Site, Symbol};
-use crate::LinkRole;
+use crate::{LinkRole, resolve};
+
+/// A constant, or a key of a literal.
+#[derive(Clone, Copy)]
+pub struct Constant<'g>(Option<Symbol<'g>>);
+
+impl<'g> Constant<'g> {
+    /// `None` for a local, and for a key that only passes a name on.
+    pub fn symbol(self) -> Option<Symbol<'g>> {
+        self.0
+    }
+}
+
+impl<'g> Site<'g> {
+    /// The constant or the key whose name it is written with. Its link may lead past that, to the
+    /// function that it holds.
+    pub fn named_constant(self) -> Option<Constant<'g>> {
+        let graph = self.file.graph;
+        let found = resolve::constant_named_by(graph, self.file.unit, self.data())?;
+        let file = graph.file_by_id(found.file)?;
+        let is_symbol = file.facts()[found.id].is_symbol();
+        let decl = found.id;
+        Some(Constant(is_symbol.then_some(Symbol { file, decl })))
+    }
+}
 
 impl<'g> Symbol<'g> {
     /// For a variable whose whole value is a name, the use of that name.

@@ -15,6 +15,7 @@ mod wiring;
 
 use fgd_facts::{DeclKind, FileId, Name};
 
+pub use self::aliases::Constant;
 pub use self::cycles::{Components, Cycle, Dependency};
 pub use self::file::{File, Import};
 pub use self::site::{Edge, Site, Timing};

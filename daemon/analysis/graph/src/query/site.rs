@@ -163,6 +163,13 @@ impl<'g> Site<'g> {
             )
     }
 
+    /// Its links.
+    pub fn edges(self) -> Vec<Edge<'g>> {
+        let mut edges = self.file.edges_in(self.data().span());
+        edges.retain(|edge| edge.site == self);
+        edges
+    }
+
     /// Whether, for all that is known, this unresolved use could be of `symbol`, which has its
     /// name.
     pub fn could_mean(self, symbol: Symbol<'g>) -> bool {

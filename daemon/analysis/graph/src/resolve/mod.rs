@@ -15,6 +15,7 @@
 mod calls;
 mod dialects;
 mod engine;
+mod forwarding;
 mod handover;
 mod inspect;
 mod library;
@@ -27,6 +28,7 @@ use smallvec::SmallVec;
 
 pub(crate) use self::calls::arguments::takes;
 use self::engine::{Question, Resolver};
+pub(crate) use self::forwarding::constant_named_by;
 pub use self::inspect::Inspector;
 pub(crate) use self::library::{needy_uses, wanted_by};
 pub(crate) use self::link::link_file;

@@ -5,7 +5,7 @@ use fgd_facts::{
 };
 
 use super::Lowerer;
-use super::definitions::{Exposure, Site};
+use super::sites::{Exposure, Site};
 use crate::syntax::{Field, Kind, Node, unquoted};
 
 impl Lowerer<'_> {
@@ -88,6 +88,7 @@ impl Lowerer<'_> {
     pub(super) fn with_added_members(&mut self, object: Node<'_>, value: ExprId) -> ExprId {
         let name = self.builder.text(object);
         let path: &[&str] = match name {
+            "globalThis" | "global" => &[],
             "window" => &["Window"],
             "cy" => &["Cypress", "Chainable"],
             "process.env" => &["NodeJS", "ProcessEnv"],
@@ -101,7 +102,11 @@ impl Lowerer<'_> {
         for part in path {
             ty = self.builder.quiet_member(ty, part, Namespace::TYPE);
         }
-        let added = self.builder.instance(ty);
+        let added = if path.is_empty() {
+            ty
+        } else {
+            self.builder.instance(ty)
+        };
         self.builder.intersection(added, value)
     }
 }

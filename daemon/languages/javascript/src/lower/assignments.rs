@@ -3,7 +3,7 @@
 use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Name, ScopeId, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
-use super::definitions::{Exposure, Holder, Site, declared_key};
+use super::sites::{Exposure, Holder, Site, declared_key};
 use super::{Lowerer, Receiver};
 use crate::syntax::{Field, Kind, Node, key_span};
 
@@ -109,7 +109,7 @@ impl<'s> Lowerer<'s> {
         }
         let ty = self.documented_type(node.start());
         if site.flags.contains(Flags::EXPORT_ONLY) && !ty.is_known() && self.is_path(right) {
-            return Some(self.pass_on(site, right));
+            return Some(self.pass_on_as_export(site, right));
         }
         let decl = self.define(site, ty, Some(right));
         if !ty.is_known() && self.builder.text(right) == "[]" {

@@ -3,7 +3,7 @@
 use fgd_facts::{DeclKind, Expr, ExprId, Flags, Namespace, ScopeId, Special, UseKind};
 use fgd_syntax::Lowering;
 
-use super::definitions::{Exposure, Site};
+use super::sites::{Exposure, Site};
 use super::{CLASS, Lowerer};
 use crate::syntax::{Field, Kind, Node, unquoted};
 

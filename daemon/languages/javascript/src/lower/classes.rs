@@ -3,8 +3,8 @@
 use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Lexeme, Namespace, Span};
 use fgd_syntax::Lowering;
 
-use super::definitions::{Exposure, Holder, Site};
 use super::jsdoc::Doc;
+use super::sites::{Exposure, Holder, Site};
 use super::{ANY_MEMBER, CALLED, CLASS, Lowerer};
 use crate::syntax::{Field, Kind, Node};
 

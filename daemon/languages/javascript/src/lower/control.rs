@@ -1,7 +1,7 @@
 //! Blocks, statements and branches.
 
 use fgd_common::FlowLowering;
-use fgd_facts::{ExprId, Namespace};
+use fgd_facts::ExprId;
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -37,25 +37,7 @@ impl Lowerer<'_> {
         if self.test_definition(call).is_some() || self.prototype_call(call).is_some() {
             return;
         }
-        match call
-            .field(Field::Function)
-            .map(|callee| (callee, self.builder.text(callee)))
-        {
-            Some((callee, "assert" | "assert.ok" | "invariant")) => self.assert_call(callee, call),
-            // The name only says which calls are worth asking about: it takes a guard to narrow.
-            Some((_, name)) if name.starts_with("assert") => _ = self.assertion(call, node.end()),
-            _ => _ = self.visit(call),
-        }
-    }
-
-    /// `assert(condition, message)`.
-    fn assert_call(&mut self, callee: Node<'_>, call: Node<'_>) {
-        let callee = self.reference(callee, Namespace::VALUE);
-        let mut written = call.fields(Field::Arguments).flat_map(Node::children);
-        let first = written.next().map(|test| self.assertion(test, call.end()));
-        let mut args: Vec<ExprId> = Vec::from_iter(first);
-        args.extend(written.map(|more| self.visit(more)));
-        self.builder.call(callee, &args);
+        self.call_statement(call, node.end());
     }
 
     /// An `if` or a `while`.

@@ -2,8 +2,8 @@ use fgd_common::FlowLowering;
 use fgd_facts::{Access, Expr, ExprId, Form, Lexeme, List, Namespace, Span, UseKind};
 use fgd_syntax::Lowering;
 
-use super::definitions::Exposure;
-use super::{AWAITED, INDEXED, ITERATED, Lowerer};
+use super::sites::Exposure;
+use super::{AWAITED, INDEXED, ITERATED, Lowerer, Receiver};
 use crate::syntax::{Field, Kind, Node, disguised_import, key_span, unquoted};
 
 /// A longer array literal is no tuple, and takes its element type from this many of its elements.
@@ -21,7 +21,7 @@ impl Lowerer<'_> {
                 let value = self.member(node, Namespace::VALUE);
                 self.builder.narrowed_path(node, value)
             }
-            Kind::This => self.function.receiver.value,
+            Kind::This => self.this(node),
             Kind::Super => self
                 .function
                 .receiver
@@ -115,6 +115,18 @@ impl Lowerer<'_> {
                 self.builder.written_as(variable, Form::ShorthandValue)
             }
         }
+    }
+
+    /// In a static member, `this` is a use of the class.
+    fn this(&mut self, node: Node<'_>) -> ExprId {
+        let Receiver { value, class } = self.function.receiver;
+        if let Some(class) = class
+            && matches!(self.builder.facts()[value], Expr::TypeOf(_))
+        {
+            let class = self.builder.expr(Expr::Decl(class));
+            self.builder.record(class, node, UseKind::Read);
+        }
+        value
     }
 
     fn exports(&mut self, node: Node<'_>) -> ExprId {

@@ -4,8 +4,8 @@ use fgd_common::FlowLowering;
 use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, ScopeKind, Span};
 use fgd_syntax::Lowering;
 
-use super::definitions::{Exposure, Site};
 use super::jsdoc::Doc;
+use super::sites::{Exposure, Site};
 use super::{FunctionState, INDEXED, Lowerer, Receiver};
 use crate::syntax::{Field, Kind, Node};
 
@@ -43,6 +43,9 @@ impl<'s> Lowerer<'s> {
         let decl = self.declare(kind, site);
         if kind == DeclKind::Constructor {
             self.builder.decl(decl).namespace = Namespace::empty();
+        }
+        if kind == DeclKind::Function && self.is_typed {
+            self.note_declared_assertion(site.name, node);
         }
         self.function_parts(decl, node, site.receiver, &doc);
         decl

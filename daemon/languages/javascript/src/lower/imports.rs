@@ -6,7 +6,7 @@ use fgd_facts::{
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
-use super::definitions::{Exposure, Holder, Site};
+use super::sites::{Exposure, Holder, Site};
 use super::variables::{Binder, form_of_key};
 use crate::syntax::{Field, Kind, Node, unquoted};
 
@@ -32,6 +32,7 @@ impl<'s> Lowerer<'s> {
                 (Kind::Identifier, _) => {
                     let default = self.imported(module, "default", part.span(), kind);
                     self.bind_import(part.span(), default);
+                    self.note_imported_assertion(self.builder.text(part), text, "default");
                     names_a_member = true;
                 }
                 (Kind::NamespaceImport, Some(name)) => self.bind_import(name.span(), module),
@@ -44,6 +45,8 @@ impl<'s> Lowerer<'s> {
                             import_kind(item, kind),
                         );
                         self.bind_import(alias, member);
+                        let export = self.builder.text(name);
+                        self.note_imported_assertion(self.builder.text(alias), text, export);
                         names_a_member = true;
                     }
                 }
@@ -206,6 +209,7 @@ impl<'s> Lowerer<'s> {
         } else {
             // The members of `module.exports = { … }` are the module's own.
             let shown = if name == "=" && value.kind() == Kind::Object {
+                self.exported_literal = Some(value.start());
                 ""
             } else {
                 self.builder.text(keyword)
@@ -221,6 +225,21 @@ impl<'s> Lowerer<'s> {
             self.builder.expr(Expr::Decl(decl))
         };
         self.export_as(name, target)
+    }
+
+    /// Exports the name or path at `value`. Under the same name, as in `exports.pay = pay`, the two
+    /// change together like those of `export { pay }`.
+    pub(super) fn pass_on_as_export(&mut self, site: Site<'s>, value: Node<'_>) -> DeclId {
+        if value.kind() == Kind::Shorthand {
+            let target = self.name(value.span(), Namespace::all());
+            return self.alias(site, target);
+        }
+        let export = self.pass_on(site, value);
+        if self.builder.text(value).rsplit('.').next() == Some(site.name) {
+            let target = self.builder.facts()[export].value;
+            self.builder.record(target, site.name_span, UseKind::Read);
+        }
+        export
     }
 
     /// Makes the file's module, which users know by the file's name, its default export.
@@ -334,6 +353,10 @@ impl<'s> Lowerer<'s> {
         let module = self.reference(value, Namespace::all());
         if pattern.kind() == Kind::Identifier {
             self.alias(self.bound_site(pattern, binder), module);
+            if let Some(source) = self.required_source(value) {
+                let source = self.builder.text(source);
+                self.note_imported_assertion(self.builder.text(pattern), source, "default");
+            }
         }
         for part in pattern.children() {
             let written = part.field(Field::Key).unwrap_or(part);

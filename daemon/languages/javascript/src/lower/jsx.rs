@@ -4,7 +4,7 @@ use fgd_facts::{DeclId, Expr, ExprId, Form, Lexeme, Namespace};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
-use super::definitions::{Exposure, Holder};
+use super::sites::{Exposure, Holder};
 use crate::syntax::{Field, Kind, Node};
 
 /// The attributes of one component's tag.

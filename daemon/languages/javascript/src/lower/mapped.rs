@@ -2,7 +2,7 @@
 
 use fgd_facts::{DeclKind, Expr, ExprId, Flags};
 
-use super::definitions::{Exposure, Site};
+use super::sites::{Exposure, Site};
 use super::{ANY_MEMBER, INDEXED, Lowerer};
 use crate::syntax::{Field, Kind, Node};
 

@@ -5,13 +5,16 @@
 //! [`Site`].
 
 mod ambient;
+mod assertions;
 mod assignments;
 mod calls;
+mod casts;
 mod classes;
 mod components;
 mod control;
 mod definitions;
 mod discriminants;
+mod expectations;
 mod expressions;
 mod functions;
 mod imports;
@@ -21,6 +24,7 @@ mod mapped;
 mod narrowing;
 mod objects;
 mod prototypes;
+mod sites;
 mod types;
 mod variables;
 
@@ -31,8 +35,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::components::is_angular_template;
 use self::components::{Component, Framework};
 
-use self::definitions::Holder;
 use self::mapped::Mapping;
+use self::sites::Holder;
 use crate::RULES;
 use crate::syntax::{Dialect, Kind, Node};
 
@@ -89,8 +93,13 @@ struct Lowerer<'s> {
     extensions: FxHashMap<(ScopeId, &'s str), DeclId>,
     /// The names that TypeScript code has imported.
     erasable_imports: Vec<DeclId>,
+    /// The functions that are proved to assert a condition, each with what [`Lowerer::find`] gives
+    /// for its name unless something hides it.
+    assertions: FxHashMap<&'s str, Option<DeclId>>,
     /// Inside a mapped type, what its `Source[Key]` stands for.
     mapping: Option<Mapping<'s>>,
+    /// Where the literal of `module.exports = { … }` starts.
+    exported_literal: Option<u32>,
     /// How many comments have been searched for type definitions.
     documented_comments: usize,
 
@@ -142,7 +151,9 @@ impl<'s> Lowerer<'s> {
             constructors: FxHashSet::default(),
             extensions: FxHashMap::default(),
             erasable_imports: Vec::new(),
+            assertions: FxHashMap::default(),
             mapping: None,
+            exported_literal: None,
             documented_comments: 0,
 
             string,

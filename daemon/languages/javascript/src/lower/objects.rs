@@ -3,8 +3,8 @@
 use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Form, Namespace};
 use fgd_syntax::Lowering;
 
-use super::definitions::{Exposure, Holder, Site};
 use super::expressions::MAX_LISTED_ELEMENTS;
+use super::sites::{Exposure, Holder, Site};
 use super::{INDEXED, Lowerer};
 use crate::syntax::{Field, Kind, Node, unquoted};
 
@@ -40,12 +40,16 @@ impl<'s> Lowerer<'s> {
     pub(super) fn properties(&mut self, owner: DeclId, members: Holder, node: Node<'_>) {
         let tag = node.children().find_map(|part| self.tag_of_pair(part));
         let members = Holder { tag, ..members };
+        let is_exported = self.exported_literal == Some(node.start());
         let mut bases = Vec::new();
         let mut rows = Vec::new();
         for part in node.children() {
             if part.kind() == Kind::Spread {
                 let spread = self.visit_optional(part.first_child());
                 bases.push(self.builder.type_of(spread));
+            } else if is_exported && let Some((name, value)) = passed_on_name(part) {
+                let site = self.member_site(members, name, part);
+                rows.push(Some(self.pass_on_as_export(site, value)));
             } else {
                 rows.push(self.property(members, part));
             }
@@ -148,4 +152,14 @@ impl<'s> Lowerer<'s> {
         let target = self.reference(node, Namespace::all());
         self.alias(site, target)
     }
+}
+
+/// The key and the value of `{ pay }` or `{ charge: pay }`.
+fn passed_on_name(property: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
+    if property.kind() == Kind::Shorthand {
+        return Some((property, property));
+    }
+    let value = property.field(Field::Value)?;
+    let key = property.field(Field::Key)?;
+    (value.kind() == Kind::Identifier).then_some((key, value))
 }

@@ -4,8 +4,8 @@ use fgd_facts::{DeclId, DeclKind, Flags, Lexeme, Namespace, ScopeId};
 use fgd_syntax::Lowering;
 use memchr::memmem;
 
-use super::definitions::{Exposure, Holder, Site};
 use super::jsdoc::Doc;
+use super::sites::{Exposure, Holder, Site};
 use super::{CLASS, Lowerer};
 use crate::syntax::{Field, Kind, Node, is_identifier_char};
 

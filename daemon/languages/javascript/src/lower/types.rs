@@ -4,7 +4,7 @@
 use fgd_facts::{Expr, ExprId, Form, Lexeme, Namespace, UseKind};
 use fgd_syntax::Lowering;
 
-use super::definitions::Exposure;
+use super::sites::Exposure;
 use super::{INDEXED, Lowerer};
 use crate::syntax::{Field, Kind, Node, unquoted};
 

@@ -4,7 +4,7 @@ use fgd_facts::{DeclId, Expr, ExprId, Flags, Form, Namespace, Span};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
-use super::definitions::{Exposure, Holder, Site};
+use super::sites::{Exposure, Holder, Site};
 use crate::syntax::{Field, Kind, Node, unquoted};
 
 /// How the names in a pattern are declared.

@@ -1,7 +1,9 @@
+mod assertions;
 mod components;
 mod javascript;
 mod libraries;
 mod modules;
+mod summaries;
 mod symbols;
 mod typescript;
 

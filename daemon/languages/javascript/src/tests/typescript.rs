@@ -422,3 +422,22 @@ paint({                   // -> paint
 ",
     );
 }
+
+#[test]
+fn a_declared_global_is_a_member_of_global_this_and_a_static_this_uses_its_class() {
+    check(
+        "//- pool.ts
+class Pool {
+  static open() {}
+  static reopen() {
+    const self = this;   // ~> pool.ts Pool
+  }
+  drain() {}
+}
+class Queue { drain() {} }
+declare global { var pool: Pool }
+globalThis.pool.drain();   // -> Pool.drain
+export {};
+",
+    );
+}

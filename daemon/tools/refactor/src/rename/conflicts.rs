@@ -5,7 +5,9 @@ use fgd_graph::Symbol;
 use fgd_toolkit::{Account, Brief, Context, Document, Occurrence, Place, ToolError, symbol_at};
 use rustc_hash::FxHashMap;
 
-use super::edits::{Edit, Plan, is_local};
+use super::edits::{Edit, Plan};
+use super::locals::is_local;
+use super::names::naming_of;
 use super::target::{Target, is_member};
 
 pub fn check<'c>(
@@ -63,13 +65,8 @@ fn collides<'c>(symbol: Symbol<'c>, rival: Symbol<'c>) -> bool {
             || rival.declaring_lineage().contains(&own);
     }
     let scope = |it: Symbol<'c>| it.parent().map(Symbol::qualified_name);
-    // In these a file is a scope. In the others a package is, which is mostly a folder.
-    let has_file_scopes = matches!(
-        symbol.file.language(),
-        "python" | "javascript" | "typescript" | "tsx" | "vue" | "svelte" | "rust"
-    );
-    let shares_package =
-        !has_file_scopes && path::parent(symbol.file.path()) == path::parent(rival.file.path());
+    let shares_package = !naming_of(symbol).has_file_scopes
+        && path::parent(symbol.file.path()) == path::parent(rival.file.path());
     scope(symbol) == scope(rival) && (symbol.file == rival.file || shares_package)
 }
 

@@ -2,9 +2,12 @@
 
 mod conflicts;
 mod edits;
+mod locals;
 mod names;
 mod outside;
+mod relatives;
 mod report;
+mod spelling;
 mod splices;
 mod target;
 
@@ -13,11 +16,11 @@ use fgd_toolkit::catalogue::Rename;
 use fgd_toolkit::text::counted;
 use fgd_toolkit::{
     Account, Answer, Context, DefinitionList, Document, Doubts, Hint, Place, Reply, Rest,
-    ToolError, Window, line, shown, word_of,
+    ToolError, Window, line, shown,
 };
 use serde::Serialize;
 
-use self::edits::{Edit, Plan};
+use self::edits::{Choice, Edit, Plan};
 use self::report::Summary;
 pub use self::report::report_written;
 use self::target::Target;
@@ -26,19 +29,23 @@ use self::target::Target;
 const LEFT_OVER_SHOWN: usize = 20;
 
 pub fn run(arguments: Rename, context: &Context<'_>) -> Result<Reply, ToolError> {
-    let target = Target::find(&arguments.symbol, context)?;
-    let to = word_of(arguments.to.trim());
+    let mut target = Target::find(&arguments.symbol, context)?;
+    let choices = Choice::list(&arguments.include);
+    if choices.contains(&Choice::Siblings) || choices.contains(&Choice::All) {
+        target.take_siblings_along();
+    }
+    let to = names::without_marks(arguments.to.trim(), names::naming_of(target.symbol));
     let account = Account::of(&target.family, context)?;
     names::check(to, &target, &account)?;
     let caution = outside::check(&target, &account, context)?;
     let mut plan = Plan::new(&target, to, account);
-    plan.include(&arguments.include)?;
+    plan.include(&choices, &target)?;
     conflicts::check(&target, to, &plan, context)?;
 
     let edits = if arguments.apply {
         require_a_decision(&arguments, &plan, context)?;
         Some(Edits {
-            files: splices::of(&plan, target.word, context)?,
+            files: splices::of(&plan, target.name, context)?,
             summary_json: Summary::of(&target, to, &plan).to_json(),
             left_over: (plan.left_over.possible.len() + plan.left_over.live_mentions().len())
                 as u64,
@@ -67,6 +74,7 @@ pub fn run(arguments: Rename, context: &Context<'_>) -> Result<Reply, ToolError>
             files: plan.file_count(),
             moves: &plan.moves,
             caution: caution.as_deref(),
+            siblings: plan.siblings,
             doubts: Doubts::new(left, possible, &left.mentions[ranges[2].clone()]),
             rest: window.rest(lengths.iter().sum()),
             was_asked_to_apply: arguments.apply,
@@ -101,10 +109,22 @@ fn require_a_decision(
         ": none, all, or places as path:line.",
     ));
     Doubts::new(left, possible, mentions).write("possible use", &mut message);
+    write_siblings(plan.siblings, &mut message);
     Err(ToolError::invalid(message)
         .with("applied", false)
         .with("unresolved", possible)
         .with("mentions", mentions))
+}
+
+fn write_siblings(count: usize, out: &mut Document) {
+    if count > 0 {
+        let places = counted(count, "place");
+        out.line((
+            "the same key in other rows or cases is read with it, and breaks if left: ",
+            Hint::default().with("include", "siblings"),
+            format!(" edits the first {places} above"),
+        ));
+    }
 }
 
 #[derive(Serialize)]
@@ -123,6 +143,8 @@ struct Preview<'a, 'c> {
     /// Why code outside the project may depend on the old name.
     #[serde(skip_serializing_if = "Option::is_none")]
     caution: Option<&'a str>,
+    /// How many of the possible uses `include=siblings` edits.
+    siblings: usize,
     #[serde(flatten)]
     doubts: Doubts<'a, 'c>,
     #[serde(flatten)]
@@ -169,6 +191,7 @@ impl Answer for Preview<'_, '_> {
             ));
         }
         self.doubts.write("possible use", out);
+        write_siblings(self.siblings, out);
         self.doubts.write_inert(out);
         self.doubts.write_not_searched(out);
         self.rest.write(out);

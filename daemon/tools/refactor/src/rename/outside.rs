@@ -1,10 +1,11 @@
 //! Members whose name is fixed by code outside the project.
 
-use fgd_facts::{Conformance, DeclKind, Flags, Span, UseKind};
+use fgd_facts::{Conformance, DeclKind, Extensions, Flags, Span, UseKind};
 use fgd_graph::{Symbol, Verdict};
 use fgd_toolkit::text::joined;
 use fgd_toolkit::{Account, Context, Occurrence, ToolError};
 
+use super::names::naming_of;
 use super::target::Target;
 
 /// Refuses a member whose base is outside the project. Where that is only possible, it gives the
@@ -84,9 +85,11 @@ fn outside_trait(member: Symbol<'_>) -> Option<&str> {
     let mut traits = block
         .sites()
         .filter(|site| site.kind() == UseKind::Extends && site.owner() == block);
-    // Swift puts other members beside those of a conformance.
-    let outside = traits
-        .find(|site| site.verdict() != Verdict::Resolved && member.file.language() == "rust")?;
+    // Elsewhere an extension may put other members beside those of a conformance.
+    if member.file.rules().extensions != Extensions::TraitScoped {
+        return None;
+    }
+    let outside = traits.find(|site| site.verdict() != Verdict::Resolved)?;
     Some(outside.name())
 }
 
@@ -118,50 +121,22 @@ fn has_override_mark(member: Symbol<'_>, context: &Context<'_>) -> bool {
         .text(&source)
         .split_whitespace()
         .chain(tail.split([' ', ';']));
-    words.any(|word| {
-        matches!(
-            word,
-            "override" | "@Override" | "@override" | "#[Override]" | "#[\\Override]"
-        )
-    })
+    words.any(|word| naming_of(member).override_marks.has(word))
 }
 
 /// Entry points, constructors with a fixed name, and the methods that a type has in order to meet
 /// an interface of the standard library without saying so.
 fn is_called_by_the_language(symbol: Symbol<'_>) -> bool {
+    let naming = naming_of(symbol);
     let name = symbol.name();
-    let is_method = symbol.declaring_type().is_some();
-    if symbol.kind() == DeclKind::Constructor
-        && symbol.declaring_type().is_some_and(|ty| ty.name() != name)
-    {
-        return symbol.file.language() != "rust";
-    }
-    let names = match (symbol.file.language(), is_method) {
-        ("python", _) => return name.starts_with("__") && name.ends_with("__"),
-        ("php", true) => return name.starts_with("__"),
-        ("go", true) => return meets_a_standard_go_interface(symbol),
-        ("go", false) => "main init",
-        ("c" | "cpp" | "rust" | "kotlin", false) => "main",
-        ("java", true) => {
-            "main toString equals hashCode serialVersionUID readObject writeObject readResolve"
-        }
-        ("csharp", true) => "Main",
-        ("ruby", true) => "to_s inspect method_missing respond_to_missing? hash eql?",
-        _ => "",
+    let Some(owner) = symbol.declaring_type() else {
+        return naming.fixed_functions.has(name);
     };
-    names.split(' ').any(|known| known == name)
-}
-
-/// A Go type implements an interface by having its methods, and nothing in the source says so.
-fn meets_a_standard_go_interface(method: Symbol<'_>) -> bool {
-    const BY_PARAMETER_COUNT: [&str; 3] = [
-        "Close Error Flush GoString Hijack Len MarshalBinary MarshalJSON MarshalText Pop \
-         String Unwrap",
-        "As Is Push Read ReadFrom RoundTrip Scan UnmarshalBinary UnmarshalJSON UnmarshalText \
-         Write WriteHeader WriteString WriteTo",
-        "Format Less Push ReadAt Seek ServeHTTP Swap WriteAt",
-    ];
-    let parameters = method.file.facts().params(method.decl).count();
-    let names = BY_PARAMETER_COUNT.get(parameters).unwrap_or(&"");
-    method.kind() == DeclKind::Method && names.split_whitespace().any(|name| name == method.name())
+    if symbol.kind() == DeclKind::Constructor && owner.name() != name {
+        return !naming.constructors_are_functions;
+    }
+    let arity = symbol.file.facts().params(symbol.decl).count();
+    let with_this_arity = naming.fixed_methods_by_arity.get(arity);
+    naming.fixed_methods.has(name)
+        || (symbol.kind() == DeclKind::Method && with_this_arity.is_some_and(|it| it.has(name)))
 }

@@ -38,7 +38,7 @@ impl Summary {
                 .collect(),
             unresolved_total: plan.left_over.possible.len(),
             mentions_total: plan.left_over.live_mentions().len(),
-            old: target.word.to_owned(),
+            old: target.name.to_owned(),
         }
     }
 

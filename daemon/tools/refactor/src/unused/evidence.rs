@@ -1,7 +1,7 @@
 //! What the project's text says for a candidate: every occurrence of its name that may be a use.
 
+use fgd_facts::Flags;
 use fgd_facts::path::{self, Role};
-use fgd_facts::{DeclId, Flags};
 use fgd_graph::{File, Site, Symbol, Verdict};
 use fgd_toolkit::{Account, Context, Family, Occurrence, ToolError};
 
@@ -9,29 +9,27 @@ use super::conventions;
 use super::holds::Hold;
 use super::marks::Liveness;
 
-pub fn of<'c>(symbol: Symbol<'c>, context: &'c Context<'c>) -> Result<Vec<Hold<'c>>, ToolError> {
-    let liveness = if symbol.decl == DeclId::MODULE {
-        of_file(symbol.file, context)?
-    } else {
-        of_symbol(symbol, context)?
-    };
-    Ok(vec![Hold::Named(liveness)])
-}
-
-fn of_symbol<'c>(symbol: Symbol<'c>, context: &'c Context<'c>) -> Result<Liveness, ToolError> {
-    // The graph alone settles most common names, for which the text would be dearest.
+/// The graph alone settles most common names, for which the text would be dearest.
+pub fn in_graph<'c>(symbol: Symbol<'c>, context: &Context<'_>) -> Vec<Hold<'c>> {
     let is_in_product = |site: &Site<'_>| site.owner().role() != Role::Test;
     let is_outside = |site: &Site<'_>| !symbol.contains(site.owner());
-    if (symbol.guessed_uses().iter()).any(|site| is_in_product(site) && is_outside(site)) {
-        return Ok(Liveness::Live);
+    let is_guessed = (symbol.guessed_uses().iter()).any(|it| is_in_product(it) && is_outside(it));
+    let is_offered = || {
+        let owner = symbol.declaring_type();
+        !symbol.flags().contains(Flags::PRIVATE)
+            && owner.is_some_and(|ty| is_passed_as_a_class(ty, context))
+    };
+    if is_guessed || is_offered() {
+        vec![Hold::Named(Liveness::Live)]
+    } else {
+        Vec::new()
     }
-    if symbol
-        .declaring_type()
-        .is_some_and(|ty| is_passed_as_a_class(ty, context))
-        && !symbol.flags().contains(Flags::PRIVATE)
-    {
-        return Ok(Liveness::Live);
-    }
+}
+
+pub fn in_text<'c>(
+    symbol: Symbol<'c>,
+    context: &'c Context<'c>,
+) -> Result<Vec<Hold<'c>>, ToolError> {
     let account = Account::of(&Family::of(&[symbol]), context)?;
     // Where a library's `Writer` is asked for, any object with a `write` may be passed.
     let is_method = symbol.declaring_type().is_some();
@@ -55,35 +53,43 @@ fn of_symbol<'c>(symbol: Symbol<'c>, context: &'c Context<'c>) -> Result<Livenes
 /// Whoever is given `Composer::class`, `Composer.class` or `typeof(Composer)` may make an instance
 /// and call it by convention.
 fn is_passed_as_a_class(ty: Symbol<'_>, context: &Context<'_>) -> bool {
+    if conventions::of(ty.file)
+        .implicit_uses
+        .class_literal
+        .is_none()
+    {
+        return false;
+    }
     let sites = ty.incoming().into_iter().map(|edge| edge.site);
-    sites
-        .filter(|site| site.owner().role() != Role::Test)
-        .any(|site| {
-            let text = context.text(site.file.path()).unwrap_or_default();
-            let span = site.data().span();
-            let before = text.get(..span.start as usize).unwrap_or_default();
-            let after = text.get(span.end as usize..).unwrap_or_default();
-            before.ends_with("typeof(")
-                || after.starts_with("::class")
-                || after.starts_with(".class")
-        })
+    let mut in_product = sites.filter(|site| site.owner().role() != Role::Test);
+    in_product.any(|site| {
+        let Some((opening, closing)) = conventions::of(site.file).implicit_uses.class_literal
+        else {
+            return false;
+        };
+        let text = context.text(site.file.path()).unwrap_or_default();
+        let span = site.data().span();
+        let before = text.get(..span.start as usize).unwrap_or_default();
+        let after = text.get(span.end as usize..).unwrap_or_default();
+        before.ends_with(opening) && after.starts_with(closing)
+    })
 }
 
 /// A file may be loaded by its name, as `"shop.settings"` and `node scripts/seed.js` do.
-fn of_file<'c>(file: File<'c>, context: &'c Context<'c>) -> Result<Liveness, ToolError> {
-    if !conventions::Family::of(file).loads_files() {
-        return Ok(Liveness::Dead);
+pub fn for_file<'c>(file: File<'c>, context: &'c Context<'c>) -> Result<Vec<Hold<'c>>, ToolError> {
+    if !conventions::of(file).implicit_uses.loads_files {
+        return Ok(Vec::new());
     }
-    let mut steps = file.path().rsplit('/');
-    let stem = steps.next().map_or("", path::stem);
-    let folder = steps.next().unwrap_or_default();
+    let stem = path::stem(file.path());
+    let mut steps = path::parent(file.path()).rsplit('/');
     // `"shop.mail"` loads `shop/mail/__init__.py`.
-    let is_index = matches!(stem, "index" | "__init__" | "mod") && !folder.is_empty();
-    let (name, outer) = if is_index {
-        (folder, steps.next().unwrap_or_default())
+    let is_index = conventions::is_index(file) && file.path().contains('/');
+    let name = if is_index {
+        steps.next().unwrap_or(stem)
     } else {
-        (stem, folder)
+        stem
     };
+    let outer = steps.next().unwrap_or_default();
     let account = Account::of_word(name, context)?;
     let importers = file.importers();
     let extension = format!(".{}", path::extension(file.path()));
@@ -122,7 +128,7 @@ fn is_in_a_followed_import(occurrence: &Occurrence<'_>) -> bool {
         .any(|site| near.contains(&site.line()) && site.specifier().contains(occurrence.spelling()))
 }
 
-fn strongest<'o, 'c: 'o>(occurrences: impl Iterator<Item = &'o Occurrence<'c>>) -> Liveness {
+fn strongest<'o, 'c: 'o>(occurrences: impl Iterator<Item = &'o Occurrence<'c>>) -> Vec<Hold<'c>> {
     let liveness = |it: &Occurrence<'_>| {
         let is_in_a_test = it.site.is_some_and(|site| site.owner().is_test());
         if is_in_a_test || path::role(it.path) == Role::Test {
@@ -131,5 +137,5 @@ fn strongest<'o, 'c: 'o>(occurrences: impl Iterator<Item = &'o Occurrence<'c>>) 
             Liveness::Live
         }
     };
-    occurrences.map(liveness).max().unwrap_or(Liveness::Dead)
+    Vec::from_iter(occurrences.map(liveness).max().map(Hold::Named))
 }

@@ -5,7 +5,7 @@ use fgd_graph::File;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::conventions::Family;
+use super::conventions;
 use super::marks::Reach;
 use super::packages::Packages;
 
@@ -18,17 +18,19 @@ pub fn entries<'g>(product: &[File<'g>], packages: &Packages<'_>) -> Vec<Reach<'
             .entry(path::parent(file.path()))
             .or_default() += if is_orphan { 1 } else { -1 };
     }
+    let package_roots = packages.roots();
     let mut entries = Vec::new();
     for (&file, is_orphan) in product.iter().zip(orphans) {
         let folder = path::parent(file.path());
+        let loads_files = conventions::of(file).implicit_uses.loads_files;
         // Plugins, commands and migrations fill folders in which hardly anything is imported.
-        let is_scanned = orphans_lead_by[folder] > 0 && Family::of(file).loads_files();
-        let is_tool_setting = packages.is_package_root(folder) && Family::of(file).loads_files();
+        let is_scanned = orphans_lead_by[folder] > 0 && loads_files;
+        let is_tool_setting = package_roots.contains(folder) && loads_files;
         if packages.is_interface(file) {
             entries.push(Reach::Whole(file.module()));
         } else if is_script(file) {
             entries.push(Reach::Itself(file.module()));
-        } else if Family::of(file).is_conventional(file.path())
+        } else if conventions::is_conventional(file)
             || file.facts().syntax_error.is_some()
             || (is_orphan && (is_scanned || is_tool_setting || acts_when_loaded(file)))
         {
@@ -45,7 +47,10 @@ fn is_orphan(file: File<'_>) -> bool {
         1 => symbol.incoming().iter().any(|edge| edge.site.file != file),
         _ => true,
     };
-    file.importers().is_empty() && !file.symbols().any(is_used_elsewhere)
+    // Most files are shown to be in use by the count alone.
+    !file.symbols().any(|symbol| symbol.using_files() > 1)
+        && file.importers().is_empty()
+        && !file.symbols().any(is_used_elsewhere)
 }
 
 /// `if __name__ == "__main__":`
@@ -55,7 +60,10 @@ fn is_script(file: File<'_>) -> bool {
 
 /// Whether its top level makes a call as a statement, which is what a program does.
 fn acts_when_loaded(file: File<'_>) -> bool {
-    let is_component = matches!(file.language(), "vue" | "svelte");
+    let is_component = conventions::of(file)
+        .implicit_uses
+        .component_files
+        .has(file.path());
     let mut calls = file.sites().filter(|site| site.kind() == UseKind::Call);
     !is_component && calls.any(|site| site.owner().decl == DeclId::MODULE)
 }

@@ -1,12 +1,12 @@
 //! Why a symbol that no proved use reaches may be live, as far as its declaration says.
 
-use fgd_facts::{DeclId, DeclKind, Expr, Extensions, Flags, UseKind, path};
+use fgd_facts::{Capitals, DeclKind, Expr, Extensions, Flags, ImplicitUses, Name, UseKind, path};
 use fgd_graph::{File, Symbol};
 use fgd_toolkit::Context;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::conventions::{self, Family};
+use super::conventions;
 use super::marks::Liveness;
 use super::packages::Packages;
 
@@ -48,14 +48,9 @@ impl<'a, 'c> Holds<'a, 'c> {
     }
 
     pub fn of(&self, symbol: Symbol<'c>) -> Vec<Hold<'c>> {
-        if symbol.decl == DeclId::MODULE {
-            return Vec::new();
-        }
-        let is_published = self.packages.publishes(symbol, self.context);
-        let owner = symbol.declaring_type();
-        if symbol.is_provided() || is_registered(symbol) || is_start(symbol) {
+        if is_registered(symbol) || is_start(symbol) || symbol.is_provided() {
             vec![Hold::Entry]
-        } else if is_published || self.is_called_unnamed(symbol, owner) {
+        } else if self.packages.publishes(symbol, self.context) || self.is_called_unnamed(symbol) {
             vec![Hold::Unnamed]
         } else {
             self.relatives(symbol)
@@ -66,14 +61,17 @@ impl<'a, 'c> Holds<'a, 'c> {
     }
 
     /// Whether the language, a library or a computed name may reach it without spelling its name.
-    fn is_called_unnamed(&self, symbol: Symbol<'c>, owner: Option<Symbol<'c>>) -> bool {
-        let family = Family::of(symbol.file);
+    fn is_called_unnamed(&self, symbol: Symbol<'c>) -> bool {
+        let conventions = conventions::of(symbol.file);
+        let implicit = &conventions.implicit_uses;
         let name = symbol.name();
-        if conventions::is_implicit(name) || (family.has_reflection() && self.may_be_computed(name))
+        if implicit.special_names.has(name)
+            || fgd_frameworks::is_called_by_name(symbol)
+            || (implicit.has_reflection && self.may_be_computed(name))
         {
             return true;
         }
-        let Some(owner) = owner else {
+        let Some(owner) = symbol.declaring_type() else {
             return is_found_by_scanning(symbol)
                 || has_effects(symbol)
                 || self.reflective.contains(&symbol.file.module());
@@ -82,15 +80,18 @@ impl<'a, 'c> Holds<'a, 'c> {
             // `impl Display for Cart` says which methods are the trait's.
             return symbol.parent().is_some_and(has_bases);
         }
+        // An exported method may be what an interface of some library asks for.
+        let may_be_required = conventions.naming.capitals == Capitals::Exported
+            && name.starts_with(char::is_uppercase);
+        let is_plugin = implicit.decorators_call_methods && is_registered(owner);
+        if may_be_required || is_plugin || implicit.hooks.has(name) {
+            return true;
+        }
         // A mixin's methods override those of the library class that it is mixed into.
         let mut related = vec![owner];
         related.extend(owner.subtypes());
         let is_private = symbol.flags().contains(Flags::PRIVATE);
-        // Python has no interfaces to say which methods a decorator's library will call.
-        let is_plugin = family == Family::Python && is_registered(owner);
-        family.is_hook(name)
-            || is_plugin
-            || (!is_private && related.iter().copied().any(extends_a_library))
+        (!is_private && related.iter().copied().any(extends_a_library))
             || (related.iter().chain(&owner.ancestors())).any(|it| self.reflective.contains(it))
     }
 
@@ -134,18 +135,22 @@ fn module_path(file: File<'_>) -> (&str, Option<&str>) {
     (path::parent(file.path()), name.split('.').next())
 }
 
+fn implicit_uses(symbol: Symbol<'_>) -> &'static ImplicitUses {
+    &conventions::of(symbol.file).implicit_uses
+}
+
 fn has_bases(symbol: Symbol<'_>) -> bool {
     !symbol.file.facts().list(symbol.data().bases).is_empty()
 }
 
 fn extends_a_library(ty: Symbol<'_>) -> bool {
     let mut bases = ty.outside_supertypes().into_iter();
-    bases.any(|base| !conventions::is_inert_base(base))
+    bases.any(|base| !implicit_uses(ty).inert_bases.has(base))
 }
 
 /// `main`, and Go's `init`.
 fn is_start(symbol: Symbol<'_>) -> bool {
-    symbol.kind().is_function() && Family::of(symbol.file).is_start(symbol.name())
+    symbol.kind().is_function() && implicit_uses(symbol).starts.has(symbol.name())
 }
 
 /// Whether a decorator, an annotation or an attribute may hand it to a framework.
@@ -163,20 +168,20 @@ fn is_registered(symbol: Symbol<'_>) -> bool {
         .take_while(|it| it.data().offset < name_start);
     let decorators = head.filter(|site| site.kind() == UseKind::Decorator);
     let mut names = written.chain(decorators.map(|site| site.name()));
-    names.any(|name| !conventions::is_inert_annotation(name))
+    names.any(|name| !implicit_uses(symbol).inert_annotations.has(name))
 }
 
 /// Frameworks find models, commands and handlers by what they extend.
 fn is_found_by_scanning(symbol: Symbol<'_>) -> bool {
-    Family::of(symbol.file).has_reflection()
+    implicit_uses(symbol).has_reflection
         && symbol.kind().is_type()
         && (extends_a_library(symbol) || !symbol.ancestors().is_empty())
 }
 
 /// `_ = register(Plugin)` may be there for its call alone. What a module exports is there to be read.
 fn has_effects(symbol: Symbol<'_>) -> bool {
-    let is_export = Family::of(symbol.file) == Family::JavaScript
-        && !symbol.flags().contains(Flags::FILE_LOCAL);
+    let is_export =
+        implicit_uses(symbol).modules_are_values && !symbol.flags().contains(Flags::FILE_LOCAL);
     symbol.kind() == DeclKind::Variable && !is_export && symbol.sites().any(|site| site.is_call())
 }
 
@@ -204,6 +209,12 @@ fn affixes_in(file: File<'_>) -> impl Iterator<Item = &str> {
 
 fn reflective_in(file: File<'_>) -> impl Iterator<Item = Symbol<'_>> {
     let facts = file.facts();
+    let implicit = implicit_uses(file.module());
+    let names = implicit
+        .member_lookups
+        .words()
+        .chain(implicit.global_lookups.words());
+    let names = Vec::from_iter(names.map(Name::of));
     let lookups = file.sites().filter(move |site| {
         // `getattr(self, "total")` is accounted for by its string.
         let is_spelled = || {
@@ -212,12 +223,14 @@ fn reflective_in(file: File<'_>) -> impl Iterator<Item = Symbol<'_>> {
                 .take(2)
                 .any(|it| facts.string(it).is_some())
         };
-        site.kind() == UseKind::Call && conventions::is_lookup(site.name()) && !is_spelled()
+        site.kind() == UseKind::Call
+            && names.contains(&facts.name(site.data().name))
+            && !is_spelled()
     });
     lookups.map(|site| {
         let mut types = site.owner().lineage().filter_map(Symbol::declaring_type);
         match types.next() {
-            Some(ty) if site.name() != "globals" => ty,
+            Some(ty) if !implicit.global_lookups.has(site.name()) => ty,
             _ => site.file.module(),
         }
     })

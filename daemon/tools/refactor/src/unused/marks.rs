@@ -5,9 +5,9 @@ use fgd_graph::{Edge, File, Graph, Site, Symbol};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::conventions::Family;
+use super::conventions;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Liveness {
     Dead,
     /// Only tests reach it.
@@ -24,18 +24,34 @@ pub enum Reach<'g> {
 }
 
 pub struct Marks<'g> {
-    /// By file, then by declaration.
-    liveness: Vec<Vec<Liveness>>,
-    /// By file: what each declaration reaches, sorted by declaration.
-    uses: Vec<Vec<(DeclId, Reach<'g>)>>,
-    opened: FxHashSet<(Symbol<'g>, bool)>,
+    /// By file id.
+    files: Vec<FileMarks<'g>>,
+    opened: FxHashSet<(Symbol<'g>, Liveness)>,
+}
+
+/// Outside the product, nothing is listable and no use spreads liveness.
+#[derive(Clone, Default)]
+struct FileMarks<'g> {
+    /// By declaration.
+    liveness: Vec<Liveness>,
+    is_listable: Vec<bool>,
+    /// What each declaration reaches, sorted by declaration.
+    uses: Vec<(DeclId, Reach<'g>)>,
+}
+
+fn listable_in(file: File<'_>) -> Vec<bool> {
+    let mut is_listable = vec![false; file.facts().decls.len()];
+    for symbol in file.symbols().chain([file.module()]) {
+        is_listable[symbol.decl.index()] = can_be_listed(symbol);
+    }
+    is_listable
 }
 
 /// Whether it can be found unused by itself. Anything else, such as a field, which serialisers
 /// read, or an enum's variant, is as live as what it is declared in.
-pub fn is_listable(symbol: Symbol<'_>) -> bool {
+fn can_be_listed(symbol: Symbol<'_>) -> bool {
     if symbol.decl == DeclId::MODULE {
-        return is_product(symbol) && symbol.file.symbols().len() > 0;
+        return symbol.file.symbols().len() > 0;
     }
     let is_bound = !symbol.data().namespace.is_empty();
     let is_named = symbol
@@ -58,37 +74,57 @@ pub fn is_listable(symbol: Symbol<'_>) -> bool {
         _ => is_top_level,
     };
     let is_special = symbol.flags().intersects(Flags::GETTER | Flags::STUB);
-    fits && is_bound && is_named && !is_special && is_product(symbol)
-}
-
-fn is_product(symbol: Symbol<'_>) -> bool {
-    symbol.role() <= fgd_facts::path::Role::Other
+    fits && is_bound && is_named && !is_special && !symbol.is_test()
 }
 
 impl<'g> Marks<'g> {
-    /// Everything starts dead. Only the uses in `followed` files spread liveness.
-    pub fn new(graph: &'g Graph, followed: &[File<'g>]) -> Marks<'g> {
-        let mut liveness = vec![Vec::new(); graph.file_id_limit()];
+    /// Everything starts dead.
+    pub fn new(graph: &'g Graph, product: &[File<'g>]) -> Marks<'g> {
+        let mut files = vec![FileMarks::default(); graph.file_id_limit()];
         for file in graph.files() {
-            liveness[file.id().index()] = vec![Liveness::Dead; file.facts().decls.len()];
+            files[file.id().index()].liveness = vec![Liveness::Dead; file.facts().decls.len()];
         }
-        let mut uses = vec![Vec::new(); graph.file_id_limit()];
-        let found: Vec<_> = followed.par_iter().map(|&file| uses_of(file)).collect();
-        for (file, found) in followed.iter().zip(found) {
-            uses[file.id().index()] = found;
+        let marked: Vec<_> = product
+            .par_iter()
+            .map(|&file| (listable_in(file), uses_of(file)))
+            .collect();
+        for (file, (is_listable, uses)) in product.iter().zip(marked) {
+            let marks = &mut files[file.id().index()];
+            marks.is_listable = is_listable;
+            marks.uses = uses;
         }
         Marks {
-            liveness,
-            uses,
+            files,
             opened: FxHashSet::default(),
         }
     }
 
     pub fn of(&self, symbol: Symbol<'g>) -> Liveness {
-        let file = self.liveness.get(symbol.file.id().index());
-        let liveness = file.and_then(|file| file.get(symbol.decl.index()));
+        let file = self.files.get(symbol.file.id().index());
+        let liveness = file.and_then(|file| file.liveness.get(symbol.decl.index()));
         // A library's symbol is none of the project's concern.
         liveness.copied().unwrap_or(Liveness::Live)
+    }
+
+    pub fn is_listable(&self, symbol: Symbol<'g>) -> bool {
+        let file = self.files.get(symbol.file.id().index());
+        file.is_some_and(|file| file.is_listable.get(symbol.decl.index()) == Some(&true))
+    }
+
+    /// Whether anything would become more live if live code took whatever it could from `holder`.
+    pub fn has_more_on_offer(&self, holder: Symbol<'g>) -> bool {
+        let mut seen = FxHashSet::default();
+        let mut pending = vec![holder];
+        while let Some(symbol) = pending.pop() {
+            if self.opened.contains(&(symbol, Liveness::Live)) || !seen.insert(symbol) {
+                continue;
+            }
+            if self.of(symbol) < Liveness::Live {
+                return true;
+            }
+            pending.extend(on_offer(symbol));
+        }
+        false
     }
 
     /// Makes `start` and all that it reaches at least this live.
@@ -100,12 +136,10 @@ impl<'g> Marks<'g> {
         while let Some(reach) = pending.pop() {
             match reach {
                 Reach::Itself(symbol) if self.of(symbol) < liveness => {
-                    self.liveness[symbol.file.id().index()][symbol.decl.index()] = liveness;
+                    self.files[symbol.file.id().index()].liveness[symbol.decl.index()] = liveness;
                     self.add_reached(symbol, &mut pending);
                 }
-                Reach::Whole(symbol)
-                    if self.opened.insert((symbol, liveness == Liveness::Live)) =>
-                {
+                Reach::Whole(symbol) if self.opened.insert((symbol, liveness)) => {
                     pending.push(Reach::Itself(symbol));
                     pending.extend(on_offer(symbol).into_iter().map(Reach::Whole));
                 }
@@ -115,7 +149,7 @@ impl<'g> Marks<'g> {
     }
 
     fn add_reached(&self, symbol: Symbol<'g>, pending: &mut Vec<Reach<'g>>) {
-        let uses = &self.uses[symbol.file.id().index()];
+        let uses = &self.files[symbol.file.id().index()].uses;
         let first = uses.partition_point(|(owner, _)| *owner < symbol.decl);
         let own = uses[first..].iter().take_while(|it| it.0 == symbol.decl);
         pending.extend(own.map(|it| it.1));
@@ -126,7 +160,7 @@ impl<'g> Marks<'g> {
         let follows = |part: &Symbol<'g>| {
             part.kind() != DeclKind::Extension
                 && !part.flags().intersects(Flags::STUB | Flags::TEST)
-                && !is_listable(*part)
+                && !self.is_listable(*part)
         };
         pending.extend(parts(symbol).into_iter().filter(follows).map(Reach::Itself));
     }
@@ -146,7 +180,7 @@ fn parts(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
 
 /// What code that holds a type or a module can take from it.
 fn on_offer(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
-    let is_sealed = matches!(Family::of(symbol.file), Family::Rust | Family::Go);
+    let is_sealed = !conventions::of(symbol.file).implicit_uses.types_are_open;
     if symbol.kind().is_function() || (is_sealed && symbol.decl != DeclId::MODULE) {
         return Vec::new();
     }
@@ -202,15 +236,16 @@ fn uses_of(file: File<'_>) -> Vec<(DeclId, Reach<'_>)> {
         };
         uses.push((user, reach));
     }
-    let named = edges
-        .iter()
-        .filter(|edge| edge.target.decl != DeclId::MODULE);
-    let named = FxHashSet::from_iter(named.map(|edge| edge.site.id));
-    let loads_by_value = Family::of(file) == Family::JavaScript;
+    let names_a_symbol = |site: Site<'_>| {
+        let from_site = &edges[edges.partition_point(|edge| edge.site.id < site.id)..];
+        let mut own = from_site.iter().take_while(|edge| edge.site.id == site.id);
+        own.any(|edge| edge.target.decl != DeclId::MODULE)
+    };
+    let loads_by_value = conventions::of(file).implicit_uses.modules_are_values;
     for import in file.imports() {
         let module = import.target.module();
         // `import("./page")` gives the whole module to whoever awaits it.
-        let takes_all = loads_by_value && !named.contains(&import.site.id);
+        let takes_all = loads_by_value && !names_a_symbol(import.site);
         let reach = if takes_all && !is_glob(import.site) {
             Reach::Whole(module)
         } else {

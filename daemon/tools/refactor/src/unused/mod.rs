@@ -13,7 +13,7 @@ mod packages;
 mod search;
 
 use fgd_facts::{DeclId, path};
-use fgd_graph::Symbol;
+use fgd_graph::{File, Symbol};
 use fgd_toolkit::catalogue::Unused;
 use fgd_toolkit::text::{clip, joined};
 use fgd_toolkit::{
@@ -22,7 +22,7 @@ use fgd_toolkit::{
 };
 use serde::Serialize;
 
-use self::marks::{Liveness, Marks, is_listable};
+use self::marks::{Liveness, Marks};
 use self::packages::Packages;
 
 const KINDS: [&str; 11] = [
@@ -47,18 +47,23 @@ pub fn run(arguments: Unused, context: &Context<'_>) -> Result<Reply, ToolError>
         None => context.subfolder.to_owned(),
     };
     let is_wanted = |file: &str| file == folder || path::is_below(file, &folder);
-    let packages = Packages::of(context);
+    let is_product = |file: &File<'_>| path::role(file.path()) <= path::Role::Other;
+    let (product, others): (Vec<_>, Vec<_>) = context.graph().files().partition(is_product);
+    let packages = Packages::of(&product, context);
     let mut found = [Vec::new(), Vec::new()];
     // While files are missing from the graph, any of them may hold a use.
     if context.view.complete {
-        let marks = search::settle(&packages, context)?;
-        for file in context.graph().files().filter(|it| is_wanted(it.path())) {
+        let marks = search::settle(&product, &others, &packages, context)?;
+        for file in product.iter().filter(|it| is_wanted(it.path())) {
             for symbol in std::iter::once(file.module()).chain(file.symbols()) {
+                if marks.of(symbol) == Liveness::Live || !marks.is_listable(symbol) {
+                    continue;
+                }
                 let is_of_kind = kind.as_ref().is_none_or(|kind| kind == kind_of(symbol));
                 // With a kind, what lies in a dead file or class would otherwise never be shown.
                 let is_shown = kind.is_some() || is_outermost(symbol, &marks);
                 match marks.of(symbol) {
-                    _ if !is_of_kind || !is_shown || !is_listable(symbol) => {}
+                    _ if !is_of_kind || !is_shown => {}
                     Liveness::Dead => found[0].push(symbol),
                     Liveness::Tested if is_test_support(file.path()) => {}
                     Liveness::Tested => found[1].push(symbol),
@@ -126,7 +131,7 @@ fn is_test_support(file: &str) -> bool {
 fn is_outermost<'c>(symbol: Symbol<'c>, marks: &Marks<'c>) -> bool {
     let module = symbol.file.module();
     let mut around = symbol.declaring_type().into_iter().chain([module]);
-    symbol == module || !around.any(|it| is_listable(it) && marks.of(it) == marks.of(symbol))
+    symbol == module || !around.any(|it| marks.is_listable(it) && marks.of(it) == marks.of(symbol))
 }
 
 #[derive(Serialize)]

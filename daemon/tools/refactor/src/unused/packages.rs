@@ -1,23 +1,24 @@
 //! Which packages are libraries, and what those publish.
 
-use fgd_facts::path::{self, Role};
-use fgd_facts::{Flags, Span};
+use fgd_facts::{Declared, Name, Names, Packaging, Span, path};
 use fgd_graph::{File, Symbol};
 use fgd_toolkit::Context;
-use rustc_hash::FxHashMap;
-use serde_json::Value;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::conventions::Family;
+use super::conventions;
 
 /// A package with a route for every so many files is a web application, even if it can be installed.
 const FILES_FOR_A_ROUTE: usize = 4;
 
 pub struct Packages<'c> {
-    by_folder: FxHashMap<(Family, &'c str), Package<'c>>,
+    /// By realm and folder.
+    by_folder: FxHashMap<(Name, &'c str), Package<'c>>,
+    /// The folder of each product file's package, by file id.
+    folders: Vec<&'c str>,
 }
 
-#[derive(Default)]
 struct Package<'c> {
+    packaging: &'static Packaging,
     /// Empty for the files that have no build file above them.
     manifest: &'c str,
     text: String,
@@ -25,61 +26,49 @@ struct Package<'c> {
     routes: usize,
     has_main: bool,
     is_library: bool,
-    /// The paths that a `package.json` gives to those who import it.
-    exported_paths: Vec<String>,
+    /// The paths that the build file gives to those who import it.
+    entry_paths: Vec<String>,
 }
 
 impl<'c> Packages<'c> {
-    pub fn of(context: &'c Context<'c>) -> Packages<'c> {
-        let mut by_folder: FxHashMap<_, Package<'c>> = FxHashMap::default();
-        let snapshot = context.snapshot();
-        for (file, _) in snapshot.files() {
-            let Some(family) = Family::of_manifest(path::file_name(file)) else {
-                continue;
-            };
-            let package = by_folder.entry((family, path::parent(file))).or_default();
-            package.manifest = file;
-            package.text += &snapshot.text(file).map(|it| it.text).unwrap_or_default();
-        }
-        let mut packages = Packages { by_folder };
+    pub fn of(product: &[File<'c>], context: &'c Context<'c>) -> Packages<'c> {
         let graph = context.graph();
-        let is_product = |file: &File<'_>| path::role(file.path()) <= Role::Other;
-        for file in graph.files().filter(is_product) {
-            packages.around_mut(file).files += 1;
-        }
-        let handlers = graph
-            .routes()
-            .iter()
-            .filter_map(|it| graph.symbol(it.handler));
-        for file in handlers.map(|handler| handler.file).filter(is_product) {
-            packages.around_mut(file).routes += 1;
+        let mut packages = Packages {
+            by_folder: with_build_files(context),
+            folders: vec![""; graph.file_id_limit()],
+        };
+        let mut routes = vec![0; graph.file_id_limit()];
+        for route in graph.routes() {
+            routes[route.handler.file.index()] += 1;
         }
         let mains = ["main", "Main"]
-            .into_iter()
-            .flat_map(|it| graph.symbols_named(it));
-        for file in mains.map(|main| main.file).filter(is_product) {
-            packages.around_mut(file).has_main = true;
+            .map(|name| graph.symbols_named(name))
+            .concat();
+        let with_main = FxHashSet::from_iter(mains.iter().map(|main| main.file.id()));
+        for &file in product {
+            let packaging = &conventions::of(file).packaging;
+            // A template belongs to no package.
+            if packaging.build_files.words().next().is_none() {
+                continue;
+            }
+            let realm = file.rules().realm;
+            let mut above = path::ancestors(file.path());
+            let folder = above.find(|&folder| packages.by_folder.contains_key(&(realm, folder)));
+            let folder = folder.unwrap_or_default();
+            packages.folders[file.id().index()] = folder;
+            let package = packages.by_folder.entry((realm, folder));
+            let package = package.or_insert_with(|| Package::new(packaging));
+            package.files += 1;
+            package.routes += routes[file.id().index()];
+            package.has_main |= with_main.contains(&file.id());
         }
-        for ((family, _), package) in &mut packages.by_folder {
-            package.classify(*family);
-        }
+        packages.by_folder.values_mut().for_each(Package::classify);
         packages
     }
 
-    fn key(&self, file: File<'c>) -> (Family, &'c str) {
-        let family = Family::of(file);
-        let mut keys = path::ancestors(file.path()).map(|folder| (family, folder));
-        keys.find(|key| self.by_folder.contains_key(key))
-            .unwrap_or((family, ""))
-    }
-
-    fn around_mut(&mut self, file: File<'c>) -> &mut Package<'c> {
-        let key = self.key(file);
-        self.by_folder.entry(key).or_default()
-    }
-
     fn around(&self, file: File<'c>) -> Option<&Package<'c>> {
-        self.by_folder.get(&self.key(file))
+        let folder = self.folders[file.id().index()];
+        self.by_folder.get(&(file.rules().realm, folder))
     }
 
     /// Their build files, by path.
@@ -94,21 +83,20 @@ impl<'c> Packages<'c> {
         manifests
     }
 
-    /// Whether a build file lies in the folder, beside which tools keep their settings.
-    pub fn is_package_root(&self, folder: &str) -> bool {
-        let mut packages = Family::ALL
-            .iter()
-            .filter_map(|&it| self.by_folder.get(&(it, folder)));
-        packages.any(|package| !package.manifest.is_empty())
+    /// The folders with a build file, beside which tools keep their settings.
+    pub fn roots(&self) -> FxHashSet<&'c str> {
+        let manifests = self.by_folder.values().map(|package| package.manifest);
+        let written = manifests.filter(|manifest| !manifest.is_empty());
+        written.map(path::parent).collect()
     }
 
-    /// Whether the file is one that a JavaScript package names as a way in. The name is that of a
-    /// built file, so `dist/cart.js` stands for any `cart.ts`.
+    /// Whether the file is one that its package names as a way in. The name is that of a built
+    /// file, so `dist/cart.js` stands for any `cart.ts`.
     pub fn is_interface(&self, file: File<'c>) -> bool {
         let module = |file: &'_ str| path::file_name(file).split('.').next().map(str::to_owned);
-        let below_package = &file.path()[self.key(file).1.len()..];
+        let below_package = &file.path()[self.folders[file.id().index()].len()..];
         let names_it = |exported: &String| {
-            let is_index = path::stem(file.path()) == "index";
+            let is_index = conventions::is_index(file);
             let folder = path::file_name(path::parent(below_package));
             // Only the topmost `index` is meant, unless the path has its folder too.
             let is_at_top = matches!(folder, "" | "src" | "lib" | "source");
@@ -117,7 +105,7 @@ impl<'c> Packages<'c> {
                 || (!is_index && module(exported) == module(file.path()))
         };
         self.around(file)
-            .is_some_and(|it| it.exported_paths.iter().any(names_it))
+            .is_some_and(|it| it.entry_paths.iter().any(names_it))
     }
 
     /// Whether code outside the project may name it.
@@ -126,94 +114,71 @@ impl<'c> Packages<'c> {
         if !self.around(file).is_some_and(|package| package.is_library) {
             return false;
         }
-        let name = symbol.name();
-        let has_modifier = |wanted: &[&str]| {
+        let has_modifier = |wanted: Names<'_>| {
             let Some(text) = context.text(file.path()) else {
                 return true;
             };
             let detail = symbol.detail();
             let head = Span::new(detail.span.start, detail.name.start).text(&text);
-            head.split_whitespace().any(|word| wanted.contains(&word))
+            head.split_whitespace().any(|word| wanted.has(word))
         };
-        let is_hidden = symbol
-            .flags()
-            .intersects(Flags::PRIVATE | Flags::FILE_LOCAL);
-        match Family::of(file) {
-            Family::Python => !name.starts_with('_') || symbol.parent().is_some(),
-            // Its top-level names are published through the files that `is_interface` accepts.
-            Family::JavaScript => symbol.parent().is_some() && !is_hidden,
-            Family::Go => {
-                name.starts_with(char::is_uppercase)
-                    && !path::parent(file.path())
-                        .split('/')
-                        .any(|it| it == "internal")
-                    && !file.facts().packages().any(|package| package == "main")
-            }
-            Family::Rust => has_modifier(&["pub", "#[macro_export]"]),
-            Family::Jvm if file.language() != "java" => !is_hidden && !has_modifier(&["private"]),
-            Family::Jvm | Family::DotNet => has_modifier(&["public", "protected"]),
-            // What is in a `public extension` needs no modifier of its own.
-            Family::Swift => {
-                !is_hidden && (symbol.parent().is_some() || has_modifier(&["public", "open"]))
-            }
-            Family::C => !symbol.flags().contains(Flags::INTERNAL) || file.path().contains(".h"),
-            Family::Php | Family::Ruby | Family::Other => !is_hidden,
-        }
+        (conventions::of(file).packaging.publishes)(&Declared {
+            name: symbol.name(),
+            flags: symbol.flags(),
+            is_top_level: symbol.parent().is_none(),
+            path: file.path(),
+            facts: file.facts(),
+            has_modifier: &has_modifier,
+        })
     }
+}
+
+fn with_build_files<'c>(context: &'c Context<'c>) -> FxHashMap<(Name, &'c str), Package<'c>> {
+    let mut kinds = Vec::new();
+    for language in context.graph().languages().0 {
+        let rules = language.rules();
+        let names = rules.conventions.packaging.build_files.words();
+        kinds.extend(names.map(|name| (name, path::extension(name), rules)));
+    }
+    let snapshot = context.snapshot();
+    let mut packages = FxHashMap::default();
+    for (file, _) in snapshot.files() {
+        let name = path::file_name(file);
+        let extension = path::extension(name);
+        let mut likely = kinds.iter().filter(|kind| kind.1 == extension);
+        let Some((_, _, rules)) = likely.find(|kind| Names(kind.0).has(name)) else {
+            continue;
+        };
+        let package = packages.entry((rules.realm, path::parent(file)));
+        let package = package.or_insert_with(|| Package::new(&rules.conventions.packaging));
+        package.manifest = file;
+        package.text += &snapshot.text(file).map(|it| it.text).unwrap_or_default();
+    }
+    packages
 }
 
 impl Package<'_> {
-    fn classify(&mut self, family: Family) {
-        let says = |words: &[&str]| {
-            let squeezed = String::from_iter(self.text.split_whitespace());
-            words.iter().any(|word| squeezed.contains(word))
+    fn new(packaging: &'static Packaging) -> Self {
+        Package {
+            packaging,
+            manifest: "",
+            text: String::new(),
+            files: 0,
+            routes: 0,
+            has_main: false,
+            is_library: false,
+            entry_paths: Vec::new(),
+        }
+    }
+
+    fn classify(&mut self) {
+        let has_build_file = !self.manifest.is_empty();
+        let described = fgd_facts::Package {
+            build: has_build_file.then_some(&self.text),
+            has_main: self.has_main,
         };
         let serves_routes = self.routes > 0 && self.routes * FILES_FOR_A_ROUTE >= self.files;
-        let is_application = match family {
-            Family::JavaScript => {
-                let manifest = serde_json::from_str(&self.text).unwrap_or(Value::Null);
-                for key in [
-                    "main", "module", "types", "typings", "browser", "exports", "bin",
-                ] {
-                    add_strings(&manifest[key], &mut self.exported_paths);
-                }
-                // The packages of a workspace are private, and their importers are in the graph.
-                if manifest["private"] == true {
-                    self.exported_paths.retain(|path| !path.contains('*'));
-                }
-                manifest["private"] == true || self.exported_paths.is_empty()
-            }
-            Family::Python => {
-                !says(&["[build-system]", "setup(", "[metadata]"]) || says(&["package-mode=false"])
-            }
-            Family::Ruby => !says(&["Gem::Specification"]),
-            Family::Php => !says(&["\"autoload\""]) || says(&["\"type\":\"project\""]),
-            Family::Rust => {
-                says(&["publish=false"]) || (self.has_main && !says(&["[lib]", "description"]))
-            }
-            Family::Jvm | Family::DotNet | Family::Swift if !self.manifest.is_empty() => says(&[
-                "spring-boot-maven-plugin",
-                "org.springframework.boot\"",
-                "org.springframework.boot'",
-                "android.application",
-                "mainClass",
-                "Exe</OutputType>",
-                "Sdk.Web",
-            ]),
-            Family::C => self.has_main && !says(&["add_library", "lib_LTLIBRARIES"]),
-            // Go says by folder and by package which names are for others.
-            Family::Go => false,
-            _ => self.has_main,
-        };
-        self.is_library = !is_application && !serves_routes;
-    }
-}
-
-fn add_strings(value: &Value, strings: &mut Vec<String>) {
-    match value {
-        Value::String(text) => strings.push(text.clone()),
-        Value::Array(items) => items.iter().for_each(|it| add_strings(it, strings)),
-        Value::Object(entries) => entries.values().for_each(|it| add_strings(it, strings)),
-        _ => {}
+        self.is_library = !serves_routes && !(self.packaging.is_application)(&described);
+        self.entry_paths = (self.packaging.entry_paths)(&described);
     }
 }

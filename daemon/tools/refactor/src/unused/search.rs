@@ -7,64 +7,76 @@ use fgd_toolkit::{Context, ToolError};
 use rayon::prelude::*;
 
 use super::holds::{Hold, Holds};
-use super::marks::{Liveness, Marks, Reach, is_listable};
+use super::marks::{Liveness, Marks, Reach};
 use super::packages::Packages;
 use super::{evidence, files};
 
+/// `others` are the files outside the product: tests, examples and migrations.
 pub fn settle<'c>(
+    product: &[File<'c>],
+    others: &[File<'c>],
     packages: &Packages<'c>,
     context: &'c Context<'c>,
 ) -> Result<Marks<'c>, ToolError> {
-    let graph = context.graph();
-    let is_product = |file: &File<'_>| path::role(file.path()) <= Role::Other;
-    let (product, others): (Vec<_>, Vec<_>) = graph.files().partition(is_product);
-    let mut marks = Marks::new(graph, &product);
-    for entry in files::entries(&product, packages) {
+    let mut marks = Marks::new(context.graph(), product);
+    for entry in files::entries(product, packages) {
         marks.raise(entry, Liveness::Live);
     }
-    for file in others {
-        mark_user(file, &mut marks, context);
-    }
+    let mut search = Search {
+        candidates: Vec::new(),
+        marks,
+    };
     let symbols = || product.iter().flat_map(|file| file.symbols());
+    let modules = product.iter().map(|file| file.module());
+    let listable = symbols().filter(|&it| search.marks.is_listable(it));
+    search.candidates = modules.chain(listable).map(Candidate::new).collect();
+    search.candidates.retain(|it| it.is_open(&search.marks));
+    for (used, liveness) in used_by(others, context) {
+        search.marks.raise(Reach::Itself(used), liveness);
+    }
     for test in symbols().filter(|it| it.flags().contains(Flags::TEST)) {
-        marks.raise(Reach::Itself(test), Liveness::Tested);
+        search.marks.raise(Reach::Itself(test), Liveness::Tested);
     }
 
-    let modules = product.iter().map(|file| file.module());
-    let mut candidates = Vec::from_iter(modules.chain(symbols()).map(Candidate::new));
-    candidates.retain(|it| it.is_open(&marks) && (it.is_file() || is_listable(it.symbol)));
-    let holds = Holds::new(&product, packages, context);
-    loop {
+    let holds = Holds::new(product, packages, context);
+    // Each stage costs more than the one before, and sees only what that leaves.
+    while search.round(Stage::Conventions, |symbol| Ok(holds.of(symbol)))?
+        || search.round(Stage::Guesses, |symbol| {
+            Ok(evidence::in_graph(symbol, context))
+        })?
+        || search.round(Stage::SymbolNames, |symbol| {
+            evidence::in_text(symbol, context)
+        })?
+        || search.round(Stage::FileNames, |file| {
+            evidence::for_file(file.file, context)
+        })?
+    {
         context.check_cancelled()?;
-        // Evidence costs reading files, so it is sought only for what the conventions leave.
-        let has_raised = round(&mut candidates, &mut marks, Stage::Conventions, |symbol| {
-            Ok(holds.of(symbol))
-        })? || round(&mut candidates, &mut marks, Stage::Evidence, |symbol| {
-            evidence::of(symbol, context)
-        })?;
-        if !has_raised {
-            return Ok(marks);
-        }
     }
+    Ok(search.marks)
 }
 
 /// All of a test, an example or a migration runs, and so does all that it uses.
-fn mark_user<'c>(file: File<'c>, marks: &mut Marks<'c>, context: &'c Context<'c>) {
-    let liveness = match path::role(file.path()) {
-        Role::Test => Liveness::Tested,
-        _ => Liveness::Live,
+fn used_by<'c>(users: &[File<'c>], context: &'c Context<'c>) -> Vec<(Symbol<'c>, Liveness)> {
+    let used_by_one = |file: &File<'c>| {
+        let liveness = match path::role(file.path()) {
+            Role::Test => Liveness::Tested,
+            _ => Liveness::Live,
+        };
+        let own = file.id();
+        let targets = file.targets().filter(move |(id, _)| id.file != own);
+        targets.filter_map(move |(id, _)| Some((context.graph().symbol(id)?, liveness)))
     };
-    let targets = file.targets().filter(|(id, _)| id.file != file.id());
-    for target in targets.filter_map(|(id, _)| context.graph().symbol(id)) {
-        marks.raise(Reach::Itself(target), liveness);
-    }
+    users.par_iter().flat_map_iter(used_by_one).collect()
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Stage {
     New,
     Conventions,
-    Evidence,
+    Guesses,
+    SymbolNames,
+    FileNames,
 }
 
 struct Candidate<'c> {
@@ -99,7 +111,7 @@ impl<'c> Candidate<'c> {
             let is_barrel = self.symbol.file.symbols().len() == 0;
             return is_barrel
                 || !is_live(self.symbol)
-                || top_level.any(|it| !is_live(it) && is_listable(it));
+                || top_level.any(|it| !is_live(it) && marks.is_listable(it));
         }
         !is_live(self.symbol)
     }
@@ -108,7 +120,10 @@ impl<'c> Candidate<'c> {
     fn apply_holds(&self, marks: &mut Marks<'c>) -> bool {
         let before = marks.of(self.symbol);
         // A method that may be called needs an instance, so it revives no dead type.
-        let owner = self.symbol.declaring_type().filter(|&it| is_listable(it));
+        let owner = self
+            .symbol
+            .declaring_type()
+            .filter(|&it| marks.is_listable(it));
         let ceiling = owner.map_or(Liveness::Live, |owner| marks.of(owner));
         let itself = Reach::Itself(self.symbol);
         for &hold in &self.holds {
@@ -125,25 +140,39 @@ impl<'c> Candidate<'c> {
     }
 }
 
-/// Examines the candidates that have not passed this stage, and applies every hold. Says whether
-/// anything became more live.
-fn round<'c>(
-    candidates: &mut Vec<Candidate<'c>>,
-    marks: &mut Marks<'c>,
-    stage: Stage,
-    examine: impl Fn(Symbol<'c>) -> Result<Vec<Hold<'c>>, ToolError> + Sync,
-) -> Result<bool, ToolError> {
-    let unexamined = candidates.par_iter_mut().filter(|it| it.examined < stage);
-    unexamined.try_for_each(|candidate| {
-        candidate.holds.extend(examine(candidate.symbol)?);
-        candidate.examined = stage;
-        Ok::<_, ToolError>(())
-    })?;
-    let mut has_raised = false;
-    for candidate in candidates.iter() {
-        has_raised |= candidate.apply_holds(marks);
+struct Search<'c> {
+    candidates: Vec<Candidate<'c>>,
+    marks: Marks<'c>,
+}
+
+impl<'c> Search<'c> {
+    /// Examines the candidates that have not passed this stage, and applies every hold. Says whether
+    /// anything became more live.
+    fn round(
+        &mut self,
+        stage: Stage,
+        examine: impl Fn(Symbol<'c>) -> Result<Vec<Hold<'c>>, ToolError> + Sync,
+    ) -> Result<bool, ToolError> {
+        let Search { candidates, marks } = self;
+        let unexamined = candidates.par_iter_mut().filter(|it| it.examined < stage);
+        unexamined.try_for_each(|candidate| {
+            let is_concerned = if stage == Stage::FileNames {
+                candidate.is_file() && marks.has_more_on_offer(candidate.symbol)
+            } else {
+                !candidate.is_file()
+            };
+            if is_concerned {
+                candidate.holds.extend(examine(candidate.symbol)?);
+            }
+            candidate.examined = stage;
+            Ok::<_, ToolError>(())
+        })?;
+        let mut has_raised = false;
+        for candidate in candidates.iter() {
+            has_raised |= candidate.apply_holds(marks);
+        }
+        let before = candidates.len();
+        candidates.retain(|candidate| candidate.is_open(marks));
+        Ok(has_raised || candidates.len() < before)
     }
-    let before = candidates.len();
-    candidates.retain(|candidate| candidate.is_open(marks));
-    Ok(has_raised || candidates.len() < before)
 }

@@ -151,6 +151,8 @@ impl<'a, 'c> Classifier<'a, 'c> {
         found.site = by_use.map(|(_, site)| site);
         found.class = match (by_use, token) {
             (Some((class @ Class::Reference { .. }, _)), _) => class,
+            // The variable of `{ total }` is a local, which says nothing of the key.
+            (Some((Class::Possible, site)), _) if self.may_be_key(site) => Class::Possible,
             (_, Token::Lexeme(lexeme)) => self.of_lexeme(lexeme, found.line, file),
             (Some((class, _)), _) => class,
             (None, Token::Declaration(decl)) if !self.may_supply(Symbol { file, decl }) => {
@@ -166,6 +168,11 @@ impl<'a, 'c> Classifier<'a, 'c> {
                 found.length = span.end - span.start;
             }
         }
+    }
+
+    fn may_be_key(&self, site: Site<'c>) -> bool {
+        let is_member = |it: Symbol<'c>| matches!(it.kind(), DeclKind::Field | DeclKind::Method);
+        site.data().form == Form::ShorthandKey && self.family.symbols().any(is_member)
     }
 
     /// The member of a literal such as `{ total: 1 }` may be what some other type's `total` holds.

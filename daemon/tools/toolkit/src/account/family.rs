@@ -96,6 +96,9 @@ impl<'c> Family<'c> {
         for part in parts_under_its_name(symbol) {
             self.add(part, definition, relation);
         }
+        for part in merged_with(symbol) {
+            self.add(part, definition, relation);
+        }
     }
 
     /// The definitions first.
@@ -128,4 +131,27 @@ fn parts_under_its_name(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
     };
     parts.retain(|part| word_of(part.name()) == symbol.name() && is_part(part));
     parts
+}
+
+/// The `type Role` beside a `const Role`, and each `kind` of `type Shape = { kind } | { kind }`.
+fn merged_with(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
+    if !symbol.file.rules().conventions.naming.merges_declarations {
+        return Vec::new();
+    }
+    let has_its_name = |other: &Symbol<'_>| other.data().name == symbol.data().name;
+    match symbol.parent() {
+        None => {
+            let namesakes = symbol.file.symbols().filter(has_its_name);
+            let is_merged = |other: &Symbol<'_>| {
+                other.data().scope == symbol.data().scope
+                    && other.kind() != symbol.kind()
+                    && !other.data().namespace.is_empty()
+            };
+            namesakes.filter(is_merged).collect()
+        }
+        Some(alias) if alias.kind() == DeclKind::TypeAlias => {
+            alias.children().filter(has_its_name).collect()
+        }
+        Some(_) => Vec::new(),
+    }
 }

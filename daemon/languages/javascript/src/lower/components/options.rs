@@ -5,7 +5,7 @@ use fgd_syntax::Lowering;
 
 use super::{Framework, INSTANCE};
 use crate::lower::Lowerer;
-use crate::lower::definitions::{Exposure, Holder};
+use crate::lower::sites::{Exposure, Holder};
 use crate::syntax::{Field, Kind, Node, unquoted};
 
 /// The functions that take an options object.

@@ -5,7 +5,7 @@ use fgd_common::embedded::markup::{Attribute, Braces, Scanner, Tag, Token};
 use fgd_facts::{DeclKind, ExprId, Flags, LowerError};
 
 use super::Template;
-use crate::lower::definitions::Exposure;
+use crate::lower::sites::Exposure;
 
 /// The names with a `$` that are no stores.
 pub const RUNES: [&str; 11] = [

@@ -8,7 +8,7 @@ use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, Span, UseKind}
 pub(super) use self::tags::Doc;
 use self::tags::Tag;
 use super::Lowerer;
-use super::definitions::{Exposure, Site};
+use super::sites::{Exposure, Site};
 use crate::syntax::{Node, is_identifier_char, span_within};
 
 impl<'s> Lowerer<'s> {

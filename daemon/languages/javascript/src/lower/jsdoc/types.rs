@@ -4,7 +4,7 @@
 use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Namespace, Span, UseKind};
 
 use super::tags::skip_margin;
-use crate::lower::definitions::{Exposure, Holder, Site};
+use crate::lower::sites::{Exposure, Holder, Site};
 use crate::lower::{ANY_MEMBER, CALLED, INDEXED, Lowerer};
 use crate::syntax::is_identifier_char;
 

@@ -1,0 +1,31 @@
+//! What libraries load or call for its name alone. No edge shows that, and it holds whether or not
+//! the project uses the library, so it can only keep something from being called unused.
+
+use fgd_facts::{Names, path};
+use fgd_graph::{File, Symbol};
+
+use crate::rules::{ByName, RuleSet};
+
+pub fn is_loaded_by_name(file: File<'_>) -> bool {
+    let stem = path::stem(file.path());
+    rules_of(file).iter().any(|rule| {
+        let mut folders = path::parent(file.path()).split('/');
+        Names(&rule.files).has(stem) || folders.any(|folder| Names(&rule.folders).has(folder))
+    })
+}
+
+pub fn is_called_by_name(symbol: Symbol<'_>) -> bool {
+    let is_method = symbol.declaring_type().is_some();
+    rules_of(symbol.file).iter().any(|rule| {
+        let names = if is_method {
+            &rule.methods
+        } else {
+            &rule.functions
+        };
+        Names(names).has(symbol.name())
+    })
+}
+
+fn rules_of(file: File<'_>) -> &'static [ByName] {
+    RuleSet::of(file.rules().realm).map_or(&[], |rules| &rules.by_name)
+}

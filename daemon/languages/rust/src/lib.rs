@@ -44,7 +44,8 @@ impl Language for Rust {
         concat!(
             include_str!("prelude/traits.rsi"),
             include_str!("prelude/values.rsi"),
-            include_str!("prelude/wrappers.rsi")
+            include_str!("prelude/wrappers.rsi"),
+            include_str!("prelude/libraries.rsi")
         )
     }
 

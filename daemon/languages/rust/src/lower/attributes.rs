@@ -1,15 +1,17 @@
 //! Attributes, which the grammar puts before an item rather than in it.
 
-use fgd_facts::{DeclId, ExprId, Namespace, Outline, ScopeId, Span, UseKind};
+use fgd_facts::{DeclId, ExprId, Namespace, Outline, ScopeId, ScopeKind, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
+use super::token_trees::Words;
 use crate::cfg;
 
 use crate::syntax::{Kind, Node};
 
 /// Arguments of an attribute below this many parentheses are not read.
 const MAX_NESTING: usize = 8;
+const CLAP_DERIVES: [&str; 4] = ["Parser", "Args", "Subcommand", "StructOpt"];
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Attributes<'s> {
@@ -20,6 +22,8 @@ pub(super) struct Attributes<'s> {
     /// `#[cfg(test)]`.
     pub is_for_tests: bool,
     pub is_exported_macro: bool,
+    /// `#[__summary]`, on a module of the prelude.
+    pub is_summary: bool,
     /// For a procedural macro, the name that it derives, or an empty one.
     pub procedural: Option<&'s str>,
     /// `#[pin]` on a field, or `#[pin_project]` on its struct.
@@ -115,6 +119,7 @@ impl<'s> Lowerer<'s> {
                     .any(|index| tokens.text(index) == "test");
             }
             "path" => attributes.path = tokens.text(argument).trim_matches('"'),
+            "__summary" => attributes.is_summary = true,
             "macro_export" => attributes.is_exported_macro = true,
             "proc_macro" | "proc_macro_attribute" => attributes.procedural = Some(""),
             "proc_macro_derive" => attributes.procedural = Some(tokens.text(argument)),
@@ -126,9 +131,16 @@ impl<'s> Lowerer<'s> {
                 for start in starts
                     .filter(|&start| tokens.is_name(start) && !is_built_in(tokens.text(start)))
                 {
-                    let derived = self.macro_use(tokens.path_from(start), UseKind::Decorator);
+                    let path = tokens.path_from(start);
+                    self.derives_clap |= CLAP_DERIVES.contains(&tokens.before(path.end));
+                    let derived = self.macro_use(path, UseKind::Decorator);
                     self.builder.decorator(derived, tokens.span(start));
                 }
+            }
+            "arg" | "command" | "clap" | "structopt" if self.derives_clap && path.len() == 1 => {
+                self.clap_arguments(path.end);
+                let named = self.macro_use(path, UseKind::Decorator);
+                self.builder.annotation(named, &[], tokens.span(first));
             }
             _ => {
                 attributes.is_test |=
@@ -164,6 +176,26 @@ impl<'s> Lowerer<'s> {
                 .keyword_argument(tokens.text(start), Span::default(), value)
         };
         starts.map(lower).collect()
+    }
+
+    /// clap turns `value_parser = parse_size` and `range(1..MAX)` into calls of its builder, so what
+    /// follows each name is an expression. It stands outside the struct, and sees no fields.
+    fn clap_arguments(&mut self, open: usize) {
+        let tokens = self.tokens;
+        let outside = self
+            .builder
+            .enclosing(|scope| scope.kind != ScopeKind::Members);
+        let inside = self.builder.set_scope(outside.unwrap_or_default());
+        let all = tokens.inside(open);
+        let commas = tokens
+            .trees(all.clone())
+            .filter(|&index| tokens.text(index) == ",");
+        let mut name = all.start;
+        for end in commas.chain([all.end]) {
+            self.token_uses(name + 1..end, Words::All);
+            name = end + 1;
+        }
+        self.builder.set_scope(inside);
     }
 
     /// What a path means is up to the macro, so it makes no use.

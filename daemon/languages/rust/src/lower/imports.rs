@@ -6,6 +6,7 @@ use fgd_facts::{
 };
 
 use super::Lowerer;
+use super::attributes::Attributes;
 
 use crate::syntax::{Field, Kind, Node};
 
@@ -132,9 +133,17 @@ impl<'s> Lowerer<'s> {
         if self.respelled_items(body) {
             return;
         }
-        let is_for_tests = self.attributes.is_for_tests;
+        let Attributes {
+            is_for_tests,
+            is_summary,
+            ..
+        } = self.attributes;
         let decl = self.declare(DeclKind::Namespace, name, node);
-        self.builder.decl(decl).namespace = Namespace::TYPE;
+        self.builder.decl(decl).namespace = if is_summary {
+            Namespace::empty()
+        } else {
+            Namespace::TYPE
+        };
         self.builder.decl(decl).flags.set(Flags::TEST, is_for_tests);
         let outer = self.builder.open_body(decl, body);
         self.modules

@@ -223,6 +223,10 @@ impl<'s> Lowerer<'s> {
             Span::new(self.attributes.start.unwrap_or(start), end),
         );
         self.builder.detail(decl).header = Span::new(start, name.end);
+        self.mark_if_verbatim(
+            self.builder.text(name),
+            self.tokens.inside(definition.keyword + 3),
+        );
         if self.scope_kind() == ScopeKind::Module {
             let is_exported = self.attributes.is_exported_macro;
             self.builder.outline(Outline::Macro {

@@ -42,6 +42,7 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
         root: tree.root(),
         attributes: Attributes::default(),
         is_inactive: false,
+        derives_clap: false,
         wrapper: "",
         modules: Vec::new(),
         self_type: ExprId::UNKNOWN,
@@ -74,6 +75,8 @@ struct Lowerer<'s> {
     attributes: Attributes<'s>,
     /// Under a `cfg` that does not hold.
     is_inactive: bool,
+    /// The file has derived one of the traits of clap, whose attributes hold expressions.
+    derives_clap: bool,
     /// The name of the macro whose input the current items are.
     wrapper: &'s str,
     /// The inline modules around the current position, outermost first.

@@ -1,4 +1,6 @@
-use super::check;
+use fgd_fixture::graph_of;
+
+use super::{RUST, check};
 
 pub const INVOCATIONS: &str = r#"
 //- src/lib.rs
@@ -116,4 +118,28 @@ impl Cart {
 }
 "#,
     );
+}
+
+#[test]
+fn a_macro_that_only_has_the_name_of_a_format_macro_captures_nothing() {
+    let graph = graph_of(
+        RUST,
+        r#"
+//- src/lib.rs
+macro_rules! error { ($text:expr) => { $text } }
+macro_rules! warn { ($($text:tt)*) => { eprintln!($($text)*) } }
+mod limits;
+//- src/limits.rs
+const LIMIT: u32 = 3;
+fn run() {
+    error!("over {LIMIT}");
+    warn!("over {LIMIT}");
+    println!("over {LIMIT}");
+}
+"#,
+    );
+    let edges = graph.file("src/limits.rs").unwrap().edges();
+    let uses = edges.iter().filter(|edge| edge.target.name() == "LIMIT");
+    let lines: Vec<_> = uses.map(|edge| edge.site.line()).collect();
+    assert_eq!(lines, [4, 5]);
 }

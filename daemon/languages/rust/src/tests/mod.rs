@@ -1,3 +1,4 @@
+mod libraries;
 mod macros;
 mod modules;
 mod symbols;

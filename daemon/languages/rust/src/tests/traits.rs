@@ -172,3 +172,22 @@ impl Key {
 "#,
     );
 }
+
+#[test]
+fn impls_for_types_that_look_alike_prove_nothing() {
+    check(
+        r#"
+//- src/lib.rs
+trait Show { fn show(self); }
+struct Cart;
+impl Show for Cart { fn show(self) {} }
+impl Show for &Cart { fn show(self) {} }
+impl Show for std::io::Error { fn show(self) {} }
+impl Show for std::fmt::Error { fn show(self) {} }
+fn run(cart: &Cart, error: std::fmt::Error) {
+    cart.show();               // -> Show::show
+    error.show();              // -> Show::show
+}
+"#,
+    );
+}

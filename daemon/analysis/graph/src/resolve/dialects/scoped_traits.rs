@@ -104,9 +104,13 @@ impl<'g> Resolver<'g> {
             return first.applies == Applies::Maybe
                 && self.origin(first.extension.file).is_complete();
         };
+        // Two that add one trait are for types that fgd takes for one, as `Cart` and `&Cart` or two
+        // unread types called `Error`, or whose arguments it does not know.
+        if first_trait == second_trait {
+            return self.origin(first.extension.file).is_complete();
+        }
         // `Into<Cents>` and `Into<Euros>` differ only in what is expected of the result.
-        let differ_in_result =
-            first_trait != second_trait && self.params(first.members.decls[0]).is_empty();
+        let differ_in_result = self.params(first.members.decls[0]).is_empty();
         !first_trait.is_like(second_trait) || differ_in_result
     }
 

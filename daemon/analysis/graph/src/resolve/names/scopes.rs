@@ -181,7 +181,7 @@ impl Resolver<'_> {
         if namespace.intersects(Namespace::TYPE | Namespace::VALUE)
             && let Some(&(_, module)) = placement.modules.iter().find(|(own, _)| *own == name)
         {
-            return self.module(file, module, name);
+            return self.ambient_module(file, module, name);
         }
         for &space in &placement.open_spaces {
             if let Some(found) = self.space_member(space, name, namespace).known() {

@@ -30,22 +30,47 @@ impl Resolver<'_> {
             _ => return imported,
         };
         match self.summary_of(file, import) {
-            Some(summary) => Ty::Summarised {
-                summary,
-                rest: self.ty_lists.intern(&[rest]),
-            },
+            Some(summary) => self.summarised(summary, rest),
             None => imported,
         }
     }
 
     fn summary_of(&self, file: FileId, import: ImportId) -> Option<Name> {
+        let specifier = self.facts(file).specifier(import).text();
+        self.summary_in(file, self.prelude_space(file), Name::of(specifier))
+    }
+
+    /// A dependency that `file` knows as `name` without importing it, as Rust knows a crate.
+    pub fn ambient_module(&mut self, file: FileId, module: Module, name: Name) -> Ty {
+        let rest = self.module(file, module, name);
+        if self.reads_summaries
+            && matches!(module, Module::Dependency { .. })
+            && let Some(summary) = self.summary_in(file, self.prelude_space(file), name)
+        {
+            return self.summarised(summary, rest);
+        }
+        rest
+    }
+
+    fn prelude_space(&self, file: FileId) -> Name {
+        self.unit(self.prelude(file)).placement.space
+    }
+
+    /// The space of the summary `name` inside the space `outer` of the prelude of `file`.
+    fn summary_in(&self, file: FileId, outer: Name, name: Name) -> Option<Name> {
         let prelude = self.unit(self.prelude(file));
         let facts = prelude.facts();
-        let specifier = self.facts(file).specifier(import).text();
-        let space = prelude.placement.space.child(Name::of(specifier));
+        let space = outer.child(name);
         let scope = facts[prelude.scopes_of(space).next()?];
         let binds_no_name = facts[scope.owner].namespace.is_empty();
         (scope.kind == ScopeKind::Module && binds_no_name).then_some(space)
+    }
+
+    fn summarised(&mut self, summary: Name, rest: Ty) -> Ty {
+        Ty::Summarised {
+            summary,
+            rest: self.ty_lists.intern(&[rest]),
+        }
     }
 
     pub fn summarised_member(
@@ -55,6 +80,13 @@ impl Resolver<'_> {
         name: Name,
         namespace: Namespace,
     ) -> Ty {
+        // The `extract` of `axum::extract::State` has a summary of its own.
+        if namespace.contains(Namespace::TYPE)
+            && let Some(inner) = self.summary_in(self.home.id, summary, name)
+        {
+            let rest = self.member(self.only(rest), name, namespace);
+            return self.summarised(inner, rest);
+        }
         let summarised = self.space_member(summary, name, namespace);
         if summarised.is_declared() {
             return summarised;

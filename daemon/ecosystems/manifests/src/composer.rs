@@ -1,6 +1,6 @@
 //! Composer packages: which requires which, and where each one's autoloader looks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fgd_facts::path;
 
@@ -13,6 +13,8 @@ pub struct Packages {
     pub targets: Targets,
     /// By the folder of each package.
     autoloaders: BTreeMap<String, Autoloader>,
+    /// The first parts of the names of all packages that are required.
+    vendors: BTreeSet<String>,
 }
 
 #[derive(Default)]
@@ -35,12 +37,22 @@ impl Packages {
             .collect();
         let mut dependencies = BTreeMap::new();
         let mut autoloaders = BTreeMap::new();
+        let mut vendors = BTreeSet::new();
         for (folder, manifest) in &manifests {
-            let required = ["require", "require-dev", "replace"]
+            let required: Vec<&str> = ["require", "require-dev", "replace"]
                 .iter()
                 .flat_map(|table| json_entries(&manifest[table]))
-                .filter_map(|(name, _)| Some(by_name.get(name.as_str())?.to_string()));
-            dependencies.insert(*folder, required.collect());
+                .map(|(name, _)| name.as_str())
+                .collect();
+            vendors.extend(
+                required
+                    .iter()
+                    .filter_map(|name| Some(name.split_once('/')?.0.to_owned())),
+            );
+            let own = required
+                .iter()
+                .filter_map(|name| Some(by_name.get(name)?.to_string()));
+            dependencies.insert(*folder, own.collect());
 
             let mut autoloader = Autoloader::default();
             let sections = [&manifest["autoload"], &manifest["autoload-dev"]];
@@ -60,7 +72,13 @@ impl Packages {
         Packages {
             targets: Targets::new(&dependencies),
             autoloaders,
+            vendors,
         }
+    }
+
+    /// Whether any package requires one whose name starts with `vendor/`.
+    pub fn requires_from(&self, vendor: &str) -> bool {
+        self.vendors.contains(vendor)
     }
 
     /// Whether the package of `file` loads `namespace` from other folders, as it would for a stub

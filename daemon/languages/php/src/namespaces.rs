@@ -15,6 +15,7 @@ pub struct Namespaces {
     declared: FxHashSet<Name>,
     files: FxHashMap<Name, FileId>,
     packages: Packages,
+    requires_laravel: bool,
     problems: Problems,
 }
 
@@ -29,8 +30,12 @@ impl Namespaces {
             .iter()
             .map(|file| (Name::of(file.path), file.id));
         let mut problems = Problems::default();
+        let packages = Packages::new(layout.configs, &mut problems);
         Namespaces {
-            packages: Packages::new(layout.configs, &mut problems),
+            requires_laravel: ["laravel", "illuminate"]
+                .iter()
+                .any(|vendor| packages.requires_from(vendor)),
+            packages,
             problems,
             declared: declared.chain([RULES.realm]).collect(),
             files: files.collect(),
@@ -60,6 +65,13 @@ impl ModuleResolver for Namespaces {
     }
 
     fn resolve(&self, file: SourceFile<'_>, specifier: Specifier<&str>) -> Module {
+        if let Specifier::Described(_) = specifier {
+            return if self.requires_laravel {
+                Module::Standard
+            } else {
+                Module::Undecided
+            };
+        }
         if let Specifier::Beside(relative) = specifier {
             let mut candidates =
                 path::ancestors(file.path).filter_map(|folder| path::join(folder, relative));

@@ -49,9 +49,10 @@ function current($items) {}
 /** @template T @param T[] $items @return T */
 function end($items) {}
 
-// Laravel's container.
+// Laravel's container. A call of `app` or `resolve` is typed by `laravel_make` in a project that
+// requires Laravel.
 
-/** @template T @param class-string<T> $class @return T */
 function app($class = null, $parameters = []) {}
-/** @template T @param class-string<T> $class @return T */
 function resolve($class, $parameters = []) {}
+/** @template T @param class-string<T> $class @return T */
+function laravel_make($class, $parameters = []) {}

@@ -204,9 +204,25 @@ class Search {
     function go() {
         $this->stale->run();          // -> Legacy::run
         $this->wide->run();           // -> Filter::run
-        app(Strict::class)->run();    // -> external; Strict::run
     }
 }
 "#,
     );
+}
+
+#[test]
+fn only_laravels_app_makes_the_class_that_it_is_given() {
+    for (package, target) in [("laravel/framework", "Cart::total"), ("slim/slim", "?")] {
+        let fixture = format!(
+            r#"
+//- composer.json
+{{ "require": {{ "{package}": "*" }} }}
+//- shop.php
+<?php
+class Cart {{ function total() {{}} }}
+app(Cart::class)->total();    // -> external; {target}
+"#
+        );
+        check_calls(PHP, &fixture);
+    }
 }

@@ -1,5 +1,5 @@
 use fgd_common::FlowLowering;
-use fgd_facts::{Access, Expr, ExprId, Lexeme, Namespace, UseKind};
+use fgd_facts::{Access, Expr, ExprId, Lexeme, Namespace, Specifier, UseKind};
 use fgd_syntax::Lowering;
 
 use super::Lowerer;
@@ -27,7 +27,8 @@ impl Lowerer<'_> {
             Kind::FunctionCall => {
                 self.pest_test(node);
                 let callee = self.visit_field(node, Field::Function);
-                self.call(callee, node)
+                let result = self.call(callee, node);
+                self.made_by_container(node, result).unwrap_or(result)
             }
             Kind::MethodCall | Kind::StaticCall => {
                 let callee = self.member(node, node.field(Field::Name));
@@ -133,6 +134,19 @@ impl Lowerer<'_> {
             held => self.visit_optional(held),
         };
         self.call(class, node)
+    }
+
+    /// The value of Laravel's `app(Cart::class)`, which lowered to `call`.
+    fn made_by_container(&mut self, node: Node<'_>, call: ExprId) -> Option<ExprId> {
+        let function = self.builder.text(node.field(Field::Function)?);
+        if !matches!(function.trim_start_matches('\\'), "app" | "resolve") {
+            return None;
+        }
+        let facts = self.builder.facts();
+        let class = *facts.list(facts[call].list()).first()?;
+        let laravel = self.builder.import_of(Specifier::Described("laravel"));
+        let made = self.builder.invoke(laravel, "laravel_make", &[class]);
+        Some(self.builder.either(call, made))
     }
 
     fn call(&mut self, callee: ExprId, node: Node<'_>) -> ExprId {

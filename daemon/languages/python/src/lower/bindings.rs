@@ -46,6 +46,7 @@ impl Lowerer<'_> {
             }
             written => (self.optional_type(written), self.visit_optional(right)),
         };
+        let holder = DeclId(self.builder.facts().decls.len() as u32);
         self.assign(
             left,
             Assigned {
@@ -54,6 +55,11 @@ impl Lowerer<'_> {
                 whole: node.span(),
             },
         );
+        if let Some(right) = right
+            && holder.index() < self.builder.facts().decls.len()
+        {
+            self.note_container(left, right, holder);
+        }
         value
     }
 
@@ -108,6 +114,14 @@ impl Lowerer<'_> {
                     self.visit(target);
                 }
                 self.narrow_by_assignment(target, assigned);
+            }
+            Kind::Subscript => {
+                self.visit(target);
+                if let Some(container) = target.field(Field::Value)
+                    && !target.has(Kind::Slice)
+                {
+                    self.fill(container, assigned.value);
+                }
             }
             Kind::Tuple | Kind::List => {
                 for (index, part) in target.children().enumerate() {

@@ -54,7 +54,8 @@ impl<'s> Lowerer<'s> {
         let takes_class = has(&["classmethod", "classproperty"])
             || matches!(text, "__new__" | "__init_subclass__");
         let receiver_class = if has(&["staticmethod"]) { None } else { class };
-        let is_read = decorators.iter().any(|name| is_getter(name));
+        let is_read = has(&["setter"])
+            || (decorators.iter().any(|name| is_getter(name)) && takes_only_receiver(node));
         let decl = self.define(kind, name, node, whole);
         let flags = &mut self.builder.decl(decl).flags;
         flags.set(Flags::RECEIVER, receiver_class.is_some() && !takes_class);
@@ -408,10 +409,19 @@ impl<'s> Lowerer<'s> {
 
 /// Whether a decorator of this name, by convention, makes a method read like a field.
 fn is_getter(decorator: &str) -> bool {
-    matches!(decorator, "setter" | "reify")
+    decorator == "reify"
         || ["property", "_attribute"]
             .iter()
             .any(|end| decorator.ends_with(end))
+}
+
+/// A method that needs arguments cannot be read like a field, whatever its decorator is called.
+fn takes_only_receiver(method: Node<'_>) -> bool {
+    let mut others = method
+        .fields(Field::Parameters)
+        .flat_map(Node::children)
+        .skip(1);
+    others.all(|param| param.kind() == Kind::DefaultParameter)
 }
 
 fn is_enum(base: &str) -> bool {

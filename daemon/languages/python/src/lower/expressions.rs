@@ -116,6 +116,7 @@ impl Lowerer<'_> {
             vec![self.visit(arguments)]
         };
         let call = self.builder.call(callee, &args);
+        self.fill_by_call(function, &args);
         match (standard_name, &args[..]) {
             (Some("super"), _) => self.supertypes(arguments).unwrap_or(call),
             (Some("type"), &[value]) => self.builder.type_of(value),

@@ -4,6 +4,7 @@ mod bindings;
 mod control;
 mod definitions;
 mod expressions;
+mod filling;
 mod frameworks;
 mod imports;
 mod literals;
@@ -17,6 +18,7 @@ use fgd_facts::{
 use fgd_syntax::Lowering;
 use rustc_hash::FxHashSet;
 
+use self::filling::EmptyContainers;
 use self::imports::Origins;
 use crate::syntax::{self, Kind, Node};
 use crate::{NOTEBOOK, RULES, notebook};
@@ -41,6 +43,7 @@ pub fn lower(source: &str, extension: &str) -> Result<Facts, LowerError> {
         function: FunctionState::default(),
         exposed: FxHashSet::default(),
         origins: Origins::new(source, &trees),
+        containers: EmptyContainers::default(),
         metadata: Vec::new(),
         only_for_types: false,
         in_fallback: false,
@@ -62,6 +65,7 @@ struct Lowerer<'s> {
     /// The variables and fields that are symbols already; later assignments to them are not.
     exposed: FxHashSet<(ScopeId, Sym)>,
     origins: Origins<'s>,
+    containers: EmptyContainers<'s>,
     /// The extras of the latest `Annotated[T, extra]`, for the declaration that it is written on.
     metadata: Vec<ExprId>,
     /// Inside `if TYPE_CHECKING:`.

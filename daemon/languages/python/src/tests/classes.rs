@@ -110,3 +110,54 @@ show(Invoice(), item=Cart())
     let names: Vec<_> = likely.map(|target| target.qualified_name()).collect();
     assert_eq!(names, ["Cart.total"]);
 }
+
+#[test]
+fn an_empty_container_has_the_type_of_what_is_put_in() {
+    check_calls(
+        PYTHON,
+        r#"
+//- shop.py
+from contextvars import ContextVar
+class Cart:
+    def total(self): ...
+class Invoice:
+    def total(self): ...
+current = ContextVar("cart", default=Cart())  # -> external; Cart
+class Shop:
+    def __init__(self):
+        self.invoices = {}
+    def bill(self, name):
+        self.invoices[name] = Invoice()       # -> Invoice
+    def carts(self):
+        carts = []
+        carts.append(Cart())                  # -> external; Cart
+        return carts
+    def close(self, name, others):
+        self.carts()[0].total()               # -> Shop.carts; Cart.total
+        self.invoices[name].total()           # -> Invoice.total
+        current.get().total()                 # -> external; Cart.total
+        carts = []
+        carts = others
+        carts.append(Cart())                  # -> ?; Cart
+        carts[0].total()                      # -> ?
+"#,
+    );
+}
+
+#[test]
+fn a_method_that_needs_arguments_is_no_property() {
+    check_calls(
+        PYTHON,
+        r#"
+//- shop.py
+from checks import needs_attribute
+class Cart:
+    def total(self): ...
+class Shop:
+    @needs_attribute
+    def find(self, name) -> Cart: ...
+def run(shop: Shop):
+    shop.find("tea").total()    # -> Shop.find; Cart.total
+"#,
+    );
+}

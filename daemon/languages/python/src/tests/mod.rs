@@ -6,6 +6,7 @@ mod modules;
 mod order;
 mod overriding;
 mod scale;
+mod stubs;
 mod updates;
 
 use fgd_fixture::Languages;

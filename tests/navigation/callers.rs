@@ -189,3 +189,31 @@ func viaBase(b Base) { b.Close() }
         ["Base.Close", "File.Close"]
     );
 }
+
+#[test]
+fn a_long_chain_of_overrides_is_followed_to_every_caller() {
+    const LEVELS: usize = 60;
+    let mut source =
+        "//- chain.py\ndef log(): ...\nclass Level0:\n    def run(self): ...\n".to_owned();
+    for level in 1..=LEVELS {
+        let base = level - 1;
+        source += &format!("class Level{level}(Level{base}):\n    def run(self): log()\n");
+    }
+    // `Loud` is the last to be looked at, and only it leads to the callers of `Quiet.run`.
+    source += &format!(
+        "class Quiet(Level{LEVELS}):
+    def run(self): ...
+class Loud(Quiet):
+    def run(self): log()
+class Other(Quiet):
+    def start(self): self.run()
+def by_base(quiet: Quiet): quiet.run()
+def by_name(quiet): Quiet.run(quiet)
+def by_root(root: Level0): root.run()
+"
+    );
+    let mut session = Session::of(&source);
+    let arguments = json!({"symbol": "log", "direction": "in", "depth": 2, "offset": LEVELS + 1});
+    let answer = session.json.json("call_graph", arguments);
+    assert_eq!(column(&answer["callers"], "symbol"), ["by_base", "by_root"]);
+}

@@ -3,6 +3,7 @@
 
 mod faults;
 mod git_rules;
+mod polling;
 mod random_edits;
 mod rules;
 mod words;

@@ -47,14 +47,14 @@ fn a_poll_finds_each_kind_of_change_and_lists_nothing_else() {
         }
 
         settle();
-        let moved = format!("of{size}/moved.py");
+        let moved = format!("of{size}/moved.txt");
         fs::rename(&place, scratch.root.join(&moved)).unwrap();
         let after_move = view(&projects, &scratch.root);
         assert_eq!(after_move.snapshot.files_with_word("edited"), [&moved]);
         assert_eq!(after_move.refresh.unwrap().scanned, 1);
 
         settle();
-        scratch.write(".gitignore", "moved.py");
+        scratch.write(".gitignore", "moved.txt");
         assert_eq!(files_with("edited"), "");
         settle();
         fs::remove_file(scratch.root.join(&moved)).unwrap();

@@ -167,3 +167,87 @@ fn of_the_tests_of_one_router_only_those_that_request_the_handler_are_selected()
     );
     assert_eq!(after_edit(&fixture, &[]).stdout, "tests/test_stock.py\n");
 }
+
+/// The tests that are selected once `old` has become `new` in the file at `path`.
+fn selected_after(fixture: &str, path: &str, old: &str, new: &str) -> String {
+    let (fgd, project, _mcp) = committed(fixture);
+    project.replace(path, old, new);
+    fgd.try_run_in(project.root(), &["changes", "--tests"])
+        .stdout
+}
+
+#[test]
+fn a_file_selects_the_tests_that_are_named_after_it_in_any_language() {
+    let go = "//- go.mod\nmodule shop\n//- cart/cart.go\npackage cart\n// more\n\
+        //- cart/cart_test.go\npackage cart\nfunc TestNothing() {}\n\
+        //- till/cart_test.go\npackage till\nfunc TestNothing() {}\n";
+    assert_eq!(
+        selected_after(go, "cart/cart.go", "// more", "func Total() {}"),
+        "cart/cart_test.go\n"
+    );
+    let test = "class Checks { [Fact] void Runs() {} }";
+    let csharp = format!(
+        "//- src/Cart.cs\nclass Cart {{ int Total() => 0; }}\n\
+         //- tests/CartTests/Adding.cs\n{test}\n//- tests/TillTests/Adding.cs\n{test}\n"
+    );
+    assert_eq!(
+        selected_after(&csharp, "src/Cart.cs", "0", "1"),
+        "tests/CartTests/Adding.cs\n"
+    );
+}
+
+const RAILS: &str = "//- config/routes.rb\nget '/a', to: 'quotes#show'\nget '/b', to: 'pages#show'\n\
+    //- app/controllers/quotes_controller.rb\nclass QuotesController\n  before_action :sign_in\n\
+    def show; end\n  def sign_in; 0; end\nend\n\
+    //- app/controllers/pages_controller.rb\nclass PagesController\n  def show; 0; end\nend\n\
+    //- spec/a_spec.rb\nit 'shows' do\n  get '/a'\nend\n\
+    //- spec/b_spec.rb\nit 'shows' do\n  get '/b'\nend\n";
+
+#[test]
+fn a_filter_selects_the_tests_that_request_the_actions_of_its_controller() {
+    let selected = selected_after(RAILS, "app/controllers/quotes_controller.rb", "0", "1");
+    assert_eq!(selected, "spec/a_spec.rb\n");
+}
+
+#[test]
+fn a_removed_action_selects_the_tests_that_requested_it() {
+    let path = "app/controllers/pages_controller.rb";
+    assert_eq!(
+        selected_after(RAILS, path, "  def show; 0; end\n", ""),
+        "spec/b_spec.rb\n"
+    );
+}
+
+#[test]
+fn an_edit_among_the_routes_selects_the_tests_that_request_any_of_them() {
+    let selected = selected_after(RAILS, "config/routes.rb", "'/a',", "'/a', format: false,");
+    assert_eq!(selected, "spec/a_spec.rb\nspec/b_spec.rb\n");
+}
+
+#[test]
+fn what_the_framework_constructs_for_a_handler_selects_its_requests() {
+    let spring = "//- src/Visits.java\nimport org.springframework.web.bind.annotation.*;\n\
+        class Visits { Visits() { int size = 0; } @PostMapping(\"/visits\") void book(Form form) {} }\n\
+        //- src/Form.java\nclass Form { @Size(max = 8) String name; }\n\
+        //- test/Booking.java\nclass Booking { @Test void books() { post(\"/visits\"); } }\n";
+    assert_eq!(
+        selected_after(spring, "src/Visits.java", "0", "1"),
+        "test/Booking.java\n"
+    );
+    assert_eq!(
+        selected_after(spring, "src/Form.java", "8", "9"),
+        "test/Booking.java\n"
+    );
+}
+
+#[test]
+fn an_import_that_names_another_class_selects_the_tests_of_its_users() {
+    let java = "//- src/Till.java\nimport old.money.Price;\n\
+        class Till { Object ring() { return new Price(); } void open() {} }\n\
+        //- test/Ringing.java\nclass Ringing { @Test void rings(Till till) { till.ring(); } }\n\
+        //- test/Opening.java\nclass Opening { @Test void opens(Till till) { till.open(); } }\n";
+    assert_eq!(
+        selected_after(java, "src/Till.java", "old.", "modern."),
+        "test/Ringing.java\n"
+    );
+}

@@ -107,7 +107,9 @@ impl<'r> RouteTable<'r> {
         routes.retain(|&position| {
             let own = &self.routes[position].name;
             let mut pairs = own.rsplit('.').zip(name.rsplit('.'));
-            !own.is_empty() && pairs.all(|(own, wanted)| own == wanted || wanted.contains(HOLE))
+            // Flask's `.index` is in the caller's own namespace.
+            let is_open = |part: &str| part.is_empty() || part.contains(HOLE);
+            !own.is_empty() && pairs.all(|(own, wanted)| own == wanted || is_open(wanted))
         });
         let is_exact = |position: &usize| self.routes[*position].name == name;
         let has_exact = routes.iter().any(is_exact);

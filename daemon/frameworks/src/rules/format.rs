@@ -189,6 +189,8 @@ pub struct MountRule {
     pub parent: Operand,
     /// A router, a list of routes, a function that adds routes, or the dotted name of a module.
     pub child: Operand,
+    /// In place of `child`: a call, each of whose arguments may be a child or a list of them.
+    pub children: Operand,
     pub prefix: Operand,
     pub namespace: Operand,
     /// The paths that do not get the prefix.

@@ -30,8 +30,15 @@ struct Located {
 
 impl Wirer<'_, '_, '_> {
     pub(super) fn add_mount(&mut self, mount: &MountRule, subject: &Subject) -> Option<()> {
-        let child = self.select(&mount.child, subject)?;
-        let children = self.mounted_routers(child);
+        let mut written = Vec::from_iter(self.select(&mount.child, subject));
+        if let Some(call) = self.select(&mount.children, subject) {
+            written.extend(self.flattened(call));
+            written.retain(|argument| self.text(argument).is_none());
+        }
+        let children = written
+            .into_iter()
+            .flat_map(|child| self.mounted_routers(child));
+        let children: Vec<_> = children.collect();
         if children.is_empty() {
             return None;
         }

@@ -28,10 +28,9 @@ impl Wirer<'_, '_, '_> {
         (!is_only_holes).then_some(text)
     }
 
-    /// The strings among the items of a list or the arguments of a call, and in lists within them.
+    /// The strings among [`Wirer::flattened`].
     pub fn texts_in(&mut self, value: Value) -> Vec<String> {
-        let items = self.items(value).into_iter();
-        let items: Vec<_> = items.flat_map(|item| self.items_or_itself(item)).collect();
+        let items = self.flattened(value);
         items.iter().filter_map(|item| self.text(item)).collect()
     }
 

@@ -147,6 +147,12 @@ impl Wirer<'_, '_, '_> {
         vec![value]
     }
 
+    /// The items of a list or the arguments of a call, with each list among them spread out.
+    pub fn flattened(&mut self, value: Value) -> Vec<Value> {
+        let items = self.items(value).into_iter();
+        items.flat_map(|item| self.items_or_itself(item)).collect()
+    }
+
     pub fn entry(&mut self, value: Value, key: &str) -> Option<Value> {
         // The attributes of a class or a module are its entries: `template_name = "cart.html"`.
         if let Value::Decl(holder) = value

@@ -156,8 +156,14 @@ impl Builder<'_> {
             .facts
             .string(self.facts.positional(call.expr).next()?)?;
         let verb = self.facts.text(call.name);
-        // `GET("version", …)` needs no slash, but `cache.get("version", load)` is no route.
-        let is_path = path.starts_with('/') || path.contains(" /") || verb == verb.to_uppercase();
+        // `cache.get("version", load)` is no route, but these need no slash to be one:
+        // `GET("version", …)`, `MapGet("version", …)` and `Route::get('version', …)`.
+        let receiver = self.facts.receiver(call.expr).unwrap_or_default();
+        let is_path = path.starts_with('/')
+            || path.contains(" /")
+            || verb == verb.to_uppercase()
+            || verb.starts_with("Map")
+            || self.facts.last_name(receiver) == "Route";
         let is_verb = |known: &&str| verb.to_ascii_lowercase().ends_with(known);
         (is_path && ROUTE_VERBS.iter().any(is_verb)).then(|| format!("{verb} {path}"))
     }

@@ -70,6 +70,10 @@ impl<'s> Lowerer<'s> {
                     self.generic_instance("Array`1", items.first().copied().unwrap_or_default());
                 self.builder.collection(&items, array)
             }
+            Kind::Collection => {
+                let items = self.visit_each(node);
+                self.builder.collection(&items, ExprId::UNKNOWN)
+            }
             Kind::Throw => {
                 self.visit_children(node);
                 self.builder.expr(Expr::Nothing)

@@ -4,8 +4,9 @@ use fgd_facts::{DeclId, DeclKind, UseKind, path};
 use fgd_graph::{File, Graph, LinkRole, Symbol};
 
 use super::Distance;
-use super::test_code::{holds_tests, is_test_code};
-use crate::{guesses, is_request, registers, usages};
+use super::handlers::{actions_of, is_handler};
+use super::test_code::{holds_tests, is_python, is_test_code};
+use crate::{UsageSearch, guesses, is_request, registers};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Step {
@@ -17,6 +18,7 @@ pub enum Step {
 pub fn dependents<'g>(
     symbol: Symbol<'g>,
     distance: Distance,
+    usages: &mut UsageSearch<'g>,
     graph: &'g Graph,
 ) -> Vec<(Symbol<'g>, Step)> {
     let is_edited = distance.steps == 0;
@@ -37,7 +39,7 @@ pub fn dependents<'g>(
         }
     }
     if symbol.decl != DeclId::MODULE {
-        for usage in usages(symbol) {
+        for usage in usages.of(symbol) {
             let is_plain_call = usage.is_call() && usage.site.name() == symbol.name();
             if !is_plain_call && only_registers(usage.site) {
                 continue;
@@ -46,6 +48,9 @@ pub fn dependents<'g>(
             // Naming a type runs nothing, but a test that names one fails when it changes.
             if usage.site.kind() != UseKind::Type || (is_edited && is_test_code(user)) {
                 proved.push(user);
+            } else if is_handler(user) {
+                // The framework makes and validates what a handler takes.
+                possible.push(user);
             }
         }
         if is_edited || symbol.kind().is_function() {
@@ -63,6 +68,14 @@ pub fn dependents<'g>(
     proved.retain(|&user| user != symbol);
     possible.retain(|&user| user != symbol);
     let has_users = !proved.is_empty() || !possible.is_empty();
+    // What a class says outside its methods, such as `before_action :sign_in`, holds for its actions.
+    let classes = proved.iter().copied().chain(is_edited.then_some(symbol));
+    possible.extend(
+        classes
+            .filter(|class| class.kind().is_type())
+            .flat_map(actions_of),
+    );
+    possible.extend(later_members(symbol, &proved));
     possible.extend(implicit_user(symbol, !proved.is_empty()));
     if is_test_code(symbol) {
         possible.extend(
@@ -75,6 +88,31 @@ pub fn dependents<'g>(
     proved
         .chain(possible.into_iter().map(|user| (user, Step::Possible)))
         .collect()
+}
+
+/// The members of a class that run after `symbol` without calling it: all of them after a
+/// constructor that a container calls, and a controller's actions after one of its hooks.
+fn later_members<'g>(symbol: Symbol<'g>, users: &[Symbol<'g>]) -> Vec<Symbol<'g>> {
+    let Some(class) = symbol.declaring_type() else {
+        return Vec::new();
+    };
+    if symbol.kind() == DeclKind::Constructor {
+        let mut members = class.members();
+        members.retain(|member| member.kind() == DeclKind::Method && !is_test_code(*member));
+        let is_injected = users.iter().all(|&user| is_test_code(user)) && !is_python(symbol.file);
+        return if is_injected { members } else { Vec::new() };
+    }
+    // `@ModelAttribute` or `@InitBinder`
+    let is_annotated = symbol
+        .file
+        .facts()
+        .annotations_of(symbol.decl)
+        .next()
+        .is_some();
+    if is_annotated && users.is_empty() && !is_handler(symbol) {
+        return actions_of(class).collect();
+    }
+    Vec::new()
 }
 
 /// The symbol whose users run this one without naming it.

@@ -1,6 +1,8 @@
 //! Which tests an edit may reach, the nearest first.
 
 mod dependents;
+mod handlers;
+mod namesakes;
 mod test_code;
 
 use std::cmp::Reverse;
@@ -11,9 +13,11 @@ use fgd_graph::{File, Graph, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::dependents::{Step, dependents};
-use self::test_code::{holds_tests, is_python, is_test_code, namesake_tests, test_around};
+use self::handlers::{handlers_registered_in, requesting_tests};
+use self::namesakes::namesake_tests;
+use self::test_code::{holds_tests, is_python, is_test_code, test_around};
 use crate::text::some_of;
-use crate::{Context, ToolError, anchor};
+use crate::{Context, Repeats, ToolError, UsageSearch, anchor};
 
 /// How many symbols an answer follows in search of tests, unless it is asked to go to the end.
 pub const TEST_SEARCH: usize = 200;
@@ -30,8 +34,10 @@ pub struct Starts<'a> {
     pub added: FxHashSet<Symbol<'a>>,
     /// Code with a broken use no longer reaches the symbol that changed, and fails all the same.
     pub broken: Vec<Symbol<'a>>,
-    /// Code with a use that may be broken.
+    /// Code with a use that may be broken, or that led to a symbol which is gone.
     pub suspect: Vec<Symbol<'a>>,
+    /// The files that have lost a symbol.
+    pub shrunk_files: Vec<File<'a>>,
     /// The changed files that are no source, so that nobody knows what reads them.
     pub other_files: Vec<&'a str>,
 }
@@ -77,6 +83,7 @@ impl<'a> Selection<'a> {
         };
         let mut listed_tests = FxHashSet::default();
         let mut listed_files = FxHashSet::default();
+        let mut usages = UsageSearch::new(Repeats::Kept);
         let mut followed = 0;
         while let Some((symbol, distance, entrance)) = queue.pop() {
             context.check_cancelled()?;
@@ -105,7 +112,7 @@ impl<'a> Selection<'a> {
                 continue;
             }
             followed += usize::from(distance.steps > 0);
-            let dependents = dependents(symbol, distance, graph);
+            let dependents = dependents(symbol, distance, &mut usages, graph);
             if dependents.is_empty()
                 && distance.guesses == 0
                 && !is_test_code(symbol)
@@ -177,6 +184,18 @@ impl<'a> Selection<'a> {
     }
 }
 
+/// The test code that an edit may affect, though no use leads from there to the edit.
+fn concerned_tests(edited: Symbol<'_>, is_new: bool) -> Vec<Symbol<'_>> {
+    // A new member can hide an inherited one, or be found by reflection.
+    if is_new && let Some(class) = edited.declaring_type() {
+        let users = class.incoming().into_iter().map(|edge| edge.site.owner());
+        return users.filter(|&user| is_test_code(user)).collect();
+    }
+    // Where routes are declared, an edit may change the middleware or the order of any of them.
+    let handlers = handlers_registered_in(edited).into_iter();
+    handlers.flat_map(requesting_tests).collect()
+}
+
 impl Distance {
     fn after(self, step: Step) -> Distance {
         Distance {
@@ -201,13 +220,17 @@ impl<'a> Queue<'a> {
     fn of(starts: &Starts<'a>, graph: &'a Graph) -> Queue<'a> {
         let mut queue = Queue::default();
         let guessed = Distance::default().after(Step::Possible);
-        let mut edited_files = FxHashSet::default();
         for &symbol in &starts.edited {
             queue.push(symbol, Distance::default(), symbol);
-            if edited_files.insert(symbol.file.id()) {
-                for test in namesake_tests(symbol.file, graph) {
-                    queue.push(test.module(), guessed, symbol);
-                }
+        }
+        let shrunk = starts.shrunk_files.iter().map(|file| file.module());
+        let sources = starts.edited.iter().copied().chain(shrunk);
+        for (test, source) in namesake_tests(sources, graph) {
+            queue.push(test.module(), guessed, source);
+        }
+        for &symbol in &starts.edited {
+            for test in concerned_tests(symbol, starts.added.contains(&symbol)) {
+                queue.push(test, guessed, symbol);
             }
         }
         for &symbol in &starts.broken {

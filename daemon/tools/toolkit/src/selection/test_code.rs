@@ -2,7 +2,7 @@
 
 use fgd_facts::path::{self, Role};
 use fgd_facts::{DeclId, DeclKind, Flags};
-use fgd_graph::{File, Graph, Symbol};
+use fgd_graph::{File, Symbol};
 
 /// The innermost test that the symbol is or is in. A test file's top level stands for all its tests.
 pub fn test_around(symbol: Symbol<'_>) -> Option<Symbol<'_>> {
@@ -31,25 +31,6 @@ pub fn holds_tests(file: File<'_>) -> bool {
     file.symbols().any(is_test)
         // `rules.test.js` or `list_test.c` may run its checks from its top level or from `main`.
         || (is_named_like_one && (!tests_go_by_name(file) || file.symbols().any(inherits_tests)))
-}
-
-/// The nearest files that are named as the tests of a Python module, which may load it by a name
-/// in a string, as a plugin is loaded: `test_convert.py` for `convert.py` or for `convert/`.
-pub fn namesake_tests<'g>(module: File<'g>, graph: &'g Graph) -> Vec<File<'g>> {
-    if !is_python(module) || is_test_file(module) {
-        return Vec::new();
-    }
-    let name = match path::stem(module.path()) {
-        "__init__" => path::file_name(path::parent(module.path())),
-        stem => stem,
-    };
-    let wanted = format!("test_{name}.py");
-    let is_namesake = |file: &File<'_>| path::file_name(file.path()) == wanted;
-    let mut tests: Vec<_> = graph.files().filter(is_namesake).collect();
-    let nearness = |test: &File<'_>| path::shared_depth(test.path(), module.path());
-    let nearest = tests.iter().map(nearness).max();
-    tests.retain(|test| Some(nearness(test)) == nearest);
-    tests
 }
 
 fn is_test_case(symbol: Symbol<'_>) -> bool {

@@ -1,0 +1,41 @@
+//! How a test reaches code through a route.
+
+use fgd_graph::Symbol;
+
+use super::test_code::is_test_code;
+use crate::{is_request, registers};
+
+/// The test code that sends a request to `handler`.
+pub fn requesting_tests(handler: Symbol<'_>) -> Vec<Symbol<'_>> {
+    let edges = handler.incoming().into_iter();
+    let senders = edges
+        .filter(|edge| is_request(edge.site))
+        .map(|edge| edge.site.owner());
+    senders.filter(|&sender| is_test_code(sender)).collect()
+}
+
+/// The handlers that `symbol` gives their routes.
+pub fn handlers_registered_in(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
+    if symbol
+        .file
+        .wiring()
+        .is_none_or(|wiring| wiring.routes.is_empty())
+    {
+        return Vec::new();
+    }
+    let mut edges = symbol.outgoing();
+    edges.retain(|edge| edge.site.owner() == symbol && registers(edge.site, edge.target));
+    edges.into_iter().map(|edge| edge.target).collect()
+}
+
+/// The actions of a controller, which its filters and its attributes apply to.
+pub fn actions_of(class: Symbol<'_>) -> impl Iterator<Item = Symbol<'_>> {
+    class
+        .members()
+        .into_iter()
+        .filter(|&member| is_handler(member))
+}
+
+pub fn is_handler(symbol: Symbol<'_>) -> bool {
+    !symbol.routes().is_empty()
+}

@@ -4,7 +4,7 @@ from __future__ import annotations
 import http.client
 import json
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import urlencode
 
 from harness import Fgd
 
@@ -22,9 +22,10 @@ class Http:
         self.send("initialize", id=1, params={"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client})
         self.send("notifications/initialized")
 
-    def fetch(self, path: str, body: dict | None = None) -> None:
+    def fetch(self, path: str, body: dict | None = None, query: dict[str, str] | None = None) -> None:
         payload = json.dumps(body).encode() if body else None
-        self.connection.request("POST" if body else "GET", f"{path}?root={quote(str(self.root))}", payload, self.headers)
+        address = f"{path}?{urlencode((query or {}) | {'root': str(self.root)})}"
+        self.connection.request("POST" if body else "GET", address, payload, self.headers)
         response = self.connection.getresponse()
         text = response.read()
         if response.status >= 300 or b'"isError":true' in text:

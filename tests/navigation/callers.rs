@@ -24,7 +24,8 @@ shop/checkout.py
   11 later  return [cart.total]
 1 possible caller (same name, target not proved)
 shop/report.py
-  7 export  return row.total()";
+  7 export  return row.total()
+checked every occurrence of `total` in the project's code; in doubt: only the 1 possible use";
     assert_eq!(
         session.text.answer("call_graph", arguments.clone()),
         expected

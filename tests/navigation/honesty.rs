@@ -89,7 +89,10 @@ fn a_broken_file_qualifies_only_the_answers_that_it_bears_on() {
     session.project.write("shop/video.py", [0u8; 64]);
     for tool in ["call_graph", "impact_analysis"] {
         let answer = session.text.answer(tool, json!({"symbol": "tax_on"}));
-        assert!(answer.starts_with("tax_on  function"), "{answer}");
+        assert!(!answer.contains("broken.py"), "{answer}");
+        // A source file that cannot be read may hold the name, so there is no all-clear.
+        assert_has(&answer, "not searched: shop/video.py");
+        assert!(!answer.contains("complete"), "{answer}");
     }
     let cycles = session.text.answer("module_cycles", json!({}));
     assert_has(&cycles, "1 file skipped, 1 file partly parsed");

@@ -33,10 +33,8 @@ fn impact_has_levels_uses_and_the_tests_that_reach_the_symbol() {
         &text,
         "4 summarise  return item.total()  [through Priced.total]",
     );
-    assert_has(
-        &text,
-        "2 tests in 1 file\n  tests/test_cart.py  test_empty:5, test_pay:8",
-    );
+    let tests = "1 test file to run\n  tests/test_cart.py  uses Cart.total (test_empty, test_pay)";
+    assert!(text.starts_with(tests), "{text}");
 }
 
 #[test]
@@ -90,7 +88,7 @@ fn a_search_for_tests_that_stops_early_says_so() {
         .map(|number| format!("def near{number}(): core()\ndef mid{number}(): near{number}()\n"))
         .collect();
     let mut session = Session::of(&format!(
-        "//- app.py\ndef core(): pass\n{callers}//- test_app.py\nfrom app import mid7\n\
+        "//- app.py\ndef core(): pass\n{callers}//- test_far.py\nfrom app import mid7\n\
          def test_far(): mid7()\n"
     ));
     let mut text = |depth| {
@@ -99,8 +97,8 @@ fn a_search_for_tests_that_stops_early_says_so() {
             json!({"symbol": "core", "max_depth": depth}),
         )
     };
-    assert_has(&text(2), "no test is proved to reach it within 2 steps");
-    assert_has(&text(3), "test_app.py  test_far:2");
+    assert_has(&text(2), "stopped early; tests=true goes to the end");
+    assert_has(&text(3), "test_far.py  via mid7 (test_far)");
 }
 
 #[test]
@@ -112,4 +110,56 @@ fn a_class_that_names_its_own_method_does_not_spread_the_impact_to_its_users() {
         .json("impact_analysis", json!({"symbol": "Rows.drop"}));
     assert_eq!(column(&answer["uses"], "name"), ["Rows"]);
     assert_eq!(answer["impact"]["MEDIUM"], json!([]));
+}
+
+const SERVICE: &str = r#"
+//- app/__init__.py
+//- app/rules.py
+def clean(text): return text.strip()
+def rank(text): return len(text)
+//- app/main.py
+from fastapi import FastAPI
+from app.rules import clean
+
+app = FastAPI()
+
+def store(text): return clean(text)
+def prepare(text): return store(text)
+
+@app.post("/notes")
+def add_note(text: str): return prepare(text)
+//- tests/test_http.py
+from fastapi.testclient import TestClient
+from app.main import app
+
+def test_add():
+    TestClient(app).post("/notes")
+//- tests/test_order.py
+from app.rules import rank
+
+def test_rank(): rank("a")
+//- tests/test_other.py
+def test_nothing(): pass
+"#;
+
+#[test]
+fn one_call_gives_the_test_files_of_several_symbols_through_requests() {
+    let mut session = Session::of(SERVICE);
+    let arguments = json!({"symbols": ["clean", "rank"], "tests": true});
+    let expected = "\
+2 test files to run
+  tests/test_order.py  uses rank (test_rank)
+  tests/test_http.py  requests add_note (test_add)
+bounded: every call, request and possible call was followed to its end
+these are the tests of app/rules.py#clean, app/rules.py#rank";
+    assert_eq!(
+        session.text.answer("impact_analysis", arguments.clone()),
+        expected
+    );
+    let answer = session.json.json("impact_analysis", arguments);
+    assert_eq!(column(&answer["test_files"], "how"), ["direct", "request"]);
+    assert_has(
+        &session.text.error("impact_analysis", json!({})),
+        "needs `symbol`",
+    );
 }

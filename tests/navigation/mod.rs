@@ -1,7 +1,9 @@
 //! The navigation tools, through the proxy.
 
 mod callers;
+mod completeness;
 mod escapes;
+mod exact_search;
 mod exports;
 mod honesty;
 mod impact;
@@ -15,6 +17,7 @@ mod rename_writing;
 mod routes;
 mod source;
 mod symbols;
+mod traces;
 mod unused;
 mod wiring;
 

@@ -88,7 +88,6 @@ fn a_refusal_names_its_cause() {
         (json!({"target": ".env"}), "secret"),
         (json!({"target": "made.py"}), "ignored"),
         (json!({"target": "blob.py"}), "binary"),
-        (json!({"target": "a"}), "folder"),
         (
             json!({"target": "a/util.py", "start_line": 9}),
             "has 1 line",

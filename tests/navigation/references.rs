@@ -81,7 +81,7 @@ fn comments_docs_and_namesakes_are_only_counted_unless_asked_for() {
     );
     assert_has(
         &answer,
-        "3 in comments and docs\n4 proved to be something else\n",
+        "3 in comments and docs\n4 proved to be something else, such as Tank.level\n",
     );
     assert!(!answer.contains("README"), "{answer}");
 }

@@ -46,7 +46,7 @@ fn a_call_graph_and_a_search_bring_the_bodies() {
     let answer = session.json.json("call_graph", arguments);
     assert_eq!(
         column(&answer["source"], "symbol"),
-        ["checkout", "Cart.total", "tax_on", "Priced.total", "Cart"]
+        ["checkout", "Cart.total", "tax_on"]
     );
     let question = json!({"query": "tax on an amount", "source_bytes": 2000});
     let text = session.text.answer("fast_context_search", question);
@@ -81,4 +81,23 @@ fn an_outline_keeps_decorators() {
     let text = session.text.answer("read_code", arguments);
     assert_has(&text, "1-6 @app.get('/items') @cache def items()");
     assert_has(&text, " @Get(\"/a\") void list()");
+}
+
+#[test]
+fn a_folder_is_listed_or_outlined_under_a_budget() {
+    let mut session = Session::of(SHOP);
+    assert_eq!(
+        session.text.answer("read_code", json!({"target": "."})),
+        "./  7 files\nshop/  __init__.py, base.py, cart.py, checkout.py, report.py, tax.py\n\
+         tests/  test_cart.py"
+    );
+    let mut outline = |offset: usize| {
+        let arguments =
+            json!({"target": "shop/", "structure": true, "source_bytes": 250, "offset": offset});
+        session.text.answer("read_code", arguments)
+    };
+    let first = outline(0);
+    assert_has(&first, "shop/cart.py  2 symbols\n");
+    assert!(first.ends_with("more: offset=3"), "{first}");
+    assert_has(&outline(3), "def checkout(cart: Cart)");
 }

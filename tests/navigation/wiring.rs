@@ -91,13 +91,17 @@ fn a_handler_is_never_said_to_have_no_callers_and_a_field_has_uses() {
     let mut session = Session::of(API);
     for tool in ["call_graph", "impact_analysis", "references"] {
         let text = session.text.answer(tool, json!({"symbol": "health"}));
-        assert_has(&text, "handles GET /health\nno proved ");
+        assert_has(&text, "handles GET /health\n");
+        assert_has(&text, "\nno proved ");
+        assert_has(&text, "it can also be run without being named");
     }
     assert_eq!(
         session
             .text
             .answer("call_graph", json!({"symbol": "price"})),
-        "Item.price  field  api/store.py:4\nno uses\nits file is imported by api/main.py"
+        "Item.price  field  api/store.py:4\nno uses\nthe direct uses are complete: checked every \
+         occurrence of `price` in the project's code, and none is in doubt\n\
+         its file is imported by api/main.py"
     );
 }
 

@@ -23,12 +23,12 @@ pub enum Needs {
     WindsurfBackend,
 }
 
-const INTRODUCTION: &str = "fgd answers from an index of the project that includes every edit \
-     already saved. Use it before grepping or reading whole files.";
+const INTRODUCTION: &str = "fgd answers from an index that includes every saved edit. Use it before \
+     grep or reading whole files. Most jobs take one call:";
 const CONVENTIONS: &str = "A symbol is `name`, `Class.method`, `path#name` or a request such as \
-     `POST /api/items`. `root` is another project or a subfolder. A cut list gives its total: \
-     go on with `offset`. Possible uses and mentions are not proved. If an answer says \
-     incomplete, missing means unknown.";
+     `POST /api/items`. `root` is another project or a subfolder. A cut list goes on with `offset`. \
+     Possible uses and mentions are not proved. An answer that checked every occurrence needs no \
+     second look. If one says incomplete, missing means unknown.";
 
 /// The optional parameters that the lean profile takes, and spends no words on.
 const UNLISTED_IN_LEAN: [&str; 9] = [

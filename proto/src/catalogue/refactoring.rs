@@ -11,11 +11,13 @@ tools! {
         name: "references",
         command: "refs",
         description: "Each line that grep -w finds for a name: proved, possible or a mention.",
-        advice: "in place of grep: all uses of a name, or who writes a field",
+        advice: "all calls and uses, as for a new signature; access=write: who sets a field",
         always_loaded: true,
     } takes {
         /// A symbol, or any word such as an environment variable
-        symbol: String => means(Place),
+        symbol: Option<String> => means(Place).positional(),
+        /// Further symbols or words, each answered in turn
+        symbols: Vec<String> => means(Place).positional(),
         /// Only the reads, or only the writes
         access: Option<AccessKind>,
         /// Also list comments, docs and other things of the same name
@@ -31,7 +33,7 @@ tools! {
         name: "rename",
         command: "rename",
         description: "Rename a symbol everywhere. Previews unless apply is set.",
-        advice: "rename a symbol, in place of editing each use",
+        advice: "give apply=true at once; it stops if anything is in doubt",
         needs: Needs::FullProfile,
         writes: true,
         destructive: true,
@@ -55,6 +57,7 @@ tools! {
         name: "unused",
         command: "unused",
         description: "Dead symbols and files, and those that only tests use.",
+        advice: "dead code; path narrows it",
         needs: Needs::FullProfile,
     } takes {
         /// Only what is in this file or folder

@@ -95,6 +95,13 @@ impl Snapshot {
         paths
     }
 
+    /// Whether a path that is not searched holds dependencies or a tool's output, and so nothing
+    /// that the project's authors wrote.
+    pub fn is_foreign(&self, path: &str) -> bool {
+        self.unindexed.omissions.get(path) == Some(&Omission::PassedOver)
+            && rules::is_named_like_foreign(path)
+    }
+
     /// The symbolic links that stay inside the project, each with the path of its target.
     pub fn links(&self) -> impl Iterator<Item = (&str, &str)> {
         let omissions = self.unindexed.omissions.iter();

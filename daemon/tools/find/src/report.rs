@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
+use fgd_graph::Symbol;
 use fgd_search::Explanation;
 use fgd_toolkit::catalogue::FastContextSearch;
 use fgd_toolkit::text::{counted, joined};
-use fgd_toolkit::{Answer, Context, Document, Passage, Unsearched, line};
+use fgd_toolkit::{Answer, Context, Document, Passage, Unsearched, anchor, line, trace_hint};
 use serde::Serialize;
 
 use crate::failure::Failure;
+
+const FILES_ASKED_FOR_ROUTES: usize = 3;
 
 #[derive(Clone, Default, Serialize)]
 pub(crate) struct Findings {
@@ -69,6 +72,9 @@ pub(crate) struct Report<'a> {
     model: Option<ModelRun>,
     #[serde(flatten)]
     unsearched: Unsearched,
+    /// The first route whose handler is among the best findings, and that handler.
+    #[serde(skip)]
+    route: Option<(String, String)>,
     #[serde(skip)]
     root: &'a Path,
     #[serde(skip)]
@@ -90,6 +96,17 @@ impl FoundFile {
             ranges,
             quotes,
         }
+    }
+
+    /// The request line of a route that is handled in one of its ranges, and the handler.
+    fn route(&self, context: &Context<'_>) -> Option<(String, String)> {
+        let is_found = |symbol: &Symbol<'_>| {
+            let detail = symbol.detail();
+            let overlaps = |&(first, last)| detail.first_line <= last && first <= detail.last_line;
+            symbol.kind().is_function() && self.ranges.iter().any(overlaps)
+        };
+        let mut found = context.graph().file(&self.path)?.symbols().filter(is_found);
+        found.find_map(|handler| Some((handler.routes().first()?.request_line(), anchor(handler))))
     }
 
     /// A line with `name` and its ranges in brackets, then its quotes.
@@ -115,7 +132,9 @@ impl<'a> Report<'a> {
         findings: Findings,
         model: Option<ModelRun>,
     ) -> Report<'a> {
+        let mut best = findings.files.iter().take(FILES_ASKED_FOR_ROUTES);
         Report {
+            route: best.find_map(|file| file.route(context)),
             findings,
             model,
             unsearched: Unsearched::of(context),
@@ -252,6 +271,9 @@ impl Answer for Report<'_> {
             run.write_trouble(out);
         }
         self.write_files(out);
+        if let Some((route, handler)) = &self.route {
+            out.line(("To trace ", route, ": ", trace_hint(handler)));
+        }
         if let Some(run) = &self.model {
             self.write_footer(run, out);
         }

@@ -1,8 +1,7 @@
 //! The files that one search may see: the index's own, inside the call's folder, less
 //! `exclude_paths`.
 
-use fgd_toolkit::{Context, ToolError};
-use globset::{GlobBuilder, GlobSet};
+use fgd_toolkit::{Context, Patterns, ToolError};
 
 pub(crate) struct Scope<'c> {
     pub context: &'c Context<'c>,
@@ -39,38 +38,5 @@ impl<'c> Scope<'c> {
             .files_in(folder)
             .map(|(path, _)| path)
             .filter(|path| self.includes(path))
-    }
-}
-
-/// Globs that each match a file or a folder at any depth.
-pub(crate) struct Patterns(GlobSet);
-
-impl Patterns {
-    pub fn new(
-        patterns: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Result<Patterns, globset::Error> {
-        let mut set = GlobSet::builder();
-        for pattern in patterns {
-            let pattern = pattern
-                .as_ref()
-                .trim()
-                .trim_start_matches("./")
-                .trim_start_matches("**/")
-                .trim_matches('/');
-            if !pattern.is_empty() {
-                for glob in [format!("**/{pattern}"), format!("**/{pattern}/**")] {
-                    set.add(GlobBuilder::new(&glob).literal_separator(true).build()?);
-                }
-            }
-        }
-        set.build().map(Patterns)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn matches(&self, path: &str) -> bool {
-        !self.is_empty() && self.0.is_match(path)
     }
 }

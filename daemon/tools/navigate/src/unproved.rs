@@ -1,6 +1,6 @@
 //! What `call_graph` and `impact_analysis` say beyond the proved uses of a symbol.
 
-use fgd_facts::{DeclId, UseKind};
+use fgd_facts::{DeclId, DeclKind, UseKind};
 use fgd_graph::{Site, Symbol};
 use fgd_toolkit::text::{counted, joined};
 use fgd_toolkit::{Account, Context, Definitions, Document, Doubts, Family, ToolError, Window};
@@ -57,13 +57,23 @@ impl<'a, 'c> Unproved<'a, 'c> {
         }
     }
 
-    /// What was not searched matters most when nothing was found, so only then is it said.
-    pub fn write(&self, has_proved_uses: bool, out: &mut Document) {
+    /// `all_clear` heads the verdict on the account, where the answer may give one.
+    pub fn write(&self, all_clear: Option<&str>, out: &mut Document) {
         self.doubts.write(&format!("possible {}", self.noun), out);
-        if !has_proved_uses {
-            self.doubts.write_not_searched(out);
+        self.doubts.write_not_searched(out);
+        if let Some(all_clear) = all_clear {
+            self.doubts.write_verdict(all_clear, out);
         }
     }
+}
+
+/// Whether the account of their names covers all that an answer lists for the definitions. It does
+/// not cover the members of a type or a file.
+pub fn is_covered(definitions: &Definitions<'_>) -> bool {
+    let has_members = |symbol: &Symbol<'_>| {
+        symbol.kind().is_type() || matches!(symbol.kind(), DeclKind::Module | DeclKind::Namespace)
+    };
+    definitions.is_whole() && !definitions.examined.iter().any(has_members)
 }
 
 /// Whether it only holds a value, as a field or a constant does, so that it has uses and no callers.

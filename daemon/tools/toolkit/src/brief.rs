@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-use fgd_facts::{DeclId, Span};
+use fgd_facts::{DeclId, Span, path};
 use fgd_graph::{Site, Symbol};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
@@ -36,6 +36,20 @@ impl<'c> Brief<'c> {
             TOP_LEVEL.to_owned()
         } else {
             self.symbol.qualified_name()
+        }
+    }
+
+    /// The label for a row under its file's path, which spares it the class of a test, and a class
+    /// that the file is named after.
+    pub fn short_label(&self) -> String {
+        let symbol = self.symbol;
+        let file = symbol.file.path();
+        let is_implied = |class: Symbol<'_>| {
+            class.name() == path::stem(file) || path::role(file) == path::Role::Test
+        };
+        match symbol.parent() {
+            Some(class) if is_implied(class) => symbol.name().to_owned(),
+            _ => self.label(),
         }
     }
 
@@ -205,7 +219,7 @@ impl<'c> Mention<'c> {
         let label = label.map(|label| format!("  [{label}]"));
         out.row(
             self.place(),
-            (self.owner().label(), "  ", self.text(), label),
+            (self.owner().short_label(), "  ", self.text(), label),
         );
     }
 

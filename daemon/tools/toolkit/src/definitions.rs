@@ -14,6 +14,8 @@ const EXAMINED: usize = 40;
 /// How many definitions are named though they have no row on the page.
 const ALWAYS_NAMED: usize = 8;
 const NAMED_ROUTES: usize = 6;
+/// How many symbols one call may name.
+const MOST_NAMED: usize = 30;
 
 pub struct Definitions<'c> {
     /// The likeliest first.
@@ -32,6 +34,26 @@ impl<'c> Definitions<'c> {
         Definitions { examined, total }
     }
 
+    /// Those of several names, in their order.
+    pub fn joined(all: impl IntoIterator<Item = Definitions<'c>>) -> Definitions<'c> {
+        let mut joined = Definitions::of(Vec::new());
+        for definitions in all {
+            joined.total += definitions.total - definitions.examined.len();
+            for symbol in definitions.examined {
+                if !joined.examined.contains(&symbol) {
+                    joined.examined.push(symbol);
+                    joined.total += 1;
+                }
+            }
+        }
+        joined
+    }
+
+    /// Whether none was left unexamined.
+    pub fn is_whole(&self) -> bool {
+        self.examined.len() == self.total
+    }
+
     pub fn briefs(&self, context: &'c Context<'c>) -> DefinitionList<'c> {
         let definitions = self
             .examined
@@ -45,6 +67,23 @@ impl<'c> Definitions<'c> {
             routes: routes.collect(),
             definitions_total: self.total,
         }
+    }
+}
+
+/// The symbols that a call names by its parameters `symbol` and `symbols`: at least one.
+pub fn named_symbols<'a>(
+    symbol: Option<&'a str>,
+    symbols: &'a [String],
+) -> Result<Vec<&'a str>, ToolError> {
+    let named = Vec::from_iter(symbol.into_iter().chain(symbols.iter().map(String::as_str)));
+    match named.len() {
+        0 => Err(ToolError::invalid(
+            "This needs `symbol`, or several as `symbols`.",
+        )),
+        1..=MOST_NAMED => Ok(named),
+        count => Err(ToolError::invalid(format!(
+            "One call takes at most {MOST_NAMED} symbols, not {count}."
+        ))),
     }
 }
 
@@ -102,7 +141,9 @@ impl DefinitionList<'_> {
     ) {
         let examined = self.definitions.len();
         let total = self.definitions_total;
-        if total > 1 {
+        let name = |index: usize| self.definitions[index].symbol.name();
+        let has_namesakes = (1..examined).any(|index| name(index) == name(index - 1));
+        if has_namesakes || examined < total {
             let examined = if examined < total {
                 format!(", the first {examined} examined")
             } else {

@@ -91,6 +91,10 @@ pub struct Rest {
 }
 
 impl Rest {
+    pub fn is_cut(self) -> bool {
+        self.truncated
+    }
+
     pub fn write(self, out: &mut Document) {
         self.write_with(out, Hint::default());
     }

@@ -2,6 +2,19 @@
 
 use fgd_graph::{Site, Symbol};
 
+use crate::Hint;
+
+/// Enough for the flow of most requests.
+const TRACE_BYTES: usize = 12_000;
+
+/// The one call that follows a handler down to the storage.
+pub fn trace_hint(handler: &str) -> Hint {
+    Hint::tool("call_graph")
+        .with("symbol", handler)
+        .with("direction", "out")
+        .with("source_bytes", TRACE_BYTES)
+}
+
 /// Whether `site` sends a request, or names a route to send one to.
 pub fn is_request(site: Site<'_>) -> bool {
     let mut requests = site.file.wiring().into_iter().flat_map(|it| &it.requests);

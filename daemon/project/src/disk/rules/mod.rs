@@ -323,6 +323,14 @@ impl Rules {
     }
 }
 
+/// Whether a folder has the name of one that holds dependencies or a tool's output.
+pub(crate) fn is_named_like_foreign(folder: &str) -> bool {
+    !matches!(
+        defaults::folder_kind(folder, Signs::all()),
+        FolderKind::Source | FolderKind::Hidden
+    )
+}
+
 /// The signs of a folder as it is on disk now.
 pub(crate) fn signs_of(folder: &Path, languages: Languages) -> Signs {
     let sign = |entry: std::fs::DirEntry| {

@@ -10,6 +10,7 @@ use fgd_toolkit::{
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::callees::{Outgoing, Section};
+use super::trace::Trace;
 use crate::unproved::{is_data, is_zero};
 
 const OUTSIDE_NAMES: usize = 20;
@@ -38,6 +39,9 @@ pub struct Callees<'c> {
     outside_total: usize,
     #[serde(flatten)]
     rest: Rest,
+    /// One for each definition, or none. The text gives them in place of the callees.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    traces: &'c [Trace<'c>],
     #[serde(skip)]
     outgoing: &'c Outgoing<'c>,
     #[serde(skip)]
@@ -98,7 +102,12 @@ impl Serialize for Row<'_> {
 }
 
 impl<'c> Callees<'c> {
-    pub fn page(outgoing: &'c Outgoing<'c>, symbol: &'c str, window: Window) -> Callees<'c> {
+    pub fn page(
+        outgoing: &'c Outgoing<'c>,
+        traces: &'c [Trace<'c>],
+        symbol: &'c str,
+        window: Window,
+    ) -> Callees<'c> {
         let context = outgoing.context;
         let lengths: Vec<_> = outgoing.groups.iter().map(Vec::len).collect();
         let proved: usize = lengths.iter().sum();
@@ -154,6 +163,7 @@ impl<'c> Callees<'c> {
             outside: &outgoing.outside[..outgoing.outside.len().min(OUTSIDE_NAMES)],
             outside_total: outgoing.outside.len(),
             rest: window.rest(proved + outgoing.guesses.len()),
+            traces,
             outgoing,
             ranges,
         }
@@ -177,17 +187,27 @@ impl Callees<'_> {
     }
 
     /// The bodies of the functions on this page, nearest first, then of what is only used.
-    pub fn passages(&self) -> impl Iterator<Item = Passage> {
+    pub fn passages(&self) -> Vec<Passage> {
+        if !self.traces.is_empty() {
+            return self.traces.iter().flat_map(Trace::passages).collect();
+        }
         let rows = self.callees.iter().chain(&self.overrides).chain(&self.uses);
         let targets = rows.map(|row| row.usage.target);
         let (functions, others): (Vec<_>, Vec<_>) =
             targets.partition(|target| target.kind().is_function());
         // A store or a wrapped function is a variable. A field's one line explains nothing.
         let others = others.into_iter().filter(|it| it.parent().is_none());
-        functions.into_iter().chain(others).map(Passage::body)
+        functions
+            .into_iter()
+            .chain(others)
+            .map(Passage::body)
+            .collect()
     }
 
     pub fn write_group(&self, out: &mut Document, index: usize) {
+        if let Some(trace) = self.traces.get(index) {
+            return trace.write(out);
+        }
         let group = &self.outgoing.groups[index];
         let has_callees = group.first().is_some_and(|row| row.0 == Section::Level(1));
         if !has_callees && !is_data(self.outgoing.definitions.examined[index]) {
@@ -242,6 +262,9 @@ impl Callees<'_> {
 
     /// What follows the definitions. `arguments` go with the offset of the next page.
     pub fn write_rest(&self, out: &mut Document, arguments: Hint) {
+        if !self.traces.is_empty() {
+            return;
+        }
         if self.unresolved_outgoing > 0 {
             let heading = counted(self.unresolved_outgoing, "possible callee");
             let shown = shown(self.unresolved.len(), self.unresolved_outgoing);

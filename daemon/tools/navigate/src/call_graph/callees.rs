@@ -24,7 +24,7 @@ pub(super) enum Section {
 }
 
 /// The proved uses, inside `symbol`, of what is outside it, and its calls of itself.
-fn used_by(symbol: Symbol<'_>) -> impl Iterator<Item = Usage<'_>> {
+pub(super) fn used_by(symbol: Symbol<'_>) -> impl Iterator<Item = Usage<'_>> {
     let elsewhere = if symbol.kind().is_type() {
         symbol.members()
     } else {
@@ -46,7 +46,7 @@ fn used_by(symbol: Symbol<'_>) -> impl Iterator<Item = Usage<'_>> {
 }
 
 /// The methods that may run in place of the one that a call names.
-fn overrides_of<'c>(call: &Usage<'c>) -> Vec<Usage<'c>> {
+pub(super) fn overrides_of<'c>(call: &Usage<'c>) -> Vec<Usage<'c>> {
     let Usage {
         site, target: base, ..
     } = *call;

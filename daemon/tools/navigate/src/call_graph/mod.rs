@@ -4,7 +4,10 @@ mod callee_rows;
 mod callees;
 mod callers;
 mod paths;
+mod trace;
 
+use fgd_facts::DeclId;
+use fgd_graph::Symbol;
 use fgd_toolkit::catalogue::{CallGraph, Direction};
 use fgd_toolkit::{
     Answer, Context, Definitions, Document, Hint, Passage, Reply, ToolError, Window, WithSource,
@@ -15,6 +18,7 @@ use self::callee_rows::Callees;
 pub use self::callees::Outgoing;
 use self::callers::Callers;
 pub use self::callers::Incoming;
+use self::trace::{Bounds, Trace};
 
 const CALLERS: usize = 30;
 /// Most who send a request are tests, which would crowd out the handler's side.
@@ -23,6 +27,12 @@ const CALLEES: usize = 50;
 const PATHS: usize = 3;
 /// Who asks about a request wants to see it through, from the handler to the storage.
 const REQUEST_DEPTH: usize = 3;
+const TRACE_DEPTH: usize = 8;
+const TRACE_ROWS: usize = 30;
+/// More would not fit in an answer beside the source.
+const MOST_TRACE_ROWS: usize = 100;
+/// A name with more definitions than this is too vague to trace.
+const MOST_TRACES: usize = 4;
 
 #[derive(Serialize)]
 struct Both<'a, 'c> {
@@ -68,6 +78,7 @@ pub fn run(arguments: CallGraph, context: &Context<'_>) -> Result<Reply, ToolErr
         None if is_request => REQUEST_DEPTH,
         _ => depth,
     };
+    let traces = traces(&arguments, &definitions, context)?;
     let is_limited = arguments.limit.is_some();
     // Later pages have shown the definitions' own bodies already.
     let own_bodies = || {
@@ -91,7 +102,7 @@ pub fn run(arguments: CallGraph, context: &Context<'_>) -> Result<Reply, ToolErr
         Direction::Out => {
             let outgoing = Outgoing::of(&definitions, depth_down, context)?;
             Reply::page(window(CALLEES), context, |window| {
-                let page = Callees::page(&outgoing, symbol, window);
+                let page = Callees::page(&outgoing, &traces, symbol, window);
                 let passages = |page: &Callees| own_bodies().chain(page.passages()).collect();
                 WithSource::new(page, passages, budget, context)
             })
@@ -105,7 +116,7 @@ pub fn run(arguments: CallGraph, context: &Context<'_>) -> Result<Reply, ToolErr
                 let page = Both {
                     symbol,
                     callers: incoming.page(symbol, for_callers, is_limited),
-                    callees: Callees::page(&outgoing, symbol, window),
+                    callees: Callees::page(&outgoing, &traces, symbol, window),
                 };
                 let passages = |page: &Both| {
                     let down = own_bodies().chain(page.callees.passages());
@@ -115,4 +126,30 @@ pub fn run(arguments: CallGraph, context: &Context<'_>) -> Result<Reply, ToolErr
             })
         }
     })
+}
+
+/// A call that asks for the callees' source gets a trace of each definition, unless it pages
+/// through the callees or names a whole file.
+fn traces<'c>(
+    arguments: &CallGraph,
+    definitions: &Definitions<'c>,
+    context: &'c Context<'c>,
+) -> Result<Vec<Trace<'c>>, ToolError> {
+    let roots = &definitions.examined;
+    let is_asked_for =
+        arguments.source_bytes > 0 && arguments.offset == 0 && arguments.direction != Direction::In;
+    let is_file = |root: &Symbol<'_>| root.decl == DeclId::MODULE;
+    if !is_asked_for || roots.len() > MOST_TRACES || roots.iter().any(is_file) {
+        return Ok(Vec::new());
+    }
+    let bounds = Bounds {
+        depth: arguments.depth.unwrap_or(TRACE_DEPTH).max(1),
+        rows: arguments
+            .limit
+            .unwrap_or(TRACE_ROWS)
+            .clamp(1, MOST_TRACE_ROWS),
+        source_bytes: arguments.source_bytes / roots.len(),
+    };
+    let traces = roots.iter().map(|&root| Trace::of(root, bounds, context));
+    traces.collect()
 }

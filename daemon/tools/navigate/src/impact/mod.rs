@@ -1,21 +1,26 @@
 //! `impact_analysis`: what a change to a symbol can break, and which tests would show it.
 
 mod page;
+mod test_files;
 mod text;
 
 use fgd_facts::path::Role;
 use fgd_graph::{File, Symbol};
 use fgd_toolkit::catalogue::ImpactAnalysis;
 use fgd_toolkit::{
-    Account, Context, Definitions, Limits, Reach, Reached, Reply, Roles, ToolError, Window,
-    product_first,
+    Account, Context, Definitions, Format, Limits, Reach, Reached, Reply, Roles, TEST_SEARCH,
+    ToolError, Window, named_symbols, product_first,
 };
 use rustc_hash::FxHashSet;
 
+use self::test_files::TestFiles;
 use crate::unproved::account_of;
 
-/// How many symbols are followed beyond `max_depth` in search of tests.
-const TEST_SEARCH: usize = 48;
+/// How many symbols are followed beyond `max_depth` for the rows of single tests, which only JSON
+/// has.
+const TEST_ROW_SEARCH: usize = 48;
+/// Who asks for more steps than these has time for a search for tests that goes to the end.
+const USUAL_DEPTH: u32 = 2;
 
 /// What depends on one definition. Each list is nearest first.
 struct Dependants<'c> {
@@ -74,26 +79,40 @@ impl<'c> Dependants<'c> {
 }
 
 pub fn run(arguments: ImpactAnalysis, context: &Context<'_>) -> Result<Reply, ToolError> {
-    let definitions = Definitions::find(&arguments.symbol, context).map_err(with_empty_lists)?;
+    let written = named_symbols(arguments.symbol.as_deref(), &arguments.symbols)?;
+    let named = written.iter().map(|it| Definitions::find(it, context));
+    let named: Vec<_> = named.collect::<Result<_, _>>().map_err(with_empty_lists)?;
+    let mut account = Account::default();
+    for definitions in &named {
+        account.merge(account_of(definitions, context)?);
+    }
+    let definitions = Definitions::joined(named);
     let depth = u32::try_from(arguments.max_depth.max(1)).unwrap_or(u32::MAX);
     let limits = Limits {
         depth,
-        test_search: TEST_SEARCH / definitions.examined.len(),
+        test_search: match context.settings.format {
+            Format::Json => TEST_ROW_SEARCH / definitions.examined.len(),
+            Format::Text | Format::Document => 0,
+        },
         members: true,
     };
     let dependants = definitions
         .examined
         .iter()
         .map(|&symbol| Dependants::of(symbol, limits, context));
-    let dependants = dependants.collect::<Result<Vec<_>, _>>()?;
-    let account = account_of(&definitions, context)?;
-    let importers = importers(&definitions.examined);
+    let allowance = if arguments.tests || depth > USUAL_DEPTH {
+        usize::MAX
+    } else {
+        TEST_SEARCH
+    };
     let found = Found {
-        symbol: &arguments.symbol,
+        symbol: &written.join(", "),
+        dependants: dependants.collect::<Result<_, _>>()?,
+        test_files: TestFiles::of(&definitions.examined, allowance, context)?,
+        only_tests: arguments.tests,
+        importers: importers(&definitions.examined),
         definitions,
-        dependants,
         account,
-        importers,
         context,
     };
     let window = Window::new(arguments.offset, arguments.limit);
@@ -137,6 +156,9 @@ struct Found<'c> {
     symbol: &'c str,
     definitions: Definitions<'c>,
     dependants: Vec<Dependants<'c>>,
+    test_files: TestFiles<'c>,
+    /// The text leaves out all but the tests.
+    only_tests: bool,
     account: Account<'c>,
     importers: Vec<&'c str>,
     context: &'c Context<'c>,

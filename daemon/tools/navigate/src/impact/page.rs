@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
+use super::test_files::TestFile;
 use super::{Dependants, Found};
 use crate::unproved::Unproved;
 
@@ -40,13 +41,17 @@ impl<'c> Found<'c> {
             overridden_by: overriders.collect(),
             tests: self.rows(window, |it| &it.tests),
             tests_searched_to_depth: self.dependants.iter().filter_map(|it| it.stopped_at).min(),
+            test_files: window.of(&self.test_files.files),
+            tests_unbounded: &self.test_files.open_ends,
+            test_files_cut_short: self.test_files.is_cut_short,
             import_dependents: window.of(&self.importers),
             total_affected: affected.len() + self.importers.len(),
             unproved: Unproved::new(self.definitions.examined[0], &self.account, doubts, doubts),
-            rest: window.rest(totals.longest_list(context.settings.format)),
+            rest: window.rest(self.longest_list(&totals)),
             totals,
             notes: AttachedNotes::of(&self.definitions.examined, context),
             whole: self,
+            window,
         }
     }
 
@@ -58,8 +63,26 @@ impl<'c> Found<'c> {
             uses: sum(|it| it.uses.len()),
             overridden_by: sum(|it| it.overriders.len()),
             tests: sum(|it| it.tests.len()),
+            test_files: self.test_files.files.len(),
             import_dependents: self.importers.len(),
         }
+    }
+
+    /// Of those that the view lists. The text only counts the importers and the single tests.
+    fn longest_list(&self, totals: &Totals) -> usize {
+        let code = [
+            totals.high,
+            totals.medium,
+            totals.uses,
+            totals.overridden_by,
+        ];
+        let code = code.into_iter().fold(0, usize::max);
+        let others = match self.context.settings.format {
+            Format::Json => code.max(totals.tests).max(totals.import_dependents),
+            Format::Text | Format::Document if self.only_tests => 0,
+            Format::Text | Format::Document => code,
+        };
+        others.max(totals.test_files)
     }
 
     /// One list of every definition, cut to the window. Each item comes with its definition's index.
@@ -92,24 +115,6 @@ impl<'c> Found<'c> {
     }
 }
 
-impl Totals {
-    /// The text view only counts the importers.
-    fn longest_list(&self, format: Format) -> usize {
-        let importers = match format {
-            Format::Json => self.import_dependents,
-            Format::Text | Format::Document => 0,
-        };
-        let lengths = [
-            self.high,
-            self.medium,
-            self.uses,
-            self.overridden_by,
-            self.tests,
-        ];
-        lengths.into_iter().fold(importers, usize::max)
-    }
-}
-
 #[derive(Serialize)]
 pub(super) struct Impact<'c> {
     symbol: &'c str,
@@ -119,11 +124,14 @@ pub(super) struct Impact<'c> {
     pub impact: Levels<'c>,
     pub uses: Vec<Row<'c>>,
     pub overridden_by: Vec<Overrider<'c>>,
-    pub tests: Vec<Row<'c>>,
+    tests: Vec<Row<'c>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tests_searched_to_depth: Option<u32>,
+    test_files: &'c [TestFile<'c>],
+    tests_unbounded: &'c [String],
+    test_files_cut_short: bool,
     import_dependents: &'c [&'c str],
-    pub total_affected: usize,
+    total_affected: usize,
     totals: Totals,
     #[serde(flatten)]
     pub unproved: Unproved<'c, 'c>,
@@ -133,6 +141,8 @@ pub(super) struct Impact<'c> {
     pub notes: AttachedNotes,
     #[serde(skip)]
     pub whole: &'c Found<'c>,
+    #[serde(skip)]
+    pub window: Window,
 }
 
 #[derive(Serialize)]
@@ -151,6 +161,7 @@ struct Totals {
     uses: usize,
     overridden_by: usize,
     tests: usize,
+    test_files: usize,
     import_dependents: usize,
 }
 

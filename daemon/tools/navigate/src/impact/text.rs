@@ -1,26 +1,35 @@
 //! The text view of `impact_analysis`.
 
-use fgd_toolkit::text::counted;
+use fgd_toolkit::text::{counted, some_of};
 use fgd_toolkit::{
-    Answer, Document, Hint, Mention, Place, Reached, line, listed, shown, write_by_file,
+    Answer, Document, Hint, Mention, Place, Reached, anchor, line, listed, shown, write_by_file,
 };
-use rustc_hash::FxHashSet;
 
-use super::Dependants;
 use super::page::{Impact, Row};
-use crate::unproved::{none_found, uses_heading};
+use crate::unproved::{is_covered, none_found, uses_heading};
 
 /// The importers of a file are named when they are this few.
 const NAMED_IMPORTERS: usize = 5;
 
 impl Answer for Impact<'_> {
     fn write(&self, out: &mut Document) {
-        let lists = [
-            &self.impact.high,
-            &self.impact.medium,
-            &self.uses,
-            &self.tests,
-        ];
+        self.whole.test_files.write(self.window, out);
+        if !self.whole.only_tests {
+            out.blank_line();
+            self.write_code(out);
+        } else if self.whole.definitions.total > 1 {
+            let definitions = self.definitions.definitions.iter();
+            let names = Vec::from_iter(definitions.map(|it| anchor(it.symbol)));
+            line!(out, "these are the tests of {}", some_of(&names));
+        }
+        self.rest.write(out);
+        self.notes.write(out);
+    }
+}
+
+impl<'c> Impact<'c> {
+    fn write_code(&self, out: &mut Document) {
+        let lists = [&self.impact.high, &self.impact.medium, &self.uses];
         let has_rows = |index| {
             lists
                 .iter()
@@ -44,14 +53,11 @@ impl Answer for Impact<'_> {
                 " lists them)",
             )),
         }
+        let is_whole = !self.rest.is_cut() && is_covered(&self.whole.definitions);
         self.unproved
-            .write(self.total_affected > self.whole.importers.len(), out);
-        self.rest.write(out);
-        self.notes.write(out);
+            .write(is_whole.then_some("the direct uses are complete"), out);
     }
-}
 
-impl<'c> Impact<'c> {
     fn write_dependants(&self, out: &mut Document, index: usize) {
         let whole = self.whole;
         let symbol = whole.definitions.examined[index];
@@ -62,6 +68,8 @@ impl<'c> Impact<'c> {
         };
         if all.all().next().is_none() {
             out.line(none_found(symbol, &whole.account, whole.context));
+        } else if all.callers.is_empty() && all.uses.is_empty() {
+            out.line("its proved uses are all in tests");
         }
         let mut write_section = |heading: String, total: usize, rows: &[Row<'c>]| {
             if total > 0 {
@@ -79,7 +87,6 @@ impl<'c> Impact<'c> {
         let heading = format!("MEDIUM: {indirect} indirect");
         write_section(heading, indirect, &self.impact.medium);
         self.write_overriders(out, index);
-        self.write_tests(out, all, own(&self.tests));
     }
 
     fn write_row(&self, out: &mut Document, Reached { usage, depth, .. }: Reached<'c>) {
@@ -93,7 +100,10 @@ impl<'c> Impact<'c> {
             None => usage.via.remark(),
         };
         let remark = remark.map(|remark| format!("  [{remark}]"));
-        out.row(mention.place(), (mention.owner().label(), reaches, remark));
+        out.row(
+            mention.place(),
+            (mention.owner().short_label(), reaches, remark),
+        );
     }
 
     fn write_overriders(&self, out: &mut Document, index: usize) {
@@ -107,43 +117,5 @@ impl<'c> Impact<'c> {
         let shown = shown(methods.clone().count(), total);
         line!(out, "overridden by {total}{shown}");
         write_by_file(out, methods.map(|method| (method, method.detail().line)));
-    }
-
-    fn write_tests(&self, out: &mut Document, all: &Dependants<'_>, mut tests: Vec<Reached<'_>>) {
-        let within = all.stopped_at.map(|depth| {
-            let steps = counted(depth as usize, "step");
-            (
-                format!(" within {steps} ("),
-                Hint::parameter("max_depth"),
-                " looks further)",
-            )
-        });
-        let total = all.tests.len();
-        if total == 0 {
-            if all.all().next().is_some() {
-                out.line(("no test is proved to reach it", within));
-            }
-            return;
-        }
-        let files: FxHashSet<_> = all.tests.iter().map(|test| test.symbol.file.id()).collect();
-        let helpers = all.tests.iter().filter(|test| !test.is_runnable()).count();
-        let and_helpers = if helpers > 0 {
-            format!(" and {}", counted(helpers, "helper"))
-        } else {
-            String::new()
-        };
-        let runnable = counted(total - helpers, "test");
-        let heading = format!(
-            "{runnable}{and_helpers} in {}",
-            counted(files.len(), "file")
-        );
-        out.line((heading, within, shown(tests.len(), total).to_string()));
-        tests.sort_by_key(|test| (test.symbol.file.path(), test.usage.site.id));
-        write_by_file(
-            out,
-            tests
-                .iter()
-                .map(|test| (test.symbol, test.usage.site.line())),
-        );
     }
 }

@@ -1,5 +1,6 @@
-//! `read_code`: lines of files, the bodies of symbols, or outlines.
+//! `read_code`: lines of files, the bodies of symbols, outlines, or folders.
 
+mod folder;
 mod outline;
 mod target;
 mod text;
@@ -10,6 +11,7 @@ use fgd_toolkit::{
 };
 use serde::Serialize;
 
+use self::folder::Folder;
 use self::outline::Outline;
 use self::target::{LineRange, Target, find_target, split_range};
 use self::text::{Body, Lines};
@@ -17,6 +19,8 @@ use self::text::{Body, Lines};
 const MOST_TARGETS: usize = 30;
 /// Kept free for the heading of each further target.
 const HEADING_BYTES: usize = 400;
+/// The default budget for the outlines of a folder.
+const FOLDER_BYTES: usize = 16_000;
 
 pub fn run(arguments: ReadCode, context: &Context<'_>) -> Result<Reply, ToolError> {
     let written = arguments.target.iter().chain(&arguments.targets);
@@ -40,7 +44,7 @@ pub fn run(arguments: ReadCode, context: &Context<'_>) -> Result<Reply, ToolErro
             "read_code needs `target`, a file or a symbol, or several as `targets`.",
         )),
         [only] => match reader.read(only, budget, window)? {
-            Reading::Outline(_) => {
+            Reading::Outline(_) | Reading::Folder(_) => {
                 let page = |window| reader.read_or_miss(only, budget, window);
                 Ok(Reply::page(window, context, page))
             }
@@ -75,6 +79,11 @@ impl<'c> Reader<'c> {
                 let file = symbols[0].file.path();
                 Reading::Outline(Outline::of(file, Some(symbols[0]), window, context))
             }
+            Target::Folder(folder) if arguments.structure => {
+                let bytes = bytes.min(arguments.source_bytes.unwrap_or(FOLDER_BYTES));
+                Reading::Folder(Folder::outlined(folder, window, bytes, context))
+            }
+            Target::Folder(folder) => Reading::Folder(Folder::listing(folder, window, context)),
             Target::File(file) => Reading::Lines(Lines::of(&file, range, bytes, context)?),
             Target::Symbols(symbols) => {
                 let allowance = Allowance {
@@ -116,6 +125,7 @@ enum Reading<'c> {
     Lines(Lines),
     Body(Body<'c>),
     Outline(Outline<'c>),
+    Folder(Folder<'c>),
     Miss {
         found: bool,
         target: String,
@@ -128,6 +138,7 @@ impl Reading<'_> {
         match self {
             Reading::Lines(lines) => lines.excerpt.size,
             Reading::Body(body) => body.excerpt.size,
+            Reading::Folder(folder) => folder.size,
             Reading::Outline(_) | Reading::Miss { .. } => 0,
         }
     }
@@ -139,6 +150,7 @@ impl Answer for Reading<'_> {
             Reading::Lines(lines) => lines.write(out),
             Reading::Body(body) => body.write(out),
             Reading::Outline(outline) => outline.write(out),
+            Reading::Folder(folder) => folder.write(out),
             Reading::Miss { error, .. } => out.verbatim(error),
         }
     }

@@ -12,7 +12,7 @@ const DEEPEST_INDENT: usize = 8;
 pub struct Outline<'c> {
     found: bool,
     mode: &'static str,
-    file: String,
+    pub file: String,
     symbols: Vec<Entry<'c>>,
     count: usize,
     total: usize,
@@ -58,6 +58,14 @@ impl<'c> Outline<'c> {
             total: symbols.len(),
             hint: within.is_none().then(|| no_graph(file, context).message),
             rest: window.rest(symbols.len()),
+        }
+    }
+
+    /// For an answer in which `offset` counts something other than its rows.
+    pub fn unpaged(self) -> Outline<'c> {
+        Outline {
+            rest: Rest::default(),
+            ..self
         }
     }
 }

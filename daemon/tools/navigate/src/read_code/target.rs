@@ -1,4 +1,4 @@
-//! What a target names: a file, some of its lines, or symbols.
+//! What a target names: a file, some of its lines, a folder, or symbols.
 
 use fgd_facts::{DeclId, path};
 use fgd_graph::Symbol;
@@ -9,6 +9,8 @@ use fgd_toolkit::{
 
 pub enum Target<'c> {
     File(String),
+    /// Empty for the root.
+    Folder(String),
     /// Never empty.
     Symbols(Vec<Symbol<'c>>),
 }
@@ -46,6 +48,13 @@ pub fn find_target<'c>(written: &str, context: &'c Context<'c>) -> Result<Target
     if let Some(file) = exact_file(written, context) {
         return Ok(Target::File(file));
     }
+    // Without a slash, a name is a symbol's before it is a folder's.
+    let folder = exact_folder(written, context);
+    if (written.contains(['/', '\\']) || written == ".")
+        && let Some(folder) = folder
+    {
+        return Ok(Target::Folder(folder));
+    }
     let symbols = match lookup_symbols(written, context) {
         Ok(symbols)
             if symbols
@@ -56,6 +65,9 @@ pub fn find_target<'c>(written: &str, context: &'c Context<'c>) -> Result<Target
         }
         other => other,
     };
+    if let Some(folder) = folder {
+        return Ok(Target::Folder(folder));
+    }
     if let Some(file) = lookup_file(written, context)? {
         return Ok(Target::File(file));
     }
@@ -74,4 +86,19 @@ pub fn find_target<'c>(written: &str, context: &'c Context<'c>) -> Result<Target
         }
         None => Err(missing_symbol(written, context)),
     }
+}
+
+/// The folder with kept files at this path, which is absolute or starts at the subfolder or the
+/// root.
+fn exact_folder(written: &str, context: &Context<'_>) -> Option<String> {
+    let snapshot = context.snapshot();
+    let has_files = |folder: &String| snapshot.files_in(folder).next().is_some();
+    if std::path::Path::new(written).is_absolute() {
+        return snapshot.locate(written).ok().filter(has_files);
+    }
+    let relative = written.replace('\\', "/");
+    let bases = [context.subfolder, ""].into_iter();
+    bases
+        .filter_map(|base| path::join(base, &relative))
+        .find(has_files)
 }

@@ -90,8 +90,15 @@ impl<'a, 'c> Doubts<'a, 'c> {
         }
     }
 
+    /// See [`Account::write_verdict`].
+    pub fn write_verdict(&self, all_clear: &str, out: &mut Document) {
+        self.account.write_verdict(all_clear, out);
+    }
+
+    /// Names the project's own files that were not read. Dependencies and build output are no cause
+    /// for doubt, so only JSON lists them.
     pub fn write_not_searched(&self, out: &mut Document) {
-        let paths = &self.account.not_searched;
+        let paths = &self.account.own_not_searched;
         if paths.is_empty() {
             return;
         }

@@ -5,10 +5,12 @@
 mod classify;
 mod doubts;
 mod family;
+mod keys;
 mod occurrence;
+mod verdict;
 mod words;
 
-use fgd_facts::DeclId;
+use fgd_facts::{DeclId, DeclKind};
 use fgd_graph::{Site, Symbol};
 use fgd_project::{ReadError, Skip};
 use rayon::prelude::*;
@@ -37,6 +39,14 @@ pub struct Account<'c> {
     pub not_searched: Vec<&'c str>,
     /// Indexing has not ended, so there may be files that nobody has seen.
     is_partial: bool,
+    /// Those of `not_searched` that are the project's own, unlike a `vendor` folder.
+    own_not_searched: Vec<&'c str>,
+    /// The names that were searched for.
+    words: Vec<String>,
+    /// How often they occur as whole words, if the account lists every occurrence.
+    occurrences: Option<usize>,
+    /// A framework or the language calls the symbol without naming it.
+    is_called_unnamed: bool,
 }
 
 /// Which occurrences an account lists.
@@ -85,6 +95,8 @@ impl<'c> Account<'c> {
         let mut account = Account {
             not_searched: context.snapshot().not_searched(),
             is_partial: !context.view.complete,
+            words: vec![classifier.word().to_owned()],
+            is_called_unnamed: family.symbols().any(is_called_unnamed),
             ..Account::default()
         };
         let mut paths = match classifier.word() {
@@ -106,12 +118,15 @@ impl<'c> Account<'c> {
             found.retain(|it| extent.covers(it.class));
             Ok(found)
         };
-        let scans: Vec<_> = paths
+        let scans: Vec<Result<Vec<_>, _>> = paths
             .par_iter()
             .with_min_len(FILES_FOR_ONE_THREAD)
             .map(scan)
             .collect();
         context.check_cancelled()?;
+        if extent == Extent::Whole {
+            account.occurrences = Some(scans.iter().flatten().map(Vec::len).sum());
+        }
         for (path, scan) in paths.into_iter().zip(scans) {
             match scan {
                 Ok(found) => found.into_iter().for_each(|it| account.add(it)),
@@ -120,8 +135,34 @@ impl<'c> Account<'c> {
             }
         }
         account.add_unspelled(&classifier, family, extent);
+        let unsearched = account.not_searched.iter().copied();
+        let own = unsearched.filter(|path| !context.snapshot().is_foreign(path));
+        account.own_not_searched = own.collect();
         account.rank(family);
         Ok(account)
+    }
+
+    /// Takes in the account of another name. The `definition` of each reference still counts within
+    /// its own name.
+    pub fn merge(&mut self, other: Account<'c>) {
+        self.references.extend(other.references);
+        self.possible.extend(other.possible);
+        self.mentions.extend(other.mentions);
+        self.mentions
+            .sort_by_key(|it| !it.medium().is_some_and(Medium::may_run));
+        self.elsewhere.extend(other.elsewhere);
+        for (paths, more) in [
+            (&mut self.not_searched, other.not_searched),
+            (&mut self.own_not_searched, other.own_not_searched),
+        ] {
+            paths.extend(more);
+            paths.sort_unstable();
+            paths.dedup();
+        }
+        self.is_partial |= other.is_partial;
+        self.words.extend(other.words);
+        self.occurrences = None;
+        self.is_called_unnamed |= other.is_called_unnamed;
     }
 
     fn add(&mut self, occurrence: Occurrence<'c>) {
@@ -199,6 +240,16 @@ impl<'c> Account<'c> {
     pub fn is_settled(&self) -> bool {
         !self.is_partial && self.possible.is_empty() && self.live_mentions().is_empty()
     }
+}
+
+/// A handler, a constructor, or a method such as `__eq__` or `toString`.
+fn is_called_unnamed(symbol: Symbol<'_>) -> bool {
+    let implicit = &symbol.file.rules().conventions.implicit_uses;
+    let is_special = implicit.special_names.has(symbol.name()) || implicit.hooks.has(symbol.name());
+    symbol.is_provided()
+        || (symbol.kind() == DeclKind::Method && is_special)
+        || (symbol.kind() == DeclKind::Constructor
+            && symbol.declaring_type().map(Symbol::name) != Some(symbol.name()))
 }
 
 fn is_module(symbol: Symbol<'_>) -> bool {

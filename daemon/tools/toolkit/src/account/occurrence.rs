@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use fgd_facts::{Access, FileType, UseKind, path};
+use fgd_facts::{Access, FileType, Token, UseKind, path};
 use fgd_graph::{File, Site, Symbol};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::Relation;
+use super::{Relation, keys};
 use crate::text::line_around;
 use crate::{Brief, Context, Document, Place, anchor, symbol_at};
 
@@ -233,16 +233,49 @@ impl<'c> Occurrence<'c> {
             Class::Possible => self.rule.map(|rule| format!("perhaps via {rule}")),
             _ => self.rule.map(|rule| format!("via {rule}")),
         };
-        let is_import = self.site.is_some_and(|site| site.kind().is_import());
-        let owner = if is_import { None } else { self.owner() };
+        let holders = self.holders().map(|holders| format!("  [under {holders}]"));
         out.row(
             self.place(),
             (
-                owner.map(|owner| (owner.label(), "  ")),
+                self.owner_label().map(|owner| (owner, "  ")),
                 self.text(),
                 label.map(|label| format!("  [{label}]")),
+                holders,
             ),
         );
+    }
+
+    /// Imports have no owner worth naming, and the names of tests are long and seldom needed.
+    fn owner_label(&self) -> Option<String> {
+        let is_import = self.site.is_some_and(|site| site.kind().is_import());
+        if is_import || path::role(self.path) == path::Role::Test {
+            return None;
+        }
+        self.owner().map(|owner| owner.short_label())
+    }
+
+    /// For the key of a literal whose target is not proved, what it sits under.
+    fn holders(&self) -> Option<String> {
+        if !matches!(self.class, Class::Possible | Class::Mention(Medium::String)) {
+            return None;
+        }
+        let start = self.offset as usize;
+        let end = start + self.length as usize;
+        keys::holders(&self.source, start, end, self.file?.facts())
+    }
+
+    /// Whether it is a request to a route of the symbol, and so does not name it.
+    pub fn is_request(&self) -> bool {
+        self.site.is_some_and(crate::is_request) && self.rule.is_some()
+    }
+
+    /// The other symbol that it declares, if it does.
+    pub fn declared(&self) -> Option<Symbol<'c>> {
+        let file = self.file?;
+        match file.facts().token_at(self.offset) {
+            Token::Declaration(decl) => Some(Symbol { file, decl }),
+            _ => None,
+        }
     }
 
     /// Writes a row for each line. Those of one file come together, where its first does.
@@ -286,6 +319,9 @@ impl Serialize for Occurrence<'_> {
         map.serialize_entry("line", &self.line)?;
         map.serialize_entry("column", &self.column())?;
         map.serialize_entry("text", &self.text())?;
+        if let Some(holders) = self.holders() {
+            map.serialize_entry("under", &holders)?;
+        }
         match self.class {
             Class::Reference {
                 target,

@@ -75,6 +75,12 @@ impl Passage {
         self
     }
 
+    /// How many bytes of an answer it takes when it is whole.
+    pub fn size(&self, context: &Context<'_>) -> usize {
+        let whole = self.excerpt(MAX_SOURCE_BYTES, context);
+        self.frame_bytes() + whole.map_or(0, |excerpt| excerpt.size)
+    }
+
     fn covers(&self, other: &Passage) -> bool {
         self.file == other.file
             && self.lines.contains(other.lines.start())
@@ -190,8 +196,7 @@ fn sizes_of_those_that_fit(
     let mut sizes = Vec::new();
     let mut promised = 0;
     for passage in passages {
-        let whole = passage.excerpt(MAX_SOURCE_BYTES, context);
-        let size = passage.frame_bytes() + whole.map_or(0, |excerpt| excerpt.size);
+        let size = passage.size(context);
         promised += size.min(if sizes.is_empty() {
             budget / 2
         } else {

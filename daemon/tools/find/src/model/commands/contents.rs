@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use fgd_search::{is_searchable, mask_credentials};
+use fgd_toolkit::Patterns;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::Searcher;
 use grep_searcher::sinks::UTF8;
 
 use super::{Command, Output, number};
-use crate::scope::Patterns;
 
 const SEARCH_TIME: Duration = Duration::from_secs(30);
 const LARGEST_PROGRAM: usize = 4 << 20;

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::Section;
 use super::page::{Callers, overlap};
-use crate::unproved::{none_found, uses_heading};
+use crate::unproved::{is_covered, none_found, uses_heading};
 
 impl Answer for Callers<'_, '_> {
     fn write(&self, out: &mut Document) {
@@ -37,7 +37,9 @@ impl Callers<'_, '_> {
 
     /// What follows the definitions. `arguments` go with the offset of the next page.
     pub fn write_rest(&self, out: &mut Document, arguments: Hint) {
-        self.unproved.write(self.total + self.uses_total > 0, out);
+        let is_whole = !self.rest.is_cut() && is_covered(self.incoming.definitions);
+        self.unproved
+            .write(is_whole.then_some("the direct uses are complete"), out);
         if !self.imported_by.is_empty() {
             let files = self.imported_by.iter().copied().map(Place::file);
             out.line(("its file is imported by ", listed(files)));

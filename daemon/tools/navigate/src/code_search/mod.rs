@@ -1,13 +1,24 @@
 //! `code_search`: symbols and passages that match a few words. The ranking is `fgd_search`'s.
+//! Exact text and regular expressions are searched for line by line.
+
+mod exact;
+mod scope;
 
 use fgd_search::{Hit, KINDS, Match, Query, SymbolSearch};
-use fgd_toolkit::catalogue::CodeSearch;
+use fgd_toolkit::catalogue::{CodeSearch, SearchMode};
 use fgd_toolkit::text::{clip, counted, joined};
 use fgd_toolkit::{
     Answer, Brief, Context, Document, Place, Reply, Rest, ToolError, Unsearched, Window, line,
     shown,
 };
 use serde::Serialize;
+
+use self::exact::{Matches, Pattern};
+use self::scope::Scope;
+
+/// The default limits. Ranked hits get worse quickly, but each exact match counts.
+const HITS: usize = 10;
+const LINES: usize = 60;
 
 #[derive(Serialize)]
 struct Results<'c> {
@@ -58,36 +69,47 @@ pub fn run(arguments: CodeSearch, context: &Context<'_>) -> Result<Reply, ToolEr
             clip(kind, 40)
         )));
     }
+    let scope = Scope::new(arguments.path.as_deref(), context)?;
+    let window = |default| Window::new(arguments.offset, arguments.limit.unwrap_or(default));
+    let pattern = match arguments.mode {
+        Some(SearchMode::Text) => Some(Pattern::text(&arguments.query)?),
+        Some(SearchMode::Regex) => Some(Pattern::regex(&arguments.query)?),
+        None if kind.is_none() => Pattern::implied_by(&arguments.query),
+        None | Some(SearchMode::Words) => None,
+    };
+    if let Some(pattern) = pattern {
+        let matches = Matches::of(&pattern, &scope, context)?;
+        if arguments.mode.is_some() || !matches.is_empty() {
+            let page = |window| matches.page(window);
+            return Ok(Reply::page(window(LINES), context, page));
+        }
+    }
     let query = Query::new(&arguments.query);
     let snapshot = context.snapshot();
-    let includes = |path: &str| context.in_scope(path);
-    Ok(Reply::page(
-        Window::new(arguments.offset, arguments.limit),
-        context,
-        |window| {
-            let search = SymbolSearch {
-                kind: kind.as_deref(),
-                includes: &includes,
-                offset: window.offset,
-                limit: window.limit,
-            };
-            let found = search.run(&snapshot.search, &snapshot.graph, &query);
-            let results: Vec<_> = found
-                .hits
-                .iter()
-                .map(|&hit| Found::new(hit, &query, context))
-                .collect();
-            let rest = window.rest(found.total);
-            Results {
-                count: results.len(),
-                results,
-                total: found.total,
-                partial: found.is_partial,
-                rest,
-                unsearched: Unsearched::of(context),
-            }
-        },
-    ))
+    let includes = |path: &str| scope.includes(path);
+    Ok(Reply::page(window(HITS), context, |window| {
+        let search = SymbolSearch {
+            kind: kind.as_deref(),
+            includes: &includes,
+            offset: window.offset,
+            limit: window.limit,
+        };
+        let found = search.run(&snapshot.search, &snapshot.graph, &query);
+        let results: Vec<_> = found
+            .hits
+            .iter()
+            .map(|&hit| Found::new(hit, &query, context))
+            .collect();
+        let rest = window.rest(found.total);
+        Results {
+            count: results.len(),
+            results,
+            total: found.total,
+            partial: found.is_partial,
+            rest,
+            unsearched: Unsearched::of(context),
+        }
+    }))
 }
 
 impl<'c> Found<'c> {

@@ -124,4 +124,10 @@ fn the_overview_names_frameworks_routes_models_and_the_real_entry_point() {
     assert_eq!(answer["routes"], json!({"/api": 1, "/health": 1}));
     assert_eq!(column(&answer["models"], "symbol"), ["Item"]);
     assert_eq!(answer["entry_points"], json!(["api/main.py"]));
+
+    let blinker = "//- app.py\nfrom blinker import signal\nstarted = signal('a')\nstarted.send()\n";
+    let answer = Session::of(blinker)
+        .json
+        .json("project_overview", json!({}));
+    assert!(!answer.to_string().contains("django"), "{answer}");
 }

@@ -12,7 +12,7 @@ mod rules;
 mod tests;
 mod wire;
 
-use fgd_graph::wiring::{FrameworkId, Frameworks, Injection, Joined, Wiring};
+use fgd_graph::wiring::{ChannelLinks, FrameworkId, Frameworks, Injection, Route, Wiring};
 use fgd_graph::{DeclRef, Graph, Inspector};
 
 pub use crate::by_name::{is_called_by_name, is_loaded_by_name};
@@ -34,7 +34,11 @@ impl Frameworks for BuiltIn {
         hooks::injection(inspector, param)
     }
 
-    fn join(&self, graph: &Graph) -> Joined {
+    fn routes(&self, graph: &Graph) -> Vec<Route> {
+        join::whole_routes(&graph.wired_files())
+    }
+
+    fn join(&self, graph: &Graph) -> ChannelLinks {
         join::join(graph)
     }
 }

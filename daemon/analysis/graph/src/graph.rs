@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use fgd_facts::{FileId, Module, ModuleResolver, Name};
 use rustc_hash::FxHashMap;
@@ -30,7 +30,7 @@ pub struct Graph {
     pub(crate) used: Postings,
     pub(crate) frameworks: Option<&'static dyn Frameworks>,
     /// Shared with earlier graphs until the wiring of a file changes.
-    pub(crate) joined: Arc<OnceLock<Joined>>,
+    pub(crate) joined: Arc<Joined>,
 }
 
 impl Graph {

@@ -2,6 +2,8 @@
 //!
 //! The graph stores these and knows no framework. A [`Frameworks`] works them out.
 
+use std::sync::OnceLock;
+
 use fgd_facts::{FileId, Name, UseId};
 use serde::{Deserialize, Serialize};
 
@@ -17,8 +19,12 @@ pub trait Frameworks: Sync {
     /// What fills in a parameter of a test or of a decorated function, which has no written type.
     fn injection(&self, inspector: &mut Inspector<'_, '_>, param: DeclRef) -> Option<Injection>;
 
-    /// Connects the wiring of all files. It runs when a query first needs the result.
-    fn join(&self, graph: &Graph) -> Joined;
+    /// Applies the mounts of all files to their routes. It runs when a query first needs them.
+    fn routes(&self, graph: &Graph) -> Vec<Route>;
+
+    /// Connects the requests and consumers of all files to what they reach. It runs when a query
+    /// first needs such a link.
+    fn join(&self, graph: &Graph) -> ChannelLinks;
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -144,7 +150,7 @@ pub struct Request {
     pub is_proved: bool,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Destination {
     Url {
         method: Option<String>,
@@ -180,24 +186,29 @@ pub struct Route {
     pub handler: SymbolId,
 }
 
-/// The routes of a project, and the links that lead through a channel.
+/// What the wiring of all files adds up to. Each part is worked out when it is first needed.
 #[derive(Default)]
-pub struct Joined {
-    pub(crate) routes: Vec<Route>,
+pub(crate) struct Joined {
+    pub routes: OnceLock<Vec<Route>>,
+    pub links: OnceLock<ChannelLinks>,
+}
+
+/// The links that lead through a channel.
+#[derive(Default)]
+pub struct ChannelLinks {
     /// Sorted by target.
     pub(crate) incoming: Vec<(FileId, FrameworkLink)>,
     /// The same, sorted by file and site.
     pub(crate) outgoing: Vec<(FileId, FrameworkLink)>,
 }
 
-impl Joined {
-    pub fn new(routes: Vec<Route>, mut links: Vec<(FileId, FrameworkLink)>) -> Joined {
+impl ChannelLinks {
+    pub fn new(mut links: Vec<(FileId, FrameworkLink)>) -> ChannelLinks {
         links.sort_by_key(|&(file, link)| (file, link.site, link.target, !link.is_proved));
         links.dedup_by_key(|&mut (file, link)| (file, link.site, link.target));
         let mut incoming = links.clone();
         incoming.sort_by_key(|(_, link)| link.target);
-        Joined {
-            routes,
+        ChannelLinks {
             incoming,
             outgoing: links,
         }

@@ -6,17 +6,19 @@ mod templates;
 mod url;
 
 use fgd_graph::Graph;
-use fgd_graph::wiring::{FrameworkLink, Joined, Provider};
+use fgd_graph::wiring::{ChannelLinks, FrameworkLink, Provider};
 use rustc_hash::FxHashMap;
 
-pub use self::mounts::join_with_slash;
+pub use self::mounts::{join_with_slash, whole_routes};
 pub use self::table::{Matches, RouteTable};
 pub use self::url::{METHODS, is_request};
 
-pub fn join(graph: &Graph) -> Joined {
+pub fn join(graph: &Graph) -> ChannelLinks {
     let files = graph.wired_files();
-    let routes = mounts::whole_routes(&files);
-    let table = RouteTable::new(&routes);
+    let routes = graph.routes();
+    let table = RouteTable::new(routes);
+    // Tests send the same few requests many times over.
+    let mut matched = FxHashMap::default();
     let mut providers: FxHashMap<_, Vec<&Provider>> = FxHashMap::default();
     for provider in files.iter().flat_map(|(_, wiring)| &wiring.providers) {
         providers.entry(provider.key).or_default().push(provider);
@@ -37,8 +39,11 @@ pub fn join(graph: &Graph) -> Joined {
             }
         }
         for request in &wiring.requests {
-            let matches = table.routes_to(&request.destination);
-            for position in matches.routes {
+            let destination = &request.destination;
+            let matches = matched
+                .entry(destination)
+                .or_insert_with(|| table.routes_to(destination));
+            for &position in &matches.routes {
                 let route = &routes[position];
                 let link = FrameworkLink {
                     site: request.site,
@@ -50,5 +55,5 @@ pub fn join(graph: &Graph) -> Joined {
             }
         }
     }
-    Joined::new(routes, links)
+    ChannelLinks::new(links)
 }

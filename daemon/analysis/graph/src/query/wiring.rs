@@ -4,13 +4,16 @@ use fgd_facts::FileId;
 
 use super::{Edge, File, Site, Symbol};
 use crate::postings::key;
-use crate::wiring::{FrameworkId, FrameworkLink, Joined, Route, Wiring};
+use crate::wiring::{ChannelLinks, FrameworkId, FrameworkLink, Route, Wiring};
 use crate::{Graph, LinkRole};
 
 impl Graph {
     /// Every route, by the path and the line of its declaration.
     pub fn routes(&self) -> &[Route] {
-        &self.joined().routes
+        let mount = || self.frameworks.map(|all| all.routes(self));
+        self.joined
+            .routes
+            .get_or_init(|| mount().unwrap_or_default())
     }
 
     /// The files in which a framework's rule found something to join, by path.
@@ -26,9 +29,9 @@ impl Graph {
         self.frameworks.map_or("", |all| all.name(framework))
     }
 
-    fn joined(&self) -> &Joined {
+    fn channel_links(&self) -> &ChannelLinks {
         let join = || self.frameworks.map(|all| all.join(self));
-        self.joined.get_or_init(|| join().unwrap_or_default())
+        self.joined.links.get_or_init(|| join().unwrap_or_default())
     }
 
     fn joined_edge(&self, file: FileId, link: FrameworkLink) -> Option<Edge<'_>> {
@@ -57,7 +60,7 @@ impl<'g> File<'g> {
         if !sites.any(is_wanted) {
             return Vec::new();
         }
-        let links = &self.graph.joined().outgoing;
+        let links = &self.graph.channel_links().outgoing;
         let first = links.partition_point(|(file, _)| *file < self.id());
         let own = links[first..]
             .iter()
@@ -92,7 +95,7 @@ impl<'g> Symbol<'g> {
             return Vec::new();
         }
         let graph = self.file.graph;
-        let links = &graph.joined().incoming;
+        let links = &graph.channel_links().incoming;
         let first = links.partition_point(|(_, link)| link.target < self.id());
         let own = links[first..]
             .iter()

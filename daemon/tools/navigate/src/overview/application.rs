@@ -60,8 +60,12 @@ impl Application {
             routes.filter(|route| graph.symbol(route.handler).is_some_and(is_shown)),
         );
         let wirings = product.iter().filter_map(|file| file.wiring());
+        // Any `signal.send()` counts as Django's, so only one that has a receiver shows a framework.
+        let providers = wirings.clone().flat_map(|wiring| &wiring.providers);
+        let provided: FxHashSet<_> = providers.map(|provider| provider.key).collect();
         let consumers = wirings.flat_map(|wiring| &wiring.consumers);
-        let consumers = consumers.filter(|it| it.is_proved).map(|it| it.framework);
+        let consumers = consumers.filter(|it| it.is_proved && provided.contains(&it.key));
+        let consumers = consumers.map(|it| it.framework);
         let mut frameworks = Vec::from_iter(routes.iter().map(|it| it.framework).chain(consumers));
         frameworks.sort_unstable();
         frameworks.dedup();

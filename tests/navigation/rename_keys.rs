@@ -179,6 +179,23 @@ export const line: Shape = { «kind|form»: 'line' };
 }
 
 #[test]
+fn a_key_that_some_case_lacks_belongs_to_its_own_case() {
+    check(
+        "a.ts:4",
+        "width",
+        "//- a.ts
+type Shape =
+  | { kind: 'dot' }
+  | { kind: 'line';
+      «size|width»: number }
+  | { size: number; kind: 'ring' };
+export const line: Shape = { kind: 'line', «size|width»: 1 };
+export const ring: Shape = { kind: 'ring', size: 1 };
+",
+    );
+}
+
+#[test]
 fn a_type_and_a_value_of_one_name_change_together() {
     check(
         "a.ts:1",

@@ -253,6 +253,29 @@ fn what_is_not_proved_is_edited_only_as_include_says() {
 }
 
 #[test]
+fn the_answer_accounts_for_what_is_left_of_the_old_name() {
+    let mut session = Session::of(
+        "//- a.py
+def pay(): ...  # pay
+def refund(): ...
+//- b.py
+def pay(): ...
+",
+    );
+    let mut rename = |symbol: &str| {
+        let arguments =
+            json!({"symbol": symbol, "to": format!("{}2", &symbol[5..]), "apply": true});
+        session.text.answer("rename", arguments)
+    };
+    assert_has(
+        &rename("a.py#pay"),
+        "1 edit in 1 file: a.py\nevery pay that grep still finds (2):\n\
+         1 proved to be something else, in b.py\n1 in comments and docs",
+    );
+    assert_has(&rename("a.py#refund"), "refund is now written nowhere");
+}
+
+#[test]
 fn a_refusal_names_its_cause() {
     let mut session = Session::of(
         "//- a.py

@@ -86,7 +86,8 @@ fn a_path_and_a_kind_narrow_the_list_and_wrong_ones_are_named() {
         session
             .text
             .answer("unused", json!({"path": "shop/cart.py", "kind": "Class"})),
-        "1 unused\nshop/cart.py\n  15-16 DeadInvoice  class"
+        "1 unused\nshop/cart.py\n  15-16 DeadInvoice  class\nchecked 4 symbols, fields and variants \
+         aside; each of the rest is used by live code or run by the language or a framework"
     );
     assert_has(
         &session.text.error("unused", json!({"kind": "x"})),
@@ -240,6 +241,99 @@ package main
 func umask(mask int) int { return 0 }
 "#,
         &["deadGo"],
+        &[],
+    );
+}
+
+#[test]
+fn what_has_no_use_and_may_be_live_is_shown_with_the_reason() {
+    let mut session = Session::of(PYTHON);
+    let answer = session
+        .text
+        .answer("unused", json!({"path": "shop/cart.py"}));
+    for part in [
+        "Cart.guessed  see shop/main.py:8",
+        "Cart.in_template  see templates/cart.html:1",
+        "its name may be computed:",
+        "Visitor.onsum",
+        "through a supertype:",
+        "Page.handle_data",
+    ] {
+        assert_has(&answer, part);
+    }
+    let whole = session.json.json("unused", json!({}));
+    assert_eq!(
+        column(&whole["withheld"], "symbol"),
+        ["guessed", "in_template", "onsum"]
+    );
+}
+
+#[test]
+fn a_workspace_package_keeps_only_what_the_others_use() {
+    check(
+        r#"
+//- package.json
+{"private": true, "workspaces": ["web", "lib"]}
+//- lib/package.json
+{"name": "@shop/lib", "main": "index.ts"}
+//- lib/index.ts
+export * from "./money";
+//- lib/money.ts
+export function round() {}
+declare module "editor" { interface Commands { undo(): void } }
+export function deadExport() {}
+//- web/package.json
+{"private": true, "dependencies": {"@shop/lib": "*"}}
+//- web/main.ts
+import { round } from "@shop/lib";
+round();
+"#,
+        &["deadExport"],
+        &[],
+    );
+}
+
+#[test]
+fn a_method_behind_an_interface_is_as_live_as_the_calls_through_that() {
+    check(
+        r#"
+//- go.mod
+module example.com/app
+//- main.go
+package main
+type Store interface { Load(); Reset(); Close() }
+type disk struct{}
+func (disk) Load() {}
+func (disk) Reset() {}
+func (disk) Close() {}
+func (disk) TableName() {}
+func open() Store { return disk{} }
+func main() { open().Load() }
+//- main_test.go
+package main
+func TestReset() { open().Reset() }
+"#,
+        &[],
+        &["Reset", "Reset"],
+    );
+}
+
+#[test]
+fn a_getter_with_a_parameter_is_no_property_and_an_embedded_file_is_data() {
+    check(
+        r#"
+//- index.php
+<?php
+require 'Carts.php';
+new Carts(file_get_contents('sample.go'));
+//- Carts.php
+<?php
+class Carts { function getTotal() {} function getById($id) {} }
+//- sample.go
+package sample
+func example() {}
+"#,
+        &["getById"],
         &[],
     );
 }

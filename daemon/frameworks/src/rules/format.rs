@@ -34,6 +34,8 @@ pub struct ByName {
     pub folders: String,
     pub functions: String,
     pub methods: String,
+    /// Methods that are called with no argument.
+    pub getters: String,
 }
 
 /// Code in `hooks` that runs for each file of the ecosystem.

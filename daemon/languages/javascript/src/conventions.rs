@@ -35,7 +35,7 @@ pub const CONVENTIONS: Conventions = Conventions {
     },
     packaging: Packaging {
         build_files: Names("package.json"),
-        is_application: |package| is_private(&manifest(package)) || entry_paths(package).is_empty(),
+        is_application,
         entry_paths,
         // Top-level names are published through the entry files.
         publishes: |symbol| !symbol.is_top_level && !symbol.is_hidden(),
@@ -48,6 +48,16 @@ fn manifest(package: &Package<'_>) -> Value {
 
 fn is_private(manifest: &Value) -> bool {
     manifest["private"] == true
+}
+
+/// A package whose entries are all uncompiled TypeScript is for its workspace alone, unless it says
+/// how it is published.
+fn is_application(package: &Package<'_>) -> bool {
+    let manifest = manifest(package);
+    let paths = entry_paths(package);
+    let is_source = |path: &String| Names("*.ts *.tsx").has(path) && !path.ends_with(".d.ts");
+    let is_packed = !manifest["files"].is_null() || !manifest["publishConfig"].is_null();
+    is_private(&manifest) || paths.is_empty() || (paths.iter().all(is_source) && !is_packed)
 }
 
 fn entry_paths(package: &Package<'_>) -> Vec<String> {

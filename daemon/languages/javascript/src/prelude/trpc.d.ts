@@ -9,10 +9,10 @@ declare module "@trpc/server" {
     mutate(input?: Input, options?: unknown): Promise<Output>;
     fetch(input?: Input, options?: unknown): Promise<Output>;
     useQuery(input?: Input, options?: unknown): UseQueryResult<Output>;
-    useMutation(options?: MutationOptions<Output, Input>): UseMutationResult<Output, never, Input>;
-    queryOptions<Selected = Output>(input?: Input, options?: QueryOptions<Output, Selected>): QueryOptions<Output, Selected>;
+    useMutation(options?: MutationOptions<Output, never, Input>): UseMutationResult<Output, never, Input>;
+    queryOptions<Selected = Output>(input?: Input, options?: QueryOptions<Output, never, Selected>): QueryOptions<Output, never, Selected>;
     infiniteQueryOptions(input?: Input, options?: unknown): unknown;
-    mutationOptions(options?: MutationOptions<Output, Input>): MutationOptions<Output, Input>;
+    mutationOptions(options?: MutationOptions<Output, never, Input>): MutationOptions<Output, never, Input>;
     queryFilter(input?: Input, filters?: unknown): unknown;
     invalidate(input?: Input, ...options: unknown[]): unknown;
   }

@@ -23,7 +23,7 @@ declare module "zod" {
     data: Output;
   }
   type ZodTypeAny = ZodType<unknown>;
-  type ZodSchema<Output> = ZodType<Output>;
+  export { ZodType as ZodSchema };
   type output<Schema extends ZodTypeAny> = Schema["_output"];
   type input<Schema extends ZodTypeAny> = Schema["_input"];
   export { output as infer, output as TypeOf };

@@ -44,6 +44,19 @@ own();                                      // -> value
 }
 
 #[test]
+fn a_part_of_a_library_component_is_named_by_the_property_that_holds_it() {
+    check(
+        "//- menu.tsx
+import { Menu } from 'widgets';
+export const Dropdown = () => null;
+Dropdown.Target = Menu.Target;
+const own = <Dropdown.Target />;   // -> Dropdown.Target
+const theirs = <Menu.Target />;    // -> likely external
+",
+    );
+}
+
+#[test]
 fn the_fields_of_a_zod_schema_are_those_of_its_values() {
     check(
         "//- user.ts

@@ -120,7 +120,9 @@ writable<Cart>().subscribe((cart) =>   // -> external; external
 #[test]
 fn a_query_holds_what_its_function_fetches() {
     check_with_cart(
-        "import { useMutation, useQuery } from '@tanstack/react-query';
+        "import { useMutation, useQuery, UseQueryOptions } from '@tanstack/react-query';
+declare const options: UseQueryOptions<Invoice, Error, Cart>;
+useQuery(options).data.total();                // -> external; shop.ts Cart.total
 declare const load: () => Promise<Cart>;
 useQuery({ queryFn: load }).data.total();      // -> external; shop.ts Cart.total
 useMutation({ mutationFn: load }).data.total();   // -> external; shop.ts Cart.total

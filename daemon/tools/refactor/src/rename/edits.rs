@@ -20,6 +20,8 @@ pub struct Plan<'c> {
     pub left_over: Account<'c>,
     /// How many of those possible uses are the target's siblings and their uses. They come first.
     pub siblings: usize,
+    /// The occurrences of the old name that are proved to need no edit.
+    pub kept: Vec<Occurrence<'c>>,
     old: &'c str,
     new: String,
 }
@@ -70,6 +72,7 @@ impl<'c> Plan<'c> {
             moves: moves(target, new),
             left_over: account,
             siblings: 0,
+            kept: Vec::new(),
             old: target.name,
             new: new.to_owned(),
         };
@@ -94,6 +97,7 @@ impl<'c> Plan<'c> {
                 }
                 Some(change) => plan.push(at, change),
                 None if at.class == Class::Possible => plan.left_over.possible.push(at),
+                None if plan.start_of_old_name(&at).is_some() => plan.kept.push(at),
                 None => {}
             }
         }

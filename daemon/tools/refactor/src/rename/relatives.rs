@@ -2,7 +2,7 @@
 
 use fgd_facts::{DeclKind, Flags, Form, Overloads, Token};
 use fgd_graph::{LinkRole, Site, Symbol};
-use fgd_toolkit::word_of;
+use fgd_toolkit::{Family, word_of};
 
 use super::target::is_member;
 
@@ -127,4 +127,5 @@ fn are_cases_of_one_type<'c>(one: Symbol<'c>, other: Symbol<'c>) -> bool {
         && one
             .parent()
             .is_some_and(|it| it.kind() == DeclKind::TypeAlias)
+        && Family::of(&[one]).contains(other)
 }

@@ -1,7 +1,9 @@
 //! The answer once the client has written the edits.
 
+use std::collections::BTreeSet;
+
 use fgd_toolkit::text::counted;
-use fgd_toolkit::{Answer, Context, Document, Hint, Reply, ToolError, line};
+use fgd_toolkit::{Answer, Context, Document, Hint, Part, Place, Reply, ToolError, line, listed};
 use serde::{Deserialize, Serialize};
 
 use super::edits::Plan;
@@ -20,7 +22,25 @@ pub struct Summary {
     unresolved_total: usize,
     mentions_total: usize,
     old: String,
+    /// The first of those, as they were written.
+    left_alone: Vec<Left>,
+    /// How often the old name is left where it is proved to be something else, and in which files.
+    elsewhere_total: usize,
+    elsewhere_files: Vec<String>,
+    /// In comments and docs.
+    inert_total: usize,
+    not_searched_total: usize,
 }
+
+#[derive(Serialize, Deserialize)]
+struct Left {
+    file: String,
+    line: u32,
+    text: String,
+}
+
+/// How many files, and how many of the places that were left alone, the answer names.
+const NAMED: usize = 10;
 
 impl Summary {
     pub fn of(target: &Target<'_>, to: &str, plan: &Plan<'_>) -> Summary {
@@ -28,7 +48,23 @@ impl Summary {
             let moved = plan.moves.iter().find(|moved| moved.from == path);
             moved.map_or(path, |moved| &moved.to).to_owned()
         };
+        let left = &plan.left_over;
+        let doubts = left.possible.iter().chain(left.live_mentions());
+        let left_alone = doubts.take(NAMED).map(|it| Left {
+            file: new_path(it.path),
+            line: it.line,
+            text: it.text(),
+        });
+        // `{ total }` keeps the old name on one side.
+        let spelled_out = plan.edits.iter().filter(|edit| edit.new != to);
+        let kept = Vec::from_iter(plan.kept.iter().chain(spelled_out.map(|edit| &edit.at)));
+        let elsewhere_files = BTreeSet::from_iter(kept.iter().map(|it| it.path));
         Summary {
+            left_alone: left_alone.collect(),
+            elsewhere_total: kept.len(),
+            elsewhere_files: elsewhere_files.into_iter().map(new_path).collect(),
+            inert_total: left.mentions.len() - left.live_mentions().len(),
+            not_searched_total: left.not_searched.len(),
             symbol: target.symbol.qualified_name(),
             to: to.to_owned(),
             total: plan.edits.len(),
@@ -42,9 +78,53 @@ impl Summary {
         }
     }
 
+    /// Accounts for every whole-word occurrence of the old name that is left.
+    fn write_remains(&self, out: &mut Document) {
+        let old = &self.old;
+        let doubts = self.unresolved_total + self.mentions_total;
+        let searched = match self.not_searched_total {
+            0 => String::new(),
+            paths => format!(", apart from {} not searched", counted(paths, "path")),
+        };
+        match doubts + self.elsewhere_total + self.inert_total {
+            0 => return line!(out, "{old} is now written nowhere{searched}"),
+            total => line!(
+                out,
+                "every {old} that grep still finds ({total}){searched}:"
+            ),
+        }
+        if self.elsewhere_total > 0 {
+            let heading = format!("{} proved to be something else, in ", self.elsewhere_total);
+            out.line((heading, files(&self.elsewhere_files)));
+        }
+        if self.inert_total > 0 {
+            line!(out, "{} in comments and docs", self.inert_total);
+        }
+        if doubts > 0 {
+            let possible = counted(self.unresolved_total, "possible use");
+            line!(
+                out,
+                "left alone: {possible}, {}",
+                counted(self.mentions_total, "mention")
+            );
+        }
+        for left in &self.left_alone {
+            out.row(Place::at(&left.file, left.line), &left.text);
+        }
+        if doubts > self.left_alone.len() {
+            out.line(("the rest: ", Hint::tool("references").with("symbol", old)));
+        }
+    }
+
     pub fn to_json(&self) -> String {
         serde_json::json!(self).to_string()
     }
+}
+
+fn files(paths: &[String]) -> impl Part {
+    let named = listed(paths.iter().take(NAMED).map(|path| Place::file(path)));
+    let more = paths.len().saturating_sub(NAMED);
+    (named, (more > 0).then(|| format!(" and {more} more")))
 }
 
 /// `changes` is what that tool finds broken now, or why it cannot say.
@@ -77,22 +157,12 @@ struct Report<A> {
 
 impl<A: Answer> Answer for Report<A> {
     fn write(&self, out: &mut Document) {
-        let Summary {
-            symbol, to, old, ..
-        } = &self.summary;
+        let Summary { symbol, to, .. } = &self.summary;
         let edits = counted(self.summary.total, "edit");
-        let files = counted(self.summary.files.len(), "file");
-        line!(out, "renamed {symbol} to {to}: {edits} in {files}");
-        let possible = self.summary.unresolved_total;
-        let mentions = self.summary.mentions_total;
-        if possible + mentions > 0 {
-            let left = format!(
-                "left alone: {}, {} (",
-                counted(possible, "possible use"),
-                counted(mentions, "mention")
-            );
-            out.line((left, Hint::tool("references").with("symbol", old), ")"));
-        }
+        let file_count = counted(self.summary.files.len(), "file");
+        let heading = format!("renamed {symbol} to {to}: {edits} in {file_count}: ");
+        out.line((heading, files(&self.summary.files)));
+        self.summary.write_remains(out);
         if let Some(changes) = &self.changes {
             changes.write(out);
         }

@@ -1,5 +1,7 @@
 //! What the project's text says for a candidate: every occurrence of its name that may be a use.
 
+use std::cmp::Reverse;
+
 use fgd_facts::Flags;
 use fgd_facts::path::{self, Role};
 use fgd_graph::{File, Site, Symbol, Verdict};
@@ -13,17 +15,17 @@ use super::marks::Liveness;
 pub fn in_graph<'c>(symbol: Symbol<'c>, context: &Context<'_>) -> Vec<Hold<'c>> {
     let is_in_product = |site: &Site<'_>| site.owner().role() != Role::Test;
     let is_outside = |site: &Site<'_>| !symbol.contains(site.owner());
-    let is_guessed = (symbol.guessed_uses().iter()).any(|it| is_in_product(it) && is_outside(it));
-    let is_offered = || {
-        let owner = symbol.declaring_type();
-        !symbol.flags().contains(Flags::PRIVATE)
-            && owner.is_some_and(|ty| is_passed_as_a_class(ty, context))
-    };
-    if is_guessed || is_offered() {
-        vec![Hold::Named(Liveness::Live)]
-    } else {
-        Vec::new()
+    let mut guesses = symbol.guessed_uses().into_iter();
+    if let Some(site) = guesses.find(|it| is_in_product(it) && is_outside(it)) {
+        return vec![Hold::Named(
+            Liveness::Live,
+            Some((site.file.path(), site.line())),
+        )];
     }
+    let owner = symbol.declaring_type();
+    let is_offered = !symbol.flags().contains(Flags::PRIVATE)
+        && owner.is_some_and(|ty| is_passed_as_a_class(ty, context));
+    Vec::from_iter(is_offered.then_some(Hold::Named(Liveness::Live, None)))
 }
 
 pub fn in_text<'c>(
@@ -78,7 +80,7 @@ fn is_passed_as_a_class(ty: Symbol<'_>, context: &Context<'_>) -> bool {
 /// A file may be loaded by its name, as `"shop.settings"` and `node scripts/seed.js` do.
 pub fn for_file<'c>(file: File<'c>, context: &'c Context<'c>) -> Result<Vec<Hold<'c>>, ToolError> {
     if !conventions::of(file).implicit_uses.loads_files {
-        return Ok(Vec::new());
+        return as_data(file, context);
     }
     let stem = path::stem(file.path());
     let mut steps = path::parent(file.path()).rsplit('/');
@@ -116,6 +118,23 @@ pub fn for_file<'c>(file: File<'c>, context: &'c Context<'c>) -> Result<Vec<Hold
     Ok(strongest(occurrences.filter(names_it)))
 }
 
+/// A program in another language may read a source file as data: `include_str!("prelude.go")`.
+fn as_data<'c>(file: File<'c>, context: &'c Context<'c>) -> Result<Vec<Hold<'c>>, ToolError> {
+    let is_used_elsewhere =
+        |symbol: Symbol<'_>| symbol.incoming().iter().any(|edge| edge.site.file != file);
+    if file.symbols().any(is_used_elsewhere) {
+        return Ok(Vec::new());
+    }
+    let account = Account::of_word(path::stem(file.path()), context)?;
+    let reads_it = |it: &&Occurrence<'_>| {
+        let is_foreign = it
+            .file
+            .is_some_and(|it| it.rules().realm != file.rules().realm);
+        is_foreign && it.source[it.offset as usize..].starts_with(path::file_name(file.path()))
+    };
+    Ok(strongest(account.live_mentions().iter().filter(reads_it)))
+}
+
 /// Whether it stands in an import that the graph has followed, to this file or to another.
 fn is_in_a_followed_import(occurrence: &Occurrence<'_>) -> bool {
     let Some(file) = occurrence.file else {
@@ -137,5 +156,6 @@ fn strongest<'o, 'c: 'o>(occurrences: impl Iterator<Item = &'o Occurrence<'c>>) 
             Liveness::Live
         }
     };
-    Vec::from_iter(occurrences.map(liveness).max().map(Hold::Named))
+    let strongest = occurrences.min_by_key(|it| Reverse(liveness(it)));
+    Vec::from_iter(strongest.map(|it| Hold::Named(liveness(it), Some((it.path, it.line)))))
 }

@@ -26,7 +26,10 @@ pub fn entries<'g>(product: &[File<'g>], packages: &Packages<'_>) -> Vec<Reach<'
         // Plugins, commands and migrations fill folders in which hardly anything is imported.
         let is_scanned = orphans_lead_by[folder] > 0 && loads_files;
         let is_tool_setting = package_roots.contains(folder) && loads_files;
-        if packages.is_interface(file) {
+        if packages.is_internal_interface(file) {
+            // All who can import a package that is not published are in the graph.
+            entries.push(Reach::Itself(file.module()));
+        } else if packages.is_interface(file) {
             entries.push(Reach::Whole(file.module()));
         } else if is_script(file) {
             entries.push(Reach::Itself(file.module()));

@@ -1,14 +1,17 @@
 //! Why a symbol that no proved use reaches may be live, as far as its declaration says.
 
+use std::sync::{Mutex, PoisonError};
+
 use fgd_facts::{Capitals, DeclKind, Expr, Extensions, Flags, ImplicitUses, Name, UseKind, path};
 use fgd_graph::{File, Symbol};
 use fgd_toolkit::Context;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conventions;
 use super::marks::Liveness;
 use super::packages::Packages;
+use super::withheld::Reason;
 
 /// A shorter piece of a computed name would match too much.
 const SHORTEST_AFFIX: usize = 3;
@@ -20,7 +23,7 @@ pub enum Hold<'g> {
     /// Code that does not name it may use it, if its type is in use.
     Unnamed,
     /// Text of this liveness names it, and may do anything with it and its members.
-    Named(Liveness),
+    Named(Liveness, Option<(&'g str, u32)>),
     /// It is as live as this other symbol, such as the method that it overrides.
     Beside(Symbol<'g>),
 }
@@ -32,6 +35,8 @@ pub struct Holds<'a, 'c> {
     affixes: FxHashSet<&'c str>,
     /// The types and files whose code looks a member up by a computed name.
     reflective: FxHashSet<Symbol<'c>>,
+    /// Whether each type that was asked about does, since that takes a walk through its ancestors.
+    extending_a_library: Mutex<FxHashMap<Symbol<'c>, bool>>,
 }
 
 impl<'a, 'c> Holds<'a, 'c> {
@@ -44,55 +49,101 @@ impl<'a, 'c> Holds<'a, 'c> {
             context,
             affixes: affixes.into_iter().collect(),
             reflective: reflective.into_iter().collect(),
+            extending_a_library: Mutex::default(),
         }
     }
 
     pub fn of(&self, symbol: Symbol<'c>) -> Vec<Hold<'c>> {
-        if is_registered(symbol) || is_start(symbol) || symbol.is_provided() {
+        if is_registered(symbol) {
             vec![Hold::Entry]
-        } else if self.packages.publishes(symbol, self.context) || self.is_called_unnamed(symbol) {
+        } else if let Some(hold) = self.certain(symbol) {
+            vec![hold]
+        } else if self.reason(symbol).is_some() {
             vec![Hold::Unnamed]
         } else {
-            self.relatives(symbol)
-                .into_iter()
-                .map(Hold::Beside)
-                .collect()
+            let relatives = self.relatives(symbol).into_iter();
+            relatives.map(Hold::Beside).collect()
         }
     }
 
-    /// Whether the language, a library or a computed name may reach it without spelling its name.
-    fn is_called_unnamed(&self, symbol: Symbol<'c>) -> bool {
-        let conventions = conventions::of(symbol.file);
-        let implicit = &conventions.implicit_uses;
-        let name = symbol.name();
-        if implicit.special_names.has(name)
-            || fgd_frameworks::is_called_by_name(symbol)
-            || (implicit.has_reflection && self.may_be_computed(name))
-        {
-            return true;
+    /// The hold of what the language or a framework's rule is known to run.
+    pub fn certain(&self, symbol: Symbol<'c>) -> Option<Hold<'c>> {
+        if is_start(symbol) || symbol.is_provided() {
+            return Some(Hold::Entry);
         }
-        let Some(owner) = symbol.declaring_type() else {
-            return is_found_by_scanning(symbol)
-                || has_effects(symbol)
-                || self.reflective.contains(&symbol.file.module());
-        };
-        if symbol.file.rules().extensions == Extensions::TraitScoped {
-            // `impl Display for Cart` says which methods are the trait's.
-            return symbol.parent().is_some_and(has_bases);
+        // `impl Display for Cart` says which methods are the trait's.
+        let is_of_a_trait = symbol.file.rules().extensions == Extensions::TraitScoped
+            && symbol.parent().is_some_and(has_bases);
+        let is_special = implicit_uses(symbol).special_names.has(symbol.name());
+        (is_of_a_trait || is_special).then_some(Hold::Unnamed)
+    }
+
+    /// How a library or a computed name may reach it without spelling its name.
+    pub fn reason(&self, symbol: Symbol<'c>) -> Option<Reason> {
+        if self.packages.publishes(symbol, self.context) {
+            Some(Reason::Published)
+        } else if is_registered(symbol) {
+            Some(Reason::Decorated)
+        } else if fgd_frameworks::is_called_by_name(symbol) {
+            Some(Reason::Hook)
+        } else if implicit_uses(symbol).has_reflection && self.may_be_computed(symbol.name()) {
+            Some(Reason::Computed)
+        } else if let Some(owner) = symbol.declaring_type() {
+            self.reason_for_method(symbol, owner)
+        } else if self.is_found_by_scanning(symbol) {
+            Some(Reason::Extends)
+        } else if has_effects(symbol) {
+            Some(Reason::Effects)
+        } else {
+            let is_looked_up = self.reflective.contains(&symbol.file.module());
+            is_looked_up.then_some(Reason::Computed)
         }
-        // An exported method may be what an interface of some library asks for.
-        let may_be_required = conventions.naming.capitals == Capitals::Exported
-            && name.starts_with(char::is_uppercase);
-        let is_plugin = implicit.decorators_call_methods && is_registered(owner);
-        if may_be_required || is_plugin || implicit.hooks.has(name) {
-            return true;
+    }
+
+    fn reason_for_method(&self, method: Symbol<'c>, owner: Symbol<'c>) -> Option<Reason> {
+        if method.file.rules().extensions == Extensions::TraitScoped {
+            return None;
+        }
+        let implicit = implicit_uses(method);
+        if implicit.decorators_call_methods && is_registered(owner) {
+            return Some(Reason::Decorated);
         }
         // A mixin's methods override those of the library class that it is mixed into.
         let mut related = vec![owner];
         related.extend(owner.subtypes());
-        let is_private = symbol.flags().contains(Flags::PRIVATE);
-        (!is_private && related.iter().copied().any(extends_a_library))
-            || (related.iter().chain(&owner.ancestors())).any(|it| self.reflective.contains(it))
+        if !method.flags().contains(Flags::PRIVATE)
+            && related.iter().any(|&ty| self.extends_a_library(ty))
+        {
+            return Some(Reason::Extends);
+        }
+        if implicit.hooks.has(method.name()) || may_meet_an_outside_interface(method, owner) {
+            return Some(Reason::Hook);
+        }
+        related.extend(owner.ancestors());
+        let is_looked_up = related.iter().any(|it| self.reflective.contains(it));
+        is_looked_up.then_some(Reason::Computed)
+    }
+
+    /// Frameworks find models, commands and handlers by what they extend.
+    fn is_found_by_scanning(&self, symbol: Symbol<'c>) -> bool {
+        implicit_uses(symbol).has_reflection
+            && symbol.kind().is_type()
+            && (!symbol.supertypes().is_empty() || self.extends_a_library(symbol))
+    }
+
+    fn extends_a_library(&self, ty: Symbol<'c>) -> bool {
+        let known = || {
+            self.extending_a_library
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        if let Some(&answer) = known().get(&ty) {
+            return answer;
+        }
+        let mut bases = ty.outside_supertypes().into_iter();
+        let answer = bases.any(|base| !implicit_uses(ty).inert_bases.has(base));
+        known().insert(ty, answer);
+        answer
     }
 
     fn may_be_computed(&self, name: &str) -> bool {
@@ -103,7 +154,7 @@ impl<'a, 'c> Holds<'a, 'c> {
 
     /// The declarations that stand or fall with it: what it overrides or is overridden by, and its
     /// other overloads, parts and variants for other platforms.
-    fn relatives(&self, symbol: Symbol<'c>) -> Vec<Symbol<'c>> {
+    pub fn relatives(&self, symbol: Symbol<'c>) -> Vec<Symbol<'c>> {
         let name = symbol.qualified_name();
         let is_method = symbol.declaring_type().is_some();
         let mut namesakes = self.context.graph().symbols_named(symbol.name());
@@ -113,7 +164,8 @@ impl<'a, 'c> Holds<'a, 'c> {
                 || flags.intersects(Flags::OPEN | Flags::STUB)
                 || symbol.is_inactive()
                 || other.is_inactive()
-                || module_path(other.file) == module_path(symbol.file);
+                || module_path(other.file) == module_path(symbol.file)
+                || may_be_chosen_by_cfg(symbol.file, other.file);
             // An object can meet an interface without saying so.
             let is_contract = |it: Symbol<'_>| {
                 matches!(
@@ -127,6 +179,12 @@ impl<'a, 'c> Holds<'a, 'c> {
         namesakes.extend(symbol.override_family());
         namesakes
     }
+}
+
+/// `#[cfg(unix)] use inotify::Watcher` beside `#[cfg(windows)] use portable::Watcher`
+fn may_be_chosen_by_cfg(one: File<'_>, other: File<'_>) -> bool {
+    one.rules().extensions == Extensions::TraitScoped
+        && path::parent(one.path()) == path::parent(other.path())
 }
 
 /// What `share.ios.ts` and `share.android.ts` have in common.
@@ -143,9 +201,16 @@ fn has_bases(symbol: Symbol<'_>) -> bool {
     !symbol.file.facts().list(symbol.data().bases).is_empty()
 }
 
-fn extends_a_library(ty: Symbol<'_>) -> bool {
-    let mut bases = ty.outside_supertypes().into_iter();
-    bases.any(|base| !implicit_uses(ty).inert_bases.has(base))
+/// Where a type meets an interface by having its methods, an exported one may be what a library
+/// asks for. One that the project's own interface asks for is there for that, unless it is famous.
+fn may_meet_an_outside_interface(method: Symbol<'_>, owner: Symbol<'_>) -> bool {
+    let naming = &conventions::of(method.file).naming;
+    if naming.capitals != Capitals::Exported || !method.name().starts_with(char::is_uppercase) {
+        return false;
+    }
+    let mut standard = naming.fixed_methods_by_arity.iter();
+    standard.any(|names| names.has(method.name()))
+        || (owner.kind() != DeclKind::Interface && method.directly_overridden().is_empty())
 }
 
 /// `main`, and Go's `init`.
@@ -169,13 +234,6 @@ fn is_registered(symbol: Symbol<'_>) -> bool {
     let decorators = head.filter(|site| site.kind() == UseKind::Decorator);
     let mut names = written.chain(decorators.map(|site| site.name()));
     names.any(|name| !implicit_uses(symbol).inert_annotations.has(name))
-}
-
-/// Frameworks find models, commands and handlers by what they extend.
-fn is_found_by_scanning(symbol: Symbol<'_>) -> bool {
-    implicit_uses(symbol).has_reflection
-        && symbol.kind().is_type()
-        && (extends_a_library(symbol) || !symbol.ancestors().is_empty())
 }
 
 /// `_ = register(Plugin)` may be there for its call alone. What a module exports is there to be read.

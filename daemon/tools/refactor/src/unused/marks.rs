@@ -34,6 +34,8 @@ pub struct Marks<'g> {
 struct FileMarks<'g> {
     /// By declaration.
     liveness: Vec<Liveness>,
+    /// The most live code, other than itself, that is proved to use it.
+    strongest_user: Vec<Liveness>,
     is_listable: Vec<bool>,
     /// What each declaration reaches, sorted by declaration.
     uses: Vec<(DeclId, Reach<'g>)>,
@@ -63,7 +65,10 @@ fn can_be_listed(symbol: Symbol<'_>) -> bool {
         .all(|it| it.kind() == DeclKind::Namespace);
     let has_listed_methods = |owner: Symbol<'_>| {
         use DeclKind::{Class, Enum, Extension, Struct};
-        matches!(owner.kind(), Class | Struct | Enum | Extension)
+        // A JavaScript interface often describes what a library is given.
+        let is_contract = owner.kind() == DeclKind::Interface
+            && !conventions::of(owner.file).implicit_uses.modules_are_values;
+        is_contract || matches!(owner.kind(), Class | Struct | Enum | Extension)
     };
     let fits = match symbol.kind() {
         DeclKind::Namespace | DeclKind::Extension | DeclKind::Constructor => false,
@@ -74,7 +79,16 @@ fn can_be_listed(symbol: Symbol<'_>) -> bool {
         _ => is_top_level,
     };
     let is_special = symbol.flags().intersects(Flags::GETTER | Flags::STUB);
-    fits && is_bound && is_named && !is_special && !symbol.is_test()
+    fits && is_bound && is_named && !is_special && !symbol.is_test() && !adds_to_a_library(symbol)
+}
+
+/// Whether it stands in `declare module "editor" { … }` or `declare global { … }`.
+fn adds_to_a_library(symbol: Symbol<'_>) -> bool {
+    let facts = symbol.file.facts();
+    let around = &facts[facts[symbol.data().scope].owner];
+    around.kind == DeclKind::Namespace
+        && around.namespace.is_empty()
+        && symbol.file.rules().conventions.naming.merges_declarations
 }
 
 impl<'g> Marks<'g> {
@@ -82,7 +96,9 @@ impl<'g> Marks<'g> {
     pub fn new(graph: &'g Graph, product: &[File<'g>]) -> Marks<'g> {
         let mut files = vec![FileMarks::default(); graph.file_id_limit()];
         for file in graph.files() {
-            files[file.id().index()].liveness = vec![Liveness::Dead; file.facts().decls.len()];
+            let marks = &mut files[file.id().index()];
+            marks.liveness = vec![Liveness::Dead; file.facts().decls.len()];
+            marks.strongest_user = marks.liveness.clone();
         }
         let marked: Vec<_> = product
             .par_iter()
@@ -104,6 +120,19 @@ impl<'g> Marks<'g> {
         let liveness = file.and_then(|file| file.liveness.get(symbol.decl.index()));
         // A library's symbol is none of the project's concern.
         liveness.copied().unwrap_or(Liveness::Live)
+    }
+
+    pub fn strongest_user(&self, symbol: Symbol<'g>) -> Liveness {
+        let users = &self.files[symbol.file.id().index()].strongest_user;
+        users[symbol.decl.index()]
+    }
+
+    /// Notes that code of this liveness is proved to use `symbol`.
+    pub fn note_use(&mut self, symbol: Symbol<'g>, liveness: Liveness) {
+        let file = self.files.get_mut(symbol.file.id().index());
+        if let Some(user) = file.and_then(|it| it.strongest_user.get_mut(symbol.decl.index())) {
+            *user = liveness.max(*user);
+        }
     }
 
     pub fn is_listable(&self, symbol: Symbol<'g>) -> bool {
@@ -137,7 +166,14 @@ impl<'g> Marks<'g> {
             match reach {
                 Reach::Itself(symbol) if self.of(symbol) < liveness => {
                     self.files[symbol.file.id().index()].liveness[symbol.decl.index()] = liveness;
-                    self.add_reached(symbol, &mut pending);
+                    let first_used = pending.len();
+                    pending.extend(self.uses_by(symbol));
+                    for &(Reach::Itself(used) | Reach::Whole(used)) in &pending[first_used..] {
+                        if used != symbol {
+                            self.note_use(used, liveness);
+                        }
+                    }
+                    self.add_attached(symbol, &mut pending);
                 }
                 Reach::Whole(symbol) if self.opened.insert((symbol, liveness)) => {
                     pending.push(Reach::Itself(symbol));
@@ -148,11 +184,17 @@ impl<'g> Marks<'g> {
         }
     }
 
-    fn add_reached(&self, symbol: Symbol<'g>, pending: &mut Vec<Reach<'g>>) {
+    fn uses_by(&self, symbol: Symbol<'g>) -> impl Iterator<Item = Reach<'g>> {
         let uses = &self.files[symbol.file.id().index()].uses;
         let first = uses.partition_point(|(owner, _)| *owner < symbol.decl);
-        let own = uses[first..].iter().take_while(|it| it.0 == symbol.decl);
-        pending.extend(own.map(|it| it.1));
+        let own = uses[first..]
+            .iter()
+            .take_while(move |it| it.0 == symbol.decl);
+        own.map(|it| it.1)
+    }
+
+    /// What lives with a symbol without being used by it: what holds it, and its own parts.
+    fn add_attached(&self, symbol: Symbol<'g>, pending: &mut Vec<Reach<'g>>) {
         pending.push(Reach::Itself(
             symbol.parent().unwrap_or(symbol.file.module()),
         ));

@@ -10,20 +10,21 @@ mod files;
 mod holds;
 mod marks;
 mod packages;
+mod page;
 mod search;
+mod withheld;
 
 use fgd_facts::{DeclId, path};
 use fgd_graph::{File, Symbol};
 use fgd_toolkit::catalogue::Unused;
 use fgd_toolkit::text::{clip, joined};
-use fgd_toolkit::{
-    Answer, Brief, Context, Document, Place, Reply, Rest, ToolError, Window, line, listed,
-    missing_file, shown,
-};
-use serde::Serialize;
+use fgd_toolkit::{Context, Reply, ToolError, Window, missing_file};
 
 use self::marks::{Liveness, Marks};
 use self::packages::Packages;
+use self::page::Page;
+use self::search::Outcome;
+use self::withheld::Withheld;
 
 const KINDS: [&str; 11] = [
     "file",
@@ -38,7 +39,6 @@ const KINDS: [&str; 11] = [
     "variable",
     "macro",
 ];
-const NAMED_LIBRARIES: usize = 4;
 
 pub fn run(arguments: Unused, context: &Context<'_>) -> Result<Reply, ToolError> {
     let kind = checked_kind(arguments.kind.as_deref())?;
@@ -50,43 +50,61 @@ pub fn run(arguments: Unused, context: &Context<'_>) -> Result<Reply, ToolError>
     let is_product = |file: &File<'_>| path::role(file.path()) <= path::Role::Other;
     let (product, others): (Vec<_>, Vec<_>) = context.graph().files().partition(is_product);
     let packages = Packages::of(&product, context);
-    let mut found = [Vec::new(), Vec::new()];
+    let mut findings = Findings {
+        libraries: packages.libraries(),
+        lists_routine: !folder.is_empty(),
+        ..Findings::default()
+    };
+    let bears_on_it = |it: &&str| is_wanted(it) || path::is_below(&folder, path::parent(it));
+    findings.libraries.retain(bears_on_it);
     // While files are missing from the graph, any of them may hold a use.
     if context.view.complete {
-        let marks = search::settle(&product, &others, &packages, context)?;
-        for file in product.iter().filter(|it| is_wanted(it.path())) {
-            for symbol in std::iter::once(file.module()).chain(file.symbols()) {
-                if marks.of(symbol) == Liveness::Live || !marks.is_listable(symbol) {
-                    continue;
+        let outcome = search::settle(&product, &others, &packages, context)?;
+        for &file in product.iter().filter(|it| is_wanted(it.path())) {
+            findings.add(file, kind.as_deref(), &outcome);
+        }
+        findings.withheld.sort_by_key(|it| it.reason);
+    }
+    let window = Window::new(arguments.offset, arguments.limit);
+    Ok(Reply::page(window, context, |window| {
+        Page::new(&findings, window, context)
+    }))
+}
+
+#[derive(Default)]
+struct Findings<'c> {
+    unused: Vec<Symbol<'c>>,
+    test_only: Vec<Symbol<'c>>,
+    withheld: Vec<Withheld<'c>>,
+    /// `withheld` also has what frameworks and libraries keep live as a matter of course.
+    lists_routine: bool,
+    /// How many symbols were judged.
+    checked: usize,
+    /// The build files of the packages whose published names count as used.
+    libraries: Vec<&'c str>,
+}
+
+impl<'c> Findings<'c> {
+    fn add(&mut self, file: File<'c>, kind: Option<&str>, outcome: &Outcome<'_, 'c>) {
+        let marks = &outcome.marks;
+        for symbol in std::iter::once(file.module()).chain(file.symbols()) {
+            if !marks.is_listable(symbol) || kind.is_some_and(|kind| kind != kind_of(symbol)) {
+                continue;
+            }
+            self.checked += usize::from(symbol != file.module());
+            match marks.of(symbol) {
+                Liveness::Live => {
+                    let withheld = Withheld::of(symbol, self.lists_routine, outcome);
+                    self.withheld.extend(withheld);
                 }
-                let is_of_kind = kind.as_ref().is_none_or(|kind| kind == kind_of(symbol));
                 // With a kind, what lies in a dead file or class would otherwise never be shown.
-                let is_shown = kind.is_some() || is_outermost(symbol, &marks);
-                match marks.of(symbol) {
-                    _ if !is_of_kind || !is_shown => {}
-                    Liveness::Dead => found[0].push(symbol),
-                    Liveness::Tested if is_test_support(file.path()) => {}
-                    Liveness::Tested => found[1].push(symbol),
-                    Liveness::Live => {}
-                }
+                _ if kind.is_none() && !is_outermost(symbol, marks) => {}
+                Liveness::Dead => self.unused.push(symbol),
+                Liveness::Tested if is_test_support(file.path()) => {}
+                Liveness::Tested => self.test_only.push(symbol),
             }
         }
     }
-    let [unused, test_only] = &found;
-    let mut libraries = packages.libraries();
-    libraries
-        .retain(|library| is_wanted(library) || path::is_below(&folder, path::parent(library)));
-    let window = Window::new(arguments.offset, arguments.limit);
-    let row = |&symbol| Row::new(symbol, context);
-    Ok(Reply::page(window, context, |window| Page {
-        unused: window.of(unused).iter().map(row).collect(),
-        total: unused.len(),
-        test_only: (window.after(unused.len()).of(test_only).iter().map(row)).collect(),
-        test_only_total: test_only.len(),
-        libraries: &libraries,
-        rest: window.rest(unused.len() + test_only.len()),
-        is_complete: context.view.complete,
-    }))
 }
 
 fn checked_kind(written: Option<&str>) -> Result<Option<String>, ToolError> {
@@ -132,88 +150,4 @@ fn is_outermost<'c>(symbol: Symbol<'c>, marks: &Marks<'c>) -> bool {
     let module = symbol.file.module();
     let mut around = symbol.declaring_type().into_iter().chain([module]);
     symbol == module || !around.any(|it| marks.is_listable(it) && marks.of(it) == marks.of(symbol))
-}
-
-#[derive(Serialize)]
-struct Page<'c> {
-    unused: Vec<Row<'c>>,
-    total: usize,
-    test_only: Vec<Row<'c>>,
-    test_only_total: usize,
-    /// The build files of the packages whose published names count as used.
-    libraries: &'c [&'c str],
-    #[serde(flatten)]
-    rest: Rest,
-    #[serde(skip)]
-    is_complete: bool,
-}
-
-#[derive(Serialize)]
-struct Row<'c> {
-    file: &'c str,
-    lines: String,
-    /// Empty for a whole file.
-    symbol: &'c str,
-    qualified_name: String,
-    kind: &'static str,
-    #[serde(skip)]
-    brief: Brief<'c>,
-}
-
-impl<'c> Row<'c> {
-    fn new(symbol: Symbol<'c>, context: &'c Context<'c>) -> Row<'c> {
-        let brief = Brief::new(symbol, context);
-        let is_file = symbol.decl == DeclId::MODULE;
-        Row {
-            file: symbol.file.path(),
-            lines: brief.lines(),
-            symbol: if is_file { "" } else { symbol.name() },
-            qualified_name: if is_file {
-                String::new()
-            } else {
-                brief.label()
-            },
-            kind: kind_of(symbol),
-            brief,
-        }
-    }
-}
-
-impl Answer for Page<'_> {
-    fn write(&self, out: &mut Document) {
-        if !self.is_complete {
-            return line!(out, "nothing can be called unused until indexing ends");
-        }
-        if self.total == 0 {
-            line!(out, "nothing is proved to be unused");
-        }
-        write_list("unused", &self.unused, self.total, out);
-        write_list(
-            "used only by tests",
-            &self.test_only,
-            self.test_only_total,
-            out,
-        );
-        if !self.libraries.is_empty() {
-            let named = self.libraries.iter().take(NAMED_LIBRARIES);
-            let named = listed(named.copied().map(Place::file));
-            let more = (self.libraries.len() > NAMED_LIBRARIES).then_some(", …");
-            out.line(("what these libraries publish counts as used: ", named, more));
-        }
-        self.rest.write(out);
-    }
-}
-
-fn write_list(heading: &str, rows: &[Row<'_>], total: usize, out: &mut Document) {
-    if total > 0 {
-        line!(out, "{total} {heading}{}", shown(rows.len(), total));
-    }
-    for row in rows {
-        if row.symbol.is_empty() {
-            out.line((Place::file(row.file), "  (whole file)"));
-        } else {
-            let place = Place::at(row.file, row.brief.short_lines());
-            out.row(place, (&row.qualified_name, "  ", row.kind));
-        }
-    }
 }

@@ -108,6 +108,19 @@ impl<'c> Packages<'c> {
             .is_some_and(|it| it.entry_paths.iter().any(names_it))
     }
 
+    /// Whether it is a way into a package that is no library, and another package imports it.
+    pub fn is_internal_interface(&self, file: File<'c>) -> bool {
+        let folder = self.folders[file.id().index()];
+        let is_outside = |importer: File<'_>| !path::is_below(importer.path(), folder);
+        self.around(file).is_some_and(|package| !package.is_library)
+            && self.is_interface(file)
+            && !conventions::is_conventional(file)
+            && file
+                .importers()
+                .iter()
+                .any(|import| is_outside(import.site.file))
+    }
+
     /// Whether code outside the project may name it.
     pub fn publishes(&self, symbol: Symbol<'c>, context: &Context<'_>) -> bool {
         let file = symbol.file;

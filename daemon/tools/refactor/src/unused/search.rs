@@ -5,40 +5,56 @@ use fgd_facts::{DeclId, Flags};
 use fgd_graph::{File, Symbol};
 use fgd_toolkit::{Context, ToolError};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::holds::{Hold, Holds};
 use super::marks::{Liveness, Marks, Reach};
 use super::packages::Packages;
 use super::{evidence, files};
 
+pub struct Outcome<'a, 'c> {
+    pub marks: Marks<'c>,
+    pub holds: Holds<'a, 'c>,
+    /// For each symbol that only an unproved occurrence keeps live, its path and line.
+    pub sightings: FxHashMap<Symbol<'c>, (&'c str, u32)>,
+}
+
 /// `others` are the files outside the product: tests, examples and migrations.
-pub fn settle<'c>(
+pub fn settle<'a, 'c>(
     product: &[File<'c>],
     others: &[File<'c>],
-    packages: &Packages<'c>,
+    packages: &'a Packages<'c>,
     context: &'c Context<'c>,
-) -> Result<Marks<'c>, ToolError> {
+) -> Result<Outcome<'a, 'c>, ToolError> {
     let mut marks = Marks::new(context.graph(), product);
     for entry in files::entries(product, packages) {
         marks.raise(entry, Liveness::Live);
     }
-    let mut search = Search {
-        candidates: Vec::new(),
-        marks,
-    };
-    let symbols = || product.iter().flat_map(|file| file.symbols());
-    let modules = product.iter().map(|file| file.module());
-    let listable = symbols().filter(|&it| search.marks.is_listable(it));
-    search.candidates = modules.chain(listable).map(Candidate::new).collect();
-    search.candidates.retain(|it| it.is_open(&search.marks));
     for (used, liveness) in used_by(others, context) {
-        search.marks.raise(Reach::Itself(used), liveness);
+        marks.note_use(used, liveness);
+        marks.raise(Reach::Itself(used), liveness);
     }
+    let symbols = || product.iter().flat_map(|file| file.symbols());
     for test in symbols().filter(|it| it.flags().contains(Flags::TEST)) {
-        search.marks.raise(Reach::Itself(test), Liveness::Tested);
+        marks.raise(Reach::Itself(test), Liveness::Tested);
     }
+    let modules = product.iter().map(|file| file.module());
+    let listable = symbols().filter(|&it| marks.is_listable(it));
+    let candidates = modules.chain(listable).map(Candidate::new);
+    let mut search = Search {
+        candidates: candidates.filter(|it| it.is_open(&marks)).collect(),
+        marks,
+        sightings: FxHashMap::default(),
+    };
 
     let holds = Holds::new(product, packages, context);
+    // Build files and settings name a workspace's package, and take nothing from it.
+    let for_file = |module: Symbol<'c>| {
+        if packages.is_internal_interface(module.file) {
+            return Ok(Vec::new());
+        }
+        evidence::for_file(module.file, context)
+    };
     // Each stage costs more than the one before, and sees only what that leaves.
     while search.round(Stage::Conventions, |symbol| Ok(holds.of(symbol)))?
         || search.round(Stage::Guesses, |symbol| {
@@ -47,13 +63,15 @@ pub fn settle<'c>(
         || search.round(Stage::SymbolNames, |symbol| {
             evidence::in_text(symbol, context)
         })?
-        || search.round(Stage::FileNames, |file| {
-            evidence::for_file(file.file, context)
-        })?
+        || search.round(Stage::FileNames, for_file)?
     {
         context.check_cancelled()?;
     }
-    Ok(search.marks)
+    Ok(Outcome {
+        marks: search.marks,
+        holds,
+        sightings: search.sightings,
+    })
 }
 
 /// All of a test, an example or a migration runs, and so does all that it uses.
@@ -131,7 +149,7 @@ impl<'c> Candidate<'c> {
                 Hold::Entry => marks.raise(itself, Liveness::Live),
                 Hold::Unnamed => marks.raise(itself, ceiling),
                 Hold::Beside(other) => marks.raise(itself, marks.of(other).min(ceiling)),
-                Hold::Named(liveness) => {
+                Hold::Named(liveness, _) => {
                     marks.raise(Reach::Whole(self.symbol), liveness.min(ceiling))
                 }
             }
@@ -143,6 +161,7 @@ impl<'c> Candidate<'c> {
 struct Search<'c> {
     candidates: Vec<Candidate<'c>>,
     marks: Marks<'c>,
+    sightings: FxHashMap<Symbol<'c>, (&'c str, u32)>,
 }
 
 impl<'c> Search<'c> {
@@ -153,7 +172,11 @@ impl<'c> Search<'c> {
         stage: Stage,
         examine: impl Fn(Symbol<'c>) -> Result<Vec<Hold<'c>>, ToolError> + Sync,
     ) -> Result<bool, ToolError> {
-        let Search { candidates, marks } = self;
+        let Search {
+            candidates,
+            marks,
+            sightings,
+        } = self;
         let unexamined = candidates.par_iter_mut().filter(|it| it.examined < stage);
         unexamined.try_for_each(|candidate| {
             let is_concerned = if stage == Stage::FileNames {
@@ -170,6 +193,9 @@ impl<'c> Search<'c> {
         let mut has_raised = false;
         for candidate in candidates.iter() {
             has_raised |= candidate.apply_holds(marks);
+            if let Some(&Hold::Named(Liveness::Live, Some(place))) = candidate.holds.last() {
+                sightings.insert(candidate.symbol, place);
+            }
         }
         let before = candidates.len();
         candidates.retain(|candidate| candidate.is_open(marks));

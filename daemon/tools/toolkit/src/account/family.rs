@@ -2,7 +2,7 @@
 
 use fgd_facts::{DeclKind, Flags};
 use fgd_graph::Symbol;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{is_module, word_of};
 
@@ -150,7 +150,14 @@ fn merged_with(symbol: Symbol<'_>) -> Vec<Symbol<'_>> {
             namesakes.filter(is_merged).collect()
         }
         Some(alias) if alias.kind() == DeclKind::TypeAlias => {
-            alias.children().filter(has_its_name).collect()
+            let cases = FxHashSet::from_iter(alias.children().map(|it| it.data().scope));
+            let namesakes = Vec::from_iter(alias.children().filter(has_its_name));
+            // A key that some case lacks is no member of the union.
+            if namesakes.len() == cases.len() {
+                namesakes
+            } else {
+                Vec::new()
+            }
         }
         Some(_) => Vec::new(),
     }

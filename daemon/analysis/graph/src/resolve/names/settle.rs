@@ -1,6 +1,6 @@
 //! Decides between the declarations that one name finds, and follows imports to their targets.
 
-use fgd_facts::{Decl, DeclKind, Flags, Name, Namespace, Overloads};
+use fgd_facts::{Decl, DeclKind, Expr, Flags, Name, Namespace, Overloads};
 
 use crate::resolve::types::ty::{DeclRef, Env, Ty};
 use crate::resolve::{Decls, Question, Resolver};
@@ -68,7 +68,21 @@ impl Resolver<'_> {
     /// ```
     fn is_renamed_by_constant(&mut self, target: Ty, namesakes: &[DeclRef]) -> bool {
         let is_constant = |&decl: &DeclRef| self.peek(decl).flags.contains(Flags::FIXED);
-        namesakes.iter().any(is_constant) && self.is_from_dependency(target)
+        let Some(&constant) = namesakes.iter().find(|decl| is_constant(decl)) else {
+            return false;
+        };
+        self.is_from_dependency(target)
+            || (target.is_doubtful() && self.is_part_of_import(constant))
+    }
+
+    /// `const Target = Menu.Target`, where `Menu` is one export of a library.
+    fn is_part_of_import(&mut self, constant: DeclRef) -> bool {
+        let decl = self.decl(constant);
+        let Expr::Member { base, .. } = self.expr(constant.file, decl.value) else {
+            return false;
+        };
+        let holder = self.bind(constant.file, base);
+        decl.is_symbol() && self.is_from_dependency(holder)
     }
 
     fn is_alias(&self, decl: DeclRef) -> bool {

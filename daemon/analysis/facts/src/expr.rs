@@ -233,7 +233,7 @@ impl Expr {
 
     /// Calls `visit` with each operand, those in its list included.
     #[inline]
-    pub(crate) fn each_operand(self, facts: &Facts, mut visit: impl FnMut(ExprId)) {
+    pub fn each_operand(self, facts: &Facts, mut visit: impl FnMut(ExprId)) {
         facts.list(self.list()).iter().for_each(|&item| visit(item));
         let note = |operand| {
             visit(operand);

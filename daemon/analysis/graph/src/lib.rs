@@ -4,6 +4,7 @@
 //! It knows no language by name and does no I/O. [`Graph::update`] returns a new snapshot that
 //! shares all that did not change, and that equals a clean build of the same files.
 
+mod extension_index;
 mod fingerprint;
 mod graph;
 mod languages;

@@ -92,6 +92,8 @@ pub(crate) struct Links {
     pub links: Vec<Link>,
     /// One for each use.
     pub verdicts: Vec<Verdict>,
+    /// The uses that an unread dependency could lead to a symbol of the project.
+    pub needy: Vec<UseId>,
     /// Every key that was consulted, misses too, sorted. The file is resolved again when one of
     /// them changes.
     pub depends_on: Vec<u32>,

@@ -193,6 +193,11 @@ pub(crate) mod key {
         name.with(16)
     }
 
+    /// The members of this name that the project may add to a library's types.
+    pub fn added_members(name: Name) -> Name {
+        name.with(18)
+    }
+
     /// One declaration: what it says, and who links to it.
     pub fn decl(file: FileId, key: u32) -> Name {
         Name(5).with(u64::from(file.0) << 32 | u64::from(key))

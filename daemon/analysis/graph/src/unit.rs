@@ -1,10 +1,11 @@
 use std::sync::{Arc, OnceLock};
 
 use fgd_facts::{
-    Conformance, Decl, DeclId, DeclKind, Expr, Facts, FileId, Flags, Module, ModuleResolver, Name,
-    Placement, Rules, ScopeId, ScopeKind, SourceFile, Specifier,
+    Conformance, Decl, DeclId, DeclKind, Expr, Extensions, Facts, FileId, Flags, Module,
+    ModuleResolver, Name, Placement, Rules, ScopeId, ScopeKind, SourceFile, Specifier,
 };
 
+use crate::extension_index;
 use crate::lookup::Lookup;
 use crate::postings::{distinct, key};
 
@@ -66,7 +67,7 @@ pub(crate) struct Unit {
     pub modules: Vec<Module>,
     /// The scopes that other files can add to, each with its space, sorted by scope.
     pub spaces: Vec<(ScopeId, Name)>,
-    /// Its extensions, sorted by the name of their target.
+    /// See [`extension_index`].
     extensions: Vec<(Name, DeclId)>,
     symbols_by_key: OnceLock<Vec<(u32, DeclId)>>,
     pub symbols_by_name: Lookup,
@@ -93,15 +94,13 @@ impl Unit {
     ) -> Unit {
         let facts = &*source.facts;
         let mut spaces = vec![(ScopeId::FILE, placement.space)];
-        let mut extensions = Vec::new();
         for (id, scope) in facts.scopes.iter().enumerate().skip(1) {
             if scope.kind.is_local() {
                 continue;
             }
             let owner = &facts[scope.owner];
-            if owner.kind == DeclKind::Extension {
-                extensions.push((facts.name(owner.name), scope.owner));
-            } else if scope.kind == ScopeKind::Module || owner.flags.contains(Flags::OPEN) {
+            let is_shared = scope.kind == ScopeKind::Module || owner.flags.contains(Flags::OPEN);
+            if is_shared && owner.kind != DeclKind::Extension {
                 // One that is declared inside a function is shared with nobody.
                 let private = || key::decl(FileId(0), owner.key).child(Name::of(&source.path));
                 let outer = space_of(&spaces, owner.scope).unwrap_or_else(private);
@@ -112,7 +111,7 @@ impl Unit {
                 spaces.push((ScopeId(id as u32), space));
             }
         }
-        extensions.sort_unstable();
+        let extensions = extension_index::entries(&source, rules);
         Unit {
             id,
             source,
@@ -258,8 +257,16 @@ impl Unit {
                 continue;
             }
             keys.push(key::symbols(name));
-            if is_structural && facts[detail.parent].kind == DeclKind::Interface {
+            let holder = facts[detail.parent].kind;
+            if is_structural && holder == DeclKind::Interface {
                 keys.push(key::requirements(name));
+            }
+            match (self.rules.extensions, holder) {
+                (Extensions::Imported, DeclKind::Extension)
+                | (Extensions::TraitScoped, DeclKind::Trait) => {
+                    keys.push(key::added_members(name));
+                }
+                _ => {}
             }
         }
         distinct(keys.into_iter())

@@ -78,7 +78,7 @@ impl Query<'_> {
         with_term_cache(|cache| {
             for_each_word(line, |offset, word| {
                 let before = terms;
-                cache.for_each_term_of_word(word, &mut |term| {
+                cache.for_each_term(word, |term| {
                     terms |= self.position(term).map_or(0, |at| 1 << at)
                 });
                 if terms != before {

@@ -3,9 +3,7 @@
 //! It is a split-block Bloom filter over the text's runs of ASCII letters, digits and `_`. However
 //! a caller defines a word, each such run inside an occurrence is a whole run of the text too.
 
-use std::hash::Hasher;
-
-use rustc_hash::FxHasher;
+use crate::words::{for_each_word, hash_prefix};
 
 /// A key sets one bit in each lane of one block.
 type Block = [u32; 8];
@@ -89,10 +87,10 @@ impl WordProbe {
 }
 
 impl Key {
-    fn of(run: &[u8]) -> Key {
-        let mut hasher = FxHasher::default();
-        hasher.write(run);
-        let hash = hasher.finish();
+    /// The key of the run that makes up the first `length` bytes of `text`.
+    #[inline]
+    fn of(text: &[u8], length: usize) -> Key {
+        let hash = hash_prefix(text, length);
         // The low bits choose the block, and forty mixed ones choose a bit in each lane.
         let mixed = hash.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 24;
         Key {
@@ -103,15 +101,23 @@ impl Key {
 }
 
 fn for_each_key(text: &str, mut visit: impl FnMut(Key)) {
-    let is_separator = |byte: &u8| !byte.is_ascii_alphanumeric() && *byte != b'_';
-    for run in text.as_bytes().split(is_separator) {
-        // Numbers would fill the filter of a data file, and no name starts with a digit.
-        if run.first().is_some_and(|first| !first.is_ascii_digit()) {
-            visit(Key::of(run));
+    // Numbers would fill the filter of a data file, and no name starts with a digit.
+    let mut visit_run = |rest: &[u8], length| {
+        if length > 0 && !rest[0].is_ascii_digit() {
+            visit(Key::of(rest, length));
         }
-    }
-    if !text.is_ascii() {
-        visit(Key::of(NOT_ASCII));
+    };
+    let is_ascii = text.is_ascii();
+    for_each_word(text, |offset, word| {
+        if is_ascii || word.is_ascii() {
+            return visit_run(&text.as_bytes()[offset..], word.len());
+        }
+        for run in word.as_bytes().split(|byte| !byte.is_ascii()) {
+            visit_run(run, run.len());
+        }
+    });
+    if !is_ascii {
+        visit_run(NOT_ASCII, NOT_ASCII.len());
     }
 }
 

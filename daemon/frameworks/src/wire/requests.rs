@@ -133,7 +133,7 @@ const CLIENTS: [&str; 4] = ["http", "api", "client", "axios"];
 
 /// The method that a name starts or ends with: `post`, `httpPost`, `PostMapping`, `postJson`.
 pub fn method_in(name: &str) -> Option<&'static str> {
-    let name = name.trim_end_matches("Attribute");
+    let name = name.strip_suffix("Attribute").unwrap_or(name);
     METHODS.into_iter().find(|method| {
         let start = name.get(..method.len());
         start.is_some_and(|start| start.eq_ignore_ascii_case(method)) || ends_with(name, method)

@@ -95,10 +95,16 @@ impl Wirer<'_, '_, '_> {
     pub(super) fn rules_for(&mut self, subject: &Subject) -> Vec<(&'static Rule, Rc<str>)> {
         let facts = self.inspector.facts(subject.file);
         let callee = facts.callee(subject.expr);
-        // A bare name may have been imported under another, but a member is spelled as declared.
-        if let Expr::Member { name, .. } = facts[callee]
-            && !self.rules.has_rules_for(facts.name(name))
-        {
+        // Going by the last name spares most calls the search for their paths.
+        let is_passed_over = match facts[callee] {
+            Expr::Member { name, .. } => !self.rules.has_rules_for(facts.name(name)),
+            Expr::Name { name, .. } => {
+                !self.rules.has_rules_for(facts.name(name))
+                    && !self.inspector.may_be_renamed(subject.file, callee)
+            }
+            _ => false,
+        };
+        if is_passed_over {
             return Vec::new();
         }
         if subject.kind == SubjectKind::Call

@@ -2,6 +2,7 @@
 
 mod cfg;
 mod conventions;
+mod interface;
 mod lower;
 mod macros;
 mod modules;
@@ -38,6 +39,10 @@ impl Language for Rust {
 
     fn lower(&self, source: &str, _extension: &str) -> Result<Facts, LowerError> {
         lower::lower(source)
+    }
+
+    fn lower_interface(&self, source: &str, _extension: &str) -> Result<Facts, LowerError> {
+        lower::lower(&interface::without_bodies(source)).map(Facts::into_interface)
     }
 
     fn prelude(&self) -> &'static str {

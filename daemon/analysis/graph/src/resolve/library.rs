@@ -1,42 +1,13 @@
 //! Which libraries a file needs. Links never lead into one, so the uses are resolved again when
 //! somebody asks.
 
-use std::cell::Cell;
-
-use fgd_facts::{Expr, Extensions, Form, Name, Use, UseId};
+use fgd_facts::{Expr, Form, Name, Use, UseId};
 
 use crate::postings::key;
-use crate::resolve::types::ty::Ty;
+use crate::resolve::handover::Handovers;
 use crate::resolve::{Barrels, Resolver};
 use crate::unit::Unit;
 use crate::{Graph, Purpose, Verdict, Wanted};
-
-/// The uses of `unit` for which libraries are worth reading.
-pub fn needy_uses(
-    graph: &Graph,
-    unit: &Unit,
-    verdicts: &[Verdict],
-    purpose: Purpose<'_>,
-    barrels: &Barrels,
-) -> Vec<UseId> {
-    let facts = unit.facts();
-    let mut resolver = None;
-    let is_needy = |&id: &UseId| {
-        let site = &facts[id];
-        let verdict = verdicts[id.index()];
-        let name = facts.name(site.name);
-        if let Purpose::Showing(names) = purpose {
-            return verdict != Verdict::Resolved && names.contains(&name);
-        }
-        if !is_undecided(site, verdict) || !is_project_name(graph, name) {
-            return false;
-        }
-        let resolver = resolver.get_or_insert_with(|| Resolver::new(graph, unit, barrels));
-        resolver.within_limits(|this| this.may_lead_to_project(site, verdict)) == Some(true)
-    };
-    let uses = (0..facts.uses.len() as u32).map(UseId);
-    uses.filter(is_needy).collect()
-}
 
 /// The unread dependencies that stand in the way of `uses`.
 pub fn wanted_by(
@@ -67,52 +38,50 @@ fn is_undecided(site: &Use, verdict: Verdict) -> bool {
     is_unproved && !site.kind.is_import() && site.form != Form::Keyword
 }
 
-fn is_project_name(graph: &Graph, name: Name) -> bool {
-    graph.declared.files(key::symbols(name)).next().is_some()
-}
-
 impl Resolver<'_> {
-    /// Whether reading a dependency could give one of the file's uses a link. The file comes to
-    /// depend on the names that would make it so if the project declared them.
-    pub(super) fn may_gain_from_libraries(&mut self, verdicts: &[Verdict]) -> bool {
+    /// The uses of the file to which reading a dependency could give a link.
+    pub(super) fn needy_uses(&mut self, verdicts: &[Verdict]) -> Vec<UseId> {
         if self.wanted.is_empty() {
-            return false;
+            return Vec::new();
         }
         let facts = self.home.facts();
-        let mut may_gain = false;
-        for (site, &verdict) in facts.uses.iter().zip(verdicts) {
-            if !is_undecided(site, verdict) {
-                continue;
-            }
-            let name = facts.name(site.name);
-            if is_project_name(self.graph, name) {
-                may_gain = true;
-            } else {
-                self.depend(key::symbols(name));
+        let mut handovers = Handovers::default();
+        let mut needy = Vec::new();
+        for ((id, site), &verdict) in (0..).map(UseId).zip(&facts.uses).zip(verdicts) {
+            if is_undecided(site, verdict)
+                && self.is_project_name(facts.name(site.name))
+                && self.may_lead_to_project(site, verdict, &mut handovers)
+            {
+                needy.push(id);
             }
         }
-        may_gain
+        needy
+    }
+
+    fn is_project_name(&mut self, name: Name) -> bool {
+        let is_declared = self.has_files_under(key::symbols(name));
+        // Only the first symbol of a name makes a difference, and common names have many.
+        if !is_declared {
+            self.depend(key::symbols(name));
+        }
+        is_declared
+    }
+
+    fn has_files_under(&self, key: Name) -> bool {
+        self.graph.declared.files(key).next().is_some()
     }
 
     /// Whether an unread library on the way to a use could lead it to the project.
-    fn may_lead_to_project(&mut self, site: &Use, verdict: Verdict) -> bool {
+    fn may_lead_to_project(&mut self, site: &Use, verdict: Verdict, known: &mut Handovers) -> bool {
         // A library's own types pick an overload, and the project's extensions of them.
-        let extends_libraries = matches!(
-            self.rules.extensions,
-            Extensions::Imported | Extensions::TraitScoped
-        );
-        if extends_libraries || verdict == Verdict::Ambiguous {
+        let name = self.home.facts().name(site.name);
+        if verdict == Verdict::Ambiguous || self.has_files_under(key::added_members(name)) {
             return true;
         }
-        // In a memo of its own, all that was evaluated lies on the way to this use.
-        let may_lead = Cell::new(false);
-        self.wanted.clear();
-        self.supposing(&[], |this| {
-            this.explore(site, verdict);
-            may_lead.set(!this.wanted.is_empty() && this.has_handed_over());
-            Ty::Unknown
-        });
-        may_lead.get()
+        let file = self.home.id;
+        let facts = self.home.facts();
+        let start = facts.receiver(site.expr).unwrap_or(facts.callee(site.expr));
+        self.within_limits(|this| this.follows_handover(file, start, known)) == Some(true)
     }
 
     /// Works out as much of a use as decides whether it is the project's. For a member that is the

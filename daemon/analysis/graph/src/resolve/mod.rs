@@ -30,7 +30,7 @@ pub(crate) use self::calls::arguments::takes;
 use self::engine::{Question, Resolver};
 pub(crate) use self::forwarding::constant_named_by;
 pub use self::inspect::Inspector;
-pub(crate) use self::library::{needy_uses, wanted_by};
+pub(crate) use self::library::wanted_by;
 pub(crate) use self::link::link_file;
 pub(crate) use self::names::barrels::Barrels;
 pub(crate) use self::passed::member_of_argument;

@@ -90,8 +90,10 @@ impl Graph {
             Origin::Project => {
                 work.files_resolved = 1;
                 let link = AssertUnwindSafe(|| resolve::link_file(self, unit, barrels));
-                if let Ok((links, lacks_libraries)) = catch_unwind(link) {
-                    work.lacking.extend(lacks_libraries.then_some(file));
+                if let Ok(links) = catch_unwind(link) {
+                    if !links.needy.is_empty() {
+                        work.lacking.push(file);
+                    }
                     Some(links)
                 } else {
                     work.faults = 1;

@@ -2,12 +2,13 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use fgd_facts::{FileId, Name, UseId};
+use fgd_facts::{Facts, FileId, Name, UseId};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::links::Links;
 use crate::resolve::{self, Barrels};
-use crate::{Change, Graph};
+use crate::{Change, Graph, Verdict};
 
 /// A [`fgd_facts::Module::Dependency`] that a use led to, and that has not been located.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,19 +38,25 @@ fn guarded<T>(search: impl FnOnce() -> Option<T>) -> Option<T> {
     catch_unwind(AssertUnwindSafe(search)).ok()?
 }
 
+fn unresolved_uses(facts: &Facts, links: &Links, names: &[Name]) -> Vec<UseId> {
+    let uses = (0..facts.uses.len() as u32).map(UseId);
+    let unresolved = uses.filter(|id| links.verdicts[id.index()] != Verdict::Resolved);
+    let is_named = |&id: &UseId| names.contains(&facts.name(facts[id].name));
+    unresolved.filter(is_named).collect()
+}
+
 impl Graph {
-    /// The needs of those `files` that have any. Runs on the current rayon pool.
+    /// The needs of those `files` that have any.
     pub fn needs(&self, files: &[FileId], purpose: Purpose<'_>) -> Vec<Need> {
-        let barrels = Barrels::default();
-        let need_of = |file| {
-            let verdicts = &self.links_of(file)?.verdicts;
-            let uses = resolve::needy_uses(self, self.unit(file)?, verdicts, purpose, &barrels);
+        let need_of = |&file: &FileId| {
+            let links = self.links_of(file)?;
+            let uses = match purpose {
+                Purpose::Linking => links.needy.clone(),
+                Purpose::Showing(names) => unresolved_uses(self.unit(file)?.facts(), links, names),
+            };
             (!uses.is_empty()).then_some(Need { file, uses })
         };
-        let files = files.par_iter();
-        files
-            .filter_map(|&file| guarded(|| need_of(file)))
-            .collect()
+        files.iter().filter_map(need_of).collect()
     }
 
     /// What each of `needs` still lacks. Runs on the current rayon pool.

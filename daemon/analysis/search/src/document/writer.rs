@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::layout::Run;
 use super::postings::{bucket_of, write_entry, write_posting};
 use super::{Document, Head, Passage};
-use crate::words::{Term, TermCache, for_each_word, with_term_cache};
+use crate::words::{Term, TermCache, with_term_cache};
 
 const TERMS_PER_BUCKET: usize = 6;
 
@@ -84,12 +84,12 @@ impl Writer {
         if !self.is_generated {
             let nowhere = Detail::default();
             let Detail { header, doc, .. } = run.owner.unwrap_or(&nowhere);
-            for_each_word(text, |offset, word| {
+            cache.for_each_term_at(text, |offset, term| {
                 // A signature and a doc comment say what a symbol is for, so their words count
                 // twice.
                 let offset = (run.start + offset) as u32;
                 let count = 1 + u16::from(header.contains(offset) | doc.contains(offset));
-                cache.for_each_term_of_word(word, &mut |term| self.add(term, count, false));
+                self.add(term, count, false);
             });
         }
         if holds_name || self.length > length_before {

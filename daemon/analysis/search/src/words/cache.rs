@@ -2,11 +2,8 @@
 //! look-up.
 
 use std::cell::RefCell;
-use std::hash::Hasher;
 
-use rustc_hash::FxHasher;
-
-use super::{Piece, Term, for_each_piece, for_each_word};
+use super::{Piece, Term, for_each_piece, for_each_word, hash_prefix};
 
 const SLOTS: usize = 1 << 15;
 
@@ -34,14 +31,20 @@ pub(crate) fn with_term_cache<T>(work: impl FnOnce(&mut TermCache) -> T) -> T {
 impl TermCache {
     #[inline]
     pub fn for_each_term(&mut self, text: &str, mut visit: impl FnMut(Term)) {
-        for_each_word(text, |_, word| self.for_each_term_of_word(word, &mut visit));
+        self.for_each_term_at(text, |_, term| visit(term));
+    }
+
+    /// Gives each term with the offset of its word.
+    #[inline]
+    pub fn for_each_term_at(&mut self, text: &str, mut visit: impl FnMut(usize, Term)) {
+        for_each_word(text, |offset, word| {
+            let hash = hash_prefix(&text.as_bytes()[offset..], word.len());
+            self.for_each_term_of_word(word, hash, &mut |term| visit(offset, term));
+        });
     }
 
     #[inline]
-    pub fn for_each_term_of_word(&mut self, word: &str, visit: &mut impl FnMut(Term)) {
-        let mut hasher = FxHasher::default();
-        hasher.write(word.as_bytes());
-        let hash = hasher.finish();
+    fn for_each_term_of_word(&mut self, word: &str, hash: u64, visit: &mut impl FnMut(Term)) {
         let slot = &self.slots[hash as usize % SLOTS];
         if slot.word == hash {
             slot.terms[..slot.count as usize]
@@ -67,7 +70,8 @@ impl TermCache {
         };
         for_each_piece(word, |kind, piece| {
             if kind == Piece::Part && piece.len() < word.len() {
-                self.for_each_term_of_word(piece, &mut keep);
+                let hash = hash_prefix(piece.as_bytes(), piece.len());
+                self.for_each_term_of_word(piece, hash, &mut keep);
             } else if let Some(term) = Term::of(piece) {
                 keep(term);
             }

@@ -8,7 +8,7 @@ mod vocabulary;
 use fgd_facts::Name;
 
 pub(crate) use self::cache::{TermCache, with_term_cache};
-pub(crate) use self::split::{Piece, for_each_piece, for_each_word};
+pub(crate) use self::split::{Piece, for_each_piece, for_each_word, hash_prefix};
 pub(crate) use self::vocabulary::{is_filler, normal_form};
 
 /// The hash of a word's normal form.

@@ -28,6 +28,30 @@ pub(crate) fn for_each_word<'t>(text: &'t str, mut visit: impl FnMut(usize, &'t 
     }
 }
 
+/// Hashes the first `length` bytes of `text`. It reads sixteen at a time and masks off the rest,
+/// since a branch on the length would be mispredicted at nearly every word.
+#[inline]
+pub(crate) fn hash_prefix(mut text: &[u8], mut length: usize) -> u64 {
+    let mut hash = 0x243F_6A88_85A3_08D3;
+    loop {
+        let chunk = text.first_chunk().copied().unwrap_or_else(|| {
+            let mut padded = [0; 16];
+            padded[..text.len()].copy_from_slice(text);
+            padded
+        });
+        let chunk = u128::from_le_bytes(chunk) & (u128::MAX >> (128 - 8 * length.clamp(1, 16)));
+        let low = chunk as u64 ^ hash;
+        let high = (chunk >> 64) as u64 ^ 0x9E37_79B9_7F4A_7C15;
+        let product = u128::from(low) * u128::from(high);
+        hash = product as u64 ^ (product >> 64) as u64;
+        if length <= 16 {
+            return hash;
+        }
+        text = &text[16..];
+        length -= 16;
+    }
+}
+
 /// One bit for each byte that belongs to a word.
 #[inline]
 fn word_mask(block: &[u8]) -> u64 {

@@ -3,6 +3,7 @@
 
 use fgd_facts::{DeclKind, Expr, Extensions, Flags, Name, Namespace, ScopeId};
 
+use crate::extension_index;
 use crate::resolve::calls::Call;
 use crate::resolve::names::extensions::{Applies, Offer, Offers};
 use crate::resolve::names::members::MemberQuery;
@@ -159,20 +160,56 @@ impl<'g> Resolver<'g> {
                 Ty::External(name, _) => name,
                 _ => return false,
             };
-            // The memo holds types, so "yes" is any known one.
-            let answer = self.ask(Question::TraitInScope(name), |this| {
-                if this.is_trait_in_scope(name) {
-                    Ty::Nothing
-                } else {
-                    Ty::Unknown
-                }
-            });
-            answer.is_known()
+            self.is_trait_in_scope(name)
         })
+    }
+
+    /// The impls in libraries that give `target` the member, through a trait that is in scope.
+    pub fn library_impls_offering(&mut self, target: Name, wanted: MemberQuery) -> Decls {
+        let mut impls = Decls::new();
+        if self.rules.extensions != Extensions::TraitScoped {
+            return impls;
+        }
+        for declaring in self.extensions_named(extension_index::traits_with(wanted.name)) {
+            let name = self.name_of(declaring);
+            if wanted.namespace == Namespace::TYPE || self.is_trait_in_scope(name) {
+                let giving = self.extensions_named(extension_index::giving_trait(target, name));
+                // Traits of several libraries may share a name.
+                if giving.first().is_some_and(|first| !impls.contains(first)) {
+                    impls.extend(giving);
+                }
+            }
+        }
+        impls
+    }
+
+    /// The impls by which libraries give the trait `added` to the standard type `ty`.
+    pub fn library_impls_of(&mut self, ty: Ty, added: Ty) -> Decls {
+        if self.rules.extensions == Extensions::TraitScoped
+            && self.type_origin(ty) == Some(Origin::Prelude)
+            && self.type_origin(added) == Some(Origin::Library)
+            && let Some(target) = self.name_as_target(ty)
+            && let Some(added) = self.name_as_target(added)
+        {
+            return self.extensions_named(extension_index::giving_trait(target, added));
+        }
+        Decls::new()
     }
 
     /// Whether a trait of this name is in scope anywhere in the file being resolved.
     fn is_trait_in_scope(&mut self, name: Name) -> bool {
+        // The memo holds types, so "yes" is any known one.
+        let answer = self.ask(Question::TraitInScope(name), |this| {
+            if this.finds_trait(name) {
+                Ty::Nothing
+            } else {
+                Ty::Unknown
+            }
+        });
+        answer.is_known()
+    }
+
+    fn finds_trait(&mut self, name: Name) -> bool {
         let facts = self.home.facts();
         let is_named = |expr| Name::of(facts.last_name(expr)) == name;
         let is_named_in_file = facts.decls.iter().any(|decl| match decl.kind {

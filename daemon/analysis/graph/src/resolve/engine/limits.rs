@@ -120,7 +120,7 @@ impl Resolver<'_> {
             }
             self.decl_type(decl);
             match self.end_attempt() {
-                None if self.memo.has_answer(Question::DeclType(decl)) => {
+                None if self.memo.answer_to(Question::DeclType(decl)).is_some() => {
                     waiting.pop();
                 }
                 Some(Cut::Depth(Some(deeper))) if !waiting.contains(&deeper) => {

@@ -10,8 +10,6 @@
 //! kept, so `retry` has the same type whichever function is asked about first. Cycles are found as
 //! in Tarjan's algorithm, and only the outermost question of one repeats.
 
-use std::collections::hash_map;
-
 use fgd_facts::{DeclKind, ExprId, FileId, Name, Namespace, ScopeId};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -50,8 +48,13 @@ pub enum Question {
     Implementation(DeclRef),
 }
 
+/// The place of a question's entry, so that the question is hashed only once.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Slot(u32);
+
 #[derive(Clone, Copy)]
 enum Entry {
+    Unanswered,
     Final(Ty),
     /// It is being answered. Questions are numbered in the order that they are first asked.
     Active {
@@ -85,17 +88,18 @@ impl Cycle {
 }
 
 pub struct Memo {
-    entries: FxHashMap<Question, Entry>,
+    slots: FxHashMap<Question, Slot>,
+    entries: Vec<Entry>,
     next_number: u32,
     cycle: Cycle,
     /// What an active question is taken to be where it meets itself.
-    assumed: FxHashMap<Question, Ty>,
+    assumed: FxHashMap<Slot, Ty>,
     /// The questions whose entries are provisional, oldest first.
-    provisional: Vec<Question>,
+    provisional: Vec<Slot>,
     /// A cycle did not settle during this use, so later answers may depend on where it was entered.
     is_unsettled: bool,
     /// Those answers. They serve this use alone.
-    short_lived: Vec<Question>,
+    short_lived: Vec<Slot>,
     /// How many memos wait for this one: see [`Resolver::supposing`].
     nesting: u8,
 }
@@ -103,7 +107,8 @@ pub struct Memo {
 impl Memo {
     pub fn with_capacity(capacity: usize) -> Memo {
         Memo {
-            entries: FxHashMap::with_capacity_and_hasher(capacity, FxBuildHasher),
+            slots: FxHashMap::with_capacity_and_hasher(capacity, FxBuildHasher),
+            entries: Vec::with_capacity(capacity),
             next_number: 0,
             cycle: Cycle::NONE,
             assumed: FxHashMap::default(),
@@ -114,72 +119,84 @@ impl Memo {
         }
     }
 
-    pub fn has_answer(&self, question: Question) -> bool {
-        self.entries.contains_key(&question)
+    pub fn answer_to(&self, question: Question) -> Option<Ty> {
+        match self.entries[self.slots.get(&question)?.0 as usize] {
+            Entry::Final(answer) => Some(answer),
+            _ => None,
+        }
     }
 
     /// Drops every answer that another use must not see.
     pub fn end_use(&mut self) {
         self.discard_provisional(0);
-        for question in self.short_lived.drain(..) {
-            self.entries.remove(&question);
+        while let Some(slot) = self.short_lived.pop() {
+            self.set(slot, Entry::Unanswered);
         }
         self.assumed.clear();
         self.cycle = Cycle::NONE;
         self.is_unsettled = false;
     }
 
+    #[inline(always)]
+    fn slot_of(&mut self, question: Question) -> Slot {
+        *self.slots.entry(question).or_insert_with(|| {
+            self.entries.push(Entry::Unanswered);
+            Slot(self.entries.len() as u32 - 1)
+        })
+    }
+
+    #[inline]
+    fn set(&mut self, slot: Slot, entry: Entry) {
+        self.entries[slot.0 as usize] = entry;
+    }
+
     /// The answer that stands for now. If there is none, the question becomes active.
     #[inline]
-    fn recall(&mut self, question: Question) -> Option<Ty> {
-        let entry = match self.entries.entry(question) {
-            hash_map::Entry::Occupied(known) => *known.get(),
-            hash_map::Entry::Vacant(slot) => {
-                self.next_number += 1;
-                slot.insert(Entry::Active {
-                    number: self.next_number,
-                });
-                return None;
-            }
-        };
-        match entry {
+    fn recall(&mut self, slot: Slot) -> Option<Ty> {
+        match self.entries[slot.0 as usize] {
             Entry::Final(answer) => Some(answer),
+            Entry::Unanswered => {
+                self.next_number += 1;
+                let number = self.next_number;
+                self.set(slot, Entry::Active { number });
+                None
+            }
             Entry::Provisional { answer, head } => {
                 self.cycle.head = self.cycle.head.min(head);
                 Some(answer)
             }
             Entry::Active { number } => {
                 self.cycle.head = self.cycle.head.min(number);
-                Some(*self.assumed.entry(question).or_insert(Ty::Unknown))
+                Some(*self.assumed.entry(slot).or_insert(Ty::Unknown))
             }
         }
     }
 
     #[inline]
-    fn keep(&mut self, question: Question, answer: Ty) {
-        self.entries.insert(question, Entry::Final(answer));
+    fn keep(&mut self, slot: Slot, answer: Ty) {
+        self.set(slot, Entry::Final(answer));
         if self.is_unsettled {
-            self.short_lived.push(question);
+            self.short_lived.push(slot);
         }
     }
 
     fn keep_provisional(&mut self, first: usize) {
-        for question in self.provisional.split_off(first) {
-            self.assumed.remove(&question);
-            if let Some(&Entry::Provisional { answer, .. }) = self.entries.get(&question) {
-                self.keep(question, answer);
+        for slot in self.provisional.split_off(first) {
+            self.assumed.remove(&slot);
+            if let Entry::Provisional { answer, .. } = self.entries[slot.0 as usize] {
+                self.keep(slot, answer);
             }
         }
     }
 
     fn discard_provisional(&mut self, first: usize) {
-        for question in self.provisional.drain(first..) {
-            self.entries.remove(&question);
+        for slot in self.provisional.drain(first..) {
+            self.entries[slot.0 as usize] = Entry::Unanswered;
         }
     }
 
-    fn revise_assumption(&mut self, question: Question, answer: Ty) {
-        if let Some(assumed) = self.assumed.get_mut(&question) {
+    fn revise_assumption(&mut self, slot: Slot, answer: Ty) {
+        if let Some(assumed) = self.assumed.get_mut(&slot) {
             self.cycle.is_changing |= assumed.known() != answer.known();
             *assumed = answer;
         }
@@ -190,9 +207,10 @@ impl Resolver<'_> {
     /// Answers a question through `work`, unless it has an answer already.
     #[inline]
     pub fn ask(&mut self, question: Question, work: impl Fn(&mut Self) -> Ty) -> Ty {
-        match self.memo.recall(question) {
+        let slot = self.memo.slot_of(question);
+        match self.memo.recall(slot) {
             Some(answer) => answer,
-            None => self.work_out(question, &work),
+            None => self.work_out(&question, slot, &work),
         }
     }
 
@@ -205,7 +223,8 @@ impl Resolver<'_> {
         let mut inner = Memo::with_capacity(types.len());
         inner.nesting = self.memo.nesting + 1;
         for &(decl, ty) in types {
-            inner.keep(Question::DeclType(decl), ty);
+            let slot = inner.slot_of(Question::DeclType(decl));
+            inner.keep(slot, ty);
         }
         let outer = std::mem::replace(&mut self.memo, inner);
         let answer = work(self);
@@ -213,22 +232,12 @@ impl Resolver<'_> {
         answer
     }
 
-    /// The expressions whose values the work under way has asked for.
-    pub fn evaluated(&self) -> Vec<(FileId, ExprId)> {
-        let expression = |question: &Question| match *question {
-            Question::Value(file, expr) => Some((file, expr)),
-            _ => None,
-        };
-        self.memo.entries.keys().filter_map(expression).collect()
-    }
-
     /// Whether the work under way already takes `decl` to be of the type `ty`.
     pub fn is_supposed(&self, decl: DeclRef, ty: Ty) -> bool {
-        let entry = self.memo.entries.get(&Question::DeclType(decl));
-        self.memo.nesting > 0 && matches!(entry, Some(&Entry::Final(known)) if known == ty)
+        self.memo.nesting > 0 && self.memo.answer_to(Question::DeclType(decl)) == Some(ty)
     }
 
-    fn work_out(&mut self, question: Question, work: &dyn Fn(&mut Self) -> Ty) -> Ty {
+    fn work_out(&mut self, question: &Question, slot: Slot, work: &dyn Fn(&mut Self) -> Ty) -> Ty {
         let number = self.memo.next_number;
         let outer = self.memo.cycle;
         let first_provisional = self.memo.provisional.len();
@@ -237,24 +246,23 @@ impl Resolver<'_> {
             self.memo.cycle = Cycle::NONE;
             let answer = self.deeper(work).unwrap_or(Ty::Unknown);
             if self.is_cut_short() {
-                self.memo.entries.remove(&question);
-                self.limits.note_cut(question);
+                self.memo.set(slot, Entry::Unanswered);
+                self.limits.note_cut(*question);
                 return Ty::Unknown;
             }
 
             let head = self.memo.cycle.head;
             if head != NO_CYCLE
-                && let Question::DeclType(decl) = question
+                && let Question::DeclType(decl) = *question
             {
                 self.memo.cycle.is_endless |= self.decl(decl).kind == DeclKind::TypeAlias;
             }
             let memo = &mut self.memo;
             if head != NO_CYCLE {
-                memo.revise_assumption(question, answer);
+                memo.revise_assumption(slot, answer);
                 if head < number {
-                    memo.entries
-                        .insert(question, Entry::Provisional { answer, head });
-                    memo.provisional.push(question);
+                    memo.set(slot, Entry::Provisional { answer, head });
+                    memo.provisional.push(slot);
                     memo.cycle.head = head.min(outer.head);
                     memo.cycle.is_changing |= outer.is_changing;
                     memo.cycle.is_endless |= outer.is_endless;
@@ -267,9 +275,9 @@ impl Resolver<'_> {
                 }
                 memo.is_unsettled |= memo.cycle.is_changing;
                 memo.keep_provisional(first_provisional);
-                memo.assumed.remove(&question);
+                memo.assumed.remove(&slot);
             }
-            memo.keep(question, answer);
+            memo.keep(slot, answer);
             memo.cycle = outer;
             return answer;
         }

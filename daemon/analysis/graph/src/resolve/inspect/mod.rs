@@ -40,7 +40,7 @@ impl<'g> Resolver<'g> {
         wiring.unwrap_or_default()
     }
 
-    fn injection(&mut self, param: DeclRef) -> Option<Injection> {
+    pub fn injection(&mut self, param: DeclRef) -> Option<Injection> {
         let frameworks = self.graph.frameworks?;
         let function = self.owner(param);
         let is_test = self.decl(function).flags.contains(Flags::TEST);

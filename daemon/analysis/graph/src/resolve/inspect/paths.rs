@@ -16,6 +16,7 @@ use fgd_facts::{
 };
 
 use super::Inspector;
+use crate::resolve::names::scopes::scopes_from;
 use crate::resolve::types::ty::{DeclRef, Ty};
 
 /// How many expressions and declarations one question may visit.
@@ -38,6 +39,25 @@ impl Inspector<'_, '_> {
         let paths: Rc<[String]> = walk.expr(file, expr, Wanted::Itself).into();
         self.outside_paths.insert((file, expr), paths.clone());
         paths
+    }
+
+    /// Whether the paths of a bare name may end in another name: an import or a declaration of the
+    /// project's binds it.
+    pub fn may_be_renamed(&mut self, file: FileId, expr: ExprId) -> bool {
+        let facts = self.facts(file);
+        let Expr::Name { name, scope, .. } = facts[expr] else {
+            return true;
+        };
+        let mut scopes = scopes_from(facts, scope);
+        scopes.any(|scope| self.alias_in(file, scope, facts.name(name)).is_some())
+            || self.named(file, expr).is_some()
+    }
+
+    fn alias_in(&mut self, file: FileId, scope: ScopeId, name: Name) -> Option<DeclRef> {
+        let resolver = &mut *self.resolver;
+        let declared = resolver.own_decls(file, scope, name, Namespace::all());
+        let mut declared = declared.into_iter();
+        declared.find(|&decl| resolver.decl(decl).kind == DeclKind::Alias)
     }
 }
 
@@ -104,12 +124,9 @@ impl Walk<'_, '_, '_> {
         {
             return self.decl(own, wanted);
         }
-        let scopes = std::iter::successors(Some(scope), |&inner| {
-            (inner != ScopeId::FILE).then(|| facts[inner].parent)
-        });
         let mut holders = vec![String::new()];
-        for scope in scopes {
-            if let Some(alias) = self.alias_in(file, scope, facts.name(name)) {
+        for scope in scopes_from(facts, scope) {
+            if let Some(alias) = self.inspector.alias_in(file, scope, facts.name(name)) {
                 return self.decl(alias, wanted);
             }
             holders.extend(self.unnamed_holders(file, scope));
@@ -117,7 +134,6 @@ impl Walk<'_, '_, '_> {
         let name = facts.text(name);
         let mut paths = with_member(holders, name);
         // Go names a package after the last folder of its path.
-
         let imported = facts.specifiers().map(|specifier| specifier.text());
         paths.extend(
             imported
@@ -125,13 +141,6 @@ impl Walk<'_, '_, '_> {
                 .map(with_dots),
         );
         paths
-    }
-
-    fn alias_in(&mut self, file: FileId, scope: ScopeId, name: Name) -> Option<DeclRef> {
-        let resolver = &mut *self.inspector.resolver;
-        let declared = resolver.own_decls(file, scope, name, Namespace::all());
-        let mut declared = declared.into_iter();
-        declared.find(|&decl| resolver.decl(decl).kind == DeclKind::Alias)
     }
 
     /// What a scope sees the members of without naming it: glob imports, and supertypes.

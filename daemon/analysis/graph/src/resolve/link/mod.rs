@@ -17,8 +17,7 @@ use crate::resolve::{Barrels, Resolver};
 use crate::unit::Unit;
 use crate::wiring::Wiring;
 
-/// The links of a file, and whether an unread dependency could add to them.
-pub fn link_file(graph: &Graph, unit: &Unit, barrels: &Barrels) -> (Links, bool) {
+pub fn link_file(graph: &Graph, unit: &Unit, barrels: &Barrels) -> Links {
     let facts = unit.facts();
     let mut resolver = Resolver::new(graph, unit, barrels);
     let mut found = Found {
@@ -30,7 +29,7 @@ pub fn link_file(graph: &Graph, unit: &Unit, barrels: &Barrels) -> (Links, bool)
         .collect();
     found.link_lazy_globs(&mut resolver);
 
-    let lacks_libraries = resolver.may_gain_from_libraries(&verdicts);
+    let needy = resolver.needy_uses(&verdicts);
 
     let mut wiring = resolver.wiring();
     let mut links = found.links;
@@ -40,14 +39,14 @@ pub fn link_file(graph: &Graph, unit: &Unit, barrels: &Barrels) -> (Links, bool)
     fgd_facts::fit(&mut links);
     let mut depends_on: Vec<u32> = resolver.depends_on.into_iter().collect();
     depends_on.sort_unstable();
-    let links = Links {
+    Links {
         links,
         verdicts,
+        needy,
         depends_on,
         wiring: (wiring != Wiring::default()).then(|| Box::new(wiring)),
         ..Links::default()
-    };
-    (links, lacks_libraries)
+    }
 }
 
 /// What the uses of a file have led to so far.

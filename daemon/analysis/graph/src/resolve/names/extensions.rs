@@ -3,6 +3,7 @@
 use fgd_facts::{Extensions, Generics, Name, Namespace};
 use smallvec::SmallVec;
 
+use crate::extension_index;
 use crate::postings::key;
 use crate::resolve::names::inherited::Members;
 use crate::resolve::names::members::MemberQuery;
@@ -67,16 +68,40 @@ impl Resolver<'_> {
         !self.exprs(extension.file, bases).is_empty()
     }
 
+    /// All but those by which libraries extend the standard types.
     pub fn extensions_for(&mut self, ty: Ty) -> Decls {
+        let Some(name) = self.name_as_target(ty) else {
+            return Decls::new();
+        };
+        let named = self.extensions_named(name);
+        if self.rules.extensions != Extensions::TraitScoped
+            || self.type_origin(ty) != Some(Origin::Library)
+        {
+            return named;
+        }
+        let mut all = self.extensions_named(extension_index::of_library_type(name));
+        all.extend(named);
+        all
+    }
+
+    /// The extensions of `ty` that may give it the member.
+    pub fn extensions_offering(&mut self, ty: Ty, wanted: MemberQuery) -> Decls {
+        let mut extensions = self.extensions_for(ty);
+        if self.type_origin(ty) == Some(Origin::Prelude)
+            && let Some(name) = self.name_as_target(ty)
+        {
+            extensions.extend(self.library_impls_offering(name, wanted));
+        }
+        extensions
+    }
+
+    pub fn name_as_target(&mut self, ty: Ty) -> Option<Name> {
         let name = match ty {
             Ty::Instance { decl, .. } => self.name_of(decl),
             Ty::External(name, _) => name,
-            _ => Name::EMPTY,
+            _ => return None,
         };
-        if name == Name::EMPTY {
-            return Decls::new();
-        }
-        self.extensions_named(name)
+        (name != Name::EMPTY).then_some(name)
     }
 
     /// Whether the extension applies to `ty`, and what its type parameters and `Self` then stand
@@ -142,7 +167,7 @@ impl Resolver<'_> {
 
     /// The member as the extensions of `ty` write it.
     pub fn extension_decls(&mut self, ty: Ty, wanted: MemberQuery) -> Members {
-        let extensions = self.extensions_for(ty);
+        let extensions = self.extensions_offering(ty, wanted);
         self.decls_in(&extensions, ty, wanted, Applies::Maybe)
     }
 
@@ -232,7 +257,7 @@ impl Resolver<'_> {
 
     pub fn blankets_offering(&mut self, wanted: MemberQuery) -> Decls {
         let blankets = self.blanket_extensions();
-        if blankets.is_empty() {
+        if blankets.is_empty() && self.rules.extensions != Extensions::TraitScoped {
             return blankets;
         }
         let found = self.ask(Question::Blankets(wanted.name, wanted.namespace), |this| {
@@ -243,6 +268,7 @@ impl Resolver<'_> {
                     !written.is_empty() || this.trait_declaring(*blanket, wanted).is_some();
                 has_member && this.may_use_traits_of(*blanket, wanted)
             });
+            offering.extend(this.library_impls_offering(Name::EMPTY, wanted));
             this.found(&offering, Env::EMPTY, false)
         });
         self.decls_of(found)

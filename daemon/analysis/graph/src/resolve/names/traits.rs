@@ -8,16 +8,16 @@ use crate::resolve::types::ty::{DeclRef, Ty};
 use crate::resolve::{Decls, Question, Resolver, Tys};
 
 impl Resolver<'_> {
-    /// Those extensions of a type that add a trait.
-    fn trait_extensions_for(&mut self, ty: Ty) -> Decls {
-        let extensions = self.extensions_for(ty);
+    /// Those of a type's `extensions` that add a trait.
+    fn adding_traits(&mut self, extensions: &[DeclRef]) -> Decls {
         let first = extensions.partition_point(|&extension| !self.adds_traits(extension));
         Decls::from_slice(&extensions[first..])
     }
 
     /// A member that `ty` has from a trait that an extension gives it.
     pub fn trait_member(&mut self, ty: Ty, wanted: MemberQuery) -> Ty {
-        let mut extensions = self.trait_extensions_for(ty);
+        let extensions = self.extensions_offering(ty, wanted);
+        let mut extensions = self.adding_traits(&extensions);
         extensions.retain(|extension| self.trait_declaring(*extension, wanted).is_some());
         let mut usable = extensions.clone();
         usable.retain(|extension| self.may_use_traits_of(*extension, wanted));
@@ -77,7 +77,9 @@ impl Resolver<'_> {
         if matches!(wanted, Ty::Instance { .. }) && !self.is_trait(wanted) {
             return None;
         }
-        let named = self.trait_extensions_for(ty);
+        let named = self.extensions_for(ty);
+        let mut named = self.adding_traits(&named);
+        named.extend(self.library_impls_of(ty, wanted));
         let mut blankets = Decls::new();
         if self.is_project_type(wanted) {
             blankets = self.blanket_extensions();

@@ -287,6 +287,50 @@ fn main() { boxes::wrap(Cart).open().target() }
 }
 
 #[test]
+fn a_crate_s_traits_extend_other_types_only_where_they_are_in_scope() {
+    let fgd = Fgd::new().with_env("CARGO_HOME", "");
+    let library = "
+pub trait Unpack<T> { fn unpack(self) -> T; }
+impl<T> Unpack<T> for Vec<T> { fn unpack(self) -> T { todo!() } }
+pub trait Twin: Sized { fn twin(&self) -> Self { todo!() } }
+impl<T> Twin for T {}
+pub fn wrap<T>(item: T) -> Vec<T> { vec![item] }";
+    install_at_home(
+        &fgd,
+        &[
+            (
+                ".cargo/registry/src/index/boxes-1.0.0/Cargo.toml",
+                "package = { name = 'boxes', edition = '2021' }",
+            ),
+            (".cargo/registry/src/index/boxes-1.0.0/src/lib.rs", library),
+        ],
+    );
+    let project = Project::from_fixture(
+        r#"
+//- Cargo.toml
+package = { name = "shop", edition = "2021" }
+dependencies = { boxes = "1" }
+//- Cargo.lock
+[[package]]
+name = "boxes"
+version = "1.0.0"
+//- src/main.rs
+mod other;
+use boxes::{Twin, Unpack};
+pub struct Cart;
+impl Cart { pub fn target(&self) {} }
+fn main() {
+    boxes::wrap(Cart).unpack().target();
+    Cart.twin().target();
+}
+//- src/other.rs
+fn without_the_trait() { crate::Cart.twin().target() }
+"#,
+    );
+    assert_eq!(proved_lines(&fgd, &project, "Cart.target"), [6, 7]);
+}
+
+#[test]
 fn composer_s_autoloader_says_where_a_namespace_is() {
     let project = Project::from_fixture(
         r#"

@@ -155,7 +155,7 @@ impl<'g> Symbol<'g> {
     }
 
     /// Most methods have a name of their own, which spares them every look at the hierarchy.
-    fn has_namesakes(self) -> bool {
+    pub(super) fn has_namesakes(self) -> bool {
         let declared = &self.file.graph.declared;
         let mut files = declared.files(key::symbols(self.name_hash()));
         files.nth(1).is_some() || self.namesakes_in_file().next().is_some()

@@ -176,6 +176,9 @@ impl<'g> Symbol<'g> {
 
     /// The prototypes and overload signatures of which it is the implementation.
     pub fn stubs(self) -> Vec<Symbol<'g>> {
+        if !self.has_namesakes() {
+            return Vec::new();
+        }
         self.links_in(|site| site.kind() == UseKind::Declares)
             .iter()
             .map(|edge| edge.site.owner())

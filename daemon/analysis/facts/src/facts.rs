@@ -29,6 +29,7 @@ pub struct Facts {
     pub(crate) blocks: Vec<(u32, crate::Span)>,
     /// Sorted by declaration.
     pub annotations: Vec<Annotation>,
+    pub(crate) conditionals: Vec<crate::Conditional>,
     pub(crate) lexemes: Lexemes,
     pub imports: Vec<Specifier<Sym>>,
     pub outline: Vec<Outline<Sym>>,

@@ -6,6 +6,7 @@ impl Facts {
     /// Keeps the declarations that other files can reach, what gives those their types, and the
     /// imports. This is all that is needed of a dependency.
     pub fn into_interface(mut self) -> Facts {
+        self.presume_conditions();
         self.uses.retain(|site| site.kind.is_import());
         for decl in &mut self.decls {
             // What the body returns matters only when no type is written.

@@ -5,6 +5,7 @@
 
 mod anchors;
 mod builder;
+mod conditional;
 mod conventions;
 mod decl;
 mod expr;
@@ -24,6 +25,7 @@ mod tokens;
 mod uses;
 
 pub use builder::{Arm, Branches, Builder, Exit, Proof};
+pub use conditional::Conditional;
 pub use conventions::{
     Capitals, Conventions, Declared, ImplicitUses, Names, Naming, Package, Packaging,
 };

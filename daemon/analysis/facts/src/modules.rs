@@ -103,7 +103,13 @@ pub enum Outline<Text> {
     Submodule {
         module: Submodule<Text>,
         is_active: bool,
+        /// The named conditions that it is under besides, parted by spaces.
+        conditions: Text,
     },
+    /// Some declarations are under a build condition that has this name, such as a macro's.
+    UsesCondition(Text),
+    /// The definition of such a condition.
+    Condition { name: Text, holds: bool },
     Macro {
         /// The inline modules around it, as a path of folders.
         within: Text,
@@ -135,6 +141,8 @@ pub struct Placement {
     pub reopened: Vec<Name>,
     /// The whole file is for another platform: see [`crate::Flags::INACTIVE`].
     pub inactive: bool,
+    /// Those of the file's [`Outline::UsesCondition`] that do not hold.
+    pub ruled_out: Vec<Name>,
     /// What the file is compiled into, such as a Maven module. The default where no build file
     /// says.
     pub target: Name,
@@ -245,9 +253,19 @@ impl<Text> Outline<Text> {
             Self::GlobalFile => Outline::GlobalFile,
             Self::GlobalBlock => Outline::GlobalBlock,
             Self::AmbientModule(name) => Outline::AmbientModule(convert(name)),
-            Self::Submodule { module, is_active } => Outline::Submodule {
+            Self::Submodule {
+                module,
+                is_active,
+                conditions,
+            } => Outline::Submodule {
+                conditions: convert(conditions),
                 module: module.map(convert),
                 is_active,
+            },
+            Self::UsesCondition(name) => Outline::UsesCondition(convert(name)),
+            Self::Condition { name, holds } => Outline::Condition {
+                name: convert(name),
+                holds,
             },
             Self::Macro {
                 within,

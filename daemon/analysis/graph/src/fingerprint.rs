@@ -31,14 +31,14 @@ fn fingerprints(unit: &Unit) -> FxHashMap<u32, Name> {
     };
     let realm = unit.rules.realm;
     let exprs = expr_hashes(unit);
-    let outward = |decl: DeclId| {
-        let decl = &facts[decl];
+    let outward = |id: DeclId| {
+        let decl = &facts[id];
         hash((
             decl.key,
             decl.kind,
             decl.namespace,
             decl.flags,
-            unit.placement.inactive,
+            unit.is_inactive(id),
             unit.placement.target,
             unit.is_shared(decl),
         ))

@@ -182,8 +182,8 @@ impl Unit {
             .unwrap_or_else(|| key::decl(self.id, self.facts()[self.facts()[scope].owner].key))
     }
 
-    pub fn is_inactive(&self, decl: &Decl) -> bool {
-        self.placement.inactive || decl.flags.contains(Flags::INACTIVE)
+    pub fn is_inactive(&self, decl: DeclId) -> bool {
+        self.placement.inactive || self.facts().is_left_out(decl, &self.placement.ruled_out)
     }
 
     /// Whether other files find the declaration by its name.

@@ -1,8 +1,11 @@
 //! Which of two `cfg` twins is preferred: the one that a debug test build for 64-bit Linux with
 //! every feature has.
 
-use crate::tokens::Tokens;
+use std::ops::Range;
+
 use fgd_common::conditions::{self, Part};
+
+use crate::tokens::{TokenKind, Tokens};
 
 /// Whether the predicate that starts at the token `start` holds. `all(a, b)` is read as
 /// `(true && a && b)`, and `any(a, b)` as `(false || a || b)`.
@@ -46,7 +49,36 @@ fn is_set(tokens: &Tokens<'_>, option: usize) -> bool {
     }
 }
 
-/// The same for a macro that wraps items in a `cfg` and is named after it, such as `cfg_not_unix!`.
+/// Whether a macro with these `rules` passes on the items that it is given. `None` if it puts no
+/// `cfg` on them.
+///
+/// ```text
+/// ($($item:item)*) => { $( #[cfg(unix)] #[cfg(feature = "net")] $item )* }
+/// ```
+pub fn passes_items(tokens: &Tokens<'_>, rules: Range<usize>) -> Option<bool> {
+    let mut passes = None;
+    // What the attributes since the last other token say.
+    let mut condition = None;
+    let mut index = rules.start;
+    while index < rules.end {
+        if tokens.text(index) == "#" && tokens.text(index + 1) == "[" {
+            if tokens.text(index + 2) == "cfg" {
+                condition = Some(condition.unwrap_or(true) && holds(tokens, index + 4));
+            }
+            index = tokens.after(index + 1);
+            continue;
+        }
+        if let Some(is_met) = condition.take()
+            && tokens.kind(index) == TokenKind::Metavariable
+        {
+            passes = Some(passes.unwrap_or(false) || is_met);
+        }
+        index += 1;
+    }
+    passes
+}
+
+/// The same, going by the name of a macro whose definition is not read, such as `cfg_not_unix!`.
 pub fn wrapper_holds(name: &str) -> bool {
     let Some(predicate) = name.strip_prefix("cfg_") else {
         return true;

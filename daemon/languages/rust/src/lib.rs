@@ -1,6 +1,7 @@
 //! Rust.
 
 mod cfg;
+mod conditions;
 mod conventions;
 mod interface;
 mod lower;

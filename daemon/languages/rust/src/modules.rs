@@ -12,6 +12,7 @@ use fgd_manifests::cargo::{self, Source};
 use rustc_hash::FxHashMap;
 
 use crate::RULES;
+use crate::conditions::Conditions;
 
 /// No real module tree is deeper; a cycle of `#[path]` ends here.
 const MAX_DEPTH: usize = 64;
@@ -22,6 +23,7 @@ pub struct Modules {
     packages: Vec<Package>,
     /// The module that defines a macro, by the crate root and the macro's name.
     macros: FxHashMap<(Name, Name), Macro>,
+    conditions: Conditions,
     problems: Problems,
 }
 
@@ -81,6 +83,7 @@ impl Modules {
             files,
             packages: Vec::new(),
             macros: FxHashMap::default(),
+            conditions: Conditions::new(layout, package_of),
             problems,
         };
         for package in &packages {
@@ -143,9 +146,18 @@ impl Modules {
 
     fn adopt_children(&mut self, file: &SourceFile<'_>) {
         for entry in file.facts.outline() {
-            let Outline::Submodule { module, is_active } = entry else {
+            let Outline::Submodule {
+                module,
+                is_active,
+                conditions,
+            } = entry
+            else {
                 continue;
             };
+            let is_active = is_active
+                && conditions
+                    .split_whitespace()
+                    .all(|name| self.holds(file.path, name));
             let child = self
                 .child(file.path, module)
                 .and_then(|child| self.files.get_mut(&child));
@@ -265,6 +277,15 @@ impl Modules {
                 .any(|parent| !parent.is_active || is_marked(parent.file))
     }
 
+    /// Whether the macro `name` passes on the items that `file` gives it.
+    fn holds(&self, file: &str, name: &str) -> bool {
+        let package = self
+            .files
+            .get(&space_of(file))
+            .and_then(|file| file.package);
+        self.conditions.holds(package, name)
+    }
+
     /// The module `steps` above the parent of `file`.
     fn ancestor(&self, file: Name, steps: usize) -> Option<Name> {
         let mut modules = self.parents(file).flat_map(|parent| {
@@ -310,7 +331,12 @@ impl ModuleResolver for Modules {
     fn place(&self, file: SourceFile<'_>) -> Placement {
         let space = space_of(file.path);
         let package = self.package(space);
+        let ruled_out = file.facts.outline().filter_map(|entry| match entry {
+            Outline::UsesCondition(name) if !self.holds(file.path, name) => Some(Name::of(name)),
+            _ => None,
+        });
         Placement {
+            ruled_out: ruled_out.collect(),
             space,
             open_spaces: package
                 .filter(|package| package.is_2015)

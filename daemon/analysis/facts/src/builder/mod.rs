@@ -354,6 +354,24 @@ impl<'s> Builder<'s> {
         self.facts.outline.push(entry);
     }
 
+    /// Puts the declarations from `first` on under the build condition `name`.
+    pub fn conditional(&mut self, first: DeclId, name: &str, seems_to_hold: bool) {
+        self.facts.conditionals.push(crate::Conditional {
+            decls: first..self.next_decl(),
+            condition: Name::of(name),
+            seems_to_hold,
+        });
+        let entry = Outline::UsesCondition(self.sym(name));
+        if !self.facts.outline.contains(&entry) {
+            self.facts.outline.push(entry);
+        }
+    }
+
+    /// The id that the next declaration will get.
+    pub fn next_decl(&self) -> DeclId {
+        DeclId(self.facts.decls.len() as u32)
+    }
+
     /// Adds the comments of a parsed region, which docs are taken from.
     pub fn add_comments(&mut self, comments: &[Span]) {
         let in_order = self.comments.last() <= comments.first() || comments.is_empty();

@@ -107,7 +107,7 @@ impl<'g> Symbol<'g> {
 
     /// Whether it, or its whole file, is for another platform or configuration.
     pub fn is_inactive(self) -> bool {
-        self.file.unit.is_inactive(self.data())
+        self.file.unit.is_inactive(self.decl)
     }
 
     /// The role of its file; [`Role::Test`] also for a test inside a product file.

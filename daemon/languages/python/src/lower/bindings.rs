@@ -46,7 +46,7 @@ impl Lowerer<'_> {
             }
             written => (self.optional_type(written), self.visit_optional(right)),
         };
-        let holder = DeclId(self.builder.facts().decls.len() as u32);
+        let holder = self.builder.next_decl();
         self.assign(
             left,
             Assigned {
@@ -56,7 +56,7 @@ impl Lowerer<'_> {
             },
         );
         if let Some(right) = right
-            && holder.index() < self.builder.facts().decls.len()
+            && holder < self.builder.next_decl()
         {
             self.note_container(left, right, holder);
         }

@@ -162,8 +162,11 @@ impl<'s> Lowerer<'s> {
             path,
         };
         let is_active = !self.is_inactive;
-        self.builder
-            .outline(Outline::Submodule { module, is_active });
+        self.builder.outline(Outline::Submodule {
+            module,
+            is_active,
+            conditions: &self.conditions.join(" "),
+        });
         let module = self.builder.import_of(Specifier::Submodule(module));
         self.alias(name, module, Namespace::TYPE);
     }

@@ -44,10 +44,14 @@ impl<'s> Lowerer<'s> {
             });
             self.builder.set_scope(home.unwrap_or(scope));
         }
-        let outer = (std::mem::replace(&mut self.wrapper, name), self.is_inactive);
-        self.is_inactive |= !cfg::wrapper_holds(name);
+        let outer = std::mem::replace(&mut self.wrapper, name);
+        let first = self.builder.next_decl();
+        self.conditions.push(name);
         self.statements(body);
-        (self.wrapper, self.is_inactive) = outer;
+        self.conditions.pop();
+        self.builder
+            .conditional(first, name, cfg::wrapper_holds(name));
+        self.wrapper = outer;
         self.builder.set_scope(scope);
         true
     }
@@ -223,10 +227,12 @@ impl<'s> Lowerer<'s> {
             Span::new(self.attributes.start.unwrap_or(start), end),
         );
         self.builder.detail(decl).header = Span::new(start, name.end);
-        self.mark_if_verbatim(
-            self.builder.text(name),
-            self.tokens.inside(definition.keyword + 3),
-        );
+        let rules = self.tokens.inside(definition.keyword + 3);
+        if let Some(holds) = cfg::passes_items(self.tokens, rules.clone()) {
+            let name = self.builder.text(name);
+            self.builder.outline(Outline::Condition { name, holds });
+        }
+        self.mark_if_verbatim(self.builder.text(name), rules);
         if self.scope_kind() == ScopeKind::Module {
             let is_exported = self.attributes.is_exported_macro;
             self.builder.outline(Outline::Macro {

@@ -44,6 +44,7 @@ pub fn lower(source: &str) -> Result<Facts, LowerError> {
         is_inactive: false,
         derives_clap: false,
         wrapper: "",
+        conditions: Vec::new(),
         modules: Vec::new(),
         self_type: ExprId::UNKNOWN,
         associated_types: Vec::new(),
@@ -79,6 +80,8 @@ struct Lowerer<'s> {
     derives_clap: bool,
     /// The name of the macro whose input the current items are.
     wrapper: &'s str,
+    /// All such macros around the current position. Each may put a `cfg` on its input.
+    conditions: Vec<&'s str>,
     /// The inline modules around the current position, outermost first.
     modules: Vec<(&'s str, ScopeId)>,
     self_type: ExprId,

@@ -234,3 +234,34 @@ mod inline { pub fn close() {} }
 ";
     check(&fixture);
 }
+
+#[test]
+fn a_macro_that_adds_a_cfg_is_judged_by_its_definition() {
+    check(
+        r#"
+//- src/macros.rs
+macro_rules! cfg_dump { ($($item:item)*) => { $( #[cfg(unix)] #[cfg(dump)] $item )* } }
+macro_rules! cfg_not_dump { ($($item:item)*) => { $( #[cfg(not(dump))] $item )* } }
+//- src/lib.rs
+mod macros;
+cfg_dump! {
+    fn trace() {}
+    mod real;
+    use real::report;
+}
+cfg_not_dump! {
+    fn trace() {}
+    mod mock;
+    use mock::report;
+}
+fn run() {
+    trace();                    // -> trace:8
+    report();                   // -> src/mock.rs report
+}
+//- src/real.rs
+pub fn report() {}
+//- src/mock.rs
+pub fn report() {}
+"#,
+    );
+}

@@ -211,7 +211,7 @@ impl<'g> Resolver<'g> {
     fn stands_for(&mut self, nearer: DeclRef, other: DeclRef) -> bool {
         let are_neighbours = nearer.file == other.file
             && self.decl(nearer).scope == self.decl(other).scope
-            && self.has_flag(nearer, Flags::INACTIVE) == self.has_flag(other, Flags::INACTIVE);
+            && self.is_left_out(nearer) == self.is_left_out(other);
         !are_neighbours || self.qualifier_differences(nearer, other) == 0
     }
 }

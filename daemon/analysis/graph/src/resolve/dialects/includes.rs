@@ -83,10 +83,17 @@ impl<'g> Resolver<'g> {
         let unit = self.unit(decl.file);
         let found = self.peek(decl);
         if self.rules.visibility != Visibility::Includes {
-            return unit.is_inactive(found) != self.home.placement.inactive;
+            return unit.is_inactive(decl.id) != self.home.placement.inactive;
         }
         found.flags.contains(Flags::INACTIVE)
             || (unit.placement.inactive && !self.shares_platform(decl.file))
+    }
+
+    /// Whether a condition inside its file leaves a declaration out, whatever holds for the file.
+    pub fn is_left_out(&mut self, decl: DeclRef) -> bool {
+        self.decl(decl);
+        let unit = self.unit(decl.file);
+        unit.facts().is_left_out(decl.id, &unit.placement.ruled_out)
     }
 
     /// Whether an inactive file is for the same platform as the one being resolved, going by their

@@ -90,8 +90,9 @@ impl<'g> Resolver<'g> {
     fn has_rivals(&mut self, offers: &[Offer]) -> bool {
         let mut active: Vec<&Offer> = offers.iter().collect();
         active.retain(|offer| {
-            let first = self.decl(offer.members.decls[0]);
-            !self.unit(offer.extension.file).is_inactive(first)
+            let first = offer.members.decls[0];
+            self.decl(first);
+            !self.unit(first.file).is_inactive(first.id)
         });
         active
             .windows(2)

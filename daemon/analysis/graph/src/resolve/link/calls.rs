@@ -189,8 +189,11 @@ impl<'g> Linking<'_, 'g> {
             let decl = self.resolver.decl(other);
             let is_overload = self.has_overloads()
                 && decl.kind == active.kind
-                && !(decl.flags ^ active.flags).contains(Flags::INACTIVE);
-            if other != chosen && !is_overload && self.resolver.unit(other.file).is_inactive(decl) {
+                && self.resolver.is_left_out(other) == self.resolver.is_left_out(chosen);
+            if other != chosen
+                && !is_overload
+                && self.resolver.unit(other.file).is_inactive(other.id)
+            {
                 self.add_body(other, LinkRole::Implied);
             }
         }

@@ -163,3 +163,36 @@ these are the tests of app/rules.py#clean, app/rules.py#rank";
         "needs `symbol`",
     );
 }
+
+#[test]
+fn files_that_rest_on_a_name_stand_apart_and_an_untested_route_leaves_the_list_open() {
+    let mut session = Session::of(SERVICE);
+    session.project.remove("tests/test_http.py");
+    let form = "from app.rules import clean\nclass Form:\n    def save(self): clean('')\n";
+    session.project.write("app/form.py", form);
+    let guess = "def test_any(row): row.save()\n";
+    session.project.write("tests/test_any.py", guess);
+    let arguments = json!({"symbol": "clean", "tests": true});
+    let text = session.text.answer("impact_analysis", arguments);
+    assert_has(
+        &text,
+        "only if an unproved namesake is Form.save\n  tests/  test_any.py\n",
+    );
+    assert_has(&text, "no test is known to request POST /notes");
+    assert!(!text.contains("bounded"), "{text}");
+}
+
+#[test]
+fn a_test_of_a_client_is_not_taken_for_a_test_of_the_handler() {
+    let mut session = Session::of(&format!(
+        "{SERVICE}//- web/notes.js\nexport function send() {{ fetch('/notes', {{ method: 'POST' }}); }}\n\
+         //- web/notes.test.js\nimport {{ send }} from './notes';\ntest('sends', () => send());\n"
+    ));
+    let arguments = json!({"symbol": "clean", "tests": true});
+    let text = session.text.answer("impact_analysis", arguments);
+    assert!(text.starts_with("1 test file to run"), "{text}");
+    assert_has(
+        &text,
+        "redirect or client to add_note\n  web/  notes.test.js",
+    );
+}

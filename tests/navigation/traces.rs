@@ -77,3 +77,13 @@ fn a_search_that_finds_a_handler_gives_the_call_that_traces_it() {
         "To trace POST /tags: call_graph(symbol=main.go#handleAddTag, direction=out, ",
     );
 }
+
+#[test]
+fn routes_that_a_query_finds_come_with_the_call_that_traces_one() {
+    let mut session = tags();
+    let other =
+        "package main\nimport \"net/http\"\nfunc init() { http.HandleFunc(\"/\", reply) }\n";
+    session.project.write("home.go", other);
+    let text = session.text.answer("routes", json!({"query": "tags"}));
+    assert_has(&text, "to trace one: call_graph(symbol=HANDLER, ");
+}

@@ -119,8 +119,8 @@ tools! {
         tests: bool,
         /// How many steps of callers to follow
         max_depth: usize => or(2),
-        /// The most rows in a list
-        limit: usize => or(40),
+        /// The most rows in a list. The default is 40, and 150 with `tests`
+        limit: Option<usize>,
         /// How many rows to skip
         offset: usize => or(0),
         root: Root,

@@ -6,6 +6,7 @@ mod cycles;
 mod dependencies;
 mod export;
 mod file_deps;
+mod file_list;
 mod folders;
 mod impact;
 mod imports;

@@ -4,8 +4,13 @@ use fgd_frameworks::{RouteTable, is_request};
 use fgd_graph::wiring::Route;
 use fgd_toolkit::catalogue::Routes;
 use fgd_toolkit::text::counted;
-use fgd_toolkit::{Answer, Brief, Context, Document, Place, Reply, Rest, ToolError, Window, shown};
+use fgd_toolkit::{
+    Answer, Brief, Context, Document, Place, Reply, Rest, ToolError, Window, shown, trace_hint,
+};
 use serde::Serialize;
+
+/// Who narrows the routes down to this few is looking for one to follow.
+const FEW_ROUTES: usize = 20;
 
 #[derive(Serialize)]
 struct Listing<'c> {
@@ -121,6 +126,9 @@ impl Answer for Listing<'_> {
                 place,
                 (row.route.request_line(), "  ", handler.label(), name),
             );
+        }
+        if self.total < self.in_project && (1..=FEW_ROUTES).contains(&self.total) {
+            out.line(("to trace one: ", trace_hint("HANDLER")));
         }
         self.rest.write(out);
     }

@@ -28,7 +28,7 @@ const PATHS: usize = 3;
 /// Who asks about a request wants to see it through, from the handler to the storage.
 const REQUEST_DEPTH: usize = 3;
 const TRACE_DEPTH: usize = 8;
-const TRACE_ROWS: usize = 30;
+const TRACE_ROWS: usize = 40;
 /// More would not fit in an answer beside the source.
 const MOST_TRACE_ROWS: usize = 100;
 /// A name with more definitions than this is too vague to trace.

@@ -21,6 +21,9 @@ use crate::unproved::account_of;
 const TEST_ROW_SEARCH: usize = 48;
 /// Who asks for more steps than these has time for a search for tests that goes to the end.
 const USUAL_DEPTH: u32 = 2;
+/// The default limits of a list, and of the test files when they are all that is asked for.
+const ROWS: usize = 40;
+const TEST_FILES: usize = 150;
 
 /// What depends on one definition. Each list is nearest first.
 struct Dependants<'c> {
@@ -110,12 +113,14 @@ pub fn run(arguments: ImpactAnalysis, context: &Context<'_>) -> Result<Reply, To
         dependants: dependants.collect::<Result<_, _>>()?,
         test_files: TestFiles::of(&definitions.examined, allowance, context)?,
         only_tests: arguments.tests,
+        is_paged: arguments.limit.is_some(),
         importers: importers(&definitions.examined),
         definitions,
         account,
         context,
     };
-    let window = Window::new(arguments.offset, arguments.limit);
+    let rows = if arguments.tests { TEST_FILES } else { ROWS };
+    let window = Window::new(arguments.offset, arguments.limit.unwrap_or(rows));
     Ok(Reply::page(window, context, |window| found.page(window)))
 }
 
@@ -159,6 +164,8 @@ struct Found<'c> {
     test_files: TestFiles<'c>,
     /// The text leaves out all but the tests.
     only_tests: bool,
+    /// The call has set a limit, so the text pages through the unlikely test files too.
+    is_paged: bool,
     account: Account<'c>,
     importers: Vec<&'c str>,
     context: &'c Context<'c>,

@@ -82,7 +82,11 @@ impl<'c> Found<'c> {
             Format::Text | Format::Document if self.only_tests => 0,
             Format::Text | Format::Document => code,
         };
-        others.max(totals.test_files)
+        if self.is_paged || self.context.settings.format == Format::Json {
+            others.max(totals.test_files)
+        } else {
+            others.max(self.test_files.likely())
+        }
     }
 
     /// One list of every definition, cut to the window. Each item comes with its definition's index.

@@ -3,19 +3,23 @@
 
 use fgd_facts::DeclId;
 use fgd_graph::{File, Symbol};
-use fgd_toolkit::text::counted;
+use fgd_toolkit::text::{counted, some_of};
 use fgd_toolkit::{
-    Context, Document, Hint, Place, Selection, Starts, ToolError, Window, anchor, is_request,
-    is_requirement, line, shown,
+    Context, Document, Hint, Place, Selection, Starts, ToolError, Trail, WeakLink, Window, anchor,
+    is_request, is_requirement, line, shown,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+use crate::file_list::write_by_folder;
+
 /// The tests of a file are named when they are this few, since they can then be run alone.
 const NAMED_TESTS: usize = 2;
+/// How many files behind weak links are named, unless the call sets a limit.
+const UNLIKELY_FILES: usize = 20;
 
 pub struct TestFiles<'c> {
-    /// The proved ones first, then the nearest.
+    /// The proved ones first, then the nearest, and last those behind a weak link.
     pub files: Vec<TestFile<'c>>,
     /// Why tests that are not listed may be affected too.
     pub open_ends: Vec<String>,
@@ -30,6 +34,9 @@ pub struct TestFile<'c> {
     how: Way,
     /// The symbol by which it enters the product.
     through: String,
+    /// What must hold for it to reach the symbols, if a step on the way is weak.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    only_if: Option<String>,
     #[serde(skip)]
     entrance: Symbol<'c>,
     /// Those that are proved to reach the symbols.
@@ -65,7 +72,10 @@ impl<'c> TestFiles<'c> {
         }
         let mut requesters = FxHashMap::default();
         let describe = |file: File<'c>| {
-            let entrance = selection.entrance(file)?;
+            let Trail {
+                entrance,
+                weak_link,
+            } = selection.trail(file)?;
             let requesters = requesters
                 .entry(entrance)
                 .or_insert_with(|| files_that_request(entrance));
@@ -81,28 +91,51 @@ impl<'c> TestFiles<'c> {
                     Way::Indirect
                 },
                 through: anchor(entrance),
+                only_if: weak_link.map(condition),
                 entrance,
                 tests,
             })
         };
+        let mut files = Vec::from_iter(selection.files().filter_map(describe));
+        files.sort_by_cached_key(|it| it.only_if.clone().map(|name| (name, it.file)));
+        let mut open_ends = selection.open_ends();
+        let handlers = selection.untested_handlers.iter();
+        let routes = handlers.filter_map(|it| Some(it.routes().first()?.request_line()));
+        let routes = Vec::from_iter(routes);
+        if !routes.is_empty() {
+            open_ends.push(format!("no test is known to request {}", some_of(&routes)));
+        }
         Ok(TestFiles {
-            files: selection.files().filter_map(describe).collect(),
-            open_ends: selection.open_ends(),
+            files,
+            open_ends,
             is_cut_short: selection.stopped_at.is_some(),
             is_indexed: context.view.complete,
         })
     }
 
-    pub fn write(&self, window: Window, out: &mut Document) {
-        let page = window.of(&self.files);
-        if self.files.is_empty() {
-            out.line("no test is known to reach it");
-        } else {
-            let files = counted(self.files.len(), "test file");
-            line!(out, "{files} to run{}", shown(page.len(), self.files.len()));
+    /// How many of the files are behind no weak link.
+    pub fn likely(&self) -> usize {
+        self.files.partition_point(|file| file.only_if.is_none())
+    }
+
+    /// Unless it `is_paged`, only the first few of the files behind each weak link are named.
+    pub fn write(&self, window: Window, is_paged: bool, out: &mut Document) {
+        let (likely, unlikely) = self.files.split_at(self.likely());
+        let rows = window.of(likely);
+        match likely.len() {
+            0 => out.line("no test is known to reach it"),
+            total => {
+                let files = counted(total, "test file");
+                line!(out, "{files} to run{}", shown(rows.len(), total));
+            }
         }
-        for file in page {
+        for file in rows {
             out.line(("  ", Place::file(file.file), "  ", file.description()));
+        }
+        if is_paged {
+            write_unlikely(window.after(likely.len()).of(unlikely), usize::MAX, out);
+        } else {
+            write_unlikely(unlikely, UNLIKELY_FILES, out);
         }
         if self.is_cut_short {
             let further = Hint::default().with("tests", true);
@@ -151,6 +184,43 @@ impl TestFile<'_> {
             count => format!(" ({count} tests)"),
         };
         format!("{perhaps}{verb} {entrance}{tests}")
+    }
+}
+
+/// Names at most `room` files, those of the smallest groups first.
+fn write_unlikely(files: &[TestFile<'_>], mut room: usize, out: &mut Document) {
+    let mut groups = Vec::from_iter(files.chunk_by(|one, next| one.only_if == next.only_if));
+    groups.sort_by_key(|group| group.len());
+    let mut unnamed = files.len();
+    for group in groups {
+        let Some(left) = room.checked_sub(group.len()) else {
+            break;
+        };
+        room = left;
+        unnamed -= group.len();
+        let condition = group[0].only_if.as_deref().unwrap_or_default();
+        line!(out, "{} more only if {condition}", group.len());
+        let paths = Vec::from_iter(group.iter().map(|it| it.file));
+        write_by_folder(out, "  ", &paths);
+    }
+    if unnamed > 0 {
+        out.line((
+            format!("{unnamed} unlikely ones lie behind mere namesakes, links or clients; a high "),
+            Hint::parameter("limit"),
+            " lists them",
+        ));
+    }
+}
+
+fn condition(link: WeakLink<'_>) -> String {
+    match link {
+        WeakLink::Namesake(symbol) => {
+            format!("an unproved namesake is {}", symbol.qualified_name())
+        }
+        WeakLink::Relay(handler) => format!(
+            "they follow a link, redirect or client to {}",
+            handler.qualified_name()
+        ),
     }
 }
 

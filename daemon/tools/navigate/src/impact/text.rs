@@ -13,7 +13,8 @@ const NAMED_IMPORTERS: usize = 5;
 
 impl Answer for Impact<'_> {
     fn write(&self, out: &mut Document) {
-        self.whole.test_files.write(self.window, out);
+        let test_files = &self.whole.test_files;
+        test_files.write(self.window, self.whole.is_paged, out);
         if !self.whole.only_tests {
             out.blank_line();
             self.write_code(out);

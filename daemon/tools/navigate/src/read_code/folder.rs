@@ -2,12 +2,11 @@
 
 use fgd_facts::path;
 use fgd_toolkit::text::counted;
-use fgd_toolkit::{
-    Answer, Context, Document, Format, Place, Rest, Window, listed, product_first, shown,
-};
+use fgd_toolkit::{Answer, Context, Document, Format, Rest, Window, product_first, shown};
 use serde::Serialize;
 
 use super::outline::Outline;
+use crate::file_list::{with_slash, write_by_folder};
 
 #[derive(Serialize)]
 pub struct Folder<'c> {
@@ -90,16 +89,8 @@ impl Answer for Folder<'_> {
             outline.write(out);
         }
         let is_outlined = |file: &str| self.outlines.iter().any(|it| it.file == file);
-        let others = Vec::from_iter(self.files.iter().filter(|file| !is_outlined(file)));
-        for siblings in others.chunk_by(|one, next| path::parent(one) == path::parent(next)) {
-            let folder = with_slash(path::parent(siblings[0]));
-            let places = siblings.iter().map(|file| Place::file(file).under(&folder));
-            out.line((&folder, "  ", listed(places)));
-        }
+        let others = self.files.iter().copied().filter(|file| !is_outlined(file));
+        write_by_folder(out, "", &Vec::from_iter(others));
         self.rest.write(out);
     }
-}
-
-fn with_slash(folder: &str) -> String {
-    format!("{}/", if folder.is_empty() { "." } else { folder })
 }

@@ -12,6 +12,8 @@ use crate::{UsageSearch, guesses, is_request, registers};
 pub enum Step {
     Proved,
     Possible,
+    /// The weakest guess: a use of the same name whose target is not proved.
+    Namesake,
 }
 
 /// `distance` is that of `symbol` from the edits.
@@ -24,6 +26,7 @@ pub fn dependents<'g>(
     let is_edited = distance.steps == 0;
     let mut proved = Vec::new();
     let mut possible = Vec::new();
+    let mut namesakes = Vec::new();
     let mut edges = symbol.incoming();
     // Once tests are known to request a handler, the other users of its router do not count.
     let is_requested = edges
@@ -57,7 +60,7 @@ pub fn dependents<'g>(
             let fitting = guesses(&[symbol])
                 .into_iter()
                 .filter(|site| site.suits(symbol));
-            possible.extend(fitting.map(|site| site.owner()));
+            namesakes.extend(fitting.map(|site| site.owner()));
         }
     } else if distance.guesses == 0 || is_test_code(symbol) {
         // A file's top level runs when the file is imported. Nearly every test imports nearly
@@ -67,7 +70,8 @@ pub fn dependents<'g>(
     }
     proved.retain(|&user| user != symbol);
     possible.retain(|&user| user != symbol);
-    let has_users = !proved.is_empty() || !possible.is_empty();
+    namesakes.retain(|&user| user != symbol);
+    let has_users = !proved.is_empty() || !possible.is_empty() || !namesakes.is_empty();
     // What a class says outside its methods, such as `before_action :sign_in`, holds for its actions.
     let classes = proved.iter().copied().chain(is_edited.then_some(symbol));
     possible.extend(
@@ -87,6 +91,7 @@ pub fn dependents<'g>(
     let proved = proved.into_iter().map(|user| (user, Step::Proved));
     proved
         .chain(possible.into_iter().map(|user| (user, Step::Possible)))
+        .chain(namesakes.into_iter().map(|user| (user, Step::Namesake)))
         .collect()
 }
 

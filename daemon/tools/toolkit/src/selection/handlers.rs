@@ -7,11 +7,22 @@ use crate::{is_request, registers};
 
 /// The test code that sends a request to `handler`.
 pub fn requesting_tests(handler: Symbol<'_>) -> Vec<Symbol<'_>> {
+    senders(handler).filter(|&it| is_test_code(it)).collect()
+}
+
+/// The other code that does.
+pub fn requesting_product(handler: Symbol<'_>) -> Vec<Symbol<'_>> {
+    if !handler.is_provided() {
+        return Vec::new();
+    }
+    senders(handler).filter(|&it| !is_test_code(it)).collect()
+}
+
+fn senders(handler: Symbol<'_>) -> impl Iterator<Item = Symbol<'_>> {
     let edges = handler.incoming().into_iter();
-    let senders = edges
+    edges
         .filter(|edge| is_request(edge.site))
-        .map(|edge| edge.site.owner());
-    senders.filter(|&sender| is_test_code(sender)).collect()
+        .map(|edge| edge.site.owner())
 }
 
 /// The handlers that `symbol` gives their routes.

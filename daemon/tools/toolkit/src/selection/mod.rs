@@ -13,7 +13,7 @@ use fgd_graph::{File, Graph, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::dependents::{Step, dependents};
-use self::handlers::{handlers_registered_in, requesting_tests};
+use self::handlers::{handlers_registered_in, is_handler, requesting_product, requesting_tests};
 use self::namesakes::namesake_tests;
 use self::test_code::{holds_tests, is_python, is_test_code, test_around};
 use crate::text::some_of;
@@ -55,15 +55,45 @@ pub struct Selection<'a> {
     /// The code that surely runs the changes and that nothing known runs in turn.
     entry_points: Vec<Symbol<'a>>,
     other_files: Vec<&'a str>,
-    /// By test file, the first symbol of the product on its nearest path to the changes.
-    entrances: FxHashMap<FileId, Symbol<'a>>,
+    /// By test file, its nearest path to the changes.
+    trails: FxHashMap<FileId, Trail<'a>>,
+    /// The routes' handlers that lead to the changes, and that no test is known to request or call.
+    pub untested_handlers: Vec<Symbol<'a>>,
 }
 
-/// How far a symbol is from the changes. Any path of proved steps is nearer than one with a guess.
+/// What is remembered of a path from a test to the changes.
+#[derive(Clone, Copy)]
+pub struct Trail<'a> {
+    /// The first symbol of the product on it.
+    pub entrance: Symbol<'a>,
+    /// Of its weak links, the one nearest to the changes.
+    pub weak_link: Option<WeakLink<'a>>,
+}
+
+/// A step that a test seldom takes, with the symbol that it leads to.
+#[derive(Clone, Copy)]
+pub enum WeakLink<'a> {
+    /// A use of the same name, whose target is not proved.
+    Namesake(Symbol<'a>),
+    /// A request that the product sends: a link, a redirect, or a client that tests mostly mock.
+    Relay(Symbol<'a>),
+}
+
+impl<'a> Trail<'a> {
+    fn at(entrance: Symbol<'a>) -> Trail<'a> {
+        Trail {
+            entrance,
+            weak_link: None,
+        }
+    }
+}
+
+/// How far a symbol is from the changes. Weak links count before guesses, and guesses before steps.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Distance {
     /// Those of the guesses that lead on from Python code which is no part of the tests.
     leaps: u32,
+    weak_links: u32,
     pub guesses: u32,
     pub steps: u32,
 }
@@ -85,11 +115,10 @@ impl<'a> Selection<'a> {
         let mut listed_files = FxHashSet::default();
         let mut usages = UsageSearch::new(Repeats::Kept);
         let mut followed = 0;
-        while let Some((symbol, distance, entrance)) = queue.pop() {
+        while let Some((symbol, distance, trail)) = queue.pop() {
             context.check_cancelled()?;
             if let Some(test) = test_around(symbol) {
-                let entrances = &mut selection.entrances;
-                entrances.entry(test.file.id()).or_insert(entrance);
+                selection.trails.entry(test.file.id()).or_insert(trail);
                 if distance.guesses == 0 && listed_tests.insert(test) {
                     selection.tests.push(test);
                 }
@@ -120,17 +149,11 @@ impl<'a> Selection<'a> {
             {
                 selection.entry_points.push(symbol);
             }
-            let guesses_are_leaps = is_python(symbol.file) && !is_test_code(symbol);
-            for (dependent, step) in dependents {
-                let mut further = distance.after(step);
-                further.leaps += u32::from(guesses_are_leaps && step == Step::Possible);
-                let is_test = is_test_code(dependent);
-                queue.push(
-                    dependent,
-                    further,
-                    if is_test { entrance } else { dependent },
-                );
+            let is_tested = |&(user, step): &_| step != Step::Namesake && is_test_code(user);
+            if distance.weak_links == 0 && is_handler(symbol) && !dependents.iter().any(is_tested) {
+                selection.untested_handlers.push(symbol);
             }
+            queue.push_dependents(symbol, distance, trail, dependents);
         }
         Ok(selection)
     }
@@ -146,9 +169,9 @@ impl<'a> Selection<'a> {
         files.filter(move |file| seen.insert(file.id()) && holds_tests(*file))
     }
 
-    /// The first symbol of the product on the nearest path from a selected file to the changes.
-    pub fn entrance(&self, file: File<'a>) -> Option<Symbol<'a>> {
-        self.entrances.get(&file.id()).copied()
+    /// The nearest path from a selected file to the changes.
+    pub fn trail(&self, file: File<'a>) -> Option<Trail<'a>> {
+        self.trails.get(&file.id()).copied()
     }
 
     /// Why the reach of the edits cannot be bounded. Each is one line.
@@ -199,7 +222,7 @@ fn concerned_tests(edited: Symbol<'_>, is_new: bool) -> Vec<Symbol<'_>> {
 impl Distance {
     fn after(self, step: Step) -> Distance {
         Distance {
-            guesses: self.guesses + u32::from(step == Step::Possible),
+            guesses: self.guesses + u32::from(step != Step::Proved),
             steps: self.steps + 1,
             ..self
         }
@@ -211,8 +234,7 @@ impl Distance {
 struct Queue<'a> {
     /// With positions in `symbols`, which also keep ties in the order of their arrival.
     waiting: BinaryHeap<Reverse<(Distance, usize)>>,
-    /// Each with the last symbol of the product on its path from the changes.
-    symbols: Vec<(Symbol<'a>, Symbol<'a>)>,
+    symbols: Vec<(Symbol<'a>, Trail<'a>)>,
     nearest: FxHashMap<Symbol<'a>, Distance>,
 }
 
@@ -221,28 +243,56 @@ impl<'a> Queue<'a> {
         let mut queue = Queue::default();
         let guessed = Distance::default().after(Step::Possible);
         for &symbol in &starts.edited {
-            queue.push(symbol, Distance::default(), symbol);
+            queue.push(symbol, Distance::default(), Trail::at(symbol));
         }
         let shrunk = starts.shrunk_files.iter().map(|file| file.module());
         let sources = starts.edited.iter().copied().chain(shrunk);
         for (test, source) in namesake_tests(sources, graph) {
-            queue.push(test.module(), guessed, source);
+            queue.push(test.module(), guessed, Trail::at(source));
         }
         for &symbol in &starts.edited {
             for test in concerned_tests(symbol, starts.added.contains(&symbol)) {
-                queue.push(test, guessed, symbol);
+                queue.push(test, guessed, Trail::at(symbol));
             }
         }
         for &symbol in &starts.broken {
-            queue.push(symbol, Distance::default(), symbol);
+            queue.push(symbol, Distance::default(), Trail::at(symbol));
         }
         for &symbol in &starts.suspect {
-            queue.push(symbol, guessed, symbol);
+            queue.push(symbol, guessed, Trail::at(symbol));
         }
         queue
     }
 
-    fn push(&mut self, symbol: Symbol<'a>, distance: Distance, entrance: Symbol<'a>) {
+    /// `distance` and `trail` are those of `symbol`.
+    fn push_dependents(
+        &mut self,
+        symbol: Symbol<'a>,
+        distance: Distance,
+        trail: Trail<'a>,
+        dependents: Vec<(Symbol<'a>, Step)>,
+    ) {
+        let guesses_are_leaps = is_python(symbol.file) && !is_test_code(symbol);
+        let relays = requesting_product(symbol);
+        for (dependent, step) in dependents {
+            let mut further = distance.after(step);
+            further.leaps += u32::from(guesses_are_leaps && step != Step::Proved);
+            let mut trail = trail;
+            if !is_test_code(dependent) {
+                trail.entrance = dependent;
+            }
+            let weak_link = if relays.contains(&dependent) {
+                Some(WeakLink::Relay(symbol))
+            } else {
+                (step == Step::Namesake).then_some(WeakLink::Namesake(symbol))
+            };
+            further.weak_links += u32::from(weak_link.is_some());
+            trail.weak_link = trail.weak_link.or(weak_link);
+            self.push(dependent, further, trail);
+        }
+    }
+
+    fn push(&mut self, symbol: Symbol<'a>, distance: Distance, trail: Trail<'a>) {
         if self
             .nearest
             .get(&symbol)
@@ -250,16 +300,16 @@ impl<'a> Queue<'a> {
         {
             self.nearest.insert(symbol, distance);
             self.waiting.push(Reverse((distance, self.symbols.len())));
-            self.symbols.push((symbol, entrance));
+            self.symbols.push((symbol, trail));
         }
     }
 
-    fn pop(&mut self) -> Option<(Symbol<'a>, Distance, Symbol<'a>)> {
+    fn pop(&mut self) -> Option<(Symbol<'a>, Distance, Trail<'a>)> {
         loop {
             let Reverse((distance, position)) = self.waiting.pop()?;
-            let (symbol, entrance) = self.symbols[position];
+            let (symbol, trail) = self.symbols[position];
             if self.nearest[&symbol] == distance {
-                return Some((symbol, distance, entrance));
+                return Some((symbol, distance, trail));
             }
         }
     }

@@ -71,6 +71,7 @@ impl<'c> Trace<'c> {
             }
             if trace.nodes.len() >= bounds.rows || node.depth > bounds.depth {
                 match node.parent {
+                    _ if node.step.is_helper => {}
                     Some(parent) => trace.nodes[parent].is_cut = true,
                     None => trace.root_is_cut = true,
                 }

@@ -15,6 +15,9 @@ const HELPER_USERS: usize = 5;
 const UTILITY_USERS: usize = 12;
 /// The users of a function are not told apart when more files than this use it.
 const COUNTED_USERS: usize = 100;
+/// Of more guesses for one call than this, most are wrong, so none is followed.
+const FOLLOWED_GUESSES: usize = 3;
+const WILD_GUESS_COST: u32 = 8;
 const ACCESSOR_LINES: u32 = 4;
 /// Words that many unrelated functions have in their names.
 const PLAIN_WORDS: [&str; 12] = [
@@ -55,7 +58,16 @@ pub fn steps_from(caller: Symbol<'_>) -> Vec<Step<'_>> {
     });
     found.sort_by_key(|(usage, _)| usage.site.data().offset);
     let is_only_step = found.len() == 1;
-    let steps = found.into_iter().map(|(usage, is_proved)| {
+    let steps = found.iter().map(|&(usage, is_proved)| {
+        let rivals = || found.iter().filter(|it| it.0.site == usage.site).count();
+        if !is_proved && rivals() > FOLLOWED_GUESSES {
+            return Step {
+                usage,
+                is_proved,
+                is_helper: true,
+                cost: WILD_GUESS_COST,
+            };
+        }
         let users = product_users(usage.via.named().unwrap_or(usage.target));
         let continues = is_only_step
             || usage.via.rule().is_some()

@@ -196,3 +196,16 @@ fn a_test_of_a_client_is_not_taken_for_a_test_of_the_handler() {
         "redirect or client to add_note\n  web/  notes.test.js",
     );
 }
+
+#[test]
+fn the_importers_of_a_package_do_not_run_its_tests() {
+    let mut session = Session::of(
+        "//- go.mod\nmodule shop\n//- model/sum.go\npackage model\nfunc Sum() {}\nfunc Other() {}\n\
+         //- model/sum_test.go\npackage model\nimport \"testing\"\nfunc TestSum(t *testing.T) { Sum() }\n\
+         //- api/api_test.go\npackage api\nimport (\"testing\"; \"shop/model\")\n\
+         func TestOther(t *testing.T) { model.Other() }\n",
+    );
+    let arguments = json!({"symbol": "Sum"});
+    let answer = session.json.json("impact_analysis", arguments);
+    assert_eq!(column(&answer["test_files"], "file"), ["model/sum_test.go"]);
+}

@@ -1,7 +1,7 @@
 //! One step outwards from a symbol: the code that may behave differently when it does.
 
 use fgd_facts::{DeclId, DeclKind, UseKind, path};
-use fgd_graph::{File, Graph, LinkRole, Symbol};
+use fgd_graph::{File, Graph, LinkRole, Site, Symbol};
 
 use super::Distance;
 use super::handlers::{actions_of, is_handler};
@@ -66,7 +66,17 @@ pub fn dependents<'g>(
         // A file's top level runs when the file is imported. Nearly every test imports nearly
         // everything, so this is not followed on the strength of a guess.
         let imports = symbol.file.importers();
-        possible.extend(imports.iter().map(|import| import.site.owner()));
+        // Importing a Go package runs none of the tests in its folder.
+        let is_suite = is_test_code(symbol) && holds_tests(symbol.file);
+        let uses_it = |file: File<'g>| {
+            let uses = file.edges_where(Site::is_use);
+            uses.iter()
+                .any(|edge| edge.target.file == symbol.file && edge.target.decl != DeclId::MODULE)
+        };
+        let running = imports
+            .iter()
+            .filter(|import| !is_suite || uses_it(import.site.file));
+        possible.extend(running.map(|import| import.site.owner()));
     }
     proved.retain(|&user| user != symbol);
     possible.retain(|&user| user != symbol);

@@ -251,3 +251,30 @@ fn an_import_that_names_another_class_selects_the_tests_of_its_users() {
         "test/Ringing.java\n"
     );
 }
+
+#[test]
+fn a_link_or_a_namesake_of_an_action_selects_only_the_tests_that_may_follow_it() {
+    let rails = "//- config/routes.rb\nresources :quotes\nget '/home', to: 'pages#home'\n\
+        //- app/controllers/quotes_controller.rb\nclass QuotesController\n  def create; 0; end\nend\n\
+        //- app/controllers/pages_controller.rb\nclass PagesController\n  def home; end\nend\n\
+        //- app/views/pages/home.html.erb\n<%= link_to 'New', quotes_path %>\n\
+        //- app/models/mail.rb\nclass Mail\n  def self.link = quotes_url\n  def self.deliver = link\nend\n\
+        //- spec/home_spec.rb\nit 'clicks' do\n  visit '/home'\nend\n\
+        //- spec/sending_spec.rb\nit 'sends' do\n  create(:user)\n  Mail.deliver\nend\n";
+    let selected = selected_after(rails, "app/controllers/quotes_controller.rb", "0", "1");
+    assert_eq!(selected, "spec/home_spec.rb\n");
+}
+
+#[test]
+fn a_method_that_the_product_calls_does_not_select_every_test_of_its_model() {
+    let rails = "//- app/user.rb\nclass User < ActiveRecord::Base\n  def score; 0; end\n\
+        def rank = score\n  def to_param; 2; end\nend\n\
+        //- app/board.rb\nclass Board\n  def self.top = User.new.rank\nend\n\
+        //- spec/top_spec.rb\nit 'ranks' do\n  Board.top\nend\n\
+        //- spec/other_spec.rb\nit 'exists' do\n  User.new\nend\n";
+    assert_eq!(
+        selected_after(rails, "app/user.rb", "0", "1"),
+        "spec/top_spec.rb\n"
+    );
+    assert!(selected_after(rails, "app/user.rb", "2", "3").contains("other_spec"));
+}

@@ -1,10 +1,10 @@
 //! One step outwards from a symbol: the code that may behave differently when it does.
 
 use fgd_facts::{DeclId, DeclKind, UseKind, path};
-use fgd_graph::{File, Graph, LinkRole, Site, Symbol};
+use fgd_graph::{File, Graph, LinkRole, Site, Symbol, Verdict};
 
 use super::Distance;
-use super::handlers::{actions_of, is_handler};
+use super::handlers::{actions_of, is_handler, is_link, tests_following};
 use super::test_code::{holds_tests, is_python, is_test_code};
 use crate::{UsageSearch, guesses, is_request, registers};
 
@@ -35,7 +35,9 @@ pub fn dependents<'g>(
     let only_registers = |site| is_requested && registers(site, symbol);
     edges.retain(|edge| edge.framework.is_none() || !only_registers(edge.site));
     for edge in edges {
-        if edge.role == LinkRole::Candidate {
+        if is_link(edge.site) {
+            possible.extend(tests_following(edge.site));
+        } else if edge.role == LinkRole::Candidate {
             possible.push(edge.site.owner());
         } else if edge.framework.is_some() {
             proved.push(edge.site.owner());
@@ -44,7 +46,7 @@ pub fn dependents<'g>(
     if symbol.decl != DeclId::MODULE {
         for usage in usages.of(symbol) {
             let is_plain_call = usage.is_call() && usage.site.name() == symbol.name();
-            if !is_plain_call && only_registers(usage.site) {
+            if (!is_plain_call && only_registers(usage.site)) || is_link(usage.site) {
                 continue;
             }
             let user = usage.site.owner();
@@ -56,7 +58,8 @@ pub fn dependents<'g>(
                 possible.push(user);
             }
         }
-        if is_edited || symbol.kind().is_function() {
+        // A controller's `create` is reached by requests, not by any `create(…)` in the project.
+        if (is_edited || symbol.kind().is_function()) && !is_handler(symbol) {
             let fitting = guesses(&[symbol])
                 .into_iter()
                 .filter(|site| site.suits(symbol));
@@ -90,7 +93,7 @@ pub fn dependents<'g>(
             .flat_map(actions_of),
     );
     possible.extend(later_members(symbol, &proved));
-    possible.extend(implicit_user(symbol, !proved.is_empty()));
+    possible.extend(implicit_user(symbol, &proved));
     if is_test_code(symbol) {
         possible.extend(
             tests_served_by(symbol, has_users, graph)
@@ -131,12 +134,13 @@ fn later_members<'g>(symbol: Symbol<'g>, users: &[Symbol<'g>]) -> Vec<Symbol<'g>
 }
 
 /// The symbol whose users run this one without naming it.
-fn implicit_user(symbol: Symbol<'_>, is_named: bool) -> Option<Symbol<'_>> {
+fn implicit_user<'g>(symbol: Symbol<'g>, users: &[Symbol<'g>]) -> Option<Symbol<'g>> {
+    let is_named = !users.is_empty();
     if let Some(owner) = symbol.declaring_type() {
         // The language calls `__eq__` and `operator+`, and a library's base class calls `save` and
         // reads `fields`.
         let is_special = symbol.name().starts_with("__") || symbol.name().starts_with("operator");
-        let is_hook = !is_named || is_special || !owner.outside_supertypes().is_empty();
+        let is_hook = !is_named || is_special || may_serve_a_library(symbol, owner, users);
         return (is_hook && symbol.kind() != DeclKind::Constructor || !is_named).then_some(owner);
     }
     match symbol.parent() {
@@ -146,6 +150,20 @@ fn implicit_user(symbol: Symbol<'_>, is_named: bool) -> Option<Symbol<'_>> {
         None if symbol.kind() == DeclKind::Variable && !is_named => Some(symbol.file.module()),
         _ => None,
     }
+}
+
+/// Whether a library's base class may call a member that has `users` in the project too.
+fn may_serve_a_library(member: Symbol<'_>, owner: Symbol<'_>, users: &[Symbol<'_>]) -> bool {
+    let is_override = |site: Site<'_>| {
+        site.name() == "Override"
+            || (site.name() == member.name() && site.verdict() != Verdict::Resolved)
+    };
+    // Python's libraries read plain attributes too. Elsewhere, a member that the product itself
+    // uses is its own unless it says otherwise, or every method of a model would select its tests.
+    let is_own = !is_python(member.file)
+        && (is_handler(member) || users.iter().any(|&user| !is_test_code(user)))
+        && !member.sites().any(is_override);
+    !is_own && !owner.outside_supertypes().is_empty()
 }
 
 /// The test files for which the runner may run a helper, such as `setUp` or a fixture.

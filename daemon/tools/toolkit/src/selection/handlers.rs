@@ -1,6 +1,8 @@
 //! How a test reaches code through a route.
 
-use fgd_graph::Symbol;
+use fgd_facts::DeclId;
+use fgd_graph::wiring::Destination;
+use fgd_graph::{LinkRole, Site, Symbol};
 
 use super::test_code::is_test_code;
 use crate::{is_request, registers};
@@ -23,6 +25,36 @@ fn senders(handler: Symbol<'_>) -> impl Iterator<Item = Symbol<'_>> {
     edges
         .filter(|edge| is_request(edge.site))
         .map(|edge| edge.site.owner())
+}
+
+/// Whether `site` is the product's use of a route's name, as in a link or a redirect. That makes a
+/// URL, and runs no handler.
+pub fn is_link(site: Site<'_>) -> bool {
+    let mut requests = site.file.wiring().into_iter().flat_map(|it| &it.requests);
+    let request = requests.find(|request| request.site == site.id);
+    request.is_some_and(|it| matches!(it.destination, Destination::Route(_)))
+        && !is_test_code(site.owner())
+}
+
+/// The test code that gets the URL of a link, and so may follow it: by calling the function that
+/// makes it, or by requesting a page that shows it.
+pub fn tests_following(link: Site<'_>) -> Vec<Symbol<'_>> {
+    let mut tests = Vec::new();
+    let mut holders = vec![link.owner()];
+    let mut next = 0;
+    while let Some(&holder) = holders.get(next) {
+        next += 1;
+        let is_template = holder.decl == DeclId::MODULE;
+        for edge in holder.incoming() {
+            let user = edge.site.owner();
+            if is_test_code(user) {
+                tests.push(user);
+            } else if is_template && edge.role != LinkRole::Candidate && !holders.contains(&user) {
+                holders.push(user);
+            }
+        }
+    }
+    tests
 }
 
 /// The handlers that `symbol` gives their routes.

@@ -4,7 +4,7 @@ use fgd_facts::Expr;
 use fgd_graph::wiring::{Destination, Request};
 
 use super::subjects::SubjectKind;
-use super::{HOLE, Subject, Value, Wirer};
+use super::{HOLE, MAX_STEPS, Subject, Value, Wirer};
 use crate::join::METHODS;
 use crate::rules::{Operand, RequestRule, Rule};
 
@@ -80,21 +80,30 @@ impl Wirer<'_, '_, '_> {
 
     /// The end of a URL that a function makes: the path that it is given, as in
     /// `page.url("/edit")`, or else the one that it returns.
-    fn built_url(&mut self, value: Value) -> Option<String> {
-        let Value::Expr(file, call) = self.initial_value(value) else {
-            return None;
-        };
-        let facts = self.inspector.facts(file);
-        if !matches!(facts[call], Expr::Call { .. }) {
-            return None;
-        }
-        let given = facts.positional(call).next();
-        let given = given.and_then(|first| self.text(&Value::Expr(file, first)));
-        let path = given.filter(|text| is_url(text)).or_else(|| {
+    fn built_url(&mut self, mut value: Value) -> Option<String> {
+        for _ in 0..MAX_STEPS {
+            let Value::Expr(file, call) = self.initial_value(value) else {
+                return None;
+            };
+            let facts = self.inspector.facts(file);
+            if !matches!(facts[call], Expr::Call { .. }) {
+                return None;
+            }
+            let first = facts.positional(call).next();
+            if let Some(path) = first.and_then(|it| self.path_end(&Value::Expr(file, it))) {
+                return Some(path);
+            }
             let function = self.inspector.named(file, facts.callee(call))?;
-            let returned = self.inspector.decl(function).value;
-            self.text(&Value::Expr(function.file, returned))
-        })?;
+            value = Value::Expr(function.file, self.inspector.decl(function).value);
+            if let Some(path) = self.path_end(&value) {
+                return Some(path);
+            }
+        }
+        None
+    }
+
+    fn path_end(&mut self, value: &Value) -> Option<String> {
+        let path = self.text(value)?;
         is_url(&path).then(|| format!("{HOLE}{path}"))
     }
 

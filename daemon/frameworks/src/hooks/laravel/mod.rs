@@ -25,14 +25,13 @@ pub fn wire(wirer: &mut Wirer<'_, '_, '_>, framework: FrameworkId) {
         }
     }
     for folder in path::parent(wirer.inspector.path(wirer.file)).split('/') {
-        let provide = match folder {
-            "Middleware" => provide_middleware,
-            "Policies" => provide_ability,
-            _ => continue,
-        };
-        for class in wirer.classes() {
-            for method in wirer.methods_of(class) {
-                provide(wirer, method);
+        if folder == "Middleware" {
+            for class in wirer.classes() {
+                wirer.provide("laravel hook", Name::of("request"), class, false);
+            }
+        } else if folder == "Policies" {
+            for class in wirer.classes() {
+                provide_abilities(wirer, class);
             }
         }
     }
@@ -48,14 +47,10 @@ fn provide_listener(wirer: &mut Wirer<'_, '_, '_>, method: DeclRef) {
     }
 }
 
-fn provide_middleware(wirer: &mut Wirer<'_, '_, '_>, method: DeclRef) {
-    if wirer.inspector.name(method) == "handle" {
-        wirer.provide("laravel hook", Name::of("request"), method, false);
-    }
-}
-
 /// `authorize('update', $post)` runs the `update` of some policy.
-fn provide_ability(wirer: &mut Wirer<'_, '_, '_>, method: DeclRef) {
-    let ability = Name::of(wirer.inspector.name(method));
-    wirer.provide("laravel ability", ability, method, false);
+fn provide_abilities(wirer: &mut Wirer<'_, '_, '_>, policy: DeclRef) {
+    for method in wirer.methods_of(policy) {
+        let ability = Name::of(wirer.inspector.name(method));
+        wirer.provide("laravel ability", ability, method, false);
+    }
 }

@@ -98,6 +98,20 @@ fn access_keeps_the_reads_or_the_writes() {
 }
 
 #[test]
+fn a_generated_setter_writes_its_field() {
+    let mut session = Session::of(
+        "//- Cart.java\nimport lombok.Data;\n@Data class Cart { int total; }\n\
+         //- Till.java\nclass Till { void ring(Cart cart) {\ncart.setTotal(1);\ncart.getTotal();\n} }\n",
+    );
+    let mut with = |access| {
+        let arguments = json!({"symbol": "Cart.total", "access": access});
+        places(&session.json.json("references", arguments)["references"])
+    };
+    assert_eq!(with("write"), ["Cart.java:2", "Till.java:2"]);
+    assert_eq!(with("read"), ["Till.java:3"]);
+}
+
+#[test]
 fn pages_go_on_through_every_list() {
     let mut session = Session::of(STORE);
     let mut rows = 0;

@@ -28,6 +28,8 @@ pub struct Matches {
 struct Fit {
     literals: usize,
     is_whole: bool,
+    /// It fits as it is written, with no base added or taken away.
+    is_exact: bool,
     has_no_rest: bool,
 }
 
@@ -144,10 +146,12 @@ fn best_fit(pattern: &[Segment], path: &RequestPath) -> Option<Fit> {
     let fit = |skipped_pattern: usize, skipped_path: usize| {
         let own = pattern.get(skipped_pattern..)?;
         let literals = literals_matched(own, path.segments.get(skipped_path..)?)?;
-        let is_whole = path.is_whole && skipped_pattern + skipped_path == 0;
+        let is_exact = skipped_pattern + skipped_path == 0;
+        let is_whole = path.is_whole && is_exact;
         (is_whole || literals > 0).then_some(Fit {
             literals,
             is_whole,
+            is_exact,
             has_no_rest,
         })
     };

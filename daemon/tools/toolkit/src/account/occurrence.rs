@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fgd_facts::{Access, FileType, Token, UseKind, path};
+use fgd_facts::{Access, DeclKind, FileType, Token, UseKind, path};
 use fgd_graph::{File, Site, Symbol};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
@@ -165,7 +165,17 @@ impl<'c> Occurrence<'c> {
 
     /// What it does with the value, if that is known.
     pub fn access(&self) -> Option<Access> {
-        self.site.map(|site| site.data().access)
+        let site = self.site?;
+        // A generated accessor is a use of its field: Lombok's `cart.setTotal(0)` writes `total`.
+        if let Class::Reference { target, .. } = self.class
+            && target.kind() == DeclKind::Field
+            && site.is_call()
+            && site.name() != target.name()
+            && site.name().starts_with("set")
+        {
+            return Some(Access::Write);
+        }
+        Some(site.data().access)
     }
 
     /// The name as it is written here.

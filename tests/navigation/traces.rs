@@ -87,3 +87,31 @@ fn routes_that_a_query_finds_come_with_the_call_that_traces_one() {
     let text = session.text.answer("routes", json!({"query": "tags"}));
     assert_has(&text, "to trace one: call_graph(symbol=HANDLER, ");
 }
+
+#[test]
+fn a_trace_enters_decorators_and_functions_that_a_library_wraps() {
+    let mut session = Session::of(
+        r#"
+//- views.py
+def authorize(view): return check_key(view)
+def check_key(view): return print(view)
+@authorize
+def pause(request): pass
+//- comments.ts
+import { procedure, useMutation } from "rpc";
+const add = procedure.mutation(async (input) => save(input));
+function save(input) { console.log(input); }
+export function form() { return useMutation(add); }
+//- comments.test.ts
+describe("form", () => {});
+"#,
+    );
+    let mut trace = |symbol: &str| {
+        let arguments = json!({"symbol": symbol, "direction": "out", "source_bytes": 8000});
+        session.text.answer("call_graph", arguments)
+    };
+    assert_has(&trace("pause"), "3 authorize  views.py:1\n    1 check_key");
+    let text = trace("form");
+    assert_has(&text, "4 add  comments.ts:2\n    2 save");
+    assert!(!text.contains("2 definitions"), "{text}");
+}

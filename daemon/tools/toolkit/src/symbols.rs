@@ -270,6 +270,11 @@ fn ranked<'c>(found: Vec<Symbol<'c>>, context: &Context<'_>) -> Vec<Symbol<'c>> 
             it.kind() != DeclKind::Constructor
                 || !it.declaring_type().is_some_and(|ty| seen.contains(&ty))
         });
+        // `describe("total", …)` is a title, and no rival of the function that it tests.
+        let is_title = |it: &Symbol<'_>| it.is_test() && it.data().namespace.is_empty();
+        if !found.iter().all(is_title) {
+            found.retain(|it| !is_title(it));
+        }
         if found
             .iter()
             .any(|symbol| context.in_scope(symbol.file.path()))

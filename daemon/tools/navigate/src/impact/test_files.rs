@@ -48,6 +48,8 @@ pub struct TestFile<'c> {
 #[serde(rename_all = "snake_case")]
 enum Way {
     Direct,
+    /// It does not name the symbol, and was chosen for the symbol's file.
+    File,
     Request,
     Indirect,
 }
@@ -85,10 +87,12 @@ impl<'c> TestFiles<'c> {
                 proved: !tests.is_empty(),
                 how: if requesters.contains(file.path()) {
                     Way::Request
-                } else if targets.contains(&entrance) {
-                    Way::Direct
-                } else {
+                } else if !targets.contains(&entrance) {
                     Way::Indirect
+                } else if tests.is_empty() && !file.sites().any(|it| it.name() == entrance.name()) {
+                    Way::File
+                } else {
+                    Way::Direct
                 },
                 through: anchor(entrance),
                 only_if: weak_link.map(condition),
@@ -161,6 +165,7 @@ impl TestFile<'_> {
         let perhaps = if self.proved { "" } else { "perhaps " };
         let verb = match self.how {
             Way::Direct => "uses",
+            Way::File => "tests the file of",
             Way::Request => "requests",
             Way::Indirect => "via",
         };

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fgd_facts::path::Role;
-use fgd_graph::{Site, Symbol};
+use fgd_graph::{Edge, LinkRole, Site, Symbol};
 use fgd_toolkit::{Context, MAX_SOURCE_BYTES, Passage, ToolError, is_request, registers};
 use rustc_hash::FxHashSet;
 
@@ -170,7 +170,8 @@ impl<'c> Trace<'c> {
             .into_iter()
             .flatten();
         let sites = named.find_map(|symbol| {
-            let sites = product_sites(symbol).filter(|&site| registers(site, self.root));
+            let sites = product_edges(symbol).map(|edge| edge.site);
+            let sites = sites.filter(|&site| registers(site, self.root));
             let mut sites = Vec::from_iter(sites);
             sites.dedup_by_key(|site| (site.file.id(), site.line()));
             (!sites.is_empty()).then_some(sites)
@@ -178,16 +179,19 @@ impl<'c> Trace<'c> {
         sites.unwrap_or_default()
     }
 
-    /// The places in the product that send a request to the root, or may.
-    fn senders(&self) -> Vec<Site<'c>> {
-        let sites = product_sites(self.root);
-        sites.filter(|&site| is_request(site)).collect()
+    /// The places in the product that send a request to the root, and those that may.
+    fn senders(&self) -> (Vec<Site<'c>>, Vec<Site<'c>>) {
+        let requests = product_edges(self.root).filter(|edge| is_request(edge.site));
+        let (possible, proved): (Vec<_>, Vec<_>) =
+            requests.partition(|edge| edge.role == LinkRole::Candidate);
+        let sites = |edges: Vec<Edge<'c>>| edges.iter().map(|edge| edge.site).collect();
+        (sites(proved), sites(possible))
     }
 }
 
-fn product_sites(symbol: Symbol<'_>) -> impl Iterator<Item = Site<'_>> {
-    let sites = symbol.incoming().into_iter().map(|edge| edge.site);
-    sites.filter(|site| site.is_use() && site.owner().role() != Role::Test)
+fn product_edges(symbol: Symbol<'_>) -> impl Iterator<Item = Edge<'_>> {
+    let edges = symbol.incoming().into_iter();
+    edges.filter(|edge| edge.site.is_use() && edge.site.owner().role() != Role::Test)
 }
 
 impl<'c> Node<'c> {

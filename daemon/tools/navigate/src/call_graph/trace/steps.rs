@@ -1,7 +1,7 @@
 //! Where control goes from one function, and which of those places matter to a reader.
 
 use fgd_facts::path::Role;
-use fgd_facts::{DeclKind, UseKind};
+use fgd_facts::{DeclKind, Expr, ExprId, UseKind};
 use fgd_graph::{LinkRole, Site, Symbol, Verdict};
 use fgd_search::tokens;
 use fgd_toolkit::{Usage, Via, is_requirement};
@@ -38,8 +38,8 @@ pub struct Step<'c> {
 /// Accessors are left out.
 pub fn steps_from(caller: Symbol<'_>) -> Vec<Step<'_>> {
     let runs = |usage: &Usage<'_>| {
-        let is_passed_on = usage.site.kind() == UseKind::Read && usage.target.kind().is_function();
-        usage.is_call() || is_passed_on
+        let is_applied = matches!(usage.site.kind(), UseKind::Read | UseKind::Decorator);
+        usage.is_call() || (is_applied && holds_code(usage.target))
     };
     let proved = used_by(caller).filter(runs).flat_map(implementations);
     let guessed = guessed_by(caller).into_iter();
@@ -86,6 +86,24 @@ pub fn steps_from(caller: Symbol<'_>) -> Vec<Step<'_>> {
         }
     });
     steps.collect()
+}
+
+/// A function, or a value that a library makes of one.
+///
+/// ```ts
+/// const addComment = procedure.mutation(async ({ input }) => save(input));
+/// ```
+fn holds_code(symbol: Symbol<'_>) -> bool {
+    let facts = symbol.file.facts();
+    let is_function = |&arg: &ExprId| match facts[arg] {
+        Expr::Decl(decl) => facts[decl].kind.is_function(),
+        _ => false,
+    };
+    match facts[symbol.data().value] {
+        _ if symbol.kind().is_function() => true,
+        Expr::Call { args, .. } => facts.list(args).iter().any(is_function),
+        _ => false,
+    }
 }
 
 /// The calls in `caller` that may be of a function of the project, and are not followed.

@@ -15,7 +15,9 @@ impl<'c> Trace<'c> {
     pub fn write(&self, out: &mut Document) {
         if self.root.is_provided() {
             self.write_entrances("registered at", &self.registrations(), out);
-            self.write_entrances("requested from", &self.senders(), out);
+            let (proved, possible) = self.senders();
+            self.write_entrances("requested from", &proved, out);
+            self.write_entrances("perhaps requested from", &possible, out);
         }
         if !self.nodes.is_empty() {
             out.line("it leads to (line of the call, function, place):");

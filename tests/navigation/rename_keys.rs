@@ -218,3 +218,19 @@ export const read = (range: Range) => range.«$head|first» + range.head;
 ";
     check("Range.$head", "first", fixture);
 }
+
+#[test]
+fn an_interface_that_a_type_may_meet_by_its_shape_is_listed_from_either_side() {
+    let mut session = Session::of(
+        "//- a.ts
+interface Clock { now(): number }
+interface Calendar { now(): Date; year(): number }
+class Fake { now() { return 0 } }
+",
+    );
+    for (symbol, line) in [("Fake.now", "interface Clock"), ("Clock.now", "class Fake")] {
+        let preview = session.json.json("rename", json!({"symbol": symbol, "to": "time"}));
+        let listed = column(&preview["unresolved"], "text");
+        assert!(listed.len() == 1 && listed[0].starts_with(line), "{listed:?}");
+    }
+}

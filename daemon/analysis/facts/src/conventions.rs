@@ -68,6 +68,8 @@ pub struct Naming {
     pub has_file_scopes: bool,
     /// A type and a value of one name are imported and exported as one.
     pub merges_declarations: bool,
+    /// A value is of an interface if it has its members, and nothing in the graph says so.
+    pub types_match_by_shape: bool,
     /// A top-level type must be in a file of its name.
     pub types_name_files: bool,
     /// A constructor is an ordinary function, whose name is only a habit.
@@ -90,6 +92,7 @@ impl Naming {
         capitals: Capitals::Free,
         has_file_scopes: false,
         merges_declarations: false,
+        types_match_by_shape: false,
         types_name_files: false,
         constructors_are_functions: false,
         fixed_functions: Names::NONE,

@@ -17,6 +17,7 @@ pub const CONVENTIONS: Conventions = Conventions {
         capitals: Capitals::Component,
         has_file_scopes: true,
         merges_declarations: true,
+        types_match_by_shape: true,
         fixed_methods: Names("toJSON"),
         override_marks: Names("override"),
         ..Naming::PLAIN

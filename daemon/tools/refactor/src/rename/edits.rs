@@ -9,7 +9,8 @@ use serde::ser::{SerializeMap, Serializer};
 
 use super::locals::Followers;
 use super::names::naming_of;
-use super::spelling::{Change, belongs_to_a_sibling};
+use super::shapes::may_be_matched_with;
+use super::spelling::{Change, belongs_to_a_sibling, declared_at};
 use super::target::{Target, is_member};
 
 pub struct Plan<'c> {
@@ -97,6 +98,10 @@ impl<'c> Plan<'c> {
                 }
                 Some(change) => plan.push(at, change),
                 None if at.class == Class::Possible => plan.left_over.possible.push(at),
+                None if declared_at(&at).is_some_and(|it| may_be_matched_with(it, target)) => {
+                    at.class = Class::Possible;
+                    plan.left_over.possible.push(at);
+                }
                 None if plan.start_of_old_name(&at).is_some() => plan.kept.push(at),
                 None => {}
             }

@@ -7,6 +7,7 @@ mod names;
 mod outside;
 mod relatives;
 mod report;
+mod shapes;
 mod spelling;
 mod splices;
 mod target;

@@ -4,6 +4,7 @@ use fgd_facts::{DeclKind, Flags, Form, Overloads, Token};
 use fgd_graph::{LinkRole, Site, Symbol};
 use fgd_toolkit::{Family, word_of};
 
+use super::shapes::owner_kind;
 use super::target::is_member;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -107,8 +108,7 @@ fn member_declared_by<'c>(site: Site<'c>, used: Symbol<'c>) -> Option<Symbol<'c>
 /// Whether the two are members of different shapes, which nothing says to be alike.
 fn are_siblings<'c>(one: Symbol<'c>, other: Symbol<'c>) -> bool {
     let is_of_a_shape = |member: Symbol<'c>| {
-        let facts = member.file.facts();
-        match facts[facts[member.data().scope].owner].kind {
+        match owner_kind(member) {
             DeclKind::Object => true,
             DeclKind::Interface => member.kind() == DeclKind::Field,
             _ => false,

@@ -123,7 +123,7 @@ fn site_with<'c>(at: &Occurrence<'c>, form: Form) -> Option<Site<'c>> {
     sites.find(|site| site.data().form == form)
 }
 
-fn declared_at<'c>(at: &Occurrence<'c>) -> Option<Symbol<'c>> {
+pub fn declared_at<'c>(at: &Occurrence<'c>) -> Option<Symbol<'c>> {
     let file = at.file?;
     match file.facts().token_at(at.offset) {
         Token::Declaration(decl) => Some(Symbol { file, decl }),

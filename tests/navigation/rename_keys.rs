@@ -234,3 +234,29 @@ class Fake { now() { return 0 } }
         assert!(listed.len() == 1 && listed[0].starts_with(line), "{listed:?}");
     }
 }
+
+#[test]
+fn a_union_inside_an_intersection_has_siblings_too() {
+    let fixture = "//- a.ts
+interface One { «many|multiple»?: false }
+interface Several { «many|multiple»: true }
+export const read = (props: (One | Several) & { id: string }) => props.«many|multiple»;
+";
+    check_including("siblings", "One.many", "multiple", fixture);
+}
+
+#[test]
+fn a_local_function_keeps_its_uses_after_it_is_given_properties() {
+    check(
+        "client.send",
+        "post",
+        "//- a.ts
+export function client() {
+  const «send|post» = () => {};
+  «send|post».retries = 3;
+  «send|post»();
+  return { «send|send: post» };
+}
+",
+    );
+}

@@ -14,10 +14,12 @@ pub fn check(symbol: &str, to: &str, fixture: &str) {
 #[track_caller]
 pub fn check_including(include: &str, symbol: &str, to: &str, fixture: &str) {
     let side = |index: usize| -> String {
-        let parts = fixture.split(['«', '»']);
-        parts
-            .map(|part| part.split('|').nth(index).unwrap_or(part))
-            .collect()
+        let parts = fixture.split(['«', '»']).zip([false, true].into_iter().cycle());
+        let chosen = parts.map(|(part, is_marked)| match part.split('|').nth(index) {
+            Some(side) if is_marked => side,
+            _ => part,
+        });
+        chosen.collect()
     };
     let mut session = Session::of(&side(0));
     let arguments = json!({"symbol": symbol, "to": to, "apply": true, "include": include});
@@ -352,4 +354,15 @@ export function press() { const { flip } = useToggle(); flip(); useToggle().flip
 export function Cell({ «onSave|onDone: onSave» }: { «onSave|onDone»: () => void }) { onSave(); }
 ",
     );
+}
+
+#[test]
+fn what_a_library_may_know_by_its_name_is_renamed_with_a_caution() {
+    let mut session = Session::of("//- a.py\nimport click\n@click.command()\ndef sync_all(): ...\n");
+    let arguments = json!({"symbol": "sync_all", "to": "pull", "apply": true});
+    assert_has(&session.text.answer("rename", arguments), "may register it under its name");
+
+    let mut session = Session::of("//- a.py\nimport web\nclass Page(web.View):\n    template = 1\n");
+    let preview = session.text.answer("rename", json!({"symbol": "Page.template", "to": "layout"}));
+    assert_has(&preview, "outside the project, does not read or set it");
 }

@@ -1,5 +1,6 @@
 //! The tools that find everything that a change to a name must touch.
 
+mod decorators;
 mod references;
 mod rename;
 mod unused;

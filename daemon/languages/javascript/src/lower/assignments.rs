@@ -1,6 +1,6 @@
 //! Assignments: to variables, and those that declare a member or a CommonJS export.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Name, ScopeId, ScopeKind, Span};
+use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Form, Name, ScopeId, ScopeKind, Span, UseKind};
 use fgd_syntax::Lowering;
 
 use super::sites::{Exposure, Holder, Site, declared_key};
@@ -269,7 +269,22 @@ impl<'s> Lowerer<'s> {
         self.builder.decl(both).name = name;
         self.builder.decl(both).namespace = fgd_facts::Namespace::VALUE;
         self.holders.insert(function, holder);
+        self.functions_with_properties.insert(function);
         holder
+    }
+
+    /// Reading the variable that stands for a function with its properties uses that function.
+    pub(super) fn note_function_behind(&mut self, name: Node<'_>) {
+        if !self.functions_with_properties.is_empty()
+            && let Some(function) = self.find(self.builder.text(name))
+            && self.functions_with_properties.contains(&function)
+        {
+            let function = self.builder.expr(Expr::Decl(function));
+            self.builder.record(function, name, UseKind::Read);
+            if name.kind() == Kind::Shorthand {
+                self.builder.written_as(function, Form::ShorthandValue);
+            }
+        }
     }
 
     /// The properties of a function are those of a namespace that shares its name.

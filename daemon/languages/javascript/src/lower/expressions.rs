@@ -15,6 +15,7 @@ impl Lowerer<'_> {
     pub(super) fn expression(&mut self, node: Node<'_>) -> ExprId {
         match node.kind() {
             Kind::Identifier | Kind::Shorthand | Kind::ShorthandPattern => {
+                self.note_function_behind(node);
                 self.identifier(node, Namespace::VALUE)
             }
             Kind::Member => {

@@ -83,6 +83,8 @@ struct Lowerer<'s> {
     /// What takes the members that are assigned through a declaration, where that is not its own
     /// body.
     holders: FxHashMap<DeclId, Holder>,
+    /// The local functions that have been given properties.
+    functions_with_properties: FxHashSet<DeclId>,
     /// Variables that take their type from what is later put in them, with the number of values so
     /// far.
     evolving: FxHashMap<DeclId, u8>,
@@ -147,6 +149,7 @@ impl<'s> Lowerer<'s> {
             component: Component::default(),
             declared: FxHashMap::with_capacity_and_hasher(source.len() / 128, Default::default()),
             holders: FxHashMap::default(),
+            functions_with_properties: FxHashSet::default(),
             evolving: FxHashMap::default(),
             constructors: FxHashSet::default(),
             extensions: FxHashMap::default(),

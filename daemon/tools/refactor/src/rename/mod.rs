@@ -47,7 +47,7 @@ pub fn run(arguments: Rename, context: &Context<'_>) -> Result<Reply, ToolError>
         require_a_decision(&arguments, &plan, context)?;
         Some(Edits {
             files: splices::of(&plan, target.name, context)?,
-            summary_json: Summary::of(&target, to, &plan).to_json(),
+            summary_json: Summary::of(&target, to, &plan, caution.as_deref()).to_json(),
             left_over: (plan.left_over.possible.len() + plan.left_over.live_mentions().len())
                 as u64,
         })

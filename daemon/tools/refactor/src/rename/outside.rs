@@ -1,12 +1,13 @@
 //! Members whose name is fixed by code outside the project.
 
-use fgd_facts::{Conformance, DeclKind, Extensions, Flags, Span, UseKind};
+use fgd_facts::{Access, Conformance, DeclKind, Extensions, Flags, Span, UseKind};
 use fgd_graph::{Symbol, Verdict};
 use fgd_toolkit::text::joined;
 use fgd_toolkit::{Account, Context, Occurrence, ToolError};
 
 use super::names::naming_of;
 use super::target::Target;
+use crate::decorators::is_registered;
 
 /// Refuses a member whose base is outside the project. Where that is only possible, it gives the
 /// reason for caution.
@@ -16,7 +17,11 @@ pub fn check<'c>(
     context: &Context<'_>,
 ) -> Result<Option<String>, ToolError> {
     let is_use = |it: &Occurrence<'_>| it.site.is_some_and(|site| site.is_use());
-    let mut caution = None;
+    // `@app.route` names an endpoint after its function, and `@cli.command` a command.
+    let is_only_registered = is_registered(target.symbol) && !account.references.iter().any(is_use);
+    let mut caution = is_only_registered.then(|| {
+        "nothing here calls it, and its decorator may register it under its name".to_owned()
+    });
     for member in target.family.symbols() {
         let refuse = |reason: String| {
             Err(ToolError::invalid(format!(
@@ -48,6 +53,9 @@ pub fn check<'c>(
         if has_override_mark(member, context) || calls_outside_super(member) {
             return refuse("it overrides a member that is outside the project".into());
         }
+        if member.kind() == DeclKind::Field {
+            caution = caution.or_else(|| caution_for_field(owner, account));
+        }
         // A Rust method belongs to a trait only inside that trait's `impl`.
         let may_override = member.kind() == DeclKind::Method
             && member.parent() == Some(owner)
@@ -75,6 +83,20 @@ pub fn check<'c>(
         ));
     }
     Ok(caution)
+}
+
+/// A field that the project only reads or only sets may be set or read by a library's base class.
+///
+/// ```python
+/// class CartView(DetailView): template_name = "cart.html"
+/// ```
+fn caution_for_field(owner: Symbol<'_>, account: &Account<'_>) -> Option<String> {
+    let bases = owner.outside_supertypes();
+    let accesses = || (account.references.iter()).filter_map(|it| Some(it.site?.data().access));
+    let is_read_and_set = accesses().any(Access::reads) && accesses().any(Access::writes);
+    let may_be_shared = !bases.is_empty() && !is_read_and_set && owner.kind() == DeclKind::Class;
+    let bases = joined(bases.iter().take(3));
+    may_be_shared.then(|| format!("check that {bases}, outside the project, does not read or set it"))
 }
 
 /// For a member of `impl Display for Cart`, the trait.

@@ -30,6 +30,8 @@ pub struct Summary {
     /// In comments and docs.
     inert_total: usize,
     not_searched_total: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    caution: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,7 +45,7 @@ struct Left {
 const NAMED: usize = 10;
 
 impl Summary {
-    pub fn of(target: &Target<'_>, to: &str, plan: &Plan<'_>) -> Summary {
+    pub fn of(target: &Target<'_>, to: &str, plan: &Plan<'_>, caution: Option<&str>) -> Summary {
         let new_path = |path: &str| {
             let moved = plan.moves.iter().find(|moved| moved.from == path);
             moved.map_or(path, |moved| &moved.to).to_owned()
@@ -60,6 +62,7 @@ impl Summary {
         let kept = Vec::from_iter(plan.kept.iter().chain(spelled_out.map(|edit| &edit.at)));
         let elsewhere_files = BTreeSet::from_iter(kept.iter().map(|it| it.path));
         Summary {
+            caution: caution.map(str::to_owned),
             left_alone: left_alone.collect(),
             elsewhere_total: kept.len(),
             elsewhere_files: elsewhere_files.into_iter().map(new_path).collect(),
@@ -162,6 +165,9 @@ impl<A: Answer> Answer for Report<A> {
         let file_count = counted(self.summary.files.len(), "file");
         let heading = format!("renamed {symbol} to {to}: {edits} in {file_count}: ");
         out.line((heading, files(&self.summary.files)));
+        if let Some(caution) = &self.summary.caution {
+            out.line(caution);
+        }
         self.summary.write_remains(out);
         if let Some(changes) = &self.changes {
             changes.write(out);

@@ -12,6 +12,7 @@ use super::conventions;
 use super::marks::Liveness;
 use super::packages::Packages;
 use super::withheld::Reason;
+use crate::decorators::is_registered;
 
 /// A shorter piece of a computed name would match too much.
 const SHORTEST_AFFIX: usize = 3;
@@ -216,24 +217,6 @@ fn may_meet_an_outside_interface(method: Symbol<'_>, owner: Symbol<'_>) -> bool 
 /// `main`, and Go's `init`.
 fn is_start(symbol: Symbol<'_>) -> bool {
     symbol.kind().is_function() && implicit_uses(symbol).starts.has(symbol.name())
-}
-
-/// Whether a decorator, an annotation or an attribute may hand it to a framework.
-fn is_registered(symbol: Symbol<'_>) -> bool {
-    let facts = symbol.file.facts();
-    let written = facts
-        .annotations_of(symbol.decl)
-        .map(|annotation| match facts[annotation] {
-            Expr::Call { callee, .. } => facts.last_name(callee),
-            _ => facts.last_name(annotation),
-        });
-    let name_start = symbol.detail().name.start;
-    let head = symbol
-        .sites()
-        .take_while(|it| it.data().offset < name_start);
-    let decorators = head.filter(|site| site.kind() == UseKind::Decorator);
-    let mut names = written.chain(decorators.map(|site| site.name()));
-    names.any(|name| !implicit_uses(symbol).inert_annotations.has(name))
 }
 
 /// `_ = register(Plugin)` may be there for its call alone. What a module exports is there to be read.

@@ -246,7 +246,8 @@ impl<'g> Linking<'_, 'g> {
         else {
             return;
         };
-        let Ty::Union(cases) = self.resolver.value(home.id, base) else {
+        let base = self.resolver.value(home.id, base);
+        let Some(cases) = self.resolver.union_within(base) else {
             return;
         };
         let name = home.facts().name(name);

@@ -69,6 +69,18 @@ impl Resolver<'_> {
         }
     }
 
+    /// The cases of a union, or of the one in an intersection such as `(Cart | Invoice) & Dated`.
+    pub fn union_within(&self, ty: Ty) -> Option<Slice<Ty>> {
+        match ty {
+            Ty::Union(cases) => Some(cases),
+            Ty::Intersection(parts) => {
+                let mut parts = self.ty_lists.get(parts).iter();
+                parts.find_map(|&part| self.union_within(part))
+            }
+            _ => None,
+        }
+    }
+
     /// Maps the parts of a tuple, union or intersection. `None` for any other type.
     pub fn map_parts(&mut self, ty: Ty, mut map: impl FnMut(&mut Self, Ty) -> Ty) -> Option<Ty> {
         let (Ty::Tuple(parts) | Ty::Union(parts) | Ty::Intersection(parts)) = ty else {

@@ -260,3 +260,15 @@ export function client() {
 ",
     );
 }
+
+#[test]
+fn a_pattern_that_is_assigned_to_reads_its_keys() {
+    let fixture = "//- a.ts
+interface Item { «price|cost»: number }
+export function read(item: Item, price: number, other: number) {
+  ({ «price|cost: price» } = item);
+  ({ «price|cost»: other } = item);
+}
+";
+    check("Item.price", "cost", fixture);
+}

@@ -337,3 +337,15 @@ func example() {}
         &[],
     );
 }
+
+#[test]
+fn an_override_mark_keeps_nothing_live_and_an_all_clear_is_plain() {
+    let fixture = "//- App.java
+interface Store { void load(); void wipe(); }
+class Disk implements Store { @Override public void load() {} @Override public void wipe() {} }
+class App { public static void main(String[] args) { Store store = new Disk(); store.load(); } }
+";
+    check(fixture, &["wipe", "wipe"], &[]);
+    let mut session = Session::of(&fixture.replace("store.load();", "store.load(); store.wipe();"));
+    assert_has(&session.text.answer("unused", json!({})), "nothing is unused");
+}

@@ -19,5 +19,10 @@ pub fn is_registered(symbol: Symbol<'_>) -> bool {
     let decorators = head.filter(|site| site.kind() == UseKind::Decorator);
     let mut names = written.chain(decorators.map(|site| site.name()));
     let inert = symbol.file.rules().conventions.implicit_uses.inert_annotations;
-    names.any(|name| !inert.has(name))
+    // `@Override` registers nothing, though it may be the only sign of a library's method.
+    let override_marks = symbol.file.rules().conventions.naming.override_marks;
+    let overrides_the_projects_own = |name: &str| {
+        override_marks.has(&format!("@{name}")) && !symbol.directly_overridden().is_empty()
+    };
+    names.any(|name| !inert.has(name) && !overrides_the_projects_own(name))
 }

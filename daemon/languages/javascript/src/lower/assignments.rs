@@ -30,6 +30,9 @@ impl<'s> Lowerer<'s> {
         let target = self.visit(left);
         let value = self.visit(right);
         self.expect(value, target);
+        if left.kind() == Kind::ObjectPattern {
+            self.read_assigned_keys(left, value);
+        }
         let is_replaced = self
             .builder
             .text(Span::new(left.end(), right.start()))

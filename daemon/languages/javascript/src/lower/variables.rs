@@ -189,10 +189,24 @@ impl<'s> Lowerer<'s> {
         let value = if key.kind() == Kind::ComputedName {
             self.visit_children(key)
         } else {
-            let member = self.builder.member(object, unquoted(key), Namespace::VALUE);
-            self.builder.written_as(member, form_of_key(key))
+            self.read_key(object, key)
         };
         self.bind_pattern(target, value, binder);
+    }
+
+    fn read_key(&mut self, object: ExprId, key: Node<'_>) -> ExprId {
+        let member = self.builder.member(object, unquoted(key), Namespace::VALUE);
+        self.builder.written_as(member, form_of_key(key))
+    }
+
+    /// `({ total, tax: levy } = cart)` reads two members.
+    pub(super) fn read_assigned_keys(&mut self, pattern: Node<'_>, object: ExprId) {
+        for part in pattern.children() {
+            let key = part.field(Field::Key).or(part.field(Field::Left)).unwrap_or(part);
+            if !matches!(key.kind(), Kind::ComputedName | Kind::RestPattern) {
+                self.read_key(object, key);
+            }
+        }
     }
 
     pub(super) fn for_in(&mut self, node: Node<'_>) {

@@ -16,7 +16,7 @@ use fgd_proto::rpc::Edits;
 use fgd_toolkit::catalogue::Rename;
 use fgd_toolkit::text::counted;
 use fgd_toolkit::{
-    Account, Answer, Context, DefinitionList, Document, Doubts, Hint, Place, Reply, Rest,
+    Account, Answer, Context, DefinitionList, Document, Doubts, Hint, Medium, Place, Reply, Rest,
     ToolError, Window, line, shown,
 };
 use serde::Serialize;
@@ -44,7 +44,7 @@ pub fn run(arguments: Rename, context: &Context<'_>) -> Result<Reply, ToolError>
     conflicts::check(&target, to, &plan, context)?;
 
     let edits = if arguments.apply {
-        require_a_decision(&arguments, &plan, context)?;
+        require_a_decision(&arguments, to, &plan, context)?;
         Some(Edits {
             files: splices::of(&plan, target.name, context)?,
             summary_json: Summary::of(&target, to, &plan, caution.as_deref()).to_json(),
@@ -89,6 +89,7 @@ pub fn run(arguments: Rename, context: &Context<'_>) -> Result<Reply, ToolError>
 /// Nothing is written while a use may be missed, unless the caller has said what to do about it.
 fn require_a_decision(
     arguments: &Rename,
+    to: &str,
     plan: &Plan<'_>,
     context: &Context<'_>,
 ) -> Result<(), ToolError> {
@@ -103,7 +104,10 @@ fn require_a_decision(
     }
     let window = Window::new(0, LEFT_OVER_SHOWN);
     let possible = window.of(&left.possible);
-    let mentions = window.of(left.live_mentions());
+    // A lock file can mention a word on hundreds of lines.
+    let mut mentions = left.live_mentions().to_vec();
+    mentions.dedup_by(|it, before| it.path == before.path && it.medium() == Some(Medium::Config));
+    let mentions = window.of(&mentions);
     let mut message = Document::from((
         "Nothing was written: the places below may be uses too. Say which of them to edit with ",
         Hint::parameter("include"),
@@ -111,10 +115,30 @@ fn require_a_decision(
     ));
     Doubts::new(left, possible, mentions).write("possible use", &mut message);
     write_siblings(plan.siblings, &mut message);
+    let edits = window.of(&plan.edits);
+    let total = plan.edits.len();
+    line!(&mut message, "{}{}", counted(total, "proved edit"), shown(edits.len(), total));
+    write_edits(edits, to, &mut message);
     Err(ToolError::invalid(message)
         .with("applied", false)
         .with("unresolved", possible)
         .with("mentions", mentions))
+}
+
+fn write_edits(edits: &[Edit<'_>], to: &str, out: &mut Document) {
+        for on_one_line in edits
+            .chunk_by(|a, b| (a.at.path, a.at.line) == (b.at.path, b.at.line))
+        {
+            let at = &on_one_line[0].at;
+            let expanded = on_one_line.iter().find(|edit| edit.new != to);
+            out.row(
+                at.place(),
+                (
+                    at.text(),
+                    expanded.map(|edit| format!("  [becomes {}]", edit.new)),
+                ),
+            );
+        }
 }
 
 fn write_siblings(count: usize, out: &mut Document) {
@@ -169,20 +193,7 @@ impl Answer for Preview<'_, '_> {
             counted(self.total, "edit"),
             counted(self.files, "file")
         );
-        for on_one_line in self
-            .edits
-            .chunk_by(|a, b| (a.at.path, a.at.line) == (b.at.path, b.at.line))
-        {
-            let at = &on_one_line[0].at;
-            let expanded = on_one_line.iter().find(|edit| edit.new != self.to);
-            out.row(
-                at.place(),
-                (
-                    at.text(),
-                    expanded.map(|edit| format!("  [becomes {}]", edit.new)),
-                ),
-            );
-        }
+        write_edits(self.edits, self.to, out);
         for moved in self.moves {
             out.line((
                 "moves ",

@@ -82,7 +82,7 @@ impl Summary {
     }
 
     /// Accounts for every whole-word occurrence of the old name that is left.
-    fn write_remains(&self, out: &mut Document) {
+    fn write_remains(&self, shows_possible: bool, out: &mut Document) {
         let old = &self.old;
         let doubts = self.unresolved_total + self.mentions_total;
         let searched = match self.not_searched_total {
@@ -111,7 +111,8 @@ impl Summary {
                 counted(self.mentions_total, "mention")
             );
         }
-        for left in &self.left_alone {
+        let shown_elsewhere = if shows_possible { 0 } else { self.unresolved_total };
+        for left in self.left_alone.iter().skip(shown_elsewhere) {
             out.row(Place::at(&left.file, left.line), &left.text);
         }
         if doubts > self.left_alone.len() {
@@ -168,7 +169,8 @@ impl<A: Answer> Answer for Report<A> {
         if let Some(caution) = &self.summary.caution {
             out.line(caution);
         }
-        self.summary.write_remains(out);
+        // `changes` lists the possible uses, as ones that may be broken.
+        self.summary.write_remains(self.changes.is_none(), out);
         if let Some(changes) = &self.changes {
             changes.write(out);
         }

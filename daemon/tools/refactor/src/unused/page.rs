@@ -117,8 +117,10 @@ impl<'a, 'c> Page<'a, 'c> {
 
     fn write_coverage(&self, out: &mut Document) {
         let checked = counted(self.checked, "symbol");
+        let has_rows = self.total + self.test_only_total + self.withheld_total > 0;
+        let rest = if has_rows { "each of the rest is" } else { "each is" };
         let what = format!(
-            "checked {checked}, fields and variants aside; each of the rest is used by live code"
+            "checked {checked}, fields and variants aside; {rest} used by live code"
         );
         if self.lists_routine {
             return out.line((what, " or run by the language or a framework"));
@@ -156,7 +158,9 @@ impl Answer for Page<'_, '_> {
         if !self.is_complete {
             return line!(out, "nothing can be called unused until indexing ends");
         }
-        if self.total == 0 {
+        if self.total + self.test_only_total + self.withheld_total == 0 {
+            line!(out, "nothing is unused");
+        } else if self.total == 0 {
             line!(out, "nothing is proved to be unused");
         }
         write_list("unused", &self.unused, self.total, out);

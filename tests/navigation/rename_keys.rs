@@ -229,9 +229,14 @@ class Fake { now() { return 0 } }
 ",
     );
     for (symbol, line) in [("Fake.now", "interface Clock"), ("Clock.now", "class Fake")] {
-        let preview = session.json.json("rename", json!({"symbol": symbol, "to": "time"}));
+        let preview = session
+            .json
+            .json("rename", json!({"symbol": symbol, "to": "time"}));
         let listed = column(&preview["unresolved"], "text");
-        assert!(listed.len() == 1 && listed[0].starts_with(line), "{listed:?}");
+        assert!(
+            listed.len() == 1 && listed[0].starts_with(line),
+            "{listed:?}"
+        );
     }
 }
 

@@ -14,7 +14,9 @@ pub fn check(symbol: &str, to: &str, fixture: &str) {
 #[track_caller]
 pub fn check_including(include: &str, symbol: &str, to: &str, fixture: &str) {
     let side = |index: usize| -> String {
-        let parts = fixture.split(['«', '»']).zip([false, true].into_iter().cycle());
+        let parts = fixture
+            .split(['«', '»'])
+            .zip([false, true].into_iter().cycle());
         let chosen = parts.map(|(part, is_marked)| match part.split('|').nth(index) {
             Some(side) if is_marked => side,
             _ => part,
@@ -358,11 +360,18 @@ export function Cell({ «onSave|onDone: onSave» }: { «onSave|onDone»: () => v
 
 #[test]
 fn what_a_library_may_know_by_its_name_is_renamed_with_a_caution() {
-    let mut session = Session::of("//- a.py\nimport click\n@click.command()\ndef sync_all(): ...\n");
+    let mut session =
+        Session::of("//- a.py\nimport click\n@click.command()\ndef sync_all(): ...\n");
     let arguments = json!({"symbol": "sync_all", "to": "pull", "apply": true});
-    assert_has(&session.text.answer("rename", arguments), "may register it under its name");
+    assert_has(
+        &session.text.answer("rename", arguments),
+        "may register it under its name",
+    );
 
-    let mut session = Session::of("//- a.py\nimport web\nclass Page(web.View):\n    template = 1\n");
-    let preview = session.text.answer("rename", json!({"symbol": "Page.template", "to": "layout"}));
+    let mut session =
+        Session::of("//- a.py\nimport web\nclass Page(web.View):\n    template = 1\n");
+    let preview = session
+        .text
+        .answer("rename", json!({"symbol": "Page.template", "to": "layout"}));
     assert_has(&preview, "outside the project, does not read or set it");
 }

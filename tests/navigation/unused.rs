@@ -347,5 +347,8 @@ class App { public static void main(String[] args) { Store store = new Disk(); s
 ";
     check(fixture, &["wipe", "wipe"], &[]);
     let mut session = Session::of(&fixture.replace("store.load();", "store.load(); store.wipe();"));
-    assert_has(&session.text.answer("unused", json!({})), "nothing is unused");
+    assert_has(
+        &session.text.answer("unused", json!({})),
+        "nothing is unused",
+    );
 }

@@ -18,7 +18,12 @@ pub fn is_registered(symbol: Symbol<'_>) -> bool {
         .take_while(|it| it.data().offset < name_start);
     let decorators = head.filter(|site| site.kind() == UseKind::Decorator);
     let mut names = written.chain(decorators.map(|site| site.name()));
-    let inert = symbol.file.rules().conventions.implicit_uses.inert_annotations;
+    let inert = symbol
+        .file
+        .rules()
+        .conventions
+        .implicit_uses
+        .inert_annotations;
     // `@Override` registers nothing, though it may be the only sign of a library's method.
     let override_marks = symbol.file.rules().conventions.naming.override_marks;
     let overrides_the_projects_own = |name: &str| {

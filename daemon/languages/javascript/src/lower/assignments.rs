@@ -1,6 +1,8 @@
 //! Assignments: to variables, and those that declare a member or a CommonJS export.
 
-use fgd_facts::{DeclId, DeclKind, Expr, ExprId, Flags, Form, Name, ScopeId, ScopeKind, Span, UseKind};
+use fgd_facts::{
+    DeclId, DeclKind, Expr, ExprId, Flags, Form, Name, ScopeId, ScopeKind, Span, UseKind,
+};
 use fgd_syntax::Lowering;
 
 use super::sites::{Exposure, Holder, Site, declared_key};

@@ -202,7 +202,10 @@ impl<'s> Lowerer<'s> {
     /// `({ total, tax: levy } = cart)` reads two members.
     pub(super) fn read_assigned_keys(&mut self, pattern: Node<'_>, object: ExprId) {
         for part in pattern.children() {
-            let key = part.field(Field::Key).or(part.field(Field::Left)).unwrap_or(part);
+            let key = part
+                .field(Field::Key)
+                .or(part.field(Field::Left))
+                .unwrap_or(part);
             if !matches!(key.kind(), Kind::ComputedName | Kind::RestPattern) {
                 self.read_key(object, key);
             }

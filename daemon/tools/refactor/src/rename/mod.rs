@@ -117,7 +117,12 @@ fn require_a_decision(
     write_siblings(plan.siblings, &mut message);
     let edits = window.of(&plan.edits);
     let total = plan.edits.len();
-    line!(&mut message, "{}{}", counted(total, "proved edit"), shown(edits.len(), total));
+    line!(
+        &mut message,
+        "{}{}",
+        counted(total, "proved edit"),
+        shown(edits.len(), total)
+    );
     write_edits(edits, to, &mut message);
     Err(ToolError::invalid(message)
         .with("applied", false)
@@ -126,19 +131,17 @@ fn require_a_decision(
 }
 
 fn write_edits(edits: &[Edit<'_>], to: &str, out: &mut Document) {
-        for on_one_line in edits
-            .chunk_by(|a, b| (a.at.path, a.at.line) == (b.at.path, b.at.line))
-        {
-            let at = &on_one_line[0].at;
-            let expanded = on_one_line.iter().find(|edit| edit.new != to);
-            out.row(
-                at.place(),
-                (
-                    at.text(),
-                    expanded.map(|edit| format!("  [becomes {}]", edit.new)),
-                ),
-            );
-        }
+    for on_one_line in edits.chunk_by(|a, b| (a.at.path, a.at.line) == (b.at.path, b.at.line)) {
+        let at = &on_one_line[0].at;
+        let expanded = on_one_line.iter().find(|edit| edit.new != to);
+        out.row(
+            at.place(),
+            (
+                at.text(),
+                expanded.map(|edit| format!("  [becomes {}]", edit.new)),
+            ),
+        );
+    }
 }
 
 fn write_siblings(count: usize, out: &mut Document) {

@@ -96,7 +96,8 @@ fn caution_for_field(owner: Symbol<'_>, account: &Account<'_>) -> Option<String>
     let is_read_and_set = accesses().any(Access::reads) && accesses().any(Access::writes);
     let may_be_shared = !bases.is_empty() && !is_read_and_set && owner.kind() == DeclKind::Class;
     let bases = joined(bases.iter().take(3));
-    may_be_shared.then(|| format!("check that {bases}, outside the project, does not read or set it"))
+    may_be_shared
+        .then(|| format!("check that {bases}, outside the project, does not read or set it"))
 }
 
 /// For a member of `impl Display for Cart`, the trait.

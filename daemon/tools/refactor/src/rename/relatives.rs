@@ -107,12 +107,10 @@ fn member_declared_by<'c>(site: Site<'c>, used: Symbol<'c>) -> Option<Symbol<'c>
 
 /// Whether the two are members of different shapes, which nothing says to be alike.
 fn are_siblings<'c>(one: Symbol<'c>, other: Symbol<'c>) -> bool {
-    let is_of_a_shape = |member: Symbol<'c>| {
-        match owner_kind(member) {
-            DeclKind::Object => true,
-            DeclKind::Interface => member.kind() == DeclKind::Field,
-            _ => false,
-        }
+    let is_of_a_shape = |member: Symbol<'c>| match owner_kind(member) {
+        DeclKind::Object => true,
+        DeclKind::Interface => member.kind() == DeclKind::Field,
+        _ => false,
     };
     one != other
         && one.name() == other.name()

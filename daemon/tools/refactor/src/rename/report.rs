@@ -111,7 +111,11 @@ impl Summary {
                 counted(self.mentions_total, "mention")
             );
         }
-        let shown_elsewhere = if shows_possible { 0 } else { self.unresolved_total };
+        let shown_elsewhere = if shows_possible {
+            0
+        } else {
+            self.unresolved_total
+        };
         for left in self.left_alone.iter().skip(shown_elsewhere) {
             out.row(Place::at(&left.file, left.line), &left.text);
         }

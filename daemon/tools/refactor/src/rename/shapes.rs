@@ -41,6 +41,8 @@ fn names_beside(member: Symbol<'_>) -> Vec<Name> {
     let facts = member.file.facts();
     let (_, members) = facts.bindings(member.data().scope);
     // The hidden members that tell the cases of a union apart are no terms.
-    let written = members.iter().filter(|&&it| facts[it].namespace.intersects(Namespace::TERM));
+    let written = members
+        .iter()
+        .filter(|&&it| facts[it].namespace.intersects(Namespace::TERM));
     written.map(|&it| facts.name(facts[it].name)).collect()
 }

@@ -118,10 +118,13 @@ impl<'a, 'c> Page<'a, 'c> {
     fn write_coverage(&self, out: &mut Document) {
         let checked = counted(self.checked, "symbol");
         let has_rows = self.total + self.test_only_total + self.withheld_total > 0;
-        let rest = if has_rows { "each of the rest is" } else { "each is" };
-        let what = format!(
-            "checked {checked}, fields and variants aside; {rest} used by live code"
-        );
+        let rest = if has_rows {
+            "each of the rest is"
+        } else {
+            "each is"
+        };
+        let what =
+            format!("checked {checked}, fields and variants aside; {rest} used by live code");
         if self.lists_routine {
             return out.line((what, " or run by the language or a framework"));
         }

@@ -109,7 +109,8 @@ impl<'g> Symbol<'g> {
     pub fn outside_supertypes(self) -> Vec<&'g str> {
         let bodies = std::iter::once(self)
             .chain(self.ancestors())
-            .flat_map(Symbol::bodies);
+            .flat_map(Symbol::bodies)
+            .filter(|body| body.has_bases());
         let bases = bodies.flat_map(|body| {
             body.sites()
                 .filter(move |site| site.kind() == UseKind::Extends && site.owner() == body)

@@ -13,7 +13,7 @@ mod site;
 mod symbol;
 mod wiring;
 
-use fgd_facts::{DeclKind, FileId, Name};
+use fgd_facts::{DeclKind, FileId, Name, UseId};
 
 pub use self::aliases::Constant;
 pub use self::cycles::{Components, Cycle, Dependency};
@@ -90,9 +90,14 @@ impl Graph {
         let files = self.files_in_order(self.used.files(key::unknown(name)));
         let mut sites = Vec::new();
         for file in files {
-            let has_name = |site: &Site<'_>| file.facts().name(site.data().name) == name;
-            let open = file.sites().filter(|site| site.verdict().is_open());
-            sites.extend(open.filter(has_name));
+            let facts = file.facts();
+            for (index, (site, verdict)) in facts.uses.iter().zip(file.verdicts()).enumerate() {
+                // The name is nearly never the one, while a verdict is hard to predict.
+                if facts.name(site.name) == name && verdict.is_open() {
+                    let id = UseId(index as u32);
+                    sites.push(Site { file, id });
+                }
+            }
         }
         sites
     }

@@ -277,3 +277,14 @@ export function read(item: Item, price: number, other: number) {
 ";
     check("Item.price", "cost", fixture);
 }
+
+#[test]
+fn a_private_method_takes_along_the_tests_that_reach_past_its_privacy() {
+    let fixture = "//- a.ts
+export class Mailer { private «sign|seal»() {} }
+//- a.test.ts
+import { Mailer } from './a';
+new Mailer()['«sign|seal»']();
+";
+    check("Mailer.sign", "seal", fixture);
+}

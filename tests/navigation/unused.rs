@@ -352,3 +352,16 @@ class App { public static void main(String[] args) { Store store = new Disk(); s
         "nothing is unused",
     );
 }
+
+#[test]
+fn a_private_method_is_not_handed_over_with_its_class() {
+    check(
+        "//- main.ts
+import { register } from 'container';
+class Mailer { send() { this.sign(); } private sign() {} private deadPrivate() {} }
+register(Mailer);
+",
+        &["deadPrivate"],
+        &[],
+    );
+}

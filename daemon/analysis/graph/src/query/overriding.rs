@@ -82,21 +82,6 @@ impl<'g> Symbol<'g> {
         })
     }
 
-    /// Every other member that is joined to this one by overriding, in either direction and any
-    /// number of steps: all that a rename must keep in step.
-    pub fn override_family(self) -> Vec<Symbol<'g>> {
-        let relatives = |member: Symbol<'g>| {
-            let above = member.directly_overridden();
-            // Looking down from the top of each chain finds the whole of it once.
-            if above.is_empty() {
-                member.overriders()
-            } else {
-                above
-            }
-        };
-        self.implementation().closure(relatives).collect()
-    }
-
     /// The members of subtypes, at any depth, that override or implement this one.
     pub fn overriders(self) -> Vec<Symbol<'g>> {
         let Some(owner) = self.declaring_type() else {

@@ -136,7 +136,11 @@ impl<'s> Lowerer<'s> {
             member.field(Field::Name).or(member.field(Field::Property)),
         ) {
             (Kind::Method, Some(name)) => {
-                let site = self.member_site(holder, name, whole);
+                let mut site = self.member_site(holder, name, whole);
+                let access = member.child(Kind::Accessibility);
+                if access.is_some_and(|word| self.builder.text(word) == "private") {
+                    site.flags |= Flags::PRIVATE;
+                }
                 let method = self.method(site, member);
                 if member.field(Field::Body).is_none() {
                     let modifiers = self.builder.text(Span::new(member.start(), name.start()));

@@ -30,6 +30,6 @@ Invoice().total()
     };
     assert!(gift.directly_overridden() == [cart, counted]);
     assert!(cart.directly_overridden() == [priced]);
-    assert!(priced.override_family() == [cart, gift, counted]);
-    assert!(invoice.override_family().is_empty());
+    assert!(priced.overriders() == [cart, gift]);
+    assert!(invoice.overriders().is_empty());
 }

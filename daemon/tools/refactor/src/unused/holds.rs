@@ -177,7 +177,13 @@ impl<'a, 'c> Holds<'a, 'c> {
             (is_other_part && other.qualified_name() == name)
                 || (is_method && other.parent().is_some_and(is_contract))
         });
-        namesakes.extend(symbol.override_family());
+        // The other overrides of a base are tied through that, as there may be thousands.
+        let method = symbol.implementation();
+        let bases = method.overridden();
+        if bases.is_empty() {
+            namesakes.extend(method.overriders());
+        }
+        namesakes.extend(bases);
         namesakes
     }
 }

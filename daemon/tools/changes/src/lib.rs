@@ -12,7 +12,7 @@ mod selection;
 use std::sync::Arc;
 
 use fgd_notes::Notes;
-use fgd_toolkit::{Context, Reply, Selection, TEST_SEARCH, ToolError, Toolbox, Window, catalogue};
+use fgd_toolkit::{Context, Reply, Selection, ToolError, Toolbox, Window, catalogue};
 use serde_json::{Value, json};
 
 use self::before::{Before, Versions};
@@ -20,6 +20,9 @@ use self::comparison::Comparison;
 pub use self::findings::BrokenUses;
 use self::findings::Findings;
 use self::report::Report;
+
+/// How many symbols an answer follows in search of tests.
+const TEST_SEARCH: usize = 200;
 
 /// How many rows [`Changes::proved_broken`] gives.
 const PROVED_BROKEN: usize = 50;

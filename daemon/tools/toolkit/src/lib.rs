@@ -40,7 +40,7 @@ pub use patterns::Patterns;
 pub use reach::{Limits, Reach, Reached, Roles};
 pub use reply::{Answer, MAX_ANSWER_BYTES, Reply};
 pub use requests::{is_request, registers, trace_hint};
-pub use selection::{Distance, Selection, Starts, TEST_SEARCH, Trail, WeakLink};
+pub use selection::{Distance, Selection, Starts, Trail, WeakLink};
 pub use source::{Allowance, Excerpt, MAX_SOURCE_BYTES, Passage, WithSource, fair_shares};
 pub use symbols::{find_symbols, lookup_symbols, missing_symbol, symbol_at};
 pub use toolbox::{Caller, Handler, Toolbox};

@@ -24,7 +24,7 @@ public partial class Tally : PageBase {
     void Bump() { Reset(); }                    // -> Pages/Tally.razor Reset
 }
 //- Pages/Tally.razor
-@page "/tally"
+@page "/tally"                                  <!-- -> external -->
 @inject Rates Rates
 <b @onclick="Bump" title="Bump()">é</b>         <!-- ~> Pages/Tally.razor.cs Tally.Bump -->
 <b @onclick="() => Close()">a@b.c @@Bump()</b>  <!-- -> Services.cs PageBase.Close -->

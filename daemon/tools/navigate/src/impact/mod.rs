@@ -8,8 +8,8 @@ use fgd_facts::path::Role;
 use fgd_graph::{File, Symbol};
 use fgd_toolkit::catalogue::ImpactAnalysis;
 use fgd_toolkit::{
-    Account, Context, Definitions, Format, Limits, Reach, Reached, Reply, Roles, TEST_SEARCH,
-    ToolError, Window, named_symbols, product_first,
+    Account, Context, Definitions, Format, Limits, Reach, Reached, Reply, Roles, ToolError, Window,
+    named_symbols, product_first,
 };
 use rustc_hash::FxHashSet;
 
@@ -19,6 +19,8 @@ use crate::unproved::account_of;
 /// How many symbols are followed beyond `max_depth` for the rows of single tests, which only JSON
 /// has.
 const TEST_ROW_SEARCH: usize = 48;
+/// How many symbols are followed in search of test files, unless the call asks for those.
+const QUICK_TEST_SEARCH: usize = 8;
 /// Who asks for more steps than these has time for a search for tests that goes to the end.
 const USUAL_DEPTH: u32 = 2;
 /// The default limits of a list, and of the test files when they are all that is asked for.
@@ -106,7 +108,7 @@ pub fn run(arguments: ImpactAnalysis, context: &Context<'_>) -> Result<Reply, To
     let allowance = if arguments.tests || depth > USUAL_DEPTH {
         usize::MAX
     } else {
-        TEST_SEARCH
+        QUICK_TEST_SEARCH
     };
     let found = Found {
         symbol: &written.join(", "),

@@ -134,15 +134,18 @@ impl<'c> Candidate<'c> {
         !is_live(self.symbol)
     }
 
+    /// How live a hold can make it. A method that may be called needs an instance, so it revives
+    /// no dead type.
+    fn ceiling(&self, marks: &Marks<'c>) -> Liveness {
+        let owner = self.symbol.declaring_type();
+        let owner = owner.filter(|&it| marks.is_listable(it));
+        owner.map_or(Liveness::Live, |owner| marks.of(owner))
+    }
+
     /// Makes it as live as its holds say. Says whether it has become more live.
     fn apply_holds(&self, marks: &mut Marks<'c>) -> bool {
         let before = marks.of(self.symbol);
-        // A method that may be called needs an instance, so it revives no dead type.
-        let owner = self
-            .symbol
-            .declaring_type()
-            .filter(|&it| marks.is_listable(it));
-        let ceiling = owner.map_or(Liveness::Live, |owner| marks.of(owner));
+        let ceiling = self.ceiling(marks);
         let itself = Reach::Itself(self.symbol);
         for &hold in &self.holds {
             match hold {
@@ -177,7 +180,11 @@ impl<'c> Search<'c> {
             marks,
             sightings,
         } = self;
-        let unexamined = candidates.par_iter_mut().filter(|it| it.examined < stage);
+        // The later stages can do nothing for a method while its type is dead.
+        let can_gain =
+            |it: &Candidate<'c>| stage == Stage::Conventions || it.ceiling(marks) > Liveness::Dead;
+        let unexamined = candidates.par_iter_mut();
+        let unexamined = unexamined.filter(|it| it.examined < stage && can_gain(it));
         unexamined.try_for_each(|candidate| {
             let is_concerned = if stage == Stage::FileNames {
                 candidate.is_file() && marks.has_more_on_offer(candidate.symbol)

@@ -19,8 +19,6 @@ use self::test_code::{holds_tests, is_python, is_test_code, test_around};
 use crate::text::some_of;
 use crate::{Context, Repeats, ToolError, UsageSearch, anchor};
 
-/// How many symbols an answer follows in search of tests, unless it is asked to go to the end.
-pub const TEST_SEARCH: usize = 200;
 /// In untyped Python, two guesses in a row lead from almost any function to most of the suite, and
 /// seldom to a test that runs it.
 const MAX_LEAPS: u32 = 1;

@@ -64,6 +64,11 @@ impl Decl {
         self.detail != 0
     }
 
+    /// Whether it is a test that goes by a title, as `it("adds up")` does, and so binds no name.
+    pub fn is_test_title(&self) -> bool {
+        self.flags.contains(Flags::TEST) && self.namespace.is_empty()
+    }
+
     /// Every expression that it holds. `facts` are those of its file.
     pub(crate) fn exprs(&self, facts: &Facts) -> impl Iterator<Item = ExprId> {
         let lists = [self.params, self.generics, self.bases];

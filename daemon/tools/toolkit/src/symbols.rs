@@ -271,7 +271,7 @@ fn ranked<'c>(found: Vec<Symbol<'c>>, context: &Context<'_>) -> Vec<Symbol<'c>> 
                 || !it.declaring_type().is_some_and(|ty| seen.contains(&ty))
         });
         // `describe("total", …)` is a title, and no rival of the function that it tests.
-        let is_title = |it: &Symbol<'_>| it.is_test() && it.data().namespace.is_empty();
+        let is_title = |it: &Symbol<'_>| it.data().is_test_title();
         if !found.iter().all(is_title) {
             found.retain(|it| !is_title(it));
         }

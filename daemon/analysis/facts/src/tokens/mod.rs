@@ -5,7 +5,7 @@ mod runs;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::runs::Runs;
-use crate::{DeclId, DeclKind, Facts, Flags, UseId};
+use crate::{DeclId, DeclKind, Facts, UseId};
 
 /// What stands at an offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,8 +119,7 @@ impl Facts {
             let detail = &self.details[*index as usize];
             let decl = &self[detail.decl];
             // The title of `it("adds up")` is a string, and `impl Cart` is a use of the type.
-            let is_title = decl.flags.contains(Flags::TEST) && decl.namespace.is_empty();
-            !detail.name.is_empty() && !is_title && decl.kind != DeclKind::Extension
+            !detail.name.is_empty() && !decl.is_test_title() && decl.kind != DeclKind::Extension
         };
         let mut order: Vec<u32> = (0..self.details.len() as u32)
             .filter(declares_name)

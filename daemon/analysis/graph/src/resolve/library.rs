@@ -1,5 +1,4 @@
-//! Which libraries a file needs. Links never lead into one, so the uses are resolved again when
-//! somebody asks.
+//! Which of a file's uses a library could decide, and which libraries those uses need.
 
 use fgd_facts::{Expr, Form, Name, Use, UseId};
 
@@ -74,12 +73,12 @@ impl Resolver<'_> {
     /// Whether an unread library on the way to a use could lead it to the project.
     fn may_lead_to_project(&mut self, site: &Use, verdict: Verdict, known: &mut Handovers) -> bool {
         // A library's own types pick an overload, and the project's extensions of them.
-        let name = self.home.facts().name(site.name);
+        let facts = self.home.facts();
+        let name = facts.name(site.name);
         if verdict == Verdict::Ambiguous || self.has_files_under(key::added_members(name)) {
             return true;
         }
         let file = self.home.id;
-        let facts = self.home.facts();
         let start = facts.receiver(site.expr).unwrap_or(facts.callee(site.expr));
         self.within_limits(|this| this.follows_handover(file, start, known)) == Some(true)
     }
